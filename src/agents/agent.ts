@@ -1,0 +1,83 @@
+import type { ErrorSource } from '../gate/tally.ts';
+import type { Price } from '../suite/suite.ts';
+import type { Transcript, WorkspaceDiff } from './transcript.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+/** An attempt's scratch folder. Nothing is made on disk until someone asks for the path. */
+export interface Workspace {
+  /** Makes the folder, once, with the case's fixture (and a coding CLI's harness) in it. */
+  path(): Promise<string>;
+  /** What changed since the folder was made. Only a workspace opened with `tracked` has a diff. */
+  diff(): Promise<WorkspaceDiff | undefined>;
+  remove(): Promise<void>;
+}
+
+export interface AttemptRequest {
+  prompt: string;
+  caseId: string;
+  /** Counts from 1 for each case and run. */
+  attempt: number;
+  workspace: Workspace;
+  /** Aborted on a time-out and when the run stops. */
+  signal: AbortSignal;
+  /** True for a hold-out: whatever the agent or the user's code prints is dropped. */
+  secret: boolean;
+  /** Set when the agent acts as the judge: its standing instructions, and the schema of its reply. */
+  judging?: { instructions: string; schema: Record<string, unknown> };
+}
+
+export interface Agent {
+  /** Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
+  attempt(request: AttemptRequest): Promise<Transcript>;
+  close(): Promise<void>;
+}
+
+/** Where a model is reached. */
+export interface Endpoint {
+  baseUrl?: string;
+  apiKey: string;
+}
+
+export interface AgentContext {
+  /** The agent's name in the config, or `judge`. */
+  name: string;
+  /** The folder that holds the harness: the project root, or a copy of it at another commit. */
+  root: string;
+  /** The real project root, and the suite's folder in it. */
+  project: { root: string; suiteDir: string };
+  env: Environment;
+  prices: Record<string, Price>;
+  /** Set when the agent is scripted: the loopback endpoint that plays this attempt's replies. */
+  scripted?: (request: AttemptRequest) => Endpoint;
+  /** Takes what the user's code prints. */
+  print(text: string): void;
+}
+
+/** The attempt is neither a pass nor a fail. */
+export class AttemptError extends Error {
+  readonly source: ErrorSource;
+  /** What had happened, and been paid for, by then. */
+  readonly transcript: Transcript | undefined;
+
+  constructor(source: ErrorSource, message: string, transcript?: Transcript) {
+    super(message);
+    this.source = source;
+    this.transcript = transcript;
+  }
+}
+
+export type StopCode = 'missing_key' | 'unauthorized' | 'spend_limit' | 'unknown_model' | 'missing_cli' | 'no_sandbox';
+
+/** No further attempt can succeed, so the whole run ends. The message names the cause and the fix, and no case. */
+export class RunStopped extends Error {
+  readonly code: StopCode;
+
+  constructor(code: StopCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Another attempt took this one down with it. It is made again and counts for nothing. */
+export class AttemptLost extends Error {}
