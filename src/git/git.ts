@@ -1,0 +1,29 @@
+import { execFile } from 'node:child_process';
+
+export interface GitOptions {
+  /** Added to the environment. */
+  env?: Record<string, string>;
+  input?: string;
+  signal?: AbortSignal;
+}
+
+/** Runs git and returns its output, untrimmed. A failure throws with git's own words. */
+export function git(cwd: string, args: string[], { env, input, signal }: GitOptions = {}): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { cwd, signal, env: { ...process.env, GIT_TERMINAL_PROMPT: '0', ...env }, maxBuffer: Infinity };
+    const child = execFile('git', args, options, (error, stdout, stderr) => {
+      if (error) reject(new Error(`git ${args[0]} failed: ${stderr.trim() || error.message}`));
+      else resolve(stdout);
+    });
+    // Git may exit without reading; its exit code tells the story.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+/** The paths that a command given `-z` prints. */
+export const gitPaths = async (cwd: string, args: string[], options?: GitOptions): Promise<string[]> =>
+  (await git(cwd, args, options)).split('\0').filter(Boolean);
+
+/** The project root's path below the repository's root: empty, or ending in a slash. */
+export const projectPrefix = async (root: string): Promise<string> =>
+  (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
