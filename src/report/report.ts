@@ -48,6 +48,7 @@ export interface Row {
   /** Absent for a removed case. */
   agent?: string;
   source?: { file: string; line: number };
+  fingerprint?: string;
   /** What grades the case, such as `checks` or `checks+judge`. */
   grader?: string;
   /** The case's own checks expect tool errors. */
@@ -72,8 +73,32 @@ export interface Spend {
   usd: number | null;
 }
 
+export interface Shard {
+  /** Counts from 1. */
+  index: number;
+  of: number;
+}
+
+/** Each filter that is given must match; a list matches by any of its values. */
+export interface Filters {
+  case?: string[];
+  category?: string[];
+  tag?: string[];
+  agent?: string[];
+  smoke?: boolean;
+}
+
+/** What `merge` needs to choose the same cases and attempts as the shards did. */
+export interface ShardOptions {
+  filters?: Filters;
+  runs?: number;
+  onlyNew?: boolean;
+}
+
 export interface Report extends Versions {
   format: 1;
+  /** Names the run's files under `.passbar`. */
+  id: string;
   /** The run's label. */
   version: string;
   mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade';
@@ -102,7 +127,16 @@ export interface Report extends Versions {
   /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */
   approvals: (Approval & { confirmed: boolean })[];
   /** Hold-outs appear as these counts and nowhere else. */
-  holdouts?: Counts & { cases: number; passing: number; rate: number | null; baseline: number | null };
+  holdouts?: Counts & {
+    cases: number;
+    passing: number;
+    rate: number | null;
+    baseline: number | null;
+    /** By opaque name, for those that got all their attempts. */
+    counts: Record<string, BaselineCounts>;
+  };
+  /** Set on one machine's part of a run. Shards of one run have the same `plan` and `options`. */
+  shard?: Shard & { plan: string; options: ShardOptions };
   /** The file that holds the full transcripts, relative to the project root. */
   journal: string | null;
   rows: Row[];

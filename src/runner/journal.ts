@@ -1,0 +1,59 @@
+import { appendFileSync, closeSync, createReadStream, existsSync, openSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { JournalEntry } from '../report/report.ts';
+import { messageOf } from '../suite/problems.ts';
+import { stateFile, stateFiles } from './state.ts';
+
+/** One run's attempts, each written as it ends, so that a killed run loses none. */
+export class Journal {
+  /** Relative to the root. Null until there is an entry. */
+  file: string | null = null;
+  /** Why writing stopped. The run goes on: its report still holds every attempt. */
+  fault: string | undefined;
+  #descriptor: number | undefined;
+  readonly #root: string;
+  readonly #runId: string;
+
+  constructor(root: string, runId: string) {
+    this.#root = root;
+    this.#runId = runId;
+  }
+
+  append(entry: JournalEntry): void {
+    if (this.fault) return;
+    try {
+      this.file ??= stateFile(this.#root, 'journal', `${this.#runId}.jsonl`);
+      this.#descriptor ??= openSync(resolve(this.#root, this.file), 'a');
+      appendFileSync(this.#descriptor, `${JSON.stringify(entry)}\n`);
+    } catch (error) {
+      this.fault = messageOf(error);
+    }
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+  }
+}
+
+/** Newest first, relative to the root. */
+export const listJournals = (root: string): string[] => stateFiles(root, 'journal', '.jsonl');
+
+/** Yields nothing for a journal that is gone. */
+export async function* readJournal(root: string, file: string): AsyncGenerator<JournalEntry> {
+  const path = resolve(root, file);
+  if (!existsSync(path)) return;
+  for await (const line of createInterface({ input: createReadStream(path) })) {
+    const entry = parseEntry(line);
+    if (entry) yield entry;
+  }
+}
+
+/** A kill or a full disk can tear the last line. */
+function parseEntry(line: string): JournalEntry | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

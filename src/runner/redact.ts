@@ -1,0 +1,48 @@
+import type { Environment } from '../agents/agent.ts';
+import type { Config } from '../suite/suite.ts';
+
+const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
+
+const knownShapes = [
+  'sk-ant-[\\w-]{8,}',
+  'gh[pousr]_[A-Za-z0-9]{20,}',
+  'github_pat_\\w{20,}',
+  'AGE-SECRET-KEY-[A-Z0-9-]{8,}',
+];
+
+/** Shorter values are placeholders, and redacting them would eat ordinary words. */
+const shortestSecret = 8;
+
+/** An excerpt may cut a secret short, so this much of its start is enough to know it by. */
+const telltaleStart = 16;
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+function secretsIn(env: Environment, config?: Config): string[] {
+  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].map((agent) =>
+    agent && 'api_key_env' in agent ? agent.api_key_env : undefined,
+  );
+  return Object.entries(env)
+    .filter(([name]) => secretName.test(name) || keyNames.includes(name))
+    .flatMap(([, value]) => value?.split('\n') ?? [])
+    .map((line) => line.trim())
+    .filter((line) => line.length >= shortestSecret && !/^(#|\d+$)/.test(line))
+    .sort((a, b) => b.length - a.length);
+}
+
+/** Returns a function that copies any JSON value with the environment's secrets, and key-shaped text, blanked out. */
+export function redactor(env: Environment, config?: Config): <T>(value: T) => T {
+  const secrets = secretsIn(env, config);
+  const starts = secrets
+    .filter((secret) => secret.length > telltaleStart)
+    .map((secret) => `${literal(secret.slice(0, telltaleStart))}[\\w-]*`);
+  const pattern = new RegExp([...secrets.map(literal), ...knownShapes, ...starts].join('|'), 'g');
+
+  const redact = (value: unknown): unknown => {
+    if (typeof value === 'string') return value.replace(pattern, '[redacted]');
+    if (Array.isArray(value)) return value.map(redact);
+    if (value === null || typeof value !== 'object') return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redact(item)]));
+  };
+  return <T>(value: T) => redact(value) as T;
+}

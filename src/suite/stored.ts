@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import { writeFile } from 'atomically';
+import { messageOf, UsageError } from './problems.ts';
+
+const newestFormat = 1;
+
+/** A file's text, or undefined when there is no such file. */
+export async function readText(path: string): Promise<string | undefined> {
+  try {
+    return new TextDecoder().decode(await readFile(path));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw new UsageError({ file: path, message: messageOf(error), fix: 'name a file that can be read' });
+  }
+}
+
+/** Writes all of the text or none of it, making folders as needed. */
+export const writeWhole = (path: string, text: string): Promise<void> => writeFile(path, text);
+
+export function parseJson(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line = text.slice(0, position ? Number(position) : undefined).split('\n').length;
+    throw new UsageError({ file, line, message: `not valid JSON: ${messageOf(error)}`, fix: 'restore the file' });
+  }
+}
+
+export function refuseNewerFormat(format: unknown, file: string): void {
+  if (typeof format !== 'number' || format <= newestFormat) return;
+  const message = `has format ${format}, and this passbar reads up to format ${newestFormat}`;
+  throw new UsageError({ file, message, fix: 'upgrade passbar' });
+}
+
+/** Reads a file that passbar wrote. */
+export function parseStored<T>(text: string, file: string): T {
+  const value = parseJson(text, file) as { format?: unknown } | null;
+  refuseNewerFormat(value?.format, file);
+  if (value?.format !== newestFormat) {
+    throw new UsageError({ file, message: 'has no `format` number', fix: 'name a file that passbar wrote' });
+  }
+  return value as T;
+}
