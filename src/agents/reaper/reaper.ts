@@ -1,0 +1,66 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { mkdir, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { killGroup, type Leftover, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
+
+const leftovers = new Set<Leftover>();
+let watcher: Writable | undefined;
+
+/** An exit handler covers every end but a fatal signal. The watcher, in a session of its own, covers those. */
+function startWatcher(): Writable {
+  process.once('exit', () => {
+    sweep(leftovers);
+    for (const leftover of leftovers) record('delete', leftover);
+  });
+  const child = spawn(process.execPath, [fileURLToPath(new URL('./reaper.js', import.meta.url))], {
+    cwd: '/',
+    env: { PATH: process.env.PATH },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.on('error', () => {}).unref();
+  return child.stdin.on('error', () => {});
+}
+
+function record(change: 'add' | 'delete', leftover: Leftover): void {
+  leftovers[change](leftover);
+  watcher ??= startWatcher();
+  watcher.write(`${JSON.stringify([change, leftover])}\n`);
+}
+
+/** Takes a child started with `detached: true`. Its process group ends when it does, or when passbar does. */
+export function reapGroup(child: ChildProcess): void {
+  const { pid } = child;
+  if (pid === undefined) return;
+  record('add', pid);
+  child.once('exit', () => {
+    killGroup(pid);
+    record('delete', pid);
+  });
+}
+
+export interface TemporaryFolder {
+  path: string;
+  remove(): Promise<void>;
+}
+
+/** A private folder that does not outlive passbar. */
+export async function temporaryFolder(): Promise<TemporaryFolder> {
+  const path = join(await realpath(tmpdir()), `passbar-${randomBytes(6).toString('hex')}`);
+  record('add', path);
+  await mkdir(path, { mode: 0o700 });
+  return {
+    path,
+    async remove() {
+      await rm(path, wholeFolder).catch(() => {
+        makeRemovable(path);
+        return rm(path, wholeFolder);
+      });
+      record('delete', path);
+    },
+  };
+}
