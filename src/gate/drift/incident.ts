@@ -1,0 +1,98 @@
+import { type Finding, keyOf } from './finding.ts';
+
+export interface OpenFinding extends Finding {
+  /** Nights running on which it was measured back at baseline. */
+  back: number;
+}
+
+/** A stretch of nights on which something was wrong. It has one issue. */
+export interface Incident {
+  /** The night that opened it. */
+  id: string;
+  since: string;
+  /** The baseline that its findings were measured against. */
+  baseline: string | null;
+  findings: OpenFinding[];
+  /** The findings that have ended. */
+  ended: Finding[];
+  /** A finding ended and returned, so one good night no longer proves recovery. */
+  relapsed?: true;
+  closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
+}
+
+/** What one night has to say to an incident. */
+export interface Assessment {
+  night: { id: string; at: string; baseline: string | null };
+  findings: Finding[];
+  /** The keys of open findings that were measured back at baseline. */
+  back: string[];
+}
+
+export interface Step {
+  incident?: Incident;
+  /** Only `opened`, `changed`, `reopened` and `closed` are news. */
+  event: 'quiet' | 'opened' | 'continued' | 'changed' | 'reopened' | 'closed';
+  added: Finding[];
+  ended: Finding[];
+}
+
+/** Good nights running that end a finding once its incident has relapsed. */
+export const nightsAfterRelapse = 3;
+
+/** Trouble that returns after fewer quiet nights than this is the same incident. */
+const nightsToForget = 2;
+
+export const openFindings = (incident: Incident | undefined): OpenFinding[] => incident?.findings ?? [];
+
+const holds = (findings: Finding[], finding: Finding) => findings.some((each) => keyOf(each) === keyOf(finding));
+
+const earliest = (findings: Finding[]) => findings.map(({ since }) => since).reduce((a, b) => (b < a ? b : a));
+
+/** The incident after one more night. */
+export function advance(before: Incident | undefined, tonight: Assessment): Step {
+  const { night, findings } = tonight;
+  if (before && !before.closed) return carryOn(before, tonight);
+  if (findings.length === 0) return { incident: before && fade(before), event: 'quiet', added: [], ended: [] };
+
+  if (before?.baseline === night.baseline && findings.every((finding) => holds(before.ended, finding))) {
+    return { ...carryOn({ ...before, closed: undefined }, tonight), event: 'reopened' };
+  }
+  const fresh = { id: night.id, since: earliest(findings), baseline: night.baseline, findings: [], ended: [] };
+  return { ...carryOn(fresh, tonight), event: 'opened' };
+}
+
+function fade(incident: Incident): Incident | undefined {
+  const { closed } = incident;
+  if (!closed || closed.nights + 1 >= nightsToForget) return undefined;
+  return { ...incident, closed: { ...closed, nights: closed.nights + 1 } };
+}
+
+function carryOn(before: Incident, { night, findings: raised, back }: Assessment): Step {
+  const measured = raised.every(({ kind }) => kind !== 'unmeasured');
+  const newBaseline = measured && night.baseline !== before.baseline;
+  const needed = before.relapsed ? nightsAfterRelapse : 1;
+  const added = raised.filter((finding) => !holds(before.findings, finding));
+
+  const aged = before.findings.map((finding): OpenFinding => {
+    const again = raised.find((each) => keyOf(each) === keyOf(finding));
+    if (again) return { ...again, since: finding.since, back: 0 };
+    if (newBaseline) return { ...finding, back: needed };
+    if (back.includes(keyOf(finding))) return { ...finding, back: finding.back + 1 };
+    return measured ? { ...finding, back: 0 } : finding;
+  });
+  const ended = aged.filter((finding) => finding.back >= needed);
+  const findings = [...aged.filter((each) => !ended.includes(each)), ...added.map((each) => ({ ...each, back: 0 }))];
+
+  const incident: Incident = {
+    ...before,
+    baseline: measured ? night.baseline : before.baseline,
+    findings,
+    ended: [...before.ended.filter((finding) => !holds(added, finding)), ...ended],
+    ...(added.some((finding) => holds(before.ended, finding)) && { relapsed: true }),
+  };
+  if (findings.length > 0) {
+    return { incident, event: added.length + ended.length > 0 ? 'changed' : 'continued', added, ended };
+  }
+  const closed = { at: night.at, why: newBaseline ? ('new_baseline' as const) : ('recovered' as const), nights: 0 };
+  return { incident: { ...incident, closed }, event: 'closed', added, ended };
+}

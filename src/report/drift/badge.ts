@@ -1,0 +1,28 @@
+import type { Night } from '../../gate/drift/history.ts';
+import { element, svg } from './svg.ts';
+
+const looks = {
+  quiet: { words: 'at baseline', fill: '#1a7f37' },
+  alert: { words: 'alert', fill: '#cf222e' },
+  not_measured: { words: 'not measured', fill: '#9a6700' },
+};
+
+function part(x: number, words: string, fill: string) {
+  const textLength = Math.round(words.length * 6.1);
+  const width = textLength + 12;
+  const elements = [
+    element('rect', { x, width, height: 20, fill }),
+    element('text', { x: x + 6, y: 14, fill: '#fff', textLength }, words),
+  ];
+  return { end: x + width, elements };
+}
+
+/** The badge carries its date, since a schedule that has stopped would otherwise stay green for ever. */
+export function renderBadge({ status, at, scripted }: Night): string {
+  const { words, fill } = looks[status];
+  const message = `${words}, ${at.slice(0, 10)}${scripted ? ' (scripted)' : ''}`;
+  const left = part(0, 'passbar', '#555');
+  const right = part(left.end, message, fill);
+  const frame = { width: right.end, height: 20, 'font-family': 'Verdana, DejaVu Sans, sans-serif', 'font-size': 11 };
+  return svg(frame, `passbar: ${message}`, [...left.elements, ...right.elements]);
+}

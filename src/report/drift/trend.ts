@@ -1,0 +1,121 @@
+import type { History, Night } from '../../gate/drift/history.ts';
+import { type Element, element, svg } from './svg.ts';
+
+const day = 86_400_000;
+const shownNights = 90;
+const [width, height] = [760, 280];
+const plot = { left: 46, right: 744, top: 40, bottom: 226 };
+const strip = { top: 236, height: 10 };
+
+/** Mid tones, legible on light and dark pages alike. */
+const colors = {
+  tuned: '#2f81f7',
+  holdouts: '#c06bd8',
+  quiet: '#2da44e',
+  alert: '#e5484d',
+  not_measured: '#d4a017',
+  ink: '#7d8590',
+};
+
+const statusNames = { quiet: 'quiet', alert: 'alert', not_measured: 'not measured' };
+
+/** A place on the time axis. One with no night is a night on which nothing ran. */
+interface Slot {
+  time: number;
+  night?: Night;
+}
+
+const dateOf = (time: number) => new Date(time).toISOString().slice(0, 10);
+const round = (value: number) => Math.round(value * 10) / 10;
+const percent = (rate: number) => `${Math.round(rate * 100)}%`;
+
+/** Gaps are rounded to whole days, so a run that started a few hours late misses nothing. */
+function slotsOf(nights: Night[]): Slot[] {
+  return nights.flatMap((night, index) => {
+    const time = Date.parse(night.at);
+    const previous = Date.parse(nights[index - 1]?.at ?? night.at);
+    const missed = Math.min(shownNights, Math.round((time - previous) / day) - 1);
+    return [...Array.from({ length: missed }, (_, n) => ({ time: time - (missed - n) * day })), { time, night }];
+  });
+}
+
+/** A line that breaks wherever there is no value. */
+function line(points: ([number, number] | undefined)[], attributes: object): Element {
+  const steps = points.map((point, index) => (point ? `${points[index - 1] ? 'L' : 'M'}${point.join(' ')}` : ''));
+  return element('path', { d: steps.join(''), fill: 'none', ...attributes });
+}
+
+const label = (x: number, y: number, text: string, anchor = 'start') =>
+  element('text', { x, y, fill: colors.ink, 'text-anchor': anchor }, text);
+
+function cell(x: number, y: number, size: number, status: Night['status'] | undefined, ...title: Element[]): Element {
+  const paint = status ? { fill: colors[status] } : { fill: 'none', stroke: colors.ink };
+  return element('rect', { x: round(x), y, width: round(size), height: strip.height, rx: 2, ...paint }, ...title);
+}
+
+function legend(): Element[] {
+  const stroke = (x: number, name: string, attributes: object) => [
+    element('path', { d: `M${x} 15h20`, 'stroke-width': 2, ...attributes }),
+    label(x + 26, 19, name),
+  ];
+  const box = (x: number, status?: Night['status']) => [
+    cell(x, 10, 10, status),
+    label(x + 15, 19, status ? statusNames[status] : 'missed'),
+  ];
+  return [
+    ...stroke(plot.left, 'tuned', { stroke: colors.tuned }),
+    ...stroke(126, 'hold-outs', { stroke: colors.holdouts }),
+    ...stroke(226, 'baseline', { stroke: colors.ink, 'stroke-dasharray': '4 4' }),
+    ...[box(440, 'quiet'), box(505, 'alert'), box(568, 'not_measured'), box(686)].flat(),
+  ];
+}
+
+function describe({ time, night }: Slot): string {
+  if (!night) return `${dateOf(time)}: missed`;
+  const tuned = night.tuned ? `, tuned ${percent(night.tuned.rate)}` : '';
+  const holdouts = night.holdouts ? `, hold-outs ${percent(night.holdouts.rate)}` : '';
+  return `${dateOf(time)}: ${statusNames[night.status]}${tuned}${holdouts}${night.scripted ? ' (scripted)' : ''}`;
+}
+
+/** Tuned and hold-out pass rates by night, with their baselines, over a strip that shows how each night ended. */
+export function renderTrend({ nights }: History): string {
+  const slots = slotsOf(nights).slice(-shownNights);
+  const rates = slots.flatMap(({ night }) => [night?.tuned, night?.holdouts]);
+  const lowest = Math.min(...rates.flatMap((each) => [each?.rate ?? 1, each?.baseline ?? 1]));
+  const floor = Math.min(0.8, Math.floor(lowest * 5) / 5);
+  const step = (plot.right - plot.left) / Math.max(slots.length, 14);
+  const x = (index: number) => round(plot.left + (index + 0.5) * step);
+  const y = (rate: number) => round(plot.bottom - ((rate - floor) / (1 - floor)) * (plot.bottom - plot.top));
+
+  const grid = [0, 1, 2, 3, 4].flatMap((tick) => {
+    const rate = floor + ((1 - floor) * tick) / 4;
+    const rule = { d: `M${plot.left} ${y(rate)}H${plot.right}`, stroke: colors.ink, 'stroke-opacity': 0.25 };
+    return [element('path', rule), label(plot.left - 8, y(rate) + 4, percent(rate), 'end')];
+  });
+
+  const series = (['holdouts', 'tuned'] as const).flatMap((name) => {
+    const points = (key: 'rate' | 'baseline') =>
+      slots.map(({ night }, index): [number, number] | undefined => {
+        const rate = night?.[name]?.[key];
+        return typeof rate === 'number' ? [x(index), y(rate)] : undefined;
+      });
+    const r = name === 'tuned' ? 2.5 : 4;
+    return [
+      line(points('baseline'), { stroke: colors[name], 'stroke-dasharray': '4 4', 'stroke-opacity': 0.7 }),
+      line(points('rate'), { stroke: colors[name], 'stroke-width': 2 }),
+      ...points('rate').flatMap((at) => (at ? element('circle', { cx: at[0], cy: at[1], r, fill: colors[name] }) : [])),
+    ];
+  });
+
+  const datesEvery = Math.ceil(90 / step);
+  const axis = slots.flatMap((slot, index) => [
+    cell(x(index) - step / 2 + 1, strip.top, step - 2, slot.night?.status, element('title', {}, describe(slot))),
+    ...((slots.length - 1 - index) % datesEvery ? [] : [label(x(index), 266, dateOf(slot.time).slice(5), 'middle')]),
+  ]);
+
+  const last = slots.at(-1);
+  const note = last?.night?.scripted ? [label(318, 19, 'scripted model')] : [];
+  const frame = { viewBox: `0 0 ${width} ${height}`, 'font-family': 'system-ui, sans-serif', 'font-size': 12 };
+  const summary = `Pass rates by night. ${last ? describe(last) : 'No night has run yet'}.`;
+  return svg(frame, summary, [...legend(), ...note, ...grid, ...series, ...axis]);
+}

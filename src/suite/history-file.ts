@@ -1,0 +1,62 @@
+import { mkdir, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type History, noHistory } from '../gate/drift/history.ts';
+import { UsageError } from './problems.ts';
+import { parseStored, readText, writeWhole } from './stored.ts';
+
+/** A lock is held for one read and one write, so one this old was left by a process that died. */
+const abandonedAfterMs = 10_000;
+
+export const defaultHistoryPath = (root: string, dir: string): string =>
+  join(root, '.passbar', 'history', dir, 'history.json');
+
+export function parseHistory(text: string, file: string): History {
+  const history = parseStored<History>(text, file);
+  if (Array.isArray(history.nights) && history.nights.every((night) => Date.parse(night?.at) > 0)) return history;
+  throw new UsageError({
+    file,
+    message: 'is not a history of nights',
+    fix: 'restore it, or delete it to start afresh',
+  });
+}
+
+/** One night a line, so that each night is a small diff. */
+export function formatHistory({ nights, ...header }: History): string {
+  const lines = nights.map((night) => `\n    ${JSON.stringify(night)}`);
+  return `${JSON.stringify(header, null, 2).slice(0, -2)},\n  "nights": [${lines.join(',')}\n  ]\n}\n`;
+}
+
+export async function readHistory(path: string): Promise<History> {
+  const text = await readText(path);
+  return text === undefined ? noHistory : parseHistory(text, path);
+}
+
+/** Reads, changes and writes the file while no other run can. */
+export async function updateHistory<T extends { history: History }>(
+  path: string,
+  change: (history: History) => T,
+): Promise<T> {
+  const lock = `${path}.lock`;
+  await mkdir(dirname(path), { recursive: true });
+  while (!(await take(lock))) await setTimeout(50);
+  try {
+    const changed = change(await readHistory(path));
+    await writeWhole(path, formatHistory(changed.history));
+    return changed;
+  } finally {
+    await rm(lock, { recursive: true, force: true });
+  }
+}
+
+async function take(lock: string): Promise<boolean> {
+  try {
+    await mkdir(lock);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    const held = await stat(lock).catch(() => undefined);
+    if (held && Date.now() - held.mtimeMs > abandonedAfterMs) await rm(lock, { recursive: true, force: true });
+    return false;
+  }
+}
