@@ -1,0 +1,58 @@
+import type { Reason } from '../gate/decision.ts';
+import { causeOf, evidenceOf, type Finding, findingsOf } from './evidence.ts';
+import { named } from './headline.ts';
+import { clip, oneLine, plainText } from './plain-text.ts';
+import type { Report } from './report.ts';
+
+export interface Annotation {
+  level: 'error' | 'warning';
+  title: string;
+  message: string;
+  /** Relative to the project root. */
+  file?: string;
+  line?: number;
+}
+
+const levelOf = (blocks: boolean) => (blocks ? 'error' : 'warning');
+
+/** One annotation on each harness file that broke a case. */
+function onCulprits(findings: Finding[]): Annotation[] {
+  const files = new Set(findings.flatMap(({ row }) => row.attribution?.file?.path ?? []));
+  return [...files].map((file) => {
+    const broken = findings.filter(({ row }) => row.attribution?.file?.path === file);
+    return {
+      level: levelOf(broken.some(({ blocks }) => blocks)),
+      title: `This file broke ${named(broken.map(({ row }) => row.id))}`,
+      message: broken.map(({ row }) => `${row.id}: ${causeOf(row)}`).join('\n'),
+      file,
+    };
+  });
+}
+
+/** The most useful come first, since GitHub shows only ten of each level. */
+export function annotationsOf(report: Report): Annotation[] {
+  const { findings, reasons, warnings } = findingsOf(report);
+  const sources = new Map(report.rows.map(({ id, source }) => [id, source]));
+  const onCase = (finding: Finding): Annotation => ({
+    level: levelOf(finding.blocks),
+    title: `${finding.row.id}: ${finding.label}`,
+    message: evidenceOf(finding).join('\n'),
+    ...finding.row.source,
+  });
+  const onSubject = (blocks: boolean, { code, subject, message }: Reason): Annotation => ({
+    level: levelOf(blocks),
+    title: [subject, code.replaceAll('_', ' ')].filter(Boolean).join(': '),
+    message,
+    ...sources.get(subject),
+  });
+  return [
+    ...onCulprits(findings),
+    ...findings.map(onCase),
+    ...reasons.map((reason) => onSubject(true, reason)),
+    ...warnings.map((warning) => onSubject(false, warning)),
+  ].map((annotation) => ({
+    ...annotation,
+    title: `${oneLine(clip(annotation.title, 200))}${report.scripted ? ' (scripted)' : ''}`,
+    message: plainText(clip(annotation.message, 2000)),
+  }));
+}

@@ -1,0 +1,20 @@
+import type { Weakening, WeakeningKind } from '../gate/baseline.ts';
+import { none } from './figures.ts';
+import { clip } from './plain-text.ts';
+import type { Report } from './report.ts';
+
+const kinds: Partial<Record<WeakeningKind, string>> = {
+  more_errors: 'more agent errors',
+  waiver: 'misses waived under a 100% bar',
+  under_bar: 'newly under its bar',
+  holdouts_removed: 'hold-outs removed',
+};
+
+export const weakeningColumns = ['Weakening', 'Of', 'Before', 'After'];
+
+export const weakeningRow = ({ kind, subject, before, after }: Weakening): string[] =>
+  [kinds[kind] ?? kind.replaceAll('_', ' '), subject, before, after].map((cell) => clip(cell, 120) || none);
+
+/** Who approved, when, and whether anyone but them says so. */
+export const approvedBy = ({ by, at, confirmed }: Report['approvals'][number]): string =>
+  `Approved by ${clip(by, 80)} on ${at.slice(0, 10)} (${confirmed ? 'confirmed by GitHub' : 'self-declared'})`;

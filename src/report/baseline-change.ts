@@ -1,0 +1,84 @@
+import type { Baseline, BaselineCase, Weakening } from '../gate/baseline.ts';
+import { barOf } from '../gate/policy.ts';
+import { type Counts, meanRate } from '../gate/tally.ts';
+import { weakeningColumns, weakeningRow } from './approvals.ts';
+import { count, none, outOf, percent, points } from './figures.ts';
+import { scriptedNotice } from './headline.ts';
+import * as md from './markdown.ts';
+import { clip } from './plain-text.ts';
+import { renderTable } from './table.ts';
+
+interface BaselineChange {
+  /** Undefined for a first baseline. */
+  before?: Baseline | undefined;
+  after: Baseline;
+  weakenings: Weakening[];
+}
+
+interface Table {
+  head: string[];
+  rows: string[][];
+  right: string[];
+}
+
+/** Keeps a pull request's body within GitHub's limit. */
+const mostRows = 50;
+
+function rateTable({ before, after }: BaselineChange): Table {
+  const { bars } = after.policy;
+  const [earlier, later] = [Object.values(before?.cases ?? {}), Object.values(after.cases)];
+  const row = (name: string, bar: number | undefined, was: Counts[], is: Counts[]) => [
+    clip(name, 120),
+    percent(bar ?? null),
+    percent(meanRate(was)),
+    percent(meanRate(is)),
+    points(meanRate(was), meanRate(is)),
+  ];
+  const categories = [...new Set([...earlier, ...later].map(({ category }) => category))].sort();
+  const within = (name: string, cases: BaselineCase[]) => cases.filter(({ category }) => category === name);
+  const [hiddenBefore, hidden] = [Object.values(before?.holdouts ?? {}), Object.values(after.holdouts)];
+  const rows = [
+    ...categories.map((name) => row(name, barOf(bars, name), within(name, earlier), within(name, later))),
+    row('overall', bars.overall, earlier, later),
+    ...(hiddenBefore.length + hidden.length > 0 ? [row('hold-outs', undefined, hiddenBefore, hidden)] : []),
+  ];
+  const right = ['Bar', 'Before', 'After', 'Change'];
+  return { head: ['Category', ...right], rows, right };
+}
+
+/** The cases that came, went, were edited or changed their rate. */
+function caseTable({ before, after }: BaselineChange): Table {
+  const [earlier, later] = [new Map(Object.entries(before?.cases ?? {})), new Map(Object.entries(after.cases))];
+  const rows = [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((id) => {
+    const [was, is] = [earlier.get(id), later.get(id)];
+    const change = caseChange(was, is);
+    return change === '0' ? [] : [[clip(id, 120), was ? outOf(was) : none, is ? outOf(is) : none, change]];
+  });
+  const right = ['Before', 'After', 'Change'];
+  return { head: ['Case', ...right], rows, right };
+}
+
+function caseChange(was: BaselineCase | undefined, is: BaselineCase | undefined): string {
+  if (!was) return 'new';
+  if (!is) return 'removed';
+  return was.fingerprint === is.fingerprint ? points(meanRate([was]), meanRate([is])) : 'edited';
+}
+
+/** A baseline before and after a recording: rates by category, the cases that changed, and the weakenings. */
+export function renderBaselineChange(change: BaselineChange, medium: 'terminal' | 'markdown'): string {
+  const weakenings = { head: weakeningColumns, rows: change.weakenings.map(weakeningRow), right: [] };
+  const parts = [rateTable(change), caseTable(change), weakenings].flatMap((table): (Table | string)[] => {
+    const rest = table.rows.length - mostRows;
+    if (rest <= 0) return table.rows.length > 0 ? [table] : [];
+    return [{ ...table, rows: table.rows.slice(0, mostRows) }, `… ${count(rest, 'more row')} left out.`];
+  });
+  if (change.after.scripted) parts.push(scriptedNotice);
+  if (medium === 'terminal') {
+    return parts
+      .map((part) => (typeof part === 'string' ? part : renderTable(part.head, part.rows, part)))
+      .join('\n\n');
+  }
+  return md.renderMarkdown(
+    parts.map((part) => (typeof part === 'string' ? md.paragraph(part) : md.table(part.head, part.rows, part.right))),
+  );
+}

@@ -1,0 +1,87 @@
+import type { Reason } from '../gate/decision.ts';
+import { count, outOf } from './figures.ts';
+import { named } from './headline.ts';
+import type { Attempt, Report, Row } from './report.ts';
+
+/** A case that missed, with what a reader needs to judge it. */
+export interface Finding {
+  row: Row;
+  /** `flip`, `missed a 100% bar`, `unresolved`, ... */
+  label: string;
+  /** Whether it is among the reasons for the verdict. */
+  blocks: boolean;
+  /** An attempt that failed in the case's most common way. */
+  miss: Attempt | undefined;
+}
+
+/** The codes whose reasons a finding tells in full. */
+const labels = new Map([
+  ['flip', 'flip'],
+  ['reproduced_miss', 'missed a 100% bar'],
+  ['case_failed', 'failed'],
+  ['unresolved', 'unresolved'],
+]);
+
+export function typicalMiss({ attempts }: Row): Attempt | undefined {
+  const seen = new Map<string | undefined, number>();
+  const misses = attempts.filter(({ outcome }) => outcome === 'fail');
+  for (const { criterion } of misses) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
+  const most = Math.max(...seen.values());
+  return misses.find(({ criterion }) => seen.get(criterion) === most);
+}
+
+/** Splits a report into the cases to show with their evidence, blocking ones first, and what is left to say. */
+export function findingsOf(report: Report): { findings: Finding[]; reasons: Reason[]; warnings: Reason[] } {
+  const rows = new Map(report.rows.map((row) => [row.id, row]));
+  const found = new Map<string, Finding>();
+  const add = (row: Row, label: string, blocks: boolean) => {
+    if (!found.has(row.id)) found.set(row.id, { row, label, blocks, miss: typicalMiss(row) });
+  };
+  for (const { code, subject } of report.reasons) {
+    const [row, label] = [rows.get(subject), labels.get(code)];
+    if (row && label) add(row, label, true);
+  }
+  for (const row of report.rows) if (row.change === 'flip' || row.change === 'unresolved') add(row, row.change, false);
+  const untold = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
+  return {
+    findings: [...found.values()],
+    reasons: report.reasons.filter(untold),
+    warnings: report.warnings.filter(untold),
+  };
+}
+
+/** "0 of 7 passed; the baseline has 12 of 12" */
+export function countsOf(row: Row): string {
+  const errors = row.errors > 0 ? `, with ${count(row.errors, 'error')}` : '';
+  return `${outOf(row)} passed${errors}${row.baseline ? `; the baseline has ${outOf(row.baseline)}` : ''}`;
+}
+
+/** Whose doing a flip is, and how that is known. */
+export function causeOf(row: Row): string | undefined {
+  const { base, file, note } = row.attribution ?? {};
+  const here = `${outOf(row)} here`;
+  if (file) return `broken by ${file.path}: ${here}, ${outOf(file.reverted)} with that file reverted`;
+  if (!row.cause) return undefined;
+  const cause = { pr: 'broken by this change', drift: 'drift, not this change', unknown: 'cause unknown' }[row.cause];
+  return `${cause}${base ? `: ${here}, ${outOf(base)} on the base commit` : ''}${note ? `. ${note}` : ''}`;
+}
+
+/** The criterion that an attempt missed, and what was found instead. */
+export const missedBy = ({ criterion, reason }: Attempt): string => [criterion, reason].filter(Boolean).join(' — ');
+
+/** A finding as lines of plain text. */
+export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string[] =>
+  [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
+
+/** What to do about the blocking findings. Every other reason's message says so itself. */
+export function nextStep(findings: Finding[]): string | undefined {
+  const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
+  if (!rows.some(({ baseline }) => baseline)) return undefined;
+  const accept = 'accept it with `passbar baseline --note "why"`';
+  if (rows.every(({ cause }) => cause === 'drift')) {
+    return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
+  }
+  const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];
+  const change = files.length > 0 ? `the change to ${named(files)}` : 'the change';
+  return `Fix or revert ${change}. If the new behaviour is intended, ${accept}.`;
+}

@@ -1,0 +1,92 @@
+import type { Reason } from '../gate/decision.ts';
+import { count, whole } from './figures.ts';
+import { clip } from './plain-text.ts';
+import type { Report } from './report.ts';
+
+export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
+
+/** "a", "a and b", "a, b and c". */
+const series = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
+
+/** Names one or two, and counts more. */
+const few = (names: string[], noun: string, plural?: string) =>
+  names.length > 2 ? count(names.length, noun, plural) : series(names.map((name) => clip(name, 60)));
+
+/** Names up to three, and counts the rest. */
+export function named(names: string[]): string {
+  const rest = names.length > 3 ? [`${whole(names.length - 3)} more`] : [];
+  return series([...names.slice(0, 3).map((name) => clip(name, 60)), ...rest]);
+}
+
+const casesThat = (report: Report, status: string) => {
+  const ids = report.rows.filter((row) => row.status === status && row.change !== 'removed').map(({ id }) => id);
+  return few(ids, 'case') || 'some cases';
+};
+
+const phrases: Record<string, (subjects: string[], report: Report) => string> = {
+  flip: (ids) => `${few(ids, 'case')} flipped`,
+  reproduced_miss: (ids) => `${few(ids, 'case')} missed a 100% bar`,
+  broken_bar: (names) => (names.length > 1 ? `${names.length} bars are broken` : `the ${named(names)} bar is broken`),
+  case_failed: (ids) => `${few(ids, 'case')} failed`,
+  agent_errors: () => 'the agent has more errors than in the baseline',
+  stale_baseline: () => 'the baseline is stale',
+  weakening: (subjects, { unapproved }) =>
+    `${count(unapproved.length || subjects.length, 'weakening')} with no approval`,
+  calibration: () => 'the judge is not calibrated',
+  case_error: (_, report) => `${casesThat(report, 'error')} ended in errors`,
+  not_run: (_, report) => `${casesThat(report, 'not_run')} did not run`,
+  budget: () => 'the budget ran out',
+  cancelled: () => 'the run was cancelled',
+  missing_shard: () => 'a shard is missing',
+  missing_key: () => 'there is no model key',
+  read_only_token: () => 'this run has a read-only token and no secrets',
+  unauthorized: () => 'the model key was refused',
+  spend_limit: () => 'the spend limit is reached',
+  unknown_model: () => 'the API does not know the model',
+  missing_cli: () => 'the agent’s CLI is not installed',
+  no_sandbox: () => 'there is no sandbox',
+};
+
+/** One phrase for each kind of reason, in the order that the gate gave them. */
+function summarise(report: Report, reasons: Reason[]): string[] {
+  const codes = [...new Set(reasons.map(({ code }) => code))];
+  return codes.map((code) => {
+    const subjects = reasons.filter((reason) => reason.code === code).map(({ subject }) => subject);
+    const phrase = Object.hasOwn(phrases, code) ? phrases[code] : undefined;
+    return phrase?.([...new Set(subjects)], report) ?? clip(code.replaceAll('_', ' '), 60);
+  });
+}
+
+const barsEvaluation = ({ code }: Reason) => code === 'missing_key' || code === 'read_only_token';
+
+export const isNotEvaluated = (report: Report): boolean =>
+  report.verdict === 'inconclusive' && report.reasons.some(barsEvaluation);
+
+export const foundNothingToRun = ({ mode, verdict, total }: Report): boolean =>
+  mode === 'check' && verdict === 'pass' && total === 0;
+
+function passSummary(report: Report): string {
+  const { approvals, passed, total } = report;
+  if (foundNothingToRun(report)) return approvals.length > 0 ? 'no case to run' : 'no harness file or case changed';
+  return `${whole(passed)} of ${count(total, 'case')} passing`;
+}
+
+/** The verdict, and why in a few words. */
+export function headline(report: Report): { verdict: string; why: string } {
+  const { verdict, reasons, rows, approvals } = report;
+  if (isNotEvaluated(report)) {
+    return { verdict: 'Not evaluated', why: series(summarise(report, reasons.filter(barsEvaluation))) };
+  }
+  const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
+  const accepted = approvals.flatMap((approval) => approval.accepted).length;
+  const settled = reasons.filter(({ code }) => code !== 'unresolved');
+  const parts = [
+    verdict === 'pass' ? passSummary(report) : series(summarise(report, settled)),
+    unresolved.length > 0 && `${named(unresolved)} unresolved`,
+    verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
+  ];
+  return {
+    verdict: { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive' }[verdict],
+    why: parts.filter(Boolean).join('; '),
+  };
+}

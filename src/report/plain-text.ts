@@ -1,0 +1,28 @@
+// Controls move a terminal's cursor, bidi overrides reorder what a reviewer reads, and the rest are illegal in XML.
+const unprintable = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with ESC
+const colorCode = /\u001b\[[\d;]*m/g;
+const lineEnd = /\r\n?|[\u0085\u2028\u2029]/g;
+
+// GitHub's runner obeys `::name::` at the start of a line and `##[name]` anywhere. It may compare text by culture,
+// which skips invisible characters, so those neither hide a command from us nor serve to break one.
+const command = /^(?:[^\S\n\r]|[\u0085\p{DI}])*:(?=\p{DI}*:)|#\p{DI}*#(?=\p{DI}*\[)/gmu;
+
+/** Breaks runner commands with a space, and changes nothing else. */
+export const withoutCommands = (text: string): string => text.replace(command, '$& ');
+
+/** Untrusted text, fit to print: no control characters and no runner commands. Line breaks and tabs stay. */
+export const plainText = (text: string): string =>
+  withoutCommands(text.replace(lineEnd, '\n').replace(colorCode, '').replace(unprintable, '\ufffd'));
+
+export const oneLine = (text: string): string => plainText(text).replace(/\s+/g, ' ').trim();
+
+/** At most `length` characters, the last an ellipsis if any were cut. */
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
+
+/** The opening of a long text. */
+export function excerpt(text: string, lines: number, length: number): string {
+  const all = plainText(clip(text.trim(), length)).split('\n');
+  return (all.length > lines ? [...all.slice(0, lines), '…'] : all).join('\n');
+}

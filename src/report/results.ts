@@ -1,0 +1,30 @@
+import type { Group } from '../gate/decision.ts';
+import type { Row } from './report.ts';
+
+/** How a result should strike the reader. Each medium has its own colours for these. */
+export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
+
+export interface Result {
+  text: string;
+  tone: Tone;
+}
+
+export const verdictTones = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
+
+export const groupResults: Record<Group['result'], Result> = {
+  pass: { text: 'pass', tone: 'good' },
+  warn: { text: 'under bar, within noise', tone: 'warn' },
+  fail: { text: 'fail', tone: 'bad' },
+  not_measured: { text: 'not measured', tone: 'quiet' },
+};
+
+const statusTones = { pass: 'good', flaky: 'warn', fail: 'bad', error: 'warn', not_run: 'quiet' } as const;
+
+/** A case's result in one word: how it changed if that matters, otherwise its status. */
+export function caseResult({ status, change }: Row): Result {
+  if (change === 'flip') return { text: change, tone: 'bad' };
+  if (change === 'fixed') return { text: change, tone: 'good' };
+  if (change === 'unresolved') return { text: change, tone: 'warn' };
+  if (change === 'removed') return { text: change, tone: 'quiet' };
+  return { text: status.replace('_', ' '), tone: statusTones[status] };
+}

@@ -1,0 +1,53 @@
+import { count, dollars, duration, percent, whole } from './figures.ts';
+import type { Report, Row, Spend } from './report.ts';
+
+const spend = ({ usd, tokens }: Spend) => `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
+
+const versions = (byAgent: Record<string, string[]>) =>
+  Object.entries(byAgent)
+    .filter(([, names]) => names.length > 0)
+    .map(([agent, names]) => `${agent}: ${names.join(', ')}`)
+    .join('; ');
+
+/** "51 attempts in 4.2s, $0.31" */
+export function effortOf({ rows, duration_ms, cost: { agent, judge }, scripted }: Report): string {
+  const attempts = rows.reduce((sum, row) => sum + row.attempts.length, 0);
+  const usd = agent.usd === null || judge.usd === null ? 'cost unknown' : dollars(agent.usd + judge.usd);
+  return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
+}
+
+/** What a run cost and what it ran on, as labels and values. Facts that do not apply are left out. */
+export function factsOf(report: Report): [string, string][] {
+  const { cost, holdouts, reused } = report;
+  const attempts = report.rows.flatMap((row) => row.attempts);
+  const sandboxes = [...new Set(attempts.flatMap(({ sandbox }) => sandbox ?? []))];
+  const cut = attempts.filter(({ judge }) => judge?.cut).length;
+  const [k, chance] = Object.entries(report.pass_k).at(-1) ?? [];
+  const facts: [string, string | false | undefined][] = [
+    ['Agent cost', attempts.length > 0 && spend(cost.agent)],
+    ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && spend(cost.judge)],
+    ['Reused', reused > 0 && `${count(reused, 'attempt')} from earlier runs, not paid for again`],
+    [
+      'Reliability',
+      Number(k) > 1 && `${percent(chance ?? null)} chance that ${k} attempts of a case all pass (pass^${k})`,
+    ],
+    [
+      'Hold-outs',
+      holdouts &&
+        `${whole(holdouts.passing)} of ${whole(holdouts.cases)} passing, ` +
+          `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
+    ],
+    ['Models', versions(report.models)],
+    ['CLIs', versions(report.cli_versions)],
+    ['Sandbox', sandboxes.map((kind) => (kind === 'none' ? 'none (the agent could read the suite)' : kind)).join('; ')],
+    ['Cut', cut > 0 && `${count(cut, 'transcript')} shortened for the judge`],
+  ];
+  return facts.flatMap(([label, value]) => (value ? [[label, value]] : []));
+}
+
+/** "2 errors (api): overloaded", by the last of them. */
+export function errorsOf({ attempts }: Row): string | undefined {
+  const errors = attempts.filter(({ outcome }) => outcome === 'error');
+  const sources = [...new Set(errors.map(({ error }) => error))].join(', ');
+  return errors.length > 0 ? `${count(errors.length, 'error')} (${sources}): ${errors.at(-1)?.reason}` : undefined;
+}

@@ -1,0 +1,39 @@
+import { styleText } from 'node:util';
+import stringWidth from 'string-width';
+import { oneLine } from './plain-text.ts';
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+export type Cell = string | { text: string; style: Style };
+
+export const paint = (color: boolean, style: Style, text: string): string =>
+  color ? styleText(style, text, { validateStream: false }) : text;
+
+/** The columns that a line takes on a terminal. Measuring graphemes is slow, so one-column text skips it. */
+export const widthOf = (text: string): number => (/^[ -~–−…]*$/.test(text) ? text.length : stringWidth(text));
+
+interface Layout {
+  color?: boolean;
+  /** The columns that align right, by heading. */
+  right?: string[];
+}
+
+/** An aligned table for a terminal. Cells may hold untrusted text. */
+export function renderTable(head: string[], rows: Cell[][], { color = false, right = [] }: Layout = {}): string {
+  const widths = head.map(() => 0);
+  const alignsRight = head.map((heading) => right.includes(heading));
+  const measured = [head.map((text): Cell => ({ text, style: 'dim' })), ...rows].map((row) =>
+    row.map((cell, column) => {
+      const text = oneLine(typeof cell === 'string' ? cell : cell.text);
+      const width = widthOf(text);
+      widths[column] = Math.max(widths[column] ?? 0, width);
+      return { text: typeof cell === 'string' ? text : paint(color, cell.style, text), width };
+    }),
+  );
+  const lines = measured.map((row) =>
+    row.map(({ text, width }, column) => {
+      const padding = ' '.repeat((widths[column] ?? 0) - width);
+      return alignsRight[column] ? padding + text : text + padding;
+    }),
+  );
+  return lines.map((cells) => cells.join('  ').trimEnd()).join('\n');
+}
