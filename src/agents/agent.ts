@@ -44,8 +44,8 @@ export interface AgentContext {
   name: string;
   /** The folder that holds the harness: the project root, or a copy of it at another commit. */
   root: string;
-  /** The real project root, and the suite's folder in it. */
-  project: { root: string; suiteDir: string };
+  /** The real project root, the suite's folder in it, and the suite's files outside that folder. */
+  project: { root: string; suiteDir: string; withheld?: string[] };
   env: Environment;
   prices: Record<string, Price>;
   /** Set when the agent is scripted: the loopback endpoint that plays this attempt's replies. */

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
+import { type Answer, type Question, type Task, toJson } from './protocol.ts';
+import { openToolbox, type Toolbox } from './toolbox.ts';
+
+interface Visit {
+  stop: AbortController;
+  toolbox?: Toolbox;
+}
+
+const root = process.cwd();
+const visits = new Map<number, Visit>();
+const modules = new Map<string, Promise<(argument: unknown) => unknown>>();
+const send: ((answer: Answer) => void) | undefined = process.send?.bind(process);
+// Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
+process.send = undefined;
+
+const describe = (error: unknown) =>
+  error instanceof Error || typeof error === 'string' ? `${error}` : inspect(error);
+
+async function importFile(path: string) {
+  if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
+  const { createJiti } = await import('jiti/static');
+  return createJiti(path, { fsCache: false }).import(path);
+}
+
+async function load(file: string) {
+  const { default: exported } = await importFile(resolve(root, file));
+  // CommonJS compiled from a module holds its default export one level down.
+  const main = typeof exported === 'function' ? exported : exported?.default;
+  if (typeof main !== 'function') throw new TypeError('its default export must be a function');
+  return main;
+}
+
+async function callDefault(file: string, argument: unknown, signal: AbortSignal) {
+  const loading = modules.get(file) ?? load(file);
+  modules.set(file, loading);
+  return (await loading)(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
+}
+
+async function perform(task: Task, id: number): Promise<unknown> {
+  const visit = visits.get(id) ?? { stop: new AbortController() };
+  visits.set(id, visit);
+  switch (task.do) {
+    case 'call':
+      return callDefault(task.file, task.argument, visit.stop.signal);
+    case 'open_tools':
+      visit.toolbox = await openToolbox(await callDefault(task.file, task.argument, visit.stop.signal));
+      return visit.toolbox.definitions;
+    case 'run_tool':
+      return visit.toolbox?.run(task.name, task.input);
+    case 'read_state':
+      return visit.toolbox?.state();
+    case 'abort':
+      return visit.stop.abort();
+    case 'forget':
+      return visits.delete(id);
+  }
+}
+
+process.on('message', async ({ id, visit, task }: Question) => {
+  try {
+    const json = toJson(await perform(task, visit));
+    // A rejection that the task left unhandled ends the process first, and so counts against it.
+    await setImmediate();
+    send?.({ id, json });
+  } catch (error) {
+    send?.({ id, error: describe(error) });
+  }
+});
+process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describe(error) }));
+process.on('disconnect', () => process.exit());

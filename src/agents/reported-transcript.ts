@@ -1,0 +1,96 @@
+import type { Price } from '../suite/suite.ts';
+import { AttemptError } from './agent.ts';
+import { compileSchema } from './json-schema.ts';
+import { costOf } from './prices.ts';
+import type { Message, ToolCall, Transcript } from './transcript.ts';
+import type { ReportedTranscript } from './user-code.ts';
+
+const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
+const amount = optional('number', { minimum: 0 });
+const list = (required: string[], properties: object) =>
+  optional('array', { items: { type: 'object', required, properties } });
+
+const schema = {
+  type: 'object',
+  properties: {
+    answer: optional('string'),
+    tool_calls: list(['name'], {
+      name: { type: 'string' },
+      error: { type: ['boolean', 'string', 'null'] },
+      duration_ms: amount,
+      subagent: optional('string'),
+    }),
+    messages: list(['role', 'text'], { role: { enum: ['user', 'assistant', 'tool'] }, text: { type: 'string' } }),
+    usage: optional('object', {
+      properties: {
+        input_tokens: amount,
+        output_tokens: amount,
+        cache_creation_input_tokens: amount,
+        cache_read_input_tokens: amount,
+      },
+      // Counts under other names would read as no tokens at no cost.
+      anyOf: [{ required: ['output_tokens'] }, { required: ['input_tokens'] }],
+    }),
+    usd: amount,
+    model: optional('string'),
+    cli_version: optional('string'),
+    cut_short: optional('string'),
+  },
+};
+
+const errorKinds = ['failed', 'invalid_arguments', 'unknown_tool', 'denied'] as const;
+
+/** Completes what a `module` or `command` agent reported: an answer, or a transcript in which null means absent. */
+export function reportedTranscript(value: unknown, prompt: string, prices: Record<string, Price>): Transcript {
+  const reported = typeof value === 'string' ? { answer: value } : checked(value);
+  const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';
+  const model = reported.model ?? undefined;
+  const usage = {
+    input_tokens: reported.usage?.input_tokens ?? 0,
+    output_tokens: reported.usage?.output_tokens ?? 0,
+    cache_creation_input_tokens: reported.usage?.cache_creation_input_tokens ?? undefined,
+    cache_read_input_tokens: reported.usage?.cache_read_input_tokens ?? undefined,
+  };
+  const exchange: Message[] = [
+    { role: 'user', text: prompt },
+    { role: 'assistant', text: answer },
+  ];
+  return {
+    answer,
+    output: reported.output ?? undefined,
+    tool_calls: reported.tool_calls?.map(toolCall) ?? [],
+    messages: reported.messages ?? exchange,
+    usage,
+    usd: reported.usd ?? (reported.usage && model ? costOf(model, usage, prices) : null),
+    model,
+    cli_version: reported.cli_version ?? undefined,
+    cut_short: reported.cut_short ?? undefined,
+    state: reported.state,
+  };
+}
+
+function checked(value: unknown): ReportedTranscript {
+  const reported = (value ?? {}) as ReportedTranscript;
+  const fault = compileSchema(schema)(reported);
+  if (fault) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${fault}.`);
+  if ((reported.answer ?? reported.output ?? reported.cut_short ?? null) === null) {
+    throw new AttemptError(
+      'agent',
+      'The agent gave no answer: return a string, or an object with `answer` or `output`.',
+    );
+  }
+  return reported;
+}
+
+function toolCall(call: NonNullable<ReportedTranscript['tool_calls']>[number]): ToolCall {
+  const kind = errorKinds.find((kind) => kind === call.error);
+  const result = call.result ?? (!kind && typeof call.error === 'string' ? call.error : undefined);
+  return {
+    name: call.name,
+    arguments: call.arguments ?? {},
+    result: typeof result === 'string' ? result : JSON.stringify(result),
+    error: kind ?? (call.error ? 'failed' : undefined),
+    duration_ms: call.duration_ms ?? undefined,
+    subagent: call.subagent ?? undefined,
+  };
+}

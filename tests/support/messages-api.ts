@@ -1,0 +1,35 @@
+import type { Reply } from '../../src/agents/scripted/schema.ts';
+import { type Received, serveMessages } from '../../src/agents/scripted/server.ts';
+
+export interface ApiRequest extends Received {
+  /** Counts from 1. */
+  number: number;
+  /** The system prompt, and the first user message, as text. */
+  system: string;
+  prompt: string;
+}
+
+const textOf = (content: unknown): string =>
+  Array.isArray(content) ? content.map((block) => block.text ?? '').join('') : String(content ?? '');
+
+/**
+ * A loopback Messages API that stands in for the live one. `answer` returns a text or a script's reply, such as
+ * `{ status: 429, retry_after: 1 }` or `{ fault: 'hang' }`. Pass `env` to the bundle, and `close` when done.
+ */
+export async function messagesApi(
+  answer: (request: ApiRequest) => Reply | string | Promise<Reply | string>,
+  { keepRequests = true } = {},
+) {
+  const requests: ApiRequest[] = [];
+  let count = 0;
+  const { url, close } = await serveMessages(async (received) => {
+    const { system, messages } = received.body;
+    const prompt = textOf((messages[0] as { content: unknown }).content);
+    const request = { ...received, number: ++count, system: textOf(system), prompt };
+    if (keepRequests) requests.push(request);
+    const reply = await answer(request);
+    return typeof reply === 'string' ? { text: reply } : reply;
+  });
+  const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy-key-for-loopback-tests' };
+  return { url, env, requests, count: () => count, close };
+}
