@@ -6,12 +6,16 @@ export interface CheckResult {
   pass: boolean;
   /** What was found instead, or the judge's reasoning. */
   reason: string;
+  /** A verifier's own score. */
+  score?: number;
 }
 
 /** What the judge made of one answer. */
 export interface Judgement {
   pass: boolean;
   score: number;
+  /** The miss that fails the answer. Absent for a pass. */
+  missed?: CheckResult;
   items: CheckResult[];
   usage: Usage;
   usd: number | null;

@@ -1,0 +1,18 @@
+import { totalTokens } from '../../agents/transcript.ts';
+import type { Checker, Miss, Wanted } from './check.ts';
+
+export function countMiss(wanted: Wanted<'tool_calls'>, found: number, what: string): Miss {
+  if (typeof wanted === 'number') return found === wanted ? undefined : `${what}: ${found}, not ${wanted}`;
+  const { min = 0, max = Number.POSITIVE_INFINITY } = wanted;
+  if (found < min) return `${what}: ${found}, fewer than ${min}`;
+  return found > max ? `${what}: ${found}, more than ${max}` : undefined;
+}
+
+export const toolCalls: Checker<'tool_calls'> = (wanted, { transcript }) =>
+  countMiss(wanted, transcript.tool_calls.length, 'tool calls');
+
+export const toolErrors: Checker<'tool_errors'> = (wanted, { transcript }) =>
+  countMiss(wanted, transcript.tool_calls.filter(({ error }) => error).length, 'tool errors');
+
+export const tokens: Checker<'tokens'> = (wanted, { transcript }) =>
+  countMiss(wanted, totalTokens(transcript.usage), 'tokens');

@@ -1,0 +1,65 @@
+import { type Agent, AttemptError } from '../../agents/agent.ts';
+import type { Transcript } from '../../agents/transcript.ts';
+import { openWorkspace } from '../../agents/workspace.ts';
+import { isUnder } from '../../gate/tally.ts';
+import type { Case } from '../../suite/suite.ts';
+import type { Evidence } from '../checks/check.ts';
+import type { CheckResult, Judgement } from '../grade-result.ts';
+import { brief } from '../text.ts';
+import { type Material, materialOf } from './material.ts';
+import { INSTRUCTIONS, judgePrompt } from './prompt.ts';
+import { questionsOf } from './questions.ts';
+import { REPLY_SCHEMA, readReply } from './reply.ts';
+
+export interface JudgeRequest {
+  testCase: Case;
+  attempt: number;
+  signal: AbortSignal;
+  judge?: () => Promise<Agent>;
+}
+
+async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: string): Promise<Transcript> {
+  if (!judge) throw new AttemptError('judge', 'the case needs a judge, and the config names none');
+  const workspace = openWorkspace({ tracked: false });
+  try {
+    return await (await judge()).attempt({
+      prompt,
+      caseId: testCase.holdout?.id ?? testCase.id,
+      attempt,
+      workspace,
+      signal,
+      secret: testCase.holdout !== undefined,
+      judging: { instructions: INSTRUCTIONS, schema: REPLY_SCHEMA },
+    });
+  } catch (error) {
+    if (!(error instanceof AttemptError)) throw error;
+    // An agent calls its crash the agent's. This agent is the judge, and the one under test must not be blamed.
+    throw new AttemptError(error.source === 'api' ? 'api' : 'judge', `the judge: ${error.message}`, error.transcript);
+  } finally {
+    await workspace.remove();
+  }
+}
+
+const shareOf = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
+
+/** One call for all of a case's questions. The judge says yes or no; the score and the pass are worked out here. */
+export async function judgeMaterial(request: JudgeRequest, material: Material): Promise<Judgement> {
+  const { rubric } = request.testCase;
+  const questions = questionsOf(request.testCase);
+  const reply = await call(request, judgePrompt(material, questions, rubric));
+  const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
+  const items = questions.map(({ criterion }, index) => ({
+    criterion,
+    pass: answers[index]?.yes === true,
+    reason: brief(answers[index]?.reasoning ?? '', 1000),
+  }));
+  const underBar = rubric !== undefined && isUnder(shareOf(items.slice(0, rubric.questions.length)), rubric.bar);
+  const missed = items.find(({ pass }, index) => !pass && (underBar || questions[index]?.required));
+  const { usage, usd, model } = reply;
+  return { pass: !missed, score: shareOf(items), missed, items, usage, usd, model };
+}
+
+export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {
+  const { material, cut } = materialOf(request.prompt, request.transcript, request.testCase.judgeReads);
+  return { ...(await judgeMaterial(request, material)), cut };
+}

@@ -1,0 +1,42 @@
+import type { ToolCall, Transcript } from '../../agents/transcript.ts';
+import type { Case } from '../../suite/suite.ts';
+
+/** What the judge is shown of one attempt, by section. A person who labels the attempt is shown the same. */
+export type Material = Partial<Record<'task' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>>;
+
+const SECTION_CHARACTERS = 80_000;
+
+function describeCall({ name, arguments: given, result, error, subagent }: ToolCall, withResult: boolean): string {
+  return JSON.stringify({ name, arguments: given, subagent, error, result: withResult ? result : undefined });
+}
+
+function sections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): Material {
+  const { answer, output, messages, tool_calls: calls, diff } = transcript;
+  const material: Material = { task: prompt, answer };
+  if (output !== undefined) material.output = JSON.stringify(output, null, 2);
+  if (reads === 'answer') return material;
+  if (reads === 'trace') {
+    // The task has its own section, and tool results stand with their calls.
+    const said = messages.filter(({ role, text }) => (role === 'tool' ? calls.length === 0 : text !== prompt));
+    material.messages = said.map((message) => JSON.stringify(message)).join('\n') || '(none)';
+  }
+  material.tool_calls = calls.map((call) => describeCall(call, reads === 'trace')).join('\n') || '(none)';
+  // The list of files comes first, where no cut can hide one.
+  const files = diff?.files.map(({ status, from, path }) => `${status}: ${from ? `${from} -> ` : ''}${path}`) ?? [];
+  material.diff = files.length > 0 ? `${files.join('\n')}\n\n${diff?.patch}` : '(no file changed)';
+  return material;
+}
+
+/** The sections for a depth. One that is too long loses its middle, and `cut` says so. */
+export function materialOf(prompt: string, transcript: Transcript, reads: Case['judgeReads']) {
+  const cuts: string[] = [];
+  const entries = Object.entries(sections(prompt, transcript, reads)).map(([name, text]) => {
+    const excess = text.length - SECTION_CHARACTERS;
+    if (excess <= 0) return [name, text];
+    cuts.push(`${name}: the middle ${excess} of ${text.length} characters were left out`);
+    const start = text.slice(0, SECTION_CHARACTERS / 2).replace(/\p{Surrogate}$/u, '');
+    const end = text.slice(-SECTION_CHARACTERS / 2).replace(/^\p{Surrogate}/u, '');
+    return [name, `${start}\n[${excess} characters left out]\n${end}`];
+  });
+  return { material: Object.fromEntries(entries) as Material, cut: cuts.join('; ') || undefined };
+}

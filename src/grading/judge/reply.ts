@@ -1,0 +1,60 @@
+import { AttemptError } from '../../agents/agent.ts';
+import type { Transcript } from '../../agents/transcript.ts';
+import { jsonSpans, quotedFrom } from '../embedded-json.ts';
+import { isRecord } from '../subset.ts';
+import { shown } from '../text.ts';
+
+const object = (properties: Record<string, unknown>) => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+
+/** A model writes the properties in this order, so it reasons before it answers. */
+export const REPLY_SCHEMA = object({
+  answers: {
+    type: 'array',
+    items: object({ reasoning: { type: 'string' }, answer: { type: 'string', enum: ['yes', 'no'] } }),
+  },
+});
+
+export interface Answer {
+  reasoning: string;
+  yes: boolean;
+}
+
+/**
+ * The graded text may hold a ready-made verdict for the judge to repeat. So a verdict found in the material is never
+ * the judge's, and the judge's own must be the only other one and must end the reply.
+ */
+function ownVerdict({ output, answer }: Transcript, material: string, refuse: (fault: string) => never): unknown {
+  const text = output === undefined ? answer : JSON.stringify(output);
+  const verdicts = jsonSpans(text).filter((span) => span.text.includes('"answers"'));
+  if (verdicts.length === 0) refuse(`holds no verdict: ${shown(text)}`);
+  const isQuoted = quotedFrom(material);
+  const [own, another] = verdicts.filter((span) => !isQuoted(span));
+  if (!own) return refuse('only repeats a verdict from the text under grading');
+  if (another) refuse('holds more than one verdict');
+  if (own.value === undefined) refuse(`is cut off or is not JSON: ${shown(own.text)}`);
+  if (/[^\s`]/.test(text.slice(text.lastIndexOf(own.text) + own.text.length))) refuse('goes on after its verdict');
+  return own.value;
+}
+
+/** One answer for each question, or the judge's error. Nothing is repaired or assumed. */
+export function readReply(reply: Transcript, material: string, questions: number): Answer[] {
+  const refuse = (fault: string): never => {
+    throw new AttemptError('judge', `the judge's reply ${fault}`, reply);
+  };
+  if (reply.cut_short) refuse(`stopped early: ${reply.cut_short}`);
+  const verdict = ownVerdict(reply, material, refuse);
+  const entries: unknown[] = isRecord(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
+  if (entries.length !== questions) refuse(`has ${entries.length} answers for ${questions} questions`);
+  return entries.map((entry, index) => {
+    const { reasoning, answer } = isRecord(entry) ? entry : {};
+    const word = typeof answer === 'string' ? answer.toLowerCase() : answer;
+    if (word !== 'yes' && word !== 'no') refuse(`answers question ${index + 1} with ${shown(answer)}, not yes or no`);
+    if (typeof reasoning !== 'string') return refuse(`gives no reasoning for question ${index + 1}`);
+    return { reasoning, yes: word === 'yes' };
+  });
+}

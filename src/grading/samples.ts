@@ -1,0 +1,59 @@
+import { AttemptError } from '../agents/agent.ts';
+import type { Transcript } from '../agents/transcript.ts';
+import type { Problem } from '../suite/problems.ts';
+import type { Case } from '../suite/suite.ts';
+import type { Evidence } from './checks/check.ts';
+import { type CodeCheck, codeChecks } from './code-checks.ts';
+import { needsJudge } from './needs.ts';
+import { shown } from './text.ts';
+
+/** The transcript of an agent that gave this answer and did nothing else. */
+export const answerOnly = (answer: string): Transcript => ({
+  answer,
+  tool_calls: [],
+  messages: [],
+  usage: { input_tokens: 0, output_tokens: 0 },
+  usd: 0,
+});
+
+/** The first check that turns the answer down, and why. */
+async function rejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
+  const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer) };
+  for (const check of checks) {
+    try {
+      const miss = check.reads === 'workspace' ? 'it needs a workspace' : await check.miss(evidence);
+      if (miss) return `\`${check.criterion}\`: ${miss}`;
+    } catch (error) {
+      if (!(error instanceof AttemptError)) throw error;
+      return `\`${check.criterion}\`: ${error.message}`;
+    }
+  }
+  return undefined;
+}
+
+/** Tries each case's sample answers on its answer checks, and an empty answer on all its code checks. */
+export async function proveSamples(cases: Case[]): Promise<{ problems: Problem[]; warnings: Problem[] }> {
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  for (const testCase of cases) {
+    const { id, source, samples, verify } = testCase;
+    const checks = codeChecks(testCase);
+    const onAnswer = checks.filter(({ reads }) => reads === 'answer');
+    for (const answer of samples.good) {
+      const why = await rejection(testCase, onAnswer, answer);
+      if (!why) continue;
+      const message = `case ${id}: the good sample ${shown(answer)} is rejected by ${why}`;
+      problems.push({ ...source, message, fix: 'loosen the check, or correct the sample' });
+    }
+    for (const answer of samples.bad) {
+      if (await rejection(testCase, onAnswer, answer)) continue;
+      const message = `case ${id}: the bad sample ${shown(answer)} passes every check on the answer`;
+      problems.push({ ...source, message, fix: 'add a check that rejects it, or remove the sample' });
+    }
+    if (!verify && !needsJudge(testCase) && !(await rejection(testCase, checks, ''))) {
+      const message = `case ${id}: an empty answer passes`;
+      warnings.push({ ...source, message, fix: 'add a check on what a right answer holds, such as `contains`' });
+    }
+  }
+  return { problems, warnings };
+}

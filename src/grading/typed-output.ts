@@ -1,0 +1,33 @@
+import { AttemptError } from '../agents/agent.ts';
+import type { Evidence } from './checks/check.ts';
+import { jsonSpans, quotedFrom } from './embedded-json.ts';
+import { shown } from './text.ts';
+
+/** What is known of the output that a check wants. Never its values: they would pick the JSON that passes. */
+interface Shape {
+  list: boolean;
+  keys: string[];
+}
+
+const MOST_CANDIDATES = 50;
+
+const preferring = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
+
+/** The agent's typed output: given apart, or else the last JSON of the wanted shape in its answer. */
+export function typedOutput({ transcript, prompt }: Evidence, { list, keys }: Shape): unknown {
+  if (transcript.output !== undefined) return transcript.output;
+  let spans = jsonSpans(transcript.answer);
+  // A citation such as [1] is no attempt at an object.
+  spans = spans.filter(({ text }) => list || text.includes('{') || text === transcript.answer.trim());
+  spans = preferring(spans, ({ text }) => text.startsWith(list ? '[' : '{'));
+  spans = preferring(spans, ({ text }) => keys.some((key) => text.includes(JSON.stringify(key))));
+  if (spans.length > 1) {
+    const isQuoted = quotedFrom(prompt);
+    spans = preferring(spans.slice(-MOST_CANDIDATES), (span) => !isQuoted(span));
+  }
+  const last = spans.at(-1);
+  if (!last) throw new AttemptError('agent', `no JSON output in the answer ${shown(transcript.answer)}`);
+  if (last.value === undefined)
+    throw new AttemptError('agent', `the answer's JSON does not parse: ${shown(last.text)}`);
+  return last.value;
+}
