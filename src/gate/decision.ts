@@ -20,12 +20,24 @@ export interface GateCase {
   baseline?: BaselineCounts;
   /** An approval accepts this case's misses although its category's bar is 100%. */
   waived?: boolean;
+  /** Its flip is drift, which `on_drift: warn` excuses. */
+  drifted?: boolean;
 }
 
 export interface GateInput {
   cases: GateCase[];
   rules: Rules;
   tallies: ReadonlyMap<string, Tally>;
+  /** A shard's ids. Only these are judged, each by itself, at the thresholds of all `cases`. */
+  mine?: ReadonlySet<string>;
+}
+
+/** What one rule makes of the attempts so far. */
+export interface Ruling {
+  failure?: Reason;
+  warning?: Reason;
+  /** The attempts that it needs before its word is final. */
+  more?: [id: string, count: number][];
 }
 
 /** Whose doing a flip is. */

@@ -1,0 +1,71 @@
+import type { GateCase } from './decision.ts';
+import { barOf, type Rules } from './policy.ts';
+import { caseSurprise, missesOf, type Sample } from './surprise.ts';
+import { type Counts, isPassing, type Tally } from './tally.ts';
+import { thresholds } from './thresholds.ts';
+
+/** What a case's own attempts show. */
+export interface Standing extends GateCase {
+  tally: Tally;
+  /** Its category's bar is 100%, and no approval waives it. */
+  strict: boolean;
+  finding: 'clear' | 'suspect' | 'flip';
+  /** The attempts that it needs next. */
+  more: number;
+}
+
+/** The most graded attempts that a case can get. */
+export const capOf = (rules: Rules): number => rules.runs + rules.confirm;
+
+export const isReproduced = ({ strict, tally }: Standing): boolean => strict && missesOf(tally) > 1;
+
+/** Each passing case is another chance of a false flip, so they share one allowance. */
+export const flipThreshold = (cases: GateCase[]): number =>
+  thresholds.flip / Math.max(1, cases.filter(({ baseline }) => baseline && isPassing(baseline)).length);
+
+export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, threshold: number): Standing {
+  const { id, category, baseline, waived, drifted } = gateCase;
+  const strict = barOf(rules.bars, category) === 1 && !waived;
+  const find = (now: Counts) =>
+    baseline && isPassing(baseline) ? findingOf({ before: baseline, now }, rules, threshold) : 'clear';
+  const finding = tally.runs < rules.runs ? 'clear' : find(tally);
+
+  let wanted = rules.runs;
+  if (strict && tally.runs >= rules.runs && missesOf(tally) === 1) wanted += thresholds.reproduce;
+  if (finding === 'suspect') wanted = Math.max(wanted, soonestSettled(tally, capOf(rules), find));
+  const more = tally.short ? 0 : Math.max(0, Math.min(wanted, capOf(rules)) - tally.runs);
+  return { id, category, baseline, drifted, tally, strict, finding, more };
+}
+
+function findingOf(sample: Sample, rules: Rules, threshold: number): Standing['finding'] {
+  const { passes, runs } = sample.now;
+  if (rules.confirm === 0) return isPassing(sample.now) ? 'clear' : 'flip';
+  if (passes === runs || passes - missesOf(sample.now) >= thresholds.lead) return 'clear';
+  if (passes === 0 && runs >= capOf(rules)) return 'flip';
+
+  const surprise = caseSurprise(sample);
+  if (passes > 0 && surprise >= thresholds.ordinary) return 'clear';
+  const rechecked = runs >= rules.runs + Math.min(rules.confirm, thresholds.recheck);
+  return rechecked && !isPassing(sample.now) && surprise <= threshold ? 'flip' : 'suspect';
+}
+
+/** The fewest runs that could settle a suspect. Asking for them at once wastes no attempt and takes fewer rounds. */
+function soonestSettled(now: Counts, cap: number, find: (now: Counts) => Standing['finding']): number {
+  for (let runs = now.runs + 1; runs < cap; runs++) {
+    const extremes = [now.passes, now.passes + runs - now.runs];
+    if (extremes.some((passes) => find({ passes, runs }) !== 'suspect')) return runs;
+  }
+  return cap;
+}
+
+/** Another round: each case is brought to twice `level` attempts, or to the cap. */
+export function nextRound(cases: Standing[], level: number, rules: Rules): [id: string, count: number][] {
+  const wanted = Math.min(2 * level, capOf(rules));
+  return cases.filter(({ tally }) => tally.runs < wanted).map(({ id, tally }) => [id, wanted - tally.runs]);
+}
+
+/** A case with a 100% bar sits out further rounds: a miss there could no longer earn its four attempts. */
+export const canGoOn = ({ strict, finding, tally }: Standing): boolean => !strict && finding !== 'flip' && !tally.short;
+
+export const fewestRuns = (cases: Standing[], rules: Rules): number =>
+  cases.reduce((least, { tally }) => Math.min(least, tally.runs), capOf(rules));

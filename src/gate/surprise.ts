@@ -1,0 +1,83 @@
+import type { Counts } from './tally.ts';
+
+/** One case's counts in the baseline, and now. */
+export interface Sample {
+  before: Counts;
+  now: Counts;
+}
+
+/** The chances of `least` misses, of one more, and so on. */
+interface Spread {
+  least: number;
+  chances: number[];
+}
+
+/** Added to a baseline's passes and to its misses. Below 1, since most cases nearly always pass or nearly always miss. */
+const prior = 0.25;
+
+/** Far below any threshold. Dropping such tails keeps a sum over 10,000 cases quick. */
+const negligible = 1e-18;
+
+export const missesOf = ({ passes, runs }: Counts): number => runs - passes;
+
+/** The chances of 0 to `runs` misses in `runs` more attempts of a case with these counts: a beta-binomial. */
+export function missChances(before: Counts, runs: number): number[] {
+  const [passes, misses] = [before.passes + prior, missesOf(before) + prior];
+  return spread(0, runs, (k) => ((runs - k) * (misses + k)) / ((k + 1) * (passes + runs - k - 1))).chances;
+}
+
+/** The chance that a case which has not changed misses at least this often. */
+export const caseSurprise = ({ before, now }: Sample): number =>
+  tail({ least: 0, chances: missChances(before, now.runs) }, missesOf(now));
+
+/**
+ * The chance of at least this many misses now, were each case's attempts dealt at random between the baseline and now:
+ * the exact test of Birch (1964), Fisher's summed over cases. It needs no prior, whose error would add up over cases.
+ */
+export function groupSurprise(samples: Sample[]): number {
+  const total = samples.map(dealt).reduce(add, { least: 0, chances: [1] });
+  return tail(total, sum(samples.map(({ now }) => missesOf(now))));
+}
+
+/** How many of a case's misses fall now: a hypergeometric. */
+function dealt({ before, now }: Sample): Spread {
+  const misses = missesOf(before) + missesOf(now);
+  return spread(
+    Math.max(0, misses - before.runs),
+    Math.min(misses, now.runs),
+    (k) => ((misses - k) * (now.runs - k)) / ((k + 1) * (before.runs - misses + k + 1)),
+  );
+}
+
+/** A distribution from the ratio of each chance to the one before it, in logarithms so that nothing overflows. */
+function spread(least: number, most: number, ratio: (misses: number) => number): Spread {
+  const logs = [0];
+  let [log, peak] = [0, 0];
+  for (let misses = least; misses < most; misses++) {
+    log += Math.log(ratio(misses));
+    peak = Math.max(peak, log);
+    logs.push(log);
+  }
+  const weights = logs.map((each) => Math.exp(each - peak));
+  const total = sum(weights);
+  return { least, chances: weights.map((weight) => weight / total) };
+}
+
+function add(a: Spread, b: Spread): Spread {
+  const least = a.least + b.least;
+  if (b.chances.length === 1) return { least, chances: a.chances };
+  const chances = new Array<number>(a.chances.length + b.chances.length - 1).fill(0);
+  b.chances.forEach((chance, shift) => {
+    for (let k = 0; k < a.chances.length; k++) {
+      chances[k + shift] = (chances[k + shift] ?? 0) + chance * (a.chances[k] ?? 0);
+    }
+  });
+  const matters = (chance: number) => chance > negligible;
+  const first = chances.findIndex(matters);
+  return { least: least + first, chances: chances.slice(first, chances.findLastIndex(matters) + 1) };
+}
+
+const tail = ({ least, chances }: Spread, misses: number): number =>
+  misses <= least ? 1 : sum(chances.slice(misses - least));
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
