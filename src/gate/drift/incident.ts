@@ -1,6 +1,6 @@
-import { type Finding, keyOf } from './finding.ts';
+import { type Finding, holds, isMeasured, keyOf } from './finding.ts';
 
-export interface OpenFinding extends Finding {
+interface OpenFinding extends Finding {
   /** Nights running on which it was measured back at baseline. */
   back: number;
 }
@@ -21,7 +21,7 @@ export interface Incident {
 }
 
 /** What one night has to say to an incident. */
-export interface Assessment {
+interface Tonight {
   night: { id: string; at: string; baseline: string | null };
   findings: Finding[];
   /** The keys of open findings that were measured back at baseline. */
@@ -42,14 +42,8 @@ export const nightsAfterRelapse = 3;
 /** Trouble that returns after fewer quiet nights than this is the same incident. */
 const nightsToForget = 2;
 
-export const openFindings = (incident: Incident | undefined): OpenFinding[] => incident?.findings ?? [];
-
-const holds = (findings: Finding[], finding: Finding) => findings.some((each) => keyOf(each) === keyOf(finding));
-
-const earliest = (findings: Finding[]) => findings.map(({ since }) => since).reduce((a, b) => (b < a ? b : a));
-
 /** The incident after one more night. */
-export function advance(before: Incident | undefined, tonight: Assessment): Step {
+export function advance(before: Incident | undefined, tonight: Tonight): Step {
   const { night, findings } = tonight;
   if (before && !before.closed) return carryOn(before, tonight);
   if (findings.length === 0) return { incident: before && fade(before), event: 'quiet', added: [], ended: [] };
@@ -57,7 +51,8 @@ export function advance(before: Incident | undefined, tonight: Assessment): Step
   if (before?.baseline === night.baseline && findings.every((finding) => holds(before.ended, finding))) {
     return { ...carryOn({ ...before, closed: undefined }, tonight), event: 'reopened' };
   }
-  const fresh = { id: night.id, since: earliest(findings), baseline: night.baseline, findings: [], ended: [] };
+  const [since = night.at] = findings.map((finding) => finding.since).sort();
+  const fresh = { id: night.id, since, baseline: night.baseline, findings: [], ended: [] };
   return { ...carryOn(fresh, tonight), event: 'opened' };
 }
 
@@ -67,15 +62,16 @@ function fade(incident: Incident): Incident | undefined {
   return { ...incident, closed: { ...closed, nights: closed.nights + 1 } };
 }
 
-function carryOn(before: Incident, { night, findings: raised, back }: Assessment): Step {
-  const measured = raised.every(({ kind }) => kind !== 'unmeasured');
+function carryOn(before: Incident, { night, findings: raised, back }: Tonight): Step {
+  const measured = isMeasured(raised);
   const newBaseline = measured && night.baseline !== before.baseline;
   const needed = before.relapsed ? nightsAfterRelapse : 1;
   const added = raised.filter((finding) => !holds(before.findings, finding));
 
   const aged = before.findings.map((finding): OpenFinding => {
     const again = raised.find((each) => keyOf(each) === keyOf(finding));
-    if (again) return { ...again, since: finding.since, back: 0 };
+    if (again)
+      return { ...again, since: finding.since, cases: [...new Set([...finding.cases, ...again.cases])], back: 0 };
     if (newBaseline) return { ...finding, back: needed };
     if (back.includes(keyOf(finding))) return { ...finding, back: finding.back + 1 };
     return measured ? { ...finding, back: 0 } : finding;

@@ -1,4 +1,5 @@
 import type { History, Night } from '../../gate/drift/history.ts';
+import { percent } from '../figures.ts';
 import { type Element, element, svg } from './svg.ts';
 
 const day = 86_400_000;
@@ -27,7 +28,6 @@ interface Slot {
 
 const dateOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 const round = (value: number) => Math.round(value * 10) / 10;
-const percent = (rate: number) => `${Math.round(rate * 100)}%`;
 
 /** Gaps are rounded to whole days, so a run that started a few hours late misses nothing. */
 function slotsOf(nights: Night[]): Slot[] {
@@ -35,7 +35,7 @@ function slotsOf(nights: Night[]): Slot[] {
     const time = Date.parse(night.at);
     const previous = Date.parse(nights[index - 1]?.at ?? night.at);
     const missed = Math.min(shownNights, Math.round((time - previous) / day) - 1);
-    return [...Array.from({ length: missed }, (_, n) => ({ time: time - (missed - n) * day })), { time, night }];
+    return [...Array.from({ length: missed }, (_, n): Slot => ({ time: time - (missed - n) * day })), { time, night }];
   });
 }
 
@@ -103,7 +103,9 @@ export function renderTrend({ nights }: History): string {
     return [
       line(points('baseline'), { stroke: colors[name], 'stroke-dasharray': '4 4', 'stroke-opacity': 0.7 }),
       line(points('rate'), { stroke: colors[name], 'stroke-width': 2 }),
-      ...points('rate').flatMap((at) => (at ? element('circle', { cx: at[0], cy: at[1], r, fill: colors[name] }) : [])),
+      ...points('rate').flatMap((at) =>
+        at ? [element('circle', { cx: at[0], cy: at[1], r, fill: colors[name] })] : [],
+      ),
     ];
   });
 

@@ -1,0 +1,94 @@
+import { renderTable } from '../../src/report/table.ts';
+import { type Random, seeded } from '../random.ts';
+import { tuned, wild } from '../suites.ts';
+import { type Rates, watch } from './watch.ts';
+
+/** Simulated teams for each figure. Each records its own baseline. */
+const teams = Number(process.argv[2] ?? 1000);
+const month = 30;
+
+const tunedSuite = (): Rates => ({ tuned: tuned(), holdouts: tuned().filter((_, index) => index % 4 === 3) });
+const wildSuite = (random: Random): Rates => ({ tuned: wild(random), holdouts: wild(random, 10) });
+
+const scaled = (rates: Rates, tuned: number, holdouts = tuned): Rates => ({
+  tuned: rates.tuned.map((rate) => rate * tuned),
+  holdouts: rates.holdouts.map((rate) => rate * holdouts),
+});
+
+type Night = ReturnType<ReturnType<typeof watch>>;
+
+/** Runs the nights that `plan` lists for every team. */
+function simulate(seed: number, suite: (random: Random) => Rates, plan: (rates: Rates) => Rates[]): Night[][] {
+  const random = seeded(seed);
+  return Array.from({ length: teams }, () => {
+    const rates = suite(random);
+    return plan(rates).map(watch(random, rates));
+  });
+}
+
+const repeat = (nights: number, rates: Rates) => new Array<Rates>(nights).fill(rates);
+
+/** A change after a quiet week, whose nights dilute the pools. Teams already in an incident by then are left out. */
+const afterQuietWeek = (seed: number, plan: (rates: Rates) => Rates[]) =>
+  simulate(seed, tunedSuite, (rates) => [...repeat(7, rates), ...plan(rates)])
+    .filter((nights) => !nights[6]?.alert)
+    .map((nights) => nights.slice(7));
+
+const rows: string[][] = [];
+
+function figure(name: string, outcomes: boolean[], target?: { most: number } | { least: number }): void {
+  const counts = { passes: outcomes.filter(Boolean).length, runs: outcomes.length };
+  const rate = counts.passes / counts.runs;
+  const share = (value: number) => `${(value * 100).toFixed(2)}%`;
+  const met = !target || ('most' in target ? rate <= target.most : rate >= target.least);
+  const goal = !target ? '' : 'most' in target ? `≤ ${share(target.most)}` : `≥ ${share(target.least)}`;
+  rows.push([name, `${counts.passes} of ${counts.runs}`, share(rate), met ? goal : `${goal} MISSED`]);
+  if (!met) process.exitCode = 1;
+}
+
+const alerted = (nights: Night[]) => nights.some(({ alert }) => alert);
+const isAlert = ({ event }: Night) => event === 'opened' || event === 'reopened';
+
+const quiet = simulate(1, tunedSuite, (rates) => repeat(month, rates)).flat();
+figure('Nothing changed: nights that raise an alert', quiet.map(isAlert), { most: 0.01 });
+figure(
+  'Nothing changed: nights with an alert standing',
+  quiet.map(({ alert }) => alert),
+  { most: 0.01 },
+);
+figure(
+  'The same, wild suite: nights that raise an alert',
+  simulate(2, wildSuite, (rates) => repeat(month, rates))
+    .flat()
+    .map(isAlert),
+);
+
+const tenth = afterQuietWeek(3, (rates) => [...repeat(7, scaled(rates, 0.9)), ...repeat(7, rates)]);
+figure(
+  'Every rate falls by a tenth: reported the first night',
+  tenth.map((nights) => alerted(nights.slice(0, 1))),
+);
+figure(
+  '  within 3 nights',
+  tenth.map((nights) => alerted(nights.slice(0, 3))),
+  { least: 0.9 },
+);
+figure(
+  '  closed in error during its 7 nights',
+  tenth.map((nights) => nights.slice(0, 7).some(({ event }) => event === 'closed')),
+);
+figure(
+  '  closed within 3 nights of recovery',
+  tenth.map((nights) => nights.slice(7, 10).some(({ event }) => event === 'closed')),
+);
+
+const twentieth = afterQuietWeek(4, (rates) => repeat(14, scaled(rates, 0.95)));
+figure('Every rate falls by a twentieth: reported within 14 nights', twentieth.map(alerted));
+
+const slipping = afterQuietWeek(5, (rates) => repeat(7, scaled(rates, 1, 0.8)));
+figure(
+  'Only hold-outs fall, by a fifth: overfitting within 7 nights',
+  slipping.map((nights) => nights.some(({ codes }) => codes.includes('overfitting'))),
+);
+
+console.log(renderTable(['Simulated', 'Count', 'Rate', 'Target'], rows, { color: false, right: ['Count', 'Rate'] }));

@@ -1,0 +1,60 @@
+import { decide } from '../../src/gate/decide.ts';
+import { assess, openFindings } from '../../src/gate/drift/assess.ts';
+import { noHistory } from '../../src/gate/drift/history.ts';
+import { recordNight } from '../../src/gate/drift/record.ts';
+import { recheck } from '../../src/gate/drift/recovery.ts';
+import { defaultRules, type Rules } from '../../src/gate/policy.ts';
+import { noAttempts, type Tally } from '../../src/gate/tally.ts';
+import { binomial, type Random } from '../random.ts';
+
+const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
+
+/** Each case's true pass rate. */
+export interface Rates {
+  tuned: number[];
+  holdouts: number[];
+}
+
+/** Records a baseline at these rates, and returns a function that runs one night through the real rules. */
+export function watch(random: Random, recorded: Rates) {
+  const runs = rules.baseline_runs;
+  const suite = [...recorded.tuned, ...recorded.holdouts].map((rate, index) => {
+    const holdout = index >= recorded.tuned.length;
+    const baseline = { passes: binomial(random, runs, rate), runs, errors: 0 };
+    return {
+      id: String(index),
+      stamp: `s${index}`,
+      category: holdout ? 'hold-outs' : `c${index % 5}`,
+      holdout,
+      baseline,
+    };
+  });
+  let history = noHistory;
+  let nights = 0;
+
+  return (tonight: Rates) => {
+    const rates = [...tonight.tuned, ...tonight.holdouts];
+    const tallies = new Map<string, Tally>();
+    const attempt = (id: string, count: number) => {
+      const made = tallies.get(id) ?? noAttempts;
+      const passes = made.passes + binomial(random, count, rates[Number(id)] ?? 0);
+      tallies.set(id, { ...made, passes, runs: made.runs + count });
+      return { passes, runs: count };
+    };
+
+    const cases = suite.map((each) => ({ ...each, first: attempt(each.id, rules.runs) }));
+    let step = decide({ cases, rules, tallies });
+    for (; 'more' in step; step = decide({ cases, rules, tallies })) {
+      for (const [id, count] of step.more) attempt(id, count);
+    }
+    for (const [id, count] of recheck(openFindings(history, 'only'), cases, tallies, runs)) attempt(id, count);
+
+    const at = new Date(Date.UTC(2027, 0, ++nights)).toISOString();
+    const { decision } = step;
+    const assessed = assess({ at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] }, history);
+    const setup = { id: at, scripted: true, models: {}, cli_versions: {}, rubric_versions: {} };
+    const { history: after, event } = recordNight(history, { ...setup, ...assessed });
+    history = after;
+    return { event, alert: assessed.status !== 'quiet', codes: assessed.findings.map(({ code }) => code) };
+  };
+}

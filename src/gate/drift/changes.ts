@@ -1,0 +1,41 @@
+import type { Night, Setup } from './history.ts';
+
+/** The last quiet night before a time. */
+export const lastGoodNight = (nights: Night[], before: string): Night | undefined =>
+  nights.findLast(({ status, at }) => status === 'quiet' && at < before);
+
+type Versions = Record<string, string | string[]>;
+
+/** Something that answered on only one of the two nights is not known to have changed. */
+function differences(before: Versions, now: Versions, what: (name: string) => string): string[] {
+  const earlier = new Map(Object.entries(before));
+  const listed = (versions: string | string[]) => [versions].flat().join(' and ');
+  return Object.entries(now).flatMap(([name, versions]) => {
+    const [was, is] = [listed(earlier.get(name) ?? versions), listed(versions)];
+    return was === is ? [] : [`${what(name)} changed from ${was} to ${is}.`];
+  });
+}
+
+/** What differs between two setups, as sentences. `commits` are those that touched the harness, where git knows. */
+export function changesBetween(before: Setup, now: Setup, commits: string[]): string[] {
+  const differs = (key: 'harness' | 'judge') => before[key] && now[key] && before[key] !== now[key];
+  const outside = [
+    ...differences(
+      before.models,
+      now.models,
+      (who) => `The model that answers for ${who === 'judge' ? 'the judge' : who}`,
+    ),
+    ...differences(before.cli_versions, now.cli_versions, (who) => `The CLI version of ${who}`),
+  ];
+  const moved = before.commit && now.commit && before.commit !== now.commit;
+  const range = moved ? ` between ${before.commit?.slice(0, 7)} and ${now.commit?.slice(0, 7)}` : '';
+  const harness =
+    commits.length > 0 ? commits.map((commit) => `Harness commit ${commit}`) : [`The harness changed${range}.`];
+  const inside = [
+    ...(differs('judge') ? ["The judge's definition changed."] : []),
+    ...differences(before.rubric_versions, now.rubric_versions, (file) => `The version of ${file}`),
+    ...(differs('harness') ? harness : []),
+  ];
+  if (inside.length > 0 || !before.harness || !now.harness) return [...outside, ...inside];
+  return [...outside, moved ? `No harness file changed${range}.` : 'Nothing in this repository changed.'];
+}

@@ -1,0 +1,39 @@
+import { decimal, dollars, whole } from '../../report/figures.ts';
+import type { Spend } from '../../report/report.ts';
+import type { Reason } from '../decision.ts';
+import { sum } from '../surprise.ts';
+
+/** Cost gets more room than tokens, since it also moves with how warm the prompt cache was. */
+const measures = [
+  { key: 'tokens', rise: 1.5, back: 1.25, words: (amount: number) => `${whole(amount)} tokens` },
+  { key: 'usd', rise: 2, back: 1.5, words: dollars },
+] as const;
+
+const mean = (values: number[]) => sum(values) / values.length;
+
+function varianceOfMean(values: number[]): number {
+  const middle = mean(values);
+  return mean(values.map((value) => (value - middle) ** 2)) / Math.max(1, values.length - 1);
+}
+
+/**
+ * Compares what an attempt takes with the baseline, each case weighing the same. `spent` holds each case's first
+ * round. One runaway attempt is no rise: the mean must also stand three standard errors above the baseline.
+ */
+export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
+  const compared = measures.flatMap((measure) => {
+    const before = baseline[measure.key];
+    const cases = spent.filter(({ length }) => length > 0).map((each) => each.map((one) => one[measure.key] ?? NaN));
+    const now = mean(cases.map(mean));
+    const error = Math.sqrt(sum(cases.map(varianceOfMean))) / cases.length;
+    return before && !Number.isNaN(now) ? [{ ...measure, before, now, error }] : [];
+  });
+  const risen = compared
+    .filter(({ before, now, error, rise }) => now >= before * rise && now - 3 * error > before)
+    .map(({ before, now, words }) => `${words(now)}, ${decimal(now / before)} times the baseline's ${words(before)}`);
+  const message = `An attempt now takes ${risen.join(', and ')}. If that is intended, re-baseline.`;
+  return {
+    rise: risen.length > 0 ? { code: 'cost_rise', subject: 'overall', message } : undefined,
+    back: compared.every(({ before, now, back }) => now < before * back),
+  };
+}

@@ -1,0 +1,73 @@
+import type { GateCase } from '../decision.ts';
+import type { Sample } from '../surprise.ts';
+import { type Counts, meanRate } from '../tally.ts';
+import { longestPool, type Night } from './history.ts';
+
+export interface WatchedCase extends GateCase {
+  holdout: boolean;
+  /** Changes with the case and with its baseline counts, so that only like is pooled with like. */
+  stamp: string;
+  /**
+   * Tonight's first round. Later rounds go to the cases that missed and end when they pass,
+   * so a rate that counted them would be biased.
+   */
+  first: Counts;
+}
+
+/** A case's attempts over some nights, beside its baseline. */
+export interface CaseSample extends Sample {
+  id: string;
+  holdout: boolean;
+}
+
+/** The first rounds of tonight and of the nights just before it. */
+export interface Pool {
+  nights: number;
+  since: string;
+  samples: CaseSample[];
+}
+
+/** Short pools catch a sudden fall, which older nights would dilute; long ones catch a slow slide. */
+const sizes = [1, 2, 3, 5, 8, longestPool];
+
+export const rateNow = (samples: Sample[]): number => meanRate(samples.map(({ now }) => now)) ?? 0;
+
+export const rateBefore = (samples: Sample[]): number => meanRate(samples.map(({ before }) => before)) ?? 0;
+
+export const fellBelow = ({ before, now }: Sample): boolean => now.passes * before.runs < before.passes * now.runs;
+
+/** The cases that have both baseline counts and attempts. */
+export function samplesOf(cases: WatchedCase[], countsOf: (watched: WatchedCase) => Counts | undefined): CaseSample[] {
+  return cases.flatMap((watched) => {
+    const { id, holdout, baseline: before } = watched;
+    const now = countsOf(watched);
+    return before && now && now.runs > 0 ? [{ id, holdout, before, now }] : [];
+  });
+}
+
+/** The earlier nights that describe the same agent as tonight: under one baseline, and since the last recovery. */
+export function poolable(past: Night[], baseline: string | null): Night[] {
+  const counted = past.filter(({ counts }) => counts);
+  const start = Math.max(
+    counted.findLastIndex((night) => night.baseline !== baseline) + 1,
+    counted.findLastIndex(({ recovered }) => recovered),
+  );
+  return counted.slice(start);
+}
+
+/** Shortest first. */
+export function poolsOf(cases: WatchedCase[], at: string, earlier: Night[]): Pool[] {
+  const lengths = new Set(sizes.map((size) => Math.min(size, earlier.length + 1)));
+  return [...lengths].map((nights) => {
+    const pooled = earlier.slice(earlier.length - nights + 1);
+    const samples = samplesOf(cases, ({ stamp, first }) =>
+      pooled.reduce((sum, { counts }) => {
+        const [passes, runs] = counts?.[stamp] ?? [0, 0];
+        return { passes: sum.passes + passes, runs: sum.runs + runs };
+      }, first),
+    );
+    return { nights, since: pooled[0]?.at ?? at, samples };
+  });
+}
+
+export const spanOf = ({ nights }: Pool): string => (nights === 1 ? 'tonight' : `over the last ${nights} nights`);

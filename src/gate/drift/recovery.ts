@@ -1,0 +1,40 @@
+import { groupSurprise } from '../surprise.ts';
+import type { Counts, Tally } from '../tally.ts';
+import type { Finding } from './finding.ts';
+import { samplesOf, type WatchedCase } from './pool.ts';
+
+/** Far above the surprise that raises a finding, so that a rate near either line does not open and close by turns. */
+const ordinary = 0.3;
+
+/** With less surprise than this after the gate's attempts, more of them would be wasted. */
+const promising = 0.1;
+
+type Tallies = ReadonlyMap<string, Tally>;
+
+/** A case that has since been removed, or has no baseline counts, holds nothing open. */
+function affected(finding: Finding, cases: WatchedCase[]): WatchedCase[] {
+  const ids = new Set(finding.cases);
+  return cases.filter(({ id, baseline }) => baseline && ids.has(id));
+}
+
+const surpriseOf = (cases: WatchedCase[], tallies: Tallies) =>
+  groupSurprise(samplesOf(cases, ({ id }) => tallies.get(id)));
+
+const lacking = (wanted: number, made: Counts | undefined) => Math.max(0, wanted - (made?.runs ?? 0));
+
+/**
+ * The further attempts that would show whether open findings have ended. A first round is too small to tell, so cases
+ * that look well again get as many attempts as a baseline takes.
+ */
+export function recheck(open: Finding[], cases: WatchedCase[], tallies: Tallies, runs: number): Map<string, number> {
+  const wanted = open
+    .map((finding) => affected(finding, cases))
+    .filter((own) => own.every(({ id }) => !tallies.get(id)?.short) && surpriseOf(own, tallies) >= promising)
+    .flatMap((own) => own.map(({ id }) => [id, lacking(runs, tallies.get(id))] as const));
+  return new Map(wanted.filter(([, count]) => count > 0));
+}
+
+export function isBack(finding: Finding, cases: WatchedCase[], tallies: Tallies, runs: number): boolean {
+  const own = affected(finding, cases);
+  return own.every(({ id }) => lacking(runs, tallies.get(id)) === 0) && surpriseOf(own, tallies) >= ordinary;
+}
