@@ -1,0 +1,41 @@
+import type { TObject } from 'typebox';
+import { type Document, isMapping, noting, partOf, problemAt, shown } from './document.ts';
+import { existing } from './files.ts';
+import { fileKeys } from './harness.ts';
+import { suggest } from './nearest.ts';
+import { tidyPath } from './paths.ts';
+import type { Problem } from './problems.ts';
+import { type AgentDefinition, type AgentType, agentSchemas } from './schema/agents.ts';
+import { soundKeys } from './schema/validate.ts';
+import { readSchemaFile } from './schema-file.ts';
+
+const isType = (type: unknown): type is AgentType => typeof type === 'string' && Object.hasOwn(agentSchemas, type);
+
+/** An agent or the judge. It is whole only if nothing was added to `problems`. */
+export function readAgent(document: Document, sandbox: string | undefined, problems: Problem[]): AgentDefinition {
+  const type = partOf(document, 'type');
+  if (!isType(type.value)) {
+    const message = type.value
+      ? `\`${type.name}\` is ${shown(type.value)}, which is not a type of agent.`
+      : `\`${document.name}\` has no \`type\`.`;
+    problems.push(problemAt(type, message, suggest(String(type.value), Object.keys(agentSchemas))));
+    const prompt = isMapping(document.value) && document.value.prompt;
+    return { type: 'command', command: [], ...(typeof prompt === 'string' && { prompt }) };
+  }
+  const schema: TObject = agentSchemas[type.value];
+  const { description: _description, why: _why, ...value } = document.value as Record<string, unknown>;
+  const agent: Record<string, unknown> = soundKeys(schema, { ...document, value }, problems);
+  for (const key of fileKeys) if (typeof agent[key] === 'string') agent[key] = tidyPath(agent[key]);
+  if (sandbox && 'sandbox' in schema.properties) agent.sandbox ??= sandbox;
+  return agent as AgentDefinition;
+}
+
+/** Notes each file that a definition names and that is missing, outside the project or not a JSON Schema. */
+export async function checkAgentFiles(root: string, agent: AgentDefinition, document: Document, problems: Problem[]) {
+  for (const [key, file] of Object.entries(agent)) {
+    if (!fileKeys.includes(key)) continue;
+    const check = () =>
+      key === 'output_schema' ? readSchemaFile(root, String(file)) : existing(root, String(file), 'file');
+    await noting<unknown>(problems, check, partOf(document, key));
+  }
+}

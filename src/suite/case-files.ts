@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { caseColumns, caseOfRow } from './case-row.ts';
+import { type Document, isMapping, itemsOf, noting, partOf } from './document.ts';
+import { formatOf, parseDocuments } from './documents.ts';
+import { filesUnder, isFolder, readProjectFile } from './files.ts';
+import { insideProject } from './paths.ts';
+import type { Problem } from './problems.ts';
+import { caseListSchema } from './schema/case.ts';
+import { soundKeys } from './schema/validate.ts';
+
+/** The raw cases in a file's text. What cannot be read is added to `problems`. */
+export async function parseCases(file: string, text: string, problems: Problem[]): Promise<Document[]> {
+  const cases: Document[][] = [];
+  for (const record of (await noting(problems, () => parseDocuments(file, text, caseColumns))) ?? []) {
+    if (formatOf(file) === 'table') cases.push((await noting(problems, () => [caseOfRow(record)])) ?? []);
+    else if (!isMapping(record.value) || !('cases' in record.value)) cases.push([record]);
+    else if (soundKeys(caseListSchema, record, problems).cases) cases.push(itemsOf(partOf(record, 'cases')));
+  }
+  return cases.flat();
+}
+
+/** The raw cases of every case file below a folder, in the order of their paths. */
+export async function readCaseFolder(root: string, folder: string) {
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  const documents: Document[][] = [];
+  const files = await noting(problems, () => (isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : []));
+  for (const file of files ?? []) {
+    // Hidden files, and the lock files of spreadsheets.
+    if (/\/(\.|~\$)[^/]*$/.test(file)) continue;
+    if (formatOf(file)) {
+      const text = await noting(problems, () => readProjectFile(root, file));
+      documents.push(await parseCases(file, text ?? '', problems));
+    } else if (/\.(xlsx?|ods|numbers|toml|json[5c]|(csv|json|ya?ml)\.txt)$/i.test(file)) {
+      warnings.push({
+        file,
+        message: 'Cases in this format are not read.',
+        fix: 'Save it as .csv, .yaml, .json or .jsonl.',
+      });
+    } else if (isFolder(join(root, file))) {
+      problems.push({
+        file,
+        message: 'This is a symlink to a folder, whose cases would not be read.',
+        fix: 'Move the cases here.',
+      });
+    }
+  }
+  return { documents: documents.flat(), problems, warnings };
+}

@@ -1,0 +1,170 @@
+import { readChecks } from './case-checks.ts';
+import { checkPrompt, readInputs } from './case-inputs.ts';
+import type { CaseReading } from './case-reading.ts';
+import { type Document, isMapping, noting, partOf, problemAt, shown } from './document.ts';
+import { digest } from './fingerprint.ts';
+import { openFixtures } from './fixtures.ts';
+import { suggest } from './nearest.ts';
+import { tidyPath } from './paths.ts';
+import type { Problem } from './problems.ts';
+import { caseSchema, type RawCase } from './schema/case.ts';
+import { soundKeys } from './schema/validate.ts';
+import type { Case, Config } from './suite.ts';
+
+const listOf = <T>(value: T | T[] | undefined): T[] =>
+  Array.isArray(value) ? value : value === undefined ? [] : [value];
+
+const answersOf = (samples: unknown) =>
+  listOf(samples).map((answer) => (typeof answer === 'string' ? answer : JSON.stringify(answer)));
+
+function idOf({ id, case_id }: RawCase, { document, problems }: CaseReading): string {
+  if (id && case_id && id !== case_id) {
+    problems.push(
+      problemAt(
+        partOf(document, 'case_id'),
+        `\`id\` is ${shown(id)} but \`case_id\` is ${shown(case_id)}.`,
+        'They are the same key: keep one.',
+      ),
+    );
+  }
+  return (id ?? case_id ?? '').trim();
+}
+
+function agentOf({ agent }: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
+  const names = Object.keys(config.agents);
+  if (names.length === 0) return undefined;
+  if (agent ? names.includes(agent) : names.length === 1) return agent ?? names[0];
+  const place = partOf(document, 'agent');
+  if (agent) problems.push(problemAt(place, `Unknown agent ${shown(agent)}.`, suggest(agent, names)));
+  else if (place.value === undefined)
+    problems.push(
+      problemAt(place, 'The case does not say which agent it is for.', `Add \`agent\`, one of: ${names.join(', ')}.`),
+    );
+  return undefined;
+}
+
+function checkGrading(
+  raw: RawCase,
+  config: Config | undefined,
+  wellFormed: boolean,
+  { document, problems }: CaseReading,
+) {
+  const judged = (['rubric', 'must_mention', 'unacceptable'] as const).filter((key) => raw[key]?.length);
+  for (const key of config && !config.judge ? judged : []) {
+    problems.push(
+      problemAt(
+        partOf(document, key),
+        `\`${key}\` is graded by meaning, and the config has no \`judge\`.`,
+        'Add a `judge` to passbar.yaml, or match literal text with `contains` or `not_contains` under `checks`.',
+      ),
+    );
+  }
+  if (isMapping(raw.expected) && Object.keys(raw.expected).length === 0) {
+    problems.push(
+      problemAt(partOf(document, 'expected'), '`expected` is {}, which checks nothing.', 'Fill it in, or remove it.'),
+    );
+  }
+  if (wellFormed && judged.length === 0 && raw.expected === undefined && !raw.checks?.length && !raw.verify) {
+    problems.push(
+      problemAt(
+        document,
+        'The case has nothing to grade it by.',
+        'Add `expected`, `checks`, `verify`, `rubric`, `must_mention` or `unacceptable`.',
+      ),
+    );
+  }
+}
+
+/** The case is whole only if nothing was added to the reading's problems. */
+async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
+  const { document, fixtures, problems } = reading;
+  const raw: RawCase = soundKeys(caseSchema, document, problems);
+  // What seems to be missing from a case with a mistyped key is most likely under that key.
+  const wellFormed = problems.length === 0;
+  const id = idOf(raw, reading);
+  if (!id && wellFormed) problems.push(problemAt(document, 'The case has no `id`.', 'Add one that no other case has.'));
+  const inputs = await readInputs(raw, reading);
+  const agent = config && agentOf(raw, config, reading);
+  const definition = agent !== undefined && config?.agents[agent];
+  if (definition && wellFormed) checkPrompt(agent, definition, inputs, reading);
+  checkGrading(raw, config, wellFormed, reading);
+
+  const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
+    const path = raw[key];
+    return path ? noting(problems, () => read(tidyPath(path)), partOf(document, key)) : undefined;
+  };
+  const workspace = await open('workspace', fixtures.workspace);
+  const verifier = await open('verify', fixtures.verifier);
+  const rubric = await open('rubric', fixtures.rubric);
+  const graded = {
+    agent: agent ?? '',
+    inputs,
+    expected: raw.expected,
+    checks: await readChecks(raw.checks ?? [], reading),
+    mustMention: listOf(raw.must_mention),
+    unacceptable: listOf(raw.unacceptable),
+    judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
+  } as const;
+  return {
+    id,
+    category: raw.category?.trim() || 'uncategorized',
+    ...graded,
+    workspace: workspace?.absolute,
+    verify: verifier?.files[0],
+    rubric,
+    samples: { good: answersOf(raw.samples?.good), bad: answersOf(raw.samples?.bad) },
+    smoke: raw.smoke ?? false,
+    covers: listOf(raw.covers),
+    tags: listOf(raw.tags),
+    difficulty: raw.difficulty,
+    origin: raw.origin,
+    source: { file: document.file, line: document.locate([]).line },
+    files: [...new Set([reading.files, workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []].flat())],
+    fingerprint: digest({
+      ...graded,
+      workspace: workspace?.fingerprint,
+      verify: verifier?.fingerprint,
+      rubric: rubric?.fingerprint,
+    }),
+  };
+}
+
+/** Exports from tables write a missing value as null. */
+const withoutNulls = (value: unknown) =>
+  isMapping(value) ? Object.fromEntries(Object.entries(value).filter(([, part]) => part !== null)) : value;
+
+interface CaseHome {
+  root: string;
+  dir: string;
+  /** With no config, as when it does not parse, the cases are checked as far as they can be. */
+  config?: Config;
+  /** Where inputs, workspaces and schemas are read from, if not from the project: an unsealed hold-out's folder. */
+  fixturesRoot?: string;
+}
+
+/** Turns raw cases into cases, reading the files that they name. A case with a problem is left out. */
+export async function readCases(documents: Document[], { root, dir, config, fixturesRoot }: CaseHome) {
+  const fixtures = openFixtures(root, tidyPath(dir), fixturesRoot);
+  const cases: Case[] = [];
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  const firstWithId = new Map<string, Case['source']>();
+  for (const raw of documents) {
+    const document = { ...raw, value: withoutNulls(raw.value) };
+    const reading: CaseReading = { document, dir: tidyPath(dir), fixtures, problems: [], warnings, files: [] };
+    const testCase = await readCase(reading, config);
+    const first = firstWithId.get(testCase.id);
+    if (first) {
+      reading.problems.push(
+        problemAt(
+          document,
+          `Duplicate id ${shown(testCase.id)}: it is also used at ${first.file}:${first.line}.`,
+          'Give each case its own id.',
+        ),
+      );
+    } else if (testCase.id) firstWithId.set(testCase.id, testCase.source);
+    if (reading.problems.length === 0) cases.push(testCase);
+    for (const problem of reading.problems) problems.push(problem);
+  }
+  return { cases, problems, warnings };
+}

@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { isMapping } from './document.ts';
+
+const hash = (data: string | Buffer) => createHash('sha256').update(data).digest('hex').slice(0, 24);
+
+const sortKeys = (_key: string, value: unknown) =>
+  isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** Names a JSON value, whatever the order of its keys. */
+export const digest = (value: unknown): string => hash(JSON.stringify(value ?? null, sortKeys));
+
+/** Names a file's content. As for git, a file with no NUL is text; its line ends and byte-order mark do not count. */
+export function fileDigest(absolutePath: string): string {
+  const bytes = readFileSync(absolutePath);
+  if (bytes.includes(0)) return hash(bytes);
+  const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
+  return hash(text.replaceAll('\r\n', '\n'));
+}

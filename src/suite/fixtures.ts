@@ -1,0 +1,71 @@
+import { existsSync, readlinkSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { existing, filesUnder, readProjectFile } from './files.ts';
+import { digest, fileDigest } from './fingerprint.ts';
+import { isSuiteFile, projectFiles } from './harness.ts';
+import { insideProject } from './paths.ts';
+import { loadRubric } from './rubric.ts';
+import { readSchemaFile } from './schema-file.ts';
+
+/** Reads each key once, however many cases ask for it. */
+function once<T>(read: (key: string) => T | Promise<T>): (key: string) => Promise<T> {
+  const known = new Map<string, Promise<T>>();
+  return (key) => {
+    const result = known.get(key) ?? (async () => read(key))();
+    known.set(key, result);
+    return result;
+  };
+}
+
+const relativeImport = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
+
+const isFile = (absolute: string) => existsSync(absolute) && statSync(absolute).isFile();
+
+/** What cases name by path: rubrics and verifiers in `project`, the rest in `root`. Each reader rejects with a UsageError. */
+export function openFixtures(project: string, dir: string, root = project) {
+  const listed = once(projectFiles);
+
+  /** Files that git ignores are left out, or a stray `__pycache__` would give each checkout its own fingerprint. */
+  async function workspace(folder: string) {
+    const absolute = existing(root, folder, 'folder');
+    const kept = (await listed(root)).filter((file) => folder === '.' || file.startsWith(`${folder}/`));
+    const files = (kept.length > 0 ? kept : filesUnder(root, folder)).filter((file) => !isSuiteFile(dir, file));
+    const contents = files.map((file) => {
+      const path = insideProject(root, file);
+      return [posix.relative(folder, file), isFile(path) ? fileDigest(path) : readlinkSync(path)];
+    });
+    return { absolute, files, fingerprint: digest(contents) };
+  }
+
+  /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
+  function verifier(entry: string) {
+    const files = new Set([entry]);
+    const contents: string[] = [];
+    for (const file of files) {
+      const text = readProjectFile(project, file);
+      contents.push(text);
+      for (const [, specifier = ''] of text.matchAll(relativeImport)) {
+        const path = posix.join(posix.dirname(file), specifier);
+        const spellings = [
+          path,
+          path.replace(/js$/, 'ts'),
+          ...['.ts', '.js', '/index.ts', '/index.js'].map((end) => path + end),
+        ];
+        const found = spellings.find((spelling) => isFile(join(project, spelling)));
+        if (found?.startsWith(`${dir}/`)) files.add(found);
+      }
+    }
+    return { files: [...files], fingerprint: digest(contents) };
+  }
+
+  return {
+    text: once((file) => readProjectFile(root, file)),
+    rubric: once((file) => loadRubric(project, file)),
+    schema: once((file) => readSchemaFile(root, file)),
+    workspace: once(workspace),
+    verifier: once(verifier),
+    isFile: (path: string) => isFile(join(root, path)),
+  };
+}
+
+export type Fixtures = ReturnType<typeof openFixtures>;

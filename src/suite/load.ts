@@ -1,0 +1,46 @@
+import { posix } from 'node:path';
+import { readCaseFolder } from './case-files.ts';
+import { readCases } from './cases.ts';
+import { readConfig, requireConfig } from './config.ts';
+import { noting } from './document.ts';
+import { looseEnds } from './loose-ends.ts';
+import { tidyPath } from './paths.ts';
+import { describeProblem, type Problem, UsageError } from './problems.ts';
+import type { Suite } from './suite.ts';
+
+/** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
+function inOrder(problems: Problem[]): Problem[] {
+  const files = new Map([...new Set(problems.map(({ file }) => file))].map((file, index) => [file, index]));
+  const rank = ({ file }: Problem) => files.get(file) ?? 0;
+  const distinct = new Map(problems.map((problem) => [describeProblem(problem), problem]));
+  return [...distinct.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+}
+
+/** As much of a suite as can be read, and every problem met. With no readable config there is no suite. */
+export async function inspectSuite(root: string, folder: string): Promise<{ suite?: Suite; problems: Problem[] }> {
+  const dir = tidyPath(folder);
+  requireConfig(root, dir);
+  const inConfig: Problem[] = [];
+  const { config, document } = (await noting(inConfig, () => readConfig(root, dir, inConfig))) ?? {};
+  const casesDir = posix.join(dir, 'cases');
+  const found = await readCaseFolder(root, casesDir);
+  const { cases, ...read } = await readCases(found.documents, { root, dir, config });
+  const problems = inOrder([...inConfig, ...found.problems, ...read.problems]);
+  if (found.documents.length === 0 && found.problems.length === 0) {
+    problems.push({
+      message: `There are no cases in ${casesDir}/.`,
+      fix: 'Add a .yaml, .json, .jsonl or .csv file of cases there, or run `passbar case add`.',
+    });
+  }
+  if (!config || !document) return { problems };
+  const suite = { root, dir, config, cases };
+  const unguarded = problems.length === 0 ? await looseEnds(suite, document) : [];
+  return { suite: { ...suite, warnings: inOrder([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
+}
+
+/** Throws one UsageError that holds every problem. */
+export async function loadSuite(root: string, dir: string): Promise<Suite> {
+  const { suite, problems } = await inspectSuite(root, dir);
+  if (!suite || problems.length > 0) throw new UsageError(problems);
+  return suite;
+}

@@ -1,0 +1,97 @@
+import type { ErrorObject } from 'ajv';
+import { type Document, type Key, partOf, problemAt, shown } from '../document.ts';
+import { suggest } from '../nearest.ts';
+import type { Problem } from '../problems.ts';
+import { type Shape, typesOf } from './shape.ts';
+
+const typeNames: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  integer: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'keys with values',
+};
+
+const examples: Record<string, string> = {
+  string: 'Write text, in quotes if it holds `: ` or starts with a symbol.',
+  number: 'Write digits with a decimal point and no separators or unit, as in 1280.5.',
+  integer: 'Write a whole number, as in 3.',
+  boolean: 'Write true or false.',
+  array: 'Write a list, as in [a, b], or one `- item` a line.',
+  object: 'Write `key: value` pairs.',
+};
+
+const bounds: Record<string, string> = { '>=': 'at least', '>': 'more than', '<=': 'at most', '<': 'less than' };
+
+/** ajv faults every branch of a union. Only the branch of the value's own type says anything of use. */
+function withoutOtherBranches(errors: ErrorObject[]): ErrorObject[] {
+  const kept = errors.filter(
+    ({ keyword, schemaPath }) => !(keyword === 'type' && /\/anyOf\/\d+\/type$/.test(schemaPath)),
+  );
+  const explained = ({ schemaPath, instancePath }: ErrorObject) =>
+    kept.some(
+      (other) =>
+        other.schemaPath.startsWith(`${schemaPath}/`) && `${other.instancePath}/`.startsWith(`${instancePath}/`),
+    );
+  return kept.filter((error) => error.keyword !== 'anyOf' || !explained(error));
+}
+
+function pathOf(document: Document, pointer: string): Key[] {
+  const path: Key[] = [];
+  for (const step of pointer.split('/').slice(1)) {
+    path.push(
+      Array.isArray(partOf(document, ...path).value) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'),
+    );
+  }
+  return path;
+}
+
+function describe(part: Document, { keyword, params, parentSchema, message }: ErrorObject): Problem {
+  const shape = parentSchema as Shape;
+  const name = part.name ? `\`${part.name}\`` : 'This';
+  const is = `${name} is ${part.value === null ? 'empty' : shown(part.value)}`;
+  const fault = (what: string, fix: string) => problemAt(part, what, fix);
+  const choices = shape.enum ?? ('const' in shape ? [shape.const] : undefined);
+  if (choices) return fault(`${is}, which is not a known value.`, suggest(String(part.value), choices.map(String)));
+  switch (keyword) {
+    case 'additionalProperties': {
+      const key: string = params.additionalProperty;
+      const fix = suggest(
+        key,
+        Object.keys(shape.properties ?? {}).filter((known) => known !== '$schema'),
+      );
+      return problemAt(partOf(part, key), `Unknown key \`${key}\`${part.name && ` in ${name}`}.`, fix);
+    }
+    case 'required': {
+      const key: string = params.missingProperty;
+      return fault(
+        `\`${partOf(part, key).name}\` is missing.`,
+        `Add it. ${shape.properties?.[key]?.description ?? ''}`.trim(),
+      );
+    }
+    case 'type':
+    case 'anyOf': {
+      const types = [...new Set(typesOf(shape))];
+      const wanted = types.map((type) => typeNames[type] ?? type).join(' or ');
+      return fault(`${is}, but must be ${wanted}.`, examples[types[0] ?? ''] ?? `Write ${wanted}.`);
+    }
+    case 'minLength':
+    case 'minItems':
+    case 'minProperties':
+      return fault(`${name} is empty.`, `Fill it in. ${shape.description ?? ''}`.trim());
+    default:
+      return params.comparison
+        ? fault(`${is}, which is out of range.`, `Make it ${bounds[params.comparison]} ${params.limit}.`)
+        : fault(`${is}, but ${message}.`, shape.description ?? 'Correct the value.');
+  }
+}
+
+/** ajv's errors in a user's words, each with the document's own key under which it lies. */
+export function faultsOf(document: Document, errors: ErrorObject[]): { key?: Key; problem: Problem }[] {
+  const faults = withoutOtherBranches(errors).map((error) => {
+    const path = pathOf(document, error.instancePath);
+    return { key: path[0] ?? error.params.additionalProperty, problem: describe(partOf(document, ...path), error) };
+  });
+  return [...new Map(faults.map((fault) => [fault.problem.message, fault])).values()];
+}

@@ -1,0 +1,43 @@
+import { agentSchemas } from './agents.ts';
+import { caseListSchema, caseSchema, checkItemSchema } from './case.ts';
+import { barsSchema, configSchema } from './config.ts';
+import { rubricSchema } from './rubric.ts';
+
+const $schema = 'http://json-schema.org/draft-07/schema#';
+
+const agent = { $ref: '#/definitions/agent' };
+const oneCase = { $ref: '#/definitions/case' };
+const cases = { type: 'array', items: oneCase };
+
+/** The JSON Schemas that editors use, by file name: the parts that the loader validates apart, put together. */
+export const publishedSchemas: Record<string, object> = {
+  'config.schema.json': {
+    $schema,
+    title: 'passbar config',
+    ...configSchema,
+    properties: {
+      ...configSchema.properties,
+      agents: { ...configSchema.properties.agents, additionalProperties: agent },
+      judge: { ...configSchema.properties.judge, allOf: [agent] },
+      bars: barsSchema,
+    },
+    definitions: { agent: { anyOf: Object.values(agentSchemas) } },
+  },
+  'cases.schema.json': {
+    $schema,
+    title: 'passbar cases',
+    anyOf: [oneCase, cases, { ...caseListSchema, properties: { ...caseListSchema.properties, cases } }],
+    definitions: {
+      case: {
+        ...caseSchema,
+        properties: {
+          ...caseSchema.properties,
+          id: { ...caseSchema.properties.id, type: ['string', 'number'] },
+          case_id: { ...caseSchema.properties.case_id, type: ['string', 'number'] },
+          checks: { ...caseSchema.properties.checks, items: checkItemSchema },
+        },
+      },
+    },
+  },
+  'rubric.schema.json': { $schema, title: 'passbar rubric', ...rubricSchema },
+};

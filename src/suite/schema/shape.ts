@@ -1,0 +1,20 @@
+/** The JSON Schema keywords that the schemas of passbar's own files use. */
+export interface Shape {
+  type?: string | string[];
+  description?: string;
+  properties?: Record<string, Shape>;
+  patternProperties?: Record<string, Shape>;
+  additionalProperties?: Shape | boolean;
+  items?: Shape;
+  anyOf?: Shape[];
+  enum?: unknown[];
+  const?: unknown;
+}
+
+export const typesOf = (shape: Shape): string[] => shape.anyOf?.flatMap(typesOf) ?? [shape.type ?? []].flat();
+
+/** The shape of a mapping's value under `key`. */
+export function shapeAt({ properties = {}, patternProperties = {}, additionalProperties }: Shape, key: string): Shape {
+  const own = Object.hasOwn(properties, key) ? properties[key] : Object.values(patternProperties)[0];
+  return own ?? (typeof additionalProperties === 'object' ? additionalProperties : {});
+}
