@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { History } from '../gate/drift/history.ts';
+import { renderTrend } from '../report/drift/trend.ts';
+import { count } from '../report/figures.ts';
+import { renderPage } from '../report/html.ts';
+import { clip } from '../report/plain-text.ts';
+import type { JournalEntry, Report } from '../report/report.ts';
+import { readJournal } from '../runner/journal.ts';
+import { defaultHistoryPath, readHistory } from '../suite/history-file.ts';
+import { messageOf, UsageError } from '../suite/problems.ts';
+import { writeWhole } from '../suite/stored.ts';
+import type { Session } from './session.ts';
+
+interface ViewOptions {
+  report: Report;
+  /** The file to write. */
+  out: string;
+  /** The nights to chart, or their file. By default, those that `passbar drift` kept here. */
+  history?: History | string | undefined;
+}
+
+/** Characters. A journal can outgrow what a browser opens, so the page takes this much of it. */
+const longestText = 50_000;
+const roomForEach = 30_000_000;
+
+/** By case id. Passes of this harness have room of their own, so that they cannot crowd out the misses. */
+async function readEntries({ root, log }: Session, { journal }: Report): Promise<Map<string, JournalEntry[]>> {
+  const entries = new Map<string, JournalEntry[]>();
+  if (!journal) return entries;
+  if (!existsSync(resolve(root, journal)))
+    log.note(`${journal} is missing, so the page has answers but no transcripts.`);
+  const room = { passes: roomForEach, others: roomForEach };
+  let leftOut = 0;
+  for await (const whole of readJournal(root, journal)) {
+    const text = JSON.stringify(whole, (_key, value) => (typeof value === 'string' ? clip(value, longestText) : value));
+    const kind = whole.harness === 'head' && whole.attempt.outcome === 'pass' ? 'passes' : 'others';
+    if (text.length > room[kind]) {
+      leftOut += 1;
+      continue;
+    }
+    room[kind] -= text.length;
+    if (!entries.has(whole.case)) entries.set(whole.case, []);
+    entries.get(whole.case)?.push(JSON.parse(text));
+  }
+  if (leftOut > 0) log.note(`${count(leftOut, 'transcript')} did not fit in the page; ${journal} has them all.`);
+  return entries;
+}
+
+async function historyOf({ root, evals }: Session, history: ViewOptions['history']): Promise<History> {
+  if (typeof history === 'object') return history;
+  if (history === undefined || existsSync(history)) return readHistory(history ?? defaultHistoryPath(root, evals));
+  throw new UsageError({ file: history, message: 'no such file', fix: 'name a history that `passbar drift` wrote' });
+}
+
+/** The bundle holds the page's script and style beside this code. */
+const asset = (name: string) => readFile(new URL(name, import.meta.url), 'utf8');
+
+/** Writes a report, its transcripts and the nightly trend as one HTML file. */
+export async function writeView(session: Session, { report, out, history }: ViewOptions): Promise<void> {
+  const past = await historyOf(session, history);
+  const page = await renderPage({
+    report,
+    trend: past.nights.length > 0 ? renderTrend(past) : undefined,
+    entries: await readEntries(session, report),
+    script: await asset('page.js'),
+    style: await asset('page.css'),
+  });
+  await writeWhole(out, page).catch((error) => {
+    throw new UsageError({ file: out, message: messageOf(error), fix: 'name a file that can be written' });
+  });
+}

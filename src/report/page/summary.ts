@@ -1,0 +1,90 @@
+import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { evidenceOf, type Finding, findingsOf, nextStep } from '../evidence.ts';
+import { count } from '../figures.ts';
+import { headline, scriptedNotice } from '../headline.ts';
+import { excerpt } from '../plain-text.ts';
+import type { Report } from '../report.ts';
+import { verdictTones } from '../results.ts';
+import { effortOf, factsOf } from '../run-facts.ts';
+import { toolColumns, toolUse } from '../tool-use.ts';
+import type { OpenCase } from './case-dialog.ts';
+import { badge, bullets, type Child, h, prose, table } from './dom.ts';
+
+const mostCards = 6;
+
+export function verdictBanner(report: Report): Child {
+  const { verdict, why } = headline(report);
+  const { findings, reasons, warnings } = findingsOf(report);
+  const step = report.mode === 'check' && nextStep(findings);
+  const when = `${report.started.slice(0, 16).replace('T', ' ')} UTC`;
+  const about = [report.mode, report.version, when, effortOf(report)].filter(Boolean);
+  return h(
+    'header',
+    '',
+    h('p', 'about', h('strong', '', 'passbar'), about.join(' · ')),
+    h(
+      'div',
+      `verdict ${verdictTones[report.verdict]}`,
+      h('h1', '', h('span', '', `${verdict}: `), why),
+      bullets(reasons.map(({ message }) => message)),
+      step && h('p', '', prose(step)),
+      warnings.length > 0 &&
+        h(
+          'details',
+          { open: warnings.length <= 3 },
+          h('summary', '', count(warnings.length, 'warning')),
+          bullets(warnings.map(({ message }) => message)),
+        ),
+    ),
+    report.scripted && h('p', 'scripted', scriptedNotice),
+  );
+}
+
+export function findingCards(report: Report, open: OpenCase): Child {
+  const { findings } = findingsOf(report);
+  const card = (finding: Finding) => {
+    const { row, label, blocks, miss } = finding;
+    const action = row.attribution?.base ? 'Compare with base' : 'Read transcript';
+    return h(
+      'article',
+      'card finding',
+      h('h3', '', row.id, badge({ text: label, tone: blocks ? 'bad' : 'warn' })),
+      h('button', { onclick: () => open(row) }, action),
+      bullets(evidenceOf(finding)),
+      miss && h('pre', '', excerpt(miss.answer, 5, 500) || '(no answer)'),
+    );
+  };
+  const rest = findings.length - mostCards;
+  return [
+    findings.slice(0, mostCards).map(card),
+    rest > 0 && h('p', 'quiet', `The list below starts with these and ${count(rest, 'more case')}.`),
+  ];
+}
+
+export function approvalList({ approvals, unapproved }: Report): Child {
+  return [
+    unapproved.length > 0 && h('h3', 'bad', 'With no approval'),
+    table(weakeningColumns, unapproved.map(weakeningRow)),
+    approvals.map((approval) => [
+      h('h3', '', approvedBy(approval)),
+      h('p', '', approval.note),
+      table(weakeningColumns, approval.accepted.map(weakeningRow)),
+    ]),
+  ];
+}
+
+export function toolTable({ rows }: Report): Child {
+  const tools = toolUse(rows);
+  return [table(toolColumns, tools.table, toolColumns.slice(1)), bullets(tools.hints)];
+}
+
+export function factList(report: Report): Child {
+  const facts: [string, string | null | undefined][] = [
+    ...factsOf(report),
+    ['Base commit', report.base],
+    ['Run for', report.triggers.join(', ')],
+    ['Journal', report.journal],
+  ];
+  const terms = facts.flatMap(([label, value]) => (value ? [h('dt', '', label), h('dd', '', value)] : []));
+  return terms.length > 0 && h('dl', 'card', terms);
+}
