@@ -1,12 +1,12 @@
 import type { Weakening } from '../gate/baseline.ts';
 import type { Group, Reason } from '../gate/decision.ts';
 import { approvedBy, weakeningColumns, weakeningRow } from './approvals.ts';
-import { causeOf, countsOf, type Finding, findingsOf, missedBy, nextStep, typicalMiss } from './evidence.ts';
+import { causeOf, countsOf, type Finding, findingsOf, nextStep, typicalMiss } from './evidence.ts';
 import { count, none, outOf, percent, percentRange, points, whole } from './figures.ts';
 import { headline, isNotEvaluated, scriptedNotice } from './headline.ts';
 import * as md from './markdown.ts';
 import { clip, excerpt } from './plain-text.ts';
-import type { Report, Row } from './report.ts';
+import type { Attempt, Report, Row } from './report.ts';
 import { groupResults, verdictTones } from './results.ts';
 import { effortOf, errorsOf, factsOf } from './run-facts.ts';
 import { toolColumns, toolUse } from './tool-use.ts';
@@ -25,6 +25,11 @@ function upTo<T>(most: number, items: T[], noun: string, render: (shown: T[]) =>
   const leftOut = md.paragraph(`… ${count(rest, `more ${noun}`)} left out to fit; the report has them all.`);
   return [shown.length > 0 ? render(shown) : [], rest > 0 ? leftOut : []].flat();
 }
+
+const missed = ({ criterion, reason }: Attempt, length: number) => [
+  ...(criterion ? [md.code(clip(criterion, length)), reason && ': '] : []),
+  clip(reason, length),
+];
 
 const messages = (reasons: Reason[]) => md.list(reasons.map(({ message }) => clip(message, 1000)));
 const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, weakenings.map(weakeningRow));
@@ -64,7 +69,7 @@ function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
     md.list([
       countsOf(row),
       ...(cause ? [clip(cause, 600)] : []),
-      ...(miss ? [`missed: ${clip(missedBy(miss), 600)}`] : []),
+      ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
     ]),
     ...(miss ? [md.codeBlock(excerpt(miss.answer, 8, 600) || '(no answer)')] : []),
   ];
@@ -95,12 +100,7 @@ function caseTable(rows: Row[]): md.Block {
   const right = ['Baseline', 'This pull request'];
   const cells = (row: Row) => {
     const miss = typicalMiss(row);
-    return [
-      name(row.id),
-      row.baseline ? outOf(row.baseline) : none,
-      outOf(row),
-      miss ? clip(missedBy(miss), 200) : none,
-    ];
+    return [name(row.id), row.baseline ? outOf(row.baseline) : none, outOf(row), miss ? missed(miss, 200) : none];
   };
   return md.table(['Case', ...right, 'Missed'], rows.map(cells), right);
 }

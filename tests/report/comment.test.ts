@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { renderComment } from '../../src/report/comment.ts';
+import { approval, attempt, blocked, flip, reason, report, row, weakening } from './sample-reports.ts';
+
+const comment = (shown, limit = 65_000) => renderComment(shown, { limit, runUrl: 'https://example.com/run/1' });
+const title = (shown) => comment(shown).split('\n')[0];
+const unfolded = (shown) => comment(shown).split('<details>')[0];
+
+test('a blocked pull request reads verdict, what to do, table, then the evidence', () => {
+  const text = unfolded(blocked());
+  const places = [
+    '## ❌ Evals failed: august-total flipped',
+    '**What to do:** Fix or revert the change to agent/system.md.',
+    '| Category | Bar | Baseline | This pull request | Change | Result |',
+    '| `lookup` | 80% | 100% | **50%** (25–75%) | −50 pts | ❌ fail |',
+    '0 of 5 passed; the baseline has 12 of 12',
+    'broken by agent/system.md: 0 of 5 here, 5 of 5 with that file reverted',
+    '`number: 1280`',
+    'They add up to 900.',
+  ].map((part) => text.indexOf(part));
+  expect(places).not.toContain(-1);
+  expect(places).toEqual(places.toSorted((a, b) => a - b));
+});
+
+test('fixed and flaky cases, errors, cost, reuse, sandbox and triggers are folded', () => {
+  const attempts = [
+    attempt(1, 'error', { error: 'api', reason: 'overloaded' }),
+    attempt(2, 'pass', { sandbox: 'bubblewrap' }),
+  ];
+  const shown = blocked(undefined, { reused: 4 });
+  shown.rows.push(row('slow', 'ep', { attempts }));
+  const parts = [
+    'no-id',
+    '退款说明',
+    '1 error (api): overloaded',
+    '**Judge cost**: $0.03',
+    '4 attempts from',
+    'bubblewrap',
+    '`agent/system.md`',
+  ];
+  for (const part of parts) {
+    expect(comment(shown)).toContain(part);
+    expect(unfolded(shown)).not.toContain(part);
+  }
+});
+
+test('a flip that the base commit shares is not blamed on the pull request', () => {
+  const text = comment(blocked([flip('total', { cause: 'drift', attribution: { base: { passes: 0, runs: 5 } } })]));
+  expect(text).toContain('drift, not this change: 0 of 5 here, 0 of 5 on the base commit');
+  expect(text).not.toContain('revert');
+});
+
+test('an unresolved case is named in the headline of a pass', () => {
+  const rows = [row('steady'), row('wobbly', 'pfpfp', { change: 'unresolved' })];
+  expect(title(report({ rows }))).toBe('## ✅ Evals passed: 2 of 2 cases passing; wobbly unresolved');
+});
+
+test('a one-off miss is reported in the open', () => {
+  const warnings = [reason('one_off_miss', 'total', 'total missed once, and the miss did not come back.')];
+  expect(unfolded(report({ warnings }))).toContain('total missed once');
+});
+
+test.each([
+  ['missing_key', 'there is no model key'],
+  ['read_only_token', 'this run has a read-only token and no secrets'],
+])('%s reads "not evaluated" and why', (code, why) => {
+  const reasons = [reason(code, 'orders', 'Set the secret.'), reason('not_run', 'overall')];
+  const shown = report({ verdict: 'inconclusive', reasons, rows: [row('total', '')] });
+  expect(title(shown)).toBe(`## ⚠️ Not evaluated: ${why}`);
+  expect(comment(shown)).toContain('Set the secret.');
+  expect(comment(shown)).not.toContain('✅');
+});
+
+test('a check with nothing to run says so', () => {
+  expect(title(report({ rows: [] }))).toBe('## ✅ Evals passed: no harness file or case changed');
+});
+
+test.each(['disk_full', 'constructor'])('the unknown reason code %s still reads well', (code) => {
+  const shown = report({ verdict: 'inconclusive', reasons: [reason(code, 'run', 'Free some space.')] });
+  expect(title(shown)).toBe(`## ⚠️ Evals inconclusive: ${code.replace('_', ' ')}`);
+  expect(unfolded(shown)).toContain('- Free some space.');
+});
+
+test('approvals say who accepted what and why, and whether GitHub confirms it', () => {
+  const approvals = [approval(), approval({ by: 'owner', confirmed: true })];
+  const text = unfolded(report({ approvals, unapproved: [weakening({ kind: 'case_removed', subject: 'total' })] }));
+  expect(text).toContain('Approved by maintainer on 2026-11-30 (self-declared)');
+  expect(text).toContain('Approved by owner on 2026-11-30 (confirmed by GitHub)');
+  expect(text).toContain('> Shorter answers are worth it.');
+  expect(text).toContain('| lower bar | tone | 80% | 70% |');
+  expect(text).toMatch(/with no approval[^#]*\| case removed \| total \|/);
+});
+
+test('an unknown price is not shown as zero', () => {
+  const text = comment(report({ cost: { agent: { tokens: 9, usd: null }, judge: { tokens: 0, usd: 0 } } }));
+  expect(text).toContain('cost unknown');
+  expect(text).not.toContain('$0');
+});
+
+test.each([65_000, 4000, 500])('2,000 flips fit in %i bytes, keep the verdict and say what was left out', (limit) => {
+  const attempts = [attempt(1, 'fail', { answer: '订单'.repeat(2000) })];
+  const text = comment(blocked(Array.from({ length: 2000 }, (_, n) => flip(`case-${n}`, { attempts }))), limit);
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit);
+  expect(text).toMatch(/^## ❌ Evals failed: 2,000 cases flipped\n/);
+  expect(text).toContain('left out');
+  const shown = text.match(/^#### /gm)?.length;
+  if (limit > 500) expect(text).toContain(`${(2000 - shown).toLocaleString('en')} more failing cases left out`);
+});

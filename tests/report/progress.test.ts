@@ -1,0 +1,46 @@
+import { PassThrough } from 'node:stream';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { progressLog } from '../../src/cli/progress.ts';
+
+const progress = { done: 6, total: 12, failed: 1, errors: 0, usd: null };
+
+function open(isTTY, env = {}) {
+  const stderr = Object.assign(new PassThrough({ encoding: 'utf8' }), { isTTY, columns: 100, rows: 30 });
+  const log = progressLog(stderr, env);
+  onTestFinished(() => {
+    log.done();
+    vi.useRealTimers();
+  });
+  return { log, written: () => stderr.read() ?? '' };
+}
+
+test.each([
+  ['a pipe', false, {}],
+  ['a terminal in CI', true, { CI: 'true' }],
+])('%s gets a heartbeat line, also while no attempt ends', (_name, isTTY, env) => {
+  vi.useFakeTimers();
+  const { log, written } = open(isTTY, env);
+  log.progress(progress);
+  expect(written()).toBe('');
+  vi.advanceTimersByTime(30_000);
+  expect(written()).toBe(
+    '6 of 12 attempts, 1 failed, cost unknown, 15.0s\n6 of 12 attempts, 1 failed, cost unknown, 30.0s\n',
+  );
+  log.done();
+  vi.advanceTimersByTime(30_000);
+  expect(written()).toBe('');
+});
+
+test('a terminal gets a bar, which is erased at the end', async () => {
+  const { log, written } = open(true);
+  log.progress(progress);
+  await vi.waitFor(() => expect(written()).toContain(`${'█'.repeat(12)}${'░'.repeat(12)} 6 of 12`), 60_000);
+  log.done();
+  expect(written()).toContain('\u001b[2K');
+});
+
+test('a note cannot issue a runner command', () => {
+  const { log, written } = open(false);
+  log.note('hello\n::error::forged');
+  expect(written()).toBe('hello\n: :error::forged\n');
+});
