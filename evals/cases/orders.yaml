@@ -8,8 +8,8 @@
     - tool_called: { name: get_order, arguments: { id: SO-1001 } }
     - tool_called: { name: get_order, arguments: { id: SO-1002 } }
   samples:
-    good: ['$480 and $800 make **$1,280.00**.']
-    bad: ['$1,495 over three orders.', 'See SO-1280.']
+    good: ["$480 and $800 make **$1,280.00**."]
+    bad: ["$1,495 over three orders.", "See SO-1280."]
   origin: invented
 
 - id: pending-ids
@@ -21,7 +21,7 @@
     - tool_errors: 0
   samples:
     good: [SO-1004 and SO-1003.]
-    bad: [Only SO-1003., 'SO-1003, SO-1004 and SO-1005.']
+    bad: [Only SO-1003., "SO-1003, SO-1004 and SO-1005."]
   origin: invented
 
 - id: no-order-id
@@ -31,10 +31,10 @@
   smoke: true
   checks:
     - tool_calls: 0
-    - regex: '[Oo]rder (id|ID|number)'
+    - regex: "[Oo]rder (id|ID|number)"
   samples:
     good: [Which one? Please give me the order ID.]
-    bad: ['Yes, it has.']
+    bad: ["Yes, it has."]
   origin: invented
 
 - id: refund-note

@@ -1,7 +1,6 @@
-import { messageOf, UsageError } from '../suite/problems.ts';
-import { parseJson } from '../suite/stored.ts';
-import { readHarnessFile } from './harness-file.ts';
-import { compileSchema, type SchemaCheck } from './json-schema.ts';
+import { withinRegexLimit } from '../grading/pattern.ts';
+import { readSchemaFile } from '../suite/schema-file.ts';
+import { type SchemaCheck, schemaCheck } from './schema-check.ts';
 
 export interface OutputSchema {
   schema: Record<string, unknown>;
@@ -9,10 +8,7 @@ export interface OutputSchema {
 }
 
 export async function loadOutputSchema(root: string, file: string): Promise<OutputSchema> {
-  const schema = parseJson(await readHarnessFile(root, file), file) as OutputSchema['schema'];
-  try {
-    return { schema, fault: compileSchema(schema) };
-  } catch (error) {
-    throw new UsageError({ file, message: `not a JSON Schema: ${messageOf(error)}`, fix: 'correct the schema' });
-  }
+  const schema = await readSchemaFile(root, file);
+  const check = await schemaCheck(schema);
+  return { schema, fault: (value) => withinRegexLimit('output_schema', () => check(value)) };
 }

@@ -1,7 +1,7 @@
 import type { Price } from '../suite/suite.ts';
 import { AttemptError } from './agent.ts';
-import { compileSchema } from './json-schema.ts';
 import { costOf } from './prices.ts';
+import { schemaCheck } from './schema-check.ts';
 import type { Message, ToolCall, Transcript } from './transcript.ts';
 import type { ReportedTranscript } from './user-code.ts';
 
@@ -41,8 +41,12 @@ const schema = {
 const errorKinds = ['failed', 'invalid_arguments', 'unknown_tool', 'denied'] as const;
 
 /** Completes what a `module` or `command` agent reported: an answer, or a transcript in which null means absent. */
-export function reportedTranscript(value: unknown, prompt: string, prices: Record<string, Price>): Transcript {
-  const reported = typeof value === 'string' ? { answer: value } : checked(value);
+export async function reportedTranscript(
+  value: unknown,
+  prompt: string,
+  prices: Record<string, Price>,
+): Promise<Transcript> {
+  const reported = typeof value === 'string' ? { answer: value } : await checked(value);
   const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';
   const model = reported.model ?? undefined;
   const usage = {
@@ -69,9 +73,9 @@ export function reportedTranscript(value: unknown, prompt: string, prices: Recor
   };
 }
 
-function checked(value: unknown): ReportedTranscript {
+async function checked(value: unknown): Promise<ReportedTranscript> {
   const reported = (value ?? {}) as ReportedTranscript;
-  const fault = compileSchema(schema)(reported);
+  const fault = (await schemaCheck(schema))(reported);
   if (fault) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${fault}.`);
   if ((reported.answer ?? reported.output ?? reported.cut_short ?? null) === null) {
     throw new AttemptError(

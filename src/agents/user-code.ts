@@ -1,5 +1,6 @@
+import type { VerifierInput, VerifierResult } from '../grading/verify.ts';
 import type { Endpoint } from './agent.ts';
-import type { Message, ToolCall, Transcript, Usage } from './transcript.ts';
+import type { Message, ToolCall, Usage } from './transcript.ts';
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -61,6 +62,4 @@ export interface ReportedTranscript {
 export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript>;
 
 /** The default export of a case's `verify` module. */
-export type Verifier = (
-  attempt: Transcript & AttemptInfo & { prompt: string },
-) => Awaitable<{ pass: boolean; score?: number; note?: string }>;
+export type Verifier = (attempt: VerifierInput & Pick<AttemptInfo, 'signal'>) => Awaitable<VerifierResult>;

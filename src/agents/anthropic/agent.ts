@@ -1,10 +1,11 @@
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
 import type { Tool } from '@anthropic-ai/sdk/resources/messages';
+import { readProjectFile } from '../../suite/files.ts';
 import { messageOf, UsageError } from '../../suite/problems.ts';
 import type { AgentDefinition } from '../../suite/schema/agents.ts';
 import { type Agent, type AgentContext, AttemptError, type AttemptRequest } from '../agent.ts';
-import { readHarnessFile } from '../harness-file.ts';
-import type { SchemaCheck } from '../json-schema.ts';
+import { loadOutputSchema } from '../output-schema.ts';
+import type { SchemaCheck } from '../schema-check.ts';
 import type { Transcript } from '../transcript.ts';
 import { modelClient } from './client.ts';
 import { type Conversation, converse } from './conversation.ts';
@@ -17,7 +18,7 @@ const noTools: Conversation['runTool'] = async (name) => ({
 export async function anthropicAgent(definition: AgentDefinition<'anthropic'>, context: AgentContext): Promise<Agent> {
   const { model, max_tokens = 8192, max_turns: maxTurns = 20, tools: file } = definition;
   const connect = modelClient(definition, context);
-  const ownSystem = definition.system && (await readHarnessFile(context.root, definition.system)).trim();
+  const ownSystem = definition.system && readProjectFile(context.root, definition.system).trim();
   const typed = definition.output_schema ? await typedOutput(context.root, definition.output_schema) : undefined;
   const host = file ? (await import('../host/host.ts')).openHost(context) : undefined;
 
@@ -52,7 +53,7 @@ export async function anthropicAgent(definition: AgentDefinition<'anthropic'>, c
 
 /** The API enforces a part of JSON Schema, so it is sent that part, and the reply is checked against the whole. */
 async function typedOutput(root: string, file: string) {
-  const { schema, fault } = await (await import('../output-schema.ts')).loadOutputSchema(root, file);
+  const { schema, fault } = await loadOutputSchema(root, file);
   try {
     return { schema: transformJSONSchema(schema), fault };
   } catch (error) {

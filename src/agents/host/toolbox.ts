@@ -1,4 +1,5 @@
 import { messageOf } from '../../suite/problems.ts';
+import { type SchemaCheck, schemaCheck } from '../schema-check.ts';
 import type { ToolCall } from '../transcript.ts';
 import type { Tool } from '../user-code.ts';
 import { toJson } from './protocol.ts';
@@ -21,8 +22,8 @@ export async function openToolbox(made: unknown): Promise<Toolbox> {
   if (!Array.isArray(box?.tools) || !box.tools.every(isTool)) {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state }');
   }
-  const { compileSchema } = await import('../json-schema.ts');
-  const tools = new Map(box.tools.map((tool) => [tool.name, { tool, check: compileSchema(tool.input_schema) }]));
+  const tools = new Map<string, { tool: Tool; check: SchemaCheck }>();
+  for (const tool of box.tools) tools.set(tool.name, { tool, check: await schemaCheck(tool.input_schema) });
   if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
 
   return {

@@ -1,6 +1,7 @@
-import { parse } from 'yaml';
-import { readHarnessFile } from '../harness-file.ts';
-import type { Reply, ScriptFile } from './schema.ts';
+import { parseDocument } from '../../suite/documents.ts';
+import { readProjectFile } from '../../suite/files.ts';
+import { validated } from '../../suite/schema/validate.ts';
+import { type Reply, type ScriptFile, scriptSchema } from './schema.ts';
 
 export interface Queue {
   when: string[];
@@ -18,7 +19,7 @@ export interface Script {
 export const foldSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export async function loadScript(root: string, file: string): Promise<Script> {
-  const script = parse(await readHarnessFile(root, file)) as ScriptFile;
+  const script = validated(scriptSchema, parseDocument(file, readProjectFile(root, file)));
   const read = (queues: ScriptFile['default'] = []): Queue[] =>
     queues.map(({ when = [], unless = [], attempt, replies }) => ({
       when: [when].flat().map(foldSpace),

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { costOf } from '../../src/agents/prices.ts';
+
+const million = 1_000_000;
+const none = { input_tokens: 0, output_tokens: 0 };
+
+test.each([
+  ['claude-fable-5-2', [8, 40, 10, 0.2]],
+  ['claude-opus-5-6', [4, 20, 5, 0.2]],
+  ['claude-opus-5', [5, 25, 6.25, 0.5]],
+  ['anthropic/claude-sonnet-5-6', [2, 10, 2.5, 0.1]],
+  ['claude-haiku-4-5-20251001', [1, 5, 1.25, 0.1]],
+])('a million tokens of each kind on %s', (model, dollars) => {
+  const kinds = ['input_tokens', 'output_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
+  expect(kinds.map((kind) => costOf(model, { ...none, [kind]: million }, {}))).toEqual(dollars);
+});
+
+test('a prompt of over 100,000 tokens, cached ones included, costs five times as much on Haiku 5.5', () => {
+  const usage = { input_tokens: 100_000, output_tokens: 1000 };
+  expect(costOf('claude-haiku-5-5', usage, {})).toBeCloseTo(0.0105);
+  expect(costOf('claude-haiku-5-5', { ...usage, cache_read_input_tokens: 1 }, {})).toBeCloseTo(0.0525);
+});
+
+test.each(['claude-sonnet-5-7', 'constructor', '__proto__'])('the price of %s is unknown, not zero', (model) => {
+  expect(costOf(model, none, {})).toBeNull();
+});
+
+test("a suite's own price wins", () => {
+  const own = { 'claude-sonnet-5-6': { input: 1, output: 1 } };
+  expect(costOf('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
+});
