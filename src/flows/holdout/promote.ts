@@ -1,0 +1,75 @@
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join, posix } from 'node:path';
+import { stringify } from 'yaml';
+import { opener } from '../../suite/holdout/age.ts';
+import { plainCases, sealedFiles } from '../../suite/holdout/inventory.ts';
+import { bytesOf, type Parcel, writeFiles } from '../../suite/holdout/parcel.ts';
+import { openHoldouts } from '../../suite/holdouts.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { insideProject, tidyPath } from '../../suite/paths.ts';
+import { UsageError } from '../../suite/problems.ts';
+import { writeWhole } from '../../suite/stored.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+import type { Session } from '../session.ts';
+
+/** Moves a hold-out into the tuned cases, and returns its new file. `which` is its opaque name, its file or its id. */
+export async function promote({ root, evals, env }: Session, which: string): Promise<{ id: string; file: string }> {
+  const suite = await loadSuite(root, evals);
+  const sealed = sealedFiles(suite);
+  const plain = await plainCases(suite);
+  const { cases, errors, close } = await openHoldouts(suite, env.PASSBAR_HOLDOUT_KEY);
+  await close();
+
+  const fileOf = (name: string) => sealed.get(name) ?? plain.get(name)?.source.file ?? '';
+  const chosen = cases.find(({ id, holdout }) => [id, holdout?.id, fileOf(id)].includes(tidyPath(which)));
+  if (!chosen?.holdout) {
+    throw errors[0] ?? new UsageError({ message: 'No hold-out has that name.', fix: 'See `passbar holdout list`.' });
+  }
+  const { id } = chosen.holdout;
+  if (suite.cases.some((tuned) => tuned.id === id)) {
+    throw new UsageError({ message: 'A tuned case has the same id.', fix: 'Give the tuned case another id.' });
+  }
+
+  const from = fileOf(chosen.id);
+  if (plain.has(chosen.id)) return { id, file: await movePlain(suite, from, [...plain.values()]) };
+  const parcel = await opener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
+  const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
+  await writeFiles(root, parcel, filesToWrite(root, parcel));
+  await writeWhole(join(root, file), stringify(parcel.case));
+  await rm(join(root, from));
+  return { id, file };
+}
+
+function freeName(suite: Suite, name: string): string {
+  const file = posix.join(suite.dir, 'cases', name);
+  return existsSync(join(suite.root, file)) ? freeName(suite, `promoted-${name}`) : file;
+}
+
+async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<string> {
+  if (plain.filter(({ source }) => source.file === from).length > 1) {
+    const fix = `Cut the case from its file and paste it under ${suite.dir}/cases/, or seal the file first.`;
+    throw new UsageError({ message: 'This plain hold-out shares its file with others.', fix });
+  }
+  const file = freeName(suite, basename(from));
+  await mkdir(dirname(join(suite.root, file)), { recursive: true });
+  await rename(join(suite.root, from), join(suite.root, file));
+  return file;
+}
+
+/** Nothing in the project is overwritten. A rubric that has moved on since the sealing is the one to keep. */
+function filesToWrite(root: string, parcel: Parcel): Parcel['files'] {
+  const lines = (bytes: Buffer) => bytes.toString('latin1').replaceAll('\r\n', '\n');
+  const absent = Object.entries(parcel.files).filter(([file, packed]) => {
+    const path = insideProject(root, file);
+    if (!lstatSync(path, { throwIfNoEntry: false })) return true;
+    if ('link' in packed || file === tidyPath(parcel.case.rubric ?? '')) return false;
+    if (lines(readFileSync(path)) === lines(bytesOf(packed))) return false;
+    throw new UsageError({
+      file,
+      message: 'The hold-out has another file of this name.',
+      fix: 'Rename this one first.',
+    });
+  });
+  return Object.fromEntries(absent);
+}

@@ -1,0 +1,105 @@
+import { rm, rmdir } from 'node:fs/promises';
+import { join, posix, relative, resolve } from 'node:path';
+import { temporaryFolder } from '../../agents/reaper/reaper.ts';
+import { git } from '../../git/git.ts';
+import { parseCases } from '../../suite/case-files.ts';
+import { type Document, noting } from '../../suite/document.ts';
+import { readSaved } from '../../suite/files.ts';
+import { namedFiles } from '../../suite/harness.ts';
+import { sealer } from '../../suite/holdout/age.ts';
+import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdout/inventory.ts';
+import { type Parcel, pack } from '../../suite/holdout/parcel.ts';
+import { unpackInSecret } from '../../suite/holdouts.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { tidyPath } from '../../suite/paths.ts';
+import { type Problem, UsageError } from '../../suite/problems.ts';
+import { writeWhole } from '../../suite/stored.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+import type { Session } from '../session.ts';
+
+export interface Sealed {
+  /** The new files. */
+  files: string[];
+  /** How many files that the cases read were deleted, and how many are still in the project. */
+  removed: number;
+  kept: number;
+  /** Git's history still holds a plain case. */
+  committed: boolean;
+}
+
+/** Seals every case in the files, or with none named every plain hold-out. Nothing is deleted until all are written. */
+export async function seal({ root, evals }: Session, named: string[]): Promise<Sealed> {
+  const suite = await loadSuite(root, evals);
+  const encrypt = await sealer(root, suite.dir);
+  const plain = [...(await plainCases(suite)).values()];
+  const sources = new Set(
+    named.length > 0
+      ? named.map((file) => tidyPath(relative(root, resolve(root, file))))
+      : plain.map(({ source }) => source.file),
+  );
+  const { cases, parcels } = await packAll(suite, [...sources]);
+
+  const files: string[] = [];
+  for (const parcel of parcels) {
+    const text = await encrypt(parcel);
+    const file = posix.join(holdoutFolder(suite.dir), `${sealedName(Buffer.from(text))}.age`);
+    await writeWhole(join(root, file), text);
+    files.push(file);
+  }
+
+  const read = new Set(cases.flatMap((testCase) => testCase.files));
+  const others = [...suite.cases, ...plain].filter(({ source }) => !sources.has(source.file));
+  const spare = [...new Set(parcels.flatMap((parcel) => Object.keys(parcel.files)))].filter(isSpare(suite, others));
+  const committed = await git(root, ['log', '-1', '--format=%H', '--', ...sources]).then(Boolean, () => false);
+  for (const file of [...sources, ...spare]) await removeWithEmptyFolders(suite, file);
+  return { files, removed: spare.length, kept: read.size - spare.length, committed };
+}
+
+/** Each parcel is opened again and compared, since its plain case is about to be deleted. */
+async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]; parcels: Parcel[] }> {
+  const problems: Problem[] = [];
+  const documents: Document[] = [];
+  for (const file of sources) {
+    const text = await noting(problems, () => readSaved(resolve(suite.root, file), file));
+    documents.push(...(await parseCases(file, text ?? '', problems)));
+  }
+  const cases = await readInSecret(suite, documents, problems);
+  if (cases.length === 0) {
+    const fix = `Write one in ${holdoutFolder(suite.dir)}/, or name a case file.`;
+    throw new UsageError({ message: 'There is no case to seal.', fix });
+  }
+
+  const folder = await temporaryFolder();
+  try {
+    const parcels: Parcel[] = [];
+    for (const [index, testCase] of cases.entries()) {
+      const parcel = JSON.parse(JSON.stringify(await pack(suite, documents[index] as Document, testCase)));
+      const again = await unpackInSecret(suite, parcel, join(folder.path, String(index)), testCase.source.file);
+      if (again.fingerprint !== testCase.fingerprint) {
+        const fix = 'Give its paths from the project root, and its values in a form that JSON can hold.';
+        throw new UsageError({ message: `Case ${index + 1} would not be the same once sealed.`, fix });
+      }
+      parcels.push(parcel);
+    }
+    return { cases, parcels };
+  } finally {
+    await folder.remove();
+  }
+}
+
+/** A case may read any file of the project, its source code too. Only the suite's own folders are cleared. */
+function isSpare({ dir, config }: Suite, others: Case[]): (file: string) => boolean {
+  const definitions = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])];
+  const used = new Set([...others.flatMap(({ files }) => files), ...definitions.flatMap(namedFiles)]);
+  const folders = ['fixtures/', 'rubrics/', 'holdouts/'].map((folder) => posix.join(dir, folder));
+  return (file) => !used.has(file) && folders.some((folder) => file.startsWith(folder));
+}
+
+/** An empty folder's name could still give the case away. */
+async function removeWithEmptyFolders({ root, dir }: Suite, file: string): Promise<void> {
+  await rm(resolve(root, file), { force: true });
+  const isDeep = (folder: string) => /^[^./][^/]*\/./.test(posix.relative(dir, folder));
+  for (let folder = posix.dirname(file); isDeep(folder); folder = posix.dirname(folder)) {
+    await rmdir(join(root, folder)).catch(() => {});
+  }
+}
