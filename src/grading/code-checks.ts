@@ -16,16 +16,19 @@ import { toolCalled, toolNotCalled } from './checks/tool-called.ts';
 import { toolOrder } from './checks/tool-order.ts';
 import type { CheckResult } from './grade-result.ts';
 
+/** The least of a transcript that a check needs. A report keeps the answer and the counts. */
+type Reads = 'answer' | 'counts' | 'calls' | 'diff';
+
 /** One requirement of a case, and what it has to see. */
 export type CodeCheck = { criterion: string } & (
-  | { reads: 'answer' | 'actions' | 'diff'; miss(evidence: Evidence): Miss | Promise<Miss> }
+  | { reads: Reads; miss(evidence: Evidence): Miss | Promise<Miss> }
   | { reads: 'workspace'; miss(endState: EndState): Promise<Miss> }
 );
 
 type Binding<Name extends CheckName> = (wanted: Wanted<Name>, exact: boolean, criterion: string) => CodeCheck;
 
 const reading =
-  <Name extends CheckName>(reads: 'answer' | 'actions' | 'diff', checker: Checker<Name>): Binding<Name> =>
+  <Name extends CheckName>(reads: Reads, checker: Checker<Name>): Binding<Name> =>
   (wanted, exact, criterion) => ({ criterion, reads, miss: (evidence: Evidence) => checker(wanted, evidence, exact) });
 
 const bindings: { [Name in CheckName]: Binding<Name> } = {
@@ -36,19 +39,19 @@ const bindings: { [Name in CheckName]: Binding<Name> } = {
   number: reading<'number'>('answer', number),
   set: reading<'set'>('answer', set),
   json_schema: reading<'json_schema'>('answer', jsonSchema),
-  tool_called: reading<'tool_called'>('actions', toolCalled),
-  tool_not_called: reading<'tool_not_called'>('actions', toolNotCalled),
-  tool_order: reading<'tool_order'>('actions', toolOrder),
-  tool_calls: reading<'tool_calls'>('actions', toolCalls),
-  tool_errors: reading<'tool_errors'>('actions', toolErrors),
-  tokens: reading<'tokens'>('actions', tokens),
+  tool_called: reading<'tool_called'>('calls', toolCalled),
+  tool_not_called: reading<'tool_not_called'>('calls', toolNotCalled),
+  tool_order: reading<'tool_order'>('calls', toolOrder),
+  tool_calls: reading<'tool_calls'>('counts', toolCalls),
+  tool_errors: reading<'tool_errors'>('counts', toolErrors),
+  tokens: reading<'tokens'>('counts', tokens),
   diff: reading<'diff'>('diff', diff),
   file: (wanted, exact, criterion) => ({ criterion, reads: 'workspace', miss: (end) => file(wanted, end, exact) }),
   run: (wanted, _, criterion) => ({ criterion, reads: 'workspace', miss: (end) => run(wanted, end) }),
 };
 
 /** The checks that `exact` changes. */
-export const FOLDING: CheckName[] = ['contains', 'not_contains', 'equals', 'file'];
+const FOLDING: CheckName[] = ['contains', 'not_contains', 'equals', 'file'];
 
 const written = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 

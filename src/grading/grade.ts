@@ -1,20 +1,14 @@
-import type { EndState, Evidence } from './checks/check.ts';
+import type { EndState } from './checks/check.ts';
 import { resultOf } from './code-checks.ts';
 import type { Grade } from './grade-result.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { gradeInLayers } from './layers.ts';
-import { type CallModule, verify } from './verify.ts';
-
-export interface GradeRequest extends Evidence, EndState, JudgeRequest {
-  callModule: CallModule;
-}
+import { type VerifyRequest, verify } from './verify.ts';
 
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
-export function grade(request: GradeRequest): Promise<Grade> {
-  const { testCase, transcript, workspace, callModule, signal } = request;
-  return gradeInLayers(testCase, transcript.cut_short, {
+export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
+  gradeInLayers(request.testCase, request.transcript.cut_short, {
     check: async (check) => resultOf(check.criterion, await check.miss(request)),
-    verify: async (file) => verify(file, request, { callModule, signal, workspace: await workspace.path() }),
+    verify: async (file) => verify(file, request, await request.workspace.path()),
     judge: () => askJudge(request),
   });
-}

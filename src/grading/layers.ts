@@ -4,13 +4,15 @@ import type { CheckResult, Grade, Judgement } from './grade-result.ts';
 import { needsJudge } from './needs.ts';
 
 /** How each layer gets its results: from a live attempt, or from a stored one. */
-export interface Layers {
+interface Layers {
   check(check: CodeCheck): Promise<CheckResult>;
   verify(file: string): Promise<CheckResult>;
   judge(): Promise<Judgement>;
 }
 
-const gradeOf = (checks: CheckResult[], score: number, missed?: CheckResult): Grade => ({
+export const FINISHES = 'the agent finishes';
+
+export const gradeOf = (checks: CheckResult[], score: number, missed?: CheckResult): Grade => ({
   pass: !missed,
   score,
   criterion: missed?.criterion ?? '',
@@ -24,7 +26,7 @@ const gradeOf = (checks: CheckResult[], score: number, missed?: CheckResult): Gr
  */
 export async function gradeInLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
   if (cutShort) {
-    const missed = { criterion: 'the agent finishes', pass: false, reason: `it stopped early: ${cutShort}` };
+    const missed = { criterion: FINISHES, pass: false, reason: `it stopped early: ${cutShort}` };
     return gradeOf([missed], 0, missed);
   }
   const checks: CheckResult[] = [];

@@ -1,11 +1,9 @@
+import { isMapping } from '../suite/document.ts';
 import { fold, shown } from './text.ts';
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Where `found` departs from `wanted`. An object may have more keys; a list must match item for item. */
 export function differences(wanted: unknown, found: unknown, path = ''): string[] {
-  if (isRecord(wanted) && isRecord(found)) {
+  if (isMapping(wanted) && isMapping(found)) {
     return Object.entries(wanted).flatMap(([key, value]) => {
       const place = path ? `${path}.${key}` : key;
       return Object.hasOwn(found, key) ? differences(value, found[key], place) : [`${place} is missing`];

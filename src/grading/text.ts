@@ -1,3 +1,5 @@
+import { clip } from '../report/plain-text.ts';
+
 /** Removes the differences that a reader would not count: case, white space, width, and typographic marks. */
 export const fold = (text: string): string =>
   text
@@ -14,15 +16,7 @@ export const fold = (text: string): string =>
     .trim();
 
 /** One line of at most `length` characters. */
-export function brief(text: string, length = 80): string {
-  const characters = [
-    ...text
-      .trim()
-      .slice(0, length * 4)
-      .replace(/\s+/g, ' '),
-  ];
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
-}
+export const brief = (text: string, length = 80): string => clip(text.replace(/\s+/g, ' ').trim(), length);
 
 /** A value as a reason shows it. */
 export const shown = (value: unknown): string =>

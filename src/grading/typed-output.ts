@@ -9,6 +9,8 @@ interface Shape {
   keys: string[];
 }
 
+export const NO_TYPED_OUTPUT = 'no typed output where one is expected';
+
 const MOST_CANDIDATES = 50;
 
 const preferring = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
@@ -26,8 +28,7 @@ export function typedOutput({ transcript, prompt }: Evidence, { list, keys }: Sh
     spans = preferring(spans.slice(-MOST_CANDIDATES), (span) => !isQuoted(span));
   }
   const last = spans.at(-1);
-  if (!last) throw new AttemptError('agent', `no JSON output in the answer ${shown(transcript.answer)}`);
-  if (last.value === undefined)
-    throw new AttemptError('agent', `the answer's JSON does not parse: ${shown(last.text)}`);
-  return last.value;
+  if (last?.value !== undefined) return last.value;
+  const fault = last ? `its JSON does not parse: ${shown(last.text)}` : `the answer is ${shown(transcript.answer)}`;
+  throw new AttemptError('agent', `${NO_TYPED_OUTPUT}; ${fault}`);
 }

@@ -11,7 +11,7 @@ export async function run(wanted: Wanted<'run'>, { workspace, env, signal }: End
   const { code, stdout, stderr } = await runProcess({
     command: typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted,
     cwd: await workspace.path(),
-    env: childEnvironment(env, []),
+    env: childEnvironment(env),
     signal,
   }).catch((error: unknown) => {
     signal.throwIfAborted();
@@ -19,5 +19,5 @@ export async function run(wanted: Wanted<'run'>, { workspace, env, signal }: End
   });
   if (code === 0) return undefined;
   const output = brief(`${stdout}\n${stderr}`.trim().split('\n').slice(-LAST_LINES).join('\n'), 300);
-  return `${code === null ? 'the command was killed' : `exit code ${code}`}${output && `: ${output}`}`;
+  return `exit code ${code}${output && `: ${output}`}`;
 }

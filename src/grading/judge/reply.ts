@@ -1,7 +1,7 @@
 import { AttemptError } from '../../agents/agent.ts';
 import type { Transcript } from '../../agents/transcript.ts';
+import { isMapping } from '../../suite/document.ts';
 import { jsonSpans, quotedFrom } from '../embedded-json.ts';
-import { isRecord } from '../subset.ts';
 import { shown } from '../text.ts';
 
 const object = (properties: Record<string, unknown>) => ({
@@ -19,7 +19,7 @@ export const REPLY_SCHEMA = object({
   },
 });
 
-export interface Answer {
+interface Answer {
   reasoning: string;
   yes: boolean;
 }
@@ -48,10 +48,10 @@ export function readReply(reply: Transcript, material: string, questions: number
   };
   if (reply.cut_short) refuse(`stopped early: ${reply.cut_short}`);
   const verdict = ownVerdict(reply, material, refuse);
-  const entries: unknown[] = isRecord(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
+  const entries: unknown[] = isMapping(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
   if (entries.length !== questions) refuse(`has ${entries.length} answers for ${questions} questions`);
   return entries.map((entry, index) => {
-    const { reasoning, answer } = isRecord(entry) ? entry : {};
+    const { reasoning, answer } = isMapping(entry) ? entry : {};
     const word = typeof answer === 'string' ? answer.toLowerCase() : answer;
     if (word !== 'yes' && word !== 'no') refuse(`answers question ${index + 1} with ${shown(answer)}, not yes or no`);
     if (typeof reasoning !== 'string') return refuse(`gives no reasoning for question ${index + 1}`);

@@ -1,0 +1,32 @@
+import { createInterface } from 'node:readline';
+import { labelSample, type Reply } from '../flows/calibration/label.ts';
+import { labellingGuide } from '../grading/calibration/guide.ts';
+import { renderItem } from '../report/calibration.ts';
+import { typedLabel } from '../suite/verdict-table.ts';
+import type { Cli } from './context.ts';
+
+const moves = ['skip', 'back', 'quit'] as const;
+
+const replyTo = (typed: string): Reply | undefined =>
+  typedLabel(typed) ?? moves.find((move) => move === typed || move[0] === typed);
+
+/** Shows each item and reads one line for it. The end of input, or Ctrl-C, quits. */
+export async function labelInTerminal(cli: Cli, options: { by: string; again?: boolean }) {
+  const session = cli.session();
+  const input = createInterface({ input: process.stdin, signal: session.signal });
+  const lines = input[Symbol.asyncIterator]();
+  try {
+    return await labelSample(session, options, async ({ item, testCase }, position, total) => {
+      const heading = `── ${position} of ${total}: ${item.case} (${testCase.category}), ${item.id}`;
+      cli.print(`\n${renderItem(heading, item.material, labellingGuide(testCase), cli.terminal)}\n`);
+      for (;;) {
+        cli.print('[p]ass, [f]ail, [s]kip, [b]ack or [q]uit, then Enter:');
+        const { done, value } = await lines.next();
+        const reply = done ? 'quit' : replyTo(value.trim().toLowerCase());
+        if (reply) return reply;
+      }
+    });
+  } finally {
+    input.close();
+  }
+}

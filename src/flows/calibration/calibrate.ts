@@ -1,0 +1,48 @@
+import { assess } from '../../grading/calibration/agreement.ts';
+import { listed } from '../../grading/text.ts';
+import type { CalibrationOutcome } from '../../report/calibration.ts';
+import { count } from '../../report/figures.ts';
+import { calibrationPath, writeCalibration } from '../../suite/calibration-file.ts';
+import { labelsPath } from '../../suite/labels-file.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { policyOf } from '../../suite/policy.ts';
+import { UsageError } from '../../suite/problems.ts';
+import { rubricsBesides } from '../calibration-status.ts';
+import type { Session } from '../session.ts';
+import { requireSample } from './items.ts';
+import { judgeLabels, settledItems } from './judge-labels.ts';
+
+/** Judges the labelled items and writes `calibration.json`, but only if every one of them got a verdict. */
+export async function calibrate(session: Session): Promise<CalibrationOutcome> {
+  const suite = await loadSuite(session.root, session.evals);
+  const { settled, warnings } = settledItems(await requireSample(suite));
+  const { judge } = await policyOf(suite);
+  if (settled.length === 0 || !judge) {
+    const message = ['No item has a label to go by.', ...warnings].join(' ');
+    throw new UsageError({ file: labelsPath(suite.dir), message, fix: 'Run `passbar calibrate label`.' });
+  }
+  session.log.note(`Judging ${count(settled.length, 'labelled item')} with ${judge.name}.`);
+  const { pairs, faults, models, cost } = await judgeLabels(session, suite, settled, suite.config.budget.run);
+  if (faults.length > 0) return { faults };
+
+  const used = settled.flatMap(({ testCase }) => testCase.rubric ?? []);
+  const rubrics = Object.fromEntries(used.map(({ file, version, fingerprint }) => [file, { version, fingerprint }]));
+  const uncovered = rubricsBesides(suite, rubrics);
+  if (uncovered.length > 0) warnings.push(`No labelled item uses ${listed(uncovered)}. Sample and label more.`);
+  const assessment = assess(pairs, suite.config.rules, warnings);
+  const { trusted, agreement, kappa, false_pass, false_fail } = assessment;
+  await writeCalibration(suite, {
+    format: 1,
+    recorded: new Date().toISOString(),
+    scripted: session.scripted,
+    judge: { ...judge, models },
+    rubrics,
+    trusted,
+    agreement,
+    kappa,
+    false_pass,
+    false_fail,
+    verdicts: pairs.map(({ note: _, ...pair }) => pair),
+  });
+  return { assessment, file: calibrationPath(suite.dir), cost };
+}

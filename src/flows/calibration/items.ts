@@ -1,0 +1,61 @@
+import { needsJudge } from '../../grading/needs.ts';
+import { listed } from '../../grading/text.ts';
+import { count } from '../../report/figures.ts';
+import { type LabelItem, labelBy, labelsPath, readLabels } from '../../suite/labels-file.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+import type { Session } from '../session.ts';
+
+export interface SampleItem {
+  item: LabelItem;
+  testCase: Case;
+}
+
+export interface Sample {
+  /** Every line of the labels file, for writing it back. */
+  all: LabelItem[];
+  /** The items whose case is still judged, at the depth they were drawn at. */
+  current: SampleItem[];
+  warnings: string[];
+}
+
+export const judgedCases = ({ cases }: Suite): Map<string, Case> =>
+  new Map(cases.filter(needsJudge).map((testCase) => [testCase.id, testCase]));
+
+export async function readSample(suite: Suite): Promise<Sample> {
+  const all = await readLabels(suite);
+  const cases = judgedCases(suite);
+  const current: SampleItem[] = [];
+  const outdated: string[] = [];
+  for (const item of all) {
+    const testCase = cases.get(item.case);
+    if (testCase?.judgeReads === item.reads) current.push({ item, testCase });
+    else outdated.push(item.case);
+  }
+  const cause = `whose case is gone, has no judge or has another \`judge_reads\` (${listed([...new Set(outdated)])})`;
+  return {
+    all,
+    current,
+    warnings: outdated.length > 0 ? [`Left out: ${count(outdated.length, 'item')} ${cause}.`] : [],
+  };
+}
+
+export async function requireSample(suite: Suite): Promise<Sample> {
+  const sample = await readSample(suite);
+  if (sample.current.length > 0) return sample;
+  const message = ['There is no sample to work on.', ...sample.warnings].join(' ');
+  throw new UsageError({ file: labelsPath(suite.dir), message, fix: 'Run `passbar calibrate sample`.' });
+}
+
+export async function openSample(session: Session) {
+  const suite = await loadSuite(session.root, session.evals);
+  const sample = await requireSample(suite);
+  for (const warning of sample.warnings) session.log.note(warning);
+  return { suite, ...sample };
+}
+
+export const progressOf = (current: SampleItem[], by: string) => ({
+  labelled: current.filter(({ item }) => labelBy(item, by)).length,
+  total: current.length,
+});

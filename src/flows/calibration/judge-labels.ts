@@ -1,0 +1,53 @@
+import type { Pair } from '../../grading/calibration/agreement.ts';
+import { judgeMaterial } from '../../grading/judge/ask.ts';
+import { gradeOf } from '../../grading/layers.ts';
+import { shown } from '../../grading/text.ts';
+import { count } from '../../report/figures.ts';
+import { gradeStored } from '../../runner/stored-grading.ts';
+import type { Budget, Suite } from '../../suite/suite.ts';
+import type { Session } from '../session.ts';
+import type { Sample, SampleItem } from './items.ts';
+
+const opinions = ({ item }: SampleItem) => [...new Set(Object.values(item.labels))];
+
+/** The items that have a label and no dispute, and why the others are left out. */
+export function settledItems({ current, warnings }: Sample): { settled: SampleItem[]; warnings: string[] } {
+  const unlabelled = current.filter((each) => opinions(each).length === 0).length;
+  const disputed = current.filter((each) => opinions(each).length > 1).length;
+  const leftOut = [
+    unlabelled > 0 ? `Left out: ${count(unlabelled, 'item')} with no label.` : [],
+    disputed > 0
+      ? `Left out: ${count(disputed, 'item')} on which people disagree; see \`passbar calibrate compare\`.`
+      : [],
+  ];
+  return { settled: current.filter((each) => opinions(each).length === 1), warnings: [...warnings, ...leftOut.flat()] };
+}
+
+/** Has today's judge, with today's rubrics, grade the labelled items. `faults` says why any has no verdict. */
+export async function judgeLabels(session: Session, suite: Suite, settled: SampleItem[], budget: Budget) {
+  const { endings, stopped, cost } = await gradeStored(
+    session,
+    suite,
+    budget,
+    settled.map(({ item, testCase }) => async ({ judge }, signal) => {
+      const judgement = await judgeMaterial({ testCase, attempt: item.attempt, signal, judge }, item.material);
+      return { ...gradeOf([], judgement.score, judgement.missed), judgement };
+    }),
+  );
+  const pairs: Pair[] = [];
+  const models = new Set<string>();
+  const faults = stopped ? [stopped.message] : [];
+  for (const [index, sampled] of settled.entries()) {
+    const { item, testCase } = sampled;
+    const ending = endings[index];
+    const [human] = opinions(sampled);
+    if (ending && 'error' in ending) faults.push(`${item.id} (${item.case}): ${ending.message}`);
+    if (!ending || 'error' in ending || !human) continue;
+    const { pass, reason, judgement } = ending.grade;
+    if (judgement?.model) models.add(judgement.model);
+    const reasoning = reason || judgement?.items.map((each) => each.reason).join(' ');
+    const note = `${item.case}: ${shown(item.material.answer)}\nThe judge: ${reasoning}`;
+    pairs.push({ id: item.id, category: testCase.category, human, judge: pass ? 'pass' : 'fail', note });
+  }
+  return { pairs, faults, models: [...models].sort(), cost };
+}

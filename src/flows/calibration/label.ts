@@ -1,0 +1,50 @@
+import { type Agreement, agreementOf, type Label } from '../../grading/calibration/agreement.ts';
+import { listed, shown } from '../../grading/text.ts';
+import { labelBy, labelsPath, setLabel, writeLabels } from '../../suite/labels-file.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { Session } from '../session.ts';
+import { openSample, progressOf, requireSample, type SampleItem } from './items.ts';
+
+export type Reply = Label | 'skip' | 'back' | 'quit';
+type Ask = (shown: SampleItem, position: number, total: number) => Promise<Reply>;
+
+/** Walks one person through the items that they have not labelled, or through all `again`, saving each label. */
+export async function labelSample(session: Session, { by, again }: { by: string; again?: boolean }, ask: Ask) {
+  const { suite, current } = await openSample(session);
+  const queue = current.filter(({ item }) => again || !labelBy(item, by));
+  let at = 0;
+  for (let next = queue[at]; next; next = queue[at]) {
+    const reply = await ask(next, at + 1, queue.length);
+    if (reply === 'quit') break;
+    at = reply === 'back' ? Math.max(0, at - 1) : at + 1;
+    if (reply === 'back' || reply === 'skip') continue;
+    // Labelling takes a while, and the file may have gained another person's labels meanwhile.
+    const { all } = await requireSample(suite);
+    for (const item of [next.item, ...all.filter(({ id }) => id === next.item.id)]) setLabel(item, by, reply);
+    await writeLabels(suite, all);
+  }
+  return progressOf(current, by);
+}
+
+/** Two people's agreement on the items that both labelled. The names may be left out when only two have labelled. */
+export async function compareLabels(
+  session: Session,
+  named: string[],
+): Promise<Agreement & { names: [string, string] }> {
+  const { suite, current } = await openSample(session);
+  const known = [...new Set(current.flatMap(({ item }) => Object.keys(item.labels)))];
+  const [first = '', second = '', ...more] = named.length > 0 ? named : known;
+  const pairs = current.flatMap(({ item, testCase: { category } }) => {
+    const [human, judge] = [labelBy(item, first), labelBy(item, second)];
+    return human && judge
+      ? { id: item.id, category, human, judge, note: `${item.case}: ${shown(item.material.answer)}` }
+      : [];
+  });
+  if (pairs.length > 0 && first !== second && more.length === 0)
+    return { ...agreementOf(pairs), names: [first, second] };
+  throw new UsageError({
+    file: labelsPath(suite.dir),
+    message: `A comparison needs two people who labelled the same items. The labels are by: ${listed(known) || 'nobody'}.`,
+    fix: 'Name two of them, or add labels with `passbar calibrate label --by NAME`.',
+  });
+}

@@ -1,0 +1,66 @@
+import { balanceWarning } from '../../grading/calibration/agreement.ts';
+import { type Candidate, composeSample } from '../../grading/calibration/compose.ts';
+import { materialOf } from '../../grading/judge/material.ts';
+import { listed } from '../../grading/text.ts';
+import { listJournals, readJournal } from '../../runner/journal.ts';
+import { digest } from '../../suite/fingerprint.ts';
+import { type LabelItem, labelsPath, writeLabels } from '../../suite/labels-file.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { Suite } from '../../suite/suite.ts';
+import type { Session } from '../session.ts';
+import { judgedCases, readSample } from './items.ts';
+
+/** Older journals are not opened once the newer ones have given this many answers to choose from. */
+const ENOUGH_CANDIDATES = 5000;
+
+/** The distinct judged answers in the journals, each with its newest verdict. */
+async function candidatesIn(suite: Suite) {
+  const cases = judgedCases(suite);
+  const found = new Map<string, Candidate & { item: LabelItem }>();
+  for (const journal of listJournals(suite.root)) {
+    if (found.size >= ENOUGH_CANDIDATES) break;
+    for await (const { case: name, prompt, attempt, transcript, grade } of readJournal(suite.root, journal)) {
+      const testCase = cases.get(name);
+      if (!testCase || !transcript || !grade?.judgement) continue;
+      const { category, rubric, judgeReads: reads } = testCase;
+      const { material } = materialOf(prompt, transcript, reads);
+      // The prefix keeps a spreadsheet from reading the id as a number.
+      const id = `item-${digest([name, material]).slice(0, 10)}`;
+      if (found.has(id)) continue;
+      const { pass, score } = grade.judgement;
+      const item: LabelItem = { format: 1, id, case: name, attempt: attempt.number, labels: {}, reads, material };
+      found.set(id, { id, case: name, category, rubric: rubric?.file, pass, borderline: score > 0 && score < 1, item });
+    }
+  }
+  return [...found.values()];
+}
+
+/** Adds up to `size` items from past runs to the labels file. */
+export async function drawSample(session: Session, size: number) {
+  const suite = await loadSuite(session.root, session.evals);
+  const { all, current } = await readSample(suite);
+  const known = new Set(all.map(({ id }) => id));
+  const candidates = await candidatesIn(suite);
+  const earlier = candidates.filter(({ id }) => known.has(id));
+  const fresh = candidates.filter(({ id }) => !known.has(id));
+  const picked = composeSample(fresh, size, earlier);
+  if (picked.length === 0) {
+    throw new UsageError({
+      message: `Past runs hold no judged answer${earlier.length > 0 ? ' that is not in the sample already' : ''}.`,
+      fix: 'Run `passbar run` on cases that have a `rubric`, `must_mention` or `unacceptable`.',
+    });
+  }
+  await writeLabels(suite, [...all, ...picked.map(({ item }) => item)]);
+
+  const sampled = [...earlier, ...picked];
+  const warnings = balanceWarning(sampled.filter(({ pass }) => !pass).length, sampled.length);
+  const covered = new Set([...picked, ...current.map(({ testCase }) => testCase)].map(({ category }) => category));
+  const missed = new Set(
+    [...judgedCases(suite).values()].map(({ category }) => category).filter((name) => !covered.has(name)),
+  );
+  if (missed.size > 0) warnings.push(`The sample has no item from ${listed([...missed])}.`);
+  if (picked.length < size)
+    warnings.push(`Past runs hold only ${picked.length} of the ${size} distinct answers asked for.`);
+  return { file: labelsPath(suite.dir), added: picked.length, total: all.length + picked.length, warnings };
+}

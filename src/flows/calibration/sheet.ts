@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import type { Label } from '../../grading/calibration/agreement.ts';
+import { labellingGuide } from '../../grading/calibration/guide.ts';
+import { shown } from '../../grading/text.ts';
+import { clip } from '../../report/plain-text.ts';
+import { problemAt } from '../../suite/document.ts';
+import { labelsPath, setLabel, writeLabels } from '../../suite/labels-file.ts';
+import { type Problem, UsageError } from '../../suite/problems.ts';
+import { writeWhole } from '../../suite/stored.ts';
+import { readVerdictTable } from '../../suite/verdict-table.ts';
+import type { Session } from '../session.ts';
+import { openSample, progressOf } from './items.ts';
+
+/** A spreadsheet's cell holds 32,767 characters. */
+const CELL_CHARACTERS = 32_000;
+
+/** Writes the sample as a sheet with an empty `human` column, and nobody's verdicts. */
+export async function exportSample(session: Session, file: string): Promise<void> {
+  const path = resolve(session.root, file);
+  if (existsSync(path)) {
+    throw new UsageError({ file, message: 'The file exists, and may hold labels.', fix: 'Name a new file.' });
+  }
+  const { current } = await openSample(session);
+  const rows = current.map(({ item, testCase }) => {
+    const { id, category } = testCase;
+    const cells = { id: item.id, human: '', case: id, category, rubric: labellingGuide(testCase), ...item.material };
+    return Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, clip(text.trim(), CELL_CHARACTERS)]));
+  });
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const sheet = stringify(rows, { columns, header: true, bom: true, quoted: true, escape_formulas: true });
+  await writeWhole(path, sheet);
+}
+
+/** Takes one person's labels from a filled-in sheet: all of them, or none if any row is at fault. */
+export async function importLabels(session: Session, file: string, by: string) {
+  const { suite, all, current } = await openSample(session);
+  const items = new Map(all.map((item) => [item.id, item]));
+  const taken = new Map<string, Label>();
+  const problems: Problem[] = [];
+  for (const { place, text, verdicts } of await readVerdictTable(resolve(session.root, file), file, ['human'])) {
+    const [label] = verdicts;
+    if (!label) continue;
+    const item = items.get(text('id').toLowerCase());
+    if (!item) {
+      const message = `The id ${shown(text('id'))} is not in ${labelsPath(suite.dir)}.`;
+      problems.push(problemAt(place, message, 'Keep the `id` column as `passbar calibrate export` wrote it.'));
+    } else if ((taken.get(item.id) ?? label) !== label) {
+      problems.push(problemAt(place, `${item.id} is labelled both pass and fail.`, 'Keep one of its rows.'));
+    } else {
+      taken.set(item.id, label);
+      setLabel(item, by, label);
+    }
+  }
+  if (problems.length > 0) throw new UsageError(problems);
+  await writeLabels(suite, all);
+  return progressOf(current, by);
+}

@@ -1,0 +1,98 @@
+import { byCategory } from '../../gate/groups.ts';
+import { barOf, type Rules } from '../../gate/policy.ts';
+import { count, percent } from '../../report/figures.ts';
+
+export type Label = 'pass' | 'fail';
+
+/** One item's two verdicts. */
+export interface Pair {
+  id: string;
+  category: string;
+  human: Label;
+  judge: Label;
+  /** Shown beside a disagreement. */
+  note?: string;
+}
+
+interface Figures {
+  items: number;
+  both_pass: number;
+  both_fail: number;
+  /** The judge passed what the label fails. */
+  false_pass: number;
+  false_fail: number;
+  /** Null with no items. */
+  agreement: number | null;
+  /** Null when both sides give one and the same verdict throughout: chance then explains everything. */
+  kappa: number | null;
+}
+
+export interface Agreement extends Figures {
+  by_category: Record<string, Figures>;
+  /** False passes first. */
+  disagreements: Pair[];
+}
+
+/** Kappa is Cohen's (1960), in its form for a two-by-two table, which needs whole numbers only. */
+function figuresOf(pairs: Pair[]): Figures {
+  const cell = (human: Label, judge: Label) =>
+    pairs.filter((pair) => pair.human === human && pair.judge === judge).length;
+  const [a, b, c, d] = [cell('pass', 'pass'), cell('pass', 'fail'), cell('fail', 'pass'), cell('fail', 'fail')];
+  const room = (a + b) * (b + d) + (a + c) * (c + d);
+  return {
+    items: pairs.length,
+    both_pass: a,
+    both_fail: d,
+    false_pass: c,
+    false_fail: b,
+    agreement: pairs.length > 0 ? (a + d) / pairs.length : null,
+    kappa: room > 0 ? (2 * (a * d - b * c)) / room : null,
+  };
+}
+
+export function agreementOf(pairs: Pair[]): Agreement {
+  const wrongly = (verdict: Label) => pairs.filter(({ human, judge }) => judge === verdict && human !== verdict);
+  return {
+    ...figuresOf(pairs),
+    by_category: Object.fromEntries(byCategory(pairs).map(([name, members]) => [name, figuresOf(members)])),
+    disagreements: [...wrongly('pass'), ...wrongly('fail')],
+  };
+}
+
+/** Why the judge is not trusted. Empty when it is. */
+function doubtsAbout({ agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
+  const doubts: string[] = [];
+  if (agreement !== 1 && (agreement ?? 0) <= calibration.agreement + 1e-9) {
+    doubts.push(`agreement is ${percent(agreement)}, not above ${percent(calibration.agreement)}`);
+  }
+  const strict = Object.entries(by_category).filter(([name, { false_pass }]) => false_pass && barOf(bars, name) === 1);
+  const falsePasses = strict.reduce((sum, [, { false_pass }]) => sum + false_pass, 0);
+  if (falsePasses > calibration.false_passes) {
+    const names = strict.map(([name]) => name).join(', ');
+    doubts.push(`${count(falsePasses, 'false pass', 'false passes')} where the bar is 100% (${names})`);
+  }
+  return doubts;
+}
+
+const FEWEST_FAILS = 0.2;
+
+/** On a sample that is nearly all passes, a judge that passes everything looks good. */
+export function balanceWarning(fails: number, items: number): string[] {
+  if (fails >= items * FEWEST_FAILS) return [];
+  const share = `${items - fails} of ${items}`;
+  return [`The sample is nearly all passes (${share}), so it says little about false passes. Add failing answers.`];
+}
+
+/** A judge's agreement with the labels, and what follows from it. */
+export interface Assessment extends Agreement {
+  trusted: boolean;
+  doubts: string[];
+  warnings: string[];
+}
+
+export function assess(pairs: Pair[], rules: Rules, warnings: string[] = []): Assessment {
+  const agreement = agreementOf(pairs);
+  const doubts = doubtsAbout(agreement, rules);
+  const balance = balanceWarning(agreement.both_fail + agreement.false_pass, agreement.items);
+  return { trusted: doubts.length === 0, doubts, warnings: [...warnings, ...balance], ...agreement };
+}

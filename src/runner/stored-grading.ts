@@ -1,0 +1,70 @@
+import pLimit from 'p-limit';
+import { AttemptError, AttemptLost, RunStopped } from '../agents/agent.ts';
+import { defaultConcurrency } from '../agents/concurrency.ts';
+import type { Session } from '../flows/session.ts';
+import type { Reason } from '../gate/decision.ts';
+import type { Grade } from '../grading/grade-result.ts';
+import type { Spend } from '../report/report.ts';
+import { type Ending, summarize } from '../report/summarize.ts';
+import type { Budget, Suite } from '../suite/suite.ts';
+import { Meter } from './budget.ts';
+import { type Graders, openGraders } from './graders.ts';
+import { redactor } from './redact.ts';
+import { Aborted, Stop } from './stop.ts';
+
+/** Grades one stored item. */
+export type Grading = (graders: Graders, signal: AbortSignal) => Promise<Grade>;
+
+interface Graded {
+  /** In the order of the work. Undefined for an item that was not reached. */
+  endings: (Ending | undefined)[];
+  stopped: Reason | undefined;
+  cost: Spend;
+}
+
+const TRIES = 3;
+
+/** Grading with no agent, under a run's limits: concurrency, time-outs, budget, cancellation and redaction. */
+export async function gradeStored(session: Session, suite: Suite, budget: Budget, work: Grading[]): Promise<Graded> {
+  const { judge, concurrency, timeout } = suite.config;
+  const limit = pLimit(Math.min(concurrency, judge ? (judge.concurrency ?? defaultConcurrency(judge.type)) : Infinity));
+  const redact = redactor(session.env, suite.config);
+  const graders = openGraders(session, suite);
+  const stop = new Stop();
+  const meter = new Meter(budget, stop);
+  const cancel = () => stop.abort('cancelled', 'The run was cancelled.');
+  session.signal.addEventListener('abort', cancel);
+  if (session.signal.aborted) cancel();
+
+  async function once(grading: Grading): Promise<Ending | undefined> {
+    if (stop.reason) return undefined;
+    try {
+      return { grade: await stop.within(judge?.timeout ?? timeout, 'judge', (signal) => grading(graders, signal)) };
+    } catch (error) {
+      if (error instanceof AttemptLost) return once(grading);
+      if (error instanceof AttemptError) {
+        return { error: error.source, message: error.message, judgeTranscript: error.transcript };
+      }
+      if (error instanceof RunStopped) stop.abort(error.code, redact(error.message));
+      else if (!(error instanceof Aborted)) throw error;
+      return undefined;
+    }
+  }
+
+  async function settle(grading: Grading, tries = TRIES): Promise<Ending | undefined> {
+    const ending = await once(grading);
+    if (!ending) return undefined;
+    meter.charge(summarize(0, undefined, ending, 0));
+    return 'error' in ending && ending.error !== 'agent' && tries > 1 ? settle(grading, tries - 1) : redact(ending);
+  }
+
+  try {
+    const endings = await limit.map(work, (grading) => settle(grading));
+    return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: meter.judge };
+  } finally {
+    cancel();
+    session.signal.removeEventListener('abort', cancel);
+    meter.close();
+    await graders.close();
+  }
+}
