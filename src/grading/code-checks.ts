@@ -51,7 +51,7 @@ const bindings: { [Name in CheckName]: Binding<Name> } = {
 };
 
 /** The checks that `exact` changes. */
-const FOLDING: CheckName[] = ['contains', 'not_contains', 'equals', 'file'];
+export const FOLDING: CheckName[] = ['contains', 'not_contains', 'equals', 'file'];
 
 const written = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 

@@ -1,10 +1,26 @@
 import { AttemptError, AttemptLost } from '../agents/agent.ts';
-import type { Verifier } from '../agents/user-code.ts';
+import type { Transcript } from '../agents/transcript.ts';
 import { isMapping } from '../suite/document.ts';
 import { messageOf } from '../suite/problems.ts';
 import type { Evidence } from './checks/check.ts';
 import type { CheckResult } from './grade-result.ts';
 import { brief, shown } from './text.ts';
+
+/** What a `verify` module's default export is given. */
+export interface VerifierInput extends Transcript {
+  prompt: string;
+  caseId: string;
+  attempt: number;
+  /** The attempt's folder. Absent in a regrade, when it is gone. */
+  workspace?: string;
+}
+
+export interface VerifierResult {
+  pass: boolean;
+  /** From 0 to 1. Default: 1 for a pass, 0 for a fail. */
+  score?: number;
+  note?: string;
+}
 
 export interface VerifyRequest extends Evidence {
   attempt: number;
@@ -12,7 +28,7 @@ export interface VerifyRequest extends Evidence {
   callModule(file: string, argument: unknown): Promise<unknown>;
 }
 
-const isResult = (value: unknown): value is Awaited<ReturnType<Verifier>> =>
+const isResult = (value: unknown): value is VerifierResult =>
   isMapping(value) &&
   typeof value.pass === 'boolean' &&
   (value.score === undefined || (typeof value.score === 'number' && value.score >= 0 && value.score <= 1)) &&
@@ -24,7 +40,8 @@ export const verifyCriterion = (file: string): string => `verify: ${file}`;
 export async function verify(file: string, request: VerifyRequest, workspace?: string): Promise<CheckResult> {
   const { testCase, prompt, transcript, attempt, signal, callModule } = request;
   const caseId = testCase.holdout?.id ?? testCase.id;
-  const result = await callModule(file, { ...transcript, prompt, caseId, attempt, workspace }).catch((error) => {
+  const input: VerifierInput = { ...transcript, prompt, caseId, attempt, workspace };
+  const result = await callModule(file, input).catch((error) => {
     if (error instanceof AttemptLost) throw error;
     signal.throwIfAborted();
     throw new AttemptError('judge', `the verifier ${brief(messageOf(error), 300)}`);

@@ -13,8 +13,8 @@ export function renderRegrade(before: Report, after: Report, { color }: { color:
   let outcomes = 0;
   const rows = after.rows.flatMap((row) => {
     const old = earlier.get(row.id) ?? row;
-    const moved = row.attempts.flatMap((now, index) => {
-      const then = old.attempts[index] ?? now;
+    const moved = row.attempts.flatMap((now) => {
+      const then = old.attempts.find(({ number }) => number === now.number) ?? now;
       if (now.outcome === then.outcome) return [];
       return now.outcome === 'pass' ? `no longer missed: ${missOf(then)}` : `now: ${missOf(now)}`;
     });

@@ -1,0 +1,109 @@
+import { resolve } from 'node:path';
+import { amend } from '../gate/amend.ts';
+import type { Reason } from '../gate/decision.ts';
+import { passK } from '../gate/pass-k.ts';
+import { plainDecision } from '../gate/plain.ts';
+import type { Tally } from '../gate/tally.ts';
+import { listed } from '../grading/text.ts';
+import { rowOf, versionsOf } from '../report/build.ts';
+import type { Attempt, Report, Row } from '../report/report.ts';
+import { Journal } from '../runner/journal.ts';
+import { type Matched, regradeRows } from '../runner/regrading.ts';
+import { latestReport, readReport, saveReport } from '../runner/reports.ts';
+import { newRunId } from '../runner/state.ts';
+import { loadSuite } from '../suite/load.ts';
+import { messageOf, UsageError } from '../suite/problems.ts';
+import type { Session } from './session.ts';
+
+/** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
+function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {
+  const having = (test: (attempt: Attempt) => boolean) => attempts.filter(test).length;
+  const runs = having(({ outcome }) => outcome !== 'error');
+  const stopped = old.status === 'not_run' || attempts.length < old.attempts.length;
+  const enough = old.status === 'error' ? Math.max(old.runs + 1, wanted) : old.runs;
+  return {
+    passes: having(({ outcome }) => outcome === 'pass'),
+    runs,
+    errors: attempts.length - runs,
+    agentErrors: having(({ error }) => error === 'agent'),
+    short: stopped ? 'stopped' : runs < enough ? 'errors' : undefined,
+  };
+}
+
+const warning = (code: string, ids: Iterable<string>, message: string): Reason[] =>
+  [...ids].length > 0 ? [{ code, subject: 'run', message: `${message}: ${listed([...ids])}.` }] : [];
+
+/** Grades a report's attempts with today's cases, and decides as `run` does. No agent is called. */
+export async function regrade(session: Session, file?: string): Promise<{ before: Report; after: Report }> {
+  const started = new Date();
+  const suite = await loadSuite(session.root, session.evals);
+  const before = await readReport(file ? resolve(session.root, file) : latestReport(session.root));
+  const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
+  const stored = before.rows.filter(({ change }) => change !== 'removed');
+  const matched = stored.flatMap((row): Matched | [] => {
+    const testCase = cases.get(row.id);
+    return testCase ? { row, testCase } : [];
+  });
+  if (!matched.some(({ row }) => row.attempts.length > 0)) {
+    const message = "The report holds no attempt of any of today's cases.";
+    throw new UsageError({ file, message, fix: 'Name a report of this suite that measured something.' });
+  }
+
+  const id = newRunId();
+  const journal = new Journal(suite.root, id);
+  const regrading = regradeRows(session, suite, before, matched, journal);
+  const { attemptsOf, caveats, stopped, cost } = await regrading.finally(() => journal.close());
+  const { rules } = suite.config;
+  const measured = matched.map(({ row, testCase }) => {
+    const attempts = attemptsOf(row);
+    return { testCase, held: undefined, attempts, tally: tallyOf(attempts, row, rules.runs) };
+  });
+  const tallies = new Map(measured.map(({ testCase, tally }) => [testCase.id, tally]));
+  const gone = stored.map((row) => row.id).filter((name) => !cases.has(name));
+  const decision = amend(plainDecision({ cases: matched.map(({ testCase }) => testCase), rules, tallies }), {
+    gaps: stopped ? [stopped] : [],
+    warnings: [
+      ...warning('case_gone', gone, 'No longer in the suite, so left out'),
+      ...warning('no_journal', caveats.answerOnly, "With no journal, only the report's answers and counts were graded"),
+      ...warning('kept_result', caveats.kept, 'Checks whose workspace or transcript is gone kept their stored result'),
+      ...warning(
+        'other_prompt',
+        caveats.otherPrompt,
+        'The stored answers were given to a prompt that has since changed',
+      ),
+    ],
+  });
+  // A fingerprint would claim that the attempts were made on today's case.
+  const rows = measured.map((one) => ({ ...rowOf(one, decision), fingerprint: undefined }));
+  const { verdict, reasons, warnings, categories, overall } = decision;
+
+  const after: Report = {
+    format: 1,
+    id,
+    version: `${before.version}, regraded`,
+    mode: 'regrade',
+    scripted: before.scripted || session.scripted,
+    started: started.toISOString(),
+    duration_ms: Date.now() - started.getTime(),
+    verdict,
+    reasons,
+    warnings,
+    passed: rows.filter(({ pass }) => pass).length,
+    total: rows.length,
+    pass_k: passK(rows.filter(({ pass }) => pass !== null)),
+    categories,
+    overall,
+    cost: { agent: { tokens: 0, usd: 0 }, judge: cost },
+    reused: 0,
+    ...versionsOf(measured),
+    triggers: [],
+    unapproved: [],
+    approvals: [],
+    journal: journal.file,
+    rows,
+  };
+  await saveReport(suite.root, after).catch((error) =>
+    session.log.note(`The report was not kept: ${messageOf(error)}`),
+  );
+  return { before, after };
+}

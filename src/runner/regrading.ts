@@ -1,0 +1,68 @@
+import { AttemptError } from '../agents/agent.ts';
+import type { Session } from '../flows/session.ts';
+import { fromJournal, fromReport, isRegradable, regradeAttempt } from '../grading/regrade.ts';
+import type { Attempt, JournalEntry, Report, Row } from '../report/report.ts';
+import { longestAnswer, summarize } from '../report/summarize.ts';
+import { promptFor } from '../suite/prompt.ts';
+import type { Case, Suite } from '../suite/suite.ts';
+import { type Journal, readJournal } from './journal.ts';
+import { redactor } from './redact.ts';
+import { type Grading, gradeStored } from './stored-grading.ts';
+
+/** A stored row, and today's case of the same id. */
+export interface Matched {
+  row: Row;
+  testCase: Case;
+}
+
+const keyOf = (id: string, { number, answer }: Attempt) => JSON.stringify([id, number, answer]);
+
+/** Grades the rows' attempts again, and writes them to `journal`. An attempt that is not reached is left out. */
+export async function regradeRows(session: Session, suite: Suite, report: Report, rows: Matched[], journal: Journal) {
+  const entries = new Map<string, JournalEntry>();
+  for await (const entry of report.journal ? readJournal(suite.root, report.journal) : []) {
+    if (entry.harness === 'head') entries.set(keyOf(entry.case, entry.attempt), entry);
+  }
+  const redact = redactor(session.env, suite.config);
+  /** Case ids, by what makes their regrade less than whole. */
+  const caveats = { kept: new Set<string>(), answerOnly: new Set<string>(), otherPrompt: new Set<string>() };
+
+  const work = rows.flatMap(({ row, testCase }) => {
+    const definition = suite.config.agents[testCase.agent];
+    const today = definition ? redact(promptFor(definition, testCase)) : '';
+    return row.attempts.filter(isRegradable).map((attempt) => {
+      const entry = entries.get(keyOf(row.id, attempt));
+      const prompt = entry?.prompt ?? today;
+      const stored = entry?.transcript
+        ? fromJournal(entry.transcript, entry.grade)
+        : fromReport(attempt, row.fingerprint === testCase.fingerprint);
+      if (!stored.whole) caveats.answerOnly.add(row.id);
+      if (prompt !== today) caveats.otherPrompt.add(row.id);
+
+      const grading: Grading = async ({ judge, callModule }, signal) => {
+        if (!stored.whole && attempt.answer.length > longestAnswer) {
+          throw new AttemptError('judge', 'the journal is gone, and the report holds only the start of the answer');
+        }
+        const request = { testCase, prompt, attempt: attempt.number, signal, judge };
+        const call = (file: string, argument: unknown) => callModule(file, argument, signal);
+        return regradeAttempt({ ...request, callModule: call }, stored, () => caveats.kept.add(row.id));
+      };
+      return { attempt, entry, grading };
+    });
+  });
+  const gradings = work.map(({ grading }) => grading);
+  const { endings, stopped, cost } = await gradeStored(session, suite, suite.config.budget.run, gradings);
+
+  const regraded = new Map<Attempt, Attempt>();
+  for (const [index, { attempt: old, entry }] of work.entries()) {
+    const ending = endings[index];
+    if (!ending) continue;
+    const { outcome, error, score, criterion, reason, judge } = summarize(old.number, undefined, ending, 0);
+    const attempt = { ...old, outcome, error, score, criterion, reason, judge, reused: undefined };
+    regraded.set(old, attempt);
+    // With no key, no later run takes the entry for an attempt of its own.
+    if (entry) journal.append({ ...entry, key: '', attempt, grade: 'grade' in ending ? ending.grade : undefined });
+  }
+  const attemptsOf = (row: Row) => row.attempts.flatMap((old) => (isRegradable(old) ? (regraded.get(old) ?? []) : old));
+  return { attemptsOf, caveats, stopped, cost };
+}
