@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scriptSchema } from '../../src/agents/scripted/schema.ts';
+import { loadScript } from '../../src/agents/scripted/script.ts';
+import { agentSchemas } from '../../src/suite/schema/agents.ts';
+import { project, repoRoot } from '../support/project.ts';
+
+const page = readFileSync(join(repoRoot, 'docs/agents.md'), 'utf8');
+
+/** The keys in the first column of the key table under a heading. */
+function keysUnder(heading) {
+  const table = page.split(`# ${heading}\n`)[1].split('| Key | Meaning |')[1].split('\n\n')[0];
+  return [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, keys]) => keys.replaceAll('`', '').split(', '));
+}
+
+const queue = scriptSchema.properties.default.items;
+
+test.each([
+  ...['anthropic', 'module', 'command'].map((type) => [['Keys of every agent', type], agentSchemas[type]]),
+  [['Keys of a script'], scriptSchema],
+  [['Keys of a queue'], queue],
+  [['Keys of a reply'], queue.properties.replies.items],
+])('the tables under %j list the keys of the schema', (headings, schema) => {
+  expect(headings.flatMap(keysUnder).sort()).toEqual(Object.keys(schema.properties).sort());
+});
+
+test('the example script loads', async () => {
+  const [example] = page.match(/# evals\/scripts\/[^`]*/);
+  const script = await loadScript(project({ 's.yaml': example }).dir, 's.yaml');
+  expect(script.queuesFor('missing-order')).toHaveLength(3);
+});
