@@ -149,7 +149,7 @@ function footer({ base, passed, total }: Report, runUrl: string | undefined): md
 /** The whole comment, with at most `most` items in any list. */
 function body(report: Report, most: number): md.Block[] {
   const { findings, reasons, warnings } = findingsOf(report);
-  const step = nextStep(findings);
+  const step = nextStep(report, findings);
   const measured = report.rows.some(({ attempts }) => attempts.length > 0);
   return [
     ...upTo(Math.min(most, 10), reasons, 'reason', messages),

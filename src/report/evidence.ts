@@ -39,7 +39,7 @@ export function findingsOf(report: Report): { findings: Finding[]; reasons: Reas
   };
   for (const { code, subject } of report.reasons) {
     const [row, label] = [rows.get(subject), labels.get(code)];
-    if (row && label) add(row, label, true);
+    if (row && label) add(row, row.change === 'flip' && code !== 'flip' ? `flip, ${label}` : label, true);
   }
   for (const row of report.rows) if (row.change === 'flip' || row.change === 'unresolved') add(row, row.change, false);
   const untold = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
@@ -73,12 +73,16 @@ export const missedBy = ({ criterion, reason }: Attempt): string => [criterion, 
 export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string[] =>
   [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
 
-/** What to do about the blocking findings. Every other reason's message says so itself. */
-export function nextStep(findings: Finding[]): string | undefined {
+/** What to do about a check that measured something worse. Every other reason's message says so itself. */
+export function nextStep({ mode, reasons, overall }: Report, findings: Finding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
-  if (!rows.some(({ baseline }) => baseline)) return undefined;
+  const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
+  if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
   const accept = 'accept it with `passbar baseline --note "why"`';
-  if (rows.every(({ cause }) => cause === 'drift')) {
+  const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
+  if (overall.baseline === null) return `Read the misses, then fix the harness or the checks, or ${accept}.`;
+  if (only(({ change }) => change === 'unresolved')) return 'Read the misses, or raise `confirm` to settle them.';
+  if (only(({ cause }) => cause === 'drift')) {
     return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
   }
   const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];

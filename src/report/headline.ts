@@ -79,7 +79,10 @@ export function headline(report: Report): { verdict: string; why: string } {
   }
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
-  const settled = reasons.filter(({ code }) => code !== 'unresolved');
+  const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
+  const settled = reasons
+    .filter(({ code }) => code !== 'unresolved')
+    .map((each) => (each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each));
   const parts = [
     verdict === 'pass' ? passSummary(report) : series(summarise(report, settled)),
     unresolved.length > 0 && `${named(unresolved)} unresolved`,

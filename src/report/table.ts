@@ -1,5 +1,4 @@
 import { styleText } from 'node:util';
-import stringWidth from 'string-width';
 import { oneLine } from './plain-text.ts';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
@@ -8,8 +7,22 @@ export type Cell = string | { text: string; style: Style };
 export const paint = (color: boolean, style: Style, text: string): string =>
   color ? styleText(style, text, { validateStream: false }) : text;
 
-/** The columns that a line takes on a terminal. Measuring graphemes is slow, so one-column text skips it. */
-export const widthOf = (text: string): number => (/^[ -~–−…]*$/.test(text) ? text.length : stringWidth(text));
+/** The columns that a line takes on a terminal. */
+export function widthOf(text: string): number {
+  if (/^[ -~–—−…’]*$/.test(text)) return text.length;
+  // Loading its Unicode tables would be a tenth of a short run, and only `require` can put that off without `await`.
+  const { default: stringWidth }: typeof import('string-width') = require('string-width');
+  return stringWidth(text);
+}
+
+/** Most cells are figures and ids, which need neither cleaning nor measuring. */
+const simple = /^[\w$.,%+-]+(?: of [\d,]+)?$/;
+
+function measure(raw: string): { text: string; width: number } {
+  if (simple.test(raw)) return { text: raw, width: raw.length };
+  const text = oneLine(raw);
+  return { text, width: widthOf(text) };
+}
 
 interface Layout {
   color?: boolean;
@@ -23,8 +36,7 @@ export function renderTable(head: string[], rows: Cell[][], { color = false, rig
   const alignsRight = head.map((heading) => right.includes(heading));
   const measured = [head.map((text): Cell => ({ text, style: 'dim' })), ...rows].map((row) =>
     row.map((cell, column) => {
-      const text = oneLine(typeof cell === 'string' ? cell : cell.text);
-      const width = widthOf(text);
+      const { text, width } = measure(typeof cell === 'string' ? cell : cell.text);
       widths[column] = Math.max(widths[column] ?? 0, width);
       return { text: typeof cell === 'string' ? text : paint(color, cell.style, text), width };
     }),

@@ -122,7 +122,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const { findings, reasons, warnings } = findingsOf(report);
   const tools = toolUse(report.rows);
   const { verdict, why } = headline(report);
-  const step = report.mode === 'check' ? nextStep(findings) : undefined;
+  const step = nextStep(report, findings);
   const errors = report.rows.filter((row) => row.errors > 0);
   const measurements = () => [
     caseTable(report, terminal),

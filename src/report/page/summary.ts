@@ -15,7 +15,7 @@ const mostCards = 6;
 export function verdictBanner(report: Report): Child {
   const { verdict, why } = headline(report);
   const { findings, reasons, warnings } = findingsOf(report);
-  const step = report.mode === 'check' && nextStep(findings);
+  const step = nextStep(report, findings);
   const when = `${report.started.slice(0, 16).replace('T', ' ')} UTC`;
   const about = [report.mode, report.version, when, effortOf(report)].filter(Boolean);
   return h(

@@ -70,6 +70,7 @@ export function attemptView(attempt: Attempt, entry: JournalEntry | undefined): 
     'div',
     '',
     h('p', 'quiet', facts.filter(Boolean).join(' · ')),
+    outcome === 'pass' && h('p', 'note good', 'Passed'),
     outcome === 'fail' && h('p', 'note bad', `Missed: ${missedBy(attempt)}`),
     outcome === 'error' && h('p', 'note warn', `Error (${error}): ${attempt.reason}`),
     part('Answer', h('pre', '', (transcript ?? attempt).answer || '(no answer)')),
