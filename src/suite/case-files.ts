@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { caseColumns, caseOfRow } from './case-row.ts';
+import { caseColumns, casesOfRows } from './case-row.ts';
 import { type Document, isMapping, itemsOf, noting, partOf } from './document.ts';
 import { formatOf, parseDocuments } from './documents.ts';
 import { filesUnder, isFolder, readProjectFile } from './files.ts';
@@ -10,13 +10,12 @@ import { soundKeys } from './schema/validate.ts';
 
 /** The raw cases in a file's text. What cannot be read is added to `problems`. */
 export async function parseCases(file: string, text: string, problems: Problem[]): Promise<Document[]> {
-  const cases: Document[][] = [];
-  for (const record of (await noting(problems, () => parseDocuments(file, text, caseColumns))) ?? []) {
-    if (formatOf(file) === 'table') cases.push((await noting(problems, () => [caseOfRow(record)])) ?? []);
-    else if (!isMapping(record.value) || !('cases' in record.value)) cases.push([record]);
-    else if (soundKeys(caseListSchema, record, problems).cases) cases.push(itemsOf(partOf(record, 'cases')));
-  }
-  return cases.flat();
+  const records = (await noting(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
+  if (formatOf(file) === 'table') return casesOfRows(records, problems);
+  return records.flatMap((record) => {
+    if (!isMapping(record.value) || !('cases' in record.value)) return record;
+    return soundKeys(caseListSchema, record, problems).cases ? itemsOf(partOf(record, 'cases')) : [];
+  });
 }
 
 /** The raw cases of every case file below a folder, in the order of their paths. */

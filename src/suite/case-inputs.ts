@@ -1,7 +1,7 @@
 import type { CaseReading } from './case-reading.ts';
 import { type Document, noting, partOf, problemAt, shown } from './document.ts';
 import { tidyPath } from './paths.ts';
-import { promptGaps } from './prompt.ts';
+import { promptFor, promptGaps } from './prompt.ts';
 import type { AgentDefinition } from './schema/agents.ts';
 import type { RawCase } from './schema/case.ts';
 
@@ -81,7 +81,7 @@ export function checkPrompt(
       ),
     );
   }
-  if (!agent.prompt && !('prompt' in inputs || 'input_diff' in inputs)) {
+  if (!agent.prompt && problems.length === 0 && promptFor(agent, { inputs }).trim() === '') {
     problems.push(problemAt(document, 'The case asks the agent nothing.', 'Add `prompt` or `input_diff`.'));
   }
 }

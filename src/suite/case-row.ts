@@ -1,6 +1,7 @@
-import { type Document, problemAt, shown } from './document.ts';
+import { type Document, type Key, noting, problemAt, shown } from './document.ts';
 import { parseJson } from './formats/json.ts';
-import { UsageError } from './problems.ts';
+import { suggest } from './nearest.ts';
+import { type Problem, UsageError } from './problems.ts';
 import { caseSchema } from './schema/case.ts';
 import { checkSchema } from './schema/checks.ts';
 
@@ -36,47 +37,81 @@ function expectedOf(cell: string, column: string, row: Document): unknown {
   );
 }
 
-function valueOfCell(cell: string, column: string, row: Document): unknown {
-  if (plain.test(column)) return cell;
-  if (/^[[{]/.test(cell)) {
-    try {
-      return parseJson(row.file, cell).value;
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      // Elsewhere `[draft]` is text, but `["a", "b"` is a list with a slip in it.
-      if (structured.test(column) || /^[[{]\s*["'“]/.test(cell)) {
-        throw new UsageError(
-          error.problems.map(({ message, fix }) => problemAt(row, `In the \`${column}\` cell: ${message}`, fix)),
-        );
-      }
-    }
+function jsonIn(cell: string, column: string, row: Document): Document | undefined {
+  if (plain.test(column) || !/^[[{]/.test(cell)) return undefined;
+  try {
+    return parseJson(row.file, cell);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    // Elsewhere `[draft]` is text, but `["a", "b"` is a list with a slip in it.
+    if (!structured.test(column) && !/^[[{]\s*["'“]/.test(cell)) return undefined;
+    throw new UsageError(
+      error.problems.map(({ message, fix }) => problemAt(row, `In the \`${column}\` cell: ${message}`, fix)),
+    );
   }
+}
+
+function textIn(cell: string, column: string, row: Document): unknown {
   if (/^expected(\.|$)/.test(column)) return expectedOf(cell, column, row);
   const separator = separators.get(column);
   return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
 }
 
-/** A table's row as a case. `a.b` columns fill a mapping, and columns named after checks make one more check. */
-export function caseOfRow(row: Document): Document {
-  const value: Record<string, unknown> = Object.create(null);
-  for (const [column, cell] of Object.entries(row.value as Record<string, string>).sort()) {
-    const path = column.split('.');
-    const last = path.pop() ?? column;
-    let parent = value;
-    for (const key of path) {
-      if (!Object.hasOwn(parent, key)) parent[key] = Object.create(null);
-      if (typeof parent[key] !== 'object' || Object.getPrototypeOf(parent[key] ?? {})) {
-        throw new UsageError(
-          problemAt(row, `Both \`${key}\` and \`${column}\` are filled in.`, 'Use one or the other.'),
-        );
-      }
-      parent = parent[key] as Record<string, unknown>;
+interface Cell {
+  path: Key[];
+  value: unknown;
+  json?: Document;
+}
+
+/** `a.b` and `a.c` columns fill one mapping. */
+function nest(cells: Cell[], depth: number, row: Document): Record<string, unknown> {
+  const keys = new Set(cells.map(({ path }) => path[depth]));
+  const entries = [...keys].map((key) => {
+    const under = cells.filter(({ path }) => path[depth] === key);
+    const whole = under.find(({ path }) => path.length === depth + 1);
+    if (!whole) return [key, nest(under, depth + 1, row)];
+    if (under.length === 1) return [key, whole.value];
+    throw new UsageError(problemAt(row, `Both \`${key}\` and a part of it are filled in.`, 'Use one or the other.'));
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A table's row as a case. The columns that are named after checks make one more item of `checks`. */
+function caseOfRow(row: Document): Document {
+  const cells = Object.entries(row.value as Record<string, string>).map(([column, cell]): Cell => {
+    const json = jsonIn(cell, column, row);
+    return { path: column.split('.'), json, value: json ? json.value : textIn(cell, column, row) };
+  });
+  const ofCheck = cells.filter(({ path }) => checkColumns.includes(String(path[0])));
+  const value = nest(
+    cells.filter((cell) => !ofCheck.includes(cell)),
+    0,
+    row,
+  );
+  const listed = [value.checks ?? []].flat();
+  value.checks = ofCheck.length > 0 ? [...listed, nest(ofCheck, 0, row)] : listed;
+  for (const { path } of ofCheck) path.unshift('checks', listed.length);
+
+  const locate = (path: Key[]) => {
+    const cell = cells.findLast((one) => one.json && one.path.every((key, at) => key === path[at]));
+    return { ...row.locate([]), text: cell?.json?.locate(path.slice(cell.path.length)).text };
+  };
+  return { ...row, value, locate };
+}
+
+/** The raw cases of a table. An unknown column is reported once, and the rows that fill it are left out. */
+export async function casesOfRows(rows: Document[], problems: Problem[]): Promise<Document[]> {
+  const cases: Document[] = [];
+  const reported = new Set<string>();
+  for (const row of rows) {
+    const unknown = Object.keys(row.value as object).filter(
+      (column) => !caseColumns.includes(column.replace(/\..*/s, '')),
+    );
+    for (const column of unknown.filter((name) => !reported.has(name))) {
+      reported.add(column);
+      problems.push(problemAt(row, `Unknown column \`${column}\`.`, suggest(column, caseColumns)));
     }
-    parent[last] = valueOfCell(cell, column, row);
+    if (unknown.length === 0) await noting(problems, () => cases.push(caseOfRow(row)));
   }
-  const entries = Object.entries(structuredClone(value));
-  const check = entries.filter(([key]) => checkColumns.includes(key));
-  const rest = Object.fromEntries(entries.filter(([key]) => !checkColumns.includes(key)));
-  const checks = [rest.checks ?? [], check.length > 0 ? Object.fromEntries(check) : []].flat();
-  return { ...row, value: { ...rest, checks } };
+  return cases;
 }

@@ -1,20 +1,8 @@
-import {
-  Composer,
-  type CST,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Lexer,
-  LineCounter,
-  Parser,
-  visit,
-  type Document as YamlDocument,
-} from 'yaml';
+import { Composer, type CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
 import type { Document, Key } from '../document.ts';
 import { limits, tooDeep } from '../limits.ts';
 import { messageOf, UsageError } from '../problems.ts';
+import { aliasTargets, placeFinder } from './yaml-places.ts';
 
 const quoteIt =
   'Check the indentation, and put quotes around text that holds `: ` or starts with a symbol such as * { [ or @.';
@@ -34,7 +22,9 @@ const tooBig = {
 export function parseYaml(file: string, text: string): Document[] {
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
-  const parsed = [...new Composer({ merge: true, logLevel: 'error' }).compose(tokensOf(file, text, lines))];
+  const parsed = [
+    ...new Composer({ merge: true, stringKeys: true, logLevel: 'error' }).compose(tokensOf(file, text, lines)),
+  ];
 
   // After a fault of syntax, the parser's further complaints are mostly echoes of it.
   const faults = parsed.flatMap(({ errors, warnings }) =>
@@ -45,57 +35,37 @@ export function parseYaml(file: string, text: string): Document[] {
       faults.map(({ code, message, pos }) => ({
         file,
         line: lineAt(Math.min(pos[0], text.trimEnd().length)),
-        message: `This is not valid YAML: ${message.replace(/\.$/, '')}.`,
+        message: `This is not valid YAML: ${message.replace(/^With stringKeys, |\.$/g, '')}.`,
         fix: fixes[code] ?? quoteIt,
       })),
     );
   }
 
   return parsed
-    .map((yaml) => ({ file, name: '', value: expand(yaml), locate: (path: Key[]) => locate(yaml, path) }))
+    .map((yaml): Document => {
+      const find = placeFinder(yaml);
+      const locate = (path: Key[]) => {
+        const { offset, text } = find(path);
+        return { line: lineAt(offset), text };
+      };
+      return { file, name: '', value: expand(file, yaml, lineAt), locate };
+    })
     .filter(({ value }) => value !== null);
-
-  function expand(yaml: YamlDocument.Parsed): unknown {
-    let value: unknown;
-    try {
-      value = yaml.toJS({ maxAliasCount: limits.aliases });
-    } catch (error) {
-      const message = messageOf(error);
-      if (message.startsWith('Excessive')) throw new UsageError({ file, ...tooBig });
-      let line: number | undefined;
-      visit(yaml, {
-        Alias(_, { source, range }) {
-          if (message.endsWith(`: ${source}`)) line ??= lineAt(range?.[0] ?? 0);
-        },
-      });
-      throw new UsageError({ file, line, message: `This is not valid YAML: ${message}.`, fix: quoteIt });
-    }
-    refuseExcess(file, value);
-    return value;
-  }
-
-  function locate(yaml: YamlDocument.Parsed, path: Key[]) {
-    let node: unknown = yaml.contents;
-    let offset = yaml.contents?.range[0] ?? 0;
-    for (const key of path) {
-      const [start, next] = childOf(yaml, node, key) ?? [];
-      if (isNode(start)) offset = start.range?.[0] ?? offset;
-      node = next;
-    }
-    if (isAlias(node)) node = node.resolve(yaml);
-    return { line: lineAt(offset), text: isScalar(node) ? node.source : undefined };
-  }
 }
 
-/** The node at which a child starts, and the node of its value, through aliases and `<<` merges. */
-function childOf(yaml: YamlDocument.Parsed, parent: unknown, key: Key): [unknown, unknown] | undefined {
-  const node = isAlias(parent) ? parent.resolve(yaml) : parent;
-  if (isSeq(node)) return [node.items[Number(key)], node.items[Number(key)]];
-  if (!isMap(node)) return undefined;
-  const own = node.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === String(key));
-  if (own) return [own.key, own.value];
-  const merged = node.items.find((pair) => isScalar(pair.key) && pair.key.source === '<<')?.value;
-  return (isSeq(merged) ? merged.items : [merged]).map((source) => childOf(yaml, source, key)).find(Boolean);
+function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => number): unknown {
+  let value: unknown;
+  try {
+    value = yaml.toJS({ maxAliasCount: limits.aliases });
+  } catch (error) {
+    const message = messageOf(error);
+    if (message.startsWith('Excessive')) throw new UsageError({ file, ...tooBig });
+    const [stray] = [...aliasTargets(yaml)].find(([, target]) => !target) ?? [];
+    const line = stray?.range ? lineAt(stray.range[0]) : undefined;
+    throw new UsageError({ file, line, message: `This is not valid YAML: ${message}.`, fix: quoteIt });
+  }
+  refuseExcess(file, value);
+  return value;
 }
 
 /** Feeds the parser by hand, so that endless nesting is refused where it starts. */

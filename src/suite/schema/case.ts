@@ -14,8 +14,7 @@ const answers = (description: string) =>
 
 export const checkItemSchema = closed({ ...checkSchema.properties, ...remarks });
 
-/** The items of `checks` are validated apart, so that one bad check hides no fault of another. */
-export const caseSchema = closed({
+const caseKeys = {
   id: text('Names the case in reports and the baseline. Unique in the suite.'),
   case_id: text('The same key as `id`.'),
   category: text('The group whose bar the case counts toward. Default: uncategorized.'),
@@ -55,6 +54,12 @@ export const caseSchema = closed({
   difficulty: note('How hard the case is, such as `hard`.'),
   origin: note('Where the case came from: an incident, a ticket, or `invented`.'),
   ...descriptive,
+};
+
+/** The items of `checks` are validated apart, so that one bad check hides no fault of another. */
+export const caseSchema = Type.Object(caseKeys, {
+  additionalProperties: false,
+  misplaced: { keys: Object.keys(checkSchema.properties), under: 'checks' },
 });
 
 /** A file's cases under one key, which leaves room for `$schema` beside them. */

@@ -57,10 +57,10 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
   switch (keyword) {
     case 'additionalProperties': {
       const key: string = params.additionalProperty;
-      const fix = suggest(
-        key,
-        Object.keys(shape.properties ?? {}).filter((known) => known !== '$schema'),
-      );
+      const known = Object.keys(shape.properties ?? {}).filter((one) => one !== '$schema');
+      const fix = shape.misplaced?.keys.includes(key)
+        ? `Move it to an item under \`${shape.misplaced.under}\`.`
+        : suggest(key, known);
       return problemAt(partOf(part, key), `Unknown key \`${key}\`${part.name && ` in ${name}`}.`, fix);
     }
     case 'required': {

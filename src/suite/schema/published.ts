@@ -29,7 +29,8 @@ export const publishedSchemas: Record<string, object> = {
     anyOf: [oneCase, cases, { ...caseListSchema, properties: { ...caseListSchema.properties, cases } }],
     definitions: {
       case: {
-        ...caseSchema,
+        type: 'object',
+        additionalProperties: false,
         properties: {
           ...caseSchema.properties,
           id: { ...caseSchema.properties.id, type: ['string', 'number'] },

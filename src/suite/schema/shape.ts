@@ -2,6 +2,8 @@
 export interface Shape {
   type?: string | string[];
   description?: string;
+  /** Keys that people write here, and the key under which they belong. */
+  misplaced?: { keys: string[]; under: string };
   properties?: Record<string, Shape>;
   patternProperties?: Record<string, Shape>;
   additionalProperties?: Shape | boolean;
