@@ -1,5 +1,6 @@
 import type { History, Night } from '../../gate/drift/history.ts';
 import { percent } from '../figures.ts';
+import { statusNames } from './night.ts';
 import { type Element, element, svg } from './svg.ts';
 
 const day = 86_400_000;
@@ -17,8 +18,6 @@ const colors = {
   not_measured: '#d4a017',
   ink: '#7d8590',
 };
-
-const statusNames = { quiet: 'quiet', alert: 'alert', not_measured: 'not measured' };
 
 /** A place on the time axis. One with no night is a night on which nothing ran. */
 interface Slot {

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { Option } from '@commander-js/extra-typings';
+import type { Session } from '../../flows/session.ts';
+import type { AddCommand, Cli } from '../context.ts';
+import { keyFileOption, withKeyFile } from '../holdout-key.ts';
+import * as option from '../options.ts';
+
+export const historyOption = () => new Option('--history <file>', 'where nights are kept (default: under .passbar)');
+
+interface Flags {
+  history?: string;
+  keyFile?: string;
+  label?: string;
+  out?: string;
+  junit?: string;
+}
+
+export async function driftAndShow(cli: Cli, session: Session, flags: Flags, shards?: string[]): Promise<void> {
+  const { drift } = await import('../../flows/drift.ts');
+  const { renderNight } = await import('../../report/drift/terminal.ts');
+  const history = flags.history && resolve(session.root, flags.history);
+  const recorded = await drift(await withKeyFile(session, flags.keyFile), { history, label: flags.label, shards });
+  await cli.finish(recorded.report, flags);
+  cli.print(`\n${renderNight(recorded, cli.terminal)}`);
+}
+
+export const addDrift: AddCommand = (program, cli) => {
+  program
+    .command('drift')
+    .description('the nightly job: hold every case and hold-out to the baseline, and to the nights before')
+    .addOption(historyOption())
+    .addOption(keyFileOption())
+    .addOption(option.labelOption())
+    .addOption(option.shardOption())
+    .addOption(option.outOption())
+    .addOption(option.junitOption())
+    .action(async (flags) => {
+      if (!flags.shard) return driftAndShow(cli, cli.session(), flags);
+      const { measureShard } = await import('../../flows/drift/night.ts');
+      await cli.finish(await measureShard(cli.session(), flags), flags);
+    });
+};

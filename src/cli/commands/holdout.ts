@@ -1,0 +1,79 @@
+import { Option } from '@commander-js/extra-typings';
+import { count, none, outOf } from '../../report/figures.ts';
+import { oneLine } from '../../report/plain-text.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { AddCommand } from '../context.ts';
+import { keyFileOption, withKeyFile } from '../holdout-key.ts';
+
+const revealOption = () => new Option('--reveal', "show the details of problems, which quote the hold-outs' text");
+
+const revealing = (reveal: boolean | undefined) => async (error: unknown) => {
+  const { WithheldProblems } = await import('../../suite/holdout/inventory.ts');
+  throw reveal && error instanceof WithheldProblems ? new UsageError(error.withheld) : error;
+};
+
+export const addHoldout: AddCommand = (program, cli) => {
+  const holdout = program.command('holdout').description('keep cases that nobody tunes against');
+
+  holdout
+    .command('keygen')
+    .description("write the suite's public key, and print the secret key")
+    .option('--key-file <file>', 'write the secret key to this new file, and do not print it')
+    .action(async ({ keyFile }) => {
+      const { keygen } = await import('../../flows/holdout/keygen.ts');
+      const { file, secret } = await keygen(cli.session(), keyFile);
+      // Not through `print`, which redacts keys.
+      if (!keyFile) process.stdout.write(`${secret}\n`);
+      const where = keyFile ? `is in ${keyFile}, which must not be committed` : 'was printed and is kept nowhere';
+      cli.warn(`Wrote ${file}: commit it. The secret key ${where}.`);
+      cli.warn('Store it as the secret PASSBAR_HOLDOUT_KEY, and keep a copy: nothing sealed opens without it.');
+    });
+
+  holdout
+    .command('seal')
+    .description('encrypt cases with their fixtures, and delete the plain files')
+    .argument('[files...]', 'case files (default: every plain hold-out)')
+    .addOption(revealOption())
+    .action(async (named, { reveal }) => {
+      const { seal } = await import('../../flows/holdout/seal.ts');
+      const { files, removed, kept, committed } = await seal(cli.session(), named).catch(revealing(reveal));
+      const deleted = removed > 0 ? ` and ${count(removed, 'fixture file')}` : '';
+      cli.print(files.map((file) => `Wrote ${file}`).join('\n'));
+      cli.print(`Sealed ${count(files.length, 'case')}, and deleted the plain text${deleted}.`);
+      if (kept > 0) cli.print(`Still readable, since the project may use them: ${count(kept, 'file')} of these cases.`);
+      if (committed) cli.print("The plain text is still in git's history.");
+      cli.print("Until the key's holder runs `passbar baseline --new`, a new hold-out is held only to the bars.");
+    });
+
+  holdout
+    .command('promote')
+    .description('move a hold-out into the tuned cases')
+    .argument('<name>', 'its name from `list`, its file or its id')
+    .addOption(keyFileOption())
+    .action(async (name, { keyFile }) => {
+      const { promote } = await import('../../flows/holdout/promote.ts');
+      const { baselineCommand } = await import('../../flows/recorded.ts');
+      const session = await withKeyFile(cli.session(), keyFile);
+      const { id, file } = await promote(session, name);
+      cli.print(oneLine(`${id} is now a tuned case, in ${file}.`));
+      cli.print(`Seal a new hold-out in its place, then run \`${baselineCommand(session, '--new', '--note "why"')}\`.`);
+    });
+
+  holdout
+    .command('list')
+    .description('list the hold-outs by opaque name; with the key, also check that they open')
+    .addOption(keyFileOption())
+    .addOption(revealOption())
+    .action(async ({ keyFile, reveal }) => {
+      const { listHoldouts } = await import('../../flows/holdout/list.ts');
+      const { renderTable } = await import('../../report/table.ts');
+      const all = await listHoldouts(await withKeyFile(cli.session(), keyFile)).catch(revealing(reveal));
+      const rows = all.map(({ name, sealed, baseline }) => [
+        name,
+        sealed ? 'sealed' : 'plain',
+        baseline ? outOf(baseline) : none,
+      ]);
+      if (rows.length > 0) cli.print(renderTable(['Hold-out', 'Kept', 'Baseline'], rows, cli.terminal));
+      cli.print(`${count(all.length, 'hold-out')}, ${all.filter(({ sealed }) => sealed).length} sealed.`);
+    });
+};

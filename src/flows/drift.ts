@@ -1,0 +1,41 @@
+import { recordNight } from '../gate/drift/record.ts';
+import { renderBadge } from '../report/drift/badge.ts';
+import type { NightResult, RecordedNight } from '../report/drift/night.ts';
+import { renderTrend } from '../report/drift/trend.ts';
+import type { Report } from '../report/report.ts';
+import { defaultHistoryPath, readHistory, updateHistory } from '../suite/history-file.ts';
+import { messageOf } from '../suite/problems.ts';
+import { writeWhole } from '../suite/stored.ts';
+import { brokenNight, measureNight, type NightOptions } from './drift/night.ts';
+import type { Session } from './session.ts';
+
+export interface DriftOptions extends NightOptions {
+  /** The history's file, absolute. By default it is under `.passbar`. */
+  history?: string;
+}
+
+/** The nightly job, with its history in a local file. The trend chart and the badge are written beside it. */
+export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
+  const file = options.history ?? defaultHistoryPath(session.root, session.evals);
+  const history = await readHistory(file);
+
+  const keep = async ({ night }: NightResult) => {
+    try {
+      const step = await updateHistory(file, (latest) => recordNight(latest, night));
+      const stem = file.replace(/\.json$/i, '');
+      await writeWhole(`${stem}.trend.svg`, renderTrend(step.history));
+      await writeWhole(`${stem}.badge.svg`, renderBadge(step.history.nights.at(-1) ?? night));
+      return step;
+    } catch (error) {
+      session.log.note(`warning: The history was not kept: ${messageOf(error)}`);
+      return recordNight(history, night);
+    }
+  };
+
+  const result = await measureNight(session, history, options).catch(async (error) => {
+    // A first run in the wrong folder is not a night.
+    if (history.nights.length > 0) await keep(await brokenNight(session, error, options));
+    throw error;
+  });
+  return { ...result, ...(await keep(result)) };
+}

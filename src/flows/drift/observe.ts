@@ -1,0 +1,42 @@
+import { asRecorded, heldTo } from '../../gate/approvals.ts';
+import type { Baseline } from '../../gate/baseline.ts';
+import type { GateCase } from '../../gate/decision.ts';
+import type { WatchedCase } from '../../gate/drift/pool.ts';
+import type { Attempt, Spend } from '../../report/report.ts';
+import { addSpend } from '../../runner/budget.ts';
+import type { Measurement } from '../../runner/measurement.ts';
+import { digest } from '../../suite/fingerprint.ts';
+import { holdoutCategory } from '../../suite/holdouts.ts';
+import type { Suite } from '../../suite/suite.ts';
+
+/** The tuned cases and the named hold-outs, each with the counts that it is held to. */
+export const gateCasesOf = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
+  ...heldTo(suite.cases, asRecorded(baseline)),
+  ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
+];
+
+const firstRound = (head: Measurement, id: string, runs: number): Attempt[] =>
+  head
+    .attempts(id)
+    .filter(({ outcome }) => outcome !== 'error')
+    .slice(0, runs);
+
+export function watchedCases(suite: Suite, gateCases: GateCase[], head: Measurement): WatchedCase[] {
+  const fingerprints = new Map(suite.cases.map(({ id, fingerprint }) => [id, fingerprint]));
+  return gateCases.map((gateCase) => {
+    const { id, baseline } = gateCase;
+    const attempts = firstRound(head, id, suite.config.rules.runs);
+    return {
+      ...gateCase,
+      holdout: !fingerprints.has(id),
+      stamp: digest([id, fingerprints.get(id), baseline]).slice(0, 10),
+      first: { passes: attempts.filter(({ outcome }) => outcome === 'pass').length, runs: attempts.length },
+    };
+  });
+}
+
+/** What each tuned case's first round took, judge included, as the baseline counts it. */
+export const firstSpend = ({ cases, config }: Suite, head: Measurement): Spend[][] =>
+  cases.map(({ id }) =>
+    firstRound(head, id, config.rules.runs).map((attempt) => addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 })),
+  );

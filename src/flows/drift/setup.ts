@@ -1,0 +1,61 @@
+import type { Baseline } from '../../gate/baseline.ts';
+import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
+import type { Night, Setup } from '../../gate/drift/history.ts';
+import { matcher } from '../../gate/globs.ts';
+import { git, gitPaths } from '../../git/git.ts';
+import type { Changes } from '../../report/drift/night.ts';
+import { configPath } from '../../suite/config.ts';
+import { digest } from '../../suite/fingerprint.ts';
+import { harnessFiles, harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
+import { filesDigest, policyOf } from '../../suite/policy.ts';
+import type { Suite } from '../../suite/suite.ts';
+
+const mostCommits = 20;
+
+export const headCommit = (root: string): Promise<string | undefined> =>
+  git(root, ['rev-parse', 'HEAD']).then(
+    (commit) => commit.trim(),
+    () => undefined,
+  );
+
+/** Untracked files are left out, or last night's report would count as a change. A script stands for the model. */
+export async function repositorySetup(suite: Suite): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
+  const { root, dir, config } = suite;
+  const commit = await headCommit(root);
+  const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
+  const agents = Object.values(config.agents);
+  const scripts = [...agents, config.judge].map((agent) => agent?.script);
+  const files = new Set((await Promise.all(agents.map((agent) => harnessFiles(root, dir, agent)))).flat());
+  const kept = [...files].filter((file) => !scripts.includes(file) && (!tracked || tracked.has(file)));
+  const harness = digest([config.agents, await filesDigest(root, kept)]);
+  return { commit, harness, judge: policyOf(suite).judge?.fingerprint };
+}
+
+/** Newest first. None where git does not have the earlier commit, as in a shallow checkout. */
+async function harnessCommits({ root, dir, config }: Suite, from: string | undefined): Promise<string[]> {
+  if (!from || !/^[0-9a-f]+$/.test(from)) return [];
+  const agents = Object.values(config.agents);
+  const named = [configPath(dir), ...agents.flatMap(namedFiles)];
+  const matchers = agents.map((agent) => matcher(harnessGlobs(agent)));
+  const isHarness = (file: string) =>
+    named.includes(file) || (!isSuiteFile(dir, file) && matchers.some((matches) => matches(file)));
+
+  const args = ['log', '-z', '--name-only', '--relative', '--format=%x01%h %s', `${from}..HEAD`, '--'];
+  const log = await git(root, args).catch(() => '');
+  const commits = log.split('\x01').flatMap((entry) => {
+    const [title = '', ...files] = entry.split(/\0\n?/).filter(Boolean);
+    return files.some(isHarness) ? [title] : [];
+  });
+  const rest = commits.length - mostCommits;
+  return rest > 0 ? [...commits.slice(0, mostCommits), `… and ${rest} more`] : commits;
+}
+
+/** What changed between the last good night before `since`, or failing that the baseline, and tonight. */
+export async function whatChanged(
+  suite: Suite,
+  { nights, baseline, since, tonight }: { nights: Night[]; baseline?: Baseline; since: string; tonight: Night },
+): Promise<Changes> {
+  const good = lastGoodNight(nights, since);
+  const before = good ?? baseline;
+  return { good, lines: before ? changesBetween(before, tonight, await harnessCommits(suite, good?.commit)) : [] };
+}

@@ -1,0 +1,24 @@
+import { count } from '../figures.ts';
+import { oneLine } from '../plain-text.ts';
+import { renderTable } from '../table.ts';
+import { changesTitle, closings, dateOf, nightColumns, nightRow, type RecordedNight } from './night.ts';
+
+const shownNights = 7;
+
+function incidentLine({ incident, event }: RecordedNight): string {
+  if (!incident || event === 'quiet') return 'No incident is open.';
+  if (incident.closed) return `The incident of ${dateOf(incident.since)} is closed. ${closings[incident.closed.why]}`;
+  const state =
+    event === 'opened' ? 'New incident' : event === 'reopened' ? 'Incident reopened' : 'Incident still open';
+  return `${state}: ${count(incident.findings.length, 'finding')}, since ${dateOf(incident.since)}.`;
+}
+
+/** What a night adds to its report: the nights before it, the incident, and what changed. */
+export function renderNight(recorded: RecordedNight, { color = false } = {}): string {
+  const { history, changes, night } = recorded;
+  const table = renderTable(nightColumns, history.nights.slice(-shownNights).map(nightRow), { color });
+  const lines = night.status === 'quiet' ? [] : changes.lines.map((line) => `  - ${oneLine(line)}`);
+  return [table, '', incidentLine(recorded), ...(lines.length > 0 ? [`${changesTitle(changes)}:`, ...lines] : [])].join(
+    '\n',
+  );
+}
