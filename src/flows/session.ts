@@ -1,3 +1,4 @@
+import { relative, resolve, sep } from 'node:path';
 import type { Environment } from '../agents/agent.ts';
 
 export interface Progress {
@@ -28,3 +29,9 @@ export interface Session {
   signal: AbortSignal;
   log: Log;
 }
+
+/** Spells the suite's folder as git does, however it was typed: `./evals/`, or an absolute path. */
+export const sessionAt = (session: Session): Session => ({
+  ...session,
+  evals: relative(session.root, resolve(session.root, session.evals)).replaceAll(sep, '/') || '.',
+});

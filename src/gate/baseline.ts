@@ -72,3 +72,11 @@ export interface Baseline extends Versions {
   holdouts: Record<string, BaselineCounts>;
   approvals: Approval[];
 }
+
+/** By id. A map, because an id may be any text, `constructor` included. */
+export const casesOf = (baseline: Baseline | undefined): Map<string, BaselineCase> =>
+  new Map(Object.entries(baseline?.cases ?? {}));
+
+export const countsOf = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
+
+export const fraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;

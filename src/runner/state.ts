@@ -10,11 +10,14 @@ const stateDir = '.passbar';
 export const newRunId = (): string =>
   `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
 
-/** The path for a new file under `.passbar`, relative to the root. The folder ignores itself in git. */
+/** Relative to the root. */
+export const statePath = (shelf: Shelf, name: string): string => `${stateDir}/${shelf}/${name}`;
+
+/** Makes room for a new file, and returns its `statePath`. The folder ignores itself in git. */
 export function stateFile(root: string, shelf: Shelf, name: string): string {
   mkdirSync(join(root, stateDir, shelf), { recursive: true });
   writeFileSync(join(root, stateDir, '.gitignore'), '*\n');
-  return `${stateDir}/${shelf}/${name}`;
+  return statePath(shelf, name);
 }
 
 /** Newest first, relative to the root. */
@@ -24,5 +27,5 @@ export function stateFiles(root: string, shelf: Shelf, extension: string): strin
     .filter((name) => name.endsWith(extension))
     .sort()
     .reverse()
-    .map((name) => `${stateDir}/${shelf}/${name}`);
+    .map((name) => statePath(shelf, name));
 }

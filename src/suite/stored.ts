@@ -10,7 +10,7 @@ export async function readText(path: string): Promise<string | undefined> {
     return new TextDecoder().decode(await readFile(path));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw new UsageError({ file: path, message: messageOf(error), fix: 'name a file that can be read' });
+    throw new UsageError({ file: path, message: messageOf(error), fix: 'Name a file that can be read.' });
   }
 }
 
@@ -23,14 +23,19 @@ export function parseJson(text: string, file: string): unknown {
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const line = text.slice(0, position ? Number(position) : undefined).split('\n').length;
-    throw new UsageError({ file, line, message: `not valid JSON: ${messageOf(error)}`, fix: 'restore the file' });
+    throw new UsageError({
+      file,
+      line,
+      message: `This is not valid JSON: ${messageOf(error)}`,
+      fix: 'Restore the file.',
+    });
   }
 }
 
 export function refuseNewerFormat(format: unknown, file: string): void {
   if (typeof format !== 'number' || format <= newestFormat) return;
-  const message = `has format ${format}, and this passbar reads up to format ${newestFormat}`;
-  throw new UsageError({ file, message, fix: 'upgrade passbar' });
+  const message = `This file has format ${format}, and this passbar reads up to format ${newestFormat}.`;
+  throw new UsageError({ file, message, fix: 'Please upgrade passbar.' });
 }
 
 /** Reads a file that passbar wrote. */
@@ -38,7 +43,7 @@ export function parseStored<T>(text: string, file: string): T {
   const value = parseJson(text, file) as { format?: unknown } | null;
   refuseNewerFormat(value?.format, file);
   if (value?.format !== newestFormat) {
-    throw new UsageError({ file, message: 'has no `format` number', fix: 'name a file that passbar wrote' });
+    throw new UsageError({ file, message: 'There is no `format` number.', fix: 'Name a file that passbar wrote.' });
   }
   return value as T;
 }

@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { Option } from '@commander-js/extra-typings';
+import type { BaselineOptions } from '../../flows/baseline.ts';
+import { exitCodes } from '../console.ts';
+import type { AddCommand, Cli } from '../context.ts';
+import * as option from '../options.ts';
+
+export const addBaseline: AddCommand = (program, cli) => {
+  program
+    .command('baseline')
+    .description('record the baseline')
+    .option('--new', 'measure only new and edited cases')
+    .option('--runs <n>', 'attempts of each case (default: `baseline_runs`)', option.positiveInteger)
+    .addOption(new Option('--from <report>', 'record from a report, with no model call').conflicts(['runs', 'shard']))
+    .addOption(option.noteOption())
+    .addOption(option.byOption())
+    .option('--base <ref>', 'find weakenings against the merge base with this ref, as `check` will')
+    .option('--skip-holdouts', "keep the hold-outs' counts as they are")
+    .addOption(
+      new Option('--resolve', 'settle a merge conflict, with no model call').conflicts(['new', 'from', 'runs']),
+    )
+    .addOption(option.caseOption())
+    .addOption(option.categoryOption())
+    .addOption(option.tagOption())
+    .addOption(option.agentOption())
+    .addOption(option.smokeOption())
+    .addOption(option.reuseOption())
+    .addOption(option.shardOption())
+    .addOption(option.outOption())
+    .action(async (flags) => {
+      if (flags.resolve) return settle(cli);
+      const { mergeBase } = await import('../../git/base.ts');
+      const { root } = cli.session();
+      const { runs, note, by, skipHoldouts, reuse, shard } = flags;
+      const base = flags.base === undefined ? undefined : await mergeBase(root, flags.base);
+      const from = flags.from === undefined ? undefined : resolve(root, flags.from);
+      const filters = option.filtersOf(flags);
+      await recordAndShow(
+        cli,
+        { onlyNew: flags.new, runs, note, by, skipHoldouts, reuse, shard, base, from, filters },
+        flags.out,
+      );
+    });
+};
+
+export async function recordAndShow(
+  cli: Cli,
+  options: BaselineOptions,
+  out: string | undefined,
+  session = cli.session(),
+) {
+  const { recordBaseline } = await import('../../flows/baseline.ts');
+  const { report, before, after, weakenings, written } = await recordBaseline(session, options);
+  if (!after) return cli.finish(report, { out });
+
+  const { renderBaselineChange } = await import('../../report/baseline-change.ts');
+  const { formatReport } = await import('../../runner/reports.ts');
+  const { baselinePath } = await import('../../suite/baseline-file.ts');
+  await cli.save(out, () => formatReport(report));
+  cli.print(`${renderBaselineChange({ before, after, weakenings }, 'terminal')}\n`);
+  for (const { message } of [...report.warnings, ...report.reasons]) cli.warn(message);
+  if (written) cli.print(`Wrote ${baselinePath(session.evals)}. Commit it.`);
+  cli.exitWith(exitCodes[report.verdict]);
+}
+
+async function settle(cli: Cli): Promise<void> {
+  const { resolveBaseline } = await import('../../flows/baseline/resolve.ts');
+  const { baselinePath } = await import('../../suite/baseline-file.ts');
+  const session = cli.session();
+  for (const { message } of await resolveBaseline(session)) cli.warn(message);
+  cli.print(`Settled the conflict. Run \`git add ${baselinePath(session.evals)}\` and go on with the merge.`);
+}

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { sessionAt } from '../flows/session.ts';
+import type { Verdict } from '../gate/decision.ts';
+import { withoutCommands } from '../report/plain-text.ts';
+import { redactor } from '../runner/redact.ts';
+import { messageOf } from '../suite/problems.ts';
+import type { Cli } from './context.ts';
+import { progressLog } from './progress.ts';
+
+export const exitCodes = { pass: 0, fail: 1, inconclusive: 3 } as const satisfies Record<Verdict, number>;
+
+interface Place {
+  cwd?: string;
+  evals: string;
+  scripted?: boolean;
+}
+
+/** The `Cli` of a real process. `place` gives the global flags, once they are parsed. */
+export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exitCode: number } {
+  const { env, stdout, stderr } = host;
+  const log = progressLog(stderr, env);
+  const redact = redactor(env);
+  const cancel = new AbortController();
+  const write = (stream: NodeJS.WriteStream, text: string) => {
+    log.done();
+    stream.write(`${withoutCommands(redact(text))}\n`);
+  };
+  // A reader that leaves early, such as `head`, must not change the exit code.
+  for (const stream of [stdout, stderr]) stream.on('error', () => {});
+  // The first signal ends the run with what it has. A second one finds no handler, and ends the process.
+  for (const signal of ['SIGINT', 'SIGTERM']) host.once(signal, () => cancel.abort());
+
+  const cli: Cli & { exitCode: number } = {
+    exitCode: 0,
+    terminal: {
+      color: Boolean(stdout.isTTY && stdout.hasColors()),
+      width: stdout.isTTY ? stdout.columns : Number.POSITIVE_INFINITY,
+    },
+    session() {
+      const { cwd = '.', evals, scripted = false } = place();
+      return sessionAt({ root: resolve(cwd), evals, scripted, env, signal: cancel.signal, log });
+    },
+    print: (text) => write(stdout, text),
+    warn: (text) => write(stderr, text),
+    exitWith(code) {
+      cli.exitCode = code;
+    },
+    async save(file, render) {
+      if (file === undefined) return;
+      const { writeWhole } = await import('../suite/stored.ts');
+      try {
+        await writeWhole(resolve(cli.session().root, file), await render());
+      } catch (error) {
+        cli.warn(`Could not write ${file}: ${messageOf(error)}`);
+      }
+    },
+    async finish(report, { out, junit }) {
+      const { formatReport } = await import('../runner/reports.ts');
+      const { renderTerminal } = await import('../report/terminal.ts');
+      await cli.save(out, () => formatReport(report));
+      await cli.save(junit, async () => (await import('../report/junit.ts')).renderJunit(report));
+      cli.print(renderTerminal(report, cli.terminal));
+      cli.exitWith(exitCodes[report.verdict]);
+    },
+  };
+  return cli;
+}

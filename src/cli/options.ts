@@ -1,0 +1,36 @@
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { parseShard } from '../flows/sharding.ts';
+import type { Filters } from '../report/report.ts';
+
+export function positiveInteger(text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 to 999999.');
+}
+
+const repeatable = (flags: string, description: string) =>
+  new Option(flags, `${description}; may be repeated`).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    value,
+  ]);
+
+export const caseOption = () => repeatable('--case <id>', 'only this case');
+export const categoryOption = () => repeatable('--category <name>', 'only this category');
+export const tagOption = () => repeatable('--tag <tag>', 'only cases with this tag');
+export const agentOption = () => repeatable('--agent <name>', "only this agent's cases");
+export const smokeOption = () => new Option('--smoke', 'only smoke cases');
+export const outOption = () => new Option('--out <file>', 'write the report as JSON');
+export const junitOption = () => new Option('--junit <file>', 'write the report as JUnit XML');
+export const labelOption = () => new Option('--label <label>', "the report's `version`");
+export const reuseOption = () => new Option('--reuse', 'take matching attempts of the last 24 hours from the journal');
+export const shardOption = () =>
+  new Option('--shard <i/n>', 'measure one part of the run, for `merge`').argParser(parseShard);
+export const noteOption = () => new Option('--note <text>', "why the baseline's weakenings are accepted");
+export const byOption = () => new Option('--by <name>', "who accepts them (default: git's user.name)");
+
+export const filtersOf = ({ case: ids, category, tag, agent, smoke }: Filters): Filters => ({
+  case: ids,
+  category,
+  tag,
+  agent,
+  smoke,
+});

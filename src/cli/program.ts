@@ -1,0 +1,45 @@
+import { Command, CommanderError } from '@commander-js/extra-typings';
+import manifest from '../../package.json' with { type: 'json' };
+import { plainText } from '../report/plain-text.ts';
+import { messageOf, UsageError } from '../suite/problems.ts';
+import { addBaseline } from './commands/baseline.ts';
+import { addCheck } from './commands/check.ts';
+import { addCompare } from './commands/compare.ts';
+import { addMerge } from './commands/merge.ts';
+import { addRun } from './commands/run.ts';
+import { consoleOf } from './console.ts';
+
+const commands = [addRun, addCheck, addBaseline, addCompare, addMerge];
+
+const exitCodeHelp = `
+Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;
+
+export async function runCli(host: NodeJS.Process): Promise<void> {
+  // Until a command has finished, any way out of the process means that nothing was decided.
+  host.exitCode = 3;
+  const program = new Command('passbar')
+    .description(manifest.description)
+    .version(manifest.version)
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', exitCodeHelp)
+    .exitOverride()
+    .option('-C, --cwd <dir>', 'the project root; every other path is relative to it')
+    .option('--evals <dir>', "the suite's folder", 'evals')
+    .option('--scripted', "play each agent's `script` in place of its model");
+  const cli = consoleOf(host, () => program.opts());
+  for (const add of commands) add(program as unknown as Command, cli);
+
+  try {
+    await program.parseAsync(host.argv);
+    host.exitCode = cli.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      host.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else if (error instanceof UsageError) {
+      cli.warn(plainText(error.message));
+      host.exitCode = 2;
+    } else {
+      cli.warn(plainText(`passbar could not go on: ${messageOf(error)}`));
+    }
+  }
+}

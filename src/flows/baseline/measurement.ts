@@ -1,0 +1,86 @@
+import { amend } from '../../gate/amend.ts';
+import { asRecorded, heldTo } from '../../gate/approvals.ts';
+import { type Baseline, casesOf } from '../../gate/baseline.ts';
+import { plainDecision } from '../../gate/plain.ts';
+import { needsJudge } from '../../grading/needs.ts';
+import type { Report, ShardOptions } from '../../report/report.ts';
+import { readReport } from '../../runner/reports.ts';
+import { filterCases, hasFilters } from '../../suite/filters.ts';
+import { holdoutNames, openHoldouts } from '../../suite/holdouts.ts';
+import { policyOf } from '../../suite/policy.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+import { type MeasureOptions, measure } from '../measure.ts';
+import type { Session } from '../session.ts';
+
+export interface Recording extends MeasureOptions, ShardOptions {
+  /** Leave the hold-outs' counts as they are, for want of their key. */
+  skipHoldouts?: boolean;
+}
+
+/** The cases to record. For `onlyNew`, another judge makes new every case that it grades. */
+export function casesToRecord(suite: Suite, before: Baseline | undefined, options: Recording): Case[] {
+  const cases = hasFilters(options.filters) ? filterCases(suite.cases, options.filters) : suite.cases;
+  if (!options.onlyNew) return cases;
+  const recorded = casesOf(before);
+  const newJudge = before?.policy.judge?.fingerprint !== policyOf(suite).judge?.fingerprint;
+  return cases.filter(
+    (testCase) => recorded.get(testCase.id)?.fingerprint !== testCase.fingerprint || (newJudge && needsJudge(testCase)),
+  );
+}
+
+async function holdoutsToRecord(session: Session, suite: Suite, before: Baseline | undefined, options: Recording) {
+  if (options.skipHoldouts || options.shard || hasFilters(options.filters)) return undefined;
+  const wanted = (name: string) => !options.onlyNew || !before?.holdouts[name];
+  if (!(await holdoutNames(suite)).some(wanted)) return undefined;
+  const opened = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
+  return { ...opened, cases: opened.cases.filter(({ id }) => wanted(id)) };
+}
+
+/** Measures what a baseline needs. The verdict is `pass` when every case got its attempts, whatever their outcomes. */
+export async function measureForBaseline(
+  session: Session,
+  suite: Suite,
+  before: Baseline | undefined,
+  options: Recording,
+): Promise<Report> {
+  const { rules } = suite.config;
+  const runs = options.runs ?? rules.baseline_runs;
+  const baseline = before?.scripted === session.scripted ? before : undefined;
+  const tuned = casesToRecord(suite, before, options);
+  const holdouts = await holdoutsToRecord(session, suite, before, options);
+  const cases = [...tuned, ...(holdouts?.cases ?? [])];
+  const locked = holdouts?.problem;
+  // Anyone may add a hold-out, so a new one that cannot be opened waits for the key's holder.
+  const findings = options.onlyNew
+    ? { warnings: locked && [locked] }
+    : { gaps: locked && [{ ...locked, message: `${locked.message} To record without them, pass --skip-holdouts.` }] };
+
+  return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, mine) => {
+    const own = cases.filter(({ id }) => mine?.has(id) ?? true);
+    if (!findings.gaps) await head.measure(own.map((testCase) => [testCase, runs]));
+    const gateCases = heldTo(own, asRecorded(baseline));
+    const decision = plainDecision({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
+    return { gateCases, decision: amend(decision, findings) };
+  }).finally(() => holdouts?.close());
+}
+
+/** An earlier measurement, cut to the cases to record. It must be complete, and of the cases as they now are. */
+export async function earlierMeasurement(file: string, cases: Case[]): Promise<Report> {
+  const report = await readReport(file);
+  const fingerprints = new Map(cases.map(({ id, fingerprint }) => [id, fingerprint]));
+  const rows = report.rows.filter(({ id }) => fingerprints.has(id));
+  const edited = rows.filter(({ id, fingerprint }) => fingerprints.get(id) !== fingerprint);
+  const fix = 'Measure again, without --from.';
+  if (edited.length > 0) {
+    throw new UsageError(edited.map(({ id }) => ({ file, message: `Case ${id} has changed since this report.`, fix })));
+  }
+  if (rows.length === 0 && report.rows.length > 0) {
+    throw new UsageError({ file, message: 'This report holds none of the cases to record.', fix });
+  }
+  const { holdouts } = report;
+  const complete =
+    rows.every(({ pass }) => pass !== null) && Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
+  const incomplete = { code: 'not_run', subject: file, message: `Some cases in ${file} were not measured. ${fix}` };
+  return { ...report, rows, verdict: complete ? 'pass' : 'inconclusive', reasons: complete ? [] : [incomplete] };
+}

@@ -1,0 +1,31 @@
+import type { Reason } from '../../gate/decision.ts';
+import { resolveConflict } from '../../gate/resolve.ts';
+import { git } from '../../git/git.ts';
+import { baselinePath, parseBaseline, writeBaseline } from '../../suite/baseline-file.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { UsageError } from '../../suite/problems.ts';
+import { staleReasons, suiteFacts } from '../recorded.ts';
+import type { Session } from '../session.ts';
+
+/** Settles a merge conflict in the baseline, with no model call. Returns what is still stale. */
+export async function resolveBaseline(session: Session): Promise<Reason[]> {
+  const suite = await loadSuite(session.root, session.evals);
+  const file = baselinePath(suite.dir);
+  const stage = (number: number) =>
+    git(suite.root, ['show', `:${number}:./${file}`]).then(
+      (text) => parseBaseline(text, file),
+      () => undefined,
+    );
+  const [ancestor, ours, theirs] = await Promise.all([1, 2, 3].map(stage));
+  if (!ours || !theirs) {
+    const fix = 'Run this during the merge or rebase, before `git add`.';
+    throw new UsageError({ file, message: 'Git holds no conflict between two versions of this file.', fix });
+  }
+  if (ours.scripted !== theirs.scripted) {
+    const fix = 'Keep the one you want with `git checkout --ours` or `--theirs`.';
+    throw new UsageError({ file, message: 'One side is scripted and the other live.', fix });
+  }
+  const merged = resolveConflict({ ancestor, ours, theirs }, await suiteFacts(suite));
+  await writeBaseline(suite.root, suite.dir, merged);
+  return staleReasons(session, suite, merged);
+}

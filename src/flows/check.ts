@@ -1,0 +1,84 @@
+import { amend } from '../gate/amend.ts';
+import { heldTo } from '../gate/approvals.ts';
+import { type Baseline, casesOf, countsOf } from '../gate/baseline.ts';
+import type { Reason } from '../gate/decision.ts';
+import { plainDecision } from '../gate/plain.ts';
+import { suiteDeleted, weakenings } from '../gate/weakenings/weakenings.ts';
+import type { Base } from '../git/base.ts';
+import { removedRow } from '../report/build.ts';
+import type { Report, Row } from '../report/report.ts';
+import { readBaseline } from '../suite/baseline-file.ts';
+import { configPath } from '../suite/config.ts';
+import { deletedSuite } from '../suite/deleted.ts';
+import { loadSuite } from '../suite/load.ts';
+import type { Suite } from '../suite/suite.ts';
+import { calibrationStatus } from './calibration-status.ts';
+import { type Confirm, review } from './check/review.ts';
+import { affectedCases } from './check/selection.ts';
+import { type MeasureOptions, measure } from './measure.ts';
+import { baselineAt, baselineCommand, requireSameModels, staleReasons } from './recorded.ts';
+import { runGate } from './run-gate.ts';
+import type { Session } from './session.ts';
+import { withoutShards } from './shards.ts';
+
+export interface CheckOptions extends MeasureOptions {
+  /** With no base, every case is held to the working tree's baseline. */
+  base?: Base;
+  confirm?: Confirm;
+}
+
+/** The gate. */
+export async function check(session: Session, options: CheckOptions = {}): Promise<Report> {
+  const { root, evals, scripted } = session;
+  const base = options.base && withoutShards(options.base, root, options.shards);
+  const deleted = base?.changed.includes(configPath(evals)) ? deletedSuite(root, evals) : undefined;
+  const suite = deleted ?? (await loadSuite(root, evals));
+  const after = await readBaseline(root, suite.dir);
+  const before = base ? await baselineAt(base, suite.dir) : after;
+  const everything = { cases: suite.cases, triggers: [] };
+  const { cases, triggers } = base ? await affectedCases(suite, base, before) : everything;
+  const baseline = after ?? before;
+  if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
+
+  const command = baselineCommand(session, '--new', '--base', base?.commit.slice(0, 12) ?? 'HEAD');
+  const weakened = deleted ? [suiteDeleted(before)] : weakenings(before, after);
+  const { counted, failures, ...shown } = await review(
+    { before, after, weakenings: weakened, command },
+    options.confirm,
+  );
+  const stale = deleted ? [] : await staleReasons(session, suite, after);
+  const calibration = await calibrationStatus(suite);
+  const gateCases = heldTo(cases, { base: before, head: after, approvals: counted });
+  const findings = {
+    failures: [...stale, ...failures, ...calibration.reasons],
+    warnings: [...calibration.warnings, ...(baseline || deleted ? [] : [noBaseline(session)])],
+  };
+
+  return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, mine) => {
+    const decision =
+      (mine?.size ?? cases.length) > 0
+        ? await runGate({ suite, runner, cases, gateCases, base, mine })
+        : plainDecision({ cases: [], rules: suite.config.rules, tallies: new Map() });
+    const markRows = (rows: Row[]) => (before ? markChanges(rows, before, suite) : rows);
+    return { decision: amend(decision, findings), gateCases, base: base?.commit, triggers, ...shown, markRows };
+  });
+}
+
+const noBaseline = (session: Session): Reason => ({
+  code: 'no_baseline',
+  subject: 'baseline',
+  message: `There is no baseline, so only the bars decide. Record one with \`${baselineCommand(session)}\` and commit it.`,
+});
+
+/** Marks the cases that the base's baseline does not hold as they now are. A flip stays a flip. */
+function markChanges(rows: Row[], before: Baseline, suite: Suite): Row[] {
+  const recorded = casesOf(before);
+  const present = new Set(suite.cases.map(({ id }) => id));
+  const marked = rows.map((row): Row => {
+    const entry = recorded.get(row.id);
+    if (row.change === 'flip' || row.change === 'unresolved' || entry?.fingerprint === row.fingerprint) return row;
+    return { ...row, change: entry ? 'edited' : 'new' };
+  });
+  const removed = [...recorded].filter(([id]) => !present.has(id));
+  return [...marked, ...removed.map(([id, entry]) => removedRow(id, entry.category, countsOf(entry)))];
+}

@@ -1,0 +1,44 @@
+import { newApprovals, unapproved } from '../../gate/approvals.ts';
+import type { Approval, Baseline, Weakening } from '../../gate/baseline.ts';
+import type { Reason } from '../../gate/decision.ts';
+import type { Report } from '../../report/report.ts';
+
+/** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
+export type Confirm = (approval: Approval, approvers: string[]) => Promise<boolean>;
+
+export interface Review extends Pick<Report, 'approvals' | 'unapproved'> {
+  /** The new approvals that count. */
+  counted: Approval[];
+  failures: Reason[];
+}
+
+interface Change {
+  before: Baseline | undefined;
+  after: Baseline | undefined;
+  weakenings: Weakening[];
+  /** The command that records an approval. */
+  command: string;
+}
+
+/** Holds a change's weakenings against its new approvals. Who may approve is the base's to say. */
+export async function review({ before, after, weakenings, command }: Change, confirm?: Confirm): Promise<Review> {
+  const approvers = before?.policy.approvers ?? [];
+  const approvals: Report['approvals'] = [];
+  for (const approval of newApprovals(before, after)) {
+    approvals.push({ ...approval, confirmed: (await confirm?.(approval, approvers)) ?? false });
+  }
+  const counted = approvals.filter(({ confirmed }) => confirmed || approvers.length === 0);
+  const open = unapproved(weakenings, counted);
+  const unclaimed = new Set(unapproved(open, approvals));
+
+  const remedy = (weakening: Weakening) =>
+    unclaimed.has(weakening)
+      ? `Undo it, or accept it with \`${command} --note "why"\` or the baseline workflow.`
+      : `Its approval counts once GitHub confirms that an approver (${approvers.join(', ')}) dispatched the baseline workflow or approved this commit.`;
+  const failures = open.map((weakening) => ({
+    code: 'weakening',
+    subject: weakening.subject,
+    message: `This weakens the gate: ${weakening.kind.replaceAll('_', ' ')} for ${weakening.subject}, from ${weakening.before} to ${weakening.after}. ${remedy(weakening)}`,
+  }));
+  return { approvals, unapproved: open, counted, failures };
+}

@@ -1,0 +1,73 @@
+import { type Baseline, casesOf } from '../../gate/baseline.ts';
+import { matcher } from '../../gate/globs.ts';
+import { select } from '../../gate/select.ts';
+import type { Base } from '../../git/base.ts';
+import { needsJudge } from '../../grading/needs.ts';
+import { configPath, peekAgents } from '../../suite/config.ts';
+import { digest } from '../../suite/fingerprint.ts';
+import { harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
+import { policyOf } from '../../suite/policy.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+
+const harnessAmong = (files: string[], agent: AgentDefinition | undefined): string[] =>
+  agent
+    ? [...files.filter(matcher(harnessGlobs(agent))), ...namedFiles(agent).filter((file) => files.includes(file))]
+    : [];
+
+/** The cases that a change affects, and the changed files that selected them. */
+export async function affectedCases(
+  suite: Suite,
+  base: Base,
+  baseBaseline: Baseline | undefined,
+): Promise<{ cases: Case[]; triggers: string[] }> {
+  const { config, dir } = suite;
+  const changed = new Set(base.changed);
+  const configFile = configPath(dir);
+  const configChanged = changed.has(configFile);
+  const baseAgents = new Map(
+    Object.entries(configChanged ? peekAgents((await base.read(configFile)) ?? '') : config.agents),
+  );
+  const candidates = base.changed.filter((file) => !isSuiteFile(dir, file));
+  const agents = Object.entries(config.agents).map(([name, agent]) => ({
+    name,
+    redefined: digest(agent) !== digest(baseAgents.get(name)),
+    touched: [...new Set([...harnessAmong(candidates, agent), ...harnessAmong(candidates, baseAgents.get(name))])],
+  }));
+
+  const judgeFiles = config.judge ? namedFiles(config.judge).filter((file) => changed.has(file)) : [];
+  const judgeRedefined = baseBaseline
+    ? baseBaseline.policy.judge?.fingerprint !== policyOf(suite).judge?.fingerprint
+    : configChanged;
+  const baseCases = casesOf(baseBaseline);
+  const changedFilesOf = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
+  const differs = (testCase: Case) => {
+    if (needsJudge(testCase) && (judgeRedefined || judgeFiles.length > 0)) return true;
+    if (!baseBaseline) return changedFilesOf(testCase).length > 0;
+    const recorded = baseCases.get(testCase.id);
+    return recorded?.fingerprint !== testCase.fingerprint || recorded.category !== testCase.category;
+  };
+
+  const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
+  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr);
+  if (unguarded.length > 0) {
+    const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
+    throw new UsageError(
+      unguarded.map((name) => ({
+        file: configFile,
+        message: `The agent "${name}" changed, and it has no case to run.`,
+        fix: `Give it ${wanted}.`,
+      })),
+    );
+  }
+  const cases = suite.cases.filter(({ id }) => ids.has(id));
+  const judged = cases.some(needsJudge);
+  const triggers = [
+    ...(configChanged && (agents.some(({ redefined }) => redefined) || (judged && judgeRedefined)) ? [configFile] : []),
+    ...agents.flatMap(({ touched }) => touched),
+    ...(judged ? judgeFiles : []),
+    ...selectable.filter((testCase) => testCase.changed).flatMap(changedFilesOf),
+  ];
+  return { cases, triggers: [...new Set(triggers)].sort() };
+}

@@ -1,0 +1,45 @@
+import type { Baseline } from '../gate/baseline.ts';
+import type { Reason } from '../gate/decision.ts';
+import { type SuiteFacts, staleness } from '../gate/stale.ts';
+import type { Base } from '../git/base.ts';
+import { baselinePath, parseBaseline } from '../suite/baseline-file.ts';
+import { holdoutNames } from '../suite/holdouts.ts';
+import { factsOf, policyOf } from '../suite/policy.ts';
+import { UsageError } from '../suite/problems.ts';
+import type { Suite } from '../suite/suite.ts';
+import type { Session } from './session.ts';
+
+/** `passbar baseline`, as someone in this session would type it. */
+export const baselineCommand = ({ evals, scripted }: Session, ...flags: string[]): string =>
+  [
+    'passbar baseline',
+    ...(evals === 'evals' ? [] : ['--evals', evals]),
+    ...(scripted ? ['--scripted'] : []),
+    ...flags,
+  ].join(' ');
+
+export async function baselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
+  const text = await base.read(baselinePath(dir));
+  return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
+}
+
+export function requireSameModels(scripted: boolean, baseline: Baseline | undefined, dir: string): void {
+  if (!baseline || baseline.scripted === scripted) return;
+  const [was, is] = scripted ? ['live', 'scripted'] : ['scripted', 'live'];
+  throw new UsageError({
+    file: baselinePath(dir),
+    message: `The baseline is ${was} and this run is ${is}. Scripted results are never compared with live ones.`,
+    fix: `Run ${scripted ? 'without' : 'with'} --scripted, or record a whole ${is} baseline.`,
+  });
+}
+
+export const suiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
+  policy: policyOf(suite),
+  cases: new Map(suite.cases.map((testCase) => [testCase.id, factsOf(testCase)])),
+  holdouts: await holdoutNames(suite),
+});
+
+/** Where the baseline no longer describes the suite's files. */
+export async function staleReasons(session: Session, suite: Suite, baseline: Baseline | undefined): Promise<Reason[]> {
+  return baseline ? staleness(baseline, await suiteFacts(suite), baselineCommand(session, '--new')) : [];
+}

@@ -1,0 +1,75 @@
+import type { Reason, Verdict } from './decision.ts';
+
+/** The least that a report needs for `compare`. */
+export interface Comparable {
+  scripted?: boolean;
+  rows: {
+    id: string | number;
+    /** Null if the case was not measured. */
+    pass: boolean | null;
+    score?: number | null;
+    change?: string | null;
+    attempts?: { tool_calls: number; tool_errors: number }[];
+  }[];
+}
+
+export interface Side {
+  pass: boolean | null;
+  score: number | null;
+  /** Means for one attempt, where the report has attempts. */
+  tool_calls: number | null;
+  tool_errors: number | null;
+}
+
+export interface ComparedRow {
+  id: string;
+  before: Side | null;
+  after: Side | null;
+  /** The change in score. */
+  delta: number | null;
+  change: 'flip' | 'fixed' | 'held' | 'new' | 'not_measured';
+}
+
+export interface Comparison {
+  format: 1;
+  scripted: boolean;
+  verdict: Verdict;
+  reasons: Reason[];
+  rows: ComparedRow[];
+}
+
+function sidesOf({ rows }: Comparable): Map<string, Side> {
+  return new Map(
+    rows
+      .filter(({ change }) => change !== 'removed')
+      .map(({ id, pass, score = null, attempts = [] }) => {
+        const mean = (key: 'tool_calls' | 'tool_errors') =>
+          attempts.length > 0 ? attempts.reduce((sum, attempt) => sum + attempt[key], 0) / attempts.length : null;
+        return [String(id), { pass, score, tool_calls: mean('tool_calls'), tool_errors: mean('tool_errors') }];
+      }),
+  );
+}
+
+/** A case that the second report lacks was not measured, so dropping it cannot hide its failure. */
+function changeOf(before: Side | null, after: Side | null): ComparedRow['change'] {
+  if (!after || after.pass === null || before?.pass === null) return 'not_measured';
+  if (!before) return 'new';
+  if (before.pass === after.pass) return 'held';
+  return after.pass ? 'fixed' : 'flip';
+}
+
+/** Aligns two reports by id. It is literal: it confirms nothing, and knows nothing of noise. */
+export function compareReports(a: Comparable, b: Comparable): Comparison {
+  const [earlier, later] = [sidesOf(a), sidesOf(b)];
+  const rows = [...new Set([...earlier.keys(), ...later.keys()])].map((id): ComparedRow => {
+    const [before, after] = [earlier.get(id) ?? null, later.get(id) ?? null];
+    const delta = before?.score == null || after?.score == null ? null : after.score - before.score;
+    return { id, before, after, delta, change: changeOf(before, after) };
+  });
+  const reasons = (change: ComparedRow['change'], code: string, what: string) =>
+    rows.filter((row) => row.change === change).map(({ id }) => ({ code, subject: id, message: `${id} ${what}.` }));
+  const flips = reasons('flip', 'flip', 'went from pass to fail');
+  const gaps = reasons('not_measured', 'not_run', 'was not measured in both reports');
+  const verdict = flips.length > 0 ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass';
+  return { format: 1, scripted: Boolean(a.scripted || b.scripted), verdict, reasons: [...flips, ...gaps], rows };
+}

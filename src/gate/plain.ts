@@ -1,0 +1,33 @@
+import type { Decision, GateInput, Reason } from './decision.ts';
+import { describeGroups } from './groups.ts';
+import { noAttempts, type Status, statusOf, type Tally } from './tally.ts';
+
+const findings: Partial<Record<Status, (id: string, tally: Tally) => Omit<Reason, 'subject'>>> = {
+  fail: (id, { passes, runs }) => ({ code: 'case_failed', message: `${id} failed: it passed ${passes} of ${runs}.` }),
+  error: (id, { errors }) => ({
+    code: 'case_error',
+    message: `${id} could not be measured: ${errors} attempts erred.`,
+  }),
+  not_run: (id) => ({ code: 'not_run', message: `${id} did not get its attempts.` }),
+};
+
+/** The verdict of a measurement that is compared with nothing. With `casesMayFail`, it asks only that all ran. */
+export function plainDecision(input: GateInput, { casesMayFail = false } = {}): Decision {
+  const found = input.cases.flatMap(({ id }) => {
+    const tally = input.tallies.get(id) ?? noAttempts;
+    const finding = findings[statusOf(tally)]?.(id, tally);
+    return finding ? [{ code: finding.code, subject: id, message: finding.message }] : [];
+  });
+  const gaps = found.filter(({ code }) => code !== 'case_failed');
+  const failures = casesMayFail ? [] : found.filter(({ code }) => code === 'case_failed');
+  const cutShort = gaps.some(({ code }) => code === 'not_run');
+  const failed = failures.length > 0 && !cutShort;
+  return {
+    verdict: failed ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',
+    reasons: failed ? [...failures, ...gaps] : [...gaps, ...failures],
+    warnings: [],
+    changes: new Map(),
+    attributions: new Map(),
+    ...describeGroups(input),
+  };
+}

@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { check as checkFlow } from './flows/check.ts';
+import { compare as compareFlow } from './flows/compare.ts';
+import { run as runFlow } from './flows/run.ts';
+import { type Progress, type Session, sessionAt } from './flows/session.ts';
+import type { Comparable, Comparison } from './gate/compare.ts';
+import { mergeBase } from './git/base.ts';
+import type { Filters, Report } from './report/report.ts';
+
+export type { ToolCall, Transcript } from './agents/transcript.ts';
+export type {
+  ModuleAgent,
+  ModuleRequest,
+  ReportedTranscript,
+  Tool,
+  ToolsFactory,
+  Verifier,
+} from './agents/user-code.ts';
+export type { Reason, Verdict } from './gate/decision.ts';
+export type { Attempt, Row } from './report/report.ts';
+export { type Problem, UsageError } from './suite/problems.ts';
+export type { Comparable, Comparison, Filters, Progress, Report };
+
+export interface Options {
+  /** The project root. Default: the current folder. */
+  cwd?: string;
+  /** The suite's folder. Default: `evals`. */
+  evals?: string;
+  scripted?: boolean;
+  /** The report's `version`. */
+  label?: string;
+  /** Take matching attempts of the last 24 hours from the journal. */
+  reuse?: boolean;
+  /** Default: `process.env`. */
+  env?: Record<string, string | undefined>;
+  /** Ends the run with an inconclusive report of what it has. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** Takes warnings, the estimate, and what your agents' code prints. */
+  onNote?(text: string): void;
+}
+
+export interface RunOptions extends Options, Filters {
+  /** Attempts of each case. Default: the config's `runs`. */
+  runs?: number;
+}
+
+export interface CheckOptions extends Options {
+  /** A git ref. With none, every case is held to the working tree's baseline. */
+  base?: string;
+}
+
+const sessionOf = (options: Options): Session =>
+  sessionAt({
+    root: resolve(options.cwd ?? '.'),
+    evals: options.evals ?? 'evals',
+    scripted: options.scripted ?? false,
+    env: options.env ?? process.env,
+    signal: options.signal ?? new AbortController().signal,
+    log: { note: (text) => options.onNote?.(text), progress: (progress) => options.onProgress?.(progress) },
+  });
+
+/** Measures cases. A failed case is in the report; only bad files or options reject, with a `UsageError`. */
+export async function run(options: RunOptions = {}): Promise<Report> {
+  const { runs, label, reuse } = options;
+  return runFlow(sessionOf(options), { runs, label, reuse, filters: options });
+}
+
+/** Runs the gate. Its verdict is in the report; only bad files or options reject, with a `UsageError`. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  const session = sessionOf(options);
+  const base = options.base === undefined ? undefined : await mergeBase(session.root, options.base);
+  return checkFlow(session, { base, label: options.label, reuse: options.reuse });
+}
+
+/** Aligns two reports by id. Each is a report or the path of one. */
+export const compare = (before: Comparable | string, after: Comparable | string): Promise<Comparison> =>
+  compareFlow(before, after);

@@ -1,0 +1,90 @@
+import type { BaselineCounts, Versions } from '../gate/baseline.ts';
+import type { Decision, GateCase } from '../gate/decision.ts';
+import { isPassing, meanRate, noAttempts, statusOf, type Tally } from '../gate/tally.ts';
+import { expectsToolErrors, graderName } from '../grading/needs.ts';
+import type { Case } from '../suite/suite.ts';
+import type { Attempt, Report, Row } from './report.ts';
+
+/** A case with all that a run learnt of it. */
+export interface Measured {
+  testCase: Case;
+  held: GateCase | undefined;
+  tally: Tally;
+  attempts: Attempt[];
+}
+
+const isMeasured = (tally: Tally) => tally.runs > 0 && !tally.short;
+
+export function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision): Row {
+  const { id, category, agent, source, fingerprint } = testCase;
+  const { passes, runs, errors } = tally;
+  const { cause, ...attribution } = decision.attributions.get(id) ?? {};
+  return {
+    id,
+    category,
+    agent,
+    source,
+    fingerprint,
+    grader: graderName(testCase),
+    expects_tool_errors: expectsToolErrors(testCase) || undefined,
+    status: statusOf(tally),
+    pass: isMeasured(tally) ? isPassing(tally) : null,
+    score: runs > 0 ? attempts.reduce((sum, { score }) => sum + (score ?? 0), 0) / runs : null,
+    passes,
+    runs,
+    errors,
+    baseline: held?.baseline ?? null,
+    change: decision.changes.get(id) ?? null,
+    ...(cause && { cause, attribution }),
+    attempts,
+  };
+}
+
+export const removedRow = (id: string, category: string, baseline: BaselineCounts): Row => ({
+  id,
+  category,
+  status: statusOf(noAttempts),
+  pass: null,
+  score: null,
+  passes: 0,
+  runs: 0,
+  errors: 0,
+  baseline,
+  change: 'removed',
+  attempts: [],
+});
+
+export function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
+  if (holdouts.length === 0) return undefined;
+  const tallies = holdouts.map(({ tally }) => tally);
+  const counts = holdouts
+    .filter(({ tally }) => isMeasured(tally))
+    .map(({ testCase, tally: { passes, runs, agentErrors } }) => [testCase.id, { passes, runs, errors: agentErrors }]);
+  return {
+    cases: holdouts.length,
+    passing: tallies.filter((tally) => isMeasured(tally) && isPassing(tally)).length,
+    passes: tallies.reduce((sum, { passes }) => sum + passes, 0),
+    runs: tallies.reduce((sum, { runs }) => sum + runs, 0),
+    rate: meanRate(tallies),
+    baseline: meanRate(holdouts.flatMap(({ held }) => held?.baseline ?? [])),
+    counts: Object.fromEntries(counts),
+  };
+}
+
+/** The models and CLIs that really answered, and the rubrics that graded. */
+export function versionsOf(measured: Measured[]): Versions {
+  const models = new Map<string, Set<string>>();
+  const clis = new Map<string, Set<string>>();
+  const note = (seen: typeof models, who: string, version: string | undefined) =>
+    version && seen.set(who, (seen.get(who) ?? new Set()).add(version));
+  for (const { testCase, attempts } of measured) {
+    for (const attempt of attempts) {
+      note(models, testCase.agent, attempt.model);
+      note(models, 'judge', attempt.judge?.model);
+      note(clis, testCase.agent, attempt.cli_version);
+    }
+  }
+  const listed = (seen: typeof models) => Object.fromEntries([...seen].map(([who, all]) => [who, [...all].sort()]));
+  const rubrics = measured.flatMap(({ testCase: { rubric } }) => (rubric ? [[rubric.file, rubric.version]] : []));
+  return { models: listed(models), cli_versions: listed(clis), rubric_versions: Object.fromEntries(rubrics) };
+}

@@ -1,0 +1,49 @@
+import type { ComparedRow, Comparison, Side } from '../gate/compare.ts';
+import { count, decimal, none } from './figures.ts';
+import { scriptedNotice } from './headline.ts';
+import { oneLine } from './plain-text.ts';
+import { type Cell, renderTable } from './table.ts';
+
+const changes: Record<ComparedRow['change'], Cell> = {
+  flip: { text: 'flip', style: 'red' },
+  fixed: { text: 'fixed', style: 'green' },
+  not_measured: { text: 'not measured', style: 'yellow' },
+  held: 'held',
+  new: 'new',
+};
+
+const result = (side: Side | null) => (side?.pass == null ? none : side.pass ? 'pass' : 'fail');
+const signed = (delta: number | null) => (delta === null ? none : `${delta > 0 ? '+' : ''}${delta.toFixed(2)}`);
+
+function pair({ before, after }: ComparedRow, key: 'score' | 'tool_calls' | 'tool_errors'): string {
+  const show = (value: number | null | undefined) =>
+    value == null ? none : key === 'score' ? value.toFixed(2) : decimal(value);
+  return `${show(before?.[key])} → ${show(after?.[key])}`;
+}
+
+export function renderComparison({ rows, scripted }: Comparison, { color }: { color: boolean }): string {
+  const tools = rows.some(({ before, after }) => before?.tool_calls || after?.tool_calls);
+  const table = renderTable(
+    ['Case', 'Result', 'Change', 'Score', 'Delta', ...(tools ? ['Tool calls', 'Tool errors'] : [])],
+    rows.map((row) => [
+      row.id,
+      `${result(row.before)} → ${result(row.after)}`,
+      changes[row.change],
+      pair(row, 'score'),
+      signed(row.delta),
+      ...(tools ? [pair(row, 'tool_calls'), pair(row, 'tool_errors')] : []),
+    ]),
+    { color, right: ['Delta'] },
+  );
+  const passing = (side: 'before' | 'after') =>
+    `${rows.filter((row) => row[side]?.pass).length}/${rows.filter((row) => row[side]).length}`;
+  const totals = `Passing: ${passing('before')} → ${passing('after')}.`;
+  return [table, totals, ...(scripted ? [scriptedNotice] : [])].join('\n\n');
+}
+
+/** Why the comparison did not pass. */
+export function comparisonSummary({ reasons, verdict }: Comparison): string {
+  const flips = reasons.filter(({ code }) => code === 'flip').length;
+  const opening = verdict === 'fail' ? `${count(flips, 'case')} regressed from pass to fail:` : 'Inconclusive:';
+  return [opening, ...reasons.map(({ message }) => `  ${oneLine(message)}`)].join('\n');
+}

@@ -1,0 +1,56 @@
+import { dollars } from '../report/figures.ts';
+import type { Attempt, Spend } from '../report/report.ts';
+import type { Budget } from '../suite/suite.ts';
+import { type Stop, timerDelay } from './stop.ts';
+
+export const addSpend = (a: Spend, b: Spend): Spend => ({
+  tokens: a.tokens + b.tokens,
+  usd: a.usd === null || b.usd === null ? null : a.usd + b.usd,
+});
+
+/** Counts what a run spends, and stops it at its budget. */
+export class Meter {
+  agent: Spend = { tokens: 0, usd: 0 };
+  judge: Spend = { tokens: 0, usd: 0 };
+  #knownUsd = 0;
+  readonly #budget: Budget;
+  readonly #stop: Stop;
+  readonly #timer: NodeJS.Timeout | undefined;
+
+  constructor(budget: Budget, stop: Stop) {
+    this.#budget = budget;
+    this.#stop = stop;
+    const { minutes } = budget;
+    const message = `The budget of ${minutes} minutes ran out. Raise \`budget.minutes\` or \`concurrency\`, or shard the run.`;
+    if (minutes !== undefined) this.#timer = setTimeout(() => stop.abort('budget', message), timerDelay(minutes * 60));
+  }
+
+  get usd(): number | null {
+    return addSpend(this.agent, this.judge).usd;
+  }
+
+  charge(attempt: Attempt): void {
+    this.agent = addSpend(this.agent, attempt);
+    this.#count(attempt);
+    if (!attempt.judge) return;
+    this.judge = addSpend(this.judge, attempt.judge);
+    this.#count(attempt.judge);
+  }
+
+  #count({ tokens, usd, model }: Spend & { model?: string }): void {
+    const limit = this.#budget.usd;
+    if (limit === undefined) return;
+    if (usd === null && tokens > 0) {
+      const message = `The price of ${model ?? 'the model'} is unknown, so the budget cannot be kept. Add it under \`prices\`.`;
+      this.#stop.drain('budget', message);
+    }
+    this.#knownUsd += usd ?? 0;
+    if (this.#knownUsd >= limit) {
+      this.#stop.drain('budget', `The budget of ${dollars(limit)} ran out. Raise \`budget.usd\`, or run fewer cases.`);
+    }
+  }
+
+  close(): void {
+    clearTimeout(this.#timer);
+  }
+}

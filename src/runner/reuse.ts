@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { JournalEntry } from '../report/report.ts';
+import { digest } from '../suite/fingerprint.ts';
+import { harnessFiles, namedFiles } from '../suite/harness.ts';
+import { filesDigest } from '../suite/policy.ts';
+import type { AgentDefinition } from '../suite/schema/agents.ts';
+import type { Case, Suite } from '../suite/suite.ts';
+import { listJournals, readJournal } from './journal.ts';
+
+/** Models change under their names, so older attempts say too little about today. */
+const recentMs = 24 * 60 * 60 * 1000;
+
+/** Covers everything but the case that decides how an attempt of this agent ends. */
+export async function harnessKey(
+  suite: Suite,
+  root: string,
+  definition: AgentDefinition,
+  scripted: boolean,
+): Promise<string> {
+  const { judge, timeout } = suite.config;
+  return digest({
+    definition,
+    files: filesDigest(root, await harnessFiles(root, suite.dir, definition)),
+    judge: judge ? [judge, filesDigest(suite.root, namedFiles(judge))] : null,
+    scripted,
+    timeout,
+  });
+}
+
+export const attemptKey = (harness: string, { id, fingerprint }: Case): string => `${harness}:${fingerprint}:${id}`;
+
+export type Recall = (key: string, number: number) => JournalEntry | undefined;
+
+/**
+ * Recent attempts, by key and attempt number. Fails and the agent's own errors are among them, or running again
+ * would wash them out; a fault of the API or the judge says nothing of the agent, and is not.
+ */
+export async function recentAttempts(root: string): Promise<Recall> {
+  const found = new Map<string, JournalEntry>();
+  const oldest = Date.now() - recentMs;
+  for (const file of listJournals(root)) {
+    if (statSync(join(root, file)).mtimeMs < oldest) continue;
+    for await (const entry of readJournal(root, file)) {
+      const { number, error = 'agent' } = entry.attempt;
+      const slot = `${entry.key} ${number}`;
+      if (error === 'agent' && Date.parse(entry.at) >= oldest && !found.has(slot)) found.set(slot, entry);
+    }
+  }
+  return (key, number) => found.get(`${key} ${number}`);
+}

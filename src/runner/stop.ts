@@ -1,0 +1,47 @@
+import { AttemptError, AttemptLost } from '../agents/agent.ts';
+import type { Reason } from '../gate/decision.ts';
+import type { ErrorSource } from '../gate/tally.ts';
+
+/** Ends a run early, and ends work that outlasts its time. */
+export class Stop {
+  /** The first reason given. Once there is one, no attempt starts. */
+  reason: Reason | undefined;
+  #aborted = false;
+  readonly #running = new Set<AbortController>();
+
+  /** Lets attempts under way finish, since they are already paid for. */
+  drain(code: string, message: string): void {
+    this.reason ??= { code, subject: 'run', message };
+  }
+
+  abort(code: string, message: string): void {
+    this.drain(code, message);
+    this.#aborted = true;
+    for (const controller of this.#running) controller.abort(new Aborted());
+  }
+
+  /** Runs work with a signal. After an abort, its reason stands in for what the work threw, unless that says more. */
+  async within<T>(seconds: number, source: ErrorSource, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.#aborted) throw new Aborted();
+    const controller = new AbortController();
+    const timeOut = () => controller.abort(new AttemptError(source, `timed out after ${seconds} s`));
+    const timer = setTimeout(timeOut, timerDelay(seconds));
+    this.#running.add(controller);
+    try {
+      return await work(controller.signal);
+    } catch (error) {
+      if (this.#aborted) throw new Aborted();
+      const explained = error instanceof AttemptError || error instanceof AttemptLost;
+      throw controller.signal.aborted && !explained ? controller.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      this.#running.delete(controller);
+    }
+  }
+}
+
+/** The run was stopped under an attempt, which counts for nothing. */
+export class Aborted extends Error {}
+
+/** A timer past 2^31 ms would fire at once. */
+export const timerDelay = (seconds: number): number => Math.min(seconds * 1000, 2 ** 31 - 1);

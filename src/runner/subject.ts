@@ -1,0 +1,43 @@
+import type { Agent } from '../agents/agent.ts';
+import { workspaceHarness } from '../agents/workspace.ts';
+import type { Session } from '../flows/session.ts';
+import type { AgentDefinition } from '../suite/schema/agents.ts';
+import type { Suite } from '../suite/suite.ts';
+import { type AgentPlace, closeAgent, contextOf, limitOf, openAgent } from './agents.ts';
+import { harnessKey } from './reuse.ts';
+
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
+/** One agent on one harness. It starts only when an attempt really has to be made, so reuse needs no API key. */
+export interface Subject {
+  definition: AgentDefinition;
+  agent(): Promise<Agent>;
+  /** The files that its workspace holds, if it is a coding CLI. */
+  harness(): Promise<{ root: string; files: string[] } | undefined>;
+  key(): Promise<string>;
+  /** Holds the agent to its own `concurrency`. */
+  limit<T>(work: () => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export function subjectAt(session: Session, suite: Suite, place: AgentPlace): Subject {
+  const { definition, root } = place;
+  let agent: Promise<Agent> | undefined;
+  return {
+    definition,
+    agent() {
+      agent ??= openAgent(session, suite, place);
+      return agent;
+    },
+    harness: once(async () => workspaceHarness(definition, contextOf(session, suite, place))),
+    key: once(() => harnessKey(suite, root, definition, session.scripted)),
+    limit: limitOf(definition),
+    close: async () => closeAgent(agent),
+  };
+}

@@ -1,0 +1,39 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Policy } from '../gate/policy.ts';
+import type { CaseFacts } from '../gate/stale.ts';
+import { digest, fileDigest } from './fingerprint.ts';
+import { harnessGlobs, namedFiles } from './harness.ts';
+import type { AgentDefinition } from './schema/agents.ts';
+import type { Case, Suite } from './suite.ts';
+
+/** One digest of the files' names and contents. */
+export function filesDigest(root: string, files: string[]): string {
+  const present = files.filter((file) => existsSync(join(root, file)) && statSync(join(root, file)).isFile());
+  return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
+}
+
+/** Who judges, and how. A script grows with every case and the other keys left out change no verdict. */
+function judgeOf(root: string, definition: AgentDefinition): Policy['judge'] {
+  const { script, timeout, concurrency, ...judge } = definition;
+  const name = 'model' in judge && judge.model ? `${judge.type} ${judge.model}` : judge.type;
+  return { name, fingerprint: digest([judge, filesDigest(root, namedFiles(judge))]) };
+}
+
+export function policyOf({ root, config }: Suite): Policy {
+  const agents = Object.entries(config.agents).map(
+    ([name, agent]) => [name, { type: agent.type, harness: harnessGlobs(agent) }] as const,
+  );
+  return {
+    ...config.rules,
+    agents: Object.fromEntries(agents),
+    judge: config.judge ? judgeOf(root, config.judge) : null,
+  };
+}
+
+export const factsOf = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({
+  category,
+  fingerprint,
+  ...(smoke && { smoke }),
+  ...(covers.length > 0 && { covers }),
+});
