@@ -26,3 +26,12 @@ await build({
   },
   logLevel: 'warning',
 });
+
+await build({
+  entryPoints: ['src/report/page/page.ts', 'src/report/page/page.css'],
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+  logLevel: 'warning',
+});

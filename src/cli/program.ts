@@ -7,9 +7,10 @@ import { addCheck } from './commands/check.ts';
 import { addCompare } from './commands/compare.ts';
 import { addMerge } from './commands/merge.ts';
 import { addRun } from './commands/run.ts';
+import { addView } from './commands/view.ts';
 import { consoleOf } from './console.ts';
 
-const commands = [addRun, addCheck, addBaseline, addCompare, addMerge];
+const commands = [addRun, addCheck, addBaseline, addCompare, addMerge, addView];
 
 const exitCodeHelp = `
 Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;

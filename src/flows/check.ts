@@ -47,7 +47,7 @@ export async function check(session: Session, options: CheckOptions = {}): Promi
     options.confirm,
   );
   const stale = deleted ? [] : await staleReasons(session, suite, after);
-  const calibration = await calibrationStatus(suite);
+  const calibration = await calibrationStatus(suite, scripted);
   const gateCases = heldTo(cases, { base: before, head: after, approvals: counted });
   const findings = {
     failures: [...stale, ...failures, ...calibration.reasons],

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-type Shelf = 'journal' | 'reports';
+type Shelf = 'journal' | 'reports' | 'views';
 
 const stateDir = '.passbar';
 

@@ -19,7 +19,7 @@ export interface Subject {
   definition: AgentDefinition;
   agent(): Promise<Agent>;
   /** The files that its workspace holds, if it is a coding CLI. */
-  harness(): Promise<{ root: string; files: string[] } | undefined>;
+  harness(): ReturnType<typeof workspaceHarness>;
   key(): Promise<string>;
   /** Holds the agent to its own `concurrency`. */
   limit<T>(work: () => Promise<T>): Promise<T>;

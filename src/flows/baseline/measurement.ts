@@ -72,6 +72,7 @@ export async function earlierMeasurement(file: string, cases: Case[]): Promise<R
   const rows = report.rows.filter(({ id }) => fingerprints.has(id));
   const edited = rows.filter(({ id, fingerprint }) => fingerprints.get(id) !== fingerprint);
   const fix = 'Measure again, without --from.';
+  if (report.mode === 'regrade') throw new UsageError({ file, message: 'A regrade is not a measurement.', fix });
   if (edited.length > 0) {
     throw new UsageError(edited.map(({ id }) => ({ file, message: `Case ${id} has changed since this report.`, fix })));
   }
