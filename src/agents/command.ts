@@ -4,7 +4,8 @@ import { messageOf } from '../suite/problems.ts';
 import type { AgentDefinition } from '../suite/schema/agents.ts';
 import { readText } from '../suite/stored.ts';
 import { type Agent, type AgentContext, AttemptError, type AttemptRequest } from './agent.ts';
-import { childEnvironment } from './environment.ts';
+import { refuseUsageLimit } from './api-fault.ts';
+import { childEnvironment, skipProxyForLoopback } from './environment.ts';
 import { promptWithInstructions } from './judging.ts';
 import { describeExit, outputLimit, runProcess } from './process.ts';
 import { temporaryFolder } from './reaper/reaper.ts';
@@ -34,6 +35,7 @@ export async function commandAgent(definition: AgentDefinition<'command'>, conte
     const env = {
       ...inherited,
       ...(endpoint?.baseUrl && { ANTHROPIC_BASE_URL: endpoint.baseUrl, ANTHROPIC_API_KEY: endpoint.apiKey }),
+      ...(endpoint && skipProxyForLoopback(inherited)),
       PASSBAR_CASE: request.caseId,
       PASSBAR_ATTEMPT: String(request.attempt),
       PASSBAR_WORKSPACE: workspace,
@@ -50,7 +52,10 @@ export async function commandAgent(definition: AgentDefinition<'command'>, conte
     );
     if (result.code !== 0) throw new AttemptError('agent', describeExit(program, result));
     if (result.stderr && !request.secret) context.print(result.stderr);
-    return reportedTranscript(await readResult(resultFile, result.stdout.trimEnd()), request.prompt, context.prices);
+    const reported = await readResult(resultFile, result.stdout.trimEnd());
+    const transcript = await reportedTranscript(reported, request.prompt, context.prices);
+    refuseUsageLimit(transcript);
+    return transcript;
   }
 
   return {

@@ -10,7 +10,9 @@ export async function createAgent(definition: AgentDefinition, context: AgentCon
       return (await import('./module.ts')).moduleAgent(definition, context);
     case 'command':
       return (await import('./command.ts')).commandAgent(definition, context);
-    default:
-      throw new Error(`No agent of type ${definition.type}`);
+    case 'claude-code':
+      return (await import('./claude-code/agent.ts')).claudeCodeAgent(definition, context);
+    case 'opencode':
+      return (await import('./opencode/agent.ts')).opencodeAgent(definition, context);
   }
 }

@@ -24,3 +24,10 @@ export function childEnvironment(env: Environment, names: readonly string[] = []
     Object.entries(withoutCredentials(env)).filter(([name]) => basics.test(name) || names.includes(name)),
   );
 }
+
+/** A proxy cannot reach the scripted model, which listens on this machine's loopback. */
+export function skipProxyForLoopback(env: Record<string, string>): Record<string, string> {
+  if (!Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) return {};
+  const hosts = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
+  return { no_proxy: hosts, NO_PROXY: hosts };
+}

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { harnessFiles, isSuiteFile, projectFiles } from '../../suite/harness.ts';
+import { posix, relative, resolve, sep } from 'node:path';
+import { matcher } from '../../gate/globs.ts';
+import { harnessFiles, harnessGlobs, isSuiteFile, projectFiles } from '../../suite/harness.ts';
 import type { AgentDefinition } from '../../suite/schema/agents.ts';
 import type { AgentContext } from '../agent.ts';
 import { isWithin } from './copy.ts';
@@ -9,37 +10,45 @@ import { isWithin } from './copy.ts';
 export interface WorkspaceHarness {
   root: string;
   files: string[];
-  /** May this file be copied in? `fixture` is given for a file that was reached through the case's own fixture. */
+  /** May this file be copied in? `fixture` is given when it was reached through the case's own fixture folder. */
   admits(realPath: string, fixture?: string): boolean;
 }
 
+const inProject = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
+
+/** The path, and each folder above it short of the project root. */
+const lineage = (path: string): string[] => (/^[./]$/.test(path) ? [] : [path, ...lineage(posix.dirname(path))]);
+
 export async function workspaceHarness(
   definition: AgentDefinition,
-  context: AgentContext,
+  { root, project }: Pick<AgentContext, 'root' | 'project'>,
 ): Promise<WorkspaceHarness | undefined> {
   if (definition.type !== 'claude-code' && definition.type !== 'opencode') return undefined;
-  const { suiteDir } = context.project;
-  const roots = await Promise.all([context.root, context.project.root].map((root) => realpath(root)));
-  const configs = (await projectFiles(context.root)).filter((file) => basename(file) === 'passbar.yaml');
-  const suites = [suiteDir, ...configs.map(dirname)];
-  // A suite at the project root shares its folder with the harness.
-  const withheld = suites.flatMap((dir) => (dir === '.' ? ['fixtures', 'rubrics', 'scripts'] : dir));
-  if (definition.script) withheld.push(definition.script);
+  const roots = await Promise.all([root, project.root].map((folder) => realpath(folder)));
+  const configs = (await projectFiles(root)).filter((file) => posix.basename(file) === 'passbar.yaml');
+  const suites = [inProject(root, project.suiteDir), ...configs.map(posix.dirname)];
+  const withheld = new Set(project.withheld?.map((path) => inProject(project.root, path)));
+  const script = definition.script && inProject(root, definition.script);
+  const isRecord = (path: string) => suites.some((dir) => isSuiteFile(dir, path));
+  // A case may read CLAUDE.md as an input, and it is still the harness.
+  const isStandard = matcher(harnessGlobs({ type: definition.type }).map((glob) => glob.replace('**/', '')));
 
-  const admits = (realPath: string, fixture?: string) => {
+  function admits(realPath: string, fixture?: string): boolean {
     const own = fixture !== undefined && isWithin(fixture, realPath);
-    const root = roots.find((folder) => isWithin(folder, realPath));
-    // A hold-out's fixture is unsealed outside the project.
-    if (!root) return own;
-    const path = relative(root, realPath).replaceAll(sep, '/');
-    if (path.split('/').includes('.git')) return false;
-    const kept = withheld.map((entry) => join(root, entry)).filter((entry) => isWithin(entry, realPath));
-    if (own && kept.length > 0 && kept.every((entry) => !isWithin(fixture, entry))) {
-      return (
-        !suites.some((dir) => isSuiteFile(dir, path)) || isWithin(join(root, suiteDir, 'holdouts'), dirname(fixture))
-      );
+    const base = roots.find((folder) => isWithin(folder, realPath));
+    // Only a hold-out's fixture, once unsealed, lies outside the project.
+    if (!base) return own;
+    const path = inProject(base, realPath);
+    if (path === script || path.split('/').includes('.git')) return false;
+    const holders = suites.filter((dir) => lineage(path).includes(dir));
+    if (own) {
+      // A fixture may lie inside a suite's folder, even among its plain hold-outs, or hold that whole folder.
+      if (holders.some((dir) => isWithin(fixture, resolve(base, dir)))) return false;
+      return !isRecord(path) || isRecord(`${posix.dirname(inProject(base, fixture))}/`);
     }
-    return kept.length === 0 && !suites.some((dir) => isSuiteFile(dir, path));
-  };
-  return { root: context.root, files: await harnessFiles(context.root, suiteDir, definition), admits };
+    if (holders.length > 0 || isRecord(path)) return false;
+    return isStandard(path) || !lineage(path).some((entry) => withheld.has(entry));
+  }
+
+  return { root, files: await harnessFiles(root, project.suiteDir, definition), admits };
 }

@@ -1,0 +1,91 @@
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { delimiter, resolve } from 'node:path';
+import { messageOf } from '../../suite/problems.ts';
+import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import { type AgentContext, RunStopped } from '../agent.ts';
+import { childEnvironment, skipProxyForLoopback } from '../environment.ts';
+import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../process.ts';
+import { temporaryFolder } from '../reaper/reaper.ts';
+import { openSandbox } from '../sandbox.ts';
+
+export type CodingDefinition = AgentDefinition<'claude-code' | 'opencode'>;
+
+export interface Product {
+  program: string;
+  npmPackage: string;
+  /** Set for every call, to keep the CLI from updating itself or fetching anything. */
+  variables: Record<string, string>;
+}
+
+export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
+
+/** A workspace and a fresh home, in which the CLI can be called. */
+export interface Place {
+  workspace: string;
+  home: string;
+  call(args: string[], options?: CallOptions): Promise<ProcessResult>;
+}
+
+export interface Launcher {
+  program: string;
+  version: string;
+  sandbox: 'bubblewrap' | 'none';
+  /** With no workspace, the home serves as one. */
+  visit<T>(workspace: string | undefined, work: (place: Place) => Promise<T>): Promise<T>;
+}
+
+/** For calls that ask no model, which no attempt's time-out covers. */
+export const startUpSignal = (): AbortSignal => AbortSignal.timeout(120_000);
+
+async function findOnPath(program: string, path = ''): Promise<string | undefined> {
+  for (const folder of path.split(delimiter).filter(Boolean)) {
+    const file = resolve(folder, program);
+    const runs = await access(file, constants.X_OK).then(
+      () => stat(file),
+      () => undefined,
+    );
+    if (runs?.isFile()) return resolve(await realpath(folder), program);
+  }
+  return undefined;
+}
+
+export async function openLauncher(
+  { program, npmPackage, variables }: Product,
+  definition: CodingDefinition,
+  context: AgentContext,
+): Promise<Launcher> {
+  const pinned = definition.cli_version;
+  const unusable = (why: string) => {
+    const install = `npm install --global ${npmPackage}${pinned ? `@${pinned}` : ''}`;
+    return new RunStopped('missing_cli', `${context.name} needs ${program}${why}. Install it: \`${install}\``);
+  };
+  const file = await findOnPath(program, context.env.PATH);
+  if (!file) throw unusable(', which is not on the PATH');
+  const sandbox = await openSandbox(definition.sandbox ?? 'auto', file, context);
+  const inherited = childEnvironment(context.env, definition.env);
+  const shared = { ...inherited, ...variables, ...(context.scripted && skipProxyForLoopback(inherited)) };
+
+  const visit: Launcher['visit'] = async (folder, work) => {
+    const { path: home, remove } = await temporaryFolder();
+    const workspace = folder ?? home;
+    const call: Place['call'] = (args, options) =>
+      runProcess({
+        ...options,
+        command: sandbox?.([file, ...args], [workspace, home]) ?? [file, ...args],
+        cwd: workspace,
+        env: { ...shared, HOME: home, TMPDIR: home, XDG_RUNTIME_DIR: home, PWD: workspace, ...options?.env },
+      });
+    return work({ workspace, home, call }).finally(remove);
+  };
+
+  const asked = await visit(undefined, ({ call }) => call(['--version'], { signal: startUpSignal() })).catch(
+    (error) => {
+      throw unusable(`, which does not start (${messageOf(error)})`);
+    },
+  );
+  const version = /\d+\.\d+\.\S+/.exec(asked.stdout)?.[0];
+  if (asked.code !== 0 || !version) throw unusable(`, which gives no version (${describeExit(program, asked)})`);
+  if (pinned && pinned.replace(/^v/, '') !== version)
+    throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);
+  return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', visit };
+}

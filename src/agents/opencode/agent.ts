@@ -1,0 +1,148 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import { type Agent, type AgentContext, AttemptError, type Endpoint } from '../agent.ts';
+import { type CodingCli, codingAgent } from '../coding/agent.ts';
+import { streamEvents } from '../coding/events.ts';
+import { type CallOptions, openLauncher, type Place } from '../coding/launcher.ts';
+import { toolRules } from '../coding/tool-rules.ts';
+import { askForJson } from '../coding/typed-output.ts';
+import { liveEndpoint } from '../endpoint.ts';
+import { promptWithInstructions } from '../judging.ts';
+import { describeExit } from '../process.ts';
+import type { Event, ExportedSession, Part } from './events.ts';
+import { noteOwnFiles } from './own-files.ts';
+import { permissionsFor, readOnly } from './permissions.ts';
+import { exportedParts, type Pricing, partsOf, readEvents, type Subagents, spendOf, stepsOf } from './reading.ts';
+import {
+  agentNames,
+  configFor,
+  type HarnessSettings,
+  modelOf,
+  providerOf,
+  readSettings,
+  scriptedModel,
+} from './settings.ts';
+
+type Definition = AgentDefinition<'opencode'>;
+
+const product = {
+  program: 'opencode',
+  npmPackage: 'opencode-ai',
+  variables: {
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  },
+};
+
+/** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
+function limitReached(events: Event[], { max_turns, max_usd }: Definition, pricing: Pricing): string | undefined {
+  const steps = stepsOf(partsOf(events));
+  const over = max_usd !== undefined && (spendOf(steps, pricing).usd ?? 0) > max_usd;
+  if (over) return 'max_usd';
+  return max_turns !== undefined && steps[max_turns - 1]?.reason === 'tool-calls' ? 'max_turns' : undefined;
+}
+
+/** The stream leaves out what subagents did and what they cost. */
+async function exportSubagents(parts: Part[], place: Place, options: CallOptions): Promise<Subagents> {
+  const sessions = new Map<string, ExportedSession>();
+  const pending = [...parts];
+  for (const part of pending) {
+    const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
+    if (!id || sessions.has(id)) continue;
+    const exported = await place.call(['export', '--pure', id], options);
+    try {
+      const session = JSON.parse(exported.stdout) as ExportedSession;
+      sessions.set(id, session);
+      pending.push(...exportedParts(session));
+    } catch {
+      throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
+    }
+  }
+  return sessions;
+}
+
+/** A provider other than Anthropic may need no key, or get it through the harness's settings or `env`. */
+function accessTo(provider: string, definition: Definition, settings: HarnessSettings, context: AgentContext) {
+  const keyVariable = definition.api_key_env ?? `${provider.toUpperCase().replace(/\W/g, '_')}_API_KEY`;
+  if (context.scripted) return { keyVariable };
+  const { base_url, api_key_env, env } = definition;
+  const selfServed = provider !== 'anthropic' && !api_key_env && (settings.provider?.[provider] || env?.length);
+  if (selfServed && !context.env[keyVariable]) return { keyVariable };
+  const live = liveEndpoint({ base_url, api_key_env: keyVariable }, context);
+  return { keyVariable, live: provider === 'anthropic' ? live : { ...live, baseUrl: base_url } };
+}
+
+export async function opencodeAgent(definition: Definition, context: AgentContext): Promise<Agent> {
+  const { subagent } = definition;
+  const launcher = await openLauncher(product, definition, context);
+  // The judge must not change with the harness that it grades.
+  const settings = context.name === 'judge' ? {} : await readSettings(launcher, definition, context);
+  const named = modelOf(definition, settings ?? {});
+  const model = context.scripted ? scriptedModel(named) : named;
+  const pricing = { model: named, prices: context.prices };
+  const { keyVariable, live } = accessTo(providerOf(named), definition, settings ?? {}, context);
+
+  /** The key goes in a file, so that `env` in the agent's shell shows none. */
+  async function keptInFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
+    await writeFile(join(home, '.model-key'), endpoint.apiKey);
+    return { ...endpoint, apiKey: '{file:~/.model-key}' };
+  }
+
+  const converse: CodingCli['converse'] = async (request, place, schema) => {
+    const { prompt, judging, signal } = request;
+    // OpenCode would fall back to its default agent, and exit 0.
+    if (subagent && settings && !agentNames(settings).includes(subagent)) {
+      throw new AttemptError('agent', `The harness has no agent ${subagent}, only ${agentNames(settings).join(', ')}.`);
+    }
+    const endpoint = context.scripted?.(request) ?? live;
+    const config = configFor({
+      settings: settings ?? {},
+      model,
+      subagent,
+      scripted: context.scripted !== undefined,
+      endpoint: endpoint && (await keptInFile(endpoint, place.home)),
+      permission: permissionsFor(toolRules(definition, readOnly, !!judging), Object.keys(settings?.mcp ?? {})),
+    });
+    // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
+    const env = {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+    };
+    // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
+    const args = [
+      'run',
+      '--format',
+      'json',
+      '--pure',
+      '--auto',
+      '--title',
+      'eval',
+      '--dir',
+      place.workspace,
+      '-m',
+      model,
+    ];
+    if (subagent) args.push('--agent', subagent);
+    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(request);
+
+    const tidy = await noteOwnFiles(place.workspace);
+    let limit: string | undefined;
+    const stream = await streamEvents<Event>(place, args, { env, input, signal }, (events) => {
+      if (events.at(-1)?.type === 'step_finish') limit = limitReached(events, definition, pricing);
+      if (limit) throw new Error(limit);
+    });
+    const subagents = signal.aborted
+      ? new Map()
+      : await exportSubagents(partsOf(stream.events), place, { env, signal });
+    await tidy();
+
+    const reading = readEvents(stream.events, prompt, pricing, subagents);
+    if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
+    if (!limit) return { stream, ...reading };
+    return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };
+  };
+  return codingAgent({ launcher, keyVariable, converse }, definition, context);
+}
