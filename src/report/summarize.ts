@@ -5,7 +5,7 @@ import type { Attempt, ToolUse } from './report.ts';
 
 export type Ending = { grade: Grade } | { error: ErrorSource; message: string; judgeTranscript?: Transcript };
 
-const longestAnswer = 8000;
+export const longestAnswer = 8000;
 
 function toolUse(calls: ToolCall[]): Record<string, ToolUse> | undefined {
   const byName = new Map<string, ToolUse>();

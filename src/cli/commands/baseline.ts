@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import type { BaselineOptions } from '../../flows/baseline.ts';
+import type { Session } from '../../flows/session.ts';
 import { exitCodes } from '../console.ts';
 import type { AddCommand, Cli } from '../context.ts';
+import { keyFileOption, withKeyFile } from '../holdout-key.ts';
 import * as option from '../options.ts';
 
 export const addBaseline: AddCommand = (program, cli) => {
@@ -15,6 +17,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.noteOption())
     .addOption(option.byOption())
     .option('--base <ref>', 'find weakenings against the merge base with this ref, as `check` will')
+    .addOption(keyFileOption())
     .option('--skip-holdouts', "keep the hold-outs' counts as they are")
     .addOption(
       new Option('--resolve', 'settle a merge conflict, with no model call').conflicts(['new', 'from', 'runs']),
@@ -30,25 +33,22 @@ export const addBaseline: AddCommand = (program, cli) => {
     .action(async (flags) => {
       if (flags.resolve) return settle(cli);
       const { mergeBase } = await import('../../git/base.ts');
-      const { root } = cli.session();
+      const session = await withKeyFile(cli.session(), flags.keyFile);
+      const { root } = session;
       const { runs, note, by, skipHoldouts, reuse, shard } = flags;
       const base = flags.base === undefined ? undefined : await mergeBase(root, flags.base);
       const from = flags.from === undefined ? undefined : resolve(root, flags.from);
       const filters = option.filtersOf(flags);
       await recordAndShow(
         cli,
+        session,
         { onlyNew: flags.new, runs, note, by, skipHoldouts, reuse, shard, base, from, filters },
         flags.out,
       );
     });
 };
 
-export async function recordAndShow(
-  cli: Cli,
-  options: BaselineOptions,
-  out: string | undefined,
-  session = cli.session(),
-) {
+export async function recordAndShow(cli: Cli, session: Session, options: BaselineOptions, out?: string) {
   const { recordBaseline } = await import('../../flows/baseline.ts');
   const { report, before, after, weakenings, written } = await recordBaseline(session, options);
   if (!after) return cli.finish(report, { out });
