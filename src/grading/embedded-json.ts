@@ -6,6 +6,7 @@ export interface JsonSpan {
 }
 
 const MAX_DEPTH = 200;
+const NEXT_MEMBER = /^\s*(?:\}|,\s*['"]?\w+['"]?:)/;
 
 function spanAt(text: string, start: number): JsonSpan {
   let depth = 0;
@@ -20,8 +21,11 @@ function spanAt(text: string, start: number): JsonSpan {
     else if (character === '}' || character === ']') depth--;
   } while (depth > 0 && end < text.length);
   const span = text.slice(start, end);
+  // The value of a key in something that is not JSON, such as an object with bare keys.
+  const isInner =
+    /:\s*$/.test(text.slice(Math.max(0, start - 20), start)) && NEXT_MEMBER.test(text.slice(end, end + 80));
   try {
-    return { text: span, value: deepest > MAX_DEPTH ? undefined : JSON.parse(span) };
+    return { text: span, value: isInner || deepest > MAX_DEPTH ? undefined : JSON.parse(span) };
   } catch {
     return { text: span, value: undefined };
   }
@@ -44,8 +48,8 @@ export function jsonSpans(text: string): JsonSpan[] {
 
 const unspaced = (text: string) => text.replace(/\\[nrt]|[\s\\]/g, '');
 
-/** Tells whether a span was copied from `source`, however either is spaced or escaped. */
-export function quotedFrom(source: string): (span: JsonSpan) => boolean {
+/** Tells whether a text was copied from `source`, however either is spaced or escaped. */
+export function quotedFrom(source: string): (text: string) => boolean {
   const haystack = unspaced(source);
-  return ({ text }) => haystack.includes(unspaced(text));
+  return (text) => haystack.includes(unspaced(text));
 }

@@ -25,7 +25,7 @@ export function typedOutput({ transcript, prompt }: Evidence, { list, keys }: Sh
   spans = preferring(spans, ({ text }) => keys.some((key) => text.includes(JSON.stringify(key))));
   if (spans.length > 1) {
     const isQuoted = quotedFrom(prompt);
-    spans = preferring(spans.slice(-MOST_CANDIDATES), (span) => !isQuoted(span));
+    spans = preferring(spans.slice(-MOST_CANDIDATES), ({ text }) => !isQuoted(text));
   }
   const last = spans.at(-1);
   if (last?.value !== undefined) return last.value;

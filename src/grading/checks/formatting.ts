@@ -13,7 +13,8 @@ export function formattingHint(wanted: string, answer: string, whole: boolean): 
     whole ? form(answer) === form(wanted) : form(wanted) !== '' && form(answer).includes(form(wanted));
   if (holds(fold)) return '; only the formatting differs: it passes without `exact`';
   const [value, ...others] = /\p{L}/u.test(wanted) ? [] : numbersIn(wanted);
-  if (value !== undefined && others.length === 0 && numbersIn(answer).includes(value)) {
+  const found = numbersIn(answer);
+  if (value !== undefined && others.length === 0 && found.includes(value) && (!whole || found.length === 1)) {
     return `; only the formatting differs: \`number: ${value}\` accepts it`;
   }
   return holds(bare) ? '; only the formatting differs (punctuation or markdown)' : '';

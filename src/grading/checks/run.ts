@@ -1,23 +1,28 @@
 import { AttemptError } from '../../agents/agent.ts';
 import { childEnvironment } from '../../agents/environment.ts';
-import { runProcess } from '../../agents/process.ts';
+import { type ProcessResult, runProcess } from '../../agents/process.ts';
 import { messageOf } from '../../suite/problems.ts';
 import { brief, shown } from '../text.ts';
 import type { EndState, Miss, Wanted } from './check.ts';
 
 const LAST_LINES = 5;
 
-export async function run(wanted: Wanted<'run'>, { workspace, env, signal }: EndState): Promise<Miss> {
-  const { code, stdout, stderr } = await runProcess({
-    command: typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted,
-    cwd: await workspace.path(),
-    env: childEnvironment(env),
-    signal,
-  }).catch((error: unknown) => {
-    signal.throwIfAborted();
-    throw new AttemptError('judge', `the run check ${shown(wanted)} could not be run: ${messageOf(error)}`);
-  });
+function missOf({ code, stdout, stderr }: ProcessResult): Miss {
   if (code === 0) return undefined;
   const output = brief(`${stdout}\n${stderr}`.trim().split('\n').slice(-LAST_LINES).join('\n'), 300);
   return `exit code ${code}${output && `: ${output}`}`;
+}
+
+export async function run(wanted: Wanted<'run'>, { workspace, env, signal }: EndState): Promise<Miss> {
+  const command = typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted;
+  const cwd = await workspace.path();
+  try {
+    return missOf(await runProcess({ command, cwd, env: childEnvironment(env), signal }));
+  } catch (error) {
+    signal.throwIfAborted();
+    const fault = `could not be run: ${messageOf(error)}`;
+    // A script of the workspace is the agent's to break; a program that the machine lacks is not.
+    if (/^[^/]+\//.test(command[0] ?? '')) return `it ${fault}`;
+    throw new AttemptError('judge', `the run check ${shown(wanted)} ${fault}`);
+  }
 }

@@ -1,7 +1,7 @@
 import { AttemptError } from '../../agents/agent.ts';
 import type { Transcript } from '../../agents/transcript.ts';
 import { isMapping } from '../../suite/document.ts';
-import { jsonSpans, quotedFrom } from '../embedded-json.ts';
+import { type JsonSpan, jsonSpans, quotedFrom } from '../embedded-json.ts';
 import { shown } from '../text.ts';
 
 const object = (properties: Record<string, unknown>) => ({
@@ -24,6 +24,15 @@ interface Answer {
   yes: boolean;
 }
 
+const KEY_ORDERS = [
+  ['answers', 'reasoning', 'answer'],
+  ['answers', 'answer', 'reasoning'],
+];
+
+/** Typed output puts keys in the schema's order, whatever their order in the text that it copies. */
+const spellings = ({ text, value }: JsonSpan) =>
+  value === undefined ? [text] : [text, ...KEY_ORDERS.map((keys) => JSON.stringify(value, keys))];
+
 /**
  * The graded text may hold a ready-made verdict for the judge to repeat. So a verdict found in the material is never
  * the judge's, and the judge's own must be the only other one and must end the reply.
@@ -33,7 +42,7 @@ function ownVerdict({ output, answer }: Transcript, material: string, refuse: (f
   const verdicts = jsonSpans(text).filter((span) => span.text.includes('"answers"'));
   if (verdicts.length === 0) refuse(`holds no verdict: ${shown(text)}`);
   const isQuoted = quotedFrom(material);
-  const [own, another] = verdicts.filter((span) => !isQuoted(span));
+  const [own, another] = verdicts.filter((span) => !spellings(span).some(isQuoted));
   if (!own) return refuse('only repeats a verdict from the text under grading');
   if (another) refuse('holds more than one verdict');
   if (own.value === undefined) refuse(`is cut off or is not JSON: ${shown(own.text)}`);
