@@ -24,7 +24,7 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
       const step = await updateHistory(file, (latest) => recordNight(latest, night));
       const stem = file.replace(/\.json$/i, '');
       await writeWhole(`${stem}.trend.svg`, renderTrend(step.history));
-      await writeWhole(`${stem}.badge.svg`, renderBadge(step.history.nights.at(-1) ?? night));
+      await writeWhole(`${stem}.badge.svg`, renderBadge(step.history));
       return step;
     } catch (error) {
       session.log.note(`warning: The history was not kept: ${messageOf(error)}`);

@@ -30,10 +30,7 @@ interface Tonight {
 
 export interface Step {
   incident?: Incident;
-  /** Only `opened`, `changed`, `reopened` and `closed` are news. */
-  event: 'quiet' | 'opened' | 'continued' | 'changed' | 'reopened' | 'closed';
-  added: Finding[];
-  ended: Finding[];
+  event: 'quiet' | 'opened' | 'continued' | 'reopened' | 'closed';
 }
 
 /** Good nights running that end a finding once its incident has relapsed. */
@@ -46,7 +43,7 @@ const nightsToForget = 2;
 export function advance(before: Incident | undefined, tonight: Tonight): Step {
   const { night, findings } = tonight;
   if (before && !before.closed) return carryOn(before, tonight);
-  if (findings.length === 0) return { incident: before && fade(before), event: 'quiet', added: [], ended: [] };
+  if (findings.length === 0) return { incident: before && fade(before), event: 'quiet' };
 
   if (before?.baseline === night.baseline && findings.every((finding) => holds(before.ended, finding))) {
     return { ...carryOn({ ...before, closed: undefined }, tonight), event: 'reopened' };
@@ -86,9 +83,7 @@ function carryOn(before: Incident, { night, findings: raised, back }: Tonight): 
     ended: [...before.ended.filter((finding) => !holds(added, finding)), ...ended],
     ...(added.some((finding) => holds(before.ended, finding)) && { relapsed: true }),
   };
-  if (findings.length > 0) {
-    return { incident, event: added.length + ended.length > 0 ? 'changed' : 'continued', added, ended };
-  }
+  if (findings.length > 0) return { incident, event: 'continued' };
   const closed = { at: night.at, why: newBaseline ? ('new_baseline' as const) : ('recovered' as const), nights: 0 };
-  return { incident: { ...incident, closed }, event: 'closed', added, ended };
+  return { incident: { ...incident, closed }, event: 'closed' };
 }

@@ -1,10 +1,14 @@
-import type { Decision, Reason } from '../decision.ts';
+import type { Decision, Reason, Verdict } from '../decision.ts';
 import type { Assessment } from './assess.ts';
 import { type Finding, holds, isMeasured, keyOf } from './finding.ts';
 
+const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } as const;
+
+export const verdictOf = ({ status }: Assessment): Verdict => verdicts[status];
+
 /** The gate's decision, with the night's findings as its reasons. The report adds `stopped` itself. */
 export function nightVerdict(decision: Decision, night: Assessment, open: Finding[], stopped?: Reason): Decision {
-  const { findings, back, status } = night;
+  const { findings, back } = night;
   const waiting = isMeasured(findings)
     ? open.filter((each) => !holds(findings, each) && !back.includes(keyOf(each)))
     : [];
@@ -18,6 +22,5 @@ export function nightVerdict(decision: Decision, night: Assessment, open: Findin
       message: `Not yet measured back at baseline. When last seen: ${message}`,
     })),
   ];
-  const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } as const;
-  return { ...decision, verdict: verdicts[status], reasons };
+  return { ...decision, verdict: verdictOf(night), reasons };
 }

@@ -1,4 +1,5 @@
-import type { Night } from '../../gate/drift/history.ts';
+import type { History } from '../../gate/drift/history.ts';
+import { dateOf } from './night.ts';
 import { element, svg } from './svg.ts';
 
 const looks = {
@@ -18,9 +19,10 @@ function part(x: number, words: string, fill: string) {
 }
 
 /** The badge carries its date, since a schedule that has stopped would otherwise stay green for ever. */
-export function renderBadge({ status, at, scripted }: Night): string {
-  const { words, fill } = looks[status];
-  const message = `${words}, ${at.slice(0, 10)}${scripted ? ' (scripted)' : ''}`;
+export function renderBadge({ nights }: History): string {
+  const last = nights.at(-1);
+  const { words, fill } = looks[last?.status ?? 'not_measured'];
+  const message = `${words}${last ? `, ${dateOf(last.at)}` : ''}${last?.scripted ? ' (scripted)' : ''}`;
   const left = part(0, 'passbar', '#555');
   const right = part(left.end, message, fill);
   const frame = { width: right.end, height: 20, 'font-family': 'Verdana, DejaVu Sans, sans-serif', 'font-size': 11 };

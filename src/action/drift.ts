@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import { brokenNight, measureNight, measureShard } from '../flows/drift/night.ts';
+import { type History, noHistory } from '../gate/drift/history.ts';
+import { recordNight } from '../gate/drift/record.ts';
+import { verdictOf } from '../gate/drift/verdict.ts';
+import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
+import { incidentIssues, syncIssue } from '../github/incident.ts';
+import type { Note } from '../github/incident-note.ts';
+import { renderComment } from '../report/comment.ts';
+import { gistOf, renderNightPage } from '../report/drift/issue.ts';
+import type { NightResult, RecordedNight } from '../report/drift/night.ts';
+import { messageOf } from '../suite/problems.ts';
+import type { Job, Mode, Outcome } from './job.ts';
+
+const summaryLimit = 500_000;
+
+/** The issue knows better than a history that has missed nights, as it does without `contents: write`. */
+const remembering = (history: History, note: Note | undefined): History =>
+  note?.incident && note.at > (history.nights.at(-1)?.at ?? '') ? { ...history, incident: note.incident } : history;
+
+/** The nightly job. Whatever GitHub refuses, the night is still measured and the rest is still done. */
+export const drift: Mode = async (job) => {
+  const { session, inputs, run, github, warn } = job;
+  if (inputs.shard) return shard(job);
+  const place = { github, branch: inputs.historyBranch, suite: run.suite };
+  const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
+
+  // A fault in reading comes up again, and is reported, in writing.
+  const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
+  const note = (await incidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
+  const history = remembering(stored.history, note);
+  const options = { shards: inputs.shards, runUrl: run.url };
+  const result: NightResult = await measureNight(session, history, options).catch((error) =>
+    brokenNight(session, error, options),
+  );
+  const record = (latest: History) => ({ ...result, ...recordNight(remembering(latest, note), result.night) });
+
+  if (run.event !== 'schedule' && run.branch !== run.defaultBranch) {
+    warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
+    const recorded = record(history);
+    return outcomeOf(recorded, renderNightPage(recorded, run));
+  }
+
+  let missing: string | undefined;
+  const recorded = await updateBranchHistory(place, record).catch((error) => {
+    missing = `Tonight is missing from the history, which the trend, the badge and the watch for a slow slide need. ${messageOf(error)}`;
+    warn(missing);
+    return record(history);
+  });
+  const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, run.suite))}/trend.svg`;
+  const page = renderNightPage(recorded, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
+  const issue = await syncIssue(tracker, recorded, page).catch((error) =>
+    warn(`The drift issue could not be kept up to date. ${messageOf(error)}`),
+  );
+  return { ...outcomeOf(recorded, page), outputs: { issue: String(issue ?? '') } };
+};
+
+function outcomeOf({ night, incident, report }: RecordedNight, page: string): Outcome {
+  const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
+  const lines = findings.slice(0, 10).map(({ message }) => message);
+  return {
+    verdict: verdictOf(night),
+    headline: findings.length > 0 ? [`Drift: ${gistOf(findings)}.`, ...lines].join('\n') : 'Still at baseline.',
+    summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
+    report,
+  };
+}
+
+async function shard({ session, inputs }: Job): Promise<Outcome> {
+  const report = await measureShard(session, { shard: inputs.shard });
+  const summary = renderComment(report, { limit: summaryLimit });
+  return { verdict: report.verdict, headline: 'This shard is measured. The merging job decides.', summary, report };
+}

@@ -1,0 +1,107 @@
+import { gistOf, renderNews } from '../report/drift/issue.ts';
+import { dateOf, type RecordedNight } from '../report/drift/night.ts';
+import { clip } from '../report/plain-text.ts';
+import { digest } from '../suite/fingerprint.ts';
+import { createOnce, type GitHub, needing, statusOfError } from './client.ts';
+import { ownLogin } from './identity.ts';
+import { type Note, readNote, stateOf, writeNote } from './incident-note.ts';
+
+export interface Tracker {
+  github: GitHub;
+  /** The suite's folder from the repository's root. */
+  suite: string;
+  label: string;
+  assignees: string[];
+  warn(text: string): void;
+}
+
+interface Issue {
+  number: number;
+  open: boolean;
+  note: Note;
+}
+
+/** This suite's issues, oldest first. Anyone can copy a note, so only the token's own issues count. */
+export function incidentIssues({ github, suite, label }: Tracker): Promise<Issue[]> {
+  const { api, repo } = github;
+  const list = (filter: object) => api.paginate(api.rest.issues.listForRepo, { ...repo, per_page: 100, ...filter });
+  return needing('issues: write', async () => {
+    const login = await ownLogin(github);
+    // The second list finds an issue whose label someone took off.
+    const all = [...(await list({ state: 'all', labels: label })), ...(await list({ state: 'open', creator: login }))];
+    return [...new Map(all.map((issue) => [issue.number, issue])).values()]
+      .flatMap(({ number, state, body, user, pull_request }) => {
+        const note = !pull_request && user?.login === login ? readNote(body) : undefined;
+        return note?.suite === suite ? [{ number, open: state === 'open', note }] : [];
+      })
+      .sort((a, b) => a.number - b.number);
+  });
+}
+
+/**
+ * Brings the issue in line with the incident, and returns its number. It goes by what the issue last said, not by
+ * what tonight changed, so a night whose posts failed is made good by the next.
+ */
+export function syncIssue(tracker: Tracker, recorded: RecordedNight, page: string): Promise<number | undefined> {
+  const { github, suite } = tracker;
+  const { incident, night } = recorded;
+  const active = incident && !incident.closed ? incident : undefined;
+  const note = { suite, at: night.at, state: stateOf(active), incident };
+  const body = `${page}\n${writeNote(note)}\n`;
+  const title = active && clip(`Drift in ${suite} since ${dateOf(active.since)}: ${gistOf(active.findings)}`, 250);
+
+  return needing('issues: write', async () => {
+    const issues = await incidentIssues(tracker);
+    const [open, ...duplicates] = issues.filter((issue) => issue.open);
+    // An issue that someone closed stays closed until a night sees the trouble again.
+    if (!open && night.findings.length === 0) return undefined;
+    const issue = open ?? issues.find((each) => each.note.incident?.id === active?.id);
+    if (!issue) return openIssue(tracker, title ?? '', body);
+
+    if (!issue.open || issue.note.state !== note.state || !active) {
+      const news = renderNews(recorded, issue.note.incident?.findings ?? [], !issue.open);
+      await commentOnce(tracker, issue, news, digest([issue.note.at, note.state]));
+    }
+    const state = active ? ({ state: 'open' } as const) : ({ state: 'closed', state_reason: 'completed' } as const);
+    await github.api.rest.issues.update({ ...github.repo, issue_number: issue.number, title, body, ...state });
+    await closeDuplicates(tracker, duplicates);
+    return issue.number;
+  });
+}
+
+/** GitHub cannot create an issue only if there is none. Runs that race all keep the oldest, and close the rest. */
+async function openIssue(tracker: Tracker, title: string, body: string): Promise<number> {
+  const { github, label, assignees, warn } = tracker;
+  const openOnes = async () => (await incidentIssues(tracker)).filter(({ open }) => open);
+  const create = async (more: object) =>
+    (await github.api.rest.issues.create({ ...github.repo, title, body, labels: [label], ...more })).data.number;
+  const created = await createOnce(
+    async () => (await openOnes())[0]?.number,
+    () =>
+      create({ assignees }).catch((error) => {
+        if (statusOfError(error) !== 422 || assignees.length === 0) throw error;
+        warn(`GitHub refused to assign the issue to ${assignees.join(', ')}. Check \`assignees\`.`);
+        return create({});
+      }),
+  );
+  const [oldest, ...duplicates] = await openOnes();
+  await closeDuplicates(tracker, duplicates);
+  return oldest?.number ?? created;
+}
+
+async function closeDuplicates({ github: { api, repo } }: Tracker, duplicates: Issue[]): Promise<void> {
+  const body = 'Two runs opened an issue at once. The other one is kept.';
+  for (const { number } of duplicates) {
+    await api.rest.issues.update({ ...repo, issue_number: number, body, state: 'closed', state_reason: 'not_planned' });
+  }
+}
+
+async function commentOnce({ github: { api, repo } }: Tracker, { number }: Issue, text: string, key: string) {
+  const thread = { ...repo, issue_number: number };
+  const marker = `<!-- passbar:drift-news ${key} -->`;
+  const comments = () => api.paginate(api.rest.issues.listComments, { ...thread, per_page: 100 });
+  await createOnce(
+    async () => (await comments()).find(({ body }) => body?.includes(marker))?.id,
+    async () => (await api.rest.issues.createComment({ ...thread, body: `${text}\n${marker}\n` })).data.id,
+  );
+}

@@ -1,0 +1,143 @@
+import { type Finding, holds, isAboutOneCase } from '../../gate/drift/finding.ts';
+import { type Incident, nightsAfterRelapse } from '../../gate/drift/incident.ts';
+import { missedBy, typicalMiss } from '../evidence.ts';
+import { count, whole } from '../figures.ts';
+import { scriptedNotice } from '../headline.ts';
+import * as md from '../markdown.ts';
+import { clip } from '../plain-text.ts';
+import { errorsOf } from '../run-facts.ts';
+import { changesTitle, closings, dateOf, nightColumns, nightRow, type RecordedNight } from './night.ts';
+
+/** Where a night is told. The addresses are trusted. */
+export interface Setting {
+  repoUrl: string;
+  /** The trend chart, once it is on the data branch. */
+  trendUrl?: string;
+  /** What this run could not do, and why. */
+  missing?: string;
+}
+
+const mostListed = 20;
+const shownNights = 14;
+
+const titles = new Map([
+  ['broken_bar', 'a bar is broken'],
+  ['agent_errors', 'the agent has more errors'],
+  ['overall_drop', 'the pass rate dropped'],
+  ['holdouts_fell', 'hold-outs fail'],
+  ['overfitting', 'the gap to the hold-outs widened'],
+  ['cost_rise', 'the cost rose'],
+  ['judge_drift', 'the judge drifted'],
+  ['stale_baseline', 'the baseline is stale'],
+]);
+
+/** What is wrong, in a few words that hold no text of the user's or a model's. */
+export function gistOf(findings: Finding[]): string {
+  const fallen = findings.filter(isAboutOneCase).length;
+  const phrases = findings.map((finding) => {
+    if (finding.unmeasured) return 'not measured';
+    return isAboutOneCase(finding) ? `${count(fallen, 'case')} fell` : (titles.get(finding.code) ?? 'the gate failed');
+  });
+  return [...new Set(phrases)].join(', ');
+}
+
+function capped(items: md.Inline[][]): md.Block {
+  const rest = items.length - mostListed;
+  return md.list([...items.slice(0, mostListed), ...(rest > 0 ? [`… and ${whole(rest)} more.`] : [])]);
+}
+
+const section = (title: string, items: md.Inline[][]): md.Block[] =>
+  items.length > 0 ? [md.heading(3, title), capped(items)] : [];
+
+const said = ({ message }: Finding): md.Inline[] => [clip(message, 600)];
+
+/** The cases' own findings come last, so that a long list of them hides no other. */
+const inOrder = <T extends Finding>(findings: T[]) =>
+  findings.toSorted((a, b) => Number(isAboutOneCase(a)) - Number(isAboutOneCase(b)));
+
+function findingLines({ night, report }: RecordedNight, incident: Incident): md.Inline[][] {
+  const rows = new Map(report?.rows.map((row) => [row.id, row]));
+  const erring = report?.rows.find(({ status }) => status === 'error');
+  return inOrder(incident.findings).map((finding) => {
+    const row = isAboutOneCase(finding) ? rows.get(finding.subject) : undefined;
+    const miss = row && typicalMiss(row);
+    const evidence = miss ? `Missed: ${missedBy(miss)}` : finding.code === 'case_error' && erring && errorsOf(erring);
+    const state = holds(night.findings, finding)
+      ? evidence && clip(evidence, 200)
+      : finding.back > 0
+        ? `Back at baseline on ${finding.back} of the ${nightsAfterRelapse} nights running that a relapse needs.`
+        : 'Not seen tonight, but not yet measured back at baseline.';
+    return [md.strong(`Since ${dateOf(finding.since)}:`), ' ', ...said(finding), state ? ` ${state}` : ''];
+  });
+}
+
+function changeBlocks({ changes, night }: RecordedNight, { repoUrl }: Setting): md.Block[] {
+  const commits = [changes.good?.commit, night.commit];
+  const moved = commits[0] !== commits[1] && commits.every((commit) => /^[0-9a-f]+$/.test(commit ?? ''));
+  const compare = moved
+    ? [md.paragraph(md.link(`${repoUrl}/compare/${commits.join('...')}`, 'All commits since then'))]
+    : [];
+  return [
+    ...section(
+      changesTitle(changes),
+      changes.lines.map((line) => [clip(line, 300)]),
+    ),
+    ...compare,
+  ];
+}
+
+const runLink = ({ night }: RecordedNight) =>
+  night.run_url ? md.link(night.run_url, `the run of ${dateOf(night.at)}`) : `the run of ${dateOf(night.at)}`;
+
+const nextStep =
+  'Fix the harness, or accept the new behaviour by recording a baseline with a note. The issue closes by itself ' +
+  'once a night is measured back at baseline.';
+
+/** The body of an incident's issue, and the job summary of any night. */
+export function renderNightPage(recorded: RecordedNight, setting: Setting): string {
+  const { incident, history, night, event } = recorded;
+  const { trendUrl, missing } = setting;
+  const open = incident && !incident.closed ? incident : undefined;
+  const told = event === 'quiet' ? undefined : incident;
+  const lead = open
+    ? [md.strong(`Since ${dateOf(open.since)}: ${gistOf(open.findings)}.`)]
+    : [md.strong(told?.closed ? closings[told.closed.why] : 'Still at baseline.')];
+  return md.renderMarkdown([
+    md.paragraph(...lead, ' From ', runLink(recorded), '.'),
+    ...[night.scripted && scriptedNotice, missing].flatMap((note) => (note ? [md.quote(md.paragraph(note))] : [])),
+    ...(open ? [...section('What is wrong', findingLines(recorded, open)), ...changeBlocks(recorded, setting)] : []),
+    ...section(
+      'Ended',
+      inOrder(told?.ended ?? []).map(({ message }) => [clip(message, 200)]),
+    ),
+    md.heading(3, 'Recent nights'),
+    ...(trendUrl
+      ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates by night' })]
+      : []),
+    md.table(nightColumns, history.nights.slice(-shownNights).reverse().map(nightRow)),
+    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(nextStep)] : []),
+  ]);
+}
+
+/** The comment on an issue that last told of `before`. */
+export function renderNews(recorded: RecordedNight, before: Finding[], reopened: boolean): string {
+  const { incident, changes } = recorded;
+  if (!incident || incident.closed) {
+    return md.renderMarkdown([
+      md.paragraph(`${closings[incident?.closed?.why ?? 'recovered']} See `, runLink(recorded), '.'),
+    ]);
+  }
+  const added = incident.findings.filter((finding) => reopened || !holds(before, finding));
+  const ended = before.filter((finding) => !holds(incident.findings, finding));
+  return md.renderMarkdown([
+    md.paragraph(
+      md.strong(`${reopened ? 'Reopened' : 'Now'}: ${gistOf(incident.findings)}.`),
+      ' From ',
+      runLink(recorded),
+      '.',
+    ),
+    ...section(reopened ? 'What is wrong' : 'New', inOrder(added).map(said)),
+    ...section('Ended', inOrder(ended).map(said)),
+    ...section(changesTitle(changes), added.length > 0 ? changes.lines.map((line) => [clip(line, 300)]) : []),
+  ]);
+}
