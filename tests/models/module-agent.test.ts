@@ -1,0 +1,121 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { messagesApi } from '../support/messages-api.ts';
+import { project, repoRoot } from '../support/project.ts';
+import { okCases, withRows } from './anthropic-project.ts';
+
+function moduleProject(
+  source,
+  { file = 'agent.mjs', agent = {}, config = {}, cases = okCases('one'), files = {} } = {},
+) {
+  const agents = { helper: { type: 'module', module: file, ...agent } };
+  const suite = { 'evals/passbar.yaml': { agents, runs: 1, ...config }, 'evals/cases/all.json': cases };
+  const repo = project({ ...suite, [file]: source, ...files });
+  return {
+    ...repo,
+    run: async (env = {}, flags = []) => withRows(repo, await repo.report(['run', ...flags], { env })),
+  };
+}
+
+test.each([
+  ['agent.mjs', 'export default'],
+  ['agent.cjs', 'module.exports ='],
+  ['my agent.ts', 'enum Kind { Any }\nexport default'],
+])('%s is given the attempt and runs in the project root', async (file, exporting) => {
+  const body =
+    '({ prompt, caseId, attempt, signal }) => [prompt, caseId, attempt, signal.aborted, process.cwd()].join()';
+  const cases = [{ id: 'one', prompt: '{{x}} $&', checks: [{ contains: 'one' }] }];
+  const repo = moduleProject(`${exporting} ${body};`, { file, cases, config: { runs: 2 } });
+  const { rows } = await repo.run();
+  expect(rows.one.attempts.map(({ answer }) => answer)).toEqual(
+    [1, 2].map((n) => `{{x}} $&,one,${n},false,${repo.dir}`),
+  );
+  expect(rows.one.attempts[0]).toMatchObject({ tokens: 0, usd: null });
+});
+
+test('a module sees neither the GitHub token nor the hold-out key, and what it prints stays off stdout', async () => {
+  const repo = moduleProject(`export default () => {
+    console.log('thinking aloud');
+    return ['GITHUB_TOKEN', 'PASSBAR_HOLDOUT_KEY', 'GITHUB_ENV', 'REGION'].filter((name) => process.env[name]).join();
+  };`);
+  const env = { GITHUB_TOKEN: 'dummy-token', PASSBAR_HOLDOUT_KEY: 'dummy-key', GITHUB_ENV: 'file', REGION: 'north' };
+  const { rows, stdout, stderr } = await repo.run(env);
+  expect(rows.one.attempts[0].answer).toBe('REGION');
+  expect(stderr).toContain('thinking aloud');
+  expect(stdout).not.toContain('thinking aloud');
+});
+
+test.each([
+  ['throws', 'throw new RangeError("out of tea")', 'RangeError: out of tea'],
+  ['exits with 0', 'process.exit(0)', 'exited with code 0'],
+  ['leaves a rejection unhandled', 'Promise.reject(new Error("too late"))', 'too late'],
+  ['never returns', 'await new Promise(() => {})', /time/i],
+  ['blocks its process', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', /time/i],
+])('a module that %s is an error of that case alone', async (_, misdeed, reason) => {
+  const source = `export default async ({ caseId }) => {
+    if (caseId === 'culprit') ${misdeed};
+    else await new Promise((resolve) => setTimeout(resolve, 200));
+    return 'ok';
+  };`;
+  const cases = okCases('before', 'culprit', 'later');
+  const { code, rows } = await moduleProject(source, { cases, config: { timeout: 3 } }).run();
+  expect(code).toBe(3);
+  expect(rows.culprit.attempts.map(({ error }) => error)).toEqual(['agent', 'agent', 'agent']);
+  expect(rows.culprit.attempts[0].reason).toMatch(reason);
+  for (const id of ['before', 'later']) expect(rows[id]).toMatchObject({ passes: 1, errors: 0 });
+});
+
+test('a crash that an earlier attempt left behind is not blamed on the next', async () => {
+  const source = `export default async ({ caseId }) => {
+    if (caseId === 'earlier') process.once('next', () => setImmediate(() => process.exit(1)));
+    else if (process.emit('next')) await new Promise(() => {});
+    return 'ok';
+  };`;
+  const { code, rows } = await moduleProject(source, {
+    cases: okCases('earlier', 'next'),
+    config: { concurrency: 1 },
+  }).run();
+  expect([code, rows.next.errors]).toEqual([0, 0]);
+});
+
+test('no process is left when passbar is killed while a module blocks', async () => {
+  const repo = moduleProject(`import { writeFileSync } from 'node:fs';
+  export default () => {
+    writeFileSync('pid', String(process.pid));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100_000);
+  };`);
+  const run = repo.cli(['run']);
+  await vi.waitFor(() => expect(repo.read('pid')).toMatch(/\d/), { timeout: 60_000 });
+  run.child.kill('SIGKILL');
+  await vi.waitFor(() => expect(() => process.kill(Number(repo.read('pid')), 0)).toThrow(), { timeout: 60_000 });
+});
+
+test("a scripted module's own SDK client reaches the script, and not the live key", async () => {
+  const sdk = pathToFileURL(join(repoRoot, 'node_modules/@anthropic-ai/sdk/index.mjs'));
+  const source = `import Anthropic from '${sdk}';
+  const client = new Anthropic();
+  export default async ({ prompt }) => {
+    const reply = await client.messages.create({ model: 'any', max_tokens: 9, messages: [{ role: 'user', content: prompt }] });
+    return reply.content[0].text;
+  };`;
+  const script = { cases: { good: [{ replies: ['ok'] }], bad: [{ replies: ['no'] }] } };
+  const options = { agent: { script: 's.json' }, files: { 's.json': script }, cases: okCases('good', 'bad') };
+  const unscripted = await messagesApi(() => 'live');
+  onTestFinished(unscripted.close);
+  const { rows } = await moduleProject(source, options).run(unscripted.env, ['--scripted']);
+  expect([rows.good.status, rows.bad.status, unscripted.requests]).toEqual(['pass', 'fail', []]);
+});
+
+test('as the judge, a module gets the instructions and the answer in its prompt', async () => {
+  const judge = `export default ({ prompt, judging }) => {
+    const answer = prompt.includes(judging.instructions) && prompt.includes('Good morning') ? 'yes' : 'no';
+    return { output: { answers: [{ reasoning: 'It was looked for.', answer }] } };
+  };`;
+  const { code } = await moduleProject('export default () => "Good morning";', {
+    config: { judge: { type: 'module', module: 'judge.mjs' } },
+    files: { 'judge.mjs': judge },
+    cases: [{ id: 'one', prompt: 'Greet me.', must_mention: ['a greeting'] }],
+  }).run();
+  expect(code).toBe(0);
+});

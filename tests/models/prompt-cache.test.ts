@@ -1,0 +1,48 @@
+import { setImmediate } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { promptCache } from '../../src/agents/anthropic/prompt-cache.ts';
+import { runAgainst } from './anthropic-project.ts';
+
+const long = 'Answer briefly. '.repeat(200).trim();
+
+/** Starts three requests, and records each as it is sent. */
+async function fanOut(params) {
+  const cached = promptCache();
+  const sent = [];
+  for (let request = 0; request < 3; request++) {
+    cached(params, (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject }))).catch(() => {});
+  }
+  await setImmediate();
+  return sent;
+}
+
+test.each(['resolve', 'reject'])('the rest wait for the first request with a long prefix to %s', async (settle) => {
+  const sent = await fanOut({ system: long });
+  expect(sent).toHaveLength(1);
+  sent[0][settle]();
+  await setImmediate();
+  expect(sent).toHaveLength(3);
+});
+
+test('a first request that hangs does not hold the rest', async () => {
+  const sent = await fanOut({ system: long });
+  await vi.waitFor(() => expect(sent).toHaveLength(3), { timeout: 60_000 });
+});
+
+test('a prefix too short to be cached is neither marked nor waited for', async () => {
+  const sent = await fanOut({ system: 'Answer briefly.' });
+  expect(sent.map(({ body }) => body)).toEqual(Array(3).fill({ system: 'Answer briefly.' }));
+});
+
+test('with no system prompt, the last tool carries the mark', async () => {
+  const [{ body }] = await fanOut({ tools: [{ name: 'a', description: long }, { name: 'b' }] });
+  expect(body.tools.map(({ cache_control }) => cache_control)).toEqual([undefined, { type: 'ephemeral' }]);
+});
+
+test.each([
+  [undefined, [{ type: 'text', text: long, cache_control: { type: 'ephemeral' } }]],
+  [false, long],
+])('a long system prompt with cache: %s', async (cache, system) => {
+  const { requests } = await runAgainst(() => 'ok', { agent: { system: 's.md', cache }, files: { 's.md': long } });
+  expect(requests[0].body.system).toEqual(system);
+});
