@@ -30,7 +30,7 @@ export async function baseAt(root: string, ref: string, options: GitOptions = {}
         ...options,
         input: `${commit}:${posix.join(prefix, path)}${end}`,
       });
-      return reply.startsWith('blob\n') ? reply.slice('blob\n'.length, -1) : undefined;
+      return reply.startsWith('blob\n') ? reply.slice('blob\n'.length, -1).replace(/^\uFEFF/, '') : undefined;
     },
   };
 }

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { getOctokit } from '@actions/github';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import { messageOf } from '../suite/problems.ts';
+
+export interface GitHub {
+  api: ReturnType<typeof getOctokit>;
+  repo: { owner: string; repo: string };
+}
+
+interface Connection {
+  token: string;
+  repo: GitHub['repo'];
+  redact(text: string): string;
+  baseUrl?: string;
+  timeoutMs?: number;
+}
+
+type Plugin = NonNullable<Parameters<typeof getOctokit>[2]>;
+
+const retries = 3;
+const longestWaitSeconds = 120;
+const postedText = ['title', 'body', 'description', 'message'];
+
+/** Sending one of these twice makes two. Git objects, refs, labels and statuses can be sent again. */
+const createsThread = /\/(comments|issues|pulls)$/;
+
+export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000 }: Connection): GitHub {
+  // Plugins wrap one another in order, so this one, being first, sees every try.
+  const eachTry: Plugin = (octokit) =>
+    octokit.hook.wrap('request', async (request, options) => {
+      options.request = { ...options.request, signal: AbortSignal.timeout(timeoutMs) };
+      if (options.method === 'POST' && createsThread.test(options.url)) options.request.retries = 0;
+      for (const key of postedText) if (typeof options[key] === 'string') options[key] = redact(options[key]);
+
+      const response = await Promise.resolve(request(options)).catch((error) => {
+        // The throttling plugin obeys `retry-after` only when it finds these words.
+        if (error.response?.headers['retry-after'] && [403, 429].includes(error.status)) {
+          error.message += ' (secondary rate limit)';
+        }
+        throw error;
+      });
+      // Octokit hands on a reply that was cut short as text, and a list of comments would then seem empty.
+      if (response.status === 204 || typeof response.data === 'object') return response;
+      throw Object.assign(new Error("GitHub's reply was cut short"), { status: 502, request: options });
+    });
+
+  const wait = (seconds: number, _request: unknown, _octokit: unknown, tries: number) =>
+    seconds <= longestWaitSeconds && tries < retries;
+  // A run makes a handful of writes, and a cancelled one has seconds to make them, so they are not spaced out.
+  const unpaced = { key: () => ({ schedule: async () => {} }) } as never;
+  const throttle = { onRateLimit: wait, onSecondaryRateLimit: wait, write: unpaced, notifications: unpaced };
+  const options = { ...(baseUrl && { baseUrl }), retry: { retries }, throttle };
+  return { api: getOctokit(token, options, eachTry, throttling, retry), repo };
+}
+
+/** The HTTP status of a failed request. A time-out or a broken connection is 500. */
+export const statusOfError = (error: unknown): number | undefined => (error as { status?: number } | null)?.status;
+
+/** Turns a 404 into undefined. */
+export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (statusOfError(error) === 404) return undefined;
+    throw error;
+  }
+}
+
+/** Rate limits come as 403 too, in other words. */
+export const isDenied = (error: unknown): boolean =>
+  statusOfError(error) === 403 && !/rate limit/i.test(messageOf(error));
+
+export class MissingPermission extends Error {
+  constructor(permission: string) {
+    super(`The token lacks \`${permission}\`. Grant it under \`permissions:\` in the workflow.`);
+  }
+}
+
+/** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */
+export async function needing<T>(permission: string, requests: () => Promise<T>): Promise<T> {
+  try {
+    return await requests();
+  } catch (error) {
+    throw isDenied(error) ? new MissingPermission(permission) : error;
+  }
+}
+
+/**
+ * Creates a comment, issue or pull request unless `find` sees it. A request that failed may still have been carried
+ * out, so `find` runs again before every retry.
+ */
+export async function createOnce<T>(find: () => Promise<T | undefined>, create: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    const existing = await find();
+    if (existing !== undefined) return existing;
+    try {
+      return await create();
+    } catch (error) {
+      const status = statusOfError(error) ?? 0;
+      if (tries > retries || (status < 500 && status !== 429)) throw error;
+      await sleep(tries ** 2 * 1000);
+    }
+  }
+}

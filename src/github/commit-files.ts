@@ -1,0 +1,63 @@
+import { type GitHub, needing, orMissing, statusOfError } from './client.ts';
+
+interface Commit {
+  branch: string;
+  /** Undefined starts a branch with no history. */
+  parent: string | undefined;
+  /** Texts by path from the repository's root. The parent's other files are kept. */
+  files: Record<string, string>;
+  message: string;
+}
+
+/** The branch is no longer where the commit was built on. */
+export class BranchMoved extends Error {}
+
+export async function branchHead({ api, repo }: GitHub, branch: string): Promise<string | undefined> {
+  return (await orMissing(api.rest.git.getRef({ ...repo, ref: `heads/${branch}` })))?.data.object.sha;
+}
+
+export async function readBlob({ api, repo }: GitHub, sha: string): Promise<string> {
+  const { data } = await api.rest.git.getBlob({ ...repo, file_sha: sha });
+  return new TextDecoder().decode(Buffer.from(data.content, 'base64'));
+}
+
+export async function readFileAt(github: GitHub, commit: string, path: string): Promise<string | undefined> {
+  const file = (await orMissing(github.api.rest.repos.getContent({ ...github.repo, path, ref: commit })))?.data;
+  // The contents API leaves out the text of a file over 1 MB.
+  return file && !Array.isArray(file) ? readBlob(github, file.sha) : undefined;
+}
+
+/** Commits to a branch, creating it if need be, and returns the commit. It only ever fast-forwards. */
+export function commitFiles(github: GitHub, { branch, parent, files, message }: Commit): Promise<string> {
+  const { api, repo } = github;
+  return needing('contents: write', async () => {
+    const before = parent ? await api.rest.git.getCommit({ ...repo, commit_sha: parent }) : undefined;
+    const tree = await api.rest.git.createTree({
+      ...repo,
+      base_tree: before?.data.tree.sha,
+      tree: Object.entries(files).map(([path, content]) => ({ path, content, mode: '100644', type: 'blob' })),
+    });
+    // With no author given, GitHub signs the commit and shows it as verified.
+    const parents = parent ? [parent] : [];
+    const { sha } = (await api.rest.git.createCommit({ ...repo, message, tree: tree.data.sha, parents })).data;
+    await advance(github, branch, parent, sha);
+    return sha;
+  });
+}
+
+async function advance(github: GitHub, branch: string, parent: string | undefined, sha: string): Promise<void> {
+  const { api, repo } = github;
+  const moved = new BranchMoved(`The branch \`${branch}\` has moved since it was read.`);
+  const head = await branchHead(github, branch);
+  // A branch that was reset to an older commit would accept a fast-forward, and get back what was taken off it.
+  if (head && head !== parent) throw moved;
+  try {
+    if (head) await api.rest.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force: false });
+    else await api.rest.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha });
+  } catch (error) {
+    if (statusOfError(error) !== 422 && statusOfError(error) !== 409) throw error;
+    const now = await branchHead(github, branch);
+    // The first try may have been carried out although its reply was lost.
+    if (now !== sha) throw now === head ? error : moved;
+  }
+}

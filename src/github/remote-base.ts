@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { type Base, baseAt } from '../git/base.ts';
+import { gitPaths, projectPrefix } from '../git/git.ts';
+import { type GitHub, needing } from './client.ts';
+import { readBlob } from './commit-files.ts';
+
+const symlink = '120000';
+
+/**
+ * A base commit that the checkout lacks, read through the API. Comparing whole trees is exact, where the API's lists of
+ * changed files stop at 3,000 and follow the pull request as it moves.
+ */
+export async function remoteBase(github: GitHub, root: string, commit: string): Promise<Base> {
+  const { data } = await needing('contents: read', () =>
+    github.api.rest.git.getTree({ ...github.repo, tree_sha: commit, recursive: 'true' }),
+  );
+  if (data.truncated) throw new Error('the repository has more files than the API lists');
+
+  const prefix = await projectPrefix(root);
+  const files = data.tree.filter(({ type, path }) => type !== 'tree' && path.startsWith(prefix));
+  const before = new Map(files.map((file) => [file.path.slice(prefix.length), file]));
+  const after = new Map<string, string>();
+  for (const line of await gitPaths(root, ['ls-tree', '-r', '-z', 'HEAD'])) {
+    after.set(line.slice(line.indexOf('\t') + 1), line.slice(0, line.indexOf('\t')));
+  }
+  const differs = (path: string) => {
+    const file = before.get(path);
+    return after.get(path) !== (file && `${file.mode} ${file.type} ${file.sha}`);
+  };
+  const committed = [...before.keys(), ...after.keys()].filter(differs);
+  const links = [...before].filter(([, { mode }]) => mode === symlink).map(([path]) => `${path}/`);
+
+  return {
+    commit,
+    changed: [...new Set([...committed, ...(await baseAt(root, 'HEAD')).changed])].sort(),
+    async read(path) {
+      const name = posix.normalize(path);
+      if (links.some((link) => `${name}/`.startsWith(link))) {
+        throw new Error(`${name} is behind a symbolic link at the base. Check out with \`fetch-depth: 0\`.`);
+      }
+      const file = before.get(name);
+      return file && readBlob(github, file.sha);
+    },
+  };
+}
