@@ -1,0 +1,77 @@
+name: passbar
+description: Block pull requests that make an AI agent worse, watch it nightly for drift, and record approved baselines.
+branding:
+  icon: bar-chart-2
+  color: green
+
+inputs:
+  mode:
+    description: "`check`, `drift` or `baseline`. By default `check` on `pull_request` and `merge_group`, and `drift` on `schedule`."
+  github-token:
+    description: The token that reads the base commit and writes comments, issues and commits.
+    default: ${{ github.token }}
+  anthropic-api-key:
+    description: The model key. Agents get it as `ANTHROPIC_API_KEY`.
+  claude-code-oauth-token:
+    description: A subscription token for `claude-code` agents, in place of the model key.
+  holdout-key:
+    description: The key that opens sealed hold-outs. Give it only to `drift` and `baseline`.
+  working-directory:
+    description: The project root, if it lies below the repository's root.
+    default: .
+  evals:
+    description: The suite's folder in the project.
+    default: evals
+  scripted:
+    description: Play each agent's `script` in place of the model. This proves the wiring, never a model.
+    default: "false"
+  junit:
+    description: A file to write the results to as JUnit XML, from the project root.
+  reuse:
+    description: "`check`, `baseline`: take matching recent attempts from a cached `.passbar` folder."
+    default: "false"
+  shard:
+    description: Measure one share of the cases, written `i/n`. The step writes its report and posts nothing.
+  shards:
+    description: A glob of the shards' reports, from the project root. The step merges them, finishes the run and posts once.
+  pull-request:
+    description: "`check` on `workflow_dispatch`: the number of the fork's pull request to measure."
+  commit:
+    description: "`check` on `workflow_dispatch`: the full id of the commit that you reviewed."
+  note:
+    description: "`baseline`: why it is being recorded. Required."
+  cases:
+    description: "`baseline`: record `all` cases, or only `new` and changed ones."
+    default: all
+  issue-label:
+    description: "`drift`: the label of the alert issue."
+    default: passbar-drift
+  assignees:
+    description: "`drift`: the logins that a new alert issue is assigned to, separated by commas."
+  history-branch:
+    description: "`drift`: the branch that keeps each night's results."
+    default: passbar-history
+
+outputs:
+  verdict:
+    description: "`pass`, `fail` or `inconclusive`. Only `pass` lets the step succeed."
+  flips:
+    description: How many cases flipped.
+  passed:
+    description: How many cases are passing.
+  total:
+    description: How many cases were selected.
+  report:
+    description: The path of the JSON report.
+  html:
+    description: The path of the report as one HTML page, with transcripts.
+  issue:
+    description: "`drift`: the number of the alert issue, if there is one."
+  commit:
+    description: "`baseline`: the commit that holds the new baseline."
+  pull-request:
+    description: "`baseline`: the number of the pull request that was opened, if one was."
+
+runs:
+  using: node24
+  main: dist/action.js

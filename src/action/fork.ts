@@ -1,0 +1,86 @@
+// A fork's check has no model key. A maintainer reads a commit and dispatches the check for it; that run leaves a
+// commit status, and the keyless check of the same commit adopts it.
+import type { Verdict } from '../gate/decision.ts';
+import { needing } from '../github/client.ts';
+import { type PullRequest, readPull } from '../github/pull-request.ts';
+import { receiptFor, runWithReceipt } from '../github/receipt.ts';
+import * as md from '../report/markdown.ts';
+import { clip, oneLine } from '../report/plain-text.ts';
+import { checkedOut } from './find-base.ts';
+import { badInput } from './inputs.ts';
+import type { Job, Outcome } from './job.ts';
+
+const states = { pass: 'success', fail: 'failure', inconclusive: 'error' } as const;
+
+const statusName = ({ run }: Job) => `passbar/${run.suite}`;
+
+const resultReceipt = ({ run, session }: Job, { number, head, target }: PullRequest, verdict: Verdict) =>
+  receiptFor('result', run.suite, `${number} ${head} ${target} ${session.scripted} ${verdict}`);
+
+/** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
+export async function reviewedPull(job: Job): Promise<PullRequest> {
+  const { pullRequest, commit } = job.inputs;
+  if (!/^\d+$/.test(pullRequest)) throw badInput('pull-request', "Give the pull request's number.");
+  // A fork can push another commit with the same short id.
+  if (!/^[0-9a-f]{40}$/.test(commit)) throw badInput('commit', 'Give all 40 digits of the commit that you reviewed.');
+  const pull = await readPull(job.github, Number(pullRequest));
+  if (pull.head !== commit) {
+    throw badInput('commit', `The pull request is at ${pull.head}. Review that commit, and dispatch again.`);
+  }
+  if ((await checkedOut(job)).sha !== commit)
+    throw badInput('commit', 'Give the same commit to actions/checkout as `ref`.');
+  return pull;
+}
+
+/** Leaves the outcome on the commit, and returns its receipt. */
+export async function leaveStatus(job: Job, pull: PullRequest, { verdict, headline }: Outcome): Promise<string> {
+  const { api, repo } = job.github;
+  await needing('statuses: write', () =>
+    api.rest.repos.createCommitStatus({
+      ...repo,
+      sha: pull.head,
+      context: statusName(job),
+      state: states[verdict],
+      description: clip(oneLine(headline).replace(/[\u{10000}-\u{10ffff}]/gu, '?'), 140),
+      target_url: job.run.url,
+    }),
+  );
+  return resultReceipt(job, pull, verdict);
+}
+
+/** The newest result that a maintainer's run left on this commit. The status only points to that run's receipt. */
+export async function adoptedOutcome(job: Job, pull: PullRequest): Promise<Outcome | undefined> {
+  const { api, repo } = job.github;
+  const statuses = await needing('statuses: read', () =>
+    api.paginate(api.rest.repos.listCommitStatusesForRef, { ...repo, ref: pull.head, per_page: 100 }),
+  );
+  const status = statuses.find(({ context }) => context === statusName(job));
+  const verdict = (['pass', 'fail'] as const).find((verdict) => states[verdict] === status?.state);
+  const url = status?.target_url;
+  if (!verdict || !url) return undefined;
+
+  const receipt = resultReceipt(job, pull, verdict);
+  const source = await runWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
+  if (!source) throw new Error(`No dispatched run stands behind the status \`${statusName(job)}\`.`);
+  const result = status.description ?? verdict;
+  const origin = `${source.actors[0]} dispatched for commit ${pull.head.slice(0, 7)}`;
+  return {
+    verdict,
+    headline: `${result}. Adopted from the run that ${origin}: ${url}`,
+    summary: md.renderMarkdown([
+      md.heading(2, `${verdict === 'pass' ? '✅' : '❌'} ${result}`),
+      md.paragraph('This run has no model key. It adopts the result of ', md.link(url, 'the run'), ` that ${origin}.`),
+    ]),
+  };
+}
+
+/** Why a pull request has no model key, and what to do about it. */
+export function keylessAdvice({ run }: Job, pull: PullRequest): string {
+  if (pull.fork) {
+    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the fork check for it and pull request ${pull.number}, and then run this job again.`;
+  }
+  if (run.actor === 'dependabot[bot]') {
+    return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
+  }
+  return 'Add the key as a repository secret, and pass it to the step as `anthropic-api-key`.';
+}

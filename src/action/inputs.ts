@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { getInput } from '@actions/core';
+import { parseShard } from '../flows/sharding.ts';
+import { UsageError } from '../suite/problems.ts';
+
+export type Inputs = Awaited<ReturnType<typeof readInputs>>;
+
+const defaultModes = new Map([
+  ['pull_request', 'check'],
+  ['merge_group', 'check'],
+  ['schedule', 'drift'],
+]);
+
+const variables = {
+  'anthropic-api-key': 'ANTHROPIC_API_KEY',
+  'claude-code-oauth-token': 'CLAUDE_CODE_OAUTH_TOKEN',
+  'holdout-key': 'PASSBAR_HOLDOUT_KEY',
+};
+
+/** The keys given as inputs, under the names that flows read. An empty input leaves the step's own variable alone. */
+export const keyVariables = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(variables).flatMap(([name, key]) => (getInput(name) ? [[key, getInput(name)]] : [])),
+  );
+
+export const badInput = (name: string, fix: string) =>
+  new UsageError({ message: `The input \`${name}\` is ${getInput(name) ? `"${getInput(name)}"` : 'empty'}.`, fix });
+
+function oneOf<const T extends string>(name: string, choices: T[], fallback: string | undefined): T {
+  const choice = choices.find((choice) => choice === (getInput(name).toLowerCase() || fallback));
+  if (!choice) throw badInput(name, `Set it to one of: ${choices.join(', ')}.`);
+  return choice;
+}
+
+const flag = (name: string) => oneOf(name, ['true', 'false'], 'false') === 'true';
+
+/** A glob that matches nothing gives an empty list, which the merge reports as missing shards. */
+async function shardReports(root: string): Promise<string[] | undefined> {
+  if (!getInput('shards')) return undefined;
+  if (getInput('shard'))
+    throw badInput('shard', 'Give `shard` to the measuring jobs, and `shards` to the merging job.');
+  const { glob } = await import('tinyglobby');
+  return (await glob(getInput('shards').split(/\s*\n\s*/), { cwd: root, absolute: true, dot: true })).sort();
+}
+
+export async function readInputs(event: string) {
+  const root = resolve(getInput('working-directory'));
+  if (!existsSync(root)) throw badInput('working-directory', 'Name a folder of the checked-out repository.');
+  const token = getInput('github-token');
+  if (!token) throw badInput('github-token', "Leave it out to use the workflow's own token.");
+  return {
+    mode: oneOf('mode', ['check', 'drift', 'baseline'], defaultModes.get(event)),
+    token,
+    root,
+    evals: getInput('evals') || 'evals',
+    scripted: flag('scripted'),
+    junit: getInput('junit'),
+    reuse: flag('reuse'),
+    shard: getInput('shard') ? parseShard(getInput('shard')) : undefined,
+    shards: await shardReports(root),
+    pullRequest: getInput('pull-request').replace(/^#/, ''),
+    commit: getInput('commit').toLowerCase(),
+    note: getInput('note'),
+    onlyNew: oneOf('cases', ['all', 'new'], 'all') === 'new',
+    label: getInput('issue-label') || 'passbar-drift',
+    assignees: getInput('assignees').match(/[^\s,@]+/g) ?? [],
+    historyBranch: getInput('history-branch') || 'passbar-history',
+  };
+}

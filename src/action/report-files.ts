@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Report } from '../report/report.ts';
+import { formatReport } from '../runner/reports.ts';
+import { messageOf } from '../suite/problems.ts';
+import { writeWhole } from '../suite/stored.ts';
+import type { Job } from './job.ts';
+
+/** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */
+export async function writeFiles({ session, inputs, warn }: Job, report: Report): Promise<Record<string, string>> {
+  // Outside the checkout, so that no later step takes them for changes; not hidden, so that upload-artifact takes them.
+  const folder = join(process.env.RUNNER_TEMP || tmpdir(), `passbar-${randomUUID()}`);
+  const name = inputs.shard ? `shard-${inputs.shard.index}-of-${inputs.shard.of}` : 'report';
+  const write = (path: string, writer: (path: string) => Promise<void>) =>
+    writer(path).then(
+      () => path,
+      (error) => {
+        warn(`${path} could not be written: ${messageOf(error)}`);
+        return '';
+      },
+    );
+
+  const json = await write(join(folder, `${name}.json`), (path) => writeWhole(path, formatReport(report)));
+  const html = await write(join(folder, `${name}.html`), async (out) => {
+    const { writeView } = await import('../flows/view.ts');
+    await writeView(session, { report, out });
+  });
+  if (inputs.junit) {
+    const { renderJunit } = await import('../report/junit.ts');
+    await write(resolve(session.root, inputs.junit), (path) => writeWhole(path, renderJunit(report)));
+  }
+  return { report: json, html };
+}

@@ -1,0 +1,64 @@
+import { posix } from 'node:path';
+import * as core from '@actions/core';
+import { receiptTitle } from '../github/receipt.ts';
+import { type Annotation, annotationsOf } from '../report/annotations.ts';
+import { foundNothingToRun } from '../report/headline.ts';
+import * as md from '../report/markdown.ts';
+import { clip, plainText } from '../report/plain-text.ts';
+import { renderTerminal } from '../report/terminal.ts';
+import { messageOf, type Problem } from '../suite/problems.ts';
+import type { Outcome } from './job.ts';
+
+/** GitHub shows ten annotations of each level for a step. */
+const mostAnnotations = 10;
+
+export function printOutcome({ report, headline }: Outcome): void {
+  const shown = report && !foundNothingToRun(report);
+  const table = shown ? renderTerminal(report, { color: false, width: Infinity }) : '';
+  core.info(plainText(table.includes(headline) ? table : `${table}\n${headline}`.trim()));
+}
+
+const onProblem = ({ file, line, message, fix }: Problem): Annotation => ({
+  level: 'error',
+  title: 'passbar',
+  message: `${message}\nFix: ${fix}`,
+  file,
+  line,
+});
+
+function annotate({ verdict, headline, report, problems = [] }: Outcome, warnings: string[], prefix: string): void {
+  const annotations: Annotation[] = [
+    ...(verdict === 'pass' ? [] : [{ level: 'error', title: 'passbar', message: headline } as const]),
+    ...warnings.map((message) => ({ level: 'warning', title: 'passbar', message }) as const),
+    ...problems.filter(({ file }) => file).map(onProblem),
+    ...(report ? annotationsOf(report) : []),
+  ];
+  for (const level of ['error', 'warning'] as const) {
+    const write = level === 'error' ? core.error : core.warning;
+    const shown = annotations.filter((annotation) => annotation.level === level).slice(0, mostAnnotations);
+    for (const { title, message, file, line } of shown) {
+      const path = file && plainText(posix.join(prefix, file));
+      write(plainText(clip(message, 4000)), { title, file: path, startLine: line });
+    }
+  }
+}
+
+/** Writes the annotations, job summary and outputs. */
+export async function tellRunner(outcome: Outcome, warnings: string[], prefix: string): Promise<void> {
+  const { verdict, summary, report, outputs, receipts = [] } = outcome;
+  for (const receipt of receipts) core.notice(receipt, { title: receiptTitle });
+  annotate(outcome, warnings, prefix);
+
+  const notes = md.renderMarkdown(warnings.map((warning) => md.quote(md.paragraph(`⚠️ ${clip(warning, 2000)}`))));
+  await core.summary
+    .addRaw(`${summary}\n${notes}`)
+    .write()
+    .catch((error) => core.warning(`The job summary could not be written: ${messageOf(error)}`));
+
+  const counts = report && {
+    flips: report.rows.filter(({ change }) => change === 'flip').length,
+    passed: report.passed,
+    total: report.total,
+  };
+  for (const [name, value] of Object.entries({ ...counts, ...outputs, verdict })) core.setOutput(name, value);
+}

@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { getInput, setSecret } from '@actions/core';
+import { context } from '@actions/github';
+import { progressLog } from '../cli/progress.ts';
+import { type Log, sessionAt } from '../flows/session.ts';
+import type { Verdict } from '../gate/decision.ts';
+import { gitConfig, projectPrefix } from '../git/git.ts';
+import { connect } from '../github/client.ts';
+import { redactor } from '../runner/redact.ts';
+import { failure } from './failure.ts';
+import { type Inputs, keyVariables, readInputs } from './inputs.ts';
+import type { Job, Mode, Outcome } from './job.ts';
+import { writeFiles } from './report-files.ts';
+import { printOutcome, tellRunner } from './results.ts';
+import { describeRun } from './run.ts';
+
+const modes: Record<Inputs['mode'], () => Promise<Mode>> = {
+  check: async () => (await import('./check.ts')).checkMode,
+  baseline: async () => (await import('./baseline.ts')).baselineMode,
+};
+
+/** Runs the mode that the inputs name, and writes out what came of it. */
+export async function runStep(signal: AbortSignal): Promise<Verdict> {
+  const keys = keyVariables();
+  for (const secret of [getInput('github-token'), ...Object.values(keys)]) if (secret) setSecret(secret);
+  // In a container job the checkout belongs to another user, and git would refuse to read it.
+  Object.assign(process.env, gitConfig([['safe.directory', process.env.GITHUB_WORKSPACE ?? process.cwd()]]));
+
+  const env = { ...process.env, ...keys };
+  const redact = redactor(env);
+  const heartbeat = progressLog(process.stdout, env);
+  const log: Log = { note: (text) => heartbeat.note(redact(text)), progress: heartbeat.progress };
+  const warnings: string[] = [];
+  const warn = (text: string) => void warnings.push(redact(text));
+
+  // Until this token is printed again, the runner takes no line of the log for a command.
+  const resume = randomUUID();
+  process.stdout.write(`::stop-commands::${resume}\n`);
+  let job: Job | undefined;
+  let outcome: Outcome;
+  try {
+    const inputs = await readInputs(context.eventName);
+    const { root, evals, scripted, token } = inputs;
+    const session = sessionAt({ root, evals, scripted, env, signal, log });
+    const run = describeRun(await projectPrefix(root).catch(() => ''), session.evals);
+    job = { session, inputs, run, github: connect({ token, repo: context.repo, redact }), redact, warn };
+    const mode = await modes[inputs.mode]();
+    outcome = redact(await mode(job));
+    outcome.outputs = { ...(outcome.report && (await writeFiles(job, outcome.report))), ...outcome.outputs };
+  } catch (error) {
+    outcome = failure(error, redact);
+  }
+  heartbeat.done();
+  printOutcome(outcome);
+  process.stdout.write(`::${resume}::\n`);
+
+  await tellRunner(outcome, warnings, job?.run.prefix ?? '');
+  return outcome.verdict;
+}
