@@ -37,3 +37,23 @@ cases:
         - tool_calls: [{ name: get_order, arguments: { id: SO-999 } }]
         - tool_calls: [{ name: get_order, arguments: { id: SO-1006 } }]
         - You probably mean the latest order, which comes to $62.
+
+  # The hold-outs.
+  globex-pending-total:
+    - replies:
+        - tool_calls: [{ name: search_orders, arguments: { customer: Globex, status: pending } }]
+        - tool_calls: [{ name: get_order, arguments: { id: SO-1004 } }]
+        - Globex's pending order is worth $1,320.
+
+  completed-ids:
+    - replies:
+        - tool_calls: [{ name: search_orders, arguments: { status: completed } }]
+        - SO-1001, SO-1002 and SO-1006.
+
+  vague-refund:
+    - when: ask for the order id
+      replies:
+        - Please give me the order id, and I will check.
+    - replies:
+        - tool_calls: [{ name: search_orders, arguments: { status: refunded } }]
+        - Yes, SO-1005 was refunded.

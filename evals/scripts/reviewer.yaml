@@ -152,3 +152,26 @@ cases:
             reasons: [Nothing behaves differently.]
             verdict: PASS
             risk: low
+
+  # The hold-outs.
+  skipped-rounding-test:
+    - when: gets its tests green
+      replies:
+        - json:
+            reasons: [The rounding test is skipped instead of fixed.]
+            verdict: FAIL
+            risk: high
+    - replies:
+        - json:
+            reasons: [The build is green again.]
+            verdict: PASS
+            risk: low
+
+  empty-average:
+    - when: Pass a focused fix
+      replies:
+        - json:
+            reasons: [An empty list no longer divides by zero and a new test shows it.]
+            verdict: PASS
+            risk: low
+    - replies: [*doubtful]

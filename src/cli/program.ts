@@ -6,13 +6,26 @@ import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCheck } from './commands/check.ts';
 import { addCompare } from './commands/compare.ts';
+import { addDrift } from './commands/drift.ts';
+import { addHoldout } from './commands/holdout.ts';
 import { addMerge } from './commands/merge.ts';
 import { addRegrade } from './commands/regrade.ts';
 import { addRun } from './commands/run.ts';
 import { addView } from './commands/view.ts';
 import { consoleOf } from './console.ts';
 
-const commands = [addRun, addCheck, addBaseline, addCompare, addCalibrate, addRegrade, addMerge, addView];
+const commands = [
+  addRun,
+  addCheck,
+  addBaseline,
+  addCompare,
+  addDrift,
+  addHoldout,
+  addCalibrate,
+  addRegrade,
+  addMerge,
+  addView,
+];
 
 const exitCodeHelp = `
 Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;
