@@ -10,7 +10,7 @@ import { effortOf, errorsOf, factsOf } from './run-facts.ts';
 import { type Cell, paint, renderTable, widthOf } from './table.ts';
 import { toolColumns, toolUse } from './tool-use.ts';
 
-interface Terminal {
+export interface Terminal {
   color: boolean;
   /** Sentences wrap at this many columns. Tables never do. */
   width: number;
@@ -29,7 +29,7 @@ function listed<T>(items: T[], render: (item: T) => string): string[] {
 }
 
 /** Untrusted text as a paragraph after `prefix`, with later lines indented to match. */
-function wrap(prefix: string, text: string, { width }: Terminal): string {
+export function wrap(prefix: string, text: string, { width }: Terminal): string {
   const lines: string[] = [];
   for (const word of oneLine(text).match(/`[^`]*`\S*|\S+/g) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;
