@@ -1,8 +1,11 @@
 import { decide } from '../gate/decide.ts';
 import type { Decision, GateCase } from '../gate/decision.ts';
+import { barOf } from '../gate/policy.ts';
 import type { Base } from '../git/base.ts';
 import type { Runner } from '../runner/measurement.ts';
 import type { Case, Suite } from '../suite/suite.ts';
+import { findCauses } from './cause.ts';
+import type { Flip } from './trial.ts';
 
 export interface GateRun {
   suite: Suite;
@@ -15,8 +18,29 @@ export interface GateRun {
   mine?: ReadonlySet<string>;
 }
 
-/** Runs the attempts that the gate asks for until it has a verdict. */
-export async function runGate({ suite, runner, cases, gateCases, mine }: GateRun): Promise<Decision> {
+/** Runs the attempts that the gate asks for until it has a verdict, then finds the cause of each flip. */
+export async function runGate(run: GateRun): Promise<Decision> {
+  const { suite, runner, base } = run;
+  let decision = await settle(run, run.gateCases);
+  if (run.mine) return decision;
+
+  // Bars are judged again without the drifted cases. That can take further rounds, and those can bring further flips.
+  const attributions: Decision['attributions'] = new Map();
+  for (;;) {
+    const flips = flipsIn(run, decision).filter(({ testCase }) => !attributions.has(testCase.id));
+    if (flips.length === 0) return { ...decision, attributions };
+    for (const [id, attribution] of await findCauses(suite, runner, base, flips)) attributions.set(id, attribution);
+    if (suite.config.rules.on_drift === 'warn') {
+      const excused = run.gateCases.map((each) => ({
+        ...each,
+        drifted: attributions.get(each.id)?.cause === 'drift' && barOf(suite.config.rules.bars, each.category) !== 1,
+      }));
+      decision = await settle(run, excused);
+    }
+  }
+}
+
+async function settle({ suite, runner, cases, mine }: GateRun, gateCases: GateCase[]): Promise<Decision> {
   for (;;) {
     const step = decide({ cases: gateCases, rules: suite.config.rules, tallies: runner.head.tallies, mine });
     if ('decision' in step) return step.decision;
@@ -24,4 +48,12 @@ export async function runGate({ suite, runner, cases, gateCases, mine }: GateRun
       cases.filter(({ id }) => step.more.has(id)).map((each) => [each, step.more.get(each.id) ?? 0]),
     );
   }
+}
+
+function flipsIn({ runner, cases, gateCases }: GateRun, { changes }: Decision): Flip[] {
+  const baselines = new Map(gateCases.map(({ id, baseline }) => [id, baseline]));
+  return cases.flatMap((testCase) => {
+    const [before, now] = [baselines.get(testCase.id), runner.head.tallies.get(testCase.id)];
+    return before && now && changes.get(testCase.id) === 'flip' ? { testCase, before, now } : [];
+  });
 }

@@ -2,7 +2,7 @@ import type { Group, Ruling } from './decision.ts';
 import { byCategory, describeGroup, ratesOf } from './groups.ts';
 import { barOf, type Rules } from './policy.ts';
 import { brokenBar, underBar } from './reasons.ts';
-import { canGoOn, capOf, fewestRuns, isReproduced, nextRound, type Standing } from './standing.ts';
+import { canGoOn, fewestRuns, isReproduced, nextRound, type Standing } from './standing.ts';
 import { groupSurprise, type Sample } from './surprise.ts';
 import { isUnder } from './tally.ts';
 import { thresholds } from './thresholds.ts';
@@ -33,32 +33,46 @@ function ruleOnFullBar(group: Group, members: Standing[], rules: Rules): GroupRu
 }
 
 function ruleOnBar(group: Group, members: Standing[], rules: Rules, limits: Limits): GroupRuling {
-  if (!fallsShort(members, group.bar)) return { group };
-  const warned: GroupRuling = { group: { ...group, result: 'warn' }, warning: underBar(group) };
-  const failed: GroupRuling = { group: { ...group, result: 'fail' }, failure: brokenBar(group) };
-
-  const judged = members.filter(({ drifted, tally }) => !drifted && !tally.short);
-  if (!fallsShort(judged, group.bar)) return { group: warned.group };
-
-  // A flip is beyond noise already, and where the baseline is the bar its own reason says it all.
-  if (judged.some(({ finding }) => finding === 'flip') && fallsShort(judged, null)) {
-    return group.bar === null ? { group: failed.group } : failed;
+  const { broken, more } = weigh(group, members, rules, limits);
+  if (broken) {
+    // Where the baseline is the bar, a flip's own reason says it all.
+    const told = group.bar === null && members.some(({ finding, drifted }) => finding === 'flip' && !drifted);
+    return { group: { ...group, result: 'fail' }, failure: told ? undefined : brokenBar(group) };
   }
+  if (!fallsShort(members, group.bar)) return { group, more };
+  const noise = members.every(({ drifted, tally }) => !drifted && !tally.short);
+  return { group: { ...group, result: 'warn' }, warning: noise ? underBar(group) : undefined, more };
+}
 
+function weigh(group: Group, members: Standing[], rules: Rules, limits: Limits): Ruling & { broken?: boolean } {
+  const judged = members.filter(({ drifted, tally }) => !drifted && !tally.short);
+  const under = fallsShort(judged, group.bar);
   const open = judged.filter(canGoOn);
   const level = fewestRuns(open, rules);
   const more = nextRound(open, level, rules);
-  if (rules.confirm === 0 || group.baseline === null) {
-    if (members.some(({ tally }) => tally.short)) return { group: warned.group };
-    const plain = level > rules.runs && isUnder(group.interval?.[1] ?? 1, group.bar ?? 0);
-    if (plain || (level === capOf(rules) && (open.length > 0 || rules.confirm === 0))) return failed;
-    return { ...warned, more };
+  const [low, high] = group.interval ?? [0, 1];
+
+  // With no baseline to compare, or a literal gate, the bar alone decides.
+  if (group.baseline === null || rules.confirm === 0) {
+    if (!under || members.some(({ tally }) => tally.short)) return {};
+    const plainly = level > rules.runs && isUnder(high, group.bar ?? 0);
+    const final = rules.confirm === 0 || (open.length > 0 && more.length === 0);
+    return plainly || final ? { broken: true } : { more };
   }
 
-  if (!fallsShort(judged, null)) return warned;
-  const surprise = groupSurprise(judged.flatMap((each) => atLevel(each, level)));
-  if (surprise <= limits.convict && level > rules.runs) return failed;
-  return surprise <= limits.suspect ? { ...warned, more } : warned;
+  // A flip is beyond noise already.
+  if (judged.some(({ finding }) => finding === 'flip')) return { broken: under && fallsShort(judged, null) };
+
+  // Confirmation stops on a run of passes, which flatters the rate. So a bar within the interval is in doubt too.
+  if (!under && !isUnder(low, group.bar ?? group.baseline)) return {};
+  const surpriseAt = (runs: number) =>
+    groupSurprise(
+      judged.flatMap((each) => atLevel(each, runs)),
+      weightOf,
+    );
+  if (surpriseAt(Infinity) > Math.max(limits.convict, limits.suspect * (rules.runs / level) ** 2)) return {};
+  const worse = under && fallsShort(judged, null) && level > rules.runs && surpriseAt(level) <= limits.convict;
+  return worse ? { broken: true } : { more };
 }
 
 /** Whether the cases are under the bar or, with none, under their own baseline. */
@@ -72,3 +86,7 @@ function atLevel({ baseline, tally }: Standing, level: number): Sample[] {
   const runs = Math.min(level, tally.runs);
   return baseline ? [{ before: baseline, now: { passes: Math.round((tally.passes * runs) / tally.runs), runs } }] : [];
 }
+
+/** A miss says more in a case that seldom misses. The test stays exact, as a weight ignores when the misses fell. */
+const weightOf = ({ before, now }: Sample): number =>
+  (before.passes + now.passes) / (before.runs + now.runs) >= thresholds.steady.rate ? thresholds.steady.weight : 1;

@@ -1,6 +1,6 @@
 import type { GateCase } from './decision.ts';
 import { barOf, type Rules } from './policy.ts';
-import { caseSurprise, missesOf, type Sample } from './surprise.ts';
+import { caseSurprise, expectedRate, missesOf, type Sample, sum } from './surprise.ts';
 import { type Counts, isPassing, type Tally } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
@@ -19,9 +19,11 @@ export const capOf = (rules: Rules): number => rules.runs + rules.confirm;
 
 export const isReproduced = ({ strict, tally }: Standing): boolean => strict && missesOf(tally) > 1;
 
-/** Each passing case is another chance of a false flip, so they share one allowance. */
-export const flipThreshold = (cases: GateCase[]): number =>
-  thresholds.flip / Math.max(1, cases.filter(({ baseline }) => baseline && isPassing(baseline)).length);
+/** False flips come from unsteady cases that were lucky in the baseline, so such cases share one allowance. */
+export function flipThreshold(cases: GateCase[]): number {
+  const rates = cases.flatMap(({ baseline }) => (baseline ? expectedRate(baseline) : []));
+  return thresholds.flip / (1 + sum(rates.map((rate) => (4 * rate * (1 - rate)) ** 2)));
+}
 
 export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, threshold: number): Standing {
   const { id, category, baseline, waived, drifted } = gateCase;
@@ -37,16 +39,20 @@ export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, thres
   return { id, category, baseline, drifted, tally, strict, finding, more };
 }
 
-function findingOf(sample: Sample, rules: Rules, threshold: number): Standing['finding'] {
-  const { passes, runs } = sample.now;
-  if (rules.confirm === 0) return isPassing(sample.now) ? 'clear' : 'flip';
-  if (passes === runs || passes - missesOf(sample.now) >= thresholds.lead) return 'clear';
-  if (passes === 0 && runs >= capOf(rules)) return 'flip';
+function findingOf({ before, now }: Sample, rules: Rules, threshold: number): Standing['finding'] {
+  if (rules.confirm === 0) return isPassing(now) ? 'clear' : 'flip';
+  const lead = missesOf(before) === 0 ? thresholds.lead.spotless : thresholds.lead.usual;
+  if (now.passes === now.runs || now.passes - missesOf(now) >= lead) return 'clear';
 
-  const surprise = caseSurprise(sample);
-  if (passes > 0 && surprise >= thresholds.ordinary) return 'clear';
-  const rechecked = runs >= rules.runs + Math.min(rules.confirm, thresholds.recheck);
-  return rechecked && !isPassing(sample.now) && surprise <= threshold ? 'flip' : 'suspect';
+  const cap = capOf(rules);
+  const isFlip = (counts: Counts) => {
+    if (isPassing(counts) || counts.runs < Math.min(cap, rules.runs + thresholds.recheck)) return false;
+    const surprise = caseSurprise({ before, now: counts });
+    return counts.runs < cap ? surprise <= threshold * thresholds.early : surprise <= threshold || counts.passes === 0;
+  };
+  if (isFlip(now)) return 'flip';
+  const couldFlip = isFlip({ passes: now.passes, runs: Math.max(cap, now.runs) });
+  return couldFlip || caseSurprise({ before, now }) < thresholds.ordinary ? 'suspect' : 'clear';
 }
 
 /** The fewest runs that could settle a suspect. Asking for them at once wastes no attempt and takes fewer rounds. */

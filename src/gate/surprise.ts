@@ -20,6 +20,8 @@ const negligible = 1e-18;
 
 export const missesOf = ({ passes, runs }: Counts): number => runs - passes;
 
+export const expectedRate = ({ passes, runs }: Counts): number => (passes + prior) / (runs + 2 * prior);
+
 /** The chances of 0 to `runs` misses in `runs` more attempts of a case with these counts: a beta-binomial. */
 export function missChances(before: Counts, runs: number): number[] {
   const [passes, misses] = [before.passes + prior, missesOf(before) + prior];
@@ -34,9 +36,9 @@ export const caseSurprise = ({ before, now }: Sample): number =>
  * The chance of at least this many misses now, were each case's attempts dealt at random between the baseline and now:
  * the exact test of Birch (1964), Fisher's summed over cases. It needs no prior, whose error would add up over cases.
  */
-export function groupSurprise(samples: Sample[]): number {
-  const total = samples.map(dealt).reduce(add, { least: 0, chances: [1] });
-  return tail(total, sum(samples.map(({ now }) => missesOf(now))));
+export function groupSurprise(samples: Sample[], weightOf: (sample: Sample) => number = () => 1): number {
+  const total = samples.reduce((sofar, each) => add(sofar, dealt(each), weightOf(each)), { least: 0, chances: [1] });
+  return tail(total, sum(samples.map((each) => weightOf(each) * missesOf(each.now))));
 }
 
 /** How many of a case's misses fall now: a hypergeometric. */
@@ -63,11 +65,13 @@ function spread(least: number, most: number, ratio: (misses: number) => number):
   return { least, chances: weights.map((weight) => weight / total) };
 }
 
-function add(a: Spread, b: Spread): Spread {
-  const least = a.least + b.least;
+/** The distribution of a + weight × b. */
+function add(a: Spread, b: Spread, weight: number): Spread {
+  const least = a.least + weight * b.least;
   if (b.chances.length === 1) return { least, chances: a.chances };
-  const chances = new Array<number>(a.chances.length + b.chances.length - 1).fill(0);
-  b.chances.forEach((chance, shift) => {
+  const chances = new Array<number>(a.chances.length + weight * (b.chances.length - 1)).fill(0);
+  b.chances.forEach((chance, step) => {
+    const shift = weight * step;
     for (let k = 0; k < a.chances.length; k++) {
       chances[k + shift] = (chances[k + shift] ?? 0) + chance * (a.chances[k] ?? 0);
     }

@@ -1,0 +1,79 @@
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { temporaryFolder } from '../agents/reaper/reaper.ts';
+import { baseAt } from './base.ts';
+import { git, gitPaths, projectPrefix } from './git.ts';
+import { installedFolder, linkUntracked, present } from './untracked.ts';
+
+/** Makes copies of a project, outside its checkout. Paths are relative to the project, so some may start with `../`. */
+export interface Trees {
+  /** What differs from the commit anywhere in the repository, installed dependencies aside. */
+  changed: string[];
+  /** Calls `use` with the root of a copy that is the commit but for the `kept` changes, then removes the copy. */
+  withCopy<T>(kept: string[], use: (root: string) => Promise<T>): Promise<T>;
+}
+
+/** The whole repository is copied, since a project below its root may import from beside itself. */
+export async function treesAt(root: string, commit: string): Promise<Trees> {
+  const prefix = await projectPrefix(root);
+  const top = (await git(root, ['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
+  const [{ changed }, ignored, entries] = await Promise.all([
+    baseAt(top, commit),
+    gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
+    gitPaths(top, ['ls-tree', '-z', '-r', commit]),
+  ]);
+  const submodules = entries.flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []);
+  const moved = submodules.find((path) => changed.includes(path));
+  if (moved) throw new Error(`the submodule ${moved} changed`);
+  const borrowed = new Set([...ignored, ...submodules, ...changed.flatMap((path) => installedFolder(path) ?? [])]);
+  const up = prefix.replace(/[^/]+/g, '..');
+
+  return {
+    changed: changed
+      .filter((path) => !installedFolder(path))
+      .map((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : up + path)),
+    async withCopy(kept, use) {
+      const folder = await temporaryFolder();
+      try {
+        const copy = join(folder.path, 'repository');
+        await checkOut(top, commit, copy);
+        for (const path of submodules) await rm(join(copy, path), { recursive: true, force: true });
+        await overlay(join(top, prefix), join(copy, prefix), kept);
+        await exclude(copy, await linkUntracked(top, copy, [...borrowed]));
+        return await use(join(copy, prefix, '.'));
+      } finally {
+        await folder.remove();
+      }
+    },
+  };
+}
+
+/** Unlike `git worktree`, this writes nothing in the user's repository and runs none of its hooks. */
+async function checkOut(top: string, commit: string, copy: string): Promise<void> {
+  const gitDir = join(copy, '.git');
+  await mkdir(copy);
+  // A repository of its own, so that git tells the copy's files from borrowed ones as it does in the checkout.
+  await git(copy, ['init', '--quiet', '--template='], { env: { GIT_DIR: gitDir, GIT_WORK_TREE: copy } });
+  const env = { GIT_INDEX_FILE: join(gitDir, 'index') };
+  await git(top, ['-c', 'core.splitIndex=false', '-c', 'index.sparse=false', 'read-tree', commit], { env });
+  await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
+}
+
+/** All are removed before any is copied, as a file may have become a folder. */
+async function overlay(from: string, to: string, paths: string[]): Promise<void> {
+  for (const path of paths) if (await present(join(to, path))) await rm(join(to, path), { recursive: true });
+  for (const path of paths) {
+    const stats = await present(join(from, path));
+    if (!stats || stats.isDirectory()) continue;
+    await mkdir(dirname(join(to, path)), { recursive: true });
+    await cp(join(from, path), join(to, path), { verbatimSymlinks: true });
+  }
+}
+
+async function exclude(copy: string, paths: string[]): Promise<void> {
+  await mkdir(join(copy, '.git/info'));
+  await writeFile(
+    join(copy, '.git/info/exclude'),
+    paths.map((path) => `/${path.replace(/[*?[\\]/g, '\\$&')}\n`).join(''),
+  );
+}

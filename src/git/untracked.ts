@@ -1,0 +1,51 @@
+import type { Stats } from 'node:fs';
+import { lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+
+/** Made from the checkout's own code. Lent to a copy, it would bring the change under test along. */
+const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
+
+export const present = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
+
+/** The folder of installed dependencies that a path lies in. They count as such even where git does not ignore them. */
+export const installedFolder = (path: string): string | undefined =>
+  /^(.*?\/)??(node_modules|\.?venv)(?=\/|$)/s.exec(path)?.[0];
+
+/** Lends a copy of the repository what no commit holds, such as node_modules, .venv and .env. Returns the links. */
+export async function linkUntracked(top: string, copy: string, paths: string[]): Promise<string[]> {
+  const linked: string[] = [];
+  for (const path of paths.map((each) => each.replace(/\/$/, '')).sort()) {
+    const [from, to] = [join(top, path), join(copy, path)];
+    const stats = await present(from);
+    if (!stats || derived.test(path) || (await present(to))) continue;
+    await mkdir(dirname(to), { recursive: true });
+    if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, path);
+    else await symlink(from, to);
+    linked.push(path);
+  }
+  await linkOuterPackages(top, dirname(copy));
+  return linked;
+}
+
+/** A workspace package is a link back into the repository, and must lead to the copy's code. */
+async function linkPackages(top: string, copy: string, folder: string): Promise<void> {
+  await mkdir(join(copy, folder));
+  for (const entry of await readdir(join(top, folder), { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && entry.name.startsWith('@')) await linkPackages(top, copy, path);
+    else if (!entry.isSymbolicLink()) await symlink(join(top, path), join(copy, path));
+    else {
+      const target = resolve(top, folder, await readlink(join(top, path)));
+      await symlink(target.startsWith(top + sep) ? copy + target.slice(top.length) : target, join(copy, path));
+    }
+  }
+}
+
+/** Node also looks for packages above the repository. */
+async function linkOuterPackages(folder: string, beside: string): Promise<void> {
+  const parent = dirname(folder);
+  if (parent === folder) return;
+  const packages = join(parent, 'node_modules');
+  if (await present(packages)) await symlink(packages, join(beside, 'node_modules'));
+  else await linkOuterPackages(parent, beside);
+}
