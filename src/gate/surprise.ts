@@ -6,6 +6,12 @@ export interface Sample {
   now: Counts;
 }
 
+/** A belief about a pass rate, as the passes and misses that it is worth. */
+export interface Beta {
+  passes: number;
+  misses: number;
+}
+
 /** The chances of `least` misses, of one more, and so on. */
 interface Spread {
   least: number;
@@ -13,32 +19,47 @@ interface Spread {
 }
 
 /** Added to a baseline's passes and to its misses. Below 1, since most cases nearly always pass or nearly always miss. */
-const prior = 0.25;
+export const prior: Beta = { passes: 0.25, misses: 0.25 };
 
 /** Far below any threshold. Dropping such tails keeps a sum over 10,000 cases quick. */
 const negligible = 1e-18;
 
+const nothing: Spread = { least: 0, chances: [1] };
+
 export const missesOf = ({ passes, runs }: Counts): number => runs - passes;
 
-export const expectedRate = ({ passes, runs }: Counts): number => (passes + prior) / (runs + 2 * prior);
+export const expectedRate = ({ passes, runs }: Counts): number =>
+  (passes + prior.passes) / (runs + prior.passes + prior.misses);
 
-/** The chances of 0 to `runs` misses in `runs` more attempts of a case with these counts: a beta-binomial. */
-export function missChances(before: Counts, runs: number): number[] {
-  const [passes, misses] = [before.passes + prior, missesOf(before) + prior];
-  return spread(0, runs, (k) => ((runs - k) * (misses + k)) / ((k + 1) * (passes + runs - k - 1))).chances;
-}
+/** The chances of 0 to `runs` misses at a pass rate drawn from a Beta distribution: a beta-binomial. */
+export const missChances = ({ passes, misses }: Beta, runs: number): number[] =>
+  spread(0, runs, (k) => ((runs - k) * (misses + k)) / ((k + 1) * (passes + runs - k - 1))).chances;
+
+export const updated = ({ passes, misses }: Beta, counts: Counts): Beta => ({
+  passes: passes + counts.passes,
+  misses: misses + missesOf(counts),
+});
 
 /** The chance that a case which has not changed misses at least this often. */
 export const caseSurprise = ({ before, now }: Sample): number =>
-  tail({ least: 0, chances: missChances(before, now.runs) }, missesOf(now));
+  tail({ least: 0, chances: missChances(updated(prior, before), now.runs) }, missesOf(now));
 
 /**
  * The chance of at least this many misses now, were each case's attempts dealt at random between the baseline and now:
  * the exact test of Birch (1964), Fisher's summed over cases. It needs no prior, whose error would add up over cases.
  */
 export function groupSurprise(samples: Sample[], weightOf: (sample: Sample) => number = () => 1): number {
-  const total = samples.reduce((sofar, each) => add(sofar, dealt(each), weightOf(each)), { least: 0, chances: [1] });
+  const total = samples.reduce((sofar, each) => add(sofar, dealt(each), weightOf(each)), nothing);
   return tail(total, sum(samples.map((each) => weightOf(each) * missesOf(each.now))));
+}
+
+/** The chance of at least `misses` in all, when each case gets `runs` attempts. */
+export function missTail(cases: Beta[], runs: number, misses: number): number {
+  const spreads = cases.map((each) => ({ least: 0, chances: missChances(each, runs) }));
+  return tail(
+    spreads.reduce((sofar, each) => add(sofar, each, 1), nothing),
+    misses,
+  );
 }
 
 /** How many of a case's misses fall now: a hypergeometric. */
