@@ -6,6 +6,7 @@ import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCheck } from './commands/check.ts';
 import { addCompare } from './commands/compare.ts';
+import { addDemo } from './commands/demo.ts';
 import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
 import { addMerge } from './commands/merge.ts';
@@ -15,6 +16,7 @@ import { addView } from './commands/view.ts';
 import { consoleOf } from './console.ts';
 
 const commands = [
+  addDemo,
   addRun,
   addCheck,
   addBaseline,

@@ -47,7 +47,7 @@ test('a module sees neither the GitHub token nor the hold-out key, and what it p
 });
 
 test.each([
-  ['throws', 'throw new RangeError("out of tea")', 'RangeError: out of tea'],
+  ['throws', 'throw new RangeError("out of tea")', 'RangeError: out of tea (agent.mjs:2)'],
   ['exits with 0', 'process.exit(0)', 'exited with code 0'],
   ['leaves a rejection unhandled', 'Promise.reject(new Error("too late"))', 'too late'],
   ['never returns', 'await new Promise(() => {})', /time/i],

@@ -1,12 +1,24 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Account, attemptErrorFor, isTransient, retryAfterMs, statusOf, stopFor } from './faults.ts';
+import { type Account, attemptErrorOf, runStopFor } from '../api-fault.ts';
+import { type Fault, faultOf } from './faults.ts';
 
-const retries = { limited: 8, other: 4 };
 const longestRetryAfterMs = 30_000;
 /** So many refusals with no success between them are a limit on everyone, and no longer bad luck. */
 const refusalsInARow = 10;
 
+function retriesFor({ status }: Fault): number {
+  if (status === 429) return 8;
+  return status === undefined || status >= 500 || status === 408 || status === 409 ? 4 : 0;
+}
+
 const backOffMs = (retry: number) => Math.min(250 * 2 ** retry, 4000) * (1 - Math.random() / 4);
+
+const errorOf = (fault: Fault) =>
+  attemptErrorOf({ ...fault, message: fault.status ? `${fault.status} ${fault.message}` : fault.message });
+
+/** Time that runs out during a back-off is the API's doing, not the agent's. */
+const wait = (ms: number, fault: Fault, signal: AbortSignal) =>
+  setTimeout(ms, undefined, { signal }).catch(() => Promise.reject(errorOf(fault)));
 
 /**
  * Retries one agent's requests. A refused request waits alone, which keeps the others flowing; once the API refuses
@@ -14,33 +26,24 @@ const backOffMs = (retry: number) => Math.min(250 * 2 ** retry, 4000) * (1 - Mat
  */
 export function retrier(account: Account) {
   let refusals = 0;
-  let pausedUntil = 0;
-  let lastRefusal: unknown;
-
-  /** Time that runs out during a back-off is the API's doing, not the agent's. */
-  const wait = (ms: number, signal: AbortSignal, fault: unknown) =>
-    setTimeout(ms, undefined, { signal }).catch(() => Promise.reject(attemptErrorFor(fault)));
+  let pause: { until: number; fault: Fault } | undefined;
 
   return async <T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> => {
     for (let retry = 0; ; retry++) {
-      if (refusals >= refusalsInARow) await wait(Math.max(0, pausedUntil - Date.now()), signal, lastRefusal);
+      if (pause && pause.until > Date.now()) await wait(pause.until - Date.now(), pause.fault, signal);
       try {
         const reply = await send();
         refusals = 0;
         return reply;
       } catch (error) {
         signal.throwIfAborted();
-        const stop = stopFor(error, account);
+        const fault = faultOf(error);
+        const stop = runStopFor(fault, account);
         if (stop) throw stop;
-        const limited = statusOf(error) === 429;
-        if (!isTransient(error) || retry >= retries[limited ? 'limited' : 'other']) throw attemptErrorFor(error);
-        const ms = Math.min(retryAfterMs(error) ?? backOffMs(retry), longestRetryAfterMs);
-        if (limited) {
-          refusals++;
-          pausedUntil = Date.now() + ms;
-          lastRefusal = error;
-        }
-        await wait(ms, signal, error);
+        if (retry >= retriesFor(fault)) throw errorOf(fault);
+        const ms = Math.min(fault.retryAfterMs ?? backOffMs(retry), longestRetryAfterMs);
+        if (fault.status === 429 && ++refusals >= refusalsInARow) pause = { until: Date.now() + ms, fault };
+        await wait(ms, fault, signal);
       }
     }
   };

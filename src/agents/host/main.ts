@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
@@ -17,8 +17,17 @@ const send: ((answer: Answer) => void) | undefined = process.send?.bind(process)
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
 
-const describe = (error: unknown) =>
-  error instanceof Error || typeof error === 'string' ? `${error}` : inspect(error);
+/** What was thrown and, when the stack shows it, where in the project. */
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return inspect(error);
+  const frames = error.stack?.split('\n').filter((line) => /^\s+at /.test(line) && !line.includes('node_modules'));
+  const frame = frames?.find((line) => line.includes(`${root}${sep}`));
+  const place = frame
+    ?.split(`${root}${sep}`)
+    .at(-1)
+    ?.replace(/:\d+\)?$/, '');
+  return place ? `${error} (${place})` : `${error}`;
+}
 
 async function importFile(path: string) {
   if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
