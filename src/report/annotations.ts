@@ -35,7 +35,7 @@ export function annotationsOf(report: Report): Annotation[] {
   const sources = new Map(report.rows.map(({ id, source }) => [id, source]));
   const onCase = (finding: Finding): Annotation => ({
     level: levelOf(finding.blocks),
-    title: `${finding.row.id}: ${finding.label}`,
+    title: `${finding.row.id} ${finding.label}`,
     message: evidenceOf(finding).join('\n'),
     ...finding.row.source,
   });

@@ -2,12 +2,12 @@ import type { Weakening } from '../gate/baseline.ts';
 import type { Group, Reason } from '../gate/decision.ts';
 import { approvedBy, weakeningColumns, weakeningRow } from './approvals.ts';
 import { causeOf, countsOf, type Finding, findingsOf, nextStep, typicalMiss } from './evidence.ts';
-import { count, none, outOf, percent, percentRange, points, whole } from './figures.ts';
-import { headline, isNotEvaluated, scriptedNotice } from './headline.ts';
+import { count, none, outOf, percent, percentRange, points } from './figures.ts';
+import { headline, isNotEvaluated, passing, scriptedNotice } from './headline.ts';
 import * as md from './markdown.ts';
 import { clip, excerpt } from './plain-text.ts';
 import type { Attempt, Report, Row } from './report.ts';
-import { groupResults, verdictTones } from './results.ts';
+import { groupResult, type Result, verdictTones } from './results.ts';
 import { effortOf, errorsOf, factsOf } from './run-facts.ts';
 import { toolColumns, toolUse } from './tool-use.ts';
 
@@ -16,6 +16,7 @@ const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
 /** Findings past this many are folded. */
 const unfolded = 5;
 
+const marked = ({ text, tone }: Result) => `${marks[tone]} ${text}`;
 const name = (text: string) => md.code(clip(text, 120));
 
 /** Renders the first `most` items, and says how many that leaves out. */
@@ -27,7 +28,7 @@ function upTo<T>(most: number, items: T[], noun: string, render: (shown: T[]) =>
 }
 
 const missed = ({ criterion, reason }: Attempt, length: number) => [
-  ...(criterion ? [md.code(clip(criterion, length)), reason && ': '] : []),
+  ...(criterion ? [md.code(clip(criterion, length)), reason && ' — '] : []),
   clip(reason, length),
 ];
 
@@ -40,13 +41,14 @@ function opening(report: Report): md.Block[] {
   const { verdict, why } = headline(report);
   const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
   return [
-    md.heading(2, `${marks[verdictTones[report.verdict]]} ${title}: ${why}`),
+    md.heading(2, marked({ text: `${title}: ${why}`, tone: verdictTones[report.verdict] })),
     ...(report.scripted ? [md.quote(md.paragraph(scriptedNotice))] : []),
     ...(isNotEvaluated(report) ? [md.paragraph('This change was not evaluated, so the check cannot pass.')] : []),
   ];
 }
 
-function categoryTable({ categories, overall }: Report, most: number): md.Block[] {
+function categoryTable(report: Report, most: number): md.Block[] {
+  const { categories, overall } = report;
   const right = ['Bar', 'Baseline', 'This pull request', 'Change'];
   const row = (group: Group) => [
     group === overall ? md.strong('Overall') : name(group.name),
@@ -54,7 +56,7 @@ function categoryTable({ categories, overall }: Report, most: number): md.Block[
     percent(group.baseline),
     group.interval ? [md.strong(percent(group.rate)), ` (${percentRange(group.interval)})`] : percent(group.rate),
     points(group.baseline, group.rate),
-    `${marks[groupResults[group.result].tone]} ${groupResults[group.result].text}`,
+    marked(groupResult(group, report)),
   ];
   const failedFirst = categories.toSorted((a, b) => Number(b.result === 'fail') - Number(a.result === 'fail'));
   return upTo(most, failedFirst, 'category row', (shown) =>
@@ -65,7 +67,7 @@ function categoryTable({ categories, overall }: Report, most: number): md.Block[
 function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
   const cause = causeOf(row);
   return [
-    md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` in ${clip(row.category, 60)}: ${label}`),
+    md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
     md.list([
       countsOf(row),
       ...(cause ? [clip(cause, 600)] : []),
@@ -135,11 +137,12 @@ function foldedSections(report: Report, findings: Finding[], most: number): md.B
   ];
 }
 
-function footer({ base, passed, total }: Report, runUrl: string | undefined): md.Block {
+function footer(report: Report, runUrl: string | undefined): md.Block {
+  const { base, overall } = report;
   return md.paragraph(
     { type: 'html', value: '<sub>' },
     'passbar',
-    total > 0 ? ` · ${whole(passed)} of ${count(total, 'case')} passing · 95% intervals in brackets` : '',
+    overall.interval ? ` · ${passing(report)} · 95% intervals in brackets` : '',
     base ? ` · base ${base.slice(0, 7)}` : '',
     ...(runUrl ? [' · ', md.link(runUrl, 'run and full report')] : []),
     { type: 'html', value: '</sub>' },

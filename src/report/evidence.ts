@@ -6,7 +6,7 @@ import type { Attempt, Report, Row } from './report.ts';
 /** A case that missed, with what a reader needs to judge it. */
 export interface Finding {
   row: Row;
-  /** `flip`, `missed a 100% bar`, `unresolved`, ... */
+  /** What follows the case's id in a sentence, such as `flipped`. */
   label: string;
   /** Whether it is among the reasons for the verdict. */
   blocks: boolean;
@@ -16,10 +16,10 @@ export interface Finding {
 
 /** The codes whose reasons a finding tells in full. */
 const labels = new Map([
-  ['flip', 'flip'],
+  ['flip', 'flipped'],
   ['reproduced_miss', 'missed a 100% bar'],
   ['case_failed', 'failed'],
-  ['unresolved', 'unresolved'],
+  ['unresolved', 'is unresolved'],
 ]);
 
 export function typicalMiss({ attempts }: Row): Attempt | undefined {
@@ -39,9 +39,12 @@ export function findingsOf(report: Report): { findings: Finding[]; reasons: Reas
   };
   for (const { code, subject } of report.reasons) {
     const [row, label] = [rows.get(subject), labels.get(code)];
-    if (row && label) add(row, row.change === 'flip' && code !== 'flip' ? `flip, ${label}` : label, true);
+    if (row && label) add(row, row.change === 'flip' && code !== 'flip' ? `flipped and ${label}` : label, true);
   }
-  for (const row of report.rows) if (row.change === 'flip' || row.change === 'unresolved') add(row, row.change, false);
+  for (const row of report.rows) {
+    const label = labels.get(row.change ?? '');
+    if (label) add(row, label, false);
+  }
   const untold = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
   return {
     findings: [...found.values()],
@@ -74,11 +77,11 @@ export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string
   [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
 
 /** What to do about a check that measured something worse. Every other reason's message says so itself. */
-export function nextStep({ mode, reasons, overall }: Report, findings: Finding[]): string | undefined {
+export function nextStep({ mode, reasons, overall, scripted }: Report, findings: Finding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
-  const accept = 'accept it with `passbar baseline --note "why"`';
+  const accept = `accept it with \`passbar baseline${scripted ? ' --scripted' : ''} --note "why"\``;
   const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
   if (overall.baseline === null) return `Read the misses, then fix the harness or the checks, or ${accept}.`;
   if (only(({ change }) => change === 'unresolved')) return 'Read the misses, or raise `confirm` to settle them.';

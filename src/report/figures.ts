@@ -40,6 +40,7 @@ export function dollars(usd: number | null): string {
 }
 
 export function duration(ms: number): string {
+  if (ms < 0.5) return '<1ms';
   if (ms < 999.5) return `${Math.round(ms)}ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
   const seconds = Math.round(ms / 1000);

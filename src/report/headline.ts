@@ -23,11 +23,13 @@ const casesThat = (report: Report, status: string) => {
   return few(ids, 'case') || 'some cases';
 };
 
+export const passing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
+
 const phrases: Record<string, (subjects: string[], report: Report) => string> = {
   flip: (ids) => `${few(ids, 'case')} flipped`,
   reproduced_miss: (ids) => `${few(ids, 'case')} missed a 100% bar`,
   broken_bar: (names) => (names.length > 1 ? `${names.length} bars are broken` : `the ${named(names)} bar is broken`),
-  case_failed: (ids) => `${few(ids, 'case')} failed`,
+  case_failed: (_, report) => passing(report),
   agent_errors: () => 'the agent has more errors than in the baseline',
   stale_baseline: () => 'the baseline is stale',
   weakening: (subjects, { unapproved }) =>
@@ -75,9 +77,9 @@ export const foundNothingToRun = ({ mode, verdict, total }: Report): boolean =>
   mode === 'check' && verdict === 'pass' && total === 0;
 
 function passSummary(report: Report): string {
-  const { approvals, passed, total } = report;
-  if (foundNothingToRun(report)) return approvals.length > 0 ? 'no case to run' : 'no harness file or case changed';
-  return `${whole(passed)} of ${count(total, 'case')} passing`;
+  if (!foundNothingToRun(report)) return passing(report);
+  const caseChanged = report.rows.length > 0 || report.approvals.length > 0;
+  return caseChanged ? 'no case to run' : 'no harness file or case changed';
 }
 
 /** The verdict, and why in a few words. */

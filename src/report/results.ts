@@ -1,5 +1,6 @@
 import type { Group } from '../gate/decision.ts';
-import type { Row } from './report.ts';
+import { count } from './figures.ts';
+import type { Report, Row } from './report.ts';
 
 /** How a result should strike the reader. Each medium has its own colours for these. */
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
@@ -11,12 +12,22 @@ export interface Result {
 
 export const verdictTones = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
 
-export const groupResults: Record<Group['result'], Result> = {
+const groupResults: Record<Group['result'], Result> = {
   pass: { text: 'pass', tone: 'good' },
-  warn: { text: 'under bar, within noise', tone: 'warn' },
+  warn: { text: 'under bar', tone: 'warn' },
   fail: { text: 'fail', tone: 'bad' },
   not_measured: { text: 'not measured', tone: 'quiet' },
 };
+
+/** A category can meet its bar and still hold a flip, so it is never shown as plainly good then. */
+export function groupResult(group: Group, { rows, overall }: Report): Result {
+  const { text, tone } = groupResults[group.result];
+  const within = (row: Row) => group === overall || row.category === group.name;
+  const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;
+  if (flips === 0) return { text, tone };
+  if (tone === 'good') return { text: `pass, but ${count(flips, 'flip')}`, tone: 'warn' };
+  return { text: `${text}, ${count(flips, 'flip')}`, tone };
+}
 
 const statusTones = { pass: 'good', flaky: 'warn', fail: 'bad', error: 'warn', not_run: 'quiet' } as const;
 

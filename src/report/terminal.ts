@@ -5,7 +5,7 @@ import { decimal, dollars, duration, none, outOf, percent, percentRange, points,
 import { headline, named, scriptedNotice } from './headline.ts';
 import { clip, excerpt, oneLine, withoutCommands } from './plain-text.ts';
 import type { Attempt, Report, Row } from './report.ts';
-import { caseResult, groupResults, type Result, verdictTones } from './results.ts';
+import { caseResult, groupResult, type Result, verdictTones } from './results.ts';
 import { effortOf, errorsOf, factsOf } from './run-facts.ts';
 import { type Cell, paint, renderTable, widthOf } from './table.ts';
 import { toolColumns, toolUse } from './tool-use.ts';
@@ -63,7 +63,8 @@ function caseTable({ rows }: Report, { color }: Terminal): string {
   return `${table}\n${paint(color, 'dim', 'Tool calls, tool errors, tokens, cost and time are the agent’s, per attempt.')}`;
 }
 
-function categoryTable({ categories, overall }: Report, { color }: Terminal): string {
+function categoryTable(report: Report, { color }: Terminal): string {
+  const { categories, overall } = report;
   const compared = overall.baseline !== null;
   const right = ['Cases', 'Bar', 'Rate', '95% interval', ...(compared ? ['Baseline', 'Change'] : [])];
   const row = (group: Group): Cell[] => [
@@ -73,7 +74,7 @@ function categoryTable({ categories, overall }: Report, { color }: Terminal): st
     percent(group.rate),
     percentRange(group.interval),
     ...(compared ? [percent(group.baseline), points(group.baseline, group.rate)] : []),
-    resultCell(groupResults[group.result]),
+    resultCell(groupResult(group, report)),
   ];
   return renderTable(['Category', ...right, 'Result'], [...categories, overall].map(row), { color, right });
 }
@@ -81,8 +82,8 @@ function categoryTable({ categories, overall }: Report, { color }: Terminal): st
 function findingBlock(finding: Finding, terminal: Terminal): string {
   const { row, label, blocks, miss } = finding;
   const { color } = terminal;
-  const place = row.source ? `  ${row.source.file}:${row.source.line}` : '';
-  const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)}: ${label}`);
+  const place = row.source ? `${row.source.file}:${row.source.line}` : '';
+  const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
   const answer = miss ? (excerpt(miss.answer, 8, 800) || '(no answer)').split('\n') : [];
   return [
     `${title}  ${paint(color, 'dim', oneLine(place))}`,
@@ -96,7 +97,7 @@ function otherMisses({ rows }: Report, findings: Finding[]): Finding[] {
   const shown = new Set(findings.map(({ row }) => row));
   return rows
     .filter((row) => row.passes < row.runs && !shown.has(row))
-    .map((row) => ({ row, label: caseResult(row).text, blocks: false, miss: typicalMiss(row) }));
+    .map((row) => ({ row, label: row.pass ? 'is flaky' : 'has misses', blocks: false, miss: typicalMiss(row) }));
 }
 
 function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): string[] {
@@ -136,7 +137,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const closing = [
     paint(color, 'bold', paint(color, styles[verdictTones[report.verdict]], wrap('', `${verdict}: ${why}`, terminal))),
     ...listed(reasons, ({ message }) => wrap('  - ', message, terminal)),
-    ...(step ? [wrap('  ', step, terminal)] : []),
+    ...(step ? [wrap('What to do: ', step, terminal)] : []),
     ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
   ];
   const blocks = [

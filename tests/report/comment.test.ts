@@ -12,7 +12,7 @@ test('a blocked pull request reads verdict, what to do, table, then the evidence
     '## ❌ Evals failed: august-total flipped',
     '**What to do:** Fix or revert the change to agent/system.md.',
     '| Category | Bar | Baseline | This pull request | Change | Result |',
-    '| `lookup` | 80% | 100% | **50%** (25–75%) | −50 pts | ❌ fail |',
+    '| `lookup` | 80% | 100% | **50%** (25–75%) | −50 pts | ❌ fail, 1 flip |',
     '0 of 5 passed; the baseline has 12 of 12',
     'broken by agent/system.md: 0 of 5 here, 5 of 5 with that file reverted',
     '`number: 1280`',
@@ -48,6 +48,10 @@ test('a flip that the base commit shares is not blamed on the pull request', () 
   const text = comment(blocked([flip('total', { cause: 'drift', attribution: { base: { passes: 0, runs: 5 } } })]));
   expect(text).toContain('drift, not this change: 0 of 5 here, 0 of 5 on the base commit');
   expect(text).not.toContain('revert');
+});
+
+test('a category that meets its bar gets no green tick while it holds a flip', () => {
+  expect(comment(blocked([flip('note', { category: 'refund' })]))).toMatch(/\| `refund` .*\| ⚠️ pass, but 1 flip \|/);
 });
 
 test('an unresolved case is named in the headline of a pass', () => {

@@ -31,7 +31,7 @@ test('each case has a line, aligned with Chinese text too', () => {
 
 test('a failure shows its criterion beside the answer, and the verdict comes last', () => {
   const text = plain(blocked());
-  expect(text).toMatch(/august-total: flip[^✗]*number: 1280[^✗]*│ They add up to 900\./);
+  expect(text).toMatch(/august-total flipped[^✗]*number: 1280[^✗]*│ They add up to 900\./);
   expect(text.split('\n\n').at(-1)).toMatch(/^Failed: august-total flipped/);
 });
 

@@ -1,7 +1,7 @@
 import type { Group } from '../../gate/decision.ts';
 import { percent, percentRange, points, whole } from '../figures.ts';
 import type { Report } from '../report.ts';
-import { groupResults } from '../results.ts';
+import { groupResult, type Tone } from '../results.ts';
 import { badge, type Child, h, table } from './dom.ts';
 
 /** A mark on a track that runs from 0 to 100%. */
@@ -13,10 +13,10 @@ function mark(kind: string, from: number, to?: number): HTMLElement {
 }
 
 /** The table's other columns hold the same figures, for those who cannot see this one. */
-const track = ({ rate, interval, baseline, bar, result }: Group) =>
+const track = ({ rate, interval, baseline, bar }: Group, tone: Tone) =>
   h(
     'div',
-    { className: `track ${groupResults[result].tone}`, ariaHidden: 'true' },
+    { className: `track ${tone}`, ariaHidden: 'true' },
     interval !== null && mark('interval', ...interval),
     bar !== null && mark('bar', bar),
     baseline !== null && mark('baseline', baseline),
@@ -25,17 +25,18 @@ const track = ({ rate, interval, baseline, bar, result }: Group) =>
 
 const legend = { rate: 'this run', interval: '95% interval', baseline: 'baseline', bar: 'bar' };
 
-export function rateBars({ categories, overall }: Report): Child {
+export function rateBars(report: Report): Child {
+  const { categories, overall } = report;
   const right = ['Cases', 'Bar', 'Baseline', 'This run', 'Change'];
   const row = (group: Group) => [
     group === overall ? h('strong', '', 'Overall') : group.name,
-    track(group),
+    track(group, groupResult(group, report).tone),
     whole(group.cases),
     percent(group.bar),
     percent(group.baseline),
     [h('strong', '', percent(group.rate)), group.interval !== null && h('small', '', percentRange(group.interval))],
     points(group.baseline, group.rate),
-    badge(groupResults[group.result]),
+    badge(groupResult(group, report)),
   ];
   const keys = Object.entries(legend).map(([kind, name]) => h('span', '', h('i', kind), name));
   return [

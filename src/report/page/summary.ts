@@ -17,7 +17,7 @@ export function verdictBanner(report: Report): Child {
   const { findings, reasons, warnings } = findingsOf(report);
   const step = nextStep(report, findings);
   const when = `${report.started.slice(0, 16).replace('T', ' ')} UTC`;
-  const about = [report.mode, report.version, when, effortOf(report)].filter(Boolean);
+  const about = [report.mode, report.version !== report.id && report.version, when, effortOf(report)].filter(Boolean);
   return h(
     'header',
     '',
