@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { getInput } from '@actions/core';
 import { parseShard } from '../flows/sharding.ts';
+import { gitAgrees } from '../git/history.ts';
 import { UsageError } from '../suite/problems.ts';
 
 export type Inputs = Awaited<ReturnType<typeof readInputs>>;
@@ -44,7 +45,15 @@ async function shardReports(root: string): Promise<string[] | undefined> {
   return (await glob(getInput('shards').split(/\s*\n\s*/), { cwd: root, absolute: true, dot: true })).sort();
 }
 
-export async function readInputs(event: string) {
+/** A journal that came with the checkout could hold any attempts that a pull request cares to write. */
+async function mayReuse(root: string, warn: (text: string) => void): Promise<boolean> {
+  if (!flag('reuse')) return false;
+  const committed = await gitAgrees(root, ['ls-files', '--error-unmatch', '.passbar']);
+  if (committed) warn('No attempt was reused, because `.passbar` is committed. Remove it from git.');
+  return !committed;
+}
+
+export async function readInputs(event: string, warn: (text: string) => void) {
   const root = resolve(getInput('working-directory'));
   if (!existsSync(root)) throw badInput('working-directory', 'Name a folder of the checked-out repository.');
   const token = getInput('github-token');
@@ -56,7 +65,7 @@ export async function readInputs(event: string) {
     evals: getInput('evals') || 'evals',
     scripted: flag('scripted'),
     junit: getInput('junit'),
-    reuse: flag('reuse'),
+    reuse: await mayReuse(root, warn),
     shard: getInput('shard') ? parseShard(getInput('shard')) : undefined,
     shards: await shardReports(root),
     pullRequest: getInput('pull-request').replace(/^#/, ''),

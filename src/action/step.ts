@@ -39,7 +39,7 @@ export async function runStep(signal: AbortSignal): Promise<Verdict> {
   let job: Job | undefined;
   let outcome: Outcome;
   try {
-    const inputs = await readInputs(context.eventName);
+    const inputs = await readInputs(context.eventName, warn);
     const { root, evals, scripted, token } = inputs;
     const session = sessionAt({ root, evals, scripted, env, signal, log });
     const run = describeRun(await projectPrefix(root).catch(() => ''), session.evals);
