@@ -1,0 +1,29 @@
+name: Drift
+
+on:
+  schedule:
+    - cron: "23 3 * * *" # off the hour, when GitHub drops fewer runs
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: drift
+
+jobs:
+  drift:
+    name: drift
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write # the history branch
+      issues: write # the alert
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0 # to name the harness commits since the last good night
+          persist-credentials: false
+      - uses: ./
+        with:
+          mode: drift
+          scripted: true
