@@ -2,10 +2,11 @@ import { resolve } from 'node:path';
 import { check as checkFlow } from './flows/check.ts';
 import { compare as compareFlow } from './flows/compare.ts';
 import { run as runFlow } from './flows/run.ts';
-import { type Progress, type Session, sessionAt } from './flows/session.ts';
+import { type Session, sessionAt } from './flows/session.ts';
 import type { Comparable, Comparison } from './gate/compare.ts';
 import { mergeBase } from './git/base.ts';
 import type { Filters, Report } from './report/report.ts';
+import type { Progress } from './runner/progress.ts';
 
 export type { ToolCall, Transcript } from './agents/transcript.ts';
 export type {

@@ -27,8 +27,12 @@ export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exi
   };
   // A reader that leaves early, such as `head`, must not change the exit code.
   for (const stream of [stdout, stderr]) stream.on('error', () => {});
-  // The first signal ends the run with what it has. A second one finds no handler, and ends the process.
-  for (const signal of ['SIGINT', 'SIGTERM']) host.once(signal, () => cancel.abort());
+  // A signal ends the run with what it has. npm passes Ctrl-C on, so only a later one means "leave now".
+  const onSignal = () => {
+    cancel.abort();
+    setTimeout(() => host.once('SIGINT', () => host.exit(exitCodes.inconclusive)), 1000).unref();
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) host.on(signal, onSignal);
 
   const cli: Cli & { exitCode: number } = {
     exitCode: 0,

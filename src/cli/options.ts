@@ -7,7 +7,7 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 to 999999.');
 }
 
-const repeatable = (flags: string, description: string) =>
+export const repeatable = (flags: string, description: string) =>
   new Option(flags, `${description}; may be repeated`).argParser((value, earlier: string[] = []) => [
     ...earlier,
     value,

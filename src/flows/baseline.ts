@@ -47,7 +47,7 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
 
   const report = options.from
     ? await earlierMeasurement(options.from, casesToRecord(suite, before, options))
-    : await measureForBaseline(session, suite, before, options);
+    : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : options);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
   if (!full) requireSameModels(report.scripted, before, suite.dir);

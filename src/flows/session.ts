@@ -1,14 +1,8 @@
 import { relative, resolve, sep } from 'node:path';
 import type { Environment } from '../agents/agent.ts';
+import type { Progress } from '../runner/progress.ts';
 
-export interface Progress {
-  done: number;
-  /** Grows as confirmation asks for more. */
-  total: number;
-  failed: number;
-  errors: number;
-  usd: number | null;
-}
+export type { Progress };
 
 /** Where a flow's remarks go. Their text may be a user's or a model's, so the entry makes it harmless. */
 export interface Log {

@@ -6,13 +6,13 @@ import { needsDiff, needsJudge } from '../grading/needs.ts';
 import type { JournalEntry } from '../report/report.ts';
 import { type Ending, summarize } from '../report/summarize.ts';
 import { promptFor } from '../suite/prompt.ts';
-import type { Case, Config } from '../suite/suite.ts';
+import type { Case, Suite } from '../suite/suite.ts';
 import type { Graders } from './graders.ts';
 import type { Stop } from './stop.ts';
 import type { Subject } from './subject.ts';
 
 interface Shared {
-  config: Config;
+  suite: Suite;
   env: Environment;
   graders: Graders;
   stop: Stop;
@@ -22,7 +22,8 @@ export type Result = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'g
 
 /** Runs and grades one attempt in a workspace of its own. The agent and the grading each have their own time. */
 export async function makeAttempt(shared: Shared, subject: Subject, testCase: Case, number: number): Promise<Result> {
-  const { config, env, graders, stop } = shared;
+  const { suite, env, graders, stop } = shared;
+  const { config } = suite;
   const { definition } = subject;
   const agent = await subject.agent();
   const harness = await subject.harness();
@@ -59,6 +60,7 @@ export async function makeAttempt(shared: Shared, subject: Subject, testCase: Ca
           attempt: number,
           signal,
           env,
+          project: { root: suite.root, suiteDir: suite.dir },
           judge: graders.judge,
           callModule: (file, argument) => graders.callModule(file, argument, signal, secret),
         }),

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { AttemptLost, RunStopped } from '../agents/agent.ts';
-import type { Progress, Session } from '../flows/session.ts';
+import type { Session } from '../flows/session.ts';
 import type { Reason } from '../gate/decision.ts';
 import { barOf } from '../gate/policy.ts';
 import { needsJudge } from '../grading/needs.ts';
@@ -13,6 +13,7 @@ import { Meter } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
 import { Journal } from './journal.ts';
 import type { Harness, Measurement, Runner } from './measurement.ts';
+import type { Progress } from './progress.ts';
 import { redactor } from './redact.ts';
 import { attemptKey, type Recall } from './reuse.ts';
 import { Rounds } from './rounds.ts';
@@ -128,7 +129,7 @@ export class Run implements Runner {
   }
 
   async #attempt(subject: Subject, testCase: Case, number: number): Promise<Result> {
-    const shared = { config: this.#suite.config, env: this.#session.env, graders: this.#graders, stop: this.#stop };
+    const shared = { suite: this.#suite, env: this.#session.env, graders: this.#graders, stop: this.#stop };
     try {
       return await makeAttempt(shared, subject, testCase, number);
     } catch (error) {

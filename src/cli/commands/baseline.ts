@@ -51,7 +51,11 @@ export const addBaseline: AddCommand = (program, cli) => {
 export async function recordAndShow(cli: Cli, session: Session, options: BaselineOptions, out?: string) {
   const { recordBaseline } = await import('../../flows/baseline.ts');
   const { report, before, after, weakenings, written } = await recordBaseline(session, options);
-  if (!after) return cli.finish(report, { out });
+  if (!after) {
+    await cli.finish(report, { out });
+    if (report.reasons[0]?.code === 'holdouts_unopened') cli.warn('To record without them, pass --skip-holdouts.');
+    return;
+  }
 
   const { renderBaselineChange } = await import('../../report/baseline-change.ts');
   const { formatReport } = await import('../../runner/reports.ts');

@@ -52,9 +52,7 @@ export async function measureForBaseline(
   const cases = [...tuned, ...(holdouts?.cases ?? [])];
   const locked = holdouts?.problem;
   // Anyone may add a hold-out, so a new one that cannot be opened waits for the key's holder.
-  const findings = options.onlyNew
-    ? { warnings: locked && [locked] }
-    : { gaps: locked && [{ ...locked, message: `${locked.message} To record without them, pass --skip-holdouts.` }] };
+  const findings = options.onlyNew ? { warnings: locked && [locked] } : { gaps: locked && [locked] };
 
   return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, mine) => {
     const own = cases.filter(({ id }) => mine?.has(id) ?? true);

@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { toy } from '../support/toy.ts';
+
+test('a baseline holds its totals, policy and one sorted line for each case', async () => {
+  const repo = toy({ cases: ['b', { id: 'a', category: 'tone' }, 'c'], plan: { b: [1], c: 'wrong' } });
+  await repo.succeed(['baseline']);
+  expect(repo.baseline()).toMatchObject({
+    format: 1,
+    scripted: false,
+    overall: '2/3',
+    by_category: { basic: '1/2', tone: '1/1' },
+    models: { toy: ['claude-sonnet-5-6'] },
+    per_attempt: { tokens: 1100, usd: 0.003 },
+    policy: { runs: 3, agents: { toy: { type: 'module', harness: ['agent/**'] } } },
+    approvals: [],
+  });
+  const lines = repo
+    .read('evals/baseline.json')
+    .split('\n')
+    .filter((line) => line.includes('"passes"'));
+  expect(lines.map((line) => /"(\w)": \{ "passes": (\d+), "runs": 12, .* \}/.exec(line).slice(1).join())).toEqual([
+    'a,12',
+    'b,11',
+    'c,0',
+  ]);
+  expect((await repo.cli(['run'])).stderr).toMatch(/9 attempts of 3 cases\. Estimate: .*\$0\.027/);
+});
+
+test('a first baseline under its bars needs a note', async () => {
+  const repo = toy({ plan: { a: 'wrong' }, config: { bars: { overall: '90%' } } });
+  expect((await repo.cli(['baseline', '--note', '  '])).code).toBe(1);
+  expect(repo.has('evals/baseline.json')).toBe(false);
+});
+
+test('a refused measurement is kept, and the command that is printed records it with no model call', async () => {
+  const repo = await toy().branch();
+  repo.plan({ a: [1, 2] });
+  const refused = await repo.cli(['baseline']);
+  expect(refused.code).toBe(1);
+  const [, from] = /--from (\S+)/.exec(refused.stderr);
+  repo.calls();
+  repo.git('config', 'user.name', 'maintainer');
+  await repo.succeed(['baseline', '--from', from, '--note', 'Cheaper model.']);
+  expect(repo.calls()).toEqual([]);
+  expect(repo.baseline().approvals).toMatchObject([
+    {
+      by: 'maintainer',
+      note: 'Cheaper model.',
+      accepted: [{ kind: 'lower_rate', subject: 'a', before: '12/12', after: '10/12' }],
+    },
+  ]);
+
+  repo.setCase('a', { prompt: 'Another question.' });
+  const outdated = await repo.cli(['baseline', '--from', from, '--note', 'Again.']);
+  expect(outdated.code).toBe(2);
+  expect(outdated.stderr).toContain('Case a has changed');
+});
+
+test('an incomplete measurement is never recorded, from a report either', async () => {
+  const repo = toy({ plan: { b: 'crash' } });
+  const { code, out } = await repo.report(['baseline', '--note', 'Anyway.']);
+  expect(code).toBe(3);
+  expect((await repo.cli(['baseline', '--from', out, '--note', 'Anyway.'])).code).toBe(3);
+  expect(repo.has('evals/baseline.json')).toBe(false);
+});
+
+test('--new measures only new cases and adds only their lines, so two such branches merge', async () => {
+  const repo = await toy({ cases: ['b', 'd', 'f'] }).branch();
+  repo.setCase('c');
+  await repo.succeed(['baseline', '--new']);
+  expect(new Set(repo.calls().map((call) => call[0]))).toEqual(new Set(['c']));
+  expect(repo.git('diff', '--numstat', 'evals/baseline.json')).toMatch(/^1\t0/);
+  repo.commit();
+  repo.git('switch', '-q', 'main');
+  repo.setCase('e');
+  await repo.succeed(['baseline', '--new']);
+  repo.commit();
+  repo.git('merge', '-q', 'change');
+  expect(Object.keys(repo.baseline().cases)).toEqual(['b', 'c', 'd', 'e', 'f']);
+  expect((await repo.cli(['check'])).code).toBe(0);
+});
+
+test('--resolve settles a conflict by case id, and keeps the approvals of both sides', async () => {
+  const repo = await toy().branch();
+  repo.setCase('y');
+  repo.plan({ a: [1] });
+  await repo.succeed(['baseline', '--note', 'Ours.']);
+  repo.commit();
+  repo.git('switch', '-q', 'main');
+  repo.setCase('z');
+  repo.write({ 'evals/cases/b.json': null });
+  await repo.succeed(['baseline', '--note', 'Theirs.']);
+  repo.commit();
+  repo.git('switch', '-q', 'change');
+  expect((await repo.cli(['baseline', '--resolve'])).code).toBe(2);
+  expect(() => repo.git('merge', 'main')).toThrow();
+  expect((await repo.cli(['check'])).stderr).toContain('passbar baseline --resolve');
+
+  repo.calls();
+  await repo.succeed(['baseline', '--resolve']);
+  expect(repo.calls()).toEqual([]);
+  const { cases, approvals } = repo.baseline();
+  expect(Object.entries(cases).map(([id, { passes }]) => `${id} ${passes}`)).toEqual(['a 11', 'c 12', 'y 12', 'z 12']);
+  expect(approvals.map(({ note }) => note)).toEqual(['Ours.', 'Theirs.']);
+  repo.commit('merge');
+  expect((await repo.check()).code).toBe(0);
+});

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+
+const rows = (...all) => ({ rows: all.map(([id, pass, score = Number(pass)]) => ({ id, pass, score })) });
+const compare = (a, b) => project({ 'a.json': a, 'b.json': b }).cli(['compare', 'a.json', 'b.json']);
+
+test('rows are aligned by id, and a pass that became a fail is named on stderr', async () => {
+  const { code, stdout, stderr } = await compare(
+    rows(['x', true], [7, false, 0.25]),
+    rows(['7', true], ['x', false, 0.5]),
+  );
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/x .* -0\.50/);
+  expect(stdout).toMatch(/7 .*fixed.* \+0\.75/);
+  expect(stderr).toBe('1 case regressed from pass to fail:\n  x went from pass to fail.\n');
+});
+
+test.each([
+  ['a lower score that still passes, and a new failing row', rows(['x', true, 0.8], ['y', false]), 0],
+  ['a row that was not measured', rows(['x', null, null]), 3],
+  ['a row that is gone', rows(['y', true]), 3],
+  ['a repeated id', rows(['x', true], ['x', false]), 2],
+  ['no rows', rows(), 2],
+  ['a row with no `pass`', { rows: [{ id: 'x', score: 1 }] }, 2],
+  ['a file that is not JSON', '{"rows": [', 2],
+  ['a file saved with a byte-order mark', `\uFEFF${JSON.stringify(rows(['x', true]))}\r\n`, 0],
+  ['a scripted report beside a live one', { scripted: true, ...rows(['x', true]) }, 2],
+])('%s', async (_, after, code) => {
+  expect((await compare({ scripted: false, ...rows(['x', true]) }, after)).code).toBe(code);
+});
