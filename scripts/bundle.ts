@@ -1,30 +1,35 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
-
-const entries = {
-  action: 'src/action/main.ts',
-  cli: 'src/cli/main.ts',
-  index: 'src/index.ts',
-  host: 'src/agents/host/main.ts',
-  reaper: 'src/agents/reaper/main.ts',
-};
+import { publishedSchemas } from '../src/suite/schema/published.ts';
+import { writeWhole } from '../src/suite/stored.ts';
+import { licensesOf } from './licenses.ts';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+
+const { metafile } = await build({
+  entryPoints: {
+    action: 'src/action/main.ts',
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    host: 'src/agents/host/main.ts',
+    reaper: 'src/agents/reaper/main.ts',
+  },
   outdir: 'dist',
   // Chunks sit beside the entries, so that `new URL('./host.js', import.meta.url)` holds in any of them.
   chunkNames: 'chunk-[hash]',
   bundle: true,
   splitting: true,
+  minify: true,
   preserveSymlinks: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   banner: {
-    js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
+    js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",
   },
-  logLevel: 'warning',
+  alias: { 'when-exit': './scripts/when-exit.ts' },
+  legalComments: 'none',
+  metafile: true,
 });
 
 await build({
@@ -33,5 +38,9 @@ await build({
   bundle: true,
   minify: true,
   target: 'es2023',
-  logLevel: 'warning',
 });
+
+await writeWhole('dist/licenses.txt', licensesOf(Object.keys(metafile.inputs)));
+for (const [name, schema] of Object.entries(publishedSchemas)) {
+  await writeWhole(`dist/schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
+}
