@@ -1,3 +1,4 @@
+import { UsageError } from '../suite/problems.ts';
 import { type AgentContext, type Endpoint, RunStopped } from './agent.ts';
 import { withoutCredentials } from './environment.ts';
 
@@ -14,5 +15,10 @@ export function liveEndpoint(access: ModelAccess, { name, env }: AgentContext): 
   // A pull request can edit `api_key_env` and `base_url`, so together they must not send the GitHub token anywhere.
   const apiKey = withoutCredentials(env)[keyVariable(access)]?.trim() || token?.trim();
   if (!apiKey) throw new RunStopped('missing_key', `There is no model key for ${name}: set ${keyVariable(access)}.`);
-  return { apiKey, baseUrl: access.base_url ?? (env.ANTHROPIC_BASE_URL?.trim() || undefined) };
+  const baseUrl = access.base_url ?? (env.ANTHROPIC_BASE_URL?.trim() || undefined);
+  if (!baseUrl || (/^https?:/i.test(baseUrl) && URL.canParse(baseUrl))) return { apiKey, baseUrl };
+  throw new UsageError({
+    message: `The base URL of ${name}, ${JSON.stringify(baseUrl)}, is not an http or https URL.`,
+    fix: `Correct ${access.base_url ? '`base_url`' : 'ANTHROPIC_BASE_URL'}, as in https://api.anthropic.com.`,
+  });
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
 import { manyCases, okCases, runAgainst } from './anthropic-project.ts';
 
 test('429 on a fifth of requests loses nothing', async () => {
@@ -74,4 +75,11 @@ test('the key comes from api_key_env, which cannot name the GitHub token', async
 
   const token = await runAgainst(() => 'ok', { agent: { api_key_env: 'GITHUB_TOKEN' }, env });
   expect([token.code, token.report.reasons[0].code, token.requests]).toEqual([3, 'missing_key', []]);
+});
+
+test('a base URL with no scheme is bad usage, not a fault to retry', async () => {
+  const agents = { helper: { type: 'anthropic', model: 'any', base_url: 'localhost:1' } };
+  const repo = project({ 'evals/passbar.yaml': { agents }, 'evals/cases/all.json': okCases('one') });
+  const { code, stderr } = await repo.cli(['run'], { env: { ANTHROPIC_API_KEY: 'dummy-key' } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('"localhost:1"')]);
 });

@@ -52,6 +52,19 @@ test('concurrent attempts each have fresh tools, whose end state reaches the ver
   expect([code, report.rows.map(({ passes }) => passes)]).toEqual([0, [3, 3]]);
 });
 
+test('a tool that ends its process is an error of that case alone, and what the model cost is counted', async () => {
+  const quitting = `export default ({ caseId }) => [
+    { name: 'add', input_schema: { type: 'object' }, run: () => (caseId === 'culprit' ? process.exit(0) : 'added') },
+  ];`;
+  const { code, rows } = await runAgainst(
+    ({ body }) => (body.messages.length === 1 ? { tool_calls: [add('tea')] } : 'ok'),
+    { agent: { tools: 'tools.mjs' }, files: { 'tools.mjs': quitting }, cases: okCases('bystander', 'culprit') },
+  );
+  expect([code, rows.culprit.status, rows.bystander.status, rows.bystander.errors]).toEqual([3, 'error', 'pass', 0]);
+  expect(rows.culprit.attempts[0].reason).toContain('tools.mjs exited with code 0');
+  expect(rows.culprit.attempts[0].usd).toBeGreaterThan(0);
+});
+
 test('only a finished reply can pass, and one that was cut short runs no tool', async () => {
   const outcomes = {
     end_turn: 'pass',

@@ -34,6 +34,33 @@ test.each([
   expect(rows.one.attempts[0]).toMatchObject({ tokens: 0, usd: null });
 });
 
+test('a TypeScript module imports its neighbours as tsc would', async () => {
+  const source = "import { o } from '@/o.js'; import { k } from './lib/k'; export default () => o + k;";
+  const files = {
+    'tsconfig.json': { compilerOptions: { paths: { '@/*': ['./lib/*'] } } },
+    'lib/o.ts': 'export const o: string = await Promise.resolve("o");',
+    'lib/k.ts': 'export const k: string = "k";',
+  };
+  const { rows } = await moduleProject(source, { file: 'agent.ts', files }).run();
+  expect(rows.one.attempts[0]).toMatchObject({ reason: '', answer: 'ok' });
+});
+
+test('what a module prints on a hold-out is dropped, even after the attempt', async () => {
+  const source = `import { writeSync } from 'node:fs';
+  const seen = [];
+  export default ({ prompt }) => {
+    writeSync(2, seen.concat(prompt).join() + '\\n');
+    seen.push(prompt);
+    return 'ok';
+  };`;
+  const files = { 'evals/holdouts/a.json': okCases('kept-secret') };
+  const repo = moduleProject(source, { files, cases: okCases('in-the-open'), config: { baseline_runs: 2 } });
+  const { code, stdout, stderr } = await repo.cli(['baseline']);
+  expect([code, Object.keys(repo.json('evals/baseline.json').holdouts).length]).toEqual([0, 1]);
+  expect(stderr).toContain('in-the-open');
+  expect(stdout + stderr).not.toContain('kept-secret');
+});
+
 test('a module sees neither the GitHub token nor the hold-out key, and what it prints stays off stdout', async () => {
   const repo = moduleProject(`export default () => {
     console.log('thinking aloud');
@@ -50,6 +77,7 @@ test.each([
   ['throws', 'throw new RangeError("out of tea")', 'RangeError: out of tea (agent.mjs:2)'],
   ['exits with 0', 'process.exit(0)', 'exited with code 0'],
   ['leaves a rejection unhandled', 'Promise.reject(new Error("too late"))', 'too late'],
+  ['returns too much', 'return "x".repeat(2 ** 25)', 'over 32 MB'],
   ['never returns', 'await new Promise(() => {})', /time/i],
   ['blocks its process', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', /time/i],
 ])('a module that %s is an error of that case alone', async (_, misdeed, reason) => {

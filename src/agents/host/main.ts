@@ -2,6 +2,7 @@ import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import { outputLimit } from '../process.ts';
 import { type Answer, type Question, type Task, toJson } from './protocol.ts';
 import { openToolbox, type Toolbox } from './toolbox.ts';
 
@@ -32,7 +33,7 @@ function describe(error: unknown): string {
 async function importFile(path: string) {
   if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
   const { createJiti } = await import('jiti/static');
-  return createJiti(path, { fsCache: false }).import(path);
+  return createJiti(path, { fsCache: false, tsconfigPaths: true }).import(path);
 }
 
 async function load(file: string) {
@@ -72,6 +73,7 @@ async function perform(task: Task, id: number): Promise<unknown> {
 process.on('message', async ({ id, visit, task }: Question) => {
   try {
     const json = toJson(await perform(task, visit));
+    if (json && json.length > outputLimit) throw new RangeError(`its result is over ${outputLimit / 2 ** 20} MB`);
     // A rejection that the task left unhandled ends the process first, and so counts against it.
     await setImmediate();
     send?.({ id, json });

@@ -1,0 +1,27 @@
+import { setImmediate } from 'node:timers/promises';
+import { APIError } from '@anthropic-ai/sdk';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { retrier } from '../../src/agents/anthropic/retries.ts';
+
+const refusal = () => Promise.reject(APIError.generate(429, {}, 'slow down', new Headers({ 'retry-after': '30' })));
+
+/** Sends one request for each reply, in turn, and says whether one more then goes out at once. */
+async function sendsAfter(replies) {
+  const retrying = retrier({ name: 'helper', model: 'any', keyVariable: 'KEY' });
+  const next = vi.fn();
+  for (const send of [...replies, next]) {
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
+    retrying(send, stop.signal).catch(() => {});
+    await setImmediate();
+  }
+  return next.mock.calls.length > 0;
+}
+
+test('refusals between successes hold up nobody else', async () => {
+  expect(await sendsAfter([...Array(9).fill(refusal), async () => 'ok', ...Array(9).fill(refusal)])).toBe(true);
+});
+
+test('once the API refuses everything, new requests wait too', async () => {
+  expect(await sendsAfter(Array(10).fill(refusal))).toBe(false);
+});
