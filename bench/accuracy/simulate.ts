@@ -2,7 +2,9 @@ import { decide } from '../../src/gate/decide.ts';
 import type { GateCase } from '../../src/gate/decision.ts';
 import type { Rules } from '../../src/gate/policy.ts';
 import { noAttempts, type Tally } from '../../src/gate/tally.ts';
-import { binomial, type Random } from '../random.ts';
+import { binomial, type Random, seeded } from '../random.ts';
+import type { Shape } from '../suites.ts';
+import type { Change } from './scenarios.ts';
 
 /** Cases with these true pass rates, dealt in turn into five categories, and a fresh baseline of them. */
 export const record = (random: Random, rates: number[], rules: Rules): GateCase[] =>
@@ -26,4 +28,18 @@ export function pullRequest(random: Random, cases: GateCase[], rates: number[], 
       attempts += count;
     }
   }
+}
+
+/** So many pull requests, each with a freshly drawn suite and baseline. */
+export function simulate(shape: Shape, change: Change, pullRequests: number, rules: Rules, seed: number) {
+  const random = seeded(seed);
+  const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0 };
+  for (let done = 0; done < pullRequests; done++) {
+    const rates = shape(random);
+    const { decision, attempts } = pullRequest(random, record(random, rates, rules), change(rates, random), rules);
+    outcome.blocked += Number(decision.verdict !== 'pass');
+    outcome.unresolved += Number(decision.warnings.some(({ code }) => code === 'unresolved'));
+    outcome.attemptsPerCase += attempts / rates.length / pullRequests;
+  }
+  return outcome;
 }

@@ -62,7 +62,7 @@ function attributionOf({ counts, like, short }: Trial, dependencies: string | un
   const unknown = (note: string): Attribution => ({ cause: 'unknown', ...base, note });
   if (like === 'before') return { cause: 'pr', ...base };
   if (short === 'errors') return unknown('Attempts on the base commit ended in errors.');
-  if (short === 'stopped') return unknown('The run stopped before the base commit was measured.');
+  if (short) return unknown("The base commit's agent could not be started, or the run ended first.");
   if (!like) return unknown('The base commit neither clearly passes nor clearly fails.');
   if (dependencies) return unknown(`The base commit ran with this change's dependencies, and ${dependencies} changed.`);
   return { cause: 'drift', ...base };

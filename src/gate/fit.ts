@@ -1,4 +1,5 @@
-import { type Beta, missChances, missesOf, prior, sum } from './surprise.ts';
+import { sum } from './spread.ts';
+import { type Beta, missChances, missesOf, prior } from './surprise.ts';
 import type { Counts } from './tally.ts';
 
 /** From 1/64 to 64. */

@@ -3,8 +3,9 @@ import { fitRates } from './fit.ts';
 import { byCategory } from './groups.ts';
 import { interval } from './interval.ts';
 import { barOf, type Rules } from './policy.ts';
+import { sum } from './spread.ts';
 import { flipThreshold, isReproduced, type Standing, standingOf } from './standing.ts';
-import { type Beta, missChances, missesOf, missTail, sum, updated } from './surprise.ts';
+import { type Beta, missChances, missesOf, missTail, updated } from './surprise.ts';
 import { type Counts, isPassing, meanRate, noAttempts } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
@@ -99,6 +100,7 @@ function barRisks(cases: Recorded[], rates: Beta, rules: Rules): number[] {
     const beliefs = members.map(({ baseline }) => updated(rates, baseline));
     return missTail(beliefs, rules.runs, Math.floor(runs * (1 - (bar ?? rate)) + 1e-9) + 1);
   };
+  if (cases.length === 0) return [];
   const categories = byCategory(cases);
   return [
     riskOf(cases, rules.bars.overall, thresholds.overall.convict),

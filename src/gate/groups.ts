@@ -1,7 +1,7 @@
 import type { Decision, GateCase, GateInput, Group } from './decision.ts';
 import { interval } from './interval.ts';
 import { barOf } from './policy.ts';
-import { sum } from './surprise.ts';
+import { sum } from './spread.ts';
 import { isUnder, meanRate, noAttempts, type Tally } from './tally.ts';
 
 type Member = GateCase & { tally: Tally };

@@ -1,6 +1,7 @@
 import type { Group, Reason } from './decision.ts';
+import { sum } from './spread.ts';
 import type { Standing } from './standing.ts';
-import { missesOf, type Sample, sum } from './surprise.ts';
+import { missesOf, type Sample } from './surprise.ts';
 import type { Counts } from './tally.ts';
 
 export const kOfN = ({ passes, runs }: Counts): string => `${passes} of ${runs}`;

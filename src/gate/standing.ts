@@ -1,6 +1,7 @@
 import type { GateCase } from './decision.ts';
 import { barOf, type Rules } from './policy.ts';
-import { caseSurprise, expectedRate, missesOf, type Sample, sum } from './surprise.ts';
+import { sum } from './spread.ts';
+import { caseSurprise, expectedRate, missesOf, type Sample } from './surprise.ts';
 import { type Counts, isPassing, type Tally } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
@@ -41,7 +42,7 @@ export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, thres
 
 function findingOf({ before, now }: Sample, rules: Rules, threshold: number): Standing['finding'] {
   if (rules.confirm === 0) return isPassing(now) ? 'clear' : 'flip';
-  const lead = missesOf(before) === 0 ? thresholds.lead.spotless : thresholds.lead.usual;
+  const lead = before.passes / before.runs >= thresholds.solid.rate ? thresholds.solid.lead : thresholds.lead;
   if (now.passes === now.runs || now.passes - missesOf(now) >= lead) return 'clear';
 
   const cap = capOf(rules);

@@ -6,8 +6,10 @@ export const thresholds = {
   early: 0.05,
   /** A flip is never believed before this many further attempts. */
   recheck: 2,
-  /** A suspect is cleared once its passes lead its misses by this many: more if its baseline never missed. */
-  lead: { usual: 3, spotless: 5 },
+  /** A suspect is cleared once its passes lead its misses by this many. */
+  lead: 3,
+  /** A case that passed this often in the baseline has more to lose, and needs a longer lead. */
+  solid: { rate: 0.9, lead: 5 },
   /** It is also cleared once it can no longer flip, unless its surprise is under this. */
   ordinary: 0.05,
   /** The further attempts that a miss earns where the bar is 100%. */
