@@ -17,6 +17,7 @@ const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
 const unfolded = 5;
 
 const marked = ({ text, tone }: Result) => `${marks[tone]} ${text}`;
+const subjectOf = ({ mode }: Report) => (mode === 'check' ? 'This pull request' : 'This run');
 const name = (text: string) => md.code(clip(text, 120));
 
 /** Renders the first `most` items, and says how many that leaves out. */
@@ -49,7 +50,7 @@ function opening(report: Report): md.Block[] {
 
 function categoryTable(report: Report, most: number): md.Block[] {
   const { categories, overall } = report;
-  const right = ['Bar', 'Baseline', 'This pull request', 'Change'];
+  const right = ['Bar', 'Baseline', subjectOf(report), 'Change'];
   const row = (group: Group) => [
     group === overall ? md.strong('Overall') : name(group.name),
     percent(group.bar),
@@ -70,7 +71,7 @@ function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
     md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
     md.list([
       countsOf(row),
-      ...(cause ? [clip(cause, 600)] : []),
+      ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
       ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
     ]),
     ...(miss ? [md.codeBlock(excerpt(miss.answer, 8, 600) || '(no answer)')] : []),
@@ -98,8 +99,8 @@ function approvalSections({ approvals, unapproved }: Report, most: number): md.B
   ];
 }
 
-function caseTable(rows: Row[]): md.Block {
-  const right = ['Baseline', 'This pull request'];
+function caseTable(report: Report, rows: Row[]): md.Block {
+  const right = ['Baseline', subjectOf(report)];
   const cells = (row: Row) => {
     const miss = typicalMiss(row);
     return [name(row.id), row.baseline ? outOf(row.baseline) : none, outOf(row), miss ? missed(miss, 200) : none];
@@ -112,7 +113,10 @@ function foldedSections(report: Report, findings: Finding[], most: number): md.B
   const others = report.rows.filter((row) => !told.has(row));
   const cases = (adjective: string, keep: (row: Row) => boolean) => {
     const rows = others.filter(keep);
-    return folded(count(rows.length, `${adjective} case`), upTo(most, rows, 'case', caseTable));
+    return folded(
+      count(rows.length, `${adjective} case`),
+      upTo(most, rows, 'case', (shown) => caseTable(report, shown)),
+    );
   };
   const errored = report.rows.filter(({ errors }) => errors > 0);
   const errorList = (rows: Row[]) => md.list(rows.map((row) => [name(row.id), `: ${clip(errorsOf(row) ?? '', 300)}`]));
@@ -154,8 +158,10 @@ function body(report: Report, most: number): md.Block[] {
   const { findings, reasons, warnings } = findingsOf(report);
   const step = nextStep(report, findings);
   const measured = report.rows.some(({ attempts }) => attempts.length > 0);
+  // Beside a flip, a broken bar is its consequence, and the table has the same figures.
+  const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;
   return [
-    ...upTo(Math.min(most, 10), reasons, 'reason', messages),
+    ...upTo(Math.min(most, 10), leading, 'reason', messages),
     ...(step ? [md.paragraph(md.strong('What to do:'), ` ${step}`)] : []),
     ...(measured ? categoryTable(report, most) : []),
     ...findingSections(findings, most),

@@ -95,7 +95,7 @@ export function headline(report: Report): { verdict: string; why: string } {
     .filter(({ code }) => code !== 'unresolved')
     .map((each) => (each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each));
   const parts = [
-    verdict === 'pass' ? passSummary(report) : series(summarise(report, settled)),
+    ...(verdict === 'pass' ? [passSummary(report)] : summarise(report, settled)),
     unresolved.length > 0 && `${named(unresolved)} unresolved`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
   ];

@@ -21,6 +21,7 @@ const groupResults: Record<Group['result'], Result> = {
 
 /** A category can meet its bar and still hold a flip, so it is never shown as plainly good then. */
 export function groupResult(group: Group, { rows, overall }: Report): Result {
+  if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
   const { text, tone } = groupResults[group.result];
   const within = (row: Row) => group === overall || row.category === group.name;
   const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;

@@ -49,6 +49,12 @@ test('sentences wrap to the width, and colour changes nothing else', () => {
   expect(stripVTControlCharacters(colored)).toBe(plain(shown, 100));
 });
 
+test('a category with nothing to be held to is not said to pass', () => {
+  const shown = report();
+  Object.assign(shown.categories[0], { bar: null, baseline: null, rate: 0 });
+  expect(plain(shown)).toMatch(/^lookup .* no bar$/m);
+});
+
 test('one attempt of unknown price makes its case’s cost unknown', () => {
   const attempts = [attempt(1, 'pass'), attempt(2, 'pass', { usd: null })];
   expect(plain(report({ rows: [row('total', 'pp', { attempts })] })).split('\n')[1]).toContain('unknown');

@@ -56,7 +56,7 @@ function otherSide(entries: JournalEntry[]): Child {
   return entries.length > 0 && show();
 }
 
-export function caseDialog({ rows }: Report): { dialog: HTMLDialogElement; open: OpenCase } {
+export function caseDialog({ rows, scripted }: Report): { dialog: HTMLDialogElement; open: OpenCase } {
   const dialog = h('dialog', { ariaLabel: 'Transcripts' });
   dialog.onclick = ({ target }) => {
     if (target === dialog) dialog.close();
@@ -65,7 +65,12 @@ export function caseDialog({ rows }: Report): { dialog: HTMLDialogElement; open:
     const entries = readData<JournalEntry[]>(`entries-${rows.indexOf(row)}`);
     const head = entries.filter(({ harness }) => harness === 'head');
     const other = otherSide(entries.filter(({ harness }) => harness !== 'head'));
-    const about = [row.category, row.agent, row.source && `${row.source.file}:${row.source.line}`];
+    const about = [
+      row.category,
+      row.agent && `agent ${row.agent}`,
+      row.source && `${row.source.file}:${row.source.line}`,
+      scripted && 'scripted',
+    ];
     const prompt = entries[0]?.prompt;
     const own = side(other ? 'This change' : 'Attempts', row.attempts, head, attempt);
     dialog.className = other ? 'wide' : '';

@@ -57,7 +57,7 @@ export function findingCards(report: Report, open: OpenCase): Child {
   const rest = findings.length - mostCards;
   return [
     findings.slice(0, mostCards).map(card),
-    rest > 0 && h('p', 'quiet', `The list below starts with these and ${count(rest, 'more case')}.`),
+    rest > 0 && h('p', 'quiet', `… and ${count(rest, 'more case')}, listed below.`),
   ];
 }
 
