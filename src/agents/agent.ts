@@ -1,6 +1,9 @@
 import type { ErrorSource } from '../gate/tally.ts';
 import type { Price } from '../suite/suite.ts';
 import type { Transcript, WorkspaceDiff } from './transcript.ts';
+import type { Endpoint } from './user-code.ts';
+
+export type { Endpoint };
 
 export type Environment = Record<string, string | undefined>;
 
@@ -31,12 +34,6 @@ export interface Agent {
   /** Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
   attempt(request: AttemptRequest): Promise<Transcript>;
   close(): Promise<void>;
-}
-
-/** Where a model is reached. */
-export interface Endpoint {
-  baseUrl?: string;
-  apiKey: string;
 }
 
 export interface AgentContext {

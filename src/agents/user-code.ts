@@ -1,6 +1,4 @@
-import type { VerifierInput, VerifierResult } from '../grading/verify.ts';
-import type { Endpoint } from './agent.ts';
-import type { Message, ToolCall, Usage } from './transcript.ts';
+import type { Message, ToolCall, Transcript, Usage } from './transcript.ts';
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -29,6 +27,12 @@ export interface Tool {
  * `state`, a value or a function that gives one, is read when the attempt ends and handed to verifiers.
  */
 export type ToolsFactory = (attempt: AttemptInfo) => Awaitable<Tool[] | { tools: Tool[]; state?: unknown }>;
+
+/** Where a model is reached. */
+export interface Endpoint {
+  baseUrl?: string;
+  apiKey: string;
+}
 
 export interface ModuleRequest extends AttemptInfo {
   prompt: string;
@@ -60,6 +64,20 @@ export interface ReportedTranscript {
 
 /** The default export of a `module` agent. */
 export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript>;
+
+export interface VerifierInput extends Transcript {
+  prompt: string;
+  caseId: string;
+  /** The attempt's folder. Absent in a regrade, when it is gone. */
+  workspace?: string;
+}
+
+export interface VerifierResult {
+  pass: boolean;
+  /** From 0 to 1. Default: 1 for a pass, 0 for a fail. */
+  score?: number;
+  note?: string;
+}
 
 /** The default export of a case's `verify` module. */
 export type Verifier = (attempt: VerifierInput & Pick<AttemptInfo, 'signal'>) => Awaitable<VerifierResult>;

@@ -45,6 +45,12 @@ test('a TypeScript module imports its neighbours as tsc would', async () => {
   expect(rows.one.attempts[0]).toMatchObject({ reason: '', answer: 'ok' });
 });
 
+test('a tsconfig.json that extends a package which is not installed does no harm', async () => {
+  const files = { 'tsconfig.json': { extends: '@tsconfig/node20/tsconfig.json' } };
+  const { code } = await moduleProject('export default (): string => "ok";', { file: 'agent.ts', files }).run();
+  expect(code).toBe(0);
+});
+
 test('what a module prints on a hold-out is dropped, even after the attempt', async () => {
   const source = `import { writeSync } from 'node:fs';
   const seen = [];

@@ -33,7 +33,13 @@ function describe(error: unknown): string {
 async function importFile(path: string) {
   if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
   const { createJiti } = await import('jiti/static');
-  return createJiti(path, { fsCache: false, tsconfigPaths: true }).import(path);
+  try {
+    // Not awaited, so that only a fault in tsconfig.json is caught, and never the module's own.
+    return createJiti(path, { fsCache: false, tsconfigPaths: true }).import(path);
+  } catch {
+    // It may extend a package that a workflow has no other reason to install.
+    return createJiti(path, { fsCache: false }).import(path);
+  }
 }
 
 async function load(file: string) {
