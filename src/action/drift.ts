@@ -10,7 +10,8 @@ import { renderComment } from '../report/comment.ts';
 import { gistOf, renderNightPage } from '../report/drift/issue.ts';
 import type { NightResult, RecordedNight } from '../report/drift/night.ts';
 import { messageOf } from '../suite/problems.ts';
-import type { Job, Mode, Outcome } from './job.ts';
+import type { Mode, Outcome } from './job.ts';
+import { outcomeOf } from './report-outcome.ts';
 
 const summaryLimit = 500_000;
 
@@ -19,9 +20,8 @@ const remembering = (history: History, note: Note | undefined): History =>
   note?.incident && note.at > (history.nights.at(-1)?.at ?? '') ? { ...history, incident: note.incident } : history;
 
 /** The nightly job. Whatever GitHub refuses, the night is still measured and the rest is still done. */
-export const drift: Mode = async (job) => {
-  const { session, inputs, run, github, warn } = job;
-  if (inputs.shard) return shard(job);
+export const driftMode: Mode = async ({ session, inputs, run, github, warn }) => {
+  if (inputs.shard) return outcomeOf(await measureShard(session, { shard: inputs.shard }), run);
   const place = { github, branch: inputs.historyBranch, suite: run.suite };
   const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
 
@@ -38,7 +38,7 @@ export const drift: Mode = async (job) => {
   if (run.event !== 'schedule' && run.branch !== run.defaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
     const recorded = record(history);
-    return outcomeOf(recorded, renderNightPage(recorded, run));
+    return nightOutcome(recorded, renderNightPage(recorded, run));
   }
 
   let missing: string | undefined;
@@ -52,10 +52,10 @@ export const drift: Mode = async (job) => {
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${messageOf(error)}`),
   );
-  return { ...outcomeOf(recorded, page), outputs: { issue: String(issue ?? '') } };
+  return { ...nightOutcome(recorded, page), outputs: { issue: String(issue ?? '') } };
 };
 
-function outcomeOf({ night, incident, report }: RecordedNight, page: string): Outcome {
+function nightOutcome({ night, incident, report, history }: RecordedNight, page: string): Outcome {
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);
   return {
@@ -63,11 +63,6 @@ function outcomeOf({ night, incident, report }: RecordedNight, page: string): Ou
     headline: findings.length > 0 ? [`Drift: ${gistOf(findings)}.`, ...lines].join('\n') : 'Still at baseline.',
     summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
     report,
+    history,
   };
-}
-
-async function shard({ session, inputs }: Job): Promise<Outcome> {
-  const report = await measureShard(session, { shard: inputs.shard });
-  const summary = renderComment(report, { limit: summaryLimit });
-  return { verdict: report.verdict, headline: 'This shard is measured. The merging job decides.', summary, report };
 }

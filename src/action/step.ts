@@ -16,6 +16,7 @@ import { describeRun } from './run.ts';
 
 const modes: Record<Inputs['mode'], () => Promise<Mode>> = {
   check: async () => (await import('./check.ts')).checkMode,
+  drift: async () => (await import('./drift.ts')).driftMode,
   baseline: async () => (await import('./baseline.ts')).baselineMode,
 };
 
