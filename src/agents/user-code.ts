@@ -68,6 +68,7 @@ export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | Reporte
 export interface VerifierInput extends Transcript {
   prompt: string;
   caseId: string;
+  attempt: number;
   /** The attempt's folder. Absent in a regrade, when it is gone. */
   workspace?: string;
 }
