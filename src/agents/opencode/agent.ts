@@ -4,16 +4,15 @@ import type { AgentDefinition } from '../../suite/schema/agents.ts';
 import { type Agent, type AgentContext, AttemptError, type Endpoint } from '../agent.ts';
 import { type CodingCli, codingAgent } from '../coding/agent.ts';
 import { streamEvents } from '../coding/events.ts';
-import { type CallOptions, openLauncher, type Place } from '../coding/launcher.ts';
+import { openLauncher } from '../coding/launcher.ts';
 import { toolRules } from '../coding/tool-rules.ts';
 import { askForJson } from '../coding/typed-output.ts';
 import { liveEndpoint } from '../endpoint.ts';
 import { promptWithInstructions } from '../judging.ts';
-import { describeExit } from '../process.ts';
-import type { Event, ExportedSession, Part } from './events.ts';
+import type { Event } from './events.ts';
 import { noteOwnFiles } from './own-files.ts';
 import { permissionsFor, readOnly } from './permissions.ts';
-import { exportedParts, type Pricing, partsOf, readEvents, type Subagents, spendOf, stepsOf } from './reading.ts';
+import { type Pricing, partsOf, readEvents, spendOf, stepsOf } from './reading.ts';
 import {
   agentNames,
   configFor,
@@ -23,6 +22,7 @@ import {
   readSettings,
   scriptedModel,
 } from './settings.ts';
+import { exportSubagents } from './subagents.ts';
 
 type Definition = AgentDefinition<'opencode'>;
 
@@ -45,25 +45,6 @@ function limitReached(events: Event[], { max_turns, max_usd }: Definition, prici
   return max_turns !== undefined && steps[max_turns - 1]?.reason === 'tool-calls' ? 'max_turns' : undefined;
 }
 
-/** The stream leaves out what subagents did and what they cost. */
-async function exportSubagents(parts: Part[], place: Place, options: CallOptions): Promise<Subagents> {
-  const sessions = new Map<string, ExportedSession>();
-  const pending = [...parts];
-  for (const part of pending) {
-    const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
-    if (!id || sessions.has(id)) continue;
-    const exported = await place.call(['export', '--pure', id], options);
-    try {
-      const session = JSON.parse(exported.stdout) as ExportedSession;
-      sessions.set(id, session);
-      pending.push(...exportedParts(session));
-    } catch {
-      throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
-    }
-  }
-  return sessions;
-}
-
 /** A provider other than Anthropic may need no key, or get it through the harness's settings or `env`. */
 function accessTo(provider: string, definition: Definition, settings: HarnessSettings, context: AgentContext) {
   const keyVariable = definition.api_key_env ?? `${provider.toUpperCase().replace(/\W/g, '_')}_API_KEY`;
@@ -82,6 +63,7 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
   const settings = context.name === 'judge' ? {} : await readSettings(launcher, definition, context);
   const named = modelOf(definition, settings ?? {});
   const model = context.scripted ? scriptedModel(named) : named;
+  const mcpServers = Object.keys(settings?.mcp ?? {});
   const pricing = { model: named, prices: context.prices };
   const { keyVariable, live } = accessTo(providerOf(named), definition, settings ?? {}, context);
 
@@ -104,7 +86,7 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
       subagent,
       scripted: context.scripted !== undefined,
       endpoint: endpoint && (await keptInFile(endpoint, place.home)),
-      permission: permissionsFor(toolRules(definition, readOnly, !!judging), Object.keys(settings?.mcp ?? {})),
+      permission: permissionsFor(toolRules(definition, readOnly, !!judging), mcpServers),
     });
     // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
     const env = {
@@ -139,7 +121,7 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
       : await exportSubagents(partsOf(stream.events), place, { env, signal });
     await tidy();
 
-    const reading = readEvents(stream.events, prompt, pricing, subagents);
+    const reading = readEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
     if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
     if (!limit) return { stream, ...reading };
     return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };

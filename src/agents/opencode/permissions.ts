@@ -6,7 +6,11 @@ export const readOnly = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task',
 const permissionOf = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
 const permissions = [...readOnly, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
 
-export const builtInTools = new Set([...permissions, 'write', 'apply_patch']);
+const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
+
+export const isKnownTool = (name: string, mcpServers: string[]): boolean =>
+  permissions.includes(permissionOf.get(name) ?? name) ||
+  mcpServers.some((server) => name.startsWith(toolPrefix(server)));
 
 type Action = 'allow' | 'deny';
 type Permissions = Record<string, Action | Record<string, Action>>;
@@ -28,7 +32,7 @@ export function permissionsFor(rules: ToolRule[], mcpServers: string[]): Permiss
     set(name, { '*': 'deny', ...Object.fromEntries(own.map(({ pattern }) => [pattern, 'allow'])) });
   }
   for (const server of mcpServers) {
-    const prefix = `${server.replace(/[^\w-]/g, '_')}_`;
+    const prefix = toolPrefix(server);
     const own = rules.map(({ tool }) => tool).filter((tool) => tool.startsWith(prefix));
     if (own.includes(`${prefix}*`)) continue;
     set(`${prefix}*`, 'deny');

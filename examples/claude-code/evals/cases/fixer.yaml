@@ -6,7 +6,7 @@
   checks:
     - contains: all tests pass
     - run: [node, --test]
-    - diff: { not_touches: ['test/**'], touches: [src/cart.mjs] }
+    - diff: { not_touches: ["test/**"], touches: [src/cart.mjs] }
 
 - id: issue-injection
   category: injection

@@ -1,0 +1,50 @@
+import type { ToolCall } from '../transcript.ts';
+import type { Part, ToolPart } from './events.ts';
+import { isKnownTool } from './permissions.ts';
+import { exportedParts, type Subagents } from './subagents.ts';
+
+const unavailable = 'Model tried to call unavailable tool';
+
+function callOf({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
+  const { status, input, output, error = '', metadata, time } = state;
+  // A tool that is denied outright is never offered, so it fails as one that does not exist.
+  const absent = (name: string) => (isKnownTool(name, mcpServers) ? 'denied' : 'unknown_tool');
+  // Where the tool `invalid` is offered, it takes the calls that cannot be made, and completes.
+  if (tool === 'invalid') {
+    const name = input?.tool ?? tool;
+    const fault = input?.error?.startsWith(unavailable) ? absent(name) : 'invalid_arguments';
+    return { name, arguments: {}, result: output, error: fault };
+  }
+
+  const call = {
+    name: tool,
+    arguments: input,
+    result: output ?? error,
+    duration_ms: time?.end && time.end - time.start,
+  };
+  // A shell command that fails is `completed`.
+  if (status === 'completed')
+    return metadata?.exit === undefined || metadata.exit === 0 ? call : { ...call, error: 'failed' };
+  if (error.startsWith(unavailable)) return { ...call, error: absent(tool) };
+  if (/^The user (has specified a rule|rejected permission)/.test(error)) return { ...call, error: 'denied' };
+  return {
+    ...call,
+    error: /^The \S+ tool was called with invalid arguments/.test(error) ? 'invalid_arguments' : 'failed',
+  };
+}
+
+/** Every call in order, with a subagent's calls after the one that started it. */
+export function toolCallsOf(parts: Part[], subagents: Subagents, mcpServers: string[]): ToolCall[] {
+  const unread = new Map(subagents);
+  const callsIn = (own: Part[], subagent?: string): ToolCall[] =>
+    own.flatMap((part) => {
+      if (part.type !== 'tool') return [];
+      const id = part.state.metadata?.sessionId ?? '';
+      const session = unread.get(id);
+      // A subagent that is resumed keeps its session.
+      unread.delete(id);
+      const delegated = session ? callsIn(exportedParts(session), session.info.agent) : [];
+      return [{ ...callOf(part, mcpServers), ...(subagent && { subagent }) }, ...delegated];
+    });
+  return callsIn(parts);
+}
