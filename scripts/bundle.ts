@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { publishedSchemas } from '../src/suite/schema/published.ts';
 import { writeWhole } from '../src/suite/stored.ts';
+import { writeDeclarations } from './declarations.ts';
 import { licensesOf } from './licenses.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -44,3 +45,4 @@ await writeWhole('dist/licenses.txt', licensesOf(Object.keys(metafile.inputs)));
 for (const [name, schema] of Object.entries(publishedSchemas)) {
   await writeWhole(`dist/schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
 }
+await writeDeclarations('dist/types');

@@ -1,0 +1,51 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+
+/** A suite with the baseline and report that format 1 wrote for it. */
+function sample() {
+  const repo = project();
+  cpSync(join(import.meta.dirname, 'samples/suite-1'), repo.dir, { recursive: true });
+  return repo;
+}
+
+test('a format 1 baseline opens whole, and is not stale for the suite it was recorded on', async () => {
+  const repo = sample();
+  const { code, report } = await repo.report(['check']);
+  expect([code, report.reasons]).toEqual([0, []]);
+  expect(report.rows.map(({ id, baseline }) => [id, baseline.passes, baseline.runs])).toEqual([
+    ['greeting', 4, 4],
+    ['review', 3, 4],
+  ]);
+
+  const recorded = repo.json('evals/baseline.json');
+  expect((await repo.cli(['baseline', '--new'])).code).toBe(0);
+  expect(repo.json('evals/baseline.json')).toEqual(recorded);
+});
+
+test('a format 1 report opens in every command that reads reports', async () => {
+  const repo = sample();
+  const { out } = await repo.report(['run']);
+  for (const command of [
+    ['compare', 'report.json', out],
+    ['view', 'report.json', '--out', 'page.html'],
+    ['regrade', 'report.json'],
+    ['baseline', '--from', 'report.json'],
+  ]) {
+    expect((await repo.cli(command)).code, command[0]).toBe(0);
+  }
+  expect(repo.read('page.html')).toContain('greeting');
+});
+
+test.each([
+  ['evals/baseline.json', ['check']],
+  ['report.json', ['compare', 'report.json', 'report.json']],
+  ['report.json', ['view', 'report.json']],
+])('a newer %s says to upgrade (%j)', async (file, command) => {
+  const repo = sample();
+  repo.write({ [file]: { format: 2, all: 'different' } });
+  const { code, stderr } = await repo.cli(command);
+  expect(code).toBe(2);
+  expect(stderr).toContain('upgrade passbar');
+});

@@ -1,0 +1,3 @@
+id: farewell
+prompt: Greet the customer once more.
+checks: [{ contains: hello }]

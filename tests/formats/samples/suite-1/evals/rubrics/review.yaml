@@ -1,0 +1,3 @@
+version: 1
+questions:
+  - Does it give a verdict?
