@@ -4,19 +4,24 @@ import { plainText } from '../report/plain-text.ts';
 import { messageOf, UsageError } from '../suite/problems.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
+import { addCase } from './commands/case.ts';
 import { addCheck } from './commands/check.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
+import { addInit } from './commands/init.ts';
 import { addMerge } from './commands/merge.ts';
 import { addRegrade } from './commands/regrade.ts';
 import { addRun } from './commands/run.ts';
+import { addValidate } from './commands/validate.ts';
 import { addView } from './commands/view.ts';
 import { consoleOf } from './console.ts';
 
 const commands = [
   addDemo,
+  addInit,
+  addValidate,
   addRun,
   addCheck,
   addBaseline,
@@ -25,6 +30,7 @@ const commands = [
   addHoldout,
   addCalibrate,
   addRegrade,
+  addCase,
   addMerge,
   addView,
 ];

@@ -1,6 +1,6 @@
 import { type Document, type Key, noting, problemAt, shown } from './document.ts';
 import { parseJson } from './formats/json.ts';
-import { suggest } from './nearest.ts';
+import { nearest, suggest } from './nearest.ts';
 import { type Problem, UsageError } from './problems.ts';
 import { caseSchema } from './schema/case.ts';
 import { checkSchema } from './schema/checks.ts';
@@ -109,7 +109,15 @@ export async function casesOfRows(rows: Document[], problems: Problem[]): Promis
     );
     for (const column of unknown.filter((name) => !reported.has(name))) {
       reported.add(column);
-      problems.push(problemAt(row, `Unknown column \`${column}\`.`, suggest(column, caseColumns)));
+      problems.push(
+        problemAt(
+          row,
+          `Unknown column \`${column}\`.`,
+          nearest(column, caseColumns)
+            ? suggest(column, caseColumns)
+            : 'Remove it, or rename it: `description` for notes, `inputs.<name>` for text that the agent is sent.',
+        ),
+      );
     }
     if (unknown.length === 0) await noting(problems, () => cases.push(caseOfRow(row)));
   }

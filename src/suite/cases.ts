@@ -11,6 +11,8 @@ import { caseSchema, type RawCase } from './schema/case.ts';
 import { soundKeys } from './schema/validate.ts';
 import type { Case, Config } from './suite.ts';
 
+export const nothingToGrade = 'The case has nothing to grade it by.';
+
 const listOf = <T>(value: T | T[] | undefined): T[] =>
   Array.isArray(value) ? value : value === undefined ? [] : [value];
 
@@ -68,7 +70,7 @@ function checkGrading(
     problems.push(
       problemAt(
         document,
-        'The case has nothing to grade it by.',
+        nothingToGrade,
         'Add `expected`, `checks`, `verify`, `rubric`, `must_mention` or `unacceptable`.',
       ),
     );
@@ -107,7 +109,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   } as const;
   return {
     id,
-    category: raw.category?.trim() || 'uncategorized',
+    category: raw.category?.trim().normalize() || 'uncategorized',
     ...graded,
     workspace: workspace?.absolute,
     verify: verifier?.files[0],
@@ -138,13 +140,11 @@ interface CaseHome {
   dir: string;
   /** With no config, as when it does not parse, the cases are checked as far as they can be. */
   config?: Config;
-  /** Where inputs, workspaces and schemas are read from, if not from the project: an unsealed hold-out's folder. */
-  fixturesRoot?: string;
 }
 
 /** Turns raw cases into cases, reading the files that they name. A case with a problem is left out. */
-export async function readCases(documents: Document[], { root, dir, config, fixturesRoot }: CaseHome) {
-  const fixtures = openFixtures(root, tidyPath(dir), fixturesRoot);
+export async function readCases(documents: Document[], { root, dir, config }: CaseHome) {
+  const fixtures = openFixtures(root, tidyPath(dir));
   const cases: Case[] = [];
   const problems: Problem[] = [];
   const warnings: Problem[] = [];

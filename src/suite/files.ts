@@ -26,6 +26,8 @@ export function existing(root: string, path: string, kind: 'file' | 'folder'): s
   throw new UsageError({ message: `${JSON.stringify(path)} is not a ${kind}.`, fix: `Name a ${kind}.` });
 }
 
+export const isFile = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isFile();
+
 export const isFolder = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isDirectory();
 
 /** A file that a person saved, as UTF-8 text with no byte-order mark and with `\n` line ends. */

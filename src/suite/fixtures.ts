@@ -1,6 +1,6 @@
-import { existsSync, readlinkSync, statSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { existing, filesUnder, readProjectFile } from './files.ts';
+import { existing, filesUnder, isFile, readProjectFile } from './files.ts';
 import { digest, fileDigest } from './fingerprint.ts';
 import { isSuiteFile, projectFiles } from './harness.ts';
 import { insideProject } from './paths.ts';
@@ -19,10 +19,8 @@ function once<T>(read: (key: string) => T | Promise<T>): (key: string) => Promis
 
 const relativeImport = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
 
-const isFile = (absolute: string) => existsSync(absolute) && statSync(absolute).isFile();
-
-/** What cases name by path: rubrics and verifiers in `project`, the rest in `root`. Each reader rejects with a UsageError. */
-export function openFixtures(project: string, dir: string, root = project) {
+/** What cases name by path. Each reader rejects with a UsageError. */
+export function openFixtures(root: string, dir: string) {
   const listed = once(projectFiles);
 
   /** Files that git ignores are left out, or a stray `__pycache__` would give each checkout its own fingerprint. */
@@ -42,7 +40,7 @@ export function openFixtures(project: string, dir: string, root = project) {
     const files = new Set([entry]);
     const contents: string[] = [];
     for (const file of files) {
-      const text = readProjectFile(project, file);
+      const text = readProjectFile(root, file);
       contents.push(text);
       for (const [, specifier = ''] of text.matchAll(relativeImport)) {
         const path = posix.join(posix.dirname(file), specifier);
@@ -51,7 +49,7 @@ export function openFixtures(project: string, dir: string, root = project) {
           path.replace(/js$/, 'ts'),
           ...['.ts', '.js', '/index.ts', '/index.js'].map((end) => path + end),
         ];
-        const found = spellings.find((spelling) => isFile(join(project, spelling)));
+        const found = spellings.find((spelling) => isFile(join(root, spelling)));
         if (found?.startsWith(`${dir}/`)) files.add(found);
       }
     }
@@ -60,7 +58,7 @@ export function openFixtures(project: string, dir: string, root = project) {
 
   return {
     text: once((file) => readProjectFile(root, file)),
-    rubric: once((file) => loadRubric(project, file)),
+    rubric: once((file) => loadRubric(root, file)),
     schema: once((file) => readSchemaFile(root, file)),
     workspace: once(workspace),
     verifier: once(verifier),

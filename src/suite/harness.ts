@@ -1,13 +1,13 @@
-import { existsSync, lstatSync, statSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { matcher } from '../gate/globs.ts';
 import { gitPaths } from '../git/git.ts';
-import { filesUnder } from './files.ts';
+import { filesUnder, isFile, isFolder } from './files.ts';
 import { tidyPath } from './paths.ts';
 import type { AgentDefinition, AgentType } from './schema/agents.ts';
 
 const standardFiles: Partial<Record<AgentType, string[]>> = {
-  'claude-code': ['**/CLAUDE.md', 'CLAUDE.local.md', '.claude/**', '.mcp.json'],
+  'claude-code': ['**/CLAUDE.md', '**/AGENTS.md', 'CLAUDE.local.md', '.claude/**', '.mcp.json'],
   opencode: ['**/AGENTS.md', 'CLAUDE.md', 'opencode.json', 'opencode.jsonc', '.opencode/**', '.claude/skills/**'],
 };
 
@@ -31,7 +31,7 @@ export async function projectFiles(root: string): Promise<string[]> {
   return [...new Set(listed)]
     .flatMap((path) => {
       // git also lists files deleted since the last commit, and a submodule as one entry.
-      if (!existsSync(join(root, posix.dirname(path), '/'))) return [];
+      if (!isFolder(join(root, posix.dirname(path)))) return [];
       const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
       return stats?.isDirectory() ? filesUnder(root, path) : stats ? [path] : [];
     })
@@ -49,6 +49,6 @@ export function isSuiteFile(dir: string, path: string): boolean {
 
 export async function harnessFiles(root: string, dir: string, agent: AgentDefinition): Promise<string[]> {
   const matched = (await projectFiles(root)).filter(matcher(harnessGlobs(agent)));
-  const named = namedFiles(agent).filter((path) => existsSync(join(root, path)) && statSync(join(root, path)).isFile());
+  const named = namedFiles(agent).filter((path) => isFile(join(root, path)));
   return [...new Set([...matched, ...named])].filter((path) => !isSuiteFile(dir, path)).sort();
 }

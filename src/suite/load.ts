@@ -9,7 +9,7 @@ import { describeProblem, type Problem, UsageError } from './problems.ts';
 import type { Suite } from './suite.ts';
 
 /** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
-function inOrder(problems: Problem[]): Problem[] {
+export function inOrder(problems: Problem[]): Problem[] {
   const files = new Map([...new Set(problems.map(({ file }) => file))].map((file, index) => [file, index]));
   const rank = ({ file }: Problem) => files.get(file) ?? 0;
   const distinct = new Map(problems.map((problem) => [describeProblem(problem), problem]));

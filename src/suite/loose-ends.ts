@@ -1,7 +1,7 @@
 import { matcher } from '../gate/globs.ts';
 import { type Document, partOf, problemAt, shown } from './document.ts';
-import { projectFiles } from './harness.ts';
-import { nearest } from './nearest.ts';
+import { harnessGlobs, projectFiles } from './harness.ts';
+import { folded, nearest } from './nearest.ts';
 import type { Problem } from './problems.ts';
 import type { Suite } from './suite.ts';
 
@@ -12,7 +12,8 @@ export async function looseEnds(
 ): Promise<Problem[]> {
   const warnings: Problem[] = [];
   const categories = [...new Set(cases.map(({ category }) => category))];
-  for (const name of Object.keys(config.rules.bars.categories).filter((name) => !categories.includes(name))) {
+  const barred = Object.keys(config.rules.bars.categories);
+  for (const name of barred.filter((name) => !categories.includes(name))) {
     const meant = nearest(name, categories);
     warnings.push(
       problemAt(
@@ -23,10 +24,25 @@ export async function looseEnds(
     );
   }
 
+  const spellings = new Map(barred.map((name) => [folded(name), name]));
+  for (const { category, source } of cases) {
+    const usual = spellings.get(folded(category)) ?? category;
+    spellings.set(folded(category), usual);
+    if (usual === category || barred.includes(category)) continue;
+    warnings.push({
+      ...source,
+      message: `The category ${shown(category)} is not ${shown(usual)}, and is held to another bar.`,
+      fix: 'Spell the two alike.',
+    });
+  }
+
   const globs = new Map<string, () => Pick<Problem, 'file' | 'line'>>();
   for (const { covers, source } of cases) for (const glob of covers) globs.set(glob, () => source);
-  for (const [name, { harness = [] }] of Object.entries(config.agents)) {
-    for (const [index, glob] of harness.entries()) {
+  for (const [name, agent] of Object.entries(config.agents)) {
+    // A CLI's standard files may well be listed before they exist.
+    const standard = harnessGlobs({ ...agent, harness: undefined });
+    for (const [index, glob] of (agent.harness ?? []).entries()) {
+      if (standard.includes(glob)) continue;
       globs.set(glob, () => ({ file: document.file, line: document.locate(['agents', name, 'harness', index]).line }));
     }
   }

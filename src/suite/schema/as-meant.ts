@@ -29,9 +29,10 @@ export function asMeant(schema: Shape, document: Document): unknown {
   return convert(schema, document.value, []);
 }
 
-function fromText(text: string, types: string[]): unknown {
+function fromText(written: string, types: string[]): unknown {
+  const text = written.normalize('NFKC').replace('−', '-').trim();
   if (types.includes('boolean') && /^(true|yes|y|1)$/i.test(text)) return true;
   if (types.includes('boolean') && /^(false|no|n|0)$/i.test(text)) return false;
   const numeric = types.includes('number') || types.includes('integer');
-  return numeric && /^[+-]?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+  return numeric && /^[+-]?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) ? Number(text) : written;
 }

@@ -1,3 +1,4 @@
+import { scriptSchema } from '../../agents/scripted/schema.ts';
 import { agentSchemas } from './agents.ts';
 import { caseListSchema, caseSchema, checkItemSchema } from './case.ts';
 import { barsSchema, configSchema } from './config.ts';
@@ -41,4 +42,5 @@ export const publishedSchemas: Record<string, object> = {
     },
   },
   'rubric.schema.json': { $schema, title: 'passbar rubric', ...rubricSchema },
+  'script.schema.json': { $schema, title: 'passbar script', ...scriptSchema },
 };

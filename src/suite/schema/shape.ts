@@ -13,7 +13,8 @@ export interface Shape {
   const?: unknown;
 }
 
-export const typesOf = (shape: Shape): string[] => shape.anyOf?.flatMap(typesOf) ?? [shape.type ?? []].flat();
+export const typesOf = ({ anyOf, type = [] }: Shape): string[] =>
+  anyOf?.flatMap(typesOf) ?? (typeof type === 'string' ? [type] : type);
 
 /** The shape of a mapping's value under `key`. */
 export function shapeAt({ properties = {}, patternProperties = {}, additionalProperties }: Shape, key: string): Shape {

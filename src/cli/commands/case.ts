@@ -1,0 +1,52 @@
+import { Option } from '@commander-js/extra-typings';
+import { plainText } from '../../report/plain-text.ts';
+import type { AddCommand } from '../context.ts';
+import { positiveInteger, repeatable } from '../options.ts';
+
+const examples = `
+Examples:
+  passbar case add --prompt "Where is order SO-9999?" --contains "not find"
+  passbar case add --commit HEAD --agent reviewer --expected '{verdict: FAIL}'
+  passbar case add no-voucher --from refund-note --not-contains voucher`;
+
+export const addCase: AddCommand = (program, cli) => {
+  program
+    .command('case')
+    .description('add a case')
+    .command('add')
+    .description('write a case and its fixtures from a stored attempt, a diff, a commit or a prompt')
+    .argument('[id]', "the case's id (default: made from its source)")
+    .optionsGroup('Source:')
+    .addOption(new Option('--from <case>', 'a stored attempt of this case').conflicts(['diff', 'commit']))
+    .option('--attempt <n>', 'with --from: which attempt (default: the first miss)', positiveInteger)
+    .option('--report <file>', 'with --from: which run (default: the latest that holds the case)')
+    .addOption(new Option('--diff <file>', 'a diff file').conflicts('commit'))
+    .option('--commit <ref>', "a commit's diff")
+    .option('--prompt <text>', 'what the agent is asked')
+    .addOption(repeatable('--input <name=text>', "text for the agent's template"))
+    .option('--workspace <folder>', 'a fixture folder')
+    .optionsGroup('Grading:')
+    .option('--expected <value>', 'the expected text, number or object')
+    .addOption(repeatable('--contains <text>', 'the answer holds this text'))
+    .addOption(repeatable('--not-contains <text>', 'the answer does not'))
+    .addOption(repeatable('--check <yaml>', "any other check, such as 'number: 1280'"))
+    .addOption(repeatable('--must-mention <text>', 'the judge finds this said'))
+    .addOption(repeatable('--unacceptable <text>', 'the judge does not find this'))
+    .option('--rubric <file>', 'a rubric')
+    .optionsGroup('Filing:')
+    .option('--agent <name>', 'the agent to run')
+    .option('--category <name>', "the case's category")
+    .addOption(repeatable('--tag <tag>', 'a tag'))
+    .option('--smoke', 'make it a smoke case')
+    .option('--origin <text>', 'where it came from (default: its source)')
+    .addHelpText('after', examples)
+    .action(async (id, flags) => {
+      const { writeCase } = await import('../../flows/case-add.ts');
+      const { baselineCommand } = await import('../../flows/recorded.ts');
+      const session = cli.session();
+      const { files, text, notes } = await writeCase(session, { id, ...flags });
+      cli.print(plainText(`Wrote ${files.join(' and ')}:\n\n${text.replace(/^(?=.)/gm, '  ')}`));
+      for (const note of notes) cli.warn(plainText(note));
+      cli.print(`Add it to the baseline with:\n  ${baselineCommand(session, '--new')}`);
+    });
+};

@@ -1,0 +1,136 @@
+import { relative } from 'node:path';
+import { parseDocument } from '../../suite/documents.ts';
+import { tidyPath } from '../../suite/paths.ts';
+import { UsageError } from '../../suite/problems.ts';
+import { checkItemSchema, type RawCase } from '../../suite/schema/case.ts';
+import { validated } from '../../suite/schema/validate.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+import { diffOfCommit, diffOfFile, storedAttempt } from './sources.ts';
+
+export interface CaseAddOptions {
+  id?: string;
+  /** The case whose stored attempt to start from. */
+  from?: string;
+  attempt?: number;
+  report?: string;
+  diff?: string;
+  commit?: string;
+  prompt?: string;
+  /** Each `name=text`. */
+  input?: string[];
+  workspace?: string;
+  /** YAML or JSON, like each of `check`. */
+  expected?: string;
+  check?: string[];
+  contains?: string[];
+  notContains?: string[];
+  mustMention?: string[];
+  unacceptable?: string[];
+  rubric?: string;
+  agent?: string;
+  category?: string;
+  tag?: string[];
+  smoke?: boolean;
+  origin?: string;
+}
+
+/** A case that is not written yet. */
+export interface Draft {
+  /** Words to make an id of. */
+  title: string;
+  /** What the agent is sent, by the template's names. */
+  inputs: Record<string, string>;
+  keys: RawCase;
+  /** The stored attempt's answer. */
+  answer?: string;
+}
+
+/** All that a new case takes over from one of the same agent. */
+const inherited = (root: string, source: Case): RawCase => ({
+  category: source.category,
+  agent: source.agent,
+  workspace: source.workspace && tidyPath(relative(root, source.workspace)),
+  expected: source.expected,
+  checks: source.checks,
+  verify: source.verify,
+  rubric: source.rubric?.file,
+  must_mention: source.mustMention,
+  unacceptable: source.unacceptable,
+  judge_reads: source.judgeReads === 'answer' ? undefined : source.judgeReads,
+});
+
+async function fromAttempt(suite: Suite, id: string, options: CaseAddOptions): Promise<Draft> {
+  const { prompt, attempt, transcript, at } = await storedAttempt(suite.root, id, options);
+  const origin = `attempt ${attempt.number} of ${id} on ${at.slice(0, 10)} (${attempt.outcome})`;
+  const source = suite.cases.find((testCase) => testCase.id === id);
+  const answer = transcript?.answer ?? attempt.answer;
+  if (!source) return { title: id, inputs: { prompt }, keys: { origin }, answer };
+  if ((options.agent ?? source.agent) === source.agent) {
+    return { title: id, inputs: source.inputs, keys: { ...inherited(suite.root, source), origin }, answer };
+  }
+  // For another agent, such as a reviewer, the attempt's work is the thing to look at.
+  const patch = transcript?.diff?.patch;
+  return { title: id, inputs: patch ? { input_diff: patch } : source.inputs, keys: { origin } };
+}
+
+async function startOf(suite: Suite, options: CaseAddOptions): Promise<Draft> {
+  const { from, commit, prompt, input } = options;
+  if (from !== undefined) return fromAttempt(suite, from, options);
+  const diff =
+    commit !== undefined
+      ? await diffOfCommit(suite, commit)
+      : options.diff !== undefined && diffOfFile(suite.root, options.diff);
+  if (diff) return { title: diff.title, inputs: { input_diff: diff.patch }, keys: { origin: diff.origin } };
+  if (prompt || input) {
+    return { title: prompt ?? '', inputs: {}, keys: { origin: `written on ${new Date().toISOString().slice(0, 10)}` } };
+  }
+  throw new UsageError({
+    message: 'There is nothing to make a case from.',
+    fix: 'Give --from, --diff, --commit or --prompt.',
+  });
+}
+
+function namedInput(pair: string): [string, string] {
+  const [, name, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (name && text !== undefined) return [name, text];
+  throw new UsageError({ message: `--input ${pair} has no name.`, fix: 'Write --input name=text.' });
+}
+
+/** Only an object, a list or a plain number is typed. `007`, `no` and `Error: none` are text. */
+const expectedOf = (text: string): unknown =>
+  /^[[{]|^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? parseDocument('--expected', text).value : text;
+
+/** The source's material, with what the flags add to it. */
+export async function draftCase(suite: Suite, options: CaseAddOptions): Promise<Draft> {
+  const { keys, inputs, ...start } = await startOf(suite, options);
+  const { prompt, input = [], check = [], contains = [], notContains = [] } = options;
+  return {
+    ...start,
+    inputs: { ...inputs, ...(prompt && { prompt }), ...Object.fromEntries(input.map(namedInput)) },
+    keys: {
+      ...keys,
+      category: options.category ?? keys.category,
+      agent: options.agent ?? keys.agent ?? soleAgent(suite),
+      workspace: options.workspace ?? keys.workspace,
+      expected: options.expected === undefined ? keys.expected : expectedOf(options.expected),
+      checks: [
+        ...(keys.checks ?? []),
+        ...contains.map((text) => ({ contains: text })),
+        ...notContains.map((text) => ({ not_contains: text })),
+        ...check.map((text) => validated(checkItemSchema, parseDocument('--check', text))),
+      ],
+      must_mention: [keys.must_mention ?? [], options.mustMention ?? []].flat(),
+      unacceptable: [keys.unacceptable ?? [], options.unacceptable ?? []].flat(),
+      rubric: options.rubric ?? keys.rubric,
+      smoke: options.smoke,
+      tags: options.tag,
+      origin: options.origin ?? keys.origin,
+    },
+  };
+}
+
+/** Named although it need not be, so that the case outlives the adding of a second agent. */
+function soleAgent({ config }: Suite): string | undefined {
+  const [first, second] = Object.keys(config.agents);
+  return second === undefined ? first : undefined;
+}

@@ -1,0 +1,95 @@
+import { basename, resolve } from 'node:path';
+import { git } from '../../git/git.ts';
+import type { JournalEntry } from '../../report/report.ts';
+import { listJournals, readJournal } from '../../runner/journal.ts';
+import { readReport } from '../../runner/reports.ts';
+import { shown } from '../../suite/document.ts';
+import { isFile, readSaved } from '../../suite/files.ts';
+import { suggest } from '../../suite/nearest.ts';
+import { UsageError } from '../../suite/problems.ts';
+import type { Suite } from '../../suite/suite.ts';
+
+export interface Diff {
+  patch: string;
+  /** Words to make an id of. */
+  title: string;
+  origin: string;
+}
+
+function nonEmpty(diff: Diff): Diff {
+  if (diff.patch.trim()) return diff;
+  throw new UsageError({
+    message: `The diff of ${diff.origin} is empty.`,
+    fix: 'Name one that changes something outside the suite.',
+  });
+}
+
+export function diffOfFile(root: string, file: string): Diff {
+  const path = resolve(root, file);
+  if (!isFile(path))
+    throw new UsageError({
+      message: `There is no file ${shown(file)}.`,
+      fix: 'Save the diff first, as with `git diff > change.diff`.',
+    });
+  return nonEmpty({
+    patch: readSaved(path, file),
+    title: basename(file).replace(/\.\w+$/, ''),
+    origin: basename(file),
+  });
+}
+
+/** What a commit changed, against its first parent. The suite is left out: its changes could give the answer away. */
+export async function diffOfCommit({ root, dir }: Suite, ref: string): Promise<Diff> {
+  const commit = await git(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).catch(() => {
+    throw new UsageError({
+      message: `${shown(ref)} is not a commit of this repository.`,
+      fix: 'Name one that `git show` finds.',
+    });
+  });
+  const show = (...args: string[]) =>
+    git(root, ['-c', 'core.quotePath=false', 'show', '--no-color', '--no-show-signature', commit.trim(), ...args]);
+  const [hash, date, title = ''] = (await show('-s', '--format=%h%n%as%n%s')).split('\n');
+  const paths = dir === '.' ? ['.'] : ['.', `:(exclude,literal)${dir}`];
+  const patch = await show(
+    '--format=',
+    '-m',
+    '--first-parent',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--relative',
+    '--',
+    ...paths,
+  );
+  return nonEmpty({ patch, title, origin: `commit ${hash} of ${date} (${title})` });
+}
+
+/** From the newest run that holds the case: the attempt of that number, or else its first miss, or else its first. */
+export async function storedAttempt(
+  root: string,
+  id: string,
+  { attempt, report }: { attempt?: number; report?: string },
+): Promise<JournalEntry> {
+  const journals = report ? [(await readReport(resolve(root, report))).journal ?? []].flat() : listJournals(root);
+  const seen = new Set<string>();
+  for (const journal of journals) {
+    const entries: JournalEntry[] = [];
+    for await (const entry of readJournal(root, journal)) {
+      seen.add(entry.case);
+      if (entry.case === id && entry.harness === 'head') entries.push(entry);
+    }
+    if (entries.length === 0) continue;
+    entries.sort((a, b) => a.attempt.number - b.attempt.number);
+    const chosen = attempt
+      ? entries.find((entry) => entry.attempt.number === attempt)
+      : (entries.find((entry) => entry.attempt.outcome === 'fail') ?? entries[0]);
+    if (chosen) return chosen;
+    throw new UsageError({
+      message: `The run has no attempt ${attempt} of ${shown(id)}.`,
+      fix: `Choose one from 1 to ${entries.at(-1)?.attempt.number}.`,
+    });
+  }
+  throw new UsageError({
+    message: `No stored attempt is of a case ${shown(id)}.`,
+    fix: seen.size > 0 ? suggest(id, [...seen]) : 'Run `passbar run` first: attempts are kept under .passbar/.',
+  });
+}

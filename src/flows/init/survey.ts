@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { matcher } from '../../gate/globs.ts';
+import { isFile } from '../../suite/files.ts';
+import { harnessGlobs, projectFiles } from '../../suite/harness.ts';
+import type { AgentDefinition } from '../../suite/schema/agents.ts';
+
+/** An agent that a project seems to have. */
+export interface Found {
+  name: string;
+  agent: AgentDefinition;
+  /** Its harness files. None for a starter, whose system prompt is still to be written. */
+  files: string[];
+  subagents: string[];
+}
+
+const model = 'claude-sonnet-5-6';
+
+const textOf = (root: string, file: string) => (isFile(join(root, file)) ? readFileSync(join(root, file), 'utf8') : '');
+
+const subagentsIn = (root: string, files: string[], glob: string) =>
+  files
+    .filter(matcher([glob]))
+    .map((file) => /^name:\s*["']?([\w-]+)/m.exec(textOf(root, file))?.[1] ?? posix.basename(file, '.md'));
+
+/** `standard`, and the files that they pull in by naming them, at any remove. */
+function withReferences(root: string, files: string[], standard: string[], reference: RegExp): string[] {
+  const reached = new Set(standard);
+  for (const file of reached) {
+    for (const [, ...names] of /\.(md|jsonc?)$/.test(file) ? textOf(root, file).matchAll(reference) : []) {
+      const name = names.find(Boolean) ?? '';
+      const found = [posix.join(posix.dirname(file), name), posix.normalize(name)].find((path) => files.includes(path));
+      if (found) reached.add(found);
+    }
+  }
+  return [...reached];
+}
+
+/** `@docs/style.md`, a hook's `$CLAUDE_PROJECT_DIR/lint.sh`, OpenCode's `{file:prompt.txt}`, and a path as a JSON string. */
+const references =
+  /(?:^|\s)@([\w./-]*\w)|CLAUDE_PROJECT_DIR\}?\\?"?\/([\w./-]+)|\{file:([^}]+)\}|"([\w./-]+\.(?:md|txt|[cm]?[jt]s|py|sh))"/g;
+
+function codingCli(root: string, files: string[], agent: AgentDefinition, subagentGlob: string): Found {
+  const standard = files.filter(matcher(harnessGlobs(agent)));
+  const reached = withReferences(root, files, standard, references);
+  const extra = reached.slice(standard.length);
+  return {
+    name: agent.type,
+    agent: extra.length > 0 ? { ...agent, harness: [...harnessGlobs(agent), ...extra] } : agent,
+    files: reached,
+    subagents: subagentsIn(root, files, subagentGlob),
+  };
+}
+
+/** The agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
+export async function survey(root: string, dir: string): Promise<Found[]> {
+  const files = await projectFiles(root);
+  const has = (...globs: string[]) => files.some(matcher(globs));
+  const found: Found[] = [];
+  if (has('CLAUDE.md', '.claude', '.mcp.json')) {
+    found.push(codingCli(root, files, { type: 'claude-code' }, '.claude/agents/**/*.md'));
+  }
+  if (has('opencode.json', 'opencode.jsonc', '.opencode') || (has('AGENTS.md') && found.length === 0)) {
+    found.push(codingCli(root, files, { type: 'opencode' }, '.opencode/agent{,s}/*.md'));
+  }
+  if (found.length > 0) return found;
+
+  const prompt = files.find(
+    (file) => /(^|\/)(system([-_.]?prompt)?|prompt)\.(md|txt)$/i.test(file) && !/(^|\/)(docs?|tests?)\//.test(file),
+  );
+  const system = prompt ?? posix.join(dir, 'harness/system.md');
+  const agent: AgentDefinition = { type: 'anthropic', model, system, harness: [system] };
+  return [{ name: 'assistant', agent, files: prompt ? [prompt] : [], subagents: [] }];
+}

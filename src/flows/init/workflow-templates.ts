@@ -1,0 +1,125 @@
+/** Whole lines that differ between projects: the steps before the Action, and the inputs that say where the suite is. */
+interface Blanks {
+  install: string;
+  place: string;
+}
+
+const gate = ({ install, place }: Blanks) => `\
+name: passbar
+
+on:
+  pull_request:
+  merge_group:
+
+permissions: {}
+
+concurrency:
+  group: passbar-\${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  evals:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    permissions:
+      contents: read
+      pull-requests: write # the comment
+      statuses: read # adopt a fork's result
+      actions: read # confirm approvals and a fork's result
+      checks: read # confirm approvals and a fork's result
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+${install}      - id: passbar
+        uses: OWNER/passbar@v0
+        with:
+${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
+      - if: \${{ !cancelled() && steps.passbar.outputs.html }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: passbar-report
+          path: \${{ steps.passbar.outputs.html }}
+`;
+
+const drift = ({ install, place }: Blanks) => `\
+name: passbar drift
+
+on:
+  schedule:
+    - cron: "23 3 * * *" # off the hour, when GitHub drops fewer runs
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: passbar-drift
+
+jobs:
+  drift:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    environment: passbar-drift # holds the hold-out key
+    permissions:
+      contents: write # the history branch
+      issues: write # the alert
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # to name the harness commits since the last good night
+          persist-credentials: false
+${install}      - uses: OWNER/passbar@v0
+        with:
+${place}          mode: drift
+          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
+          holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
+`;
+
+const baseline = ({ install, place }: Blanks) => `\
+name: passbar baseline
+
+on:
+  workflow_dispatch:
+    inputs:
+      note:
+        description: Why is the baseline being recorded?
+        required: true
+      cases:
+        description: All cases, or only new and changed ones
+        type: choice
+        options: [all, new]
+
+permissions: {}
+
+concurrency:
+  group: passbar-baseline-\${{ github.ref }}
+
+jobs:
+  baseline:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    environment: passbar-baseline # holds the hold-out key
+    permissions:
+      contents: write # the commit
+      pull-requests: write # its pull request, on the default branch
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+${install}      - id: passbar
+        uses: OWNER/passbar@v0
+        with:
+${place}          mode: baseline
+          note: \${{ inputs.note }}
+          cases: \${{ inputs.cases }}
+          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
+          holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
+      - if: \${{ failure() && steps.passbar.outputs.report }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: passbar-measurement
+          path: \${{ steps.passbar.outputs.report }}
+`;
+
+/** The workflows of docs/github.md, by file name. A test keeps the two alike. */
+export const workflowTemplates = { 'passbar.yml': gate, 'passbar-drift.yml': drift, 'passbar-baseline.yml': baseline };

@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Baseline } from '../../gate/baseline.ts';
+import { git } from '../../git/git.ts';
+import { repositoryRoot } from '../../git/repository.ts';
+import { needsJudge } from '../../grading/needs.ts';
+import { listed } from '../../grading/text.ts';
+import { filesUnder, isFile, isFolder } from '../../suite/files.ts';
+import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import type { Suite } from '../../suite/suite.ts';
+import { hasCalibration } from '../calibration-status.ts';
+
+const quietDays = 90;
+
+/** `claude`, `gpt`, `gemini` and so on. Unknown for an agent that chooses its own model. */
+function familyOf(agent: AgentDefinition): string | undefined {
+  if (agent.type === 'claude-code') return 'claude';
+  const model = 'model' in agent ? agent.model?.toLowerCase() : undefined;
+  return model?.includes('claude')
+    ? 'claude'
+    : model
+        ?.split('/')
+        .at(-1)
+        ?.match(/^[a-z]+/)?.[0];
+}
+
+function* onCases({ cases, config }: Suite, baseline: Baseline | undefined): Generator<string> {
+  const unsourced = cases.filter(({ difficulty, origin }) => difficulty?.toLowerCase() === 'hard' && !origin?.trim());
+  if (unsourced.length > 0) {
+    yield `Hard cases with no \`origin\`: ${listed(unsourced.map(({ id }) => id))}. Name the incident, or write \`invented\`, so that readers know which failures are real.`;
+  }
+  const unexplained = Object.keys(config.rules.bars.categories).filter((name) => !Object.hasOwn(config.why, name));
+  if (unexplained.length > 0) {
+    yield `Bars with no \`why\`: ${listed(unexplained)}. Write \`{ bar, why }\`: a bar with no reason is lowered the first time it is in the way.`;
+  }
+  for (const key of ['runs', 'baseline_runs'] as const) {
+    if (config.rules[key] === 1) yield `\`${key}\` is 1. A single run cannot tell a flaky case from a steady one.`;
+  }
+  const single = Object.entries(baseline?.cases ?? {}).filter(([, { runs }]) => runs === 1);
+  if (single.length > 0 && config.rules.baseline_runs > 1) {
+    yield `The baseline has a single run of ${listed(single.map(([id]) => id))}. Record it again without \`--runs\`.`;
+  }
+}
+
+async function* onJudge(suite: Suite): AsyncGenerator<string> {
+  const { agents, judge } = suite.config;
+  const judged = suite.cases.filter(needsJudge);
+  if (!judge || judged.length === 0) return;
+  const bare = new Set(judged.flatMap(({ rubric }) => (rubric?.examples.length === 0 ? rubric.file : [])));
+  if (bare.size > 0) {
+    yield `Rubrics with no anchors: ${listed([...bare])}. Add \`examples\`, one that passes and one that only just fails.`;
+  }
+  const family = familyOf(judge);
+  const kin = Object.entries(agents).filter(
+    ([name, agent]) => family && familyOf(agent) === family && judged.some((one) => one.agent === name),
+  );
+  if (kin.length > 0) {
+    yield `The judge is from the same model family (${family}) as ${listed(kin.map(([name]) => name))}, and may share its blind spots. An \`opencode\` or \`command\` judge can use another.`;
+  }
+  if (!(await hasCalibration(suite))) {
+    yield 'The judge has no calibration, so nobody knows how often it agrees with you. Start with `passbar calibrate sample`.';
+  }
+}
+
+async function hasNightlyWorkflow(root: string): Promise<boolean> {
+  const folder = join(await repositoryRoot(root), '.github/workflows');
+  const files = isFolder(folder) ? filesUnder(folder, '.').map((file) => join(folder, file)) : [];
+  return files
+    .filter((file) => /\.ya?ml$/.test(file) && isFile(file))
+    .map((file) => readFileSync(file, 'utf8').replace(/^\s*#.*/gm, ''))
+    .some((text) => /\bschedule\s*:/.test(text) && /passbar|\bdrift\b/.test(text));
+}
+
+/** When the case files last changed. Undefined if that is now, or git cannot say. */
+async function casesLastChanged({ root, dir }: Suite): Promise<Date | undefined> {
+  const ask = (...args: string[]) => git(root, [...args, '--', posix.join(dir, 'cases')]).catch(() => '');
+  if (await ask('status', '--porcelain')) return undefined;
+  const seconds = Number(await ask('log', '-1', '--format=%ct'));
+  return seconds ? new Date(seconds * 1000) : undefined;
+}
+
+/** Ways in which the suite may flatter the agent. None of them fails anything. */
+export async function adviceOn(suite: Suite, baseline: Baseline | undefined, holdouts: number): Promise<string[]> {
+  const advice = [...onCases(suite, baseline)];
+  for await (const line of onJudge(suite)) advice.push(line);
+  if (holdouts === 0) {
+    advice.push(
+      'There are no hold-outs, so a harness tuned to these very cases would go unnoticed. See `passbar holdout`.',
+    );
+  }
+  if (!(await hasNightlyWorkflow(suite.root))) {
+    advice.push(
+      'There is no nightly workflow, so a change in the model shows only on the next pull request. `passbar init` writes one.',
+    );
+  }
+  const changed = await casesLastChanged(suite);
+  if (changed && Date.now() - changed.getTime() > quietDays * 86_400_000) {
+    advice.push(
+      `There has been no new case since ${changed.toISOString().slice(0, 10)}. Turn a recent failure into one with \`passbar case add\`.`,
+    );
+  }
+  return advice;
+}
