@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { stringify } from 'yaml';
 import { proveSamples } from '../grading/samples.ts';
 import { redactor } from '../runner/redact.ts';
+import { readBaseline } from '../suite/baseline-file.ts';
 import { nothingToGrade, readCases } from '../suite/cases.ts';
 import { shown } from '../suite/document.ts';
 import { parseDocument } from '../suite/documents.ts';
@@ -13,6 +14,7 @@ import { caseSchema, type RawCase } from '../suite/schema/case.ts';
 import { writeWhole } from '../suite/stored.ts';
 import type { Case, Suite } from '../suite/suite.ts';
 import { type CaseAddOptions, type Draft, draftCase } from './case-add/draft.ts';
+import { baselineCommand } from './recorded.ts';
 import type { Session } from './session.ts';
 
 interface WrittenCase {
@@ -20,6 +22,8 @@ interface WrittenCase {
   files: string[];
   text: string;
   notes: string[];
+  /** The command that adds the case to the baseline. */
+  next: string;
 }
 
 const slug = (text: string): string =>
@@ -66,10 +70,12 @@ async function tryOut(suite: Suite, { keys, inputs }: Draft): Promise<{ testCase
 }
 
 /** Writes a case and its fixtures, or nothing. No file is overwritten. */
-export async function writeCase({ root, evals, env }: Session, options: CaseAddOptions): Promise<WrittenCase> {
+export async function writeCase(session: Session, options: CaseAddOptions): Promise<WrittenCase> {
+  const { root, evals, env } = session;
   const { suite, problems } = await inspectSuite(root, evals);
   // Having no cases yet is the one problem that is in no file, and this mends it.
   if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
   const draft = redactor(env, suite.config)(await draftCase(suite, options));
   const id = idFor(suite, options.id, draft.title);
   const keys = { ...draft.keys, id };
@@ -103,5 +109,5 @@ export async function writeCase({ root, evals, env }: Session, options: CaseAddO
   const text = caseText(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
     await writeWhole(insideProject(root, path), content);
-  return { files: [file, ...fixtures.keys()], text, notes };
+  return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };
 }

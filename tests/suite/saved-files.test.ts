@@ -48,6 +48,11 @@ test('a row is placed on the line where it starts', async () => {
   expect(cases.map(({ source }) => source.line)).toEqual([4, 8]);
 });
 
+test.each(['-1.2805E+03', '−1280.5', '－１２８０．５'])('the cell %s is a number', async (cell) => {
+  const { cases } = await load(null, { 'evals/cases/a.csv': `id,prompt,number\na,hi,${cell}` });
+  expect(cases[0].checks).toEqual([{ number: -1280.5 }]);
+});
+
 test('ids that are also names in every object work', async () => {
   const ids = ['__proto__', 'constructor', 'toString'];
   const { cases } = await load(ids.map((id) => ({ ...oneCase, id, category: id })));

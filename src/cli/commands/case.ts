@@ -42,11 +42,10 @@ export const addCase: AddCommand = (program, cli) => {
     .addHelpText('after', examples)
     .action(async (id, flags) => {
       const { writeCase } = await import('../../flows/case-add.ts');
-      const { baselineCommand } = await import('../../flows/recorded.ts');
-      const session = cli.session();
-      const { files, text, notes } = await writeCase(session, { id, ...flags });
+
+      const { files, text, notes, next } = await writeCase(cli.session(), { id, ...flags });
       cli.print(plainText(`Wrote ${files.join(' and ')}:\n\n${text.replace(/^(?=.)/gm, '  ')}`));
       for (const note of notes) cli.warn(plainText(note));
-      cli.print(`Add it to the baseline with:\n  ${baselineCommand(session, '--new')}`);
+      cli.print(`Add it to the baseline with:\n  ${next}`);
     });
 };

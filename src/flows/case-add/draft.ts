@@ -76,6 +76,9 @@ async function fromAttempt(suite: Suite, id: string, options: CaseAddOptions): P
 async function startOf(suite: Suite, options: CaseAddOptions): Promise<Draft> {
   const { from, commit, prompt, input } = options;
   if (from !== undefined) return fromAttempt(suite, from, options);
+  if (options.attempt ?? options.report) {
+    throw new UsageError({ message: '--attempt and --report work only with --from.', fix: 'Add --from <case>.' });
+  }
   const diff =
     commit !== undefined
       ? await diffOfCommit(suite, commit)

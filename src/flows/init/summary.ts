@@ -35,6 +35,7 @@ export function describeScaffold({ found, files, starters, unowned }: Scaffold, 
     [`Put your own cases in ${session.evals}/cases/, then record the baseline: ${baseline}`],
     [
       'Commit it all. On GitHub, add the secret ANTHROPIC_API_KEY and require the check `evals`.',
+      'In the workflows, replace OWNER with the account that hosts the passbar action.',
       unowned && `Name an owner in ${unowned}, and uncomment its new lines.`,
     ],
   ];

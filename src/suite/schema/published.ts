@@ -2,6 +2,7 @@ import { scriptSchema } from '../../agents/scripted/schema.ts';
 import { agentSchemas } from './agents.ts';
 import { caseListSchema, caseSchema, checkItemSchema } from './case.ts';
 import { barsSchema, configSchema } from './config.ts';
+import { remarks } from './parts.ts';
 import { rubricSchema } from './rubric.ts';
 
 const $schema = 'http://json-schema.org/draft-07/schema#';
@@ -22,7 +23,11 @@ export const publishedSchemas: Record<string, object> = {
       judge: { ...configSchema.properties.judge, allOf: [agent] },
       bars: barsSchema,
     },
-    definitions: { agent: { anyOf: Object.values(agentSchemas) } },
+    definitions: {
+      agent: {
+        anyOf: Object.values(agentSchemas).map((one) => ({ ...one, properties: { ...one.properties, ...remarks } })),
+      },
+    },
   },
   'cases.schema.json': {
     $schema,

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { limits } from '../../src/suite/limits.ts';
+import { caseSchema } from '../../src/suite/schema/case.ts';
+import { barsSchema, configSchema } from '../../src/suite/schema/config.ts';
+import { publishedSchemas } from '../../src/suite/schema/published.ts';
+import { rubricSchema } from '../../src/suite/schema/rubric.ts';
+import { repoRoot } from '../support/project.ts';
+
+const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
+
+/** The rows of the first table under a heading. */
+function tableUnder(page, heading) {
+  const [table] = read(page)
+    .split(`\n## ${heading}\n`)[1]
+    .match(/(^\|.*\n)+/m);
+  return table
+    .trim()
+    .split('\n')
+    .slice(2)
+    .map((row) =>
+      row
+        .slice(2, -2)
+        .split(' | ')
+        .map((cell) => cell.trim()),
+    );
+}
+
+const { properties } = configSchema;
+
+test.each([
+  ['docs/config.md', 'Keys', configSchema],
+  ['docs/config.md', 'Bars', barsSchema],
+  ['docs/config.md', 'Budget', properties.budget],
+  ['docs/config.md', 'Prices', properties.prices.additionalProperties],
+  ['docs/config.md', 'Calibration', properties.calibration.anyOf[1]],
+  ['docs/cases.md', 'Keys', caseSchema],
+  ['docs/cases.md', 'Rubrics', rubricSchema],
+])('%s, "%s", has the keys and words of the schema', (page, heading, schema) => {
+  const keys = Object.entries(schema.properties).map(([key, { description }]) => [`\`${key}\``, description]);
+  expect(tableUnder(page, heading)).toEqual(keys);
+});
+
+test('the manual states the limits', () => {
+  const stated = tableUnder('docs/cases.md', 'Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
+  expect(stated).toEqual(Object.values(limits));
+});
+
+test.each([
+  ['config', 'evals/passbar.yaml', { agents: { a: { type: 'anthropic', modle: 'm' } } }],
+  ['cases', 'evals/cases/orders.yaml', [{ id: 'a', checks: [{ contain: 'x' }] }]],
+  ['cases', 'evals/cases/reviewer.yaml', { cases: [{ id: 'a', check: [] }] }],
+  ['rubric', 'evals/rubrics/refund-note.yaml', { version: 1, questions: [] }],
+  ['script', 'evals/scripts/orders.yaml', { case: {} }],
+])('the published %s schema is valid, accepts %s and refuses a slip', (name, file, slip) => {
+  const check = new Ajv({ allowUnionTypes: true }).compile(
+    JSON.parse(JSON.stringify(publishedSchemas[`${name}.schema.json`])),
+  );
+  expect([check(parse(read(file))), check.errors]).toEqual([true, null]);
+  expect(check(slip)).toBe(false);
+});
