@@ -27,7 +27,7 @@ const listed: Record<string, ListPrice> = {
 };
 
 /** Undefined for a model that nobody has priced. A provider prefix and a date suffix are ignored. */
-export function priceOf(model: string, overrides: Record<string, Price>): ListPrice | undefined {
+function priceOf(model: string, overrides: Record<string, Price>): ListPrice | undefined {
   const family = model.replace(/^anthropic\/|-\d{8}$/g, '');
   for (const table of [overrides, listed]) {
     const name = [model, family].find((name) => Object.hasOwn(table, name));
