@@ -134,9 +134,7 @@ export class Run implements Runner {
       return await makeAttempt(shared, subject, testCase, number);
     } catch (error) {
       if (error instanceof AttemptLost) return this.#attempt(subject, testCase, number);
-      const ours = error instanceof Aborted || error instanceof RunStopped;
-      if (ours || !testCase.holdout) throw error;
-      throw new Error('a hold-out could not be run, and the details are withheld');
+      throw testCase.holdout ? withoutDetails(error) : error;
     }
   }
 
@@ -165,4 +163,11 @@ export class Run implements Runner {
     this.journal.close();
     await Promise.all([this.#graders.close(), ...this.#subjects.map((subject) => subject.close())]);
   }
+}
+
+/** An error on a hold-out may quote it. In a `RunStopped`, only the service's own words can, and those are in parentheses. */
+function withoutDetails(error: unknown): Error {
+  if (error instanceof Aborted) return error;
+  if (error instanceof RunStopped) return new RunStopped(error.code, error.message.replace(/ \(.*\)/s, ''));
+  return new Error('a hold-out could not be run, and the details are withheld');
 }
