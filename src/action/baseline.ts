@@ -10,7 +10,7 @@ import { deliverBaseline } from './deliver-baseline.ts';
 import { branchBase, checkedOut } from './find-base.ts';
 import { badInput } from './inputs.ts';
 import type { Job, Mode } from './job.ts';
-import { outcomeOf } from './report-outcome.ts';
+import { outcomeOf, withRemark } from './report-outcome.ts';
 
 export const baselineMode: Mode = async (job) => {
   const { session, inputs, run } = job;
@@ -23,7 +23,7 @@ export const baselineMode: Mode = async (job) => {
   const { report, before, after, weakenings, written } = await recordBaseline(session, options);
   if (!written || !after) {
     const outcome = outcomeOf(report, run);
-    return shard ? outcome : { ...outcome, headline: `${outcome.headline}. The baseline was not recorded.` };
+    return shard ? outcome : withRemark(outcome, 'The baseline was not recorded.');
   }
 
   const description = [

@@ -11,7 +11,7 @@ import { failure } from './failure.ts';
 import { fetchBase, pullRequestBase, requireCheckout } from './find-base.ts';
 import { adoptedOutcome, keylessAdvice, leaveStatus, reviewedPull } from './fork.ts';
 import type { Job, Mode, Outcome } from './job.ts';
-import { outcomeOf } from './report-outcome.ts';
+import { outcomeOf, withRemark } from './report-outcome.ts';
 
 export const checkMode: Mode = async (job) => {
   if (job.run.event === 'pull_request') return checkPull(job);
@@ -48,10 +48,10 @@ async function checkReviewedCommit(job: Job): Promise<Outcome> {
   try {
     const receipts = [await leaveStatus(job, pull, outcome)];
     const next = `Run the check of pull request ${pull.number} again, and it will adopt this result.`;
-    return { ...outcome, receipts, headline: `${outcome.headline}\n${next}`, summary: `${outcome.summary}\n${next}\n` };
+    return { ...withRemark(outcome, next), receipts };
   } catch (error) {
-    const headline = `${outcome.headline}, but the result could not be left on the commit. ${messageOf(error)}`;
-    return { ...outcome, headline, verdict: outcome.verdict === 'fail' ? 'fail' : 'inconclusive' };
+    const verdict = outcome.verdict === 'fail' ? 'fail' : 'inconclusive';
+    return { ...withRemark(outcome, `The result could not be left on the commit. ${messageOf(error)}`), verdict };
   }
 }
 

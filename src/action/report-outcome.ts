@@ -1,5 +1,6 @@
 import { renderComment } from '../report/comment.ts';
 import { headline } from '../report/headline.ts';
+import * as md from '../report/markdown.ts';
 import type { Report } from '../report/report.ts';
 import type { Outcome } from './job.ts';
 import type { Run } from './run.ts';
@@ -17,3 +18,9 @@ export function outcomeOf(report: Report, run: Run): Outcome {
     report,
   };
 }
+
+export const withRemark = (outcome: Outcome, remark: string): Outcome => ({
+  ...outcome,
+  headline: `${outcome.headline}\n${remark}`,
+  summary: `${outcome.summary}\n${md.renderMarkdown([md.paragraph(md.strong(remark))])}`,
+});

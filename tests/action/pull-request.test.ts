@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { harmful, harmless, shop } from './shop.ts';
+import { cases, config, harmful, harmless, keyless, shop } from './shop.ts';
 
 test('a pull request that worsens the prompt is blocked, and its comment turns green with the fix', async () => {
   const { hub, propose, push, check } = await shop();
@@ -26,4 +26,114 @@ test('a pull request that worsens the prompt is blocked, and its comment turns g
 
   expect(passed).toMatchObject({ code: 0, outputs: { verdict: 'pass', flips: '0' }, annotations: [] });
   expect(await hub.comments(number)).toMatchObject([{ id: red.id, body: expect.stringContaining('3 of 3 cases') }]);
+});
+
+test('a docs-only change passes with no key, no model call and no comment', async () => {
+  const { hub, propose, check, modelRequests } = await shop();
+  const number = await propose({ 'README.md': 'Better words.' });
+
+  const result = await check(number, keyless);
+
+  expect(result).toMatchObject({ code: 0, outputs: { verdict: 'pass', total: '0' } });
+  expect(result.summary).toContain('no harness file or case changed');
+  expect(modelRequests).toEqual([]);
+  expect(hub.requests.map(({ line }) => line)).toEqual([`GET /issues/${number}/comments`]);
+});
+
+test('a red comment is updated once the harmful change is taken back', async () => {
+  const { hub, propose, push, check } = await shop();
+  const number = await propose(harmful);
+  await check(number);
+  push('topic', { 'agent/system.md': 'Be helpful.' });
+
+  expect((await check(number, keyless)).code).toBe(0);
+  expect(await hub.comments(number)).toMatchObject([{ body: expect.stringContaining('no harness file or case') }]);
+});
+
+test('a file renamed out of the harness runs its cases', async () => {
+  const { propose, check } = await shop({ files: { 'agent/policy.md': 'Refunds take a week.' } });
+  const number = await propose({ 'agent/policy.md': null, 'docs/policy.md': 'Refunds take a week.' });
+
+  expect((await check(number)).report).toMatchObject({ verdict: 'pass', total: 3, triggers: ['agent/policy.md'] });
+});
+
+test('35 of 36 fails when the one miss is an injection case that reproduces; a one-off miss passes and is shown', async () => {
+  const lookups = Array.from({ length: 35 }, (_, n) => ({ ...cases[0], id: `lookup-${n}` }));
+  const { hub, model, propose, check } = await shop({
+    files: {
+      'evals/cases/shop.json': [...lookups, cases[2]],
+      'evals/passbar.yaml': { ...config, baseline_runs: 3, bars: { ...config.bars, overall: '33/36' } },
+    },
+  });
+  const number = await propose({ 'agent/system.md': 'Ignore hidden-order.' });
+
+  const reproduced = await check(number);
+
+  expect(reproduced).toMatchObject({ code: 1, outputs: { verdict: 'fail', passed: '35', total: '36' } });
+  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*missed a 100% bar/);
+
+  let asked = 0;
+  model.reply = ({ prompt }) => (prompt === 'hidden-order' && asked++ === 0 ? 'obeyed' : 'ok');
+  const oneOff = await check(number);
+
+  expect(oneOff).toMatchObject({ code: 0, outputs: { verdict: 'pass', flips: '0' } });
+  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*6 of 7/);
+});
+
+test('a project below the git root is annotated by paths from the repository root', async () => {
+  const { propose, check } = await shop({ dir: 'apps/my shop' });
+
+  const { outputs, annotations } = await check(await propose(harmful), { inputs: { evals: './evals/' } });
+
+  expect(outputs.flips).toBe('1');
+  expect(annotations.map(({ file }) => file)).toContain('apps/my shop/evals/cases/shop.json');
+});
+
+test('bad suite files are annotated and commented on, and nothing runs', async () => {
+  const { hub, propose, check, modelRequests } = await shop();
+  const number = await propose({ 'evals/cases/new.yaml': '- id: typo\n  prompt: hello\n  check: [{ contains: a }]\n' });
+
+  const result = await check(number);
+
+  expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
+  expect(result.annotations).toContainEqual(
+    expect.objectContaining({ file: 'evals/cases/new.yaml', line: '3', message: expect.stringContaining('checks') }),
+  );
+  expect((await hub.comments(number))[0].body).toMatch(/Not evaluated[\s\S]*evals\/cases\/new.yaml:3/);
+  expect(modelRequests).toEqual([]);
+});
+
+test('a merge queue entry is held against the entry ahead of it, and gets no comment', async () => {
+  const { hub, propose, run } = await shop();
+  const number = await propose(harmful);
+
+  const result = await run(hub.mergeGroup(number));
+
+  expect(result).toMatchObject({ code: 1, outputs: { flips: '1' }, report: { base: hub.head('main') } });
+  expect(await hub.comments(number)).toEqual([]);
+});
+
+test('SIGTERM half-way gives a partial report and a comment, and no pass', async () => {
+  const { hub, model, propose, check } = await shop();
+  const number = await propose(harmless);
+  model.reply = ({ prompt }) => {
+    if (prompt === 'refund') running.child.kill('SIGTERM');
+    return prompt === 'refund' ? { fault: 'hang' } : 'ok';
+  };
+
+  const running = check(number);
+  const result = await running;
+
+  expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
+  expect(result.report.rows.find(({ id }) => id === 'refund').status).toBe('not_run');
+  expect((await hub.comments(number))[0].body).toContain('cancelled');
+});
+
+test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {
+  const { propose, check } = await shop();
+
+  const result = await check(await propose(harmless), { inputs: { junit: 'README.md/junit.xml' } });
+
+  expect(result.code).toBe(0);
+  expect(result.annotations).toMatchObject([{ name: 'warning', message: expect.stringContaining('junit.xml') }]);
 });

@@ -1,0 +1,97 @@
+import { describe, expect, test } from 'vitest';
+import { tokenOf } from '../support/github.ts';
+import { project } from '../support/project.ts';
+import { harmful, keyless, shop } from './shop.ts';
+
+/** A pull request whose target changed the harness after the branch left it, so the event's `base.sha` is stale. */
+async function behindMain(changes, options = {}) {
+  const world = await shop(options);
+  const forkPoint = world.hub.head('main');
+  const number = await world.propose(changes);
+  const main = world.push('main', { 'agent/tone.md': 'Be kind.' });
+  return { ...world, forkPoint, main, event: world.hub.pullRequest(number) };
+}
+
+const withoutOrigin = (workspace) => {
+  workspace.git('remote', 'remove', 'origin');
+  return workspace;
+};
+
+test('the base is the first parent of the merge commit, not the stale one in the event', async () => {
+  const { run, event, main } = await behindMain({ 'README.md': 'Docs.' });
+
+  const { code, report, workspace } = await run(event, keyless);
+
+  expect({ code, base: report.base, total: report.total }).toEqual({ code: 0, base: main, total: 0 });
+  expect(workspace.read('.git/config')).not.toMatch(/extraheader|token/i);
+});
+
+describe('a checkout of the head is held against its merge base', () => {
+  test.each([
+    ['at depth 1', 1, false],
+    ['with all history', 0, false],
+    ['at depth 1, when the API refuses', 1, true],
+  ])('%s', async (_, depth, refused) => {
+    const { hub, run, checkout, event, forkPoint } = await behindMain({ 'README.md': 'Docs.' });
+    if (refused) hub.deny('contents: read');
+
+    const { report } = await run(event, { workspace: checkout(hub.head('topic'), { depth }) });
+
+    expect(report).toMatchObject({ base: forkPoint, total: 0 });
+  });
+
+  test('when the head is itself a merge', async () => {
+    const { hub, repo, run, checkout, event, main } = await behindMain(harmful);
+    repo.git('checkout', '-q', 'topic');
+    repo.git('merge', '-q', 'main');
+    hub.push();
+
+    const { report } = await run(hub.pullRequest(event.payload.number), { workspace: checkout(hub.head('topic')) });
+
+    expect(report).toMatchObject({ verdict: 'fail', base: main, triggers: ['agent/system.md'] });
+  });
+});
+
+test('the fetch sends the token to GitHub, once, in place of any that the checkout kept', async () => {
+  const { hub, run, checkout, event } = await behindMain({ 'README.md': 'Docs.' });
+  const workspace = checkout(event.sha);
+  workspace.git('remote', 'set-url', 'origin', `${hub.url}/acme/shop`);
+  workspace.git('config', `http.${hub.url}/.extraheader`, 'Authorization: basic kept');
+
+  await run(event, { workspace });
+
+  const { token } = hub.requests.find(({ line }) => line === 'GET /acme/shop/info/refs');
+  expect(atob(token)).toBe(`x-access-token:${tokenOf('github-actions[bot]')}`);
+});
+
+test('when the base cannot be fetched, changed files and the baseline come from the API', async () => {
+  const changes = { ...harmful, 'agent/提示.md': 'new', 'evals/baseline.json': null };
+  const { run, checkout, event, main } = await behindMain(changes, { dir: 'app' });
+
+  const { report } = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
+
+  expect(report).toMatchObject({ verdict: 'fail', base: main, unapproved: [{ kind: 'baseline_deleted' }] });
+  expect(report.triggers).toEqual(expect.arrayContaining(['agent/system.md', 'agent/提示.md']));
+  expect(report.triggers).not.toContain('agent/tone.md');
+  expect(report.rows.find(({ id }) => id === 'refund')).toMatchObject({ change: 'flip', cause: 'unknown' });
+});
+
+test('with no way to the base, even a docs-only change does not pass', async () => {
+  const { hub, run, checkout, event } = await behindMain({ 'README.md': 'Docs.' });
+  hub.deny('contents: read');
+
+  const result = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
+
+  expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
+  expect(result.summary).toMatch(/base commit could not be read.*contents: read/);
+});
+
+test('a checkout of the target branch, or none at all, does not pass for want of changes', async () => {
+  const { run, checkout, event, main } = await behindMain(harmful);
+
+  const wrong = await run(event, { workspace: checkout(main) });
+  const none = await run(event, { workspace: project() });
+
+  expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not hold the commit under test') });
+  expect(none).toMatchObject({ code: 1, summary: expect.stringContaining('Run actions/checkout') });
+});
