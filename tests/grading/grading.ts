@@ -22,6 +22,7 @@ export const graded = (keys, said, request = {}) =>
     prompt: 'The task.',
     transcript: typeof said === 'string' ? answerOnly(said) : { ...answerOnly(''), ...said },
     workspace: { path: async () => '/no/such/workspace' },
+    project: { root: '/no/such/project', suiteDir: 'evals' },
     attempt: 1,
     signal: new AbortController().signal,
     env: { PATH: process.env.PATH },

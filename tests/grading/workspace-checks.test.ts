@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -14,7 +14,8 @@ async function after(work) {
   const root = await workspace.path();
   work((file) => join(root, file));
   const diff = await workspace.diff();
-  return async (check, request = {}) => (await checked(check, { diff }, { workspace, ...request })).reason;
+  return async (check, { sandbox, ...request } = {}) =>
+    (await checked(check, { diff, sandbox }, { workspace, ...request })).reason;
 }
 
 test('diff sees new, deleted, renamed and binary files', async () => {
@@ -69,4 +70,15 @@ test('run works in the workspace, with no key, and reports the end of its output
 test('run fails for a script that the agent deleted', async () => {
   const reason = await after(() => {});
   expect(await reason({ run: ['./check.sh'] })).toContain('could not be run');
+});
+
+const hasBubblewrap = spawnSync('bwrap', ['--unshare-pid', '--ro-bind', '/', '/', 'true']).status === 0;
+
+test.runIf(hasBubblewrap)('run cannot see the project when the agent could not', async () => {
+  const repo = project({ 'evals/cases/a.yaml': 'expected: 42' });
+  const reason = await after(() => {});
+  const request = { project: { root: repo.dir, suiteDir: 'evals' } };
+  const check = { run: `touch src/made && test ! -e ${repo.path('evals/cases/a.yaml')}` };
+  expect(await reason(check, request)).toBe('exit code 1');
+  expect(await reason(check, { ...request, sandbox: 'bubblewrap' })).toBe('');
 });

@@ -1,4 +1,4 @@
-import type { Environment, Workspace } from '../../agents/agent.ts';
+import type { AgentContext, Environment, Workspace } from '../../agents/agent.ts';
 import type { Transcript } from '../../agents/transcript.ts';
 import type { Check } from '../../suite/schema/checks.ts';
 import type { Case } from '../../suite/suite.ts';
@@ -11,7 +11,8 @@ export interface Evidence {
 }
 
 /** The attempt's workspace, and what it takes to run a command there. */
-export interface EndState {
+export interface EndState extends Evidence {
+  project: AgentContext['project'];
   workspace: Workspace;
   env: Environment;
   signal: AbortSignal;

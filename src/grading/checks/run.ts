@@ -1,6 +1,7 @@
 import { AttemptError } from '../../agents/agent.ts';
 import { childEnvironment } from '../../agents/environment.ts';
 import { type ProcessResult, runProcess } from '../../agents/process.ts';
+import { openSandbox } from '../../agents/sandbox.ts';
 import { messageOf } from '../../suite/problems.ts';
 import { brief, shown } from '../text.ts';
 import type { EndState, Miss, Wanted } from './check.ts';
@@ -13,11 +14,16 @@ function missOf({ code, stdout, stderr }: ProcessResult): Miss {
   return `exit code ${code}${output && `: ${output}`}`;
 }
 
-export async function run(wanted: Wanted<'run'>, { workspace, env, signal }: EndState): Promise<Miss> {
+export async function run(wanted: Wanted<'run'>, endState: EndState): Promise<Miss> {
+  const { transcript, workspace, project, env, signal } = endState;
   const command = typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted;
   const cwd = await workspace.path();
+  // The command runs what the agent wrote, so it must see no more than the agent could.
+  const mode = transcript.sandbox === 'bubblewrap' ? 'required' : 'off';
+  const sandbox = await openSandbox(mode, '/bin/sh', { name: 'a `run` check', root: project.root, project, env });
+  const confined = sandbox?.(command, [cwd]) ?? command;
   try {
-    return missOf(await runProcess({ command, cwd, env: childEnvironment(env), signal }));
+    return missOf(await runProcess({ command: confined, cwd, env: childEnvironment(env), signal }));
   } catch (error) {
     signal.throwIfAborted();
     const fault = `could not be run: ${messageOf(error)}`;
