@@ -23,6 +23,7 @@ export function watch(random: Random, recorded: Rates) {
     const baseline = { passes: binomial(random, runs, rate), runs, errors: 0 };
     return {
       id: String(index),
+      identity: `i${index}`,
       stamp: `s${index}`,
       category: holdout ? 'hold-outs' : `c${index % 5}`,
       holdout,

@@ -1,7 +1,8 @@
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { type History, noHistory } from '../gate/drift/history.ts';
+import { type History, type Night, noHistory } from '../gate/drift/history.ts';
+import { isMapping } from './document.ts';
 import { UsageError } from './problems.ts';
 import { parseStored, readText, writeWhole } from './stored.ts';
 
@@ -11,20 +12,27 @@ const abandonedAfterMs = 10_000;
 export const defaultHistoryPath = (root: string, dir: string): string =>
   join(root, '.passbar', 'history', dir, 'history.json');
 
+const isNight = (night: Night): boolean =>
+  Date.parse(night?.at) > 0 &&
+  ['quiet', 'alert', 'not_measured'].includes(night.status) &&
+  [night.models, night.cli_versions, night.rubric_versions].every(isMapping);
+
 export function parseHistory(text: string, file: string): History {
   const history = parseStored<History>(text, file);
-  if (Array.isArray(history.nights) && history.nights.every((night) => Date.parse(night?.at) > 0)) return history;
+  const { nights, incident = { findings: [], ended: [] } } = history;
+  if ([nights, incident?.findings, incident?.ended].every(Array.isArray) && nights.every(isNight)) return history;
   throw new UsageError({
     file,
-    message: 'is not a history of nights',
-    fix: 'restore it, or delete it to start afresh',
+    message: 'This is not a history of nights.',
+    fix: 'Restore it, or delete it to start afresh.',
   });
 }
 
 /** One night a line, so that each night is a small diff. */
-export function formatHistory({ nights, ...header }: History): string {
+export function formatHistory({ nights, origin, ...header }: History): string {
   const lines = nights.map((night) => `\n    ${JSON.stringify(night)}`);
-  return `${JSON.stringify(header, null, 2).slice(0, -2)},\n  "nights": [${lines.join(',')}\n  ]\n}\n`;
+  const start = JSON.stringify(header, null, 2).slice(0, -2);
+  return `${start},\n  "origin": ${JSON.stringify(origin ?? {})},\n  "nights": [${lines.join(',')}\n  ]\n}\n`;
 }
 
 export async function readHistory(path: string): Promise<History> {

@@ -25,7 +25,7 @@ test('the exit code tells quiet, fallen, unmeasured and bad files apart, and eve
 
   const { nights, incident } = repo.json('nights.json');
   expect(nights.map(({ status }) => status)).toEqual(['quiet', 'alert', 'not_measured', 'not_measured']);
-  expect(incident.findings.map(({ code }) => code)).toEqual(['flip', 'broken_suite']);
+  expect(incident.findings.map(({ code }) => code)).toEqual(['flip', 'unknown_model', 'broken_suite']);
   expect(repo.read('nights.badge.svg')).toContain('not measured');
   expect(repo.read('nights.trend.svg')).toContain('<svg');
 });

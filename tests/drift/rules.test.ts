@@ -23,13 +23,22 @@ function nights() {
     return { ...step, status: assessed.status, codes: assessed.findings.map(({ code }) => code) };
   };
   const at = () => new Date(Date.UTC(2027, 0, history.nights.length + 1)).toISOString();
-  const night = ({ first = {}, later = {}, baseline = 'old', stamp = '', holdouts = [], faults = [] } = {}) => {
+  const night = ({
+    first = {},
+    later = {},
+    baseline = 'old',
+    stamp = '',
+    recorded = {},
+    holdouts = [],
+    faults = [],
+  } = {}) => {
     const cases = ids.map((id) => ({
       id,
       category: 'all',
+      identity: id,
       stamp: id + stamp,
       holdout: holdouts.includes(id),
-      baseline: { passes: 12, runs: 12, errors: 0 },
+      baseline: { passes: recorded[id] ?? 12, runs: 12, errors: 0 },
       first: { passes: first[id] ?? 3, runs: 3 },
     }));
     const tallies = new Map(
@@ -93,6 +102,33 @@ test('hold-outs that slip alone are overfitting; slipping with the tuned cases t
   expect(after(oneMissEach(40))).toEqual(['overall_drop']);
 });
 
+describe('tuned cases that gain from one baseline to the next', () => {
+  const holdouts = ids.slice(0, 10);
+  const failing = (names, passes = 0) => Object.fromEntries(names.map((id) => [id, passes]));
+  const state = (baseline, names) => ({
+    baseline,
+    holdouts,
+    recorded: failing(names),
+    first: failing(names),
+    later: failing(names, [0, 9]),
+  });
+
+  test('are overfitting when the hold-outs stay behind, until a baseline accepts that', () => {
+    const behind = ids.slice(0, 4);
+    const steps = [
+      state('first', [...behind, ...ids.slice(28)]),
+      state('tuned', behind),
+      state('accepted', behind),
+      state('accepted', behind),
+    ].map(nights().night);
+    expect(steps.map(({ codes }) => codes)).toEqual([[], ['overfitting'], [], []]);
+  });
+
+  test('are not when they only catch up', () => {
+    expect([state('first', ids.slice(28)), state('tuned', [])].map(nights().night).at(-1).codes).toEqual([]);
+  });
+});
+
 describe('an incident', () => {
   test('does not close on a lucky first round', () => {
     const { night } = nights();
@@ -116,6 +152,12 @@ describe('an incident', () => {
       'opened closed reopened continued continued continued continued closed',
     );
     expect(new Set(steps.map(({ incident }) => incident.id)).size).toBe(1);
+  });
+
+  test('that began with a broken suite ends as recovered, not as a new baseline', () => {
+    const { night, outage } = nights();
+    outage();
+    expect(night().incident.closed.why).toBe('recovered');
   });
 
   test('that returns later is a new one', () => {

@@ -25,11 +25,13 @@ export function watchedCases(suite: Suite, gateCases: GateCase[], head: Measurem
   const fingerprints = new Map(suite.cases.map(({ id, fingerprint }) => [id, fingerprint]));
   return gateCases.map((gateCase) => {
     const { id, baseline } = gateCase;
+    const identity = digest([id, fingerprints.get(id)]).slice(0, 10);
     const attempts = firstRound(head, id, suite.config.rules.runs);
     return {
       ...gateCase,
       holdout: !fingerprints.has(id),
-      stamp: digest([id, fingerprints.get(id), baseline]).slice(0, 10),
+      identity,
+      stamp: digest([identity, baseline]).slice(0, 10),
       first: { passes: attempts.filter(({ outcome }) => outcome === 'pass').length, runs: attempts.length },
     };
   });

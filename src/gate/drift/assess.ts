@@ -1,12 +1,15 @@
 import type { Spend } from '../../report/report.ts';
 import type { Decision, Reason } from '../decision.ts';
 import type { Rules } from '../policy.ts';
-import { meanRate, type Tally } from '../tally.ts';
+import type { Tally } from '../tally.ts';
 import { compareCost } from './cost.ts';
+import { figuresOf } from './figures.ts';
 import { type Finding, holds, isAboutOneCase, isMeasured, keyOf } from './finding.ts';
 import { findGap, gapIsBack } from './gap.ts';
 import { gateFindings, isGap, summarised } from './gate-findings.ts';
-import type { History, Night, Rate } from './history.ts';
+import type { History, Night } from './history.ts';
+import { isSuperseded } from './incident.ts';
+import { heldToOrigin, originOf } from './origin.ts';
 import { poolable, poolsOf, samplesOf, type WatchedCase } from './pool.ts';
 import { isBack } from './recovery.ts';
 import { findSlide } from './slide.ts';
@@ -33,6 +36,7 @@ export interface Assessment
   findings: Finding[];
   /** The keys of open findings that were measured back at baseline. */
   back: string[];
+  origin?: History['origin'];
 }
 
 /** A night on which nothing could be run. */
@@ -48,7 +52,7 @@ export const unmeasuredNight = (at: string, gaps: Reason[]): Assessment => ({
 
 /** The findings still to be measured back. Those from before a new baseline need not be. */
 export const openFindings = ({ incident }: History, baseline: string | null): Finding[] =>
-  incident?.baseline === baseline ? incident.findings : [];
+  incident && !isSuperseded(incident, baseline) ? incident.findings : [];
 
 /** Applies every rule of the night. docs/drift.md explains them, and `npm run bench:drift` measures them. */
 export function assess(evidence: Evidence, history: History): Assessment {
@@ -66,39 +70,34 @@ export function assess(evidence: Evidence, history: History): Assessment {
     ...summarised([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
   ];
 
+  const origin = originOf(history, cases, baseline);
+  const fromOrigin = heldToOrigin(complete, origin);
   const hasEnded = (finding: Finding) => {
-    if (holds([...direct, ...unmeasured], finding)) return false;
-    if (finding.unmeasured) return true;
-    if (!measured || !isBack(finding, cases, tallies, evidence.rules.baseline_runs)) return false;
-    if (finding.code === 'overfitting') return poolsOf(complete, at, []).every(gapIsBack);
+    if (!measured || holds(direct, finding)) return false;
+    if (!isBack(finding, cases, tallies, evidence.rules.baseline_runs)) return false;
+    if (finding.code === 'overfitting') return poolsOf(fromOrigin, at, []).every(gapIsBack);
     return finding.code !== 'cost_rise' || (cost?.back ?? true);
   };
   const back = open.filter(hasEnded);
   const recovered = back.some(({ code, cases }) => cases.length > 0 || code === 'overfitting');
 
-  const pools = poolsOf(complete, at, recovered ? [] : poolable(history.nights, baseline));
+  const earlier = recovered ? [] : poolable(history.nights, baseline);
   const explained = new Set([...direct, ...open].filter(isAboutOneCase).map(({ subject }) => subject));
-  const wrong = [...direct, ...findSlide(pools, explained), ...findGap(pools)];
+  const wrong = [
+    ...direct,
+    ...findSlide(poolsOf(complete, at, earlier), explained),
+    ...findGap(poolsOf(fromOrigin, at, earlier)),
+  ];
   const waiting = measured && open.length > back.length;
   return {
     at,
     baseline,
     status: wrong.length > 0 || waiting ? 'alert' : measured ? 'quiet' : 'not_measured',
-    tuned: rateOf(
-      cases.filter(({ holdout }) => !holdout),
-      complete,
-    ),
-    holdouts: rateOf(
-      cases.filter(({ holdout }) => holdout),
-      complete,
-    ),
+    ...figuresOf(cases, evidence.rules.runs),
     recovered: recovered || undefined,
-    counts:
-      complete.length > 0
-        ? Object.fromEntries(complete.map(({ stamp, first }) => [stamp, [first.passes, first.runs]]))
-        : undefined,
     findings: [...wrong, ...unmeasured],
     back: back.map(keyOf),
+    origin: measured ? origin : undefined,
   };
 }
 
@@ -107,14 +106,3 @@ function gapsOf({ gaps, decision }: Evidence): Reason[] {
   const seen = decision.reasons.filter(isGap);
   return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
 }
-
-/** A rate over some of the cases would not be comparable with other nights'. */
-function rateOf(cases: WatchedCase[], complete: WatchedCase[]): Rate | null {
-  const measured = new Set(complete);
-  const rate = meanRate(cases.map(({ first }) => first));
-  if (rate === null || !cases.every((each) => measured.has(each))) return null;
-  const baseline = meanRate(cases.flatMap((each) => each.baseline ?? []));
-  return { cases: cases.length, rate: rounded(rate), baseline: baseline && rounded(baseline) };
-}
-
-const rounded = (rate: number) => Number(rate.toFixed(4));

@@ -17,6 +17,8 @@ export interface Rate {
   baseline: number | null;
 }
 
+export type PackedCounts = Record<string, [passes: number, runs: number]>;
+
 export interface Night extends Setup {
   id: string;
   at: string;
@@ -30,13 +32,15 @@ export interface Night extends Setup {
   /** Something was measured back at baseline, so earlier nights no longer describe the agent. */
   recovered?: true;
   /** First-round passes and runs by each case's stamp. Only nights that can still be pooled keep them. */
-  counts?: Record<string, [passes: number, runs: number]>;
+  counts?: PackedCounts;
 }
 
 export interface History {
   format: 1;
   /** The open incident, or one that closed so lately that it may return. */
   incident?: Incident;
+  /** What the gap to the hold-outs is measured from, by each case's identity. */
+  origin?: PackedCounts;
   /** Oldest first. */
   nights: Night[];
 }

@@ -39,6 +39,10 @@ export const nightsAfterRelapse = 3;
 /** Trouble that returns after fewer quiet nights than this is the same incident. */
 const nightsToForget = 2;
 
+/** An incident that began with no baseline in sight, as a broken suite does, takes the first that it meets. */
+export const isSuperseded = (incident: Incident, baseline: string | null): boolean =>
+  incident.baseline !== null && incident.baseline !== baseline;
+
 /** The incident after one more night. */
 export function advance(before: Incident | undefined, tonight: Tonight): Step {
   const { night, findings } = tonight;
@@ -61,7 +65,7 @@ function fade(incident: Incident): Incident | undefined {
 
 function carryOn(before: Incident, { night, findings: raised, back }: Tonight): Step {
   const measured = isMeasured(raised);
-  const newBaseline = measured && night.baseline !== before.baseline;
+  const newBaseline = measured && isSuperseded(before, night.baseline);
   const needed = before.relapsed ? nightsAfterRelapse : 1;
   const added = raised.filter((finding) => !holds(before.findings, finding));
 
@@ -78,7 +82,7 @@ function carryOn(before: Incident, { night, findings: raised, back }: Tonight): 
 
   const incident: Incident = {
     ...before,
-    baseline: measured ? night.baseline : before.baseline,
+    baseline: measured ? night.baseline : (before.baseline ?? night.baseline),
     findings,
     ended: [...before.ended.filter((finding) => !holds(added, finding)), ...ended],
     ...(added.some((finding) => holds(before.ended, finding)) && { relapsed: true }),

@@ -5,7 +5,9 @@ import { longestPool, type Night } from './history.ts';
 
 export interface WatchedCase extends GateCase {
   holdout: boolean;
-  /** Changes with the case and with its baseline counts, so that only like is pooled with like. */
+  /** Changes when the case is edited. */
+  identity: string;
+  /** Changes with its baseline counts as well, so that only like is pooled with like. */
   stamp: string;
   /**
    * Tonight's first round. Later rounds go to the cases that missed and end when they pass,

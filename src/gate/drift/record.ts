@@ -7,7 +7,7 @@ export type AssessedNight = Night & Assessment;
 
 /** The history with one more night, and what that night did to the incident. */
 export function recordNight(history: History, assessed: AssessedNight): Step & { history: History } {
-  const { findings, back, ...night } = assessed;
+  const { findings, back, origin = history.origin, ...night } = assessed;
   const step = advance(history.incident, { night, findings, back });
-  return { ...step, history: { format: 1, incident: step.incident, nights: addNight(history.nights, night) } };
+  return { ...step, history: { format: 1, incident: step.incident, origin, nights: addNight(history.nights, night) } };
 }

@@ -22,5 +22,6 @@ export function nightVerdict(decision: Decision, night: Assessment, open: Findin
       message: `Not yet measured back at baseline. When last seen: ${message}`,
     })),
   ];
-  return { ...decision, verdict: verdictOf(night), reasons };
+  // A night has no base commit to try a flip on. What changed is told from the history instead.
+  return { ...decision, verdict: verdictOf(night), reasons, attributions: new Map() };
 }

@@ -1,0 +1,84 @@
+import { amend } from '../../gate/amend.ts';
+import type { Baseline } from '../../gate/baseline.ts';
+import type { GateCase, Reason } from '../../gate/decision.ts';
+import { assess, openFindings } from '../../gate/drift/assess.ts';
+import type { History } from '../../gate/drift/history.ts';
+import { recheck } from '../../gate/drift/recovery.ts';
+import { nightVerdict } from '../../gate/drift/verdict.ts';
+import { count } from '../../report/figures.ts';
+import type { Runner } from '../../runner/measurement.ts';
+import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts.ts';
+import type { Suite } from '../../suite/suite.ts';
+import { baselineCommand, staleReasons } from '../recorded.ts';
+import { rejudge } from '../rejudge.ts';
+import { runGate } from '../run-gate.ts';
+import type { Session } from '../session.ts';
+import { firstSpend, gateCasesOf, watchedCases } from './observe.ts';
+
+interface Watch {
+  at: string;
+  suite: Suite;
+  baseline: Baseline | undefined;
+  holdouts: OpenHoldouts;
+  history: History;
+}
+
+/** A night's attempts: the gate's, then those that would prove a recovery, then the judge's on its labelled items. */
+export async function watchNight(session: Session, runner: Runner, { at, suite, baseline, holdouts, history }: Watch) {
+  const { head } = runner;
+  const { rules } = suite.config;
+  const cases = [...suite.cases, ...holdouts.cases];
+  const names = holdouts.cases.map(({ id }) => id);
+  const gateCases = gateCasesOf(suite, names, baseline);
+  const recorded = baseline?.recorded ?? null;
+  const open = openFindings(history, recorded);
+
+  const decision = await runGate({ suite, runner, cases, gateCases });
+  const watched = watchedCases(suite, gateCases, head);
+  const more = recheck(open, watched, head.tallies, rules.baseline_runs);
+  await head.measure(cases.filter(({ id }) => more.has(id)).map((each) => [each, more.get(each.id) ?? 0]));
+  const judged = runner.stopped ? undefined : await rejudge(session, suite);
+
+  const aboutJudge = (code: string) => ({ code, subject: 'judge', message: judged?.message ?? '' });
+  const gaps = [
+    runner.stopped,
+    holdouts.problem,
+    !baseline && noBaseline(session),
+    judged?.items === 0 && aboutJudge('judge_not_checked'),
+  ];
+  const evidence = {
+    at,
+    baseline: recorded,
+    rules,
+    cases: watched,
+    tallies: head.tallies,
+    decision,
+    faults: [
+      ...(await staleReasons(session, suite, baseline)),
+      ...(judged?.drifted ? [aboutJudge('judge_drift')] : []),
+    ],
+    gaps: gaps.filter((gap) => !!gap),
+    spend: baseline && { cases: firstSpend(suite, head), baseline: baseline.per_attempt },
+  };
+  const assessed = assess(evidence, history);
+  const warnings = baseline ? unrecorded(session, gateCases) : [];
+  return {
+    assessed,
+    gateCases,
+    decision: amend(nightVerdict(decision, assessed, open, runner.stopped), { warnings }),
+    /** A judge that still agrees with its labels is not the cause of a fall. */
+    steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
+  };
+}
+
+const noBaseline = (session: Session): Reason => ({
+  code: 'no_baseline',
+  subject: 'baseline',
+  message: `There is no baseline to drift from. Record one with \`${baselineCommand(session)}\` and commit it.`,
+});
+
+function unrecorded(session: Session, cases: GateCase[]): Reason[] {
+  const { length } = cases.filter(({ category, baseline }) => category === holdoutCategory && !baseline);
+  const message = `The baseline lacks ${count(length, 'hold-out')}, which only a bar can guard. Run \`${baselineCommand(session, '--new')}\` with the key.`;
+  return length > 0 ? [{ code: 'new_holdouts', subject: holdoutCategory, message }] : [];
+}
