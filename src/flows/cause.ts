@@ -30,7 +30,7 @@ interface Inquiry {
 /** Whose doing each flip is, by case id. The flips stand whatever happens here, so a fault only leaves a cause unknown. */
 export async function findCauses(suite: Suite, runner: Runner, base: Base | undefined, flips: Flip[]) {
   const found = new Map<string, Attribution>();
-  let note = 'Name a base commit with `--base` to find the cause.';
+  let note: string | undefined;
   if (base) {
     try {
       const baseAgents = peekAgents((await base.read(configPath(suite.dir))) ?? '');

@@ -1,7 +1,7 @@
 import type { Ruling } from './decision.ts';
 import type { Rules } from './policy.ts';
 import { agentErrors } from './reasons.ts';
-import { canGoOn, fewestRuns, nextRound, type Standing } from './standing.ts';
+import { nextRound, type Standing } from './standing.ts';
 import { groupSurprise } from './surprise.ts';
 import { thresholds } from './thresholds.ts';
 
@@ -16,7 +16,5 @@ export function ruleOnAgentErrors(cases: Standing[], rules: Rules): Ruling {
   );
   const surprise = groupSurprise(samples);
   if (surprise <= thresholds.agentErrors.convict) return { failure: agentErrors(erring, samples) };
-  if (surprise > thresholds.agentErrors.suspect) return {};
-  const open = erring.filter(canGoOn);
-  return { more: nextRound(open, fewestRuns(open, rules), rules) };
+  return surprise <= thresholds.agentErrors.suspect ? { more: nextRound(erring, rules).more } : {};
 }

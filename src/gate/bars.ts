@@ -2,7 +2,7 @@ import type { Group, Ruling } from './decision.ts';
 import { byCategory, describeGroup, ratesOf } from './groups.ts';
 import { barOf, type Rules } from './policy.ts';
 import { brokenBar, underBar } from './reasons.ts';
-import { canGoOn, fewestRuns, isReproduced, nextRound, type Standing } from './standing.ts';
+import { canGoOn, isReproduced, nextRound, type Standing } from './standing.ts';
 import { groupSurprise, type Sample } from './surprise.ts';
 import { isUnder } from './tally.ts';
 import { thresholds } from './thresholds.ts';
@@ -33,47 +33,47 @@ function ruleOnFullBar(group: Group, members: Standing[], rules: Rules): GroupRu
 }
 
 function ruleOnBar(group: Group, members: Standing[], rules: Rules, limits: Limits): GroupRuling {
-  const { broken, more } = weigh(group, members, rules, limits);
+  const alone = group.baseline === null || rules.confirm === 0;
+  const { broken, more } = alone ? againstBar(group, members, rules) : againstBaseline(group, members, rules, limits);
   if (broken) {
     // Where the baseline is the bar, a flip's own reason says it all.
     const told = group.bar === null && members.some(({ finding, drifted }) => finding === 'flip' && !drifted);
     return { group: { ...group, result: 'fail' }, failure: told ? undefined : brokenBar(group) };
   }
   if (!fallsShort(members, group.bar)) return { group, more };
-  const noise = members.every(({ drifted, tally }) => !drifted && !tally.short);
-  return { group: { ...group, result: 'warn' }, warning: noise ? underBar(group) : undefined, more };
+  return { group: { ...group, result: 'warn' }, warning: members.every(isJudged) ? underBar(group) : undefined, more };
 }
 
-function weigh(group: Group, members: Standing[], rules: Rules, limits: Limits): Ruling & { broken?: boolean } {
-  const judged = members.filter(({ drifted, tally }) => !drifted && !tally.short);
-  const under = fallsShort(judged, group.bar);
-  const open = judged.filter(canGoOn);
-  const level = fewestRuns(open, rules);
-  const more = nextRound(open, level, rules);
-  const [low, high] = group.interval ?? [0, 1];
+/** The bar is broken, or these attempts are needed to tell, or it holds. */
+type Weighing = { broken?: boolean } & Pick<Ruling, 'more'>;
 
-  // With no baseline to compare, or a literal gate, the bar alone decides.
-  if (group.baseline === null || rules.confirm === 0) {
-    if (!under || members.some(({ tally }) => tally.short)) return {};
-    const plainly = level > rules.runs && isUnder(high, group.bar ?? 0);
-    const final = rules.confirm === 0 || (open.length > 0 && more.length === 0);
-    return plainly || final ? { broken: true } : { more };
-  }
+/** With no baseline to compare, or a literal gate, the bar alone decides. */
+function againstBar(group: Group, members: Standing[], rules: Rules): Weighing {
+  const judged = members.filter(isJudged);
+  if (!fallsShort(judged, group.bar) || members.some(({ tally }) => tally.short)) return {};
+  const { level, more } = nextRound(judged, rules);
+  const plainly = level > rules.runs && isUnder(group.interval?.[1] ?? 1, group.bar ?? 0);
+  const final = rules.confirm === 0 || (more.length === 0 && judged.some(canGoOn));
+  return plainly || final ? { broken: true } : { more };
+}
 
+function againstBaseline(group: Group, members: Standing[], rules: Rules, limits: Limits): Weighing {
+  const judged = members.filter(isJudged);
+  const worse = fallsShort(judged, group.bar) && fallsShort(judged, null);
   // A flip is beyond noise already.
-  if (judged.some(({ finding }) => finding === 'flip')) return { broken: under && fallsShort(judged, null) };
-
+  if (judged.some(({ finding }) => finding === 'flip')) return { broken: worse };
   // Confirmation stops on a run of passes, which flatters the rate. So a bar within the interval is in doubt too.
-  if (!under && !isUnder(low, group.bar ?? group.baseline)) return {};
-  const surpriseAt = (runs: number) =>
-    groupSurprise(
-      judged.flatMap((each) => atLevel(each, runs)),
-      weightOf,
-    );
-  if (surpriseAt(Infinity) > Math.max(limits.convict, limits.suspect * (rules.runs / level) ** 2)) return {};
-  const worse = under && fallsShort(judged, null) && level > rules.runs && surpriseAt(level) <= limits.convict;
-  return worse ? { broken: true } : { more };
+  if (!worse && !isUnder(group.interval?.[0] ?? 0, group.bar ?? group.baseline ?? 0)) return {};
+
+  const { level, more } = nextRound(judged, rules);
+  // A lone case has had its own confirmation, and is no reason to run the rest again.
+  const several = judged.filter((each) => fallsShort([each], null)).length > 1;
+  const suspect = several ? limits.suspect * (rules.runs / level) ** 2 : 0;
+  if (surpriseAt(judged, Infinity) > Math.max(suspect, limits.convict)) return {};
+  return worse && level > rules.runs && surpriseAt(judged, level) <= limits.convict ? { broken: true } : { more };
 }
+
+const isJudged = ({ drifted, tally }: Standing): boolean => !drifted && !tally.short;
 
 /** Whether the cases are under the bar or, with none, under their own baseline. */
 function fallsShort(members: Standing[], bar: number | null): boolean {
@@ -81,10 +81,13 @@ function fallsShort(members: Standing[], bar: number | null): boolean {
   return rate !== null && isUnder(rate, bar ?? baseline ?? 0);
 }
 
-/** Suspects got more attempts because they missed. Scaling them down to the others' keeps each case's weight the same. */
-function atLevel({ baseline, tally }: Standing, level: number): Sample[] {
-  const runs = Math.min(level, tally.runs);
-  return baseline ? [{ before: baseline, now: { passes: Math.round((tally.passes * runs) / tally.runs), runs } }] : [];
+/** Suspects got more attempts because they missed, so counts are scaled down to `level` before they can convict. */
+function surpriseAt(cases: Standing[], level: number): number {
+  const samples = cases.flatMap(({ baseline, tally }) => {
+    const runs = Math.min(level, tally.runs);
+    return baseline ? { before: baseline, now: { passes: Math.round((tally.passes * runs) / tally.runs), runs } } : [];
+  });
+  return groupSurprise(samples, weightOf);
 }
 
 /** A miss says more in a case that seldom misses. The test stays exact, as a weight ignores when the misses fell. */

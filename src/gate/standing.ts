@@ -16,7 +16,7 @@ export interface Standing extends GateCase {
 }
 
 /** The most graded attempts that a case can get. */
-export const capOf = (rules: Rules): number => rules.runs + rules.confirm;
+const capOf = (rules: Rules): number => rules.runs + rules.confirm;
 
 export const isReproduced = ({ strict, tally }: Standing): boolean => strict && missesOf(tally) > 1;
 
@@ -65,14 +65,16 @@ function soonestSettled(now: Counts, cap: number, find: (now: Counts) => Standin
   return cap;
 }
 
-/** Another round: each case is brought to twice `level` attempts, or to the cap. */
-export function nextRound(cases: Standing[], level: number, rules: Rules): [id: string, count: number][] {
+/** Another round for a group: the fewest attempts that a case has, its `level`, is doubled up to the cap. */
+export function nextRound(cases: Standing[], rules: Rules): { level: number; more: [id: string, count: number][] } {
+  const open = cases.filter(canGoOn);
+  const level = open.reduce((least, { tally }) => Math.min(least, tally.runs), capOf(rules));
   const wanted = Math.min(2 * level, capOf(rules));
-  return cases.filter(({ tally }) => tally.runs < wanted).map(({ id, tally }) => [id, wanted - tally.runs]);
+  return {
+    level,
+    more: open.filter(({ tally }) => tally.runs < wanted).map(({ id, tally }) => [id, wanted - tally.runs]),
+  };
 }
 
 /** A case with a 100% bar sits out further rounds: a miss there could no longer earn its four attempts. */
 export const canGoOn = ({ strict, finding, tally }: Standing): boolean => !strict && finding !== 'flip' && !tally.short;
-
-export const fewestRuns = (cases: Standing[], rules: Rules): number =>
-  cases.reduce((least, { tally }) => Math.min(least, tally.runs), capOf(rules));

@@ -17,7 +17,7 @@ export const thresholds = {
   /** In a group, the misses of a case that passes this often, then and now together, count `weight` times. */
   steady: { rate: 0.75, weight: 3 },
   /** A surprise of `suspect` or less earns another round, and one of `convict` or less fails the gate. */
-  overall: { suspect: 0.1, convict: 0.0015 },
+  overall: { suspect: 0.1, convict: 0.001 },
   /** `convict` is divided by the number of categories. */
   category: { suspect: 0.03, convict: 0.002 },
   agentErrors: { suspect: 0.1, convict: 0.001 },

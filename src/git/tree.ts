@@ -1,9 +1,9 @@
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { temporaryFolder } from '../agents/reaper/reaper.ts';
 import { baseAt } from './base.ts';
 import { git, gitPaths, projectPrefix } from './git.ts';
-import { installedFolder, linkUntracked, present } from './untracked.ts';
+import { installedFolder, linkUntracked, obstacle, present } from './untracked.ts';
 
 /** Makes copies of a project, outside its checkout. Paths are relative to the project, so some may start with `../`. */
 export interface Trees {
@@ -37,8 +37,12 @@ export async function treesAt(root: string, commit: string): Promise<Trees> {
       try {
         const copy = join(folder.path, 'repository');
         await checkOut(top, commit, copy);
-        for (const path of submodules) await rm(join(copy, path), { recursive: true, force: true });
-        await overlay(join(top, prefix), join(copy, prefix), kept);
+        for (const path of submodules) await remove(join(copy, path));
+        await overlay(
+          top,
+          copy,
+          kept.map((path) => posix.join(prefix, path)),
+        );
         await exclude(copy, await linkUntracked(top, copy, [...borrowed]));
         return await use(join(copy, prefix, '.'));
       } finally {
@@ -59,16 +63,22 @@ async function checkOut(top: string, commit: string, copy: string): Promise<void
   await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
 }
 
-/** All are removed before any is copied, as a file may have become a folder. */
-async function overlay(from: string, to: string, paths: string[]): Promise<void> {
-  for (const path of paths) if (await present(join(to, path))) await rm(join(to, path), { recursive: true });
-  for (const path of paths) {
-    const stats = await present(join(from, path));
-    if (!stats || stats.isDirectory()) continue;
-    await mkdir(dirname(join(to, path)), { recursive: true });
-    await cp(join(from, path), join(to, path), { verbatimSymlinks: true });
+/** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
+async function overlay(top: string, copy: string, paths: string[]): Promise<void> {
+  for (const path of paths.toSorted()) {
+    const blocked = await obstacle(copy, path);
+    const stats = (await obstacle(top, path)) ? undefined : await present(join(top, path));
+    if (!stats || stats.isDirectory()) {
+      if (!blocked) await remove(join(copy, path));
+      continue;
+    }
+    await remove(blocked ?? join(copy, path));
+    await mkdir(dirname(join(copy, path)), { recursive: true });
+    await cp(join(top, path), join(copy, path), { verbatimSymlinks: true });
   }
 }
+
+const remove = (path: string) => rm(path, { recursive: true, force: true });
 
 async function exclude(copy: string, paths: string[]): Promise<void> {
   await mkdir(join(copy, '.git/info'));

@@ -7,6 +7,17 @@ const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$
 
 export const present = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
 
+/** The file or link that stands where a path needs a folder. Writing through a link could reach outside the copy. */
+export async function obstacle(root: string, path: string): Promise<string | undefined> {
+  let folder = root;
+  for (const name of path.split('/').slice(0, -1)) {
+    folder = join(folder, name);
+    const stats = await present(folder);
+    if (stats && !stats.isDirectory()) return folder;
+  }
+  return undefined;
+}
+
 /** The folder of installed dependencies that a path lies in. They count as such even where git does not ignore them. */
 export const installedFolder = (path: string): string | undefined =>
   /^(.*?\/)??(node_modules|\.?venv)(?=\/|$)/s.exec(path)?.[0];
@@ -17,7 +28,7 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
   for (const path of paths.map((each) => each.replace(/\/$/, '')).sort()) {
     const [from, to] = [join(top, path), join(copy, path)];
     const stats = await present(from);
-    if (!stats || derived.test(path) || (await present(to))) continue;
+    if (!stats || derived.test(path) || (await obstacle(copy, path)) || (await present(to))) continue;
     await mkdir(dirname(to), { recursive: true });
     if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, path);
     else await symlink(from, to);

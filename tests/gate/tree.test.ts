@@ -1,0 +1,111 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { treesAt } from '../../src/git/tree.ts';
+import { projectFiles } from '../../src/suite/harness.ts';
+import { project } from '../support/project.ts';
+
+const read = (root, file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined);
+
+test('a copy is the commit but for the kept changes: edits, additions, deletions and a file become a folder', async () => {
+  const repo = project({ 'edited 名.md': 'old', deleted: 'old', swapped: 'old', reverted: 'old' });
+  const commit = repo.commit();
+  repo.write({ deleted: null, swapped: null });
+  repo.write({ 'edited 名.md': 'new', 'swapped/inner': 'new', 'deep/added': 'new', reverted: 'new' });
+  const files = ['edited 名.md', 'deleted', 'deep/added', 'swapped/inner', 'reverted'];
+  const trees = await treesAt(repo.dir, commit);
+  const contents = (kept) => trees.withCopy(kept, async (root) => files.map((file) => read(root, file)));
+
+  expect(await contents([])).toEqual(['old', 'old', undefined, undefined, 'old']);
+  expect(await contents(trees.changed.filter((path) => path !== 'reverted'))).toEqual([
+    'new',
+    undefined,
+    'new',
+    'new',
+    'old',
+  ]);
+});
+
+test('changes beside a project that lies below the git root are kept or undone too', async () => {
+  const repo = project({ 'apps/bot/prompt.md': 'old', 'shared/rules.md': 'old' });
+  const commit = repo.commit();
+  repo.write({ 'apps/bot/prompt.md': 'new', 'shared/rules.md': 'new' });
+  const trees = await treesAt(repo.path('apps/bot'), commit);
+  expect(trees.changed).toEqual(['prompt.md', '../../shared/rules.md']);
+  await trees.withCopy(['../../shared/rules.md'], async (root) => {
+    expect(trees.changed.map((file) => read(root, file))).toEqual(['old', 'new']);
+  });
+});
+
+test('ignored files are lent, but not as harness, and build output is not lent at all', async () => {
+  const ignored = { '.env': 'key', '.venv/lib/x.py': 'lib', 'local/notes.md': 'mine', 'dist/agent.js': 'head' };
+  const repo = project({ '.gitignore': '.env\n.venv/\n*.md\ndist/\n', ...ignored });
+  const trees = await treesAt(repo.dir, repo.commit());
+  await trees.withCopy([], async (root) => {
+    expect(Object.keys(ignored).map((file) => read(root, file))).toEqual(['key', 'lib', 'mine', undefined]);
+    expect(await projectFiles(root)).toEqual(['.gitignore']);
+  });
+  expect(Object.keys(ignored).map(repo.read)).toEqual(Object.values(ignored));
+});
+
+test("installed packages are lent even if git does not ignore them, and a workspace package is the copy's own", async () => {
+  const repo = project({ 'packages/prompts/index.js': 'old' });
+  const commit = repo.commit();
+  repo.write({ 'packages/prompts/index.js': 'new', 'node_modules/left/index.js': 'installed' });
+  mkdirSync(repo.path('node_modules/@team'));
+  symlinkSync('../../packages/prompts', repo.path('node_modules/@team/prompts'));
+  const trees = await treesAt(repo.dir, commit);
+  expect(trees.changed).toEqual(['packages/prompts/index.js']);
+  await trees.withCopy([], async (root) => {
+    expect(read(root, 'node_modules/left/index.js')).toBe('installed');
+    expect(read(root, 'node_modules/@team/prompts/index.js')).toBe('old');
+  });
+});
+
+test('packages installed above the repository are found', async () => {
+  const outer = project({ 'node_modules/left/index.js': 'installed', 'repo/file': '' });
+  outer.git('-C', 'repo', 'init', '-q');
+  outer.git('-C', 'repo', 'commit', '-q', '--allow-empty', '-m', 'start');
+  const trees = await treesAt(outer.path('repo'), outer.git('-C', 'repo', 'rev-parse', 'HEAD'));
+  expect(await trees.withCopy([], async (root) => read(root, '../node_modules/left/index.js'))).toBe('installed');
+});
+
+test('a submodule is lent while it is unchanged, and refused once it has changed', async () => {
+  const library = project({ 'rules.md': 'shared' });
+  library.commit();
+  const repo = project({ file: '' });
+  repo.commit();
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
+  const commit = repo.commit();
+  const trees = await treesAt(repo.dir, commit);
+  expect(await trees.withCopy([], async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
+  repo.write({ 'vendor/rules.md': 'edited' });
+  await expect(treesAt(repo.dir, commit)).rejects.toThrow('the submodule vendor changed');
+});
+
+test('a link that replaced a folder is not written through, and the copy goes even when its user throws', async () => {
+  const outside = project({ 'notes.md': 'precious' });
+  const repo = project({ 'agent/notes.md': 'old' });
+  const commit = repo.commit();
+  repo.write({ agent: null });
+  symlinkSync(outside.dir, repo.path('agent'));
+  const trees = await treesAt(repo.dir, commit);
+  const use = vi.fn(async (root) => {
+    expect(lstatSync(join(root, 'agent')).isSymbolicLink()).toBe(true);
+    throw new Error('stopped');
+  });
+  await expect(trees.withCopy(trees.changed, use)).rejects.toThrow('stopped');
+  expect(existsSync(use.mock.calls[0][0])).toBe(false);
+  expect(outside.read('notes.md')).toBe('precious');
+});
+
+test('a folder that replaced a link is not written through either', async () => {
+  const outside = project({ 'notes.md': 'precious' });
+  const repo = project();
+  symlinkSync(outside.dir, repo.path('agent'));
+  const commit = repo.commit();
+  repo.write({ agent: null }).write({ 'agent/notes.md': 'new' });
+  const trees = await treesAt(repo.dir, commit);
+  expect(await trees.withCopy(['agent/notes.md'], async (root) => read(root, 'agent/notes.md'))).toBe('new');
+  expect(outside.read('notes.md')).toBe('precious');
+});
