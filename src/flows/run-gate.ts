@@ -4,8 +4,8 @@ import { barOf } from '../gate/policy.ts';
 import type { Base } from '../git/base.ts';
 import type { Runner } from '../runner/measurement.ts';
 import type { Case, Suite } from '../suite/suite.ts';
+import type { Flip } from './cause/trial.ts';
 import { findCauses } from './cause.ts';
-import type { Flip } from './trial.ts';
 
 export interface GateRun {
   suite: Suite;

@@ -3,12 +3,14 @@ import { dirname, join, posix } from 'node:path';
 import { temporaryFolder } from '../agents/reaper/reaper.ts';
 import { baseAt } from './base.ts';
 import { git, gitPaths, projectPrefix } from './git.ts';
-import { installedFolder, linkUntracked, obstacle, present } from './untracked.ts';
+import { installedFolder, isInstalled, linkUntracked, obstacle, present } from './untracked.ts';
 
 /** Makes copies of a project, outside its checkout. Paths are relative to the project, so some may start with `../`. */
 export interface Trees {
   /** What differs from the commit anywhere in the repository, installed dependencies aside. */
   changed: string[];
+  /** A changed file that may reach every copy even so, since copies borrow what is installed. */
+  installed: string | undefined;
   /** Calls `use` with the root of a copy that is the commit but for the `kept` changes, then removes the copy. */
   withCopy<T>(kept: string[], use: (root: string) => Promise<T>): Promise<T>;
 }
@@ -26,12 +28,11 @@ export async function treesAt(root: string, commit: string): Promise<Trees> {
   const moved = submodules.find((path) => changed.includes(path));
   if (moved) throw new Error(`the submodule ${moved} changed`);
   const borrowed = new Set([...ignored, ...submodules, ...changed.flatMap((path) => installedFolder(path) ?? [])]);
-  const up = prefix.replace(/[^/]+/g, '..');
+  const sources = changed.filter((path) => !installedFolder(path));
 
   return {
-    changed: changed
-      .filter((path) => !installedFolder(path))
-      .map((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : up + path)),
+    changed: sources.map((path) => posix.relative(`/${prefix}`, `/${path}`)),
+    installed: sources.find((path) => isInstalled(top, path)),
     async withCopy(kept, use) {
       const folder = await temporaryFolder();
       try {

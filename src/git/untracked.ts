@@ -1,9 +1,12 @@
-import type { Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 
 /** Made from the checkout's own code. Lent to a copy, it would bring the change under test along. */
 const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
+
+const lockfile =
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|requirements[\w.-]*\.txt|go\.sum|[\w.-]+\.lockb?)$/;
 
 export const present = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
 
@@ -21,6 +24,13 @@ export async function obstacle(root: string, path: string): Promise<string | und
 /** The folder of installed dependencies that a path lies in. They count as such even where git does not ignore them. */
 export const installedFolder = (path: string): string | undefined =>
   /^(.*?\/)??(node_modules|\.?venv)(?=\/|$)/s.exec(path)?.[0];
+
+/** Whether a change to this file can reach a copy through what is installed: a lockfile, or a Python package's file. */
+export function isInstalled(top: string, path: string): boolean {
+  const folders = path.split('/').map((_, depth, names) => join(top, ...names.slice(0, depth)));
+  const holds = (...names: string[]) => folders.some((folder) => names.some((name) => existsSync(join(folder, name))));
+  return lockfile.test(path) || (holds('__init__.py') && holds('pyproject.toml', 'setup.py'));
+}
 
 /** Lends a copy of the repository what no commit holds, such as node_modules, .venv and .env. Returns the links. */
 export async function linkUntracked(top: string, copy: string, paths: string[]): Promise<string[]> {

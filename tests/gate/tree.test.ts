@@ -109,3 +109,15 @@ test('a folder that replaced a link is not written through either', async () => 
   expect(await trees.withCopy(['agent/notes.md'], async (root) => read(root, 'agent/notes.md'))).toBe('new');
   expect(outside.read('notes.md')).toBe('precious');
 });
+
+test.each([
+  ['uv.lock', true],
+  ['web/package-lock.json', true],
+  ['src/bot/prompts/system.md', true],
+  ['agent.py', false],
+])('a change to %s may reach a copy through what is installed: %s', async (file, reaches) => {
+  const repo = project({ 'pyproject.toml': '', 'src/bot/__init__.py': '' });
+  const commit = repo.commit();
+  repo.write({ [file]: 'new' });
+  expect((await treesAt(repo.dir, commit)).installed).toBe(reaches ? file : undefined);
+});

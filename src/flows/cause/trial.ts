@@ -1,8 +1,19 @@
-import { likeness } from '../gate/likeness.ts';
-import type { Sample } from '../gate/surprise.ts';
-import { type Counts, noAttempts } from '../gate/tally.ts';
-import type { Measurement } from '../runner/measurement.ts';
-import type { Case } from '../suite/suite.ts';
+import type { Attribution } from '../../gate/decision.ts';
+import { likeness } from '../../gate/likeness.ts';
+import type { Sample } from '../../gate/surprise.ts';
+import { type Counts, noAttempts } from '../../gate/tally.ts';
+import type { Trees } from '../../git/tree.ts';
+import type { Harness, Measurement, Runner } from '../../runner/measurement.ts';
+import type { Case, Suite } from '../../suite/suite.ts';
+
+export interface Inquiry {
+  suite: Suite;
+  runner: Runner;
+  trees: Trees;
+  baseAgents: Harness['agents'];
+  /** By case id, filled in as causes are found. */
+  found: Map<string, Attribution>;
+}
 
 export interface Flip extends Sample {
   testCase: Case;
@@ -20,11 +31,14 @@ export interface Trial {
 /** No case is said to pass on fewer attempts. */
 export const proof = 5;
 
+/** The attempts that a flip has after each round on another harness. */
+export const totals = [proof, 10, 15];
+
 /** Brings each flip to each total of attempts in turn, until it is settled or the allowance is spent. */
 export async function tryFlips(
   measurement: Measurement,
   flips: Flip[],
-  totals: number[],
+  rounds: number[],
   allowance = { attempts: Infinity },
 ): Promise<Trial[]> {
   const trialOf = (flip: Flip): Trial => {
@@ -32,7 +46,7 @@ export async function tryFlips(
     const like = short ? undefined : likeness({ passes, runs }, flip);
     return { flip, counts: { passes, runs }, like: like === 'before' && runs < proof ? undefined : like, short };
   };
-  for (const total of totals) {
+  for (const total of rounds) {
     const round: [Case, number][] = [];
     for (const { flip, counts, like, short } of flips.map(trialOf)) {
       const more = total - counts.runs;
