@@ -1,7 +1,8 @@
 import type { Environment } from '../agents/agent.ts';
-import type { Log, Progress } from '../flows/session.ts';
+import type { Log } from '../flows/session.ts';
 import { count, dollars, duration, whole } from '../report/figures.ts';
 import { plainText } from '../report/plain-text.ts';
+import type { Progress } from '../runner/progress.ts';
 
 type Stream = NodeJS.WritableStream & { isTTY?: boolean };
 

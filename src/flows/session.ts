@@ -2,8 +2,6 @@ import { relative, resolve, sep } from 'node:path';
 import type { Environment } from '../agents/agent.ts';
 import type { Progress } from '../runner/progress.ts';
 
-export type { Progress };
-
 /** Where a flow's remarks go. Their text may be a user's or a model's, so the entry makes it harmless. */
 export interface Log {
   note(text: string): void;

@@ -85,10 +85,12 @@ function findingBlock(finding: Finding, terminal: Terminal): string {
   const place = row.source ? `${row.source.file}:${row.source.line}` : '';
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
   const answer = miss ? (excerpt(miss.answer, 8, 800) || '(no answer)').split('\n') : [];
+  const width = terminal.width - 4;
+  const fitted = (line: string) => (widthOf(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [
     `${title}  ${paint(color, 'dim', oneLine(place))}`,
     ...evidenceOf(finding).map((line) => wrap('  ', clip(line, 1000), terminal)),
-    ...answer.map((line) => `  ${paint(color, 'dim', '│')} ${line}`),
+    ...answer.flatMap(fitted).map((line) => `  ${paint(color, 'dim', '│')} ${line}`),
   ].join('\n');
 }
 

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { renderTerminal } from '../../src/report/terminal.ts';
-import { attempt, blocked, reason, report, row } from './sample-reports.ts';
+import { attempt, blocked, flip, reason, report, row } from './sample-reports.ts';
 
 const plain = (shown, width = Number.POSITIVE_INFINITY) => renderTerminal(shown, { color: false, width });
 
@@ -36,7 +36,9 @@ test('a failure shows its criterion beside the answer, and the verdict comes las
 });
 
 test('sentences wrap to the width, and colour changes nothing else', () => {
-  const shown = blocked(undefined, { warnings: [reason('note', 'x', 'word '.repeat(60))] });
+  const long = 'word '.repeat(60);
+  const flips = [flip('total', { attempts: [attempt(1, 'fail', { answer: long })] })];
+  const shown = blocked(flips, { warnings: [reason('note', 'x', long)] });
   expect(
     Math.max(
       ...plain(shown, 100)
