@@ -1,8 +1,9 @@
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { caseColumns, casesOfRows } from './case-row.ts';
 import { type Document, isMapping, itemsOf, noting, partOf } from './document.ts';
 import { formatOf, parseDocuments } from './documents.ts';
-import { filesUnder, isFolder, readProjectFile } from './files.ts';
+import { filesUnder, isFolder, readProjectFile, readSaved } from './files.ts';
 import { insideProject } from './paths.ts';
 import type { Problem } from './problems.ts';
 import { caseListSchema } from './schema/case.ts';
@@ -28,7 +29,10 @@ export async function readCaseFolder(root: string, folder: string) {
     // Hidden files, and the lock files of spreadsheets.
     if (/\/(\.|~\$)[^/]*$/.test(file)) continue;
     if (formatOf(file)) {
-      const text = await noting(problems, () => readProjectFile(root, file));
+      // The folder is inside the project, so only a symlink can lead out of it.
+      const path = join(root, file);
+      const read = () => (lstatSync(path).isFile() ? readSaved(path, file) : readProjectFile(root, file));
+      const text = await noting(problems, read);
       documents.push(await parseCases(file, text ?? '', problems));
     } else if (/\.(xlsx?|ods|numbers|toml|json[5c]|(csv|json|ya?ml)\.txt)$/i.test(file)) {
       warnings.push({

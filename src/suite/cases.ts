@@ -121,7 +121,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     difficulty: raw.difficulty,
     origin: raw.origin,
     source: { file: document.file, line: document.locate([]).line },
-    files: [...new Set([reading.files, workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []].flat())],
+    files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
     fingerprint: digest({
       ...graded,
       workspace: workspace?.fingerprint,
@@ -133,7 +133,9 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
 
 /** Exports from tables write a missing value as null. */
 const withoutNulls = (value: unknown) =>
-  isMapping(value) ? Object.fromEntries(Object.entries(value).filter(([, part]) => part !== null)) : value;
+  isMapping(value) && Object.values(value).includes(null)
+    ? Object.fromEntries(Object.entries(value).filter(([, part]) => part !== null))
+    : value;
 
 interface CaseHome {
   root: string;

@@ -4,8 +4,11 @@ import { isMapping } from './document.ts';
 
 const hash = (data: string | Buffer) => createHash('sha256').update(data).digest('hex').slice(0, 24);
 
-const sortKeys = (_key: string, value: unknown) =>
-  isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isMapping(value)) return value;
+  const keys = Object.keys(value);
+  return keys.length < 2 ? value : Object.fromEntries(keys.sort().map((key) => [key, value[key]]));
+}
 
 /** Names a JSON value, whatever the order of its keys. */
 export const digest = (value: unknown): string => hash(JSON.stringify(value ?? null, sortKeys));

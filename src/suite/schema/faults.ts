@@ -1,5 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { type Document, type Key, partOf, problemAt, shown } from '../document.ts';
+import { type Document, partOf, problemAt, shown } from '../document.ts';
 import { suggest } from '../nearest.ts';
 import type { Problem } from '../problems.ts';
 import { type Shape, typesOf } from './shape.ts';
@@ -37,15 +37,15 @@ function withoutOtherBranches(errors: ErrorObject[]): ErrorObject[] {
   return kept.filter((error) => error.keyword !== 'anyOf' || !explained(error));
 }
 
-function pathOf(document: Document, pointer: string): Key[] {
-  const path: Key[] = [];
-  for (const step of pointer.split('/').slice(1)) {
-    path.push(
-      Array.isArray(partOf(document, ...path).value) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'),
+const partAt = (document: Document, pointer: string): Document =>
+  pointer
+    .split('/')
+    .slice(1)
+    .reduce(
+      (part, step) =>
+        partOf(part, Array.isArray(part.value) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')),
+      document,
     );
-  }
-  return path;
-}
 
 function describe(part: Document, { keyword, params, parentSchema, message }: ErrorObject): Problem {
   const shape = parentSchema as Shape;
@@ -87,11 +87,8 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
   }
 }
 
-/** ajv's errors in a user's words, each with the document's own key under which it lies. */
-export function faultsOf(document: Document, errors: ErrorObject[]): { key?: Key; problem: Problem }[] {
-  const faults = withoutOtherBranches(errors).map((error) => {
-    const path = pathOf(document, error.instancePath);
-    return { key: path[0] ?? error.params.additionalProperty, problem: describe(partOf(document, ...path), error) };
-  });
-  return [...new Map(faults.map((fault) => [fault.problem.message, fault])).values()];
+/** ajv's errors in a user's words. A value that breaks two keywords in one way is reported once. */
+export function faultsOf(document: Document, errors: ErrorObject[]): Problem[] {
+  const problems = withoutOtherBranches(errors).map((error) => describe(partAt(document, error.instancePath), error));
+  return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
 }

@@ -16,6 +16,12 @@ export interface Shape {
 export const typesOf = ({ anyOf, type = [] }: Shape): string[] =>
   anyOf?.flatMap(typesOf) ?? (typeof type === 'string' ? [type] : type);
 
+/** The shape, or the branch of its union, that takes values of a type. */
+export function branchOf(shape: Shape, type: string): Shape | undefined {
+  if (shape.anyOf) return shape.anyOf.find((branch) => branchOf(branch, type));
+  return shape.type === type || (Array.isArray(shape.type) && shape.type.includes(type)) ? shape : undefined;
+}
+
 /** The shape of a mapping's value under `key`. */
 export function shapeAt({ properties = {}, patternProperties = {}, additionalProperties }: Shape, key: string): Shape {
   const own = Object.hasOwn(properties, key) ? properties[key] : Object.values(patternProperties)[0];

@@ -1,9 +1,10 @@
 import { Ajv } from 'ajv';
 import type { Static, TObject, TSchema } from 'typebox';
-import { type Document, isMapping } from '../document.ts';
+import { type Document, isMapping, partOf } from '../document.ts';
 import { type Problem, UsageError } from '../problems.ts';
 import { asMeant } from './as-meant.ts';
 import { faultsOf } from './faults.ts';
+import type { Shape } from './shape.ts';
 
 // Every command pays for this at start-up. The schemas are our own, so a test checks them and no run does.
 const ajv = new Ajv({
@@ -16,24 +17,49 @@ const ajv = new Ajv({
   code: { optimize: false },
 });
 
-function examine(schema: TSchema, document: Document) {
-  const value = asMeant(schema, document);
+function faults(schema: object, document: Document): Problem[] {
   const check = ajv.compile(schema);
-  return { value, faults: check(value) ? [] : faultsOf({ ...document, value }, check.errors ?? []) };
+  return check(document.value) ? [] : faultsOf(document, check.errors ?? []);
 }
 
 /** A document's value, typed. Throws a UsageError that holds every fault, each with its line and fix. */
 export function validated<T extends TSchema>(schema: T, document: Document): Static<T> {
-  const { value, faults } = examine(schema, document);
-  if (faults.length > 0) throw new UsageError(faults.map(({ problem }) => problem));
+  const value = asMeant(schema, document);
+  const problems = faults(schema, { ...document, value });
+  if (problems.length > 0) throw new UsageError(problems);
   return value as Static<T>;
 }
 
-/** The keys of a mapping that have no fault, so that reading can go on. The faults are added to `problems`. */
+/**
+ * The keys of a mapping that have no fault, so that reading can go on. The faults are added to `problems`.
+ * Each key's schema is compiled when the key is first met: most suites use few of them.
+ */
 export function soundKeys<T extends TObject>(schema: T, document: Document, problems: Problem[]): Partial<Static<T>> {
-  const { value, faults } = examine(schema, document);
-  for (const { problem } of faults) problems.push(problem);
-  const faulty = new Set(faults.map(({ key }) => key));
-  const entries = isMapping(value) ? Object.entries(value).filter(([key]) => !faulty.has(key)) : [];
-  return Object.fromEntries(entries) as Partial<Static<T>>;
+  const meant = { ...document, value: asMeant(schema, document) };
+  const note = (found: Problem[]) => {
+    for (const problem of found) problems.push(problem);
+  };
+  note(faults(keysOnly(schema), meant));
+  const sound: Record<string, unknown> = {};
+  for (const key of isMapping(meant.value) ? Object.keys(meant.value) : []) {
+    if (!Object.hasOwn(schema.properties, key)) continue;
+    const part = partOf(meant, key);
+    const inPart = faults(schema.properties[key] ?? {}, part);
+    if (inPart.length === 0) sound[key] = part.value;
+    else note(inPart);
+  }
+  return sound as Partial<Static<T>>;
+}
+
+const outlines = new WeakMap<TObject, object>();
+
+/** A mapping's schema with no demands on the values. */
+function keysOnly(schema: TObject): object {
+  const described = ([key, { description }]: [string, Shape]) => [key, { description }];
+  const outline = outlines.get(schema) ?? {
+    ...schema,
+    properties: Object.fromEntries(Object.entries(schema.properties).map(described)),
+  };
+  outlines.set(schema, outline);
+  return outline;
 }
