@@ -18,7 +18,7 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
     const message = type.value
       ? `\`${type.name}\` is ${shown(type.value)}, which is not a type of agent.`
       : `\`${document.name}\` has no \`type\`.`;
-    problems.push(problemAt(type, message, suggest(String(type.value), Object.keys(agentSchemas))));
+    problems.push(problemAt(type, message, suggest(type.value, Object.keys(agentSchemas))));
     const prompt = isMapping(document.value) && document.value.prompt;
     return { type: 'command', command: [], ...(typeof prompt === 'string' && { prompt }) };
   }

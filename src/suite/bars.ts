@@ -36,7 +36,7 @@ export function readBars(document: Document, problems: Problem[]): { bars: Bars;
     why: Object.fromEntries(
       names.flatMap((name) => {
         const why = partOf(categories, name, 'why').value;
-        return why ? [[name, String(why)]] : [];
+        return typeof why === 'string' ? [[name, why]] : [];
       }),
     ),
   };

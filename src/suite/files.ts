@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { isAbsolute, join, posix, relative } from 'node:path';
 import { limits } from './limits.ts';
 import { nearest } from './nearest.ts';
-import { insideProject } from './paths.ts';
+import { insideProject, tidyPath } from './paths.ts';
 import { messageOf, UsageError } from './problems.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -10,6 +10,10 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 /** The absolute path of a file or folder that a user named, and that must be in the project. */
 export function existing(root: string, path: string, kind: 'file' | 'folder'): string {
   const absolute = insideProject(root, path);
+  if (isAbsolute(path) || path.startsWith('../')) {
+    const fix = `Write ${tidyPath(relative(root, absolute))}.`;
+    throw new UsageError({ message: `${JSON.stringify(path)} would not hold in another checkout.`, fix });
+  }
   if (!existsSync(absolute)) {
     const folder = posix.dirname(path);
     const siblings = isFolder(join(root, folder)) ? readdirSync(insideProject(root, folder)) : [];

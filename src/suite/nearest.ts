@@ -20,8 +20,8 @@ export function nearest(word: string, known: readonly string[]): string | undefi
 }
 
 /** The fix for a word that is not one of `known`. */
-export function suggest(word: string, known: readonly string[]): string {
-  const meant = nearest(word, known);
+export function suggest(word: unknown, known: readonly string[]): string {
+  const meant = typeof word === 'string' && nearest(word, known);
   return meant
     ? `Did you mean \`${meant}\`?`
     : `Use one of: ${known.slice(0, 30).join(', ')}${known.length > 30 ? ', ...' : '.'}`;

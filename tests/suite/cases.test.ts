@@ -159,6 +159,12 @@ describe('a path that leaves the project is refused', () => {
     expect(await refusal(loadSuite(user.dir, 'evals'))).toEqual([expect.stringContaining('outside the project')]);
   });
 
+  test('and so is an absolute path into it', async () => {
+    const user = suiteProject(null, { 'a.diff': '' });
+    user.write({ 'evals/cases/a.json': { ...oneCase, input_diff: user.path('a.diff') } });
+    expect(await refusal(loadSuite(user.dir, 'evals'))).toEqual([expect.stringContaining('Write a.diff.')]);
+  });
+
   test('but not a symlink that stays inside, or a name that starts with two dots', async () => {
     const user = suiteProject({ ...oneCase, input_diff: 'link' }, { '..real': 'text' });
     symlinkSync('..real', user.path('link'));

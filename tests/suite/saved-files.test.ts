@@ -75,6 +75,7 @@ test.each([
   ['a.json', '{"id": "a",\n"expected": 1,\n"expected": 2}', /:3: The key "expected" is given twice/],
   ['a.json', '[\n{"id": "a"},\n]', /:2: This is not valid JSON/],
   ['a.json', '{\n"id": "a",\n"smoke": True}', /:3: This is not valid JSON/],
+  ['a.yaml', 'id: a # 1\n#2\nprompt: Find order #12 now', /:3: YAML reads "#12 now" as a comment/],
   ['a.jsonl', '{\n"id": "a"\n}', /:1: .*one a line/],
 ])('%s holding %j is refused with its cause', async (name, text, message) => {
   expect(await problemsOf(null, { [`evals/cases/${name}`]: text })).toEqual([expect.stringMatching(message)]);

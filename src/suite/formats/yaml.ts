@@ -1,5 +1,5 @@
-import { Composer, type CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
-import type { Document, Key } from '../document.ts';
+import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
+import { type Document, type Key, shown } from '../document.ts';
 import { limits, tooDeep } from '../limits.ts';
 import { messageOf, UsageError } from '../problems.ts';
 import { aliasTargets, placeFinder } from './yaml-places.ts';
@@ -68,11 +68,23 @@ function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => nu
   return value;
 }
 
-/** Feeds the parser by hand, so that endless nesting is refused where it starts. */
+const cutShort = (comment: string) => ({
+  message: `YAML reads ${shown(comment)} as a comment, which cuts the text before it short.`,
+  fix: 'Put the text in quotes. If it is meant as a comment, put a space after the #.',
+});
+
+/** Feeds the parser by hand, to refuse endless nesting where it starts, and `Find order #12` read as `Find order`. */
 function* tokensOf(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
+  let previous = '';
+  let afterPlainText = false;
   for (const lexeme of new Lexer().lex(text)) {
+    if (previous === CST.SCALAR) afterPlainText = /\p{L}/u.test(lexeme) && !lexeme.endsWith('\n');
+    else if (afterPlainText && /^#\d/.test(lexeme))
+      throw new UsageError({ file, line: lines.lineStarts.length, ...cutShort(lexeme) });
+    else if (lexeme[0] !== ' ') afterPlainText = false;
+    previous = lexeme;
     yield* parser.next(lexeme);
     if (parser.stack.length > limits.depth + 2) {
       throw new UsageError({ file, line: lines.lineStarts.length, ...tooDeep });

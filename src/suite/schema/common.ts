@@ -6,7 +6,10 @@ export const closed = <P extends TProperties>(properties: P, description?: strin
 
 export const text = (description: string) => Type.Optional(Type.String({ minLength: 1, description }));
 
-export const texts = (description: string) => Type.Optional(Type.Array(Type.String({ minLength: 1 }), { description }));
+/** Many lists hold globs, and the matcher throws on an endless one. */
+export const listItem = { minLength: 1, maxLength: 10_000 };
+
+export const texts = (description: string) => Type.Optional(Type.Array(Type.String(listItem), { description }));
 
 export const flag = (description: string) => Type.Optional(Type.Boolean({ description }));
 

@@ -53,7 +53,7 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
   const is = `${name} is ${part.value === null ? 'empty' : shown(part.value)}`;
   const fault = (what: string, fix: string) => problemAt(part, what, fix);
   const choices = shape.enum ?? ('const' in shape ? [shape.const] : undefined);
-  if (choices) return fault(`${is}, which is not a known value.`, suggest(String(part.value), choices.map(String)));
+  if (choices) return fault(`${is}, which is not a known value.`, suggest(part.value, choices.map(String)));
   switch (keyword) {
     case 'additionalProperties': {
       const key: string = params.additionalProperty;

@@ -1,5 +1,5 @@
 import Type, { type Static, type TSchema } from 'typebox';
-import { text } from './common.ts';
+import { listItem, text } from './common.ts';
 
 export const mappingOf = <T extends TSchema>(values: T, description: string) =>
   Type.Unsafe<Record<string, Static<T>>>({ type: 'object', additionalProperties: values, description });
@@ -13,8 +13,8 @@ export const oneOrMore = (description: string) =>
   Type.Optional(
     Type.Unsafe<string | string[]>({
       type: ['string', 'array'],
-      minLength: 1,
-      items: { type: 'string', minLength: 1 },
+      ...listItem,
+      items: { type: 'string', ...listItem },
       description,
     }),
   );
