@@ -8,7 +8,7 @@ import type { Job } from './job.ts';
 import type { Run } from './run.ts';
 
 export const approvalReceipt = (run: Run, approval: Approval): string =>
-  receiptFor('approval', run.suite, identityOf(approval));
+  receiptFor({ suite: run.suite, approval: identityOf(approval) });
 
 /** Where a run leaves a baseline that it may not commit to its own branch. */
 export const baselineBranchPrefix = (runId: number): string => `passbar/baseline-${runId}-`;
@@ -26,8 +26,9 @@ export function confirmer({ github, run, session, warn }: Job, pullRequest: () =
       const source = await runWithReceipt(github, claim);
       if (!source || (approvers.length > 0 && !source.actors.every(mayApprove))) return false;
       // A real approval that was given for one branch must not be carried to another.
-      const { fork, branch } = await pullRequest();
-      return !fork && (branch === source.branch || branch.startsWith(baselineBranchPrefix(source.id)));
+      const { fork, branch, target } = await pullRequest();
+      const proposed = target === source.branch && branch.startsWith(baselineBranchPrefix(source.id));
+      return !fork && (branch === source.branch || proposed);
     }
 
     async function reviewed() {

@@ -31,7 +31,7 @@ async function checkPull(job: Job): Promise<Outcome> {
   if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
 
   // Only a missing measurement is made good. A stale baseline or a weakening has already failed, with no key needed.
-  const adopted = await adoptedOutcome(job, pull).catch((error) => {
+  const adopted = await adoptedOutcome(job, pull, report).catch((error) => {
     (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${messageOf(error)}`);
   });
   if (adopted) return adopted;
@@ -46,7 +46,7 @@ async function checkReviewedCommit(job: Job): Promise<Outcome> {
   const outcome = await comment(job, pull, await measurePull(job, pull));
   if (job.inputs.shard) return outcome;
   try {
-    const receipts = [await leaveStatus(job, pull, outcome)];
+    const receipts = await leaveStatus(job, pull, outcome);
     const next = `Run the check of pull request ${pull.number} again, and it will adopt this result.`;
     return { ...withRemark(outcome, next), receipts };
   } catch (error) {
@@ -80,7 +80,9 @@ async function measure(job: Job, base: Base, pull: () => Promise<PullRequest>): 
 async function comment({ github, inputs, run, warn }: Job, pull: PullRequest, outcome: Outcome): Promise<Outcome> {
   if (inputs.shard) return outcome;
   const { report, summary } = outcome;
-  const text = report ? renderComment(report, { limit: commentLimit, runUrl: run.url }) : summary;
+  const text = report
+    ? renderComment(report, { limit: commentLimit, runUrl: run.url })
+    : `${summary}\n[The run](${run.url})`;
   const quiet = report !== undefined && foundNothingToRun(report) && report.approvals.length === 0;
   const about = { pull: pull.number, suite: run.suite, commit: pull.head, runId: run.id };
   await upsertComment(github, { ...about, text, quiet }).catch((error) => {

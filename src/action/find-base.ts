@@ -7,9 +7,10 @@ import { messageOf, UsageError } from '../suite/problems.ts';
 import type { Job } from './job.ts';
 
 /** The commit under test, and the branch that it is to be merged into. */
-export interface Change {
+interface Change {
   head: string;
   target: string;
+  targetCommit?: string;
 }
 
 const gitOptions = ({ inputs, session }: Job): GitOptions => ({
@@ -61,21 +62,27 @@ export async function branchBase(job: Job, change: Change): Promise<Base> {
   return fetchBase(job, commit);
 }
 
-async function mergeBaseOf(job: Job, { head, target }: Change): Promise<string> {
+async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Promise<string> {
   const { session, github } = job;
   const tracking = `refs/remotes/origin/${target}`;
-  const local = async () => (await git(session.root, ['merge-base', 'HEAD', tracking])).trim();
-  const remote = async () => {
+  const inCheckout = async (ref: string) => {
+    // It may hold an older common commit and lack the true one.
+    if (await isShallow(session.root)) throw new Error('the checkout is shallow, and its history could not be fetched');
+    return (await git(session.root, ['merge-base', 'HEAD', ref])).trim();
+  };
+  const byApi = async () => {
     const basehead = `${target}...${head}`;
     const { data } = await github.api.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead, per_page: 1 });
     return data.merge_base_commit.sha;
   };
-  const fetched = async () => {
+  const byFetching = async () => {
     await fetchRef(session.root, `+refs/heads/${target}:${tracking}`, { ...gitOptions(job), history: true });
-    return local();
+    return inCheckout(tracking);
   };
-  // A shallow clone may hold an older common commit and lack the true one.
-  return ((await isShallow(session.root)) ? remote() : local().catch(remote)).catch(fetched);
+  return inCheckout(tracking)
+    .catch(byApi)
+    .catch(byFetching)
+    .catch(() => inCheckout(targetCommit ?? `refs/heads/${target}`));
 }
 
 /** Reads a commit from the checkout, fetching it if need be, or failing that through the API. */

@@ -6,6 +6,7 @@ import { type PullRequest, readPull } from '../github/pull-request.ts';
 import { receiptFor, runWithReceipt } from '../github/receipt.ts';
 import * as md from '../report/markdown.ts';
 import { clip, oneLine } from '../report/plain-text.ts';
+import type { Report } from '../report/report.ts';
 import { checkedOut } from './find-base.ts';
 import { badInput } from './inputs.ts';
 import type { Job, Outcome } from './job.ts';
@@ -14,8 +15,15 @@ const states = { pass: 'success', fail: 'failure', inconclusive: 'error' } as co
 
 const statusName = ({ run }: Job) => `passbar/${run.suite}`;
 
-const resultReceipt = ({ run, session }: Job, { number, head, target }: PullRequest, verdict: Verdict) =>
-  receiptFor('result', run.suite, `${number} ${head} ${target} ${session.scripted} ${verdict}`);
+/**
+ * A fork chooses how old a suite its commit holds. So the receipt names the cases, counts and bars that were used, and
+ * the keyless check, which sees the target's suite as it now is, must have wanted the same.
+ */
+function resultReceipt({ run }: Job, { number, head, target }: PullRequest, report: Report, verdict: Verdict): string {
+  const cases = report.rows.map(({ id, fingerprint, baseline }) => [id, fingerprint ?? null, baseline]);
+  const bars = [report.overall, ...report.categories].map(({ name, bar }) => [name, bar]);
+  return receiptFor({ suite: run.suite, number, head, target, scripted: report.scripted, cases, bars, verdict });
+}
 
 /** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
 export async function reviewedPull(job: Job): Promise<PullRequest> {
@@ -33,7 +41,11 @@ export async function reviewedPull(job: Job): Promise<PullRequest> {
 }
 
 /** Leaves the outcome on the commit, and returns its receipt. */
-export async function leaveStatus(job: Job, pull: PullRequest, { verdict, headline }: Outcome): Promise<string> {
+export async function leaveStatus(
+  job: Job,
+  pull: PullRequest,
+  { verdict, headline, report }: Outcome,
+): Promise<string[]> {
   const { api, repo } = job.github;
   await needing('statuses: write', () =>
     api.rest.repos.createCommitStatus({
@@ -45,11 +57,11 @@ export async function leaveStatus(job: Job, pull: PullRequest, { verdict, headli
       target_url: job.run.url,
     }),
   );
-  return resultReceipt(job, pull, verdict);
+  return report ? [resultReceipt(job, pull, report, verdict)] : [];
 }
 
 /** The newest result that a maintainer's run left on this commit. The status only points to that run's receipt. */
-export async function adoptedOutcome(job: Job, pull: PullRequest): Promise<Outcome | undefined> {
+export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Report): Promise<Outcome | undefined> {
   const { api, repo } = job.github;
   const statuses = await needing('statuses: read', () =>
     api.paginate(api.rest.repos.listCommitStatusesForRef, { ...repo, ref: pull.head, per_page: 100 }),
@@ -59,9 +71,13 @@ export async function adoptedOutcome(job: Job, pull: PullRequest): Promise<Outco
   const url = status?.target_url;
   if (!verdict || !url) return undefined;
 
-  const receipt = resultReceipt(job, pull, verdict);
+  const receipt = resultReceipt(job, pull, keyless, verdict);
   const source = await runWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
-  if (!source) throw new Error(`No dispatched run stands behind the status \`${statusName(job)}\`.`);
+  if (!source) {
+    throw new Error(
+      `No dispatched run stands behind the status \`${statusName(job)}\` for the suite as it now is. If the suite has changed on ${pull.target}, update the branch and dispatch again.`,
+    );
+  }
   const result = status.description ?? verdict;
   const origin = `${source.actors[0]} dispatched for commit ${pull.head.slice(0, 7)}`;
   return {

@@ -1,5 +1,6 @@
 import type { Session } from '../flows/session.ts';
 import type { Verdict } from '../gate/decision.ts';
+import type { History } from '../gate/drift/history.ts';
 import type { GitHub } from '../github/client.ts';
 import type { Report } from '../report/report.ts';
 import type { Problem } from '../suite/problems.ts';
@@ -25,6 +26,8 @@ export interface Outcome {
   /** Markdown for the job summary. */
   summary: string;
   report?: Report;
+  /** The nights to chart on the report's page. */
+  history?: History;
   /** What kept the run from starting. */
   problems?: Problem[];
   outputs?: Record<string, string>;

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Report } from '../report/report.ts';
 import { formatReport } from '../runner/reports.ts';
 import { messageOf } from '../suite/problems.ts';
 import { writeWhole } from '../suite/stored.ts';
-import type { Job } from './job.ts';
+import type { Job, Outcome } from './job.ts';
 
 /** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */
-export async function writeFiles({ session, inputs, warn }: Job, report: Report): Promise<Record<string, string>> {
+export async function writeFiles(
+  { session, inputs, warn }: Job,
+  { report, history }: Outcome,
+): Promise<Record<string, string>> {
+  if (!report) return {};
   // Outside the checkout, so that no later step takes them for changes; not hidden, so that upload-artifact takes them.
   const folder = join(process.env.RUNNER_TEMP || tmpdir(), `passbar-${randomUUID()}`);
   const name = inputs.shard ? `shard-${inputs.shard.index}-of-${inputs.shard.of}` : 'report';
@@ -24,7 +27,7 @@ export async function writeFiles({ session, inputs, warn }: Job, report: Report)
   const json = await write(join(folder, `${name}.json`), (path) => writeWhole(path, formatReport(report)));
   const html = await write(join(folder, `${name}.html`), async (out) => {
     const { writeView } = await import('../flows/view.ts');
-    await writeView(session, { report, out });
+    await writeView(session, { report, out, history });
   });
   if (inputs.junit) {
     const { renderJunit } = await import('../report/junit.ts');

@@ -47,7 +47,7 @@ export async function runStep(signal: AbortSignal): Promise<Verdict> {
     job = { session, inputs, run, github: connect({ token, repo: context.repo, redact }), redact, warn };
     const mode = await modes[inputs.mode]();
     outcome = redact(await mode(job));
-    outcome.outputs = { ...(outcome.report && (await writeFiles(job, outcome.report))), ...outcome.outputs };
+    outcome.outputs = { ...(await writeFiles(job, outcome)), ...outcome.outputs };
   } catch (error) {
     outcome = failure(error, redact);
   }

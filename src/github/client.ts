@@ -72,18 +72,15 @@ export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> 
 export const isDenied = (error: unknown): boolean =>
   statusOfError(error) === 403 && !/rate limit/i.test(messageOf(error));
 
-export class MissingPermission extends Error {
-  constructor(permission: string) {
-    super(`The token lacks \`${permission}\`. Grant it under \`permissions:\` in the workflow.`);
-  }
-}
-
 /** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */
 export async function needing<T>(permission: string, requests: () => Promise<T>): Promise<T> {
   try {
     return await requests();
   } catch (error) {
-    throw isDenied(error) ? new MissingPermission(permission) : error;
+    if (!isDenied(error)) throw error;
+    // A locked thread or an archived repository is a 403 too, and says so.
+    const words = /not accessible/i.test(messageOf(error)) ? '' : ` GitHub said: ${messageOf(error)}`;
+    throw new Error(`The token lacks \`${permission}\`. Grant it under \`permissions:\` in the workflow.${words}`);
   }
 }
 

@@ -5,6 +5,8 @@ export interface PullRequest {
   head: string;
   branch: string;
   target: string;
+  /** Where the target was at some time. It can be stale. */
+  targetCommit: string;
   fork: boolean;
 }
 
@@ -12,7 +14,7 @@ export interface PullRequest {
 export interface PullRequestData {
   number: number;
   head: { sha: string; ref: string; repo?: { full_name: string } | null };
-  base: { ref: string };
+  base: { sha: string; ref: string };
 }
 
 export const describePull = ({ repo }: GitHub, { number, head, base }: PullRequestData): PullRequest => ({
@@ -20,6 +22,7 @@ export const describePull = ({ repo }: GitHub, { number, head, base }: PullReque
   head: head.sha,
   branch: head.ref,
   target: base.ref,
+  targetCommit: base.sha,
   fork: head.repo?.full_name !== `${repo.owner}/${repo.repo}`,
 });
 

@@ -5,7 +5,7 @@ import { type GitHub, needing, orMissing } from './client.ts';
 
 export const receiptTitle = 'passbar receipt';
 
-export const receiptFor = (...claim: string[]): string => `Later runs confirm this one by: ${digest(claim)}`;
+export const receiptFor = (claim: object): string => `Later runs confirm this one by: ${digest(claim)}`;
 
 export interface DispatchedRun {
   id: number;

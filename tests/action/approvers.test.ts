@@ -50,10 +50,13 @@ test("an approver's run that someone else repeated does not count", async () => 
 
 test("an approver's real run cannot be stretched to another weakening, or carried to another branch", async () => {
   const { hub, run, push, propose, verdict, baseline } = await guarded();
-  await run(hub.dispatch('topic'), recording);
+  const { id } = await run(hub.dispatch('topic'), recording);
   const real = baseline();
 
-  const carried = await propose({ ...withoutRefund, 'evals/baseline.json': real }, { branch: 'other' });
+  const carried = await propose(
+    { ...withoutRefund, 'evals/baseline.json': real },
+    { branch: `passbar/baseline-${id}-lookalike` },
+  );
   expect(await verdict(carried)).toBe('fail');
 
   const [{ accepted }] = real.approvals;

@@ -40,6 +40,15 @@ describe('a checkout of the head is held against its merge base', () => {
     expect(report).toMatchObject({ base: forkPoint, total: 0 });
   });
 
+  test('with all history, when neither origin nor the API answers', async () => {
+    const { hub, run, checkout, event, forkPoint } = await behindMain({ 'README.md': 'Docs.' });
+    hub.deny('contents: read');
+
+    const { report } = await run(event, { workspace: withoutOrigin(checkout(hub.head('topic'), { depth: 0 })) });
+
+    expect(report).toMatchObject({ base: forkPoint, total: 0 });
+  });
+
   test('when the head is itself a merge', async () => {
     const { hub, repo, run, checkout, event, main } = await behindMain(harmful);
     repo.git('checkout', '-q', 'topic');

@@ -82,6 +82,17 @@ test('a passing status does not cover what the keyless check finds by itself', a
   expect((await keylessCheck()).report.reasons[0].code).toBe('stale_baseline');
 });
 
+test('a pass on an older suite is not adopted once the target has more cases', async () => {
+  const { hub, repo, push, cli, keylessCheck, dispatch } = await forked(harmless);
+  push('main', { 'evals/cases/more.json': { ...cases[0], id: 'more' } });
+  await cli('baseline', '--new');
+  repo.commit();
+  hub.push();
+
+  expect((await dispatch()).outputs).toMatchObject({ verdict: 'pass', total: '3' });
+  expect(await keylessCheck()).toMatchObject({ code: 1, summary: expect.stringContaining('update the branch') });
+});
+
 test('nothing runs for a short id, a commit that is no longer the head, or another checkout', async () => {
   const { hub, push, dispatch, modelRequests } = await forked(harmless);
   const reviewed = hub.head('topic');

@@ -20,7 +20,7 @@ export function checkout(hub, ref, { depth = 1 } = {}) {
 }
 
 /** The workflow commands that the runner would obey, from both of its syntaxes. */
-export function runnerCommands(log) {
+function runnerCommands(log) {
   const commands = [];
   let resume;
   for (const line of log.split(/\r\n?|\n/)) {
