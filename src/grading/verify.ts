@@ -1,26 +1,10 @@
 import { AttemptError, AttemptLost } from '../agents/agent.ts';
-import type { Transcript } from '../agents/transcript.ts';
+import type { VerifierInput, VerifierResult } from '../agents/user-code.ts';
 import { isMapping } from '../suite/document.ts';
 import { messageOf } from '../suite/problems.ts';
 import type { Evidence } from './checks/check.ts';
 import type { CheckResult } from './grade-result.ts';
 import { brief, shown } from './text.ts';
-
-/** What a `verify` module's default export is given. */
-export interface VerifierInput extends Transcript {
-  prompt: string;
-  caseId: string;
-  attempt: number;
-  /** The attempt's folder. Absent in a regrade, when it is gone. */
-  workspace?: string;
-}
-
-export interface VerifierResult {
-  pass: boolean;
-  /** From 0 to 1. Default: 1 for a pass, 0 for a fail. */
-  score?: number;
-  note?: string;
-}
 
 export interface VerifyRequest extends Evidence {
   attempt: number;

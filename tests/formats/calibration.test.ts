@@ -1,0 +1,33 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+
+/** The sample suite, with the labels and calibration that format 1 wrote for it. */
+function sample() {
+  const repo = project();
+  cpSync(join(import.meta.dirname, 'samples/suite-1'), repo.dir, { recursive: true });
+  cpSync(join(import.meta.dirname, 'samples/calibration-1'), repo.path('evals'), { recursive: true });
+  return repo;
+}
+
+test('a format 1 calibration is still current, and its labels give the same one again', async () => {
+  const repo = sample();
+  const { report } = await repo.report(['check']);
+  expect(report.warnings.filter(({ code }) => code === 'calibration')).toEqual([]);
+
+  const recorded = repo.json('evals/calibration.json');
+  expect((await repo.cli(['calibrate'])).code).toBe(0);
+  expect(repo.json('evals/calibration.json')).toEqual({ ...recorded, recorded: expect.any(String) });
+});
+
+test.each([
+  ['evals/calibration.json', 'check'],
+  ['evals/labels.jsonl', 'calibrate'],
+])('a newer %s says to upgrade', async (file, command) => {
+  const { code, stderr } = await sample()
+    .write({ [file]: '{"format": 2}' })
+    .cli([command]);
+  expect(code).toBe(2);
+  expect(stderr).toContain('upgrade passbar');
+});
