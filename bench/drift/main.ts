@@ -4,7 +4,7 @@ import { tuned, wild } from '../suites.ts';
 import { type Rates, watch } from './watch.ts';
 
 /** Simulated teams for each figure. Each records its own baseline. */
-const teams = Number(process.argv[2] ?? 1000);
+const teams = Number(process.argv[2] ?? 400);
 const month = 30;
 
 const tunedSuite = (): Rates => ({ tuned: tuned(), holdouts: tuned().filter((_, index) => index % 4 === 3) });

@@ -17,14 +17,16 @@ export interface DriftOptions extends NightOptions {
 /** The nightly job, with its history in a local file. The trend chart and the badge are written beside it. */
 export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
   const file = options.history ?? defaultHistoryPath(session.root, session.evals);
+  const beside = (name: string) => `${file.replace(/\.json$/i, '')}.${name}.svg`;
+  const [trend, badge] = [beside('trend'), beside('badge')];
+  const written = [file, trend, badge, ...(options.written ?? [])];
   const history = await readHistory(file);
 
   const keep = async ({ night }: NightResult) => {
     try {
       const step = await updateHistory(file, (latest) => recordNight(latest, night));
-      const stem = file.replace(/\.json$/i, '');
-      await writeWhole(`${stem}.trend.svg`, renderTrend(step.history));
-      await writeWhole(`${stem}.badge.svg`, renderBadge(step.history));
+      await writeWhole(trend, renderTrend(step.history));
+      await writeWhole(badge, renderBadge(step.history));
       return step;
     } catch (error) {
       session.log.note(`warning: The history was not kept: ${messageOf(error)}`);
@@ -32,7 +34,7 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
     }
   };
 
-  const result = await measureNight(session, history, options).catch(async (error) => {
+  const result = await measureNight(session, history, { ...options, written }).catch(async (error) => {
     // A first run in the wrong folder is not a night.
     if (history.nights.length > 0) await keep(await brokenNight(session, error, options));
     throw error;

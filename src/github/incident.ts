@@ -1,5 +1,6 @@
+import { dateOf } from '../report/drift/calendar.ts';
 import { gistOf, renderNews } from '../report/drift/issue.ts';
-import { dateOf, type RecordedNight } from '../report/drift/night.ts';
+import type { RecordedNight } from '../report/drift/night.ts';
 import { clip } from '../report/plain-text.ts';
 import { digest } from '../suite/fingerprint.ts';
 import { createOnce, type GitHub, needing, statusOfError } from './client.ts';

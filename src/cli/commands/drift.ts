@@ -19,7 +19,9 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
   const { drift } = await import('../../flows/drift.ts');
   const { renderNight } = await import('../../report/drift/terminal.ts');
   const history = flags.history && resolve(session.root, flags.history);
-  const recorded = await drift(await withKeyFile(session, flags.keyFile), { history, label: flags.label, shards });
+  const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));
+  const options = { history, written, label: flags.label, shards };
+  const recorded = await drift(await withKeyFile(session, flags.keyFile), options);
   await cli.finish(recorded.report, flags);
   cli.print(`\n${renderNight(recorded, cli.terminal)}`);
 }

@@ -22,6 +22,8 @@ import { watchNight } from './watch.ts';
 export interface NightOptions extends Pick<Sharding, 'shards'> {
   label?: string;
   runUrl?: string;
+  /** The files that the job itself writes, absolute. They are no change of harness. */
+  written?: string[];
 }
 
 async function loadWatched({ root, evals, scripted }: Session) {
@@ -47,11 +49,11 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
 export async function measureNight(
   session: Session,
   history: History,
-  { label, shards, runUrl }: NightOptions,
+  { label, shards, runUrl, written = [] }: NightOptions,
 ): Promise<Required<NightResult>> {
   const at = new Date().toISOString();
   const { suite, baseline } = await loadWatched(session);
-  const setup = await repositorySetup(suite);
+  const setup = await repositorySetup(suite, written);
   const holdouts = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   const cases = [...suite.cases, ...holdouts.cases];
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Baseline } from '../../gate/baseline.ts';
 import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
 import type { Night, Setup } from '../../gate/drift/history.ts';
@@ -18,15 +19,19 @@ export const headCommit = (root: string): Promise<string | undefined> =>
     () => undefined,
   );
 
-/** Untracked files are left out, or last night's report would count as a change. A script stands for the model. */
-export async function repositorySetup(suite: Suite): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
+/** Untracked files are no change to the repository, and a script stands for the model, so both are left out. */
+export async function repositorySetup(
+  suite: Suite,
+  written: string[],
+): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
   const { root, dir, config } = suite;
   const commit = await headCommit(root);
   const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
   const agents = Object.values(config.agents);
-  const scripts = [...agents, config.judge].map((agent) => agent?.script);
+  const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);
+  const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
   const files = new Set((await Promise.all(agents.map((agent) => harnessFiles(root, dir, agent)))).flat());
-  const kept = [...files].filter((file) => !scripts.includes(file) && (!tracked || tracked.has(file)));
+  const kept = [...files].filter((file) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file)));
   const harness = digest([config.agents, await filesDigest(root, kept)]);
   return { commit, harness, judge: policyOf(suite).judge?.fingerprint };
 }

@@ -1,5 +1,5 @@
 import type { History } from '../../gate/drift/history.ts';
-import { dateOf } from './night.ts';
+import { dateOf } from './calendar.ts';
 import { element, svg } from './svg.ts';
 
 const looks = {

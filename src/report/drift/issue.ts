@@ -6,10 +6,11 @@ import { scriptedNotice } from '../headline.ts';
 import * as md from '../markdown.ts';
 import { clip } from '../plain-text.ts';
 import { errorsOf } from '../run-facts.ts';
-import { changesTitle, closings, dateOf, nightColumns, nightRow, type RecordedNight } from './night.ts';
+import { dateOf } from './calendar.ts';
+import { changesTitle, closings, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 /** Where a night is told. The addresses are trusted. */
-export interface Setting {
+interface Setting {
   repoUrl: string;
   /** The trend chart, once it is on the data branch. */
   trendUrl?: string;
@@ -114,7 +115,7 @@ export function renderNightPage(recorded: RecordedNight, setting: Setting): stri
     ...(trendUrl
       ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates by night' })]
       : []),
-    md.table(nightColumns, history.nights.slice(-shownNights).reverse().map(nightRow)),
+    md.table(nightColumns, nightRows(history, shownNights).reverse()),
     ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(nextStep)] : []),
   ]);
 }

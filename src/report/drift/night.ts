@@ -3,6 +3,7 @@ import type { Step } from '../../gate/drift/incident.ts';
 import type { AssessedNight } from '../../gate/drift/record.ts';
 import { none, percent } from '../figures.ts';
 import type { Report } from '../report.ts';
+import { dateOf, slotsOf, statusName } from './calendar.ts';
 
 /** What differs from the last good night or, with none, from the baseline. */
 export interface Changes {
@@ -20,10 +21,6 @@ export interface NightResult {
 /** A night, and the history and incident after it. */
 export type RecordedNight = NightResult & Step & { history: History };
 
-export const dateOf = (at: string): string => at.slice(0, 10);
-
-export const statusNames = { quiet: 'quiet', alert: 'alert', not_measured: 'not measured' };
-
 export const changesTitle = ({ good }: Changes): string =>
   good ? `What changed since the last good night, ${dateOf(good.at)}` : 'What changed since the baseline';
 
@@ -34,12 +31,13 @@ export const closings = {
 
 export const nightColumns = ['Night', 'Tuned', 'Hold-outs', 'Result'];
 
-const rateOf = (rate: Rate | null) =>
+const rateOf = (rate?: Rate | null) =>
   rate ? `${percent(rate.rate)}${rate.baseline === null ? '' : ` (baseline ${percent(rate.baseline)})`}` : none;
 
-export const nightRow = ({ at, tuned, holdouts, status }: Night): string[] => [
-  dateOf(at),
-  rateOf(tuned),
-  rateOf(holdouts),
-  statusNames[status],
-];
+export const nightRows = ({ nights }: History, most: number): string[][] =>
+  slotsOf(nights, most).map(({ date, night }) => [
+    date,
+    rateOf(night?.tuned),
+    rateOf(night?.holdouts),
+    statusName(night?.status),
+  ]);

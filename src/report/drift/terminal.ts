@@ -1,7 +1,8 @@
 import { count } from '../figures.ts';
 import { oneLine } from '../plain-text.ts';
 import { renderTable } from '../table.ts';
-import { changesTitle, closings, dateOf, nightColumns, nightRow, type RecordedNight } from './night.ts';
+import { dateOf } from './calendar.ts';
+import { changesTitle, closings, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 const shownNights = 7;
 
@@ -16,7 +17,7 @@ function incidentLine({ incident, event }: RecordedNight): string {
 /** What a night adds to its report: the nights before it, the incident, and what changed. */
 export function renderNight(recorded: RecordedNight, { color = false } = {}): string {
   const { history, changes, night } = recorded;
-  const table = renderTable(nightColumns, history.nights.slice(-shownNights).map(nightRow), { color });
+  const table = renderTable(nightColumns, nightRows(history, shownNights), { color });
   const lines = night.status === 'quiet' ? [] : changes.lines.map((line) => `  - ${oneLine(line)}`);
   return [table, '', incidentLine(recorded), ...(lines.length > 0 ? [`${changesTitle(changes)}:`, ...lines] : [])].join(
     '\n',

@@ -1,12 +1,11 @@
 import type { History, Night } from '../../gate/drift/history.ts';
 import { percent } from '../figures.ts';
-import { statusNames } from './night.ts';
+import { type Slot, slotsOf, statusName } from './calendar.ts';
 import { type Element, element, svg } from './svg.ts';
 
-const day = 86_400_000;
 const shownNights = 90;
 const [width, height] = [760, 280];
-const plot = { left: 46, right: 744, top: 40, bottom: 226 };
+const plot = { left: 46, right: 740, top: 40, bottom: 226 };
 const strip = { top: 236, height: 10 };
 
 /** Mid tones, legible on light and dark pages alike. */
@@ -19,24 +18,7 @@ const colors = {
   ink: '#7d8590',
 };
 
-/** A place on the time axis. One with no night is a night on which nothing ran. */
-interface Slot {
-  time: number;
-  night?: Night;
-}
-
-const dateOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 const round = (value: number) => Math.round(value * 10) / 10;
-
-/** Gaps are rounded to whole days, so a run that started a few hours late misses nothing. */
-function slotsOf(nights: Night[]): Slot[] {
-  return nights.flatMap((night, index) => {
-    const time = Date.parse(night.at);
-    const previous = Date.parse(nights[index - 1]?.at ?? night.at);
-    const missed = Math.min(shownNights, Math.round((time - previous) / day) - 1);
-    return [...Array.from({ length: missed }, (_, n): Slot => ({ time: time - (missed - n) * day })), { time, night }];
-  });
-}
 
 /** A line that breaks wherever there is no value. */
 function line(points: ([number, number] | undefined)[], attributes: object): Element {
@@ -57,10 +39,7 @@ function legend(): Element[] {
     element('path', { d: `M${x} 15h20`, 'stroke-width': 2, ...attributes }),
     label(x + 26, 19, name),
   ];
-  const box = (x: number, status?: Night['status']) => [
-    cell(x, 10, 10, status),
-    label(x + 15, 19, status ? statusNames[status] : 'missed'),
-  ];
+  const box = (x: number, status?: Night['status']) => [cell(x, 10, 10, status), label(x + 15, 19, statusName(status))];
   return [
     ...stroke(plot.left, 'tuned', { stroke: colors.tuned }),
     ...stroke(126, 'hold-outs', { stroke: colors.holdouts }),
@@ -69,16 +48,16 @@ function legend(): Element[] {
   ];
 }
 
-function describe({ time, night }: Slot): string {
-  if (!night) return `${dateOf(time)}: missed`;
+function describe({ date, night }: Slot): string {
+  if (!night) return `${date}: missed`;
   const tuned = night.tuned ? `, tuned ${percent(night.tuned.rate)}` : '';
   const holdouts = night.holdouts ? `, hold-outs ${percent(night.holdouts.rate)}` : '';
-  return `${dateOf(time)}: ${statusNames[night.status]}${tuned}${holdouts}${night.scripted ? ' (scripted)' : ''}`;
+  return `${date}: ${statusName(night.status)}${tuned}${holdouts}${night.scripted ? ' (scripted)' : ''}`;
 }
 
 /** Tuned and hold-out pass rates by night, with their baselines, over a strip that shows how each night ended. */
 export function renderTrend({ nights }: History): string {
-  const slots = slotsOf(nights).slice(-shownNights);
+  const slots = slotsOf(nights, shownNights);
   const rates = slots.flatMap(({ night }) => [night?.tuned, night?.holdouts]);
   const lowest = Math.min(...rates.flatMap((each) => [each?.rate ?? 1, each?.baseline ?? 1]));
   const floor = Math.min(0.8, Math.floor(lowest * 5) / 5);
@@ -111,7 +90,7 @@ export function renderTrend({ nights }: History): string {
   const datesEvery = Math.ceil(90 / step);
   const axis = slots.flatMap((slot, index) => [
     cell(x(index) - step / 2 + 1, strip.top, step - 2, slot.night?.status, element('title', {}, describe(slot))),
-    ...((slots.length - 1 - index) % datesEvery ? [] : [label(x(index), 266, dateOf(slot.time).slice(5), 'middle')]),
+    ...((slots.length - 1 - index) % datesEvery ? [] : [label(x(index), 266, slot.date.slice(5), 'middle')]),
   ]);
 
   const last = slots.at(-1);

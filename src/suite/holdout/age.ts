@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { armor, Decrypter, Encrypter } from 'age-encryption';
 import { UsageError } from '../problems.ts';
-import { parseStored, readText } from '../stored.ts';
+import { readText, refuseNewerFormat } from '../stored.ts';
 import type { Parcel } from './parcel.ts';
 
 export const publicKeyFile = (dir: string): string => posix.join(dir, 'holdouts/public-key.txt');
@@ -68,12 +68,13 @@ export function opener(secret: string | undefined): (path: string) => Promise<Pa
 }
 
 function parcelOf(text: string): Parcel {
+  let parcel: Partial<Parcel> | undefined;
   try {
-    const parcel = parseStored<Parcel>(text, 'A sealed file');
-    if (parcel.case && parcel.files) return parcel;
-  } catch (error) {
-    // Any other fault would quote the text.
-    if (error instanceof UsageError && error.problems[0]?.fix === 'upgrade passbar') throw error;
+    parcel = JSON.parse(text);
+  } catch {
+    // The parser's message would quote the text.
   }
+  refuseNewerFormat(parcel?.format, 'A sealed file');
+  if (parcel?.format === 1 && parcel.case && parcel.files) return parcel as Parcel;
   throw new UsageError({ message: 'A sealed file holds no case.', fix: 'Seal it with `passbar holdout seal`.' });
 }

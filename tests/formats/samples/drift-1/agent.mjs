@@ -1,0 +1,1 @@
+export default ({ prompt }) => prompt.replace(process.env.FORGET ?? '', '');

@@ -1,0 +1,3 @@
+id: greeting
+prompt: Say hello.
+checks: [{ contains: hello }]
