@@ -37,8 +37,8 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
   const linked: string[] = [];
   for (const path of paths.map((each) => each.replace(/\/$/, '')).sort()) {
     const [from, to] = [join(top, path), join(copy, path)];
-    const stats = await present(from);
-    if (!stats || derived.test(path) || (await obstacle(copy, path)) || (await present(to))) continue;
+    const stats = derived.test(path) && !installedFolder(path) ? undefined : await present(from);
+    if (!stats || (await obstacle(copy, path)) || (await present(to))) continue;
     await mkdir(dirname(to), { recursive: true });
     if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, path);
     else await symlink(from, to);

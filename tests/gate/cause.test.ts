@@ -76,7 +76,7 @@ test('reverts keep to their cap, and say which flips they did not reach', async 
   expect(attemptsOn(repo, report).filter((name) => name.startsWith('reverted:')).length).toBeLessThanOrEqual(200);
   const said = report.rows.map(({ cause, attribution }) => `${cause} ${attribution.file?.path ?? attribution.note}`);
   expect(new Set(said)).toEqual(
-    new Set(['pr agent/two.md', 'pr No file is named: the search ended with 2 of 2 changed files not tried.']),
+    new Set(['pr agent/two.md', 'pr No file is named: the search ended with 2 of 2 changed files not ruled out.']),
   );
 });
 
@@ -159,4 +159,12 @@ test.each([
   repo.write({ 'app/agent/main.mjs': 'export default () => "no";', 'app/agent/a.md': 'new' });
   const { report } = await repo.report(['-C', 'app', 'check', '--base', 'main']);
   expect(row(report, 'a')).toMatchObject({ cause: 'pr', attribution: { file: { path: 'agent/main.mjs' } } });
+});
+
+test('a rename that only works whole: no single file explains it', async () => {
+  const repo = await reading({ cases: ['a'] });
+  repo.write({ 'agent/main.mjs': null, 'agent/next.mjs': 'export default () => "no";' });
+  repo.configure({ agents: { toy: { ...toyAgent, module: 'agent/next.mjs' } } });
+  const { cause, attribution } = row((await repo.check()).report, 'a');
+  expect([cause, attribution.note]).toEqual(['pr', expect.stringContaining('No single file explains it')]);
 });

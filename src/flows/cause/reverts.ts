@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Attribution } from '../../gate/decision.ts';
 import { matcher } from '../../gate/globs.ts';
 import { configPath } from '../../suite/config.ts';
 import { harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
@@ -25,39 +26,42 @@ function suspectFiles({ suite, trees, baseAgents }: Inquiry, agent: string): str
 
 /** Reverts the suspect files one at a time, until each flip has the file without which it passes. */
 export async function findFiles(inquiry: Inquiry, caused: Trial[]): Promise<void> {
-  const { trees, found } = inquiry;
+  const { runner, trees, found } = inquiry;
   const agents = new Set(caused.map(({ flip }) => flip.testCase.agent));
   const suspects = new Map([...agents].map((agent) => [agent, suspectFiles(inquiry, agent)]));
   const files = [...new Set([...suspects.values()].flat())].slice(0, revertCap.files);
-  const searches = caused.map(({ flip }) => ({ flip, left: new Set(suspects.get(flip.testCase.agent)) }));
-  const attributionFor = ({ testCase }: Flip) => found.get(testCase.id) ?? { cause: 'pr' as const };
+  // The flips with no file yet, and the files not ruled out for each.
+  const open = new Map(caused.map(({ flip }) => [flip, new Set(suspects.get(flip.testCase.agent))]));
+  const record = ({ testCase: { id } }: Flip, more: Partial<Attribution>) =>
+    found.set(id, { cause: 'pr', ...found.get(id), ...more });
 
   // Better to name the file for some flips than to spread the cap so thin that none is named.
-  const afforded = searches.slice(0, Math.floor(revertCap.attempts / (screening * (files.length - 1) + proof)));
+  const afforded = [...open.keys()].slice(0, Math.floor(revertCap.attempts / (screening * (files.length - 1) + proof)));
   const allowance = { attempts: revertCap.attempts };
   for (const path of files) {
-    const open = afforded.filter(({ flip, left }) => left.has(path) && !attributionFor(flip).file);
+    const flips = afforded.filter((flip) => open.get(flip)?.has(path));
     // With one change in all, the head without it is the base, which is already measured.
-    const trials = trees.changed.length === 1 ? caused : await tryRevert(inquiry, path, open, allowance);
+    const trials = trees.changed.length === 1 ? caused : await tryRevert(inquiry, path, flips, allowance);
     for (const { flip, counts, like, short } of trials) {
-      if (like === 'before') attributionFor(flip).file = { path, reverted: counts };
-      if (short !== 'stopped' && (counts.runs > 0 || short)) open.find((each) => each.flip === flip)?.left.delete(path);
+      if (like === 'before') {
+        record(flip, { file: { path, reverted: counts } });
+        open.delete(flip);
+      } else if (like || (short && !runner.stopped)) open.get(flip)?.delete(path);
     }
   }
 
-  for (const { flip, left } of searches.filter((each) => !attributionFor(each.flip).file)) {
-    attributionFor(flip).note = whyNoFile(suspects.get(flip.testCase.agent)?.length ?? 0, left.size);
+  for (const [flip, left] of open) {
+    record(flip, { note: whyNoFile(suspects.get(flip.testCase.agent)?.length ?? 0, left.size) });
   }
 }
 
 async function tryRevert(
   { suite, runner, trees, baseAgents }: Inquiry,
   path: string,
-  open: { flip: Flip }[],
+  flips: Flip[],
   allowance: { attempts: number },
 ): Promise<Trial[]> {
-  if (open.length === 0 || runner.stopped) return [];
-  const flips = open.map(({ flip }) => flip);
+  if (flips.length === 0 || runner.stopped) return [];
   const agents = path === configPath(suite.dir) ? baseAgents : suite.config.agents;
   const kept = trees.changed.filter((other) => other !== path);
   return trees.withCopy(kept, (root) =>
@@ -65,8 +69,8 @@ async function tryRevert(
   );
 }
 
-function whyNoFile(suspects: number, untried: number): string {
+function whyNoFile(suspects: number, left: number): string {
   if (suspects === 0) return "No harness file changed, so the cause lies outside the agent's `harness`.";
-  if (untried > 0) return `No file is named: the search ended with ${untried} of ${suspects} changed files not tried.`;
+  if (left > 0) return `No file is named: the search ended with ${left} of ${suspects} changed files not ruled out.`;
   return 'No single file explains it: reverting each changed harness file in turn did not mend it.';
 }
