@@ -28,7 +28,6 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",
   },
-  alias: { 'when-exit': './scripts/when-exit.ts' },
   legalComments: 'none',
   metafile: true,
 });

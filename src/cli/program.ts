@@ -38,12 +38,10 @@ const commands = [
 const exitCodeHelp = `
 Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;
 
-export async function runCli(host: NodeJS.Process): Promise<void> {
-  // Until a command has finished, any way out of the process means that nothing was decided.
-  host.exitCode = 3;
+export function programOf(host: NodeJS.Process) {
   const program = new Command('passbar')
     .description(manifest.description)
-    .version(manifest.version)
+    .version(manifest.version, '-V, --version', 'print the version')
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', exitCodeHelp)
     .exitOverride()
@@ -52,7 +50,13 @@ export async function runCli(host: NodeJS.Process): Promise<void> {
     .option('--scripted', "play each agent's `script` in place of its model");
   const cli = consoleOf(host, () => program.opts());
   for (const add of commands) add(program as unknown as Command, cli);
+  return { program, cli };
+}
 
+export async function runCli(host: NodeJS.Process): Promise<void> {
+  // Until a command has finished, any way out of the process means that nothing was decided.
+  host.exitCode = 3;
+  const { program, cli } = programOf(host);
   try {
     await program.parseAsync(host.argv);
     host.exitCode = cli.exitCode;

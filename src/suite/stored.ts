@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { writeFile } from 'atomically';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { messageOf, UsageError } from './problems.ts';
 
 const newestFormat = 1;
@@ -14,8 +15,24 @@ export async function readText(path: string): Promise<string | undefined> {
   }
 }
 
-/** Writes all of the text or none of it, making folders as needed. */
-export const writeWhole = (path: string, text: string): Promise<void> => writeFile(path, text);
+/**
+ * Writes all of the text or none of it, making folders as needed. Not with `atomically`, which takes a short write on
+ * a full disk for a whole one, and kills the process on the signals that must leave a partial report.
+ */
+export async function writeWhole(path: string, text: string): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  // A device or a pipe, such as /dev/stdout, is written to and never replaced.
+  if (existing && !existing.isFile()) return writeFile(path, text);
+  const target = existing ? await realpath(path) : path;
+  const draft = join(dirname(target), `.${randomUUID()}.tmp`);
+  await mkdir(dirname(target), { recursive: true });
+  try {
+    await writeFile(draft, text, { flush: true, mode: existing?.mode });
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
 
 export function parseJson(text: string, file: string): unknown {
   try {

@@ -1,4 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { codes, ids, row, toy, toyAgent } from '../support/toy.ts';
@@ -150,4 +152,15 @@ test('a scripted run never falls back to a live model', async () => {
   const { code, stderr } = await repo.cli(['run', '--scripted']);
   expect(code).toBe(2);
   expect(stderr).toContain('has no `script`');
+});
+
+test('--out writes through a symlink, and to a pipe without replacing it', async () => {
+  const repo = toy({ files: { 'real.json': 'old' } });
+  symlinkSync('real.json', repo.path('link.json'));
+  await repo.succeed(['run', '--out', 'link.json']);
+  expect(repo.json('real.json').total).toBe(3);
+
+  execFileSync('mkfifo', [repo.path('pipe')]);
+  const [piped] = await Promise.all([readFile(repo.path('pipe'), 'utf8'), repo.succeed(['run', '--out', 'pipe'])]);
+  expect(JSON.parse(piped).total).toBe(3);
 });
