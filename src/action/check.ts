@@ -36,7 +36,7 @@ async function checkPull(job: Job): Promise<Outcome> {
   });
   if (adopted) return adopted;
   report.reasons = report.reasons.map((reason) =>
-    reason.code === 'missing_key' ? { ...reason, message: `${reason.message} ${keylessAdvice(job, pull)}` } : reason,
+    reason.code === 'missing_key' ? { ...reason, message: keylessAdvice(job, pull, reason.message) } : reason,
   );
   return comment(job, pull, outcomeOf(report, job.run));
 }

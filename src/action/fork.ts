@@ -91,12 +91,12 @@ export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Repor
 }
 
 /** Why a pull request has no model key, and what to do about it. */
-export function keylessAdvice({ run }: Job, pull: PullRequest): string {
+export function keylessAdvice({ run }: Job, pull: PullRequest, missing: string): string {
   if (pull.fork) {
     return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the fork check for it and pull request ${pull.number}, and then run this job again.`;
   }
   if (run.actor === 'dependabot[bot]') {
     return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
   }
-  return 'Add the key as a repository secret, and pass it to the step as `anthropic-api-key`.';
+  return `${missing} In a workflow, add it as a repository secret and pass it to the step as \`anthropic-api-key\`.`;
 }
