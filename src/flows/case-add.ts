@@ -90,11 +90,11 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
     notes.push('Another case asks and checks the very same. Edit this one, or that behaviour counts twice.');
   }
 
+  const fixtures = new Map<string, string>();
   const freePath = (folder: string, stem: string, ending: string) => {
     const path = (name: string) => posix.join(suite.dir, folder, name + ending);
-    return path(firstFree(stem, (name) => existsSync(join(root, path(name)))));
+    return path(firstFree(stem, (name) => fixtures.has(path(name)) || existsSync(join(root, path(name)))));
   };
-  const fixtures = new Map<string, string>();
   const inputs = Object.entries(draft.inputs).map(([name, text]): [string, Input] => {
     if (name === 'prompt' && text.length < 2000) return [name, text];
     if (name !== 'input_diff' && text.length < 200) return [name, /[/\\]/.test(text) ? { text } : text];

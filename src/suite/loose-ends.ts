@@ -5,55 +5,56 @@ import { folded, nearest } from './nearest.ts';
 import type { Problem } from './problems.ts';
 import type { Suite } from './suite.ts';
 
-/** Settings that point at nothing. Each is most likely a slip that leaves something unguarded. */
-export async function looseEnds(
-  { root, config, cases }: Omit<Suite, 'warnings'>,
-  document: Document,
-): Promise<Problem[]> {
-  const warnings: Problem[] = [];
+type Loaded = Omit<Suite, 'warnings'>;
+
+function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Problem> {
   const categories = [...new Set(cases.map(({ category }) => category))];
-  const barred = Object.keys(config.rules.bars.categories);
-  for (const name of barred.filter((name) => !categories.includes(name))) {
+  for (const name of Object.keys(config.rules.bars.categories)) {
+    if (categories.includes(name)) continue;
     const meant = nearest(name, categories);
-    warnings.push(
-      problemAt(
-        partOf(document, 'bars', 'categories', name),
-        `No case is in the category ${shown(name)}, so its bar guards nothing.`,
-        meant ? `Did you mean \`${meant}\`?` : 'Add cases to it, or remove the bar.',
-      ),
+    yield problemAt(
+      partOf(document, 'bars', 'categories', name),
+      `No case is in the category ${shown(name)}, so its bar guards nothing.`,
+      meant ? `Did you mean \`${meant}\`?` : 'Add cases to it, or remove the bar.',
     );
   }
+}
 
+function* respeltCategories({ config, cases }: Loaded): Generator<Problem> {
+  const barred = Object.keys(config.rules.bars.categories);
   const spellings = new Map(barred.map((name) => [folded(name), name]));
   for (const { category, source } of cases) {
     const usual = spellings.get(folded(category)) ?? category;
     spellings.set(folded(category), usual);
     if (usual === category || barred.includes(category)) continue;
-    warnings.push({
-      ...source,
-      message: `The category ${shown(category)} is not ${shown(usual)}, and is held to another bar.`,
-      fix: 'Spell the two alike.',
-    });
+    const message = `The category ${shown(category)} is not ${shown(usual)}, and is counted apart.`;
+    yield { ...source, message, fix: 'Spell the two alike.' };
   }
+}
 
-  const globs = new Map<string, () => Pick<Problem, 'file' | 'line'>>();
-  for (const { covers, source } of cases) for (const glob of covers) globs.set(glob, () => source);
+async function idleGlobs({ root, config, cases }: Loaded, document: Document): Promise<Problem[]> {
+  const places = new Map(cases.flatMap(({ covers, source }) => covers.map((glob) => [glob, source] as const)));
   for (const [name, agent] of Object.entries(config.agents)) {
     // A CLI's standard files may well be listed before they exist.
     const standard = harnessGlobs({ ...agent, harness: undefined });
     for (const [index, glob] of (agent.harness ?? []).entries()) {
-      if (standard.includes(glob)) continue;
-      globs.set(glob, () => ({ file: document.file, line: document.locate(['agents', name, 'harness', index]).line }));
+      const { line } = document.locate(['agents', name, 'harness', index]);
+      if (!standard.includes(glob)) places.set(glob, { file: document.file, line });
     }
   }
-  const files = globs.size > 0 ? await projectFiles(root) : [];
-  for (const [glob, place] of globs) {
-    if (glob.startsWith('!') || files.some(matcher([glob]))) continue;
-    warnings.push({
-      ...place(),
+  const files = places.size > 0 ? await projectFiles(root) : [];
+  return [...places]
+    .filter(([glob]) => !glob.startsWith('!') && !files.some(matcher([glob])))
+    .map(([glob, place]) => ({
+      ...place,
       message: `The harness glob ${shown(glob)} matches no file.`,
       fix: 'Correct it. Globs start at the project root, and files that git ignores do not count.',
-    });
-  }
-  return warnings;
+    }));
 }
+
+/** Settings that point at nothing. Each is most likely a slip that leaves something unguarded. */
+export const looseEnds = async (suite: Loaded, configDocument: Document): Promise<Problem[]> => [
+  ...emptyBars(suite, configDocument),
+  ...respeltCategories(suite),
+  ...(await idleGlobs(suite, configDocument)),
+];

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { matcher } from '../../gate/globs.ts';
 import { isFile } from '../../suite/files.ts';
 import { harnessGlobs, projectFiles } from '../../suite/harness.ts';
+import { referencedFiles } from '../../suite/references.ts';
 import type { AgentDefinition } from '../../suite/schema/agents.ts';
 
 /** An agent that a project seems to have. */
@@ -23,31 +24,13 @@ const subagentsIn = (root: string, files: string[], glob: string) =>
     .filter(matcher([glob]))
     .map((file) => /^name:\s*["']?([\w-]+)/m.exec(textOf(root, file))?.[1] ?? posix.basename(file, '.md'));
 
-/** `standard`, and the files that they pull in by naming them, at any remove. */
-function withReferences(root: string, files: string[], standard: string[], reference: RegExp): string[] {
-  const reached = new Set(standard);
-  for (const file of reached) {
-    for (const [, ...names] of /\.(md|jsonc?)$/.test(file) ? textOf(root, file).matchAll(reference) : []) {
-      const name = names.find(Boolean) ?? '';
-      const found = [posix.join(posix.dirname(file), name), posix.normalize(name)].find((path) => files.includes(path));
-      if (found) reached.add(found);
-    }
-  }
-  return [...reached];
-}
-
-/** `@docs/style.md`, a hook's `$CLAUDE_PROJECT_DIR/lint.sh`, OpenCode's `{file:prompt.txt}`, and a path as a JSON string. */
-const references =
-  /(?:^|\s)@([\w./-]*\w)|CLAUDE_PROJECT_DIR\}?\\?"?\/([\w./-]+)|\{file:([^}]+)\}|"([\w./-]+\.(?:md|txt|[cm]?[jt]s|py|sh))"/g;
-
 function codingCli(root: string, files: string[], agent: AgentDefinition, subagentGlob: string): Found {
   const standard = files.filter(matcher(harnessGlobs(agent)));
-  const reached = withReferences(root, files, standard, references);
-  const extra = reached.slice(standard.length);
+  const extra = referencedFiles(root, standard, files);
   return {
     name: agent.type,
     agent: extra.length > 0 ? { ...agent, harness: [...harnessGlobs(agent), ...extra] } : agent,
-    files: reached,
+    files: [...standard, ...extra],
     subagents: subagentsIn(root, files, subagentGlob),
   };
 }

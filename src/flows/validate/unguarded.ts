@@ -1,0 +1,33 @@
+import { listed } from '../../grading/text.ts';
+import { configPath } from '../../suite/config.ts';
+import { harnessFiles, isSuiteFile, projectFiles } from '../../suite/harness.ts';
+import type { Problem } from '../../suite/problems.ts';
+import { referencedFiles } from '../../suite/references.ts';
+import type { Suite } from '../../suite/suite.ts';
+
+/** Changes to an agent that `check` could not measure, or would not notice. */
+export async function unguarded({ root, dir, config, cases }: Suite): Promise<Problem[]> {
+  const file = configPath(dir);
+  const smokeOnly = config.rules.pr === 'smoke';
+  const warnings: Problem[] = [];
+  for (const [name, agent] of Object.entries(config.agents)) {
+    if (!cases.some((one) => one.agent === name && (one.smoke || !smokeOnly))) {
+      warnings.push({
+        file,
+        message: `Agent \`${name}\` has no ${smokeOnly ? 'smoke ' : ''}case, so a change to it cannot be checked.`,
+        fix: smokeOnly ? 'Mark one of its cases `smoke: true`.' : 'Add a case for it, or remove it.',
+      });
+    }
+    if (agent.type !== 'claude-code' && agent.type !== 'opencode') continue;
+    const project = (await projectFiles(root)).filter((path) => !isSuiteFile(dir, path));
+    const outside = referencedFiles(root, await harnessFiles(root, dir, agent), project);
+    if (outside.length > 0) {
+      warnings.push({
+        file,
+        message: `The harness of agent \`${name}\` names files that are not part of it: ${listed(outside)}.`,
+        fix: 'If the agent reads them, list them under `harness`, beside its standard files.',
+      });
+    }
+  }
+  return warnings;
+}
