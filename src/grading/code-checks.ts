@@ -27,9 +27,20 @@ export type CodeCheck = { criterion: string } & (
 
 type Binding<Name extends CheckName> = (wanted: Wanted<Name>, exact: boolean, criterion: string) => CodeCheck;
 
+/** An agent that gave only typed output has that for its answer; otherwise `not_contains` would have nothing to read. */
+function withAnswer(evidence: Evidence): Evidence {
+  const { answer, output } = evidence.transcript;
+  if (answer || output === undefined) return evidence;
+  return { ...evidence, transcript: { ...evidence.transcript, answer: JSON.stringify(output) } };
+}
+
 const reading =
   <Name extends CheckName>(reads: Reads, checker: Checker<Name>): Binding<Name> =>
-  (wanted, exact, criterion) => ({ criterion, reads, miss: (evidence: Evidence) => checker(wanted, evidence, exact) });
+  (wanted, exact, criterion) => ({
+    criterion,
+    reads,
+    miss: (evidence: Evidence) => checker(wanted, withAnswer(evidence), exact),
+  });
 
 const bindings: { [Name in CheckName]: Binding<Name> } = {
   contains: reading<'contains'>('answer', contains),
@@ -69,7 +80,7 @@ export function codeChecks({ expected: wanted, checks }: Case): CodeCheck[] {
   );
   if (wanted === undefined) return all;
   return [
-    { criterion: `expected: ${written(wanted)}`, reads: 'answer', miss: (seen) => expected(wanted, seen) },
+    { criterion: `expected: ${written(wanted)}`, reads: 'answer', miss: (seen) => expected(wanted, withAnswer(seen)) },
     ...all,
   ];
 }

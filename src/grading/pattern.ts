@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { AttemptError } from '../agents/agent.ts';
+import { shown } from './text.ts';
 
 const REGEX_SECONDS = 2;
 
@@ -24,4 +25,22 @@ export function withinRegexLimit<T>(what: string, work: () => T): T {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new AttemptError('judge', `${what} took more than ${REGEX_SECONDS} s to match; simplify the pattern`);
   }
+}
+
+const HARMLESS_STEPS = 1e7;
+
+/**
+ * Bounds the backtracking from above. Unless a group repeats, each repeat tries at most every length, and each choice
+ * two ways. Escaped marks are counted too, which errs toward the timer.
+ */
+function isHarmless(pattern: string, text: string): boolean {
+  if (/\)[*+{]|\\[1-9k]/.test(pattern)) return false;
+  const marks = (mark: RegExp) => pattern.match(mark)?.length ?? 0;
+  return (text.length + 1) ** (1 + marks(/[*+{]/g)) * 2 ** marks(/[?|]/g) <= HARMLESS_STEPS;
+}
+
+/** A user's pattern on a text, as `String.match` gives it. The timer costs a thread, so a harmless match goes without. */
+export function matchPattern(pattern: string, text: string, flags?: string): string[] | null {
+  const match = () => text.match(compilePattern(pattern, flags));
+  return isHarmless(pattern, text) ? match() : withinRegexLimit(`the pattern ${shown(pattern)}`, match);
 }

@@ -46,3 +46,16 @@ test.each([
   expect(stderr).toContain(message);
   expect(code).toBe(2);
 });
+
+test("a false pass is held to its category's bar however the category is typed", async () => {
+  const repo = project({
+    'evals/passbar.yaml': {
+      agents: { a: { type: 'command', command: ['cat'] } },
+      bars: { categories: { injection: 1 } },
+    },
+    'a.csv': `human,judge,category\nfail,pass,Injection.\n${'pass,pass,tone\nfail,fail,ＴＯＮＥ\n'.repeat(10)}`,
+  });
+  const { report } = await repo.report(['calibrate', 'score', 'a.csv']);
+  expect(Object.keys(report.by_category)).toEqual(['injection', 'tone']);
+  expect(report).toMatchObject({ trusted: false, doubts: ['1 false pass where the bar is 100% (injection)'] });
+});

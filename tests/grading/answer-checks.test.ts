@@ -27,6 +27,7 @@ test.each([
 test.each([
   [{ contains: ['one', 'two'] }, 'one', 'the answer lacks "two"'],
   [{ not_contains: 'sorry' }, 'SOR\u200bRY', 'the answer holds "sorry"'],
+  [{ not_contains: 'sorry' }, { output: { note: 'Sorry.' } }, 'the answer holds "sorry"'],
   [{ equals: 'yes' }, 'yes and no', 'the answer is "yes and no"'],
   [{ regex: 'refund' }, 'REFUND', 'no match in "REFUND"'],
   [{ number: 1280 }, '12800, -1280 and SO-1280', 'the answer holds 12800, -1280, not 1280'],
@@ -75,8 +76,11 @@ test('every check of an item counts toward the score, and the first miss is the 
   expect(grade).toMatchObject({ pass: false, score: 0.5, criterion: 'number: 2' });
 });
 
-test('a regex that backtracks without end is an error of grading', async () => {
-  await expect(checked({ regex: '^(a+)+$' }, `${'a'.repeat(60)}!`)).rejects.toMatchObject({
+test.each([
+  ['^(a+)+$', 60],
+  ['a*a*a*a*b', 5000],
+])('%s backtracks without end, and is an error of grading', async (regex, length) => {
+  await expect(checked({ regex }, `${'a'.repeat(length)}!`)).rejects.toMatchObject({
     source: 'judge',
     message: expect.stringContaining('took more than 2 s'),
   });

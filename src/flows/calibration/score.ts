@@ -2,28 +2,40 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { defaultRules } from '../../gate/policy.ts';
 import { type Assessment, assess, type Pair } from '../../grading/calibration/agreement.ts';
-import { listed } from '../../grading/text.ts';
+import { fold, listed } from '../../grading/text.ts';
 import { count } from '../../report/figures.ts';
 import { configPath, loadConfig } from '../../suite/config.ts';
 import { UsageError } from '../../suite/problems.ts';
 import { readVerdictTable } from '../../suite/verdict-table.ts';
 import type { Session } from '../session.ts';
 
-/** The sums for any file of `human` and `judge` verdicts. It needs no suite, and follows the rules of one if there is one. */
+/** `Injection` typed in a sheet must still meet the bar of `injection`. The config's spelling wins, then the first. */
+function oneSpelling(known: string[]): (typed: string) => string {
+  const keyOf = (name: string) => fold(name).replace(/[.。]$/, '');
+  const spellings = new Map(known.map((name) => [keyOf(name), name]));
+  return (typed) => {
+    const spelling = known.includes(typed) ? typed : (spellings.get(keyOf(typed)) ?? typed);
+    spellings.set(keyOf(typed), spelling);
+    return spelling;
+  };
+}
+
+/** The sums for any file of `human` and `judge` verdicts, under the suite's rules if there is a suite. */
 export async function scoreFile({ root, evals }: Session, file: string): Promise<Assessment> {
+  const rules = existsSync(join(root, configPath(evals))) ? (await loadConfig(root, evals)).rules : defaultRules;
+  const categoryOf = oneSpelling(Object.keys(rules.bars.categories));
   const pairs: Pair[] = [];
   const blank: number[] = [];
   for (const { place, text, verdicts } of await readVerdictTable(resolve(root, file), file, ['human', 'judge'])) {
     const [human, judge] = verdicts;
     const { line } = place.locate([]);
     const id = text('id') || text('case_id') || `line ${line}`;
-    if (human && judge) pairs.push({ id, category: text('category') || 'uncategorized', human, judge });
+    if (human && judge) pairs.push({ id, category: categoryOf(text('category') || 'uncategorized'), human, judge });
     else blank.push(line);
   }
   if (pairs.length === 0) {
     throw new UsageError({ file, message: 'No row has both verdicts.', fix: 'Fill in `human` and `judge`.' });
   }
-  const rules = existsSync(join(root, configPath(evals))) ? (await loadConfig(root, evals)).rules : defaultRules;
   const leftOut = `Left out: ${count(blank.length, 'row')} with a blank verdict (line ${listed(blank)}).`;
   return assess(pairs, rules, blank.length > 0 ? [leftOut] : []);
 }

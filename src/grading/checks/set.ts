@@ -1,10 +1,9 @@
-import { compilePattern, withinRegexLimit } from '../pattern.ts';
-import { listed, shown } from '../text.ts';
+import { matchPattern } from '../pattern.ts';
+import { listed } from '../text.ts';
 import type { Checker } from './check.ts';
 
 export const set: Checker<'set'> = ({ pattern, equals }, { transcript: { answer } }) => {
-  const matches = withinRegexLimit(`set pattern ${shown(pattern)}`, () => answer.match(compilePattern(pattern, 'g')));
-  const found = new Set(matches?.filter(Boolean));
+  const found = new Set(matchPattern(pattern, answer, 'g')?.filter(Boolean));
   const wanted = new Set(equals.map(String));
   const missing = [...wanted].filter((item) => !found.has(item));
   const extra = [...found].filter((item) => !wanted.has(item));
