@@ -84,9 +84,14 @@ test('a clone runs its demo and its Action with nothing installed', () => {
     GITHUB_WORKSPACE: copy.dir,
     GITHUB_OUTPUT: outputs,
     GITHUB_REPOSITORY: 'acme/shop',
-    GITHUB_EVENT_NAME: 'push',
+    GITHUB_EVENT_NAME: 'schedule',
   };
-  const inputs = { INPUT_MODE: 'check', INPUT_SCRIPTED: 'true', GITHUB_API_URL: 'http://127.0.0.1:1' };
+  const inputs = {
+    'INPUT_GITHUB-TOKEN': 'dummy-token',
+    INPUT_SHARD: '1/1',
+    INPUT_SCRIPTED: 'true',
+    GITHUB_API_URL: 'http://127.0.0.1:1',
+  };
   execFileSync(node, ['dist/action.js'], { cwd: copy.dir, env: { ...cleanEnv(copy.home), ...runner, ...inputs } });
   expect(readFileSync(outputs, 'utf8')).toMatch(/verdict<<.*\npass\n/);
 });
