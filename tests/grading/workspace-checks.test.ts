@@ -1,9 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { openSandbox } from '../../src/agents/sandbox.ts';
 import { openWorkspace } from '../../src/agents/workspace.ts';
-import { project } from '../support/project.ts';
+import { project, repoRoot } from '../support/project.ts';
 import { checked } from './grading.ts';
 
 /** A real workspace in which `work` has been done, and a function that checks it. */
@@ -72,7 +73,8 @@ test('run fails for a script that the agent deleted', async () => {
   expect(await reason({ run: ['./check.sh'] })).toContain('could not be run');
 });
 
-const hasBubblewrap = spawnSync('bwrap', ['--unshare-pid', '--ro-bind', '/', '/', 'true']).status === 0;
+const here = { root: repoRoot, project: { root: repoRoot, suiteDir: 'evals' }, env: { PATH: process.env.PATH } };
+const hasBubblewrap = (await openSandbox('auto', '/bin/sh', here)) !== undefined;
 
 test.runIf(hasBubblewrap)('run cannot see the project when the agent could not', async () => {
   const repo = project({ 'evals/cases/a.yaml': 'expected: 42' });

@@ -13,7 +13,7 @@ function describeCall({ name, arguments: given, result, error, subagent }: ToolC
 function sections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): Material {
   const { answer, output, messages, tool_calls: calls, diff } = transcript;
   const material: Material = { task: prompt, answer };
-  if (output !== undefined) material.output = JSON.stringify(output, null, 2);
+  if (output !== undefined && JSON.stringify(output) !== answer) material.output = JSON.stringify(output, null, 2);
   if (reads === 'answer') return material;
   if (reads === 'trace') {
     // The task has its own section, and tool results stand with their calls.
