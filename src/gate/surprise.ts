@@ -59,5 +59,3 @@ function dealt({ before, now }: Sample): Spread {
     (k) => ((misses - k) * (now.runs - k)) / ((k + 1) * (before.runs - misses + k + 1)),
   );
 }
-
-export { sum };

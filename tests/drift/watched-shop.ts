@@ -9,7 +9,7 @@ import { project } from '../support/project.ts';
 /** Planted in every part of every hold-out: its id, prompt, checks, category, file name and fixture. */
 export const marker = 'zqxmarker';
 
-export const tuned = ['a', 'b', 'c', 'd', 'e', 'f'];
+const tuned = ['a', 'b', 'c', 'd', 'e', 'f'];
 export const heldOut = [1, 2, 3, 4].map((n) => `${marker}${n}`);
 
 export const holdoutFiles = (name) => ({

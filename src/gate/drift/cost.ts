@@ -1,7 +1,7 @@
 import { decimal, dollars, whole } from '../../report/figures.ts';
 import type { Spend } from '../../report/report.ts';
 import type { Reason } from '../decision.ts';
-import { sum } from '../surprise.ts';
+import { sum } from '../spread.ts';
 
 /** Cost gets more room than tokens, since it also moves with how warm the prompt cache was. */
 const measures = [

@@ -1,5 +1,6 @@
 import { percent } from '../../report/figures.ts';
-import { type Sample, sum } from '../surprise.ts';
+import { sum } from '../spread.ts';
+import type { Sample } from '../surprise.ts';
 import type { Finding } from './finding.ts';
 import { fellBelow, type Pool, rateBefore, rateNow, spanOf } from './pool.ts';
 
