@@ -3,14 +3,22 @@ import { interval } from '../../src/gate/interval.ts';
 import { defaultRules, type Rules } from '../../src/gate/policy.ts';
 import { seeded } from '../random.ts';
 import { type Shape, tuned, wild } from '../suites.ts';
-import { attemptsPerCase, falseBlocks, harmless, likeTuned, otherShapes, regressions } from './scenarios.ts';
+import {
+  attemptsPerCase,
+  type Change,
+  falseBlocks,
+  harmless,
+  likeTuned,
+  otherShapes,
+  regressions,
+} from './scenarios.ts';
 import { record, simulate } from './simulate.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
 const suites = ['tuned', 'wild'] as const;
 const shapes = { tuned, wild };
 const seed = 1;
-const pullRequests = { harmless: 10_000, harmful: 3_000, others: 3_000, baselines: 100 };
+const pullRequests = { harmless: 10_000, harmful: 3_000, others: 3_000, few: 500, baselines: 100 };
 
 const percent = (rate: number) => `${Number((rate * 100).toFixed(rate < 0.1 ? 2 : 1))}%`;
 const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
@@ -71,6 +79,23 @@ function shapesOfSuite(): void {
   }
 }
 
+function tradeOffs(): void {
+  const { others, few } = pullRequests;
+  const partial = regressions.slice(1);
+  const title = `Other settings: ${others} harmless pull requests and ${few} of each regression.`;
+  table(title, 'Settings', 'Suite', 'Harmless: blocked', 'Attempts per case', ...partial.map(({ name }) => name));
+  for (const changed of [{ runs: 2 }, { baseline_runs: 24, confirm: 37 }, { baseline_runs: 3 }]) {
+    const name = Object.entries(changed).map(([key, value]) => `\`${key}: ${value}\``);
+    for (const suite of suites) {
+      const run = (change: Change, count: number) =>
+        simulate(shapes[suite], change, count, { ...rules, ...changed }, seed);
+      const calm = run(harmless, others);
+      const caught = partial.map(({ change }) => blockedIn(run(change, few)));
+      row(name.join(', '), suite, blockedIn(calm), calm.attemptsPerCase.toFixed(2), ...caught);
+    }
+  }
+}
+
 function forecasts(): void {
   const { baselines, others } = pullRequests;
   const title = `The mean forecast of ${baselines} baselines, against ${others} harmless pull requests.`;
@@ -105,4 +130,5 @@ function forecasts(): void {
 
 targets();
 shapesOfSuite();
+tradeOffs();
 forecasts();

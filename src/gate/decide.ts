@@ -4,15 +4,15 @@ import type { Decision, GateInput, Reason, Ruling } from './decision.ts';
 import { describeGroups } from './groups.ts';
 import type { Rules } from './policy.ts';
 import { caseError, drift, flip, notRun, oneOffMiss, reproducedMiss, unresolved } from './reasons.ts';
-import { flipThreshold, isReproduced, type Standing, standingOf } from './standing.ts';
+import { flipFinder, isReproduced, type Standing, standingOf } from './standing.ts';
 import { isPassing, noAttempts } from './tally.ts';
 
 /** The gate: either the attempts to run next, by case id, or the verdict. docs/gate.md explains the rule. */
 export function decide(input: GateInput): { more: Map<string, number> } | { decision: Decision } {
   const { rules, tallies, mine } = input;
-  const threshold = flipThreshold(input.cases);
+  const find = flipFinder(input.cases, rules);
   const own = mine ? input.cases.filter(({ id }) => mine.has(id)) : input.cases;
-  const cases = own.map((each) => standingOf(each, tallies.get(each.id) ?? noAttempts, rules, threshold));
+  const cases = own.map((each) => standingOf(each, tallies.get(each.id) ?? noAttempts, rules, find));
 
   // Cases are settled before groups, so that a shard makes the very attempts that one machine would.
   const waiting = cases.filter(({ more }) => more > 0);

@@ -4,7 +4,7 @@ import { byCategory } from './groups.ts';
 import { interval } from './interval.ts';
 import { barOf, type Rules } from './policy.ts';
 import { sum } from './spread.ts';
-import { flipThreshold, isReproduced, type Standing, standingOf } from './standing.ts';
+import { flipFinder, isReproduced, type Standing, standingOf } from './standing.ts';
 import { type Beta, missChances, missesOf, missTail, updated } from './surprise.ts';
 import { type Counts, isPassing, meanRate, noAttempts } from './tally.ts';
 import { thresholds } from './thresholds.ts';
@@ -26,17 +26,20 @@ export const brokenRate = 0.2;
 /** A Beta worth so many attempts that it is a fixed rate. */
 const broken: Beta = { passes: brokenRate * 1e9, misses: (1 - brokenRate) * 1e9 };
 
+/** Paths less likely than this are not followed, which keeps a large `runs` or `confirm` quick. */
+const negligible = 1e-7;
+
 type Recorded = GateCase & { baseline: Counts };
 
 /** What the gate will do with these cases, worked out along every path that their attempts can take. */
 export function forecast(cases: GateCase[], rules: Rules): Forecast {
   const recorded = cases.flatMap((each) => (each.baseline ? { ...each, baseline: each.baseline } : []));
   const rates = fitRates(recorded.map(({ baseline }) => baseline));
-  const threshold = flipThreshold(cases);
+  const find = flipFinder(cases, rules);
 
   const known = new Map<string, { harmless: Prospect; broken: Prospect }>();
   const prospects = recorded.map((each) => {
-    const stand = (counts: Counts) => standingOf(each, { ...noAttempts, ...counts }, rules, threshold);
+    const stand = (counts: Counts) => standingOf(each, { ...noAttempts, ...counts }, rules, find);
     const kind = `${each.baseline.passes}/${each.baseline.runs} ${stand(noAttempts).strict}`;
     const both = known.get(kind) ?? {
       harmless: prospectOf(stand, updated(rates, each.baseline), rules),
@@ -68,6 +71,7 @@ function prospectOf(stand: (counts: Counts) => Standing, belief: Beta, rules: Ru
   const reached = [new Map([[0, 1]])];
   for (let runs = 0; runs < reached.length; runs++) {
     for (const [passes, chance] of reached[runs] ?? []) {
+      if (chance < negligible) continue;
       const standing = stand({ passes, runs });
       const { more } = standing;
       prospect.attempts += chance * more;

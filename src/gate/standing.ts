@@ -26,16 +26,33 @@ export function flipThreshold(cases: GateCase[]): number {
   return thresholds.flip / (1 + sum(rates.map((rate) => (4 * rate * (1 - rate)) ** 2)));
 }
 
-export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, threshold: number): Standing {
+type Finder = (before: Counts | undefined, now: Counts) => Standing['finding'];
+
+/** The flip rule for one selection of cases. It remembers its findings, as many cases and paths share their counts. */
+export function flipFinder(cases: GateCase[], rules: Rules): Finder {
+  const threshold = flipThreshold(cases);
+  const known = new Map<string, Standing['finding']>();
+  return (before, now) => {
+    if (!before || !isPassing(before) || now.passes === now.runs) return 'clear';
+    const key = `${before.passes}/${before.runs} ${now.passes}/${now.runs}`;
+    const finding = known.get(key) ?? findingOf({ before, now }, rules, threshold);
+    known.set(key, finding);
+    return finding;
+  };
+}
+
+export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, find: Finder): Standing {
   const { id, category, baseline, waived, drifted } = gateCase;
   const strict = barOf(rules.bars, category) === 1 && !waived;
-  const find = (now: Counts) =>
-    baseline && isPassing(baseline) ? findingOf({ before: baseline, now }, rules, threshold) : 'clear';
-  const finding = tally.runs < rules.runs ? 'clear' : find(tally);
+  const finding = tally.runs < rules.runs ? 'clear' : find(baseline, tally);
 
   let wanted = rules.runs;
   if (strict && tally.runs >= rules.runs && missesOf(tally) === 1) wanted += thresholds.reproduce;
-  if (finding === 'suspect') wanted = Math.max(wanted, soonestSettled(tally, capOf(rules), find));
+  if (finding === 'suspect')
+    wanted = Math.max(
+      wanted,
+      soonestSettled(tally, capOf(rules), (now) => find(baseline, now)),
+    );
   const more = tally.short ? 0 : Math.max(0, Math.min(wanted, capOf(rules)) - tally.runs);
   return { id, category, baseline, drifted, tally, strict, finding, more };
 }
@@ -43,7 +60,7 @@ export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, thres
 function findingOf({ before, now }: Sample, rules: Rules, threshold: number): Standing['finding'] {
   if (rules.confirm === 0) return isPassing(now) ? 'clear' : 'flip';
   const lead = before.passes / before.runs >= thresholds.solid.rate ? thresholds.solid.lead : thresholds.lead;
-  if (now.passes === now.runs || now.passes - missesOf(now) >= lead) return 'clear';
+  if (now.passes - missesOf(now) >= lead) return 'clear';
 
   const cap = capOf(rules);
   const isFlip = (counts: Counts) => {
