@@ -4,7 +4,7 @@ import type { Standing } from './standing.ts';
 import { missesOf, type Sample } from './surprise.ts';
 import type { Counts } from './tally.ts';
 
-export const kOfN = ({ passes, runs }: Counts): string => `${passes} of ${runs}`;
+const kOfN = ({ passes, runs }: Counts): string => `${passes} of ${runs}`;
 
 const percent = (rate: number | null) => `${Number(((rate ?? 0) * 100).toFixed(1))}%`;
 
