@@ -28,6 +28,8 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",
   },
+  // yaml's ES module build loads and parses faster than its CommonJS one.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   legalComments: 'none',
   metafile: true,
 });

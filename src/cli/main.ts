@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { keepHeapSmall } from './heap.ts';
 import { runCli } from './program.ts';
 
+keepHeapSmall();
 await runCli(process);

@@ -3,8 +3,16 @@ import type { Attempt } from '../report/report.ts';
 import type { Case } from '../suite/suite.ts';
 import type { Measurement } from './measurement.ts';
 
-/** Gets one attempt of a case, or undefined when the run has stopped. */
-export type AttemptSource = (testCase: Case, number: number) => Promise<Attempt | undefined>;
+export interface AttemptSource {
+  /** One attempt of a case, or undefined when the run has stopped. */
+  get(testCase: Case, number: number): Promise<Attempt | undefined>;
+  /** Told of attempts that are about to be asked for. */
+  expect(count: number): void;
+  /** More urgent cases go first. */
+  urgency(testCase: Case): number;
+  /** The most cases that may wait on it at once. Queueing all of a large suite would cost more memory than its results. */
+  width: number;
+}
 
 const replacementsPerRound = 2;
 
@@ -14,11 +22,9 @@ export class Rounds implements Measurement {
   readonly #attempts = new Map<string, Attempt[]>();
   readonly #lastNumber = new Map<string, number>();
   readonly #source: AttemptSource;
-  readonly #urgency: (testCase: Case) => number;
 
-  constructor(source: AttemptSource, urgency: (testCase: Case) => number) {
+  constructor(source: AttemptSource) {
     this.#source = source;
-    this.#urgency = urgency;
   }
 
   attempts(id: string): Attempt[] {
@@ -26,8 +32,14 @@ export class Rounds implements Measurement {
   }
 
   async measure(round: Iterable<readonly [Case, number]>): Promise<void> {
-    const ordered = [...round].sort(([a], [b]) => this.#urgency(b) - this.#urgency(a));
-    await Promise.all(ordered.map(([testCase, count]) => this.#measureCase(testCase, count)));
+    const { urgency, expect, width } = this.#source;
+    const ordered = [...round].sort(([a], [b]) => urgency(b) - urgency(a));
+    expect(ordered.reduce((sum, [, count]) => sum + count, 0));
+    const queue = ordered.values();
+    const work = async () => {
+      for (const [testCase, count] of queue) await this.#measureCase(testCase, count);
+    };
+    await Promise.all(Array.from({ length: Math.min(width, ordered.length) }, work));
   }
 
   async #measureCase(testCase: Case, count: number): Promise<void> {
@@ -40,7 +52,7 @@ export class Rounds implements Measurement {
     const getGraded = async (): Promise<void> => {
       const number = (this.#lastNumber.get(id) ?? 0) + 1;
       this.#lastNumber.set(id, number);
-      const attempt = await this.#source(testCase, number);
+      const attempt = await this.#source.get(testCase, number);
       if (!attempt) {
         tally.short ??= 'stopped';
         return;
@@ -48,8 +60,12 @@ export class Rounds implements Measurement {
       attempts.push(attempt);
       add(tally, attempt);
       if (attempt.outcome !== 'error') return;
-      if (replacements-- > 0) return getGraded();
-      tally.short = 'errors';
+      if (replacements-- <= 0) {
+        tally.short = 'errors';
+        return;
+      }
+      this.#source.expect(1);
+      return getGraded();
     };
 
     await Promise.all(Array.from({ length: count }, getGraded));

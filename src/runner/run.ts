@@ -82,20 +82,27 @@ export class Run implements Runner {
       await ready;
     };
 
-    const source = async (testCase: Case, number: number) => {
+    const get = async (testCase: Case, number: number) => {
       const subject = subjects.get(testCase.agent);
       const sharded = isHead ? this.#plan.fromShards?.(testCase.id, number) : undefined;
       if (!subject || sharded === 'missing') return undefined;
-      if (sharded) return sharded;
-      this.#progress.total += 1;
+      if (sharded) return this.#count(sharded);
       return subject.limit(() =>
         this.#limit(() =>
           this.#obtain(harness, subject, testCase, number, prepare).catch((e) => this.#fail(e, isHead)),
         ),
       );
     };
-    const { bars } = this.#suite.config.rules;
-    return new Rounds(source, ({ smoke, category }) => Number(smoke || barOf(bars, category) === 1));
+    const { rules, concurrency } = this.#suite.config;
+    return new Rounds({
+      get,
+      expect: (count) => {
+        this.#progress.total += count;
+      },
+      urgency: ({ smoke, category }) => Number(smoke || barOf(rules.bars, category) === 1),
+      // Wide enough that cases which wait on a slow agent's own limit seldom hold up the others.
+      width: 8 * concurrency,
+    });
   }
 
   /** Starts every agent and the judge together, so that a missing key or CLI shows before anything is paid for. */
@@ -139,13 +146,18 @@ export class Run implements Runner {
   }
 
   #keep(testCase: Case, entry: JournalEntry): Attempt {
-    if (!testCase.holdout) this.journal.append(entry);
+    if (testCase.holdout) return this.#count(countsOnly(entry.attempt));
+    this.journal.append(entry);
+    return this.#count(entry.attempt);
+  }
+
+  #count(attempt: Attempt): Attempt {
     const progress = this.#progress;
     progress.done += 1;
-    progress.failed += Number(entry.attempt.outcome === 'fail');
-    progress.errors += Number(entry.attempt.outcome === 'error');
+    progress.failed += Number(attempt.outcome === 'fail');
+    progress.errors += Number(attempt.outcome === 'error');
     this.#session.log.progress({ ...progress, usd: this.meter.usd });
-    return testCase.holdout ? countsOnly(entry.attempt) : entry.attempt;
+    return attempt;
   }
 
   /** What stops the head stops the run. Another harness that cannot run only leaves a cause unknown. */
