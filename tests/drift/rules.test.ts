@@ -31,6 +31,7 @@ function nights() {
     recorded = {},
     holdouts = [],
     faults = [],
+    bar = 0.5,
   } = {}) => {
     const cases = ids.map((id) => ({
       id,
@@ -47,7 +48,7 @@ function nights() {
         return [id, { passes: first.passes + passes, runs: 3 + runs, errors: 0, agentErrors: 0 }];
       }),
     );
-    const rules = { ...defaultRules, bars: { overall: 0.5, default: 0.5, categories: {} } };
+    const rules = { ...defaultRules, bars: { overall: 0.5, default: bar, categories: {} } };
     const { decision } = decide({ cases, rules, tallies });
     return record(assess({ at: at(), baseline, rules, cases, tallies, decision, faults, gaps: [] }, history));
   };
@@ -136,6 +137,11 @@ describe('an incident', () => {
     expect(night({ later: { c0: [0, 0] } })).toMatchObject({ event: 'continued', status: 'alert' });
     expect(night({ later: { c0: [6, 9] } })).toMatchObject({ event: 'continued', status: 'alert' });
     expect(night().event).toBe('closed');
+  });
+
+  test('over a 100% bar does not close while the case still misses', () => {
+    const steps = [broken, { later: { c0: [8, 9] } }, {}].map((state) => ({ ...state, bar: 1 })).map(nights().night);
+    expect(steps.map(({ event }) => event)).toEqual(['opened', 'continued', 'closed']);
   });
 
   test('outlives an unmeasured night, and ends with a new baseline only if that one holds', () => {

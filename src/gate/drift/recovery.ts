@@ -1,10 +1,10 @@
-import { groupSurprise } from '../surprise.ts';
-import type { Counts, Tally } from '../tally.ts';
+import { groupSurprise, missesOf } from '../surprise.ts';
+import { type Counts, noAttempts, type Tally } from '../tally.ts';
 import type { Finding } from './finding.ts';
 import { samplesOf, type WatchedCase } from './pool.ts';
 
 /** Far above the surprise that raises a finding, so that a rate near either line does not open and close by turns. */
-const ordinary = 0.3;
+const ordinary = 0.2;
 
 /** With less surprise than this after the gate's attempts, more of them would be wasted. */
 const promising = 0.1;
@@ -36,5 +36,8 @@ export function recheck(open: Finding[], cases: WatchedCase[], tallies: Tallies,
 
 export function isBack(finding: Finding, cases: WatchedCase[], tallies: Tallies, runs: number): boolean {
   const own = affected(finding, cases);
-  return own.every(({ id }) => lacking(runs, tallies.get(id)) === 0) && surpriseOf(own, tallies) >= ordinary;
+  // Where the bar is 100%, a miss that noise would explain is still a miss.
+  const missed =
+    finding.code === 'reproduced_miss' && own.some(({ id }) => missesOf(tallies.get(id) ?? noAttempts) > 0);
+  return !missed && own.every(({ id }) => lacking(runs, tallies.get(id)) === 0) && surpriseOf(own, tallies) >= ordinary;
 }

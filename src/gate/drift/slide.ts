@@ -4,7 +4,7 @@ import type { Finding } from './finding.ts';
 import { fellBelow, type Pool, rateBefore, rateNow, spanOf } from './pool.ts';
 
 /** For each pool. Pools overlap, so together they take far less than six times this from the night's allowance. */
-const beyondNoise = 0.001;
+const beyondNoise = 0.0003;
 
 /**
  * A fall in the tuned rate, whatever the bars say: tonight's alone, or a slide over several nights.
