@@ -1,0 +1,54 @@
+export interface Usage {
+    input_tokens: number;
+    output_tokens: number;
+    cache_creation_input_tokens?: number;
+    cache_read_input_tokens?: number;
+}
+export interface ToolCall {
+    name: string;
+    arguments: unknown;
+    result?: string;
+    /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was outside `allowed_tools`. */
+    error?: 'failed' | 'invalid_arguments' | 'unknown_tool' | 'denied';
+    duration_ms?: number;
+    /** The subagent that made the call, when the main agent did not. */
+    subagent?: string;
+}
+export interface Message {
+    role: 'user' | 'assistant' | 'tool';
+    text: string;
+}
+export interface ChangedFile {
+    path: string;
+    status: 'added' | 'modified' | 'deleted' | 'renamed';
+    /** The earlier path of a renamed file. */
+    from?: string;
+    added: number;
+    removed: number;
+    binary: boolean;
+}
+export interface WorkspaceDiff {
+    patch: string;
+    files: ChangedFile[];
+}
+/** What one attempt did, whatever the type of agent. */
+export interface Transcript {
+    answer: string;
+    /** Typed output that the agent gave apart from its answer. */
+    output?: unknown;
+    tool_calls: ToolCall[];
+    messages: Message[];
+    diff?: WorkspaceDiff;
+    usage: Usage;
+    /** Null when the price is unknown. */
+    usd: number | null;
+    /** The model and CLI that really answered. */
+    model?: string;
+    cli_version?: string;
+    /** Why the agent stopped before it was done (`refusal`, `max_turns`, `max_tokens`, ...). Such an attempt fails. */
+    cut_short?: string;
+    /** The end state that the tools exposed to verifiers. */
+    state?: unknown;
+    sandbox?: 'bubblewrap' | 'none';
+}
+export declare const totalTokens: (usage: Usage) => number;

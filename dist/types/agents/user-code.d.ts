@@ -1,0 +1,80 @@
+import type { Message, ToolCall, Transcript, Usage } from './transcript.js';
+type Awaitable<T> = T | Promise<T>;
+/** Which attempt a user's function is called for. */
+interface AttemptInfo {
+    caseId: string;
+    /** Counts from 1 for each case and run. */
+    attempt: number;
+    /** The attempt's own scratch folder, which holds the case's fixture. */
+    workspace: string;
+    /** Aborted on a time-out and when the run stops. */
+    signal: AbortSignal;
+}
+export interface Tool {
+    name: string;
+    description?: string;
+    /** A JSON Schema. Input that breaks it never reaches `run`. */
+    input_schema: Record<string, unknown>;
+    /** A string goes to the model as it is and any other value as JSON. What it throws goes back as an error. */
+    run(input: unknown): unknown;
+}
+/**
+ * The default export of an `anthropic` agent's `tools` module, called once for each attempt.
+ * `state`, a value or a function that gives one, is read when the attempt ends and handed to verifiers.
+ */
+export type ToolsFactory = (attempt: AttemptInfo) => Awaitable<Tool[] | {
+    tools: Tool[];
+    state?: unknown;
+}>;
+/** Where a model is reached. */
+export interface Endpoint {
+    baseUrl?: string;
+    apiKey: string;
+}
+export interface ModuleRequest extends AttemptInfo {
+    prompt: string;
+    /** Set when the module is the judge. `prompt` already holds both. */
+    judging?: {
+        instructions: string;
+        schema: Record<string, unknown>;
+    };
+    /** Set when the agent is scripted: the Messages API that plays this attempt's replies. */
+    endpoint?: Endpoint;
+}
+/** What a `module` or `command` agent says of its attempt. It needs an `answer` or an `output`. */
+export interface ReportedTranscript {
+    answer?: string;
+    output?: unknown;
+    tool_calls?: (Omit<ToolCall, 'arguments' | 'result' | 'error'> & {
+        arguments?: unknown;
+        result?: unknown;
+        /** True, or a message, when the call failed. */
+        error?: boolean | string;
+    })[];
+    messages?: Message[];
+    usage?: Partial<Usage>;
+    /** Default: `usage` at the price of `model`. */
+    usd?: number | null;
+    model?: string;
+    cli_version?: string;
+    cut_short?: string;
+    state?: unknown;
+}
+/** The default export of a `module` agent. */
+export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript>;
+export interface VerifierInput extends Transcript {
+    prompt: string;
+    caseId: string;
+    attempt: number;
+    /** The attempt's folder. Absent in a regrade, when it is gone. */
+    workspace?: string;
+}
+export interface VerifierResult {
+    pass: boolean;
+    /** From 0 to 1. Default: 1 for a pass, 0 for a fail. */
+    score?: number;
+    note?: string;
+}
+/** The default export of a case's `verify` module. */
+export type Verifier = (attempt: VerifierInput & Pick<AttemptInfo, 'signal'>) => Awaitable<VerifierResult>;
+export {};

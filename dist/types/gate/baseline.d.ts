@@ -1,0 +1,57 @@
+import type { Policy } from './policy.js';
+import type { Counts } from './tally.js';
+export interface BaselineCounts extends Counts {
+    /** The agent's own errors: broken protocol, time-outs and crashes. */
+    errors: number;
+}
+export interface BaselineCase extends BaselineCounts {
+    category: string;
+    fingerprint: string;
+    smoke?: true;
+    covers?: string[];
+}
+export type WeakeningKind = 'lower_rate' | 'fewer_attempts' | 'more_errors' | 'waiver' | 'case_removed' | 'case_edited' | 'case_moved' | 'new_case_fails' | 'under_bar' | 'lower_bar' | 'narrower_selection' | 'looser_policy' | 'judge_changed' | 'agent_type_changed' | 'became_scripted' | 'holdouts_removed' | 'baseline_deleted' | 'suite_deleted';
+/** One way in which a baseline asks less than the one before it. */
+export interface Weakening {
+    kind: WeakeningKind;
+    subject: string;
+    before: string;
+    after: string;
+}
+export interface Approval {
+    by: string;
+    at: string;
+    note: string;
+    /** The workflow run that recorded it. */
+    run_url?: string;
+    accepted: Weakening[];
+}
+/** What produced a set of attempts: by agent (and `judge`), and by rubric file. */
+export interface Versions {
+    models: Record<string, string[]>;
+    cli_versions: Record<string, string[]>;
+    rubric_versions: Record<string, string>;
+}
+/** `baseline.json`. All but `policy`, `cases`, `holdouts` and `approvals` describes the last full recording. */
+export interface Baseline extends Versions {
+    format: 1;
+    recorded: string;
+    scripted: boolean;
+    overall: string;
+    by_category: Record<string, string>;
+    /** The mean of one attempt, judge included. */
+    per_attempt: {
+        tokens: number;
+        usd: number | null;
+        duration_ms: number;
+    };
+    policy: Policy;
+    cases: Record<string, BaselineCase>;
+    /** By each hold-out's opaque name. */
+    holdouts: Record<string, BaselineCounts>;
+    approvals: Approval[];
+}
+/** By id. A map, because an id may be any text, `constructor` included. */
+export declare const casesOf: (baseline: Baseline | undefined) => Map<string, BaselineCase>;
+export declare const countsOf: ({ passes, runs, errors }: BaselineCounts) => BaselineCounts;
+export declare const fraction: ({ passes, runs }: Counts) => string;
