@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-export const concurrency = 16;
+const concurrency = 16;
 
 export interface Size {
   cases: number;

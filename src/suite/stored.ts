@@ -34,7 +34,7 @@ export async function writeWhole(path: string, text: string): Promise<void> {
   }
 }
 
-export function parseJson(text: string, file: string): unknown {
+function parseJson(text: string, file: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
