@@ -1,5 +1,6 @@
 import { availableParallelism, networkInterfaces } from 'node:os';
 import { renderTable } from '../../src/report/table.ts';
+import { median } from '../median.ts';
 import { type Timing, time, type Work } from './time.ts';
 import { floor, passbar, promptfoo, type Tool } from './tools.ts';
 
@@ -30,8 +31,6 @@ function rivals(): Tool[] {
     return [promptfoo(process.env.PROMPTFOO)];
   throw new Error('Run promptfoo in a loopback-only network namespace: see docs/benchmarks.md.');
 }
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 const typical = (timings: Timing[]): Timing => ({
   seconds: median(timings.map(({ seconds }) => seconds)),

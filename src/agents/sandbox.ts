@@ -11,6 +11,9 @@ import { isWithin } from './workspace/copy.ts';
 /** The command as it runs in the sandbox, where only these folders keep what is written to them. */
 export type Sandbox = (command: string[], writable: string[]) => string[];
 
+/** Who asks for a sandbox, and where. */
+type Setting = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
+
 const existing = (paths: (string | undefined)[]): string[] => [
   ...new Set(paths.flatMap((path) => (path && isAbsolute(path) && existsSync(path) ? realpathSync(path) : []))),
 ];
@@ -26,7 +29,7 @@ async function checkoutFolders(root: string): Promise<string[]> {
   return [root, ...own, ...others].map((path) => resolve(root, path));
 }
 
-async function bubblewrap(program: string, { root, project, env }: AgentContext): Promise<Sandbox> {
+async function bubblewrap(program: string, { root, project, env }: Setting): Promise<Sandbox> {
   // Temporary folders hold other attempts and unsealed hold-outs. The runner's holds its command files and git's token.
   const folders = existing([...(await checkoutFolders(project.root)), root, '/tmp', tmpdir(), env.RUNNER_TEMP]);
   const hidden = folders.filter((folder) => folder !== '/').sort();
@@ -52,7 +55,7 @@ async function bubblewrap(program: string, { root, project, env }: AgentContext)
 export async function openSandbox(
   mode: 'auto' | 'required' | 'off',
   program: string,
-  context: AgentContext,
+  context: Setting,
 ): Promise<Sandbox | undefined> {
   if (mode === 'off') return undefined;
   const sandbox = await bubblewrap(program, context);

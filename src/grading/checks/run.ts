@@ -20,7 +20,7 @@ export async function run(wanted: Wanted<'run'>, endState: EndState): Promise<Mi
   const cwd = await workspace.path();
   // The command runs what the agent wrote, so it must see no more than the agent could.
   const mode = transcript.sandbox === 'bubblewrap' ? 'required' : 'off';
-  const context = { name: 'a `run` check', root: project.root, project, env, prices: {}, print() {} };
+  const context = { name: 'a `run` check', root: project.root, project, env };
   const sandbox = await openSandbox(mode, '/bin/sh', context);
   const confined = sandbox?.(command, [cwd]) ?? command;
   try {
