@@ -20,7 +20,10 @@ function release(tag, tags) {
     GITHUB_REPOSITORY: 'o/r',
     GITHUB_SHA: 'abc',
   };
-  return execFileSync('bash', ['-e', '-c', workflow.jobs['major-tag'].steps[0].run], { env, encoding: 'utf8' }).trim();
+  return execFileSync('bash', ['--norc', '-e', '-c', workflow.jobs['major-tag'].steps[0].run], {
+    env,
+    encoding: 'utf8',
+  }).trim();
 }
 
 test.each([

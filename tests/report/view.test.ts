@@ -111,7 +111,8 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
 
   test('the nightly trend is drawn, and the page follows the colour scheme', async () => {
     const rate = { cases: 5, rate: 0.9, baseline: 1 };
-    const nights = ['01', '02'].map((day) => ({ at: `2026-12-${day}`, status: 'quiet', tuned: rate, holdouts: rate }));
+    const night = { status: 'quiet', tuned: rate, holdouts: rate, models: {}, cli_versions: {}, rubric_versions: {} };
+    const nights = ['01', '02'].map((day) => ({ at: `2026-12-${day}`, ...night }));
     const user = withJournal(report(), []).write({ 'nights.json': { format: 1, nights } });
     const page = await view(user, '--history', 'nights.json');
     expect(await page.locator('.trend svg circle').count()).toBe(4);
