@@ -26,6 +26,7 @@ export function describeScaffold({ found, files, starters, unowned }: Scaffold, 
   const baseline = baselineCommand({ ...session, scripted: false });
   const run = baseline.replace('baseline', 'run');
   const packages = cliPackages(found.map(({ agent }) => agent));
+  const workflows = files.filter(({ path }) => path.includes('.github/workflows/'));
   const steps = [
     [
       `Set ANTHROPIC_API_KEY, and try the cases: ${run}`,
@@ -35,7 +36,11 @@ export function describeScaffold({ found, files, starters, unowned }: Scaffold, 
     [`Put your own cases in ${session.evals}/cases/, then record the baseline: ${baseline}`],
     [
       'Commit it all. On GitHub, add the secret ANTHROPIC_API_KEY and require the check `evals`.',
-      'In the workflows, replace OWNER with the account that hosts the passbar action.',
+      workflows.some(({ done }) => done === 'wrote') &&
+        'In the workflows, replace OWNER with the account that hosts the passbar action.',
+      found.length > 0 &&
+        workflows.some(({ done }) => done === 'kept') &&
+        'The workflows that were kept do not gate this suite until each has a passbar step for it.',
       unowned && `Name an owner in ${unowned}, and uncomment its new lines.`,
     ],
   ];

@@ -4,6 +4,9 @@ interface Blanks {
   place: string;
 }
 
+const checkout = 'actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1';
+const uploadArtifact = 'actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1';
+
 const gate = ({ install, place }: Blanks) => `\
 name: passbar
 
@@ -28,7 +31,7 @@ jobs:
       actions: read # confirm approvals and a fork's result
       checks: read # confirm approvals and a fork's result
     steps:
-      - uses: actions/checkout@v7
+      - uses: ${checkout}
         with:
           persist-credentials: false
 ${install}      - id: passbar
@@ -36,7 +39,7 @@ ${install}      - id: passbar
         with:
 ${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
       - if: \${{ !cancelled() && steps.passbar.outputs.html }}
-        uses: actions/upload-artifact@v7
+        uses: ${uploadArtifact}
         with:
           name: passbar-report
           path: \${{ steps.passbar.outputs.html }}
@@ -64,7 +67,7 @@ jobs:
       contents: write # the history branch
       issues: write # the alert
     steps:
-      - uses: actions/checkout@v7
+      - uses: ${checkout}
         with:
           fetch-depth: 0 # to name the harness commits since the last good night
           persist-credentials: false
@@ -103,7 +106,7 @@ jobs:
       contents: write # the commit
       pull-requests: write # its pull request, on the default branch
     steps:
-      - uses: actions/checkout@v7
+      - uses: ${checkout}
         with:
           persist-credentials: false
 ${install}      - id: passbar
@@ -115,11 +118,11 @@ ${place}          mode: baseline
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
           holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
       - if: \${{ failure() && steps.passbar.outputs.report }}
-        uses: actions/upload-artifact@v7
+        uses: ${uploadArtifact}
         with:
           name: passbar-measurement
           path: \${{ steps.passbar.outputs.report }}
 `;
 
-/** The workflows of docs/github.md, by file name. A test keeps the two alike. */
+/** The workflows of examples/workflows, by file name. A test keeps the two alike. */
 export const workflowTemplates = { 'passbar.yml': gate, 'passbar-drift.yml': drift, 'passbar-baseline.yml': baseline };
