@@ -21,7 +21,7 @@ const stamp = /^<!-- commit (\w+) run (\d+) -->$/m;
 export function upsertComment(github: GitHub, { pull, suite, commit, runId, text, quiet }: Comment): Promise<void> {
   const { api, repo } = github;
   const marker = `<!-- passbar check ${encodeURI(suite)} -->`;
-  const body = `${marker}\n<!-- commit ${commit} run ${runId} -->\n${text}`;
+  const body = `${marker}\n<!-- commit ${commit} run ${runId} -->\n${text.trimEnd()}`;
 
   async function find() {
     const comments = await api.paginate(api.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });

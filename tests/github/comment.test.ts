@@ -103,3 +103,24 @@ test('a rate limit that lasts an hour is not waited for, nor taken for a missing
   await expect(post('never')).rejects.toThrow('API rate limit exceeded');
   expect(hub.requests).toHaveLength(1);
 });
+
+test('a new comment is not edited at once, though GitHub trims it', async () => {
+  const { post, lastLines } = await thread();
+
+  await post('text\n');
+
+  expect(await lastLines()).toEqual(['text']);
+});
+
+test.each([
+  ['is not found', { status: 404 }],
+  ['lists errors', { status: 200, json: { data: null, errors: [{ type: 'FORBIDDEN', message: 'Not accessible' }] } }],
+])("where GraphQL %s, the workflow's own comment is still updated", async (_, fault) => {
+  const { hub, post, lastLines } = await thread();
+  hub.fault({ on: /graphql/, ...fault });
+
+  await post('first');
+  await post('second');
+
+  expect(await lastLines()).toEqual(['second']);
+});

@@ -5,8 +5,8 @@ import { onTestFinished } from 'vitest';
 /**
  * A loopback server that logs requests and injects faults. `answer(request)` gives `{ status, headers, json }`.
  *
- * A fault has `on` (a pattern for "POST /issues/1/comments"), `times` (1), and one of: `status` with `message` and
- * `headers`; `drop: 'reset' | 'hang' | 'cut'`; or `before()`, which only runs first. With `after: true` the request is
+ * A fault has `on` (a pattern for "POST /issues/1/comments"), `times` (1), and one of: `status` with `message` (or
+ * `json`) and `headers`; `drop: 'reset' | 'hang' | 'cut'`; or `before()`, which only runs first. With `after: true` the request is
  * carried out before the fault strikes. A fault may also be a function of the request that returns such an object.
  */
 export async function startProxy(repoPath, answer) {
@@ -40,7 +40,7 @@ export async function startProxy(repoPath, answer) {
     if (fault.after || fault.drop === 'cut' || !(fault.status || fault.drop)) reply = await answer(request);
     if (fault.drop === 'hang') return;
     if (fault.drop === 'reset') return void incoming.socket.destroy();
-    if (fault.status) reply = { ...fault, json: { message: fault.message ?? 'Injected fault' } };
+    if (fault.status) reply = { ...fault, json: fault.json ?? { message: fault.message ?? 'Injected fault' } };
 
     const body = JSON.stringify(reply.json) ?? '';
     outgoing.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
