@@ -26,12 +26,15 @@ export const baselineMode: Mode = async (job) => {
     return shard ? outcome : withRemark(outcome, 'The baseline was not recorded.');
   }
 
+  const change = { before, after, weakenings };
+  const warnings = report.warnings.map(({ message }) => job.redact(message));
   const description = [
     md.renderMarkdown([
       md.paragraph('Recorded by ', md.code(run.actor), ' in ', md.link(run.url, 'this run'), ':'),
       md.quote(md.paragraph(clip(job.redact(note), 2000))),
+      ...warnings.map((warning) => md.paragraph(`⚠️ ${clip(warning, 1000)}`)),
     ]),
-    renderBaselineChange({ before, after, weakenings }, 'markdown'),
+    renderBaselineChange(change, 'markdown'),
   ].join('\n');
   const files = { [run.prefix + baselinePath(session.evals)]: formatBaseline(after) };
   const { verdict, title, details, link, outputs } = await deliverBaseline(job, { branch, files, description });
@@ -41,9 +44,11 @@ export const baselineMode: Mode = async (job) => {
     ...details.map((detail) => md.paragraph(job.redact(detail))),
     ...(link ? [md.paragraph(md.link(link.url, link.text))] : []),
   ];
+  const headline = [title, ...details, ...(link ? [`${link.text}: ${link.url}`] : [])].join('\n');
   return {
     verdict,
-    headline: [title, ...details, ...(link ? [`${link.text}: ${link.url}`] : [])].join('\n'),
+    headline,
+    log: `${renderBaselineChange(change, 'terminal')}\n\n${headline}`,
     summary: `${md.renderMarkdown(opening)}\n${description}`,
     report,
     outputs,

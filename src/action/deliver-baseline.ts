@@ -1,3 +1,4 @@
+import { baselineCommand } from '../flows/recorded.ts';
 import type { Verdict } from '../gate/decision.ts';
 import { commitFiles } from '../github/commit-files.ts';
 import { ownLogin } from '../github/identity.ts';
@@ -35,12 +36,14 @@ function commitTo(job: Job, branch: string, { files }: NewBaseline): Promise<str
 /** Commits to a pull request's branch, or proposes the baseline to the default branch. A measurement is never dropped. */
 export async function deliverBaseline(job: Job, baseline: NewBaseline): Promise<Delivery> {
   const deliver = baseline.branch === job.run.defaultBranch ? propose : commitToBranch;
+  const flags = [...(job.inputs.onlyNew ? ['--new'] : []), '--from "$PWD/report.json" --note "why"'];
+  const byHand = baselineCommand(job.session, ...flags);
   return deliver(job, baseline).catch((error) => ({
     verdict: 'inconclusive',
     title: 'The baseline was measured but could not be committed',
     details: [
       messageOf(error),
-      'The `report` output holds the measurement. Download it and run `passbar baseline --from report.json --note "why"`.',
+      `The measurement is in the \`report\` output, which the workflow keeps as an artifact. Download it, and run \`${byHand}\`.`,
     ],
   }));
 }
@@ -53,7 +56,7 @@ async function commitToBranch(job: Job, baseline: NewBaseline): Promise<Delivery
     return { verdict: 'pass', title, details: await waitingWorkflows(job), outputs: { commit } };
   } catch (error) {
     const { side, commit, link } = await commitAside(job, baseline);
-    const next = `If the measurement still holds for \`${branch}\`, merge that branch into it. Otherwise dispatch again.`;
+    const next = `If the measurement still holds, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
     const title = `The baseline is on \`${side}\`, not on \`${branch}\``;
     return { verdict: 'inconclusive', title, details: [messageOf(error), next], link, outputs: { commit } };
   }

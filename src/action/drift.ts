@@ -9,9 +9,11 @@ import type { Note } from '../github/incident-note.ts';
 import { renderComment } from '../report/comment.ts';
 import { gistOf, renderNightPage } from '../report/drift/issue.ts';
 import type { NightResult, RecordedNight } from '../report/drift/night.ts';
+import { renderNight } from '../report/drift/terminal.ts';
+import * as md from '../report/markdown.ts';
 import { messageOf } from '../suite/problems.ts';
 import type { Mode, Outcome } from './job.ts';
-import { outcomeOf } from './report-outcome.ts';
+import { logOf, outcomeOf } from './report-outcome.ts';
 
 const summaryLimit = 500_000;
 
@@ -52,15 +54,24 @@ export const driftMode: Mode = async ({ session, inputs, run, github, warn }) =>
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${messageOf(error)}`),
   );
-  return { ...nightOutcome(recorded, page), outputs: { issue: String(issue ?? '') } };
+  if (!issue) return nightOutcome(recorded, page);
+  const url = `${run.repoUrl}/issues/${issue}`;
+  const outcome = nightOutcome(
+    recorded,
+    `${md.renderMarkdown([md.heading(2, md.link(url, `Issue ${issue}`))])}\n${page}`,
+  );
+  return { ...outcome, log: `${outcome.log}\nThe issue: ${url}`, outputs: { issue: String(issue) } };
 };
 
-function nightOutcome({ night, incident, report, history }: RecordedNight, page: string): Outcome {
+function nightOutcome(recorded: RecordedNight, page: string): Outcome {
+  const { night, incident, report, history } = recorded;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);
+  const headline = findings.length > 0 ? [`Drift: ${gistOf(findings)}.`, ...lines].join('\n') : 'Still at baseline.';
   return {
     verdict: verdictOf(night),
-    headline: findings.length > 0 ? [`Drift: ${gistOf(findings)}.`, ...lines].join('\n') : 'Still at baseline.',
+    headline,
+    log: `${report ? logOf(report) : headline}\n\n${renderNight(recorded)}`,
     summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
     report,
     history,

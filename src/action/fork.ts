@@ -28,7 +28,11 @@ function resultReceipt({ run }: Job, { number, head, target }: PullRequest, repo
 /** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
 export async function reviewedPull(job: Job): Promise<PullRequest> {
   const { pullRequest, commit } = job.inputs;
-  if (!/^\d+$/.test(pullRequest)) throw badInput('pull-request', "Give the pull request's number.");
+  if (!/^\d+$/.test(pullRequest))
+    throw badInput(
+      'pull-request',
+      "A dispatched `check` is for a fork: give its pull request's number. To run every case, use `mode: drift`.",
+    );
   // A fork can push another commit with the same short id.
   if (!/^[0-9a-f]{40}$/.test(commit)) throw badInput('commit', 'Give all 40 digits of the commit that you reviewed.');
   const pull = await readPull(job.github, Number(pullRequest));
@@ -93,7 +97,7 @@ export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Repor
 /** Why a pull request has no model key, and what to do about it. */
 export function keylessAdvice({ run }: Job, pull: PullRequest, missing: string): string {
   if (pull.fork) {
-    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the fork check for it and pull request ${pull.number}, and then run this job again.`;
+    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/forks.md\` in passbar.`;
   }
   if (run.actor === 'dependabot[bot]') {
     return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";

@@ -23,6 +23,8 @@ export interface Outcome {
   verdict: Verdict;
   /** Plain text for the log, and for the step's error when it fails. */
   headline: string;
+  /** What the log ends with, in place of the report's tables and the headline. */
+  log?: string;
   /** Markdown for the job summary. */
   summary: string;
   report?: Report;

@@ -2,11 +2,14 @@ import { renderComment } from '../report/comment.ts';
 import { headline } from '../report/headline.ts';
 import * as md from '../report/markdown.ts';
 import type { Report } from '../report/report.ts';
+import { renderTerminal } from '../report/terminal.ts';
 import type { Outcome } from './job.ts';
 import type { Run } from './run.ts';
 
 /** GitHub drops a job summary over 1 MiB, and warnings are added to this one. */
 const summaryLimit = 900_000;
+
+export const logOf = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
 
 /** The outcome of a run that has nothing to say but its report. */
 export function outcomeOf(report: Report, run: Run): Outcome {

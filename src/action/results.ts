@@ -5,17 +5,17 @@ import { type Annotation, annotationsOf } from '../report/annotations.ts';
 import { foundNothingToRun } from '../report/headline.ts';
 import * as md from '../report/markdown.ts';
 import { clip, plainText } from '../report/plain-text.ts';
-import { renderTerminal } from '../report/terminal.ts';
 import { messageOf, type Problem } from '../suite/problems.ts';
 import type { Outcome } from './job.ts';
+import { logOf } from './report-outcome.ts';
 
 /** GitHub shows ten annotations of each level for a step. */
 const mostAnnotations = 10;
 
-export function printOutcome({ report, headline }: Outcome): void {
-  const shown = report && !foundNothingToRun(report);
-  const table = shown ? renderTerminal(report, { color: false, width: Infinity }) : '';
-  core.info(plainText(table.includes(headline) ? table : `${table}\n${headline}`.trim()));
+export function printOutcome({ report, headline, log }: Outcome): void {
+  // A report's tables end with the headline's first line.
+  const text = report && !foundNothingToRun(report) ? headline.replace(/.*/, () => logOf(report)) : headline;
+  core.info(plainText(log ?? text));
 }
 
 const onProblem = ({ file, line, message, fix }: Problem): Annotation => ({

@@ -42,8 +42,9 @@ export async function runStep(signal: AbortSignal): Promise<Verdict> {
   try {
     const inputs = await readInputs(context.eventName, warn);
     const { root, evals, scripted, token } = inputs;
-    const session = sessionAt({ root, evals, scripted, env, signal, log });
-    const run = describeRun(await projectPrefix(root).catch(() => ''), session.evals);
+    const prefix = await projectPrefix(root).catch(() => '');
+    const session = sessionAt({ root, typedRoot: prefix.slice(0, -1), evals, scripted, env, signal, log });
+    const run = describeRun(prefix, session.evals);
     job = { session, inputs, run, github: connect({ token, repo: context.repo, redact }), redact, warn };
     const mode = await modes[inputs.mode]();
     outcome = redact(await mode(job));

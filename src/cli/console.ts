@@ -42,7 +42,9 @@ export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exi
     },
     session() {
       const { cwd = '.', evals, scripted = false } = place();
-      return sessionAt({ root: resolve(cwd), evals, scripted, env, signal: cancel.signal, log });
+      const root = resolve(cwd);
+      const typedRoot = root === resolve() ? undefined : cwd;
+      return sessionAt({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log });
     },
     print: (text) => write(stdout, text),
     warn: (text) => write(stderr, text),

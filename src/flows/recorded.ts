@@ -9,18 +9,27 @@ import { UsageError } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
 import type { Session } from './session.ts';
 
+const shellWord = (word: string) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
 /** `passbar baseline`, as someone in this session would type it. */
-export const baselineCommand = ({ evals, scripted }: Session, ...flags: string[]): string =>
+export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flags: string[]): string =>
   [
     'passbar baseline',
-    ...(evals === 'evals' ? [] : ['--evals', evals]),
+    ...(evals === 'evals' ? [] : ['--evals', shellWord(evals)]),
+    ...(typedRoot ? ['-C', shellWord(typedRoot)] : []),
     ...(scripted ? ['--scripted'] : []),
     ...flags,
   ].join(' ');
 
 export async function baselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
   const text = await base.read(baselinePath(dir));
-  return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
+  try {
+    return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const stuck = 'This is the base commit’s file, so a change that mends it has to be merged without the gate.';
+    throw new UsageError(error.problems.map((problem) => ({ ...problem, message: `${problem.message} ${stuck}` })));
+  }
 }
 
 export function requireSameModels(scripted: boolean, baseline: Baseline | undefined, dir: string): void {

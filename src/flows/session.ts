@@ -12,6 +12,8 @@ export interface Log {
 export interface Session {
   /** The project root, absolute. */
   root: string;
+  /** The root as a suggested command must name it with `-C`. Unset when it is where commands are typed. */
+  typedRoot?: string;
   /** The suite's folder, relative to the root. */
   evals: string;
   scripted: boolean;

@@ -1,5 +1,6 @@
 import type { Decision, GateInput, Reason } from './decision.ts';
 import { describeGroups } from './groups.ts';
+import { notRun } from './reasons.ts';
 import { noAttempts, type Status, statusOf, type Tally } from './tally.ts';
 
 const findings: Partial<Record<Status, (id: string, tally: Tally) => Omit<Reason, 'subject'>>> = {
@@ -8,7 +9,6 @@ const findings: Partial<Record<Status, (id: string, tally: Tally) => Omit<Reason
     code: 'case_error',
     message: `${id} could not be measured: ${errors} attempts erred.`,
   }),
-  not_run: (id) => ({ code: 'not_run', message: `${id} did not get its attempts.` }),
 };
 
 /** The verdict of a measurement that is compared with nothing. With `casesMayFail`, it asks only that all ran. */
@@ -18,9 +18,11 @@ export function plainDecision(input: GateInput, { casesMayFail = false } = {}): 
     const finding = findings[statusOf(tally)]?.(id, tally);
     return finding ? [{ code: finding.code, subject: id, message: finding.message }] : [];
   });
-  const gaps = found.filter(({ code }) => code !== 'case_failed');
+  const unrun = input.cases.filter(({ id }) => statusOf(input.tallies.get(id) ?? noAttempts) === 'not_run');
+  const cutShort = unrun.length > 0;
+  const errors = found.filter(({ code }) => code === 'case_error');
+  const gaps = cutShort ? [...errors, notRun(unrun, input.cases.length)] : errors;
   const failures = casesMayFail ? [] : found.filter(({ code }) => code === 'case_failed');
-  const cutShort = gaps.some(({ code }) => code === 'not_run');
   const failed = failures.length > 0 && !cutShort;
   return {
     verdict: failed ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',

@@ -11,7 +11,7 @@ const percent = (rate: number | null) => `${Number(((rate ?? 0) * 100).toFixed(1
 const passed = ({ tally, baseline }: Standing) =>
   `passed ${kOfN(tally)}${baseline ? ` (baseline ${kOfN(baseline)})` : ''}`;
 
-function someOf(cases: Standing[]): string {
+function someOf(cases: { id: string }[]): string {
   const named = cases.slice(0, 3).map(({ id }) => id);
   return named.join(', ') + (cases.length > named.length ? ` and ${cases.length - named.length} more` : '');
 }
@@ -48,7 +48,7 @@ export const caseError = aboutCase(
     `could not be measured: ${tally.errors} of ${tally.errors + tally.runs} attempts ended in an error. Fix the error, or run again.`,
 );
 
-export const notRun = (cases: Standing[], total: number): Reason => ({
+export const notRun = (cases: { id: string }[], total: number): Reason => ({
   code: 'not_run',
   subject: 'overall',
   message:

@@ -40,7 +40,9 @@ function rateTable({ before, after }: BaselineChange): Table {
   const rows = [
     ...categories.map((name) => row(name, barOf(bars, name), within(name, earlier), within(name, later))),
     row('overall', bars.overall, earlier, later),
-    ...(hiddenBefore.length + hidden.length > 0 ? [row('hold-outs', undefined, hiddenBefore, hidden)] : []),
+    ...(hiddenBefore.length + hidden.length > 0
+      ? [row('hold-outs', barOf(bars, 'hold-outs'), hiddenBefore, hidden)]
+      : []),
   ];
   const right = ['Bar', 'Before', 'After', 'Change'];
   return { head: ['Category', ...right], rows, right };

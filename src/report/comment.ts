@@ -1,7 +1,7 @@
 import type { Weakening } from '../gate/baseline.ts';
 import type { Group, Reason } from '../gate/decision.ts';
 import { approvedBy, weakeningColumns, weakeningRow } from './approvals.ts';
-import { causeOf, countsOf, type Finding, findingsOf, nextStep, typicalMiss } from './evidence.ts';
+import { causeOf, countsOf, type Finding, findingsOf, nextStep, troubleOf, typicalMiss } from './evidence.ts';
 import { count, none, outOf, percent, percentRange, points } from './figures.ts';
 import { headline, isNotEvaluated, passing, scriptedNotice } from './headline.ts';
 import * as md from './markdown.ts';
@@ -33,7 +33,7 @@ const missed = ({ criterion, reason }: Attempt, length: number) => [
   clip(reason, length),
 ];
 
-const messages = (reasons: Reason[]) => md.list(reasons.map(({ message }) => clip(message, 1000)));
+const messages = (reasons: Reason[]) => md.list(reasons.map((reason) => clip(troubleOf(reason), 1000)));
 const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, weakenings.map(weakeningRow));
 const section = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? [md.heading(3, title), ...blocks] : []);
 const folded = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? md.details(title, blocks) : []);

@@ -76,8 +76,18 @@ export const missedBy = ({ criterion, reason }: Attempt): string => [criterion, 
 export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string[] =>
   [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
 
-/** What to do about a check that measured something worse. Every other reason's message says so itself. */
-export function nextStep({ mode, reasons, overall, scripted }: Report, findings: Finding[]): string | undefined {
+/** A reason's message, less the fix that `nextStep` gives once for all. */
+export const troubleOf = ({ message, fix }: Reason): string =>
+  fix && message.endsWith(fix) ? message.slice(0, -fix.length).trimEnd() : message;
+
+/** What to do. A reason that is not covered here says so in its own message. */
+export function nextStep(report: Report, findings: Finding[]): string | undefined {
+  const steps = new Set([afterFall(report, findings), ...report.reasons.map(({ fix }) => fix)]);
+  return [...steps].filter(Boolean).join(' ') || undefined;
+}
+
+/** What to do about a check that measured something worse. */
+function afterFall({ mode, reasons, overall, scripted }: Report, findings: Finding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;

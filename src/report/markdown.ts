@@ -46,6 +46,8 @@ function phrasing(parts: Inline[]): PhrasingContent[] {
 
 export const strong = (...parts: Inline[]): Inline => ({ type: 'strong', children: phrasing(parts) });
 
+export const struck = (...parts: Inline[]): Inline => ({ type: 'delete', children: phrasing(parts) });
+
 /** `url` must be trusted. */
 export const link = (url: string, ...parts: Inline[]): Inline => ({ type: 'link', url, children: phrasing(parts) });
 

@@ -1,6 +1,6 @@
 import type { Group } from '../gate/decision.ts';
 import { approvedBy, weakeningColumns, weakeningRow } from './approvals.ts';
-import { evidenceOf, type Finding, findingsOf, nextStep, typicalMiss } from './evidence.ts';
+import { evidenceOf, type Finding, findingsOf, nextStep, troubleOf, typicalMiss } from './evidence.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, points, whole } from './figures.ts';
 import { headline, named, scriptedNotice } from './headline.ts';
 import { clip, excerpt, oneLine, withoutCommands } from './plain-text.ts';
@@ -138,7 +138,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   ];
   const closing = [
     paint(color, 'bold', paint(color, styles[verdictTones[report.verdict]], wrap('', `${verdict}: ${why}`, terminal))),
-    ...listed(reasons, ({ message }) => wrap('  - ', message, terminal)),
+    ...listed(reasons, (reason) => wrap('  - ', troubleOf(reason), terminal)),
     ...(step ? [wrap('What to do: ', step, terminal)] : []),
     ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
   ];

@@ -136,3 +136,15 @@ test('an incomplete measurement is never recorded', async () => {
   expect(result.summary).toContain('not recorded');
   expect(hub.requests).toEqual([]);
 });
+
+test('`cases: new` with no key says that the new hold-outs were left out, in its pull request too', async () => {
+  const { hub, cli, write, push, run } = await shop();
+  write({ 'evals/holdouts/one.json': { id: 'secret', prompt: 'secret', expected: 'ok' } });
+  await cli('holdout', 'keygen');
+  await cli('holdout', 'seal');
+  push('main');
+
+  const { summary } = await run(hub.dispatch(), recording({ cases: 'new' }));
+
+  for (const text of [summary, (await hub.pulls())[0].body]) expect(text).toContain('could not be opened');
+});

@@ -64,6 +64,7 @@ export async function shop({ files = {}, dir = '.', baseline = true } = {}) {
   return {
     hub,
     repo,
+    env,
     model,
     modelRequests: api.requests,
     write,

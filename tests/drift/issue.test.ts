@@ -117,3 +117,17 @@ test('a run on another branch changes neither the history nor the issues', async
   });
   expect(hub.requests.filter(({ method, line }) => method !== 'GET' && !line.includes('graphql'))).toEqual([]);
 });
+
+test('the log and the summary lead to the issue, and an ended finding is struck out', async () => {
+  const { hub, night, world } = await scheduledShop();
+  Object.assign(world, { wrong: ['a'], model: 'claude-sonnet-5-6-20270101' });
+  const { log, summary } = await night();
+  for (const text of [log, summary]) {
+    expect(text).toContain('/acme/shop/issues/1');
+    expect(text).toContain('to claude-sonnet-5-6-20270101');
+  }
+
+  world.wrong = [];
+  await night();
+  expect((await hub.issues())[0].body).toContain('~~a now fails');
+});

@@ -73,7 +73,7 @@ test.each([
 test('nothing is overwritten, and a second run changes nothing', async () => {
   const mine = { '.github/workflows/passbar.yml': 'mine', 'evals/cases/mine.json': JSON.stringify(oneCase) };
   const user = project({ ...mine, 'docs/CODEOWNERS': '* @everyone' });
-  await user.cli(['init', '--owner', 'org/evals']);
+  expect((await user.cli(['init', '--owner', 'org/evals'])).stdout).toContain('do not gate this suite');
   for (const [file, text] of Object.entries(mine)) expect(user.read(file)).toBe(text);
   expect(user.read('docs/CODEOWNERS')).toMatch(/^\* @everyone\n.*^\/evals\/baseline.json @org\/evals$/ms);
   expect(user.has('.github/CODEOWNERS') || user.has('evals/cases/starter.yaml')).toBe(false);
@@ -88,7 +88,7 @@ test("a project below the repository's root has its workflows at the top", async
   const user = project({ 'apps/my bot/CLAUDE.md': '' });
   user.commit();
   const flags = ['-C', 'apps/my bot', '--evals', 'qa'];
-  expect((await user.cli([...flags, 'init'])).stdout).toContain('passbar baseline --evals qa');
+  expect((await user.cli([...flags, 'init'])).stdout).toContain("passbar baseline --evals qa -C 'apps/my bot'");
   for (const steps of stepsOf(user)) {
     expect(steps.find(({ uses }) => uses === 'OWNER/passbar@v0').with).toMatchObject({
       'working-directory': 'apps/my bot',
@@ -106,8 +106,11 @@ test('a folder that leads outside the project stops init before it writes', asyn
   expect(user.has('evals') || outside.has('workflows')).toBe(false);
 });
 
-test.each(Object.entries(workflowTemplates))('%s is the workflow that the manual shows', (name, fill) => {
-  const manual = readFileSync(join(repoRoot, 'docs/github.md'), 'utf8');
-  const shown = manual.split(`# .github/workflows/${name}\n`)[1].split('```')[0];
-  expect(parse(fill({ install: '', place: '' }))).toEqual(parse(shown));
-});
+test.each(Object.entries(workflowTemplates))(
+  '%s is the example, with all but passbar pinned to a commit',
+  (name, fill) => {
+    const example = readFileSync(join(repoRoot, 'examples/workflows', name), 'utf8');
+    expect(parse(fill({ install: '', place: '' }))).toEqual(parse(example));
+    expect(example.match(/(?<= uses: )\S+/g).filter((action) => !/@\w{40}$/.test(action))).toEqual(['OWNER/passbar@v0']);
+  },
+);

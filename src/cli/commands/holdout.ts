@@ -26,7 +26,10 @@ export const addHoldout: AddCommand = (program, cli) => {
       if (!keyFile) process.stdout.write(`${secret}\n`);
       const where = keyFile ? `is in ${keyFile}, which must not be committed` : 'was printed and is kept nowhere';
       cli.warn(`Wrote ${file}: commit it. The secret key ${where}.`);
-      cli.warn('Store it as the secret PASSBAR_HOLDOUT_KEY, and keep a copy: nothing sealed opens without it.');
+      cli.warn(
+        'On GitHub, store it as the secret PASSBAR_HOLDOUT_KEY in both environments, passbar-drift and passbar-baseline.',
+      );
+      cli.warn('Keep a copy: nothing sealed opens without it.');
     });
 
   holdout
@@ -36,13 +39,15 @@ export const addHoldout: AddCommand = (program, cli) => {
     .addOption(revealOption())
     .action(async (named, { reveal }) => {
       const { seal } = await import('../../flows/holdout/seal.ts');
+      const { baselineCommand } = await import('../../flows/recorded.ts');
       const { files, removed, kept, committed } = await seal(cli.session(), named).catch(revealing(reveal));
       const deleted = removed > 0 ? ` and ${count(removed, 'fixture file')}` : '';
       cli.print(files.map((file) => `Wrote ${file}`).join('\n'));
       cli.print(`Sealed ${count(files.length, 'case')}, and deleted the plain text${deleted}.`);
       if (kept > 0) cli.print(`Still readable, since the project may use them: ${count(kept, 'file')} of these cases.`);
       if (committed) cli.print("The plain text is still in git's history.");
-      cli.print("Until the key's holder runs `passbar baseline --new`, a new hold-out is held only to the bars.");
+      const record = baselineCommand(cli.session(), '--new');
+      cli.print(`Until \`${record}\` is run with the key, a new hold-out is held only to the bars.`);
     });
 
   holdout

@@ -39,6 +39,7 @@ export async function review({ before, after, weakenings, command }: Change, con
     code: 'weakening',
     subject: weakening.subject,
     message: `This weakens the gate: ${weakening.kind.replaceAll('_', ' ')} for ${weakening.subject}, from ${weakening.before} to ${weakening.after}. ${remedy(weakening)}`,
+    fix: remedy(weakening),
   }));
   return { approvals, unapproved: open, counted, failures };
 }

@@ -52,6 +52,9 @@ const section = (title: string, items: md.Inline[][]): md.Block[] =>
 
 const said = ({ message }: Finding): md.Inline[] => [clip(message, 600)];
 
+/** A finding's message is in the present tense, and would read as still true. */
+const unsaid = ({ message }: Finding): md.Inline[] => [md.struck(clip(message, 200))];
+
 /** The cases' own findings come last, so that a long list of them hides no other. */
 const inOrder = <T extends Finding>(findings: T[]) =>
   findings.toSorted((a, b) => Number(isAboutOneCase(a)) - Number(isAboutOneCase(b)));
@@ -67,8 +70,10 @@ function findingLines({ night, report }: RecordedNight, incident: Incident): md.
       ? evidence && clip(evidence, 200)
       : finding.back > 0
         ? `Back at baseline on ${finding.back} of the ${nightsAfterRelapse} nights running that a relapse needs.`
-        : 'Not seen tonight, but not yet measured back at baseline.';
-    return [md.strong(`Since ${dateOf(finding.since)}:`), ' ', ...said(finding), state ? ` ${state}` : ''];
+        : 'That is from an earlier night; it is not yet measured back at baseline.';
+    const since = dateOf(finding.since);
+    const later = since === dateOf(incident.since) ? [] : [md.strong(`Since ${since}:`), ' '];
+    return [...later, ...said(finding), state ? ` ${state}` : ''];
   });
 }
 
@@ -91,8 +96,8 @@ const runLink = ({ night }: RecordedNight) =>
   night.run_url ? md.link(night.run_url, `the run of ${dateOf(night.at)}`) : `the run of ${dateOf(night.at)}`;
 
 const nextStep =
-  'Fix the harness, or accept the new behaviour by recording a baseline with a note. The issue closes by itself ' +
-  'once a night is measured back at baseline.';
+  ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note. The issue closes ' +
+  'by itself once a night is measured back at baseline.';
 
 /** The body of an incident's issue, and the job summary of any night. */
 export function renderNightPage(recorded: RecordedNight, setting: Setting): string {
@@ -107,16 +112,13 @@ export function renderNightPage(recorded: RecordedNight, setting: Setting): stri
     md.paragraph(...lead, ' From ', runLink(recorded), '.'),
     ...[night.scripted && scriptedNotice, missing].flatMap((note) => (note ? [md.quote(md.paragraph(note))] : [])),
     ...(open ? [...section('What is wrong', findingLines(recorded, open)), ...changeBlocks(recorded, setting)] : []),
-    ...section(
-      'Ended',
-      inOrder(told?.ended ?? []).map(({ message }) => [clip(message, 200)]),
-    ),
+    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(md.strong('What to do:'), nextStep)] : []),
+    ...section('Ended', inOrder(told?.ended ?? []).map(unsaid)),
     md.heading(3, 'Recent nights'),
     ...(trendUrl
       ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates by night' })]
       : []),
     md.table(nightColumns, nightRows(history, shownNights).reverse()),
-    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(nextStep)] : []),
   ]);
 }
 
@@ -138,7 +140,7 @@ export function renderNews(recorded: RecordedNight, before: Finding[], reopened:
       '.',
     ),
     ...section(reopened ? 'What is wrong' : 'New', inOrder(added).map(said)),
-    ...section('Ended', inOrder(ended).map(said)),
+    ...section('Ended', inOrder(ended).map(unsaid)),
     ...section(changesTitle(changes), added.length > 0 ? changes.lines.map((line) => [clip(line, 300)]) : []),
   ]);
 }

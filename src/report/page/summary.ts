@@ -1,5 +1,5 @@
 import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
-import { evidenceOf, type Finding, findingsOf, nextStep } from '../evidence.ts';
+import { evidenceOf, type Finding, findingsOf, nextStep, troubleOf } from '../evidence.ts';
 import { count } from '../figures.ts';
 import { headline, scriptedNotice } from '../headline.ts';
 import { excerpt } from '../plain-text.ts';
@@ -26,7 +26,7 @@ export function verdictBanner(report: Report): Child {
       'div',
       `verdict ${verdictTones[report.verdict]}`,
       h('h1', '', h('span', '', `${verdict}: `), why),
-      bullets(reasons.map(({ message }) => message)),
+      bullets(reasons.map(troubleOf)),
       step && h('p', '', prose(step)),
       warnings.length > 0 &&
         h(

@@ -1,0 +1,51 @@
+import { execFile } from 'node:child_process';
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { cleanEnv, node, repoRoot } from '../support/project.ts';
+import { cases, harmful, modelKey, shop } from './shop.ts';
+
+const dir = "apps/Sam's bot";
+
+/** Pastes the one command that a text suggests into a shell at the repository's root. */
+function paste({ repo, env }, text) {
+  const commands = text.match(/(?<=`)passbar baseline.*?(?=`)/g);
+  expect(commands).toHaveLength(1);
+  const script = `passbar() { "$0" "$cli" "$@"; }; ${commands[0]}`;
+  const variables = { ...cleanEnv(repo.home), ...env, ANTHROPIC_API_KEY: modelKey, cli: join(repoRoot, 'dist/cli.js') };
+  return promisify(execFile)('sh', ['-c', script, node], { cwd: repo.dir, env: variables });
+}
+
+test('the command for a stale baseline is given once, and turns the check green', async () => {
+  const user = await shop({ dir });
+  const number = await user.propose({ 'evals/cases/shop.json': [{ ...cases[0], id: 'renamed' }, ...cases.slice(1)] });
+
+  await paste(user, (await user.check(number)).summary);
+  user.repo.commit();
+  user.hub.push();
+
+  expect((await user.check(number)).code).toBe(0);
+});
+
+test('the command for a baseline that could not be committed records the downloaded report', async () => {
+  const user = await shop({ dir });
+  user.push('topic', harmful);
+  user.hub.deny('contents: write');
+  const { summary, outputs } = await user.run(user.hub.dispatch('topic'), { inputs: { mode: 'baseline', note: 'x' } });
+  copyFileSync(outputs.report, user.repo.path('report.json'));
+
+  await paste(user, summary);
+
+  expect(user.repo.json(`${dir}/evals/baseline.json`).cases.refund.passes).toBe(0);
+});
+
+test("a fault in the base's baseline is not laid on the pull request that mends it", async () => {
+  const { repo, push, propose, check } = await shop();
+  const sound = repo.read('evals/baseline.json');
+  push('main', { 'evals/baseline.json': `<<<<<<< HEAD\n${sound}` });
+
+  const result = await check(await propose({ 'evals/baseline.json': sound }));
+
+  expect(result).toMatchObject({ code: 1, summary: expect.stringContaining('the base commit’s file') });
+});
