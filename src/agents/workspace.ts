@@ -24,7 +24,6 @@ async function fill(path: string, { fixture, harness }: WorkspaceContents): Prom
   if (!harness) return;
   // The harness is what is being measured, so its files replace the fixture's.
   for (const file of harness.files) await copyInto(join(path, file), join(harness.root, file), harness);
-  await commitAll(path);
 }
 
 export function openWorkspace(contents: WorkspaceContents): Workspace {
@@ -37,7 +36,9 @@ export function openWorkspace(contents: WorkspaceContents): Workspace {
   const make = async () => {
     const path = await newFolder();
     await fill(path, contents);
-    return { path, changes: contents.tracked ? await snapshot(path, await newFolder()) : undefined };
+    const store = contents.tracked ? await newFolder() : undefined;
+    const [changes] = await Promise.all([store && snapshot(path, store), contents.harness && commitAll(path)]);
+    return { path, changes };
   };
   let made: ReturnType<typeof make> | undefined;
 

@@ -75,7 +75,8 @@ export async function openLauncher(
         cwd: workspace,
         env: { ...shared, HOME: home, TMPDIR: home, XDG_RUNTIME_DIR: home, PWD: workspace, ...options?.env },
       });
-    return work({ workspace, home, call }).finally(remove);
+    // No attempt waits for this. The reaper takes a home that is still there at the end.
+    return work({ workspace, home, call }).finally(() => void remove().catch(() => {}));
   };
 
   const asked = await visit(undefined, ({ call }) => call(['--version'], { signal: startUpSignal() })).catch(

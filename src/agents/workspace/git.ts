@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeExit, runProcess } from '../process.ts';
 import type { ChangedFile, WorkspaceDiff } from '../transcript.ts';
@@ -14,13 +14,20 @@ async function git(cwd: string, args: string[], variables: Record<string, string
   return result.stdout;
 }
 
+/** The least that makes a repository (gitrepository-layout). `git init` would cost each attempt a process. */
+async function createRepository(gitDir: string, files: Record<string, string>): Promise<void> {
+  await Promise.all(['objects', 'refs', 'info'].map((folder) => mkdir(join(gitDir, folder), { recursive: true })));
+  const all = Object.entries({ HEAD: 'ref: refs/heads/main\n', ...files });
+  await Promise.all(all.map(([file, text]) => writeFile(join(gitDir, file), text)));
+}
+
+/** Files are stored in one pack, which is quicker to write and to remove than an object for each. */
+const inOnePack = ['-c', 'core.bigFileThreshold=0', '-c', 'core.fsync=none'];
+
 /** Gives the agent a repository of its own to work in, with everything committed. */
 export async function commitAll(workspace: string): Promise<void> {
-  await git(workspace, ['init', '--quiet', '--template=', '--initial-branch=main']);
-  await writeFile(join(workspace, '.git/config'), '[user]\n\tname = agent\n\temail = agent@example.com\n', {
-    flag: 'a',
-  });
-  await git(workspace, ['add', '--all']);
+  await createRepository(join(workspace, '.git'), { config: '[user]\n\tname = agent\n\temail = agent@example.com\n' });
+  await git(workspace, [...inOnePack, 'add', '--all']);
   await git(workspace, ['-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Start']);
 }
 
@@ -39,22 +46,25 @@ async function listFiles(root: string, folder = ''): Promise<string[]> {
  * The workspace's own `.git` is the agent's to edit, so it is never read.
  */
 export async function snapshot(workspace: string, store: string): Promise<() => Promise<WorkspaceDiff>> {
-  await git(store, ['init', '--quiet', '--template=', '--bare']);
-  await mkdir(join(store, 'info'));
-  await writeFile(join(store, 'info/attributes'), plainAttributes);
-  const inStore = (args: string[], input?: string) =>
-    git(workspace, ['-c', 'core.quotePath=false', ...args], { GIT_DIR: store, GIT_WORK_TREE: workspace }, input);
-  const stage = async () => {
+  await createRepository(store, { 'info/attributes': plainAttributes });
+  const inStore = (index: string, args: string[], input?: string) =>
+    git(workspace, args, { GIT_DIR: store, GIT_WORK_TREE: workspace, GIT_INDEX_FILE: join(store, index) }, input);
+  const stage = async (index: string) => {
     // A fresh index, so that a file whose size and time were put back is still read.
-    await rm(join(store, 'index'), { force: true });
-    await inStore(['update-index', '--add', '-z', '--stdin'], (await listFiles(workspace)).join('\0'));
+    await rm(join(store, index), { force: true });
+    const files = await listFiles(workspace);
+    if (files.length === 0) return Buffer.alloc(0);
+    await inStore(index, [...inOnePack, 'update-index', '--add', '-z', '--stdin'], files.join('\0'));
+    return readFile(join(store, index));
   };
 
-  await stage();
-  const start = (await inStore(['write-tree'])).trim();
+  const before = await stage('start');
   return async () => {
-    await stage();
-    return parseDiff(await inStore(['diff-index', '--cached', '-M', '-z', '--raw', '--numstat', '--patch', start]));
+    // An index holds each file's hash, so most attempts need no diff to show that nothing changed.
+    if (before.equals(await stage('end'))) return { patch: '', files: [] };
+    const start = (await inStore('start', ['write-tree'])).trim();
+    const diff = ['diff-index', '--cached', '-M', '-z', '--raw', '--numstat', '--patch', start];
+    return parseDiff(await inStore('end', ['-c', 'core.quotePath=false', ...diff]));
   };
 }
 
