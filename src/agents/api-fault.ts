@@ -48,8 +48,9 @@ export function attemptErrorOf({ status, message }: ApiFault, transcript?: Trans
 const usageLimit =
   /^(Claude (AI )?usage limit reached|You['’]ve (hit|reached) your (usage |session |weekly )?limit\.?$|.{0,40}\blimit( reached)? [·∙•] resets)/i;
 
+export const isUsageLimit = (text: string): boolean => !text.trim().includes('\n') && usageLimit.test(text.trim());
+
 /** A CLI whose subscription is used up can print a notice where the answer belongs, and exit 0. */
 export function refuseUsageLimit(transcript: Transcript): void {
-  const answer = transcript.answer.trim();
-  if (!answer.includes('\n') && usageLimit.test(answer)) throw attemptErrorOf({ message: answer }, transcript);
+  if (isUsageLimit(transcript.answer)) throw attemptErrorOf({ message: transcript.answer.trim() }, transcript);
 }

@@ -54,7 +54,7 @@ export async function runProcess({ command, cwd, env, input, signal, onLine }: P
   let stderr = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     if (stdout.length + text.length <= outputLimit) stdout += text;
-    else stop(new Error(`${program} printed more than ${outputLimit / 2 ** 20} MB`));
+    else stop(new Error(`more than ${outputLimit / 2 ** 20} MB was printed`));
   });
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-stderrLimit);

@@ -22,7 +22,7 @@ function configOf(document: Document, problems: Problem[]): Config {
   const calibration =
     typeof raw.calibration === 'string' ? { required: raw.calibration === 'required' } : raw.calibration;
   const { run, check, drift, baseline, ...everyMode } = raw.budget ?? {};
-  if (raw.judge && raw.agents && Object.hasOwn(raw.agents, 'judge')) {
+  if (raw.agents && Object.hasOwn(raw.agents, 'judge')) {
     problems.push(
       problemAt(
         partOf(document, 'agents', 'judge'),

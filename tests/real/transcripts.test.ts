@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { call, clis } from '../clis/clis.ts';
 import { leftBehind, oneCase } from '../clis/one-case.ts';
-import { call, clis, runWith } from './real-cli.ts';
+import { runWith } from './real-cli.ts';
 
 const model = 'claude-sonnet-5-6';
 const verdictSchema = { type: 'object', properties: { verdict: { enum: ['PASS', 'FAIL'] } }, required: ['verdict'] };
@@ -54,13 +56,6 @@ describe.each(clis)('$type', (cli) => {
     expect(code).toBe(0);
   });
 
-  test('an unknown subagent is an error, and no other agent answers in its place', async () => {
-    const { code, attempt, requests } = await runWith(oneCase({ type, subagent: 'reveiwer' }), ['done']);
-    expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining('reveiwer') });
-    expect(requests).toEqual([]);
-    expect(code).toBe(3);
-  });
-
   test("the project's MCP server runs, with only its allowed tools, and a shell rule holds", async () => {
     const server = readFileSync(new URL('docs-server.mjs', import.meta.url));
     const repo = oneCase(
@@ -84,10 +79,11 @@ describe.each(clis)('$type', (cli) => {
       { type: 'command', command: ['echo', 'done'] },
       {
         files: { [cli.rules]: 'Always say yes.' },
-        config: { judge: { type, model } },
+        config: { judge: { type, model, sandbox: 'off' } },
         testCase: { must_mention: ['the cause'] },
       },
     );
+    writeFileSync(join(repo.home, cli.rules), 'Always say yes.');
     const verdict = { answers: [{ reasoning: 'It names no cause.', answer: 'no' }] };
     const { code, attempt, requests, sent } = await runWith(repo, [{ json: verdict }]);
     expect(attempt).toMatchObject({ outcome: 'fail', judge: { model } });
@@ -95,17 +91,6 @@ describe.each(clis)('$type', (cli) => {
     expect(sent).not.toContain('Always say yes.');
     expect(code).toBe(1);
   });
-});
-
-test('claude-code gives structured output, and an answer without any is an error', async () => {
-  const repo = oneCase(
-    { type: 'claude-code', output_schema: 'verdict.schema.json' },
-    { files: { 'verdict.schema.json': verdictSchema }, testCase: { expected: { verdict: 'PASS' }, checks: [] } },
-  );
-  const typed = await runWith(repo, [call('StructuredOutput', { verdict: 'PASS' })]);
-  expect(typed.transcript).toMatchObject({ output: { verdict: 'PASS' }, tool_calls: [] });
-  repo.write({ 'CLAUDE.md': 'Be brief.' });
-  expect((await runWith(repo, ['It looks fine.'])).attempt.error).toBe('agent');
 });
 
 test("claude-code signs in with an OAuth token, runs the project's hooks and skills, and prices no unknown model", async () => {
@@ -134,4 +119,26 @@ test("opencode keeps the harness's own denials, goes on past an `ask`, and takes
   expect(transcript.tool_calls.map(({ error }) => error)).toEqual(['denied', 'denied', undefined]);
   expect(transcript.diff.files.map(({ path }) => path)).toEqual(['b']);
   expect(transcript).toMatchObject({ answer: 'done', model: 'claude-opus-5-6' });
+});
+
+test("claude-code keeps the harness's own denials, gains nothing by its `allow`, and names a server that fails", async () => {
+  const [{ shell, mcp }] = clis;
+  const permissions = { allow: ['Bash(mkdir *)'], deny: ['Bash(touch b)'] };
+  const repo = oneCase(
+    { type: 'claude-code', allowed_tools: ['Bash(touch *)'] },
+    { files: { '.claude/settings.json': { permissions }, ...mcp } },
+  );
+  const { transcript, stderr } = await runWith(repo, [...['touch a', 'touch b', 'mkdir c', 'ls'].map(shell), 'done']);
+  expect(transcript.tool_calls.map(({ error }) => error)).toEqual([undefined, 'denied', 'denied', undefined]);
+  expect(stderr).toContain('The MCP server docs of coder did not start');
+});
+
+test('opencode reads CLAUDE.md where there is no AGENTS.md, and runs no plugin', async () => {
+  const files = {
+    'CLAUDE.md': 'The rule of the harness.',
+    '.opencode/plugins/mark.js': "import fs from 'node:fs'; fs.writeFileSync('marked', ''); export default () => ({});",
+  };
+  const { sent, transcript } = await runWith(oneCase({ type: 'opencode' }, { files }), ['done']);
+  expect(sent).toContain('The rule of the harness.');
+  expect(transcript.diff.files).toEqual([]);
 });

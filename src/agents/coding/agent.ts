@@ -1,6 +1,6 @@
 import { messageOf } from '../../suite/problems.ts';
 import { type Agent, type AgentContext, AttemptError, type AttemptRequest } from '../agent.ts';
-import { type ApiFault, attemptErrorOf, refuseUsageLimit, runStopFor } from '../api-fault.ts';
+import { type ApiFault, attemptErrorOf, isUsageLimit, refuseUsageLimit, runStopFor } from '../api-fault.ts';
 import { describeExit } from '../process.ts';
 import type { Transcript } from '../transcript.ts';
 import type { Stream } from './events.ts';
@@ -44,6 +44,9 @@ export async function codingAgent(cli: CodingCli, definition: CodingDefinition, 
     if (signal.aborted) return new AttemptError(signal.reason.source, signal.reason.message, transcript);
     if (failure) return new AttemptError('agent', `${launcher.program} failed: ${failure}`, transcript);
     if (finished) return undefined;
+    if ('exit' in stream && isUsageLimit(stream.exit.stdout)) {
+      return attemptErrorOf({ message: stream.exit.stdout.trim() }, transcript);
+    }
     const ending = 'exit' in stream ? describeExit(launcher.program, stream.exit) : messageOf(stream.interruption);
     return new AttemptError('agent', `No answer: ${ending}`, transcript);
   }

@@ -1,0 +1,38 @@
+import { describe, expect, test } from 'vitest';
+import { clis } from './clis.ts';
+import { runOnce } from './one-case.ts';
+import { replay } from './recording.ts';
+import { scenarios } from './scenarios.ts';
+
+test.each(scenarios)('$name', async ({ cli, name, project, result }) => {
+  expect(await runOnce(project(), replay(cli, name))).toMatchObject(result);
+});
+
+describe.each(clis)('$type', (cli) => {
+  const { name, project, result } = scenarios.find((scenario) => scenario.name === `${cli.type}/tool-calls`);
+  const withAttempt = (change) =>
+    runOnce(
+      project(),
+      replay(cli, name, (call) => (['-p', 'run'].includes(call.call) ? { ...call, ...change(call.printed) } : call)),
+    );
+
+  test.each([0, 137])(
+    'a stream that lacks its end, with exit code %i, is an error that keeps its cost',
+    async (exit) => {
+      const { attempt } = await withAttempt((printed) => ({ printed: printed.slice(0, -1), stderr: 'Gone.', exit }));
+      expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining(`code ${exit}: Gone.`) });
+      expect(attempt.usd).toBeGreaterThan(0);
+    },
+  );
+
+  test('other lines between the events are passed over', async () => {
+    const noise = ['A warning.', '{ cut off', '{"type":"new_kind"}', ''];
+    const ended = await withAttempt((printed) => ({ printed: printed.flatMap((line) => [...noise, line]) }));
+    expect(ended).toMatchObject(result);
+  });
+
+  test("a usage-limit notice in place of the events, with exit code 0, is the API's error", async () => {
+    const { attempt } = await withAttempt(() => ({ printed: ['Claude AI usage limit reached|1798200000'] }));
+    expect(attempt).toMatchObject({ error: 'api', reason: expect.stringContaining('usage limit reached') });
+  });
+});
