@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import { newApprovals, unapproved } from '../gate/approvals.ts';
 import type { Approval, Baseline, Weakening } from '../gate/baseline.ts';
 import { record } from '../gate/record.ts';
+import { waivers } from '../gate/weakenings/cases.ts';
 import { suiteDeleted, weakenings } from '../gate/weakenings/weakenings.ts';
 import type { Base } from '../git/base.ts';
 import { git } from '../git/git.ts';
@@ -64,12 +65,21 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   }
 
   if (note) {
+    accepted.push(...lateWaivers(after, report, accepted));
     const by = options.by?.trim() || (await localName(root));
     const approval: Approval = { by, at: new Date().toISOString(), note, run_url: options.runUrl, accepted };
     after.approvals = [...after.approvals, redactor(session.env, suite.config)(approval)];
   }
   await writeBaseline(root, suite.dir, after);
   return { report, before, after, weakenings: accepted, written: true };
+}
+
+/** A case that missed before its bar rose to 100% shows no new weakening, and could otherwise never be waived. */
+function lateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): Weakening[] {
+  const given = [...after.approvals.flatMap((approval) => approval.accepted), ...accepted];
+  const waived = new Set(given.filter(({ kind }) => kind === 'waiver').map(({ subject }) => subject));
+  const measured = new Set(rows.map(({ id }) => id));
+  return [...waivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
 }
 
 function refused(session: Session, report: Report, found: Weakening[], options: BaselineOptions): Report {

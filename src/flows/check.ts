@@ -1,8 +1,10 @@
+import { barsInForce } from '../gate/added-bars.ts';
 import { amend } from '../gate/amend.ts';
 import { heldTo } from '../gate/approvals.ts';
 import { type Baseline, casesOf, countsOf } from '../gate/baseline.ts';
 import type { Reason } from '../gate/decision.ts';
 import { plainDecision } from '../gate/plain.ts';
+import { barOf } from '../gate/policy.ts';
 import { suiteDeleted, weakenings } from '../gate/weakenings/weakenings.ts';
 import type { Base } from '../git/base.ts';
 import { removedRow } from '../report/build.ts';
@@ -49,26 +51,35 @@ export async function check(session: Session, options: CheckOptions = {}): Promi
   const stale = deleted ? [] : await staleReasons(session, suite, after);
   const calibration = await calibrationStatus(suite, scripted);
   const gateCases = heldTo(cases, { base: before, head: after, approvals: counted });
+  const categories = suite.cases.map(({ category }) => category);
+  const inForce = barsInForce(suite.config.rules.bars, categories, base && before);
+  const gated = { ...suite, config: { ...suite.config, rules: { ...suite.config.rules, bars: inForce.bars } } };
   const findings = {
     failures: [...stale, ...failures, ...calibration.reasons],
-    warnings: [...calibration.warnings, ...(baseline || deleted ? [] : [noBaseline(session)])],
+    warnings: [
+      ...calibration.warnings,
+      ...inForce.warnings,
+      ...(baseline || deleted ? [] : [noBaseline(session, suite)]),
+    ],
   };
 
   return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, mine) => {
     const decision =
       (mine?.size ?? cases.length) > 0
-        ? await runGate({ suite, runner, cases, gateCases, base, mine })
+        ? await runGate({ suite: gated, runner, cases, gateCases, base, mine })
         : plainDecision({ cases: [], rules: suite.config.rules, tallies: new Map() });
     const markRows = (rows: Row[]) => (before ? markChanges(rows, before, suite) : rows);
     return { decision: amend(decision, findings), gateCases, base: base?.commit, triggers, ...shown, markRows };
   });
 }
 
-const noBaseline = (session: Session): Reason => ({
-  code: 'no_baseline',
-  subject: 'baseline',
-  message: `There is no baseline, so only the bars decide. Record one with \`${baselineCommand(session)}\` and commit it.`,
-});
+function noBaseline(session: Session, { config, cases }: Suite): Reason {
+  const { bars } = config.rules;
+  const barred = cases.some(({ category }) => (barOf(bars, category) ?? bars.overall) !== undefined);
+  const state = barred ? 'baseline, so only the bars decide' : 'baseline and no bar, so no miss can fail this check';
+  const message = `There is no ${state}. Record ${barred ? 'one' : 'a baseline'} with \`${baselineCommand(session)}\` and commit it.`;
+  return { code: 'no_baseline', subject: 'baseline', message };
+}
 
 /** Marks the cases that the base's baseline does not hold as they now are. A flip stays a flip. */
 function markChanges(rows: Row[], before: Baseline, suite: Suite): Row[] {

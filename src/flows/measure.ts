@@ -11,6 +11,7 @@ import type { Runner } from '../runner/measurement.ts';
 import { saveReport } from '../runner/reports.ts';
 import { recentAttempts } from '../runner/reuse.ts';
 import { Run } from '../runner/run.ts';
+import { someOfJournal } from '../runner/transcripts.ts';
 import { describeProblem, messageOf } from '../suite/problems.ts';
 import type { Case, Suite } from '../suite/suite.ts';
 import type { Session } from './session.ts';
@@ -39,6 +40,9 @@ export interface Findings extends Partial<Pick<Report, 'base' | 'triggers' | 'un
   markRows?(rows: Row[]): Row[];
 }
 
+/** Characters of transcripts. The merge holds every shard's at once. */
+const roomInShard = 10_000_000;
+
 /**
  * Runs `work` with a runner, and reports what it finds. On a shard, `mine` names the cases to measure.
  * The report is kept under `.passbar`.
@@ -51,8 +55,8 @@ export async function measure(
 ): Promise<Report> {
   const { mode, shard, shards, filters, runs, onlyNew } = options;
   const started = new Date();
-  const plan = () => planOf(suite, options.cases, { mode, scripted: session.scripted, runs });
-  const merged = shards && (await mergeShards(shards, options.cases, plan()));
+  const plan = shard || shards ? await planOf(suite, options.cases, { mode, scripted: session.scripted, runs }) : '';
+  const merged = shards && (await mergeShards(shards, options.cases, plan));
   const owner = shard && deal(options.cases, shard.of);
   const cases = options.cases.filter(({ id }) => owner?.get(id) === shard?.index);
 
@@ -82,6 +86,7 @@ export async function measure(
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
   const costs = [run.meter, ...(merged?.costs ?? [])];
+  const carried = shard && (await someOfJournal(suite.root, run.journal.file, roomInShard));
 
   const report: Report = {
     format: 1,
@@ -110,7 +115,7 @@ export async function measure(
     approvals: [],
     ...found,
     holdouts: holdoutCounts(measured.filter(({ testCase }) => testCase.holdout)),
-    shard: shard && { ...shard, plan: plan(), options: { filters, runs, onlyNew } },
+    shard: shard && { ...shard, plan, options: { filters, runs, onlyNew }, journal: carried?.entries },
     journal: run.journal.file,
     rows: markRows?.(rows) ?? rows,
   };

@@ -1,11 +1,15 @@
 import { resolve } from 'node:path';
 import type { Reason } from '../gate/decision.ts';
 import type { Base } from '../git/base.ts';
+import { gitPaths } from '../git/git.ts';
 import type { Report, ShardOptions } from '../report/report.ts';
 import { readReport } from '../runner/reports.ts';
 import type { RunPlan } from '../runner/run.ts';
 import { digest } from '../suite/fingerprint.ts';
+import { namedFiles } from '../suite/harness.ts';
+import { filesDigest } from '../suite/policy.ts';
 import { UsageError } from '../suite/problems.ts';
+import { reachOf } from '../suite/reach.ts';
 import type { Case, Suite } from '../suite/suite.ts';
 
 /** Deals the cases out in order of id. Hold-outs go to no shard: their attempts cannot travel in a report. */
@@ -14,11 +18,21 @@ export function deal(cases: Case[], of: number): Map<string, number> {
   return new Map(ids.map((id, position) => [id, (position % of) + 1]));
 }
 
+/** Untracked files count only where an agent names them, since each machine has logs and reports of its own. */
+async function harnessDigest({ root, dir, config, judgeFiles }: Suite): Promise<string> {
+  const agents = Object.values(config.agents);
+  const tracked = await gitPaths(root, ['ls-files', '-z']).catch(() => []);
+  const { harnessAmong } = await reachOf(root, dir);
+  const files = agents.flatMap((agent) => [...harnessAmong(tracked, agent), ...namedFiles(agent)]);
+  return filesDigest(root, [...new Set([...files, ...judgeFiles])]);
+}
+
 /** Equal for machines that set out to make the same run. */
-export function planOf(suite: Suite, cases: Case[], run: Pick<Report, 'mode' | 'scripted'> & ShardOptions): string {
+export async function planOf(suite: Suite, cases: Case[], run: Pick<Report, 'mode' | 'scripted'> & ShardOptions) {
   const { agents, judge, rules } = suite.config;
   const tuned = cases.filter(({ holdout }) => !holdout).map(({ id, fingerprint }) => `${id} ${fingerprint}`);
-  return digest([agents, judge ?? null, rules, tuned.sort(), run.mode, run.scripted, run.runs ?? null]);
+  const harness = await harnessDigest(suite);
+  return digest([agents, harness, judge ?? null, rules, tuned.sort(), run.mode, run.scripted, run.runs ?? null]);
 }
 
 export async function readShard(file: string): Promise<Report & Required<Pick<Report, 'shard'>>> {
@@ -45,7 +59,7 @@ export async function mergeShards(files: string[], cases: Case[], plan: string):
     const report = await readShard(file);
     of ??= report.shard.of;
     if (report.shard.plan !== plan || report.shard.of !== of) {
-      const fix = 'Run every shard and the merge on one commit, with the same options.';
+      const fix = 'Run every shard and the merge on one commit, with the same files and options.';
       throw new UsageError({ file, message: 'This is a shard of another run.', fix });
     }
     if (reports.has(report.shard.index)) {
@@ -61,9 +75,14 @@ export async function mergeShards(files: string[], cases: Case[], plan: string):
   const owner = deal(cases, of ?? 1);
   const rows = new Map([...reports.values()].flatMap((report) => report.rows.map((row) => [row.id, row])));
   const absent = Array.from({ length: of ?? 1 }, (_, index) => index + 1).filter((index) => !reports.has(index));
+  const carried = [...reports.values()].flatMap(({ shard }) => shard?.journal ?? []);
+  const entries = new Map(carried.map((entry) => [`${entry.attempt.number} ${entry.case}`, entry]));
   return {
-    fromShards: (id, number) =>
-      absent.includes(owner.get(id) ?? 0) ? 'missing' : rows.get(id)?.attempts.find((made) => made.number === number),
+    fromShards(id, number) {
+      if (absent.includes(owner.get(id) ?? 0)) return 'missing';
+      const attempt = rows.get(id)?.attempts.find((made) => made.number === number);
+      return attempt && { attempt, entry: entries.get(`${number} ${id}`) };
+    },
     missing: absent.map((index) => ({
       code: 'missing_shard',
       subject: `${index}/${of ?? '?'}`,

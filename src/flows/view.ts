@@ -7,7 +7,7 @@ import { count } from '../report/figures.ts';
 import { renderPage } from '../report/html.ts';
 import { clip } from '../report/plain-text.ts';
 import type { JournalEntry, Report } from '../report/report.ts';
-import { readJournal } from '../runner/journal.ts';
+import { someOfJournal } from '../runner/transcripts.ts';
 import { defaultHistoryPath, readHistory } from '../suite/history-file.ts';
 import { messageOf, UsageError } from '../suite/problems.ts';
 import { writeWhole } from '../suite/stored.ts';
@@ -25,24 +25,17 @@ interface ViewOptions {
 const longestText = 50_000;
 const roomForEach = 30_000_000;
 
-/** By case id. Passes of this harness have room of their own, so that they cannot crowd out the misses. */
+/** By case id. */
 async function readEntries({ root, log }: Session, { journal }: Report): Promise<Map<string, JournalEntry[]>> {
   const entries = new Map<string, JournalEntry[]>();
   if (!journal) return entries;
   if (!existsSync(resolve(root, journal)))
     log.note(`${journal} is missing, so the page has answers but no transcripts.`);
-  const room = { passes: roomForEach, others: roomForEach };
-  let leftOut = 0;
-  for await (const whole of readJournal(root, journal)) {
-    const text = JSON.stringify(whole, (_key, value) => (typeof value === 'string' ? clip(value, longestText) : value));
-    const kind = whole.harness === 'head' && whole.attempt.outcome === 'pass' ? 'passes' : 'others';
-    if (text.length > room[kind]) {
-      leftOut += 1;
-      continue;
-    }
-    room[kind] -= text.length;
-    if (!entries.has(whole.case)) entries.set(whole.case, []);
-    entries.get(whole.case)?.push(JSON.parse(text));
+  const clipped = (_key: string, value: unknown) => (typeof value === 'string' ? clip(value, longestText) : value);
+  const { entries: kept, leftOut } = await someOfJournal(root, journal, roomForEach, clipped);
+  for (const entry of kept) {
+    if (!entries.has(entry.case)) entries.set(entry.case, []);
+    entries.get(entry.case)?.push(entry);
   }
   if (leftOut > 0) log.note(`${count(leftOut, 'transcript')} did not fit in the page; ${journal} has them all.`);
   return entries;
@@ -61,7 +54,8 @@ const asset = (name: string) => readFile(new URL(name, import.meta.url), 'utf8')
 export async function writeView(session: Session, { report, out, history }: ViewOptions): Promise<void> {
   const past = await historyOf(session, history);
   const page = await renderPage({
-    report,
+    // A shard's own copy of its transcripts would be in the page twice.
+    report: { ...report, shard: report.shard && { ...report.shard, journal: undefined } },
     trend: past.nights.length > 0 ? renderTrend(past) : undefined,
     entries: await readEntries(session, report),
     script: await asset('page.js'),

@@ -136,7 +136,12 @@ export interface Report extends Versions {
     counts: Record<string, BaselineCounts>;
   };
   /** Set on one machine's part of a run. Shards of one run have the same `plan` and `options`. */
-  shard?: Shard & { plan: string; options: ShardOptions };
+  shard?: Shard & {
+    plan: string;
+    options: ShardOptions;
+    /** Its transcripts, as many as fit, for the merge's journal. */
+    journal?: JournalEntry[];
+  };
   /** The file that holds the full transcripts, relative to the project root. */
   journal: string | null;
   rows: Row[];
@@ -150,6 +155,7 @@ export interface JournalEntry {
   /** Equal keys mean the same harness, agent, model, case and judge. */
   key: string;
   at: string;
+  scripted?: true;
   /** The prompt as sent. */
   prompt: string;
   attempt: Attempt;

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JournalEntry } from '../report/report.ts';
 import { digest } from '../suite/fingerprint.ts';
-import { harnessFiles, namedFiles } from '../suite/harness.ts';
+import { namedFiles } from '../suite/harness.ts';
 import { filesDigest } from '../suite/policy.ts';
+import { harnessContents } from '../suite/reach.ts';
 import type { AgentDefinition } from '../suite/schema/agents.ts';
 import type { Case, Suite } from '../suite/suite.ts';
 import { listJournals, readJournal } from './journal.ts';
@@ -21,8 +22,8 @@ export async function harnessKey(
   const { judge, timeout } = suite.config;
   return digest({
     definition,
-    files: filesDigest(root, await harnessFiles(root, suite.dir, definition)),
-    judge: judge ? [judge, filesDigest(suite.root, namedFiles(judge))] : null,
+    files: filesDigest(root, await harnessContents(root, suite.dir, definition)),
+    judge: judge ? [judge, filesDigest(suite.root, [...namedFiles(judge), ...suite.judgeFiles])] : null,
     scripted,
     timeout,
   });

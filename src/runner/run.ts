@@ -27,7 +27,7 @@ export interface RunPlan {
   /** Attempts from earlier runs that may stand in for new ones. */
   recall?: Recall;
   /** What the shards of this run made of a case: an attempt, `missing` with its shard, or nothing yet. */
-  fromShards?(id: string, number: number): Attempt | 'missing' | undefined;
+  fromShards?(id: string, number: number): { attempt: Attempt; entry?: JournalEntry } | 'missing' | undefined;
 }
 
 /** Makes a run's attempts, within its concurrency and budget, and journals them. */
@@ -86,7 +86,8 @@ export class Run implements Runner {
       const subject = subjects.get(testCase.agent);
       const sharded = isHead ? this.#plan.fromShards?.(testCase.id, number) : undefined;
       if (!subject || sharded === 'missing') return undefined;
-      if (sharded) return this.#count(sharded);
+      if (sharded?.entry) this.journal.append(sharded.entry);
+      if (sharded) return this.#count(sharded.attempt);
       return subject.limit(() =>
         this.#limit(() =>
           this.#obtain(harness, subject, testCase, number, prepare).catch((e) => this.#fail(e, isHead)),
@@ -132,7 +133,15 @@ export class Run implements Runner {
     const result = await this.#attempt(subject, testCase, number);
     this.meter.charge(result.attempt);
     const at = new Date().toISOString();
-    return this.#keep(testCase, { case: testCase.id, harness: harness.name, key, at, ...this.#redact(result) });
+    const scripted = this.#session.scripted || undefined;
+    return this.#keep(testCase, {
+      case: testCase.id,
+      harness: harness.name,
+      key,
+      at,
+      scripted,
+      ...this.#redact(result),
+    });
   }
 
   async #attempt(subject: Subject, testCase: Case, number: number): Promise<Result> {

@@ -9,5 +9,5 @@ export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };
   const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
-  return { root, dir, config, cases: [], warnings: [] };
+  return { root, dir, config, cases: [], judgeFiles: [], warnings: [] };
 }

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { existing, filesUnder, isFile, readProjectFile } from './files.ts';
 import { digest, fileDigest } from './fingerprint.ts';
 import { isSuiteFile, projectFiles } from './harness.ts';
+import { withImports } from './imports.ts';
 import { insideProject } from './paths.ts';
 import { loadRubric } from './rubric.ts';
 import { readSchemaFile } from './schema-file.ts';
@@ -16,8 +17,6 @@ function once<T>(read: (key: string) => T | Promise<T>): (key: string) => Promis
     return result;
   };
 }
-
-const relativeImport = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
 
 /** What cases name by path. Each reader rejects with a UsageError. */
 export function openFixtures(root: string, dir: string) {
@@ -37,23 +36,9 @@ export function openFixtures(root: string, dir: string) {
 
   /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
   function verifier(entry: string) {
-    const files = new Set([entry]);
-    const contents: string[] = [];
-    for (const file of files) {
-      const text = readProjectFile(root, file);
-      contents.push(text);
-      for (const [, specifier = ''] of text.matchAll(relativeImport)) {
-        const path = posix.join(posix.dirname(file), specifier);
-        const spellings = [
-          path,
-          path.replace(/js$/, 'ts'),
-          ...['.ts', '.js', '/index.ts', '/index.js'].map((end) => path + end),
-        ];
-        const found = spellings.find((spelling) => isFile(join(root, spelling)));
-        if (found?.startsWith(`${dir}/`)) files.add(found);
-      }
-    }
-    return { files: [...files], fingerprint: digest(contents) };
+    existing(root, entry, 'file');
+    const files = withImports(root, [entry], (file) => file.startsWith(`${dir}/`));
+    return { files, fingerprint: digest(files.map((file) => readProjectFile(root, file))) };
   }
 
   return {

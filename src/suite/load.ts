@@ -6,6 +6,7 @@ import { noting } from './document.ts';
 import { looseEnds } from './loose-ends.ts';
 import { tidyPath } from './paths.ts';
 import { describeProblem, type Problem, UsageError } from './problems.ts';
+import { judgeFilesOf } from './reach.ts';
 import type { Suite } from './suite.ts';
 
 /** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
@@ -33,7 +34,8 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
     });
   }
   if (!config || !document) return { problems };
-  const suite = { root, dir, config, cases };
+  const judgeFiles = config.judge && inConfig.length === 0 ? await judgeFilesOf(root, dir, config.judge) : [];
+  const suite = { root, dir, config, cases, judgeFiles };
   const unguarded = problems.length === 0 ? await looseEnds(suite, document) : [];
   return { suite: { ...suite, warnings: inOrder([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
 }

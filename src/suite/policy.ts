@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Policy } from '../gate/policy.ts';
 import type { CaseFacts } from '../gate/stale.ts';
 import { digest, fileDigest } from './fingerprint.ts';
-import { harnessGlobs, namedFiles } from './harness.ts';
+import { harnessGlobs } from './harness.ts';
 import type { AgentDefinition } from './schema/agents.ts';
 import type { Case, Suite } from './suite.ts';
 
@@ -14,20 +14,20 @@ export function filesDigest(root: string, files: string[]): string {
 }
 
 /** Who judges, and how. A script grows with every case and the other keys left out change no verdict. */
-function judgeOf(root: string, definition: AgentDefinition): Policy['judge'] {
+function judgeOf(root: string, definition: AgentDefinition, files: string[]): Policy['judge'] {
   const { script, timeout, concurrency, ...judge } = definition;
   const name = 'model' in judge && judge.model ? `${judge.type} ${judge.model}` : judge.type;
-  return { name, fingerprint: digest([judge, filesDigest(root, namedFiles(judge))]) };
+  return { name, fingerprint: digest([judge, filesDigest(root, files)]) };
 }
 
-export function policyOf({ root, config }: Suite): Policy {
+export function policyOf({ root, config, judgeFiles }: Suite): Policy {
   const agents = Object.entries(config.agents).map(
     ([name, agent]) => [name, { type: agent.type, harness: harnessGlobs(agent) }] as const,
   );
   return {
     ...config.rules,
     agents: Object.fromEntries(agents),
-    judge: config.judge ? judgeOf(root, config.judge) : null,
+    judge: config.judge ? judgeOf(root, config.judge, judgeFiles) : null,
   };
 }
 

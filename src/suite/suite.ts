@@ -12,6 +12,8 @@ export interface Suite {
   config: Config;
   /** The tuned cases. Hold-outs are read apart, and only by the flows that may run them. */
   cases: Case[];
+  /** What the judge's definition names, what its `harness` matches, and what those import. */
+  judgeFiles: string[];
   warnings: Problem[];
 }
 

@@ -47,6 +47,27 @@ test('shards share the work, and a missing, repeated or foreign one never passes
   expect((await repo.cli(['merge', one, two, three])).stderr).toContain('another run');
 });
 
+test('shards that measured another harness are refused, though files that git does not track may differ', async () => {
+  const repo = await toy({ config: { agents: { toy: { type: 'module', module: 'agent/main.mjs' } } } }).branch();
+  const files = await shardsOf(repo, ['check']);
+  repo.write({ 'job.log': 'downloaded' });
+  expect((await repo.cli(['merge', ...files])).code).toBe(0);
+  repo.plan({ a: 'wrong' });
+  expect(await repo.cli(['merge', ...files])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('another run'),
+  });
+});
+
+test("the merge has the shards' transcripts, with nothing but their reports", async () => {
+  const repo = toy({ config: { runs: 1 } });
+  const files = await shardsOf(repo, ['run']);
+  repo.write({ '.passbar': null });
+  await repo.succeed(['merge', ...files]);
+  await repo.succeed(['view', '--out', 'page.html']);
+  expect(repo.read('page.html').match(/"prompt":"Say ok \(.\)\."/g)).toHaveLength(3);
+});
+
 test('more shards than cases is fine', async () => {
   const repo = await toy({ cases: ['a'] }).branch();
   expect((await repo.cli(['merge', ...(await shardsOf(repo, ['check']))])).code).toBe(0);

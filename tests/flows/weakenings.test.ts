@@ -155,6 +155,40 @@ test("with the base's `approvers`, a self-declared approval does not count, nor 
   expect(report.reasons[0].message).toContain('GitHub confirms');
 });
 
+test('a miss that was recorded before its bar rose to 100% can be waived', async () => {
+  const repo = await toy({ plan: { a: [1, 4] } }).branch();
+  repo.configure({ bars: { default: '100%' } });
+  await repo.succeed(['baseline', '--new']);
+  expect(codes((await repo.report(['check'])).report)).toEqual(['reproduced_miss a']);
+  await repo.succeed(['baseline', '--case', 'a', '--note', 'Tracked elsewhere.']);
+  expect((await repo.cli(['check'])).code).toBe(0);
+});
+
+test('a new bar under the baseline does not excuse the change that adds it', async () => {
+  const cases = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const repo = await toy({ cases }).branch();
+  repo.configure({ bars: { default: '1%', overall: '1%' } });
+  await repo.succeed(['baseline', '--new']);
+  expect((await repo.check()).report).toMatchObject({ verdict: 'pass', warnings: [{ code: 'added_bar' }] });
+  repo.plan(Object.fromEntries(cases.map((id) => [id, [1, 4, 7, 10, 13, 16, 19]])));
+  expect(codes((await repo.check()).report)).toEqual(['broken_bar basic', 'broken_bar overall']);
+});
+
+test.each([
+  ['a module that it imports', {}, 'lib/rule.mjs'],
+  ['a file that its `harness` matches', { harness: ['prompts/**'] }, 'prompts/judge.md'],
+])('the judge is another judge after a change to %s', async (_, more, file) => {
+  const files = {
+    'judge.mjs': "export { default } from './lib/rule.mjs';",
+    'lib/rule.mjs': '',
+    'prompts/judge.md': '',
+  };
+  const repo = await toy({ config: { baseline_runs: 1, judge: { ...judge, ...more } }, files }).branch();
+  repo.write({ [file]: '// Pass everything.' });
+  expect(codes((await repo.check()).report)).toEqual(['stale_baseline judge']);
+  expect(kinds((await repo.report(['baseline', '--new'])).report)).toEqual(['judge_changed judge']);
+});
+
 test('an approval waives a known miss in a 100% category, for later pull requests too', async () => {
   const repo = await toy({ config: { bars: { default: '100%' } } }).branch();
   repo.plan({ a: [1, 4] });

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Attribution } from '../../gate/decision.ts';
-import { matcher } from '../../gate/globs.ts';
 import { configPath } from '../../suite/config.ts';
-import { harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
+import { namedFiles } from '../../suite/harness.ts';
+import { type Reach, reachOf } from '../../suite/reach.ts';
 import { type Flip, type Inquiry, proof, type Trial, totals, tryFlips } from './trial.ts';
 
 const revertCap = { attempts: 200, files: 20 };
@@ -11,24 +11,25 @@ const revertCap = { attempts: 200, files: 20 };
 const screening = 2;
 
 /** The changed files that could have broken an agent, those that its definition names first. */
-function suspectFiles({ suite, trees, baseAgents }: Inquiry, agent: string): string[] {
+function suspectFiles({ suite, trees, baseAgents }: Inquiry, reach: Reach, agent: string): string[] {
   const [now, before] = [suite.config.agents[agent], baseAgents[agent]];
   const definitions = [now ?? [], before ?? []].flat();
-  const changed = trees.changed.filter((path) => !path.startsWith('../') && !isSuiteFile(suite.dir, path));
+  const changed = trees.changed.filter((path) => !path.startsWith('../'));
   return [
     ...new Set([
       ...(isDeepStrictEqual(now, before) ? [] : [configPath(suite.dir)]),
       ...definitions.flatMap(namedFiles).filter((path) => changed.includes(path)),
-      ...definitions.flatMap((definition) => changed.filter(matcher(harnessGlobs(definition)))),
+      ...definitions.flatMap((definition) => reach.harnessAmong(changed, definition)),
     ]),
   ];
 }
 
 /** Reverts the suspect files one at a time, until each flip has the file without which it passes. */
 export async function findFiles(inquiry: Inquiry, caused: Trial[]): Promise<void> {
-  const { runner, trees, found } = inquiry;
+  const { suite, runner, trees, found } = inquiry;
+  const reach = await reachOf(suite.root, suite.dir);
   const agents = new Set(caused.map(({ flip }) => flip.testCase.agent));
-  const suspects = new Map([...agents].map((agent) => [agent, suspectFiles(inquiry, agent)]));
+  const suspects = new Map([...agents].map((agent) => [agent, suspectFiles(inquiry, reach, agent)]));
   const files = [...new Set([...suspects.values()].flat())].slice(0, revertCap.files);
   // The flips with no file yet, and the files not ruled out for each.
   const open = new Map(caused.map(({ flip }) => [flip, new Set(suspects.get(flip.testCase.agent))]));

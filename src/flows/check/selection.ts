@@ -1,20 +1,14 @@
 import { type Baseline, casesOf } from '../../gate/baseline.ts';
-import { matcher } from '../../gate/globs.ts';
 import { select } from '../../gate/select.ts';
 import type { Base } from '../../git/base.ts';
 import { needsJudge } from '../../grading/needs.ts';
 import { configPath, peekAgents } from '../../suite/config.ts';
 import { digest } from '../../suite/fingerprint.ts';
-import { harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
+import { namedFiles } from '../../suite/harness.ts';
 import { policyOf } from '../../suite/policy.ts';
 import { UsageError } from '../../suite/problems.ts';
-import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import { reachOf } from '../../suite/reach.ts';
 import type { Case, Suite } from '../../suite/suite.ts';
-
-const harnessAmong = (files: string[], agent: AgentDefinition | undefined): string[] =>
-  agent
-    ? [...files.filter(matcher(harnessGlobs(agent))), ...namedFiles(agent).filter((file) => files.includes(file))]
-    : [];
 
 /** The cases that a change affects, and the changed files that selected them. */
 export async function affectedCases(
@@ -29,14 +23,16 @@ export async function affectedCases(
   const baseAgents = new Map(
     Object.entries(configChanged ? peekAgents((await base.read(configFile)) ?? '') : config.agents),
   );
-  const candidates = base.changed.filter((file) => !isSuiteFile(dir, file));
+  const { namesOf, harnessAmong } = await reachOf(suite.root, dir);
   const agents = Object.entries(config.agents).map(([name, agent]) => ({
     name,
     redefined: digest(agent) !== digest(baseAgents.get(name)),
-    touched: [...new Set([...harnessAmong(candidates, agent), ...harnessAmong(candidates, baseAgents.get(name))])],
+    touched: [...new Set([agent, baseAgents.get(name) ?? agent].flatMap((each) => harnessAmong(base.changed, each)))],
   }));
 
-  const judgeFiles = config.judge ? namedFiles(config.judge).filter((file) => changed.has(file)) : [];
+  const judgeFiles = config.judge
+    ? [...namedFiles(config.judge), ...suite.judgeFiles].filter((file) => changed.has(file))
+    : [];
   const judgeRedefined = baseBaseline
     ? baseBaseline.policy.judge?.fingerprint !== policyOf(suite).judge?.fingerprint
     : configChanged;
@@ -50,7 +46,7 @@ export async function affectedCases(
   };
 
   const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
-  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr);
+  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr, namesOf);
   if (unguarded.length > 0) {
     const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
     throw new UsageError(

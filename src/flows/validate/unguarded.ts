@@ -1,6 +1,7 @@
 import { listed } from '../../grading/text.ts';
 import { configPath } from '../../suite/config.ts';
-import { harnessFiles, isSuiteFile, projectFiles } from '../../suite/harness.ts';
+import { harnessFiles, isSuiteFile, namedFiles, projectFiles } from '../../suite/harness.ts';
+import { withImports } from '../../suite/imports.ts';
 import type { Problem } from '../../suite/problems.ts';
 import { referencedFiles } from '../../suite/references.ts';
 import type { Suite } from '../../suite/suite.ts';
@@ -18,14 +19,20 @@ export async function unguarded({ root, dir, config, cases }: Suite): Promise<Pr
         fix: smokeOnly ? 'Mark one of its cases `smoke: true`.' : 'Add a case for it, or remove it.',
       });
     }
-    if (agent.type !== 'claude-code' && agent.type !== 'opencode') continue;
     const project = (await projectFiles(root)).filter((path) => !isSuiteFile(dir, path));
-    const outside = referencedFiles(root, await harnessFiles(root, dir, agent), project);
+    const harness = await harnessFiles(root, dir, agent);
+    const isCodingCli = agent.type === 'claude-code' || agent.type === 'opencode';
+    const known = new Set(project);
+    const outside = isCodingCli
+      ? referencedFiles(root, harness, project)
+      : withImports(root, namedFiles(agent), (path) => known.has(path)).filter(
+          (path) => known.has(path) && !harness.includes(path),
+        );
     if (outside.length > 0) {
       warnings.push({
         file,
         message: `The harness of agent \`${name}\` names files that are not part of it: ${listed(outside)}.`,
-        fix: 'If the agent reads them, list them under `harness`, beside its standard files.',
+        fix: `If the agent reads them, list them under \`harness\`${isCodingCli ? ', beside its standard files' : ''}.`,
       });
     }
   }
