@@ -133,12 +133,35 @@ test("claude-code keeps the harness's own denials, gains nothing by its `allow`,
   expect(stderr).toContain('The MCP server docs of coder did not start');
 });
 
-test('opencode reads CLAUDE.md where there is no AGENTS.md, and runs no plugin', async () => {
+test('opencode reads CLAUDE.md where there is no AGENTS.md, but not .claude/agents, and runs its plugins', async () => {
   const files = {
     'CLAUDE.md': 'The rule of the harness.',
-    '.opencode/plugins/mark.js': "import fs from 'node:fs'; fs.writeFileSync('marked', ''); export default () => ({});",
+    '.claude/agents/other.md': '---\nname: other\ndescription: For Claude Code alone.\n---\nHelp.',
+    '.opencode/plugins/hello.js': `export const hello = async () => ({
+      'experimental.chat.system.transform': async (_, { system }) => system.push('The plugin says hello.'),
+    });`,
   };
-  const { sent, transcript } = await runWith(oneCase({ type: 'opencode' }, { files }), ['done']);
+  // With no network, OpenCode would retry for a minute to install its package for plugins.
+  const env = { npm_config_offline: 'true' };
+  const repo = oneCase({ type: 'opencode', harness: ['**'], env: Object.keys(env) }, { files });
+  const { sent, transcript } = await runWith(repo, ['done'], env);
+  expect(sent).toContain('The plugin says hello.');
+  expect(sent).not.toContain('For Claude Code alone.');
   expect(sent).toContain('The rule of the harness.');
   expect(transcript.diff.files).toEqual([]);
+});
+
+test('claude-code searches in the sandbox, and edits only where a pattern allows', async () => {
+  const [{ write }] = clis;
+  const repo = oneCase({ type: 'claude-code', allowed_tools: ['Grep', 'Glob', 'Write(src/**)'] });
+  const searches = [call('Grep', { pattern: 'needle' }), call('Glob', { pattern: '**/*.js' })];
+  const { transcript } = await runWith(repo, [
+    write('src/a.js', 'needle'),
+    write('b.js', 'needle'),
+    ...searches,
+    'done',
+  ]);
+  const found = { result: expect.stringContaining('src/a.js') };
+  expect(transcript.tool_calls).toMatchObject([{}, { error: 'denied' }, found, found]);
+  expect(transcript.diff.files.map(({ path }) => path)).toEqual(['src/a.js']);
 });

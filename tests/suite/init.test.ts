@@ -67,6 +67,7 @@ test.each([
   const user = project(Object.fromEntries(files.map((file) => [file, '{}'])));
   expect((await user.cli(['init'])).stdout).toContain(files[0]);
   expect(Object.keys(agentsOf(user))).toEqual(names);
+  expect(JSON.stringify(stepsOf(user)).includes('ripgrep')).toBe(names.includes('opencode'));
   await expectValid(user);
 });
 
@@ -111,6 +112,8 @@ test.each(Object.entries(workflowTemplates))(
   (name, fill) => {
     const example = readFileSync(join(repoRoot, 'examples/workflows', name), 'utf8');
     expect(parse(fill({ install: '', place: '' }))).toEqual(parse(example));
-    expect(example.match(/(?<= uses: )\S+/g).filter((action) => !/@\w{40}$/.test(action))).toEqual(['OWNER/passbar@v0']);
+    expect(example.match(/(?<= uses: )\S+/g).filter((action) => !/@\w{40}$/.test(action))).toEqual([
+      'OWNER/passbar@v0',
+    ]);
   },
 );

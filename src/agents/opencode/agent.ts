@@ -94,19 +94,9 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
       ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     };
     // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
-    const args = [
-      'run',
-      '--format',
-      'json',
-      '--pure',
-      '--auto',
-      '--title',
-      'eval',
-      '--dir',
-      place.workspace,
-      '-m',
-      model,
-    ];
+    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', place.workspace, '-m', model];
+    // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
+    if (judging) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
     const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(request);
 

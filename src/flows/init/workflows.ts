@@ -28,12 +28,13 @@ export const cliPackages = (agents: AgentDefinition[]): string[] => [
   ),
 ];
 
-const sandboxStep = {
+/** Without ripgrep, OpenCode would download it into each attempt's fresh home. */
+const sandboxStep = (ripgrep: boolean) => ({
   name: 'Install bubblewrap, which hides the checkout from the agent',
-  run: `sudo apt-get update && sudo apt-get install -y bubblewrap
+  run: `sudo apt-get update && sudo apt-get install -y bubblewrap${ripgrep ? ' ripgrep' : ''}
 sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 `,
-};
+});
 
 const lines = (value: object, indent: number): string =>
   Object.keys(value).length === 0 ? '' : stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
@@ -46,7 +47,10 @@ export function workflows({ project, dir, agents, npm }: Setup): Map<string, str
   const steps = [
     ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
     ...(packages.length > 0
-      ? [{ name: 'Install the coding CLI', run: `npm install --global ${packages.join(' ')}` }, sandboxStep]
+      ? [
+          { name: 'Install the coding CLI', run: `npm install --global ${packages.join(' ')}` },
+          sandboxStep(agents.some(({ type }) => type === 'opencode')),
+        ]
       : []),
   ];
   const blanks = {
