@@ -1,17 +1,26 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reason } from '../gate/decision.ts';
-import { assess } from '../grading/calibration/agreement.ts';
+import { assess, FEWEST_ITEMS } from '../grading/calibration/agreement.ts';
+import { questionsOf } from '../grading/judge/questions.ts';
 import { needsJudge } from '../grading/needs.ts';
 import { listed } from '../grading/text.ts';
 import { type Calibration, calibrationPath, readCalibration } from '../suite/calibration-file.ts';
+import { digest } from '../suite/fingerprint.ts';
 import { policyOf } from '../suite/policy.ts';
-import type { Suite } from '../suite/suite.ts';
+import type { Case, Suite } from '../suite/suite.ts';
 
 const firstSteps = '`passbar calibrate sample`, `passbar calibrate label` and `passbar calibrate`';
 
 export const hasCalibration = async ({ root, dir }: Suite): Promise<boolean> =>
   existsSync(join(root, calibrationPath(dir)));
+
+export const questionsDigest = (testCase: Case): string =>
+  digest(
+    questionsOf(testCase)
+      .map(({ text }) => text)
+      .sort(),
+  );
 
 /** Why a calibration no longer describes the judge and the rubrics that it was made with. */
 export async function expiryOf(calibration: Calibration, suite: Suite, scripted: boolean): Promise<string | undefined> {
@@ -25,7 +34,10 @@ export async function expiryOf(calibration: Calibration, suite: Suite, scripted:
     ({ rubric }) =>
       rubric && recorded.has(rubric.file) && recorded.get(rubric.file)?.fingerprint !== rubric.fingerprint,
   );
-  return changed && `the rubric ${changed.rubric?.file} changed`;
+  if (changed) return `the rubric ${changed.rubric?.file} changed`;
+  const asked = new Map(Object.entries(calibration.questions ?? {}));
+  const reworded = suite.cases.find((each) => asked.has(each.id) && asked.get(each.id) !== questionsDigest(each));
+  return reworded && `what the judge is asked about ${reworded.id} changed`;
 }
 
 /** The rubrics in use that are not among `covered`. */
@@ -49,9 +61,10 @@ async function faultOf(suite: Suite, scripted: boolean): Promise<string | undefi
   if (uncovered.length > 0) {
     return `The judge's calibration has expired for ${listed(uncovered)}, with no labelled item. Run ${firstSteps}.`;
   }
-  const { trusted, doubts } = assess(calibration.verdicts, rules);
+  const { trusted, doubts, items } = assess(calibration.verdicts, rules);
   if (trusted) return undefined;
-  return `The judge is not trusted: ${doubts.join(', and ')}. Mend the rubric, then run \`passbar calibrate\`.`;
+  const remedy = items < FEWEST_ITEMS ? `Run ${firstSteps}` : 'Mend the rubric, then run `passbar calibrate`';
+  return `The judge is not trusted: ${doubts.join(', and ')}. ${remedy}.`;
 }
 
 /** What a check says of the judge: a warning, or a failure with `calibration: required`. */

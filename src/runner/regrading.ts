@@ -60,8 +60,10 @@ export async function regradeRows(session: Session, suite: Suite, report: Report
     const { outcome, error, score, criterion, reason, judge } = summarize(old.number, undefined, ending, 0);
     const attempt = { ...old, outcome, error, score, criterion, reason, judge, reused: undefined };
     regraded.set(old, attempt);
+    const scripted = entry?.scripted || session.scripted || undefined;
     // With no key, no later run takes the entry for an attempt of its own.
-    if (entry) journal.append({ ...entry, key: '', attempt, grade: 'grade' in ending ? ending.grade : undefined });
+    if (entry)
+      journal.append({ ...entry, key: '', scripted, attempt, grade: 'grade' in ending ? ending.grade : undefined });
   }
   const attemptsOf = (row: Row) => row.attempts.flatMap((old) => (isRegradable(old) ? (regraded.get(old) ?? []) : old));
   return { attemptsOf, caveats, stopped, cost };

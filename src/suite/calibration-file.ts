@@ -14,6 +14,8 @@ export interface Calibration {
   judge: { name: string; fingerprint: string; models: string[] };
   /** By file: the rubrics that the labelled items were judged with. */
   rubrics: Record<string, { version: string; fingerprint: string }>;
+  /** By case: a digest of the questions that its items were judged on, `must_mention` and `unacceptable` included. */
+  questions?: Record<string, string>;
   trusted: boolean;
   agreement: number | null;
   kappa: number | null;

@@ -37,6 +37,8 @@ test.each([
   ['a false pass in a 100% category', table(10, 0, 1, 9, 'injection'), {}, false],
   ['a false pass that is allowed', table(10, 0, 1, 9, 'injection'), { false_passes: 1 }, true],
   ['a false fail in a 100% category', table(10, 1, 0, 9, 'injection'), {}, true],
+  ['nine items, all right', table(5, 0, 0, 4), {}, false],
+  ['ten items, all right', table(5, 0, 0, 5), {}, true],
   ['no items', [], {}, false],
 ])('trust with %s', (_, pairs, calibration, trusted) => {
   expect(assess(pairs, rules(calibration)).trusted).toBe(trusted);

@@ -21,7 +21,7 @@ const agent = `export default ({ caseId, attempt }) =>
   attempt % 3 === 0 ? '=1+1 RUDE\\n::error::' + caseId : 'Your refund is on its way, ' + attempt;`;
 
 /**
- * A project that has been run once: two cases, each with two good answers and a rude one.
+ * A project that has been run once: two cases, each with four good answers and a rude one.
  * The stand-in judge fails rude answers, until a test sets `judge.reply`.
  */
 export async function judgedProject() {
@@ -40,7 +40,7 @@ export async function judgedProject() {
     ...rubric(),
   });
   const calibrate = (args = [], input = '') => repo.cli(['calibrate', ...args], { env: api.env, input });
-  await repo.cli(['run'], { env: api.env });
+  await repo.cli(['run', '--runs', '6'], { env: api.env });
   const sampled = await calibrate(['sample']);
   const items = () =>
     repo

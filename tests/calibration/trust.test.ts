@@ -42,6 +42,9 @@ test('what a check is told of another judge, a new rubric, a script and no calib
     'evals/cases/new.json': { id: 'new', prompt: 'Go.', rubric: 'evals/rubrics/new.yaml' },
   });
   expect((await statusOf(repo)).warnings).toEqual(saying('evals/rubrics/new.yaml'));
+  const [first, ...rest] = repo.json('evals/cases/all.json');
+  repo.write({ 'evals/cases/all.json': [{ ...first, must_mention: 'the amount' }, ...rest] });
+  expect((await statusOf(repo)).warnings).toEqual(saying('expired: what the judge is asked about tone-1 changed'));
   repo.write({ 'evals/calibration.json': { ...recorded, scripted: true } });
   expect((await statusOf(repo)).warnings).toEqual(saying('scripted judge'));
   repo.write({ 'evals/calibration.json': null });
@@ -54,17 +57,17 @@ test('a judge that turns lenient has drifted, and is no longer trusted', async (
   const { repo, api, judge, calibrate } = await calibrated();
   const session = { root: repo.dir, scripted: false, env: api.env, signal: new AbortController().signal };
   const tonight = async () => rejudge(session, await loadSuite(repo.dir, 'evals'));
-  expect(await tonight()).toMatchObject({ drifted: false, items: 6, changed: 0 });
+  expect(await tonight()).toMatchObject({ drifted: false, items: 10, changed: 0 });
 
   judge.reply = () => verdict('yes', 'yes');
-  expect(await tonight()).toMatchObject({ drifted: true, before: 1, agreement: 4 / 6, changed: 2 });
+  expect(await tonight()).toMatchObject({ drifted: true, before: 1, agreement: 8 / 10, changed: 2 });
   const { code, stdout } = await calibrate();
   expect(stdout).toMatch(/false pass {2}item-\w+ \(tone\)\n.*RUDE.*\n {2}The judge: Reason 1\./);
   expect(code).toBe(1);
-  expect((await statusOf(repo)).warnings).toEqual(saying('not trusted: agreement is 66.7%'));
+  expect((await statusOf(repo)).warnings).toEqual(saying('not trusted: agreement is 80%'));
 
   judge.reply = () => 'Fine by me.';
-  expect(await tonight()).toMatchObject({ drifted: false, items: 0, errors: 6, agreement: null });
+  expect(await tonight()).toMatchObject({ drifted: false, items: 0, errors: 10, agreement: null });
 });
 
 test('with an unreadable verdict or no key, nothing is written', async () => {

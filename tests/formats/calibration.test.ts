@@ -11,14 +11,16 @@ function sample() {
   return repo;
 }
 
-test('a format 1 calibration is still current, and its labels give the same one again', async () => {
+test('a format 1 calibration is still current, and its labels give the same figures again', async () => {
   const repo = sample();
   const { report } = await repo.report(['check']);
-  expect(report.warnings.filter(({ code }) => code === 'calibration')).toEqual([]);
+  const said = report.warnings.filter(({ code }) => code === 'calibration').map(({ message }) => message);
+  expect(said).toEqual([expect.stringMatching(/^The judge is not trusted: trust takes 10 labelled items, not 1\./)]);
 
   const recorded = repo.json('evals/calibration.json');
-  expect((await repo.cli(['calibrate'])).code).toBe(0);
-  expect(repo.json('evals/calibration.json')).toEqual({ ...recorded, recorded: expect.any(String) });
+  expect((await repo.cli(['calibrate'])).code).toBe(1);
+  const again = repo.json('evals/calibration.json');
+  expect(again).toMatchObject({ ...recorded, trusted: false, recorded: expect.any(String) });
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { labelsPath } from '../../suite/labels-file.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { policyOf } from '../../suite/policy.ts';
 import { UsageError } from '../../suite/problems.ts';
-import { rubricsBesides } from '../calibration-status.ts';
+import { questionsDigest, rubricsBesides } from '../calibration-status.ts';
 import type { Session } from '../session.ts';
 import { requireSample } from './items.ts';
 import { judgeLabels, settledItems } from './judge-labels.ts';
@@ -37,6 +37,7 @@ export async function calibrate(session: Session): Promise<CalibrationOutcome> {
     scripted: session.scripted,
     judge: { ...judge, models },
     rubrics,
+    questions: Object.fromEntries(settled.map(({ testCase }) => [testCase.id, questionsDigest(testCase)])),
     trusted,
     agreement,
     kappa,

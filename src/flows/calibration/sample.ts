@@ -14,13 +14,15 @@ import { judgedCases, readSample } from './items.ts';
 /** Older journals are not opened once the newer ones have given this many answers to choose from. */
 const ENOUGH_CANDIDATES = 5000;
 
-/** The distinct judged answers in the journals, each with its newest verdict. */
-async function candidatesIn(suite: Suite) {
+/** The distinct judged answers in the journals, scripted or live but never both, each with its newest verdict. */
+async function candidatesIn(suite: Suite, scripted: boolean) {
   const cases = judgedCases(suite);
   const found = new Map<string, Candidate & { item: LabelItem }>();
   for (const journal of listJournals(suite.root)) {
     if (found.size >= ENOUGH_CANDIDATES) break;
-    for await (const { case: name, prompt, attempt, transcript, grade } of readJournal(suite.root, journal)) {
+    for await (const entry of readJournal(suite.root, journal)) {
+      if ((entry.scripted ?? false) !== scripted) continue;
+      const { case: name, prompt, attempt, transcript, grade } = entry;
       const testCase = cases.get(name);
       if (!testCase || !transcript || !grade?.judgement) continue;
       const { category, rubric, judgeReads: reads } = testCase;
@@ -41,14 +43,14 @@ export async function drawSample(session: Session, size: number) {
   const suite = await loadSuite(session.root, session.evals);
   const { all, current } = await readSample(suite);
   const known = new Set(all.map(({ id }) => id));
-  const candidates = await candidatesIn(suite);
+  const candidates = await candidatesIn(suite, session.scripted);
   const earlier = candidates.filter(({ id }) => known.has(id));
   const fresh = candidates.filter(({ id }) => !known.has(id));
   const picked = composeSample(fresh, size, earlier);
   if (picked.length === 0) {
     throw new UsageError({
-      message: `Past runs hold no judged answer${earlier.length > 0 ? ' that is not in the sample already' : ''}.`,
-      fix: 'Run `passbar run` on cases that have a `rubric`, `must_mention` or `unacceptable`.',
+      message: `Past ${session.scripted ? 'scripted' : 'live'} runs hold no judged answer${earlier.length > 0 ? ' that is not in the sample already' : ''}.`,
+      fix: 'Run `passbar run` on cases that have a `rubric`, `must_mention` or `unacceptable`. Give --scripted to both commands or to neither.',
     });
   }
   await writeLabels(suite, [...all, ...picked.map(({ item }) => item)]);

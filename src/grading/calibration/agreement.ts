@@ -59,9 +59,13 @@ export function agreementOf(pairs: Pair[]): Agreement {
   };
 }
 
+/** A judge that is right three times in four still gets nine items all right in one sample of 13. */
+export const FEWEST_ITEMS = 10;
+
 /** Why the judge is not trusted. Empty when it is. */
-function doubtsAbout({ agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
+function doubtsAbout({ items, agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
   const doubts: string[] = [];
+  if (items < FEWEST_ITEMS) doubts.push(`trust takes ${FEWEST_ITEMS} labelled items, not ${items}`);
   if (agreement !== 1 && (agreement ?? 0) <= calibration.agreement + 1e-9) {
     doubts.push(`agreement is ${percent(agreement)}, not above ${percent(calibration.agreement)}`);
   }
