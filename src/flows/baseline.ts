@@ -58,8 +58,10 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   after.approvals = (before ?? atBase)?.approvals ?? [];
   const reference = atBase ?? before;
   const found = deleted ? [suiteDeleted(reference)] : weakenings(reference, after);
-  const accepted = unapproved(found, atBase ? newApprovals(atBase, before) : []);
   const note = options.note?.trim();
+  // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
+  const restate = note && atBase?.policy.approvers?.length;
+  const accepted = unapproved(found, atBase && !restate ? newApprovals(atBase, before) : []);
   if (accepted.length > 0 && !note) {
     return { report: refused(session, report, accepted, options), before, after, weakenings: accepted, written: false };
   }

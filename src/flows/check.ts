@@ -18,7 +18,7 @@ import { calibrationStatus } from './calibration-status.ts';
 import { type Confirm, review } from './check/review.ts';
 import { affectedCases } from './check/selection.ts';
 import { type MeasureOptions, measure } from './measure.ts';
-import { baselineAt, baselineCommand, requireSameModels, staleReasons } from './recorded.ts';
+import { acceptCommand, baselineAt, baselineCommand, requireSameModels, staleReasons } from './recorded.ts';
 import { runGate } from './run-gate.ts';
 import type { Session } from './session.ts';
 import { withoutShards } from './shards.ts';
@@ -69,7 +69,8 @@ export async function check(session: Session, options: CheckOptions = {}): Promi
         ? await runGate({ suite: gated, runner, cases, gateCases, base, mine })
         : plainDecision({ cases: [], rules: suite.config.rules, tallies: new Map() });
     const markRows = (rows: Row[]) => (before ? markChanges(rows, before, suite) : rows);
-    return { decision: amend(decision, findings), gateCases, base: base?.commit, triggers, ...shown, markRows };
+    const context = { base: base?.commit, triggers, accept_with: acceptCommand(session, suite) };
+    return { decision: amend(decision, findings), gateCases, ...context, ...shown, markRows };
   });
 }
 

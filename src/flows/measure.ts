@@ -33,7 +33,8 @@ interface Measuring extends MeasureOptions, ShardOptions {
 }
 
 /** What a flow made of its attempts. */
-export interface Findings extends Partial<Pick<Report, 'base' | 'triggers' | 'unapproved' | 'approvals'>> {
+export interface Findings
+  extends Partial<Pick<Report, 'base' | 'triggers' | 'accept_with' | 'unapproved' | 'approvals'>> {
   decision: Decision;
   gateCases: GateCase[];
   /** Adds to the rows what attempts cannot tell. */

@@ -3,6 +3,7 @@ import type { Reason } from '../gate/decision.ts';
 import { type SuiteFacts, staleness } from '../gate/stale.ts';
 import type { Base } from '../git/base.ts';
 import { baselinePath, parseBaseline } from '../suite/baseline-file.ts';
+import { sealedFiles } from '../suite/holdout/inventory.ts';
 import { holdoutNames } from '../suite/holdouts.ts';
 import { factsOf, policyOf } from '../suite/policy.ts';
 import { UsageError } from '../suite/problems.ts';
@@ -20,6 +21,10 @@ export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flag
     ...(scripted ? ['--scripted'] : []),
     ...flags,
   ].join(' ');
+
+/** The command that accepts how the agent now does. Few of those who read it have the hold-out key. */
+export const acceptCommand = (session: Session, suite: Suite): string =>
+  baselineCommand(session, ...(sealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
 
 export async function baselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
   const text = await base.read(baselinePath(dir));

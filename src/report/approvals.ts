@@ -12,8 +12,13 @@ const kinds: Partial<Record<WeakeningKind, string>> = {
 
 export const weakeningColumns = ['Weakening', 'Of', 'Before', 'After'];
 
+/** Fingerprints tell a reader nothing, so they are cut as git cuts a commit's id. */
+const shown = (value: string) => value.replace(/^([0-9a-f]{7})[0-9a-f]{17}$/, '$1');
+
 export const weakeningRow = ({ kind, subject, before, after }: Weakening): string[] =>
-  [kinds[kind] ?? kind.replaceAll('_', ' '), subject, before, after].map((cell) => clip(cell, 120) || none);
+  [kinds[kind] ?? kind.replaceAll('_', ' '), subject, shown(before), shown(after)].map(
+    (cell) => clip(cell, 120) || none,
+  );
 
 /** Who approved, when, and whether anyone but them says so. */
 export const approvedBy = ({ by, at, confirmed }: Report['approvals'][number]): string =>

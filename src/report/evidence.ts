@@ -87,11 +87,11 @@ export function nextStep(report: Report, findings: Finding[]): string | undefine
 }
 
 /** What to do about a check that measured something worse. */
-function afterFall({ mode, reasons, overall, scripted }: Report, findings: Finding[]): string | undefined {
+function afterFall({ mode, reasons, overall, accept_with }: Report, findings: Finding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
-  const accept = `accept it with \`passbar baseline${scripted ? ' --scripted' : ''} --note "why"\``;
+  const accept = `accept it with ${accept_with ? `\`${accept_with}\` or ` : ''}the baseline workflow`;
   const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
   if (overall.baseline === null) return `Read the misses, then fix the harness or the checks, or ${accept}.`;
   if (only(({ change }) => change === 'unresolved')) return 'Read the misses, or raise `confirm` to settle them.';

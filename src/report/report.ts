@@ -122,6 +122,8 @@ export interface Report extends Versions {
   /** The base commit of a check, and the changed files that selected cases. */
   base?: string;
   triggers: string[];
+  /** On a check: the command that accepts its results as the new baseline. */
+  accept_with?: string;
   /** Weakenings that no approval covers. */
   unapproved: Weakening[];
   /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */

@@ -41,6 +41,14 @@ test('a dispatch by someone else does not count, even if the branch lists them a
   expect(await verdict()).toBe('fail');
 });
 
+test("an approver's dispatch counts after someone else has approved the same", async () => {
+  const { hub, run, verdict } = await guarded();
+  await run(hub.dispatch('topic', 'contributor'), recording);
+  await run(hub.dispatch('topic'), recording);
+
+  expect(await verdict()).toBe('pass');
+});
+
 test("an approver's run that someone else repeated does not count", async () => {
   const { hub, run, verdict } = await guarded();
   await run(hub.dispatch('topic'), { ...recording, env: { GITHUB_TRIGGERING_ACTOR: 'contributor' } });

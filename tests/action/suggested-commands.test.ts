@@ -28,6 +28,21 @@ test('the command for a stale baseline is given once, and turns the check green'
   expect((await user.check(number)).code).toBe(0);
 });
 
+test('the command that accepts a flip needs no hold-out key, and turns the check green', async () => {
+  const user = await shop({ dir });
+  user.write({ 'evals/holdouts/one.json': { id: 'secret', prompt: 'secret', expected: 'ok' } });
+  await user.cli('holdout', 'keygen');
+  await user.cli('holdout', 'seal');
+  user.push('main');
+  const number = await user.propose(harmful);
+
+  await paste(user, (await user.check(number)).summary);
+  user.repo.commit();
+  user.hub.push();
+
+  expect((await user.check(number)).code).toBe(0);
+});
+
 test('the command for a baseline that could not be committed records the downloaded report', async () => {
   const user = await shop({ dir });
   user.push('topic', harmful);

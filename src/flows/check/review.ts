@@ -1,6 +1,7 @@
 import { newApprovals, unapproved } from '../../gate/approvals.ts';
 import type { Approval, Baseline, Weakening } from '../../gate/baseline.ts';
 import type { Reason } from '../../gate/decision.ts';
+import { weakeningRow } from '../../report/approvals.ts';
 import type { Report } from '../../report/report.ts';
 
 /** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
@@ -33,13 +34,13 @@ export async function review({ before, after, weakenings, command }: Change, con
 
   const remedy = (weakening: Weakening) =>
     unclaimed.has(weakening)
-      ? `Undo it, or accept it with \`${command} --note "why"\` or the baseline workflow.`
-      : `Its approval counts once GitHub confirms that an approver (${approvers.join(', ')}) dispatched the baseline workflow or approved this commit.`;
-  const failures = open.map((weakening) => ({
-    code: 'weakening',
-    subject: weakening.subject,
-    message: `This weakens the gate: ${weakening.kind.replaceAll('_', ' ')} for ${weakening.subject}, from ${weakening.before} to ${weakening.after}. ${remedy(weakening)}`,
-    fix: remedy(weakening),
-  }));
+      ? `Undo the weakening, or accept it with \`${command} --note "why"\` or the baseline workflow.`
+      : `An approval counts once GitHub confirms it: an approver (${approvers.join(', ')}) dispatches the baseline workflow on this branch, or approves this commit and runs the check again.`;
+  const failures = open.map((weakening) => {
+    const [kind, subject, was, is] = weakeningRow(weakening);
+    const fix = remedy(weakening);
+    const message = `This weakens the gate: ${kind} (${subject}, from ${was} to ${is}). ${fix}`;
+    return { code: 'weakening', subject: weakening.subject, message, fix };
+  });
   return { approvals, unapproved: open, counted, failures };
 }
