@@ -7,6 +7,7 @@ import type { Comparable, Comparison } from './gate/compare.ts';
 import { mergeBase } from './git/base.ts';
 import type { Filters, Report } from './report/report.ts';
 import type { Progress } from './runner/progress.ts';
+import { UsageError } from './suite/problems.ts';
 
 export type { ToolCall, Transcript } from './agents/transcript.ts';
 export type {
@@ -64,6 +65,9 @@ const sessionOf = (options: Options): Session =>
 /** Measures cases. A failed case is in the report; only bad files or options reject, with a `UsageError`. */
 export async function run(options: RunOptions = {}): Promise<Report> {
   const { runs, label, reuse } = options;
+  if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {
+    throw new UsageError({ message: `\`runs\` is ${runs}.`, fix: 'Give a whole number from 1 up.' });
+  }
   return runFlow(sessionOf(options), { runs, label, reuse, filters: options });
 }
 

@@ -25,7 +25,7 @@ async function readComparable(source: string | Comparable, name: string): Promis
   const document: Document =
     typeof source === 'string'
       ? parseJson(source, await readReportText(source))
-      : parseJson(name, JSON.stringify(source));
+      : parseJson(name, JSON.stringify(source ?? null));
   refuseNewerFormat((document.value as { format?: unknown } | null)?.format, document.file);
   const report = validated(comparableSchema, document) as Comparable;
   const seen = new Set<string>();

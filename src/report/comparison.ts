@@ -44,6 +44,7 @@ export function renderComparison({ rows, scripted }: Comparison, { color }: { co
 /** Why the comparison did not pass. */
 export function comparisonSummary({ reasons, verdict }: Comparison): string {
   const flips = reasons.filter(({ code }) => code === 'flip').length;
-  const opening = verdict === 'fail' ? `${count(flips, 'case')} regressed from pass to fail:` : 'Inconclusive:';
+  const gaps = reasons.length > flips ? `, and ${reasons.length - flips} could not be compared` : '';
+  const opening = verdict === 'fail' ? `${count(flips, 'case')} regressed from pass to fail${gaps}:` : 'Inconclusive:';
   return [opening, ...reasons.map(({ message }) => `  ${oneLine(message)}`)].join('\n');
 }

@@ -89,6 +89,7 @@ export function headline(report: Report): { verdict: string; why: string } {
     return { verdict: 'Not evaluated', why: series(summarise(report, reasons.filter(barsEvaluation))) };
   }
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
+  const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
   const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
   const settled = reasons
@@ -97,6 +98,8 @@ export function headline(report: Report): { verdict: string; why: string } {
   const parts = [
     ...(verdict === 'pass' ? [passSummary(report)] : summarise(report, settled)),
     unresolved.length > 0 && `${named(unresolved)} unresolved`,
+    verdict === 'pass' && drifted.length > 0 && `${few(drifted, 'case')} failing on the base commit too`,
+    report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
   ];
   return {

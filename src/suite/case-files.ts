@@ -33,7 +33,16 @@ export async function readCaseFolder(root: string, folder: string) {
       const path = join(root, file);
       const read = () => (lstatSync(path).isFile() ? readSaved(path, file) : readProjectFile(root, file));
       const text = await noting(problems, read);
-      documents.push(await parseCases(file, text ?? '', problems));
+      const faults = problems.length;
+      const cases = await parseCases(file, text ?? '', problems);
+      if (text !== undefined && cases.length === 0 && problems.length === faults) {
+        warnings.push({
+          file,
+          message: 'This file holds no case.',
+          fix: 'Save it again with its cases, or remove it.',
+        });
+      }
+      documents.push(cases);
     } else if (/\.(xlsx?|ods|numbers|toml|json[5c]|(csv|json|ya?ml)\.txt)$/i.test(file)) {
       warnings.push({
         file,

@@ -20,7 +20,7 @@ export function filterCases(cases: Case[], filters: Filters = {}): Case[] {
   const problems: Problem[] = [];
   let kept = filters.smoke ? cases.filter(({ smoke }) => smoke) : cases;
   for (const name of listFilters) {
-    const wanted = new Set(filters[name]);
+    const wanted = new Set([filters[name] ?? []].flat());
     if (wanted.size === 0) continue;
     const known = new Set(cases.flatMap(valuesOf[name]));
     for (const value of [...wanted].filter((one) => !known.has(one))) {

@@ -43,7 +43,11 @@ export async function readVerdictTable(path: string, file: string, verdicts: str
     return { place, text, verdicts: verdicts.map(verdictIn) };
   });
   for (const column of verdicts.filter((name) => !rows.some(({ text }) => text(name)))) {
-    problems.push({ file, message: `No row has a \`${column}\` value.`, fix: 'Add that column, with pass or fail.' });
+    problems.push({
+      file,
+      message: `No row has a \`${column}\` value.`,
+      fix: 'Give that column pass or fail in each row.',
+    });
   }
   if (problems.length > 0) throw new UsageError(problems);
   return rows;

@@ -15,6 +15,11 @@ test('rows are aligned by id, and a pass that became a fail is named on stderr',
   expect(stderr).toBe('1 case regressed from pass to fail:\n  x went from pass to fail.\n');
 });
 
+test('a row that was not measured is not counted among the regressions', async () => {
+  const { stderr } = await compare(rows(['x', true], ['y', true]), rows(['x', false]));
+  expect(stderr).toContain('1 case regressed from pass to fail, and 1 could not be compared:');
+});
+
 test.each([
   ['a lower score that still passes, and a new failing row', rows(['x', true, 0.8], ['y', false]), 0],
   ['a row that was not measured', rows(['x', null, null]), 3],

@@ -68,6 +68,11 @@ test("the merge has the shards' transcripts, with nothing but their reports", as
   expect(repo.read('page.html').match(/"prompt":"Say ok \(.\)\."/g)).toHaveLength(3);
 });
 
+test('a shard says that its verdict is not the last word', async () => {
+  const { stdout } = await toy().cli(['run', '--shard', '1/2']);
+  expect(stdout).toContain('Passed: 2 of 2 cases passing; this is shard 1 of 2, and only the merge decides');
+});
+
 test('more shards than cases is fine', async () => {
   const repo = await toy({ cases: ['a'] }).branch();
   expect((await repo.cli(['merge', ...(await shardsOf(repo, ['check']))])).code).toBe(0);

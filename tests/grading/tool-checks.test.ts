@@ -31,3 +31,8 @@ test.each([
 ])('%j: %j', async (check, reason) => {
   expect(await checked(check, transcript)).toMatchObject({ pass: reason === '', reason });
 });
+
+test('a limit on tokens is not met by an agent that reports none', async () => {
+  await expect(checked({ tokens: { max: 100 } }, 'Done.')).rejects.toMatchObject({ source: 'agent' });
+  expect((await checked({ tokens: 0 }, 'Done.')).pass).toBe(true);
+});

@@ -59,6 +59,11 @@ test('an unresolved case is named in the headline of a pass', () => {
   expect(title(report({ rows }))).toBe('## ✅ Evals passed: 2 of 2 cases passing; wobbly unresolved');
 });
 
+test('a pass that excuses drift says so in its headline', () => {
+  const excused = report({ rows: [flip('total', { cause: 'drift' })], warnings: [reason('drift', 'total')] });
+  expect(title(excused)).toContain('0 of 1 case passing; total failing on the base commit too');
+});
+
 test('a one-off miss is reported in the open', () => {
   const warnings = [reason('one_off_miss', 'total', 'total missed once, and the miss did not come back.')];
   expect(unfolded(report({ warnings }))).toContain('total missed once');

@@ -86,6 +86,16 @@ test('a spreadsheet among the cases is named, and other files are passed over', 
   expect((await load(oneCase, Object.fromEntries(stray))).warnings).toMatchObject([{ file: 'evals/cases/b.xlsx' }]);
 });
 
+test.each([
+  ['b.yaml', ''],
+  ['b.csv', 'id,prompt,contains\n'],
+])('%s holding %j, as a failed export leaves it, gets a warning', async (name, text) => {
+  const file = `evals/cases/${name}`;
+  expect((await load(oneCase, { [file]: text })).warnings).toMatchObject([
+    { file, message: 'This file holds no case.' },
+  ]);
+});
+
 describe('limits', () => {
   const levels = (first, next) =>
     Array.from({ length: 30 }, (_, n) => `k${n}: &k${n} ${n ? next(`*k${n - 1}`) : first}`).join('\n');

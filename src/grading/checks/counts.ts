@@ -1,3 +1,4 @@
+import { AttemptError } from '../../agents/agent.ts';
 import { totalTokens } from '../../agents/transcript.ts';
 import type { Checker, Miss, Wanted } from './check.ts';
 
@@ -14,5 +15,11 @@ export const toolCalls: Checker<'tool_calls'> = (wanted, { transcript }) =>
 export const toolErrors: Checker<'tool_errors'> = (wanted, { transcript }) =>
   countMiss(wanted, transcript.tool_calls.filter(({ error }) => error).length, 'tool errors');
 
-export const tokens: Checker<'tokens'> = (wanted, { transcript }) =>
-  countMiss(wanted, totalTokens(transcript.usage), 'tokens');
+/** An agent that reports no usage would meet every limit without being measured. */
+export const tokens: Checker<'tokens'> = (wanted, { transcript }) => {
+  const used = totalTokens(transcript.usage);
+  if (used === 0 && (typeof wanted === 'number' ? wanted : wanted.max) !== 0) {
+    throw new AttemptError('agent', 'the case checks `tokens`, and the agent reported no `usage`');
+  }
+  return countMiss(wanted, used, 'tokens');
+};

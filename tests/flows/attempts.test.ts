@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { verdict } from '../grading/grading.ts';
+import { messagesApi } from '../support/messages-api.ts';
+import { project } from '../support/project.ts';
+import { row, toy, toyAgent } from '../support/toy.ts';
+
+const commanding = (script, testCase, config = {}) =>
+  project({
+    'agent.sh': script,
+    'evals/passbar.yaml': { agents: { sh: { type: 'command', command: ['sh', 'agent.sh'] } }, runs: 1, ...config },
+    'evals/cases/a.json': { id: 'a', prompt: 'Go.', ...testCase },
+  });
+
+test('with one case file that does not parse, nothing runs', async () => {
+  const repo = toy({ files: { 'evals/cases/d.yaml': 'id: d\nprompt: Say: ok\nexpected: ok\n' } });
+  expect(await repo.cli(['run'])).toMatchObject({ code: 2, stderr: expect.stringContaining('evals/cases/d.yaml:2') });
+  expect(repo.calls()).toEqual([]);
+});
+
+test("attempts that write the same file name at the same time never see another's", async () => {
+  const script = `
+    echo "$PASSBAR_ATTEMPT" >> "$PASSBAR_WORKSPACE/notes.txt"
+    touch "written-$PASSBAR_ATTEMPT"
+    until [ -e written-1 ] && [ -e written-2 ] && [ -e written-3 ]; do sleep 0.05; done
+    cat "$PASSBAR_WORKSPACE/notes.txt"`;
+  const repo = commanding(script, { workspace: 'evals/fixtures/app', checks: [{ file: 'notes.txt' }] }, { runs: 3 });
+  const { report } = await repo.write({ 'evals/fixtures/app/notes.txt': '' }).report(['run']);
+  expect(row(report, 'a').attempts.map(({ answer }) => answer.trim())).toEqual(['1', '2', '3']);
+  expect(repo.read('evals/fixtures/app/notes.txt')).toBe('');
+});
+
+test('a command that prints a usage-limit message and exits 0 is an error, also under a negated check', async () => {
+  const repo = commanding("echo 'Claude AI usage limit reached|1767225600'", { checks: [{ not_contains: 'sorry' }] });
+  const { code, report } = await repo.report(['run']);
+  expect([code, row(report, 'a').pass]).toEqual([3, null]);
+});
+
+test("SIGTERM ends a command's children, and the resumed run makes the aborted attempt anew", async () => {
+  const script = 'if [ -e pid ]; then echo ok; else sleep 600 & echo $! > draft; mv draft pid; wait; fi';
+  const agents = { sh: { type: 'command', command: ['sh', 'agent.sh'], harness: ['agent.sh'] } };
+  const repo = commanding(script, { expected: 'ok' }, { agents });
+  const running = repo.cli(['run']);
+  await vi.waitUntil(() => repo.has('pid'), { timeout: 60_000 });
+  running.child.kill('SIGTERM');
+  expect((await running).code).toBe(3);
+  const status = join('/proc', repo.read('pid').trim(), 'status');
+  expect(existsSync(status) ? readFileSync(status, 'utf8') : 'zombie').toContain('zombie');
+  expect((await repo.report(['run', '--reuse'])).report).toMatchObject({ reused: 0, rows: [{ passes: 1, errors: 0 }] });
+});
+
+test('the judge is sent a structured answer as JSON, and its 529 is neither a pass nor a fail', async () => {
+  const api = await messagesApi(({ prompt }) =>
+    prompt.includes('(b)') ? { status: 529, retry_after: 0 } : verdict('yes'),
+  );
+  onTestFinished(api.close);
+  const repo = toy({
+    cases: ['a', 'b'].map((id) => ({ id, expected: undefined, unacceptable: 'approves it' })),
+    config: { runs: 1, judge: { type: 'anthropic', model: 'claude-opus-5-6' } },
+    files: { 'agent/main.mjs': "export default () => ({ output: { verdict: 'FAIL' } });" },
+  });
+  const { code, report } = await repo.report(['run'], { env: api.env });
+  expect(api.requests[0].prompt).toMatch(/\{\s*"verdict": ?"FAIL"\s*\}/);
+  expect([code, ...report.rows.map(({ status }) => status)]).toEqual([3, 'pass', 'error']);
+});
+
+test("a key in a tool's result is redacted from the journal and the page", async () => {
+  const agent = `export default () =>
+    ({ answer: 'ok', tool_calls: [{ name: 'env', arguments: {}, result: { found: process.env.SERVICE_TOKEN } }] });`;
+  const config = { runs: 1, agents: { toy: { ...toyAgent, env: ['SERVICE_TOKEN'] } } };
+  const repo = toy({ cases: ['a'], config, files: { 'agent/main.mjs': agent } });
+  const { report } = await repo.report(['run'], { env: { SERVICE_TOKEN: 'dummy-0123456789' } });
+  await repo.succeed(['view', '--out', 'page.html']);
+  for (const text of [repo.read(report.journal), repo.read('page.html')]) {
+    expect(text).toContain('[redacted]');
+    expect(text).not.toContain('dummy-0123456789');
+  }
+});
