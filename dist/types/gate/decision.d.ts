@@ -9,6 +9,8 @@ export interface Reason {
     subject: string;
     /** Plain text that stands alone: what happened, the numbers, and what to do. */
     message: string;
+    /** The end of the message, when it says what to do and other reasons may say the same. */
+    fix?: string;
 }
 export interface GateCase {
     id: string;

@@ -125,6 +125,8 @@ export interface Report extends Versions {
     /** The base commit of a check, and the changed files that selected cases. */
     base?: string;
     triggers: string[];
+    /** On a check: the command that accepts its results as the new baseline. */
+    accept_with?: string;
     /** Weakenings that no approval covers. */
     unapproved: Weakening[];
     /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */
@@ -144,6 +146,8 @@ export interface Report extends Versions {
     shard?: Shard & {
         plan: string;
         options: ShardOptions;
+        /** Its transcripts, as many as fit, for the merge's journal. */
+        journal?: JournalEntry[];
     };
     /** The file that holds the full transcripts, relative to the project root. */
     journal: string | null;
@@ -157,6 +161,7 @@ export interface JournalEntry {
     /** Equal keys mean the same harness, agent, model, case and judge. */
     key: string;
     at: string;
+    scripted?: true;
     /** The prompt as sent. */
     prompt: string;
     attempt: Attempt;

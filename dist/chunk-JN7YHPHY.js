@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{d as n}from"./chunk-VB7QY7MY.js";var s={more_errors:"more agent errors",waiver:"misses waived under a 100% bar",under_bar:"newly under its bar",holdouts_removed:"hold-outs removed"},d=["Weakening","Of","Before","After"],l=({kind:e,subject:r,before:o,after:t})=>[s[e]??e.replaceAll("_"," "),r,o,t].map(i=>n(i,120)||"\u2013"),g=({by:e,at:r,confirmed:o})=>`Approved by ${n(e,80)} on ${r.slice(0,10)} (${o?"confirmed by GitHub":"self-declared"})`;export{d as a,l as b,g as c};

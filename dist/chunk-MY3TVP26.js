@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b,c,d,e}from"./chunk-RUCFUUBT.js";import"./chunk-DETPL2LL.js";import"./chunk-C3AO2MGK.js";import"./chunk-VMDPGB5R.js";import"./chunk-3GFEJCSD.js";import"./chunk-ZR7SDTYC.js";import"./chunk-26FFYP6Z.js";import"./chunk-FSUN26PR.js";export{a as deal,d as mergeShards,b as planOf,c as readShard,e as withoutShards};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b}from"./chunk-II54QI5G.js";import"./chunk-HMD5AZON.js";import"./chunk-JN7YHPHY.js";import"./chunk-IDSWU7P5.js";import"./chunk-IDL7GAMJ.js";import"./chunk-FHBVZGZO.js";import"./chunk-W6W2PYAG.js";import"./chunk-A6TBYTMQ.js";import"./chunk-VB7QY7MY.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{b as renderTerminal,a as wrap};

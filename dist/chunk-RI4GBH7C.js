@@ -1,4 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a as s,c as u,h as p,i as f}from"./chunk-A6TBYTMQ.js";import{b as d}from"./chunk-VB7QY7MY.js";var l=24;function b({done:e,total:r,failed:o,errors:t,usd:i},n){return[`${s(e)} of ${u(r,"attempt")}`,...o>0?[`${s(o)} failed`]:[],...t>0?[u(t,"error")]:[],i===null?"cost unknown":p(i),f(n)].join(", ")}function T({done:e,total:r}){let o=Math.min(l,Math.floor(l*e/Math.max(r,1)));return"\u2588".repeat(o).padEnd(l,"\u2591")}function $(e,r){let o=e.isTTY&&!r.CI&&r.TERM!=="dumb",t,i,n;async function c(a){if(o&&!n){let{createLogUpdate:w}=await import("./chunk-MRKYGGYR.js");n??=w(e,{showCursor:!0})}if(!t)return;let m=b(t,Date.now()-a);n?n(`${T(t)} ${m}`):e.write(`${m}
-`)}function g(){clearInterval(i),i=t=void 0,n?.clear()}return{note(a){n?.clear(),e.write(`${d(a)}
-`)},progress(a){t=a,i??=setInterval(c,o?100:15e3,Date.now()).unref()},done:g}}export{$ as a};
