@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { runProcess } from '../../src/agents/process.ts';
 import { temporaryFolder } from '../../src/agents/reaper/reaper.ts';
 import { serveMessages } from '../../src/agents/scripted/server.ts';
+import { median } from '../median.ts';
 import { type Subject, subjects } from './subjects.ts';
 
 const target = 0.1;
@@ -17,8 +18,6 @@ const passbar = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 const { values } = parseArgs({ options: { only: { type: 'string' }, 'latency-ms': { type: 'string', default: '0' } } });
 const latency_ms = Number(values['latency-ms']);
-
-const median = (list: number[]) => list.toSorted((a, b) => a - b)[list.length >> 1] ?? Number.NaN;
 
 function writeFiles(folder: string, files: Record<string, string>) {
   for (const [file, text] of Object.entries(files)) {

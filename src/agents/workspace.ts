@@ -7,8 +7,6 @@ import { copyInto } from './workspace/copy.ts';
 import { commitAll, snapshot } from './workspace/git.ts';
 import type { WorkspaceHarness } from './workspace/harness.ts';
 
-export { workspaceHarness } from './workspace/harness.ts';
-
 interface WorkspaceContents {
   /** The case's fixture folder, absolute. */
   fixture?: string | undefined;

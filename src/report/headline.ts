@@ -50,7 +50,6 @@ const phrases: Record<string, (subjects: string[], report: Report) => string> = 
   cancelled: () => 'the run was cancelled',
   missing_shard: () => 'a shard is missing',
   missing_key: () => 'there is no model key',
-  read_only_token: () => 'this run has a read-only token and no secrets',
   unauthorized: () => 'the model key was refused',
   spend_limit: () => 'the spend limit is reached',
   unknown_model: () => 'the API does not know the model',
@@ -68,7 +67,7 @@ function summarise(report: Report, reasons: Reason[]): string[] {
   });
 }
 
-const barsEvaluation = ({ code }: Reason) => code === 'missing_key' || code === 'read_only_token';
+const barsEvaluation = ({ code }: Reason) => code === 'missing_key';
 
 export const isNotEvaluated = (report: Report): boolean =>
   report.verdict === 'inconclusive' && report.reasons.some(barsEvaluation);

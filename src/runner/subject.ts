@@ -1,5 +1,5 @@
 import type { Agent } from '../agents/agent.ts';
-import { workspaceHarness } from '../agents/workspace.ts';
+import { workspaceHarness } from '../agents/workspace/harness.ts';
 import type { Session } from '../flows/session.ts';
 import type { AgentDefinition } from '../suite/schema/agents.ts';
 import type { Suite } from '../suite/suite.ts';

@@ -69,13 +69,10 @@ test('a one-off miss is reported in the open', () => {
   expect(unfolded(report({ warnings }))).toContain('total missed once');
 });
 
-test.each([
-  ['missing_key', 'there is no model key'],
-  ['read_only_token', 'this run has a read-only token and no secrets'],
-])('%s reads "not evaluated" and why', (code, why) => {
-  const reasons = [reason(code, 'orders', 'Set the secret.'), reason('not_run', 'overall')];
+test('a missing key reads "not evaluated" and why', () => {
+  const reasons = [reason('missing_key', 'orders', 'Set the secret.'), reason('not_run', 'overall')];
   const shown = report({ verdict: 'inconclusive', reasons, rows: [row('total', '')] });
-  expect(title(shown)).toBe(`## ⚠️ Not evaluated: ${why}`);
+  expect(title(shown)).toBe('## ⚠️ Not evaluated: there is no model key');
   expect(comment(shown)).toContain('Set the secret.');
   expect(comment(shown)).not.toContain('✅');
 });

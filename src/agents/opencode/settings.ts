@@ -1,7 +1,8 @@
 import type { AgentDefinition } from '../../suite/schema/agents.ts';
 import type { AgentContext, Endpoint } from '../agent.ts';
 import { type Launcher, startUpSignal } from '../coding/launcher.ts';
-import { openWorkspace, workspaceHarness } from '../workspace.ts';
+import { workspaceHarness } from '../workspace/harness.ts';
+import { openWorkspace } from '../workspace.ts';
 
 type Definition = AgentDefinition<'opencode'>;
 

@@ -16,7 +16,7 @@ import { runGate } from '../run-gate.ts';
 import type { Session } from '../session.ts';
 import type { Sharding } from '../sharding.ts';
 import { gateCasesOf } from './observe.ts';
-import { headCommit, repositorySetup, whatChanged } from './setup.ts';
+import { commitOf, repositorySetup, whatChanged } from './setup.ts';
 import { watchNight } from './watch.ts';
 
 export interface NightOptions extends Pick<Sharding, 'shards'> {
@@ -84,6 +84,6 @@ export async function brokenNight(session: Session, error: unknown, { runUrl }: 
   const { root, scripted, env } = session;
   const message = `The suite could not be run: ${clip(oneLine(redactor(env)(messageOf(error))), 2000)}`;
   const assessed = unmeasuredNight(new Date().toISOString(), [{ code: 'broken_suite', subject: 'run', message }]);
-  const setup = { commit: await headCommit(root), models: {}, cli_versions: {}, rubric_versions: {} };
+  const setup = { commit: await commitOf(root), models: {}, cli_versions: {}, rubric_versions: {} };
   return { night: { id: newRunId(), run_url: runUrl, scripted, ...setup, ...assessed }, changes: { lines: [] } };
 }

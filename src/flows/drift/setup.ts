@@ -4,6 +4,7 @@ import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
 import type { Night, Setup } from '../../gate/drift/history.ts';
 import { matcher } from '../../gate/globs.ts';
 import { git, gitPaths } from '../../git/git.ts';
+import { headCommit } from '../../git/history.ts';
 import type { Changes } from '../../report/drift/night.ts';
 import { configPath } from '../../suite/config.ts';
 import { digest } from '../../suite/fingerprint.ts';
@@ -13,9 +14,10 @@ import type { Suite } from '../../suite/suite.ts';
 
 const mostCommits = 20;
 
-export const headCommit = (root: string): Promise<string | undefined> =>
-  git(root, ['rev-parse', 'HEAD']).then(
-    (commit) => commit.trim(),
+/** None outside a git repository. */
+export const commitOf = (root: string): Promise<string | undefined> =>
+  headCommit(root).then(
+    ({ sha }) => sha,
     () => undefined,
   );
 
@@ -25,7 +27,7 @@ export async function repositorySetup(
   written: string[],
 ): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
   const { root, dir, config } = suite;
-  const commit = await headCommit(root);
+  const commit = await commitOf(root);
   const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
   const agents = Object.values(config.agents);
   const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{e as a,f as b}from"./chunk-VO42RPR6.js";import"./chunk-GF7QWUYT.js";import"./chunk-3T5CMQTQ.js";import"./chunk-MCMG77S3.js";import"./chunk-W6W2PYAG.js";import"./chunk-DQODJECB.js";import"./chunk-A6TBYTMQ.js";import"./chunk-VB7QY7MY.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{b as renderTerminal,a as wrap};
