@@ -11,8 +11,8 @@ export type Environment = Record<string, string | undefined>;
 export interface Workspace {
   /** Makes the folder, once, with the case's fixture (and a coding CLI's harness) in it. */
   path(): Promise<string>;
-  /** What changed since the folder was made. Only a workspace opened with `tracked` has a diff. */
-  diff(): Promise<WorkspaceDiff | undefined>;
+  /** What changed since the folder was made. */
+  diff(): Promise<WorkspaceDiff>;
   remove(): Promise<void>;
 }
 

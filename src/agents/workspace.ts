@@ -1,62 +1,38 @@
-import { realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
 import { messageOf } from '../suite/problems.ts';
 import { AttemptError, type Workspace } from './agent.ts';
 import { type TemporaryFolder, temporaryFolder } from './reaper/reaper.ts';
-import { copyInto } from './workspace/copy.ts';
-import { commitAll, snapshot } from './workspace/git.ts';
-import type { WorkspaceHarness } from './workspace/harness.ts';
+import { changesBetween } from './workspace/diff.ts';
 
-interface WorkspaceContents {
-  /** The case's fixture folder, absolute. */
-  fixture?: string | undefined;
-  harness?: WorkspaceHarness | undefined;
-  tracked: boolean;
-}
-
-async function fill(path: string, { fixture, harness }: WorkspaceContents): Promise<void> {
-  if (fixture) {
-    const real = await realpath(fixture);
-    await copyInto(path, real, { admits: (file) => harness?.admits(file, real) ?? true, linksWithin: real });
-  }
-  if (!harness) return;
-  // The harness is what is being measured, so its files replace the fixture's.
-  for (const file of harness.files) await copyInto(join(path, file), join(harness.root, file), harness);
-}
-
-export function openWorkspace(contents: WorkspaceContents): Workspace {
-  const folders: TemporaryFolder[] = [];
-  const newFolder = async () => {
-    const folder = await temporaryFolder();
-    folders.push(folder);
+/** A copy of the template, which is asked for only when the folder is. With none, the folder is empty. */
+export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
+  let start: string | undefined;
+  let folder: TemporaryFolder | undefined;
+  let made: Promise<string> | undefined;
+  const make = async () => {
+    start = (await template?.())?.path;
+    folder = await temporaryFolder();
+    // With their times kept, the files still match the index of the template's repository.
+    if (start) cpSync(start, folder.path, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return folder.path;
   };
-  const make = async () => {
-    const path = await newFolder();
-    await fill(path, contents);
-    const store = contents.tracked ? await newFolder() : undefined;
-    const [changes] = await Promise.all([store && snapshot(path, store), contents.harness && commitAll(path)]);
-    return { path, changes };
-  };
-  let made: ReturnType<typeof make> | undefined;
 
   return {
-    async path() {
+    path() {
       made ??= make();
-      return (await made).path;
+      return made;
     },
     async diff() {
-      if (!contents.tracked) return undefined;
-      const { changes } = (await made) ?? {};
-      if (!changes) return { patch: '', files: [] };
-      return changes().catch((error) => {
+      const end = await made;
+      if (!start || !end) return { patch: '', files: [] };
+      return changesBetween(start, end).catch((error) => {
         throw new AttemptError('agent', `the workspace's changes could not be read: ${messageOf(error)}`);
       });
     },
     async remove() {
       // Whoever asked for the path has been told of a failure; what was made before it still has to go.
       await made?.catch(() => {});
-      await Promise.all(folders.splice(0).map((folder) => folder.remove()));
+      await folder?.remove();
     },
   };
 }

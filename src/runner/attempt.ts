@@ -31,7 +31,7 @@ export async function makeAttempt(shared: Shared, subject: Subject, testCase: Ca
   const caseId = testCase.holdout?.id ?? testCase.id;
   const prompt = promptFor(definition, testCase);
   const tracked = harness !== undefined || needsDiff(testCase);
-  const workspace = openWorkspace({ fixture: testCase.workspace, harness, tracked });
+  const workspace = openWorkspace(() => subject.template(testCase.workspace));
   const started = performance.now();
   let transcript: Transcript | undefined;
   let duration: number | undefined;

@@ -1,5 +1,7 @@
 import type { Agent } from '../agents/agent.ts';
+import type { TemporaryFolder } from '../agents/reaper/reaper.ts';
 import { workspaceHarness } from '../agents/workspace/harness.ts';
+import { makeTemplate } from '../agents/workspace/template.ts';
 import type { Session } from '../flows/session.ts';
 import type { AgentDefinition } from '../suite/schema/agents.ts';
 import type { Suite } from '../suite/suite.ts';
@@ -20,6 +22,8 @@ export interface Subject {
   agent(): Promise<Agent>;
   /** The files that its workspace holds, if it is a coding CLI. */
   harness(): ReturnType<typeof workspaceHarness>;
+  /** What its workspaces start as with this fixture. It is made once, and lasts as long as the subject. */
+  template(fixture: string | undefined): Promise<TemporaryFolder>;
   key(): Promise<string>;
   /** Holds the agent to its own `concurrency`. */
   limit<T>(work: () => Promise<T>): Promise<T>;
@@ -29,15 +33,25 @@ export interface Subject {
 export function subjectAt(session: Session, suite: Suite, place: AgentPlace): Subject {
   const { definition, root } = place;
   let agent: Promise<Agent> | undefined;
+  const harness = once(async () => workspaceHarness(definition, contextOf(session, suite, place)));
+  const templates = new Map<string | undefined, Promise<TemporaryFolder>>();
   return {
     definition,
     agent() {
       agent ??= openAgent(session, suite, place);
       return agent;
     },
-    harness: once(async () => workspaceHarness(definition, contextOf(session, suite, place))),
+    harness,
+    template(fixture) {
+      const made = templates.get(fixture) ?? harness().then((files) => makeTemplate(fixture, files));
+      templates.set(fixture, made);
+      return made;
+    },
     key: once(() => harnessKey(suite, root, definition, session.scripted)),
     limit: limitOf(definition),
-    close: async () => closeAgent(agent),
+    async close() {
+      await closeAgent(agent);
+      await Promise.allSettled([...templates.values()].map(async (template) => (await template).remove()));
+    },
   };
 }

@@ -110,6 +110,26 @@ test('the diff holds what the agent committed, ignored or passed off as binary',
 });
 
 test.each([
+  ['an edit that keeps the size and the time', 'cp -p a.txt ~/a; echo two >a.txt; touch -r ~/a a.txt', ['a.txt']],
+  ['a file made executable', 'chmod +x a.txt', ['a.txt']],
+  ['a link that points elsewhere', 'ln -sfn b.txt link', ['link']],
+  ['no change in a file that was only touched', 'touch a.txt', []],
+])('the diff shows %s', async (_, command, paths) => {
+  const repo = oneCase({ type }, { files: { 'app/a.txt': 'one\n', 'app/b.txt': '' }, testCase: { workspace: 'app' } });
+  link(repo, { 'app/link': 'a.txt' });
+  const { diff } = (await runOnce(repo, doing(command))).transcript;
+  expect(diff.files.map(({ path }) => path)).toEqual(paths);
+});
+
+test("a later attempt starts as the first did, clean to git's plumbing too", async () => {
+  const settings = { files: { 'app/a.txt': 'one\n' }, testCase: { workspace: 'app' } };
+  const repo = oneCase({ type }, { ...settings, config: { runs: 2, concurrency: 1 } });
+  const command = 'git diff-files --name-only; cat a.txt; echo two >a.txt; git commit -qam Edit; sleep 1';
+  const { report } = await runOnce(repo, doing(command));
+  expect(report.rows[0].attempts.map(({ answer }) => answer.trim())).toEqual(['one', 'one']);
+});
+
+test.each([
   ['is missing', ':', 'did not write it'],
   ['is not JSON', 'echo PASS >out.json', 'JSON'],
   ['is a link to the case', 'ln -s "$CASE" out.json', 'leads out of the workspace'],

@@ -3,6 +3,7 @@ import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSandbox } from '../../src/agents/sandbox.ts';
+import { makeTemplate } from '../../src/agents/workspace/template.ts';
 import { openWorkspace } from '../../src/agents/workspace.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { checked } from './grading.ts';
@@ -10,8 +11,9 @@ import { checked } from './grading.ts';
 /** A real workspace in which `work` has been done, and a function that checks it. */
 async function after(work) {
   const fixture = project({ 'src/a.js': 'one\ntwo\n', 'test/a.test.js': 'a test\n', 'test/b.test.js': 'another\n' });
-  const workspace = openWorkspace({ fixture: fixture.dir, tracked: true });
-  onTestFinished(() => workspace.remove());
+  const template = await makeTemplate(fixture.dir);
+  const workspace = openWorkspace(async () => template);
+  onTestFinished(() => Promise.all([workspace.remove(), template.remove()]));
   const root = await workspace.path();
   work((file) => join(root, file));
   const diff = await workspace.diff();

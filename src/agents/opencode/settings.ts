@@ -2,7 +2,7 @@ import type { AgentDefinition } from '../../suite/schema/agents.ts';
 import type { AgentContext, Endpoint } from '../agent.ts';
 import { type Launcher, startUpSignal } from '../coding/launcher.ts';
 import { workspaceHarness } from '../workspace/harness.ts';
-import { openWorkspace } from '../workspace.ts';
+import { makeTemplate } from '../workspace/template.ts';
 
 type Definition = AgentDefinition<'opencode'>;
 
@@ -22,9 +22,9 @@ const defaultModel = 'claude-sonnet-5-6';
 
 /** Settings that OpenCode rejects come back empty: each attempt then fails with OpenCode's own words. */
 export async function readSettings(launcher: Launcher, definition: Definition, context: AgentContext) {
-  const workspace = openWorkspace({ harness: await workspaceHarness(definition, context), tracked: false });
+  const workspace = await makeTemplate(undefined, await workspaceHarness(definition, context));
   try {
-    const { stdout } = await launcher.visit(await workspace.path(), ({ call }) =>
+    const { stdout } = await launcher.visit(workspace.path, ({ call }) =>
       call(['debug', 'config', '--pure'], { signal: startUpSignal() }),
     );
     return JSON.parse(stdout) as HarnessSettings;

@@ -20,7 +20,7 @@ export interface JudgeRequest {
 
 async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: string): Promise<Transcript> {
   if (!judge) throw new AttemptError('judge', 'the case needs a judge, and the config names none');
-  const workspace = openWorkspace({ tracked: false });
+  const workspace = openWorkspace();
   try {
     return await (await judge()).attempt({
       prompt,

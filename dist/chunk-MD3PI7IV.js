@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a}from"./chunk-WYHGHTTY.js";import"./chunk-IZUQQWZP.js";import"./chunk-Y3YXXTYI.js";import"./chunk-6I2MQ6LX.js";import"./chunk-4K4RQAYL.js";import"./chunk-JJD2J3DZ.js";import"./chunk-E7J5NZPX.js";import"./chunk-23K3BUJY.js";import"./chunk-4WI7DD6M.js";import"./chunk-NHNY6MWF.js";import"./chunk-CN4W6V2V.js";import"./chunk-ZR7SDTYC.js";import"./chunk-26FFYP6Z.js";import"./chunk-VB7QY7MY.js";import"./chunk-FSUN26PR.js";export{a as loadOutputSchema};
