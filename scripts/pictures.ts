@@ -1,4 +1,5 @@
-// Takes the pictures in docs/images from a real check of this repository's suite. Run `npm run bundle` first.
+// Takes the pictures in docs/images from a real check of this repository's suite.
+// Run `npm run bundle` first. Chromium needs an emoji font, such as fonts-noto-color-emoji.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

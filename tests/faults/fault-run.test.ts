@@ -4,12 +4,14 @@ import { expect, test, vi } from 'vitest';
 import { seeded } from '../../bench/random.ts';
 import { concurrency, unreliableShop } from './unreliable-shop.ts';
 
-// Each seed runs the Action three times. The long run: PASSBAR_FAULT_SEEDS=1-168 npx vitest run tests/faults
+// Each seed runs the Action three times with faults. The long run: PASSBAR_FAULT_SEEDS=1-168 npx vitest run tests/faults
 const [first, last] = (process.env.PASSBAR_FAULT_SEEDS ?? '1-6').split('-').map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
 const lines = (path) => (existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : []);
 const filesIn = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+
+const openIssues = async (hub) => (await hub.issues()).filter(({ state }) => state === 'open');
 
 function processesWithHome(home) {
   return readdirSync('/proc').filter((pid) => {
@@ -70,9 +72,11 @@ test.runIf(process.platform === 'linux').each(seeds)(
     const events = { check: () => hub.pullRequest(pull), drift: hub.schedule, baseline: () => hub.dispatch('topic') };
     world.broken = seed % 2 === 0;
 
+    const inputs = { mode, note: 'A new model.' };
+
     for (let run = 0; run < 3; run++) {
       const tip = hub.head('topic');
-      const result = await site.runUnreliably(events[mode](), { mode, note: 'A new model.' });
+      const result = await site.runUnreliably(events[mode](), inputs);
       if (process.env.PASSBAR_FAULT_SEEDS)
         console.log(`outcome: ${mode}, ${result.blow}, ${result.outputs.verdict ?? 'no verdict'}`);
 
@@ -83,7 +87,7 @@ test.runIf(process.platform === 'linux').each(seeds)(
       }
       if (mode !== 'baseline' && world.broken) expect(result.outputs.verdict).not.toBe('pass');
       expect((await hub.comments(pull)).length).toBeLessThanOrEqual(1);
-      const open = (await hub.issues()).filter(({ state }) => state === 'open');
+      const open = await openIssues(hub);
       expect(open.length).toBeLessThanOrEqual(1);
       for (const { number } of open) {
         const bodies = (await hub.comments(number)).map(({ body }) => body);
@@ -93,5 +97,12 @@ test.runIf(process.platform === 'linux').each(seeds)(
       expectNoAttemptLost(result);
       await expectNothingLeft(result);
     }
+
+    // Whatever the faults left behind, the next run is right. So a gate that is always red cannot pass this test.
+    site.calmDown(mode === 'drift' ? 'main' : 'topic');
+    const { outputs } = await site.run(events[mode](), { inputs });
+    expect(outputs.verdict).toBe(world.broken && mode !== 'baseline' ? 'fail' : 'pass');
+    expect(await hub.comments(pull)).toHaveLength(Number(mode === 'check'));
+    expect(await openIssues(hub)).toHaveLength(Number(mode === 'drift' && world.broken));
   },
 );

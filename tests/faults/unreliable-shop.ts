@@ -63,6 +63,7 @@ export async function unreliableShop(random) {
   const pick = (options) => options[Math.floor(random() * options.length)];
   const agent = { ...config.agents.shop, tools: 'agent/tools.mjs' };
   const site = await shop({
+    baseline: false,
     files: {
       'evals/passbar.yaml': { agents: { shop: agent }, baseline_runs: 4, concurrency, timeout: 60 },
       'evals/cases/shop.json': cases,
@@ -71,7 +72,7 @@ export async function unreliableShop(random) {
       'agent/verify.mjs': verifier,
     },
   });
-  site.push('main', { 'evals/passbar.yaml': { ...site.repo.json('evals/passbar.yaml'), timeout: 3 } });
+  const withTimeout = (timeout) => ({ 'evals/passbar.yaml': { ...site.repo.json('evals/passbar.yaml'), timeout } });
 
   const world = { broken: false, rates: {}, onRequest: () => {} };
   const strikes = (where) => random() < world.rates[where];
@@ -82,6 +83,8 @@ export async function unreliableShop(random) {
     if (body.messages.length === 1) return { tool_calls: [{ name: 'look', arguments: { how } }] };
     return world.broken && prompt === 'refund' ? 'wrong' : `ok ${how}`;
   };
+  await site.cli('baseline');
+  site.push('main', withTimeout(3));
   site.hub.fault(() => {
     world.onRequest();
     return strikes('github') ? pick(gitHubFaults) : undefined;
@@ -101,5 +104,11 @@ export async function unreliableShop(random) {
     return { ...result, blow: countdown < 0 ? blow : 'none' };
   }
 
-  return { ...site, world, runUnreliably };
+  /** Ends the faults, and the short time-out that hangs need. */
+  function calmDown(branch) {
+    Object.assign(world, { rates: {}, onRequest: () => {} });
+    site.push(branch, withTimeout(60));
+  }
+
+  return { ...site, world, runUnreliably, calmDown };
 }
