@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { createInterface } from 'node:readline';
+import { linesOf } from './lines.ts';
 import { killTree } from './reaper/leftovers.ts';
 import { reapGroup } from './reaper/reaper.ts';
 
@@ -60,7 +60,7 @@ export async function runProcess({ command, cwd, env, input, signal, onLine }: P
     stderr = (stderr + text).slice(-stderrLimit);
   });
   if (onLine) {
-    createInterface({ input: child.stdout }).on('line', (line) => {
+    linesOf(child.stdout).on('data', (line: string) => {
       try {
         if (!stopped) onLine(line);
       } catch (error) {

@@ -31,10 +31,15 @@ async function checkoutFolders(root: string): Promise<string[]> {
 
 async function bubblewrap(program: string, { root, project, env }: Setting): Promise<Sandbox> {
   // Temporary folders hold other attempts and unsealed hold-outs. The runner's holds its command files and git's token.
-  const folders = existing([...(await checkoutFolders(project.root)), root, '/tmp', tmpdir(), env.RUNNER_TEMP]);
+  const checkouts = existing([...(await checkoutFolders(project.root)), root]);
+  const folders = existing([...checkouts, '/tmp', tmpdir(), env.RUNNER_TEMP]);
   const hidden = folders.filter((folder) => folder !== '/').sort();
-  // Programs that are installed in a hidden folder must still start.
-  const tools = existing([program, ...(env.PATH ?? '').split(delimiter)])
+  // Programs that are installed in a hidden folder must still start. A checkout's `lib` is its own source.
+  const onPath = existing((env.PATH ?? '').split(delimiter));
+  const libraries = existing(onPath.map((folder) => resolve(folder, '../lib'))).filter(
+    (path) => !checkouts.some((folder) => isWithin(folder, path)),
+  );
+  const tools = existing([program, ...onPath, ...libraries])
     .map((path) => path.replace(/(\/node_modules)\/.*/, '$1'))
     .filter((path) => hidden.some((folder) => isWithin(folder, path)))
     .filter((path) => !hidden.some((folder) => isWithin(path, folder)))

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, createReadStream, existsSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
+import { linesOf } from '../agents/lines.ts';
 import type { JournalEntry } from '../report/report.ts';
 import { messageOf } from '../suite/problems.ts';
 import { stateFile, stateFiles } from './state.ts';
@@ -43,7 +43,7 @@ export const listJournals = (root: string): string[] => stateFiles(root, 'journa
 export async function* readJournal(root: string, file: string): AsyncGenerator<JournalEntry> {
   const path = resolve(root, file);
   if (!existsSync(path)) return;
-  for await (const line of createInterface({ input: createReadStream(path) })) {
+  for await (const line of linesOf(createReadStream(path))) {
     const entry = parseEntry(line);
     if (entry) yield entry;
   }

@@ -91,3 +91,10 @@ test('no agent may be named `judge`, for whom OpenCode would not read the harnes
   expect(stderr).toContain('An agent is named `judge`');
   expect(code).toBe(2);
 });
+
+test('Unicode line separators split neither an event nor a line of the journal', async () => {
+  const repo = oneCase({ type: claude.type });
+  const env = fakeCli(claude, answering("printf 'one\u2028two\u2029three'"));
+  expect((await runOnce(repo, env)).attempt.answer).toBe('one\u2028two\u2029three');
+  expect((await repo.report(['run', '--reuse'], { env })).report.reused).toBe(1);
+});

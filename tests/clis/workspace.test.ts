@@ -164,3 +164,17 @@ test.runIf(hasBubblewrap).each([
   expect(transcript.answer.trim().replaceAll('\n', ' ')).toBe(reached);
   expect(transcript.sandbox).toBe(reached ? 'none' : 'bubblewrap');
 });
+
+test.runIf(hasBubblewrap)(
+  "a program in a temporary folder finds its `lib`, and a checkout's stays hidden",
+  async () => {
+    const files = { 'bin/tool': '', 'lib/data': 'readable' };
+    const [repo, toolchain] = [oneCase({ type }, { files }), project(files)];
+    const env = doing(`cat ${toolchain.path('lib/data')}; test -e ${repo.path('lib')} && echo exposed`);
+    const { transcript } = await runOnce(repo, {
+      ...env,
+      PATH: `${env.PATH}:${toolchain.path('bin')}:${repo.path('bin')}`,
+    });
+    expect(transcript.answer).toBe('readable');
+  },
+);

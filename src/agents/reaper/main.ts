@@ -1,10 +1,10 @@
 // The watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
-import { createInterface } from 'node:readline';
+import { linesOf } from '../lines.ts';
 import { type Leftover, sweep } from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();
 try {
-  for await (const line of createInterface({ input: process.stdin })) {
+  for await (const line of linesOf(process.stdin)) {
     const [change, leftover] = JSON.parse(line) as ['add' | 'delete', Leftover];
     leftovers[change](leftover);
   }
