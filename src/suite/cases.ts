@@ -2,7 +2,7 @@ import { readChecks } from './case-checks.ts';
 import { checkPrompt, readInputs } from './case-inputs.ts';
 import type { CaseReading } from './case-reading.ts';
 import { type Document, isMapping, noting, partOf, problemAt, shown } from './document.ts';
-import { digest } from './fingerprint.ts';
+import { fingerprintCase } from './fingerprints.ts';
 import { openFixtures } from './fixtures.ts';
 import { suggest } from './nearest.ts';
 import { tidyPath } from './paths.ts';
@@ -98,7 +98,9 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   const workspace = await open('workspace', fixtures.workspace);
   const verifier = await open('verify', fixtures.verifier);
   const rubric = await open('rubric', fixtures.rubric);
-  const graded = {
+  const testCase = {
+    id,
+    category: raw.category?.trim().normalize() || 'uncategorized',
     agent: agent ?? '',
     inputs,
     expected: raw.expected,
@@ -106,11 +108,6 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     mustMention: listOf(raw.must_mention),
     unacceptable: listOf(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
-  } as const;
-  return {
-    id,
-    category: raw.category?.trim().normalize() || 'uncategorized',
-    ...graded,
     workspace: workspace?.absolute,
     verify: verifier?.files[0],
     rubric,
@@ -122,13 +119,9 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     origin: raw.origin,
     source: { file: document.file, line: document.locate([]).line },
     files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
-    fingerprint: digest({
-      ...graded,
-      workspace: workspace?.fingerprint,
-      verify: verifier?.fingerprint,
-      rubric: rubric?.fingerprint,
-    }),
-  };
+  } satisfies Omit<Case, 'fingerprint'>;
+  const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint };
+  return { ...testCase, fingerprint: fingerprintCase(testCase, contents) };
 }
 
 /** Exports from tables write a missing value as null. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Policy } from '../gate/policy.ts';
 import type { CaseFacts } from '../gate/stale.ts';
 import { digest, fileDigest } from './fingerprint.ts';
+import { fingerprintGrader } from './fingerprints.ts';
 import { harnessGlobs } from './harness.ts';
 import type { AgentDefinition } from './schema/agents.ts';
 import type { Case, Suite } from './suite.ts';
@@ -13,11 +14,9 @@ export function filesDigest(root: string, files: string[]): string {
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
 }
 
-/** Who judges, and how. A script grows with every case and the other keys left out change no verdict. */
-function judgeOf(root: string, definition: AgentDefinition, files: string[]): Policy['judge'] {
-  const { script, timeout, concurrency, ...judge } = definition;
+function judgeOf(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
   const name = 'model' in judge && judge.model ? `${judge.type} ${judge.model}` : judge.type;
-  return { name, fingerprint: digest([judge, filesDigest(root, files)]) };
+  return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
 }
 
 export function policyOf({ root, config, judgeFiles }: Suite): Policy {

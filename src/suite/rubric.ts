@@ -2,7 +2,7 @@ import { readShare } from './bars.ts';
 import { partOf, problemAt, shown } from './document.ts';
 import { parseDocument } from './documents.ts';
 import { readProjectFile } from './files.ts';
-import { digest } from './fingerprint.ts';
+import { fingerprintRubric } from './fingerprints.ts';
 import { suggest } from './nearest.ts';
 import { type Problem, UsageError } from './problems.ts';
 import { rubricSchema } from './schema/rubric.ts';
@@ -40,18 +40,6 @@ export function loadRubric(root: string, file: string): Rubric {
   });
   if (problems.length > 0) throw new UsageError(problems);
 
-  const version = String(raw.version);
-  // Keyed by question, so that the order and names of the questions do not count.
-  const anchors = examples.map((example) => ({
-    ...example,
-    answers: questions.filter((_, at) => example.answers[at]).sort(),
-  }));
-  return {
-    file,
-    version,
-    bar,
-    questions,
-    examples,
-    fingerprint: digest({ version, bar, questions: questions.toSorted(), anchors }),
-  };
+  const rubric = { file, version: String(raw.version), bar, questions, examples };
+  return { ...rubric, fingerprint: fingerprintRubric(rubric) };
 }

@@ -1,0 +1,46 @@
+// Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
+// Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
+
+import { digest } from './fingerprint.ts';
+import type { AgentDefinition } from './schema/agents.ts';
+import type { Case, Rubric } from './suite.ts';
+
+/** Digests of the files that a case names. Their contents count, and their paths do not. */
+interface CaseContents {
+  workspace: string | undefined;
+  verifier: string | undefined;
+}
+
+/** Covers the agent's name, what is asked and how it is graded. It leaves out the id, category, `smoke` and `covers`. */
+export const fingerprintCase = (testCase: Omit<Case, 'fingerprint'>, contents: CaseContents): string =>
+  digest({
+    agent: testCase.agent,
+    inputs: testCase.inputs,
+    expected: testCase.expected,
+    checks: testCase.checks,
+    mustMention: testCase.mustMention,
+    unacceptable: testCase.unacceptable,
+    judgeReads: testCase.judgeReads,
+    workspace: contents.workspace,
+    verify: contents.verifier,
+    rubric: testCase.rubric?.fingerprint,
+  });
+
+/** The order and the names of the questions do not count. */
+export function fingerprintRubric(rubric: Omit<Rubric, 'fingerprint'>): string {
+  const anchors = rubric.examples.map((example) => ({
+    answer: example.answer,
+    answers: rubric.questions.filter((_, index) => example.answers[index]).sort(),
+    why: example.why,
+  }));
+  return digest({ version: rubric.version, bar: rubric.bar, questions: rubric.questions.toSorted(), anchors });
+}
+
+/**
+ * Covers the judge's keys as the user wrote them, with no defaults filled in, and its files. The script grows with
+ * every new case, and the two limits change no verdict, so they are left out.
+ */
+export function fingerprintGrader(definition: AgentDefinition, filesDigest: string): string {
+  const { script: _script, timeout: _timeout, concurrency: _concurrency, ...written } = definition;
+  return digest([written, filesDigest]);
+}
