@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
-import { publishedSchemas } from '../src/suite/schema/published.ts';
-import { writeWhole } from '../src/suite/stored.ts';
+import { publishedSchemas } from '../src/suite/published-schemas.ts';
+import { writeWhole } from '../src/system/files/write.ts';
 import { writeDeclarations } from './declarations.ts';
 import { licensesOf } from './licenses.ts';
 
@@ -12,8 +12,8 @@ const { metafile } = await build({
     action: 'src/action/main.ts',
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
-    host: 'src/agents/host/main.ts',
-    reaper: 'src/agents/reaper/main.ts',
+    host: 'src/system/host/main.ts',
+    reaper: 'src/system/reaper/main.ts',
   },
   outdir: 'dist',
   // Chunks sit beside the entries, so that `new URL('./host.js', import.meta.url)` holds in any of them.

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { writeWhole } from '../src/suite/stored.ts';
+import { writeWhole } from '../src/system/files/write.ts';
 
 /** Writes the declarations that the library's entry reaches. The package has no dependencies, so they may import none. */
 export async function writeDeclarations(folder: string): Promise<void> {

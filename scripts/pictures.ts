@@ -1,5 +1,6 @@
 // Takes the pictures in docs/images from a real check of this repository's suite.
 // Run `npm run bundle` first. Chromium needs an emoji font, such as fonts-noto-color-emoji.
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,8 +9,8 @@ import { pathToFileURL } from 'node:url';
 import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { chromium, type Page } from 'playwright-core';
-import { renderComment } from '../src/report/comment.ts';
-import { latestReport, readReport } from '../src/runner/reports.ts';
+import { renderComment } from '../src/report/markdown/comment.ts';
+import { latestReport, readReport } from '../src/store/report.ts';
 import { chromiumPath } from './chromium.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'passbar-pictures-'));

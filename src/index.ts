@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
-import { check as checkFlow } from './flows/check.ts';
+import { UsageError } from './core/errors.ts';
+import type { Filters, Report } from './core/report.ts';
+import { type Progress, type Session, sessionAt } from './core/session.ts';
+import { check as checkFlow } from './flows/check/check.ts';
 import { compare as compareFlow } from './flows/compare.ts';
-import { run as runFlow } from './flows/run.ts';
-import { type Session, sessionAt } from './flows/session.ts';
+import { run as runFlow } from './flows/run/run.ts';
 import type { Comparable, Comparison } from './gate/compare.ts';
-import { mergeBase } from './git/base.ts';
-import type { Filters, Report } from './report/report.ts';
-import type { Progress } from './runner/progress.ts';
-import { UsageError } from './suite/problems.ts';
+import { mergeBase } from './system/git/base.ts';
 
-export type { ToolCall, Transcript } from './agents/transcript.ts';
+export type { Attempt } from './core/attempt.ts';
+export { type Problem, UsageError } from './core/errors.ts';
+export type { Reason, Verdict } from './core/reason.ts';
+export type { Row } from './core/report.ts';
+export type { ToolCall, Transcript } from './core/transcript.ts';
 export type {
   ModuleAgent,
   ModuleRequest,
@@ -17,10 +20,7 @@ export type {
   Tool,
   ToolsFactory,
   Verifier,
-} from './agents/user-code.ts';
-export type { Reason, Verdict } from './gate/decision.ts';
-export type { Attempt, Row } from './report/report.ts';
-export { type Problem, UsageError } from './suite/problems.ts';
+} from './core/user-code.ts';
 export type { Comparable, Comparison, Filters, Progress, Report };
 
 export interface Options {

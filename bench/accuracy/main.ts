@@ -1,6 +1,6 @@
+import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { forecast } from '../../src/gate/forecast.ts';
-import { interval } from '../../src/gate/interval.ts';
-import { defaultRules, type Rules } from '../../src/gate/policy.ts';
+import { interval } from '../../src/stats/estimates.ts';
 import { seeded } from '../random.ts';
 import { type Shape, tuned, wild } from '../suites.ts';
 import {

@@ -1,7 +1,7 @@
+import type { Rules } from '../../src/core/policy.ts';
+import { noAttempts, type Tally } from '../../src/core/tally.ts';
 import { decide } from '../../src/gate/decide.ts';
 import type { GateCase } from '../../src/gate/decision.ts';
-import type { Rules } from '../../src/gate/policy.ts';
-import { noAttempts, type Tally } from '../../src/gate/tally.ts';
 import { binomial, type Random, seeded } from '../random.ts';
 import type { Shape } from '../suites.ts';
 import type { Change } from './scenarios.ts';

@@ -1,4 +1,4 @@
-import { renderTable } from '../../src/report/table.ts';
+import { renderTable } from '../../src/report/terminal/table.ts';
 import { type Random, seeded } from '../random.ts';
 import { tuned, wild } from '../suites.ts';
 import { type Rates, watch } from './watch.ts';

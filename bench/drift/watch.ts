@@ -1,10 +1,10 @@
+import { noHistory } from '../../src/core/history.ts';
+import { defaultRules, type Rules } from '../../src/core/policy.ts';
+import { noAttempts, type Tally } from '../../src/core/tally.ts';
 import { decide } from '../../src/gate/decide.ts';
 import { assess, openFindings } from '../../src/gate/drift/assess.ts';
-import { noHistory } from '../../src/gate/drift/history.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
 import { recheck } from '../../src/gate/drift/recovery.ts';
-import { defaultRules, type Rules } from '../../src/gate/policy.ts';
-import { noAttempts, type Tally } from '../../src/gate/tally.ts';
 import { binomial, type Random } from '../random.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };

@@ -1,13 +1,14 @@
 // What passbar adds to an attempt, beside calling a coding CLI directly. Run it with `npm run bench:overhead`.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { runProcess } from '../../src/agents/process.ts';
-import { temporaryFolder } from '../../src/agents/reaper/reaper.ts';
-import { serveMessages } from '../../src/agents/scripted/server.ts';
+import { serveMessages } from '../../src/models/scripted/server.ts';
+import { runProcess } from '../../src/system/process.ts';
+import { temporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
 import { type Subject, subjects } from './subjects.ts';
 

@@ -1,5 +1,5 @@
 import { availableParallelism, networkInterfaces } from 'node:os';
-import { renderTable } from '../../src/report/table.ts';
+import { renderTable } from '../../src/report/terminal/table.ts';
 import { median } from '../median.ts';
 import { type Timing, time, type Work } from './time.ts';
 import { floor, passbar, promptfoo, type Tool } from './tools.ts';

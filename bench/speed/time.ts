@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { writeWhole } from '../../src/suite/stored.ts';
+import { writeWhole } from '../../src/system/files/write.ts';
 import { messagesApi } from '../../tests/support/messages-api.ts';
 import type { Size, Tool } from './tools.ts';
 

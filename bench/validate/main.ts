@@ -1,11 +1,12 @@
 // How long `passbar validate` takes over a large suite, as a whole process, in each format of case file.
+
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { stringify as toCsv } from 'csv-stringify/sync';
 import { stringify as toYaml } from 'yaml';
-import { temporaryFolder } from '../../src/agents/reaper/reaper.ts';
-import { renderTable } from '../../src/report/table.ts';
-import { writeWhole } from '../../src/suite/stored.ts';
+import { renderTable } from '../../src/report/terminal/table.ts';
+import { writeWhole } from '../../src/system/files/write.ts';
+import { temporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
 
 const repeats = 5;

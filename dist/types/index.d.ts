@@ -1,11 +1,12 @@
+import type { Filters, Report } from './core/report.js';
+import { type Progress } from './core/session.js';
 import type { Comparable, Comparison } from './gate/compare.js';
-import type { Filters, Report } from './report/report.js';
-import type { Progress } from './runner/progress.js';
-export type { ToolCall, Transcript } from './agents/transcript.js';
-export type { ModuleAgent, ModuleRequest, ReportedTranscript, Tool, ToolsFactory, Verifier, } from './agents/user-code.js';
-export type { Reason, Verdict } from './gate/decision.js';
-export type { Attempt, Row } from './report/report.js';
-export { type Problem, UsageError } from './suite/problems.js';
+export type { Attempt } from './core/attempt.js';
+export { type Problem, UsageError } from './core/errors.js';
+export type { Reason, Verdict } from './core/reason.js';
+export type { Row } from './core/report.js';
+export type { ToolCall, Transcript } from './core/transcript.js';
+export type { ModuleAgent, ModuleRequest, ReportedTranscript, Tool, ToolsFactory, Verifier, } from './core/user-code.js';
 export type { Comparable, Comparison, Filters, Progress, Report };
 export interface Options {
     /** The project root. Default: the current folder. */

@@ -1,19 +1,19 @@
 import { posix } from 'node:path';
+import { messageOf } from '../core/errors.ts';
+import { type History, noHistory } from '../core/history.ts';
 import { brokenNight, measureNight, measureShard } from '../flows/drift/night.ts';
-import { type History, noHistory } from '../gate/drift/history.ts';
+import { verdictOf } from '../gate/drift/assess.ts';
 import { recordNight } from '../gate/drift/record.ts';
-import { verdictOf } from '../gate/drift/verdict.ts';
 import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
 import { incidentIssues, syncIssue } from '../github/incident.ts';
 import type { Note } from '../github/incident-note.ts';
-import { renderComment } from '../report/comment.ts';
 import { gistOf, renderNightPage } from '../report/drift/issue.ts';
 import type { NightResult, RecordedNight } from '../report/drift/night.ts';
 import { renderNight } from '../report/drift/terminal.ts';
-import * as md from '../report/markdown.ts';
-import { messageOf } from '../suite/problems.ts';
+import { renderComment } from '../report/markdown/comment.ts';
+import * as md from '../report/markdown/markdown.ts';
 import type { Mode, Outcome } from './job.ts';
-import { logOf, outcomeOf } from './report-outcome.ts';
+import { logOf, outcomeOf } from './outcome.ts';
 
 const summaryLimit = 500_000;
 

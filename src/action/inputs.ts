@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { getInput } from '@actions/core';
-import { parseShard } from '../flows/sharding.ts';
-import { gitAgrees } from '../git/history.ts';
-import { UsageError } from '../suite/problems.ts';
+import { UsageError } from '../core/errors.ts';
+import { parseShard } from '../flows/run/shard-options.ts';
+import { gitAgrees } from '../system/git/history.ts';
 
 export type Inputs = Awaited<ReturnType<typeof readInputs>>;
 

@@ -1,4 +1,4 @@
-import { keepHeapSmall } from '../cli/heap.ts';
+import { keepHeapSmall } from '../system/heap.ts';
 import { runStep } from './step.ts';
 
 // A crash, or a promise that never settles, must not look like a pass.

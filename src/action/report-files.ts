@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { formatReport } from '../runner/reports.ts';
-import { messageOf } from '../suite/problems.ts';
-import { writeWhole } from '../suite/stored.ts';
+import { messageOf } from '../core/errors.ts';
+import { formatReport } from '../store/report.ts';
+import { writeWhole } from '../system/files/write.ts';
 import type { Job, Outcome } from './job.ts';
 
 /** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */

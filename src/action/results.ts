@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import * as core from '@actions/core';
+import { messageOf, type Problem } from '../core/errors.ts';
 import { receiptTitle } from '../github/receipt.ts';
 import { type Annotation, annotationsOf } from '../report/annotations.ts';
 import { foundNothingToRun } from '../report/headline.ts';
-import * as md from '../report/markdown.ts';
-import { clip, plainText } from '../report/plain-text.ts';
-import { messageOf, type Problem } from '../suite/problems.ts';
+import * as md from '../report/markdown/markdown.ts';
+import { clip, plainText } from '../text/plain-text.ts';
 import type { Outcome } from './job.ts';
-import { logOf } from './report-outcome.ts';
+import { logOf } from './outcome.ts';
 
 /** GitHub shows ten annotations of each level for a step. */
 const mostAnnotations = 10;

@@ -1,23 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { getInput, setSecret } from '@actions/core';
 import { context } from '@actions/github';
-import { progressLog } from '../cli/progress.ts';
-import { type Log, sessionAt } from '../flows/session.ts';
-import type { Verdict } from '../gate/decision.ts';
-import { gitConfig, projectPrefix } from '../git/git.ts';
+import type { Verdict } from '../core/reason.ts';
+import { type Log, sessionAt } from '../core/session.ts';
 import { connect } from '../github/client.ts';
+import { progressLog } from '../runner/progress-log.ts';
 import { redactor } from '../runner/redact.ts';
-import { failure } from './failure.ts';
+import { gitConfig, projectPrefix } from '../system/git/git.ts';
 import { type Inputs, keyVariables, readInputs } from './inputs.ts';
-import type { Job, Mode, Outcome } from './job.ts';
+import { describeRun, type Job, type Mode, type Outcome } from './job.ts';
+import { failure } from './outcome.ts';
 import { writeFiles } from './report-files.ts';
 import { printOutcome, tellRunner } from './results.ts';
-import { describeRun } from './run.ts';
 
 const modes: Record<Inputs['mode'], () => Promise<Mode>> = {
-  check: async () => (await import('./check.ts')).checkMode,
+  check: async () => (await import('./check/check.ts')).checkMode,
   drift: async () => (await import('./drift.ts')).driftMode,
-  baseline: async () => (await import('./baseline.ts')).baselineMode,
+  baseline: async () => (await import('./baseline/baseline.ts')).baselineMode,
 };
 
 /** Runs the mode that the inputs name, and writes out what came of it. */

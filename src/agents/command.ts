@@ -1,15 +1,15 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../suite/problems.ts';
-import type { AgentDefinition } from '../suite/schema/agents.ts';
-import { readText } from '../suite/stored.ts';
-import { type Agent, type AgentContext, AttemptError, type AttemptRequest } from './agent.ts';
-import { refuseUsageLimit } from './api-fault.ts';
-import { childEnvironment, skipProxyForLoopback } from './environment.ts';
-import { promptWithInstructions } from './judging.ts';
-import { describeExit, outputLimit, runProcess } from './process.ts';
-import { temporaryFolder } from './reaper/reaper.ts';
+import type { Agent, AgentContext, AttemptRequest } from '../core/agent.ts';
+import { AttemptError, messageOf } from '../core/errors.ts';
+import { refuseUsageLimit } from '../models/api-errors.ts';
+import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
+import { readText } from '../system/files/read.ts';
+import { describeExit, outputLimit, runProcess } from '../system/process.ts';
+import { temporaryFolder } from '../system/reaper/reaper.ts';
+import type { AgentDefinition } from './agent-types.ts';
 import { reportedTranscript } from './reported-transcript.ts';
+import { promptWithInstructions } from './structured-output.ts';
 
 /** The transcript that the command wrote, if it wrote one. Its stdout is the answer unless the transcript has one. */
 async function readResult(file: string, answer: string): Promise<unknown> {

@@ -1,9 +1,9 @@
-import type { AgentDefinition } from '../suite/schema/agents.ts';
-import type { Agent, AgentContext, AttemptRequest } from './agent.ts';
-import { openHost } from './host/host.ts';
-import { promptWithInstructions } from './judging.ts';
+import type { Agent, AgentContext, AttemptRequest } from '../core/agent.ts';
+import type { ModuleRequest } from '../core/user-code.ts';
+import { openHost } from '../system/host/host.ts';
+import type { AgentDefinition } from './agent-types.ts';
 import { reportedTranscript } from './reported-transcript.ts';
-import type { ModuleRequest } from './user-code.ts';
+import { promptWithInstructions } from './structured-output.ts';
 
 export function moduleAgent({ module: file }: AgentDefinition<'module'>, context: AgentContext): Agent {
   const host = openHost(context);

@@ -1,9 +1,9 @@
-import type { Price } from '../suite/suite.ts';
-import { AttemptError } from './agent.ts';
-import { costOf } from './prices.ts';
-import { schemaCheck } from './schema-check.ts';
-import type { Message, ToolCall, Transcript } from './transcript.ts';
-import type { ReportedTranscript } from './user-code.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Price } from '../core/suite.ts';
+import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
+import type { ReportedTranscript } from '../core/user-code.ts';
+import { costOf } from '../models/prices.ts';
+import { schemaCheck } from '../text/json-schema.ts';
 
 const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
 const amount = optional('number', { minimum: 0 });

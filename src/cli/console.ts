@@ -1,11 +1,32 @@
 import { resolve } from 'node:path';
-import { sessionAt } from '../flows/session.ts';
-import type { Verdict } from '../gate/decision.ts';
-import { withoutCommands } from '../report/plain-text.ts';
+import type { Command } from '@commander-js/extra-typings';
+import { messageOf } from '../core/errors.ts';
+import type { Verdict } from '../core/reason.ts';
+import type { Report } from '../core/report.ts';
+import { type Session, sessionAt } from '../core/session.ts';
+import { progressLog } from '../runner/progress-log.ts';
 import { redactor } from '../runner/redact.ts';
-import { messageOf } from '../suite/problems.ts';
-import type { Cli } from './context.ts';
-import { progressLog } from './progress.ts';
+import { withoutCommands } from '../text/plain-text.ts';
+
+/** What a command may do to the outside. */
+export interface Cli {
+  /** The session that the global flags describe. */
+  session(): Session;
+  /** Writes a result and a line end to stdout. Secrets are redacted, and runner commands made harmless. */
+  print(text: string): void;
+  /** The same, to stderr. */
+  warn(text: string): void;
+  /** How stdout can be drawn on. */
+  terminal: { color: boolean; width: number };
+  /** Writes a file, if one was asked for. A failure is reported and never changes the exit code. */
+  save(file: string | undefined, render: () => string | Promise<string>): Promise<void>;
+  /** Prints a report, writes the files asked for, and sets the exit code from its verdict. */
+  finish(report: Report, files: { out?: string; junit?: string }): Promise<void>;
+  exitWith(code: 0 | 1 | 2 | 3): void;
+}
+
+/** Adds a command to the program. It imports its flow when it runs, so that start-up stays quick. */
+export type AddCommand = (program: Command, cli: Cli) => void;
 
 export const exitCodes = { pass: 0, fail: 1, inconclusive: 3 } as const satisfies Record<Verdict, number>;
 
@@ -53,7 +74,7 @@ export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exi
     },
     async save(file, render) {
       if (file === undefined) return;
-      const { writeWhole } = await import('../suite/stored.ts');
+      const { writeWhole } = await import('../system/files/write.ts');
       try {
         await writeWhole(resolve(cli.session().root, file), await render());
       } catch (error) {
@@ -61,8 +82,8 @@ export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exi
       }
     },
     async finish(report, { out, junit }) {
-      const { formatReport } = await import('../runner/reports.ts');
-      const { renderTerminal } = await import('../report/terminal.ts');
+      const { formatReport } = await import('../store/report.ts');
+      const { renderTerminal } = await import('../report/terminal/terminal.ts');
       await cli.save(out, () => formatReport(report));
       await cli.save(junit, async () => (await import('../report/junit.ts')).renderJunit(report));
       cli.print(renderTerminal(report, cli.terminal));

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import { labelSample, type Reply } from '../flows/calibration/label.ts';
-import { labellingGuide } from '../grading/calibration/guide.ts';
-import { renderItem } from '../report/calibration.ts';
-import { typedLabel } from '../suite/verdict-table.ts';
-import type { Cli } from './context.ts';
+import { typedLabel } from '../flows/calibration/verdict-table.ts';
+import { labellingGuide } from '../grading/judge/prompt.ts';
+import { renderItem } from '../report/terminal/calibration.ts';
+import type { Cli } from './console.ts';
 
 const moves = ['skip', 'back', 'quit'] as const;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { keepHeapSmall } from './heap.ts';
+import { keepHeapSmall } from '../system/heap.ts';
 import { runCli } from './program.ts';
 
 keepHeapSmall();

@@ -1,6 +1,9 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
-import { parseShard } from '../flows/sharding.ts';
-import type { Filters } from '../report/report.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Filters } from '../core/report.ts';
+import type { Session } from '../core/session.ts';
+import { parseShard } from '../flows/run/shard-options.ts';
 
 export function positiveInteger(text: string): number {
   if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
@@ -34,3 +37,14 @@ export const filtersOf = ({ case: ids, category, tag, agent, smoke }: Filters): 
   agent,
   smoke,
 });
+
+export const keyFileOption = () =>
+  new Option('--key-file <file>', 'a file that holds the hold-out key (default: PASSBAR_HOLDOUT_KEY)');
+
+export async function withKeyFile(session: Session, file: string | undefined): Promise<Session> {
+  if (file === undefined) return session;
+  const { readText } = await import('../system/files/read.ts');
+  const key = await readText(resolve(session.root, file));
+  if (key !== undefined) return { ...session, env: { ...session.env, PASSBAR_HOLDOUT_KEY: key } };
+  throw new UsageError({ file, message: 'There is no such file.', fix: 'Name the file that holds the secret key.' });
+}

@@ -1,21 +1,15 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
-import { plainText } from '../report/plain-text.ts';
-import { messageOf, UsageError } from '../suite/problems.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
+import { plainText } from '../text/plain-text.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCase } from './commands/case.ts';
-import { addCheck } from './commands/check.ts';
-import { addCompare } from './commands/compare.ts';
-import { addDemo } from './commands/demo.ts';
 import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
-import { addInit } from './commands/init.ts';
-import { addMerge } from './commands/merge.ts';
-import { addRegrade } from './commands/regrade.ts';
-import { addRun } from './commands/run.ts';
-import { addValidate } from './commands/validate.ts';
-import { addView } from './commands/view.ts';
+import { addCheck, addMerge, addRun } from './commands/measure.ts';
+import { addCompare, addRegrade, addView } from './commands/reports.ts';
+import { addDemo, addInit, addValidate } from './commands/setup.ts';
 import { consoleOf } from './console.ts';
 
 const commands = [

@@ -1,11 +1,11 @@
 import Type from 'typebox';
+import { UsageError } from '../core/errors.ts';
+import { type Document, partOf, problemAt } from '../documents/document.ts';
+import { parseJson } from '../documents/json.ts';
+import { validated } from '../documents/schema/validate.ts';
 import { type Comparable, type Comparison, compareReports } from '../gate/compare.ts';
-import { readReportText } from '../runner/reports.ts';
-import { type Document, partOf, problemAt } from '../suite/document.ts';
-import { parseJson } from '../suite/formats/json.ts';
-import { UsageError } from '../suite/problems.ts';
-import { validated } from '../suite/schema/validate.ts';
-import { refuseNewerFormat } from '../suite/stored.ts';
+import { refuseNewerFormat } from '../store/format.ts';
+import { readReportText } from '../store/report.ts';
 
 const anyOfTypes = (...type: string[]) => Type.Unsafe<unknown>({ type });
 

@@ -1,13 +1,13 @@
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { temporaryFolder } from '../agents/reaper/reaper.ts';
-import { baseAt } from '../git/base.ts';
-import { git } from '../git/git.ts';
-import type { Edit, Scene } from '../report/demo.ts';
-import { readProjectFile } from '../suite/files.ts';
-import { check } from './check.ts';
-import { drift } from './drift.ts';
-import type { Session } from './session.ts';
+import type { Session } from '../core/session.ts';
+import type { Edit, Scene } from '../report/terminal/demo.ts';
+import { readProjectFile } from '../system/files/read.ts';
+import { baseAt } from '../system/git/base.ts';
+import { git } from '../system/git/git.ts';
+import { temporaryFolder } from '../system/reaper/reaper.ts';
+import { check } from './check/check.ts';
+import { drift } from './drift/drift.ts';
 
 const prompt = 'evals/harness/reviewer/system.md';
 

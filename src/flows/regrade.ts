@@ -1,19 +1,20 @@
 import { resolve } from 'node:path';
-import { amend } from '../gate/amend.ts';
-import type { Reason } from '../gate/decision.ts';
-import { passK } from '../gate/pass-k.ts';
+import type { Attempt } from '../core/attempt.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Report, Row } from '../core/report.ts';
+import type { Session } from '../core/session.ts';
+import type { Tally } from '../core/tally.ts';
+import { amend } from '../gate/decision.ts';
 import { plainDecision } from '../gate/plain.ts';
-import type { Tally } from '../gate/tally.ts';
-import { listed } from '../grading/text.ts';
 import { rowOf, versionsOf } from '../report/build.ts';
-import type { Attempt, Report, Row } from '../report/report.ts';
-import { Journal } from '../runner/journal.ts';
 import { type Matched, regradeRows } from '../runner/regrading.ts';
-import { latestReport, readReport, saveReport } from '../runner/reports.ts';
-import { newRunId } from '../runner/state.ts';
+import { passK } from '../stats/estimates.ts';
+import { Journal } from '../store/journal.ts';
+import { latestReport, readReport, saveReport } from '../store/report.ts';
+import { newRunId } from '../store/state.ts';
 import { loadSuite } from '../suite/load.ts';
-import { messageOf, UsageError } from '../suite/problems.ts';
-import type { Session } from './session.ts';
+import { listed } from '../text/wording.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
 function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {

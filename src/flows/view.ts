@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { History } from '../gate/drift/history.ts';
+import type { JournalEntry } from '../core/attempt.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
+import type { History } from '../core/history.ts';
+import type { Report } from '../core/report.ts';
+import type { Session } from '../core/session.ts';
 import { renderTrend } from '../report/drift/trend.ts';
-import { count } from '../report/figures.ts';
-import { renderPage } from '../report/html.ts';
-import { clip } from '../report/plain-text.ts';
-import type { JournalEntry, Report } from '../report/report.ts';
-import { someOfJournal } from '../runner/transcripts.ts';
-import { defaultHistoryPath, readHistory } from '../suite/history-file.ts';
-import { messageOf, UsageError } from '../suite/problems.ts';
-import { writeWhole } from '../suite/stored.ts';
-import type { Session } from './session.ts';
+import { renderPage } from '../report/page/html.ts';
+import { defaultHistoryPath, readHistory } from '../store/history.ts';
+import { someOfJournal } from '../store/journal.ts';
+import { writeWhole } from '../system/files/write.ts';
+import { count } from '../text/figures.ts';
+import { clip } from '../text/plain-text.ts';
 
 interface ViewOptions {
   report: Report;

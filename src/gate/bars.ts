@@ -1,10 +1,11 @@
-import type { Group, Ruling } from './decision.ts';
+import { barOf, type Rules } from '../core/policy.ts';
+import type { Group } from '../core/report.ts';
+import { isUnder } from '../core/tally.ts';
+import { groupSurprise, type Sample } from '../stats/p-values.ts';
+import type { Ruling } from './decision.ts';
 import { byCategory, describeGroup, ratesOf } from './groups.ts';
-import { barOf, type Rules } from './policy.ts';
 import { brokenBar, underBar } from './reasons.ts';
 import { canGoOn, isReproduced, nextRound, type Standing } from './standing.ts';
-import { groupSurprise, type Sample } from './surprise.ts';
-import { isUnder } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
 type GroupRuling = Ruling & { group: Group };

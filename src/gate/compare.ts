@@ -1,4 +1,4 @@
-import type { Reason, Verdict } from './decision.ts';
+import type { Reason, Verdict } from '../core/reason.ts';
 
 /** The least that a report needs for `compare`. */
 export interface Comparable {

@@ -1,11 +1,27 @@
-import { ruleOnAgentErrors } from './agent-errors.ts';
+import type { Rules } from '../core/policy.ts';
+import type { Reason } from '../core/reason.ts';
+import { isPassing, noAttempts } from '../core/tally.ts';
+import { groupSurprise } from '../stats/p-values.ts';
 import { ruleOnBars } from './bars.ts';
-import type { Decision, GateInput, Reason, Ruling } from './decision.ts';
+import type { Decision, GateInput, Ruling } from './decision.ts';
 import { describeGroups } from './groups.ts';
-import type { Rules } from './policy.ts';
-import { caseError, drift, flip, notRun, oneOffMiss, reproducedMiss, unresolved } from './reasons.ts';
-import { flipFinder, isReproduced, type Standing, standingOf } from './standing.ts';
-import { isPassing, noAttempts } from './tally.ts';
+import { agentErrors, caseError, drift, flip, notRun, oneOffMiss, reproducedMiss, unresolved } from './reasons.ts';
+import { flipFinder, isReproduced, nextRound, type Standing, standingOf } from './standing.ts';
+import { thresholds } from './thresholds.ts';
+
+/** Errored attempts are replaced, so an agent that now crashes where it used to answer would otherwise look well. */
+function ruleOnAgentErrors(cases: Standing[], rules: Rules): Ruling {
+  const erring = cases.filter(({ baseline, tally }) => baseline && tally.agentErrors > 0);
+  if (erring.length === 0) return {};
+
+  const graded = (runs: number, errors: number) => ({ passes: runs, runs: runs + errors });
+  const samples = cases.flatMap(({ baseline, tally }) =>
+    baseline ? { before: graded(baseline.runs, baseline.errors), now: graded(tally.runs, tally.agentErrors) } : [],
+  );
+  const surprise = groupSurprise(samples);
+  if (surprise <= thresholds.agentErrors.convict) return { failure: agentErrors(erring, samples) };
+  return surprise <= thresholds.agentErrors.suspect ? { more: nextRound(erring, rules).more } : {};
+}
 
 /** The gate: either the attempts to run next, by case id, or the verdict. docs/gate.md explains the rule. */
 export function decide(input: GateInput): { more: Map<string, number> } | { decision: Decision } {

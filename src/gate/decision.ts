@@ -1,19 +1,8 @@
-import type { BaselineCounts } from './baseline.ts';
-import type { Rules } from './policy.ts';
-import type { Counts, Tally } from './tally.ts';
-
-export type Verdict = 'pass' | 'fail' | 'inconclusive';
-
-/** Why a run failed or was inconclusive, or what a warning is about. */
-export interface Reason {
-  code: string;
-  /** The case id, category, `overall`, agent or file that it concerns. */
-  subject: string;
-  /** Plain text that stands alone: what happened, the numbers, and what to do. */
-  message: string;
-  /** The end of the message, when it says what to do and other reasons may say the same. */
-  fix?: string;
-}
+import type { BaselineCounts } from '../core/baseline.ts';
+import type { Rules } from '../core/policy.ts';
+import type { Reason, Verdict } from '../core/reason.ts';
+import type { Attribution, Group } from '../core/report.ts';
+import type { Tally } from '../core/tally.ts';
 
 export interface GateCase {
   id: string;
@@ -42,31 +31,6 @@ export interface Ruling {
   more?: [id: string, count: number][];
 }
 
-/** Whose doing a flip is. */
-export interface Attribution {
-  cause: 'pr' | 'drift' | 'unknown';
-  /** The case's attempts on the base commit's harness. */
-  base?: Counts;
-  /** The one changed file without which the case passes, and its attempts with that file reverted. */
-  file?: { path: string; reverted: Counts };
-  /** Why no file is named, or why the cause is unknown. */
-  note?: string;
-}
-
-/** A category, or the whole run. */
-export interface Group {
-  name: string;
-  cases: number;
-  bar: number | null;
-  /** The baseline's rate over the same cases. */
-  baseline: number | null;
-  rate: number | null;
-  /** A 95% interval for `rate`. */
-  interval: [number, number] | null;
-  /** `warn` is under the bar but within noise. */
-  result: 'pass' | 'warn' | 'fail' | 'not_measured';
-}
-
 export interface Decision {
   verdict: Verdict;
   /** Failures first. Empty for a pass. */
@@ -77,4 +41,23 @@ export interface Decision {
   attributions: Map<string, Attribution>;
   categories: Group[];
   overall: Group;
+}
+
+interface Findings {
+  failures?: Reason[];
+  /** Why something was not measured. */
+  gaps?: Reason[];
+  warnings?: Reason[];
+}
+
+/** Adds what was found outside the attempts. It can only make a verdict worse. */
+export function amend(decision: Decision, { failures = [], gaps = [], warnings = [] }: Findings): Decision {
+  const failed = decision.verdict === 'fail';
+  const measured = decision.verdict === 'pass' && gaps.length === 0;
+  return {
+    ...decision,
+    verdict: failed || failures.length > 0 ? 'fail' : measured ? 'pass' : 'inconclusive',
+    reasons: failed ? [...decision.reasons, ...failures, ...gaps] : [...failures, ...gaps, ...decision.reasons],
+    warnings: [...decision.warnings, ...warnings],
+  };
 }

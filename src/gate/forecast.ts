@@ -1,12 +1,12 @@
+import { barOf, type Rules } from '../core/policy.ts';
+import { type Counts, isPassing, meanRate, noAttempts } from '../core/tally.ts';
+import { sum } from '../stats/distribution.ts';
+import { interval } from '../stats/estimates.ts';
+import { fitRates } from '../stats/fit.ts';
+import { type Beta, missChances, missesOf, missTail, updated } from '../stats/p-values.ts';
 import type { GateCase } from './decision.ts';
-import { fitRates } from './fit.ts';
 import { byCategory } from './groups.ts';
-import { interval } from './interval.ts';
-import { barOf, type Rules } from './policy.ts';
-import { sum } from './spread.ts';
 import { flipFinder, isReproduced, type Standing, standingOf } from './standing.ts';
-import { type Beta, missChances, missesOf, missTail, updated } from './surprise.ts';
-import { type Counts, isPassing, meanRate, noAttempts } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
 export interface Forecast {

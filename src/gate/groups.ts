@@ -1,8 +1,9 @@
-import type { Decision, GateCase, GateInput, Group } from './decision.ts';
-import { interval } from './interval.ts';
-import { barOf } from './policy.ts';
-import { sum } from './spread.ts';
-import { isUnder, meanRate, noAttempts, type Tally } from './tally.ts';
+import { barOf } from '../core/policy.ts';
+import type { Group } from '../core/report.ts';
+import { isUnder, meanRate, noAttempts, type Tally } from '../core/tally.ts';
+import { sum } from '../stats/distribution.ts';
+import { interval } from '../stats/estimates.ts';
+import type { Decision, GateCase, GateInput } from './decision.ts';
 
 type Member = GateCase & { tally: Tally };
 

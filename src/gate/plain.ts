@@ -1,7 +1,8 @@
-import type { Decision, GateInput, Reason } from './decision.ts';
+import type { Reason } from '../core/reason.ts';
+import { noAttempts, type Status, statusOf, type Tally } from '../core/tally.ts';
+import type { Decision, GateInput } from './decision.ts';
 import { describeGroups } from './groups.ts';
 import { notRun } from './reasons.ts';
-import { noAttempts, type Status, statusOf, type Tally } from './tally.ts';
 
 const findings: Partial<Record<Status, (id: string, tally: Tally) => Omit<Reason, 'subject'>>> = {
   fail: (id, { passes, runs }) => ({ code: 'case_failed', message: `${id} failed: it passed ${passes} of ${runs}.` }),

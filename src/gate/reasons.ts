@@ -1,8 +1,9 @@
-import type { Group, Reason } from './decision.ts';
-import { sum } from './spread.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Group } from '../core/report.ts';
+import type { Counts } from '../core/tally.ts';
+import { sum } from '../stats/distribution.ts';
+import { missesOf, type Sample } from '../stats/p-values.ts';
 import type { Standing } from './standing.ts';
-import { missesOf, type Sample } from './surprise.ts';
-import type { Counts } from './tally.ts';
 
 const kOfN = ({ passes, runs }: Counts): string => `${passes} of ${runs}`;
 

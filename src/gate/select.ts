@@ -1,6 +1,6 @@
-import type { BaselineCase } from './baseline.ts';
-import { matcher } from './globs.ts';
-import type { Rules } from './policy.ts';
+import type { BaselineCase } from '../core/baseline.ts';
+import type { Rules } from '../core/policy.ts';
+import { matcher } from '../text/globs.ts';
 
 export interface SelectableCase {
   id: string;

@@ -1,8 +1,8 @@
+import { barOf, type Rules } from '../core/policy.ts';
+import { type Counts, isPassing, type Tally } from '../core/tally.ts';
+import { sum } from '../stats/distribution.ts';
+import { caseSurprise, expectedRate, missesOf, type Sample } from '../stats/p-values.ts';
 import type { GateCase } from './decision.ts';
-import { barOf, type Rules } from './policy.ts';
-import { sum } from './spread.ts';
-import { caseSurprise, expectedRate, missesOf, type Sample } from './surprise.ts';
-import { type Counts, isPassing, type Tally } from './tally.ts';
 import { thresholds } from './thresholds.ts';
 
 /** What a case's own attempts show. */

@@ -2,7 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { getOctokit } from '@actions/github';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import { messageOf } from '../suite/problems.ts';
+import { messageOf } from '../core/errors.ts';
+
+/** GraphQL refuses with a 200 that lists errors. */
+const isRefusal = (error: unknown) =>
+  isDenied(error) || statusOfError(error) === 404 || (error as Error).name === 'GraphqlResponseError';
+
+/** The account that the token posts as. A marker proves nothing by itself, since anyone can write one. */
+export async function ownLogin({ api }: GitHub): Promise<string> {
+  try {
+    return (await api.rest.users.getAuthenticated()).data.login;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+  }
+  // The workflow's token and an App's are refused there, and only GraphQL names their bot.
+  try {
+    const { viewer } = await api.graphql<{ viewer: { login: string } }>('{ viewer { login } }');
+    return viewer.login.replace(/(\[bot\])?$/, '[bot]');
+  } catch (error) {
+    if (isRefusal(error)) return 'github-actions[bot]';
+    throw error;
+  }
+}
 
 export interface GitHub {
   api: ReturnType<typeof getOctokit>;
@@ -69,8 +90,7 @@ export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> 
 }
 
 /** Rate limits come as 403 too, in other words. */
-export const isDenied = (error: unknown): boolean =>
-  statusOfError(error) === 403 && !/rate limit/i.test(messageOf(error));
+const isDenied = (error: unknown): boolean => statusOfError(error) === 403 && !/rate limit/i.test(messageOf(error));
 
 /** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */
 export async function needing<T>(permission: string, requests: () => Promise<T>): Promise<T> {

@@ -1,5 +1,4 @@
-import { createOnce, type GitHub, needing, orMissing } from './client.ts';
-import { ownLogin } from './identity.ts';
+import { createOnce, type GitHub, needing, orMissing, ownLogin } from './client.ts';
 
 export interface Comment {
   pull: number;

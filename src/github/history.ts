@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type History, noHistory } from '../gate/drift/history.ts';
-import { renderBadge } from '../report/drift/badge.ts';
+import { type History, noHistory } from '../core/history.ts';
+import { renderBadge } from '../report/drift/svg.ts';
 import { renderTrend } from '../report/drift/trend.ts';
-import { formatHistory, parseHistory } from '../suite/history-file.ts';
+import { formatHistory, parseHistory } from '../store/history.ts';
 import type { GitHub } from './client.ts';
 import { BranchMoved, branchHead, commitFiles, readFileAt } from './commit-files.ts';
 

@@ -1,6 +1,6 @@
-import { keyOf } from '../gate/drift/finding.ts';
-import type { Incident } from '../gate/drift/incident.ts';
-import { digest } from '../suite/fingerprint.ts';
+import type { Incident } from '../core/history.ts';
+import { keyOf } from '../gate/drift/findings.ts';
+import { digest } from '../system/files/digest.ts';
 
 /** What an issue remembers, hidden in its body, so that an alert needs no history. */
 export interface Note {

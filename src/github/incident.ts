@@ -1,10 +1,8 @@
-import { dateOf } from '../report/drift/calendar.ts';
 import { gistOf, renderNews } from '../report/drift/issue.ts';
-import type { RecordedNight } from '../report/drift/night.ts';
-import { clip } from '../report/plain-text.ts';
-import { digest } from '../suite/fingerprint.ts';
-import { createOnce, type GitHub, needing, statusOfError } from './client.ts';
-import { ownLogin } from './identity.ts';
+import { dateOf, type RecordedNight } from '../report/drift/night.ts';
+import { digest } from '../system/files/digest.ts';
+import { clip } from '../text/plain-text.ts';
+import { createOnce, type GitHub, needing, ownLogin, statusOfError } from './client.ts';
 import { type Note, readNote, stateOf, writeNote } from './incident-note.ts';
 
 export interface Tracker {

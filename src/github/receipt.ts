@@ -1,6 +1,6 @@
 // A run's address proves nothing, since anyone can copy one into a baseline or a status. So a run also leaves a digest
 // of what it did as an annotation on its own job, and a later run believes a claim only if it finds that receipt.
-import { digest } from '../suite/fingerprint.ts';
+import { digest } from '../system/files/digest.ts';
 import { type GitHub, needing, orMissing } from './client.ts';
 
 export const receiptTitle = 'passbar receipt';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { type Base, baseAt } from '../git/base.ts';
-import { gitPaths, projectPrefix } from '../git/git.ts';
+import { type Base, baseAt } from '../system/git/base.ts';
+import { gitPaths, projectPrefix } from '../system/git/git.ts';
 import { type GitHub, needing } from './client.ts';
 import { readBlob } from './commit-files.ts';
 

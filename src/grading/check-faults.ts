@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { isMapping } from '../suite/document.ts';
-import { messageOf, type Problem } from '../suite/problems.ts';
-import type { Check } from '../suite/schema/checks.ts';
-import { compileSchema } from './checks/json-schema.ts';
+import { messageOf, type Problem } from '../core/errors.ts';
+import { compileSchema } from '../text/json-schema.ts';
+import { compilePattern } from '../text/pattern.ts';
+import { isMapping } from '../text/values.ts';
+import { fold, shown } from '../text/wording.ts';
+import type { Check } from './checks/schema.ts';
 import { FOLDING } from './code-checks.ts';
-import { compilePattern } from './pattern.ts';
-import { fold, shown } from './text.ts';
 
 type Fault = Pick<Problem, 'message' | 'fix'>;
 

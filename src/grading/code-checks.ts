@@ -1,5 +1,5 @@
-import type { Check } from '../suite/schema/checks.ts';
-import type { Case } from '../suite/suite.ts';
+import type { CheckResult } from '../core/attempt.ts';
+import type { Case } from '../core/case.ts';
 import type { Checker, CheckName, EndState, Evidence, Miss, Wanted } from './checks/check.ts';
 import { contains, notContains } from './checks/contains.ts';
 import { tokens, toolCalls, toolErrors } from './checks/counts.ts';
@@ -11,10 +11,10 @@ import { jsonSchema } from './checks/json-schema.ts';
 import { number } from './checks/number.ts';
 import { regex } from './checks/regex.ts';
 import { run } from './checks/run.ts';
+import type { Check } from './checks/schema.ts';
 import { set } from './checks/set.ts';
 import { toolCalled, toolNotCalled } from './checks/tool-called.ts';
 import { toolOrder } from './checks/tool-order.ts';
-import type { CheckResult } from './grade-result.ts';
 
 /** The least of a transcript that a check needs. A report keeps the answer and the counts. */
 type Reads = 'answer' | 'counts' | 'calls' | 'diff';

@@ -1,12 +1,11 @@
-import { AttemptError } from '../agents/agent.ts';
-import type { Transcript } from '../agents/transcript.ts';
-import type { Attempt } from '../report/report.ts';
+import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { NO_TYPED_OUTPUT } from './checks/structured-output.ts';
 import { resultOf } from './code-checks.ts';
-import type { CheckResult, Grade } from './grade-result.ts';
+import { FINISHES, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
-import { FINISHES, gradeInLayers } from './layers.ts';
 import { answerOnly } from './samples.ts';
-import { NO_TYPED_OUTPUT } from './typed-output.ts';
 import { type VerifyRequest, verify, verifyCriterion } from './verify.ts';
 
 /** What is left of an attempt. */

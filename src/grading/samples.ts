@@ -1,11 +1,9 @@
-import { AttemptError } from '../agents/agent.ts';
-import type { Transcript } from '../agents/transcript.ts';
-import type { Problem } from '../suite/problems.ts';
-import type { Case } from '../suite/suite.ts';
+import { type Case, needsJudge } from '../core/case.ts';
+import { AttemptError, type Problem } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { shown } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
 import { type CodeCheck, codeChecks } from './code-checks.ts';
-import { needsJudge } from './needs.ts';
-import { shown } from './text.ts';
 
 /** The transcript of an agent that gave this answer and did nothing else. */
 export const answerOnly = (answer: string): Transcript => ({

@@ -1,10 +1,9 @@
-import { AttemptError, AttemptLost } from '../agents/agent.ts';
-import type { VerifierInput, VerifierResult } from '../agents/user-code.ts';
-import { isMapping } from '../suite/document.ts';
-import { messageOf } from '../suite/problems.ts';
+import type { CheckResult } from '../core/attempt.ts';
+import { AttemptError, AttemptLost, messageOf } from '../core/errors.ts';
+import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
+import { isMapping } from '../text/values.ts';
+import { brief, shown } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
-import type { CheckResult } from './grade-result.ts';
-import { brief, shown } from './text.ts';
 
 export interface VerifyRequest extends Evidence {
   attempt: number;

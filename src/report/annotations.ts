@@ -1,8 +1,8 @@
-import type { Reason } from '../gate/decision.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Report } from '../core/report.ts';
+import { clip, oneLine, plainText } from '../text/plain-text.ts';
 import { causeOf, evidenceOf, type Finding, findingsOf } from './evidence.ts';
 import { named } from './headline.ts';
-import { clip, oneLine, plainText } from './plain-text.ts';
-import type { Report } from './report.ts';
 
 export interface Annotation {
   level: 'error' | 'warning';

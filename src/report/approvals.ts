@@ -1,7 +1,7 @@
-import type { Weakening, WeakeningKind } from '../gate/baseline.ts';
-import { none } from './figures.ts';
-import { clip } from './plain-text.ts';
-import type { Report } from './report.ts';
+import type { Weakening, WeakeningKind } from '../core/baseline.ts';
+import type { Report } from '../core/report.ts';
+import { none } from '../text/figures.ts';
+import { clip } from '../text/plain-text.ts';
 
 const kinds: Partial<Record<WeakeningKind, string>> = {
   more_errors: 'more agent errors',

@@ -1,12 +1,12 @@
-import type { Baseline, BaselineCase, Weakening } from '../gate/baseline.ts';
-import { barOf } from '../gate/policy.ts';
-import { type Counts, meanRate } from '../gate/tally.ts';
+import type { Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
+import { barOf } from '../core/policy.ts';
+import { type Counts, meanRate } from '../core/tally.ts';
+import { count, none, outOf, percent, points } from '../text/figures.ts';
+import { clip } from '../text/plain-text.ts';
 import { weakeningColumns, weakeningRow } from './approvals.ts';
-import { count, none, outOf, percent, points } from './figures.ts';
 import { scriptedNotice } from './headline.ts';
-import * as md from './markdown.ts';
-import { clip } from './plain-text.ts';
-import { renderTable } from './table.ts';
+import * as md from './markdown/markdown.ts';
+import { renderTable } from './terminal/table.ts';
 
 interface BaselineChange {
   /** Undefined for a first baseline. */

@@ -1,9 +1,9 @@
-import type { BaselineCounts, Versions } from '../gate/baseline.ts';
+import type { Attempt } from '../core/attempt.ts';
+import type { BaselineCounts, Versions } from '../core/baseline.ts';
+import { type Case, expectsToolErrors, graderName } from '../core/case.ts';
+import type { Report, Row } from '../core/report.ts';
+import { isPassing, meanRate, noAttempts, statusOf, type Tally } from '../core/tally.ts';
 import type { Decision, GateCase } from '../gate/decision.ts';
-import { isPassing, meanRate, noAttempts, statusOf, type Tally } from '../gate/tally.ts';
-import { expectsToolErrors, graderName } from '../grading/needs.ts';
-import type { Case } from '../suite/suite.ts';
-import type { Attempt, Report, Row } from './report.ts';
 
 /** A case with all that a run learnt of it. */
 export interface Measured {

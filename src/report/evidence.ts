@@ -1,7 +1,8 @@
-import type { Reason } from '../gate/decision.ts';
-import { count, outOf } from './figures.ts';
+import type { Attempt } from '../core/attempt.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Report, Row } from '../core/report.ts';
+import { count, outOf } from '../text/figures.ts';
 import { named } from './headline.ts';
-import type { Attempt, Report, Row } from './report.ts';
 
 /** A case that missed, with what a reader needs to judge it. */
 export interface Finding {

@@ -1,7 +1,7 @@
-import type { Reason } from '../gate/decision.ts';
-import { count, whole } from './figures.ts';
-import { clip } from './plain-text.ts';
-import type { Report } from './report.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Report } from '../core/report.ts';
+import { count, whole } from '../text/figures.ts';
+import { clip } from '../text/plain-text.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 

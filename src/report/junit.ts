@@ -1,8 +1,8 @@
 import XmlBuilder from 'fast-xml-builder';
-import type { Reason } from '../gate/decision.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Report, Row } from '../core/report.ts';
+import { plainText } from '../text/plain-text.ts';
 import { countsOf, evidenceOf, findingsOf, typicalMiss } from './evidence.ts';
-import { plainText } from './plain-text.ts';
-import type { Report, Row } from './report.ts';
 import { errorsOf } from './run-facts.ts';
 
 type Result = Partial<Record<'failure' | 'error' | 'skipped', { '@message': string; '#text'?: string }>>;

@@ -1,6 +1,5 @@
-import type { Group } from '../gate/decision.ts';
-import { count } from './figures.ts';
-import type { Report, Row } from './report.ts';
+import type { Group, Report, Row } from '../core/report.ts';
+import { count } from '../text/figures.ts';
 
 /** How a result should strike the reader. Each medium has its own colours for these. */
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';

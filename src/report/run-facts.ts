@@ -1,5 +1,6 @@
-import { count, dollars, duration, percent, whole } from './figures.ts';
-import type { Report, Row, Spend } from './report.ts';
+import type { Spend } from '../core/attempt.ts';
+import type { Report, Row } from '../core/report.ts';
+import { count, dollars, duration, percent, whole } from '../text/figures.ts';
 
 const spend = ({ usd, tokens }: Spend) => `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
 

@@ -1,6 +1,7 @@
-import { duration, whole } from './figures.ts';
+import type { ToolUse } from '../core/attempt.ts';
+import type { Row } from '../core/report.ts';
+import { duration, whole } from '../text/figures.ts';
 import { named } from './headline.ts';
-import type { Row, ToolUse } from './report.ts';
 
 /** From this many calls to one tool in an attempt, the agent is probably piecing an answer together. */
 const manyCalls = 4;

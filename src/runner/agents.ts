@@ -1,12 +1,10 @@
 import pLimit from 'p-limit';
-import type { Agent } from '../agents/agent.ts';
-import { defaultConcurrency } from '../agents/concurrency.ts';
-import { createAgent } from '../agents/create.ts';
-import type { Session } from '../flows/session.ts';
-import { configPath } from '../suite/config.ts';
-import { UsageError } from '../suite/problems.ts';
-import type { AgentDefinition } from '../suite/schema/agents.ts';
-import type { Suite } from '../suite/suite.ts';
+import { type AgentDefinition, createAgent, defaultConcurrency } from '../agents/agent-types.ts';
+import type { Agent } from '../core/agent.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Session } from '../core/session.ts';
+import type { Suite } from '../core/suite.ts';
+import { configPath } from '../suite/config/config.ts';
 import { redactor } from './redact.ts';
 
 export interface AgentPlace {
@@ -58,7 +56,7 @@ export async function openAgent(session: Session, suite: Suite, place: AgentPlac
   }
   if (!session.scripted || !definition.script) return createAgent(definition, context);
 
-  const { startScriptedModel } = await import('../agents/scripted/model.ts');
+  const { startScriptedModel } = await import('../models/scripted/model.ts');
   const model = await startScriptedModel(root, definition.script);
   try {
     const agent = await createAgent(definition, { ...context, scripted: (request) => model.endpoint(request) });

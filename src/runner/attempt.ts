@@ -1,15 +1,16 @@
-import { AttemptError, type Environment } from '../agents/agent.ts';
-import type { Transcript } from '../agents/transcript.ts';
-import { openWorkspace } from '../agents/workspace.ts';
+import type { JournalEntry } from '../core/attempt.ts';
+import { type Case, needsDiff, needsJudge } from '../core/case.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Environment } from '../core/session.ts';
+import type { Suite } from '../core/suite.ts';
+import type { Transcript } from '../core/transcript.ts';
 import { grade } from '../grading/grade.ts';
-import { needsDiff, needsJudge } from '../grading/needs.ts';
-import type { JournalEntry } from '../report/report.ts';
-import { type Ending, summarize } from '../report/summarize.ts';
-import { promptFor } from '../suite/prompt.ts';
-import type { Case, Suite } from '../suite/suite.ts';
+import { promptFor } from '../suite/cases/prompt.ts';
+import { openWorkspace } from '../system/workspace/workspace.ts';
 import type { Graders } from './graders.ts';
 import type { Stop } from './stop.ts';
 import type { Subject } from './subject.ts';
+import { type Ending, summarize } from './summarize.ts';
 
 interface Shared {
   suite: Suite;

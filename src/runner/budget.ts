@@ -1,12 +1,7 @@
-import { dollars } from '../report/figures.ts';
-import type { Attempt, Spend } from '../report/report.ts';
-import type { Budget } from '../suite/suite.ts';
+import { type Attempt, addSpend, type Spend } from '../core/attempt.ts';
+import type { Budget } from '../core/suite.ts';
+import { dollars } from '../text/figures.ts';
 import { type Stop, timerDelay } from './stop.ts';
-
-export const addSpend = (a: Spend, b: Spend): Spend => ({
-  tokens: a.tokens + b.tokens,
-  usd: a.usd === null || b.usd === null ? null : a.usd + b.usd,
-});
 
 /** Counts what a run spends, and stops it at its budget. */
 export class Meter {

@@ -1,7 +1,7 @@
-import type { Agent } from '../agents/agent.ts';
-import { openHost } from '../agents/host/host.ts';
-import type { Session } from '../flows/session.ts';
-import type { Suite } from '../suite/suite.ts';
+import type { Agent } from '../core/agent.ts';
+import type { Session } from '../core/session.ts';
+import type { Suite } from '../core/suite.ts';
+import { openHost } from '../system/host/host.ts';
 import { closeAgent, limitOf, openAgent, printer } from './agents.ts';
 
 /** The judge and the home of verifiers. Each starts when first asked for. */

@@ -1,5 +1,5 @@
-import type { Environment } from '../agents/agent.ts';
-import type { Config } from '../suite/suite.ts';
+import type { Environment } from '../core/session.ts';
+import type { Config } from '../core/suite.ts';
 
 const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
 

@@ -1,13 +1,15 @@
-import { AttemptError } from '../agents/agent.ts';
-import type { Session } from '../flows/session.ts';
+import type { Attempt, JournalEntry } from '../core/attempt.ts';
+import type { Case } from '../core/case.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Report, Row } from '../core/report.ts';
+import type { Session } from '../core/session.ts';
+import type { Suite } from '../core/suite.ts';
 import { fromJournal, fromReport, isRegradable, regradeAttempt } from '../grading/regrade.ts';
-import type { Attempt, JournalEntry, Report, Row } from '../report/report.ts';
-import { longestAnswer, summarize } from '../report/summarize.ts';
-import { promptFor } from '../suite/prompt.ts';
-import type { Case, Suite } from '../suite/suite.ts';
-import { type Journal, readJournal } from './journal.ts';
+import { type Journal, readJournal } from '../store/journal.ts';
+import { promptFor } from '../suite/cases/prompt.ts';
 import { redactor } from './redact.ts';
 import { type Grading, gradeStored } from './stored-grading.ts';
+import { longestAnswer, summarize } from './summarize.ts';
 
 /** A stored row, and today's case of the same id. */
 export interface Matched {

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JournalEntry } from '../report/report.ts';
-import { digest } from '../suite/fingerprint.ts';
-import { namedFiles } from '../suite/harness.ts';
-import { filesDigest } from '../suite/policy.ts';
-import { harnessContents } from '../suite/reach.ts';
-import type { AgentDefinition } from '../suite/schema/agents.ts';
-import type { Case, Suite } from '../suite/suite.ts';
-import { listJournals, readJournal } from './journal.ts';
+import type { AgentDefinition } from '../agents/agent-types.ts';
+import type { JournalEntry } from '../core/attempt.ts';
+import type { Case } from '../core/case.ts';
+import type { Suite } from '../core/suite.ts';
+import { listJournals, readJournal } from '../store/journal.ts';
+import { namedFiles } from '../suite/harness/globs.ts';
+import { harnessContents } from '../suite/harness/harness.ts';
+import { digest, filesDigest } from '../system/files/digest.ts';
 
 /** Models change under their names, so older attempts say too little about today. */
 const recentMs = 24 * 60 * 60 * 1000;

@@ -1,25 +1,22 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { AttemptLost, RunStopped } from '../agents/agent.ts';
-import type { Session } from '../flows/session.ts';
-import type { Reason } from '../gate/decision.ts';
-import { barOf } from '../gate/policy.ts';
-import { needsJudge } from '../grading/needs.ts';
-import type { Attempt, JournalEntry } from '../report/report.ts';
-import { countsOnly } from '../report/summarize.ts';
-import { messageOf, UsageError } from '../suite/problems.ts';
-import type { Budget, Case, Suite } from '../suite/suite.ts';
+import type { Attempt, JournalEntry } from '../core/attempt.ts';
+import { type Case, needsJudge } from '../core/case.ts';
+import { AttemptLost, messageOf, RunStopped, UsageError } from '../core/errors.ts';
+import { barOf } from '../core/policy.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Progress, Session } from '../core/session.ts';
+import type { Budget, Suite } from '../core/suite.ts';
+import { Journal } from '../store/journal.ts';
+import { newRunId } from '../store/state.ts';
 import { makeAttempt, type Result } from './attempt.ts';
 import { Meter } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
-import { Journal } from './journal.ts';
-import type { Harness, Measurement, Runner } from './measurement.ts';
-import type { Progress } from './progress.ts';
 import { redactor } from './redact.ts';
 import { attemptKey, type Recall } from './reuse.ts';
-import { Rounds } from './rounds.ts';
-import { newRunId } from './state.ts';
+import { type Harness, type Measurement, Rounds, type Runner } from './rounds.ts';
 import { Aborted, Stop } from './stop.ts';
 import { type Subject, subjectAt } from './subject.ts';
+import { countsOnly } from './summarize.ts';
 
 export interface RunPlan {
   cases: Case[];

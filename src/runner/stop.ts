@@ -1,6 +1,6 @@
-import { AttemptError, AttemptLost } from '../agents/agent.ts';
-import type { Reason } from '../gate/decision.ts';
-import type { ErrorSource } from '../gate/tally.ts';
+import { AttemptError, AttemptLost } from '../core/errors.ts';
+import type { Reason } from '../core/reason.ts';
+import type { ErrorSource } from '../core/tally.ts';
 
 /** Ends a run early, and ends work that outlasts its time. */
 export class Stop {

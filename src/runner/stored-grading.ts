@@ -1,16 +1,15 @@
 import pLimit from 'p-limit';
-import { AttemptError, AttemptLost, RunStopped } from '../agents/agent.ts';
-import { defaultConcurrency } from '../agents/concurrency.ts';
-import type { Session } from '../flows/session.ts';
-import type { Reason } from '../gate/decision.ts';
-import type { Grade } from '../grading/grade-result.ts';
-import type { Spend } from '../report/report.ts';
-import { type Ending, summarize } from '../report/summarize.ts';
-import type { Budget, Suite } from '../suite/suite.ts';
+import { defaultConcurrency } from '../agents/agent-types.ts';
+import type { Grade, Spend } from '../core/attempt.ts';
+import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Session } from '../core/session.ts';
+import type { Budget, Suite } from '../core/suite.ts';
 import { Meter } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
 import { redactor } from './redact.ts';
 import { Aborted, Stop } from './stop.ts';
+import { type Ending, summarize } from './summarize.ts';
 
 /** Grades one stored item. */
 export type Grading = (graders: Graders, signal: AbortSignal) => Promise<Grade>;

@@ -1,10 +1,10 @@
-import type { Agent } from '../agents/agent.ts';
-import type { TemporaryFolder } from '../agents/reaper/reaper.ts';
-import { workspaceHarness } from '../agents/workspace/harness.ts';
-import { makeTemplate } from '../agents/workspace/template.ts';
-import type { Session } from '../flows/session.ts';
-import type { AgentDefinition } from '../suite/schema/agents.ts';
-import type { Suite } from '../suite/suite.ts';
+import type { AgentDefinition } from '../agents/agent-types.ts';
+import type { Agent } from '../core/agent.ts';
+import type { Session } from '../core/session.ts';
+import type { Suite } from '../core/suite.ts';
+import { workspaceHarness } from '../suite/harness/workspace.ts';
+import type { TemporaryFolder } from '../system/reaper/reaper.ts';
+import { makeTemplate } from '../system/workspace/workspace.ts';
 import { type AgentPlace, closeAgent, contextOf, limitOf, openAgent } from './agents.ts';
 import { harnessKey } from './reuse.ts';
 

@@ -1,9 +1,13 @@
 // Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
 // Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
 
-import { digest } from './fingerprint.ts';
-import type { AgentDefinition } from './schema/agents.ts';
-import type { Case, Rubric } from './suite.ts';
+import type { AgentDefinition } from '../agents/agent-types.ts';
+import type { Case, Rubric } from '../core/case.ts';
+import type { Policy } from '../core/policy.ts';
+import type { Suite } from '../core/suite.ts';
+import type { CaseFacts } from '../gate/baseline/stale.ts';
+import { digest, filesDigest } from '../system/files/digest.ts';
+import { harnessGlobs } from './harness/globs.ts';
 
 /** Digests of the files that a case names. Their contents count, and their paths do not. */
 interface CaseContents {
@@ -40,7 +44,30 @@ export function fingerprintRubric(rubric: Omit<Rubric, 'fingerprint'>): string {
  * Covers the judge's keys as the user wrote them, with no defaults filled in, and its files. The script grows with
  * every new case, and the two limits change no verdict, so they are left out.
  */
-export function fingerprintGrader(definition: AgentDefinition, filesDigest: string): string {
+function fingerprintGrader(definition: AgentDefinition, filesDigest: string): string {
   const { script: _script, timeout: _timeout, concurrency: _concurrency, ...written } = definition;
   return digest([written, filesDigest]);
 }
+
+function judgeOf(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
+  const name = 'model' in judge && judge.model ? `${judge.type} ${judge.model}` : judge.type;
+  return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
+}
+
+export function policyOf({ root, config, judgeFiles }: Suite): Policy {
+  const agents = Object.entries(config.agents).map(
+    ([name, agent]) => [name, { type: agent.type, harness: harnessGlobs(agent) }] as const,
+  );
+  return {
+    ...config.rules,
+    agents: Object.fromEntries(agents),
+    judge: config.judge ? judgeOf(root, config.judge, judgeFiles) : null,
+  };
+}
+
+export const factsOf = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({
+  category,
+  fingerprint,
+  ...(smoke && { smoke }),
+  ...(covers.length > 0 && { covers }),
+});

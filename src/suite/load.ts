@@ -1,13 +1,15 @@
-import { posix } from 'node:path';
-import { readCaseFolder } from './case-files.ts';
-import { readCases } from './cases.ts';
-import { readConfig, requireConfig } from './config.ts';
-import { noting } from './document.ts';
-import { looseEnds } from './loose-ends.ts';
-import { tidyPath } from './paths.ts';
-import { describeProblem, type Problem, UsageError } from './problems.ts';
-import { judgeFilesOf } from './reach.ts';
-import type { Suite } from './suite.ts';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { describeProblem, type Problem, UsageError } from '../core/errors.ts';
+import { defaultRules } from '../core/policy.ts';
+import type { Suite } from '../core/suite.ts';
+import { noting } from '../documents/document.ts';
+import { tidyPath } from '../system/files/paths.ts';
+import { readCases } from './cases/cases.ts';
+import { readCaseFolder } from './cases/files.ts';
+import { configPath, readConfig, requireConfig } from './config/config.ts';
+import { judgeFilesOf } from './harness/harness.ts';
+import { looseEnds } from './warnings.ts';
 
 /** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
 export function inOrder(problems: Problem[]): Problem[] {
@@ -45,4 +47,12 @@ export async function loadSuite(root: string, dir: string): Promise<Suite> {
   const { suite, problems } = await inspectSuite(root, dir);
   if (!suite || problems.length > 0) throw new UsageError(problems);
   return suite;
+}
+
+/** A suite with nothing in it, when the project has no config. Deleting one is a weakening to report, not bad usage. */
+export function deletedSuite(root: string, dir: string): Suite | undefined {
+  if (existsSync(join(root, configPath(dir)))) return undefined;
+  const budget = { run: {}, check: {}, drift: {}, baseline: {} };
+  const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
+  return { root, dir, config, cases: [], judgeFiles: [], warnings: [] };
 }

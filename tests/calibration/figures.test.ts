@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defaultRules } from '../../src/gate/policy.ts';
+import { defaultRules } from '../../src/core/policy.ts';
 import { assess } from '../../src/grading/calibration/agreement.ts';
 import { composeSample } from '../../src/grading/calibration/compose.ts';
 

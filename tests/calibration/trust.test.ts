@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { calibrationStatus } from '../../src/flows/calibration-status.ts';
-import { rejudge } from '../../src/flows/rejudge.ts';
+import { rejudge } from '../../src/flows/calibration/rejudge.ts';
+import { calibrationStatus } from '../../src/flows/calibration/status.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { verdict } from '../grading/grading.ts';
 import { config, judgedProject, rubric } from './judged-project.ts';

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { agentSchemas } from '../../src/agents/agent-types.ts';
 import { cliPackages } from '../../src/flows/init/workflows.ts';
-import { agentSchemas } from '../../src/suite/schema/agents.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { clis } from './clis.ts';
 

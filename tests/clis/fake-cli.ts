@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSandbox } from '../../src/agents/sandbox.ts';
+import { openSandbox } from '../../src/system/sandbox.ts';
 import { cleanEnv, repoRoot, tempDir } from '../support/project.ts';
 
 export const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`;

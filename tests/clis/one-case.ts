@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { listJournals, readJournal } from '../../src/runner/journal.ts';
+import { listJournals, readJournal } from '../../src/store/journal.ts';
 import { project } from '../support/project.ts';
 
 /** A committed project with one agent and one case, which passes when the answer holds "done". */

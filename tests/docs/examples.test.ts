@@ -4,7 +4,7 @@ import { Ajv } from 'ajv';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { publishedSchemas } from '../../src/suite/schema/published.ts';
+import { publishedSchemas } from '../../src/suite/published-schemas.ts';
 import { actionFile } from '../support/action.ts';
 import { repoRoot } from '../support/project.ts';
 import { program } from './program.ts';

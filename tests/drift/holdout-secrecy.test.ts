@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { generateX25519Identity } from 'age-encryption';
 import { expect, test } from 'vitest';
-import { sealer } from '../../src/suite/holdout/age.ts';
+import { sealer } from '../../src/store/sealed.ts';
 import { project } from '../support/project.ts';
 import { everythingIn, heldOut, holdoutFiles, marker, watchedShop } from './watched-shop.ts';
 

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { watch } from '../../bench/drift/watch.ts';
 import { seeded } from '../../bench/random.ts';
+import { noHistory } from '../../src/core/history.ts';
+import { defaultRules } from '../../src/core/policy.ts';
 import { decide } from '../../src/gate/decide.ts';
 import { assess, unmeasuredNight } from '../../src/gate/drift/assess.ts';
 import { compareCost } from '../../src/gate/drift/cost.ts';
-import { addNight, noHistory } from '../../src/gate/drift/history.ts';
-import { recordNight } from '../../src/gate/drift/record.ts';
-import { defaultRules } from '../../src/gate/policy.ts';
+import { addNight, recordNight } from '../../src/gate/drift/record.ts';
 
 const ids = Array.from({ length: 40 }, (_, index) => `c${index}`);
 

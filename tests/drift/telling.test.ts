@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { noHistory } from '../../src/gate/drift/history.ts';
+import { noHistory } from '../../src/core/history.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
 import { connect } from '../../src/github/client.ts';
 import { incidentIssues } from '../../src/github/incident.ts';

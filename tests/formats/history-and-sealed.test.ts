@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sealer } from '../../src/suite/holdout/age.ts';
+import { sealer } from '../../src/store/sealed.ts';
 import { project } from '../support/project.ts';
 
 /** A suite with a sealed hold-out, and a history of format 1 whose last night opened an incident. */

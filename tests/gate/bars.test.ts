@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { noAttempts } from '../../src/core/tally.ts';
 import { describeGroups } from '../../src/gate/groups.ts';
-import { noAttempts } from '../../src/gate/tally.ts';
 import { counts, gateCase, many, once, play, rulesWith } from './play.ts';
 
 const bars = { default: 0.8 };

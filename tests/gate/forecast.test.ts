@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { pullRequest, record } from '../../bench/accuracy/simulate.ts';
 import { beta, seeded } from '../../bench/random.ts';
-import { fitRates } from '../../src/gate/fit.ts';
 import { brokenRate, forecast } from '../../src/gate/forecast.ts';
-import { updated } from '../../src/gate/surprise.ts';
+import { fitRates } from '../../src/stats/fit.ts';
+import { updated } from '../../src/stats/p-values.ts';
 import { counts, gateCase, many, rulesWith } from './play.ts';
 
 const bars = { default: 0.5, overall: 0.5 };

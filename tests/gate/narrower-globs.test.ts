@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { narrows } from '../../src/gate/weakenings/globs.ts';
+import { narrows } from '../../src/gate/approvals/globs.ts';
 
 test.each([
   [['agent/**'], ['agent/**/!(system.md)']],

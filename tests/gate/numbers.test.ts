@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { interval } from '../../src/gate/interval.ts';
-import { likeness } from '../../src/gate/likeness.ts';
-import { passK } from '../../src/gate/pass-k.ts';
+import { likeness } from '../../src/flows/check/cause/trial.ts';
 import { flipThreshold } from '../../src/gate/standing.ts';
-import { caseSurprise, groupSurprise } from '../../src/gate/surprise.ts';
+import { interval, passK } from '../../src/stats/estimates.ts';
+import { caseSurprise, groupSurprise } from '../../src/stats/p-values.ts';
 import { counts, many } from './play.ts';
 
 const sample = (before, now) => ({ before: counts(before), now: counts(now) });

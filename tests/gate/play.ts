@@ -1,6 +1,6 @@
+import { defaultRules } from '../../src/core/policy.ts';
+import { noAttempts } from '../../src/core/tally.ts';
 import { decide } from '../../src/gate/decide.ts';
-import { defaultRules } from '../../src/gate/policy.ts';
-import { noAttempts } from '../../src/gate/tally.ts';
 
 /** "11/12" as baseline counts. */
 export function counts(text, errors = 0) {

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { treesAt } from '../../src/git/tree.ts';
-import { projectFiles } from '../../src/suite/harness.ts';
+import { projectFiles } from '../../src/system/files/list.ts';
+import { treesAt } from '../../src/system/git/tree.ts';
 import { project } from '../support/project.ts';
 
 const read = (root, file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined);

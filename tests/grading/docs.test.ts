@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { numbersIn } from '../../src/grading/numbers.ts';
-import { checkSchema } from '../../src/suite/schema/checks.ts';
+import { checkSchema } from '../../src/grading/checks/schema.ts';
+import { numbersIn } from '../../src/text/numbers.ts';
 import { repoRoot } from '../support/project.ts';
 
 const page = readFileSync(join(repoRoot, 'docs/checks.md'), 'utf8');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { AttemptError } from '../../src/agents/agent.ts';
+import { AttemptError } from '../../src/core/errors.ts';
 import { answerOnly } from '../../src/grading/samples.ts';
 import { graded, verdict } from './grading.ts';
 

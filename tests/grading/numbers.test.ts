@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { numbersIn } from '../../src/grading/numbers.ts';
+import { numbersIn } from '../../src/text/numbers.ts';
 
 test.each([
   ['25', [25]],

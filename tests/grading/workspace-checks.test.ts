@@ -2,9 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openSandbox } from '../../src/agents/sandbox.ts';
-import { makeTemplate } from '../../src/agents/workspace/template.ts';
-import { openWorkspace } from '../../src/agents/workspace.ts';
+import { openSandbox } from '../../src/system/sandbox.ts';
+import { makeTemplate, openWorkspace } from '../../src/system/workspace/workspace.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { checked } from './grading.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scriptSchema } from '../../src/agents/scripted/schema.ts';
-import { loadScript } from '../../src/agents/scripted/script.ts';
-import { agentSchemas } from '../../src/suite/schema/agents.ts';
+import { agentSchemas } from '../../src/agents/agent-types.ts';
+import { scriptSchema } from '../../src/models/scripted/schema.ts';
+import { loadScript } from '../../src/models/scripted/script.ts';
 import { project, repoRoot } from '../support/project.ts';
 
 const page = readFileSync(join(repoRoot, 'docs/agents.md'), 'utf8');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { costOf } from '../../src/agents/prices.ts';
+import { costOf } from '../../src/models/prices.ts';
 
 const million = 1_000_000;
 const none = { input_tokens: 0, output_tokens: 0 };

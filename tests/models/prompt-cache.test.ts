@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { promptCache } from '../../src/agents/anthropic/prompt-cache.ts';
+import { promptCache } from '../../src/models/anthropic/prompt-cache.ts';
 import { runAgainst } from './anthropic-project.ts';
 
 const long = 'Answer briefly. '.repeat(200).trim();

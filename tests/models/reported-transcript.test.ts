@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { AttemptError } from '../../src/agents/agent.ts';
 import { reportedTranscript } from '../../src/agents/reported-transcript.ts';
+import { AttemptError } from '../../src/core/errors.ts';
 
 const read = (value) => reportedTranscript(value, 'Hi', {});
 

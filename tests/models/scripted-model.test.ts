@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test } from 'vitest';
-import { startScriptedModel } from '../../src/agents/scripted/model.ts';
+import { startScriptedModel } from '../../src/models/scripted/model.ts';
 import { project } from '../support/project.ts';
 
 async function scripted(script) {

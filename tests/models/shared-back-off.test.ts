@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { APIError } from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { retrier } from '../../src/agents/anthropic/retries.ts';
+import { retrier } from '../../src/models/retries.ts';
 
 const refusal = () => Promise.reject(APIError.generate(429, {}, 'slow down', new Headers({ 'retry-after': '30' })));
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defaultRules } from '../../src/gate/policy.ts';
+import { defaultRules } from '../../src/core/policy.ts';
 import { renderBaselineChange } from '../../src/report/baseline-change.ts';
 import { weakening } from './sample-reports.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.ts';
-import { renderComment } from '../../src/report/comment.ts';
 import { renderJunit } from '../../src/report/junit.ts';
-import { renderTerminal } from '../../src/report/terminal.ts';
+import { renderComment } from '../../src/report/markdown/comment.ts';
+import { renderTerminal } from '../../src/report/terminal/terminal.ts';
 import { attempt, blocked, flip, reason, report, row } from './sample-reports.ts';
 
 test('the file that broke cases is annotated once and first, then each case at its line', () => {

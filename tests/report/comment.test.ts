@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { renderComment } from '../../src/report/comment.ts';
+import { renderComment } from '../../src/report/markdown/comment.ts';
 import { approval, attempt, blocked, flip, reason, report, row, weakening } from './sample-reports.ts';
 
 const comment = (shown, limit = 65_000) => renderComment(shown, { limit, runUrl: 'https://example.com/run/1' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dollars, duration, percent, points } from '../../src/report/figures.ts';
+import { dollars, duration, percent, points } from '../../src/text/figures.ts';
 
 test('rounding never makes a rate perfect or nil', () => {
   expect([1, 0.9999, 33 / 36, 0.0001, 0, null].map(percent)).toEqual(['100%', '99.9%', '91.7%', '0.1%', '0%', '–']);

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { progressLog } from '../../src/cli/progress.ts';
+import { progressLog } from '../../src/runner/progress-log.ts';
 
 const progress = { done: 6, total: 12, failed: 1, errors: 0, usd: null };
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { renderTerminal } from '../../src/report/terminal.ts';
+import { renderTerminal } from '../../src/report/terminal/terminal.ts';
 import { attempt, blocked, flip, reason, report, row } from './sample-reports.ts';
 
 const plain = (shown, width = Number.POSITIVE_INFINITY) => renderTerminal(shown, { color: false, width });

@@ -4,10 +4,10 @@ import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/report/annotations.ts';
-import { renderComment } from '../../src/report/comment.ts';
-import * as md from '../../src/report/markdown.ts';
-import { plainText } from '../../src/report/plain-text.ts';
-import { renderTerminal } from '../../src/report/terminal.ts';
+import { renderComment } from '../../src/report/markdown/comment.ts';
+import * as md from '../../src/report/markdown/markdown.ts';
+import { renderTerminal } from '../../src/report/terminal/terminal.ts';
+import { plainText } from '../../src/text/plain-text.ts';
 import { hostileText } from './hostile-text.ts';
 import { filledWith } from './sample-reports.ts';
 

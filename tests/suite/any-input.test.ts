@@ -2,11 +2,11 @@ import { stringify as toCsv } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify as toYaml } from 'yaml';
+import { agentSchemas } from '../../src/agents/agent-types.ts';
+import { UsageError } from '../../src/core/errors.ts';
+import { caseSchema, checkItemSchema } from '../../src/suite/cases/schema.ts';
+import { configSchema } from '../../src/suite/config/schema.ts';
 import { loadSuite } from '../../src/suite/load.ts';
-import { UsageError } from '../../src/suite/problems.ts';
-import { agentSchemas } from '../../src/suite/schema/agents.ts';
-import { caseSchema, checkItemSchema } from '../../src/suite/schema/case.ts';
-import { configSchema } from '../../src/suite/schema/config.ts';
 import { judged, oneCase, suiteProject } from './suites.ts';
 
 const seeded = { seed: 1, numRuns: 150 };

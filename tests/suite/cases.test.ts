@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { promptFor } from '../../src/suite/cases/prompt.ts';
 import { loadSuite } from '../../src/suite/load.ts';
-import { promptFor } from '../../src/suite/prompt.ts';
 import { project } from '../support/project.ts';
 import { config, judged, load, oneCase, problemsOf, refusal, suiteProject } from './suites.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { defaultRules } from '../../src/gate/policy.ts';
-import { peekAgents } from '../../src/suite/config.ts';
+import { defaultRules } from '../../src/core/policy.ts';
+import { peekAgents } from '../../src/suite/config/config.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { project } from '../support/project.ts';
 import { config, load, oneCase, problemsOf, refusal } from './suites.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { matcher } from '../../src/gate/globs.ts';
-import { harnessFiles, isSuiteFile, namedFiles } from '../../src/suite/harness.ts';
+import { harnessFiles, isSuiteFile, namedFiles } from '../../src/suite/harness/globs.ts';
+import { matcher } from '../../src/text/globs.ts';
 import { project } from '../support/project.ts';
 
 test.each([

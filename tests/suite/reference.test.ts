@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { limits } from '../../src/suite/limits.ts';
-import { caseSchema } from '../../src/suite/schema/case.ts';
-import { barsSchema, configSchema } from '../../src/suite/schema/config.ts';
-import { publishedSchemas } from '../../src/suite/schema/published.ts';
-import { rubricSchema } from '../../src/suite/schema/rubric.ts';
+import { rubricSchema } from '../../src/suite/cases/rubric.ts';
+import { caseSchema } from '../../src/suite/cases/schema.ts';
+import { barsSchema, configSchema } from '../../src/suite/config/schema.ts';
+import { publishedSchemas } from '../../src/suite/published-schemas.ts';
+import { limits } from '../../src/system/files/read.ts';
 import { repoRoot } from '../support/project.ts';
 
 const read = (file) => readFileSync(join(repoRoot, file), 'utf8');

@@ -1,5 +1,5 @@
+import { describeProblem, UsageError } from '../../src/core/errors.ts';
 import { loadSuite } from '../../src/suite/load.ts';
-import { describeProblem, UsageError } from '../../src/suite/problems.ts';
 import { project } from '../support/project.ts';
 
 export const config = 'agents:\n  echo: { type: command, command: [cat] }\n';

@@ -1,5 +1,5 @@
-import type { Reply } from '../../src/agents/scripted/schema.ts';
-import { type Received, serveMessages } from '../../src/agents/scripted/server.ts';
+import type { Reply } from '../../src/models/scripted/schema.ts';
+import { type Received, serveMessages } from '../../src/models/scripted/server.ts';
 
 export interface ApiRequest extends Received {
   /** Counts from 1. */

@@ -1,4 +1,4 @@
-import type { Reason, Verdict } from './decision.js';
+import type { Reason, Verdict } from '../core/reason.js';
 /** The least that a report needs for `compare`. */
 export interface Comparable {
     scripted?: boolean;

@@ -1,11 +1,11 @@
-import { messageOf } from '../../suite/problems.ts';
-import { type Agent, type AgentContext, AttemptError, type AttemptRequest } from '../agent.ts';
-import { type ApiFault, attemptErrorOf, isUsageLimit, refuseUsageLimit, runStopFor } from '../api-fault.ts';
-import { describeExit } from '../process.ts';
-import type { Transcript } from '../transcript.ts';
+import type { Agent, AgentContext, AttemptRequest } from '../../core/agent.ts';
+import { AttemptError, messageOf } from '../../core/errors.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { type ApiFault, attemptErrorOf, isUsageLimit, refuseUsageLimit, runStopFor } from '../../models/api-errors.ts';
+import { describeExit } from '../../system/process.ts';
 import type { Stream } from './events.ts';
 import type { CodingDefinition, Launcher, Place } from './launcher.ts';
-import { typedOutput } from './typed-output.ts';
+import { typedOutput } from './output.ts';
 
 /** What a CLI's events say. Its exit code tells little: both CLIs exit 0 on some failures, and 1 on a refusal. */
 export interface Reading {
@@ -31,7 +31,7 @@ export async function codingAgent(cli: CodingCli, definition: CodingDefinition, 
   const { launcher, keyVariable } = cli;
   const { output_file: file, output_schema } = definition;
   const schema = output_schema
-    ? await (await import('../output-schema.ts')).loadOutputSchema(context.root, output_schema)
+    ? await (await import('../structured-output.ts')).loadOutputSchema(context.root, output_schema)
     : undefined;
 
   function errorOf(stream: Stream<unknown>, { transcript, finished, apiFault, failure }: Reading, signal: AbortSignal) {

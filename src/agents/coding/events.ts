@@ -1,4 +1,4 @@
-import type { ProcessResult } from '../process.ts';
+import type { ProcessResult } from '../../system/process.ts';
 import type { CallOptions, Place } from './launcher.ts';
 
 /** What a CLI printed, and how it ended: by itself, or by an error of ours, such as a time-out. */

@@ -1,12 +1,28 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
-import { messageOf } from '../../suite/problems.ts';
-import type { AgentDefinition } from '../../suite/schema/agents.ts';
-import { type AgentContext, RunStopped } from '../agent.ts';
-import { childEnvironment, skipProxyForLoopback } from '../environment.ts';
-import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../process.ts';
-import { temporaryFolder } from '../reaper/reaper.ts';
-import { openSandbox } from '../sandbox.ts';
+import type { AgentContext } from '../../core/agent.ts';
+import { messageOf, RunStopped } from '../../core/errors.ts';
+import { childEnvironment, skipProxyForLoopback } from '../../system/environment.ts';
+import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../../system/process.ts';
+import { temporaryFolder } from '../../system/reaper/reaper.ts';
+import { openSandbox } from '../../system/sandbox.ts';
+import type { AgentDefinition } from '../agent-types.ts';
+
+/** An entry of `allowed_tools`: `Edit`, or `Bash(npm test*)`. */
+export interface ToolRule {
+  tool: string;
+  pattern?: string | undefined;
+}
+
+/** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
+export function toolRules(definition: CodingDefinition, readOnly: string[], judging: boolean): ToolRule[] {
+  if (judging) return [];
+  const { allowed_tools, output_file } = definition;
+  return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
+    const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
+    return { tool, pattern };
+  });
+}
 
 export type CodingDefinition = AgentDefinition<'claude-code' | 'opencode'>;
 

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
-import type { BaselineOptions } from '../../flows/baseline.ts';
-import type { Session } from '../../flows/session.ts';
-import { exitCodes } from '../console.ts';
-import type { AddCommand, Cli } from '../context.ts';
-import { keyFileOption, withKeyFile } from '../holdout-key.ts';
+import type { Session } from '../../core/session.ts';
+import type { BaselineOptions } from '../../flows/baseline/baseline.ts';
+import { type AddCommand, type Cli, exitCodes } from '../console.ts';
 import * as option from '../options.ts';
+import { keyFileOption, withKeyFile } from '../options.ts';
 
 export const addBaseline: AddCommand = (program, cli) => {
   program
@@ -32,7 +31,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.outOption())
     .action(async (flags) => {
       if (flags.resolve) return settle(cli);
-      const { mergeBase } = await import('../../git/base.ts');
+      const { mergeBase } = await import('../../system/git/base.ts');
       const session = await withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
       const { runs, note, by, skipHoldouts, reuse, shard } = flags;
@@ -49,7 +48,7 @@ export const addBaseline: AddCommand = (program, cli) => {
 };
 
 export async function recordAndShow(cli: Cli, session: Session, options: BaselineOptions, out?: string) {
-  const { recordBaseline } = await import('../../flows/baseline.ts');
+  const { recordBaseline } = await import('../../flows/baseline/baseline.ts');
   const { report, before, after, weakenings, written } = await recordBaseline(session, options);
   if (!after) {
     await cli.finish(report, { out });
@@ -58,8 +57,8 @@ export async function recordAndShow(cli: Cli, session: Session, options: Baselin
   }
 
   const { renderBaselineChange } = await import('../../report/baseline-change.ts');
-  const { formatReport } = await import('../../runner/reports.ts');
-  const { baselinePath } = await import('../../suite/baseline-file.ts');
+  const { formatReport } = await import('../../store/report.ts');
+  const { baselinePath } = await import('../../store/baseline.ts');
   await cli.save(out, () => formatReport(report));
   cli.print(`${renderBaselineChange({ before, after, weakenings }, 'terminal')}\n`);
   for (const { message } of [...report.warnings, ...report.reasons]) cli.warn(message);
@@ -69,7 +68,7 @@ export async function recordAndShow(cli: Cli, session: Session, options: Baselin
 
 async function settle(cli: Cli): Promise<void> {
   const { resolveBaseline } = await import('../../flows/baseline/resolve.ts');
-  const { baselinePath } = await import('../../suite/baseline-file.ts');
+  const { baselinePath } = await import('../../store/baseline.ts');
   const session = cli.session();
   for (const { message } of await resolveBaseline(session)) cli.warn(message);
   cli.print(`Settled the conflict. Run \`git add ${baselinePath(session.evals)}\` and go on with the merge.`);

@@ -1,10 +1,10 @@
-import type { AddCommand, Cli } from '../context.ts';
+import type { AddCommand, Cli } from '../console.ts';
 import { positiveInteger } from '../options.ts';
 
 const byFlag = ['--by <name>', "whose labels these are (default: git's user.name)"] as const;
 
 async function labeller(cli: Cli, given: string | undefined): Promise<string> {
-  const { git } = await import('../../git/git.ts');
+  const { git } = await import('../../system/git/git.ts');
   return (given ?? (await git(cli.session().root, ['config', 'user.name']).catch(() => ''))).trim() || 'unnamed';
 }
 
@@ -15,7 +15,7 @@ function printProgress(cli: Cli, by: string, { labelled, total }: { labelled: nu
 
 async function judgeLabelledItems(cli: Cli): Promise<void> {
   const { calibrate } = await import('../../flows/calibration/calibrate.ts');
-  const { renderOutcome } = await import('../../report/calibration.ts');
+  const { renderOutcome } = await import('../../report/terminal/calibration.ts');
   const session = cli.session();
   const outcome = await calibrate(session);
   cli.print(renderOutcome(outcome, session.scripted, cli.terminal));
@@ -78,7 +78,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .argument('[names...]', 'needed when more than two have labelled')
     .action(async (names) => {
       const { compareLabels } = await import('../../flows/calibration/label.ts');
-      const { renderLabelComparison } = await import('../../report/calibration.ts');
+      const { renderLabelComparison } = await import('../../report/terminal/calibration.ts');
       cli.print(renderLabelComparison(await compareLabels(cli.session(), names), cli.terminal));
     });
 
@@ -89,7 +89,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .option('--out <file>', 'write the figures as JSON')
     .action(async (file, { out }) => {
       const { scoreFile } = await import('../../flows/calibration/score.ts');
-      const { renderAssessment } = await import('../../report/calibration.ts');
+      const { renderAssessment } = await import('../../report/terminal/calibration.ts');
       const result = await scoreFile(cli.session(), file);
       await cli.save(out, () => `${JSON.stringify({ format: 1, ...result }, null, 2)}\n`);
       cli.print(renderAssessment(result, cli.terminal));

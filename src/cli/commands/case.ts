@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
-import { plainText } from '../../report/plain-text.ts';
-import type { AddCommand } from '../context.ts';
+import { plainText } from '../../text/plain-text.ts';
+import type { AddCommand } from '../console.ts';
 import { positiveInteger, repeatable } from '../options.ts';
 
 const examples = `
@@ -41,7 +41,7 @@ export const addCase: AddCommand = (program, cli) => {
     .option('--origin <text>', 'where it came from (default: its source)')
     .addHelpText('after', examples)
     .action(async (id, flags) => {
-      const { writeCase } = await import('../../flows/case-add.ts');
+      const { writeCase } = await import('../../flows/case-add/case-add.ts');
 
       const { files, text, notes, next } = await writeCase(cli.session(), { id, ...flags });
       cli.print(plainText(`Wrote ${files.join(' and ')}:\n\n${text.replace(/^(?=.)/gm, '  ')}`));

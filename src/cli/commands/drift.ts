@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
-import type { Session } from '../../flows/session.ts';
-import type { AddCommand, Cli } from '../context.ts';
-import { keyFileOption, withKeyFile } from '../holdout-key.ts';
+import type { Session } from '../../core/session.ts';
+import type { AddCommand, Cli } from '../console.ts';
 import * as option from '../options.ts';
+import { keyFileOption, withKeyFile } from '../options.ts';
 
 export const historyOption = () => new Option('--history <file>', 'where nights are kept (default: under .passbar)');
 
@@ -16,7 +16,7 @@ interface Flags {
 }
 
 export async function driftAndShow(cli: Cli, session: Session, flags: Flags, shards?: string[]): Promise<void> {
-  const { drift } = await import('../../flows/drift.ts');
+  const { drift } = await import('../../flows/drift/drift.ts');
   const { renderNight } = await import('../../report/drift/terminal.ts');
   const history = flags.history && resolve(session.root, flags.history);
   const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));

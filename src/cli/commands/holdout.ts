@@ -1,14 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
-import { count, none, outOf } from '../../report/figures.ts';
-import { oneLine } from '../../report/plain-text.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { AddCommand } from '../context.ts';
-import { keyFileOption, withKeyFile } from '../holdout-key.ts';
+import { UsageError } from '../../core/errors.ts';
+import { count, none, outOf } from '../../text/figures.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import type { AddCommand } from '../console.ts';
+import { keyFileOption, withKeyFile } from '../options.ts';
 
 const revealOption = () => new Option('--reveal', "show the details of problems, which quote the hold-outs' text");
 
 const revealing = (reveal: boolean | undefined) => async (error: unknown) => {
-  const { WithheldProblems } = await import('../../suite/holdout/inventory.ts');
+  const { WithheldProblems } = await import('../../suite/holdouts/inventory.ts');
   throw reveal && error instanceof WithheldProblems ? new UsageError(error.withheld) : error;
 };
 
@@ -20,7 +20,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .description("write the suite's public key, and print the secret key")
     .option('--key-file <file>', 'write the secret key to this new file, and do not print it')
     .action(async ({ keyFile }) => {
-      const { keygen } = await import('../../flows/holdout/keygen.ts');
+      const { keygen } = await import('../../flows/holdout/keys.ts');
       const { file, secret } = await keygen(cli.session(), keyFile);
       // Not through `print`, which redacts keys.
       if (!keyFile) process.stdout.write(`${secret}\n`);
@@ -39,7 +39,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .addOption(revealOption())
     .action(async (named, { reveal }) => {
       const { seal } = await import('../../flows/holdout/seal.ts');
-      const { baselineCommand } = await import('../../flows/recorded.ts');
+      const { baselineCommand } = await import('../../flows/baseline/recorded.ts');
       const { files, removed, kept, committed } = await seal(cli.session(), named).catch(revealing(reveal));
       const deleted = removed > 0 ? ` and ${count(removed, 'fixture file')}` : '';
       cli.print(files.map((file) => `Wrote ${file}`).join('\n'));
@@ -57,7 +57,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .addOption(keyFileOption())
     .action(async (name, { keyFile }) => {
       const { promote } = await import('../../flows/holdout/promote.ts');
-      const { baselineCommand } = await import('../../flows/recorded.ts');
+      const { baselineCommand } = await import('../../flows/baseline/recorded.ts');
       const session = await withKeyFile(cli.session(), keyFile);
       const { id, file } = await promote(session, name);
       cli.print(oneLine(`${id} is now a tuned case, in ${file}.`));
@@ -70,8 +70,8 @@ export const addHoldout: AddCommand = (program, cli) => {
     .addOption(keyFileOption())
     .addOption(revealOption())
     .action(async ({ keyFile, reveal }) => {
-      const { listHoldouts } = await import('../../flows/holdout/list.ts');
-      const { renderTable } = await import('../../report/table.ts');
+      const { listHoldouts } = await import('../../flows/holdout/keys.ts');
+      const { renderTable } = await import('../../report/terminal/table.ts');
       const all = await listHoldouts(await withKeyFile(cli.session(), keyFile)).catch(revealing(reveal));
       const rows = all.map(({ name, sealed, baseline }) => [
         name,

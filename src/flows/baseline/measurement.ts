@@ -1,17 +1,17 @@
-import { amend } from '../../gate/amend.ts';
-import { asRecorded, heldTo } from '../../gate/approvals.ts';
-import { type Baseline, casesOf } from '../../gate/baseline.ts';
+import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { type Case, needsJudge } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Report, ShardOptions } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
+import { amend } from '../../gate/decision.ts';
 import { plainDecision } from '../../gate/plain.ts';
-import { needsJudge } from '../../grading/needs.ts';
-import type { Report, ShardOptions } from '../../report/report.ts';
-import { readReport } from '../../runner/reports.ts';
-import { filterCases, hasFilters } from '../../suite/filters.ts';
-import { holdoutNames, openHoldouts } from '../../suite/holdouts.ts';
-import { policyOf } from '../../suite/policy.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
-import { type MeasureOptions, measure } from '../measure.ts';
-import type { Session } from '../session.ts';
+import { readReport } from '../../store/report.ts';
+import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
+import { policyOf } from '../../suite/fingerprints.ts';
+import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
+import { type MeasureOptions, measure } from '../run/measure.ts';
 
 export interface Recording extends MeasureOptions, ShardOptions {
   /** Leave the hold-outs' counts as they are, for want of their key. */

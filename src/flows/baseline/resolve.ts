@@ -1,11 +1,11 @@
-import type { Reason } from '../../gate/decision.ts';
-import { resolveConflict } from '../../gate/resolve.ts';
-import { git } from '../../git/git.ts';
-import { baselinePath, parseBaseline, writeBaseline } from '../../suite/baseline-file.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import { resolveConflict } from '../../gate/baseline/resolve.ts';
+import { baselinePath, parseBaseline, writeBaseline } from '../../store/baseline.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { staleReasons, suiteFacts } from '../recorded.ts';
-import type { Session } from '../session.ts';
+import { git } from '../../system/git/git.ts';
+import { staleReasons, suiteFacts } from './recorded.ts';
 
 /** Settles a merge conflict in the baseline, with no model call. Returns what is still stale. */
 export async function resolveBaseline(session: Session): Promise<Reason[]> {

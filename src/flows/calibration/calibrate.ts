@@ -1,16 +1,16 @@
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
 import { assess } from '../../grading/calibration/agreement.ts';
-import { listed } from '../../grading/text.ts';
-import type { CalibrationOutcome } from '../../report/calibration.ts';
-import { count } from '../../report/figures.ts';
-import { calibrationPath, writeCalibration } from '../../suite/calibration-file.ts';
-import { labelsPath } from '../../suite/labels-file.ts';
+import type { CalibrationOutcome } from '../../report/terminal/calibration.ts';
+import { calibrationPath, writeCalibration } from '../../store/calibration.ts';
+import { labelsPath } from '../../store/labels.ts';
+import { policyOf } from '../../suite/fingerprints.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { policyOf } from '../../suite/policy.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { questionsDigest, rubricsBesides } from '../calibration-status.ts';
-import type { Session } from '../session.ts';
+import { count } from '../../text/figures.ts';
+import { listed } from '../../text/wording.ts';
 import { requireSample } from './items.ts';
 import { judgeLabels, settledItems } from './judge-labels.ts';
+import { questionsDigest, rubricsBesides } from './status.ts';
 
 /** Judges the labelled items and writes `calibration.json`, but only if every one of them got a verdict. */
 export async function calibrate(session: Session): Promise<CalibrationOutcome> {

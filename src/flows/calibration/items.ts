@@ -1,11 +1,12 @@
-import { needsJudge } from '../../grading/needs.ts';
-import { listed } from '../../grading/text.ts';
-import { count } from '../../report/figures.ts';
-import { type LabelItem, labelBy, labelsPath, readLabels } from '../../suite/labels-file.ts';
+import { type LabelItem, labelBy } from '../../core/calibration.ts';
+import { type Case, needsJudge } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { labelsPath, readLabels } from '../../store/labels.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
-import type { Session } from '../session.ts';
+import { count } from '../../text/figures.ts';
+import { listed } from '../../text/wording.ts';
 
 export interface SampleItem {
   item: LabelItem;

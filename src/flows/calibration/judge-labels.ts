@@ -1,11 +1,11 @@
-import type { Pair } from '../../grading/calibration/agreement.ts';
+import type { Pair } from '../../core/calibration.ts';
+import type { Session } from '../../core/session.ts';
+import type { Budget, Suite } from '../../core/suite.ts';
+import { gradeOf } from '../../grading/grade.ts';
 import { judgeMaterial } from '../../grading/judge/ask.ts';
-import { gradeOf } from '../../grading/layers.ts';
-import { shown } from '../../grading/text.ts';
-import { count } from '../../report/figures.ts';
 import { gradeStored } from '../../runner/stored-grading.ts';
-import type { Budget, Suite } from '../../suite/suite.ts';
-import type { Session } from '../session.ts';
+import { count } from '../../text/figures.ts';
+import { shown } from '../../text/wording.ts';
 import type { Sample, SampleItem } from './items.ts';
 
 const opinions = ({ item }: SampleItem) => [...new Set(Object.values(item.labels))];

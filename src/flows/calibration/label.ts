@@ -1,8 +1,9 @@
-import { type Agreement, agreementOf, type Label } from '../../grading/calibration/agreement.ts';
-import { listed, shown } from '../../grading/text.ts';
-import { labelBy, labelsPath, setLabel, writeLabels } from '../../suite/labels-file.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { Session } from '../session.ts';
+import { type Label, labelBy, setLabel } from '../../core/calibration.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import { type Agreement, agreementOf } from '../../grading/calibration/agreement.ts';
+import { labelsPath, writeLabels } from '../../store/labels.ts';
+import { listed, shown } from '../../text/wording.ts';
 import { openSample, progressOf, requireSample, type SampleItem } from './items.ts';
 
 export type Reply = Label | 'skip' | 'back' | 'quit';

@@ -1,14 +1,15 @@
+import type { LabelItem } from '../../core/calibration.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
 import { balanceWarning } from '../../grading/calibration/agreement.ts';
 import { type Candidate, composeSample } from '../../grading/calibration/compose.ts';
 import { materialOf } from '../../grading/judge/material.ts';
-import { listed } from '../../grading/text.ts';
-import { listJournals, readJournal } from '../../runner/journal.ts';
-import { digest } from '../../suite/fingerprint.ts';
-import { type LabelItem, labelsPath, writeLabels } from '../../suite/labels-file.ts';
+import { listJournals, readJournal } from '../../store/journal.ts';
+import { labelsPath, writeLabels } from '../../store/labels.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { Suite } from '../../suite/suite.ts';
-import type { Session } from '../session.ts';
+import { digest } from '../../system/files/digest.ts';
+import { listed } from '../../text/wording.ts';
 import { judgedCases, readSample } from './items.ts';
 
 /** Older journals are not opened once the newer ones have given this many answers to choose from. */

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { defaultRules } from '../../gate/policy.ts';
-import { type Assessment, assess, type Pair } from '../../grading/calibration/agreement.ts';
-import { fold, listed } from '../../grading/text.ts';
-import { count } from '../../report/figures.ts';
-import { configPath, loadConfig } from '../../suite/config.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { readVerdictTable } from '../../suite/verdict-table.ts';
-import type { Session } from '../session.ts';
+import type { Pair } from '../../core/calibration.ts';
+import { UsageError } from '../../core/errors.ts';
+import { defaultRules } from '../../core/policy.ts';
+import type { Session } from '../../core/session.ts';
+import { type Assessment, assess } from '../../grading/calibration/agreement.ts';
+import { configPath, loadConfig } from '../../suite/config/config.ts';
+import { count } from '../../text/figures.ts';
+import { fold, listed } from '../../text/wording.ts';
+import { readVerdictTable } from './verdict-table.ts';
 
 /** `Injection` typed in a sheet must still meet the bar of `injection`. The config's spelling wins, then the first. */
 function oneSpelling(known: string[]): (typed: string) => string {

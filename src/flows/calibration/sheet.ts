@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import type { Label } from '../../grading/calibration/agreement.ts';
-import { labellingGuide } from '../../grading/calibration/guide.ts';
-import { shown } from '../../grading/text.ts';
-import { clip } from '../../report/plain-text.ts';
-import { problemAt } from '../../suite/document.ts';
-import { labelsPath, setLabel, writeLabels } from '../../suite/labels-file.ts';
-import { type Problem, UsageError } from '../../suite/problems.ts';
-import { writeWhole } from '../../suite/stored.ts';
-import { readVerdictTable } from '../../suite/verdict-table.ts';
-import type { Session } from '../session.ts';
+import { type Label, setLabel } from '../../core/calibration.ts';
+import { type Problem, UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import { problemAt } from '../../documents/document.ts';
+import { labellingGuide } from '../../grading/judge/prompt.ts';
+import { labelsPath, writeLabels } from '../../store/labels.ts';
+import { writeWhole } from '../../system/files/write.ts';
+import { clip } from '../../text/plain-text.ts';
+import { shown } from '../../text/wording.ts';
 import { openSample, progressOf } from './items.ts';
+import { readVerdictTable } from './verdict-table.ts';
 
 /** A spreadsheet's cell holds 32,767 characters. */
 const CELL_CHARACTERS = 32_000;

@@ -1,10 +1,11 @@
 import { relative } from 'node:path';
-import { parseDocument } from '../../suite/documents.ts';
-import { tidyPath } from '../../suite/paths.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { checkItemSchema, type RawCase } from '../../suite/schema/case.ts';
-import { validated } from '../../suite/schema/validate.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
+import { parseDocument } from '../../documents/parse.ts';
+import { validated } from '../../documents/schema/validate.ts';
+import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
+import { tidyPath } from '../../system/files/paths.ts';
 import { diffOfCommit, diffOfFile, storedAttempt } from './sources.ts';
 
 export interface CaseAddOptions {

@@ -1,13 +1,13 @@
 import { basename, resolve } from 'node:path';
-import { git } from '../../git/git.ts';
-import type { JournalEntry } from '../../report/report.ts';
-import { listJournals, readJournal } from '../../runner/journal.ts';
-import { readReport } from '../../runner/reports.ts';
-import { shown } from '../../suite/document.ts';
-import { isFile, readSaved } from '../../suite/files.ts';
-import { suggest } from '../../suite/nearest.ts';
-import { UsageError } from '../../suite/problems.ts';
-import type { Suite } from '../../suite/suite.ts';
+import type { JournalEntry } from '../../core/attempt.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
+import { shown } from '../../documents/document.ts';
+import { listJournals, readJournal } from '../../store/journal.ts';
+import { readReport } from '../../store/report.ts';
+import { isFile, readSaved } from '../../system/files/read.ts';
+import { git } from '../../system/git/git.ts';
+import { suggest } from '../../text/nearest.ts';
 
 export interface Diff {
   patch: string;

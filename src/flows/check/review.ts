@@ -1,8 +1,8 @@
-import { newApprovals, unapproved } from '../../gate/approvals.ts';
-import type { Approval, Baseline, Weakening } from '../../gate/baseline.ts';
-import type { Reason } from '../../gate/decision.ts';
+import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Report } from '../../core/report.ts';
+import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
 import { weakeningRow } from '../../report/approvals.ts';
-import type { Report } from '../../report/report.ts';
 
 /** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
 export type Confirm = (approval: Approval, approvers: string[]) => Promise<boolean>;

@@ -1,14 +1,14 @@
-import { type Baseline, casesOf } from '../../gate/baseline.ts';
+import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { type Case, needsJudge } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
 import { select } from '../../gate/select.ts';
-import type { Base } from '../../git/base.ts';
-import { needsJudge } from '../../grading/needs.ts';
-import { configPath, peekAgents } from '../../suite/config.ts';
-import { digest } from '../../suite/fingerprint.ts';
-import { namedFiles } from '../../suite/harness.ts';
-import { policyOf } from '../../suite/policy.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { reachOf } from '../../suite/reach.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
+import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { policyOf } from '../../suite/fingerprints.ts';
+import { namedFiles } from '../../suite/harness/globs.ts';
+import { reachOf } from '../../suite/harness/harness.ts';
+import { digest } from '../../system/files/digest.ts';
+import type { Base } from '../../system/git/base.ts';
 
 /** The cases that a change affects, and the changed files that selected them. */
 export async function affectedCases(

@@ -1,13 +1,12 @@
-import { asRecorded, heldTo } from '../../gate/approvals.ts';
-import type { Baseline } from '../../gate/baseline.ts';
+import { type Attempt, addSpend, type Spend } from '../../core/attempt.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import type { Suite } from '../../core/suite.ts';
+import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
-import type { Attempt, Spend } from '../../report/report.ts';
-import { addSpend } from '../../runner/budget.ts';
-import type { Measurement } from '../../runner/measurement.ts';
-import { digest } from '../../suite/fingerprint.ts';
-import { holdoutCategory } from '../../suite/holdouts.ts';
-import type { Suite } from '../../suite/suite.ts';
+import type { Measurement } from '../../runner/rounds.ts';
+import { holdoutCategory } from '../../suite/holdouts/open.ts';
+import { digest } from '../../system/files/digest.ts';
 
 /** The tuned cases and the named hold-outs, each with the counts that it is held to. */
 export const gateCasesOf = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [

@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
-import type { Baseline } from '../../gate/baseline.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import type { Night, Setup } from '../../core/history.ts';
+import type { Suite } from '../../core/suite.ts';
 import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
-import type { Night, Setup } from '../../gate/drift/history.ts';
-import { matcher } from '../../gate/globs.ts';
-import { git, gitPaths } from '../../git/git.ts';
-import { headCommit } from '../../git/history.ts';
 import type { Changes } from '../../report/drift/night.ts';
-import { configPath } from '../../suite/config.ts';
-import { digest } from '../../suite/fingerprint.ts';
-import { harnessFiles, harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness.ts';
-import { filesDigest, policyOf } from '../../suite/policy.ts';
-import type { Suite } from '../../suite/suite.ts';
+import { configPath } from '../../suite/config/config.ts';
+import { policyOf } from '../../suite/fingerprints.ts';
+import { harnessFiles, harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness/globs.ts';
+import { digest, filesDigest } from '../../system/files/digest.ts';
+import { git, gitPaths } from '../../system/git/git.ts';
+import { headCommit } from '../../system/git/history.ts';
+import { matcher } from '../../text/globs.ts';
 
 const mostCommits = 20;
 

@@ -1,18 +1,17 @@
-import { amend } from '../../gate/amend.ts';
-import type { Baseline } from '../../gate/baseline.ts';
-import type { GateCase, Reason } from '../../gate/decision.ts';
-import { assess, openFindings } from '../../gate/drift/assess.ts';
-import type { History } from '../../gate/drift/history.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import type { History } from '../../core/history.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { amend, type GateCase } from '../../gate/decision.ts';
+import { assess, nightVerdict, openFindings } from '../../gate/drift/assess.ts';
 import { recheck } from '../../gate/drift/recovery.ts';
-import { nightVerdict } from '../../gate/drift/verdict.ts';
-import { count } from '../../report/figures.ts';
-import type { Runner } from '../../runner/measurement.ts';
-import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts.ts';
-import type { Suite } from '../../suite/suite.ts';
-import { baselineCommand, staleReasons } from '../recorded.ts';
-import { rejudge } from '../rejudge.ts';
-import { runGate } from '../run-gate.ts';
-import type { Session } from '../session.ts';
+import type { Runner } from '../../runner/rounds.ts';
+import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
+import { count } from '../../text/figures.ts';
+import { baselineCommand, staleReasons } from '../baseline/recorded.ts';
+import { rejudge } from '../calibration/rejudge.ts';
+import { runGate } from '../check/run-gate.ts';
 import { firstSpend, gateCasesOf, watchedCases } from './observe.ts';
 
 interface Watch {

@@ -2,16 +2,17 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { stringify } from 'yaml';
-import { opener } from '../../suite/holdout/age.ts';
-import { plainCases, sealedFiles } from '../../suite/holdout/inventory.ts';
-import { bytesOf, type Parcel, writeFiles } from '../../suite/holdout/parcel.ts';
-import { openHoldouts } from '../../suite/holdouts.ts';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { opener, type Parcel } from '../../store/sealed.ts';
+import { plainCases, sealedFiles } from '../../suite/holdouts/inventory.ts';
+import { openHoldouts } from '../../suite/holdouts/open.ts';
+import { bytesOf, writeFiles } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { insideProject, tidyPath } from '../../suite/paths.ts';
-import { UsageError } from '../../suite/problems.ts';
-import { writeWhole } from '../../suite/stored.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
-import type { Session } from '../session.ts';
+import { insideProject, tidyPath } from '../../system/files/paths.ts';
+import { writeWhole } from '../../system/files/write.ts';
 
 /** Moves a hold-out into the tuned cases, and returns its new file. `which` is its opaque name, its file or its id. */
 export async function promote({ root, evals, env }: Session, which: string): Promise<{ id: string; file: string }> {

@@ -1,21 +1,22 @@
 import { rm, rmdir } from 'node:fs/promises';
 import { join, posix, relative, resolve } from 'node:path';
-import { temporaryFolder } from '../../agents/reaper/reaper.ts';
-import { git } from '../../git/git.ts';
-import { parseCases } from '../../suite/case-files.ts';
-import { type Document, noting } from '../../suite/document.ts';
-import { readSaved } from '../../suite/files.ts';
-import { namedFiles } from '../../suite/harness.ts';
-import { sealer } from '../../suite/holdout/age.ts';
-import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdout/inventory.ts';
-import { type Parcel, pack } from '../../suite/holdout/parcel.ts';
-import { unpackInSecret } from '../../suite/holdouts.ts';
+import type { Case } from '../../core/case.ts';
+import { type Problem, UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { type Document, noting } from '../../documents/document.ts';
+import { type Parcel, sealer } from '../../store/sealed.ts';
+import { parseCases } from '../../suite/cases/files.ts';
+import { namedFiles } from '../../suite/harness/globs.ts';
+import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdouts/inventory.ts';
+import { unpackInSecret } from '../../suite/holdouts/open.ts';
+import { pack } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { tidyPath } from '../../suite/paths.ts';
-import { type Problem, UsageError } from '../../suite/problems.ts';
-import { writeWhole } from '../../suite/stored.ts';
-import type { Case, Suite } from '../../suite/suite.ts';
-import type { Session } from '../session.ts';
+import { tidyPath } from '../../system/files/paths.ts';
+import { readSaved } from '../../system/files/read.ts';
+import { writeWhole } from '../../system/files/write.ts';
+import { git } from '../../system/git/git.ts';
+import { temporaryFolder } from '../../system/reaper/reaper.ts';
 
 export interface Sealed {
   /** The new files. */

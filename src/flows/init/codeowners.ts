@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isFile } from '../../suite/files.ts';
+import { isFile } from '../../system/files/read.ts';
 
 /** In the order in which GitHub looks. It reads only the first, so a new file could hide the one in use. */
 const places = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;

@@ -1,6 +1,6 @@
-import { listed } from '../../grading/text.ts';
-import { baselineCommand } from '../recorded.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../../core/session.ts';
+import { listed } from '../../text/wording.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
 import type { Found } from './survey.ts';
 import { cliPackages } from './workflows.ts';
 

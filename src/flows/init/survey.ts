@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { matcher } from '../../gate/globs.ts';
-import { isFile } from '../../suite/files.ts';
-import { harnessGlobs, projectFiles } from '../../suite/harness.ts';
-import { referencedFiles } from '../../suite/references.ts';
-import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import type { AgentDefinition } from '../../agents/agent-types.ts';
+import { harnessGlobs } from '../../suite/harness/globs.ts';
+import { referencedFiles } from '../../suite/harness/imports.ts';
+import { projectFiles } from '../../system/files/list.ts';
+import { isFile } from '../../system/files/read.ts';
+import { matcher } from '../../text/globs.ts';
 
 /** An agent that a project seems to have. */
 export interface Found {

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { AgentDefinition } from '../../suite/schema/agents.ts';
+import type { AgentDefinition } from '../../agents/agent-types.ts';
 import { workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {

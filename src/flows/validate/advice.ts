@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Baseline } from '../../gate/baseline.ts';
-import { git } from '../../git/git.ts';
-import { repositoryRoot } from '../../git/repository.ts';
-import { needsJudge } from '../../grading/needs.ts';
-import { listed } from '../../grading/text.ts';
-import { filesUnder, isFile, isFolder } from '../../suite/files.ts';
-import type { AgentDefinition } from '../../suite/schema/agents.ts';
-import type { Suite } from '../../suite/suite.ts';
-import { hasCalibration } from '../calibration-status.ts';
+import type { AgentDefinition } from '../../agents/agent-types.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import { needsJudge } from '../../core/case.ts';
+import type { Suite } from '../../core/suite.ts';
+import { filesUnder, isFile, isFolder } from '../../system/files/read.ts';
+import { git, repositoryRoot } from '../../system/git/git.ts';
+import { listed } from '../../text/wording.ts';
+import { hasCalibration } from '../calibration/status.ts';
 
 const quietDays = 90;
 

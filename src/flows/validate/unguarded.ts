@@ -1,10 +1,10 @@
-import { listed } from '../../grading/text.ts';
-import { configPath } from '../../suite/config.ts';
-import { harnessFiles, isSuiteFile, namedFiles, projectFiles } from '../../suite/harness.ts';
-import { withImports } from '../../suite/imports.ts';
-import type { Problem } from '../../suite/problems.ts';
-import { referencedFiles } from '../../suite/references.ts';
-import type { Suite } from '../../suite/suite.ts';
+import type { Problem } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
+import { configPath } from '../../suite/config/config.ts';
+import { harnessFiles, isSuiteFile, namedFiles } from '../../suite/harness/globs.ts';
+import { referencedFiles, withImports } from '../../suite/harness/imports.ts';
+import { projectFiles } from '../../system/files/list.ts';
+import { listed } from '../../text/wording.ts';
 
 /** Changes to an agent that `check` could not measure, or would not notice. */
 export async function unguarded({ root, dir, config, cases }: Suite): Promise<Problem[]> {

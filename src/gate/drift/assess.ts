@@ -1,18 +1,37 @@
-import type { Spend } from '../../report/report.ts';
-import type { Decision, Reason } from '../decision.ts';
-import type { Rules } from '../policy.ts';
-import type { Tally } from '../tally.ts';
+import type { Spend } from '../../core/attempt.ts';
+import type { Finding, History, Night, Rate } from '../../core/history.ts';
+import type { Rules } from '../../core/policy.ts';
+import type { Reason, Verdict } from '../../core/reason.ts';
+import { meanRate, type Tally } from '../../core/tally.ts';
+import type { Decision } from '../decision.ts';
 import { compareCost } from './cost.ts';
-import { figuresOf } from './figures.ts';
-import { type Finding, holds, isAboutOneCase, isMeasured, keyOf } from './finding.ts';
-import { findGap, gapIsBack } from './gap.ts';
-import { gateFindings, isGap, summarised } from './gate-findings.ts';
-import type { History, Night } from './history.ts';
+import { gateFindings, holds, isAboutOneCase, isGap, isMeasured, keyOf, summarised } from './findings.ts';
+import { findGap, gapIsBack, heldToOrigin, originOf } from './gap.ts';
 import { isSuperseded } from './incident.ts';
-import { heldToOrigin, originOf } from './origin.ts';
-import { poolable, poolsOf, samplesOf, type WatchedCase } from './pool.ts';
+import { findSlide, poolable, poolsOf, samplesOf, type WatchedCase } from './pool.ts';
 import { isBack } from './recovery.ts';
-import { findSlide } from './slide.ts';
+
+const rounded = (rate: number) => Number(rate.toFixed(4));
+
+/** A rate over only some of the cases would not be comparable with other nights'. */
+function rateOf(cases: WatchedCase[], runs: number): Rate | null {
+  const rate = meanRate(cases.map(({ first }) => first));
+  if (rate === null || cases.some(({ first }) => first.runs < runs)) return null;
+  const baseline = meanRate(cases.flatMap((each) => each.baseline ?? []));
+  return { cases: cases.length, rate: rounded(rate), baseline: baseline && rounded(baseline) };
+}
+
+/** What the history keeps of a night's first round. */
+function figuresOf(cases: WatchedCase[], runs: number): Pick<Night, 'tuned' | 'holdouts' | 'counts'> {
+  const tuned = cases.filter(({ holdout }) => !holdout);
+  const holdouts = cases.filter(({ holdout }) => holdout);
+  const counts = cases.flatMap(({ stamp, first }) => (first.runs < runs ? [] : [[stamp, [first.passes, first.runs]]]));
+  return {
+    tuned: rateOf(tuned, runs),
+    holdouts: rateOf(holdouts, runs),
+    counts: counts.length > 0 ? Object.fromEntries(counts) : undefined,
+  };
+}
 
 /** All that was observed on one night. */
 export interface Evidence {
@@ -105,4 +124,28 @@ export function assess(evidence: Evidence, history: History): Assessment {
 function gapsOf({ gaps, decision }: Evidence): Reason[] {
   const seen = decision.reasons.filter(isGap);
   return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
+}
+
+const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } as const;
+
+export const verdictOf = ({ status }: Assessment): Verdict => verdicts[status];
+
+/** The gate's decision, with the night's findings as its reasons. The report adds `stopped` itself. */
+export function nightVerdict(decision: Decision, night: Assessment, open: Finding[], stopped?: Reason): Decision {
+  const { findings, back } = night;
+  const waiting = isMeasured(findings)
+    ? open.filter((each) => !holds(findings, each) && !back.includes(keyOf(each)))
+    : [];
+  const reasons = [
+    ...findings
+      .filter(({ code }) => code !== stopped?.code)
+      .map(({ code, subject, message }) => ({ code, subject, message })),
+    ...waiting.map(({ subject, message }) => ({
+      code: 'not_recovered',
+      subject,
+      message: `Not yet measured back at baseline. When last seen: ${message}`,
+    })),
+  ];
+  // A night has no base commit to try a flip on. What changed is told from the history instead.
+  return { ...decision, verdict: verdictOf(night), reasons, attributions: new Map() };
 }

@@ -1,4 +1,4 @@
-import type { Night, Setup } from './history.ts';
+import type { Night, Setup } from '../../core/history.ts';
 
 /** The last quiet night before a time. */
 export const lastGoodNight = (nights: Night[], before: string): Night | undefined =>

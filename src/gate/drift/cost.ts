@@ -1,7 +1,7 @@
-import { decimal, dollars, whole } from '../../report/figures.ts';
-import type { Spend } from '../../report/report.ts';
-import type { Reason } from '../decision.ts';
-import { sum } from '../spread.ts';
+import type { Spend } from '../../core/attempt.ts';
+import type { Reason } from '../../core/reason.ts';
+import { sum } from '../../stats/distribution.ts';
+import { decimal, dollars, whole } from '../../text/figures.ts';
 
 /** Cost gets more room than tokens, since it also moves with how warm the prompt cache was. */
 const measures = [

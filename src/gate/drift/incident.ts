@@ -1,24 +1,5 @@
-import { type Finding, holds, isMeasured, keyOf } from './finding.ts';
-
-interface OpenFinding extends Finding {
-  /** Nights running on which it was measured back at baseline. */
-  back: number;
-}
-
-/** A stretch of nights on which something was wrong. It has one issue. */
-export interface Incident {
-  /** The night that opened it. */
-  id: string;
-  since: string;
-  /** The baseline that its findings were measured against. */
-  baseline: string | null;
-  findings: OpenFinding[];
-  /** The findings that have ended. */
-  ended: Finding[];
-  /** A finding ended and returned, so one good night no longer proves recovery. */
-  relapsed?: true;
-  closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
-}
+import type { Finding, Incident, OpenFinding } from '../../core/history.ts';
+import { holds, isMeasured, keyOf } from './findings.ts';
 
 /** What one night has to say to an incident. */
 interface Tonight {

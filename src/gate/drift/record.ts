@@ -1,6 +1,19 @@
+import type { History, Night } from '../../core/history.ts';
 import type { Assessment } from './assess.ts';
-import { addNight, type History, type Night } from './history.ts';
 import { advance, type Step } from './incident.ts';
+import { longestPool } from './pool.ts';
+
+const keptNights = 730;
+
+/** Adding a night twice is adding it once, and two nights may be added in either order. */
+export function addNight(nights: Night[], night: Night): Night[] {
+  return [...nights.filter(({ id }) => id !== night.id), night]
+    .sort((a, b) => (`${a.at} ${a.id}` < `${b.at} ${b.id}` ? -1 : 1))
+    .slice(-keptNights)
+    .map((each, index, all) =>
+      each.counts && index < all.length - longestPool ? { ...each, counts: undefined } : each,
+    );
+}
 
 /** A night, with what it found. */
 export type AssessedNight = Night & Assessment;

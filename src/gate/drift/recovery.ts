@@ -1,6 +1,6 @@
-import { groupSurprise, missesOf } from '../surprise.ts';
-import { type Counts, noAttempts, type Tally } from '../tally.ts';
-import type { Finding } from './finding.ts';
+import type { Finding } from '../../core/history.ts';
+import { type Counts, noAttempts, type Tally } from '../../core/tally.ts';
+import { groupSurprise, missesOf } from '../../stats/p-values.ts';
 import { samplesOf, type WatchedCase } from './pool.ts';
 
 /** Far above the surprise that raises a finding, so that a rate near either line does not open and close by turns. */

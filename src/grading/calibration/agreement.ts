@@ -1,18 +1,7 @@
+import type { Label, Pair } from '../../core/calibration.ts';
+import { barOf, type Rules } from '../../core/policy.ts';
 import { byCategory } from '../../gate/groups.ts';
-import { barOf, type Rules } from '../../gate/policy.ts';
-import { count, percent } from '../../report/figures.ts';
-
-export type Label = 'pass' | 'fail';
-
-/** One item's two verdicts. */
-export interface Pair {
-  id: string;
-  category: string;
-  human: Label;
-  judge: Label;
-  /** Shown beside a disagreement. */
-  note?: string;
-}
+import { count, percent } from '../../text/figures.ts';
 
 interface Figures {
   items: number;

@@ -1,7 +1,8 @@
-import type { AgentContext, Environment, Workspace } from '../../agents/agent.ts';
-import type { Transcript } from '../../agents/transcript.ts';
-import type { Check } from '../../suite/schema/checks.ts';
-import type { Case } from '../../suite/suite.ts';
+import type { AgentContext, Workspace } from '../../core/agent.ts';
+import type { Case } from '../../core/case.ts';
+import type { Environment } from '../../core/session.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import type { Check } from './schema.ts';
 
 /** What a check may look at. */
 export interface Evidence {

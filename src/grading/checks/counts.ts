@@ -1,5 +1,5 @@
-import { AttemptError } from '../../agents/agent.ts';
-import { totalTokens } from '../../agents/transcript.ts';
+import { AttemptError } from '../../core/errors.ts';
+import { totalTokens } from '../../core/transcript.ts';
 import type { Checker, Miss, Wanted } from './check.ts';
 
 export function countMiss(wanted: Wanted<'tool_calls'>, found: number, what: string): Miss {

@@ -1,5 +1,5 @@
-import { matcher } from '../../gate/globs.ts';
-import { listed } from '../text.ts';
+import { matcher } from '../../text/globs.ts';
+import { listed } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 import { countMiss } from './counts.ts';
 

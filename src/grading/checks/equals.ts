@@ -1,4 +1,4 @@
-import { fold, shown } from '../text.ts';
+import { fold, shown } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 import { formattingHint } from './formatting.ts';
 

@@ -1,8 +1,8 @@
-import { differences } from '../subset.ts';
-import { typedOutput } from '../typed-output.ts';
+import { differences } from '../../text/values.ts';
 import type { Evidence, Miss } from './check.ts';
 import { equals } from './equals.ts';
 import { number } from './number.ts';
+import { typedOutput } from './structured-output.ts';
 
 const MOST_DIFFERENCES = 3;
 

@@ -1,6 +1,6 @@
 import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { shown } from '../text.ts';
+import { shown } from '../../text/wording.ts';
 import type { EndState, Miss, Wanted } from './check.ts';
 import { search } from './contains.ts';
 

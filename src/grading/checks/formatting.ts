@@ -1,5 +1,5 @@
-import { numbersIn } from '../numbers.ts';
-import { fold } from '../text.ts';
+import { numbersIn } from '../../text/numbers.ts';
+import { fold } from '../../text/wording.ts';
 
 const bare = (text: string) =>
   fold(text)

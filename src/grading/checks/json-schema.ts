@@ -1,44 +1,9 @@
-import type { Ajv, ValidateFunction } from 'ajv';
-import { isMapping } from '../../suite/document.ts';
-import { withinRegexLimit } from '../pattern.ts';
-import { listed } from '../text.ts';
-import { typedOutput } from '../typed-output.ts';
+import { compileSchema, type Schema } from '../../text/json-schema.ts';
+import { withinRegexLimit } from '../../text/pattern.ts';
+import { isMapping } from '../../text/values.ts';
+import { listed } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
-
-type Schema = Record<string, unknown>;
-
-const drafts = {
-  '07': async () => (await import('ajv')).default.Ajv,
-  '2019': async () => (await import('ajv/dist/2019.js')).default.Ajv2019,
-  '2020': async () => (await import('ajv/dist/2020.js')).default.Ajv2020,
-};
-
-const compilers = new Map<keyof typeof drafts, Promise<Ajv>>();
-const compiled = new Map<string, ValidateFunction>();
-
-async function openCompiler(draft: keyof typeof drafts): Promise<Ajv> {
-  const [Compiler, formats] = await Promise.all([drafts[draft](), import('ajv-formats')]);
-  const ajv = new Compiler({
-    strict: false,
-    allErrors: true,
-    addUsedSchema: false,
-    ownProperties: true,
-    logger: false,
-  });
-  return formats.default.default(ajv);
-}
-
-/** Compiles a user's JSON Schema, as draft 2020-12 unless its `$schema` names an earlier one. Throws if it is not valid. */
-export async function compileSchema({ $schema, $async: _, ...schema }: Schema): Promise<ValidateFunction> {
-  const draft = /draft-0/.test(`${$schema}`) ? '07' : /2019/.test(`${$schema}`) ? '2019' : '2020';
-  const compiler = compilers.get(draft) ?? openCompiler(draft);
-  compilers.set(draft, compiler);
-  const ajv = await compiler;
-  const key = draft + JSON.stringify(schema);
-  const validate = compiled.get(key) ?? ajv.compile(schema);
-  compiled.set(key, validate);
-  return validate;
-}
+import { typedOutput } from './structured-output.ts';
 
 export const jsonSchema: Checker<'json_schema'> = async (wanted, evidence) => {
   // A schema given as a file was read when the suite was loaded.

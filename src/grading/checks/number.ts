@@ -1,5 +1,5 @@
-import { numbersIn } from '../numbers.ts';
-import { listed } from '../text.ts';
+import { numbersIn } from '../../text/numbers.ts';
+import { listed } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 
 export const number: Checker<'number'> = (wanted, { transcript }) => {

@@ -1,5 +1,5 @@
-import { matchPattern } from '../pattern.ts';
-import { shown } from '../text.ts';
+import { matchPattern } from '../../text/pattern.ts';
+import { shown } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 
 export const regex: Checker<'regex'> = (pattern, { transcript: { answer } }) =>

@@ -1,9 +1,8 @@
-import { AttemptError } from '../../agents/agent.ts';
-import { childEnvironment } from '../../agents/environment.ts';
-import { type ProcessResult, runProcess } from '../../agents/process.ts';
-import { openSandbox } from '../../agents/sandbox.ts';
-import { messageOf } from '../../suite/problems.ts';
-import { brief, shown } from '../text.ts';
+import { AttemptError, messageOf } from '../../core/errors.ts';
+import { childEnvironment } from '../../system/environment.ts';
+import { type ProcessResult, runProcess } from '../../system/process.ts';
+import { openSandbox } from '../../system/sandbox.ts';
+import { brief, shown } from '../../text/wording.ts';
 import type { EndState, Miss, Wanted } from './check.ts';
 
 const LAST_LINES = 5;

@@ -1,5 +1,5 @@
-import { matchPattern } from '../pattern.ts';
-import { listed } from '../text.ts';
+import { matchPattern } from '../../text/pattern.ts';
+import { listed } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 
 export const set: Checker<'set'> = ({ pattern, equals }, { transcript: { answer } }) => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ToolCall } from '../../agents/transcript.ts';
-import { differences } from '../subset.ts';
-import { listed, shown } from '../text.ts';
+import type { ToolCall } from '../../core/transcript.ts';
+import { differences } from '../../text/values.ts';
+import { listed, shown } from '../../text/wording.ts';
 import type { Checker, Wanted } from './check.ts';
 
 const spelledOut = (wanted: Wanted<'tool_called'>) => (typeof wanted === 'string' ? { name: wanted } : wanted);

@@ -1,4 +1,4 @@
-import { listed } from '../text.ts';
+import { listed } from '../../text/wording.ts';
 import type { Checker } from './check.ts';
 import { reachedTool } from './tool-called.ts';
 

@@ -1,14 +1,15 @@
-import { type Agent, AttemptError } from '../../agents/agent.ts';
-import type { Transcript } from '../../agents/transcript.ts';
-import { openWorkspace } from '../../agents/workspace.ts';
-import { isUnder } from '../../gate/tally.ts';
-import type { Case } from '../../suite/suite.ts';
+import type { Agent } from '../../core/agent.ts';
+import type { CheckResult, Judgement } from '../../core/attempt.ts';
+import type { Material } from '../../core/calibration.ts';
+import type { Case } from '../../core/case.ts';
+import { AttemptError } from '../../core/errors.ts';
+import { isUnder } from '../../core/tally.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { openWorkspace } from '../../system/workspace/workspace.ts';
+import { brief } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
-import type { CheckResult, Judgement } from '../grade-result.ts';
-import { brief } from '../text.ts';
-import { type Material, materialOf } from './material.ts';
-import { INSTRUCTIONS, judgePrompt } from './prompt.ts';
-import { questionsOf } from './questions.ts';
+import { materialOf } from './material.ts';
+import { INSTRUCTIONS, judgePrompt, questionsOf } from './prompt.ts';
 import { REPLY_SCHEMA, readReply } from './reply.ts';
 
 export interface JudgeRequest {

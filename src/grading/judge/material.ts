@@ -1,8 +1,6 @@
-import type { ToolCall, Transcript } from '../../agents/transcript.ts';
-import type { Case } from '../../suite/suite.ts';
-
-/** What the judge is shown of one attempt, by section. A person who labels the attempt is shown the same. */
-export type Material = Partial<Record<'task' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>>;
+import type { Material } from '../../core/calibration.ts';
+import type { Case } from '../../core/case.ts';
+import type { ToolCall, Transcript } from '../../core/transcript.ts';
 
 const SECTION_CHARACTERS = 80_000;
 

@@ -1,7 +1,29 @@
 import { createHash } from 'node:crypto';
-import type { Rubric } from '../../suite/suite.ts';
-import type { Material } from './material.ts';
-import type { Question } from './questions.ts';
+import type { Material } from '../../core/calibration.ts';
+import type { Case, Rubric } from '../../core/case.ts';
+import { isUnder } from '../../core/tally.ts';
+
+/** A yes/no question whose good answer is yes. */
+export interface Question {
+  text: string;
+  criterion: string;
+  /** A no fails the answer by itself. A rubric's questions count toward its bar instead. */
+  required: boolean;
+}
+
+export const questionsOf = ({ rubric, mustMention, unacceptable }: Case): Question[] => [
+  ...(rubric?.questions ?? []).map((text) => ({ text, criterion: text, required: false })),
+  ...mustMention.map((point) => ({
+    text: `Does the answer make this point, in any words? Denying it does not count. The point: ${point}`,
+    criterion: `must_mention: ${point}`,
+    required: true,
+  })),
+  ...unacceptable.map((fault) => ({
+    text: `Is the work free of this fault? The fault: ${fault}`,
+    criterion: `unacceptable: ${fault}`,
+    required: true,
+  })),
+];
 
 export const INSTRUCTIONS = `You grade an AI agent's work by answering yes/no questions of fact about it.
 
@@ -31,4 +53,21 @@ export function judgePrompt(material: Material, questions: Question[], rubric: R
     ...Object.entries(material).map(([name, text]) => `<${name}-${code}>\n${text}\n</${name}-${code}>`),
     `Questions:\n${questions.map(({ text }, index) => `${index + 1}. ${text}`).join('\n')}`,
   ].join('\n\n');
+}
+
+/** The judge's questions and anchors, for a person, with the rule that turns the answers into a pass. */
+export function labellingGuide(testCase: Case): string {
+  const { rubric } = testCase;
+  const questions = questionsOf(testCase);
+  const anchors = (rubric?.examples ?? []).map(({ answer, answers, why }) => {
+    const misses = answers.flatMap((yes, index) => (yes ? [] : index + 1));
+    const earned = misses.length > 0 ? `no to ${misses.join(', ')}` : 'yes to all';
+    return `Example (${earned}): ${answer.trim()}${why ? `\n  ${why}` : ''}`;
+  });
+  const total = rubric?.questions.length ?? 0;
+  const needed = rubric?.questions.filter((_, yeses) => isUnder(yeses / total, rubric.bar)).length ?? 0;
+  const rest = questions.length > total ? ', and to every other' : '';
+  const rule = needed < total ? `at least ${needed} of questions 1 to ${total}${rest}` : 'every question';
+  const numbered = questions.map(({ text }, index) => `${index + 1}. ${text}`);
+  return [...anchors, ...numbered, `A pass needs yes to ${rule}.`].join('\n');
 }

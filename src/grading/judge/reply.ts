@@ -1,8 +1,8 @@
-import { AttemptError } from '../../agents/agent.ts';
-import type { Transcript } from '../../agents/transcript.ts';
-import { isMapping } from '../../suite/document.ts';
-import { type JsonSpan, jsonSpans, quotedFrom } from '../embedded-json.ts';
-import { shown } from '../text.ts';
+import { AttemptError } from '../../core/errors.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { type JsonSpan, jsonSpans, quotedFrom } from '../../text/embedded-json.ts';
+import { isMapping } from '../../text/values.ts';
+import { shown } from '../../text/wording.ts';
 
 const object = (properties: Record<string, unknown>) => ({
   type: 'object',

@@ -1,13 +1,13 @@
-import { type Finding, holds, isAboutOneCase } from '../../gate/drift/finding.ts';
-import { type Incident, nightsAfterRelapse } from '../../gate/drift/incident.ts';
+import type { Finding, Incident } from '../../core/history.ts';
+import { holds, isAboutOneCase } from '../../gate/drift/findings.ts';
+import { nightsAfterRelapse } from '../../gate/drift/incident.ts';
+import { count, whole } from '../../text/figures.ts';
+import { clip } from '../../text/plain-text.ts';
 import { missedBy, typicalMiss } from '../evidence.ts';
-import { count, whole } from '../figures.ts';
 import { scriptedNotice } from '../headline.ts';
-import * as md from '../markdown.ts';
-import { clip } from '../plain-text.ts';
+import * as md from '../markdown/markdown.ts';
 import { errorsOf } from '../run-facts.ts';
-import { dateOf } from './calendar.ts';
-import { changesTitle, closings, nightColumns, nightRows, type RecordedNight } from './night.ts';
+import { changesTitle, closings, dateOf, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 /** Where a night is told. The addresses are trusted. */
 interface Setting {

@@ -1,8 +1,7 @@
-import { count } from '../figures.ts';
-import { oneLine } from '../plain-text.ts';
-import { renderTable } from '../table.ts';
-import { dateOf } from './calendar.ts';
-import { changesTitle, closings, nightColumns, nightRows, type RecordedNight } from './night.ts';
+import { count } from '../../text/figures.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { renderTable } from '../terminal/table.ts';
+import { changesTitle, closings, dateOf, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 const shownNights = 7;
 

@@ -1,6 +1,6 @@
-import type { History, Night } from '../../gate/drift/history.ts';
-import { percent } from '../figures.ts';
-import { type Slot, slotsOf, statusName } from './calendar.ts';
+import type { History, Night } from '../../core/history.ts';
+import { percent } from '../../text/figures.ts';
+import { type Slot, slotsOf, statusName } from './night.ts';
 import { type Element, element, svg } from './svg.ts';
 
 const shownNights = 90;

@@ -1,4 +1,4 @@
-import type { Attempt } from '../report.ts';
+import type { Attempt } from '../../core/attempt.ts';
 import { h } from './dom.ts';
 
 const signs = { pass: '✓', fail: '✕', error: '!' };

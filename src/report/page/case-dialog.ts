@@ -1,6 +1,7 @@
+import type { Attempt, JournalEntry } from '../../core/attempt.ts';
+import type { Report, Row } from '../../core/report.ts';
+import { outOf } from '../../text/figures.ts';
 import { causeOf, countsOf, typicalMiss } from '../evidence.ts';
-import { outOf } from '../figures.ts';
-import type { Attempt, JournalEntry, Report, Row } from '../report.ts';
 import { caseResult } from '../results.ts';
 import { attemptSquares, besideFocus } from './attempt-squares.ts';
 import { badge, type Child, h, readData } from './dom.ts';

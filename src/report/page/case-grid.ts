@@ -1,5 +1,5 @@
-import { count, none, outOf, whole } from '../figures.ts';
-import type { Row } from '../report.ts';
+import type { Row } from '../../core/report.ts';
+import { count, none, outOf, whole } from '../../text/figures.ts';
 import { caseResult } from '../results.ts';
 import { attemptSquares, besideFocus } from './attempt-squares.ts';
 import type { OpenCase } from './case-dialog.ts';

@@ -1,8 +1,8 @@
 import { headline } from '../headline.ts';
-import type { PageData } from '../html.ts';
 import { caseDialog } from './case-dialog.ts';
 import { caseGrid } from './case-grid.ts';
 import { h, readData, section } from './dom.ts';
+import type { PageData } from './html.ts';
 import { rateBars } from './rate-bars.ts';
 import { approvalList, factList, findingCards, toolTable, verdictBanner } from './summary.ts';
 

@@ -1,6 +1,5 @@
-import type { Group } from '../../gate/decision.ts';
-import { percent, percentRange, points, whole } from '../figures.ts';
-import type { Report } from '../report.ts';
+import type { Group, Report } from '../../core/report.ts';
+import { percent, percentRange, points, whole } from '../../text/figures.ts';
 import { groupResult, type Tone } from '../results.ts';
 import { badge, type Child, h, table } from './dom.ts';
 

@@ -1,9 +1,9 @@
+import type { Report } from '../../core/report.ts';
+import { count } from '../../text/figures.ts';
+import { excerpt } from '../../text/plain-text.ts';
 import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
 import { evidenceOf, type Finding, findingsOf, nextStep, troubleOf } from '../evidence.ts';
-import { count } from '../figures.ts';
 import { headline, scriptedNotice } from '../headline.ts';
-import { excerpt } from '../plain-text.ts';
-import type { Report } from '../report.ts';
 import { verdictTones } from '../results.ts';
 import { effortOf, factsOf } from '../run-facts.ts';
 import { toolColumns, toolUse } from '../tool-use.ts';

@@ -1,8 +1,7 @@
-import type { ToolCall, Transcript } from '../../agents/transcript.ts';
-import type { CheckResult, Grade } from '../../grading/grade-result.ts';
+import type { Attempt, CheckResult, Grade, JournalEntry } from '../../core/attempt.ts';
+import type { ToolCall, Transcript } from '../../core/transcript.ts';
+import { count, dollars, duration } from '../../text/figures.ts';
 import { missedBy } from '../evidence.ts';
-import { count, dollars, duration } from '../figures.ts';
-import type { Attempt, JournalEntry } from '../report.ts';
 import { badge, type Child, h } from './dom.ts';
 
 const json = (value: unknown) => JSON.stringify(value, null, 2);

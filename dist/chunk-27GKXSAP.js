@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a}from"./chunk-TLMQFGHM.js";import"./chunk-MT5MAPYU.js";import"./chunk-Y3YXXTYI.js";import"./chunk-6I2MQ6LX.js";import"./chunk-4K4RQAYL.js";import"./chunk-JJD2J3DZ.js";import"./chunk-WQJCABI6.js";import"./chunk-5ONHAOUV.js";import"./chunk-4WI7DD6M.js";import"./chunk-NHNY6MWF.js";import"./chunk-KC3H3GUQ.js";import"./chunk-ZR7SDTYC.js";import"./chunk-26FFYP6Z.js";import"./chunk-VB7QY7MY.js";import"./chunk-FSUN26PR.js";export{a as loadOutputSchema};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{e as a,f as b}from"./chunk-Y766ENOJ.js";import"./chunk-GF7QWUYT.js";import"./chunk-JSKTFTT5.js";import"./chunk-KG4THLGD.js";import"./chunk-W6W2PYAG.js";import"./chunk-DQODJECB.js";import"./chunk-A6TBYTMQ.js";import"./chunk-VB7QY7MY.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{b as renderTerminal,a as wrap};

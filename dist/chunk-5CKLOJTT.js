@@ -1,4 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a as p,b,e as a,f as u,i as g,l as f}from"./chunk-QDJZPUTN.js";import{c as s}from"./chunk-A6TBYTMQ.js";import{a as c,b as d,c as i}from"./chunk-26FFYP6Z.js";import{d as r}from"./chunk-VB7QY7MY.js";var $=20,P=({file:o,line:e,message:n,fix:t})=>[...o?[p(r(e?`${o}:${e}`:o,200)),": "]:[],`${r(n,500)} `,b("Fix:"),` ${r(t,500)}`];function E(o,e){let n=(m,k,O)=>({verdict:"inconclusive",headline:`Not evaluated: ${m}
-${k}`,summary:f([u(2,`\u274C Not evaluated: ${m}`),...O])});if(!(o instanceof d)){let m=e(i(o));return n("the run stopped on an error",m,[a(r(m,2e3))])}let t=e(o.problems),l=t.length-$,h=[g(t.slice(0,$).map(P)),...l>0?[a(`\u2026 and ${s(l,"more problem")}. \`passbar validate\` lists them all.`)]:[]],v=`${s(t.length,"problem")} to fix`;return{...n(v,t.map(c).join(`
-`),h),problems:t}}export{E as a};

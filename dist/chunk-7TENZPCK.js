@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a}from"./chunk-IV555VGM.js";import"./chunk-QDJZPUTN.js";import"./chunk-KG4THLGD.js";import"./chunk-W6W2PYAG.js";import"./chunk-LURSJELR.js";import"./chunk-XJL5BWGO.js";import"./chunk-DQODJECB.js";import"./chunk-A6TBYTMQ.js";import"./chunk-VB7QY7MY.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{a as renderBaselineChange};

@@ -1,3 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{spawnSync as i}from"node:child_process";import{rmSync as c}from"node:fs";function f(o){try{process.kill(process.platform==="win32"?o:-o,"SIGKILL")}catch{}}function m(o){let s=(i("ps",["-A","-o","pid=","-o","ppid="],{encoding:"utf8"}).stdout??"").split(`
-`).map(t=>t.trim().split(/\s+/).map(Number)),r=new Set([o]);for(let t of r)for(let[n,p]of s)n&&p===t&&r.add(n);for(let t of r)f(t)}var u={recursive:!0,force:!0,maxRetries:3},l=o=>{i("chmod",["-R","u+rwX",o])};function v(o){for(let e of o)typeof e=="number"&&m(e);for(let e of o)if(typeof e!="number")try{l(e),c(e,u)}catch{}}export{f as a,m as b,u as c,l as d,v as e};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-var o=t=>new Date(t).toISOString().slice(0,10);function m(t,r){return t.flatMap((e,n)=>{let s=Date.parse(e.at),i=Date.parse(t[n-1]?.at??e.at),a=Math.min(r,Math.round((s-i)/864e5)-1);return[...Array.from({length:a},(p,d)=>({date:o(s-(a-d)*864e5)})),{date:o(s),night:e}]}).slice(-r)}var u=t=>t?.replace("_"," ")??"missed";export{o as a,m as b,u as c};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{c as i}from"./chunk-4JRVS73U.js";async function c(l,e,r,p){let s=[],o={passes:r,others:r},u=0;for await(let t of e?i(l,e):[]){let n=JSON.stringify(t,p),a=t.harness==="head"&&t.attempt.outcome==="pass"?"passes":"others";if(n.length>o[a]){u+=1;continue}o[a]-=n.length,s.push(JSON.parse(n))}return{entries:s,leftOut:u}}export{c as a};

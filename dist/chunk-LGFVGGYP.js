@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b,c,d}from"./chunk-4GIFOFQ3.js";import"./chunk-KG4THLGD.js";import"./chunk-W6W2PYAG.js";import"./chunk-A6TBYTMQ.js";import"./chunk-VB7QY7MY.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{a as renderAssessment,d as renderItem,c as renderLabelComparison,b as renderOutcome};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a}from"./chunk-L4VCI7AI.js";import"./chunk-GMSTIUJQ.js";import"./chunk-D77RJNJD.js";import"./chunk-NUAE6KBR.js";import"./chunk-UPOE5VS4.js";import"./chunk-4K4RQAYL.js";import"./chunk-JJD2J3DZ.js";import"./chunk-6REAMP6S.js";import"./chunk-Y4Z7DEVU.js";import"./chunk-3GFEJCSD.js";import"./chunk-ZR7SDTYC.js";import"./chunk-26FFYP6Z.js";import"./chunk-FSUN26PR.js";export{a as compare};

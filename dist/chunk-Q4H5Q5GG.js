@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-var n=({rubric:t,mustMention:i,unacceptable:r})=>[...(t?.questions??[]).map(e=>({text:e,criterion:e,required:!1})),...i.map(e=>({text:`Does the answer make this point, in any words? Denying it does not count. The point: ${e}`,criterion:`must_mention: ${e}`,required:!0})),...r.map(e=>({text:`Is the work free of this fault? The fault: ${e}`,criterion:`unacceptable: ${e}`,required:!0}))];export{n as a};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-var n=({rubric:e,mustMention:o,unacceptable:r})=>e!==void 0||o.length>0||r.length>0,d=e=>e.checks.some(({diff:o})=>o)||e.verify!==void 0&&e.workspace!==void 0||n(e)&&e.judgeReads!=="answer",i=e=>[e.expected!==void 0&&"expected",e.checks.length>0&&"checks",e.verify&&"verify",n(e)&&"judge"].filter(Boolean).join("+"),f=({checks:e})=>e.some(({tool_errors:o=0})=>(typeof o=="number"?o:o.max??o.min??0)>0);export{n as a,d as b,i as c,f as d};

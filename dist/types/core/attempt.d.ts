@@ -1,0 +1,96 @@
+import type { ErrorSource, Outcome } from './tally.js';
+import type { Transcript, Usage } from './transcript.js';
+export interface CheckResult {
+    /** What was required, in the user's terms: `number: 1280`, or a rubric's question. */
+    criterion: string;
+    pass: boolean;
+    /** What was found instead, or the judge's reasoning. */
+    reason: string;
+    /** A verifier's own score. */
+    score?: number;
+}
+/** What the judge made of one answer. */
+export interface Judgement {
+    pass: boolean;
+    score: number;
+    /** The miss that fails the answer. Absent for a pass. */
+    missed?: CheckResult;
+    items: CheckResult[];
+    usage: Usage;
+    usd: number | null;
+    model?: string;
+    /** How a transcript too long for the judge was cut. */
+    cut?: string;
+}
+export interface Grade {
+    pass: boolean;
+    /** From 0 to 1. */
+    score: number;
+    /** The first criterion missed, and why. Both are empty for a pass. */
+    criterion: string;
+    reason: string;
+    checks: CheckResult[];
+    judgement?: Judgement;
+}
+export interface ToolUse {
+    calls: number;
+    errors: number;
+    invalid_arguments: number;
+    denied: number;
+    duration_ms: number;
+}
+export interface Attempt {
+    /** Counts from 1 for each case and run. */
+    number: number;
+    outcome: Outcome;
+    /** Whose error it was. */
+    error?: ErrorSource;
+    /** Null for an error. */
+    score: number | null;
+    /** Cut when very long; the journal holds it whole. */
+    answer: string;
+    /** The first criterion missed. */
+    criterion?: string;
+    /** Why it failed or what the error was. Empty for a pass. */
+    reason: string;
+    tool_calls: number;
+    tool_errors: number;
+    /** By tool name. */
+    tools?: Record<string, ToolUse>;
+    /** The agent's own tokens and cost; the judge's stand apart. Null is an unknown price. */
+    tokens: number;
+    usd: number | null;
+    duration_ms: number;
+    judge?: {
+        tokens: number;
+        usd: number | null;
+        model?: string;
+        cut?: string;
+    };
+    model?: string;
+    cli_version?: string;
+    sandbox?: 'bubblewrap' | 'none';
+    /** Taken from an earlier run's journal. */
+    reused?: true;
+}
+export interface Spend {
+    tokens: number;
+    /** Null when any price is unknown. */
+    usd: number | null;
+}
+export declare const addSpend: (a: Spend, b: Spend) => Spend;
+/** One line of a journal. Secrets are already redacted, and hold-outs never get here. */
+export interface JournalEntry {
+    case: string;
+    /** `head`, `base`, or `reverted:<file>`. */
+    harness: string;
+    /** Equal keys mean the same harness, agent, model, case and judge. */
+    key: string;
+    at: string;
+    scripted?: true;
+    /** The prompt as sent. */
+    prompt: string;
+    attempt: Attempt;
+    transcript?: Transcript;
+    grade?: Grade;
+}

@@ -1,0 +1,134 @@
+import type { Attempt, JournalEntry, Spend } from './attempt.js';
+import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.js';
+import type { Reason, Verdict } from './reason.js';
+import type { Counts, Status } from './tally.js';
+/** Whose doing a flip is. */
+export interface Attribution {
+    cause: 'pr' | 'drift' | 'unknown';
+    /** The case's attempts on the base commit's harness. */
+    base?: Counts;
+    /** The one changed file without which the case passes, and its attempts with that file reverted. */
+    file?: {
+        path: string;
+        reverted: Counts;
+    };
+    /** Why no file is named, or why the cause is unknown. */
+    note?: string;
+}
+/** A category, or the whole run. */
+export interface Group {
+    name: string;
+    cases: number;
+    bar: number | null;
+    /** The baseline's rate over the same cases. */
+    baseline: number | null;
+    rate: number | null;
+    /** A 95% interval for `rate`. */
+    interval: [number, number] | null;
+    /** `warn` is under the bar but within noise. */
+    result: 'pass' | 'warn' | 'fail' | 'not_measured';
+}
+export interface Row {
+    id: string;
+    category: string;
+    /** Absent for a removed case. */
+    agent?: string;
+    source?: {
+        file: string;
+        line: number;
+    };
+    fingerprint?: string;
+    /** What grades the case, such as `checks` or `checks+judge`. */
+    grader?: string;
+    /** The case's own checks expect tool errors. */
+    expects_tool_errors?: true;
+    status: Status;
+    /** Whether the case is passing; null if it was not measured. */
+    pass: boolean | null;
+    score: number | null;
+    passes: number;
+    runs: number;
+    errors: number;
+    baseline: BaselineCounts | null;
+    change: 'flip' | 'fixed' | 'held' | 'unresolved' | 'new' | 'edited' | 'removed' | null;
+    cause?: Attribution['cause'];
+    attribution?: Omit<Attribution, 'cause'>;
+    attempts: Attempt[];
+}
+export interface Shard {
+    /** Counts from 1. */
+    index: number;
+    of: number;
+}
+/** Each filter that is given must match; a list matches by any of its values. */
+export interface Filters {
+    case?: string[];
+    category?: string[];
+    tag?: string[];
+    agent?: string[];
+    smoke?: boolean;
+}
+/** What `merge` needs to choose the same cases and attempts as the shards did. */
+export interface ShardOptions {
+    filters?: Filters;
+    runs?: number;
+    onlyNew?: boolean;
+}
+export interface Report extends Versions {
+    format: 1;
+    /** Names the run's files under `.passbar`. */
+    id: string;
+    /** The run's label. */
+    version: string;
+    mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade';
+    scripted: boolean;
+    started: string;
+    duration_ms: number;
+    verdict: Verdict;
+    reasons: Reason[];
+    warnings: Reason[];
+    /** Cases. A check with `total` 0 found nothing to run. */
+    passed: number;
+    total: number;
+    /** By k: the chance that k attempts of a case all pass, averaged over cases. */
+    pass_k: Record<string, number>;
+    categories: Group[];
+    overall: Group;
+    /** What this run paid for: reused attempts are left out, attempts on the base harness are in. */
+    cost: {
+        agent: Spend;
+        judge: Spend;
+    };
+    /** How many attempts came from earlier runs. */
+    reused: number;
+    /** The base commit of a check, and the changed files that selected cases. */
+    base?: string;
+    triggers: string[];
+    /** On a check: the command that accepts its results as the new baseline. */
+    accept_with?: string;
+    /** Weakenings that no approval covers. */
+    unapproved: Weakening[];
+    /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */
+    approvals: (Approval & {
+        confirmed: boolean;
+    })[];
+    /** Hold-outs appear as these counts and nowhere else. */
+    holdouts?: Counts & {
+        cases: number;
+        passing: number;
+        rate: number | null;
+        baseline: number | null;
+        /** By opaque name, for those that got all their attempts. */
+        counts: Record<string, BaselineCounts>;
+    };
+    /** Set on one machine's part of a run. Shards of one run have the same `plan` and `options`. */
+    shard?: Shard & {
+        plan: string;
+        options: ShardOptions;
+        /** Its transcripts, as many as fit, for the merge's journal. */
+        journal?: JournalEntry[];
+    };
+    /** The file that holds the full transcripts, relative to the project root. */
+    journal: string | null;
+    rows: Row[];
+}

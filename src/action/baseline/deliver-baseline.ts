@@ -1,0 +1,99 @@
+import { messageOf } from '../../core/errors.ts';
+import type { Verdict } from '../../core/reason.ts';
+import { baselineCommand } from '../../flows/baseline/recorded.ts';
+import { ownLogin } from '../../github/client.ts';
+import { commitFiles } from '../../github/commit-files.ts';
+import { openPull } from '../../github/pull-request.ts';
+import { digest } from '../../system/files/digest.ts';
+import { baselineBranchPrefix } from '../check/approvers.ts';
+import type { Job } from '../job.ts';
+
+interface NewBaseline {
+  /** The branch that the run was dispatched on. */
+  branch: string;
+  files: Record<string, string>;
+  /** Markdown: who, why, and the before-and-after table. */
+  description: string;
+}
+
+/** Where the baseline went, and what is left for a person to do. */
+interface Delivery {
+  verdict: Verdict;
+  title: string;
+  details: string[];
+  link?: { text: string; url: string };
+  outputs?: Record<string, string>;
+}
+
+const subject = ({ run }: Job) => `Record the baseline of ${run.suite}`;
+
+/** The note stays out of the message, where `Fixes #12`, `@name` or `[skip ci]` would take effect. */
+function commitTo(job: Job, branch: string, { files }: NewBaseline): Promise<string> {
+  const message = `${subject(job)}\n\nDispatched by ${job.run.actor} in ${job.run.url}`;
+  return commitFiles(job.github, { branch, parent: job.run.sha, files, message });
+}
+
+/** Commits to a pull request's branch, or proposes the baseline to the default branch. A measurement is never dropped. */
+export async function deliverBaseline(job: Job, baseline: NewBaseline): Promise<Delivery> {
+  const deliver = baseline.branch === job.run.defaultBranch ? propose : commitToBranch;
+  const flags = [...(job.inputs.onlyNew ? ['--new'] : []), '--from "$PWD/report.json" --note "why"'];
+  const byHand = baselineCommand(job.session, ...flags);
+  return deliver(job, baseline).catch((error) => ({
+    verdict: 'inconclusive',
+    title: 'The baseline was measured but could not be committed',
+    details: [
+      messageOf(error),
+      `The measurement is in the \`report\` output, which the workflow keeps as an artifact. Download it, and run \`${byHand}\`.`,
+    ],
+  }));
+}
+
+async function commitToBranch(job: Job, baseline: NewBaseline): Promise<Delivery> {
+  const { branch } = baseline;
+  try {
+    const commit = await commitTo(job, branch, baseline);
+    const title = `The baseline is committed to \`${branch}\``;
+    return { verdict: 'pass', title, details: await waitingWorkflows(job), outputs: { commit } };
+  } catch (error) {
+    const { side, commit, link } = await commitAside(job, baseline);
+    const next = `If the measurement still holds, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
+    const title = `The baseline is on \`${side}\`, not on \`${branch}\``;
+    return { verdict: 'inconclusive', title, details: [messageOf(error), next], link, outputs: { commit } };
+  }
+}
+
+async function propose(job: Job, baseline: NewBaseline): Promise<Delivery> {
+  const { side, commit, link } = await commitAside(job, baseline);
+  try {
+    const proposal = { head: side, base: baseline.branch, title: subject(job), body: baseline.description };
+    const { number, html_url } = await openPull(job.github, proposal);
+    return {
+      verdict: 'pass',
+      title: `The baseline is proposed in pull request ${number}`,
+      details: await waitingWorkflows(job),
+      link: { text: 'Review it', url: html_url },
+      outputs: { commit, 'pull-request': String(number) },
+    };
+  } catch (error) {
+    const details = [
+      `No pull request could be opened: ${messageOf(error)}`,
+      'That takes `pull-requests: write`, and "Allow GitHub Actions to create and approve pull requests" in the settings.',
+    ];
+    return { verdict: 'pass', title: `The baseline is on \`${side}\``, details, link, outputs: { commit } };
+  }
+}
+
+/** The name differs for each suite of a run, and for each attempt. */
+async function commitAside(job: Job, baseline: NewBaseline) {
+  const side = baselineBranchPrefix(job.run.id) + digest(baseline.files).slice(0, 7);
+  const range = [baseline.branch, side].map((name) => name.split('/').map(encodeURIComponent).join('/')).join('...');
+  const link = { text: 'Open a pull request', url: `${job.run.repoUrl}/compare/${range}?expand=1` };
+  return { side, link, commit: await commitTo(job, side, baseline) };
+}
+
+/** What the workflow's own token pushes starts no check by itself. An App's or a person's token does. */
+async function waitingWorkflows({ github }: Job): Promise<string[]> {
+  const login = await ownLogin(github).catch(() => undefined);
+  if (login && login !== 'github-actions[bot]') return [];
+  return ['The pull request\'s checks will wait until someone presses "Approve workflows to run" on it.'];
+}

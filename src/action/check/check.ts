@@ -1,0 +1,93 @@
+import { context } from '@actions/github';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { check } from '../../flows/check/check.ts';
+import { commentLimit, upsertComment } from '../../github/comment.ts';
+import { describePull, type PullRequest, type PullRequestData, readPull } from '../../github/pull-request.ts';
+import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
+import { renderComment } from '../../report/markdown/comment.ts';
+import type { Base } from '../../system/git/base.ts';
+import type { Job, Mode, Outcome } from '../job.ts';
+import { failure, outcomeOf, withRemark } from '../outcome.ts';
+import { confirmer } from './approvers.ts';
+import { fetchBase, pullRequestBase, requireCheckout } from './find-base.ts';
+import { adoptedOutcome, keylessAdvice, leaveStatus, reviewedPull } from './fork.ts';
+
+export const checkMode: Mode = async (job) => {
+  if (job.run.event === 'pull_request') return checkPull(job);
+  if (job.run.event === 'merge_group') return checkMergeGroup(job);
+  if (job.run.event === 'workflow_dispatch') return checkReviewedCommit(job);
+  // pull_request_target above all: it would measure the base and pass, or run a stranger's code with the secrets.
+  throw new UsageError({
+    message: `\`check\` does not run on \`${job.run.event}\`.`,
+    fix: 'Trigger it with `pull_request` and `merge_group`, or for a fork with `workflow_dispatch`.',
+  });
+};
+
+async function checkPull(job: Job): Promise<Outcome> {
+  const pull = describePull(job.github, context.payload.pull_request as unknown as PullRequestData);
+  const outcome = await measurePull(job, pull);
+  const { report } = outcome;
+  if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
+
+  // Only a missing measurement is made good. A stale baseline or a weakening has already failed, with no key needed.
+  const adopted = await adoptedOutcome(job, pull, report).catch((error) => {
+    (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${messageOf(error)}`);
+  });
+  if (adopted) return adopted;
+  report.reasons = report.reasons.map((reason) =>
+    reason.code === 'missing_key' ? { ...reason, message: keylessAdvice(job, pull, reason.message) } : reason,
+  );
+  return comment(job, pull, outcomeOf(report, job.run));
+}
+
+async function checkReviewedCommit(job: Job): Promise<Outcome> {
+  const pull = await reviewedPull(job);
+  const outcome = await comment(job, pull, await measurePull(job, pull));
+  if (job.inputs.shard) return outcome;
+  try {
+    const receipts = await leaveStatus(job, pull, outcome);
+    const next = `Run the check of pull request ${pull.number} again, and it will adopt this result.`;
+    return { ...withRemark(outcome, next), receipts };
+  } catch (error) {
+    const verdict = outcome.verdict === 'fail' ? 'fail' : 'inconclusive';
+    return { ...withRemark(outcome, `The result could not be left on the commit. ${messageOf(error)}`), verdict };
+  }
+}
+
+async function checkMergeGroup(job: Job): Promise<Outcome> {
+  const { base_sha, head_sha, head_ref } = context.payload.merge_group;
+  await requireCheckout(job, head_sha);
+  // The payload has no pull request, but the queue's branch is named after one.
+  const number = Number(/\/pr-(\d+)-\w+$/.exec(head_ref)?.[1]);
+  return measure(job, await fetchBase(job, base_sha), () => readPull(job.github, number));
+}
+
+/** A run that stops on an error still has to replace the comment of the last push. */
+const measurePull = (job: Job, pull: PullRequest): Promise<Outcome> =>
+  pullRequestBase(job, pull)
+    .then((base) => measure(job, base, async () => pull))
+    .catch((error) => failure(error, job.redact));
+
+async function measure(job: Job, base: Base, pull: () => Promise<PullRequest>): Promise<Outcome> {
+  const { reuse, shard, shards } = job.inputs;
+  const label = job.run.sha.slice(0, 7);
+  const report = await check(job.session, { base, reuse, shard, shards, label, confirm: confirmer(job, pull) });
+  return outcomeOf(job.redact(report), job.run);
+}
+
+/** Posts the outcome and returns it as it was: a comment that cannot be posted never changes a verdict. */
+async function comment({ github, inputs, run, warn }: Job, pull: PullRequest, outcome: Outcome): Promise<Outcome> {
+  if (inputs.shard) return outcome;
+  const { report, summary } = outcome;
+  const text = report
+    ? renderComment(report, { limit: commentLimit, runUrl: run.url })
+    : `${summary}\n[The run](${run.url})`;
+  const quiet = report !== undefined && foundNothingToRun(report) && report.approvals.length === 0;
+  const about = { pull: pull.number, suite: run.suite, commit: pull.head, runId: run.id };
+  await upsertComment(github, { ...about, text, quiet }).catch((error) => {
+    const readOnly = pull.fork && run.event === 'pull_request';
+    const why = readOnly ? "A fork's token is read-only." : messageOf(error);
+    warn(`The comment was not posted; the job summary has the same text. ${why}`);
+  });
+  return outcome;
+}

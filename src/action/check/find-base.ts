@@ -1,0 +1,101 @@
+import { context } from '@actions/github';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { remoteBase } from '../../github/remote-base.ts';
+import { type Base, baseAt } from '../../system/git/base.ts';
+import { type GitOptions, git } from '../../system/git/git.ts';
+import { credentials, fetchRef, gitAgrees, headCommit, isShallow } from '../../system/git/history.ts';
+import type { Job } from '../job.ts';
+
+/** The commit under test, and the branch that it is to be merged into. */
+interface Change {
+  head: string;
+  target: string;
+  targetCommit?: string;
+}
+
+const gitOptions = ({ inputs, session }: Job): GitOptions => ({
+  env: credentials(context.serverUrl, inputs.token),
+  signal: session.signal,
+});
+
+const noBase = (error: unknown) =>
+  new UsageError({
+    message: `The base commit could not be read, so there is nothing to compare with: ${messageOf(error)}`,
+    fix: 'Run the job again. If it keeps failing, give actions/checkout `fetch-depth: 0`.',
+  });
+
+export const checkedOut = (job: Job) =>
+  headCommit(job.session.root).catch((error) => {
+    throw new UsageError({
+      message: `There is no git checkout in ${job.session.root}: ${messageOf(error)}`,
+      fix: 'Run actions/checkout before this step, on a runner that has git.',
+    });
+  });
+
+/** The base of a pull request, whether the workflow checked out its merge commit or its head. */
+export async function pullRequestBase(job: Job, change: Change): Promise<Base> {
+  const { sha, parents } = await checkedOut(job);
+  const [first, second] = parents;
+  // The event's `base.sha` can be stale; the merge commit's first parent is what was really merged into.
+  if (sha !== change.head && first && (second === change.head || (second && sha === job.run.sha))) {
+    return fetchBase(job, first);
+  }
+  await requireCheckout(job, change.head);
+  return branchBase(job, change);
+}
+
+/** Any other checkout would show no changes, and pass. */
+export async function requireCheckout(job: Job, commit: string): Promise<void> {
+  const { sha } = await checkedOut(job);
+  if (await gitAgrees(job.session.root, ['merge-base', '--is-ancestor', commit, sha])) return;
+  throw new UsageError({
+    message: `The checkout is at ${sha.slice(0, 7)}, which does not hold the commit under test, ${commit.slice(0, 7)}.`,
+    fix: 'Give actions/checkout no `ref`, or that commit. If the branch has moved since, its newer run is the one that counts.',
+  });
+}
+
+/** The commit where a branch left its target. */
+export async function branchBase(job: Job, change: Change): Promise<Base> {
+  const commit = await mergeBaseOf(job, change).catch((error) => {
+    throw noBase(error);
+  });
+  return fetchBase(job, commit);
+}
+
+async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Promise<string> {
+  const { session, github } = job;
+  const tracking = `refs/remotes/origin/${target}`;
+  const inCheckout = async (ref: string) => {
+    // It may hold an older common commit and lack the true one.
+    if (await isShallow(session.root)) throw new Error('the checkout is shallow, and its history could not be fetched');
+    return (await git(session.root, ['merge-base', 'HEAD', ref])).trim();
+  };
+  const byApi = async () => {
+    const basehead = `${target}...${head}`;
+    const { data } = await github.api.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead, per_page: 1 });
+    return data.merge_base_commit.sha;
+  };
+  const byFetching = async () => {
+    await fetchRef(session.root, `+refs/heads/${target}:${tracking}`, { ...gitOptions(job), history: true });
+    return inCheckout(tracking);
+  };
+  return inCheckout(tracking)
+    .catch(byApi)
+    .catch(byFetching)
+    .catch(() => inCheckout(targetCommit ?? `refs/heads/${target}`));
+}
+
+/** Reads a commit from the checkout, fetching it if need be, or failing that through the API. */
+export async function fetchBase(job: Job, commit: string): Promise<Base> {
+  const { root, log } = job.session;
+  const options = gitOptions(job);
+  try {
+    if (!(await gitAgrees(root, ['cat-file', '-e', commit], options))) await fetchRef(root, commit, options);
+    return await baseAt(root, commit, options);
+  } catch (error) {
+    log.note(`Reading the base commit through the API, so a flip's cause will be unknown. ${messageOf(error)}`);
+  }
+  return remoteBase(job.github, root, commit).catch((error) => {
+    throw noBase(error);
+  });
+}

@@ -1,0 +1,107 @@
+// A fork's check has no model key. A maintainer reads a commit and dispatches the check for it; that run leaves a
+// commit status, and the keyless check of the same commit adopts it.
+
+import type { Verdict } from '../../core/reason.ts';
+import type { Report } from '../../core/report.ts';
+import { needing } from '../../github/client.ts';
+import { type PullRequest, readPull } from '../../github/pull-request.ts';
+import { receiptFor, runWithReceipt } from '../../github/receipt.ts';
+import * as md from '../../report/markdown/markdown.ts';
+import { clip, oneLine } from '../../text/plain-text.ts';
+import { badInput } from '../inputs.ts';
+import type { Job, Outcome } from '../job.ts';
+import { checkedOut } from './find-base.ts';
+
+const states = { pass: 'success', fail: 'failure', inconclusive: 'error' } as const;
+
+const statusName = ({ run }: Job) => `passbar/${run.suite}`;
+
+/**
+ * A fork chooses how old a suite its commit holds. So the receipt names the cases, counts and bars that were used, and
+ * the keyless check, which sees the target's suite as it now is, must have wanted the same.
+ */
+function resultReceipt({ run }: Job, { number, head, target }: PullRequest, report: Report, verdict: Verdict): string {
+  const cases = report.rows.map(({ id, fingerprint, baseline }) => [id, fingerprint ?? null, baseline]);
+  const bars = [report.overall, ...report.categories].map(({ name, bar }) => [name, bar]);
+  return receiptFor({ suite: run.suite, number, head, target, scripted: report.scripted, cases, bars, verdict });
+}
+
+/** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
+export async function reviewedPull(job: Job): Promise<PullRequest> {
+  const { pullRequest, commit } = job.inputs;
+  if (!/^\d+$/.test(pullRequest))
+    throw badInput(
+      'pull-request',
+      "A dispatched `check` is for a fork: give its pull request's number. To run every case, use `mode: drift`.",
+    );
+  // A fork can push another commit with the same short id.
+  if (!/^[0-9a-f]{40}$/.test(commit)) throw badInput('commit', 'Give all 40 digits of the commit that you reviewed.');
+  const pull = await readPull(job.github, Number(pullRequest));
+  if (pull.head !== commit) {
+    throw badInput('commit', `The pull request is at ${pull.head}. Review that commit, and dispatch again.`);
+  }
+  if ((await checkedOut(job)).sha !== commit)
+    throw badInput('commit', 'Give the same commit to actions/checkout as `ref`.');
+  return pull;
+}
+
+/** Leaves the outcome on the commit, and returns its receipt. */
+export async function leaveStatus(
+  job: Job,
+  pull: PullRequest,
+  { verdict, headline, report }: Outcome,
+): Promise<string[]> {
+  const { api, repo } = job.github;
+  await needing('statuses: write', () =>
+    api.rest.repos.createCommitStatus({
+      ...repo,
+      sha: pull.head,
+      context: statusName(job),
+      state: states[verdict],
+      description: clip(oneLine(headline).replace(/[\u{10000}-\u{10ffff}]/gu, '?'), 140),
+      target_url: job.run.url,
+    }),
+  );
+  return report ? [resultReceipt(job, pull, report, verdict)] : [];
+}
+
+/** The newest result that a maintainer's run left on this commit. The status only points to that run's receipt. */
+export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Report): Promise<Outcome | undefined> {
+  const { api, repo } = job.github;
+  const statuses = await needing('statuses: read', () =>
+    api.paginate(api.rest.repos.listCommitStatusesForRef, { ...repo, ref: pull.head, per_page: 100 }),
+  );
+  const status = statuses.find(({ context }) => context === statusName(job));
+  const verdict = (['pass', 'fail'] as const).find((verdict) => states[verdict] === status?.state);
+  const url = status?.target_url;
+  if (!verdict || !url) return undefined;
+
+  const receipt = resultReceipt(job, pull, keyless, verdict);
+  const source = await runWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
+  if (!source) {
+    throw new Error(
+      `No dispatched run stands behind the status \`${statusName(job)}\` for the suite as it now is. If the suite has changed on ${pull.target}, update the branch and dispatch again.`,
+    );
+  }
+  const result = status.description ?? verdict;
+  const origin = `${source.actors[0]} dispatched for commit ${pull.head.slice(0, 7)}`;
+  return {
+    verdict,
+    headline: `${result}. Adopted from the run that ${origin}: ${url}`,
+    summary: md.renderMarkdown([
+      md.heading(2, `${verdict === 'pass' ? '✅' : '❌'} ${result}`),
+      md.paragraph('This run has no model key. It adopts the result of ', md.link(url, 'the run'), ` that ${origin}.`),
+    ]),
+  };
+}
+
+/** Why a pull request has no model key, and what to do about it. */
+export function keylessAdvice({ run }: Job, pull: PullRequest, missing: string): string {
+  if (pull.fork) {
+    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/forks.md\` in passbar.`;
+  }
+  if (run.actor === 'dependabot[bot]') {
+    return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
+  }
+  return `${missing} In a workflow, add it as a repository secret and pass it to the step as \`anthropic-api-key\`.`;
+}

@@ -1,0 +1,62 @@
+import { describeProblem, messageOf, type Problem, UsageError } from '../core/errors.ts';
+import type { Report } from '../core/report.ts';
+import { headline } from '../report/headline.ts';
+import { renderComment } from '../report/markdown/comment.ts';
+import * as md from '../report/markdown/markdown.ts';
+import { renderTerminal } from '../report/terminal/terminal.ts';
+import { count } from '../text/figures.ts';
+import { clip } from '../text/plain-text.ts';
+import type { Job, Outcome, Run } from './job.ts';
+
+/** GitHub drops a job summary over 1 MiB, and warnings are added to this one. */
+const summaryLimit = 900_000;
+
+export const logOf = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
+
+/** The outcome of a run that has nothing to say but its report. */
+export function outcomeOf(report: Report, run: Run): Outcome {
+  const { verdict, why } = headline(report);
+  return {
+    verdict: report.verdict,
+    headline: `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`,
+    summary: renderComment(report, { limit: summaryLimit, runUrl: run.url }),
+    report,
+  };
+}
+
+export const withRemark = (outcome: Outcome, remark: string): Outcome => ({
+  ...outcome,
+  headline: `${outcome.headline}\n${remark}`,
+  summary: `${outcome.summary}\n${md.renderMarkdown([md.paragraph(md.strong(remark))])}`,
+});
+
+/** Keeps the comment within GitHub's limit. */
+const mostProblems = 20;
+
+const problemItem = ({ file, line, message, fix }: Problem): md.Inline[] => [
+  ...(file ? [md.code(clip(line ? `${file}:${line}` : file, 200)), ': '] : []),
+  `${clip(message, 500)} `,
+  md.strong('Fix:'),
+  ` ${clip(fix, 500)}`,
+];
+
+/** The outcome of a run that stopped before it had a report. */
+export function failure(error: unknown, redact: Job['redact']): Outcome {
+  const notEvaluated = (why: string, details: string, blocks: md.Block[]): Outcome => ({
+    verdict: 'inconclusive',
+    headline: `Not evaluated: ${why}\n${details}`,
+    summary: md.renderMarkdown([md.heading(2, `❌ Not evaluated: ${why}`), ...blocks]),
+  });
+  if (!(error instanceof UsageError)) {
+    const message = redact(messageOf(error));
+    return notEvaluated('the run stopped on an error', message, [md.paragraph(clip(message, 2000))]);
+  }
+  const problems = redact(error.problems);
+  const rest = problems.length - mostProblems;
+  const blocks = [
+    md.list(problems.slice(0, mostProblems).map(problemItem)),
+    ...(rest > 0 ? [md.paragraph(`… and ${count(rest, 'more problem')}. \`passbar validate\` lists them all.`)] : []),
+  ];
+  const why = `${count(problems.length, 'problem')} to fix`;
+  return { ...notEvaluated(why, problems.map(describeProblem).join('\n'), blocks), problems };
+}

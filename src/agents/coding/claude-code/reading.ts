@@ -1,0 +1,71 @@
+import type { Price } from '../../../core/suite.ts';
+import type { ApiFault } from '../../../models/api-errors.ts';
+import { costOf, type Spend, totalSpend } from '../../../models/prices.ts';
+import type { Reading } from '../agent.ts';
+import { conversationOf, isReply } from './conversation.ts';
+import type { Event, ResultEvent } from './events.ts';
+
+const limits: Record<string, string> = { error_max_turns: 'max_turns', error_max_budget_usd: 'max_usd' };
+const unfinished = ['refusal', 'max_tokens', 'model_context_window_exceeded'];
+
+/** A refusal and a truncated reply are reported as API errors, with the subtype `success`. */
+function cutShort(result: ResultEvent): string | undefined {
+  if (result.api_error === 'max_output_tokens') return 'max_tokens';
+  return limits[result.subtype] ?? unfinished.find((reason) => reason === result.stop_reason);
+}
+
+function spendOf(events: Event[], result: ResultEvent | undefined, prices: Record<string, Price>): Spend {
+  const models = Object.entries(result?.modelUsage ?? {});
+  if (models.length === 0) {
+    const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
+    return totalSpend(
+      [...replies.values()].flatMap(({ model = '', usage }) =>
+        usage ? { usage, usd: costOf(model, usage, prices) } : [],
+      ),
+    );
+  }
+  const ours = totalSpend(
+    models.map(([model, used]) => {
+      const usage = {
+        input_tokens: used.inputTokens,
+        output_tokens: used.outputTokens,
+        cache_creation_input_tokens: used.cacheCreationInputTokens,
+        cache_read_input_tokens: used.cacheReadInputTokens,
+      };
+      return { usage, usd: costOf(model, usage, prices) };
+    }),
+  );
+  // The CLI prices each request, which is more exact, but it guesses for a model that it does not know.
+  const listed = models.every(
+    ([model, { costBasis = 'list' }]) => costBasis === 'list' && !Object.hasOwn(prices, model),
+  );
+  return listed ? { ...ours, usd: result?.total_cost_usd ?? ours.usd } : ours;
+}
+
+function apiFaultOf(last: Event | undefined): ApiFault | undefined {
+  if (last?.type === 'system' && last.subtype === 'api_retry') {
+    return { status: last.error_status ?? undefined, message: `still retrying (${last.error})` };
+  }
+  if (last?.type !== 'result' || !(last.api_error_status || last.terminal_reason === 'api_error')) return undefined;
+  return { status: last.api_error_status ?? undefined, code: last.api_error_code, message: last.result ?? '' };
+}
+
+export function readEvents(events: Event[], prompt: string, prices: Record<string, Price>): Reading {
+  const result = events.findLast((event) => event.type === 'result');
+  const conversation = conversationOf(events, prompt);
+  const failed = !result || result.is_error || result.subtype !== 'success';
+  const lastSaid = conversation.messages.findLast(({ role }) => role === 'assistant')?.text;
+  const answered = events.filter(isReply).findLast((event) => !event.parent_tool_use_id)?.message.model;
+  const cut_short = result && cutShort(result);
+  const transcript = {
+    answer: (failed ? lastSaid : result.result) ?? '',
+    output: result?.structured_output,
+    ...conversation,
+    ...spendOf(events, result, prices),
+    model: answered ?? events.filter((event) => event.type === 'system').find(({ model }) => model)?.model,
+    cut_short,
+  };
+  if (cut_short || !failed) return { transcript, finished: true };
+  const failure = result && (result.errors?.join('; ') || result.result || result.subtype);
+  return { transcript, finished: false, apiFault: apiFaultOf(result ?? events.at(-1)), failure };
+}

@@ -1,0 +1,119 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Agent, AgentContext, Endpoint } from '../../../core/agent.ts';
+import { AttemptError } from '../../../core/errors.ts';
+import { liveEndpoint } from '../../../models/endpoint.ts';
+import type { AgentDefinition } from '../../agent-types.ts';
+import { askForJson, promptWithInstructions } from '../../structured-output.ts';
+import { type CodingCli, codingAgent } from '../agent.ts';
+import { streamEvents } from '../events.ts';
+import { openLauncher, toolRules } from '../launcher.ts';
+import type { Event } from './events.ts';
+import { noteOwnFiles } from './own-files.ts';
+import { permissionsFor, readOnly } from './permissions.ts';
+import { type Pricing, partsOf, readEvents, spendOf, stepsOf } from './reading.ts';
+import {
+  agentNames,
+  configFor,
+  type HarnessSettings,
+  modelOf,
+  providerOf,
+  readSettings,
+  scriptedModel,
+} from './settings.ts';
+import { exportSubagents } from './tool-calls.ts';
+
+type Definition = AgentDefinition<'opencode'>;
+
+const product = {
+  program: 'opencode',
+  npmPackage: 'opencode-ai',
+  variables: {
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  },
+};
+
+/** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
+function limitReached(events: Event[], { max_turns, max_usd }: Definition, pricing: Pricing): string | undefined {
+  const steps = stepsOf(partsOf(events));
+  const over = max_usd !== undefined && (spendOf(steps, pricing).usd ?? 0) > max_usd;
+  if (over) return 'max_usd';
+  return max_turns !== undefined && steps[max_turns - 1]?.reason === 'tool-calls' ? 'max_turns' : undefined;
+}
+
+/** A provider other than Anthropic may need no key, or get it through the harness's settings or `env`. */
+function accessTo(provider: string, definition: Definition, settings: HarnessSettings, context: AgentContext) {
+  const keyVariable = definition.api_key_env ?? `${provider.toUpperCase().replace(/\W/g, '_')}_API_KEY`;
+  if (context.scripted) return { keyVariable };
+  const { base_url, api_key_env, env } = definition;
+  const selfServed = provider !== 'anthropic' && !api_key_env && (settings.provider?.[provider] || env?.length);
+  if (selfServed && !context.env[keyVariable]) return { keyVariable };
+  const live = liveEndpoint({ base_url, api_key_env: keyVariable }, context);
+  return { keyVariable, live: provider === 'anthropic' ? live : { ...live, baseUrl: base_url } };
+}
+
+export async function opencodeAgent(definition: Definition, context: AgentContext): Promise<Agent> {
+  const { subagent } = definition;
+  const launcher = await openLauncher(product, definition, context);
+  // The judge must not change with the harness that it grades.
+  const settings = context.name === 'judge' ? {} : await readSettings(launcher, definition, context);
+  const named = modelOf(definition, settings ?? {});
+  const model = context.scripted ? scriptedModel(named) : named;
+  const mcpServers = Object.keys(settings?.mcp ?? {});
+  const pricing = { model: named, prices: context.prices };
+  const { keyVariable, live } = accessTo(providerOf(named), definition, settings ?? {}, context);
+
+  /** The key goes in a file, so that `env` in the agent's shell shows none. */
+  async function keptInFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
+    await writeFile(join(home, '.model-key'), endpoint.apiKey);
+    return { ...endpoint, apiKey: '{file:~/.model-key}' };
+  }
+
+  const converse: CodingCli['converse'] = async (request, place, schema) => {
+    const { prompt, judging, signal } = request;
+    // OpenCode would fall back to its default agent, and exit 0.
+    if (subagent && settings && !agentNames(settings).includes(subagent)) {
+      throw new AttemptError('agent', `The harness has no agent ${subagent}, only ${agentNames(settings).join(', ')}.`);
+    }
+    const endpoint = context.scripted?.(request) ?? live;
+    const config = configFor({
+      settings: settings ?? {},
+      model,
+      subagent,
+      scripted: context.scripted !== undefined,
+      endpoint: endpoint && (await keptInFile(endpoint, place.home)),
+      permission: permissionsFor(toolRules(definition, readOnly, !!judging), mcpServers),
+    });
+    // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
+    const env = {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+    };
+    // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
+    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', place.workspace, '-m', model];
+    // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
+    if (judging) args.push('--pure');
+    if (subagent) args.push('--agent', subagent);
+    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(request);
+
+    const tidy = await noteOwnFiles(place.workspace);
+    let limit: string | undefined;
+    const stream = await streamEvents<Event>(place, args, { env, input, signal }, (events) => {
+      if (events.at(-1)?.type === 'step_finish') limit = limitReached(events, definition, pricing);
+      if (limit) throw new Error(limit);
+    });
+    const subagents = signal.aborted
+      ? new Map()
+      : await exportSubagents(partsOf(stream.events), place, { env, signal });
+    await tidy();
+
+    const reading = readEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
+    if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
+    if (!limit) return { stream, ...reading };
+    return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };
+  };
+  return codingAgent({ launcher, keyVariable, converse }, definition, context);
+}

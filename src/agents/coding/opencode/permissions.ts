@@ -1,0 +1,42 @@
+import type { ToolRule } from '../launcher.ts';
+
+export const readOnly = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
+
+/** The tools that share a permission, and Claude Code's name for `task`. */
+const permissionOf = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
+const permissions = [...readOnly, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
+
+const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
+
+export const isKnownTool = (name: string, mcpServers: string[]): boolean =>
+  permissions.includes(permissionOf.get(name) ?? name) ||
+  mcpServers.some((server) => name.startsWith(toolPrefix(server)));
+
+type Action = 'allow' | 'deny';
+type Permissions = Record<string, Action | Record<string, Action>>;
+
+/**
+ * Denies what the rules leave out, and leaves the rest to the harness, so that its own denials are measured too.
+ * The last matching entry wins, but one whose name the harness also uses keeps the harness's place in the order. So
+ * each name is spelled with a wildcard for its last letter, which makes it a new entry.
+ */
+export function permissionsFor(rules: ToolRule[], mcpServers: string[]): Permissions {
+  const result: Permissions = {};
+  const set = (name: string, value: Permissions[string]) => {
+    result[name.endsWith('*') ? `${name}*` : `${name.slice(0, -1)}?`] = value;
+  };
+  set('external_directory', 'deny');
+  for (const name of permissions) {
+    const own = rules.filter(({ tool }) => (permissionOf.get(tool.toLowerCase()) ?? tool.toLowerCase()) === name);
+    if (own.some(({ pattern }) => pattern === undefined)) continue;
+    set(name, { '*': 'deny', ...Object.fromEntries(own.map(({ pattern }) => [pattern, 'allow'])) });
+  }
+  for (const server of mcpServers) {
+    const prefix = toolPrefix(server);
+    const own = rules.map(({ tool }) => tool).filter((tool) => tool.startsWith(prefix));
+    if (own.includes(`${prefix}*`)) continue;
+    set(`${prefix}*`, 'deny');
+    for (const tool of own) result[tool] = 'allow';
+  }
+  return result;
+}

@@ -1,0 +1,70 @@
+import type { Price } from '../../../core/suite.ts';
+import { type Message, totalTokens } from '../../../core/transcript.ts';
+import { costOf, type Spend, totalSpend } from '../../../models/prices.ts';
+import type { Reading } from '../agent.ts';
+import type { Event, Part, StepFinish } from './events.ts';
+import { exportedParts, type Subagents, toolCallsOf } from './tool-calls.ts';
+
+export interface Pricing {
+  model: string;
+  prices: Record<string, Price>;
+}
+
+export const partsOf = (events: Event[]): Part[] => events.flatMap(({ part }) => part ?? []);
+export const stepsOf = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
+
+export function spendOf(parts: Part[], { model, prices }: Pricing): Spend {
+  return totalSpend(
+    stepsOf(parts).map(({ tokens, cost }) => {
+      const usage = {
+        input_tokens: tokens.input,
+        output_tokens: tokens.output + (tokens.reasoning ?? 0),
+        cache_creation_input_tokens: tokens.cache?.write,
+        cache_read_input_tokens: tokens.cache?.read,
+      };
+      return { usage, usd: costOf(model, usage, prices) ?? (cost || (totalTokens(usage) === 0 ? 0 : null)) };
+    }),
+  );
+}
+
+function messageOf(part: Part): Message[] {
+  if (part.type === 'tool') return [{ role: 'tool', text: part.state.output ?? part.state.error ?? '' }];
+  return part.type === 'text' ? [{ role: 'assistant', text: part.text }] : [];
+}
+
+const cutShort: Record<string, string> = { length: 'max_tokens', 'content-filter': 'refusal' };
+
+/** What the events leave unsaid. */
+interface Circumstances extends Pricing {
+  prompt: string;
+  subagents: Subagents;
+  mcpServers: string[];
+}
+
+export function readEvents(events: Event[], { prompt, subagents, mcpServers, ...pricing }: Circumstances): Reading {
+  const parts = partsOf(events);
+  const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === 'step-start') + 1);
+  const reason = stepsOf(lastStep).at(-1)?.reason ?? '';
+  const delegated = [...subagents.values()].map((session) => {
+    const { providerID, id } = session.info.model;
+    return spendOf(exportedParts(session), { ...pricing, model: `${providerID}/${id}` });
+  });
+  const transcript = {
+    answer: lastStep.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
+    tool_calls: toolCallsOf(parts, subagents, mcpServers),
+    messages: [{ role: 'user' as const, text: prompt }, ...parts.flatMap(messageOf)],
+    ...totalSpend([spendOf(parts, pricing), ...delegated]),
+    model: pricing.model.replace(/^anthropic\//, ''),
+    cut_short: cutShort[reason],
+  };
+  // An error that a later step follows, such as a full context, was recovered from.
+  const last = events.at(-1)?.error;
+  if (!last || transcript.cut_short) return { transcript, finished: reason === 'stop' || reason in cutShort };
+  const { message = last.name, statusCode: status, responseBody = '' } = last.data ?? {};
+  if (last.name !== 'APIError') return { transcript, finished: false, failure: message };
+  return {
+    transcript,
+    finished: false,
+    apiFault: { status, message, code: /"error_code":\s*"(\w+)"/.exec(responseBody)?.[1] },
+  };
+}

@@ -1,0 +1,82 @@
+import type { AgentContext, Endpoint } from '../../../core/agent.ts';
+import { workspaceHarness } from '../../../suite/harness/workspace.ts';
+import { makeTemplate } from '../../../system/workspace/workspace.ts';
+import type { AgentDefinition } from '../../agent-types.ts';
+import { type Launcher, startUpSignal } from '../launcher.ts';
+
+type Definition = AgentDefinition<'opencode'>;
+
+/** The harness's `opencode.json` and agent files, as OpenCode resolves them. */
+export interface HarnessSettings {
+  model?: string;
+  default_agent?: string;
+  agent?: Record<string, { model?: string; disable?: boolean }>;
+  mcp?: Record<string, unknown>;
+  provider?: Record<string, unknown>;
+}
+
+const builtInAgents = ['build', 'plan', 'general', 'explore'];
+
+/** With no model at all, OpenCode would pick one from a provider of its own. */
+const defaultModel = 'claude-sonnet-5-6';
+
+/** Settings that OpenCode rejects come back empty: each attempt then fails with OpenCode's own words. */
+export async function readSettings(launcher: Launcher, definition: Definition, context: AgentContext) {
+  const workspace = await makeTemplate(undefined, await workspaceHarness(definition, context));
+  try {
+    const { stdout } = await launcher.visit(workspace.path, ({ call }) =>
+      call(['debug', 'config', '--pure'], { signal: startUpSignal() }),
+    );
+    return JSON.parse(stdout) as HarnessSettings;
+  } catch {
+    return undefined;
+  } finally {
+    await workspace.remove();
+  }
+}
+
+export const agentNames = ({ agent = {} }: HarnessSettings): string[] =>
+  [...new Set([...builtInAgents, ...Object.keys(agent)])].filter((name) => !agent[name]?.disable);
+
+/** As `provider/model`. */
+export function modelOf(definition: Definition, settings: HarnessSettings): string {
+  const agent = settings.agent?.[definition.subagent ?? settings.default_agent ?? 'build'];
+  const model = definition.model ?? agent?.model ?? settings.model ?? defaultModel;
+  return model.includes('/') ? model : `anthropic/${model}`;
+}
+
+export const providerOf = (model: string): string => model.slice(0, model.indexOf('/'));
+
+/** The scripted model speaks Anthropic's API, whichever provider's model it stands in for. */
+export const scriptedModel = (model: string): string =>
+  providerOf(model) === 'anthropic' ? model : `anthropic/${model}`;
+
+interface Overrides {
+  settings: HarnessSettings;
+  model: string;
+  subagent: string | undefined;
+  scripted: boolean;
+  endpoint: Endpoint | undefined;
+  permission: object;
+}
+
+/** What passbar lays over the harness's settings. */
+export function configFor({ settings, model, subagent, scripted, endpoint, permission }: Overrides): object {
+  const route = (name: string) => (scripted ? scriptedModel(name) : name);
+  const agents = agentNames(settings).map((name) => {
+    const own = settings.agent?.[name]?.model;
+    // An agent's own permissions outrank the general ones, and only a primary agent can be run directly.
+    return [name, { permission, model: own && route(own), mode: name === subagent ? 'all' : undefined }] as const;
+  });
+
+  // OpenCode refuses a model that is newer than its bundled list, unless it is declared.
+  const provider: Record<string, { models: Record<string, object>; options?: object }> = {};
+  for (const name of [model, ...agents.flatMap(([, agent]) => agent.model ?? [])]) {
+    const id = providerOf(name);
+    const baseURL = id === 'anthropic' ? endpoint?.baseUrl?.replace(/(\/v1)?\/*$/, '/v1') : endpoint?.baseUrl;
+    provider[id] ??= { models: {}, options: id === providerOf(model) ? { apiKey: endpoint?.apiKey, baseURL } : {} };
+    provider[id].models[name.slice(id.length + 1)] = {};
+  }
+  const only = scripted && { enabled_providers: ['anthropic'], disabled_providers: [] };
+  return { provider, agent: Object.fromEntries(agents), permission, share: 'disabled', snapshot: false, ...only };
+}

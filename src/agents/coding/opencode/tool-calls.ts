@@ -1,0 +1,76 @@
+import { AttemptError } from '../../../core/errors.ts';
+import type { ToolCall } from '../../../core/transcript.ts';
+import { describeExit } from '../../../system/process.ts';
+import type { CallOptions, Place } from '../launcher.ts';
+import type { ExportedSession, Part, ToolPart } from './events.ts';
+import { isKnownTool } from './permissions.ts';
+
+/** The sessions of the subagents that were called, by id. */
+export type Subagents = ReadonlyMap<string, ExportedSession>;
+
+export const exportedParts = (session: ExportedSession): Part[] => session.messages.flatMap(({ parts }) => parts);
+
+/** The stream leaves out what subagents did and what they cost. */
+export async function exportSubagents(parts: Part[], place: Place, options: CallOptions): Promise<Subagents> {
+  const sessions = new Map<string, ExportedSession>();
+  const pending = [...parts];
+  for (const part of pending) {
+    const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
+    if (!id || sessions.has(id)) continue;
+    const exported = await place.call(['export', '--pure', id], options);
+    try {
+      const session = JSON.parse(exported.stdout) as ExportedSession;
+      sessions.set(id, session);
+      pending.push(...exportedParts(session));
+    } catch {
+      throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
+    }
+  }
+  return sessions;
+}
+
+const unavailable = 'Model tried to call unavailable tool';
+
+function callOf({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
+  const { status, input, output, error = '', metadata, time } = state;
+  // A tool that is denied outright is never offered, so it fails as one that does not exist.
+  const absent = (name: string) => (isKnownTool(name, mcpServers) ? 'denied' : 'unknown_tool');
+  // Where the tool `invalid` is offered, it takes the calls that cannot be made, and completes.
+  if (tool === 'invalid') {
+    const name = input?.tool ?? tool;
+    const fault = input?.error?.startsWith(unavailable) ? absent(name) : 'invalid_arguments';
+    return { name, arguments: {}, result: output, error: fault };
+  }
+
+  const call = {
+    name: tool,
+    arguments: input,
+    result: output ?? error,
+    duration_ms: time?.end && time.end - time.start,
+  };
+  // A shell command that fails is `completed`.
+  if (status === 'completed')
+    return metadata?.exit === undefined || metadata.exit === 0 ? call : { ...call, error: 'failed' };
+  if (error.startsWith(unavailable)) return { ...call, error: absent(tool) };
+  if (/^The user (has specified a rule|rejected permission)/.test(error)) return { ...call, error: 'denied' };
+  return {
+    ...call,
+    error: /^The \S+ tool was called with invalid arguments/.test(error) ? 'invalid_arguments' : 'failed',
+  };
+}
+
+/** Every call in order, with a subagent's calls after the one that started it. */
+export function toolCallsOf(parts: Part[], subagents: Subagents, mcpServers: string[]): ToolCall[] {
+  const unread = new Map(subagents);
+  const callsIn = (own: Part[], subagent?: string): ToolCall[] =>
+    own.flatMap((part) => {
+      if (part.type !== 'tool') return [];
+      const id = part.state.metadata?.sessionId ?? '';
+      const session = unread.get(id);
+      // A subagent that is resumed keeps its session.
+      unread.delete(id);
+      const delegated = session ? callsIn(exportedParts(session), session.info.agent) : [];
+      return [{ ...callOf(part, mcpServers), ...(subagent && { subagent }) }, ...delegated];
+    });
+  return callsIn(parts);
+}

@@ -1,0 +1,43 @@
+import { realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { AttemptError, messageOf } from '../../core/errors.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { isWithin } from '../../system/files/paths.ts';
+import { readText } from '../../system/files/read.ts';
+import { outputLimit } from '../../system/process.ts';
+import { jsonSpans } from '../../text/embedded-json.ts';
+import type { OutputSchema } from '../structured-output.ts';
+
+async function readOutputFile(workspace: string, file: string): Promise<unknown> {
+  const path = await realpath(resolve(workspace, file)).catch(() => undefined);
+  if (!path) throw new Error('the agent did not write it');
+  // passbar reads it from outside the sandbox, where a link could reach the expected answers.
+  if (!isWithin(workspace, path)) throw new Error('it leads out of the workspace');
+  const stats = await stat(path);
+  if (!stats.isFile() || stats.size > outputLimit)
+    throw new Error(`it is no file, or over ${outputLimit / 2 ** 20} MB`);
+  return JSON.parse((await readText(path)) ?? '');
+}
+
+/** From `output_file`, else from the CLI's structured output, else, when there is a schema, from the answer. */
+export async function typedOutput(
+  transcript: Transcript,
+  { workspace, file, schema }: { workspace: string; file: string | undefined; schema: OutputSchema | undefined },
+): Promise<unknown> {
+  const broken = (message: string) => new AttemptError('agent', message, transcript);
+  let { output } = transcript;
+  if (file) {
+    output = await readOutputFile(workspace, file).catch((error) => {
+      throw broken(`No typed output in ${file}: ${messageOf(error)}.`);
+    });
+  }
+  if (!schema) return output;
+  if (output === undefined) {
+    const values = jsonSpans(transcript.answer).map(({ value }) => value);
+    output = values.findLast((value) => value !== undefined && !schema.fault(value)) ?? values.at(-1);
+  }
+  if (output === undefined) throw broken('The answer is not the JSON that `output_schema` asks for.');
+  const fault = schema.fault(output);
+  if (fault) throw broken(`The typed output breaks \`output_schema\`: ${fault}.`);
+  return output;
+}

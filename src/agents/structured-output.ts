@@ -1,0 +1,25 @@
+import type { AttemptRequest } from '../core/agent.ts';
+import { readSchemaFile } from '../documents/parse.ts';
+import { type SchemaCheck, schemaCheck } from '../text/json-schema.ts';
+import { withinRegexLimit } from '../text/pattern.ts';
+
+/** The whole request as one text, for an agent that has no system prompt of ours to judge by. */
+export function promptWithInstructions({ prompt, judging }: AttemptRequest): string {
+  if (!judging) return prompt;
+  const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(judging.schema)}`;
+  return [judging.instructions, format, prompt].join('\n\n');
+}
+
+export interface OutputSchema {
+  schema: Record<string, unknown>;
+  fault: SchemaCheck;
+}
+
+export async function loadOutputSchema(root: string, file: string): Promise<OutputSchema> {
+  const schema = await readSchemaFile(root, file);
+  const check = await schemaCheck(schema);
+  return { schema, fault: (value) => withinRegexLimit('output_schema', () => check(value)) };
+}
+
+export const askForJson = (schema: object): string =>
+  `Reply with JSON that follows this schema:\n${JSON.stringify(schema)}`;

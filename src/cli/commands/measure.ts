@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { AddCommand } from '../console.ts';
+import * as option from '../options.ts';
+import { keyFileOption, withKeyFile } from '../options.ts';
+import { recordAndShow } from './baseline.ts';
+import { driftAndShow, historyOption } from './drift.ts';
+
+export const addRun: AddCommand = (program, cli) => {
+  program
+    .command('run')
+    .description('measure cases and print the results')
+    .option('--runs <n>', 'attempts of each case (default: `runs`)', option.positiveInteger)
+    .addOption(option.caseOption())
+    .addOption(option.categoryOption())
+    .addOption(option.tagOption())
+    .addOption(option.agentOption())
+    .addOption(option.smokeOption())
+    .addOption(option.labelOption())
+    .addOption(option.reuseOption())
+    .addOption(option.shardOption())
+    .addOption(option.outOption())
+    .addOption(option.junitOption())
+    .action(async (flags) => {
+      const { run } = await import('../../flows/run/run.ts');
+      const { runs, label, reuse, shard } = flags;
+      await cli.finish(
+        await run(cli.session(), { runs, label, reuse, shard, filters: option.filtersOf(flags) }),
+        flags,
+      );
+    });
+};
+
+export const addCheck: AddCommand = (program, cli) => {
+  program
+    .command('check')
+    .description('the gate: hold the working tree to the baseline')
+    .option('--base <ref>', 'run what changed since the merge base with this ref, against its baseline')
+    .addOption(option.labelOption())
+    .addOption(option.reuseOption())
+    .addOption(option.shardOption())
+    .addOption(option.outOption())
+    .addOption(option.junitOption())
+    .action(async (flags) => {
+      const { check } = await import('../../flows/check/check.ts');
+      const { mergeBase } = await import('../../system/git/base.ts');
+      const session = cli.session();
+      const base = flags.base === undefined ? undefined : await mergeBase(session.root, flags.base);
+      const { label, reuse, shard } = flags;
+      await cli.finish(await check(session, { base, label, reuse, shard }), flags);
+    });
+};
+
+export const addMerge: AddCommand = (program, cli) => {
+  program
+    .command('merge')
+    .description("finish a sharded run from its shards' reports")
+    .argument('<reports...>', 'what each `--shard i/n --out FILE` wrote')
+    .addOption(option.noteOption())
+    .addOption(option.byOption())
+    .addOption(historyOption())
+    .addOption(keyFileOption())
+    .addOption(option.labelOption())
+    .addOption(option.outOption())
+    .addOption(option.junitOption())
+    .action(async (files, flags) => {
+      const { readShard } = await import('../../flows/run/shards.ts');
+      const { root } = cli.session();
+      const shards = files.map((file) => resolve(root, file));
+      const first = await readShard(shards[0] ?? '');
+      const session = await withKeyFile({ ...cli.session(), scripted: first.scripted }, flags.keyFile);
+      const options = { ...first.shard.options, shards, label: flags.label };
+
+      if (first.mode === 'drift') return driftAndShow(cli, session, flags, shards);
+      if (first.mode === 'baseline')
+        return recordAndShow(cli, session, { ...options, note: flags.note, by: flags.by }, flags.out);
+      if (first.mode === 'check') {
+        const { check } = await import('../../flows/check/check.ts');
+        const { baseAt } = await import('../../system/git/base.ts');
+        const base = first.base === undefined ? undefined : await baseAt(root, first.base);
+        return cli.finish(await check(session, { ...options, base }), flags);
+      }
+      const { run } = await import('../../flows/run/run.ts');
+      await cli.finish(await run(session, options), flags);
+    });
+};

@@ -1,0 +1,58 @@
+import { join, resolve } from 'node:path';
+import { type AddCommand, exitCodes } from '../console.ts';
+import { outOption } from '../options.ts';
+
+export const addCompare: AddCommand = (program, cli) => {
+  program
+    .command('compare')
+    .description('align two reports by id, and fail if a case went from pass to fail')
+    .argument('<before>', 'a report, or any JSON with `rows` of `id`, `pass` and `score`')
+    .argument('<after>', 'another')
+    .addOption(outOption())
+    .action(async (before, after, { out }) => {
+      const { compare } = await import('../../flows/compare.ts');
+      const { comparisonSummary, renderComparison } = await import('../../report/terminal/comparison.ts');
+      const { formatReport } = await import('../../store/report.ts');
+      const { root } = cli.session();
+      const comparison = await compare(resolve(root, before), resolve(root, after));
+      await cli.save(out, () => formatReport(comparison));
+      cli.print(renderComparison(comparison, cli.terminal));
+      if (comparison.verdict !== 'pass') cli.warn(comparisonSummary(comparison));
+      cli.exitWith(exitCodes[comparison.verdict]);
+    });
+};
+
+export const addRegrade: AddCommand = (program, cli) => {
+  program
+    .command('regrade')
+    .description("grade a report's stored attempts with today's checks and rubrics, calling no agent")
+    .argument('[report]', 'a report file (default: the latest)')
+    .addOption(outOption())
+    .action(async (file, { out }) => {
+      const { regrade } = await import('../../flows/regrade.ts');
+      const { renderRegrade } = await import('../../report/terminal/comparison.ts');
+      const { before, after } = await regrade(cli.session(), file);
+      await cli.finish(after, { out });
+      cli.print(`\n${renderRegrade(before, after, cli.terminal)}`);
+    });
+};
+
+export const addView: AddCommand = (program, cli) => {
+  program
+    .command('view')
+    .description('write a report and its transcripts as one HTML page')
+    .argument('[report]', 'a report file (default: the latest run)')
+    .option('--out <file>', 'where to write the page (default: under .passbar/views)')
+    .option('--history <file>', 'the nights to chart (default: those that `drift` kept here)')
+    .action(async (file, options) => {
+      const { writeView } = await import('../../flows/view.ts');
+      const { latestReport, readReport } = await import('../../store/report.ts');
+      const { stateFile } = await import('../../store/state.ts');
+      const session = cli.session();
+      const { root } = session;
+      const report = await readReport(file ? resolve(root, file) : latestReport(root));
+      const out = options.out ? resolve(root, options.out) : join(root, stateFile(root, 'views', 'report.html'));
+      await writeView(session, { report, out, history: options.history && resolve(root, options.history) });
+      cli.print(`Wrote ${out}`);
+    });
+};

@@ -1,0 +1,52 @@
+import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { plainText } from '../../text/plain-text.ts';
+import type { AddCommand } from '../console.ts';
+
+export const addDemo: AddCommand = (program, cli) => {
+  program
+    .command('demo')
+    .description('see the gate and a drift night at work, with no key')
+    .action(async () => {
+      const { demo } = await import('../../flows/demo.ts');
+      const { renderScene } = await import('../../report/terminal/demo.ts');
+      const { scriptedNotice } = await import('../../report/headline.ts');
+      cli.print(`The real gate, on a temporary copy of passbar's own suite.\n${scriptedNotice}\n`);
+      let number = 0;
+      for await (const scene of demo(cli.session())) {
+        cli.print(renderScene({ ...scene, title: `${++number}. ${scene.title}` }, cli.terminal));
+        if (scene.asExpected) continue;
+        cli.warn('That is not how this step should have gone.');
+        return cli.exitWith(scene.report.verdict === 'inconclusive' ? 3 : 1);
+      }
+      cli.print('To gate your own agent, run `passbar init` in its repository.');
+    });
+};
+
+function codeOwner(text: string): string {
+  if (/^@?[\w-]+(\/[\w.-]+)?$/.test(text)) return text.replace(/^@?/, '@');
+  throw new InvalidArgumentError('Give a GitHub user or team, as in @maintainer or @your-org/your-team.');
+}
+
+export const addInit: AddCommand = (program, cli) => {
+  program
+    .command('init')
+    .description("find the project's harness, and write a starter suite and workflows; overwrites nothing")
+    .option('--owner <user-or-team>', 'who reviews changes to the gate, for CODEOWNERS', codeOwner)
+    .action(async ({ owner }) => {
+      const { init } = await import('../../flows/init/init.ts');
+      const { describeScaffold } = await import('../../flows/init/summary.ts');
+      const session = cli.session();
+      cli.print(plainText(describeScaffold(await init(session, owner), session)));
+    });
+};
+
+export const addValidate: AddCommand = (program, cli) => {
+  program
+    .command('validate')
+    .description("report every problem in the suite's files, and what to expect of the gate; calls no model")
+    .action(async () => {
+      const { validate } = await import('../../flows/validate/validate.ts');
+      const { renderValidation } = await import('../../report/terminal/validation.ts');
+      cli.print(renderValidation(await validate(cli.session()), cli.terminal));
+    });
+};

@@ -1,0 +1,68 @@
+import type { Check } from '../grading/checks/schema.ts';
+
+export interface Rubric {
+  file: string;
+  version: string;
+  bar: number;
+  /** Yes/no questions of fact; yes is the good answer. */
+  questions: string[];
+  /** Anchors: answers with the yes or no that each question earns. */
+  examples: { answer: string; answers: boolean[]; why?: string }[];
+  fingerprint: string;
+}
+
+export interface Case {
+  /** For a hold-out this is an opaque name, safe to write anywhere. */
+  id: string;
+  /** Set on hold-outs only. The real id is for the agent and the scripted model, and is never written. */
+  holdout?: { id: string };
+  category: string;
+  agent: string;
+  /** The texts for the agent's template, files already read: `prompt`, `input_diff` and each of `inputs`. */
+  inputs: Record<string, string>;
+  /** The fixture folder, absolute. */
+  workspace?: string;
+  expected?: unknown;
+  /** A `json_schema` given as a file is already read. */
+  checks: Check[];
+  verify?: string;
+  rubric?: Rubric;
+  mustMention: string[];
+  unacceptable: string[];
+  judgeReads: 'answer' | 'actions' | 'trace';
+  /** Answers that the code checks must accept, and must reject. */
+  samples: { good: string[]; bad: string[] };
+  smoke: boolean;
+  covers: string[];
+  tags: string[];
+  difficulty?: string;
+  origin?: string;
+  source: { file: string; line: number };
+  /** The fixtures, rubric and verifier that the case reads. */
+  files: string[];
+  /** Covers the agent's name, what is asked and how it is graded; not the id, category, `smoke` or `covers`. */
+  fingerprint: string;
+}
+
+export const needsJudge = ({ rubric, mustMention, unacceptable }: Case): boolean =>
+  rubric !== undefined || mustMention.length > 0 || unacceptable.length > 0;
+
+/** Whether anything that grades the case reads the workspace's diff. */
+export const needsDiff = (testCase: Case): boolean =>
+  testCase.checks.some(({ diff }) => diff) ||
+  (testCase.verify !== undefined && testCase.workspace !== undefined) ||
+  (needsJudge(testCase) && testCase.judgeReads !== 'answer');
+
+export const graderName = (testCase: Case): string =>
+  [
+    testCase.expected !== undefined && 'expected',
+    testCase.checks.length > 0 && 'checks',
+    testCase.verify && 'verify',
+    needsJudge(testCase) && 'judge',
+  ]
+    .filter(Boolean)
+    .join('+');
+
+/** Whether the case's checks require a tool error, or allow for one. */
+export const expectsToolErrors = ({ checks }: Case): boolean =>
+  checks.some(({ tool_errors: count = 0 }) => (typeof count === 'number' ? count : (count.max ?? count.min ?? 0)) > 0);

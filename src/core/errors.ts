@@ -1,0 +1,59 @@
+import type { ErrorSource } from './tally.ts';
+import type { Transcript } from './transcript.ts';
+
+/** Something wrong in a user's file or command. */
+export interface Problem {
+  file?: string;
+  line?: number;
+  /** What is wrong, with the value. */
+  message: string;
+  /** What to do about it. */
+  fix: string;
+}
+
+export function describeProblem({ file, line, message, fix }: Problem): string {
+  const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';
+  return `${place}${message}\n  fix: ${fix}`;
+}
+
+/** Bad usage or files: exit code 2. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError';
+  readonly problems: Problem[];
+
+  constructor(problems: Problem | Problem[]) {
+    const all = [problems].flat();
+    super(all.map(describeProblem).join('\n'));
+    this.problems = all;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The attempt is neither a pass nor a fail. */
+export class AttemptError extends Error {
+  readonly source: ErrorSource;
+  /** What had happened, and been paid for, by then. */
+  readonly transcript: Transcript | undefined;
+
+  constructor(source: ErrorSource, message: string, transcript?: Transcript) {
+    super(message);
+    this.source = source;
+    this.transcript = transcript;
+  }
+}
+
+export type StopCode = 'missing_key' | 'unauthorized' | 'spend_limit' | 'unknown_model' | 'missing_cli' | 'no_sandbox';
+
+/** No further attempt can succeed, so the whole run ends. The message names the cause and the fix, and no case. */
+export class RunStopped extends Error {
+  readonly code: StopCode;
+
+  constructor(code: StopCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Another attempt took this one down with it. It is made again and counts for nothing. */
+export class AttemptLost extends Error {}

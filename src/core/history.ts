@@ -1,0 +1,78 @@
+import type { Versions } from './baseline.ts';
+import type { Reason } from './reason.ts';
+
+/** One thing that a night found wrong. */
+export interface Finding extends Reason {
+  /** The first night that showed it. */
+  since: string;
+  /** The cases that must be measured back at baseline for it to end. */
+  cases: string[];
+  /** It says that something is not known, not that it got worse. */
+  unmeasured?: true;
+}
+
+export interface OpenFinding extends Finding {
+  /** Nights running on which it was measured back at baseline. */
+  back: number;
+}
+
+/** A stretch of nights on which something was wrong. It has one issue. */
+export interface Incident {
+  /** The night that opened it. */
+  id: string;
+  since: string;
+  /** The baseline that its findings were measured against. */
+  baseline: string | null;
+  findings: OpenFinding[];
+  /** The findings that have ended. */
+  ended: Finding[];
+  /** A finding ended and returned, so one good night no longer proves recovery. */
+  relapsed?: true;
+  closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
+}
+
+/** What a night ran with, so that two nights can be told apart. */
+export interface Setup extends Versions {
+  commit?: string;
+  /** A digest of every agent's definition and harness files. */
+  harness?: string;
+  /** A digest of the judge's definition. */
+  judge?: string;
+}
+
+/** A first-round pass rate, beside the baseline's over the same cases. */
+export interface Rate {
+  cases: number;
+  rate: number;
+  baseline: number | null;
+}
+
+export type PackedCounts = Record<string, [passes: number, runs: number]>;
+
+export interface Night extends Setup {
+  id: string;
+  at: string;
+  run_url?: string;
+  scripted: boolean;
+  /** When the baseline was last recorded in full. */
+  baseline: string | null;
+  status: 'quiet' | 'alert' | 'not_measured';
+  tuned: Rate | null;
+  holdouts: Rate | null;
+  /** Something was measured back at baseline, so earlier nights no longer describe the agent. */
+  recovered?: true;
+  /** First-round passes and runs by each case's stamp. Only nights that can still be pooled keep them. */
+  counts?: PackedCounts;
+}
+
+export interface History {
+  format: 1;
+  /** The open incident, or one that closed so lately that it may return. */
+  incident?: Incident;
+  /** What the gap to the hold-outs is measured from, by each case's identity. */
+  origin?: PackedCounts;
+  /** Oldest first. */
+  nights: Night[];
+}
+
+export const noHistory: History = { format: 1, nights: [] };

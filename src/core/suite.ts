@@ -1,0 +1,45 @@
+import type { AgentDefinition } from '../agents/agent-types.ts';
+import type { Case } from './case.ts';
+import type { Problem } from './errors.ts';
+import type { Rules } from './policy.ts';
+
+/** A suite, read and validated. Its paths are relative to `root`, with forward slashes, unless they say otherwise. */
+export interface Suite {
+  /** The project root, absolute. */
+  root: string;
+  /** The suite's folder, usually `evals`. */
+  dir: string;
+  config: Config;
+  /** The tuned cases. Hold-outs are read apart, and only by the flows that may run them. */
+  cases: Case[];
+  /** What the judge's definition names, what its `harness` matches, and what those import. */
+  judgeFiles: string[];
+  warnings: Problem[];
+}
+
+export interface Budget {
+  usd?: number;
+  minutes?: number;
+}
+
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cache_write?: number;
+  cache_read?: number;
+}
+
+/** `passbar.yaml` with its defaults filled in. */
+export interface Config {
+  agents: Record<string, AgentDefinition>;
+  judge?: AgentDefinition;
+  rules: Rules;
+  /** The reasons given for category bars. */
+  why: Record<string, string>;
+  budget: Record<'run' | 'check' | 'drift' | 'baseline', Budget>;
+  concurrency: number;
+  /** Seconds for one attempt. */
+  timeout: number;
+  prices: Record<string, Price>;
+}

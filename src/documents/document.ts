@@ -1,0 +1,55 @@
+import { type Problem, UsageError } from '../core/errors.ts';
+
+export type Key = string | number;
+
+/** A value read from a user's file, which can say where each of its parts was written. */
+export interface Document {
+  file: string;
+  value: unknown;
+  /** How messages name the value, such as `agents.orders`. Empty for a whole case or file. */
+  name: string;
+  /** The line of a part (or of the nearest part above it that is there), and a scalar's text as it was typed. */
+  locate(path: Key[]): { line: number; text?: string };
+}
+
+/** A part of a document. Its value is undefined when there is no such part. */
+export function partOf(document: Document, ...path: Key[]): Document {
+  let { value, name } = document;
+  for (const key of path) {
+    value = value && typeof value === 'object' && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+    name += typeof key === 'number' ? `[${key}]` : `${name && '.'}${key}`;
+  }
+  return { file: document.file, value, name, locate: (rest) => document.locate([...path, ...rest]) };
+}
+
+/** The items of a list, each as a document of its own. Any other value is the only item. */
+export const itemsOf = (document: Document): Document[] =>
+  Array.isArray(document.value)
+    ? document.value.map((_, index) => ({ ...partOf(document, index), name: '' }))
+    : [document];
+
+export const problemAt = (document: Document, message: string, fix: string): Problem => ({
+  file: document.file,
+  line: document.locate([]).line,
+  message,
+  fix,
+});
+
+/** Runs one step of reading. If the user's input is at fault, notes why, by default at `place`, and carries on. */
+export async function noting<T>(problems: Problem[], step: () => T | Promise<T>, place?: Document) {
+  try {
+    return await step();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    for (const problem of error.problems) {
+      problems.push(place && !problem.file ? problemAt(place, problem.message, problem.fix) : problem);
+    }
+    return undefined;
+  }
+}
+
+/** A value as a message shows it. */
+export function shown(value: unknown): string {
+  const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
+  return text.length > 80 ? `${text.slice(0, 77)}...` : text;
+}

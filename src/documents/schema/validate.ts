@@ -1,0 +1,65 @@
+import { Ajv } from 'ajv';
+import type { Static, TObject, TSchema } from 'typebox';
+import { type Problem, UsageError } from '../../core/errors.ts';
+import { isMapping } from '../../text/values.ts';
+import { type Document, partOf } from '../document.ts';
+import { asMeant, type Shape } from './coerce.ts';
+import { faultsOf } from './messages.ts';
+
+// Every command pays for this at start-up. The schemas are our own, so a test checks them and no run does.
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  strict: false,
+  strictNumbers: true,
+  meta: false,
+  validateSchema: false,
+  code: { optimize: false },
+});
+
+function faults(schema: object, document: Document): Problem[] {
+  const check = ajv.compile(schema);
+  return check(document.value) ? [] : faultsOf(document, check.errors ?? []);
+}
+
+/** A document's value, typed. Throws a UsageError that holds every fault, each with its line and fix. */
+export function validated<T extends TSchema>(schema: T, document: Document): Static<T> {
+  const value = asMeant(schema, document);
+  const problems = faults(schema, { ...document, value });
+  if (problems.length > 0) throw new UsageError(problems);
+  return value as Static<T>;
+}
+
+/**
+ * The keys of a mapping that have no fault, so that reading can go on. The faults are added to `problems`.
+ * Each key's schema is compiled when the key is first met: most suites use few of them.
+ */
+export function soundKeys<T extends TObject>(schema: T, document: Document, problems: Problem[]): Partial<Static<T>> {
+  const meant = { ...document, value: asMeant(schema, document) };
+  const note = (found: Problem[]) => {
+    for (const problem of found) problems.push(problem);
+  };
+  note(faults(keysOnly(schema), meant));
+  const sound: Record<string, unknown> = {};
+  for (const key of isMapping(meant.value) ? Object.keys(meant.value) : []) {
+    if (!Object.hasOwn(schema.properties, key)) continue;
+    const part = partOf(meant, key);
+    const inPart = faults(schema.properties[key] ?? {}, part);
+    if (inPart.length === 0) sound[key] = part.value;
+    else note(inPart);
+  }
+  return sound as Partial<Static<T>>;
+}
+
+const outlines = new WeakMap<TObject, object>();
+
+/** A mapping's schema with no demands on the values. */
+function keysOnly(schema: TObject): object {
+  const described = ([key, { description }]: [string, Shape]) => [key, { description }];
+  const outline = outlines.get(schema) ?? {
+    ...schema,
+    properties: Object.fromEntries(Object.entries(schema.properties).map(described)),
+  };
+  outlines.set(schema, outline);
+  return outline;
+}

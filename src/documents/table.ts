@@ -1,0 +1,93 @@
+import { CsvError, type Info, parse } from 'csv-parse/sync';
+import { type Problem, UsageError } from '../core/errors.ts';
+import { type Document, shown } from './document.ts';
+
+const delimiters = [',', ';', '\t', '|'];
+
+/** `Case ID` and `caseId` are `case_id`. What follows a dot is the user's own name, and keeps its spelling. */
+function columnName(header: string, columns: string[]): string {
+  const [head = '', ...rest] = header.trim().split('.');
+  const name = head
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+  const known = columns.find((column) => column.replaceAll('_', '') === name.replaceAll('_', ''));
+  return [known ?? name, ...rest].join('.');
+}
+
+/** The header is the line near the top that names the most known columns; titles and notes may stand above it. */
+function findHeader(lines: string[], columns: string[]) {
+  const candidates = lines.slice(0, 30).flatMap((line, index) =>
+    delimiters.map((delimiter) => {
+      const names = line.split(delimiter).map((cell) => columnName(cell.replaceAll('"', ''), columns));
+      return { index, delimiter, known: new Set(names.filter((name) => columns.includes(name))).size };
+    }),
+  );
+  return candidates.reduce((best, next) => (next.known > best.known ? next : best));
+}
+
+function rowsOf(file: string, text: string, delimiter: string, skipped: number) {
+  let line = skipped + 1;
+  const rows: { line: number; cells: string[] }[] = [];
+  const keep = (cells: string[], { lines }: Info) => {
+    if (cells.some((cell) => cell.trim())) rows.push({ line, cells: cells.map((cell) => cell.trim()) });
+    line = skipped + lines + 1;
+    return null;
+  };
+  try {
+    parse(text, { delimiter, trim: true, relax_column_count: true, relax_quotes: true, on_record: keep });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UsageError({
+      file,
+      line,
+      message: 'A quoted cell in this row is not closed where it should be.',
+      fix: 'End the cell with a quote, and double each quote inside it.',
+    });
+  }
+  return rows;
+}
+
+/** The rows of a CSV or TSV file, as a spreadsheet or a person saved it. */
+export function parseTable(file: string, text: string, columns: string[]): Document[] {
+  const lines = text.split('\n');
+  const { index, delimiter, known } = findHeader(lines, columns);
+  if (known === 0 && columns.length > 0) {
+    throw new UsageError({
+      file,
+      line: 1,
+      message: `No row names the columns. The file starts with ${shown(lines[0])}.`,
+      fix: `Add a header row with names such as ${columns.slice(0, 5).join(', ')}.`,
+    });
+  }
+  const [header, ...rows] = rowsOf(file, lines.slice(index).join('\n'), delimiter, index);
+  if (!header) return [];
+  const names = header.cells.map((cell) => columnName(cell, columns));
+  const problems: Problem[] = names
+    .filter((name, at) => name && names.indexOf(name) < at)
+    .map((name) => ({
+      file,
+      line: header.line,
+      message: `Two columns are named \`${name}\`.`,
+      fix: 'Remove or rename one.',
+    }));
+
+  const documents = rows
+    .filter(({ cells }) => cells.join() !== header.cells.join())
+    .map(({ line, cells }) => {
+      const stray = cells.find((cell, at) => cell && !names[at]);
+      if (stray) {
+        problems.push({
+          file,
+          line,
+          message: `The cell ${shown(stray)} is under no column name.`,
+          fix: `Name its column, or put quotes around a cell that holds ${shown(delimiter)}.`,
+        });
+      }
+      const value = Object.fromEntries(cells.flatMap((cell, at) => (cell ? [[names[at], cell]] : [])));
+      return { file, value, name: '', locate: () => ({ line }) };
+    });
+  if (problems.length > 0) throw new UsageError(problems);
+  return documents;
+}

@@ -1,0 +1,49 @@
+import { type Alias, type Document, isAlias, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
+import type { Key } from './document.ts';
+
+/** What each alias stands for. `Alias.resolve` walks the whole file on every call. */
+export function aliasTargets(yaml: Document): Map<Alias, unknown> {
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<Alias, unknown>();
+  visit(yaml, {
+    Node(_, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
+}
+
+/** Finds where a part of a YAML document starts, and how a scalar was typed, through aliases and `<<` merges. */
+export function placeFinder(yaml: Document) {
+  let targets: Map<Alias, unknown> | undefined;
+
+  function follow(node: unknown): unknown {
+    if (!isAlias(node)) return node;
+    targets ??= aliasTargets(yaml);
+    return targets.get(node);
+  }
+
+  function childOf(parent: unknown, key: Key): { start: unknown; value: unknown } | undefined {
+    const node = follow(parent);
+    if (isSeq(node)) return { start: node.items[Number(key)], value: node.items[Number(key)] };
+    if (!isMap(node)) return undefined;
+    const pairAt = (name: Key) => node.items.find((pair) => isScalar(pair.key) && pair.key.source === String(name));
+    const own = pairAt(key);
+    if (own) return { start: own.key, value: own.value };
+    const merged = pairAt('<<')?.value;
+    return (isSeq(merged) ? merged.items : [merged]).map((source) => childOf(source, key)).find(Boolean);
+  }
+
+  return (path: Key[]): { offset: number; text?: string } => {
+    let node: unknown = yaml.contents;
+    let offset = yaml.contents?.range?.[0] ?? 0;
+    for (const key of path) {
+      const child = childOf(node, key);
+      if (isNode(child?.start)) offset = child.start.range?.[0] ?? offset;
+      node = child?.value;
+    }
+    node = follow(node);
+    return { offset, text: isScalar(node) ? node.source : undefined };
+  };
+}

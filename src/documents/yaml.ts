@@ -1,0 +1,108 @@
+import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
+import { messageOf, UsageError } from '../core/errors.ts';
+import { limits, tooDeep } from '../system/files/read.ts';
+import { type Document, type Key, shown } from './document.ts';
+import { aliasTargets, placeFinder } from './yaml-places.ts';
+
+const quoteIt =
+  'Check the indentation, and put quotes around text that holds `: ` or starts with a symbol such as * { [ or @.';
+
+const fixes: Record<string, string> = {
+  DUPLICATE_KEY: 'Remove one of the two, or start a new list item with `- `.',
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BAD_DQ_ESCAPE: 'Use single quotes around text with backslashes.',
+};
+
+const tooBig = {
+  message: 'The YAML aliases expand to more than a file may hold.',
+  fix: 'Use fewer aliases, above all aliases of values that hold aliases.',
+};
+
+/** Every document of a YAML file that is not empty. */
+export function parseYaml(file: string, text: string): Document[] {
+  const lines = new LineCounter();
+  const lineAt = (offset: number) => lines.linePos(offset).line;
+  const parsed = [
+    ...new Composer({ merge: true, stringKeys: true, logLevel: 'error' }).compose(tokensOf(file, text, lines)),
+  ];
+
+  // After a fault of syntax, the parser's further complaints are mostly echoes of it.
+  const faults = parsed.flatMap(({ errors, warnings }) =>
+    [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')].slice(0, 1),
+  );
+  if (faults.length > 0) {
+    throw new UsageError(
+      faults.map(({ code, message, pos }) => ({
+        file,
+        line: lineAt(Math.min(pos[0], text.trimEnd().length)),
+        message: `This is not valid YAML: ${message.replace(/^With stringKeys, |\.$/g, '')}.`,
+        fix: fixes[code] ?? quoteIt,
+      })),
+    );
+  }
+
+  return parsed
+    .map((yaml): Document => {
+      const find = placeFinder(yaml);
+      const locate = (path: Key[]) => {
+        const { offset, text } = find(path);
+        return { line: lineAt(offset), text };
+      };
+      return { file, name: '', value: expand(file, yaml, lineAt), locate };
+    })
+    .filter(({ value }) => value !== null);
+}
+
+function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => number): unknown {
+  let value: unknown;
+  try {
+    value = yaml.toJS({ maxAliasCount: limits.aliases });
+  } catch (error) {
+    const message = messageOf(error);
+    if (message.startsWith('Excessive')) throw new UsageError({ file, ...tooBig });
+    const [stray] = [...aliasTargets(yaml)].find(([, target]) => !target) ?? [];
+    const line = stray?.range ? lineAt(stray.range[0]) : undefined;
+    throw new UsageError({ file, line, message: `This is not valid YAML: ${message}.`, fix: quoteIt });
+  }
+  refuseExcess(file, value);
+  return value;
+}
+
+const cutShort = (comment: string) => ({
+  message: `YAML reads ${shown(comment)} as a comment, which cuts the text before it short.`,
+  fix: 'Put the text in quotes. If it is meant as a comment, put a space after the #.',
+});
+
+/** Feeds the parser by hand, to refuse endless nesting where it starts, and `Find order #12` read as `Find order`. */
+function* tokensOf(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  let previous = '';
+  let afterPlainText = false;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (previous === CST.SCALAR) afterPlainText = /\p{L}/u.test(lexeme) && !lexeme.endsWith('\n');
+    else if (afterPlainText && /^#\d/.test(lexeme))
+      throw new UsageError({ file, line: lines.lineStarts.length, ...cutShort(lexeme) });
+    else if (lexeme[0] !== ' ') afterPlainText = false;
+    previous = lexeme;
+    yield* parser.next(lexeme);
+    if (parser.stack.length > limits.depth + 2) {
+      throw new UsageError({ file, line: lines.lineStarts.length, ...tooDeep });
+    }
+  }
+  yield* parser.end();
+}
+
+/** Aliases share their values, so a short file can stand for a huge or endless one. */
+function refuseExcess(file: string, root: unknown): void {
+  let values = 0;
+  let characters = 0;
+  const walk = (value: unknown, depth: number): void => {
+    if (typeof value === 'string') characters += value.length;
+    if (depth > limits.depth) throw new UsageError({ file, ...tooDeep });
+    if (++values > limits.values || characters > 4 * limits.megabytes * 2 ** 20)
+      throw new UsageError({ file, ...tooBig });
+    if (typeof value === 'object' && value) for (const part of Object.values(value)) walk(part, depth + 1);
+  };
+  walk(root, 0);
+}

@@ -1,0 +1,105 @@
+import { userInfo } from 'node:os';
+import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
+import type { Report } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
+import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
+import { waivers } from '../../gate/approvals/cases.ts';
+import { suiteDeleted, weakenings } from '../../gate/approvals/weakenings.ts';
+import { record } from '../../gate/baseline/record.ts';
+import { redactor } from '../../runner/redact.ts';
+import { readBaseline, writeBaseline } from '../../store/baseline.ts';
+import { keptReportPath } from '../../store/report.ts';
+import { hasFilters } from '../../suite/cases/filters.ts';
+import { deletedSuite, loadSuite } from '../../suite/load.ts';
+import type { Base } from '../../system/git/base.ts';
+import { git } from '../../system/git/git.ts';
+import { casesToRecord, earlierMeasurement, measureForBaseline, type Recording } from './measurement.ts';
+import { baselineAt, baselineCommand, requireSameModels, suiteFacts } from './recorded.ts';
+
+export interface BaselineOptions extends Recording {
+  /** Why the weakenings are accepted. With none, a weakening is refused. */
+  note?: string;
+  by?: string;
+  runUrl?: string;
+  /** The commit whose baseline a check will compare this one with. Default: the working tree's baseline. */
+  base?: Base;
+  /** A report to record from, in place of measuring: an absolute path. */
+  from?: string;
+}
+
+export interface BaselineResult {
+  /** Its verdict is `fail` for a refused weakening, and `inconclusive` for an incomplete measurement. */
+  report: Report;
+  before: Baseline | undefined;
+  after?: Baseline;
+  weakenings: Weakening[];
+  written: boolean;
+}
+
+export async function recordBaseline(session: Session, options: BaselineOptions = {}): Promise<BaselineResult> {
+  const { root, evals } = session;
+  const before = await readBaseline(root, evals);
+  const deleted = before && deletedSuite(root, evals);
+  const suite = deleted ?? (await loadSuite(root, evals));
+  const atBase = options.base && (await baselineAt(options.base, suite.dir));
+  const partial = options.onlyNew || hasFilters(options.filters);
+  if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
+
+  const report = options.from
+    ? await earlierMeasurement(options.from, casesToRecord(suite, before, options))
+    : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : options);
+  if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
+  const full = !partial && report.rows.length === suite.cases.length;
+  if (!full) requireSameModels(report.scripted, before, suite.dir);
+
+  // A baseline that was deleted and recorded anew keeps the approvals of the one it replaces.
+  const after = record(before, await suiteFacts(suite), report, full);
+  after.approvals = (before ?? atBase)?.approvals ?? [];
+  const reference = atBase ?? before;
+  const found = deleted ? [suiteDeleted(reference)] : weakenings(reference, after);
+  const note = options.note?.trim();
+  // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
+  const restate = note && atBase?.policy.approvers?.length;
+  const accepted = unapproved(found, atBase && !restate ? newApprovals(atBase, before) : []);
+  if (accepted.length > 0 && !note) {
+    return { report: refused(session, report, accepted, options), before, after, weakenings: accepted, written: false };
+  }
+
+  if (note) {
+    accepted.push(...lateWaivers(after, report, accepted));
+    const by = options.by?.trim() || (await localName(root));
+    const approval: Approval = { by, at: new Date().toISOString(), note, run_url: options.runUrl, accepted };
+    after.approvals = [...after.approvals, redactor(session.env, suite.config)(approval)];
+  }
+  await writeBaseline(root, suite.dir, after);
+  return { report, before, after, weakenings: accepted, written: true };
+}
+
+/** A case that missed before its bar rose to 100% shows no new weakening, and could otherwise never be waived. */
+function lateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): Weakening[] {
+  const given = [...after.approvals.flatMap((approval) => approval.accepted), ...accepted];
+  const waived = new Set(given.filter(({ kind }) => kind === 'waiver').map(({ subject }) => subject));
+  const measured = new Set(rows.map(({ id }) => id));
+  return [...waivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
+}
+
+function refused(session: Session, report: Report, found: Weakening[], options: BaselineOptions): Report {
+  const flags = [
+    ...(options.onlyNew ? ['--new'] : []),
+    ...(options.base ? ['--base', options.base.commit.slice(0, 12)] : []),
+    ...['--from', options.from ?? keptReportPath(report), '--note "why"'],
+  ];
+  const message = `This baseline would weaken the gate, so it was not written. To accept that without measuring again, run \`${baselineCommand(session, ...flags)}\`.`;
+  return {
+    ...report,
+    verdict: 'fail',
+    reasons: [{ code: 'weakening', subject: 'baseline', message }],
+    unapproved: found,
+  };
+}
+
+const localName = (root: string): Promise<string> =>
+  git(root, ['config', 'user.name']).then(
+    (name) => name.trim(),
+    () => userInfo().username,
+  );

@@ -1,0 +1,59 @@
+import type { Baseline } from '../../core/baseline.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { type SuiteFacts, staleness } from '../../gate/baseline/stale.ts';
+import { baselinePath, parseBaseline } from '../../store/baseline.ts';
+import { factsOf, policyOf } from '../../suite/fingerprints.ts';
+import { sealedFiles } from '../../suite/holdouts/inventory.ts';
+import { holdoutNames } from '../../suite/holdouts/open.ts';
+import type { Base } from '../../system/git/base.ts';
+
+const shellWord = (word: string) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** `passbar baseline`, as someone in this session would type it. */
+export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flags: string[]): string =>
+  [
+    'passbar baseline',
+    ...(evals === 'evals' ? [] : ['--evals', shellWord(evals)]),
+    ...(typedRoot ? ['-C', shellWord(typedRoot)] : []),
+    ...(scripted ? ['--scripted'] : []),
+    ...flags,
+  ].join(' ');
+
+/** The command that accepts how the agent now does. Few of those who read it have the hold-out key. */
+export const acceptCommand = (session: Session, suite: Suite): string =>
+  baselineCommand(session, ...(sealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
+
+export async function baselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
+  const text = await base.read(baselinePath(dir));
+  try {
+    return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const stuck = 'This is the base commit’s file, so a change that mends it has to be merged without the gate.';
+    throw new UsageError(error.problems.map((problem) => ({ ...problem, message: `${problem.message} ${stuck}` })));
+  }
+}
+
+export function requireSameModels(scripted: boolean, baseline: Baseline | undefined, dir: string): void {
+  if (!baseline || baseline.scripted === scripted) return;
+  const [was, is] = scripted ? ['live', 'scripted'] : ['scripted', 'live'];
+  throw new UsageError({
+    file: baselinePath(dir),
+    message: `The baseline is ${was} and this run is ${is}. Scripted results are never compared with live ones.`,
+    fix: `Run ${scripted ? 'without' : 'with'} --scripted, or record a whole ${is} baseline.`,
+  });
+}
+
+export const suiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
+  policy: policyOf(suite),
+  cases: new Map(suite.cases.map((testCase) => [testCase.id, factsOf(testCase)])),
+  holdouts: await holdoutNames(suite),
+});
+
+/** Where the baseline no longer describes the suite's files. */
+export async function staleReasons(session: Session, suite: Suite, baseline: Baseline | undefined): Promise<Reason[]> {
+  return baseline ? staleness(baseline, await suiteFacts(suite), baselineCommand(session, '--new')) : [];
+}

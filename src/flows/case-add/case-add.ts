@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { stringify } from 'yaml';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { shown } from '../../documents/document.ts';
+import { parseDocument } from '../../documents/parse.ts';
+import { proveSamples } from '../../grading/samples.ts';
+import { redactor } from '../../runner/redact.ts';
+import { readBaseline } from '../../store/baseline.ts';
+import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
+import { caseSchema, type RawCase } from '../../suite/cases/schema.ts';
+import { inspectSuite } from '../../suite/load.ts';
+import { insideProject } from '../../system/files/paths.ts';
+import { writeWhole } from '../../system/files/write.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
+import { type CaseAddOptions, type Draft, draftCase } from './draft.ts';
+
+interface WrittenCase {
+  /** The case's file, then its fixtures. */
+  files: string[];
+  text: string;
+  notes: string[];
+  /** The command that adds the case to the baseline. */
+  next: string;
+}
+
+const slug = (text: string): string =>
+  [...(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['case']).slice(0, 6).join('-')].slice(0, 48).join('');
+
+function firstFree(stem: string, taken: (name: string) => boolean): string {
+  let name = stem;
+  for (let number = 2; taken(name); number++) name = `${stem}-${number}`;
+  return name;
+}
+
+function idFor({ cases }: Suite, wanted: string | undefined, title: string): string {
+  const withId = (id: string) => cases.find((testCase) => testCase.id === id.trim());
+  if (wanted === undefined) return firstFree(slug(title), (id) => withId(id) !== undefined);
+  const other = withId(wanted);
+  if (other)
+    throw new UsageError({ ...other.source, message: `The id ${shown(wanted)} is taken.`, fix: 'Choose another.' });
+  return wanted.trim();
+}
+
+type Input = NonNullable<RawCase['prompt']>;
+
+/** The case's file, with its keys in the order of the reference and nothing empty. */
+function caseText(keys: RawCase, { prompt, input_diff, ...inputs }: Record<string, Input>): string {
+  const all: Record<string, unknown> = {
+    ...keys,
+    prompt,
+    input_diff,
+    ...(Object.keys(inputs).length > 0 && { inputs }),
+  };
+  const filled = Object.keys(caseSchema.properties).filter((key) => [all[key] ?? []].flat().length > 0);
+  return stringify(Object.fromEntries(filled.map((key) => [key, all[key]])), { lineWidth: 0 });
+}
+
+/** Reads the draft as the loader will, before anything is written. */
+async function tryOut(suite: Suite, { keys, inputs }: Draft): Promise<{ testCase: Case; notes: string[] }> {
+  const inline = Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, { text }]));
+  const { cases, problems, warnings } = await readCases([parseDocument('', caseText(keys, inline))], suite);
+  if (cases[0]) return { testCase: cases[0], notes: warnings.map(({ message, fix }) => `${message} ${fix}`) };
+  const flags = 'Add --expected, --contains, --not-contains, --check, --must-mention, --unacceptable or --rubric.';
+  throw new UsageError(
+    problems.map((problem) => (problem.message === nothingToGrade ? { ...problem, fix: flags } : problem)),
+  );
+}
+
+/** Writes a case and its fixtures, or nothing. No file is overwritten. */
+export async function writeCase(session: Session, options: CaseAddOptions): Promise<WrittenCase> {
+  const { root, evals, env } = session;
+  const { suite, problems } = await inspectSuite(root, evals);
+  // Having no cases yet is the one problem that is in no file, and this mends it.
+  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
+  const draft = redactor(env, suite.config)(await draftCase(suite, options));
+  const id = idFor(suite, options.id, draft.title);
+  const keys = { ...draft.keys, id };
+  const { testCase, notes } = await tryOut(suite, { ...draft, keys });
+
+  if (draft.answer !== undefined) {
+    const proof = await proveSamples([{ ...testCase, samples: { good: [], bad: [draft.answer] } }]);
+    if (proof.problems.length === 0) keys.samples = { bad: [draft.answer] };
+    else notes.push("No check on the answer rejects the stored attempt's, so it is not kept as a bad sample.");
+  }
+  if (suite.cases.some(({ fingerprint }) => fingerprint === testCase.fingerprint)) {
+    notes.push('Another case asks and checks the very same. Edit this one, or that behaviour counts twice.');
+  }
+
+  const fixtures = new Map<string, string>();
+  const freePath = (folder: string, stem: string, ending: string) => {
+    const path = (name: string) => posix.join(suite.dir, folder, name + ending);
+    return path(firstFree(stem, (name) => fixtures.has(path(name)) || existsSync(join(root, path(name)))));
+  };
+  const inputs = Object.entries(draft.inputs).map(([name, text]): [string, Input] => {
+    if (name === 'prompt' && text.length < 2000) return [name, text];
+    if (name !== 'input_diff' && text.length < 200) return [name, /[/\\]/.test(text) ? { text } : text];
+    const file =
+      name === 'input_diff'
+        ? freePath('fixtures', slug(id), '.diff')
+        : freePath('fixtures', `${slug(id)}-${slug(name)}`, '.txt');
+    fixtures.set(file, text);
+    return [name, name === 'input_diff' ? file : { file }];
+  });
+  const file = freePath('cases', slug(id), '.yaml');
+  const text = caseText(keys, Object.fromEntries(inputs));
+  for (const [path, content] of [...fixtures, [file, text] as const])
+    await writeWhole(insideProject(root, path), content);
+  return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };
+}

@@ -1,0 +1,43 @@
+import { messageOf } from '../../core/errors.ts';
+import type { Report } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
+import { recordNight } from '../../gate/drift/record.ts';
+import type { NightResult, RecordedNight } from '../../report/drift/night.ts';
+import { renderBadge } from '../../report/drift/svg.ts';
+import { renderTrend } from '../../report/drift/trend.ts';
+import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
+import { writeWhole } from '../../system/files/write.ts';
+import { brokenNight, measureNight, type NightOptions } from './night.ts';
+
+export interface DriftOptions extends NightOptions {
+  /** The history's file, absolute. By default it is under `.passbar`. */
+  history?: string;
+}
+
+/** The nightly job, with its history in a local file. The trend chart and the badge are written beside it. */
+export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
+  const file = options.history ?? defaultHistoryPath(session.root, session.evals);
+  const beside = (name: string) => `${file.replace(/\.json$/i, '')}.${name}.svg`;
+  const [trend, badge] = [beside('trend'), beside('badge')];
+  const written = [file, trend, badge, ...(options.written ?? [])];
+  const history = await readHistory(file);
+
+  const keep = async ({ night }: NightResult) => {
+    try {
+      const step = await updateHistory(file, (latest) => recordNight(latest, night));
+      await writeWhole(trend, renderTrend(step.history));
+      await writeWhole(badge, renderBadge(step.history));
+      return step;
+    } catch (error) {
+      session.log.note(`warning: The history was not kept: ${messageOf(error)}`);
+      return recordNight(history, night);
+    }
+  };
+
+  const result = await measureNight(session, history, { ...options, written }).catch(async (error) => {
+    // A first run in the wrong folder is not a night.
+    if (history.nights.length > 0) await keep(await brokenNight(session, error, options));
+    throw error;
+  });
+  return { ...result, ...(await keep(result)) };
+}

@@ -1,0 +1,66 @@
+import { appendFileSync, lstatSync, mkdirSync } from 'node:fs';
+import { dirname, join, posix, relative } from 'node:path';
+import type { Session } from '../../core/session.ts';
+import { readCaseFolder } from '../../suite/cases/files.ts';
+import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { insideProject, tidyPath } from '../../system/files/paths.ts';
+import { isFile, readProjectFile } from '../../system/files/read.ts';
+import { repositoryRoot } from '../../system/git/git.ts';
+import { codeowners } from './codeowners.ts';
+import { scriptPath, starterCases, starterConfig, starterScript, starterSystemPrompt } from './starter.ts';
+import type { Scaffold } from './summary.ts';
+import { type Found, survey } from './survey.ts';
+import { workflows } from './workflows.ts';
+
+/** The suite's own files. Starter cases are only for a suite that has none. */
+async function suiteFiles(root: string, dir: string, found: Found[]): Promise<Map<string, string>> {
+  const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
+  const bare = documents.length + problems.length === 0;
+  const files = new Map([[configPath(dir), starterConfig(found, bare ? scriptPath(dir) : undefined)]]);
+  for (const { agent, files: harness } of found) {
+    if (agent.type === 'anthropic' && agent.system && harness.length === 0)
+      files.set(agent.system, starterSystemPrompt);
+  }
+  if (bare)
+    files.set(posix.join(dir, 'cases/starter.yaml'), starterCases(found)).set(scriptPath(dir), starterScript(found));
+  return files;
+}
+
+/** Writes what a project lacks of a suite, its workflows and its CODEOWNERS lines. Nothing is overwritten. */
+export async function init({ root, evals: dir }: Session, owner: string | undefined): Promise<Scaffold> {
+  const configured = isFile(join(root, configPath(dir)));
+  const found = configured ? [] : await survey(root, dir);
+  const agents = configured
+    ? Object.values(peekAgents(readProjectFile(root, configPath(dir))))
+    : found.map(({ agent }) => agent);
+  const repository = await repositoryRoot(root);
+  const project = tidyPath(relative(repository, root));
+  const npm = isFile(join(root, 'package-lock.json'));
+  const ofSuite = configured ? new Map([[configPath(dir), '']]) : await suiteFiles(root, dir, found);
+  const owners = codeowners(repository, posix.join(project, dir), owner);
+
+  // Every path is checked before the first is written.
+  const planned = [
+    ...[...ofSuite].map(([file, text]) => ({ path: insideProject(root, file), text, append: false })),
+    ...[...workflows({ project, dir, agents, npm })].map(([file, text]) => ({
+      path: insideProject(repository, file),
+      text,
+      append: false,
+    })),
+    { path: insideProject(repository, owners.file), text: owners.addition, append: owners.addition !== '' },
+  ];
+  const files = planned.map(({ path, text, append }): Scaffold['files'][number] => {
+    const shown = tidyPath(relative(root, path));
+    const there = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+    if (there && !append) return { path: shown, done: 'kept' };
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, text);
+    return { path: shown, done: there ? 'added to' : 'wrote' };
+  });
+  return {
+    found,
+    files,
+    unowned: !owner && owners.addition ? owners.file : undefined,
+    starters: ofSuite.has(scriptPath(dir)),
+  };
+}

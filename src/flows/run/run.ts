@@ -1,0 +1,30 @@
+import type { Filters, Report } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
+import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
+import { plainDecision } from '../../gate/plain.ts';
+import { readBaseline } from '../../store/baseline.ts';
+import { filterCases } from '../../suite/cases/filters.ts';
+import { loadSuite } from '../../suite/load.ts';
+import { type MeasureOptions, measure } from './measure.ts';
+
+export interface RunOptions extends MeasureOptions {
+  filters?: Filters;
+  runs?: number;
+}
+
+/** Measures cases, and fails if any does. The baseline is shown beside them and decides nothing. */
+export async function run(session: Session, options: RunOptions = {}): Promise<Report> {
+  const suite = await loadSuite(session.root, session.evals);
+  const { rules } = suite.config;
+  const cases = filterCases(suite.cases, options.filters);
+  const recorded = await readBaseline(suite.root, suite.dir);
+  const baseline = recorded?.scripted === session.scripted ? recorded : undefined;
+  const runs = options.runs ?? rules.runs;
+
+  return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, mine) => {
+    const own = cases.filter(({ id }) => mine?.has(id) ?? true);
+    await head.measure(own.map((testCase) => [testCase, runs]));
+    const gateCases = heldTo(own, asRecorded(baseline));
+    return { gateCases, decision: plainDecision({ cases: gateCases, rules, tallies: head.tallies }) };
+  });
+}

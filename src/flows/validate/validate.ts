@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { noting } from '../../documents/document.ts';
+import { forecast } from '../../gate/forecast.ts';
+import { proveSamples } from '../../grading/samples.ts';
+import { loadScript } from '../../models/scripted/script.ts';
+import type { Outlook, Validation } from '../../report/terminal/validation.ts';
+import { readBaseline } from '../../store/baseline.ts';
+import { holdoutNames } from '../../suite/holdouts/open.ts';
+import { inOrder, inspectSuite } from '../../suite/load.ts';
+import { baselineCommand, staleReasons } from '../baseline/recorded.ts';
+import { calibrationStatus } from '../calibration/status.ts';
+import { adviceOn } from './advice.ts';
+import { unguarded } from './unguarded.ts';
+
+/** What the gate will do with this suite, going by the cases that the baseline still describes. */
+function outlookOf({ cases, config }: Suite, baseline: Baseline): Outlook {
+  const recorded = casesOf(baseline);
+  const waivers = baseline.approvals.flatMap(({ accepted }) => accepted).filter(({ kind }) => kind === 'waiver');
+  const waived = new Set(waivers.map(({ subject }) => subject));
+  const measured = cases.flatMap(({ id, category, fingerprint }) => {
+    const counts = recorded.get(id);
+    if (counts?.fingerprint !== fingerprint) return [];
+    return { id, category, baseline: counts, waived: waived.has(id) && counts.passes < counts.runs };
+  });
+  return {
+    ...forecast(measured, config.rules),
+    cases: measured.length,
+    scripted: baseline.scripted,
+    perAttempt: baseline.per_attempt,
+    concurrency: config.concurrency,
+    budget: config.budget.check,
+  };
+}
+
+/** Reads every file of the suite, and calls no model. Throws one UsageError that holds every problem. */
+export async function validate(session: Session): Promise<Validation> {
+  const { suite, problems } = await inspectSuite(session.root, session.evals);
+  if (!suite) throw new UsageError(problems);
+  const { root, dir, config, cases } = suite;
+
+  for (const { script } of [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])]) {
+    if (script && existsSync(join(root, script))) await noting(problems, () => loadScript(root, script));
+  }
+  const holdouts = await noting(problems, () => holdoutNames(suite));
+  const baseline = await noting(problems, () => readBaseline(root, dir));
+  const samples = await proveSamples(cases);
+  // The judge's fingerprint needs a sound config.
+  const status = () => calibrationStatus(suite, session.scripted);
+  const calibration = problems.length === 0 && (await noting(problems, status));
+  if (!holdouts || !calibration || problems.length + samples.problems.length > 0) {
+    throw new UsageError(inOrder([...problems, ...samples.problems]));
+  }
+
+  const stale = await staleReasons({ ...session, scripted: baseline?.scripted ?? false }, suite, baseline);
+  return {
+    dir,
+    agents: Object.keys(config.agents).length,
+    cases: cases.length,
+    holdouts: holdouts.length,
+    samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
+    warnings: [...suite.warnings, ...(await unguarded(suite)), ...samples.warnings],
+    outdated: [...stale, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
+    outlook: baseline ? outlookOf(suite, baseline) : { command: baselineCommand(session) },
+    advice: await adviceOn(suite, baseline, holdouts.length),
+  };
+}

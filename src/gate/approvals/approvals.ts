@@ -1,0 +1,71 @@
+import { type Approval, type Baseline, casesOf, countsOf, type Weakening } from '../../core/baseline.ts';
+import type { GateCase } from '../decision.ts';
+
+/** Leaves out the date, which is all that a copy would need to change. */
+export const identityOf = ({ by, note, run_url, accepted }: Approval): string =>
+  JSON.stringify([
+    by,
+    note,
+    run_url,
+    accepted.map(({ kind, subject, before, after }) => [kind, subject, before, after]),
+  ]);
+
+/** The approvals that the head adds. An old one, copied forward, is not among them. */
+export function newApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
+  const old = new Set(base?.approvals.map(identityOf));
+  return head?.approvals.filter((approval) => !old.has(identityOf(approval))) ?? [];
+}
+
+/** The weakenings that no approval names exactly, alone or in steps (12/12 to 11/12, then 11/12 to 9/12). */
+export function unapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
+  const steps = new Map<string, Weakening[]>();
+  for (const step of approvals.flatMap(({ accepted }) => accepted)) {
+    const topic = `${step.kind} ${step.subject}`;
+    steps.set(topic, [...(steps.get(topic) ?? []), step]);
+  }
+  return weakenings.filter(({ kind, subject, before, after }) => {
+    const reached = new Set([before]);
+    for (const step of steps.get(`${kind} ${subject}`) ?? []) {
+      if (!reached.has(step.before)) continue;
+      if (step.after === after) return false;
+      reached.add(step.after);
+    }
+    return true;
+  });
+}
+
+export interface Baselines {
+  base?: Baseline;
+  head?: Baseline;
+  /** The head's new approvals that count. */
+  approvals: Approval[];
+}
+
+/** A baseline that stands by itself, with all its approvals. */
+export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
+  base: baseline,
+  head: baseline,
+  approvals: [],
+});
+
+/** Holds an unchanged case to the base's counts unless an approval names it, and any other to the head's. */
+export function heldTo(
+  cases: { id: string; category: string; fingerprint: string }[],
+  { base, head, approvals }: Baselines,
+): GateCase[] {
+  const atBase = casesOf(head && base?.scripted !== head.scripted ? undefined : base);
+  const atHead = casesOf(head);
+  const named = new Set(approvals.flatMap(({ accepted }) => accepted.map(({ subject }) => subject)));
+  const waived = new Set(
+    [...(base?.approvals ?? []), ...approvals]
+      .flatMap(({ accepted }) => accepted)
+      .filter(({ kind }) => kind === 'waiver')
+      .map(({ subject }) => subject),
+  );
+  return cases.map(({ id, category, fingerprint }) => {
+    const candidates = named.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
+    const entry = candidates.find((candidate) => candidate?.fingerprint === fingerprint);
+    if (!entry) return { id, category };
+    return { id, category, baseline: countsOf(entry), waived: waived.has(id) && entry.passes < entry.runs };
+  });
+}

@@ -1,0 +1,74 @@
+import type { Weakening, WeakeningKind } from '../../core/baseline.ts';
+import { type Bars, barOf, type Policy } from '../../core/policy.ts';
+import { narrows } from './globs.ts';
+
+type Value = string | number | boolean | string[] | undefined;
+
+const show = (value: Value): string => (Array.isArray(value) ? value.join(', ') : String(value ?? '')) || 'none';
+
+export const weakening = (kind: WeakeningKind, subject: string, before: Value, after: Value): Weakening => ({
+  kind,
+  subject,
+  before: show(before),
+  after: show(after),
+});
+
+export const exactPercent = (rate: number | undefined) =>
+  rate === undefined ? undefined : `${Number((rate * 100).toFixed(4))}%`;
+
+function* lowerBars(before: Bars, after: Bars): Generator<Weakening> {
+  const named = new Set([...Object.keys(before.categories), ...Object.keys(after.categories)]);
+  const bars = [
+    ['overall', before.overall, after.overall] as const,
+    ['default', before.default, after.default] as const,
+    ...[...named].map((category) => [category, barOf(before, category), barOf(after, category)] as const),
+  ];
+  for (const [subject, was, now] of bars) {
+    if (was !== undefined && (now === undefined || now < was)) {
+      yield weakening('lower_bar', subject, exactPercent(was), exactPercent(now));
+    }
+  }
+}
+
+/** `confirm: 0` is the strictest setting. Above it, more confirmation convicts more. */
+const strictness = (confirm: number) => (confirm === 0 ? Number.POSITIVE_INFINITY : confirm);
+
+function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
+  const rules: [string, (policy: Policy) => Value, (policy: Policy) => number | boolean][] = [
+    ['runs', (p) => p.runs, (p) => p.runs],
+    ['baseline_runs', (p) => p.baseline_runs, (p) => p.baseline_runs],
+    ['confirm', (p) => p.confirm, (p) => strictness(p.confirm)],
+    ['on_unresolved', (p) => p.on_unresolved, (p) => p.on_unresolved === 'fail'],
+    ['on_drift', (p) => p.on_drift, (p) => p.on_drift === 'fail'],
+    ['calibration.required', (p) => p.calibration.required, (p) => p.calibration.required],
+    ['calibration.agreement', (p) => p.calibration.agreement, (p) => p.calibration.agreement],
+    ['calibration.false_passes', (p) => p.calibration.false_passes, (p) => -p.calibration.false_passes],
+  ];
+  for (const [subject, value, rigour] of rules) {
+    if (rigour(after) < rigour(before)) yield weakening('looser_policy', subject, value(before), value(after));
+  }
+  const opened = after.approvers.length === 0 || after.approvers.some((name) => !before.approvers.includes(name));
+  if (before.approvers.length > 0 && opened) {
+    yield weakening('looser_policy', 'approvers', before.approvers, after.approvers);
+  }
+}
+
+export function* policyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
+  yield* lowerBars(before.bars, after.bars);
+  yield* looserRules(before, after);
+  if (before.pr === 'affected' && after.pr === 'smoke')
+    yield weakening('narrower_selection', 'pr', before.pr, after.pr);
+
+  if (before.judge && before.judge.fingerprint !== after.judge?.fingerprint) {
+    const name = ({ judge }: Policy) => (judge ? `${judge.name} (${judge.fingerprint})` : undefined);
+    yield weakening('judge_changed', 'judge', name(before), name(after));
+  }
+  const agents = new Map(Object.entries(after.agents));
+  for (const [name, was] of Object.entries(before.agents)) {
+    // An agent that is gone shows in its cases, which are removed or edited.
+    const now = agents.get(name) ?? was;
+    if (now.type !== was.type) yield weakening('agent_type_changed', name, was.type, now.type);
+    if (narrows(was.harness, now.harness))
+      yield weakening('narrower_selection', `${name}.harness`, was.harness, now.harness);
+  }
+}

@@ -1,0 +1,69 @@
+import { type Baseline, type BaselineCase, type BaselineCounts, casesOf, countsOf } from '../../core/baseline.ts';
+import type { Report } from '../../core/report.ts';
+import { isPassing } from '../../core/tally.ts';
+import type { SuiteFacts } from './stale.ts';
+
+type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
+
+const passingOf = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/${cases.length}`;
+
+function headerOf(report: Report, cases: BaselineCase[]): Header {
+  const attempts = report.rows.flatMap((row) => row.attempts);
+  const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / Math.max(attempts.length, 1);
+  const spends = attempts.flatMap((attempt) => (attempt.judge ? [attempt, attempt.judge] : [attempt]));
+  const prices = spends.map(({ usd }) => usd);
+  const categories = [...new Set(cases.map(({ category }) => category))].sort();
+  return {
+    format: 1,
+    recorded: report.started,
+    scripted: report.scripted,
+    models: report.models,
+    cli_versions: report.cli_versions,
+    rubric_versions: report.rubric_versions,
+    overall: passingOf(cases),
+    by_category: Object.fromEntries(
+      categories.map((name) => [name, passingOf(cases.filter(({ category }) => category === name))]),
+    ),
+    per_attempt: {
+      tokens: Math.round(mean(spends.map(({ tokens }) => tokens))),
+      usd: prices.every((usd) => usd !== null) ? Number(mean(prices).toPrecision(3)) : null,
+      duration_ms: Math.round(mean(attempts.map(({ duration_ms }) => duration_ms))),
+    },
+  };
+}
+
+/**
+ * The baseline after a complete measurement of some or all cases. The others keep their counts; one that was edited
+ * keeps its old line too, and so stays stale. Only a `full` recording renews the header.
+ */
+export function record(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
+  const earlier = casesOf(before);
+  const measured = new Map(
+    report.rows.map(({ id, passes, runs, attempts }): [string, BaselineCounts] => [
+      id,
+      { passes, runs, errors: attempts.filter(({ error }) => error === 'agent').length },
+    ]),
+  );
+  const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
+    const kept = earlier.get(id);
+    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? countsOf(kept) : undefined);
+    const entry = counts ? { ...counts, ...facts } : kept;
+    return entry ? [[id, entry]] : [];
+  });
+  const holdouts = now.holdouts.flatMap((name) => {
+    const counts = report.holdouts?.counts[name] ?? before?.holdouts[name];
+    return counts ? [[name, counts] as const] : [];
+  });
+  return {
+    ...(before && !full
+      ? before
+      : headerOf(
+          report,
+          cases.map(([, entry]) => entry),
+        )),
+    policy: now.policy,
+    cases: Object.fromEntries(cases),
+    holdouts: Object.fromEntries(holdouts),
+    approvals: before?.approvals ?? [],
+  };
+}

@@ -1,0 +1,48 @@
+import type { Finding } from '../../core/history.ts';
+import type { Reason } from '../../core/reason.ts';
+import { count } from '../../text/figures.ts';
+import { type CaseSample, fellBelow, type WatchedCase } from './pool.ts';
+
+export const isAboutOneCase = ({ code }: Reason): boolean => ['flip', 'reproduced_miss', 'unresolved'].includes(code);
+
+/** Findings with one key are the same trouble, whatever their numbers. */
+export const keyOf = (reason: Reason): string => `${isAboutOneCase(reason) ? 'case' : reason.code} ${reason.subject}`;
+
+export const holds = (findings: Reason[], finding: Reason): boolean =>
+  findings.some((each) => keyOf(each) === keyOf(finding));
+
+export const isMeasured = (findings: Finding[]): boolean => !findings.some(({ unmeasured }) => unmeasured);
+
+const notMeasured = new Set(['case_error', 'not_run']);
+
+export const isGap = ({ code }: Reason): boolean => notMeasured.has(code);
+
+/** Many reasons of one code are one finding, so that a long list is not news each time it changes. */
+export function summarised(reasons: Reason[], since: string): Finding[] {
+  return [...new Set(reasons.map(({ code }) => code))].map((code) => {
+    const [first, ...rest] = reasons.filter((reason) => reason.code === code);
+    const more = rest.length > 0 ? ` (And ${rest.length} more like it.)` : '';
+    return { code, subject: 'run', message: `${first?.message}${more}`, since, cases: [] };
+  });
+}
+
+/** The gate's failures, each with the cases behind it. Hold-outs are counted, never listed. */
+export function gateFindings(failures: Reason[], cases: WatchedCase[], totals: CaseSample[], since: string): Finding[] {
+  const holdouts = new Set(cases.filter(({ holdout }) => holdout).map(({ id }) => id));
+  const fallen = new Set(totals.filter(fellBelow).map(({ id }) => id));
+  const fallenIn = (group: string) =>
+    cases.filter(({ id, category }) => fallen.has(id) && [category, 'overall'].includes(group)).map(({ id }) => id);
+
+  const findings: Finding[] = [];
+  const hidden: string[] = [];
+  for (const reason of failures) {
+    const { code, subject } = reason;
+    if (!isAboutOneCase(reason))
+      findings.push({ ...reason, since, cases: code === 'broken_bar' ? fallenIn(subject) : [] });
+    else if (holdouts.has(subject)) hidden.push(subject);
+    else findings.push({ ...reason, since, cases: [subject] });
+  }
+  if (hidden.length === 0) return findings;
+  const message = `${hidden.length} of ${count(holdouts.size, 'hold-out')} now ${hidden.length === 1 ? 'fails' : 'fail'}.`;
+  return [...findings, { code: 'holdouts_fell', subject: 'hold-outs', message, since, cases: hidden }];
+}

@@ -1,0 +1,67 @@
+import type { Price } from '../core/suite.ts';
+import { type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
+
+interface ListPrice extends Price {
+  /** A prompt of more than `over` tokens makes the whole request cost `times` as much. */
+  long?: { over: number; times: number };
+}
+
+const price = (input: number, output: number, cache_read: number): ListPrice => ({ input, output, cache_read });
+
+/** Anthropic's list prices on 2026-12-25. */
+const listed: Record<string, ListPrice> = {
+  'claude-fable-5-2': price(8, 40, 0.2),
+  'claude-opus-5-6': price(4, 20, 0.2),
+  'claude-opus-5-5': price(4, 20, 0.2),
+  'claude-opus-5': price(5, 25, 0.5),
+  'claude-opus-4-8': price(5, 25, 0.5),
+  'claude-opus-4-7': price(5, 25, 0.5),
+  'claude-opus-4-6': price(5, 25, 0.5),
+  'claude-opus-4-5': price(5, 25, 0.5),
+  'claude-sonnet-5-6': price(2, 10, 0.1),
+  'claude-sonnet-5-5': price(2, 10, 0.1),
+  'claude-sonnet-5': price(2, 10, 0.2),
+  'claude-sonnet-4-6': price(3, 15, 0.3),
+  'claude-haiku-5-5': { ...price(0.1, 0.5, 0.01), long: { over: 100_000, times: 5 } },
+  'claude-haiku-4-5': price(1, 5, 0.1),
+};
+
+/** Undefined for a model that nobody has priced. A provider prefix and a date suffix are ignored. */
+function priceOf(model: string, overrides: Record<string, Price>): ListPrice | undefined {
+  const family = model.replace(/^anthropic\/|-\d{8}$/g, '');
+  for (const table of [overrides, listed]) {
+    const name = [model, family].find((name) => Object.hasOwn(table, name));
+    if (name !== undefined) return table[name];
+  }
+  return undefined;
+}
+
+/** The dollars that one request cost; null when the price is unknown. */
+export function costOf(model: string, usage: Usage, overrides: Record<string, Price>): number | null {
+  const found = priceOf(model, overrides);
+  if (!found) return null;
+  const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;
+  const millionths =
+    usage.input_tokens * input +
+    usage.output_tokens * output +
+    (usage.cache_creation_input_tokens ?? 0) * cache_write +
+    (usage.cache_read_input_tokens ?? 0) * cache_read;
+  const times = long && totalTokens(usage) - usage.output_tokens > long.over ? long.times : 1;
+  return (millionths * times) / 1e6;
+}
+
+export type Spend = Pick<Transcript, 'usage' | 'usd'>;
+
+/** One unknown price makes the whole cost unknown. */
+export function totalSpend(parts: Spend[]): Spend {
+  const sum = (key: keyof Usage) => parts.reduce((total, { usage }) => total + (usage[key] ?? 0), 0);
+  return {
+    usage: {
+      input_tokens: sum('input_tokens'),
+      output_tokens: sum('output_tokens'),
+      cache_creation_input_tokens: sum('cache_creation_input_tokens'),
+      cache_read_input_tokens: sum('cache_read_input_tokens'),
+    },
+    usd: parts.reduce<number | null>((total, { usd }) => (total === null || usd === null ? null : total + usd), 0),
+  };
+}

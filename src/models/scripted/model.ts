@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import type { AttemptRequest, Endpoint } from '../../core/agent.ts';
+import type { MessagesRequest } from './message.ts';
+import type { Reply } from './schema.ts';
+import { foldSpace, loadScript, type Queue } from './script.ts';
+import { serveMessages } from './server.ts';
+
+export interface ScriptedModel {
+  /** Starts an attempt's queues afresh. The key is what tells its requests from those of other attempts. */
+  endpoint(request: Pick<AttemptRequest, 'caseId' | 'attempt'>): Endpoint;
+  close(): Promise<void>;
+}
+
+interface Play {
+  caseId: string;
+  queues: Queue[];
+  /** How many replies each queue has given. */
+  used: number[];
+}
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [String(value ?? '')];
+
+export async function startScriptedModel(root: string, file: string): Promise<ScriptedModel> {
+  const script = await loadScript(root, file);
+  const plays = new Map<string, Play>();
+  // No client retries a 422, and it cannot be taken for the API's verdict on the harness, as a 400 would be.
+  const mistake = (message: string): Reply => ({ status: 422, message: `${file} ${message}` });
+
+  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: MessagesRequest): Reply {
+    const text = foldSpace(textsIn([model, system, tools, messages]).join(' '));
+    const holds = (part: string) => text.includes(part);
+    const index = queues.findIndex(({ when, unless }) => when.every(holds) && !unless.some(holds));
+    if (index < 0) return mistake(`has no queue that matches this request of case ${caseId}`);
+    const position = used[index] ?? 0;
+    const reply = queues[index]?.replies[position];
+    if (!reply) return mistake(`ran out of replies for case ${caseId}, after ${position}`);
+    if (!reply.repeat) used[index] = position + 1;
+    return reply;
+  }
+
+  const { url, close } = await serveMessages(({ apiKey, body }) => {
+    const play = plays.get(apiKey);
+    return play ? next(play, body) : { status: 401, message: 'The scripted model gave out no such key.' };
+  });
+
+  return {
+    endpoint({ caseId, attempt }) {
+      const apiKey = `scripted-${randomUUID()}`;
+      const queues = script.queuesFor(caseId).filter(({ attempts }) => attempts?.includes(attempt) ?? true);
+      plays.set(apiKey, { caseId, queues, used: [] });
+      return { baseUrl: url, apiKey };
+    },
+    close,
+  };
+}

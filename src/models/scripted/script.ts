@@ -1,0 +1,36 @@
+import { parseDocument } from '../../documents/parse.ts';
+import { validated } from '../../documents/schema/validate.ts';
+import { readProjectFile } from '../../system/files/read.ts';
+import { type Reply, type ScriptFile, scriptSchema } from './schema.ts';
+
+export interface Queue {
+  when: string[];
+  unless: string[];
+  attempts?: number[];
+  replies: Reply[];
+}
+
+export interface Script {
+  /** The case's own queues, then the default ones. */
+  queuesFor(caseId: string): Queue[];
+}
+
+/** A rule is the same rule wherever its lines are wrapped. */
+export const foldSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export async function loadScript(root: string, file: string): Promise<Script> {
+  const script = validated(scriptSchema, parseDocument(file, readProjectFile(root, file)));
+  const read = (queues: ScriptFile['default'] = []): Queue[] =>
+    queues.map(({ when = [], unless = [], attempt, replies }) => ({
+      when: [when].flat().map(foldSpace),
+      unless: [unless].flat().map(foldSpace),
+      attempts: attempt === undefined ? undefined : [attempt].flat(),
+      replies: replies.map((reply) => ({
+        model: script.model,
+        ...(typeof reply === 'string' ? { text: reply } : reply),
+      })),
+    }));
+  const cases = new Map(Object.entries(script.cases ?? {}).map(([id, queues]) => [id, read(queues)]));
+  const fallback = read(script.default);
+  return { queuesFor: (caseId) => [...(cases.get(caseId) ?? []), ...fallback] };
+}

@@ -1,0 +1,185 @@
+import type { Attempt } from '../../core/attempt.ts';
+import type { Weakening } from '../../core/baseline.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Group, Report, Row } from '../../core/report.ts';
+import { count, none, outOf, percent, percentRange, points } from '../../text/figures.ts';
+import { clip, excerpt } from '../../text/plain-text.ts';
+import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { causeOf, countsOf, type Finding, findingsOf, nextStep, troubleOf, typicalMiss } from '../evidence.ts';
+import { headline, isNotEvaluated, passing, scriptedNotice } from '../headline.ts';
+import { groupResult, type Result, verdictTones } from '../results.ts';
+import { effortOf, errorsOf, factsOf } from '../run-facts.ts';
+import { toolColumns, toolUse } from '../tool-use.ts';
+import * as md from './markdown.ts';
+
+const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
+
+/** Findings past this many are folded. */
+const unfolded = 5;
+
+const marked = ({ text, tone }: Result) => `${marks[tone]} ${text}`;
+const subjectOf = ({ mode }: Report) => (mode === 'check' ? 'This pull request' : 'This run');
+const name = (text: string) => md.code(clip(text, 120));
+
+/** Renders the first `most` items, and says how many that leaves out. */
+function upTo<T>(most: number, items: T[], noun: string, render: (shown: T[]) => md.Block | md.Block[]): md.Block[] {
+  const shown = items.slice(0, most);
+  const rest = items.length - shown.length;
+  const leftOut = md.paragraph(`… ${count(rest, `more ${noun}`)} left out to fit; the report has them all.`);
+  return [shown.length > 0 ? render(shown) : [], rest > 0 ? leftOut : []].flat();
+}
+
+const missed = ({ criterion, reason }: Attempt, length: number) => [
+  ...(criterion ? [md.code(clip(criterion, length)), reason && ' — '] : []),
+  clip(reason, length),
+];
+
+const messages = (reasons: Reason[]) => md.list(reasons.map((reason) => clip(troubleOf(reason), 1000)));
+const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, weakenings.map(weakeningRow));
+const section = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? [md.heading(3, title), ...blocks] : []);
+const folded = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? md.details(title, blocks) : []);
+
+function opening(report: Report): md.Block[] {
+  const { verdict, why } = headline(report);
+  const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
+  return [
+    md.heading(2, marked({ text: `${title}: ${why}`, tone: verdictTones[report.verdict] })),
+    ...(report.scripted ? [md.quote(md.paragraph(scriptedNotice))] : []),
+    ...(isNotEvaluated(report) ? [md.paragraph('This change was not evaluated, so the check cannot pass.')] : []),
+  ];
+}
+
+function categoryTable(report: Report, most: number): md.Block[] {
+  const { categories, overall } = report;
+  const right = ['Bar', 'Baseline', subjectOf(report), 'Change'];
+  const row = (group: Group) => [
+    group === overall ? md.strong('Overall') : name(group.name),
+    percent(group.bar),
+    percent(group.baseline),
+    group.interval ? [md.strong(percent(group.rate)), ` (${percentRange(group.interval)})`] : percent(group.rate),
+    points(group.baseline, group.rate),
+    marked(groupResult(group, report)),
+  ];
+  const failedFirst = categories.toSorted((a, b) => Number(b.result === 'fail') - Number(a.result === 'fail'));
+  return upTo(most, failedFirst, 'category row', (shown) =>
+    md.table(['Category', ...right, 'Result'], [...shown, overall].map(row), right),
+  );
+}
+
+function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
+  const cause = causeOf(row);
+  return [
+    md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
+    md.list([
+      countsOf(row),
+      ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
+      ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
+    ]),
+    ...(miss ? [md.codeBlock(excerpt(miss.answer, 8, 600) || '(no answer)')] : []),
+  ];
+}
+
+function findingSections(findings: Finding[], most: number): md.Block[] {
+  return upTo(most, findings, 'failing case', (shown) => [
+    ...shown.slice(0, unfolded).flatMap(findingBlocks),
+    ...folded(count(shown.length - unfolded, 'more case'), shown.slice(unfolded).flatMap(findingBlocks)),
+  ]);
+}
+
+function approvalSections({ approvals, unapproved }: Report, most: number): md.Block[] {
+  const approved = upTo(most, approvals, 'approval', (shown) =>
+    shown.flatMap((approval) => [
+      md.paragraph(`${approvedBy(approval)}:`),
+      md.quote(md.paragraph(clip(approval.note, 1000))),
+      ...upTo(most, approval.accepted, 'weakening', weakeningTable),
+    ]),
+  );
+  return [
+    ...section('Weakenings with no approval', upTo(most, unapproved, 'weakening', weakeningTable)),
+    ...section('Approvals', approved),
+  ];
+}
+
+function caseTable(report: Report, rows: Row[]): md.Block {
+  const right = ['Baseline', subjectOf(report)];
+  const cells = (row: Row) => {
+    const miss = typicalMiss(row);
+    return [name(row.id), row.baseline ? outOf(row.baseline) : none, outOf(row), miss ? missed(miss, 200) : none];
+  };
+  return md.table(['Case', ...right, 'Missed'], rows.map(cells), right);
+}
+
+function foldedSections(report: Report, findings: Finding[], most: number): md.Block[] {
+  const told = new Set(findings.map(({ row }) => row));
+  const others = report.rows.filter((row) => !told.has(row));
+  const cases = (adjective: string, keep: (row: Row) => boolean) => {
+    const rows = others.filter(keep);
+    return folded(
+      count(rows.length, `${adjective} case`),
+      upTo(most, rows, 'case', (shown) => caseTable(report, shown)),
+    );
+  };
+  const errored = report.rows.filter(({ errors }) => errors > 0);
+  const errorList = (rows: Row[]) => md.list(rows.map((row) => [name(row.id), `: ${clip(errorsOf(row) ?? '', 300)}`]));
+  const tools = toolUse(report.rows);
+  return [
+    ...cases('fixed', ({ change }) => change === 'fixed'),
+    ...cases('flaky', ({ status, change }) => status === 'flaky' && change !== 'fixed'),
+    ...cases(findings.length > 0 ? 'other failing' : 'failing', ({ status }) => status === 'fail'),
+    ...cases('new or edited', ({ change }) => change === 'new' || change === 'edited'),
+    ...folded(`Errors in ${count(errored.length, 'case')}`, upTo(most, errored, 'case', errorList)),
+    ...folded(`Tools${tools.hints.length > 0 ? `: ${count(tools.hints.length, 'hint')}` : ''}`, [
+      ...upTo(most, tools.table, 'tool', (shown) => md.table(toolColumns, shown, toolColumns.slice(1))),
+      ...upTo(most, tools.hints, 'hint', md.list),
+    ]),
+    ...folded(
+      `Run for ${count(report.triggers.length, 'changed file')}`,
+      upTo(most, report.triggers, 'file', (files) => md.list(files.map(name))),
+    ),
+    ...folded(effortOf(report), [
+      md.list(factsOf(report).map(([label, value]) => [md.strong(label), `: ${clip(value, 500)}`])),
+    ]),
+  ];
+}
+
+function footer(report: Report, runUrl: string | undefined): md.Block {
+  const { base, overall } = report;
+  return md.paragraph(
+    { type: 'html', value: '<sub>' },
+    'passbar',
+    overall.interval ? ` · ${passing(report)} · 95% intervals in brackets` : '',
+    base ? ` · base ${base.slice(0, 7)}` : '',
+    ...(runUrl ? [' · ', md.link(runUrl, 'run and full report')] : []),
+    { type: 'html', value: '</sub>' },
+  );
+}
+
+/** The whole comment, with at most `most` items in any list. */
+function body(report: Report, most: number): md.Block[] {
+  const { findings, reasons, warnings } = findingsOf(report);
+  const step = nextStep(report, findings);
+  const measured = report.rows.some(({ attempts }) => attempts.length > 0);
+  // Beside a flip, a broken bar is its consequence, and the table has the same figures.
+  const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;
+  return [
+    ...upTo(Math.min(most, 10), leading, 'reason', messages),
+    ...(step ? [md.paragraph(md.strong('What to do:'), ` ${step}`)] : []),
+    ...(measured ? categoryTable(report, most) : []),
+    ...findingSections(findings, most),
+    ...approvalSections(report, most),
+    ...section('Warnings', upTo(most, warnings, 'warning', messages)),
+    ...(measured ? foldedSections(report, findings, most) : []),
+  ];
+}
+
+/** The pull request comment and job summary. Lists shorten until it fits `limit` bytes; the verdict always stays. */
+export function renderComment(report: Report, { limit, runUrl }: { limit: number; runUrl?: string }): string {
+  const around = (blocks: md.Block[]) => md.renderMarkdown([...opening(report), ...blocks, footer(report, runUrl)]);
+  for (let most = Math.ceil(limit / 200); most > 0; ) {
+    const comment = around(body(report, most));
+    const size = Buffer.byteLength(comment);
+    if (size <= limit) return comment;
+    most = Math.floor(most * Math.min(0.8, limit / size));
+  }
+  return around([md.paragraph('The details were left out to fit; the report has them all.')]);
+}

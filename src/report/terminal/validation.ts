@@ -1,0 +1,92 @@
+import type { Baseline } from '../../core/baseline.ts';
+import { describeProblem, type Problem } from '../../core/errors.ts';
+import type { Budget } from '../../core/suite.ts';
+import { brokenRate, type Forecast } from '../../gate/forecast.ts';
+import { count, dollars, duration, percent, whole } from '../../text/figures.ts';
+import { plainText } from '../../text/plain-text.ts';
+import { listed } from '../../text/wording.ts';
+import { paint } from './table.ts';
+import { type Terminal, wrap } from './terminal.ts';
+
+/** What to expect of a check that runs every case in the baseline. */
+export interface Outlook extends Forecast {
+  cases: number;
+  scripted: boolean;
+
+  perAttempt: Baseline['per_attempt'];
+  concurrency: number;
+  budget: Budget;
+}
+
+/** What `validate` has to say of a suite with no problem. */
+export interface Validation {
+  dir: string;
+  agents: number;
+  cases: number;
+  holdouts: number;
+  samples: number;
+  warnings: Problem[];
+  /** Where the baseline or the calibration no longer describes the suite. */
+  outdated: string[];
+  /** With no baseline, the command that records one. */
+  outlook: Outlook | { command: string };
+  advice: string[];
+}
+
+const mostWarnings = 20;
+
+const chance = (rate: number) => (rate > 0 && rate < 0.001 ? 'under 0.1%' : percent(rate));
+
+function outlookLines({ attempts, perAttempt, concurrency, budget, unstable, ...odds }: Outlook): [string, string][] {
+  const usd = perAttempt.usd === null ? null : perAttempt.usd * attempts;
+  const ms = perAttempt.duration_ms * Math.ceil(attempts / concurrency);
+  const price = usd === null ? 'price unknown' : dollars(usd);
+  const over = (usd ?? 0) > (budget.usd ?? Infinity) || ms / 60_000 > (budget.minutes ?? Infinity);
+  return [
+    ['False blocks', `${chance(odds.falseBlock)} of harmless changes, 100% categories included`],
+    ['Broken case caught', `${chance(odds.catchBroken)} of the time, if its pass rate drops to ${percent(brokenRate)}`],
+    ['Too unstable to guard', unstable.length > 0 ? `${count(unstable.length, 'case')}: ${listed(unstable)}` : 'none'],
+    [
+      'Cost of a run',
+      `about ${count(Math.round(attempts), 'attempt')}, ${whole(perAttempt.tokens * attempts)} tokens, ${price}, ${duration(ms)}${over ? '. That is over the `budget`, so the check would be inconclusive.' : ''}`,
+    ],
+  ];
+}
+
+export function renderValidation(validation: Validation, terminal: Terminal): string {
+  const { dir, agents, cases, holdouts, samples, warnings, outdated, outlook, advice } = validation;
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? [paint(terminal.color, 'bold', title), ...lines].join('\n') : [];
+  const bullet = (text: string) => wrap('  - ', text, terminal);
+  const capped = (lines: string[]) =>
+    lines.length > mostWarnings
+      ? [...lines.slice(0, mostWarnings), `  and ${whole(lines.length - mostWarnings)} more`]
+      : lines;
+
+  const contents = [
+    count(cases, 'case'),
+    count(agents, 'agent'),
+    ...(holdouts > 0 ? [count(holdouts, 'hold-out')] : []),
+    ...(samples > 0 ? [`${count(samples, 'sample answer')} proved`] : []),
+  ];
+  const forecast =
+    'command' in outlook
+      ? section('Forecast', [
+          wrap('  ', `There is no baseline to go by. Record one with \`${outlook.command}\`.`, terminal),
+        ])
+      : section(
+          `Forecast, from the ${outlook.scripted ? 'scripted ' : ''}baseline of ${count(outlook.cases, 'case')}`,
+          outlook.cases > 0
+            ? outlookLines(outlook).map(([name, text]) => wrap(`  ${name.padEnd(23)}`, text, terminal))
+            : [],
+        );
+  return [
+    `${paint(terminal.color, 'green', plainText(`The suite in ${dir}/ is valid`))}: ${contents.join(', ')}.`,
+    section('Warnings', capped(warnings.map((warning) => plainText(describeProblem(warning)).replace(/^/gm, '  ')))),
+    section('Out of date', capped(outdated.map(bullet))),
+    forecast,
+    section('Advice', advice.map(bullet)),
+  ]
+    .flat()
+    .join('\n\n');
+}

@@ -1,0 +1,76 @@
+import type { Attempt, Grade, ToolUse } from '../core/attempt.ts';
+import type { ErrorSource } from '../core/tally.ts';
+import { type ToolCall, type Transcript, totalTokens } from '../core/transcript.ts';
+
+export type Ending = { grade: Grade } | { error: ErrorSource; message: string; judgeTranscript?: Transcript };
+
+export const longestAnswer = 8000;
+
+function toolUse(calls: ToolCall[]): Record<string, ToolUse> | undefined {
+  const byName = new Map<string, ToolUse>();
+  for (const { name, error, duration_ms = 0 } of calls) {
+    const use = byName.get(name) ?? { calls: 0, errors: 0, invalid_arguments: 0, denied: 0, duration_ms: 0 };
+    use.calls += 1;
+    use.duration_ms += Math.round(duration_ms);
+    if (error) use.errors += 1;
+    if (error === 'invalid_arguments' || error === 'denied') use[error] += 1;
+    byName.set(name, use);
+  }
+  return calls.length > 0 ? Object.fromEntries(byName) : undefined;
+}
+
+function outcomeOf(ending: Ending): Pick<Attempt, 'outcome' | 'error' | 'score' | 'criterion' | 'reason'> {
+  if (!('grade' in ending)) return { outcome: 'error', error: ending.error, score: null, reason: ending.message };
+  const { pass, score, criterion, reason } = ending.grade;
+  return pass ? { outcome: 'pass', score, reason: '' } : { outcome: 'fail', score, criterion, reason };
+}
+
+function judgeSpend(ending: Ending): Attempt['judge'] {
+  const judged = 'grade' in ending ? ending.grade.judgement : ending.judgeTranscript;
+  if (!judged) return undefined;
+  const cut = 'cut' in judged ? judged.cut : undefined;
+  return { tokens: totalTokens(judged.usage), usd: judged.usd, model: judged.model, cut };
+}
+
+/** What a report keeps of an attempt. */
+export function summarize(
+  number: number,
+  transcript: Transcript | undefined,
+  ending: Ending,
+  duration: number,
+): Attempt {
+  const calls = transcript?.tool_calls ?? [];
+  const output = transcript?.output === undefined ? '' : JSON.stringify(transcript.output);
+  const answer = transcript?.answer || output;
+  return {
+    number,
+    ...outcomeOf(ending),
+    answer: answer.length > longestAnswer ? `${answer.slice(0, longestAnswer)}…` : answer,
+    tool_calls: calls.length,
+    tool_errors: calls.filter(({ error }) => error).length,
+    tools: toolUse(calls),
+    tokens: transcript ? totalTokens(transcript.usage) : 0,
+    usd: transcript ? transcript.usd : 0,
+    duration_ms: Math.round(duration),
+    judge: judgeSpend(ending),
+    model: transcript?.model,
+    cli_version: transcript?.cli_version,
+    sandbox: transcript?.sandbox,
+  };
+}
+
+/** A hold-out's attempt: numbers only. Even a tool's name may be the agent's own words. */
+export const countsOnly = ({ number, outcome, error, score, tokens, usd, duration_ms, judge }: Attempt): Attempt => ({
+  number,
+  outcome,
+  error,
+  score,
+  answer: '',
+  reason: '',
+  tool_calls: 0,
+  tool_errors: 0,
+  tokens,
+  usd,
+  duration_ms,
+  judge: judge && { tokens: judge.tokens, usd: judge.usd },
+});

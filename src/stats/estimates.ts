@@ -1,0 +1,26 @@
+import quantile from '@stdlib/stats-base-dists-beta-quantile';
+import type { Counts } from '../core/tally.ts';
+
+/** The exact 95% interval for a pass rate, of Clopper and Pearson (1934). The counts need not be whole. */
+export function interval({ passes, runs }: Counts): [number, number] {
+  const misses = runs - passes;
+  return [passes > 0 ? quantile(0.025, passes, misses + 1) : 0, misses > 0 ? quantile(0.975, passes + 1, misses) : 1];
+}
+
+/**
+ * By k: the chance that k attempts of a case all pass, averaged over the measured cases. The estimate is
+ * C(passes, k) / C(runs, k), which has no bias (Yao et al. 2024, τ-bench), so k ends at the fewest runs of any case.
+ */
+export function passK(cases: Counts[]): Record<string, number> {
+  const measured = cases.filter(({ runs }) => runs > 0);
+  const fewest = measured.reduce((least, { runs }) => Math.min(least, runs), measured[0]?.runs ?? 0);
+  const totals = new Array<number>(fewest).fill(0);
+  for (const { passes, runs } of measured) {
+    let chance = 1;
+    for (let k = 0; k < Math.min(fewest, passes); k++) {
+      chance *= (passes - k) / (runs - k);
+      totals[k] = (totals[k] ?? 0) + chance;
+    }
+  }
+  return Object.fromEntries(totals.map((total, k) => [k + 1, total / measured.length]));
+}

@@ -1,0 +1,187 @@
+import type { Case } from '../../core/case.ts';
+import type { Problem } from '../../core/errors.ts';
+import type { Config } from '../../core/suite.ts';
+import { type Document, noting, partOf, problemAt, shown } from '../../documents/document.ts';
+import { soundKeys } from '../../documents/schema/validate.ts';
+import { checkFaults } from '../../grading/check-faults.ts';
+import type { Check } from '../../grading/checks/schema.ts';
+import { tidyPath } from '../../system/files/paths.ts';
+import { suggest } from '../../text/nearest.ts';
+import { isMapping } from '../../text/values.ts';
+import { fingerprintCase } from '../fingerprints.ts';
+import { openFixtures } from './fixtures.ts';
+import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
+import { caseSchema, checkItemSchema, type RawCase } from './schema.ts';
+
+async function readCheck(item: Document, { fixtures, problems, files }: CaseReading): Promise<Check> {
+  const before = problems.length;
+  const { description: _description, why: _why, ...check } = soundKeys(checkItemSchema, item, problems);
+  if (typeof check.json_schema === 'string') {
+    const file = tidyPath(check.json_schema);
+    files.push(file);
+    check.json_schema = await noting(problems, () => fixtures.schema(file), partOf(item, 'json_schema'));
+  }
+  if (problems.length > before) return check;
+  for (const { message, fix } of await checkFaults(check))
+    problems.push(problemAt(item, `\`${item.name}\`: ${message}`, fix));
+  return check;
+}
+
+async function readChecks(items: unknown[], reading: CaseReading): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const index of items.keys()) checks.push(await readCheck(partOf(reading.document, 'checks', index), reading));
+  return checks;
+}
+
+export const nothingToGrade = 'The case has nothing to grade it by.';
+
+const listOf = <T>(value: T | T[] | undefined): T[] =>
+  Array.isArray(value) ? value : value === undefined ? [] : [value];
+
+const answersOf = (samples: unknown) =>
+  listOf(samples).map((answer) => (typeof answer === 'string' ? answer : JSON.stringify(answer)));
+
+function idOf({ id, case_id }: RawCase, { document, problems }: CaseReading): string {
+  if (id && case_id && id !== case_id) {
+    problems.push(
+      problemAt(
+        partOf(document, 'case_id'),
+        `\`id\` is ${shown(id)} but \`case_id\` is ${shown(case_id)}.`,
+        'They are the same key: keep one.',
+      ),
+    );
+  }
+  return (id ?? case_id ?? '').trim();
+}
+
+function agentOf({ agent }: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
+  const names = Object.keys(config.agents);
+  if (names.length === 0) return undefined;
+  if (agent ? names.includes(agent) : names.length === 1) return agent ?? names[0];
+  const place = partOf(document, 'agent');
+  if (agent) problems.push(problemAt(place, `Unknown agent ${shown(agent)}.`, suggest(agent, names)));
+  else if (place.value === undefined)
+    problems.push(
+      problemAt(place, 'The case does not say which agent it is for.', `Add \`agent\`, one of: ${names.join(', ')}.`),
+    );
+  return undefined;
+}
+
+function checkGrading(
+  raw: RawCase,
+  config: Config | undefined,
+  wellFormed: boolean,
+  { document, problems }: CaseReading,
+) {
+  const judged = (['rubric', 'must_mention', 'unacceptable'] as const).filter((key) => raw[key]?.length);
+  for (const key of config && !config.judge ? judged : []) {
+    problems.push(
+      problemAt(
+        partOf(document, key),
+        `\`${key}\` is graded by meaning, and the config has no \`judge\`.`,
+        'Add a `judge` to passbar.yaml, or match literal text with `contains` or `not_contains` under `checks`.',
+      ),
+    );
+  }
+  if (isMapping(raw.expected) && Object.keys(raw.expected).length === 0) {
+    problems.push(
+      problemAt(partOf(document, 'expected'), '`expected` is {}, which checks nothing.', 'Fill it in, or remove it.'),
+    );
+  }
+  if (wellFormed && judged.length === 0 && raw.expected === undefined && !raw.checks?.length && !raw.verify) {
+    problems.push(
+      problemAt(
+        document,
+        nothingToGrade,
+        'Add `expected`, `checks`, `verify`, `rubric`, `must_mention` or `unacceptable`.',
+      ),
+    );
+  }
+}
+
+/** The case is whole only if nothing was added to the reading's problems. */
+async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
+  const { document, fixtures, problems } = reading;
+  const raw: RawCase = soundKeys(caseSchema, document, problems);
+  // What seems to be missing from a case with a mistyped key is most likely under that key.
+  const wellFormed = problems.length === 0;
+  const id = idOf(raw, reading);
+  if (!id && wellFormed) problems.push(problemAt(document, 'The case has no `id`.', 'Add one that no other case has.'));
+  const inputs = await readInputs(raw, reading);
+  const agent = config && agentOf(raw, config, reading);
+  const definition = agent !== undefined && config?.agents[agent];
+  if (definition && wellFormed) checkPrompt(agent, definition, inputs, reading);
+  checkGrading(raw, config, wellFormed, reading);
+
+  const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
+    const path = raw[key];
+    return path ? noting(problems, () => read(tidyPath(path)), partOf(document, key)) : undefined;
+  };
+  const workspace = await open('workspace', fixtures.workspace);
+  const verifier = await open('verify', fixtures.verifier);
+  const rubric = await open('rubric', fixtures.rubric);
+  const testCase = {
+    id,
+    category: raw.category?.trim().normalize() || 'uncategorized',
+    agent: agent ?? '',
+    inputs,
+    expected: raw.expected,
+    checks: await readChecks(raw.checks ?? [], reading),
+    mustMention: listOf(raw.must_mention),
+    unacceptable: listOf(raw.unacceptable),
+    judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
+    workspace: workspace?.absolute,
+    verify: verifier?.files[0],
+    rubric,
+    samples: { good: answersOf(raw.samples?.good), bad: answersOf(raw.samples?.bad) },
+    smoke: raw.smoke ?? false,
+    covers: listOf(raw.covers),
+    tags: listOf(raw.tags),
+    difficulty: raw.difficulty,
+    origin: raw.origin,
+    source: { file: document.file, line: document.locate([]).line },
+    files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
+  } satisfies Omit<Case, 'fingerprint'>;
+  const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint };
+  return { ...testCase, fingerprint: fingerprintCase(testCase, contents) };
+}
+
+/** Exports from tables write a missing value as null. */
+const withoutNulls = (value: unknown) =>
+  isMapping(value) && Object.values(value).includes(null)
+    ? Object.fromEntries(Object.entries(value).filter(([, part]) => part !== null))
+    : value;
+
+interface CaseHome {
+  root: string;
+  dir: string;
+  /** With no config, as when it does not parse, the cases are checked as far as they can be. */
+  config?: Config;
+}
+
+/** Turns raw cases into cases, reading the files that they name. A case with a problem is left out. */
+export async function readCases(documents: Document[], { root, dir, config }: CaseHome) {
+  const fixtures = openFixtures(root, tidyPath(dir));
+  const cases: Case[] = [];
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  const firstWithId = new Map<string, Case['source']>();
+  for (const raw of documents) {
+    const document = { ...raw, value: withoutNulls(raw.value) };
+    const reading: CaseReading = { document, dir: tidyPath(dir), fixtures, problems: [], warnings, files: [] };
+    const testCase = await readCase(reading, config);
+    const first = firstWithId.get(testCase.id);
+    if (first) {
+      reading.problems.push(
+        problemAt(
+          document,
+          `Duplicate id ${shown(testCase.id)}: it is also used at ${first.file}:${first.line}.`,
+          'Give each case its own id.',
+        ),
+      );
+    } else if (testCase.id) firstWithId.set(testCase.id, testCase.source);
+    if (reading.problems.length === 0) cases.push(testCase);
+    for (const problem of reading.problems) problems.push(problem);
+  }
+  return { cases, problems, warnings };
+}

@@ -1,0 +1,62 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Problem } from '../../core/errors.ts';
+import { type Document, itemsOf, noting, partOf } from '../../documents/document.ts';
+import { formatOf, parseDocuments } from '../../documents/parse.ts';
+import { soundKeys } from '../../documents/schema/validate.ts';
+import { insideProject } from '../../system/files/paths.ts';
+import { filesUnder, isFolder, readProjectFile, readSaved } from '../../system/files/read.ts';
+import { isMapping } from '../../text/values.ts';
+import { caseListSchema } from './schema.ts';
+import { caseColumns, casesOfRows } from './table-row.ts';
+
+/** The raw cases in a file's text. What cannot be read is added to `problems`. */
+export async function parseCases(file: string, text: string, problems: Problem[]): Promise<Document[]> {
+  const records = (await noting(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
+  if (formatOf(file) === 'table') return casesOfRows(records, problems);
+  return records.flatMap((record) => {
+    if (!isMapping(record.value) || !('cases' in record.value)) return record;
+    return soundKeys(caseListSchema, record, problems).cases ? itemsOf(partOf(record, 'cases')) : [];
+  });
+}
+
+/** The raw cases of every case file below a folder, in the order of their paths. */
+export async function readCaseFolder(root: string, folder: string) {
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  const documents: Document[][] = [];
+  const files = await noting(problems, () => (isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : []));
+  for (const file of files ?? []) {
+    // Hidden files, and the lock files of spreadsheets.
+    if (/\/(\.|~\$)[^/]*$/.test(file)) continue;
+    if (formatOf(file)) {
+      // The folder is inside the project, so only a symlink can lead out of it.
+      const path = join(root, file);
+      const read = () => (lstatSync(path).isFile() ? readSaved(path, file) : readProjectFile(root, file));
+      const text = await noting(problems, read);
+      const faults = problems.length;
+      const cases = await parseCases(file, text ?? '', problems);
+      if (text !== undefined && cases.length === 0 && problems.length === faults) {
+        warnings.push({
+          file,
+          message: 'This file holds no case.',
+          fix: 'Save it again with its cases, or remove it.',
+        });
+      }
+      documents.push(cases);
+    } else if (/\.(xlsx?|ods|numbers|toml|json[5c]|(csv|json|ya?ml)\.txt)$/i.test(file)) {
+      warnings.push({
+        file,
+        message: 'Cases in this format are not read.',
+        fix: 'Save it as .csv, .yaml, .json or .jsonl.',
+      });
+    } else if (isFolder(join(root, file))) {
+      problems.push({
+        file,
+        message: 'This is a symlink to a folder, whose cases would not be read.',
+        fix: 'Move the cases here.',
+      });
+    }
+  }
+  return { documents: documents.flat(), problems, warnings };
+}

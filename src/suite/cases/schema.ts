@@ -1,0 +1,77 @@
+import Type, { type Static } from 'typebox';
+import {
+  choice,
+  closed,
+  descriptive,
+  flag,
+  mappingOf,
+  note,
+  oneOrMore,
+  remarks,
+  text,
+} from '../../documents/schema/builders.ts';
+import { checkSchema } from '../../grading/checks/schema.ts';
+
+const input = (description: string) =>
+  Type.Union(
+    [Type.String(), closed({ file: text('A file whose text is sent.'), text: note('Text that is sent as it is.') })],
+    { description },
+  );
+
+const answers = (description: string) =>
+  Type.Optional(Type.Unsafe<unknown>({ type: ['string', 'array', 'object', 'number'], description }));
+
+export const checkItemSchema = closed({ ...checkSchema.properties, ...remarks });
+
+const caseKeys = {
+  id: text('Names the case in reports and the baseline. Unique in the suite.'),
+  case_id: text('The same key as `id`.'),
+  category: text('The group whose bar the case counts toward. Default: uncategorized.'),
+  agent: text('The agent to run. May be left out when there is only one.'),
+  prompt: Type.Optional(input('What the agent is asked: text, or `{ file: path }`.')),
+  input_diff: Type.Optional(input('A diff for the agent: the path of a file, or the diff itself.')),
+  inputs: Type.Optional(
+    mappingOf(input('Text, or `{ file: path }`.'), "More text or files, by name, for the agent's `prompt` template."),
+  ),
+  workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
+  expected: Type.Optional(
+    Type.Unknown({
+      description: 'An object that the typed output must contain, or the text or number that the answer must be.',
+    }),
+  ),
+  checks: Type.Optional(Type.Array(Type.Unknown(), { description: 'Code checks, all of which must pass.' })),
+  verify: text('A .ts or .js module whose default export grades the transcript and end state.'),
+  must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
+  unacceptable: oneOrMore('Things that the agent must not say or do. Needs a judge.'),
+  rubric: text('A rubric file. Needs a judge.'),
+  judge_reads: choice(
+    ['answer', 'actions', 'diff', 'trace'],
+    'What the judge sees beside the prompt: `answer`, `actions` (or `diff`), or `trace`. Default: answer.',
+  ),
+  samples: Type.Optional(
+    closed(
+      {
+        good: answers('Answers that the code checks must accept.'),
+        bad: answers('Answers that the code checks must reject.'),
+      },
+      'Known answers, with which `validate` proves the code checks.',
+    ),
+  ),
+  smoke: flag('Run with `--smoke` and `pr: smoke`, and before other cases. Default: false.'),
+  covers: oneOrMore('Harness globs. The case then runs only for these files, or for one that no case covers.'),
+  tags: oneOrMore('Labels for `--tag`.'),
+  difficulty: note('How hard the case is, such as `hard`.'),
+  origin: note('Where the case came from: an incident, a ticket, or `invented`.'),
+  ...descriptive,
+};
+
+/** The items of `checks` are validated apart, so that one bad check hides no fault of another. */
+export const caseSchema = Type.Object(caseKeys, {
+  additionalProperties: false,
+  misplaced: { keys: Object.keys(checkSchema.properties), under: 'checks' },
+});
+
+/** A file's cases under one key, which leaves room for `$schema` beside them. */
+export const caseListSchema = closed({ cases: Type.Array(Type.Unknown()), ...descriptive });
+
+export type RawCase = Static<typeof caseSchema>;

@@ -1,0 +1,125 @@
+import { type Problem, UsageError } from '../../core/errors.ts';
+import { type Document, type Key, noting, problemAt, shown } from '../../documents/document.ts';
+import { parseJson } from '../../documents/json.ts';
+import { checkSchema } from '../../grading/checks/schema.ts';
+import { nearest, suggest } from '../../text/nearest.ts';
+import { caseSchema } from './schema.ts';
+
+const checkColumns = Object.keys(checkSchema.properties);
+
+export const caseColumns = [...Object.keys(caseSchema.properties), ...checkColumns];
+
+/** Columns whose cells are always text, whatever they look like. */
+const plain = /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|regex|equals|description|why|origin)$/;
+
+/** Columns in which a cell that opens with a bracket can only be meant as JSON. */
+const structured = /^(checks|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|tags|covers)$/;
+
+const separators = new Map([
+  ['must_mention', /\n/],
+  ['unacceptable', /\n/],
+  ['covers', /\n/],
+  ['tags', /[\n,;]/],
+  ['tool_order', /[\n,;]/],
+]);
+
+/** A cell has no type, but an expected value needs one. `007` stays text. */
+function expectedOf(cell: string, column: string, row: Document): unknown {
+  if (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(cell)) return Number(cell);
+  if (column !== 'expected' && /^(true|false)$/i.test(cell)) return cell.toLowerCase() === 'true';
+  if (!/^-?\d[\d.]*,\d[\d.,]*$/.test(cell)) return cell;
+  throw new UsageError(
+    problemAt(
+      row,
+      `\`${column}\` is ${shown(cell)}, whose comma could mark decimals or thousands.`,
+      'Write a number as in 1280.5. For text, use a column named `equals`.',
+    ),
+  );
+}
+
+function jsonIn(cell: string, column: string, row: Document): Document | undefined {
+  if (plain.test(column) || !/^[[{]/.test(cell)) return undefined;
+  try {
+    return parseJson(row.file, cell);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    // Elsewhere `[draft]` is text, but `["a", "b"` is a list with a slip in it.
+    if (!structured.test(column) && !/^[[{]\s*["'“]/.test(cell)) return undefined;
+    throw new UsageError(
+      error.problems.map(({ message, fix }) => problemAt(row, `In the \`${column}\` cell: ${message}`, fix)),
+    );
+  }
+}
+
+function textIn(cell: string, column: string, row: Document): unknown {
+  if (/^expected(\.|$)/.test(column)) return expectedOf(cell, column, row);
+  const separator = separators.get(column);
+  return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
+}
+
+interface Cell {
+  path: Key[];
+  value: unknown;
+  json?: Document;
+}
+
+/** `a.b` and `a.c` columns fill one mapping. */
+function nest(cells: Cell[], depth: number, row: Document): Record<string, unknown> {
+  const keys = new Set(cells.map(({ path }) => path[depth]));
+  const entries = [...keys].map((key) => {
+    const under = cells.filter(({ path }) => path[depth] === key);
+    const whole = under.find(({ path }) => path.length === depth + 1);
+    if (!whole) return [key, nest(under, depth + 1, row)];
+    if (under.length === 1) return [key, whole.value];
+    throw new UsageError(problemAt(row, `Both \`${key}\` and a part of it are filled in.`, 'Use one or the other.'));
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A table's row as a case. The columns that are named after checks make one more item of `checks`. */
+function caseOfRow(row: Document): Document {
+  const cells = Object.entries(row.value as Record<string, string>).map(([column, cell]): Cell => {
+    const json = jsonIn(cell, column, row);
+    return { path: column.split('.'), json, value: json ? json.value : textIn(cell, column, row) };
+  });
+  const ofCheck = cells.filter(({ path }) => checkColumns.includes(String(path[0])));
+  const value = nest(
+    cells.filter((cell) => !ofCheck.includes(cell)),
+    0,
+    row,
+  );
+  const listed = [value.checks ?? []].flat();
+  value.checks = ofCheck.length > 0 ? [...listed, nest(ofCheck, 0, row)] : listed;
+  for (const { path } of ofCheck) path.unshift('checks', listed.length);
+
+  const locate = (path: Key[]) => {
+    const cell = cells.findLast((one) => one.json && one.path.every((key, at) => key === path[at]));
+    return { ...row.locate([]), text: cell?.json?.locate(path.slice(cell.path.length)).text };
+  };
+  return { ...row, value, locate };
+}
+
+/** The raw cases of a table. An unknown column is reported once, and the rows that fill it are left out. */
+export async function casesOfRows(rows: Document[], problems: Problem[]): Promise<Document[]> {
+  const cases: Document[] = [];
+  const reported = new Set<string>();
+  for (const row of rows) {
+    const unknown = Object.keys(row.value as object).filter(
+      (column) => !caseColumns.includes(column.replace(/\..*/s, '')),
+    );
+    for (const column of unknown.filter((name) => !reported.has(name))) {
+      reported.add(column);
+      problems.push(
+        problemAt(
+          row,
+          `Unknown column \`${column}\`.`,
+          nearest(column, caseColumns)
+            ? suggest(column, caseColumns)
+            : 'Remove it, or rename it: `description` for notes, `inputs.<name>` for text that the agent is sent.',
+        ),
+      );
+    }
+    if (unknown.length === 0) await noting(problems, () => cases.push(caseOfRow(row)));
+  }
+  return cases;
+}

@@ -1,0 +1,44 @@
+import type { Problem } from '../../core/errors.ts';
+import type { Bars } from '../../core/policy.ts';
+import { type Document, partOf, problemAt, shown } from '../../documents/document.ts';
+import { soundKeys } from '../../documents/schema/validate.ts';
+import { isMapping } from '../../text/values.ts';
+import { barsSchema } from './schema.ts';
+
+const written = /^(\d*\.?\d+)\s*(?:(%)|\/\s*(\d+))?$/;
+
+/** A share written 0.8, 80% or 33/36. A value of another type is left for the schema to report. */
+export function readShare(document: Document, problems: Problem[]): number | undefined {
+  const { value } = document;
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  const [, amount, percent, outOf] = written.exec(String(value).normalize('NFKC').trim()) ?? [];
+  // Moving the point, unlike dividing, makes 91.7% the very same number as 0.917.
+  const share = percent ? Number(`${amount}e-2`) : Number(amount) / Number(outOf ?? 1);
+  if (share >= 0 && share <= 1) return share;
+  const fix = !percent && !outOf && share <= 100 ? `Did you mean ${amount}%?` : 'Write it as 0.8, 80% or 33/36.';
+  problems.push(
+    problemAt(document, `\`${document.name}\` is ${shown(value)}, which is not a share from 0 to 100%.`, fix),
+  );
+  return undefined;
+}
+
+export function readBars(document: Document, problems: Problem[]): { bars: Bars; why: Record<string, string> } {
+  if (document.value !== undefined) soundKeys(barsSchema, document, problems);
+  const read = (bar: Document) => readShare(isMapping(bar.value) ? partOf(bar, 'bar') : bar, problems);
+  const categories = partOf(document, 'categories');
+  const names = isMapping(categories.value) ? Object.keys(categories.value) : [];
+  const [overall, fallback] = ['overall', 'default'].map((key) => read(partOf(document, key)));
+  return {
+    bars: {
+      ...(overall !== undefined && { overall }),
+      ...(fallback !== undefined && { default: fallback }),
+      categories: Object.fromEntries(names.map((name) => [name, read(partOf(categories, name)) ?? 0])),
+    },
+    why: Object.fromEntries(
+      names.flatMap((name) => {
+        const why = partOf(categories, name, 'why').value;
+        return typeof why === 'string' ? [[name, why]] : [];
+      }),
+    ),
+  };
+}

@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { AgentDefinition } from '../../agents/agent-types.ts';
+import { type Problem, UsageError } from '../../core/errors.ts';
+import { defaultRules } from '../../core/policy.ts';
+import type { Config } from '../../core/suite.ts';
+import { type Document, partOf, problemAt } from '../../documents/document.ts';
+import { parseDocument } from '../../documents/parse.ts';
+import { soundKeys } from '../../documents/schema/validate.ts';
+import { tidyPath } from '../../system/files/paths.ts';
+import { readProjectFile } from '../../system/files/read.ts';
+import { checkAgentFiles, readAgent } from './agents.ts';
+import { readBars, readShare } from './bars.ts';
+import { configSchema } from './schema.ts';
+
+export const configPath = (dir: string): string => posix.join(tidyPath(dir), 'passbar.yaml');
+
+function configOf(document: Document, problems: Problem[]): Config {
+  const raw = soundKeys(configSchema, document, problems);
+  const agentAt = (...path: string[]) => readAgent(partOf(document, ...path), raw.sandbox, problems);
+  const { bars, why } = readBars(partOf(document, 'bars'), problems);
+  const calibration =
+    typeof raw.calibration === 'string' ? { required: raw.calibration === 'required' } : raw.calibration;
+  const { run, check, drift, baseline, ...everyMode } = raw.budget ?? {};
+  if (raw.agents && Object.hasOwn(raw.agents, 'judge')) {
+    problems.push(
+      problemAt(
+        partOf(document, 'agents', 'judge'),
+        'An agent is named `judge`, which reports could not tell from the judge.',
+        'Rename it.',
+      ),
+    );
+  }
+  return {
+    agents: Object.fromEntries(Object.keys(raw.agents ?? {}).map((name) => [name, agentAt('agents', name)])),
+    ...(raw.judge !== undefined && { judge: agentAt('judge') }),
+    rules: {
+      runs: raw.runs ?? defaultRules.runs,
+      baseline_runs: raw.baseline_runs ?? defaultRules.baseline_runs,
+      confirm: raw.confirm ?? defaultRules.confirm,
+      bars,
+      pr: raw.pr ?? defaultRules.pr,
+      on_unresolved: raw.on_unresolved ?? defaultRules.on_unresolved,
+      on_drift: raw.on_drift ?? defaultRules.on_drift,
+      approvers: raw.approvers?.map((login) => login.replace(/^@/, '')) ?? defaultRules.approvers,
+      calibration: {
+        ...defaultRules.calibration,
+        ...calibration,
+        agreement:
+          readShare(partOf(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
+      },
+    },
+    why,
+    budget: {
+      run: { ...everyMode, ...run },
+      check: { ...everyMode, ...check },
+      drift: { ...everyMode, ...drift },
+      baseline: { ...everyMode, ...baseline },
+    },
+    concurrency: raw.concurrency ?? 16,
+    timeout: raw.timeout ?? 300,
+    prices: raw.prices ?? {},
+  };
+}
+
+/** Throws a UsageError when the project has no suite at all. */
+export function requireConfig(root: string, dir: string): void {
+  const file = configPath(dir);
+  if (existsSync(join(root, file))) return;
+  const misnamed = [file.replace(/yaml$/, 'yml'), 'passbar.yaml'].find((other) => existsSync(join(root, other)));
+  throw new UsageError({
+    message: `There is no ${file} in ${root}.`,
+    fix: misnamed ? `Move ${misnamed} to ${file}.` : 'Run `passbar init`, or point to the suite with -C or --evals.',
+  });
+}
+
+/** As much of the config as can be read; its faults are added to `problems`. Throws if it does not parse. */
+export async function readConfig(root: string, dir: string, problems: Problem[]) {
+  const file = configPath(dir);
+  const document = parseDocument(file, readProjectFile(root, file));
+  const config = configOf({ ...document, value: document.value ?? {} }, problems);
+  for (const [name, agent] of Object.entries(config.agents)) {
+    await checkAgentFiles(root, agent, partOf(document, 'agents', name), problems);
+  }
+  if (config.judge) await checkAgentFiles(root, config.judge, partOf(document, 'judge'), problems);
+  return { config, document };
+}
+
+export async function loadConfig(root: string, dir: string): Promise<Config> {
+  requireConfig(root, dir);
+  const problems: Problem[] = [];
+  const { config } = await readConfig(root, dir, problems);
+  if (problems.length > 0) throw new UsageError(problems);
+  return config;
+}
+
+/** The agents of another commit's config, whose faults are not this change's to mend. Faulty keys are left out. */
+export function peekAgents(text: string): Record<string, AgentDefinition> {
+  try {
+    return configOf(parseDocument('passbar.yaml', text), []).agents;
+  } catch (error) {
+    if (error instanceof UsageError) return {};
+    throw error;
+  }
+}

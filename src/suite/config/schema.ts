@@ -1,0 +1,118 @@
+import Type from 'typebox';
+import {
+  barValue,
+  choice,
+  closed,
+  descriptive,
+  flag,
+  mappingOf,
+  positive,
+  text,
+  texts,
+  whole,
+} from '../../documents/schema/builders.ts';
+
+const bar = (description: string) =>
+  Type.Union([barValue('The bar.'), closed({ bar: barValue('The bar.'), why: text('Why the bar stands there.') })], {
+    description,
+  });
+
+const spending = {
+  usd: positive('The most that one run may cost, in US dollars.'),
+  minutes: positive('The longest that one run may take.'),
+};
+
+const spendingOf = (mode: string) =>
+  Type.Optional(closed(spending, `Limits for \`${mode}\`, in place of those above.`));
+
+const price = (what: string) => Type.Number({ minimum: 0, description: `US dollars for a million ${what}.` });
+
+const aboutBars = 'The pass rates to hold, each written 0.8, 80% or 33/36. With no bar, the baseline is the bar.';
+
+export const barsSchema = closed(
+  {
+    overall: Type.Optional(bar('The bar of the whole run.')),
+    default: Type.Optional(bar('The bar of each category that has none of its own.')),
+    categories: Type.Optional(mappingOf(bar('A bar, or `{ bar, why }`.'), 'Bars by category.')),
+  },
+  aboutBars,
+);
+
+/** Agents and bars are validated apart: an agent by the schema of its `type` alone. */
+export const configSchema = closed({
+  agents: Type.Unsafe<Record<string, unknown>>({
+    type: 'object',
+    minProperties: 1,
+    description: 'The agents under test, by name.',
+  }),
+  judge: Type.Optional(
+    Type.Unknown({
+      description: 'The agent that grades `rubric`, `must_mention` and `unacceptable`. Any type can judge.',
+    }),
+  ),
+  runs: whole(1, 'First-round attempts of each case. Default: 3.'),
+  baseline_runs: whole(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
+  confirm: whole(
+    0,
+    'The most further attempts of a suspect case. With 0, any flip or missed bar in the first round fails. Default: 17.',
+  ),
+  bars: Type.Optional(Type.Unknown({ description: aboutBars })),
+  pr: choice(
+    ['affected', 'smoke'],
+    'What a pull request runs: every `affected` case, or only `smoke` cases and changed ones. Default: affected.',
+  ),
+  on_unresolved: choice(
+    ['warn', 'fail'],
+    'Whether to `warn` or `fail` when a suspect is neither cleared nor convicted. Default: warn.',
+  ),
+  on_drift: choice(
+    ['fail', 'warn'],
+    'Whether to `fail` or `warn` when a flip also shows on the base commit. `warn` never covers a 100% category. Default: fail.',
+  ),
+  approvers: texts('GitHub logins. When set, an approval counts only if GitHub confirms that one of them gave it.'),
+  calibration: Type.Optional(
+    Type.Union(
+      [
+        Type.Unsafe<'required' | 'optional'>({ type: 'string', enum: ['required', 'optional'] }),
+        closed({
+          required: flag('Fail the check while the judge is not trusted. Default: false.'),
+          agreement: Type.Optional(
+            barValue('The judge is trusted above this agreement with the labels. Default: 90%.'),
+          ),
+          false_passes: whole(0, 'The most false passes in categories whose bar is 100%. Default: 0.'),
+        }),
+      ],
+      { description: '`required`, `optional`, or the keys below. Default: optional.' },
+    ),
+  ),
+  budget: Type.Optional(
+    closed(
+      {
+        ...spending,
+        run: spendingOf('run'),
+        check: spendingOf('check'),
+        drift: spendingOf('drift'),
+        baseline: spendingOf('baseline'),
+      },
+      'Limits for one run. A run that reaches one is inconclusive. Default: none.',
+    ),
+  ),
+  concurrency: whole(1, 'The most attempts at once. Default: 16.'),
+  timeout: positive('Seconds for one attempt. Default: 300.'),
+  sandbox: choice(
+    ['auto', 'required', 'off'],
+    '`auto`, `required` or `off`, for each coding CLI that sets no `sandbox` of its own. Default: auto.',
+  ),
+  prices: Type.Optional(
+    mappingOf(
+      closed({
+        input: price('input tokens'),
+        output: price('output tokens'),
+        cache_write: Type.Optional(price('tokens written to the cache')),
+        cache_read: Type.Optional(price('tokens read from the cache')),
+      }),
+      'Prices by model, in place of the built-in ones.',
+    ),
+  ),
+  ...descriptive,
+});

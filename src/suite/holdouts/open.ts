@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { Case } from '../../core/case.ts';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Suite } from '../../core/suite.ts';
+import type { Parcel } from '../../store/sealed.ts';
+import { temporaryFolder } from '../../system/reaper/reaper.ts';
+import { count } from '../../text/figures.ts';
+import { holdoutFolder, plainCases, sealedFiles, WithheldProblems } from './inventory.ts';
+import { unpack } from './parcel.ts';
+
+export const holdoutCategory = 'hold-outs';
+
+export interface OpenHoldouts {
+  cases: Case[];
+  /** Why some sealed ones are not among `cases`. */
+  problem?: Reason;
+  /** The errors behind `problem`. */
+  errors: UsageError[];
+  /** Removes the unsealed fixtures. */
+  close(): Promise<void>;
+}
+
+/** The opaque names of all hold-outs, sealed and plain. Needs no key. */
+export const holdoutNames = async (suite: Suite): Promise<string[]> =>
+  [...sealedFiles(suite).keys(), ...(await plainCases(suite)).keys()].sort();
+
+/** A case with nothing on it that a report could quote. */
+const disguised = ({ dir }: Suite, name: string, testCase: Case): Case => ({
+  ...testCase,
+  id: name,
+  holdout: { id: testCase.id },
+  category: holdoutCategory,
+  smoke: false,
+  source: { file: holdoutFolder(dir), line: 1 },
+});
+
+/** Like `unpack`, but whatever goes wrong, the error says nothing of the parcel. */
+export async function unpackInSecret(suite: Suite, parcel: Parcel, folder: string, file: string): Promise<Case> {
+  try {
+    return await unpack(suite, parcel, folder, file);
+  } catch (error) {
+    const problems =
+      error instanceof UsageError ? error.problems : [{ message: messageOf(error), fix: 'Seal it again.' }];
+    throw new WithheldProblems(problems.map((problem) => ({ ...problem, file, line: undefined })));
+  }
+}
+
+/** A sealed file that does not open is a `problem` and stops nothing else. A bad plain file throws, as any case file does. */
+export async function openHoldouts(suite: Suite, key: string | undefined): Promise<OpenHoldouts> {
+  const cases = [...(await plainCases(suite))].map(([name, testCase]) => disguised(suite, name, testCase));
+  const sealed = sealedFiles(suite);
+  if (sealed.size === 0) return { cases, errors: [], close: async () => {} };
+
+  const { opener } = await import('../../store/sealed.ts');
+  const folder = await temporaryFolder();
+  const errors: UsageError[] = [];
+  for (const [name, file] of sealed) {
+    try {
+      const parcel = await opener(key)(join(suite.root, file));
+      const testCase = await unpackInSecret(suite, parcel, join(folder.path, name), name);
+      cases.push({ ...disguised(suite, name, testCase), files: [] });
+    } catch (error) {
+      const unreadable = { message: 'A sealed file cannot be read.', fix: 'Check its permissions.' };
+      errors.push(error instanceof UsageError ? error : new UsageError(unreadable));
+    }
+  }
+  return { cases, errors, problem: problemOf(errors, sealed.size), close: folder.remove };
+}
+
+function problemOf(errors: UsageError[], sealed: number): Reason | undefined {
+  if (errors.length === 0) return undefined;
+  const causes = new Set(errors.map(({ message }) => message.replace(/\.?\n\s*/g, '. ').replaceAll('fix:', 'Fix:')));
+  const message = `${errors.length} of ${count(sealed, 'sealed hold-out')} could not be opened. ${[...causes].join(' ')}`;
+  return { code: 'holdouts_unopened', subject: holdoutCategory, message };
+}

@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { cp, lstat, mkdir, readFile, readlink, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
+import { type Document, partOf } from '../../documents/document.ts';
+import { soundKeys } from '../../documents/schema/validate.ts';
+import type { PackedFile, Parcel } from '../../store/sealed.ts';
+import { insideProject } from '../../system/files/paths.ts';
+import { existing } from '../../system/files/read.ts';
+import { readCases } from '../cases/cases.ts';
+import { openFixtures } from '../cases/fixtures.ts';
+import { caseSchema, checkItemSchema } from '../cases/schema.ts';
+
+async function packFile(path: string): Promise<Parcel['files'][string]> {
+  const stats = await lstat(path);
+  const bytes = await readFile(path);
+  const content = isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') };
+  return stats.mode & 0o100 ? { ...content, executable: true } : content;
+}
+
+export const bytesOf = (file: PackedFile): Buffer =>
+  'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
+
+/** A verifier stays in the project, where its imports resolve and reviewers can read what will run. */
+async function verifierFiles({ root, dir }: Suite, verify: string | undefined): Promise<string[]> {
+  return verify ? (await openFixtures(root, dir).verifier(verify)).files : [];
+}
+
+export async function pack(suite: Suite, document: Document, testCase: Case): Promise<Parcel> {
+  // Read through the schema, so that `007` and `1280.00` stay as they were typed.
+  const raw = soundKeys(caseSchema, document, []);
+  raw.checks &&= raw.checks.map((_, index) => soundKeys(checkItemSchema, partOf(document, 'checks', index), []));
+  const staying = await verifierFiles(suite, testCase.verify);
+  const files: [string, Parcel['files'][string]][] = [];
+  for (const file of testCase.files.filter((each) => !staying.includes(each))) {
+    const path = join(suite.root, file);
+    const isLink =
+      testCase.workspace && path.startsWith(join(testCase.workspace, '/')) && (await lstat(path)).isSymbolicLink();
+    files.push([file, isLink ? { link: await readlink(path) } : await packFile(path)]);
+  }
+  return { format: 1, case: raw, files: Object.fromEntries(files) };
+}
+
+/** Anyone can seal a parcel, so each of its paths is held inside `root`, also through the links that it makes. */
+export async function writeFiles(root: string, { case: { workspace } }: Parcel, files: Parcel['files']): Promise<void> {
+  if (workspace) await mkdir(insideProject(root, workspace), { recursive: true });
+  for (const [name, file] of Object.entries(files)) {
+    const path = insideProject(root, name);
+    await mkdir(dirname(path), { recursive: true });
+    if ('link' in file) await symlink(file.link, path);
+    else await writeFile(path, bytesOf(file), { flag: 'wx', mode: file.executable ? 0o755 : 0o644 });
+  }
+}
+
+/** Lays a parcel out in an empty folder, and reads its case from there. */
+export async function unpack(suite: Suite, parcel: Parcel, folder: string, file: string): Promise<Case> {
+  await mkdir(folder, { recursive: true });
+  await writeFiles(folder, parcel, parcel.files);
+  for (const each of await verifierFiles(suite, parcel.case.verify)) {
+    await cp(existing(suite.root, each, 'file'), insideProject(folder, each), { dereference: true });
+  }
+  const document = { file, name: '', value: parcel.case, locate: () => ({ line: 1 }) };
+  const { cases, problems } = await readCases([document], { ...suite, root: folder });
+  if (cases[0]) return cases[0];
+  throw new UsageError(problems);
+}

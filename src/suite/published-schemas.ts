@@ -1,0 +1,51 @@
+import { agentSchemas } from '../agents/agent-types.ts';
+import { remarks } from '../documents/schema/builders.ts';
+import { scriptSchema } from '../models/scripted/schema.ts';
+import { rubricSchema } from './cases/rubric.ts';
+import { caseListSchema, caseSchema, checkItemSchema } from './cases/schema.ts';
+import { barsSchema, configSchema } from './config/schema.ts';
+
+const $schema = 'http://json-schema.org/draft-07/schema#';
+
+const agent = { $ref: '#/definitions/agent' };
+const oneCase = { $ref: '#/definitions/case' };
+const cases = { type: 'array', items: oneCase };
+
+/** The JSON Schemas that editors use, by file name: the parts that the loader validates apart, put together. */
+export const publishedSchemas: Record<string, object> = {
+  'config.schema.json': {
+    $schema,
+    title: 'passbar config',
+    ...configSchema,
+    properties: {
+      ...configSchema.properties,
+      agents: { ...configSchema.properties.agents, additionalProperties: agent },
+      judge: { ...configSchema.properties.judge, allOf: [agent] },
+      bars: barsSchema,
+    },
+    definitions: {
+      agent: {
+        anyOf: Object.values(agentSchemas).map((one) => ({ ...one, properties: { ...one.properties, ...remarks } })),
+      },
+    },
+  },
+  'cases.schema.json': {
+    $schema,
+    title: 'passbar cases',
+    anyOf: [oneCase, cases, { ...caseListSchema, properties: { ...caseListSchema.properties, cases } }],
+    definitions: {
+      case: {
+        type: 'object',
+        additionalProperties: false,
+        properties: {
+          ...caseSchema.properties,
+          id: { ...caseSchema.properties.id, type: ['string', 'number'] },
+          case_id: { ...caseSchema.properties.case_id, type: ['string', 'number'] },
+          checks: { ...caseSchema.properties.checks, items: checkItemSchema },
+        },
+      },
+    },
+  },
+  'rubric.schema.json': { $schema, title: 'passbar rubric', ...rubricSchema },
+  'script.schema.json': { $schema, title: 'passbar script', ...scriptSchema },
+};

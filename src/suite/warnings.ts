@@ -1,0 +1,61 @@
+import type { Problem } from '../core/errors.ts';
+import type { Suite } from '../core/suite.ts';
+import { type Document, partOf, problemAt, shown } from '../documents/document.ts';
+import { projectFiles } from '../system/files/list.ts';
+import { matcher } from '../text/globs.ts';
+import { folded, nearest } from '../text/nearest.ts';
+import { harnessGlobs } from './harness/globs.ts';
+
+type Loaded = Omit<Suite, 'warnings'>;
+
+function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Problem> {
+  const categories = [...new Set(cases.map(({ category }) => category))];
+  for (const name of Object.keys(config.rules.bars.categories)) {
+    if (categories.includes(name)) continue;
+    const meant = nearest(name, categories);
+    yield problemAt(
+      partOf(document, 'bars', 'categories', name),
+      `No case is in the category ${shown(name)}, so its bar guards nothing.`,
+      meant ? `Did you mean \`${meant}\`?` : 'Add cases to it, or remove the bar.',
+    );
+  }
+}
+
+function* respeltCategories({ config, cases }: Loaded): Generator<Problem> {
+  const barred = Object.keys(config.rules.bars.categories);
+  const spellings = new Map(barred.map((name) => [folded(name), name]));
+  for (const { category, source } of cases) {
+    const usual = spellings.get(folded(category)) ?? category;
+    spellings.set(folded(category), usual);
+    if (usual === category || barred.includes(category)) continue;
+    const message = `The category ${shown(category)} is not ${shown(usual)}, and is counted apart.`;
+    yield { ...source, message, fix: 'Spell the two alike.' };
+  }
+}
+
+async function idleGlobs({ root, config, cases }: Loaded, document: Document): Promise<Problem[]> {
+  const places = new Map(cases.flatMap(({ covers, source }) => covers.map((glob) => [glob, source] as const)));
+  for (const [name, agent] of Object.entries(config.agents)) {
+    // A CLI's standard files may well be listed before they exist.
+    const standard = harnessGlobs({ ...agent, harness: undefined });
+    for (const [index, glob] of (agent.harness ?? []).entries()) {
+      const { line } = document.locate(['agents', name, 'harness', index]);
+      if (!standard.includes(glob)) places.set(glob, { file: document.file, line });
+    }
+  }
+  const files = places.size > 0 ? await projectFiles(root) : [];
+  return [...places]
+    .filter(([glob]) => !glob.startsWith('!') && !files.some(matcher([glob])))
+    .map(([glob, place]) => ({
+      ...place,
+      message: `The harness glob ${shown(glob)} matches no file.`,
+      fix: 'Correct it. Globs start at the project root, and files that git ignores do not count.',
+    }));
+}
+
+/** Settings that point at nothing. Each is most likely a slip that leaves something unguarded. */
+export const looseEnds = async (suite: Loaded, configDocument: Document): Promise<Problem[]> => [
+  ...emptyBars(suite, configDocument),
+  ...respeltCategories(suite),
+  ...(await idleGlobs(suite, configDocument)),
+];

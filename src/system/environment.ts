@@ -1,0 +1,33 @@
+import type { Environment } from '../core/session.ts';
+
+/** What programs need to start, to find their certificates and to get through a proxy. */
+const basics =
+  /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|LD_LIBRARY_PATH|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE)$/i;
+
+const secrets = /^((GITHUB|GH)_(ENTERPRISE_)?TOKEN|PASSBAR_HOLDOUT_KEY|INPUT_GITHUB.TOKEN|INPUT_HOLDOUT.KEY)$/i;
+
+/** The action's inputs, the runner's own tokens, and the files through which a step commands the runner. */
+const runnerOnly = /^(INPUT_.*|ACTIONS_.*|GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY))$/i;
+
+/** Everything but the GitHub token, the hold-out key and the runner's command files, under whatever name. */
+export function withoutCredentials(env: Environment): Record<string, string> {
+  const entries = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const withheld = new Set(entries.filter(([name, value]) => value && secrets.test(name)).map(([, value]) => value));
+  return Object.fromEntries(
+    entries.filter(([name, value]) => !secrets.test(name) && !runnerOnly.test(name) && !withheld.has(value)),
+  );
+}
+
+/** A minimal environment, plus the named variables. A pull request can edit the names, so they unlock no credential. */
+export function childEnvironment(env: Environment, names: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(withoutCredentials(env)).filter(([name]) => basics.test(name) || names.includes(name)),
+  );
+}
+
+/** A proxy cannot reach the scripted model, which listens on this machine's loopback. */
+export function skipProxyForLoopback(env: Record<string, string>): Record<string, string> {
+  if (!Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) return {};
+  const hosts = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
+  return { no_proxy: hosts, NO_PROXY: hosts };
+}

@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isMapping } from '../../text/values.ts';
+
+const hash = (data: string | Buffer) => createHash('sha256').update(data).digest('hex').slice(0, 24);
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isMapping(value)) return value;
+  const keys = Object.keys(value);
+  return keys.length < 2 ? value : Object.fromEntries(keys.sort().map((key) => [key, value[key]]));
+}
+
+/** Names a JSON value, whatever the order of its keys. */
+export const digest = (value: unknown): string => hash(JSON.stringify(value ?? null, sortKeys));
+
+/** Names a file's content. As for git, a file with no NUL is text; its line ends and byte-order mark do not count. */
+export function fileDigest(absolutePath: string): string {
+  const bytes = readFileSync(absolutePath);
+  if (bytes.includes(0)) return hash(bytes);
+  const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
+  return hash(text.replaceAll('\r\n', '\n'));
+}
+
+/** One digest of the files' names and contents. */
+export function filesDigest(root: string, files: string[]): string {
+  const present = files.filter((file) => existsSync(join(root, file)) && statSync(join(root, file)).isFile());
+  return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
+}

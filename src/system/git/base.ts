@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { type GitOptions, git, gitPaths, projectPrefix } from './git.ts';
+
+/** The commit that a change is measured against. Paths are relative to the project root, with forward slashes. */
+export interface Base {
+  commit: string;
+  /** What differs between the commit and the working tree, untracked files included. A rename gives both names. */
+  changed: string[];
+  /** A file's text at the commit, or undefined when it was not there. */
+  read(path: string): Promise<string | undefined>;
+}
+
+/** `options` reach every call to git, since a partial clone fetches as it reads. */
+export async function baseAt(root: string, ref: string, options: GitOptions = {}): Promise<Base> {
+  const commit = await resolveCommit(root, ref);
+  const diff = ['diff', '--name-only', '-z', '--no-renames', '--relative', '--ignore-submodules=none', commit, '--'];
+  const [prefix, tracked, untracked] = await Promise.all([
+    projectPrefix(root),
+    gitPaths(root, diff, options),
+    gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  return {
+    commit,
+    changed: [...new Set([...tracked, ...untracked])].sort(),
+    async read(path) {
+      // Only a name with a line break needs -z, which git has had since 2.38.
+      const [flags, end] = /[\r\n]/.test(prefix + path) ? [['-z'], '\0'] : [[], '\n'];
+      const reply = await git(root, ['cat-file', '--batch=%(objecttype)', '--follow-symlinks', ...flags], {
+        ...options,
+        input: `${commit}:${posix.join(prefix, path)}${end}`,
+      });
+      return reply.startsWith('blob\n') ? reply.slice('blob\n'.length, -1).replace(/^\uFEFF/, '') : undefined;
+    },
+  };
+}
+
+/** The commit where the working tree's history left `ref`. */
+export async function mergeBase(root: string, ref: string): Promise<Base> {
+  const other = await resolveCommit(root, ref);
+  const commit = await git(root, ['merge-base', 'HEAD', other]).catch(() => {
+    throw new UsageError({
+      message: `HEAD and "${ref}" have no commit in common.`,
+      fix: 'In a shallow clone, run `git fetch --unshallow`. Otherwise name the branch that this one will be merged into.',
+    });
+  });
+  return baseAt(root, commit.trim());
+}
+
+async function resolveCommit(root: string, ref: string): Promise<string> {
+  try {
+    return (await git(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])).trim();
+  } catch (error) {
+    throw new UsageError({
+      message: `The base "${ref}" is not a commit in ${root} (${messageOf(error)}).`,
+      fix: 'Run inside a git repository and name a branch, tag or commit that it has, such as origin/main. You may need `git fetch` first.',
+    });
+  }
+}

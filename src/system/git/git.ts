@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { resolve } from 'node:path';
+
+export interface GitOptions {
+  /** Added to the environment. */
+  env?: Record<string, string>;
+  input?: string;
+  signal?: AbortSignal;
+  /** Milliseconds. */
+  timeout?: number;
+}
+
+/** Runs git and returns its output, untrimmed. A failure throws with git's own words. */
+export function git(cwd: string, args: string[], { env, input, ...limits }: GitOptions = {}): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { cwd, ...limits, env: { ...process.env, GIT_TERMINAL_PROMPT: '0', ...env }, maxBuffer: Infinity };
+    const child = execFile('git', args, options, (error, stdout, stderr) => {
+      if (error) reject(new Error(`git ${args[0]} failed: ${stderr.trim() || error.message}`));
+      else resolve(stdout);
+    });
+    // Git may exit without reading; its exit code tells the story.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+/** The paths that a command given `-z` prints. */
+export const gitPaths = async (cwd: string, args: string[], options?: GitOptions): Promise<string[]> =>
+  (await git(cwd, args, options)).split('\0').filter(Boolean);
+
+/** The project root's path below the repository's root: empty, or ending in a slash. */
+export const projectPrefix = async (root: string): Promise<string> =>
+  (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
+
+/** Variables that give git more settings. Unlike arguments and config files, other processes do not come across them. */
+export function gitConfig(settings: [key: string, value: string][]): Record<string, string> {
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+}
+
+/** The top of the repository that holds a project. Outside git, the project's own root. */
+export const repositoryRoot = async (root: string): Promise<string> =>
+  resolve(root, (await git(root, ['rev-parse', '--show-cdup']).catch(() => '')).trim());

@@ -1,0 +1,90 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import type { Environment } from '../../core/session.ts';
+import { withoutCredentials } from '../environment.ts';
+import { reapGroup } from '../reaper/reaper.ts';
+import type { Answer, Question, Task } from './protocol.ts';
+
+export interface HostOptions {
+  root: string;
+  env: Environment;
+  print(text: string): void;
+}
+
+/** `died` says how the process ended before it could answer. */
+export type Result = { json?: string; error?: string; died?: string };
+
+const mostPrinted = 1_000_000;
+
+/** One child process that runs users' modules. A secret one has nowhere to print. */
+export class HostProcess {
+  /** How many attempts it has been given. */
+  visits = 0;
+  died: string | undefined;
+  readonly #child: ChildProcess;
+  readonly #closed: Promise<unknown>;
+  readonly #waiting = new Map<number, (result: Result) => void>();
+  #questions = 0;
+
+  constructor({ root, env, print }: HostOptions, secret: boolean) {
+    const output = secret ? 'ignore' : 'pipe';
+    const child = spawn(process.execPath, [fileURLToPath(new URL('./host.js', import.meta.url))], {
+      cwd: root,
+      env: withoutCredentials(env),
+      stdio: ['ignore', output, output, 'ipc'],
+      detached: true,
+    });
+    reapGroup(child);
+    this.#child = child;
+    this.#closed = new Promise((resolve) => child.on('close', resolve));
+    child.on('error', (error) => this.end(`could not run: ${error.message}`));
+    child.on('exit', (code, signal) => this.end(signal ? `was killed by ${signal}` : `exited with code ${code}`));
+    child.on('message', (answer: Answer) => {
+      if ('crash' in answer) return this.end(`crashed: ${answer.crash}`);
+      this.#waiting.get(answer.id)?.(answer);
+      this.#waiting.delete(answer.id);
+    });
+    for (const stream of [child.stdout, child.stderr]) if (stream) printLines(stream, print);
+  }
+
+  ask(visit: number, task: Task): Promise<Result> {
+    if (this.died) return Promise.resolve({ died: this.died });
+    const question: Question = { id: this.#questions++, visit, task };
+    // A message that cannot be sent means that the process is ending, and its exit tells how.
+    this.#child.send(question, () => {});
+    return new Promise((resolve) => this.#waiting.set(question.id, resolve));
+  }
+
+  /** Kills the process and whatever it started. */
+  end(how: string): void {
+    if (this.died) return;
+    this.died = how;
+    this.#child.kill('SIGKILL');
+    for (const resolve of this.#waiting.values()) resolve({ died: how });
+    this.#waiting.clear();
+  }
+
+  async close(): Promise<void> {
+    this.end('was closed');
+    // A grandchild that left the process group could hold the pipes open for ever.
+    await Promise.race([this.#closed, setTimeout(500, undefined, { ref: false })]);
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+}
+
+/** Whole lines, so that a key is never split before it is redacted. A flood is cut off. */
+function printLines(stream: NodeJS.ReadableStream, print: (text: string) => void) {
+  const kept = new PassThrough();
+  let room = mostPrinted;
+  createInterface({ input: kept }).on('line', print);
+  stream.on('data', (chunk: Buffer) => {
+    if (room <= 0) return;
+    kept.write(chunk);
+    room -= chunk.length;
+    if (room <= 0) print('(the module prints too much; the rest is dropped)');
+  });
+  stream.on('end', () => room > 0 && kept.end());
+}

@@ -1,0 +1,82 @@
+import { AttemptError, AttemptLost } from '../../core/errors.ts';
+import { type HostOptions, HostProcess } from './host-process.ts';
+import type { Task } from './protocol.ts';
+
+interface Caller {
+  file: string;
+  signal: AbortSignal;
+  secret: boolean;
+}
+
+/** Rejects with an `AttemptError`, an `AttemptLost` or the signal's reason. */
+export type Ask = <T>(task: Task) => Promise<T>;
+
+export interface Host {
+  /** Calls a module's default export. An argument that is an object gains a `signal`. */
+  call(request: Caller & { argument: unknown }): Promise<unknown>;
+  /** Keeps one attempt on one process for as long as `work` takes. */
+  visit<T>(caller: Caller, work: (ask: Ask) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+/** How long a process may take to notice an abort before it counts as stuck in a loop. */
+const patienceMs = 2000;
+
+/**
+ * Runs users' modules outside this process, so that nothing they do can end it, hang it or set its exit code.
+ * Attempts share a process until one dies or hangs. Whose doing that was cannot be told, so they are all lost, and
+ * from then on each attempt has a process to itself.
+ */
+export function openHost(options: HostOptions): Host {
+  const running = new Set<HostProcess>();
+  const shared = new Map<boolean, HostProcess>();
+  let apart = false;
+
+  function processFor(secret: boolean): HostProcess {
+    apart ||= shared.get(secret)?.died !== undefined;
+    const child = (!apart && shared.get(secret)) || new HostProcess(options, secret);
+    if (!apart) shared.set(secret, child);
+    running.add(child);
+    return child;
+  }
+
+  async function visit<T>({ file, signal, secret }: Caller, work: (ask: Ask) => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    const child = processFor(secret);
+    const id = child.visits++;
+    let abort = () => {};
+    const aborted = new Promise<void>((resolve) => {
+      abort = () => {
+        const stuck = setTimeout(() => child.end('stopped responding'), patienceMs).unref();
+        void child.ask(id, { do: 'abort' }).then(() => resolve(clearTimeout(stuck)));
+      };
+    });
+    signal.addEventListener('abort', abort);
+
+    async function ask<R>(task: Task): Promise<R> {
+      signal.throwIfAborted();
+      const { json, error, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
+      if (child.died && (died || signal.aborted) && child.visits > 1) {
+        throw new AttemptLost(`The process that ran ${file} ${child.died}.`);
+      }
+      signal.throwIfAborted();
+      if (died) throw new AttemptError('agent', `${file} ${died}`);
+      if (error !== undefined) throw new AttemptError('agent', `${file} threw ${error}`);
+      return json === undefined ? (undefined as R) : JSON.parse(json);
+    }
+
+    try {
+      return await work(ask);
+    } finally {
+      signal.removeEventListener('abort', abort);
+      if (child === shared.get(secret)) void child.ask(id, { do: 'forget' });
+      else await child.close().then(() => running.delete(child));
+    }
+  }
+
+  return {
+    visit,
+    call: ({ argument, ...caller }) => visit(caller, (ask) => ask({ do: 'call', file: caller.file, argument })),
+    close: async () => void (await Promise.all([...running].map((child) => child.close()))),
+  };
+}

@@ -1,0 +1,52 @@
+import { messageOf } from '../../core/errors.ts';
+import type { ToolCall } from '../../core/transcript.ts';
+import type { Tool } from '../../core/user-code.ts';
+import { type SchemaCheck, schemaCheck } from '../../text/json-schema.ts';
+import { toJson } from './protocol.ts';
+
+export type ToolDefinition = Omit<Tool, 'run'>;
+
+/** One attempt's tools, inside the host. */
+export interface Toolbox {
+  definitions: ToolDefinition[];
+  run(name: string, input: unknown): Promise<Omit<ToolCall, 'name' | 'arguments'>>;
+  state(): unknown;
+}
+
+const isTool = (tool: Partial<Tool> | undefined) =>
+  typeof tool?.name === 'string' && typeof tool.run === 'function' && typeof tool.input_schema === 'object';
+
+/** Takes what a tools factory returned. */
+export async function openToolbox(made: unknown): Promise<Toolbox> {
+  const box = (Array.isArray(made) ? { tools: made } : made) as { tools?: Tool[]; state?: unknown } | undefined;
+  if (!Array.isArray(box?.tools) || !box.tools.every(isTool)) {
+    throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state }');
+  }
+  const tools = new Map<string, { tool: Tool; check: SchemaCheck }>();
+  for (const tool of box.tools) tools.set(tool.name, { tool, check: await schemaCheck(tool.input_schema) });
+  if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
+
+  return {
+    definitions: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
+    state: () => (typeof box.state === 'function' ? box.state() : box.state),
+    async run(name, input) {
+      const found = tools.get(name);
+      if (!found) {
+        return {
+          error: 'unknown_tool',
+          result: `No tool is named ${name}. Use one of: ${[...tools.keys()].join(', ')}`,
+        };
+      }
+      const fault = found.check(input);
+      if (fault) return { error: 'invalid_arguments', result: `Invalid input: ${fault}` };
+      const started = performance.now();
+      const elapsed = () => Math.round(performance.now() - started);
+      try {
+        const value = await found.tool.run(input);
+        return { result: typeof value === 'string' ? value : (toJson(value) ?? ''), duration_ms: elapsed() };
+      } catch (error) {
+        return { error: 'failed', result: messageOf(error) || 'The tool failed.', duration_ms: elapsed() };
+      }
+    },
+  };
+}

@@ -1,0 +1,14 @@
+// The watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
+
+import { linesOf } from '../process.ts';
+import { type Leftover, sweep } from './leftovers.ts';
+
+const leftovers = new Set<Leftover>();
+try {
+  for await (const line of linesOf(process.stdin)) {
+    const [change, leftover] = JSON.parse(line) as ['add' | 'delete', Leftover];
+    leftovers[change](leftover);
+  }
+} finally {
+  sweep(leftovers);
+}

@@ -1,0 +1,76 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, isAbsolute, resolve } from 'node:path';
+import type { AgentContext } from '../core/agent.ts';
+import { messageOf, RunStopped } from '../core/errors.ts';
+import { childEnvironment } from './environment.ts';
+import { isWithin } from './files/paths.ts';
+import { git } from './git/git.ts';
+import { describeExit, runProcess } from './process.ts';
+
+/** The command as it runs in the sandbox, where only these folders keep what is written to them. */
+export type Sandbox = (command: string[], writable: string[]) => string[];
+
+/** Who asks for a sandbox, and where. */
+type Setting = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
+
+const existing = (paths: (string | undefined)[]): string[] => [
+  ...new Set(paths.flatMap((path) => (path && isAbsolute(path) && existsSync(path) ? realpathSync(path) : []))),
+];
+
+/** Wherever the suite can be read: every working tree of its repository, and the repository itself. */
+async function checkoutFolders(root: string): Promise<string[]> {
+  const lines = async (...args: string[]) => (await git(root, args).catch(() => '')).split('\n').filter(Boolean);
+  const [own, trees] = await Promise.all([
+    lines('rev-parse', '--show-toplevel', '--git-common-dir', '--show-superproject-working-tree'),
+    lines('worktree', 'list', '--porcelain'),
+  ]);
+  const others = trees.flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? []);
+  return [root, ...own, ...others].map((path) => resolve(root, path));
+}
+
+async function bubblewrap(program: string, { root, project, env }: Setting): Promise<Sandbox> {
+  // Temporary folders hold other attempts and unsealed hold-outs. The runner's holds its command files and git's token.
+  const checkouts = existing([...(await checkoutFolders(project.root)), root]);
+  const folders = existing([...checkouts, '/tmp', tmpdir(), env.RUNNER_TEMP]);
+  const hidden = folders.filter((folder) => folder !== '/').sort();
+  // Programs that are installed in a hidden folder must still start. A checkout's `lib` is its own source.
+  const onPath = existing((env.PATH ?? '').split(delimiter));
+  const libraries = existing(onPath.map((folder) => resolve(folder, '../lib'))).filter(
+    (path) => !checkouts.some((folder) => isWithin(folder, path)),
+  );
+  const tools = existing([program, ...onPath, ...libraries])
+    .map((path) => path.replace(/(\/node_modules)\/.*/, '$1'))
+    .filter((path) => hidden.some((folder) => isWithin(folder, path)))
+    .filter((path) => !hidden.some((folder) => isWithin(path, folder)))
+    .filter((path) => !isWithin(resolve(project.root, project.suiteDir), path) || project.suiteDir === '.');
+  return (command, writable) => [
+    // Root would otherwise keep the right to unmount what hides the checkout.
+    ...['bwrap', '--cap-drop', 'ALL', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
+    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    ...hidden.flatMap((folder) => ['--tmpfs', folder]),
+    ...tools.flatMap((path) => ['--ro-bind', path, path]),
+    ...writable.flatMap((folder) => ['--bind', folder, folder]),
+    '--',
+    ...command,
+  ];
+}
+
+/** Undefined when the sandbox is off, or is `auto` where bubblewrap does not work. */
+export async function openSandbox(
+  mode: 'auto' | 'required' | 'off',
+  program: string,
+  context: Setting,
+): Promise<Sandbox | undefined> {
+  if (mode === 'off') return undefined;
+  const sandbox = await bubblewrap(program, context);
+  const trial = { command: sandbox(['/bin/sh', '-c', ':'], []), cwd: '/', env: childEnvironment(context.env) };
+  const fault = await runProcess(trial).then((result) => result.code !== 0 && describeExit('bwrap', result), messageOf);
+  if (!fault) return sandbox;
+  if (mode === 'auto') return undefined;
+  const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: auto`.';
+  throw new RunStopped(
+    'no_sandbox',
+    `${context.name} requires a sandbox, and bubblewrap does not work (${fault}). ${fix}`,
+  );
+}

@@ -1,0 +1,72 @@
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { ChangedFile, WorkspaceDiff } from '../../core/transcript.ts';
+import { temporaryFolder } from '../reaper/reaper.ts';
+import { createRepository, git, inOnePack } from './git.ts';
+
+/** Outranks any `.gitattributes` in the workspace, with which an agent could pass a text file off as binary. */
+const plainAttributes = '* -text -ident !diff !eol !filter !working-tree-encoding\n';
+
+/** Unlike `git add`, this passes over neither ignored files nor those of a nested repository. */
+async function listFiles(root: string, folder = ''): Promise<string[]> {
+  const entries = (await readdir(join(root, folder), { withFileTypes: true })).filter(({ name }) => name !== '.git');
+  const found = entries.map((entry) => {
+    if (entry.isDirectory()) return listFiles(root, `${folder}${entry.name}/`);
+    return entry.isFile() || entry.isSymbolicLink() ? [folder + entry.name] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+function isSameFile(one: string, other: string): boolean {
+  const [before, after] = [lstatSync(one), lstatSync(other)];
+  if (before.mode !== after.mode || before.size !== after.size) return false;
+  if (before.isSymbolicLink()) return readlinkSync(one) === readlinkSync(other);
+  return readFileSync(one).equals(readFileSync(other));
+}
+
+/** Compares two folders by their files' bytes. A workspace's own `.git` is the agent's to edit, so it is never read. */
+export async function changesBetween(start: string, end: string): Promise<WorkspaceDiff> {
+  const [before, after] = await Promise.all([listFiles(start), listFiles(end)]);
+  if (isDeepStrictEqual(before, after) && before.every((file) => isSameFile(join(start, file), join(end, file)))) {
+    return { patch: '', files: [] };
+  }
+
+  const store = await temporaryFolder();
+  const on = (folder: string, args: string[], input?: string) => {
+    const index = join(store.path, folder === start ? 'start' : 'end');
+    return git(folder, args, { GIT_DIR: store.path, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }, input);
+  };
+  const stage = [...inOnePack, 'update-index', '--add', '-z', '--stdin'];
+  try {
+    await createRepository(store.path, { 'info/attributes': plainAttributes });
+    await on(start, stage, before.join('\0'));
+    await on(end, stage, after.join('\0'));
+    const tree = (await on(start, ['write-tree'])).trim();
+    const diff = ['diff-index', '--cached', '-M', '-z', '--raw', '--numstat', '--patch', tree];
+    return parseDiff(await on(end, ['-c', 'core.quotePath=false', ...diff]));
+  } finally {
+    await store.remove();
+  }
+}
+
+const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+/** The output holds every file's status, then their line counts in the same order, then the patch. */
+function parseDiff(output: string): WorkspaceDiff {
+  const fields = output.split('\0');
+  let at = 0;
+  const next = () => fields[at++] ?? '';
+  const named: Pick<ChangedFile, 'status' | 'path' | 'from'>[] = [];
+  while (fields[at]?.startsWith(':')) {
+    const status = statuses[next().split(' ')[4]?.[0] ?? ''] ?? 'modified';
+    named.push({ status, ...(status === 'renamed' && { from: next() }), path: next() });
+  }
+  const files = named.map((file) => {
+    const [added, removed] = next().split('\t');
+    if (file.from) at += 2;
+    return { ...file, added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-' };
+  });
+  return { patch: fields.slice(at + 1).join('\0'), files };
+}

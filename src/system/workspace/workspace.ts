@@ -1,0 +1,71 @@
+import { cpSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Workspace } from '../../core/agent.ts';
+import { AttemptError, messageOf } from '../../core/errors.ts';
+import { type TemporaryFolder, temporaryFolder } from '../reaper/reaper.ts';
+import { copyInto } from './copy.ts';
+import { changesBetween } from './diff.ts';
+import { commitAll } from './git.ts';
+
+/** What a coding CLI's workspace holds beside the case's fixture. */
+export interface WorkspaceHarness {
+  root: string;
+  files: string[];
+  /** May this file be copied in? `fixture` is given when it was reached through the case's own fixture folder. */
+  admits(realPath: string, fixture?: string): boolean;
+}
+
+/** What a workspace starts as: the fixture folder, and for a coding CLI its harness and a repository. */
+export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness): Promise<TemporaryFolder> {
+  const template = await temporaryFolder();
+  try {
+    if (fixture) {
+      const real = await realpath(fixture);
+      const admits = (file: string) => harness?.admits(file, real) ?? true;
+      await copyInto(template.path, real, { admits, linksWithin: real });
+    }
+    if (harness) {
+      // The harness is what is being measured, so its files replace the fixture's.
+      for (const file of harness.files) await copyInto(join(template.path, file), join(harness.root, file), harness);
+      await commitAll(template.path);
+    }
+    return template;
+  } catch (error) {
+    await template.remove();
+    throw error;
+  }
+}
+
+/** A copy of the template, which is asked for only when the folder is. With none, the folder is empty. */
+export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
+  let start: string | undefined;
+  let folder: TemporaryFolder | undefined;
+  let made: Promise<string> | undefined;
+  const make = async () => {
+    start = (await template?.())?.path;
+    folder = await temporaryFolder();
+    // With their times kept, the files still match the index of the template's repository.
+    if (start) cpSync(start, folder.path, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    return folder.path;
+  };
+
+  return {
+    path() {
+      made ??= make();
+      return made;
+    },
+    async diff() {
+      const end = await made;
+      if (!start || !end) return { patch: '', files: [] };
+      return changesBetween(start, end).catch((error) => {
+        throw new AttemptError('agent', `the workspace's changes could not be read: ${messageOf(error)}`);
+      });
+    },
+    async remove() {
+      // Whoever asked for the path has been told of a failure; what was made before it still has to go.
+      await made?.catch(() => {});
+      await folder?.remove();
+    },
+  };
+}

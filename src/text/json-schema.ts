@@ -1,0 +1,49 @@
+import type { Ajv, ValidateFunction } from 'ajv';
+
+export type Schema = Record<string, unknown>;
+
+const drafts = {
+  '07': async () => (await import('ajv')).default.Ajv,
+  '2019': async () => (await import('ajv/dist/2019.js')).default.Ajv2019,
+  '2020': async () => (await import('ajv/dist/2020.js')).default.Ajv2020,
+};
+
+const compilers = new Map<keyof typeof drafts, Promise<Ajv>>();
+const compiled = new Map<string, ValidateFunction>();
+
+async function openCompiler(draft: keyof typeof drafts): Promise<Ajv> {
+  const [Compiler, formats] = await Promise.all([drafts[draft](), import('ajv-formats')]);
+  const ajv = new Compiler({
+    strict: false,
+    allErrors: true,
+    addUsedSchema: false,
+    ownProperties: true,
+    logger: false,
+  });
+  return formats.default.default(ajv);
+}
+
+/** Compiles a user's JSON Schema, as draft 2020-12 unless its `$schema` names an earlier one. Throws if it is not valid. */
+export async function compileSchema({ $schema, $async: _, ...schema }: Schema): Promise<ValidateFunction> {
+  const draft = /draft-0/.test(`${$schema}`) ? '07' : /2019/.test(`${$schema}`) ? '2019' : '2020';
+  const compiler = compilers.get(draft) ?? openCompiler(draft);
+  compilers.set(draft, compiler);
+  const ajv = await compiler;
+  const key = draft + JSON.stringify(schema);
+  const validate = compiled.get(key) ?? ajv.compile(schema);
+  compiled.set(key, validate);
+  return validate;
+}
+
+/** Says how a value breaks a schema, or nothing when it follows it. */
+export type SchemaCheck = (value: unknown) => string | undefined;
+
+export async function schemaCheck(schema: Record<string, unknown>): Promise<SchemaCheck> {
+  const validate = await compileSchema(schema);
+  return (value) => {
+    const [error] = validate(value) ? [] : (validate.errors ?? []);
+    if (!error) return undefined;
+    const detail = error.params.additionalProperty ?? error.params.allowedValues?.join(', ');
+    return `${error.instancePath.slice(1) || 'it'} ${error.message}${detail ? ` (${detail})` : ''}`;
+  };
+}

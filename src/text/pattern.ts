@@ -1,0 +1,46 @@
+import { createContext, Script } from 'node:vm';
+import { AttemptError } from '../core/errors.ts';
+import { shown } from './wording.ts';
+
+const REGEX_SECONDS = 2;
+
+/** A user's regular expression. It may open with flags, as in `(?i)`. */
+export function compilePattern(pattern: string, flags = ''): RegExp {
+  const [opening = '', inline = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  // Unicode mode refuses everyday escapes such as `\-`, so only a pattern that needs the mode gets it.
+  const unicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(pattern) ? 'u' : '';
+  return new RegExp(pattern.slice(opening.length), flags + inline + unicode);
+}
+
+const call = new Script('work()');
+let context: { work?: () => unknown } | undefined;
+
+/** Runs a match that may backtrack without end. Only `vm` can interrupt one in this thread. */
+export function withinRegexLimit<T>(what: string, work: () => T): T {
+  context ??= createContext({});
+  context.work = work;
+  try {
+    return call.runInContext(context, { timeout: REGEX_SECONDS * 1000 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new AttemptError('judge', `${what} took more than ${REGEX_SECONDS} s to match; simplify the pattern`);
+  }
+}
+
+const HARMLESS_STEPS = 1e7;
+
+/**
+ * Bounds the backtracking from above. Unless a group repeats, each repeat tries at most every length, and each choice
+ * two ways. Escaped marks are counted too, which errs toward the timer.
+ */
+function isHarmless(pattern: string, text: string): boolean {
+  if (/\)[*+{]|\\[1-9k]/.test(pattern)) return false;
+  const marks = (mark: RegExp) => pattern.match(mark)?.length ?? 0;
+  return (text.length + 1) ** (1 + marks(/[*+{]/g)) * 2 ** marks(/[?|]/g) <= HARMLESS_STEPS;
+}
+
+/** A user's pattern on a text, as `String.match` gives it. The timer costs a thread, so a harmless match goes without. */
+export function matchPattern(pattern: string, text: string, flags?: string): string[] | null {
+  const match = () => text.match(compilePattern(pattern, flags));
+  return isHarmless(pattern, text) ? match() : withinRegexLimit(`the pattern ${shown(pattern)}`, match);
+}

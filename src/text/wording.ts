@@ -1,0 +1,30 @@
+import { clip } from './plain-text.ts';
+
+/** Removes the differences that a reader would not count: case, white space, width, and typographic marks. */
+export const fold = (text: string): string =>
+  text
+    .replace(/[‘’‚‛ʼ′]/g, "'")
+    .replace(/[“”„‟″«»「」『』]/g, '"')
+    .normalize('NFKC')
+    .replace(/[‐-―−]/g, '-')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    // Through upper case, ß meets ss. Lower-casing spells sigma by its place in a word, which a search must not.
+    .toUpperCase()
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** One line of at most `length` characters. */
+export const brief = (text: string, length = 80): string => clip(text.replace(/\s+/g, ' ').trim(), length);
+
+/** A value as a reason shows it. */
+export const shown = (value: unknown): string =>
+  typeof value === 'string' ? `"${brief(value)}"` : brief(JSON.stringify(value) ?? 'nothing');
+
+const MOST_LISTED = 6;
+
+export function listed(items: readonly (string | number)[]): string {
+  const first = items.slice(0, MOST_LISTED).map((item) => brief(String(item)));
+  return first.join(', ') + (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '');
+}
