@@ -10,7 +10,7 @@ import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { chromium, type Page } from 'playwright-core';
 import { renderComment } from '../src/report/markdown/comment.ts';
-import { latestReport, readReport } from '../src/store/report.ts';
+import { findLatestReport, readReport } from '../src/store/report.ts';
 import { chromiumPath } from './chromium.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'passbar-pictures-'));
@@ -35,7 +35,7 @@ function checkPullRequest(): void {
 }
 
 async function shootComment(page: Page): Promise<void> {
-  const markdown = renderComment(await readReport(latestReport(root)), { limit: 65_000 });
+  const markdown = renderComment(await readReport(findLatestReport(root)), { limit: 65_000 });
   const html = micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
   await page.setContent(
     `<!doctype html><article><header><b>github-actions</b> commented</header><main>${html}</main></article>`,

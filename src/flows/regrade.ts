@@ -11,8 +11,8 @@ import { rowOf, versionsOf } from '../report/build.ts';
 import { type Matched, regradeRows } from '../runner/regrading.ts';
 import { passK } from '../stats/estimates.ts';
 import { Journal } from '../store/journal.ts';
-import { latestReport, readReport, saveReport } from '../store/report.ts';
-import { newRunId } from '../store/state.ts';
+import { findLatestReport, readReport, saveReport } from '../store/report.ts';
+import { createRunId } from '../store/state.ts';
 import { loadSuite } from '../suite/load.ts';
 import { listed } from '../text/wording.ts';
 
@@ -38,7 +38,7 @@ const warning = (code: string, ids: Iterable<string>, message: string): Reason[]
 export async function regrade(session: Session, file?: string): Promise<{ before: Report; after: Report }> {
   const started = new Date();
   const suite = await loadSuite(session.root, session.evals);
-  const before = await readReport(file ? resolve(session.root, file) : latestReport(session.root));
+  const before = await readReport(file ? resolve(session.root, file) : findLatestReport(session.root));
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const stored = before.rows.filter(({ change }) => change !== 'removed');
   const matched = stored.flatMap((row): Matched | [] => {
@@ -50,7 +50,7 @@ export async function regrade(session: Session, file?: string): Promise<{ before
     throw new UsageError({ file, message, fix: 'Name a report of this suite that measured something.' });
   }
 
-  const id = newRunId();
+  const id = createRunId();
   const journal = new Journal(suite.root, id);
   const regrading = regradeRows(session, suite, before, matched, journal);
   const { attemptsOf, caveats, stopped, cost } = await regrading.finally(() => journal.close());

@@ -9,7 +9,7 @@ import type { Session } from '../core/session.ts';
 import { renderTrend } from '../report/drift/trend.ts';
 import { renderPage } from '../report/page/html.ts';
 import { defaultHistoryPath, readHistory } from '../store/history.ts';
-import { someOfJournal } from '../store/journal.ts';
+import { readJournalExcerpt } from '../store/journal.ts';
 import { writeWhole } from '../system/files/write.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -33,7 +33,7 @@ async function readEntries({ root, log }: Session, { journal }: Report): Promise
   if (!existsSync(resolve(root, journal)))
     log.note(`${journal} is missing, so the page has answers but no transcripts.`);
   const clipped = (_key: string, value: unknown) => (typeof value === 'string' ? clip(value, longestText) : value);
-  const { entries: kept, leftOut } = await someOfJournal(root, journal, roomForEach, clipped);
+  const { entries: kept, leftOut } = await readJournalExcerpt(root, journal, roomForEach, clipped);
   for (const entry of kept) {
     if (!entries.has(entry.case)) entries.set(entry.case, []);
     entries.get(entry.case)?.push(entry);

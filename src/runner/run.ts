@@ -7,7 +7,7 @@ import type { Reason } from '../core/reason.ts';
 import type { Progress, Session } from '../core/session.ts';
 import type { Budget, Suite } from '../core/suite.ts';
 import { Journal } from '../store/journal.ts';
-import { newRunId } from '../store/state.ts';
+import { createRunId } from '../store/state.ts';
 import { makeAttempt, type Result } from './attempt.ts';
 import { Meter } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
@@ -29,7 +29,7 @@ export interface RunPlan {
 
 /** Makes a run's attempts, within its concurrency and budget, and journals them. */
 export class Run implements Runner {
-  readonly id = newRunId();
+  readonly id = createRunId();
   readonly head: Measurement;
   readonly journal: Journal;
   readonly meter: Meter;

@@ -3,14 +3,14 @@ import { resolve } from 'node:path';
 import type { JournalEntry } from '../core/attempt.ts';
 import { messageOf } from '../core/errors.ts';
 import { linesOf } from '../system/process.ts';
-import { stateFile, stateFiles } from './state.ts';
+import { listStateFiles, prepareStateFile } from './state.ts';
 
 /** One run's attempts, each written as it ends, so that a killed run loses none. */
 export class Journal {
   /** Relative to the root. Null until there is an entry. */
   file: string | null = null;
   /** Why writing stopped. The run goes on: its report still holds every attempt. */
-  fault: string | undefined;
+  writeError: string | undefined;
   #descriptor: number | undefined;
   readonly #root: string;
   readonly #runId: string;
@@ -21,13 +21,13 @@ export class Journal {
   }
 
   append(entry: JournalEntry): void {
-    if (this.fault) return;
+    if (this.writeError) return;
     try {
-      this.file ??= stateFile(this.#root, 'journal', `${this.#runId}.jsonl`);
+      this.file ??= prepareStateFile(this.#root, 'journal', `${this.#runId}.jsonl`);
       this.#descriptor ??= openSync(resolve(this.#root, this.file), 'a');
       appendFileSync(this.#descriptor, `${JSON.stringify(entry)}\n`);
     } catch (error) {
-      this.fault = messageOf(error);
+      this.writeError = messageOf(error);
     }
   }
 
@@ -37,7 +37,7 @@ export class Journal {
 }
 
 /** Newest first, relative to the root. */
-export const listJournals = (root: string): string[] => stateFiles(root, 'journal', '.jsonl');
+export const listJournals = (root: string): string[] => listStateFiles(root, 'journal', '.jsonl');
 
 /** Yields nothing for a journal that is gone. */
 export async function* readJournal(root: string, file: string): AsyncGenerator<JournalEntry> {
@@ -62,7 +62,7 @@ function parseEntry(line: string): JournalEntry | undefined {
  * As much of a journal as fits in `room` characters for the head's passes and as many for the rest, so that passes
  * cannot crowd out the misses. `replacer` may shorten an entry first.
  */
-export async function someOfJournal(
+export async function readJournalExcerpt(
   root: string,
   journal: string | null,
   room: number,

@@ -4,7 +4,7 @@ import type { Report } from '../core/report.ts';
 import { readText } from '../system/files/read.ts';
 import { writeWhole } from '../system/files/write.ts';
 import { parseStored } from './format.ts';
-import { stateFile, stateFiles, statePath } from './state.ts';
+import { listStateFiles, prepareStateFile, statePath } from './state.ts';
 
 /** One row a line: readable, and far smaller than indenting 100,000 attempts. */
 export function formatReport({ rows, ...header }: { rows: unknown[] }): string {
@@ -13,11 +13,11 @@ export function formatReport({ rows, ...header }: { rows: unknown[] }): string {
 }
 
 /** Relative to the root. */
-export const keptReportPath = ({ id }: Report): string => statePath('reports', `${id}.json`);
+export const savedReportPath = ({ id }: Report): string => statePath('reports', `${id}.json`);
 
 /** Keeps a report under `.passbar`. */
 export async function saveReport(root: string, report: Report): Promise<void> {
-  const file = stateFile(root, 'reports', `${report.id}.json`);
+  const file = prepareStateFile(root, 'reports', `${report.id}.json`);
   await writeWhole(join(root, file), formatReport(report));
 }
 
@@ -34,8 +34,8 @@ export async function readReport(file: string): Promise<Report> {
 }
 
 /** The absolute path of the newest kept report. */
-export function latestReport(root: string): string {
-  const [newest] = stateFiles(root, 'reports', '.json');
+export function findLatestReport(root: string): string {
+  const [newest] = listStateFiles(root, 'reports', '.json');
   if (newest) return join(root, newest);
   throw new UsageError({ message: 'There is no report yet.', fix: 'Run `passbar run` first, or name a report.' });
 }

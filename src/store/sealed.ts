@@ -9,13 +9,13 @@ import { refuseNewerFormat } from './format.ts';
 export type PackedFile = ({ text: string } | { base64: string }) & { executable?: true };
 
 /** What a sealed file holds, as JSON: one case as it was written, and the files that it reads, by path. */
-export interface Parcel {
+export interface SealedCase {
   format: 1;
   case: RawCase;
   files: Record<string, PackedFile | { link: string }>;
 }
 
-export const publicKeyFile = (dir: string): string => posix.join(dir, 'holdouts/public-key.txt');
+export const publicKeyPath = (dir: string): string => posix.join(dir, 'holdouts/public-key.txt');
 
 /** Key files are age's own: a key a line, and comments. */
 const keyLines = (text: string) =>
@@ -25,8 +25,8 @@ const keyLines = (text: string) =>
     .filter(({ key }) => key !== '' && !key.startsWith('#'));
 
 /** Returns a function that encrypts to the suite's public keys. Its result is text, which git cannot damage. */
-export async function sealer(root: string, dir: string): Promise<(parcel: Parcel) => Promise<string>> {
-  const file = publicKeyFile(dir);
+export async function createSealer(root: string, dir: string): Promise<(parcel: SealedCase) => Promise<string>> {
+  const file = publicKeyPath(dir);
   const keys = keyLines((await readText(join(root, file))) ?? '');
   if (keys.length === 0) {
     throw new UsageError({ file, message: 'The suite has no public key.', fix: 'Run `passbar holdout keygen`.' });
@@ -51,7 +51,7 @@ export async function sealer(root: string, dir: string): Promise<(parcel: Parcel
 const keyFix = 'Give the secret key as `holdout-key`, PASSBAR_HOLDOUT_KEY or --key-file.';
 
 /** Returns a function that opens a sealed file. No error of either holds any of the key or of what is sealed. */
-export function opener(secret: string | undefined): (path: string) => Promise<Parcel> {
+export function createOpener(secret: string | undefined): (path: string) => Promise<SealedCase> {
   const keys = keyLines(secret ?? '');
   if (keys.length === 0) throw new UsageError({ message: 'There is no hold-out key.', fix: keyFix });
   const decrypter = new Decrypter();
@@ -77,14 +77,14 @@ export function opener(secret: string | undefined): (path: string) => Promise<Pa
   };
 }
 
-function parcelOf(text: string): Parcel {
-  let parcel: Partial<Parcel> | undefined;
+function parcelOf(text: string): SealedCase {
+  let parcel: Partial<SealedCase> | undefined;
   try {
     parcel = JSON.parse(text);
   } catch {
     // The parser's message would quote the text.
   }
   refuseNewerFormat(parcel?.format, 'A sealed file');
-  if (parcel?.format === 1 && parcel.case && parcel.files) return parcel as Parcel;
+  if (parcel?.format === 1 && parcel.case && parcel.files) return parcel as SealedCase;
   throw new UsageError({ message: 'A sealed file holds no case.', fix: 'Seal it with `passbar holdout seal`.' });
 }

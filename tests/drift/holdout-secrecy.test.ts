@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { generateX25519Identity } from 'age-encryption';
 import { expect, test } from 'vitest';
-import { sealer } from '../../src/store/sealed.ts';
+import { createSealer } from '../../src/store/sealed.ts';
 import { project } from '../support/project.ts';
 import { everythingIn, heldOut, holdoutFiles, marker, watchedShop } from './watched-shop.ts';
 
@@ -90,7 +90,7 @@ test('a missing, wrong or mangled key is an alert, and the tuned cases are still
 
 test('a sealed file that is damaged, holds a bad case or names a path outside is an alert that quotes nothing', async () => {
   const { repo, env } = await watchedShop({ holdouts: 'sealed' });
-  const encrypt = await sealer(repo.dir, 'evals');
+  const encrypt = await createSealer(repo.dir, 'evals');
   const sound = { id: marker, prompt: marker, expected: marker };
   repo.write({
     'evals/holdouts/1.age': `not age ${marker}`,

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sealer } from '../../src/store/sealed.ts';
+import { createSealer } from '../../src/store/sealed.ts';
 import { project } from '../support/project.ts';
 
 /** A suite with a sealed hold-out, and a history of format 1 whose last night opened an incident. */
@@ -32,7 +32,7 @@ test('a format 1 sealed file opens under the name that the baseline knows, and a
 
 test('a history or sealed file of a newer format says to upgrade', async () => {
   const repo = sample();
-  const encrypt = await sealer(repo.dir, 'evals');
+  const encrypt = await createSealer(repo.dir, 'evals');
   repo.write({ 'history.json': { format: 2 }, 'evals/holdouts/newer.age': await encrypt({ format: 2 }) });
   for (const command of [drift, ['holdout', 'list', ...key]]) {
     expect(await repo.cli(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(/upgrade passbar/i) });

@@ -46,12 +46,12 @@ export const addView: AddCommand = (program, cli) => {
     .option('--history <file>', 'the nights to chart (default: those that `drift` kept here)')
     .action(async (file, options) => {
       const { writeView } = await import('../../flows/view.ts');
-      const { latestReport, readReport } = await import('../../store/report.ts');
-      const { stateFile } = await import('../../store/state.ts');
+      const { findLatestReport, readReport } = await import('../../store/report.ts');
+      const { prepareStateFile } = await import('../../store/state.ts');
       const session = cli.session();
       const { root } = session;
-      const report = await readReport(file ? resolve(root, file) : latestReport(root));
-      const out = options.out ? resolve(root, options.out) : join(root, stateFile(root, 'views', 'report.html'));
+      const report = await readReport(file ? resolve(root, file) : findLatestReport(root));
+      const out = options.out ? resolve(root, options.out) : join(root, prepareStateFile(root, 'views', 'report.html'));
       await writeView(session, { report, out, history: options.history && resolve(root, options.history) });
       cli.print(`Wrote ${out}`);
     });

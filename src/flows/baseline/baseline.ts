@@ -8,7 +8,7 @@ import { suiteDeleted, weakenings } from '../../gate/approvals/weakenings.ts';
 import { record } from '../../gate/baseline/record.ts';
 import { redactor } from '../../runner/redact.ts';
 import { readBaseline, writeBaseline } from '../../store/baseline.ts';
-import { keptReportPath } from '../../store/report.ts';
+import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
@@ -87,7 +87,7 @@ function refused(session: Session, report: Report, found: Weakening[], options: 
   const flags = [
     ...(options.onlyNew ? ['--new'] : []),
     ...(options.base ? ['--base', options.base.commit.slice(0, 12)] : []),
-    ...['--from', options.from ?? keptReportPath(report), '--note "why"'],
+    ...['--from', options.from ?? savedReportPath(report), '--note "why"'],
   ];
   const message = `This baseline would weaken the gate, so it was not written. To accept that without measuring again, run \`${baselineCommand(session, ...flags)}\`.`;
   return {

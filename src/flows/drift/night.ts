@@ -7,7 +7,7 @@ import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
 import { redactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
-import { newRunId } from '../../store/state.ts';
+import { createRunId } from '../../store/state.ts';
 import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
@@ -85,5 +85,5 @@ export async function brokenNight(session: Session, error: unknown, { runUrl }: 
   const message = `The suite could not be run: ${clip(oneLine(redactor(env)(messageOf(error))), 2000)}`;
   const assessed = unmeasuredNight(new Date().toISOString(), [{ code: 'broken_suite', subject: 'run', message }]);
   const setup = { commit: await commitOf(root), models: {}, cli_versions: {}, rubric_versions: {} };
-  return { night: { id: newRunId(), run_url: runUrl, scripted, ...setup, ...assessed }, changes: { lines: [] } };
+  return { night: { id: createRunId(), run_url: runUrl, scripted, ...setup, ...assessed }, changes: { lines: [] } };
 }

@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Counts } from '../../core/tally.ts';
 import { readBaseline } from '../../store/baseline.ts';
-import { publicKeyFile } from '../../store/sealed.ts';
+import { publicKeyPath } from '../../store/sealed.ts';
 import { requireConfig } from '../../suite/config/config.ts';
 import { sealedFiles } from '../../suite/holdouts/inventory.ts';
 import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
@@ -16,7 +16,7 @@ import { writeWhole } from '../../system/files/write.ts';
 /** Writes the suite's public key, and the secret key to `keyFile` if one is named. Neither is ever overwritten. */
 export async function keygen({ root, evals }: Session, keyFile?: string): Promise<{ file: string; secret: string }> {
   requireConfig(root, evals);
-  const file = publicKeyFile(evals);
+  const file = publicKeyPath(evals);
   if (existsSync(join(root, file))) {
     const fix =
       'To change keys, delete this file first. Hold-outs that are already sealed still need the old secret key.';

@@ -6,7 +6,7 @@ import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { opener, type Parcel } from '../../store/sealed.ts';
+import { createOpener, type SealedCase } from '../../store/sealed.ts';
 import { plainCases, sealedFiles } from '../../suite/holdouts/inventory.ts';
 import { openHoldouts } from '../../suite/holdouts/open.ts';
 import { bytesOf, writeFiles } from '../../suite/holdouts/parcel.ts';
@@ -34,7 +34,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
 
   const from = fileOf(chosen.id);
   if (plain.has(chosen.id)) return { id, file: await movePlain(suite, from, [...plain.values()]) };
-  const parcel = await opener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
+  const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
   await writeFiles(root, parcel, filesToWrite(root, parcel));
   await writeWhole(join(root, file), stringify(parcel.case));
@@ -59,7 +59,7 @@ async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<str
 }
 
 /** Nothing in the project is overwritten. A rubric that has moved on since the sealing is the one to keep. */
-function filesToWrite(root: string, parcel: Parcel): Parcel['files'] {
+function filesToWrite(root: string, parcel: SealedCase): SealedCase['files'] {
   const lines = (bytes: Buffer) => bytes.toString('latin1').replaceAll('\r\n', '\n');
   const absent = Object.entries(parcel.files).filter(([file, packed]) => {
     const path = insideProject(root, file);

@@ -5,7 +5,7 @@ import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Document, noting } from '../../documents/document.ts';
-import { type Parcel, sealer } from '../../store/sealed.ts';
+import { createSealer, type SealedCase } from '../../store/sealed.ts';
 import { parseCases } from '../../suite/cases/files.ts';
 import { namedFiles } from '../../suite/harness/globs.ts';
 import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdouts/inventory.ts';
@@ -31,7 +31,7 @@ export interface Sealed {
 /** Seals every case in the files, or with none named every plain hold-out. Nothing is deleted until all are written. */
 export async function seal({ root, evals }: Session, named: string[]): Promise<Sealed> {
   const suite = await loadSuite(root, evals);
-  const encrypt = await sealer(root, suite.dir);
+  const encrypt = await createSealer(root, suite.dir);
   const plain = [...(await plainCases(suite)).values()];
   const sources = new Set(
     named.length > 0
@@ -57,7 +57,7 @@ export async function seal({ root, evals }: Session, named: string[]): Promise<S
 }
 
 /** Each parcel is opened again and compared, since its plain case is about to be deleted. */
-async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]; parcels: Parcel[] }> {
+async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]; parcels: SealedCase[] }> {
   const problems: Problem[] = [];
   const documents: Document[] = [];
   for (const file of sources) {
@@ -72,7 +72,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
 
   const folder = await temporaryFolder();
   try {
-    const parcels: Parcel[] = [];
+    const parcels: SealedCase[] = [];
     for (const [index, testCase] of cases.entries()) {
       const parcel = JSON.parse(JSON.stringify(await pack(suite, documents[index] as Document, testCase)));
       const again = await unpackInSecret(suite, parcel, join(folder.path, String(index)), testCase.source.file);

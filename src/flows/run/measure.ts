@@ -13,7 +13,7 @@ import { recentAttempts } from '../../runner/reuse.ts';
 import type { Runner } from '../../runner/rounds.ts';
 import { Run } from '../../runner/run.ts';
 import { passK } from '../../stats/estimates.ts';
-import { someOfJournal } from '../../store/journal.ts';
+import { readJournalExcerpt } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
 import type { Sharding } from './shard-options.ts';
@@ -88,7 +88,7 @@ export async function measure(
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
   const costs = [run.meter, ...(merged?.costs ?? [])];
-  const carried = shard && (await someOfJournal(suite.root, run.journal.file, roomInShard));
+  const carried = shard && (await readJournalExcerpt(suite.root, run.journal.file, roomInShard));
 
   const report: Report = {
     format: 1,
@@ -128,8 +128,8 @@ export async function measure(
 }
 
 function runWarnings({ journal }: Run): Reason[] {
-  const message = `The journal could not be written, so some transcripts were not kept: ${journal.fault}`;
-  return journal.fault ? [{ code: 'journal', subject: 'run', message }] : [];
+  const message = `The journal could not be written, so some transcripts were not kept: ${journal.writeError}`;
+  return journal.writeError ? [{ code: 'journal', subject: 'run', message }] : [];
 }
 
 function estimate({ config }: Suite, cases: number, { mode, runs = config.rules.runs, baseline }: Measuring): string {

@@ -3,7 +3,7 @@ import type { Case } from '../../core/case.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { Parcel } from '../../store/sealed.ts';
+import type { SealedCase } from '../../store/sealed.ts';
 import { temporaryFolder } from '../../system/reaper/reaper.ts';
 import { count } from '../../text/figures.ts';
 import { holdoutFolder, plainCases, sealedFiles, WithheldProblems } from './inventory.ts';
@@ -36,7 +36,7 @@ const disguised = ({ dir }: Suite, name: string, testCase: Case): Case => ({
 });
 
 /** Like `unpack`, but whatever goes wrong, the error says nothing of the parcel. */
-export async function unpackInSecret(suite: Suite, parcel: Parcel, folder: string, file: string): Promise<Case> {
+export async function unpackInSecret(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   try {
     return await unpack(suite, parcel, folder, file);
   } catch (error) {
@@ -52,12 +52,12 @@ export async function openHoldouts(suite: Suite, key: string | undefined): Promi
   const sealed = sealedFiles(suite);
   if (sealed.size === 0) return { cases, errors: [], close: async () => {} };
 
-  const { opener } = await import('../../store/sealed.ts');
+  const { createOpener } = await import('../../store/sealed.ts');
   const folder = await temporaryFolder();
   const errors: UsageError[] = [];
   for (const [name, file] of sealed) {
     try {
-      const parcel = await opener(key)(join(suite.root, file));
+      const parcel = await createOpener(key)(join(suite.root, file));
       const testCase = await unpackInSecret(suite, parcel, join(folder.path, name), name);
       cases.push({ ...disguised(suite, name, testCase), files: [] });
     } catch (error) {

@@ -6,14 +6,14 @@ import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Document, partOf } from '../../documents/document.ts';
 import { soundKeys } from '../../documents/schema/validate.ts';
-import type { PackedFile, Parcel } from '../../store/sealed.ts';
+import type { PackedFile, SealedCase } from '../../store/sealed.ts';
 import { insideProject } from '../../system/files/paths.ts';
 import { existing } from '../../system/files/read.ts';
 import { readCases } from '../cases/cases.ts';
 import { openFixtures } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
 
-async function packFile(path: string): Promise<Parcel['files'][string]> {
+async function packFile(path: string): Promise<SealedCase['files'][string]> {
   const stats = await lstat(path);
   const bytes = await readFile(path);
   const content = isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') };
@@ -28,12 +28,12 @@ async function verifierFiles({ root, dir }: Suite, verify: string | undefined): 
   return verify ? (await openFixtures(root, dir).verifier(verify)).files : [];
 }
 
-export async function pack(suite: Suite, document: Document, testCase: Case): Promise<Parcel> {
+export async function pack(suite: Suite, document: Document, testCase: Case): Promise<SealedCase> {
   // Read through the schema, so that `007` and `1280.00` stay as they were typed.
   const raw = soundKeys(caseSchema, document, []);
   raw.checks &&= raw.checks.map((_, index) => soundKeys(checkItemSchema, partOf(document, 'checks', index), []));
   const staying = await verifierFiles(suite, testCase.verify);
-  const files: [string, Parcel['files'][string]][] = [];
+  const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {
     const path = join(suite.root, file);
     const isLink =
@@ -44,7 +44,11 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
 }
 
 /** Anyone can seal a parcel, so each of its paths is held inside `root`, also through the links that it makes. */
-export async function writeFiles(root: string, { case: { workspace } }: Parcel, files: Parcel['files']): Promise<void> {
+export async function writeFiles(
+  root: string,
+  { case: { workspace } }: SealedCase,
+  files: SealedCase['files'],
+): Promise<void> {
   if (workspace) await mkdir(insideProject(root, workspace), { recursive: true });
   for (const [name, file] of Object.entries(files)) {
     const path = insideProject(root, name);
@@ -55,7 +59,7 @@ export async function writeFiles(root: string, { case: { workspace } }: Parcel, 
 }
 
 /** Lays a parcel out in an empty folder, and reads its case from there. */
-export async function unpack(suite: Suite, parcel: Parcel, folder: string, file: string): Promise<Case> {
+export async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   await mkdir(folder, { recursive: true });
   await writeFiles(folder, parcel, parcel.files);
   for (const each of await verifierFiles(suite, parcel.case.verify)) {
