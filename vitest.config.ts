@@ -1,10 +1,51 @@
+import { pathToFileURL } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { buildFolder } from './tests/support/setup/source.ts';
 
-export default defineConfig({
+const testsIn = (folder: string) => `tests/${folder}/**/*.test.ts`;
+
+/** The tests of the real coding CLIs refuse to start outside the network namespace that tests/real/run makes. */
+const needRealClis = ['real', 'full/real'];
+const isolated = Boolean(process.env.PASSBAR_REAL_CLIS);
+
+const tier = (name: string, include: string[], { exclude = [] as string[], bundle = true } = {}) => ({
+  extends: true as const,
   test: {
-    include: ['tests/**/*.test.ts'],
-    exclude: process.env.PASSBAR_REAL_CLIS ? [] : ['tests/real/**'],
-    // The tests mostly wait for child processes, so no core is held back.
+    name,
+    include: include.map(testsIn),
+    exclude: [...exclude, ...(isolated ? [] : needRealClis)].map(testsIn),
+    provide: { bundle },
+    globalSetup: bundle ? ['tests/support/setup/bundle.ts'] : [],
+  },
+});
+
+// tests/README.md says what belongs in each tier.
+export default defineConfig({
+  plugins: [
+    {
+      name: 'find the files that lie beside the bundle',
+      transform: (code, file) =>
+        file.startsWith(`${import.meta.dirname}/src/`) && code.includes('import.meta.url')
+          ? code.replaceAll('import.meta.url', JSON.stringify(`${pathToFileURL(buildFolder)}/`))
+          : undefined,
+    },
+  ],
+  test: {
+    projects: [
+      tier('fast', ['*'], {
+        exclude: ['bundle', 'browser', 'real', 'full'],
+        bundle: Boolean(process.env.PASSBAR_TEST_BUNDLE),
+      }),
+      tier('bundle', ['bundle']),
+      tier('browser', ['browser'], { bundle: false }),
+      tier('real', ['real']),
+      tier('full', ['full']),
+    ],
+    globalSetup: ['tests/support/setup/source.ts'],
+    // GitHub's toolkit chooses its proxy when it is imported, by this address.
+    env: { GITHUB_API_URL: 'http://127.0.0.1:1' },
+    // Each worker imports the source once, and not again for every test file.
+    isolate: false,
     maxWorkers: '100%',
     // Generous on purpose: these only end a hung test. Speed is measured in bench/.
     testTimeout: 180_000,

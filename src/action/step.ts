@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { getInput, setSecret } from '@actions/core';
 import { context } from '@actions/github';
 import type { Verdict } from '../core/reason.ts';
-import { type Log, sessionAt } from '../core/session.ts';
+import { type Log, type Session, sessionAt } from '../core/session.ts';
 import { connect } from '../github/client.ts';
 import { progressLog } from '../runner/progress-log.ts';
 import { redactor } from '../runner/redact.ts';
@@ -19,8 +19,13 @@ const modes: Record<Inputs['mode'], () => Promise<Mode>> = {
   baseline: async () => (await import('./baseline/baseline.ts')).baselineMode,
 };
 
+/** What tests replace: parts of the session, such as its clock, and the length of GitHub's back-off. */
+interface Overrides extends Partial<Session> {
+  secondMs?: number;
+}
+
 /** Runs the mode that the inputs name, and writes out what came of it. */
-export async function runStep(signal: AbortSignal): Promise<Verdict> {
+export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: Overrides = {}): Promise<Verdict> {
   const keys = keyVariables();
   for (const secret of [getInput('github-token'), ...Object.values(keys)]) if (secret) setSecret(secret);
   // In a container job the checkout belongs to another user, and git would refuse to read it.
@@ -42,9 +47,19 @@ export async function runStep(signal: AbortSignal): Promise<Verdict> {
     const inputs = await readInputs(context.eventName, warn);
     const { root, evals, scripted, token } = inputs;
     const prefix = await projectPrefix(root).catch(() => '');
-    const session = sessionAt({ root, typedRoot: prefix.slice(0, -1), evals, scripted, env, signal, log });
+    const session = sessionAt({
+      root,
+      typedRoot: prefix.slice(0, -1),
+      evals,
+      scripted,
+      env,
+      signal,
+      log,
+      ...overrides,
+    });
     const run = describeRun(prefix, session.evals);
-    job = { session, inputs, run, github: connect({ token, repo: context.repo, redact }), redact, warn };
+    const github = connect({ token, repo: context.repo, baseUrl: context.apiUrl, redact, secondMs });
+    job = { session, inputs, run, github, redact, warn };
     const mode = await modes[inputs.mode]();
     outcome = redact(await mode(job));
     outcome.outputs = { ...(await writeFiles(job, outcome)), ...outcome.outputs };

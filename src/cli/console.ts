@@ -16,6 +16,9 @@ export interface Cli {
   print(text: string): void;
   /** The same, to stderr. */
   warn(text: string): void;
+  /** Writes a secret that the user asked for to stdout, unredacted. */
+  printSecret(secret: string): void;
+  stdin: NodeJS.ReadableStream;
   /** How stdout can be drawn on. */
   terminal: { color: boolean; width: number };
   /** Writes a file, if one was asked for. A failure is reported and never changes the exit code. */
@@ -36,8 +39,12 @@ interface Place {
   scripted?: boolean;
 }
 
-/** The `Cli` of a real process. `place` gives the global flags, once they are parsed. */
-export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exitCode: number } {
+/** The `Cli` of a process. `place` gives the global flags, once they are parsed. */
+export function consoleOf(
+  host: NodeJS.Process,
+  place: () => Place,
+  overrides: Partial<Session>,
+): Cli & { exitCode: number } {
   const { env, stdout, stderr } = host;
   const log = progressLog(stderr, env);
   const redact = redactor(env);
@@ -65,10 +72,15 @@ export function consoleOf(host: NodeJS.Process, place: () => Place): Cli & { exi
       const { cwd = '.', evals, scripted = false } = place();
       const root = resolve(cwd);
       const typedRoot = root === resolve() ? undefined : cwd;
-      return sessionAt({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log });
+      return sessionAt({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log, ...overrides });
     },
     print: (text) => write(stdout, text),
     warn: (text) => write(stderr, text),
+    printSecret: (secret) => void stdout.write(`${secret}\n`),
+    // Node opens stdin when it is first asked for, and most commands never need it.
+    get stdin() {
+      return host.stdin;
+    },
     exitWith(code) {
       cli.exitCode = code;
     },

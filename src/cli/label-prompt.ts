@@ -13,7 +13,7 @@ const replyTo = (typed: string): Reply | undefined =>
 /** Shows each item and reads one line for it. The end of input, or Ctrl-C, quits. */
 export async function labelInTerminal(cli: Cli, options: { by: string; again?: boolean }) {
   const session = cli.session();
-  const input = createInterface({ input: process.stdin, signal: session.signal });
+  const input = createInterface({ input: cli.stdin, signal: session.signal });
   const lines = input[Symbol.asyncIterator]();
   try {
     return await labelSample(session, options, async ({ item, testCase }, position, total) => {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../core/errors.ts';
+import type { Session } from '../core/session.ts';
 import { plainText } from '../text/plain-text.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
@@ -32,25 +33,27 @@ const commands = [
 const exitCodeHelp = `
 Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;
 
-export function programOf(host: NodeJS.Process) {
+export function programOf(host: NodeJS.Process, overrides: Partial<Session> = {}) {
   const program = new Command('passbar')
     .description(manifest.description)
     .version(manifest.version, '-V, --version', 'print the version')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: (text) => host.stdout.write(text), writeErr: (text) => host.stderr.write(text) })
     .addHelpText('after', exitCodeHelp)
     .exitOverride()
     .option('-C, --cwd <dir>', 'the project root; every other path is relative to it')
     .option('--evals <dir>', "the suite's folder", 'evals')
     .option('--scripted', "play each agent's `script` in place of its model");
-  const cli = consoleOf(host, () => program.opts());
+  const cli = consoleOf(host, () => program.opts(), overrides);
   for (const add of commands) add(program as unknown as Command, cli);
   return { program, cli };
 }
 
-export async function runCli(host: NodeJS.Process): Promise<void> {
+/** Runs the command in `host.argv`. Tests replace parts of the session, such as its clock, through `overrides`. */
+export async function runCli(host: NodeJS.Process, overrides: Partial<Session> = {}): Promise<void> {
   // Until a command has finished, any way out of the process means that nothing was decided.
   host.exitCode = 3;
-  const { program, cli } = programOf(host);
+  const { program, cli } = programOf(host, overrides);
   try {
     await program.parseAsync(host.argv);
     host.exitCode = cli.exitCode;

@@ -28,14 +28,18 @@ export async function ownLogin({ api }: GitHub): Promise<string> {
 export interface GitHub {
   api: ReturnType<typeof getOctokit>;
   repo: { owner: string; repo: string };
+  /** Waits before a request is sent again. */
+  backOff(seconds: number): Promise<void>;
 }
 
 interface Connection {
   token: string;
   repo: GitHub['repo'];
   redact(text: string): string;
-  baseUrl?: string;
+  baseUrl: string;
   timeoutMs?: number;
+  /** How many milliseconds one second of back-off lasts. Tests shorten it. */
+  secondMs?: number;
 }
 
 type Plugin = NonNullable<Parameters<typeof getOctokit>[2]>;
@@ -47,7 +51,7 @@ const postedText = ['title', 'body', 'description', 'message'];
 /** Sending one of these twice makes two. Git objects, refs, labels and statuses can be sent again. */
 const createsThread = /\/(comments|issues|pulls)$/;
 
-export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000 }: Connection): GitHub {
+export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000, secondMs = 1000 }: Connection): GitHub {
   // Plugins wrap one another in order, so this one, being first, sees every try.
   const eachTry: Plugin = (octokit) =>
     octokit.hook.wrap('request', async (request, options) => {
@@ -72,8 +76,10 @@ export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000 }: Co
   // A run makes a handful of writes, and a cancelled one has seconds to make them, so they are not spaced out.
   const unpaced = { key: () => ({ schedule: async () => {} }) } as never;
   const throttle = { onRateLimit: wait, onSecondaryRateLimit: wait, write: unpaced, notifications: unpaced };
-  const options = { ...(baseUrl && { baseUrl }), retry: { retries }, throttle };
-  return { api: getOctokit(token, options, eachTry, throttling, retry), repo };
+  const pace = { retryAfterBaseValue: secondMs };
+  const options = { baseUrl, retry: { retries, ...pace }, throttle: { ...throttle, ...pace } };
+  const api = getOctokit(token, options, eachTry, throttling, retry);
+  return { api, repo, backOff: (seconds) => sleep(seconds * secondMs) };
 }
 
 /** The HTTP status of a failed request. A time-out or a broken connection is 500. */
@@ -108,7 +114,11 @@ export async function needing<T>(permission: string, requests: () => Promise<T>)
  * Creates a comment, issue or pull request unless `find` sees it. A request that failed may still have been carried
  * out, so `find` runs again before every retry.
  */
-export async function createOnce<T>(find: () => Promise<T | undefined>, create: () => Promise<T>): Promise<T> {
+export async function createOnce<T>(
+  github: GitHub,
+  find: () => Promise<T | undefined>,
+  create: () => Promise<T>,
+): Promise<T> {
   for (let tries = 1; ; tries++) {
     const existing = await find();
     if (existing !== undefined) return existing;
@@ -117,7 +127,7 @@ export async function createOnce<T>(find: () => Promise<T | undefined>, create: 
     } catch (error) {
       const status = statusOfError(error) ?? 0;
       if (tries > retries || (status < 500 && status !== 429)) throw error;
-      await sleep(tries ** 2 * 1000);
+      await github.backOff(tries ** 2);
     }
   }
 }

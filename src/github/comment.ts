@@ -31,12 +31,12 @@ export function upsertComment(github: GitHub, { pull, suite, commit, runId, text
   const create = async () => (await api.rest.issues.createComment({ ...repo, issue_number: pull, body })).data;
 
   return needing('pull-requests: write', async () => {
-    const comment = quiet ? await find() : await createOnce(find, create);
+    const comment = quiet ? await find() : await createOnce(github, find, create);
     if (!comment || comment.body === body) return;
     // A slow or cancelled run must not paper over the result for a later push.
     const [, theirCommit, theirRun] = stamp.exec(comment.body ?? '') ?? [];
     if (theirCommit !== commit && Number(theirRun) > runId) return;
     const updated = await orMissing(api.rest.issues.updateComment({ ...repo, comment_id: comment.id, body }));
-    if (!updated && !quiet) await createOnce(find, create);
+    if (!updated && !quiet) await createOnce(github, find, create);
   });
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type History, noHistory } from '../core/history.ts';
 import { renderBadge } from '../report/drift/svg.ts';
 import { renderTrend } from '../report/drift/trend.ts';
@@ -42,7 +41,7 @@ export async function updateBranchHistory<T extends { history: History }>(
       return changed;
     } catch (error) {
       if (!(error instanceof BranchMoved) || tries === mostTries) throw error;
-      await sleep(Math.random() * 200 * tries);
+      await github.backOff(Math.random() * 0.2 * tries);
     }
   }
 }

@@ -75,6 +75,7 @@ async function openIssue(tracker: Tracker, title: string, body: string): Promise
   const create = async (more: object) =>
     (await github.api.rest.issues.create({ ...github.repo, title, body, labels: [label], ...more })).data.number;
   const created = await createOnce(
+    github,
     async () => (await openOnes())[0]?.number,
     () =>
       create({ assignees }).catch((error) => {
@@ -95,11 +96,13 @@ async function closeDuplicates({ github: { api, repo } }: Tracker, duplicates: I
   }
 }
 
-async function commentOnce({ github: { api, repo } }: Tracker, { number }: Issue, text: string, key: string) {
+async function commentOnce({ github }: Tracker, { number }: Issue, text: string, key: string) {
+  const { api, repo } = github;
   const thread = { ...repo, issue_number: number };
   const marker = `<!-- passbar:drift-news ${key} -->`;
   const comments = () => api.paginate(api.rest.issues.listComments, { ...thread, per_page: 100 });
   await createOnce(
+    github,
     async () => (await comments()).find(({ body }) => body?.includes(marker))?.id,
     async () => (await api.rest.issues.createComment({ ...thread, body: `${text}\n${marker}\n` })).data.id,
   );

@@ -40,6 +40,7 @@ export async function findPull({ api, repo }: GitHub, branch: string) {
 
 export function openPull(github: GitHub, pull: { head: string; base: string; title: string; body: string }) {
   return createOnce<{ number: number; html_url: string }>(
+    github,
     () => findPull(github, pull.head),
     async () => (await github.api.rest.pulls.create({ ...github.repo, ...pull })).data,
   );

@@ -113,22 +113,6 @@ test('a merge queue entry is held against the entry ahead of it, and gets no com
   expect(await hub.comments(number)).toEqual([]);
 });
 
-test('SIGTERM half-way gives a partial report and a comment, and no pass', async () => {
-  const { hub, model, propose, check } = await shop();
-  const number = await propose(harmless);
-  model.reply = ({ prompt }) => {
-    if (prompt === 'refund') running.child.kill('SIGTERM');
-    return prompt === 'refund' ? { fault: 'hang' } : 'ok';
-  };
-
-  const running = check(number);
-  const result = await running;
-
-  expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
-  expect(result.report.rows.find(({ id }) => id === 'refund').status).toBe('not_run');
-  expect((await hub.comments(number))[0].body).toContain('cancelled');
-});
-
 test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {
   const { propose, check } = await shop();
 

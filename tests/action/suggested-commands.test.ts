@@ -1,20 +1,19 @@
-import { execFile } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { cleanEnv, node, repoRoot } from '../support/project.ts';
+import { cleanEnv } from '../support/project.ts';
 import { cases, harmful, modelKey, shop } from './shop.ts';
 
 const dir = "apps/Sam's bot";
 
 /** Pastes the one command that a text suggests into a shell at the repository's root. */
-function paste({ repo, env }, text) {
+async function paste({ repo, env }, text) {
   const commands = text.match(/(?<=`)passbar baseline.*?(?=`)/g);
   expect(commands).toHaveLength(1);
-  const script = `passbar() { "$0" "$cli" "$@"; }; ${commands[0]}`;
-  const variables = { ...cleanEnv(repo.home), ...env, ANTHROPIC_API_KEY: modelKey, cli: join(repoRoot, 'dist/cli.js') };
-  return promisify(execFile)('sh', ['-c', script, node], { cwd: repo.dir, env: variables });
+  const script = `passbar() { printf '%s\\0' "$@"; }; ${commands[0]}`;
+  const printed = execFileSync('sh', ['-c', script], { cwd: repo.dir, env: cleanEnv(repo.home), encoding: 'utf8' });
+  const args = printed.split('\0').slice(0, -1);
+  expect(await repo.cli(args, { env: { ...env, ANTHROPIC_API_KEY: modelKey } })).toMatchObject({ code: 0 });
 }
 
 test('the command for a stale baseline is given once, and turns the check green', async () => {

@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cleanEnv, repoRoot } from '../support/project.ts';
+import { check, compare, run, UsageError } from '../../src/index.ts';
+import { cleanEnv } from '../support/project.ts';
 import { codes, ids, toy } from '../support/toy.ts';
-
-const { check, compare, run, UsageError } = await import(join(repoRoot, 'dist/index.js'));
 
 test('the library reports a failure, and takes one value for a filter', async () => {
   const repo = toy({ cases: ['good', 'bad'], config: { runs: 1 } });

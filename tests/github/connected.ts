@@ -13,6 +13,7 @@ export async function connected({ login = 'github-actions[bot]', timeoutMs = 30_
     redact: (text) => text.replaceAll('a-secret', '[redacted]'),
     baseUrl: hub.url,
     timeoutMs,
+    secondMs: 1,
   });
   return { repo, hub, github, pull: await hub.openPull('topic') };
 }

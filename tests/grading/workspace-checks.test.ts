@@ -1,24 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { openSandbox } from '../../src/system/sandbox.ts';
-import { makeTemplate, openWorkspace } from '../../src/system/workspace/workspace.ts';
-import { project, repoRoot } from '../support/project.ts';
-import { checked } from './grading.ts';
-
-/** A real workspace in which `work` has been done, and a function that checks it. */
-async function after(work) {
-  const fixture = project({ 'src/a.js': 'one\ntwo\n', 'test/a.test.js': 'a test\n', 'test/b.test.js': 'another\n' });
-  const template = await makeTemplate(fixture.dir);
-  const workspace = openWorkspace(async () => template);
-  onTestFinished(() => Promise.all([workspace.remove(), template.remove()]));
-  const root = await workspace.path();
-  work((file) => join(root, file));
-  const diff = await workspace.diff();
-  return async (check, { sandbox, ...request } = {}) =>
-    (await checked(check, { diff, sandbox }, { workspace, ...request })).reason;
-}
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+import { after } from './worked-workspace.ts';
 
 test('diff sees new, deleted, renamed and binary files', async () => {
   const reason = await after((path) => {
@@ -72,16 +56,4 @@ test('run works in the workspace, with no key, and reports the end of its output
 test('run fails for a script that the agent deleted', async () => {
   const reason = await after(() => {});
   expect(await reason({ run: ['./check.sh'] })).toContain('could not be run');
-});
-
-const here = { root: repoRoot, project: { root: repoRoot, suiteDir: 'evals' }, env: { PATH: process.env.PATH } };
-const hasBubblewrap = (await openSandbox('auto', '/bin/sh', here)) !== undefined;
-
-test.runIf(hasBubblewrap)('run cannot see the project when the agent could not', async () => {
-  const repo = project({ 'evals/cases/a.yaml': 'expected: 42' });
-  const reason = await after(() => {});
-  const request = { project: { root: repo.dir, suiteDir: 'evals' } };
-  const check = { run: `touch src/made && test ! -e ${repo.path('evals/cases/a.yaml')}` };
-  expect(await reason(check, request)).toBe('exit code 1');
-  expect(await reason(check, { ...request, sandbox: 'bubblewrap' })).toBe('');
 });

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { promptCache } from '../../src/models/anthropic/prompt-cache.ts';
-import { runAgainst } from './anthropic-project.ts';
+import { runAgainst } from '../agents/anthropic-project.ts';
 
 const long = 'Answer briefly. '.repeat(200).trim();
 

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { clis } from '../clis/clis.ts';
+import { clis } from '../agents/coding/clis.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { pinnedPath } from './real-cli.ts';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { clis } from '../clis/clis.ts';
-import { oneCase } from '../clis/one-case.ts';
+import { clis } from '../agents/coding/clis.ts';
+import { oneCase } from '../agents/coding/one-case.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { pinnedPath, runWith } from './real-cli.ts';
 

@@ -1,6 +1,6 @@
 import { networkInterfaces } from 'node:os';
 import { onTestFinished } from 'vitest';
-import { runOnce } from '../clis/one-case.ts';
+import { runOnce } from '../agents/coding/one-case.ts';
 import { messagesApi } from '../support/messages-api.ts';
 
 if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('Run these tests with `npm run test:real`.');

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { tokenOf } from './github.ts';
-import { cleanEnv, project, repoRoot, startBundle, tempDir } from './project.ts';
+import { cleanEnv, project, repoRoot, tempDir } from './project.ts';
+import { startAction } from './start.ts';
 
 export const actionFile = parse(readFileSync(join(repoRoot, 'action.yml'), 'utf8'));
 
@@ -42,8 +43,8 @@ function runnerCommands(log) {
 }
 
 /**
- * Runs dist/action.js as the runner does, for one of the hub's events, in a fresh checkout unless given a `workspace`.
- * The promise carries `child`, for tests that signal it.
+ * Runs the Action as the runner does, for one of the hub's events, in a fresh checkout unless given a `workspace`.
+ * Under tests/bundle the promise carries `child`, for tests that signal it.
  */
 export function runAction(
   hub,
@@ -81,7 +82,7 @@ export function runAction(
     ...env,
   };
 
-  const running = startBundle('action.js', [], { cwd: workspace.dir, env: runnerEnv });
+  const running = startAction({ cwd: workspace.dir, env: runnerEnv });
   const done = running.then((result) => {
     const read = (name) => readFileSync(join(temp, name), 'utf8');
     const written = read('output').matchAll(/^(.+)<<(.+)\n([\s\S]*?)\n\2$/gm);

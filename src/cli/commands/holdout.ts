@@ -22,8 +22,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .action(async ({ keyFile }) => {
       const { keygen } = await import('../../flows/holdout/keys.ts');
       const { file, secret } = await keygen(cli.session(), keyFile);
-      // Not through `print`, which redacts keys.
-      if (!keyFile) process.stdout.write(`${secret}\n`);
+      if (!keyFile) cli.printSecret(secret);
       const where = keyFile ? `is in ${keyFile}, which must not be committed` : 'was printed and is kept nowhere';
       cli.warn(`Wrote ${file}: commit it. The secret key ${where}.`);
       cli.warn(

@@ -1,0 +1,34 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { agentSchemas } from '../../../src/agents/agent-types.ts';
+import { cliPackages } from '../../../src/flows/init/workflows.ts';
+import { project, repoRoot } from '../../support/project.ts';
+import { clis } from './clis.ts';
+
+const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
+const page = read('docs/coding-agents.md');
+
+test.each(clis)('the manual lists the keys of $type', ({ type }) => {
+  const table = page.split('| Key | Meaning |')[1].split('\n\n')[0];
+  const listed = [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, keys]) => keys.replaceAll('`', '').split(', '));
+  const own = Object.keys(agentSchemas[type].properties).filter((key) => !(key in agentSchemas.module.properties));
+  expect(listed.sort()).toEqual(own.sort());
+});
+
+test.each(clis)(
+  'the version of $type that is tested is the one that users are given',
+  ({ type, npmPackage, version }) => {
+    expect(cliPackages([{ type }])).toEqual([`${npmPackage}@${version}`]);
+    for (const text of [page, read(`examples/${type}/README.md`), read('tests/real/run')])
+      expect(text).toContain(version);
+  },
+);
+
+test.each(clis)('examples/$type is valid, and its baseline is current', async ({ type }) => {
+  const repo = project();
+  cpSync(join(repoRoot, 'examples', type), repo.dir, { recursive: true });
+  const { code, stdout } = await repo.cli(['validate']);
+  expect(stdout).not.toMatch(/Warnings|Out of date/);
+  expect(code).toBe(0);
+});

@@ -1,0 +1,140 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { project } from '../../support/project.ts';
+import { clis } from './clis.ts';
+import { answering, fakeCli } from './fake-cli.ts';
+import { oneCase, runOnce } from './one-case.ts';
+
+const [claude] = clis;
+const type = claude.type;
+
+const doing = (command) => fakeCli(claude, answering(command));
+
+/** Every file that the agent can reach from its workspace, through links too. */
+async function filesSeen(repo) {
+  const { transcript } = await runOnce(repo, doing('find -L . -name .git -prune -o ! -type d -print'));
+  return transcript.answer.trim().replaceAll('./', '').split('\n').sort();
+}
+
+function link(repo, links) {
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, repo.path(path));
+}
+
+test('a workspace is one commit of the fixture, with the harness over it', async () => {
+  const files = {
+    'CLAUDE.md': 'The harness.',
+    '.claude/skills/a/SKILL.md': '',
+    'src/project.js': '',
+    'evals/fixtures/app/CLAUDE.md': 'The fixture.',
+    'evals/fixtures/app/src/app.js': '',
+    'evals/fixtures/other/CLAUDE.md': '',
+  };
+  const repo = oneCase({ type }, { files, testCase: { workspace: 'evals/fixtures/app' } });
+  const { transcript } = await runOnce(repo, doing('git ls-files; git status -s; git log --format=%s; cat CLAUDE.md'));
+  expect(transcript.answer).toBe('.claude/skills/a/SKILL.md\nCLAUDE.md\nsrc/app.js\nStart\nThe harness.');
+});
+
+test('no glob or link brings in the suite, what its cases read, or anything outside the project', async () => {
+  const files = {
+    'CLAUDE.md': '',
+    'docs/style.md': '',
+    'evals/notes.md': '',
+    'evals/holdouts/one.json': { id: 'one', prompt: 'Hidden.', expected: 'done' },
+    'qa/passbar.yaml': '',
+    'qa/cases/other.yaml': '',
+    'data/change.diff': '+a',
+    'data/verify.mjs': 'export default () => ({ pass: true });',
+    'data/script.yaml': { default: [{ replies: ['done'] }] },
+    'data/fixture/solved.js': '',
+    'evals/cases/unrun.json': { id: 'unrun', prompt: 'Fix it.', workspace: 'data/fixture', expected: 'done' },
+  };
+  const repo = oneCase(
+    { type, harness: ['**', 'evals/**'], script: 'data/script.yaml' },
+    { files, testCase: { input_diff: 'data/change.diff', verify: 'data/verify.mjs', smoke: true } },
+  );
+  link(repo, {
+    'answers.md': 'evals/cases/task.json',
+    'docs/suite': '../evals',
+    'docs/history': '../.git',
+    'docs/journal': '../.passbar',
+    'docs/outside': project({ 'private.txt': '' }).dir,
+    'docs/dangling': 'nowhere',
+    'style.md': 'docs/style.md',
+  });
+  repo.write({ '.passbar/report.json': '{}' });
+  const { report } = await repo.report(['run', '--smoke'], {
+    env: doing('find -L . -name .git -prune -o ! -type d -print | sort'),
+  });
+  expect(report.rows[0].attempts[0].answer).toBe('./CLAUDE.md\n./docs/style.md\n./style.md\n');
+});
+
+test('a link to the project root brings in no more than the root does', async () => {
+  const repo = oneCase({ type }, { files: { '.claude/rules.md': '', 'a.txt': '' } });
+  link(repo, { '.claude/all': '..' });
+  expect(await filesSeen(repo)).toEqual(['.claude/all/.claude/rules.md', '.claude/all/a.txt', '.claude/rules.md']);
+});
+
+test('a fixture that is the whole project, or links to the suite, comes without the suite', async () => {
+  const whole = oneCase({ type }, { files: { 'a.txt': '', 'evals/notes.md': '' }, testCase: { workspace: '.' } });
+  expect(await filesSeen(whole)).toEqual(['a.txt']);
+
+  const linked = oneCase({ type }, { files: { 'app/a.txt': '' }, testCase: { workspace: 'app' } });
+  link(linked, { 'app/b.txt': 'a.txt', 'app/key.json': '../evals/cases/task.json' });
+  expect(await filesSeen(linked)).toEqual(['a.txt', 'b.txt']);
+});
+
+test('parallel attempts that write one name never see each other', async () => {
+  const repo = oneCase({ type, sandbox: 'off' }, { config: { runs: 4 } });
+  const meeting = project().dir;
+  const command = `for folder in . ~ $TMPDIR; do echo done >>$folder/same; done; mktemp ${meeting}/XXXX >/dev/null
+    until [[ $(ls ${meeting} | wc -l) == 4 ]]; do sleep 0.05; done; cat same ~/same`;
+  const { report } = await runOnce(repo, doing(command));
+  expect(report.rows[0].attempts.map(({ answer }) => answer)).toEqual(Array(4).fill('done\ndone\ndone\n'));
+});
+
+test('the diff holds what the agent committed, ignored or passed off as binary', async () => {
+  const files = { 'app/a.txt': 'one\n', 'app/b.txt': 'two\n' };
+  const repo = oneCase({ type }, { files, testCase: { workspace: 'app' } });
+  const command = `git rm -q b.txt; echo more >>a.txt; echo '* binary' >.gitattributes; git commit -qam Fix
+    echo '*' >.gitignore; echo new >c.txt; rm -rf .git`;
+  const { diff } = (await runOnce(repo, doing(command))).transcript;
+  expect(diff.files.map(({ status, path }) => `${status} ${path}`)).toEqual([
+    'added .gitattributes',
+    'added .gitignore',
+    'modified a.txt',
+    'deleted b.txt',
+    'added c.txt',
+  ]);
+  expect(diff.patch).toContain('+more');
+});
+
+test.each([
+  ['an edit that keeps the size and the time', 'cp -p a.txt ~/a; echo two >a.txt; touch -r ~/a a.txt', ['a.txt']],
+  ['a file made executable', 'chmod +x a.txt', ['a.txt']],
+  ['a link that points elsewhere', 'ln -sfn b.txt link', ['link']],
+  ['no change in a file that was only touched', 'touch a.txt', []],
+])('the diff shows %s', async (_, command, paths) => {
+  const repo = oneCase({ type }, { files: { 'app/a.txt': 'one\n', 'app/b.txt': '' }, testCase: { workspace: 'app' } });
+  link(repo, { 'app/link': 'a.txt' });
+  const { diff } = (await runOnce(repo, doing(command))).transcript;
+  expect(diff.files.map(({ path }) => path)).toEqual(paths);
+});
+
+test("a later attempt starts as the first did, clean to git's plumbing too", async () => {
+  const settings = { files: { 'app/a.txt': 'one\n' }, testCase: { workspace: 'app' } };
+  const repo = oneCase({ type }, { ...settings, config: { runs: 2, concurrency: 1 } });
+  const command = 'git diff-files --name-only; cat a.txt; echo two >a.txt; git commit -qam Edit; sleep 1';
+  const { report } = await runOnce(repo, doing(command));
+  expect(report.rows[0].attempts.map(({ answer }) => answer.trim())).toEqual(['one', 'one']);
+});
+
+test.each([
+  ['is missing', ':', 'did not write it'],
+  ['is not JSON', 'echo PASS >out.json', 'JSON'],
+  ['is a link to the case', 'ln -s "$CASE" out.json', 'leads out of the workspace'],
+  ['is a pipe', 'mkfifo out.json', 'no file'],
+])("an output_file that %s is the agent's error", async (_, command, words) => {
+  const repo = oneCase({ type, output_file: 'out.json', env: ['CASE'] });
+  const { attempt } = await runOnce(repo, { ...doing(command), CASE: repo.path('evals/cases/task.json') });
+  expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining(words) });
+});

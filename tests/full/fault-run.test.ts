@@ -1,0 +1,108 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { seeded } from '../../bench/random.ts';
+import { concurrency, unreliableShop } from './unreliable-shop.ts';
+
+// Each seed runs the Action three times with faults. The long run: PASSBAR_FAULT_SEEDS=1-168 npx vitest run tests/full/fault-run
+const [first, last] = (process.env.PASSBAR_FAULT_SEEDS ?? '1-6').split('-').map(Number);
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+const lines = (path) => (existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : []);
+const filesIn = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+
+const openIssues = async (hub) => (await hub.issues()).filter(({ state }) => state === 'open');
+
+function processesWithHome(home) {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}\0`);
+    } catch {
+      return false;
+    }
+  });
+}
+
+function expectWholeBaseline(text) {
+  expect(Object.values(JSON.parse(text).cases).map(({ runs }) => runs)).toEqual([4, 4, 4]);
+}
+
+function expectWholeFiles(hub, { workspace }) {
+  expectWholeBaseline(workspace.read('evals/baseline.json'));
+  for (const report of filesIn(workspace.path('.passbar/reports')).filter((file) => file.endsWith('.json'))) {
+    expect(JSON.parse(readFileSync(report, 'utf8')).rows).toHaveLength(3);
+  }
+  for (const branch of hub.git('for-each-ref', '--format=%(refname:short)', 'refs/heads').split('\n')) {
+    for (const file of hub.git('ls-tree', '-r', '--name-only', branch).split('\n')) {
+      if (file.endsWith('baseline.json')) expectWholeBaseline(hub.file(branch, file));
+      if (file.endsWith('history.json')) expect(JSON.parse(hub.file(branch, file)).nights.length).toBeGreaterThan(0);
+    }
+  }
+}
+
+/** Only an attempt that was still being graded when the blow fell may be missing. */
+function expectNoAttemptLost({ workspace, report, blow }) {
+  if (blow === 'full disk') return;
+  const entries = filesIn(workspace.path('.passbar/journal'))
+    .flatMap(lines)
+    .map((line) => JSON.parse(line));
+  const journaled = new Set(entries.map((entry) => `${entry.case} ${entry.attempt.number}`));
+  const lost = [...new Set(lines(join(workspace.home, 'verified')))].filter((attempt) => !journaled.has(attempt));
+  expect(lost.length).toBeLessThanOrEqual(blow === 'none' ? 0 : concurrency);
+  const reported = report?.rows.flatMap(({ attempts }) => attempts);
+  if (reported) expect(reported).toHaveLength(entries.filter(({ harness }) => harness === 'head').length);
+}
+
+async function expectNothingLeft({ workspace: { home } }) {
+  const leftovers = () => [
+    ...processesWithHome(home),
+    ...readdirSync(home).filter((name) => name.startsWith('passbar')),
+  ];
+  await vi.waitFor(() => expect(leftovers()).toEqual([]), { timeout: 30_000, interval: 100 });
+}
+
+test.runIf(process.platform === 'linux').each(seeds)(
+  'seed %i: faults never bring a wrong pass, a duplicate or a torn file',
+  { timeout: 900_000 },
+  async (seed) => {
+    const site = await unreliableShop(seeded(seed));
+    const { hub, world } = site;
+    const mode = ['check', 'drift', 'baseline'][seed % 3];
+    const pull = await site.propose({ 'agent/system.md': 'Be brief.' });
+    const events = { check: () => hub.pullRequest(pull), drift: hub.schedule, baseline: () => hub.dispatch('topic') };
+    world.broken = seed % 2 === 0;
+
+    const inputs = { mode, note: 'A new model.' };
+
+    for (let run = 0; run < 3; run++) {
+      const tip = hub.head('topic');
+      const result = await site.runUnreliably(events[mode](), inputs);
+      if (process.env.PASSBAR_FAULT_SEEDS)
+        console.log(`outcome: ${mode}, ${result.blow}, ${result.outputs.verdict ?? 'no verdict'}`);
+
+      if (result.code === 0) {
+        if (mode === 'baseline') expect(hub.head('topic')).not.toBe(tip);
+        else expect(world.broken).toBe(false);
+        for (const row of result.report?.rows ?? []) expect(row.runs).toBeGreaterThanOrEqual(3);
+      }
+      if (mode !== 'baseline' && world.broken) expect(result.outputs.verdict).not.toBe('pass');
+      expect((await hub.comments(pull)).length).toBeLessThanOrEqual(1);
+      const open = await openIssues(hub);
+      expect(open.length).toBeLessThanOrEqual(1);
+      for (const { number } of open) {
+        const bodies = (await hub.comments(number)).map(({ body }) => body);
+        expect(bodies).toEqual([...new Set(bodies)]);
+      }
+      expectWholeFiles(hub, result);
+      expectNoAttemptLost(result);
+      await expectNothingLeft(result);
+    }
+
+    // Whatever the faults left behind, the next run is right. So a gate that is always red cannot pass this test.
+    site.calmDown(mode === 'drift' ? 'main' : 'topic');
+    const { outputs } = await site.run(events[mode](), { inputs });
+    expect(outputs.verdict).toBe(world.broken && mode !== 'baseline' ? 'fail' : 'pass');
+    expect(await hub.comments(pull)).toHaveLength(Number(mode === 'check'));
+    expect(await openIssues(hub)).toHaveLength(Number(mode === 'drift' && world.broken));
+  },
+);

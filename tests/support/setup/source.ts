@@ -1,0 +1,11 @@
+import { resolve } from 'node:path';
+import { compile } from '../../../scripts/compile.ts';
+
+/** Stands in for dist/ while the source runs. It lies beside evals/, as dist/ does. */
+export const buildFolder = resolve(import.meta.dirname, '../../../.test-build');
+
+/** Builds what the source loads by file name: the module host, the reaper and the page. */
+export async function setup(project) {
+  await compile(buildFolder);
+  project.onTestsRerun(() => compile(buildFolder));
+}
