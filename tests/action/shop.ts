@@ -48,9 +48,8 @@ export async function shop({ files = {}, dir = '.', baseline = true } = {}) {
 
   /** Commits changes to a branch, which starts from main if it is new, and pushes it. */
   function push(branch, changes = {}) {
-    repo.git('add', '-A');
-    repo.git('fetch', '-q', hub.origin, hub.head(branch) ? branch : 'main');
-    repo.git('checkout', '-q', '-B', branch, 'FETCH_HEAD');
+    const fetch = ['fetch', '-q', hub.origin, hub.head(branch) ? branch : 'main'];
+    repo.gitAll(['add', '-A'], fetch, ['checkout', '-q', '-B', branch, 'FETCH_HEAD']);
     const commit = write(changes).commit();
     hub.push();
     return commit;

@@ -12,11 +12,14 @@ let lastRunId = 1000;
 /** What actions/checkout leaves: one commit, detached, unless `depth` is 0. */
 export function checkout(hub, ref, { depth = 1 } = {}) {
   const workspace = project();
-  workspace.git('init', '-q');
-  workspace.git('remote', 'add', 'origin', `file://${hub.origin}`);
-  if (depth === 0) workspace.git('fetch', '-q', 'origin');
-  workspace.git('fetch', '-q', '--no-tags', ...(depth ? [`--depth=${depth}`] : []), 'origin', ref);
-  workspace.git('checkout', '-q', '--detach', 'FETCH_HEAD');
+  workspace.gitAll(
+    ['init', '-q'],
+    ['remote', 'add', 'origin', `file://${hub.origin}`],
+    ...(depth === 0 ? [['fetch', '-q', 'origin']] : []),
+    // Keeping the pack spares git a file for each object.
+    ['fetch', '-q', '--keep', '--no-tags', ...(depth ? [`--depth=${depth}`] : []), 'origin', ref],
+    ['checkout', '-q', '--detach', 'FETCH_HEAD'],
+  );
   return workspace;
 }
 

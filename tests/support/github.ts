@@ -1,6 +1,7 @@
 import { createEmulator } from 'emulate';
 import { onTestFinished } from 'vitest';
-import { bareGit, gitRoutes, refusal } from './github-git.ts';
+import { bareClone } from './bare-repository.ts';
+import { gitRoutes, refusal } from './github-git.ts';
 import { startProxy } from './github-proxy.ts';
 import { tempDir } from './project.ts';
 
@@ -28,9 +29,7 @@ const permissions = [
  */
 export async function startGitHub(repo) {
   const origin = tempDir();
-  repo.git('clone', '-q', '--bare', '.', origin);
-  const bare = bareGit(origin);
-  bare.git('config', 'uploadpack.allowAnySHA1InWant', 'true');
+  const bare = bareClone(repo, origin);
   const state = { denied: new Set(), protectedBranches: new Set(), statuses: [], reviews: [], runs: new Map() };
   const pulls = new Map();
 
@@ -110,7 +109,7 @@ export async function startGitHub(repo) {
   const event = (name, ref, payload = {}, actor = 'maintainer') => ({ name, ref, sha: bare.find(ref), payload, actor });
   const merge = (ref, base, branch) => {
     const tree = bare.git('merge-tree', '--write-tree', base, branch);
-    bare.git('update-ref', ref, bare.git('commit-tree', tree, '-m', 'Merge', '-p', base, '-p', branch));
+    bare.setRef(ref, bare.writeCommit({ tree, parents: [base, branch].map(bare.find), message: 'Merge' }));
   };
 
   return {
@@ -119,7 +118,7 @@ export async function startGitHub(repo) {
     origin,
     git: bare.git,
     head: (branch) => bare.find(`refs/heads/${branch}`),
-    file: (branch, path) => bare.find(`${branch}:${path}`) && bare.raw(['show', `${branch}:${path}`]).toString(),
+    file: (branch, path) => bare.findFile(branch, path) && String(bare.readObject(bare.findFile(branch, path))),
     api,
     issues: () => all('/issues'),
     pulls: () => all('/pulls'),

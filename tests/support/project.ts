@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { runGit } from './git.ts';
 import { cleanEnv, tempDir } from './machine.ts';
 import { startCli } from './start.ts';
 
@@ -31,14 +31,18 @@ export function project(files = {}, { parent = undefined } = {}) {
       }
       return self;
     },
-    git: (...args) =>
-      execFileSync('git', args, { cwd: dir, env: cleanEnv(home), encoding: 'utf8', stdio: 'pipe' }).trim(),
+    git: (...args) => runGit(dir, home, [args]),
+    /** Runs several commands, each a list of arguments. */
+    gitAll: (...commands) => runGit(dir, home, commands),
     /** Commits everything, starting a repository on `main` if there is none, and returns the commit. */
     commit(message = 'change') {
-      if (!self.has('.git')) self.git('init', '-q', '-b', 'main');
-      self.git('add', '-A');
-      self.git('commit', '-q', '--allow-empty', '-m', message);
-      return self.git('rev-parse', 'HEAD');
+      const start = self.has('.git') ? [] : [['init', '-q', '-b', 'main']];
+      return self.gitAll(
+        ...start,
+        ['add', '-A'],
+        ['commit', '-q', '--allow-empty', '-m', message],
+        ['rev-parse', 'HEAD'],
+      );
     },
     cli: (args, { env = {}, input = '' } = {}) =>
       startCli(args, { cwd: dir, env: { ...cleanEnv(home), ...env }, input }),

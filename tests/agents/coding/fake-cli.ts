@@ -2,8 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cleanEnv, tempDir } from '../../support/project.ts';
 
-export const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
-
 /** Writes a shell script under a program's name, and returns a PATH that finds it first. */
 export function pathWith(program, script) {
   const folder = tempDir();

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { quoted } from '../../support/git.ts';
 import { tempDir } from '../../support/project.ts';
-import { pathWith, quoted } from './fake-cli.ts';
+import { pathWith } from './fake-cli.ts';
 
 // A recording has a line for each call of the CLI, `{ call, stderr, exit }`, and then one for each thing that it printed.
 // A call with no `exit` was still running when passbar ended it.

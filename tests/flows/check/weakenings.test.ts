@@ -8,7 +8,6 @@ const start = (config = {}) =>
     config: { baseline_runs: 4, judge, bars: { categories: { basic: '60%' } }, on_unresolved: 'fail', ...config },
     files: {
       'judge.mjs': "export default () => '';",
-      'agent/ok.mjs': "console.log('ok');",
       'evals/holdouts/h.json': [1, 2].map((n) => ({ id: `h${n}`, prompt: `Secret ${n}.`, expected: 'ok' })),
     },
   }).branch();
@@ -46,7 +45,7 @@ test.each([
   ['judge_changed judge', (repo) => repo.write({ 'judge.mjs': "export default () => 'yes';" })],
   [
     'agent_type_changed toy',
-    (repo) => repo.configure({ agents: { toy: { type: 'command', command: ['node', 'agent/ok.mjs'] } } }),
+    (repo) => repo.configure({ agents: { toy: { type: 'command', command: ['echo', 'ok'] } } }),
   ],
   ['became_scripted agents', () => {}, ['--scripted']],
   ['holdouts_removed hold-outs', (repo) => repo.write({ 'evals/holdouts': null })],
