@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { publishedSchemas } from '../src/suite/published-schemas.ts';
-import { writeWhole } from '../src/system/files/write.ts';
+import { writeFileAtomic } from '../src/system/files/write.ts';
 import { compile, mainEntries } from './compile.ts';
 import { writeDeclarations } from './declarations.ts';
 import { licensesOf } from './licenses.ts';
@@ -9,8 +9,8 @@ rmSync('dist', { recursive: true, force: true });
 
 const sources = await compile('dist', mainEntries);
 
-await writeWhole('dist/licenses.txt', licensesOf(sources));
+await writeFileAtomic('dist/licenses.txt', licensesOf(sources));
 for (const [name, schema] of Object.entries(publishedSchemas)) {
-  await writeWhole(`dist/schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
+  await writeFileAtomic(`dist/schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
 }
 await writeDeclarations('dist/types');

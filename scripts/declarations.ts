@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { writeWhole } from '../src/system/files/write.ts';
+import { writeFileAtomic } from '../src/system/files/write.ts';
 
 /** Writes the declarations that the library's entry reaches. The package has no dependencies, so they may import none. */
 export async function writeDeclarations(folder: string): Promise<void> {
@@ -19,7 +19,7 @@ export async function writeDeclarations(folder: string): Promise<void> {
         reached.add(posix.join(posix.dirname(module), stem));
         return `'${stem}.js'`;
       });
-      await writeWhole(join(folder, `${module}.d.ts`), text);
+      await writeFileAtomic(join(folder, `${module}.d.ts`), text);
     }
   } finally {
     rmSync(all, { recursive: true });

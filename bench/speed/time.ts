@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { writeWhole } from '../../src/system/files/write.ts';
+import { writeFileAtomic } from '../../src/system/files/write.ts';
 import { messagesApi } from '../../tests/support/messages-api.ts';
 import type { Size, Tool } from './tools.ts';
 
@@ -29,7 +29,8 @@ export async function time(tool: Tool, work: Work): Promise<Timing> {
   const folder = mkdtempSync(join(tmpdir(), 'passbar-bench-'));
   const peaks = join(folder, '.peak-memory');
   try {
-    for (const [file, text] of Object.entries(tool.files(work, api.url))) await writeWhole(join(folder, file), text);
+    for (const [file, text] of Object.entries(tool.files(work, api.url)))
+      await writeFileAtomic(join(folder, file), text);
     const env = { PATH: process.env.PATH, HOME: folder, PEAK_MEMORY_FILE: peaks, ...api.env, ...tool.env };
     const args = ['--require', resolve('bench/speed/peak-memory.cjs'), ...tool.command(work)];
     const started = performance.now();

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { stringify as toCsv } from 'csv-stringify/sync';
 import { stringify as toYaml } from 'yaml';
 import { renderTable } from '../../src/report/terminal/table.ts';
-import { writeWhole } from '../../src/system/files/write.ts';
+import { writeFileAtomic } from '../../src/system/files/write.ts';
 import { temporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
 
@@ -29,8 +29,11 @@ const formats = {
 
 async function secondsFor(format: string, text: string): Promise<number> {
   const { path, remove } = await temporaryFolder();
-  await writeWhole(join(path, 'evals/passbar.yaml'), 'agents:\n  bot: { type: anthropic, model: claude-sonnet-5-6 }\n');
-  await writeWhole(join(path, `evals/cases/all.${format}`), text);
+  await writeFileAtomic(
+    join(path, 'evals/passbar.yaml'),
+    'agents:\n  bot: { type: anthropic, model: claude-sonnet-5-6 }\n',
+  );
+  await writeFileAtomic(join(path, `evals/cases/all.${format}`), text);
   const timings = Array.from({ length: repeats }, () => {
     const started = performance.now();
     execFileSync(process.execPath, [resolve('dist/cli.js'), 'validate'], {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { getInput } from '@actions/core';
 import { UsageError } from '../core/errors.ts';
-import { parseShard } from '../flows/run/shard-options.ts';
+import { parseShard } from '../core/report.ts';
 import { gitAgrees } from '../system/git/history.ts';
 
 export type Inputs = Awaited<ReturnType<typeof readInputs>>;

@@ -1,6 +1,6 @@
 import { describeProblem, messageOf, type Problem, UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
-import { headline } from '../report/headline.ts';
+import { foundNothingToRun, headline } from '../report/headline.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { renderTerminal } from '../report/terminal/terminal.ts';
@@ -16,9 +16,12 @@ export const logOf = (report: Report): string => renderTerminal(report, { color:
 /** The outcome of a run that has nothing to say but its report. */
 export function outcomeOf(report: Report, run: Run): Outcome {
   const { verdict, why } = headline(report);
+  const line = `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`;
   return {
     verdict: report.verdict,
-    headline: `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`,
+    headline: line,
+    // The tables end with the same headline.
+    log: foundNothingToRun(report) ? line : logOf(report),
     summary: renderComment(report, { limit: summaryLimit, runUrl: run.url }),
     report,
   };
@@ -27,6 +30,7 @@ export function outcomeOf(report: Report, run: Run): Outcome {
 export const withRemark = (outcome: Outcome, remark: string): Outcome => ({
   ...outcome,
   headline: `${outcome.headline}\n${remark}`,
+  log: `${outcome.log ?? outcome.headline}\n${remark}`,
   summary: `${outcome.summary}\n${md.renderMarkdown([md.paragraph(md.strong(remark))])}`,
 });
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import { formatReport } from '../store/report.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import type { Job, Outcome } from './job.ts';
 
 /** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */
@@ -24,14 +24,14 @@ export async function writeFiles(
       },
     );
 
-  const json = await write(join(folder, `${name}.json`), (path) => writeWhole(path, formatReport(report)));
+  const json = await write(join(folder, `${name}.json`), (path) => writeFileAtomic(path, formatReport(report)));
   const html = await write(join(folder, `${name}.html`), async (out) => {
     const { writeView } = await import('../flows/view.ts');
     await writeView(session, { report, out, history });
   });
   if (inputs.junit) {
     const { renderJunit } = await import('../report/junit.ts');
-    await write(resolve(session.root, inputs.junit), (path) => writeWhole(path, renderJunit(report)));
+    await write(resolve(session.root, inputs.junit), (path) => writeFileAtomic(path, renderJunit(report)));
   }
   return { report: json, html };
 }

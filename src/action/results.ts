@@ -3,20 +3,14 @@ import * as core from '@actions/core';
 import { messageOf, type Problem } from '../core/errors.ts';
 import { receiptTitle } from '../github/receipt.ts';
 import { type Annotation, annotationsOf } from '../report/annotations.ts';
-import { foundNothingToRun } from '../report/headline.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { clip, plainText } from '../text/plain-text.ts';
 import type { Outcome } from './job.ts';
-import { logOf } from './outcome.ts';
 
 /** GitHub shows ten annotations of each level for a step. */
 const mostAnnotations = 10;
 
-export function printOutcome({ report, headline, log }: Outcome): void {
-  // A report's tables end with the headline's first line.
-  const text = report && !foundNothingToRun(report) ? headline.replace(/.*/, () => logOf(report)) : headline;
-  core.info(plainText(log ?? text));
-}
+export const printOutcome = ({ log, headline }: Outcome): void => core.info(plainText(log ?? headline));
 
 const onProblem = ({ file, line, message, fix }: Problem): Annotation => ({
   level: 'error',

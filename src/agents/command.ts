@@ -1,15 +1,42 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext, AttemptRequest } from '../core/agent.ts';
+import Type, { type Static } from 'typebox';
+import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
 import { AttemptError, messageOf } from '../core/errors.ts';
+import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
 import { readText } from '../system/files/read.ts';
 import { describeExit, outputLimit, runProcess } from '../system/process.ts';
 import { temporaryFolder } from '../system/reaper/reaper.ts';
-import type { AgentDefinition } from './agent-types.ts';
+import type { AgentType } from './agent-type.ts';
+import { commonKeys } from './agent-type.ts';
 import { reportedTranscript } from './reported-transcript.ts';
 import { promptWithInstructions } from './structured-output.ts';
+
+const schema = closed({
+  type: Type.Literal('command'),
+  command: Type.Array(Type.String(), { minItems: 1, description: 'The program and its arguments. No shell.' }),
+  cwd: choice(['project', 'workspace'], 'Where it runs. Default: project.'),
+  ...commonKeys,
+});
+
+type CommandDefinition = Static<typeof schema>;
+
+export const commandType: AgentType<CommandDefinition> = {
+  schema,
+  defaultHarness: ['**'],
+  fileKeys: [],
+  mentionedFiles: ({ command }) => findPaths(command),
+  callsModel: false,
+  create: async (definition, context) => createCommandAgent(definition, context),
+};
+
+/** The words of a command that look like paths. A definition with a bad `command` has none. */
+function findPaths(command: string[] = []): string[] {
+  const words = command.map((word) => word.replace(/^--?[\w-]+=/, ''));
+  return words.filter((word) => /\/|\.\w+$/.test(word) && !/^-|[\n;:]/.test(word));
+}
 
 /** The transcript that the command wrote, if it wrote one. Its stdout is the answer unless the transcript has one. */
 async function readResult(file: string, answer: string): Promise<unknown> {
@@ -24,44 +51,48 @@ async function readResult(file: string, answer: string): Promise<unknown> {
   }
 }
 
-export async function commandAgent(definition: AgentDefinition<'command'>, context: AgentContext): Promise<Agent> {
+function createCommandAgent(definition: CommandDefinition, context: AgentContext): Agent {
   const { command } = definition;
   const program = command[0] ?? '';
   const inherited = childEnvironment(context.env, definition.env);
 
-  async function run(request: AttemptRequest, resultFile: string) {
-    const workspace = await request.workspace.path();
-    const endpoint = context.scripted?.(request);
+  async function run(attempt: AttemptContext, prompt: string, resultFile: string) {
+    const workspace = await attempt.workspace.path();
+    const endpoint = context.scripted?.(attempt);
     const env = {
       ...inherited,
       ...(endpoint?.baseUrl && { ANTHROPIC_BASE_URL: endpoint.baseUrl, ANTHROPIC_API_KEY: endpoint.apiKey }),
       ...(endpoint && skipProxyForLoopback(inherited)),
-      PASSBAR_CASE: request.caseId,
-      PASSBAR_ATTEMPT: String(request.attempt),
+      PASSBAR_CASE: attempt.caseId,
+      PASSBAR_ATTEMPT: String(attempt.attempt),
       PASSBAR_WORKSPACE: workspace,
       PASSBAR_RESULT: resultFile,
     };
     const cwd = definition.cwd === 'workspace' ? workspace : context.root;
-    const { signal } = request;
-    const result = await runProcess({ command, cwd, env, input: promptWithInstructions(request), signal }).catch(
-      (error) => {
-        signal.throwIfAborted();
-        const absent = error.code === 'ENOENT';
-        throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : messageOf(error));
-      },
-    );
+    const { signal } = attempt;
+    const result = await runProcess({
+      command,
+      cwd,
+      env,
+      input: promptWithInstructions(prompt, attempt.judging),
+      signal,
+    }).catch((error) => {
+      signal.throwIfAborted();
+      const absent = error.code === 'ENOENT';
+      throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : messageOf(error));
+    });
     if (result.code !== 0) throw new AttemptError('agent', describeExit(program, result));
-    if (result.stderr && !request.secret) context.print(result.stderr);
+    if (result.stderr && !attempt.secret) context.print(result.stderr);
     const reported = await readResult(resultFile, result.stdout.trimEnd());
-    const transcript = await reportedTranscript(reported, request.prompt, context.prices);
+    const transcript = await reportedTranscript(reported, prompt, context.prices);
     refuseUsageLimit(transcript);
     return transcript;
   }
 
   return {
-    async attempt(request) {
+    async start(attempt) {
       const folder = await temporaryFolder();
-      return run(request, join(folder.path, 'result.json')).finally(folder.remove);
+      return { send: ({ prompt }) => run(attempt, prompt, join(folder.path, 'result.json')), close: folder.remove };
     },
     async close() {},
   };

@@ -1,18 +1,34 @@
-import type { Agent, AgentContext, AttemptRequest } from '../core/agent.ts';
+import Type, { type Static } from 'typebox';
+import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
 import type { ModuleRequest } from '../core/user-code.ts';
+import { closed } from '../documents/schema/builders.ts';
 import { openHost } from '../system/host/host.ts';
-import type { AgentDefinition } from './agent-types.ts';
+import { type AgentType, commonKeys } from './agent-type.ts';
 import { reportedTranscript } from './reported-transcript.ts';
 import { promptWithInstructions } from './structured-output.ts';
 
-export function moduleAgent({ module: file }: AgentDefinition<'module'>, context: AgentContext): Agent {
+const schema = closed({
+  type: Type.Literal('module'),
+  module: Type.String({ minLength: 1, description: 'A .ts or .js module whose default export answers.' }),
+  ...commonKeys,
+});
+
+export const moduleType: AgentType<Static<typeof schema>> = {
+  schema,
+  defaultHarness: ['**'],
+  fileKeys: ['module'],
+  callsModel: false,
+  create: async (definition, context) => createModuleAgent(definition.module, context),
+};
+
+function createModuleAgent(file: string, context: AgentContext): Agent {
   const host = openHost(context);
 
-  async function call(request: AttemptRequest, argument: Omit<ModuleRequest, 'signal'>) {
-    const { signal, secret } = request;
-    const endpoint = context.scripted?.(request);
+  async function call(attempt: AttemptContext, argument: Omit<ModuleRequest, 'signal'>) {
+    const { signal, secret } = attempt;
+    const endpoint = context.scripted?.(attempt);
     if (!endpoint) return host.call({ file, argument, signal, secret });
-    // A process of its own, so that an SDK which reads the usual variables finds this attempt's script and no live key.
+    // A scripted attempt gets its own process. An SDK that reads the usual variables then finds the script, and no live key.
     const { baseUrl: ANTHROPIC_BASE_URL, apiKey: ANTHROPIC_API_KEY } = endpoint;
     const env = { ...context.env, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN: undefined };
     const own = openHost({ ...context, env });
@@ -20,13 +36,16 @@ export function moduleAgent({ module: file }: AgentDefinition<'module'>, context
   }
 
   return {
-    async attempt(request) {
-      const { caseId, attempt, judging } = request;
-      const prompt = promptWithInstructions(request);
-      const workspace = await request.workspace.path();
-      const reported = await call(request, { prompt, caseId, attempt, workspace, judging });
-      return reportedTranscript(reported, prompt, context.prices);
-    },
+    start: async (attempt) => ({
+      async send(turn) {
+        const { caseId, judging } = attempt;
+        const prompt = promptWithInstructions(turn.prompt, judging);
+        const workspace = await attempt.workspace.path();
+        const reported = await call(attempt, { prompt, caseId, attempt: attempt.attempt, workspace, judging });
+        return reportedTranscript(reported, prompt, context.prices);
+      },
+      async close() {},
+    }),
     close: host.close,
   };
 }

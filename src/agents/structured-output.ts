@@ -1,10 +1,10 @@
-import type { AttemptRequest } from '../core/agent.ts';
+import type { AttemptContext } from '../core/agent.ts';
 import { readSchemaFile } from '../documents/parse.ts';
 import { type SchemaCheck, schemaCheck } from '../text/json-schema.ts';
 import { withinRegexLimit } from '../text/pattern.ts';
 
 /** The whole request as one text, for an agent that has no system prompt of ours to judge by. */
-export function promptWithInstructions({ prompt, judging }: AttemptRequest): string {
+export function promptWithInstructions(prompt: string, judging: AttemptContext['judging']): string {
   if (!judging) return prompt;
   const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(judging.schema)}`;
   return [judging.instructions, format, prompt].join('\n\n');

@@ -86,9 +86,9 @@ export function consoleOf(
     },
     async save(file, render) {
       if (file === undefined) return;
-      const { writeWhole } = await import('../system/files/write.ts');
+      const { writeFileAtomic } = await import('../system/files/write.ts');
       try {
-        await writeWhole(resolve(cli.session().root, file), await render());
+        await writeFileAtomic(resolve(cli.session().root, file), await render());
       } catch (error) {
         cli.warn(`Could not write ${file}: ${messageOf(error)}`);
       }

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { UsageError } from '../core/errors.ts';
 import type { Filters } from '../core/report.ts';
+import { parseShard } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
-import { parseShard } from '../flows/run/shard-options.ts';
 
 export function positiveInteger(text: string): number {
   if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);

@@ -1,9 +1,21 @@
-import type { Environment } from './session.ts';
+import type { Clock, Environment } from './session.ts';
 import type { Price } from './suite.ts';
 import type { Transcript, WorkspaceDiff } from './transcript.ts';
 import type { Endpoint } from './user-code.ts';
 
-export type { Endpoint };
+/** The keys of an agent's entry in the config that code outside its own type may read. Each type adds its own. */
+export interface AgentDefinition {
+  type: string;
+  harness?: string[];
+  prompt?: string;
+  env?: string[];
+  script?: string;
+  timeout?: number;
+  concurrency?: number;
+  model?: string;
+  api_key_env?: string;
+  cli_version?: string;
+}
 
 /** An attempt's scratch folder. Nothing is made on disk until someone asks for the path. */
 export interface Workspace {
@@ -14,8 +26,7 @@ export interface Workspace {
   remove(): Promise<void>;
 }
 
-export interface AttemptRequest {
-  prompt: string;
+export interface AttemptContext {
   caseId: string;
   /** Counts from 1 for each case and run. */
   attempt: number;
@@ -28,9 +39,19 @@ export interface AttemptRequest {
   judging?: { instructions: string; schema: Record<string, unknown> };
 }
 
+export interface UserTurn {
+  prompt: string;
+}
+
+/** One attempt's exchange with an agent. */
+export interface Conversation {
+  /** Returns what the agent did in this turn. Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
+  send(turn: UserTurn): Promise<Transcript>;
+  close(): Promise<void>;
+}
+
 export interface Agent {
-  /** Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
-  attempt(request: AttemptRequest): Promise<Transcript>;
+  start(attempt: AttemptContext): Promise<Conversation>;
   close(): Promise<void>;
 }
 
@@ -39,12 +60,21 @@ export interface AgentContext {
   name: string;
   /** The folder that holds the harness: the project root, or a copy of it at another commit. */
   root: string;
-  /** The real project root, the suite's folder in it, and the suite's files outside that folder. */
-  project: { root: string; suiteDir: string; withheld?: string[] };
+  /** The real project root, and the suite's folder in it. */
+  project: { root: string; suiteDir: string };
   env: Environment;
+  clock: Clock;
   prices: Record<string, Price>;
-  /** Set when the agent is scripted: the loopback endpoint that plays this attempt's replies. */
-  scripted?: (request: AttemptRequest) => Endpoint;
+  /** Set when the agent is scripted. Returns the loopback endpoint that plays this attempt's replies. */
+  scripted?: (attempt: AttemptContext) => Endpoint;
+  /** Opens a workspace that belongs to no attempt and has no fixture. The caller removes it. */
+  openWorkspace(): Workspace;
   /** Takes what the user's code prints. */
   print(text: string): void;
+}
+
+/** Has a conversation of one turn. */
+export async function askOnce(agent: Agent, attempt: AttemptContext, prompt: string): Promise<Transcript> {
+  const conversation = await agent.start(attempt);
+  return conversation.send({ prompt }).finally(conversation.close);
 }

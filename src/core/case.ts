@@ -1,4 +1,5 @@
-import type { Check } from '../grading/checks/schema.ts';
+/** One item of a case's `checks`: each key names a type of check, and `exact` may stand beside them. */
+export type Check = Record<string, unknown>;
 
 export interface Rubric {
   file: string;
@@ -47,12 +48,6 @@ export interface Case {
 export const needsJudge = ({ rubric, mustMention, unacceptable }: Case): boolean =>
   rubric !== undefined || mustMention.length > 0 || unacceptable.length > 0;
 
-/** Whether anything that grades the case reads the workspace's diff. */
-export const needsDiff = (testCase: Case): boolean =>
-  testCase.checks.some(({ diff }) => diff) ||
-  (testCase.verify !== undefined && testCase.workspace !== undefined) ||
-  (needsJudge(testCase) && testCase.judgeReads !== 'answer');
-
 export const graderName = (testCase: Case): string =>
   [
     testCase.expected !== undefined && 'expected',
@@ -62,7 +57,3 @@ export const graderName = (testCase: Case): string =>
   ]
     .filter(Boolean)
     .join('+');
-
-/** Whether the case's checks require a tool error, or allow for one. */
-export const expectsToolErrors = ({ checks }: Case): boolean =>
-  checks.some(({ tool_errors: count = 0 }) => (typeof count === 'number' ? count : (count.max ?? count.min ?? 0)) > 0);

@@ -1,3 +1,4 @@
+import type { StopCode } from './reason.ts';
 import type { ErrorSource } from './tally.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -43,15 +44,21 @@ export class AttemptError extends Error {
   }
 }
 
-export type StopCode = 'missing_key' | 'unauthorized' | 'spend_limit' | 'unknown_model' | 'missing_cli' | 'no_sandbox';
-
 /** No further attempt can succeed, so the whole run ends. The message names the cause and the fix, and no case. */
 export class RunStopped extends Error {
   readonly code: StopCode;
+  readonly #parts: { problem: string; fix: string };
 
-  constructor(code: StopCode, message: string) {
-    super(message);
+  /** `quote` is what a service or a program said. */
+  constructor(code: StopCode, { problem, quote, fix }: { problem: string; quote?: string; fix: string }) {
+    super(`${problem}${quote ? ` (${quote})` : ''}. ${fix}`);
     this.code = code;
+    this.#parts = { problem, fix };
+  }
+
+  /** A service's own words could repeat a hold-out. */
+  withoutQuote(): RunStopped {
+    return new RunStopped(this.code, this.#parts);
   }
 }
 

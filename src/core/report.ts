@@ -1,5 +1,6 @@
 import type { Attempt, JournalEntry, Spend } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
+import { UsageError } from './errors.ts';
 import type { Reason, Verdict } from './reason.ts';
 import type { Counts, Status } from './tally.ts';
 
@@ -57,6 +58,12 @@ export interface Shard {
   /** Counts from 1. */
   index: number;
   of: number;
+}
+
+export function parseShard(text: string): Shard {
+  const [index = 0, of = 0] = /^(\d+)\/(\d+)$/.exec(text.trim())?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= of) return { index, of };
+  throw new UsageError({ message: `"${text}" is not a shard.`, fix: 'Write it as i/n, from 1/n to n/n.' });
 }
 
 /** Each filter that is given must match; a list matches by any of its values. */

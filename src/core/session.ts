@@ -1,4 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { Agent, AgentContext, AgentDefinition } from './agent.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -18,6 +20,18 @@ export interface Log {
   progress(progress: Progress): void;
 }
 
+/** The time, and waiting for it. Tests replace the clock, so that a back-off or a month of nightly runs takes no time. */
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Rejects when the signal is aborted. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export const systemClock: Clock = { now: Date.now, sleep: (ms, signal) => setTimeout(ms, undefined, { signal }) };
+
+export const timestamp = (clock: Clock): string => new Date(clock.now()).toISOString();
+
 /** What every flow is given by the CLI, the Action or the library. */
 export interface Session {
   /** The project root, absolute. */
@@ -32,10 +46,14 @@ export interface Session {
   /** Aborted by SIGINT and SIGTERM. A flow then returns what it has, as inconclusive. */
   signal: AbortSignal;
   log: Log;
+  clock: Clock;
+  /** Lets a test run an agent in its own process. Where it returns undefined, the agent's type creates the agent. */
+  createAgent?(definition: AgentDefinition, context: AgentContext): Agent | undefined;
 }
 
 /** Spells the suite's folder as git does, however it was typed: `./evals/`, or an absolute path. */
-export const sessionAt = (session: Session): Session => ({
+export const sessionAt = (session: Omit<Session, 'clock'> & Partial<Session>): Session => ({
   ...session,
+  clock: session.clock ?? systemClock,
   evals: relative(session.root, resolve(session.root, session.evals)).replaceAll(sep, '/') || '.',
 });

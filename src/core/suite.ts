@@ -1,6 +1,7 @@
-import type { AgentDefinition } from '../agents/agent-types.ts';
+import type { AgentDefinition } from './agent.ts';
 import type { Case } from './case.ts';
 import type { Problem } from './errors.ts';
+import type { ProjectFiles } from './harness.ts';
 import type { Rules } from './policy.ts';
 
 /** A suite, read and validated. Its paths are relative to `root`, with forward slashes, unless they say otherwise. */
@@ -9,6 +10,7 @@ export interface Suite {
   root: string;
   /** The suite's folder, usually `evals`. */
   dir: string;
+  project: ProjectFiles;
   config: Config;
   /** The tuned cases. Hold-outs are read apart, and only by the flows that may run them. */
   cases: Case[];

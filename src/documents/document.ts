@@ -36,7 +36,7 @@ export const problemAt = (document: Document, message: string, fix: string): Pro
 });
 
 /** Runs one step of reading. If the user's input is at fault, notes why, by default at `place`, and carries on. */
-export async function noting<T>(problems: Problem[], step: () => T | Promise<T>, place?: Document) {
+export async function collectProblems<T>(problems: Problem[], step: () => T | Promise<T>, place?: Document) {
   try {
     return await step();
   } catch (error) {

@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
 import type { Attempt } from '../core/attempt.ts';
-import { messageOf, UsageError } from '../core/errors.ts';
-import type { Reason } from '../core/reason.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 import type { Tally } from '../core/tally.ts';
-import { amend } from '../gate/decision.ts';
+import { addReasons } from '../gate/decision.ts';
 import { plainDecision } from '../gate/plain.ts';
-import { rowOf, versionsOf } from '../report/build.ts';
+import { buildReport } from '../report/build.ts';
 import { type Matched, regradeRows } from '../runner/regrading.ts';
-import { passK } from '../stats/estimates.ts';
 import { Journal } from '../store/journal.ts';
-import { findLatestReport, readReport, saveReport } from '../store/report.ts';
+import { findLatestReport, readReport } from '../store/report.ts';
 import { createRunId } from '../store/state.ts';
 import { loadSuite } from '../suite/load.ts';
 import { listed } from '../text/wording.ts';
+import { keepReport } from './run/measure.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
 function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {
@@ -31,12 +31,12 @@ function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {
   };
 }
 
-const warning = (code: string, ids: Iterable<string>, message: string): Reason[] =>
+const warning = (code: ReasonCode, ids: Iterable<string>, message: string): Reason[] =>
   [...ids].length > 0 ? [{ code, subject: 'run', message: `${message}: ${listed([...ids])}.` }] : [];
 
 /** Grades a report's attempts with today's cases, and decides as `run` does. No agent is called. */
 export async function regrade(session: Session, file?: string): Promise<{ before: Report; after: Report }> {
-  const started = new Date();
+  const startedAt = session.clock.now();
   const suite = await loadSuite(session.root, session.evals);
   const before = await readReport(file ? resolve(session.root, file) : findLatestReport(session.root));
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
@@ -61,7 +61,7 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   });
   const tallies = new Map(measured.map(({ testCase, tally }) => [testCase.id, tally]));
   const gone = stored.map((row) => row.id).filter((name) => !cases.has(name));
-  const decision = amend(plainDecision({ cases: matched.map(({ testCase }) => testCase), rules, tallies }), {
+  const decision = addReasons(plainDecision({ cases: matched.map(({ testCase }) => testCase), rules, tallies }), {
     gaps: stopped ? [stopped] : [],
     warnings: [
       ...warning('case_gone', gone, 'No longer in the suite, so left out'),
@@ -74,37 +74,19 @@ export async function regrade(session: Session, file?: string): Promise<{ before
       ),
     ],
   });
-  // A fingerprint would claim that the attempts were made on today's case.
-  const rows = measured.map((one) => ({ ...rowOf(one, decision), fingerprint: undefined }));
-  const { verdict, reasons, warnings, categories, overall } = decision;
-
-  const after: Report = {
-    format: 1,
+  const after = buildReport({
     id,
-    version: `${before.version}, regraded`,
+    label: `${before.version}, regraded`,
     mode: 'regrade',
     scripted: before.scripted || session.scripted,
-    started: started.toISOString(),
-    duration_ms: Date.now() - started.getTime(),
-    verdict,
-    reasons,
-    warnings,
-    passed: rows.filter(({ pass }) => pass).length,
-    total: rows.length,
-    pass_k: passK(rows.filter(({ pass }) => pass !== null)),
-    categories,
-    overall,
+    startedAt,
+    endedAt: session.clock.now(),
+    decision,
+    measured,
     cost: { agent: { tokens: 0, usd: 0 }, judge: cost },
-    reused: 0,
-    ...versionsOf(measured),
-    triggers: [],
-    unapproved: [],
-    approvals: [],
     journal: journal.file,
-    rows,
-  };
-  await saveReport(suite.root, after).catch((error) =>
-    session.log.note(`The report was not kept: ${messageOf(error)}`),
-  );
-  return { before, after };
+    // A fingerprint would claim that the attempts were made on today's case.
+    markRows: (rows) => rows.map((row) => ({ ...row, fingerprint: undefined })),
+  });
+  return { before, after: await keepReport(session, after) };
 }

@@ -10,7 +10,7 @@ import { renderTrend } from '../report/drift/trend.ts';
 import { renderPage } from '../report/page/html.ts';
 import { defaultHistoryPath, readHistory } from '../store/history.ts';
 import { readJournalExcerpt } from '../store/journal.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 
@@ -62,7 +62,7 @@ export async function writeView(session: Session, { report, out, history }: View
     script: await asset('page.js'),
     style: await asset('page.css'),
   });
-  await writeWhole(out, page).catch((error) => {
+  await writeFileAtomic(out, page).catch((error) => {
     throw new UsageError({ file: out, message: messageOf(error), fix: 'name a file that can be written' });
   });
 }

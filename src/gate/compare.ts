@@ -1,4 +1,4 @@
-import type { Reason, Verdict } from '../core/reason.ts';
+import type { Reason, ReasonCode, Verdict } from '../core/reason.ts';
 
 /** The least that a report needs for `compare`. */
 export interface Comparable {
@@ -66,7 +66,7 @@ export function compareReports(a: Comparable, b: Comparable): Comparison {
     const delta = before?.score == null || after?.score == null ? null : after.score - before.score;
     return { id, before, after, delta, change: changeOf(before, after) };
   });
-  const reasons = (change: ComparedRow['change'], code: string, what: string) =>
+  const reasons = (change: ComparedRow['change'], code: ReasonCode, what: string) =>
     rows.filter((row) => row.change === change).map(({ id }) => ({ code, subject: id, message: `${id} ${what}.` }));
   const flips = reasons('flip', 'flip', 'went from pass to fail');
   const gaps = reasons('not_measured', 'not_run', 'was not measured in both reports');

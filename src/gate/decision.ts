@@ -51,7 +51,7 @@ interface Findings {
 }
 
 /** Adds what was found outside the attempts. It can only make a verdict worse. */
-export function amend(decision: Decision, { failures = [], gaps = [], warnings = [] }: Findings): Decision {
+export function addReasons(decision: Decision, { failures = [], gaps = [], warnings = [] }: Findings): Decision {
   const failed = decision.verdict === 'fail';
   const measured = decision.verdict === 'pass' && gaps.length === 0;
   return {

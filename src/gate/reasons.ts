@@ -1,4 +1,4 @@
-import type { Reason } from '../core/reason.ts';
+import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Group } from '../core/report.ts';
 import type { Counts } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
@@ -18,7 +18,7 @@ function someOf(cases: { id: string }[]): string {
 }
 
 const aboutCase =
-  (code: string, says: (standing: Standing) => string) =>
+  (code: ReasonCode, says: (standing: Standing) => string) =>
   (standing: Standing): Reason => ({ code, subject: standing.id, message: `${standing.id} ${says(standing)}` });
 
 export const flip = aboutCase('flip', (each) => `now fails: it ${passed(each)}.`);

@@ -1,7 +1,8 @@
 import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
 import type { EndState } from './checks/check.ts';
-import { type CodeCheck, codeChecks, resultOf } from './code-checks.ts';
+import type { CodeCheck } from './checks/registry.ts';
+import { codeChecks, resultOf } from './checks/registry.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { type VerifyRequest, verify } from './verify.ts';
 
@@ -51,7 +52,7 @@ export async function gradeInLayers(testCase: Case, cutShort: string | undefined
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
 export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
   gradeInLayers(request.testCase, request.transcript.cut_short, {
-    check: async (check) => resultOf(check.criterion, await check.miss(request)),
+    check: async (check) => resultOf(check.criterion, await check.run(request)),
     verify: async (file) => verify(file, request, await request.workspace.path()),
     judge: () => askJudge(request),
   });

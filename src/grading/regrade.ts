@@ -1,8 +1,8 @@
 import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { resultOf } from './checks/registry.ts';
 import { NO_TYPED_OUTPUT } from './checks/structured-output.ts';
-import { resultOf } from './code-checks.ts';
 import { FINISHES, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { answerOnly } from './samples.ts';
@@ -74,7 +74,7 @@ export function regradeAttempt(asked: Request, stored: Stored, onKept: (criterio
       if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !whole)) {
         return kept(criterion);
       }
-      return resultOf(criterion, await check.miss(request));
+      return resultOf(criterion, await check.run(request));
     },
     async verify(file) {
       if (!whole || testCase.workspace || transcript.diff?.files.length) return kept(verifyCriterion(file));

@@ -3,7 +3,8 @@ import { AttemptError, type Problem } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { shown } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
-import { type CodeCheck, codeChecks } from './code-checks.ts';
+import type { CodeCheck } from './checks/registry.ts';
+import { codeChecks } from './checks/registry.ts';
 
 /** The transcript of an agent that gave this answer and did nothing else. */
 export const answerOnly = (answer: string): Transcript => ({
@@ -19,7 +20,7 @@ async function rejection(testCase: Case, checks: CodeCheck[], answer: string): P
   const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer) };
   for (const check of checks) {
     try {
-      const miss = check.reads === 'workspace' ? 'it needs a workspace' : await check.miss(evidence);
+      const miss = check.reads === 'workspace' ? 'it needs a workspace' : await check.run(evidence);
       if (miss) return `\`${check.criterion}\`: ${miss}`;
     } catch (error) {
       if (!(error instanceof AttemptError)) throw error;

@@ -1,4 +1,5 @@
 import { AttemptError, RunStopped } from '../core/errors.ts';
+import type { StopCode } from '../core/reason.ts';
 import type { Transcript } from '../core/transcript.ts';
 
 /** What a model's API answered in place of a reply. It has no status when the connection failed. */
@@ -6,6 +7,28 @@ export interface ApiFault {
   status?: number | undefined;
   code?: string | undefined;
   message: string;
+  /** How long the API asked us to wait, if it did. */
+  retryAfterMs?: number | undefined;
+}
+
+/** What a provider throws for a request that got no reply. */
+export class ApiError extends Error {
+  readonly fault: ApiFault;
+
+  constructor(fault: ApiFault) {
+    super(fault.message);
+    this.fault = fault;
+  }
+}
+
+export function readRetryAfter(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const waits = [
+    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
+    Number.parseFloat(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  return waits.find((ms) => ms >= 0);
 }
 
 /** Whom a fault concerns, for its message. */
@@ -23,16 +46,14 @@ const isSpent = ({ status, code, message }: ApiFault) =>
 
 /** The fault as the end of the run, when no later request can fare better. */
 export function runStopFor(fault: ApiFault, { name, model, keyVariable }: Account): RunStopped | undefined {
-  const said = `${fault.status} ${fault.message}`;
-  if (isSpent(fault)) {
-    return new RunStopped('spend_limit', `A spend limit is reached (${said}). Raise it, or wait until it resets.`);
-  }
+  const stop = (code: StopCode, problem: string, fix: string) =>
+    new RunStopped(code, { problem, quote: `${fault.status} ${fault.message}`, fix });
+  if (isSpent(fault)) return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
   if (fault.status === 401 || fault.status === 403) {
-    return new RunStopped('unauthorized', `The API refused the key of ${name} (${said}). Check ${keyVariable}.`);
+    return stop('unauthorized', `The API refused the key of ${name}`, `Check ${keyVariable}.`);
   }
   if (fault.status === 404) {
-    const fix = `Check the model and the base URL of ${name}.`;
-    return new RunStopped('unknown_model', `The API has no model ${model} (${said}). ${fix}`);
+    return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
   }
   return undefined;
 }

@@ -1,8 +1,9 @@
-import type { AgentContext, Endpoint } from '../core/agent.ts';
+import type { AgentContext } from '../core/agent.ts';
 import { RunStopped, UsageError } from '../core/errors.ts';
+import type { Endpoint } from '../core/user-code.ts';
 import { withoutCredentials } from '../system/environment.ts';
 
-interface ModelAccess {
+export interface ModelAccess {
   base_url?: string;
   api_key_env?: string;
 }
@@ -14,7 +15,12 @@ export function liveEndpoint(access: ModelAccess, { name, env }: AgentContext): 
   const token = access.api_key_env ? undefined : env.ANTHROPIC_AUTH_TOKEN;
   // A pull request can edit `api_key_env` and `base_url`, so together they must not send the GitHub token anywhere.
   const apiKey = withoutCredentials(env)[keyVariable(access)]?.trim() || token?.trim();
-  if (!apiKey) throw new RunStopped('missing_key', `There is no model key for ${name}: set ${keyVariable(access)}.`);
+  if (!apiKey) {
+    throw new RunStopped('missing_key', {
+      problem: `There is no model key for ${name}`,
+      fix: `Set ${keyVariable(access)}.`,
+    });
+  }
   const baseUrl = access.base_url ?? (env.ANTHROPIC_BASE_URL?.trim() || undefined);
   if (!baseUrl || (/^https?:/i.test(baseUrl) && URL.canParse(baseUrl))) return { apiKey, baseUrl };
   throw new UsageError({

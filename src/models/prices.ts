@@ -1,5 +1,5 @@
 import type { Price } from '../core/suite.ts';
-import { type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
+import { addUsage, type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
 
 interface ListPrice extends Price {
   /** A prompt of more than `over` tokens makes the whole request cost `times` as much. */
@@ -50,18 +50,12 @@ export function costOf(model: string, usage: Usage, overrides: Record<string, Pr
   return (millionths * times) / 1e6;
 }
 
-export type Spend = Pick<Transcript, 'usage' | 'usd'>;
+export type Cost = Pick<Transcript, 'usage' | 'usd'>;
 
 /** One unknown price makes the whole cost unknown. */
-export function totalSpend(parts: Spend[]): Spend {
-  const sum = (key: keyof Usage) => parts.reduce((total, { usage }) => total + (usage[key] ?? 0), 0);
+export function sumCosts(parts: Cost[]): Cost {
   return {
-    usage: {
-      input_tokens: sum('input_tokens'),
-      output_tokens: sum('output_tokens'),
-      cache_creation_input_tokens: sum('cache_creation_input_tokens'),
-      cache_read_input_tokens: sum('cache_read_input_tokens'),
-    },
+    usage: parts.map(({ usage }) => usage).reduce(addUsage, { input_tokens: 0, output_tokens: 0 }),
     usd: parts.reduce<number | null>((total, { usd }) => (total === null || usd === null ? null : total + usd), 0),
   };
 }

@@ -1,48 +1,48 @@
-import { setTimeout } from 'node:timers/promises';
-import { type Fault, faultOf } from './anthropic/errors.ts';
-import { type Account, attemptErrorOf, runStopFor } from './api-errors.ts';
+import type { Clock } from '../core/session.ts';
+import { type Account, ApiError, type ApiFault, attemptErrorOf, runStopFor } from './api-errors.ts';
 
 const longestRetryAfterMs = 30_000;
-/** So many refusals with no success between them are a limit on everyone, and no longer bad luck. */
+/** This many 429s with no success between them show a limit on the whole account, and not bad luck. */
 const refusalsInARow = 10;
 
-function retriesFor({ status }: Fault): number {
+function countRetries({ status }: ApiFault): number {
   if (status === 429) return 8;
   return status === undefined || status >= 500 || status === 408 || status === 409 ? 4 : 0;
 }
 
 const backOffMs = (retry: number) => Math.min(250 * 2 ** retry, 4000) * (1 - Math.random() / 4);
 
-const errorOf = (fault: Fault) =>
+const toAttemptError = (fault: ApiFault) =>
   attemptErrorOf({ ...fault, message: fault.status ? `${fault.status} ${fault.message}` : fault.message });
 
-/** Time that runs out during a back-off is the API's doing, not the agent's. */
-const wait = (ms: number, fault: Fault, signal: AbortSignal) =>
-  setTimeout(ms, undefined, { signal }).catch(() => Promise.reject(errorOf(fault)));
-
 /**
- * Retries one agent's requests. A refused request waits alone, which keeps the others flowing; once the API refuses
+ * Retries one agent's requests. A refused request waits alone, so that the others go on. Once the API refuses
  * everything, new requests wait too. Rejects with an `AttemptError`, a `RunStopped` or the signal's reason.
  */
-export function retrier(account: Account) {
+export function createRetrier(account: Account, clock: Clock) {
   let refusals = 0;
-  let pause: { until: number; fault: Fault } | undefined;
+  let pause: { until: number; fault: ApiFault } | undefined;
+
+  // When the attempt's time runs out during a back-off, the API is to blame and not the agent.
+  const wait = (ms: number, fault: ApiFault, signal: AbortSignal) =>
+    clock.sleep(ms, signal).catch(() => Promise.reject(toAttemptError(fault)));
 
   return async <T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> => {
     for (let retry = 0; ; retry++) {
-      if (pause && pause.until > Date.now()) await wait(pause.until - Date.now(), pause.fault, signal);
+      if (pause && pause.until > clock.now()) await wait(pause.until - clock.now(), pause.fault, signal);
       try {
         const reply = await send();
         refusals = 0;
         return reply;
       } catch (error) {
         signal.throwIfAborted();
-        const fault = faultOf(error);
+        if (!(error instanceof ApiError)) throw error;
+        const { fault } = error;
         const stop = runStopFor(fault, account);
         if (stop) throw stop;
-        if (retry >= retriesFor(fault)) throw errorOf(fault);
+        if (retry >= countRetries(fault)) throw toAttemptError(fault);
         const ms = Math.min(fault.retryAfterMs ?? backOffMs(retry), longestRetryAfterMs);
-        if (fault.status === 429 && ++refusals >= refusalsInARow) pause = { until: Date.now() + ms, fault };
+        if (fault.status === 429 && ++refusals >= refusalsInARow) pause = { until: clock.now() + ms, fault };
         await wait(ms, fault, signal);
       }
     }

@@ -1,21 +1,72 @@
 import type { Attempt } from '../core/attempt.ts';
 import type { BaselineCounts, Versions } from '../core/baseline.ts';
-import { type Case, expectsToolErrors, graderName } from '../core/case.ts';
+import { type Case, graderName } from '../core/case.ts';
 import type { Report, Row } from '../core/report.ts';
 import { isPassing, meanRate, noAttempts, statusOf, type Tally } from '../core/tally.ts';
 import type { Decision, GateCase } from '../gate/decision.ts';
+import { expectsToolErrors } from '../grading/checks/counts.ts';
+import { passK } from '../stats/estimates.ts';
 
 /** A case with all that a run learnt of it. */
-export interface Measured {
+interface Measured {
   testCase: Case;
   held: GateCase | undefined;
   tally: Tally;
   attempts: Attempt[];
 }
 
+/** What a flow adds to a report, beside its attempts and its verdict. */
+export interface ReportExtras
+  extends Partial<Pick<Report, 'base' | 'triggers' | 'accept_with' | 'unapproved' | 'approvals'>> {
+  /** Adds to the rows what the attempts cannot tell. */
+  markRows?(rows: Row[]): Row[];
+}
+
+interface FinishedRun extends ReportExtras, Pick<Report, 'id' | 'mode' | 'scripted' | 'cost' | 'journal'> {
+  label: string | undefined;
+  /** Milliseconds since 1970. */
+  startedAt: number;
+  endedAt: number;
+  decision: Decision;
+  measured: Measured[];
+}
+
+export function buildReport(run: FinishedRun): Report {
+  const { id, label, mode, scripted, startedAt, endedAt, decision, measured, cost, journal, markRows, ...extras } = run;
+  const tuned = measured.filter(({ testCase }) => !testCase.holdout);
+  const rows = tuned.map((one) => rowOf(one, decision));
+  return {
+    format: 1,
+    id,
+    version: label ?? id,
+    mode,
+    scripted,
+    started: new Date(startedAt).toISOString(),
+    duration_ms: endedAt - startedAt,
+    verdict: decision.verdict,
+    reasons: decision.reasons,
+    warnings: decision.warnings,
+    passed: rows.filter(({ pass }) => pass).length,
+    total: rows.length,
+    pass_k: passK(rows.filter(({ pass }) => pass !== null)),
+    categories: decision.categories,
+    overall: decision.overall,
+    cost,
+    reused: rows.reduce((sum, { attempts }) => sum + attempts.filter(({ reused }) => reused).length, 0),
+    ...versionsOf(tuned),
+    triggers: [],
+    unapproved: [],
+    approvals: [],
+    ...extras,
+    holdouts: holdoutCounts(measured.filter(({ testCase }) => testCase.holdout)),
+    journal,
+    rows: markRows?.(rows) ?? rows,
+  };
+}
+
 const isMeasured = (tally: Tally) => tally.runs > 0 && !tally.short;
 
-export function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision): Row {
+function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision): Row {
   const { id, category, agent, source, fingerprint } = testCase;
   const { passes, runs, errors } = tally;
   const { cause, ...attribution } = decision.attributions.get(id) ?? {};
@@ -54,7 +105,7 @@ export const removedRow = (id: string, category: string, baseline: BaselineCount
   attempts: [],
 });
 
-export function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
+function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
   if (holdouts.length === 0) return undefined;
   const tallies = holdouts.map(({ tally }) => tally);
   const counts = holdouts
@@ -72,7 +123,7 @@ export function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
 }
 
 /** The models and CLIs that really answered, and the rubrics that graded. */
-export function versionsOf(measured: Measured[]): Versions {
+function versionsOf(measured: Measured[]): Versions {
   const models = new Map<string, Set<string>>();
   const clis = new Map<string, Set<string>>();
   const note = (seen: typeof models, who: string, version: string | undefined) =>

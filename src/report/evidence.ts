@@ -77,9 +77,8 @@ export const missedBy = ({ criterion, reason }: Attempt): string => [criterion, 
 export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string[] =>
   [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
 
-/** A reason's message, less the fix that `nextStep` gives once for all. */
-export const troubleOf = ({ message, fix }: Reason): string =>
-  fix && message.endsWith(fix) ? message.slice(0, -fix.length).trimEnd() : message;
+/** A reason's message without its fix, which `nextStep` gives once for all reasons. */
+export const troubleOf = ({ message, problem }: Reason): string => problem ?? message;
 
 /** What to do. A reason that is not covered here says so in its own message. */
 export function nextStep(report: Report, findings: Finding[]): string | undefined {

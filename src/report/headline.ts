@@ -1,4 +1,4 @@
-import type { Reason } from '../core/reason.ts';
+import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Report } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -25,7 +25,7 @@ const casesThat = (report: Report, status: string) => {
 
 export const passing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
 
-const phrases: Record<string, (subjects: string[], report: Report) => string> = {
+const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) => string>> = {
   flip: (ids) => `${few(ids, 'case')} flipped`,
   reproduced_miss: (ids) => `${few(ids, 'case')} missed a 100% bar`,
   broken_bar: (names) => (names.length > 1 ? `${names.length} bars are broken` : `the ${named(names)} bar is broken`),
@@ -93,7 +93,10 @@ export function headline(report: Report): { verdict: string; why: string } {
   const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
   const settled = reasons
     .filter(({ code }) => code !== 'unresolved')
-    .map((each) => (each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each));
+    .map(
+      (each): Reason =>
+        each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each,
+    );
   const parts = [
     ...(verdict === 'pass' ? [passSummary(report)] : summarise(report, settled)),
     unresolved.length > 0 && `${named(unresolved)} unresolved`,

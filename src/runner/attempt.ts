@@ -1,15 +1,18 @@
+import { getAgentType } from '../agents/registry.ts';
+import { askOnce } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
-import { type Case, needsDiff, needsJudge } from '../core/case.ts';
-import { AttemptError } from '../core/errors.ts';
+import { type Case, needsJudge } from '../core/case.ts';
+import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
 import type { Environment } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { needsDiff } from '../grading/checks/registry.ts';
 import { grade } from '../grading/grade.ts';
 import { promptFor } from '../suite/cases/prompt.ts';
-import { openWorkspace } from '../system/workspace/workspace.ts';
+import type { AgentInstance } from './agent-instance.ts';
 import type { Graders } from './graders.ts';
 import type { Stop } from './stop.ts';
-import type { Subject } from './subject.ts';
+import { Aborted } from './stop.ts';
 import { type Ending, summarize } from './summarize.ts';
 
 interface Shared {
@@ -19,25 +22,51 @@ interface Shared {
   stop: Stop;
 }
 
-export type Result = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
+type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
 
-/** Runs and grades one attempt in a workspace of its own. The agent and the grading each have their own time. */
-export async function makeAttempt(shared: Shared, subject: Subject, testCase: Case, number: number): Promise<Result> {
+/** Runs and grades one attempt. Rejects only for what ends the whole run. */
+export async function makeAttempt(
+  shared: Shared,
+  agent: AgentInstance,
+  testCase: Case,
+  number: number,
+): Promise<AttemptResult> {
+  try {
+    return await runAndGrade(shared, agent, testCase, number);
+  } catch (error) {
+    if (error instanceof AttemptLost) return makeAttempt(shared, agent, testCase, number);
+    throw testCase.holdout ? withoutDetails(error) : error;
+  }
+}
+
+/** An error on a hold-out may quote it. */
+function withoutDetails(error: unknown): Error {
+  if (error instanceof Aborted) return error;
+  if (error instanceof RunStopped) return error.withoutQuote();
+  return new Error('a hold-out could not be run, and the details are withheld');
+}
+
+/** The attempt has a workspace of its own. The agent and the grading each have their own time limit. */
+async function runAndGrade(
+  shared: Shared,
+  instance: AgentInstance,
+  testCase: Case,
+  number: number,
+): Promise<AttemptResult> {
   const { suite, env, graders, stop } = shared;
   const { config } = suite;
-  const { definition } = subject;
-  const agent = await subject.agent();
-  const harness = await subject.harness();
+  const { definition } = instance;
+  const agent = await instance.start();
   const secret = testCase.holdout !== undefined;
   const caseId = testCase.holdout?.id ?? testCase.id;
   const prompt = promptFor(definition, testCase);
-  const tracked = harness !== undefined || needsDiff(testCase);
-  const workspace = openWorkspace(() => subject.template(testCase.workspace));
+  const tracked = getAgentType(definition).cli || needsDiff(testCase);
+  const workspace = instance.openWorkspace(testCase.workspace);
   const started = performance.now();
   let transcript: Transcript | undefined;
   let duration: number | undefined;
 
-  const end = (ending: Ending): Result => ({
+  const end = (ending: Ending): AttemptResult => ({
     prompt,
     attempt: summarize(number, transcript, ending, duration ?? performance.now() - started),
     transcript,
@@ -46,7 +75,7 @@ export async function makeAttempt(shared: Shared, subject: Subject, testCase: Ca
 
   try {
     const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal) =>
-      agent.attempt({ prompt, caseId, attempt: number, workspace, signal, secret }),
+      askOnce(agent, { caseId, attempt: number, workspace, signal, secret }, prompt),
     );
     transcript = answered;
     duration = performance.now() - started;

@@ -4,7 +4,7 @@ import { dollars } from '../text/figures.ts';
 import { type Stop, timerDelay } from './stop.ts';
 
 /** Counts what a run spends, and stops it at its budget. */
-export class Meter {
+export class BudgetTracker {
   agent: Spend = { tokens: 0, usd: 0 };
   judge: Spend = { tokens: 0, usd: 0 };
   #knownUsd = 0;

@@ -2,33 +2,26 @@ import type { Agent } from '../core/agent.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import { openHost } from '../system/host/host.ts';
-import { closeAgent, limitOf, openAgent, printer } from './agents.ts';
+import { createAgentInstance, createPrinter } from './agent-instance.ts';
 
-/** The judge and the home of verifiers. Each starts when first asked for. */
+/** The judge, and the host that runs verifiers. Each starts when it is first needed. */
 export interface Graders {
   judge: (() => Promise<Agent>) | undefined;
-  /** Holds the judge to its own concurrency. */
+  /** Keeps the judge within its own `concurrency`. */
   limit<T>(work: () => Promise<T>): Promise<T>;
   callModule(file: string, argument: unknown, signal: AbortSignal, secret?: boolean): Promise<unknown>;
   close(): Promise<void>;
 }
 
 export function openGraders(session: Session, suite: Suite): Graders {
-  const { root, config } = suite;
-  const definition = config.judge;
-  const host = openHost({ root, env: session.env, print: printer(session, suite) });
-  let judge: Promise<Agent> | undefined;
+  const { root, project, config } = suite;
+  const host = openHost({ root, env: session.env, print: createPrinter(session, suite) });
+  const judge =
+    config.judge && createAgentInstance(session, suite, { name: 'judge', definition: config.judge, project });
   return {
-    judge:
-      definition &&
-      (() => {
-        judge ??= openAgent(session, suite, { name: 'judge', definition, root });
-        return judge;
-      }),
-    limit: definition ? limitOf(definition) : (work) => work(),
+    judge: judge?.start,
+    limit: judge?.limit ?? ((work) => work()),
     callModule: (file, argument, signal, secret = false) => host.call({ file, argument, signal, secret }),
-    async close() {
-      await Promise.all([closeAgent(judge), host.close()]);
-    },
+    close: async () => void (await Promise.all([judge?.close(), host.close()])),
   };
 }

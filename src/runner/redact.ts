@@ -19,9 +19,7 @@ const telltaleStart = 16;
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function secretsIn(env: Environment, config?: Config): string[] {
-  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].map((agent) =>
-    agent && 'api_key_env' in agent ? agent.api_key_env : undefined,
-  );
+  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].map((agent) => agent?.api_key_env);
   return Object.entries(env)
     .filter(([name]) => secretName.test(name) || keyNames.includes(name))
     .flatMap(([, value]) => value?.split('\n') ?? [])

@@ -1,45 +1,41 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AgentDefinition } from '../agents/agent-types.ts';
+import { namedFiles } from '../agents/registry.ts';
+import type { AgentDefinition } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
+import type { Harness } from '../core/harness.ts';
+import type { Clock } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import { listJournals, readJournal } from '../store/journal.ts';
-import { namedFiles } from '../suite/harness/globs.ts';
-import { harnessContents } from '../suite/harness/harness.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
 /** Models change under their names, so older attempts say too little about today. */
 const recentMs = 24 * 60 * 60 * 1000;
 
 /** Covers everything but the case that decides how an attempt of this agent ends. */
-export async function harnessKey(
-  suite: Suite,
-  root: string,
-  definition: AgentDefinition,
-  scripted: boolean,
-): Promise<string> {
+export function agentCacheKey(suite: Suite, definition: AgentDefinition, harness: Harness, scripted: boolean): string {
   const { judge, timeout } = suite.config;
   return digest({
     definition,
-    files: filesDigest(root, await harnessContents(root, suite.dir, definition)),
+    files: harness.digest(),
     judge: judge ? [judge, filesDigest(suite.root, [...namedFiles(judge), ...suite.judgeFiles])] : null,
     scripted,
     timeout,
   });
 }
 
-export const attemptKey = (harness: string, { id, fingerprint }: Case): string => `${harness}:${fingerprint}:${id}`;
+export const attemptKey = (agentKey: string, { id, fingerprint }: Case): string => `${agentKey}:${fingerprint}:${id}`;
 
-export type Recall = (key: string, number: number) => JournalEntry | undefined;
+export type AttemptCache = (key: string, number: number) => JournalEntry | undefined;
 
 /**
  * Recent attempts, by key and attempt number. Fails and the agent's own errors are among them, or running again
  * would wash them out; a fault of the API or the judge says nothing of the agent, and is not.
  */
-export async function recentAttempts(root: string): Promise<Recall> {
+export async function loadAttemptCache(root: string, clock: Clock): Promise<AttemptCache> {
   const found = new Map<string, JournalEntry>();
-  const oldest = Date.now() - recentMs;
+  const oldest = clock.now() - recentMs;
   for (const file of listJournals(root)) {
     if (statSync(join(root, file)).mtimeMs < oldest) continue;
     for await (const entry of readJournal(root, file)) {

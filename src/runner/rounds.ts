@@ -1,19 +1,8 @@
-import type { AgentDefinition } from '../agents/agent-types.ts';
 import type { Attempt } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
-import type { Reason } from '../core/reason.ts';
 import { noAttempts, type Tally } from '../core/tally.ts';
 
-/** The files and agent definitions under test. */
-export interface Harness {
-  /** `head`, `base`, or `reverted:<file>`. */
-  name: string;
-  /** The project root, or a copy of it. */
-  root: string;
-  agents: Record<string, AgentDefinition>;
-}
-
-/** The attempts made on one harness. */
+/** The attempts made on one version of the agents. */
 export interface Measurement {
   /** One round: so many more graded attempts of each case. A case that falls short says so in its tally. */
   measure(round: Iterable<readonly [Case, number]>): Promise<void>;
@@ -22,16 +11,7 @@ export interface Measurement {
   attempts(id: string): Attempt[];
 }
 
-/** One run. Its measurements share the budget, the concurrency limit and the journal. */
-export interface Runner {
-  readonly head: Measurement;
-  /** Measures the same cases, graded the same way, on another harness. */
-  on(harness: Harness): Measurement;
-  /** Why the run ended early, if it did. */
-  readonly stopped: Reason | undefined;
-}
-
-export interface AttemptSource {
+interface AttemptSource {
   /** One attempt of a case, or undefined when the run has stopped. */
   get(testCase: Case, number: number): Promise<Attempt | undefined>;
   /** Told of attempts that are about to be asked for. */

@@ -1,5 +1,5 @@
 import { AttemptError, AttemptLost } from '../core/errors.ts';
-import type { Reason } from '../core/reason.ts';
+import type { Reason, StopCode } from '../core/reason.ts';
 import type { ErrorSource } from '../core/tally.ts';
 
 /** Ends a run early, and ends work that outlasts its time. */
@@ -8,16 +8,35 @@ export class Stop {
   reason: Reason | undefined;
   #aborted = false;
   readonly #running = new Set<AbortController>();
+  readonly #signal: AbortSignal;
+  readonly #cancel = () => this.abort('cancelled', 'The run was cancelled before it could finish. Run it again.');
+
+  /** The signal cancels the run. */
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+    signal.addEventListener('abort', this.#cancel);
+    if (signal.aborted) this.#cancel();
+  }
+
+  /** Ends any work that is still running. */
+  close(): void {
+    this.#signal.removeEventListener('abort', this.#cancel);
+    this.#endWork();
+  }
+
+  #endWork(): void {
+    this.#aborted = true;
+    for (const controller of this.#running) controller.abort(new Aborted());
+  }
 
   /** Lets attempts under way finish, since they are already paid for. */
-  drain(code: string, message: string): void {
+  drain(code: StopCode, message: string): void {
     this.reason ??= { code, subject: 'run', message };
   }
 
-  abort(code: string, message: string): void {
+  abort(code: StopCode, message: string): void {
     this.drain(code, message);
-    this.#aborted = true;
-    for (const controller of this.#running) controller.abort(new Aborted());
+    this.#endWork();
   }
 
   /** Runs work with a signal. After an abort, its reason stands in for what the work threw, unless that says more. */

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import { defaultConcurrency } from '../agents/agent-types.ts';
+import { concurrencyLimit } from '../agents/registry.ts';
 import type { Grade, Spend } from '../core/attempt.ts';
 import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Session } from '../core/session.ts';
 import type { Budget, Suite } from '../core/suite.ts';
-import { Meter } from './budget.ts';
+import { BudgetTracker } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
 import { redactor } from './redact.ts';
 import { Aborted, Stop } from './stop.ts';
@@ -26,14 +26,11 @@ const TRIES = 3;
 /** Grading with no agent, under a run's limits: concurrency, time-outs, budget, cancellation and redaction. */
 export async function gradeStored(session: Session, suite: Suite, budget: Budget, work: Grading[]): Promise<Graded> {
   const { judge, concurrency, timeout } = suite.config;
-  const limit = pLimit(Math.min(concurrency, judge ? (judge.concurrency ?? defaultConcurrency(judge.type)) : Infinity));
+  const limit = pLimit(Math.min(concurrency, judge ? concurrencyLimit(judge) : Infinity));
   const redact = redactor(session.env, suite.config);
   const graders = openGraders(session, suite);
-  const stop = new Stop();
-  const meter = new Meter(budget, stop);
-  const cancel = () => stop.abort('cancelled', 'The run was cancelled.');
-  session.signal.addEventListener('abort', cancel);
-  if (session.signal.aborted) cancel();
+  const stop = new Stop(session.signal);
+  const meter = new BudgetTracker(budget, stop);
 
   async function once(grading: Grading): Promise<Ending | undefined> {
     if (stop.reason) return undefined;
@@ -61,8 +58,7 @@ export async function gradeStored(session: Session, suite: Suite, budget: Budget
     const endings = await limit.map(work, (grading) => settle(grading));
     return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: meter.judge };
   } finally {
-    cancel();
-    session.signal.removeEventListener('abort', cancel);
+    stop.close();
     meter.close();
     await graders.close();
   }

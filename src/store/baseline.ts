@@ -6,7 +6,7 @@ import { partOf, problemAt } from '../documents/document.ts';
 import { parseDocument } from '../documents/parse.ts';
 import { validated } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { refuseNewerFormat } from './format.ts';
 
 const byName = <T extends TSchema>(value: T) =>
@@ -103,4 +103,4 @@ export function formatBaseline({ cases, holdouts, approvals, ...header }: Baseli
 }
 
 export const writeBaseline = (root: string, dir: string, baseline: Baseline): Promise<void> =>
-  writeWhole(join(root, baselinePath(dir)), formatBaseline(baseline));
+  writeFileAtomic(join(root, baselinePath(dir)), formatBaseline(baseline));

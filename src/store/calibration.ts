@@ -3,7 +3,7 @@ import type { Calibration } from '../core/calibration.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { readText } from '../system/files/read.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { isMapping } from '../text/values.ts';
 import { parseStored } from './format.ts';
 
@@ -29,4 +29,4 @@ export async function readCalibration({ root, dir }: Place): Promise<Calibration
 }
 
 export const writeCalibration = ({ root, dir }: Place, calibration: Calibration): Promise<void> =>
-  writeWhole(join(root, calibrationPath(dir)), `${JSON.stringify(calibration, null, 2)}\n`);
+  writeFileAtomic(join(root, calibrationPath(dir)), `${JSON.stringify(calibration, null, 2)}\n`);

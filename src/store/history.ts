@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { UsageError } from '../core/errors.ts';
 import { type History, type Night, noHistory } from '../core/history.ts';
 import { readText } from '../system/files/read.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { isMapping } from '../text/values.ts';
 import { parseStored } from './format.ts';
 
@@ -52,7 +52,7 @@ export async function updateHistory<T extends { history: History }>(
   while (!(await take(lock))) await setTimeout(50);
   try {
     const changed = change(await readHistory(path));
-    await writeWhole(path, formatHistory(changed.history));
+    await writeFileAtomic(path, formatHistory(changed.history));
     return changed;
   } finally {
     await rm(lock, { recursive: true, force: true });

@@ -4,12 +4,12 @@ import type { Label, LabelItem } from '../core/calibration.ts';
 import type { Case } from '../core/case.ts';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
-import { noting, partOf, problemAt } from '../documents/document.ts';
+import { collectProblems, partOf, problemAt } from '../documents/document.ts';
 import { parseDocuments } from '../documents/parse.ts';
 import { closed } from '../documents/schema/builders.ts';
 import { validated } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { refuseNewerFormat } from './format.ts';
 
 const itemSchema = closed({
@@ -33,7 +33,7 @@ export async function readLabels({ root, dir }: Place): Promise<LabelItem[]> {
   const problems: Problem[] = [];
   for (const line of await parseDocuments(file, (await readText(join(root, file))) ?? '')) {
     refuseNewerFormat(partOf(line, 'format').value, file);
-    const item = await noting(problems, () => validated(itemSchema, line));
+    const item = await collectProblems(problems, () => validated(itemSchema, line));
     if (item && items.has(item.id)) {
       problems.push(problemAt(line, `${item.id} is in the file twice.`, 'Keep one line, with the labels of both.'));
     } else if (item) items.set(item.id, item);
@@ -43,4 +43,4 @@ export async function readLabels({ root, dir }: Place): Promise<LabelItem[]> {
 }
 
 export const writeLabels = ({ root, dir }: Place, items: LabelItem[]): Promise<void> =>
-  writeWhole(join(root, labelsPath(dir)), items.map((item) => `${JSON.stringify(item)}\n`).join(''));
+  writeFileAtomic(join(root, labelsPath(dir)), items.map((item) => `${JSON.stringify(item)}\n`).join(''));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { readText } from '../system/files/read.ts';
-import { writeWhole } from '../system/files/write.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
 import { parseStored } from './format.ts';
 import { listStateFiles, prepareStateFile, statePath } from './state.ts';
 
@@ -18,7 +18,7 @@ export const savedReportPath = ({ id }: Report): string => statePath('reports', 
 /** Keeps a report under `.passbar`. */
 export async function saveReport(root: string, report: Report): Promise<void> {
   const file = prepareStateFile(root, 'reports', `${report.id}.json`);
-  await writeWhole(join(root, file), formatReport(report));
+  await writeFileAtomic(join(root, file), formatReport(report));
 }
 
 export async function readReportText(file: string): Promise<string> {

@@ -1,13 +1,13 @@
 // Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
 // Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
 
-import type { AgentDefinition } from '../agents/agent-types.ts';
+import { harnessGlobs } from '../agents/registry.ts';
+import type { AgentDefinition } from '../core/agent.ts';
 import type { Case, Rubric } from '../core/case.ts';
 import type { Policy } from '../core/policy.ts';
 import type { Suite } from '../core/suite.ts';
 import type { CaseFacts } from '../gate/baseline/stale.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
-import { harnessGlobs } from './harness/globs.ts';
 
 /** Digests of the files that a case names. Their contents count, and their paths do not. */
 interface CaseContents {
@@ -50,7 +50,7 @@ function fingerprintGrader(definition: AgentDefinition, filesDigest: string): st
 }
 
 function judgeOf(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
-  const name = 'model' in judge && judge.model ? `${judge.type} ${judge.model}` : judge.type;
+  const name = judge.model ? `${judge.type} ${judge.model}` : judge.type;
   return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
 }
 

@@ -3,13 +3,14 @@ import { join, posix } from 'node:path';
 import { describeProblem, type Problem, UsageError } from '../core/errors.ts';
 import { defaultRules } from '../core/policy.ts';
 import type { Suite } from '../core/suite.ts';
-import { noting } from '../documents/document.ts';
+import { collectProblems } from '../documents/document.ts';
 import { tidyPath } from '../system/files/paths.ts';
 import { readCases } from './cases/cases.ts';
 import { readCaseFolder } from './cases/files.ts';
 import { configPath, readConfig, requireConfig } from './config/config.ts';
-import { judgeFilesOf } from './harness/harness.ts';
-import { looseEnds } from './warnings.ts';
+import { listJudgeFiles } from './harness/harness.ts';
+import { indexProjectFiles } from './harness/project-files.ts';
+import { suiteWarnings } from './warnings.ts';
 
 /** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
 export function inOrder(problems: Problem[]): Problem[] {
@@ -24,10 +25,11 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
   const dir = tidyPath(folder);
   requireConfig(root, dir);
   const inConfig: Problem[] = [];
-  const { config, document } = (await noting(inConfig, () => readConfig(root, dir, inConfig))) ?? {};
+  const { config, document } = (await collectProblems(inConfig, () => readConfig(root, dir, inConfig))) ?? {};
+  const project = await indexProjectFiles(root, dir);
   const casesDir = posix.join(dir, 'cases');
   const found = await readCaseFolder(root, casesDir);
-  const { cases, ...read } = await readCases(found.documents, { root, dir, config });
+  const { cases, ...read } = await readCases(found.documents, { project, config });
   const problems = inOrder([...inConfig, ...found.problems, ...read.problems]);
   if (found.documents.length === 0 && found.problems.length === 0) {
     problems.push({
@@ -36,9 +38,9 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
     });
   }
   if (!config || !document) return { problems };
-  const judgeFiles = config.judge && inConfig.length === 0 ? await judgeFilesOf(root, dir, config.judge) : [];
-  const suite = { root, dir, config, cases, judgeFiles };
-  const unguarded = problems.length === 0 ? await looseEnds(suite, document) : [];
+  const judgeFiles = config.judge && inConfig.length === 0 ? listJudgeFiles(project, config.judge) : [];
+  const suite = { root, dir, project, config, cases, judgeFiles };
+  const unguarded = problems.length === 0 ? suiteWarnings(suite, document) : [];
   return { suite: { ...suite, warnings: inOrder([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
 }
 
@@ -54,5 +56,6 @@ export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };
   const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
-  return { root, dir, config, cases: [], judgeFiles: [], warnings: [] };
+  const project = { root, suiteDir: dir, paths: [], aliases: () => [] };
+  return { root, dir, project, config, cases: [], judgeFiles: [], warnings: [] };
 }

@@ -1,4 +1,4 @@
-import { agentSchemas } from '../agents/agent-types.ts';
+import { agentTypes } from '../agents/registry.ts';
 import { remarks } from '../documents/schema/builders.ts';
 import { scriptSchema } from '../models/scripted/schema.ts';
 import { rubricSchema } from './cases/rubric.ts';
@@ -25,7 +25,10 @@ export const publishedSchemas: Record<string, object> = {
     },
     definitions: {
       agent: {
-        anyOf: Object.values(agentSchemas).map((one) => ({ ...one, properties: { ...one.properties, ...remarks } })),
+        anyOf: Object.values(agentTypes).map(({ schema }) => ({
+          ...schema,
+          properties: { ...schema.properties, ...remarks },
+        })),
       },
     },
   },

@@ -1,10 +1,9 @@
+import { getAgentType } from '../agents/registry.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { type Document, partOf, problemAt, shown } from '../documents/document.ts';
-import { projectFiles } from '../system/files/list.ts';
 import { matcher } from '../text/globs.ts';
 import { folded, nearest } from '../text/nearest.ts';
-import { harnessGlobs } from './harness/globs.ts';
 
 type Loaded = Omit<Suite, 'warnings'>;
 
@@ -33,19 +32,19 @@ function* respeltCategories({ config, cases }: Loaded): Generator<Problem> {
   }
 }
 
-async function idleGlobs({ root, config, cases }: Loaded, document: Document): Promise<Problem[]> {
+function idleGlobs({ project, config, cases }: Loaded, document: Document): Problem[] {
   const places = new Map(cases.flatMap(({ covers, source }) => covers.map((glob) => [glob, source] as const)));
   for (const [name, agent] of Object.entries(config.agents)) {
     // A CLI's standard files may well be listed before they exist.
-    const standard = harnessGlobs({ ...agent, harness: undefined });
+    const standard = getAgentType(agent).defaultHarness;
     for (const [index, glob] of (agent.harness ?? []).entries()) {
       const { line } = document.locate(['agents', name, 'harness', index]);
       if (!standard.includes(glob)) places.set(glob, { file: document.file, line });
     }
   }
-  const files = places.size > 0 ? await projectFiles(root) : [];
+
   return [...places]
-    .filter(([glob]) => !glob.startsWith('!') && !files.some(matcher([glob])))
+    .filter(([glob]) => !glob.startsWith('!') && !project.paths.some(matcher([glob])))
     .map(([glob, place]) => ({
       ...place,
       message: `The harness glob ${shown(glob)} matches no file.`,
@@ -54,8 +53,8 @@ async function idleGlobs({ root, config, cases }: Loaded, document: Document): P
 }
 
 /** Settings that point at nothing. Each is most likely a slip that leaves something unguarded. */
-export const looseEnds = async (suite: Loaded, configDocument: Document): Promise<Problem[]> => [
+export const suiteWarnings = (suite: Loaded, configDocument: Document): Problem[] => [
   ...emptyBars(suite, configDocument),
   ...respeltCategories(suite),
-  ...(await idleGlobs(suite, configDocument)),
+  ...idleGlobs(suite, configDocument),
 ];

@@ -69,8 +69,6 @@ export async function openSandbox(
   if (!fault) return sandbox;
   if (mode === 'auto') return undefined;
   const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: auto`.';
-  throw new RunStopped(
-    'no_sandbox',
-    `${context.name} requires a sandbox, and bubblewrap does not work (${fault}). ${fix}`,
-  );
+  const problem = `${context.name} requires a sandbox, and bubblewrap does not work`;
+  throw new RunStopped('no_sandbox', { problem, quote: fault, fix });
 }

@@ -1,4 +1,4 @@
-import type { Ajv, ValidateFunction } from 'ajv';
+import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 
 export type Schema = Record<string, unknown>;
 
@@ -42,8 +42,12 @@ export async function schemaCheck(schema: Record<string, unknown>): Promise<Sche
   const validate = await compileSchema(schema);
   return (value) => {
     const [error] = validate(value) ? [] : (validate.errors ?? []);
-    if (!error) return undefined;
-    const detail = error.params.additionalProperty ?? error.params.allowedValues?.join(', ');
-    return `${error.instancePath.slice(1) || 'it'} ${error.message}${detail ? ` (${detail})` : ''}`;
+    return error && describeSchemaError(error, 'it');
   };
+}
+
+/** `subject` names the whole value. */
+export function describeSchemaError({ instancePath, message, params }: ErrorObject, subject: string): string {
+  const detail = params.additionalProperty ?? params.allowedValues?.join(', ');
+  return `${instancePath.slice(1) || subject} ${message}${detail ? ` (${detail})` : ''}`;
 }

@@ -30,7 +30,6 @@ test.each([
 test('every reason code is explained, and none that is gone', () => {
   const section = page.split('### Reason codes')[1].split('\n## ')[0];
   const explained = [...firstColumn('### Reason codes'), ...captured(section.replace(/^\|.*/gm, ''), /`(\w+)`/g)];
-  const written = captured(source, /(?:\bcode: |\b(?:abort|RunStopped|aboutCase|warning)\(\s*)'([a-z_]+)'/g);
-  expect(written.filter((code) => !explained.includes(code))).toEqual([]);
-  expect(explained.filter((code) => code !== 'message' && !source.includes(`'${code}'`))).toEqual([]);
+  const codes = captured(read('src/core/reason.ts'), /^ {2}\| '([a-z_]+)'/gm);
+  expect([...new Set(explained)].filter((code) => code !== 'message').sort()).toEqual(codes.sort());
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkSchema } from '../../src/grading/checks/schema.ts';
+import { checkSchema } from '../../src/grading/checks/registry.ts';
 import { numbersIn } from '../../src/text/numbers.ts';
 import { repoRoot } from '../support/project.ts';
 
@@ -20,7 +20,7 @@ const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map((match) => match[1
 
 test("the table of checks names the schema's checks, and the keys inside them", () => {
   const rows = table('Check');
-  expect(rows.flatMap(([name]) => codeIn(name))).toEqual(Object.keys(checkSchema.properties));
+  expect(rows.flatMap(([name]) => codeIn(name)).sort()).toEqual(Object.keys(checkSchema.properties).sort());
   for (const name of ['set', 'tool_called', 'tool_calls', 'file', 'diff']) {
     const schema = checkSchema.properties[name];
     const { properties } = schema.anyOf?.at(-1) ?? schema;

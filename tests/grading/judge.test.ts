@@ -19,7 +19,8 @@ function judging(reply) {
     if (reply instanceof Error) throw reply;
     return { ...(typeof reply === 'string' ? answerOnly(reply) : { ...answerOnly(''), ...reply }), usage };
   };
-  return { requests, judge: async () => ({ attempt }) };
+  const start = async (context) => ({ send: (turn) => attempt({ ...context, ...turn }), close: async () => {} });
+  return { requests, judge: async () => ({ start }) };
 }
 
 test('the rubric, must_mention and unacceptable go in one call, with the anchors', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkFaults } from '../../src/grading/check-faults.ts';
+import { validateCheck } from '../../src/grading/checks/validate.ts';
 import { proveSamples } from '../../src/grading/samples.ts';
 import { caseWith } from './grading.ts';
 
@@ -39,5 +39,5 @@ test.each([
   [{ file: 'a/../../b' }, 'outside the workspace'],
   [{ file: { path: 'a', exists: false, contains: 'b' } }, 'must not exist'],
 ])('the check %j is refused before anything runs', async (check, message) => {
-  expect(await checkFaults(check)).toMatchObject([{ message: expect.stringContaining(message) }]);
+  expect(await validateCheck(check)).toMatchObject([{ message: expect.stringContaining(message) }]);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentSchemas } from '../../src/agents/agent-types.ts';
+import { agentTypes } from '../../src/agents/registry.ts';
 import { scriptSchema } from '../../src/models/scripted/schema.ts';
 import { loadScript } from '../../src/models/scripted/script.ts';
 import { project, repoRoot } from '../support/project.ts';
@@ -17,7 +17,7 @@ function keysUnder(heading) {
 const queue = scriptSchema.properties.default.items;
 
 test.each([
-  ...['anthropic', 'module', 'command'].map((type) => [['Keys of every agent', type], agentSchemas[type]]),
+  ...['anthropic', 'module', 'command'].map((type) => [['Keys of every agent', type], agentTypes[type].schema]),
   [['Keys of a script'], scriptSchema],
   [['Keys of a queue'], queue],
   [['Keys of a reply'], queue.properties.replies.items],

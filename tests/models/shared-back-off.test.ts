@@ -1,13 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
-import { APIError } from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { retrier } from '../../src/models/retries.ts';
+import { systemClock } from '../../src/core/session.ts';
+import { ApiError } from '../../src/models/api-errors.ts';
+import { createRetrier } from '../../src/models/retries.ts';
 
-const refusal = () => Promise.reject(APIError.generate(429, {}, 'slow down', new Headers({ 'retry-after': '30' })));
+const refusal = () => Promise.reject(new ApiError({ status: 429, message: 'slow down', retryAfterMs: 30_000 }));
 
 /** Sends one request for each reply, in turn, and says whether one more then goes out at once. */
 async function sendsAfter(replies) {
-  const retrying = retrier({ name: 'helper', model: 'any', keyVariable: 'KEY' });
+  const retrying = createRetrier({ name: 'helper', model: 'any', keyVariable: 'KEY' }, systemClock);
   const next = vi.fn();
   for (const send of [...replies, next]) {
     const stop = new AbortController();

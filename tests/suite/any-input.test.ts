@@ -2,7 +2,7 @@ import { stringify as toCsv } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify as toYaml } from 'yaml';
-import { agentSchemas } from '../../src/agents/agent-types.ts';
+import { agentTypes } from '../../src/agents/registry.ts';
 import { UsageError } from '../../src/core/errors.ts';
 import { caseSchema, checkItemSchema } from '../../src/suite/cases/schema.ts';
 import { configSchema } from '../../src/suite/config/schema.ts';
@@ -69,7 +69,7 @@ test.each([
   ],
   [
     'agent',
-    keyOf(agentSchemas.opencode),
+    keyOf(agentTypes.opencode.schema),
     (name, any) => ({ 'evals/passbar.yaml': { agents: { a: { type: 'opencode', [name]: any } } } }),
   ],
 ])('any value under any key of a %s is read or refused', async (_, keys, files) => {

@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
-import { harnessFiles, isSuiteFile, namedFiles } from '../../src/suite/harness/globs.ts';
+import { namedFiles } from '../../src/agents/registry.ts';
+import { openHarness } from '../../src/suite/harness/harness.ts';
+import { indexProjectFiles, isSuiteFile } from '../../src/suite/harness/project-files.ts';
 import { matcher } from '../../src/text/globs.ts';
 import { project } from '../support/project.ts';
+
+const harnessFiles = async (root, dir, agent) => openHarness(await indexProjectFiles(root, dir), agent).files;
 
 test.each([
   [['agent/**'], 'agent/.hidden/a.md', true],

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { projectFiles } from '../../src/system/files/list.ts';
+import { indexProjectFiles } from '../../src/suite/harness/project-files.ts';
 import { treesAt } from '../../src/system/git/tree.ts';
 import { project } from '../support/project.ts';
 
@@ -43,7 +43,7 @@ test('ignored files are lent, but not as harness, and build output is not lent a
   const trees = await treesAt(repo.dir, repo.commit());
   await trees.withCopy([], async (root) => {
     expect(Object.keys(ignored).map((file) => read(root, file))).toEqual(['key', 'lib', 'mine', undefined]);
-    expect(await projectFiles(root)).toEqual(['.gitignore']);
+    expect((await indexProjectFiles(root, 'evals')).paths).toEqual(['.gitignore']);
   });
   expect(Object.keys(ignored).map(repo.read)).toEqual(Object.values(ignored));
 });

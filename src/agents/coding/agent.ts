@@ -1,11 +1,13 @@
-import type { Agent, AgentContext, AttemptRequest } from '../../core/agent.ts';
+import type { Agent, AgentContext, AttemptContext } from '../../core/agent.ts';
 import { AttemptError, messageOf } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { type ApiFault, attemptErrorOf, isUsageLimit, refuseUsageLimit, runStopFor } from '../../models/api-errors.ts';
 import { describeExit } from '../../system/process.ts';
+import { loadOutputSchema } from '../structured-output.ts';
 import type { Stream } from './events.ts';
-import type { CodingDefinition, Launcher, Place } from './launcher.ts';
+import type { Launcher, Place } from './launcher.ts';
 import { typedOutput } from './output.ts';
+import type { CodingDefinition } from './types.ts';
 
 /** What a CLI's events say. Its exit code tells little: both CLIs exit 0 on some failures, and 1 on a refusal. */
 export interface Reading {
@@ -18,21 +20,27 @@ export interface Reading {
   failure?: string | undefined;
 }
 
+interface CliTurn {
+  attempt: AttemptContext;
+  place: Place;
+  prompt: string;
+  /** The `output_schema`, when the reply has to follow it. */
+  schema: object | undefined;
+}
+
 export interface CodingCli {
   launcher: Launcher;
   /** The variable that holds the key. */
   keyVariable: string;
-  /** Runs one attempt. The schema is that of `output_schema`, when the reply is to follow it. */
-  converse(request: AttemptRequest, place: Place, schema?: object): Promise<{ stream: Stream<unknown> } & Reading>;
+  /** Runs the CLI for one turn. */
+  run(turn: CliTurn): Promise<{ stream: Stream<unknown> } & Reading>;
 }
 
 /** What Claude Code and OpenCode have in common: a fresh home, the classing of failures, and typed output. */
 export async function codingAgent(cli: CodingCli, definition: CodingDefinition, context: AgentContext): Promise<Agent> {
   const { launcher, keyVariable } = cli;
   const { output_file: file, output_schema } = definition;
-  const schema = output_schema
-    ? await (await import('../structured-output.ts')).loadOutputSchema(context.root, output_schema)
-    : undefined;
+  const schema = output_schema ? await loadOutputSchema(context.root, output_schema) : undefined;
 
   function errorOf(stream: Stream<unknown>, { transcript, finished, apiFault, failure }: Reading, signal: AbortSignal) {
     if (signal.aborted && !(signal.reason instanceof AttemptError)) return signal.reason;
@@ -52,19 +60,25 @@ export async function codingAgent(cli: CodingCli, definition: CodingDefinition, 
   }
 
   return {
-    async attempt(request) {
-      const workspace = await request.workspace.path();
-      const asked = file || request.judging ? undefined : schema?.schema;
-      const { stream, ...reading } = await launcher.visit(workspace, (place) => cli.converse(request, place, asked));
-      const transcript = Object.assign(reading.transcript, {
-        cli_version: launcher.version,
-        sandbox: launcher.sandbox,
-      });
-      const error = errorOf(stream, reading, request.signal);
-      if (error) throw error;
-      refuseUsageLimit(transcript);
-      if (request.judging || transcript.cut_short) return transcript;
-      return { ...transcript, output: await typedOutput(transcript, { workspace, file, schema }) };
+    async start(attempt) {
+      const workspace = await attempt.workspace.path();
+      const place = await launcher.open(workspace);
+      const asked = file || attempt.judging ? undefined : schema?.schema;
+      return {
+        async send({ prompt }) {
+          const { stream, ...reading } = await cli.run({ attempt, place, prompt, schema: asked });
+          const transcript = Object.assign(reading.transcript, {
+            cli_version: launcher.version,
+            sandbox: launcher.sandbox,
+          });
+          const error = errorOf(stream, reading, attempt.signal);
+          if (error) throw error;
+          refuseUsageLimit(transcript);
+          if (attempt.judging || transcript.cut_short) return transcript;
+          return { ...transcript, output: await typedOutput(transcript, { workspace, file, schema }) };
+        },
+        close: place.close,
+      };
     },
     async close() {},
   };

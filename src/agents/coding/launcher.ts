@@ -6,7 +6,8 @@ import { childEnvironment, skipProxyForLoopback } from '../../system/environment
 import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../../system/process.ts';
 import { temporaryFolder } from '../../system/reaper/reaper.ts';
 import { openSandbox } from '../../system/sandbox.ts';
-import type { AgentDefinition } from '../agent-types.ts';
+import type { CodingCliInfo } from '../agent-type.ts';
+import type { CodingDefinition } from './types.ts';
 
 /** An entry of `allowed_tools`: `Edit`, or `Bash(npm test*)`. */
 export interface ToolRule {
@@ -24,15 +25,6 @@ export function toolRules(definition: CodingDefinition, readOnly: string[], judg
   });
 }
 
-export type CodingDefinition = AgentDefinition<'claude-code' | 'opencode'>;
-
-export interface Product {
-  program: string;
-  npmPackage: string;
-  /** Set for every call, to keep the CLI from updating itself or fetching anything. */
-  variables: Record<string, string>;
-}
-
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
 
 /** A workspace and a fresh home, in which the CLI can be called. */
@@ -40,6 +32,8 @@ export interface Place {
   workspace: string;
   home: string;
   call(args: string[], options?: CallOptions): Promise<ProcessResult>;
+  /** Removes the home. */
+  close(): Promise<void>;
 }
 
 export interface Launcher {
@@ -47,7 +41,7 @@ export interface Launcher {
   version: string;
   sandbox: 'bubblewrap' | 'none';
   /** With no workspace, the home serves as one. */
-  visit<T>(workspace: string | undefined, work: (place: Place) => Promise<T>): Promise<T>;
+  open(workspace?: string): Promise<Place>;
 }
 
 /** For calls that ask no model, which no attempt's time-out covers. */
@@ -65,15 +59,21 @@ async function findOnPath(program: string, path = ''): Promise<string | undefine
   return undefined;
 }
 
+/** `variables` are set for every call. They keep the CLI from updating itself or fetching anything. */
 export async function openLauncher(
-  { program, npmPackage, variables }: Product,
+  { program, npmPackage }: CodingCliInfo,
+  variables: Record<string, string>,
   definition: CodingDefinition,
   context: AgentContext,
 ): Promise<Launcher> {
   const pinned = definition.cli_version;
-  const unusable = (why: string) => {
+  const unusable = (why: string, quote?: string) => {
     const install = `npm install --global ${npmPackage}${pinned ? `@${pinned}` : ''}`;
-    return new RunStopped('missing_cli', `${context.name} needs ${program}${why}. Install it: \`${install}\``);
+    return new RunStopped('missing_cli', {
+      problem: `${context.name} needs ${program}${why}`,
+      quote,
+      fix: `Install it: \`${install}\``,
+    });
   };
   const file = await findOnPath(program, context.env.PATH);
   if (!file) throw unusable(', which is not on the PATH');
@@ -81,7 +81,7 @@ export async function openLauncher(
   const inherited = childEnvironment(context.env, definition.env);
   const shared = { ...inherited, ...variables, ...(context.scripted && skipProxyForLoopback(inherited)) };
 
-  const visit: Launcher['visit'] = async (folder, work) => {
+  const open: Launcher['open'] = async (folder) => {
     const { path: home, remove } = await temporaryFolder();
     const workspace = folder ?? home;
     const call: Place['call'] = (args, options) =>
@@ -92,17 +92,17 @@ export async function openLauncher(
         env: { ...shared, HOME: home, TMPDIR: home, XDG_RUNTIME_DIR: home, PWD: workspace, ...options?.env },
       });
     // No attempt waits for this. The reaper takes a home that is still there at the end.
-    return work({ workspace, home, call }).finally(() => void remove().catch(() => {}));
+    return { workspace, home, call, close: async () => void remove().catch(() => {}) };
   };
 
-  const asked = await visit(undefined, ({ call }) => call(['--version'], { signal: startUpSignal() })).catch(
-    (error) => {
-      throw unusable(`, which does not start (${messageOf(error)})`);
-    },
-  );
+  const place = await open();
+  const asked = await place
+    .call(['--version'], { signal: startUpSignal() })
+    .catch((error) => Promise.reject(unusable(', which does not start', messageOf(error))))
+    .finally(place.close);
   const version = /\d+\.\d+\.\S+/.exec(asked.stdout)?.[0];
-  if (asked.code !== 0 || !version) throw unusable(`, which gives no version (${describeExit(program, asked)})`);
+  if (asked.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, asked));
   if (pinned && pinned.replace(/^v/, '') !== version)
     throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);
-  return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', visit };
+  return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', open };
 }

@@ -35,7 +35,7 @@ function shapeAt({ properties = {}, patternProperties = {}, additionalProperties
  * A copy of a document's value with each scalar in the type that its place asks for. Where text is wanted, `007` and
  * `1280.00` stay as they were typed, not 7 and 1280; where it is not, `"3"` is a number and `yes` is true.
  */
-export function asMeant(schema: Shape, document: Document): unknown {
+export function coerceTypes(schema: Shape, document: Document): unknown {
   const path: Key[] = [];
 
   function convertAt(key: Key, shape: Shape, value: unknown): unknown {

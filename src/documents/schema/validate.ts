@@ -3,7 +3,7 @@ import type { Static, TObject, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import { isMapping } from '../../text/values.ts';
 import { type Document, partOf } from '../document.ts';
-import { asMeant, type Shape } from './coerce.ts';
+import { coerceTypes, type Shape } from './coerce.ts';
 import { faultsOf } from './messages.ts';
 
 // Every command pays for this at start-up. The schemas are our own, so a test checks them and no run does.
@@ -24,7 +24,7 @@ function faults(schema: object, document: Document): Problem[] {
 
 /** A document's value, typed. Throws a UsageError that holds every fault, each with its line and fix. */
 export function validated<T extends TSchema>(schema: T, document: Document): Static<T> {
-  const value = asMeant(schema, document);
+  const value = coerceTypes(schema, document);
   const problems = faults(schema, { ...document, value });
   if (problems.length > 0) throw new UsageError(problems);
   return value as Static<T>;
@@ -34,8 +34,12 @@ export function validated<T extends TSchema>(schema: T, document: Document): Sta
  * The keys of a mapping that have no fault, so that reading can go on. The faults are added to `problems`.
  * Each key's schema is compiled when the key is first met: most suites use few of them.
  */
-export function soundKeys<T extends TObject>(schema: T, document: Document, problems: Problem[]): Partial<Static<T>> {
-  const meant = { ...document, value: asMeant(schema, document) };
+export function validProperties<T extends TObject>(
+  schema: T,
+  document: Document,
+  problems: Problem[],
+): Partial<Static<T>> {
+  const meant = { ...document, value: coerceTypes(schema, document) };
   const note = (found: Problem[]) => {
     for (const problem of found) problems.push(problem);
   };

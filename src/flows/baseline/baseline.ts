@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
+import { timestamp } from '../../core/session.ts';
 import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
 import { waivers } from '../../gate/approvals/cases.ts';
 import { suiteDeleted, weakenings } from '../../gate/approvals/weakenings.ts';
@@ -68,7 +69,7 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   if (note) {
     accepted.push(...lateWaivers(after, report, accepted));
     const by = options.by?.trim() || (await localName(root));
-    const approval: Approval = { by, at: new Date().toISOString(), note, run_url: options.runUrl, accepted };
+    const approval: Approval = { by, at: timestamp(session.clock), note, run_url: options.runUrl, accepted };
     after.approvals = [...after.approvals, redactor(session.env, suite.config)(approval)];
   }
   await writeBaseline(root, suite.dir, after);

@@ -1,11 +1,12 @@
 import { type Baseline, casesOf } from '../../core/baseline.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
-import { amend } from '../../gate/decision.ts';
+import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
+import { addReasons } from '../../gate/decision.ts';
 import { plainDecision } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';
 import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
@@ -54,12 +55,11 @@ export async function measureForBaseline(
   // Anyone may add a hold-out, so a new one that cannot be opened waits for the key's holder.
   const findings = options.onlyNew ? { warnings: locked && [locked] } : { gaps: locked && [locked] };
 
-  return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, mine) => {
-    const own = cases.filter(({ id }) => mine?.has(id) ?? true);
-    if (!findings.gaps) await head.measure(own.map((testCase) => [testCase, runs]));
-    const gateCases = heldTo(own, asRecorded(baseline));
+  return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, scope) => {
+    if (!findings.gaps) await head.measure(scope.cases.map((testCase) => [testCase, runs]));
+    const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
     const decision = plainDecision({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
-    return { gateCases, decision: amend(decision, findings) };
+    return { gateCases, decision: addReasons(decision, findings) };
   }).finally(() => holdouts?.close());
 }
 
@@ -80,6 +80,10 @@ export async function earlierMeasurement(file: string, cases: Case[]): Promise<R
   const { holdouts } = report;
   const complete =
     rows.every(({ pass }) => pass !== null) && Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
-  const incomplete = { code: 'not_run', subject: file, message: `Some cases in ${file} were not measured. ${fix}` };
+  const incomplete: Reason = {
+    code: 'not_run',
+    subject: file,
+    message: `Some cases in ${file} were not measured. ${fix}`,
+  };
   return { ...report, rows, verdict: complete ? 'pass' : 'inconclusive', reasons: complete ? [] : [incomplete] };
 }

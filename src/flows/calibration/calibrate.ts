@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
+import { timestamp } from '../../core/session.ts';
 import { assess } from '../../grading/calibration/agreement.ts';
 import type { CalibrationOutcome } from '../../report/terminal/calibration.ts';
 import { calibrationPath, writeCalibration } from '../../store/calibration.ts';
@@ -33,7 +34,7 @@ export async function calibrate(session: Session): Promise<CalibrationOutcome> {
   const { trusted, agreement, kappa, false_pass, false_fail } = assessment;
   await writeCalibration(suite, {
     format: 1,
-    recorded: new Date().toISOString(),
+    recorded: timestamp(session.clock),
     scripted: session.scripted,
     judge: { ...judge, models },
     rubrics,

@@ -7,7 +7,7 @@ import type { Session } from '../../core/session.ts';
 import { problemAt } from '../../documents/document.ts';
 import { labellingGuide } from '../../grading/judge/prompt.ts';
 import { labelsPath, writeLabels } from '../../store/labels.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 import { clip } from '../../text/plain-text.ts';
 import { shown } from '../../text/wording.ts';
 import { openSample, progressOf } from './items.ts';
@@ -30,7 +30,7 @@ export async function exportSample(session: Session, file: string): Promise<void
   });
   const columns = [...new Set(rows.flatMap(Object.keys))];
   const sheet = stringify(rows, { columns, header: true, bom: true, quoted: true, escape_formulas: true });
-  await writeWhole(path, sheet);
+  await writeFileAtomic(path, sheet);
 }
 
 /** Takes one person's labels from a filled-in sheet: all of them, or none if any row is at fault. */

@@ -74,6 +74,6 @@ export async function calibrationStatus(
   scripted: boolean,
 ): Promise<Record<'reasons' | 'warnings', Reason[]>> {
   const message = suite.cases.some(needsJudge) ? await faultOf(suite, scripted) : undefined;
-  const found = message ? [{ code: 'calibration', subject: calibrationPath(suite.dir), message }] : [];
+  const found: Reason[] = message ? [{ code: 'calibration', subject: calibrationPath(suite.dir), message }] : [];
   return suite.config.rules.calibration.required ? { reasons: found, warnings: [] } : { reasons: [], warnings: found };
 }

@@ -14,7 +14,7 @@ import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { caseSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { insideProject } from '../../system/files/paths.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { type CaseAddOptions, type Draft, draftCase } from './draft.ts';
 
@@ -109,6 +109,6 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   const file = freePath('cases', slug(id), '.yaml');
   const text = caseText(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
-    await writeWhole(insideProject(root, path), content);
+    await writeFileAtomic(insideProject(root, path), content);
   return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };
 }

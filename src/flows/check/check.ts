@@ -5,9 +5,9 @@ import type { Report, Row } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { barsInForce } from '../../gate/approvals/added-bars.ts';
-import { heldTo } from '../../gate/approvals/approvals.ts';
+import { attachBaselines } from '../../gate/approvals/approvals.ts';
 import { suiteDeleted, weakenings } from '../../gate/approvals/weakenings.ts';
-import { amend } from '../../gate/decision.ts';
+import { addReasons } from '../../gate/decision.ts';
 import { plainDecision } from '../../gate/plain.ts';
 import { removedRow } from '../../report/build.ts';
 import { readBaseline } from '../../store/baseline.ts';
@@ -49,7 +49,7 @@ export async function check(session: Session, options: CheckOptions = {}): Promi
   );
   const stale = deleted ? [] : await staleReasons(session, suite, after);
   const calibration = await calibrationStatus(suite, scripted);
-  const gateCases = heldTo(cases, { base: before, head: after, approvals: counted });
+  const gateCases = attachBaselines(cases, { base: before, head: after, approvals: counted });
   const categories = suite.cases.map(({ category }) => category);
   const inForce = barsInForce(suite.config.rules.bars, categories, base && before);
   const gated = { ...suite, config: { ...suite.config, rules: { ...suite.config.rules, bars: inForce.bars } } };
@@ -62,14 +62,14 @@ export async function check(session: Session, options: CheckOptions = {}): Promi
     ],
   };
 
-  return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, mine) => {
+  return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, scope) => {
     const decision =
-      (mine?.size ?? cases.length) > 0
-        ? await runGate({ suite: gated, runner, cases, gateCases, base, mine })
+      scope.cases.length > 0
+        ? await runGate({ suite: gated, runner, scope, gateCases, base })
         : plainDecision({ cases: [], rules: suite.config.rules, tallies: new Map() });
     const markRows = (rows: Row[]) => (before ? markChanges(rows, before, suite) : rows);
     const context = { base: base?.commit, triggers, accept_with: acceptCommand(session, suite) };
-    return { decision: amend(decision, findings), gateCases, ...context, ...shown, markRows };
+    return { decision: addReasons(decision, findings), gateCases, ...context, ...shown, markRows };
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
+import { reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
 import { weakeningRow } from '../../report/approvals.ts';
@@ -38,9 +39,8 @@ export async function review({ before, after, weakenings, command }: Change, con
       : `An approval counts once GitHub confirms it: an approver (${approvers.join(', ')}) dispatches the baseline workflow on this branch, or approves this commit and runs the check again.`;
   const failures = open.map((weakening) => {
     const [kind, subject, was, is] = weakeningRow(weakening);
-    const fix = remedy(weakening);
-    const message = `This weakens the gate: ${kind} (${subject}, from ${was} to ${is}). ${fix}`;
-    return { code: 'weakening', subject: weakening.subject, message, fix };
+    const problem = `This weakens the gate: ${kind} (${subject}, from ${was} to ${is}).`;
+    return reasonWithFix('weakening', weakening.subject, problem, remedy(weakening));
   });
   return { approvals, unapproved: open, counted, failures };
 }

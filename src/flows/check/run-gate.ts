@@ -1,29 +1,27 @@
-import type { Case } from '../../core/case.ts';
 import { barOf } from '../../core/policy.ts';
 import type { Suite } from '../../core/suite.ts';
 import { decide } from '../../gate/decide.ts';
 import type { Decision, GateCase } from '../../gate/decision.ts';
-import type { Runner } from '../../runner/rounds.ts';
+import type { Runner } from '../../runner/runner.ts';
 import type { Base } from '../../system/git/base.ts';
+import type { RunScope } from '../run/shards.ts';
 import { findCauses } from './cause/cause.ts';
 import type { Flip } from './cause/trial.ts';
 
 export interface GateRun {
   suite: Suite;
   runner: Runner;
-  /** The selected cases, in the order to run them. */
-  cases: Case[];
+  scope: Pick<RunScope, 'cases' | 'partial'>;
+  /** All the cases of the run, also those outside the scope. */
   gateCases: GateCase[];
   base?: Base;
-  /** A shard's ids. */
-  mine?: ReadonlySet<string>;
 }
 
 /** Runs the attempts that the gate asks for until it has a verdict, then finds the cause of each flip. */
 export async function runGate(run: GateRun): Promise<Decision> {
   const { suite, runner, base } = run;
   let decision = await settle(run, run.gateCases);
-  if (run.mine) return decision;
+  if (run.scope.partial) return decision;
 
   // Bars are judged again without the drifted cases. That can take further rounds, and those can bring further flips.
   const attributions: Decision['attributions'] = new Map();
@@ -41,7 +39,9 @@ export async function runGate(run: GateRun): Promise<Decision> {
   }
 }
 
-async function settle({ suite, runner, cases, mine }: GateRun, gateCases: GateCase[]): Promise<Decision> {
+async function settle({ suite, runner, scope }: GateRun, gateCases: GateCase[]): Promise<Decision> {
+  const { cases } = scope;
+  const mine = scope.partial ? new Set(cases.map(({ id }) => id)) : undefined;
   for (;;) {
     const step = decide({ cases: gateCases, rules: suite.config.rules, tallies: runner.head.tallies, mine });
     if ('decision' in step) return step.decision;
@@ -51,7 +51,7 @@ async function settle({ suite, runner, cases, mine }: GateRun, gateCases: GateCa
   }
 }
 
-function flipsIn({ runner, cases, gateCases }: GateRun, { changes }: Decision): Flip[] {
+function flipsIn({ runner, scope: { cases }, gateCases }: GateRun, { changes }: Decision): Flip[] {
   const baselines = new Map(gateCases.map(({ id, baseline }) => [id, baseline]));
   return cases.flatMap((testCase) => {
     const [before, now] = [baselines.get(testCase.id), runner.head.tallies.get(testCase.id)];

@@ -1,3 +1,4 @@
+import { namedFiles } from '../../agents/registry.ts';
 import { type Baseline, casesOf } from '../../core/baseline.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -5,8 +6,7 @@ import type { Suite } from '../../core/suite.ts';
 import { select } from '../../gate/select.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
 import { policyOf } from '../../suite/fingerprints.ts';
-import { namedFiles } from '../../suite/harness/globs.ts';
-import { reachOf } from '../../suite/harness/harness.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
 import type { Base } from '../../system/git/base.ts';
 
@@ -23,11 +23,11 @@ export async function affectedCases(
   const baseAgents = new Map(
     Object.entries(configChanged ? peekAgents((await base.read(configFile)) ?? '') : config.agents),
   );
-  const { namesOf, harnessAmong } = await reachOf(suite.root, dir);
+
   const agents = Object.entries(config.agents).map(([name, agent]) => ({
     name,
     redefined: digest(agent) !== digest(baseAgents.get(name)),
-    touched: [...new Set([agent, baseAgents.get(name) ?? agent].flatMap((each) => harnessAmong(base.changed, each)))],
+    touched: base.changed.filter(openHarness(suite.project, agent, baseAgents.get(name) ?? agent).includes),
   }));
 
   const judgeFiles = config.judge
@@ -46,7 +46,7 @@ export async function affectedCases(
   };
 
   const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
-  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr, namesOf);
+  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr, suite.project.aliases);
   if (unguarded.length > 0) {
     const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
     throw new UsageError(

@@ -6,7 +6,7 @@ import type { NightResult, RecordedNight } from '../../report/drift/night.ts';
 import { renderBadge } from '../../report/drift/svg.ts';
 import { renderTrend } from '../../report/drift/trend.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 import { brokenNight, measureNight, type NightOptions } from './night.ts';
 
 export interface DriftOptions extends NightOptions {
@@ -25,8 +25,8 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
   const keep = async ({ night }: NightResult) => {
     try {
       const step = await updateHistory(file, (latest) => recordNight(latest, night));
-      await writeWhole(trend, renderTrend(step.history));
-      await writeWhole(badge, renderBadge(step.history));
+      await writeFileAtomic(trend, renderTrend(step.history));
+      await writeFileAtomic(badge, renderBadge(step.history));
       return step;
     } catch (error) {
       session.log.note(`warning: The history was not kept: ${messageOf(error)}`);

@@ -2,6 +2,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
+import { timestamp } from '../../core/session.ts';
 import { unmeasuredNight } from '../../gate/drift/assess.ts';
 import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
@@ -14,7 +15,7 @@ import { clip, oneLine } from '../../text/plain-text.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
 import { runGate } from '../check/run-gate.ts';
 import { measure } from '../run/measure.ts';
-import type { Sharding } from '../run/shard-options.ts';
+import type { Sharding } from '../run/shards.ts';
 import { gateCasesOf } from './observe.ts';
 import { commitOf, repositorySetup, whatChanged } from './setup.ts';
 import { watchNight } from './watch.ts';
@@ -39,9 +40,9 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
   const { cases } = suite;
   const gateCases = gateCasesOf(suite, await holdoutNames(suite), baseline);
   const { shard, label } = options;
-  return measure(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, mine) => ({
+  return measure(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
     gateCases,
-    decision: await runGate({ suite, runner, cases, gateCases, mine }),
+    decision: await runGate({ suite, runner, scope, gateCases }),
   }));
 }
 
@@ -51,7 +52,7 @@ export async function measureNight(
   history: History,
   { label, shards, runUrl, written = [] }: NightOptions,
 ): Promise<Required<NightResult>> {
-  const at = new Date().toISOString();
+  const at = timestamp(session.clock);
   const { suite, baseline } = await loadWatched(session);
   const setup = await repositorySetup(suite, written);
   const holdouts = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
@@ -83,7 +84,7 @@ export async function measureNight(
 export async function brokenNight(session: Session, error: unknown, { runUrl }: NightOptions): Promise<NightResult> {
   const { root, scripted, env } = session;
   const message = `The suite could not be run: ${clip(oneLine(redactor(env)(messageOf(error))), 2000)}`;
-  const assessed = unmeasuredNight(new Date().toISOString(), [{ code: 'broken_suite', subject: 'run', message }]);
+  const assessed = unmeasuredNight(timestamp(session.clock), [{ code: 'broken_suite', subject: 'run', message }]);
   const setup = { commit: await commitOf(root), models: {}, cli_versions: {}, rubric_versions: {} };
   return { night: { id: createRunId(), run_url: runUrl, scripted, ...setup, ...assessed }, changes: { lines: [] } };
 }

@@ -1,7 +1,7 @@
 import { type Attempt, addSpend, type Spend } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
-import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
+import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
 import type { Measurement } from '../../runner/rounds.ts';
@@ -10,7 +10,7 @@ import { digest } from '../../system/files/digest.ts';
 
 /** The tuned cases and the named hold-outs, each with the counts that it is held to. */
 export const gateCasesOf = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
-  ...heldTo(suite.cases, asRecorded(baseline)),
+  ...attachBaselines(suite.cases, asRecorded(baseline)),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
 ];
 

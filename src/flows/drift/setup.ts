@@ -6,18 +6,16 @@ import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
 import type { Changes } from '../../report/drift/night.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { policyOf } from '../../suite/fingerprints.ts';
-import { harnessFiles, harnessGlobs, isSuiteFile, namedFiles } from '../../suite/harness/globs.ts';
-import { digest, filesDigest } from '../../system/files/digest.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
+import { digest } from '../../system/files/digest.ts';
 import { git, gitPaths } from '../../system/git/git.ts';
-import { headCommit } from '../../system/git/history.ts';
-import { matcher } from '../../text/globs.ts';
 
 const mostCommits = 20;
 
 /** None outside a git repository. */
 export const commitOf = (root: string): Promise<string | undefined> =>
-  headCommit(root).then(
-    ({ sha }) => sha,
+  git(root, ['rev-parse', 'HEAD']).then(
+    (sha) => sha.trim(),
     () => undefined,
   );
 
@@ -26,27 +24,22 @@ export async function repositorySetup(
   suite: Suite,
   written: string[],
 ): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
-  const { root, dir, config } = suite;
+  const { root, project, config } = suite;
   const commit = await commitOf(root);
   const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
   const agents = Object.values(config.agents);
   const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
-  const files = new Set((await Promise.all(agents.map((agent) => harnessFiles(root, dir, agent)))).flat());
-  const kept = [...files].filter((file) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file)));
-  const harness = digest([config.agents, await filesDigest(root, kept)]);
+  const counts = (file: string) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file));
+  const harness = digest([config.agents, openHarness(project, ...agents).digest(counts)]);
   return { commit, harness, judge: policyOf(suite).judge?.fingerprint };
 }
 
 /** Newest first. None where git does not have the earlier commit, as in a shallow checkout. */
-async function harnessCommits({ root, dir, config }: Suite, from: string | undefined): Promise<string[]> {
+async function harnessCommits({ root, dir, project, config }: Suite, from: string | undefined): Promise<string[]> {
   if (!from || !/^[0-9a-f]+$/.test(from)) return [];
-  const agents = Object.values(config.agents);
-  const named = [configPath(dir), ...agents.flatMap(namedFiles)];
-  const matchers = agents.map((agent) => matcher(harnessGlobs(agent)));
-  const isHarness = (file: string) =>
-    named.includes(file) || (!isSuiteFile(dir, file) && matchers.some((matches) => matches(file)));
-
+  const harness = openHarness(project, ...Object.values(config.agents));
+  const isHarness = (file: string) => file === configPath(dir) || harness.includes(file);
   const args = ['log', '-z', '--name-only', '--relative', '--format=%x01%h %s', `${from}..HEAD`, '--'];
   const log = await git(root, args).catch(() => '');
   const commits = log.split('\x01').flatMap((entry) => {

@@ -1,12 +1,12 @@
 import type { Baseline } from '../../core/baseline.ts';
 import type { History } from '../../core/history.ts';
-import type { Reason } from '../../core/reason.ts';
+import type { Reason, ReasonCode } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { amend, type GateCase } from '../../gate/decision.ts';
+import { addReasons, type GateCase } from '../../gate/decision.ts';
 import { assess, nightVerdict, openFindings } from '../../gate/drift/assess.ts';
 import { recheck } from '../../gate/drift/recovery.ts';
-import type { Runner } from '../../runner/rounds.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
 import { baselineCommand, staleReasons } from '../baseline/recorded.ts';
@@ -32,13 +32,13 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
   const recorded = baseline?.recorded ?? null;
   const open = openFindings(history, recorded);
 
-  const decision = await runGate({ suite, runner, cases, gateCases });
+  const decision = await runGate({ suite, runner, scope: { cases, partial: false }, gateCases });
   const watched = watchedCases(suite, gateCases, head);
   const more = recheck(open, watched, head.tallies, rules.baseline_runs);
   await head.measure(cases.filter(({ id }) => more.has(id)).map((each) => [each, more.get(each.id) ?? 0]));
   const judged = runner.stopped ? undefined : await rejudge(session, suite);
 
-  const aboutJudge = (code: string) => ({ code, subject: 'judge', message: judged?.message ?? '' });
+  const aboutJudge = (code: ReasonCode) => ({ code, subject: 'judge', message: judged?.message ?? '' });
   const gaps = [
     runner.stopped,
     holdouts.problem,
@@ -64,7 +64,7 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
   return {
     assessed,
     gateCases,
-    decision: amend(nightVerdict(decision, assessed, open, runner.stopped), { warnings }),
+    decision: addReasons(nightVerdict(decision, assessed, open, runner.stopped), { warnings }),
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
   };

@@ -11,7 +11,7 @@ import { requireConfig } from '../../suite/config/config.ts';
 import { sealedFiles } from '../../suite/holdouts/inventory.ts';
 import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 
 /** Writes the suite's public key, and the secret key to `keyFile` if one is named. Neither is ever overwritten. */
 export async function keygen({ root, evals }: Session, keyFile?: string): Promise<{ file: string; secret: string }> {
@@ -36,7 +36,7 @@ export async function keygen({ root, evals }: Session, keyFile?: string): Promis
       });
     });
   }
-  await writeWhole(join(root, file), `${recipient}\n`);
+  await writeFileAtomic(join(root, file), `${recipient}\n`);
   return { file, secret };
 }
 

@@ -12,7 +12,7 @@ import { openHoldouts } from '../../suite/holdouts/open.ts';
 import { bytesOf, writeFiles } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { insideProject, tidyPath } from '../../system/files/paths.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 
 /** Moves a hold-out into the tuned cases, and returns its new file. `which` is its opaque name, its file or its id. */
 export async function promote({ root, evals, env }: Session, which: string): Promise<{ id: string; file: string }> {
@@ -37,7 +37,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
   await writeFiles(root, parcel, filesToWrite(root, parcel));
-  await writeWhole(join(root, file), stringify(parcel.case));
+  await writeFileAtomic(join(root, file), stringify(parcel.case));
   await rm(join(root, from));
   return { id, file };
 }

@@ -1,20 +1,20 @@
 import { rm, rmdir } from 'node:fs/promises';
 import { join, posix, relative, resolve } from 'node:path';
+import { namedFiles } from '../../agents/registry.ts';
 import type { Case } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type Document, noting } from '../../documents/document.ts';
+import { collectProblems, type Document } from '../../documents/document.ts';
 import { createSealer, type SealedCase } from '../../store/sealed.ts';
 import { parseCases } from '../../suite/cases/files.ts';
-import { namedFiles } from '../../suite/harness/globs.ts';
 import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdouts/inventory.ts';
 import { unpackInSecret } from '../../suite/holdouts/open.ts';
 import { pack } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { tidyPath } from '../../system/files/paths.ts';
 import { readSaved } from '../../system/files/read.ts';
-import { writeWhole } from '../../system/files/write.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 import { git } from '../../system/git/git.ts';
 import { temporaryFolder } from '../../system/reaper/reaper.ts';
 
@@ -44,7 +44,7 @@ export async function seal({ root, evals }: Session, named: string[]): Promise<S
   for (const parcel of parcels) {
     const text = await encrypt(parcel);
     const file = posix.join(holdoutFolder(suite.dir), `${sealedName(Buffer.from(text))}.age`);
-    await writeWhole(join(root, file), text);
+    await writeFileAtomic(join(root, file), text);
     files.push(file);
   }
 
@@ -61,7 +61,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
   const problems: Problem[] = [];
   const documents: Document[] = [];
   for (const file of sources) {
-    const text = await noting(problems, () => readSaved(resolve(suite.root, file), file));
+    const text = await collectProblems(problems, () => readSaved(resolve(suite.root, file), file));
     documents.push(...(await parseCases(file, text ?? '', problems)));
   }
   const cases = await readInSecret(suite, documents, problems);

@@ -18,8 +18,7 @@ async function suiteFiles(root: string, dir: string, found: Found[]): Promise<Ma
   const bare = documents.length + problems.length === 0;
   const files = new Map([[configPath(dir), starterConfig(found, bare ? scriptPath(dir) : undefined)]]);
   for (const { agent, files: harness } of found) {
-    if (agent.type === 'anthropic' && agent.system && harness.length === 0)
-      files.set(agent.system, starterSystemPrompt);
+    if (agent.system && harness.length === 0) files.set(agent.system, starterSystemPrompt);
   }
   if (bare)
     files.set(posix.join(dir, 'cases/starter.yaml'), starterCases(found)).set(scriptPath(dir), starterScript(found));

@@ -1,3 +1,4 @@
+import { getAgentType } from '../../agents/registry.ts';
 import type { Session } from '../../core/session.ts';
 import { listed } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
@@ -17,8 +18,7 @@ export interface Scaffold {
 
 function describe({ agent, files }: Found): string {
   if (files.length === 0) return 'Found no harness, so the suite starts with a small agent on the Messages API.';
-  const kind = { 'claude-code': 'a Claude Code harness', opencode: 'an OpenCode harness' }[agent.type as string];
-  return `Found ${kind ?? 'a system prompt'}: ${listed(files)}.`;
+  return `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${listed(files)}.`;
 }
 
 /** What `init` did, and the three steps from there to a gate. */

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { AgentDefinition } from '../../agents/agent-types.ts';
-import { harnessGlobs } from '../../suite/harness/globs.ts';
+import { harnessGlobs } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import { referencedFiles } from '../../suite/harness/imports.ts';
-import { projectFiles } from '../../system/files/list.ts';
+import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { isFile } from '../../system/files/read.ts';
 import { matcher } from '../../text/globs.ts';
 
 /** An agent that a project seems to have. */
 export interface Found {
   name: string;
-  agent: AgentDefinition;
+  agent: AgentDefinition & { system?: string };
   /** Its harness files. None for a starter, whose system prompt is still to be written. */
   files: string[];
   subagents: string[];
@@ -38,7 +38,7 @@ function codingCli(root: string, files: string[], agent: AgentDefinition, subage
 
 /** The agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
 export async function survey(root: string, dir: string): Promise<Found[]> {
-  const files = await projectFiles(root);
+  const { paths: files } = await indexProjectFiles(root, dir);
   const has = (...globs: string[]) => files.some(matcher(globs));
   const found: Found[] = [];
   if (has('CLAUDE.md', '.claude', '.mcp.json')) {
@@ -53,6 +53,6 @@ export async function survey(root: string, dir: string): Promise<Found[]> {
     (file) => /(^|\/)(system([-_.]?prompt)?|prompt)\.(md|txt)$/i.test(file) && !/(^|\/)(docs?|tests?)\//.test(file),
   );
   const system = prompt ?? posix.join(dir, 'harness/system.md');
-  const agent: AgentDefinition = { type: 'anthropic', model, system, harness: [system] };
+  const agent = { type: 'anthropic', model, system, harness: [system] };
   return [{ name: 'assistant', agent, files: prompt ? [prompt] : [], subagents: [] }];
 }

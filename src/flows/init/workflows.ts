@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
-import type { AgentDefinition } from '../../agents/agent-types.ts';
+import { getAgentType, listFileSettings } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import { workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {
@@ -11,30 +12,25 @@ interface Setup {
   npm: boolean;
 }
 
-/** The versions that passbar is tested with. */
-const clis = {
-  'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358' },
-  opencode: { name: 'opencode-ai', version: '1.19.5' },
-};
-
 export const cliPackages = (agents: AgentDefinition[]): string[] => [
   ...new Set(
     agents.flatMap((agent) => {
-      if (agent.type !== 'claude-code' && agent.type !== 'opencode') return [];
-      const { name, version } = clis[agent.type];
+      const { cli } = getAgentType(agent);
       // The version goes into a shell line.
-      return `${name}@${agent.cli_version?.match(/^[\w.-]+$/)?.[0] ?? version}`;
+      return cli ? `${cli.npmPackage}@${agent.cli_version?.match(/^[\w.-]+$/)?.[0] ?? cli.version}` : [];
     }),
   ),
 ];
 
-/** Without ripgrep, OpenCode would download it into each attempt's fresh home. */
-const sandboxStep = (ripgrep: boolean) => ({
-  name: 'Install bubblewrap, which hides the checkout from the agent',
-  run: `sudo apt-get update && sudo apt-get install -y bubblewrap${ripgrep ? ' ripgrep' : ''}
+function sandboxStep(agents: AgentDefinition[]) {
+  const packages = new Set(['bubblewrap', ...agents.flatMap((agent) => getAgentType(agent).cli?.systemPackages ?? [])]);
+  return {
+    name: 'Install bubblewrap, which hides the checkout from the agent',
+    run: `sudo apt-get update && sudo apt-get install -y ${[...packages].join(' ')}
 sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 `,
-});
+  };
+}
 
 const lines = (value: object, indent: number): string =>
   Object.keys(value).length === 0 ? '' : stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
@@ -43,14 +39,11 @@ const lines = (value: object, indent: number): string =>
 export function workflows({ project, dir, agents, npm }: Setup): Map<string, string> {
   const within = project === '.' ? {} : { 'working-directory': project };
   const packages = cliPackages(agents);
-  const runsModules = agents.some((agent) => agent.type === 'module' || 'tools' in agent);
+  const runsModules = agents.some((agent) => listFileSettings(agent).some(([, file]) => /\.[cm]?[jt]sx?$/.test(file)));
   const steps = [
     ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
     ...(packages.length > 0
-      ? [
-          { name: 'Install the coding CLI', run: `npm install --global ${packages.join(' ')}` },
-          sandboxStep(agents.some(({ type }) => type === 'opencode')),
-        ]
+      ? [{ name: 'Install the coding CLI', run: `npm install --global ${packages.join(' ')}` }, sandboxStep(agents)]
       : []),
   ];
   const blanks = {

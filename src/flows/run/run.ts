@@ -1,6 +1,6 @@
 import type { Filters, Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
-import { asRecorded, heldTo } from '../../gate/approvals/approvals.ts';
+import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import { plainDecision } from '../../gate/plain.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
@@ -21,10 +21,9 @@ export async function run(session: Session, options: RunOptions = {}): Promise<R
   const baseline = recorded?.scripted === session.scripted ? recorded : undefined;
   const runs = options.runs ?? rules.runs;
 
-  return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, mine) => {
-    const own = cases.filter(({ id }) => mine?.has(id) ?? true);
-    await head.measure(own.map((testCase) => [testCase, runs]));
-    const gateCases = heldTo(own, asRecorded(baseline));
+  return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, scope) => {
+    await head.measure(scope.cases.map((testCase) => [testCase, runs]));
+    const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
     return { gateCases, decision: plainDecision({ cases: gateCases, rules, tallies: head.tallies }) };
   });
 }

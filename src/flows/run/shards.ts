@@ -1,41 +1,85 @@
 import { resolve } from 'node:path';
+import { namedFiles } from '../../agents/registry.ts';
+import { addSpend } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
-import type { Report, ShardOptions } from '../../core/report.ts';
+import type { Report, Shard, ShardOptions } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { RunPlan } from '../../runner/run.ts';
+import type { RunPlan } from '../../runner/runner.ts';
+import { readJournalExcerpt } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
-import { namedFiles } from '../../suite/harness/globs.ts';
-import { reachOf } from '../../suite/harness/harness.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
 import { digest, filesDigest } from '../../system/files/digest.ts';
 import type { Base } from '../../system/git/base.ts';
 import { gitPaths } from '../../system/git/git.ts';
 
-/** Deals the cases out in order of id. Hold-outs go to no shard: their attempts cannot travel in a report. */
-export function deal(cases: Case[], of: number): Map<string, number> {
+export interface Sharding {
+  /** Measure only this part of the run. */
+  shard?: Shard;
+  /** The reports of the parts, as absolute paths. The run is finished from their attempts. */
+  shards?: string[];
+}
+
+/** What this machine does of a run: all of it, one shard, or the merge of the shards. */
+export interface RunScope extends Pick<RunPlan, 'importAttempt'> {
+  /** The cases to measure and to report. */
+  cases: Case[];
+  /** Other machines measure the other cases, so only each case by itself can be judged here. */
+  partial: boolean;
+  /** What is known to be missing before the run starts. */
+  gaps: Reason[];
+  completeReport(report: Report): Promise<Report>;
+}
+
+type ShardRequest = Sharding & ShardOptions & Pick<Report, 'mode'> & { cases: Case[] };
+
+/** The characters of transcripts that a shard's report may carry. The merge has those of all shards in memory at once. */
+const roomInShard = 10_000_000;
+
+export async function scopeRun(session: Session, suite: Suite, request: ShardRequest): Promise<RunScope> {
+  const { cases, shard, shards, filters, runs, onlyNew } = request;
+  if (shards) return mergeShards(shards, cases, await digestPlan(session, suite, request));
+  if (!shard) return { cases, partial: false, gaps: [], completeReport: async (report) => report };
+
+  const plan = await digestPlan(session, suite, request);
+  const owners = assignShards(cases, shard.of);
+  return {
+    cases: cases.filter(({ id }) => owners.get(id) === shard.index),
+    partial: true,
+    gaps: [],
+    async completeReport(report) {
+      const { entries } = await readJournalExcerpt(suite.root, report.journal, roomInShard);
+      return { ...report, shard: { ...shard, plan, options: { filters, runs, onlyNew }, journal: entries } };
+    },
+  };
+}
+
+/** Shares the cases out in the order of their ids. Hold-outs go to no shard, because no report may carry their attempts. */
+function assignShards(cases: Case[], shards: number): Map<string, number> {
   const ids = cases.flatMap(({ id, holdout }) => (holdout ? [] : [id])).sort();
-  return new Map(ids.map((id, position) => [id, (position % of) + 1]));
+  return new Map(ids.map((id, position) => [id, (position % shards) + 1]));
 }
 
-/** Untracked files count only where an agent names them, since each machine has logs and reports of its own. */
-async function harnessDigest({ root, dir, config, judgeFiles }: Suite): Promise<string> {
-  const agents = Object.values(config.agents);
-  const tracked = await gitPaths(root, ['ls-files', '-z']).catch(() => []);
-  const { harnessAmong } = await reachOf(root, dir);
-  const files = agents.flatMap((agent) => [...harnessAmong(tracked, agent), ...namedFiles(agent)]);
-  return filesDigest(root, [...new Set([...files, ...judgeFiles])]);
-}
-
-/** Equal for machines that set out to make the same run. */
-export async function planOf(suite: Suite, cases: Case[], run: Pick<Report, 'mode' | 'scripted'> & ShardOptions) {
+/** The digest is equal on machines that set out to make the same run. */
+async function digestPlan({ scripted }: Session, suite: Suite, { cases, mode, runs }: ShardRequest): Promise<string> {
   const { agents, judge, rules } = suite.config;
+  const definitions = Object.values(agents);
+  // Each machine has logs and reports of its own, so an untracked file counts only if an agent names it.
+  const tracked = await gitPaths(suite.root, ['ls-files', '-z']).catch(() => []);
+  const shared = new Set([...tracked, ...definitions.flatMap(namedFiles)]);
+  const files = [
+    openHarness(suite.project, ...definitions).digest((file) => shared.has(file)),
+    filesDigest(suite.root, suite.judgeFiles),
+  ];
   const tuned = cases.filter(({ holdout }) => !holdout).map(({ id, fingerprint }) => `${id} ${fingerprint}`);
-  const harness = await harnessDigest(suite);
-  return digest([agents, harness, judge ?? null, rules, tuned.sort(), run.mode, run.scripted, run.runs ?? null]);
+  return digest([agents, files, judge ?? null, rules, tuned.sort(), mode, scripted, runs ?? null]);
 }
 
-export async function readShard(file: string): Promise<Report & Required<Pick<Report, 'shard'>>> {
+type ShardReport = Report & Required<Pick<Report, 'shard'>>;
+
+export async function readShard(file: string): Promise<ShardReport> {
   const { shard, ...report } = await readReport(file);
   if (shard) return { ...report, shard };
   throw new UsageError({
@@ -45,54 +89,55 @@ export async function readShard(file: string): Promise<Report & Required<Pick<Re
   });
 }
 
-export interface Merged {
-  fromShards: RunPlan['fromShards'];
-  missing: Reason[];
-  costs: Report['cost'][];
-}
-
-/** Replaying the shards' attempts through the gate gives the verdict that one machine would have reached. */
-export async function mergeShards(files: string[], cases: Case[], plan: string): Promise<Merged> {
-  const reports = new Map<number, Report>();
-  let of: number | undefined;
+async function readShards(files: string[], plan: string): Promise<ShardReport[]> {
+  const reports: ShardReport[] = [];
   for (const file of files) {
     const report = await readShard(file);
-    of ??= report.shard.of;
-    if (report.shard.plan !== plan || report.shard.of !== of) {
+    const { index, of } = report.shard;
+    if (report.shard.plan !== plan || reports.some(({ shard }) => shard.of !== of)) {
       const fix = 'Run every shard and the merge on one commit, with the same files and options.';
       throw new UsageError({ file, message: 'This is a shard of another run.', fix });
     }
-    if (reports.has(report.shard.index)) {
-      throw new UsageError({
-        file,
-        message: `This repeats shard ${report.shard.index}.`,
-        fix: 'Name each shard once.',
-      });
+    if (reports.some(({ shard }) => shard.index === index)) {
+      throw new UsageError({ file, message: `This repeats shard ${index}.`, fix: 'Name each shard once.' });
     }
-    reports.set(report.shard.index, report);
+    reports.push(report);
   }
+  return reports;
+}
 
-  const owner = deal(cases, of ?? 1);
-  const rows = new Map([...reports.values()].flatMap((report) => report.rows.map((row) => [row.id, row])));
-  const absent = Array.from({ length: of ?? 1 }, (_, index) => index + 1).filter((index) => !reports.has(index));
-  const carried = [...reports.values()].flatMap(({ shard }) => shard?.journal ?? []);
-  const entries = new Map(carried.map((entry) => [`${entry.attempt.number} ${entry.case}`, entry]));
+/** The gate is given the shards' attempts again, so it reaches the verdict that one machine would have reached. */
+async function mergeShards(files: string[], cases: Case[], plan: string): Promise<RunScope> {
+  const reports = await readShards(files, plan);
+  const total = reports[0]?.shard.of;
+  const owners = assignShards(cases, total ?? 1);
+  const indexes = Array.from({ length: total ?? 1 }, (_, index) => index + 1);
+  const absent = indexes.filter((index) => !reports.some(({ shard }) => shard.index === index));
+  const rows = new Map(reports.flatMap((report) => report.rows.map((row) => [row.id, row])));
+  const journal = reports.flatMap(({ shard }) => shard.journal ?? []);
+  const entries = new Map(journal.map((entry) => [`${entry.attempt.number} ${entry.case}`, entry]));
   return {
-    fromShards(id, number) {
-      if (absent.includes(owner.get(id) ?? 0)) return 'missing';
+    cases,
+    partial: false,
+    importAttempt(variant, id, number) {
+      if (variant !== 'head') return undefined;
+      if (absent.includes(owners.get(id) ?? 0)) return 'lost';
       const attempt = rows.get(id)?.attempts.find((made) => made.number === number);
       return attempt && { attempt, entry: entries.get(`${number} ${id}`) };
     },
-    missing: absent.map((index) => ({
+    gaps: absent.map((index) => ({
       code: 'missing_shard',
-      subject: `${index}/${of ?? '?'}`,
-      message: `${of ? `Shard ${index} of ${of} left no` : 'No shard left a'} report. Run its job again.`,
+      subject: `${index}/${total ?? '?'}`,
+      message: `${total ? `Shard ${index} of ${total} left no` : 'No shard left a'} report. Run its job again.`,
     })),
-    costs: [...reports.values()].map(({ cost }) => cost),
+    async completeReport(report) {
+      const sum = (who: 'agent' | 'judge') => [report, ...reports].map(({ cost }) => cost[who]).reduce(addSpend);
+      return { ...report, cost: { agent: sum('agent'), judge: sum('judge') } };
+    },
   };
 }
 
-/** Reports downloaded into the project are no part of the change under test. */
+/** Reports that were downloaded into the project are no part of the change under test. */
 export const withoutShards = (base: Base, root: string, files: string[] = []): Base => ({
   ...base,
   changed: base.changed.filter((file) => !files.includes(resolve(root, file))),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { AgentDefinition } from '../../agents/agent-types.ts';
+import { getAgentType } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -13,14 +14,14 @@ const quietDays = 90;
 
 /** `claude`, `gpt`, `gemini` and so on. Unknown for an agent that chooses its own model. */
 function familyOf(agent: AgentDefinition): string | undefined {
-  if (agent.type === 'claude-code') return 'claude';
-  const model = 'model' in agent ? agent.model?.toLowerCase() : undefined;
-  return model?.includes('claude')
+  const model = agent.model?.toLowerCase();
+  const named = model?.includes('claude')
     ? 'claude'
     : model
         ?.split('/')
         .at(-1)
         ?.match(/^[a-z]+/)?.[0];
+  return getAgentType(agent).modelFamily ?? named;
 }
 
 function* onCases({ cases, config }: Suite, baseline: Baseline | undefined): Generator<string> {

@@ -1,13 +1,15 @@
+import { getAgentType, namedFiles } from '../../agents/registry.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { harnessFiles, isSuiteFile, namedFiles } from '../../suite/harness/globs.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
 import { referencedFiles, withImports } from '../../suite/harness/imports.ts';
-import { projectFiles } from '../../system/files/list.ts';
+import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { listed } from '../../text/wording.ts';
 
 /** Changes to an agent that `check` could not measure, or would not notice. */
-export async function unguarded({ root, dir, config, cases }: Suite): Promise<Problem[]> {
+export function unguarded({ root, dir, project, config, cases }: Suite): Problem[] {
+  const known = new Set(project.paths.filter((path) => !isSuiteFile(dir, path)));
   const file = configPath(dir);
   const smokeOnly = config.rules.pr === 'smoke';
   const warnings: Problem[] = [];
@@ -19,15 +21,12 @@ export async function unguarded({ root, dir, config, cases }: Suite): Promise<Pr
         fix: smokeOnly ? 'Mark one of its cases `smoke: true`.' : 'Add a case for it, or remove it.',
       });
     }
-    const project = (await projectFiles(root)).filter((path) => !isSuiteFile(dir, path));
-    const harness = await harnessFiles(root, dir, agent);
-    const isCodingCli = agent.type === 'claude-code' || agent.type === 'opencode';
-    const known = new Set(project);
-    const outside = isCodingCli
-      ? referencedFiles(root, harness, project)
-      : withImports(root, namedFiles(agent), (path) => known.has(path)).filter(
-          (path) => known.has(path) && !harness.includes(path),
-        );
+    const harness = openHarness(project, agent);
+    const isCodingCli = getAgentType(agent).cli !== undefined;
+    const reached = isCodingCli
+      ? referencedFiles(root, harness.declared, [...known])
+      : withImports(root, namedFiles(agent), (path) => known.has(path));
+    const outside = reached.filter((path) => known.has(path) && !harness.includes(path));
     if (outside.length > 0) {
       warnings.push({
         file,

@@ -4,7 +4,7 @@ import { type Baseline, casesOf } from '../../core/baseline.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { noting } from '../../documents/document.ts';
+import { collectProblems } from '../../documents/document.ts';
 import { forecast } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { loadScript } from '../../models/scripted/script.ts';
@@ -44,14 +44,14 @@ export async function validate(session: Session): Promise<Validation> {
   const { root, dir, config, cases } = suite;
 
   for (const { script } of [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])]) {
-    if (script && existsSync(join(root, script))) await noting(problems, () => loadScript(root, script));
+    if (script && existsSync(join(root, script))) await collectProblems(problems, () => loadScript(root, script));
   }
-  const holdouts = await noting(problems, () => holdoutNames(suite));
-  const baseline = await noting(problems, () => readBaseline(root, dir));
+  const holdouts = await collectProblems(problems, () => holdoutNames(suite));
+  const baseline = await collectProblems(problems, () => readBaseline(root, dir));
   const samples = await proveSamples(cases);
   // The judge's fingerprint needs a sound config.
   const status = () => calibrationStatus(suite, session.scripted);
-  const calibration = problems.length === 0 && (await noting(problems, status));
+  const calibration = problems.length === 0 && (await collectProblems(problems, status));
   if (!holdouts || !calibration || problems.length + samples.problems.length > 0) {
     throw new UsageError(inOrder([...problems, ...samples.problems]));
   }
@@ -63,7 +63,7 @@ export async function validate(session: Session): Promise<Validation> {
     cases: cases.length,
     holdouts: holdouts.length,
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
-    warnings: [...suite.warnings, ...(await unguarded(suite)), ...samples.warnings],
+    warnings: [...suite.warnings, ...unguarded(suite), ...samples.warnings],
     outdated: [...stale, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? outlookOf(suite, baseline) : { command: baselineCommand(session) },
     advice: await adviceOn(suite, baseline, holdouts.length),

@@ -49,7 +49,7 @@ export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
 });
 
 /** Holds an unchanged case to the base's counts unless an approval names it, and any other to the head's. */
-export function heldTo(
+export function attachBaselines(
   cases: { id: string; category: string; fingerprint: string }[],
   { base, head, approvals }: Baselines,
 ): GateCase[] {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Baseline, type BaselineCase, casesOf } from '../../core/baseline.ts';
 import type { Policy } from '../../core/policy.ts';
 import type { Reason } from '../../core/reason.ts';
+import { reasonWithFix } from '../../core/reason.ts';
 
 /** What a baseline notes of a case, beside its counts. */
 export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors'>;
@@ -49,10 +50,7 @@ export function staleness(baseline: Baseline, now: SuiteFacts, command: string):
   // Anything but a new case may be a weakening, which is refused with no note.
   const onlyAdded = differences.every(([id, what]) => what === `case ${id} ${isNew}`);
   const fix = `Run \`${command}${onlyAdded ? '' : ' --note "why"'}\` and commit the result.`;
-  return differences.map(([subject, what]) => ({
-    code: 'stale_baseline',
-    subject,
-    message: `The baseline is out of date: ${what}. ${fix}`,
-    fix,
-  }));
+  return differences.map(([subject, what]) =>
+    reasonWithFix('stale_baseline', subject, `The baseline is out of date: ${what}.`, fix),
+  );
 }

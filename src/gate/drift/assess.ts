@@ -136,12 +136,12 @@ export function nightVerdict(decision: Decision, night: Assessment, open: Findin
   const waiting = isMeasured(findings)
     ? open.filter((each) => !holds(findings, each) && !back.includes(keyOf(each)))
     : [];
-  const reasons = [
+  const reasons: Reason[] = [
     ...findings
       .filter(({ code }) => code !== stopped?.code)
       .map(({ code, subject, message }) => ({ code, subject, message })),
     ...waiting.map(({ subject, message }) => ({
-      code: 'not_recovered',
+      code: 'not_recovered' as const,
       subject,
       message: `Not yet measured back at baseline. When last seen: ${message}`,
     })),

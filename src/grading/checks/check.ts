@@ -1,8 +1,9 @@
+import Type, { type Static, type TSchema } from 'typebox';
 import type { AgentContext, Workspace } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
+import type { Problem } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import type { Check } from './schema.ts';
 
 /** What a check may look at. */
 export interface Evidence {
@@ -19,14 +20,45 @@ export interface EndState extends Evidence {
   signal: AbortSignal;
 }
 
-export type CheckName = Exclude<keyof Check, 'exact'>;
-export type Wanted<Name extends CheckName> = NonNullable<Check[Name]>;
+/** The least that a check needs of an attempt. A report keeps the answer and the counts, and a journal all but the workspace. */
+export type Reads = 'answer' | 'counts' | 'calls' | 'diff' | 'workspace';
 
-/** What was found instead of what was wanted, or undefined when the check holds. */
-export type Miss = string | undefined;
+/** What was found in place of what was wanted. Undefined when the check passes. */
+export type Failure = string | undefined;
 
-export type Checker<Name extends CheckName> = (
-  wanted: Wanted<Name>,
-  evidence: Evidence,
-  exact: boolean,
-) => Miss | Promise<Miss>;
+export type CheckProblem = Pick<Problem, 'message' | 'fix'>;
+
+/** One key of an item of `checks`. */
+export interface CheckType<Config = unknown, Input extends Evidence = EndState> {
+  schema: TSchema;
+  reads: Reads;
+  /** It normalizes text, unless `exact: true` stands beside it. */
+  usesExact?: true;
+  /** Reads the files that the value names, when the suite is loaded. The result takes the place of the value. */
+  load?(config: Config, readSchema: (file: string) => Promise<Record<string, unknown>>): Promise<Config>;
+  /** Finds what the schema cannot: above all, a value with which the check could never fail, or never pass. */
+  validate?(config: Config, exact: boolean): CheckProblem[] | Promise<CheckProblem[]>;
+  /** How reports name the check. Reports store this text, so it must not change. Default: the key and its value. */
+  criterion?: string;
+  run(config: Config, input: Input & { exact: boolean }): Failure | Promise<Failure>;
+}
+
+/** Gives the functions the type of the schema, and gives the workspace only to a check that says it reads it. */
+export const defineCheck = <Schema extends TSchema, const R extends Reads>(
+  type: { schema: Schema; reads: R } & CheckType<Static<Schema>, R extends 'workspace' ? EndState : Evidence>,
+): CheckType => type as CheckType;
+
+export const textsSchema = (description: string) =>
+  Type.Unsafe<string | number | (string | number)[]>({
+    type: ['string', 'number', 'array'],
+    items: { type: ['string', 'number'] },
+    description,
+  });
+
+export const checksNothing = (name: string, value: unknown): CheckProblem => ({
+  message: `\`${name}: ${JSON.stringify(value)}\` checks nothing`,
+  fix: 'give it a value, or remove it',
+});
+
+export const isEmptyValue = (value: unknown): boolean =>
+  typeof value === 'object' && Object.keys(value ?? {}).length === 0;

@@ -1,25 +1,47 @@
 import { fold, shown } from '../../text/wording.ts';
-import type { Checker, Miss, Wanted } from './check.ts';
+import type { CheckProblem } from './check.ts';
+import { checksNothing, defineCheck, isEmptyValue, textsSchema } from './check.ts';
 import { formattingHint } from './formatting.ts';
 
-/** Those of the wanted texts that are present in `text`, or those that are absent. */
-export function search(wanted: Wanted<'contains'>, text: string, exact: boolean, present: boolean): string[] {
-  const form = exact ? String : fold;
-  const haystack = form(text);
-  return [wanted]
-    .flat()
-    .map(String)
-    .filter((needle) => haystack.includes(form(needle)) === present);
+type Texts = string | number | (string | number)[];
+
+/** Splits the wanted texts into those that `text` contains and those that it lacks. */
+export function searchTexts(wanted: Texts, text: string, exact: boolean): { present: string[]; missing: string[] } {
+  const normalize = exact ? String : fold;
+  const haystack = normalize(text);
+  const needles = [wanted].flat().map(String);
+  const present = needles.filter((needle) => haystack.includes(normalize(needle)));
+  return { present, missing: needles.filter((needle) => !present.includes(needle)) };
 }
 
-export const contains: Checker<'contains'> = (wanted, { transcript: { answer } }, exact): Miss => {
-  const missing = search(wanted, answer, exact, false);
-  if (missing.length === 0) return undefined;
-  const hints = missing.map((text) => formattingHint(text, answer, false));
-  return `the answer lacks ${missing.map(shown).join(', ')}${hints.every(Boolean) ? hints[0] : ''}`;
-};
+/** Every text contains the empty text. */
+export function validateTexts(name: string, wanted: Texts | undefined, exact: boolean): CheckProblem[] {
+  const isBlank = (text: string | number) => (exact ? text : fold(String(text))) === '';
+  return wanted !== undefined && (isEmptyValue(wanted) || [wanted].flat().some(isBlank))
+    ? [checksNothing(name, wanted)]
+    : [];
+}
 
-export const notContains: Checker<'not_contains'> = (wanted, { transcript: { answer } }, exact): Miss => {
-  const present = search(wanted, answer, exact, true);
-  return present.length === 0 ? undefined : `the answer holds ${present.map(shown).join(', ')}`;
-};
+export const containsCheck = defineCheck({
+  schema: textsSchema('The answer holds this text, or each text of a list.'),
+  reads: 'answer',
+  usesExact: true,
+  validate: (wanted, exact) => validateTexts('contains', wanted, exact),
+  run(wanted, { transcript: { answer }, exact }) {
+    const { missing } = searchTexts(wanted, answer, exact);
+    if (missing.length === 0) return undefined;
+    const hints = missing.map((text) => formattingHint(text, answer, false));
+    return `the answer lacks ${missing.map(shown).join(', ')}${hints.every(Boolean) ? hints[0] : ''}`;
+  },
+});
+
+export const notContainsCheck = defineCheck({
+  schema: textsSchema('The answer holds none of these texts.'),
+  reads: 'answer',
+  usesExact: true,
+  validate: (wanted, exact) => validateTexts('not_contains', wanted, exact),
+  run(wanted, { transcript: { answer }, exact }) {
+    const { present } = searchTexts(wanted, answer, exact);
+    return present.length === 0 ? undefined : `the answer holds ${present.map(shown).join(', ')}`;
+  },
+});

@@ -1,25 +1,61 @@
+import Type, { type Static } from 'typebox';
+import type { Case } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
-import type { Checker, Miss, Wanted } from './check.ts';
+import { closed, whole } from '../../documents/schema/builders.ts';
+import type { CheckProblem, Failure } from './check.ts';
+import { defineCheck } from './check.ts';
 
-export function countMiss(wanted: Wanted<'tool_calls'>, found: number, what: string): Miss {
+const range = closed({ min: whole(0, 'At least this many.'), max: whole(0, 'At most this many.') });
+
+export const countSchema = (description: string) => Type.Union([Type.Integer({ minimum: 0 }), range], { description });
+
+type WantedCount = Static<ReturnType<typeof countSchema>>;
+
+export function compareCount(wanted: WantedCount, found: number, what: string): Failure {
   if (typeof wanted === 'number') return found === wanted ? undefined : `${what}: ${found}, not ${wanted}`;
   const { min = 0, max = Number.POSITIVE_INFINITY } = wanted;
   if (found < min) return `${what}: ${found}, fewer than ${min}`;
   return found > max ? `${what}: ${found}, more than ${max}` : undefined;
 }
 
-export const toolCalls: Checker<'tool_calls'> = (wanted, { transcript }) =>
-  countMiss(wanted, transcript.tool_calls.length, 'tool calls');
+export function validateCount(name: string, wanted: WantedCount | undefined): CheckProblem[] {
+  if (typeof wanted !== 'object' || !(Number(wanted.min) > Number(wanted.max))) return [];
+  return [{ message: `\`${name}\` has min ${wanted.min} above max ${wanted.max}`, fix: 'swap them' }];
+}
 
-export const toolErrors: Checker<'tool_errors'> = (wanted, { transcript }) =>
-  countMiss(wanted, transcript.tool_calls.filter(({ error }) => error).length, 'tool errors');
+export const toolCallsCheck = defineCheck({
+  schema: countSchema('How many tools were called.'),
+  reads: 'counts',
+  validate: (wanted) => validateCount('tool_calls', wanted),
+  run: (wanted, { transcript }) => compareCount(wanted, transcript.tool_calls.length, 'tool calls'),
+});
 
-/** An agent that reports no usage would meet every limit without being measured. */
-export const tokens: Checker<'tokens'> = (wanted, { transcript }) => {
-  const used = totalTokens(transcript.usage);
-  if (used === 0 && (typeof wanted === 'number' ? wanted : wanted.max) !== 0) {
-    throw new AttemptError('agent', 'the case checks `tokens`, and the agent reported no `usage`');
-  }
-  return countMiss(wanted, used, 'tokens');
-};
+export const toolErrorsCheck = defineCheck({
+  schema: countSchema('How many tool calls failed.'),
+  reads: 'counts',
+  validate: (wanted) => validateCount('tool_errors', wanted),
+  run: (wanted, { transcript }) =>
+    compareCount(wanted, transcript.tool_calls.filter(({ error }) => error).length, 'tool errors'),
+});
+
+/** Whether the case's checks require a tool error, or allow for one. */
+export const expectsToolErrors = ({ checks }: Case): boolean =>
+  checks.some((item) => {
+    const wanted = (item.tool_errors ?? 0) as WantedCount;
+    return (typeof wanted === 'number' ? wanted : (wanted.max ?? wanted.min ?? 0)) > 0;
+  });
+
+export const tokensCheck = defineCheck({
+  schema: countSchema('How many tokens the agent used.'),
+  reads: 'counts',
+  validate: (wanted) => validateCount('tokens', wanted),
+  run(wanted, { transcript }) {
+    const used = totalTokens(transcript.usage);
+    // An agent that reports no usage would meet every limit without being measured.
+    if (used === 0 && (typeof wanted === 'number' ? wanted : wanted.max) !== 0) {
+      throw new AttemptError('agent', 'the case checks `tokens`, and the agent reported no `usage`');
+    }
+    return compareCount(wanted, used, 'tokens');
+  },
+});

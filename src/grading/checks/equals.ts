@@ -1,12 +1,21 @@
+import Type from 'typebox';
 import { fold, shown } from '../../text/wording.ts';
-import type { Checker } from './check.ts';
+import type { Failure } from './check.ts';
+import { defineCheck } from './check.ts';
 import { formattingHint } from './formatting.ts';
 
 /** The line end that closes a program's output is no part of its answer. */
-const asWritten = (text: string) => text.replace(/\r?\n$/, '');
+const withoutLineEnd = (text: string) => text.replace(/\r?\n$/, '');
 
-export const equals: Checker<'equals'> = (wanted, { transcript: { answer } }, exact) => {
-  const form = exact ? asWritten : fold;
-  if (form(answer) === form(String(wanted))) return undefined;
-  return `the answer is ${shown(answer)}${formattingHint(String(wanted), answer, true)}`;
-};
+export function compareText(wanted: string, answer: string, exact: boolean): Failure {
+  const normalize = exact ? withoutLineEnd : fold;
+  if (normalize(answer) === normalize(wanted)) return undefined;
+  return `the answer is ${shown(answer)}${formattingHint(wanted, answer, true)}`;
+}
+
+export const equalsCheck = defineCheck({
+  schema: Type.Unsafe<string | number>({ type: ['string', 'number'], description: 'The whole answer.' }),
+  reads: 'answer',
+  usesExact: true,
+  run: (wanted, { transcript, exact }) => compareText(String(wanted), transcript.answer, exact),
+});

@@ -1,15 +1,22 @@
+import Type from 'typebox';
 import { differences } from '../../text/values.ts';
-import type { Evidence, Miss } from './check.ts';
-import { equals } from './equals.ts';
-import { number } from './number.ts';
+import { defineCheck } from './check.ts';
+import { compareText } from './equals.ts';
+import { findNumber } from './number.ts';
 import { typedOutput } from './structured-output.ts';
 
-const MOST_DIFFERENCES = 3;
+const mostDifferences = 3;
 
-export async function expected(wanted: unknown, evidence: Evidence): Promise<Miss> {
-  if (typeof wanted === 'number') return number(wanted, evidence, false);
-  if (typeof wanted !== 'object' || wanted === null) return equals(String(wanted), evidence, false);
-  const list = Array.isArray(wanted);
-  const output = typedOutput(evidence, { list, keys: list ? [] : Object.keys(wanted) });
-  return differences(wanted, output).slice(0, MOST_DIFFERENCES).join('; ') || undefined;
-}
+/** A case's `expected`. It is a key of the case itself, so it is not in the list of check types. */
+export const expectedCheck = defineCheck({
+  schema: Type.Unknown(),
+  reads: 'answer',
+  run(wanted, evidence) {
+    const { answer } = evidence.transcript;
+    if (typeof wanted === 'number') return findNumber(wanted, answer);
+    if (typeof wanted !== 'object' || wanted === null) return compareText(String(wanted), answer, false);
+    const list = Array.isArray(wanted);
+    const output = typedOutput(evidence, { list, keys: list ? [] : Object.keys(wanted) });
+    return differences(wanted, output).slice(0, mostDifferences).join('; ') || undefined;
+  },
+});

@@ -1,28 +1,65 @@
 import { lstat, readFile, realpath, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { join, posix } from 'node:path';
+import Type from 'typebox';
+import { closed, flag } from '../../documents/schema/builders.ts';
+import { isWithin } from '../../system/files/paths.ts';
 import { shown } from '../../text/wording.ts';
-import type { EndState, Miss, Wanted } from './check.ts';
-import { search } from './contains.ts';
+import { defineCheck, textsSchema } from './check.ts';
+import { searchTexts, validateTexts } from './contains.ts';
 
-const MAX_MEGABYTES = 16;
+const mostMegabytes = 16;
 
-export async function file(wanted: Wanted<'file'>, { workspace }: EndState, exact: boolean): Promise<Miss> {
-  const { path, exists = true, contains, not_contains } = typeof wanted === 'string' ? { path: wanted } : wanted;
-  const root = await realpath(await workspace.path());
-  if (!exists) return (await lstat(join(root, path)).catch(() => undefined)) && `${path} exists`;
+const settings = closed({
+  path: Type.String({ minLength: 1 }),
+  exists: flag('Default: true.'),
+  contains: Type.Optional(textsSchema('The file holds this text.')),
+  not_contains: Type.Optional(textsSchema('The file does not hold this text.')),
+});
 
-  const real = await realpath(join(root, path)).catch(() => undefined);
-  if (!real) return `${path} does not exist`;
-  // The agent made this folder: a link in it may point at any file of the machine, and a pipe would never end.
-  if (!(real + sep).startsWith(root + sep)) return `${path} is a link that leaves the workspace`;
-  if (contains === undefined && not_contains === undefined) return undefined;
-  const stats = await stat(real);
-  if (!stats.isFile()) return `${path} is not a file`;
-  if (stats.size > MAX_MEGABYTES * 2 ** 20) return `${path} is larger than ${MAX_MEGABYTES} MB`;
+export const fileCheck = defineCheck({
+  schema: Type.Union([Type.String({ minLength: 1 }), settings], {
+    description: 'A file of the workspace, once the agent is done.',
+  }),
+  reads: 'workspace',
+  usesExact: true,
+  validate(wanted, exact) {
+    const { path, exists, contains, not_contains } = typeof wanted === 'string' ? { path: wanted } : wanted;
+    const problems = [
+      ...validateTexts('contains', contains, exact),
+      ...validateTexts('not_contains', not_contains, exact),
+    ];
+    if (/^(?:\/|\.\.(?:\/|$))/.test(posix.normalize(path))) {
+      problems.push({
+        message: `the file ${shown(path)} is outside the workspace`,
+        fix: 'give a path relative to the workspace',
+      });
+    }
+    if (exists === false && (contains ?? not_contains) !== undefined) {
+      problems.push({
+        message: `the file ${shown(path)} must not exist, so it has no text to check`,
+        fix: 'remove one of the two',
+      });
+    }
+    return problems;
+  },
+  async run(wanted, { workspace, exact }) {
+    const { path, exists = true, contains, not_contains } = typeof wanted === 'string' ? { path: wanted } : wanted;
+    const root = await realpath(await workspace.path());
+    if (!exists) return (await lstat(join(root, path)).catch(() => undefined)) && `${path} exists`;
 
-  const text = await readFile(real, 'utf8');
-  const missing = search(contains ?? [], text, exact, false);
-  if (missing.length > 0) return `${path} lacks ${missing.map(shown).join(', ')}`;
-  const present = search(not_contains ?? [], text, exact, true);
-  return present.length > 0 ? `${path} holds ${present.map(shown).join(', ')}` : undefined;
-}
+    const real = await realpath(join(root, path)).catch(() => undefined);
+    if (!real) return `${path} does not exist`;
+    // The agent made this folder. A link in it may point at any file of the machine, and a pipe would never end.
+    if (!isWithin(root, real)) return `${path} is a link that leaves the workspace`;
+    if (contains === undefined && not_contains === undefined) return undefined;
+    const stats = await stat(real);
+    if (!stats.isFile()) return `${path} is not a file`;
+    if (stats.size > mostMegabytes * 2 ** 20) return `${path} is larger than ${mostMegabytes} MB`;
+
+    const text = await readFile(real, 'utf8');
+    const { missing } = searchTexts(contains ?? [], text, exact);
+    if (missing.length > 0) return `${path} lacks ${missing.map(shown).join(', ')}`;
+    const { present } = searchTexts(not_contains ?? [], text, exact);
+    return present.length > 0 ? `${path} holds ${present.map(shown).join(', ')}` : undefined;
+  },
+});

@@ -1,21 +1,35 @@
-import { compileSchema, type Schema } from '../../text/json-schema.ts';
+import Type from 'typebox';
+import { messageOf } from '../../core/errors.ts';
+import { compileSchema, describeSchemaError } from '../../text/json-schema.ts';
 import { withinRegexLimit } from '../../text/pattern.ts';
 import { isMapping } from '../../text/values.ts';
 import { listed } from '../../text/wording.ts';
-import type { Checker } from './check.ts';
+import { defineCheck } from './check.ts';
 import { typedOutput } from './structured-output.ts';
 
-export const jsonSchema: Checker<'json_schema'> = async (wanted, evidence) => {
-  // A schema given as a file was read when the suite was loaded.
-  const schema = wanted as Schema;
-  const keys = isMapping(schema.properties) ? Object.keys(schema.properties) : [];
-  const output = typedOutput(evidence, { list: schema.type === 'array', keys });
-  const validate = await compileSchema(schema);
-  if (withinRegexLimit('json_schema', () => validate(output))) return undefined;
-  return listed(
-    (validate.errors ?? []).map(({ instancePath, message, params }) => {
-      const detail = params.additionalProperty ?? params.allowedValues?.join(', ');
-      return `${instancePath.slice(1) || 'the output'} ${message}${detail ? ` (${detail})` : ''}`;
-    }),
-  );
-};
+type JsonSchema = Record<string, unknown>;
+
+export const jsonSchemaCheck = defineCheck({
+  // The type is that of the loaded value. A user may also write the path of a file.
+  schema: Type.Unsafe<JsonSchema>({
+    type: ['object', 'string'],
+    description: 'The typed output follows this JSON Schema, given inline or as a file.',
+  }),
+  reads: 'answer',
+  criterion: 'json_schema',
+  load: async (schema, readSchema) => (typeof schema === 'string' ? readSchema(schema) : schema),
+  validate: (schema) =>
+    compileSchema(schema).then(
+      () => [],
+      (error) => [
+        { message: `json_schema: ${messageOf(error)}`, fix: 'correct the schema, or name its draft in `$schema`' },
+      ],
+    ),
+  async run(schema, evidence) {
+    const keys = isMapping(schema.properties) ? Object.keys(schema.properties) : [];
+    const output = typedOutput(evidence, { list: schema.type === 'array', keys });
+    const validate = await compileSchema(schema);
+    if (withinRegexLimit('json_schema', () => validate(output))) return undefined;
+    return listed((validate.errors ?? []).map((error) => describeSchemaError(error, 'the output')));
+  },
+});

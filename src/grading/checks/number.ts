@@ -1,9 +1,17 @@
+import Type from 'typebox';
 import { numbersIn } from '../../text/numbers.ts';
 import { listed } from '../../text/wording.ts';
-import type { Checker } from './check.ts';
+import type { Failure } from './check.ts';
+import { defineCheck } from './check.ts';
 
-export const number: Checker<'number'> = (wanted, { transcript }) => {
-  const found = [...new Set(numbersIn(transcript.answer))];
+export function findNumber(wanted: number, answer: string): Failure {
+  const found = [...new Set(numbersIn(answer))];
   if (found.includes(wanted)) return undefined;
   return found.length === 0 ? 'the answer holds no number' : `the answer holds ${listed(found)}, not ${wanted}`;
-};
+}
+
+export const numberCheck = defineCheck({
+  schema: Type.Number({ description: 'The answer holds this number, however it is written.' }),
+  reads: 'answer',
+  run: (wanted, { transcript }) => findNumber(wanted, transcript.answer),
+});

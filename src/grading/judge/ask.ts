@@ -1,4 +1,5 @@
 import type { Agent } from '../../core/agent.ts';
+import { askOnce } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
 import type { Material } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
@@ -23,15 +24,18 @@ async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: 
   if (!judge) throw new AttemptError('judge', 'the case needs a judge, and the config names none');
   const workspace = openWorkspace();
   try {
-    return await (await judge()).attempt({
+    return await askOnce(
+      await judge(),
+      {
+        caseId: testCase.holdout?.id ?? testCase.id,
+        attempt,
+        workspace,
+        signal,
+        secret: testCase.holdout !== undefined,
+        judging: { instructions: INSTRUCTIONS, schema: REPLY_SCHEMA },
+      },
       prompt,
-      caseId: testCase.holdout?.id ?? testCase.id,
-      attempt,
-      workspace,
-      signal,
-      secret: testCase.holdout !== undefined,
-      judging: { instructions: INSTRUCTIONS, schema: REPLY_SCHEMA },
-    });
+    );
   } catch (error) {
     if (!(error instanceof AttemptError)) throw error;
     // An agent calls its crash the agent's. This agent is the judge, and the one under test must not be blamed.

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { AttemptRequest, Endpoint } from '../../core/agent.ts';
+import type { AttemptContext } from '../../core/agent.ts';
+import type { Endpoint } from '../../core/user-code.ts';
 import type { MessagesRequest } from './message.ts';
 import type { Reply } from './schema.ts';
 import { foldSpace, loadScript, type Queue } from './script.ts';
@@ -7,7 +8,7 @@ import { serveMessages } from './server.ts';
 
 export interface ScriptedModel {
   /** Starts an attempt's queues afresh. The key is what tells its requests from those of other attempts. */
-  endpoint(request: Pick<AttemptRequest, 'caseId' | 'attempt'>): Endpoint;
+  endpoint(request: Pick<AttemptContext, 'caseId' | 'attempt'>): Endpoint;
   close(): Promise<void>;
 }
 

@@ -1,10 +1,11 @@
-import type { Case } from '../../core/case.ts';
+import type { Case, Check } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
+import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
-import { type Document, noting, partOf, problemAt, shown } from '../../documents/document.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
-import { checkFaults } from '../../grading/check-faults.ts';
-import type { Check } from '../../grading/checks/schema.ts';
+import { collectProblems, type Document, partOf, problemAt, shown } from '../../documents/document.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
+import { listChecks } from '../../grading/checks/registry.ts';
+import { validateCheck } from '../../grading/checks/validate.ts';
 import { tidyPath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
@@ -15,14 +16,18 @@ import { caseSchema, checkItemSchema, type RawCase } from './schema.ts';
 
 async function readCheck(item: Document, { fixtures, problems, files }: CaseReading): Promise<Check> {
   const before = problems.length;
-  const { description: _description, why: _why, ...check } = soundKeys(checkItemSchema, item, problems);
-  if (typeof check.json_schema === 'string') {
-    const file = tidyPath(check.json_schema);
-    files.push(file);
-    check.json_schema = await noting(problems, () => fixtures.schema(file), partOf(item, 'json_schema'));
+  const { description: _description, why: _why, ...written } = validProperties(checkItemSchema, item, problems);
+  const check: Check = written;
+  const readSchema = (file: string) => {
+    files.push(tidyPath(file));
+    return fixtures.schema(tidyPath(file));
+  };
+  for (const { name, type, config } of listChecks(check)) {
+    if (type.load)
+      check[name] = await collectProblems(problems, () => type.load?.(config, readSchema), partOf(item, name));
   }
   if (problems.length > before) return check;
-  for (const { message, fix } of await checkFaults(check))
+  for (const { message, fix } of await validateCheck(check))
     problems.push(problemAt(item, `\`${item.name}\`: ${message}`, fix));
   return check;
 }
@@ -102,7 +107,7 @@ function checkGrading(
 /** The case is whole only if nothing was added to the reading's problems. */
 async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
   const { document, fixtures, problems } = reading;
-  const raw: RawCase = soundKeys(caseSchema, document, problems);
+  const raw: RawCase = validProperties(caseSchema, document, problems);
   // What seems to be missing from a case with a mistyped key is most likely under that key.
   const wellFormed = problems.length === 0;
   const id = idOf(raw, reading);
@@ -115,7 +120,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
 
   const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
     const path = raw[key];
-    return path ? noting(problems, () => read(tidyPath(path)), partOf(document, key)) : undefined;
+    return path ? collectProblems(problems, () => read(tidyPath(path)), partOf(document, key)) : undefined;
   };
   const workspace = await open('workspace', fixtures.workspace);
   const verifier = await open('verify', fixtures.verifier);
@@ -153,22 +158,21 @@ const withoutNulls = (value: unknown) =>
     : value;
 
 interface CaseHome {
-  root: string;
-  dir: string;
+  project: ProjectFiles;
   /** With no config, as when it does not parse, the cases are checked as far as they can be. */
   config?: Config;
 }
 
 /** Turns raw cases into cases, reading the files that they name. A case with a problem is left out. */
-export async function readCases(documents: Document[], { root, dir, config }: CaseHome) {
-  const fixtures = openFixtures(root, tidyPath(dir));
+export async function readCases(documents: Document[], { project, config }: CaseHome) {
+  const fixtures = openFixtures(project);
   const cases: Case[] = [];
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   const firstWithId = new Map<string, Case['source']>();
   for (const raw of documents) {
     const document = { ...raw, value: withoutNulls(raw.value) };
-    const reading: CaseReading = { document, dir: tidyPath(dir), fixtures, problems: [], warnings, files: [] };
+    const reading: CaseReading = { document, dir: project.suiteDir, fixtures, problems: [], warnings, files: [] };
     const testCase = await readCase(reading, config);
     const first = firstWithId.get(testCase.id);
     if (first) {

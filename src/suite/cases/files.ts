@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../../core/errors.ts';
-import { type Document, itemsOf, noting, partOf } from '../../documents/document.ts';
+import { collectProblems, type Document, itemsOf, partOf } from '../../documents/document.ts';
 import { formatOf, parseDocuments } from '../../documents/parse.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
 import { insideProject } from '../../system/files/paths.ts';
 import { filesUnder, isFolder, readProjectFile, readSaved } from '../../system/files/read.ts';
 import { isMapping } from '../../text/values.ts';
@@ -12,11 +12,11 @@ import { caseColumns, casesOfRows } from './table-row.ts';
 
 /** The raw cases in a file's text. What cannot be read is added to `problems`. */
 export async function parseCases(file: string, text: string, problems: Problem[]): Promise<Document[]> {
-  const records = (await noting(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
+  const records = (await collectProblems(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
   if (formatOf(file) === 'table') return casesOfRows(records, problems);
   return records.flatMap((record) => {
     if (!isMapping(record.value) || !('cases' in record.value)) return record;
-    return soundKeys(caseListSchema, record, problems).cases ? itemsOf(partOf(record, 'cases')) : [];
+    return validProperties(caseListSchema, record, problems).cases ? itemsOf(partOf(record, 'cases')) : [];
   });
 }
 
@@ -25,7 +25,9 @@ export async function readCaseFolder(root: string, folder: string) {
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   const documents: Document[][] = [];
-  const files = await noting(problems, () => (isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : []));
+  const files = await collectProblems(problems, () =>
+    isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : [],
+  );
   for (const file of files ?? []) {
     // Hidden files, and the lock files of spreadsheets.
     if (/\/(\.|~\$)[^/]*$/.test(file)) continue;
@@ -33,7 +35,7 @@ export async function readCaseFolder(root: string, folder: string) {
       // The folder is inside the project, so only a symlink can lead out of it.
       const path = join(root, file);
       const read = () => (lstatSync(path).isFile() ? readSaved(path, file) : readProjectFile(root, file));
-      const text = await noting(problems, read);
+      const text = await collectProblems(problems, read);
       const faults = problems.length;
       const cases = await parseCases(file, text ?? '', problems);
       if (text !== undefined && cases.length === 0 && problems.length === faults) {

@@ -1,6 +1,6 @@
-import type { AgentDefinition } from '../../agents/agent-types.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import type { Problem } from '../../core/errors.ts';
-import { type Document, noting, partOf, problemAt, shown } from '../../documents/document.ts';
+import { collectProblems, type Document, partOf, problemAt, shown } from '../../documents/document.ts';
 import { tidyPath } from '../../system/files/paths.ts';
 import type { Fixtures } from './fixtures.ts';
 import { promptFor, promptGaps } from './prompt.ts';
@@ -41,7 +41,7 @@ async function readInput(name: string, input: Input, place: Document, reading: C
   }
   if (file !== undefined) {
     files.push(tidyPath(file));
-    return (await noting(problems, () => fixtures.text(tidyPath(file)), place)) ?? '';
+    return (await collectProblems(problems, () => fixtures.text(tidyPath(file)), place)) ?? '';
   }
   if (input === text && isOneLine(text) && /\.\w+$/.test(text) && fixtures.isFile(text)) {
     const fix = `Write { file: ${text} } to send what it holds, or { text: ${text} } to send the path.`;

@@ -1,4 +1,4 @@
-import type { AgentDefinition } from '../../agents/agent-types.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 
 const placeholder = /\{\{\s*(?:inputs\.)?([\p{L}\p{N}_.-]+)\s*\}\}/gu;

@@ -4,7 +4,7 @@ import { type Problem, UsageError } from '../../core/errors.ts';
 import { partOf, problemAt, shown } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { barValue, closed, descriptive, note } from '../../documents/schema/builders.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { suggest } from '../../text/nearest.ts';
 import { readShare } from '../config/bars.ts';
@@ -46,7 +46,7 @@ export const rubricSchema = closed({
 export function loadRubric(root: string, file: string): Rubric {
   const document = parseDocument(file, readProjectFile(root, file));
   const problems: Problem[] = [];
-  const raw = soundKeys(rubricSchema, document, problems);
+  const raw = validProperties(rubricSchema, document, problems);
   const bar = readShare(partOf(document, 'bar'), problems) ?? 0.8;
   if (bar === 0)
     problems.push(problemAt(partOf(document, 'bar'), '`bar` is 0, which every answer meets.', 'Raise it.'));

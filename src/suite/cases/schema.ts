@@ -10,7 +10,7 @@ import {
   remarks,
   text,
 } from '../../documents/schema/builders.ts';
-import { checkSchema } from '../../grading/checks/schema.ts';
+import { checkSchema } from '../../grading/checks/registry.ts';
 
 const input = (description: string) =>
   Type.Union(

@@ -1,7 +1,7 @@
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { type Document, type Key, noting, problemAt, shown } from '../../documents/document.ts';
+import { collectProblems, type Document, type Key, problemAt, shown } from '../../documents/document.ts';
 import { parseJson } from '../../documents/json.ts';
-import { checkSchema } from '../../grading/checks/schema.ts';
+import { checkSchema } from '../../grading/checks/registry.ts';
 import { nearest, suggest } from '../../text/nearest.ts';
 import { caseSchema } from './schema.ts';
 
@@ -119,7 +119,7 @@ export async function casesOfRows(rows: Document[], problems: Problem[]): Promis
         ),
       );
     }
-    if (unknown.length === 0) await noting(problems, () => cases.push(caseOfRow(row)));
+    if (unknown.length === 0) await collectProblems(problems, () => cases.push(caseOfRow(row)));
   }
   return cases;
 }

@@ -1,7 +1,7 @@
 import type { Problem } from '../../core/errors.ts';
 import type { Bars } from '../../core/policy.ts';
 import { type Document, partOf, problemAt, shown } from '../../documents/document.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
 import { isMapping } from '../../text/values.ts';
 import { barsSchema } from './schema.ts';
 
@@ -23,7 +23,7 @@ export function readShare(document: Document, problems: Problem[]): number | und
 }
 
 export function readBars(document: Document, problems: Problem[]): { bars: Bars; why: Record<string, string> } {
-  if (document.value !== undefined) soundKeys(barsSchema, document, problems);
+  if (document.value !== undefined) validProperties(barsSchema, document, problems);
   const read = (bar: Document) => readShare(isMapping(bar.value) ? partOf(bar, 'bar') : bar, problems);
   const categories = partOf(document, 'categories');
   const names = isMapping(categories.value) ? Object.keys(categories.value) : [];

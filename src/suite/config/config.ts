@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { AgentDefinition } from '../../agents/agent-types.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import { defaultRules } from '../../core/policy.ts';
 import type { Config } from '../../core/suite.ts';
 import { type Document, partOf, problemAt } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
 import { tidyPath } from '../../system/files/paths.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { checkAgentFiles, readAgent } from './agents.ts';
@@ -16,7 +16,7 @@ import { configSchema } from './schema.ts';
 export const configPath = (dir: string): string => posix.join(tidyPath(dir), 'passbar.yaml');
 
 function configOf(document: Document, problems: Problem[]): Config {
-  const raw = soundKeys(configSchema, document, problems);
+  const raw = validProperties(configSchema, document, problems);
   const agentAt = (...path: string[]) => readAgent(partOf(document, ...path), raw.sandbox, problems);
   const { bars, why } = readBars(partOf(document, 'bars'), problems);
   const calibration =

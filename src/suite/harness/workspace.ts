@@ -1,31 +1,40 @@
-import { realpath } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
 import { posix, relative, resolve, sep } from 'node:path';
-import type { AgentDefinition } from '../../agents/agent-types.ts';
-import type { AgentContext } from '../../core/agent.ts';
-import { projectFiles } from '../../system/files/list.ts';
+import { getAgentType } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
+import type { Harness, ProjectFiles } from '../../core/harness.ts';
+import type { Suite } from '../../core/suite.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { matcher } from '../../text/globs.ts';
-import { harnessFiles, harnessGlobs, isSuiteFile } from './globs.ts';
+import { isSuiteFile } from './project-files.ts';
 
 const inProject = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
 
 /** The path, and each folder above it short of the project root. */
 const lineage = (path: string): string[] => (/^[./]$/.test(path) ? [] : [path, ...lineage(posix.dirname(path))]);
 
-export async function workspaceHarness(
+/** What no agent may read, wherever in the project it is kept. */
+const listWithheldFiles = ({ cases, config }: Suite): string[] => [
+  ...cases.flatMap(({ files, workspace }) => [...files, ...(workspace ? [workspace] : [])]),
+  ...[...Object.values(config.agents), config.judge].flatMap((agent) => agent?.script ?? []),
+];
+
+/** What of a coding CLI's harness goes into its workspace. The expected answers must stay out. */
+export function workspaceHarness(
+  suite: Suite,
+  { root, paths }: ProjectFiles,
   definition: AgentDefinition,
-  { root, project }: Pick<AgentContext, 'root' | 'project'>,
-): Promise<WorkspaceHarness | undefined> {
-  if (definition.type !== 'claude-code' && definition.type !== 'opencode') return undefined;
-  const roots = await Promise.all([root, project.root].map((folder) => realpath(folder)));
-  const configs = (await projectFiles(root)).filter((file) => posix.basename(file) === 'passbar.yaml');
-  const suites = [inProject(root, project.suiteDir), ...configs.map(posix.dirname)];
-  const withheld = new Set(project.withheld?.map((path) => inProject(project.root, path)));
+  harness: Harness,
+): WorkspaceHarness {
+  const roots = [root, suite.root].map((folder) => realpathSync.native(folder));
+  const configs = paths.filter((file) => posix.basename(file) === 'passbar.yaml');
+  const suites = [inProject(root, suite.dir), ...configs.map(posix.dirname)];
+  const withheld = new Set(listWithheldFiles(suite).map((path) => inProject(suite.root, path)));
   const script = definition.script && inProject(root, definition.script);
   const isRecord = (path: string) => suites.some((dir) => isSuiteFile(dir, path));
   // A case may read CLAUDE.md as an input, and it is still the harness.
-  const isStandard = matcher(harnessGlobs({ type: definition.type }).map((glob) => glob.replace('**/', '')));
+  const isStandard = matcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
 
   function admits(realPath: string, fixture?: string): boolean {
     const own = fixture !== undefined && isWithin(fixture, realPath);
@@ -44,5 +53,5 @@ export async function workspaceHarness(
     return isStandard(path) || !lineage(path).some((entry) => withheld.has(entry));
   }
 
-  return { root, files: await harnessFiles(root, project.suiteDir, definition), admits };
+  return { root, files: harness.declared, admits };
 }

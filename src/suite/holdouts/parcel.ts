@@ -5,13 +5,14 @@ import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Document, partOf } from '../../documents/document.ts';
-import { soundKeys } from '../../documents/schema/validate.ts';
+import { validProperties } from '../../documents/schema/validate.ts';
 import type { PackedFile, SealedCase } from '../../store/sealed.ts';
 import { insideProject } from '../../system/files/paths.ts';
 import { existing } from '../../system/files/read.ts';
 import { readCases } from '../cases/cases.ts';
 import { openFixtures } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
+import { indexProjectFiles } from '../harness/project-files.ts';
 
 async function packFile(path: string): Promise<SealedCase['files'][string]> {
   const stats = await lstat(path);
@@ -24,14 +25,14 @@ export const bytesOf = (file: PackedFile): Buffer =>
   'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
 
 /** A verifier stays in the project, where its imports resolve and reviewers can read what will run. */
-async function verifierFiles({ root, dir }: Suite, verify: string | undefined): Promise<string[]> {
-  return verify ? (await openFixtures(root, dir).verifier(verify)).files : [];
+async function verifierFiles({ project }: Suite, verify: string | undefined): Promise<string[]> {
+  return verify ? (await openFixtures(project).verifier(verify)).files : [];
 }
 
 export async function pack(suite: Suite, document: Document, testCase: Case): Promise<SealedCase> {
   // Read through the schema, so that `007` and `1280.00` stay as they were typed.
-  const raw = soundKeys(caseSchema, document, []);
-  raw.checks &&= raw.checks.map((_, index) => soundKeys(checkItemSchema, partOf(document, 'checks', index), []));
+  const raw = validProperties(caseSchema, document, []);
+  raw.checks &&= raw.checks.map((_, index) => validProperties(checkItemSchema, partOf(document, 'checks', index), []));
   const staying = await verifierFiles(suite, testCase.verify);
   const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {
@@ -66,7 +67,10 @@ export async function unpack(suite: Suite, parcel: SealedCase, folder: string, f
     await cp(existing(suite.root, each, 'file'), insideProject(folder, each), { dereference: true });
   }
   const document = { file, name: '', value: parcel.case, locate: () => ({ line: 1 }) };
-  const { cases, problems } = await readCases([document], { ...suite, root: folder });
+  const { cases, problems } = await readCases([document], {
+    config: suite.config,
+    project: await indexProjectFiles(folder, suite.dir),
+  });
   if (cases[0]) return cases[0];
   throw new UsageError(problems);
 }

@@ -8,14 +8,17 @@ interface Caller {
   secret: boolean;
 }
 
-/** Rejects with an `AttemptError`, an `AttemptLost` or the signal's reason. */
-export type Ask = <T>(task: Task) => Promise<T>;
+/** One attempt's use of the host. All its tasks run in one process. */
+interface HostSession {
+  /** Rejects with an `AttemptError`, an `AttemptLost` or the signal's reason. */
+  ask<T>(task: Task): Promise<T>;
+  close(): Promise<void>;
+}
 
 export interface Host {
   /** Calls a module's default export. An argument that is an object gains a `signal`. */
   call(request: Caller & { argument: unknown }): Promise<unknown>;
-  /** Keeps one attempt on one process for as long as `work` takes. */
-  visit<T>(caller: Caller, work: (ask: Ask) => Promise<T>): Promise<T>;
+  openSession(caller: Caller): HostSession;
   close(): Promise<void>;
 }
 
@@ -40,7 +43,7 @@ export function openHost(options: HostOptions): Host {
     return child;
   }
 
-  async function visit<T>({ file, signal, secret }: Caller, work: (ask: Ask) => Promise<T>): Promise<T> {
+  function openSession({ file, signal, secret }: Caller): HostSession {
     signal.throwIfAborted();
     const child = processFor(secret);
     const id = child.visits++;
@@ -65,18 +68,21 @@ export function openHost(options: HostOptions): Host {
       return json === undefined ? (undefined as R) : JSON.parse(json);
     }
 
-    try {
-      return await work(ask);
-    } finally {
+    async function close() {
       signal.removeEventListener('abort', abort);
       if (child === shared.get(secret)) void child.ask(id, { do: 'forget' });
       else await child.close().then(() => running.delete(child));
     }
+
+    return { ask, close };
   }
 
   return {
-    visit,
-    call: ({ argument, ...caller }) => visit(caller, (ask) => ask({ do: 'call', file: caller.file, argument })),
+    openSession,
+    async call({ argument, ...caller }) {
+      const { ask, close } = openSession(caller);
+      return ask({ do: 'call', file: caller.file, argument }).finally(close);
+    },
     close: async () => void (await Promise.all([...running].map((child) => child.close()))),
   };
 }

@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { outputLimit } from '../process.ts';
 import { type Answer, type Question, type Task, toJson } from './protocol.ts';
-import { openToolbox, type Toolbox } from './toolbox.ts';
+import type { HostedTools } from './toolbox.ts';
+import { openToolbox } from './toolbox.ts';
 
 interface Visit {
   stop: AbortController;
-  toolbox?: Toolbox;
+  toolbox?: HostedTools;
 }
 
 const root = process.cwd();
@@ -64,9 +65,9 @@ async function perform(task: Task, id: number): Promise<unknown> {
       return callDefault(task.file, task.argument, visit.stop.signal);
     case 'open_tools':
       visit.toolbox = await openToolbox(await callDefault(task.file, task.argument, visit.stop.signal));
-      return visit.toolbox.definitions;
+      return visit.toolbox.tools;
     case 'run_tool':
-      return visit.toolbox?.run(task.name, task.input);
+      return visit.toolbox?.call(task.name, task.input);
     case 'read_state':
       return visit.toolbox?.state();
     case 'abort':

@@ -1,23 +1,17 @@
 import { messageOf } from '../../core/errors.ts';
-import type { ToolCall } from '../../core/transcript.ts';
+import type { Toolbox } from '../../core/tools.ts';
 import type { Tool } from '../../core/user-code.ts';
 import { type SchemaCheck, schemaCheck } from '../../text/json-schema.ts';
 import { toJson } from './protocol.ts';
 
-export type ToolDefinition = Omit<Tool, 'run'>;
-
 /** One attempt's tools, inside the host. */
-export interface Toolbox {
-  definitions: ToolDefinition[];
-  run(name: string, input: unknown): Promise<Omit<ToolCall, 'name' | 'arguments'>>;
-  state(): unknown;
-}
+export type HostedTools = Omit<Toolbox, 'close'>;
 
 const isTool = (tool: Partial<Tool> | undefined) =>
   typeof tool?.name === 'string' && typeof tool.run === 'function' && typeof tool.input_schema === 'object';
 
 /** Takes what a tools factory returned. */
-export async function openToolbox(made: unknown): Promise<Toolbox> {
+export async function openToolbox(made: unknown): Promise<HostedTools> {
   const box = (Array.isArray(made) ? { tools: made } : made) as { tools?: Tool[]; state?: unknown } | undefined;
   if (!Array.isArray(box?.tools) || !box.tools.every(isTool)) {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state }');
@@ -27,9 +21,9 @@ export async function openToolbox(made: unknown): Promise<Toolbox> {
   if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
 
   return {
-    definitions: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
-    state: () => (typeof box.state === 'function' ? box.state() : box.state),
-    async run(name, input) {
+    tools: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
+    state: async () => (typeof box.state === 'function' ? box.state() : box.state),
+    async call(name, input) {
       const found = tools.get(name);
       if (!found) {
         return {

@@ -26,26 +26,34 @@ function isSameFile(one: string, other: string): boolean {
   return readFileSync(one).equals(readFileSync(other));
 }
 
-/** Compares two folders by their files' bytes. A workspace's own `.git` is the agent's to edit, so it is never read. */
-export async function changesBetween(start: string, end: string): Promise<WorkspaceDiff> {
-  const [before, after] = await Promise.all([listFiles(start), listFiles(end)]);
-  if (isDeepStrictEqual(before, after) && before.every((file) => isSameFile(join(start, file), join(end, file)))) {
+/** Compares two folders by their files' bytes; with no `start`, it was empty. A workspace's own `.git` is the agent's to edit, so it is never read. */
+export async function changesBetween(start: string | undefined, end: string): Promise<WorkspaceDiff> {
+  const [before, after] = await Promise.all([start ? listFiles(start) : [], listFiles(end)]);
+  if (
+    isDeepStrictEqual(before, after) &&
+    before.every((file) => isSameFile(join(start ?? '', file), join(end, file)))
+  ) {
     return { patch: '', files: [] };
   }
 
   const store = await temporaryFolder();
-  const on = (folder: string, args: string[], input?: string) => {
-    const index = join(store.path, folder === start ? 'start' : 'end');
-    return git(folder, args, { GIT_DIR: store.path, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }, input);
+  const on = (side: 'start' | 'end', args: string[], input?: string) => {
+    const folder = side === 'start' && start ? start : end;
+    return git(
+      folder,
+      args,
+      { GIT_DIR: store.path, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(store.path, side) },
+      input,
+    );
   };
   const stage = [...inOnePack, 'update-index', '--add', '-z', '--stdin'];
   try {
     await createRepository(store.path, { 'info/attributes': plainAttributes });
-    await on(start, stage, before.join('\0'));
-    await on(end, stage, after.join('\0'));
-    const tree = (await on(start, ['write-tree'])).trim();
+    await on('start', stage, before.join('\0'));
+    await on('end', stage, after.join('\0'));
+    const tree = (await on('start', ['write-tree'])).trim();
     const diff = ['diff-index', '--cached', '-M', '-z', '--raw', '--numstat', '--patch', tree];
-    return parseDiff(await on(end, ['-c', 'core.quotePath=false', ...diff]));
+    return parseDiff(await on('end', ['-c', 'core.quotePath=false', ...diff]));
   } finally {
     await store.remove();
   }

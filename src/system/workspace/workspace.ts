@@ -57,7 +57,7 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
     },
     async diff() {
       const end = await made;
-      if (!start || !end) return { patch: '', files: [] };
+      if (!end) return { patch: '', files: [] };
       return changesBetween(start, end).catch((error) => {
         throw new AttemptError('agent', `the workspace's changes could not be read: ${messageOf(error)}`);
       });

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentSchemas } from '../../../src/agents/agent-types.ts';
+import { agentTypes } from '../../../src/agents/registry.ts';
 import { cliPackages } from '../../../src/flows/init/workflows.ts';
 import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';
@@ -12,7 +12,9 @@ const page = read('docs/coding-agents.md');
 test.each(clis)('the manual lists the keys of $type', ({ type }) => {
   const table = page.split('| Key | Meaning |')[1].split('\n\n')[0];
   const listed = [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, keys]) => keys.replaceAll('`', '').split(', '));
-  const own = Object.keys(agentSchemas[type].properties).filter((key) => !(key in agentSchemas.module.properties));
+  const own = Object.keys(agentTypes[type].schema.properties).filter(
+    (key) => !(key in agentTypes.module.schema.properties),
+  );
   expect(listed.sort()).toEqual(own.sort());
 });
 

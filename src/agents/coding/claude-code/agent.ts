@@ -1,28 +1,26 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext, AttemptRequest, Endpoint } from '../../../core/agent.ts';
+import type { Agent, AgentContext, AttemptContext } from '../../../core/agent.ts';
+import type { Endpoint } from '../../../core/user-code.ts';
 import { liveEndpoint } from '../../../models/endpoint.ts';
-import type { AgentDefinition } from '../../agent-types.ts';
+import type { CodingCliInfo } from '../../agent-type.ts';
 import { askForJson } from '../../structured-output.ts';
 import { type CodingCli, codingAgent } from '../agent.ts';
 import { streamEvents } from '../events.ts';
 import { openLauncher } from '../launcher.ts';
+import type { CodingDefinition } from '../types.ts';
 import { argumentsFor } from './arguments.ts';
 import type { Event } from './events.ts';
 import { readEvents } from './reading.ts';
 
-const product = {
-  program: 'claude',
-  npmPackage: '@anthropic-ai/claude-code',
-  variables: {
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    // A subagent in the background would give a second result.
-    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
-    // On an error that it cannot retry, the CLI would measure an older model in place of the one asked for.
-    CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
-    // By default even a 401 is retried for three minutes.
-    CLAUDE_CODE_MAX_RETRIES: '3',
-  },
+const variables = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  // A subagent in the background would give a second result.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  // On an error that it cannot retry, the CLI would measure an older model in place of the one asked for.
+  CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
+  // By default even a 401 is retried for three minutes.
+  CLAUDE_CODE_MAX_RETRIES: '3',
 };
 
 /** The CLI tells the kinds of credential apart by the variable that holds them. */
@@ -40,8 +38,9 @@ const scriptedVariables = (endpoint: Endpoint) => ({
   ...variablesFor(endpoint, 'ANTHROPIC_API_KEY'),
 });
 
-export async function claudeCodeAgent(
-  definition: AgentDefinition<'claude-code'>,
+export async function createClaudeCodeAgent(
+  cli: CodingCliInfo,
+  definition: CodingDefinition,
   context: AgentContext,
 ): Promise<Agent> {
   const isSet = (name: string) => context.env[name]?.trim();
@@ -50,11 +49,11 @@ export async function claudeCodeAgent(
   const live = keyless
     ? {}
     : variablesFor(liveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
-  const launcher = await openLauncher(product, definition, context);
+  const launcher = await openLauncher(cli, variables, definition, context);
   const reported = new Set<string>();
 
   /** The attempt goes on without the server, and its failure would otherwise be hard to explain. */
-  function reportFailedServers(events: Event[], { secret }: AttemptRequest) {
+  function reportFailedServers(events: Event[], { secret }: AttemptContext) {
     for (const { name, status } of events.flatMap((event) => (event.type === 'system' && event.mcp_servers) || [])) {
       if (status !== 'failed' || secret || reported.has(name)) continue;
       reported.add(name);
@@ -62,9 +61,9 @@ export async function claudeCodeAgent(
     }
   }
 
-  const converse: CodingCli['converse'] = async (request, place, schema) => {
-    const { prompt, judging, signal } = request;
-    const pinned = context.scripted ? scriptedVariables(context.scripted(request)) : {};
+  const run: CodingCli['run'] = async ({ attempt, place, prompt, schema }) => {
+    const { judging, signal } = attempt;
+    const pinned = context.scripted ? scriptedVariables(context.scripted(attempt)) : {};
     // The CLI runs this ahead of each shell command, so that `env` there shows no key.
     const shellSetUp = join(place.home, '.shell-env');
     await writeFile(shellSetUp, `unset ${credentials.join(' ')}\n`);
@@ -72,8 +71,8 @@ export async function claudeCodeAgent(
     const args = argumentsFor(definition, { workspace: place.workspace, judging, schema, pinned });
     const input = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
     const stream = await streamEvents<Event>(place, args, { env, input, signal });
-    reportFailedServers(stream.events, request);
+    reportFailedServers(stream.events, attempt);
     return { stream, ...readEvents(stream.events, prompt, context.prices) };
   };
-  return codingAgent({ launcher, keyVariable, converse }, definition, context);
+  return codingAgent({ launcher, keyVariable, run }, definition, context);
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { AttemptRequest } from '../../../core/agent.ts';
-import type { AgentDefinition } from '../../agent-types.ts';
+import type { AttemptContext } from '../../../core/agent.ts';
 import { type ToolRule, toolRules } from '../launcher.ts';
+import type { CodingDefinition } from '../types.ts';
 
 const reading = ['Read', 'Glob', 'Grep'];
 const writing = ['Edit', 'Write', 'NotebookEdit'];
@@ -23,13 +23,13 @@ const instructionFiles = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/
 
 interface Invocation {
   workspace: string;
-  judging: AttemptRequest['judging'];
+  judging: AttemptContext['judging'];
   schema: object | undefined;
   /** Variables that the harness's own settings may not change. */
   pinned: Record<string, string>;
 }
 
-export function argumentsFor(definition: AgentDefinition<'claude-code'>, invocation: Invocation): string[] {
+export function argumentsFor(definition: CodingDefinition, invocation: Invocation): string[] {
   const { workspace, judging, schema, pinned } = invocation;
   const rules = toolRules(definition, readOnly, judging !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));

@@ -1,6 +1,6 @@
 import type { Price } from '../../../core/suite.ts';
 import type { ApiFault } from '../../../models/api-errors.ts';
-import { costOf, type Spend, totalSpend } from '../../../models/prices.ts';
+import { type Cost, costOf, sumCosts } from '../../../models/prices.ts';
 import type { Reading } from '../agent.ts';
 import { conversationOf, isReply } from './conversation.ts';
 import type { Event, ResultEvent } from './events.ts';
@@ -14,17 +14,17 @@ function cutShort(result: ResultEvent): string | undefined {
   return limits[result.subtype] ?? unfinished.find((reason) => reason === result.stop_reason);
 }
 
-function spendOf(events: Event[], result: ResultEvent | undefined, prices: Record<string, Price>): Spend {
+function spendOf(events: Event[], result: ResultEvent | undefined, prices: Record<string, Price>): Cost {
   const models = Object.entries(result?.modelUsage ?? {});
   if (models.length === 0) {
     const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
-    return totalSpend(
+    return sumCosts(
       [...replies.values()].flatMap(({ model = '', usage }) =>
         usage ? { usage, usd: costOf(model, usage, prices) } : [],
       ),
     );
   }
-  const ours = totalSpend(
+  const ours = sumCosts(
     models.map(([model, used]) => {
       const usage = {
         input_tokens: used.inputTokens,

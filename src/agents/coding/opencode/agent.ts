@@ -1,13 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext, Endpoint } from '../../../core/agent.ts';
+import type { Agent, AgentContext } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
+import type { Endpoint } from '../../../core/user-code.ts';
 import { liveEndpoint } from '../../../models/endpoint.ts';
-import type { AgentDefinition } from '../../agent-types.ts';
+import type { CodingCliInfo } from '../../agent-type.ts';
 import { askForJson, promptWithInstructions } from '../../structured-output.ts';
 import { type CodingCli, codingAgent } from '../agent.ts';
 import { streamEvents } from '../events.ts';
 import { openLauncher, toolRules } from '../launcher.ts';
+import type { CodingDefinition } from '../types.ts';
 import type { Event } from './events.ts';
 import { noteOwnFiles } from './own-files.ts';
 import { permissionsFor, readOnly } from './permissions.ts';
@@ -23,21 +25,15 @@ import {
 } from './settings.ts';
 import { exportSubagents } from './tool-calls.ts';
 
-type Definition = AgentDefinition<'opencode'>;
-
-const product = {
-  program: 'opencode',
-  npmPackage: 'opencode-ai',
-  variables: {
-    OPENCODE_DISABLE_AUTOUPDATE: '1',
-    OPENCODE_DISABLE_MODELS_FETCH: '1',
-    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-  },
+const variables = {
+  OPENCODE_DISABLE_AUTOUPDATE: '1',
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
 };
 
 /** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
-function limitReached(events: Event[], { max_turns, max_usd }: Definition, pricing: Pricing): string | undefined {
+function limitReached(events: Event[], { max_turns, max_usd }: CodingDefinition, pricing: Pricing): string | undefined {
   const steps = stepsOf(partsOf(events));
   const over = max_usd !== undefined && (spendOf(steps, pricing).usd ?? 0) > max_usd;
   if (over) return 'max_usd';
@@ -45,7 +41,7 @@ function limitReached(events: Event[], { max_turns, max_usd }: Definition, prici
 }
 
 /** A provider other than Anthropic may need no key, or get it through the harness's settings or `env`. */
-function accessTo(provider: string, definition: Definition, settings: HarnessSettings, context: AgentContext) {
+function accessTo(provider: string, definition: CodingDefinition, settings: HarnessSettings, context: AgentContext) {
   const keyVariable = definition.api_key_env ?? `${provider.toUpperCase().replace(/\W/g, '_')}_API_KEY`;
   if (context.scripted) return { keyVariable };
   const { base_url, api_key_env, env } = definition;
@@ -55,11 +51,15 @@ function accessTo(provider: string, definition: Definition, settings: HarnessSet
   return { keyVariable, live: provider === 'anthropic' ? live : { ...live, baseUrl: base_url } };
 }
 
-export async function opencodeAgent(definition: Definition, context: AgentContext): Promise<Agent> {
+export async function createOpencodeAgent(
+  cli: CodingCliInfo,
+  definition: CodingDefinition,
+  context: AgentContext,
+): Promise<Agent> {
   const { subagent } = definition;
-  const launcher = await openLauncher(product, definition, context);
+  const launcher = await openLauncher(cli, variables, definition, context);
   // The judge must not change with the harness that it grades.
-  const settings = context.name === 'judge' ? {} : await readSettings(launcher, definition, context);
+  const settings = context.name === 'judge' ? {} : await readSettings(launcher, context);
   const named = modelOf(definition, settings ?? {});
   const model = context.scripted ? scriptedModel(named) : named;
   const mcpServers = Object.keys(settings?.mcp ?? {});
@@ -72,13 +72,13 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
     return { ...endpoint, apiKey: '{file:~/.model-key}' };
   }
 
-  const converse: CodingCli['converse'] = async (request, place, schema) => {
-    const { prompt, judging, signal } = request;
+  const run: CodingCli['run'] = async ({ attempt, place, prompt, schema }) => {
+    const { judging, signal } = attempt;
     // OpenCode would fall back to its default agent, and exit 0.
     if (subagent && settings && !agentNames(settings).includes(subagent)) {
       throw new AttemptError('agent', `The harness has no agent ${subagent}, only ${agentNames(settings).join(', ')}.`);
     }
-    const endpoint = context.scripted?.(request) ?? live;
+    const endpoint = context.scripted?.(attempt) ?? live;
     const config = configFor({
       settings: settings ?? {},
       model,
@@ -97,7 +97,7 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
     // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
     if (judging) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
-    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(request);
+    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(prompt, judging);
 
     const tidy = await noteOwnFiles(place.workspace);
     let limit: string | undefined;
@@ -115,5 +115,5 @@ export async function opencodeAgent(definition: Definition, context: AgentContex
     if (!limit) return { stream, ...reading };
     return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };
   };
-  return codingAgent({ launcher, keyVariable, converse }, definition, context);
+  return codingAgent({ launcher, keyVariable, run }, definition, context);
 }

@@ -1,6 +1,6 @@
 import type { Price } from '../../../core/suite.ts';
 import { type Message, totalTokens } from '../../../core/transcript.ts';
-import { costOf, type Spend, totalSpend } from '../../../models/prices.ts';
+import { type Cost, costOf, sumCosts } from '../../../models/prices.ts';
 import type { Reading } from '../agent.ts';
 import type { Event, Part, StepFinish } from './events.ts';
 import { exportedParts, type Subagents, toolCallsOf } from './tool-calls.ts';
@@ -13,8 +13,8 @@ export interface Pricing {
 export const partsOf = (events: Event[]): Part[] => events.flatMap(({ part }) => part ?? []);
 export const stepsOf = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
 
-export function spendOf(parts: Part[], { model, prices }: Pricing): Spend {
-  return totalSpend(
+export function spendOf(parts: Part[], { model, prices }: Pricing): Cost {
+  return sumCosts(
     stepsOf(parts).map(({ tokens, cost }) => {
       const usage = {
         input_tokens: tokens.input,
@@ -53,7 +53,7 @@ export function readEvents(events: Event[], { prompt, subagents, mcpServers, ...
     answer: lastStep.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
     tool_calls: toolCallsOf(parts, subagents, mcpServers),
     messages: [{ role: 'user' as const, text: prompt }, ...parts.flatMap(messageOf)],
-    ...totalSpend([spendOf(parts, pricing), ...delegated]),
+    ...sumCosts([spendOf(parts, pricing), ...delegated]),
     model: pricing.model.replace(/^anthropic\//, ''),
     cut_short: cutShort[reason],
   };

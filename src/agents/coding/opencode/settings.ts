@@ -1,10 +1,7 @@
-import type { AgentContext, Endpoint } from '../../../core/agent.ts';
-import { workspaceHarness } from '../../../suite/harness/workspace.ts';
-import { makeTemplate } from '../../../system/workspace/workspace.ts';
-import type { AgentDefinition } from '../../agent-types.ts';
+import type { AgentContext } from '../../../core/agent.ts';
+import type { Endpoint } from '../../../core/user-code.ts';
 import { type Launcher, startUpSignal } from '../launcher.ts';
-
-type Definition = AgentDefinition<'opencode'>;
+import type { CodingDefinition } from '../types.ts';
 
 /** The harness's `opencode.json` and agent files, as OpenCode resolves them. */
 export interface HarnessSettings {
@@ -21,17 +18,16 @@ const builtInAgents = ['build', 'plan', 'general', 'explore'];
 const defaultModel = 'claude-sonnet-5-6';
 
 /** Settings that OpenCode rejects come back empty: each attempt then fails with OpenCode's own words. */
-export async function readSettings(launcher: Launcher, definition: Definition, context: AgentContext) {
-  const workspace = await makeTemplate(undefined, await workspaceHarness(definition, context));
+export async function readSettings(launcher: Launcher, context: AgentContext) {
+  const workspace = context.openWorkspace();
+  const place = await launcher.open(await workspace.path());
   try {
-    const { stdout } = await launcher.visit(workspace.path, ({ call }) =>
-      call(['debug', 'config', '--pure'], { signal: startUpSignal() }),
-    );
+    const { stdout } = await place.call(['debug', 'config', '--pure'], { signal: startUpSignal() });
     return JSON.parse(stdout) as HarnessSettings;
   } catch {
     return undefined;
   } finally {
-    await workspace.remove();
+    await Promise.all([place.close(), workspace.remove()]);
   }
 }
 
@@ -39,7 +35,7 @@ export const agentNames = ({ agent = {} }: HarnessSettings): string[] =>
   [...new Set([...builtInAgents, ...Object.keys(agent)])].filter((name) => !agent[name]?.disable);
 
 /** As `provider/model`. */
-export function modelOf(definition: Definition, settings: HarnessSettings): string {
+export function modelOf(definition: CodingDefinition, settings: HarnessSettings): string {
   const agent = settings.agent?.[definition.subagent ?? settings.default_agent ?? 'build'];
   const model = definition.model ?? agent?.model ?? settings.model ?? defaultModel;
   return model.includes('/') ? model : `anthropic/${model}`;

@@ -1,8 +1,9 @@
 import { messageOf } from '../../../core/errors.ts';
 import type { Attribution } from '../../../core/report.ts';
 import type { Suite } from '../../../core/suite.ts';
-import type { Runner } from '../../../runner/rounds.ts';
+import type { Runner } from '../../../runner/runner.ts';
 import { configPath, peekAgents } from '../../../suite/config/config.ts';
+import { indexProjectFiles } from '../../../suite/harness/project-files.ts';
 import type { Base } from '../../../system/git/base.ts';
 import { treesAt } from '../../../system/git/tree.ts';
 import { findFiles } from './reverts.ts';
@@ -29,9 +30,13 @@ export async function findCauses(suite: Suite, runner: Runner, base: Base | unde
 }
 
 /** Returns the trials of the flips that the change caused. */
-async function tryBase({ runner, trees, baseAgents, found }: Inquiry, flips: Flip[]): Promise<Trial[]> {
-  const trials = await trees.withCopy([], (root) =>
-    tryFlips(runner.on({ name: 'base', root, agents: baseAgents }), flips, totals),
+async function tryBase({ suite, runner, trees, baseAgents, found }: Inquiry, flips: Flip[]): Promise<Trial[]> {
+  const trials = await trees.withCopy([], async (root) =>
+    tryFlips(
+      runner.on({ name: 'base', project: await indexProjectFiles(root, suite.dir), agents: baseAgents }),
+      flips,
+      totals,
+    ),
   );
   for (const trial of trials) found.set(trial.flip.testCase.id, attributionOf(trial, trees.installed));
   return trials.filter(({ like }) => like === 'before');

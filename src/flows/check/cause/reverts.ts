@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { namedFiles } from '../../../agents/registry.ts';
 import type { Attribution } from '../../../core/report.ts';
 import { configPath } from '../../../suite/config/config.ts';
-import { namedFiles } from '../../../suite/harness/globs.ts';
-import { type Reach, reachOf } from '../../../suite/harness/harness.ts';
+import { openHarness } from '../../../suite/harness/harness.ts';
+import { indexProjectFiles } from '../../../suite/harness/project-files.ts';
 import { type Flip, type Inquiry, proof, type Trial, totals, tryFlips } from './trial.ts';
 
 const revertCap = { attempts: 200, files: 20 };
@@ -11,7 +12,7 @@ const revertCap = { attempts: 200, files: 20 };
 const screening = 2;
 
 /** The changed files that could have broken an agent, those that its definition names first. */
-function suspectFiles({ suite, trees, baseAgents }: Inquiry, reach: Reach, agent: string): string[] {
+function suspectFiles({ suite, trees, baseAgents }: Inquiry, agent: string): string[] {
   const [now, before] = [suite.config.agents[agent], baseAgents[agent]];
   const definitions = [now ?? [], before ?? []].flat();
   const changed = trees.changed.filter((path) => !path.startsWith('../'));
@@ -19,17 +20,17 @@ function suspectFiles({ suite, trees, baseAgents }: Inquiry, reach: Reach, agent
     ...new Set([
       ...(isDeepStrictEqual(now, before) ? [] : [configPath(suite.dir)]),
       ...definitions.flatMap(namedFiles).filter((path) => changed.includes(path)),
-      ...definitions.flatMap((definition) => reach.harnessAmong(changed, definition)),
+      ...changed.filter(openHarness(suite.project, ...definitions).includes),
     ]),
   ];
 }
 
 /** Reverts the suspect files one at a time, until each flip has the file without which it passes. */
 export async function findFiles(inquiry: Inquiry, caused: Trial[]): Promise<void> {
-  const { suite, runner, trees, found } = inquiry;
-  const reach = await reachOf(suite.root, suite.dir);
+  const { runner, trees, found } = inquiry;
+
   const agents = new Set(caused.map(({ flip }) => flip.testCase.agent));
-  const suspects = new Map([...agents].map((agent) => [agent, suspectFiles(inquiry, reach, agent)]));
+  const suspects = new Map([...agents].map((agent) => [agent, suspectFiles(inquiry, agent)]));
   const files = [...new Set([...suspects.values()].flat())].slice(0, revertCap.files);
   // The flips with no file yet, and the files not ruled out for each.
   const open = new Map(caused.map(({ flip }) => [flip, new Set(suspects.get(flip.testCase.agent))]));
@@ -65,8 +66,13 @@ async function tryRevert(
   if (flips.length === 0 || runner.stopped) return [];
   const agents = path === configPath(suite.dir) ? baseAgents : suite.config.agents;
   const kept = trees.changed.filter((other) => other !== path);
-  return trees.withCopy(kept, (root) =>
-    tryFlips(runner.on({ name: `reverted:${path}`, root, agents }), flips, [screening, ...totals], allowance),
+  return trees.withCopy(kept, async (root) =>
+    tryFlips(
+      runner.on({ name: `reverted:${path}`, project: await indexProjectFiles(root, suite.dir), agents }),
+      flips,
+      [screening, ...totals],
+      allowance,
+    ),
   );
 }
 

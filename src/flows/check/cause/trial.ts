@@ -3,7 +3,8 @@ import type { Attribution } from '../../../core/report.ts';
 import type { Suite } from '../../../core/suite.ts';
 import { type Counts, isPassing, noAttempts } from '../../../core/tally.ts';
 import { thresholds } from '../../../gate/thresholds.ts';
-import type { Harness, Measurement, Runner } from '../../../runner/rounds.ts';
+import type { Measurement } from '../../../runner/rounds.ts';
+import type { Runner, Variant } from '../../../runner/runner.ts';
 import { missesOf, type Sample } from '../../../stats/p-values.ts';
 import type { Trees } from '../../../system/git/tree.ts';
 
@@ -26,7 +27,7 @@ export interface Inquiry {
   suite: Suite;
   runner: Runner;
   trees: Trees;
-  baseAgents: Harness['agents'];
+  baseAgents: Variant['agents'];
   /** By case id, filled in as causes are found. */
   found: Map<string, Attribution>;
 }

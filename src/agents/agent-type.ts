@@ -1,0 +1,55 @@
+import Type, { type TObject } from 'typebox';
+import type { Agent, AgentContext, AgentDefinition } from '../core/agent.ts';
+import { positive, text, texts, whole } from '../documents/schema/builders.ts';
+
+/** All that passbar knows about one `type` of agent. No other code asks which type an agent has. */
+export interface AgentType<Definition extends AgentDefinition = AgentDefinition> {
+  schema: TObject;
+  /** The harness globs of an agent that sets none. */
+  defaultHarness: string[];
+  /** The keys whose value is a file of the project. These files must exist, and are harness whatever the globs say. */
+  fileKeys: string[];
+  /** Other paths that a definition mentions. Those that exist are harness too. */
+  mentionedFiles?(definition: Definition): string[];
+  /** It calls a model itself, so a scripted run needs a `script` for it. */
+  callsModel: boolean;
+  /** Set when every model that it can run is of one family. */
+  modelFamily?: string;
+  /** The most attempts at once, for an agent that sets no `concurrency`. Default: no limit of its own. */
+  defaultConcurrency?: number;
+  /** Set for a coding CLI, which finds its harness in the attempt's workspace. */
+  cli?: CodingCliInfo;
+  /** Imports heavy code lazily. Throws `RunStopped` for a missing key or program. */
+  create(definition: Definition, context: AgentContext): Promise<Agent>;
+}
+
+export interface CodingCliInfo {
+  /** How messages name its harness, such as `a Claude Code harness`. */
+  harnessName: string;
+  program: string;
+  npmPackage: string;
+  /** The version that passbar is tested with. */
+  version: string;
+  /** Debian packages that it would otherwise download in every attempt. */
+  systemPackages: string[];
+}
+
+/** The keys that every type of agent has. */
+export const commonKeys = {
+  harness: texts("Globs. A change to a matching file runs this agent's cases."),
+  prompt: text('A template, filled once from the case: {{prompt}}, {{input_diff}} and the names under `inputs`.'),
+  env: texts('Names of environment variables to pass on.'),
+  script: text("A file of scripted replies, played in the model's place with --scripted."),
+  timeout: positive("Seconds for one attempt, in place of the suite's."),
+  concurrency: whole(1, 'The most attempts of this agent at once.'),
+};
+
+/** The keys of the types that call a model. */
+export const modelKeys = {
+  base_url: text('The Messages API to call. Default: ANTHROPIC_BASE_URL.'),
+  api_key_env: text('The variable that holds the key. Default: ANTHROPIC_API_KEY.'),
+  max_turns: whole(1, 'The most model turns in one attempt.'),
+  output_schema: text('A JSON Schema file that the typed output must follow.'),
+};
+
+export const modelName = Type.String({ minLength: 1, description: 'The model to ask.' });

@@ -1,0 +1,59 @@
+import { availableParallelism } from 'node:os';
+import Type, { type Static } from 'typebox';
+import { choice, closed, positive, text, texts } from '../../documents/schema/builders.ts';
+import { type AgentType, type CodingCliInfo, commonKeys, modelKeys, modelName } from '../agent-type.ts';
+
+const codingKeys = {
+  model: Type.Optional(modelName),
+  ...commonKeys,
+  ...modelKeys,
+  subagent: text('Run this subagent directly, in place of the main agent.'),
+  allowed_tools: texts('The tools it may use. Default: the read-only ones.'),
+  output_file: text('A file in the workspace that holds the typed output.'),
+  max_usd: positive('The most that one attempt may cost.'),
+  cli_version: text('The version of the CLI that must be installed.'),
+  sandbox: choice(['auto', 'required', 'off'], 'Hide the checkout from the agent with bubblewrap. Default: auto.'),
+};
+
+export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & { type: string };
+
+const claudeCode: CodingCliInfo = {
+  harnessName: 'a Claude Code harness',
+  program: 'claude',
+  npmPackage: '@anthropic-ai/claude-code',
+  version: '2.1.358',
+  systemPackages: [],
+};
+
+export const claudeCodeType: AgentType<CodingDefinition> = {
+  schema: closed({ type: Type.Literal('claude-code'), ...codingKeys }),
+  defaultHarness: ['**/CLAUDE.md', '**/AGENTS.md', 'CLAUDE.local.md', '.claude/**', '.mcp.json'],
+  fileKeys: ['output_schema'],
+  callsModel: true,
+  modelFamily: 'claude',
+  // One run takes about 150 MB.
+  defaultConcurrency: 8,
+  cli: claudeCode,
+  create: async (definition, context) =>
+    (await import('./claude-code/agent.ts')).createClaudeCodeAgent(claudeCode, definition, context),
+};
+
+const opencode: CodingCliInfo = {
+  harnessName: 'an OpenCode harness',
+  program: 'opencode',
+  npmPackage: 'opencode-ai',
+  version: '1.19.5',
+  systemPackages: ['ripgrep'],
+};
+
+export const opencodeType: AgentType<CodingDefinition> = {
+  schema: closed({ type: Type.Literal('opencode'), ...codingKeys }),
+  defaultHarness: ['**/AGENTS.md', 'CLAUDE.md', 'opencode.json', 'opencode.jsonc', '.opencode/**', '.claude/skills/**'],
+  fileKeys: ['output_schema'],
+  callsModel: true,
+  // One run takes about 600 MB, and seconds of processor time.
+  defaultConcurrency: Math.min(availableParallelism(), 4),
+  cli: opencode,
+  create: async (definition, context) =>
+    (await import('./opencode/agent.ts')).createOpencodeAgent(opencode, definition, context),
+};

@@ -1,0 +1,37 @@
+import type { AgentDefinition } from '../core/agent.ts';
+import { tidyPath } from '../system/files/paths.ts';
+import type { AgentType } from './agent-type.ts';
+import { claudeCodeType, opencodeType } from './coding/types.ts';
+import { commandType } from './command.ts';
+import { moduleType } from './module.ts';
+import { anthropicType } from './tool-loop/types.ts';
+
+/** By the `type` that a config gives. */
+export const agentTypes: Record<string, AgentType> = {
+  anthropic: anthropicType,
+  'claude-code': claudeCodeType,
+  opencode: opencodeType,
+  module: moduleType,
+  command: commandType,
+};
+
+/** The config reader lets no unknown type through. */
+export const getAgentType = ({ type }: AgentDefinition): AgentType => agentTypes[type] as AgentType;
+
+export const harnessGlobs = (agent: AgentDefinition): string[] => agent.harness ?? getAgentType(agent).defaultHarness;
+
+/** The files that the definition's keys name, by key. */
+export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {
+  const keys = [...getAgentType(agent).fileKeys, 'script'];
+  return Object.entries(agent).filter(([key]) => keys.includes(key));
+}
+
+/** The paths in the project that a definition names. They are harness whatever its globs say, and some may not exist. */
+export function namedFiles(agent: AgentDefinition): string[] {
+  const mentioned = getAgentType(agent).mentionedFiles?.(agent) ?? [];
+  const paths = [...listFileSettings(agent).map(([, file]) => file), ...mentioned].map(tidyPath);
+  return [...new Set(paths)].filter((path) => !/^(\/|\.\.\/)/.test(path));
+}
+
+export const concurrencyLimit = (agent: AgentDefinition): number =>
+  agent.concurrency ?? getAgentType(agent).defaultConcurrency ?? Number.POSITIVE_INFINITY;

@@ -1,0 +1,77 @@
+import { AttemptError } from '../../core/errors.ts';
+import type { Price } from '../../core/suite.ts';
+import type { Toolbox } from '../../core/tools.ts';
+import { addUsage, type Transcript } from '../../core/transcript.ts';
+import type { ModelMessage, ModelReply } from '../../models/model.ts';
+import { costOf } from '../../models/prices.ts';
+
+export interface ToolLoop {
+  /** The model that is asked for. */
+  model: string;
+  maxTurns: number;
+  prices: Record<string, Price>;
+  /** The conversation so far. The loop only ever appends to it. */
+  history: ModelMessage[];
+  generate(history: ModelMessage[]): Promise<ModelReply>;
+  callTool: Toolbox['call'];
+}
+
+/** Runs the model and its tools until it answers the prompt. An `AttemptError` carries the transcript up to the error. */
+export async function runToolLoop(loop: ToolLoop, prompt: string): Promise<Transcript> {
+  const transcript: Transcript = {
+    answer: '',
+    tool_calls: [],
+    messages: [{ role: 'user', text: prompt }],
+    usage: { input_tokens: 0, output_tokens: 0 },
+    usd: 0,
+  };
+  loop.history.push({ role: 'user', text: prompt });
+  try {
+    const stopReason = await takeTurns(loop, transcript);
+    if (stopReason !== 'end_turn' && stopReason !== 'stop_sequence') transcript.cut_short = stopReason;
+    return transcript;
+  } catch (error) {
+    throw error instanceof AttemptError ? new AttemptError(error.source, error.message, transcript) : error;
+  }
+}
+
+/** Returns why the model stopped. */
+async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string> {
+  let pausedText = '';
+  for (let turn = 1; ; turn++) {
+    const reply = await loop.generate(loop.history);
+    const { text, stopReason } = reply;
+    loop.history.push({ role: 'assistant', reply });
+    addCost(transcript, reply, loop);
+    if (text) transcript.messages.push({ role: 'assistant', text });
+    transcript.answer = pausedText + text;
+
+    if (stopReason === 'schema_enforcement_failed') {
+      throw new AttemptError('agent', `The model stopped with ${stopReason}.`);
+    }
+    if (stopReason !== 'tool_use' && stopReason !== 'pause_turn') return stopReason;
+    if (turn >= loop.maxTurns) return 'max_turns';
+    pausedText = stopReason === 'pause_turn' ? transcript.answer : '';
+    if (stopReason === 'tool_use') loop.history.push(await callTools(reply, loop, transcript));
+  }
+}
+
+/** The calls run one after another, so that tools which share state give the same result every time. */
+async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: Transcript): Promise<ModelMessage> {
+  if (toolCalls.length === 0) throw new AttemptError('api', 'The model stopped to use a tool, and named none.');
+  const results = [];
+  for (const { id, name, input } of toolCalls) {
+    const call = { name, arguments: input, ...(await loop.callTool(name, input)) };
+    transcript.tool_calls.push(call);
+    transcript.messages.push({ role: 'tool', text: call.result ?? '' });
+    results.push({ callId: id, text: call.result ?? '', failed: call.error !== undefined });
+  }
+  return { role: 'tool', results };
+}
+
+function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: ToolLoop): void {
+  transcript.model = model ?? loop.model;
+  if (usage) transcript.usage = addUsage(transcript.usage, usage);
+  const usd = usage ? (costOf(transcript.model, usage, loop.prices) ?? costOf(loop.model, usage, loop.prices)) : null;
+  transcript.usd = usd === null || transcript.usd === null ? null : transcript.usd + usd;
+}

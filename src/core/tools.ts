@@ -1,0 +1,27 @@
+import type { AttemptContext } from './agent.ts';
+import type { ToolCall } from './transcript.ts';
+
+/** A tool, as a model is told about it. */
+export interface ToolSpec {
+  name: string;
+  description?: string;
+  input_schema: Record<string, unknown>;
+}
+
+export type ToolResult = Pick<ToolCall, 'result' | 'error' | 'duration_ms'>;
+
+/** One attempt's tools. They keep their state from the first call until `close`. */
+export interface Toolbox {
+  tools: ToolSpec[];
+  /** A tool that fails gives a result with an `error`, which goes back to the model. */
+  call(name: string, input: unknown): Promise<ToolResult>;
+  /** The state that verifiers are given. */
+  state(): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+/** Where an agent's tools come from. */
+export interface ToolSource {
+  open(attempt: AttemptContext): Promise<Toolbox>;
+  close(): Promise<void>;
+}

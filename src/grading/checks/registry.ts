@@ -1,0 +1,95 @@
+import Type from 'typebox';
+import type { CheckResult } from '../../core/attempt.ts';
+import type { Case, Check } from '../../core/case.ts';
+import { needsJudge } from '../../core/case.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { closed, flag } from '../../documents/schema/builders.ts';
+import type { CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
+import { containsCheck, notContainsCheck } from './contains.ts';
+import { tokensCheck, toolCallsCheck, toolErrorsCheck } from './counts.ts';
+import { diffCheck } from './diff.ts';
+import { equalsCheck } from './equals.ts';
+import { expectedCheck } from './expected.ts';
+import { fileCheck } from './file.ts';
+import { jsonSchemaCheck } from './json-schema.ts';
+import { numberCheck } from './number.ts';
+import { regexCheck, setCheck } from './patterns.ts';
+import { runCheck } from './run.ts';
+import { toolCalledCheck, toolNotCalledCheck, toolOrderCheck } from './tool-calls.ts';
+
+/** By the key that a case gives under `checks`. */
+export const checkTypes: Record<string, CheckType> = {
+  contains: containsCheck,
+  not_contains: notContainsCheck,
+  equals: equalsCheck,
+  regex: regexCheck,
+  number: numberCheck,
+  set: setCheck,
+  json_schema: jsonSchemaCheck,
+  tool_called: toolCalledCheck,
+  tool_not_called: toolNotCalledCheck,
+  tool_order: toolOrderCheck,
+  tool_calls: toolCallsCheck,
+  tool_errors: toolErrorsCheck,
+  tokens: tokensCheck,
+  file: fileCheck,
+  diff: diffCheck,
+  run: runCheck,
+};
+
+/** One item of a case's `checks`. Every check that the item names must pass. */
+export const checkSchema = closed({
+  ...Object.fromEntries(Object.entries(checkTypes).map(([name, { schema }]) => [name, Type.Optional(schema)])),
+  exact: flag('Beside contains, not_contains or equals: compare the text as it is, with no folding.'),
+});
+
+/** The checks that an item names, in the order written. */
+export const listChecks = (item: Check): { name: string; type: CheckType; config: unknown }[] =>
+  Object.entries(item).flatMap(([name, config]) => {
+    const type = checkTypes[name];
+    return type ? { name, type, config } : [];
+  });
+
+/** One requirement of a case, ready to run. */
+export interface CodeCheck {
+  criterion: string;
+  reads: Reads;
+  /** Only a check that reads the workspace needs an `EndState`. */
+  run(input: Evidence | EndState): Failure | Promise<Failure>;
+}
+
+/** An agent that gave only structured output has that as its answer. Otherwise `not_contains` would have nothing to read. */
+function withAnswer(transcript: Transcript): Transcript {
+  const { answer, output } = transcript;
+  return answer || output === undefined ? transcript : { ...transcript, answer: JSON.stringify(output) };
+}
+
+function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: boolean): CodeCheck {
+  const exact = wantsExact && type.usesExact === true;
+  const written = typeof config === 'string' ? config : JSON.stringify(config);
+  return {
+    criterion: type.criterion ?? `${name}: ${written}${exact ? ' (exact)' : ''}`,
+    reads: type.reads,
+    run: (input) => type.run(config, { ...(input as EndState), transcript: withAnswer(input.transcript), exact }),
+  };
+}
+
+/** A case's `expected` and `checks`, in the order written. */
+export const codeChecks = ({ expected, checks }: Case): CodeCheck[] => [
+  ...(expected === undefined ? [] : [bindCheck('expected', expectedCheck, expected, false)]),
+  ...checks.flatMap((item) =>
+    listChecks(item).map(({ name, type, config }) => bindCheck(name, type, config, item.exact === true)),
+  ),
+];
+
+/** Whether anything that grades the case reads the workspace's diff. */
+export const needsDiff = (testCase: Case): boolean =>
+  testCase.checks.some((item) => listChecks(item).some(({ type }) => type.reads === 'diff')) ||
+  (testCase.verify !== undefined && testCase.workspace !== undefined) ||
+  (needsJudge(testCase) && testCase.judgeReads !== 'answer');
+
+export const resultOf = (criterion: string, failure: Failure): CheckResult => ({
+  criterion,
+  pass: failure === undefined,
+  reason: failure ?? '',
+});

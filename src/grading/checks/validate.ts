@@ -1,0 +1,25 @@
+import type { Check } from '../../core/case.ts';
+import type { CheckProblem } from './check.ts';
+import { checksNothing, isEmptyValue } from './check.ts';
+import { checkTypes, listChecks } from './registry.ts';
+
+/** What is wrong with an item of `checks` that follows the schema. The files that it names must be loaded first. */
+export async function validateCheck(item: Check): Promise<CheckProblem[]> {
+  const checks = listChecks(item);
+  if (checks.length === 0)
+    return [{ message: 'this item names no check', fix: 'add one, such as `contains`, or remove it' }];
+
+  const problems: CheckProblem[] = [];
+  if (item.exact && !checks.some(({ type }) => type.usesExact)) {
+    const names = Object.keys(checkTypes).filter((name) => checkTypes[name]?.usesExact);
+    problems.push({
+      message: '`exact` has no effect here',
+      fix: `put it in the same item as one of ${names.join(', ')}`,
+    });
+  }
+  for (const { name, type, config } of checks) {
+    if (isEmptyValue(config)) problems.push(checksNothing(name, config));
+    else problems.push(...((await type.validate?.(config, item.exact === true)) ?? []));
+  }
+  return problems;
+}

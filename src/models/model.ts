@@ -1,0 +1,64 @@
+import type { AgentContext, AttemptContext } from '../core/agent.ts';
+import type { ToolSpec } from '../core/tools.ts';
+import type { Usage } from '../core/transcript.ts';
+import type { Endpoint } from '../core/user-code.ts';
+import { keyVariable, liveEndpoint, type ModelAccess } from './endpoint.ts';
+import { createRetrier } from './retries.ts';
+
+type JsonSchema = Record<string, unknown>;
+
+export interface ModelReply {
+  text: string;
+  toolCalls: { id: string; name: string; input: unknown }[];
+  /** Why the model stopped, in the words of the Messages API: `end_turn`, `tool_use`, `max_tokens` and so on. */
+  stopReason: string;
+  /** Absent when the server reported none. */
+  usage?: Usage;
+  /** The model that really answered. */
+  model?: string;
+  /** The reply in the provider's own format. It is sent back unchanged, because models reject an edited history. */
+  original: unknown;
+}
+
+export type ModelMessage =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; reply: ModelReply }
+  | { role: 'tool'; results: { callId: string; text: string; failed: boolean }[] };
+
+export interface ModelRequest {
+  system?: string;
+  messages: ModelMessage[];
+  tools?: ToolSpec[];
+  /** Asks for structured output. It comes from `Provider.convertSchema`. */
+  outputSchema?: JsonSchema;
+}
+
+/** No type of an SDK crosses this interface. */
+export interface Model {
+  generate(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+}
+
+/** One API for models, set up for one agent. */
+export interface Provider {
+  /** Returns the part of a JSON Schema that the API enforces. Throws if the API cannot take the schema. */
+  convertSchema(schema: JsonSchema): JsonSchema;
+  /** The model makes one request for each call, and rejects with an `ApiError` when the API gives no reply. */
+  connect(endpoint: Endpoint): Model;
+}
+
+/** Gives each attempt its live or scripted model. All attempts share one back-off. */
+export function connectModel(
+  provider: Provider,
+  definition: ModelAccess & { model: string },
+  context: AgentContext,
+): (attempt: AttemptContext) => Model {
+  const account = { name: context.name, model: definition.model, keyVariable: keyVariable(definition) };
+  const retry = createRetrier(account, context.clock);
+  const withRetries = (model: Model): Model => ({
+    generate: (request, signal) => retry(() => model.generate(request, signal), signal),
+  });
+  const { scripted } = context;
+  if (scripted) return (attempt) => withRetries(provider.connect(scripted(attempt)));
+  const live = withRetries(provider.connect(liveEndpoint(definition, context)));
+  return () => live;
+}

@@ -1,0 +1,35 @@
+import type { Attempt, JournalEntry } from '../core/attempt.ts';
+import type { Case } from '../core/case.ts';
+import type { Log, Progress } from '../core/session.ts';
+import type { Journal } from '../store/journal.ts';
+import type { BudgetTracker } from './budget.ts';
+import { countsOnly } from './summarize.ts';
+
+/** Takes each attempt as it ends, and passes it on to the journal and the progress display. */
+export class AttemptLog {
+  readonly journal: Journal;
+  readonly #log: Log;
+  readonly #budget: BudgetTracker;
+  readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0, usd: 0 };
+
+  constructor(journal: Journal, log: Log, budget: BudgetTracker) {
+    this.journal = journal;
+    this.#log = log;
+    this.#budget = budget;
+  }
+
+  expect(attempts: number): void {
+    this.#progress.total += attempts;
+  }
+
+  /** Returns what a report may show of the attempt. Of a hold-out that is only numbers, and the journal gets nothing. */
+  add(testCase: Case, attempt: Attempt, entry: JournalEntry | undefined): Attempt {
+    if (entry && !testCase.holdout) this.journal.append(entry);
+    const progress = this.#progress;
+    progress.done += 1;
+    progress.failed += Number(attempt.outcome === 'fail');
+    progress.errors += Number(attempt.outcome === 'error');
+    this.#log.progress({ ...progress, usd: this.#budget.usd });
+    return testCase.holdout ? countsOnly(attempt) : attempt;
+  }
+}

@@ -1,0 +1,159 @@
+import pLimit from 'p-limit';
+import type { AgentDefinition } from '../core/agent.ts';
+import type { Attempt, JournalEntry, Spend } from '../core/attempt.ts';
+import type { Case } from '../core/case.ts';
+import { needsJudge } from '../core/case.ts';
+import { messageOf, RunStopped, UsageError } from '../core/errors.ts';
+import type { ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
+import { barOf } from '../core/policy.ts';
+import type { Reason } from '../core/reason.ts';
+import type { Session } from '../core/session.ts';
+import { timestamp } from '../core/session.ts';
+import type { Budget, Suite } from '../core/suite.ts';
+import { Journal } from '../store/journal.ts';
+import { createRunId } from '../store/state.ts';
+import type { AgentInstance } from './agent-instance.ts';
+import { createAgentInstance } from './agent-instance.ts';
+import { makeAttempt } from './attempt.ts';
+import { AttemptLog } from './attempt-log.ts';
+import { BudgetTracker } from './budget.ts';
+import { openGraders } from './graders.ts';
+import { redactor } from './redact.ts';
+import type { AttemptCache } from './reuse.ts';
+import { attemptKey } from './reuse.ts';
+import type { Measurement } from './rounds.ts';
+import { Rounds } from './rounds.ts';
+import { Aborted, Stop } from './stop.ts';
+
+/** One version of the agents under test. */
+export interface Variant {
+  /** `head`, `base`, or `reverted:<file>`. */
+  name: string;
+  /** The project, or a copy of it. */
+  project: ProjectFiles;
+  agents: Record<string, AgentDefinition>;
+}
+
+/** An attempt that another machine made for this run. `lost` means that the machine left no result. */
+export type ImportedAttempt = { attempt: Attempt; entry?: JournalEntry } | 'lost';
+
+export interface RunPlan {
+  cases: Case[];
+  budget: Budget;
+  /** Attempts of earlier runs that may be used in place of new ones. */
+  cache?: AttemptCache;
+  /** Returns undefined for an attempt that has to be made here. */
+  importAttempt?(variant: string, id: string, number: number): ImportedAttempt | undefined;
+}
+
+/** One run. Its measurements share the budget, the concurrency limit and the journal. */
+export interface Runner {
+  readonly id: string;
+  readonly head: Measurement;
+  /** Measures the same cases, graded the same way, on another version of the agents. */
+  on(variant: Variant): Measurement;
+  /** Why the run ended early, if it did. */
+  readonly stopped: Reason | undefined;
+  readonly journal: Journal;
+  /** What this run paid for. */
+  readonly cost: { agent: Spend; judge: Spend };
+  /** Rejects with a `UsageError` for a bad file that showed only when an agent started. */
+  close(): Promise<void>;
+}
+
+export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runner {
+  const { rules, concurrency } = suite.config;
+  const id = createRunId();
+  const stop = new Stop(session.signal);
+  const budget = new BudgetTracker(plan.budget, stop);
+  const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
+  const graders = openGraders(session, suite);
+  const limit = pLimit(concurrency);
+  const redact = redactor(session.env, suite.config);
+  const instances: AgentInstance[] = [];
+  let usageError: UsageError | undefined;
+
+  function stopOnError(error: unknown): void {
+    if (error instanceof Aborted) return;
+    if (error instanceof UsageError) usageError ??= error;
+    const message = redact(messageOf(error));
+    if (error instanceof RunStopped) stop.abort(error.code, message);
+    else stop.abort('crash', `passbar could not go on: ${message}`);
+  }
+
+  function on({ name: variant, project, agents }: Variant): Measurement {
+    const isHead = variant === 'head';
+    const byName = new Map(
+      Object.entries(agents).map(([name, definition]) => [
+        name,
+        createAgentInstance(session, suite, { name, definition, project }),
+      ]),
+    );
+    instances.push(...byName.values());
+
+    // All agents and the judge start together, so that a missing key or CLI shows before anything is paid for.
+    const startAll = memoize(() =>
+      Promise.all([
+        ...[...new Set(plan.cases.map(({ agent }) => agent))].map((name) => byName.get(name)?.start()),
+        plan.cases.some(needsJudge) && graders.judge?.(),
+      ]),
+    );
+
+    async function reuseOrMake(
+      agent: AgentInstance,
+      testCase: Case,
+      number: number,
+    ): Promise<JournalEntry | undefined> {
+      const key = attemptKey(await agent.cacheKey(), testCase);
+      const cached = plan.cache?.(key, number);
+      if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
+      if (stop.reason) return undefined;
+      if (isHead) await startAll();
+      const result = await makeAttempt({ suite, env: session.env, graders, stop }, agent, testCase, number);
+      budget.charge(result.attempt);
+      const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
+      return { case: testCase.id, harness: variant, key, at, scripted, ...redact(result) };
+    }
+
+    async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
+      const agent = byName.get(testCase.agent);
+      const imported = plan.importAttempt?.(variant, testCase.id, number);
+      if (!agent || imported === 'lost') return undefined;
+      if (imported) return log.add(testCase, imported.attempt, imported.entry);
+      const make = () =>
+        reuseOrMake(agent, testCase, number).then(
+          (entry) => entry && log.add(testCase, entry.attempt, entry),
+          // What stops the head stops the run. Another variant that cannot run only leaves a cause unknown.
+          (error) => void (isHead && stopOnError(error)),
+        );
+      return agent.limit(() => limit(make));
+    }
+
+    return new Rounds({
+      get,
+      expect: (attempts) => log.expect(attempts),
+      urgency: ({ smoke, category }) => Number(smoke || barOf(rules.bars, category) === 1),
+      // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
+      width: 8 * concurrency,
+    });
+  }
+
+  return {
+    id,
+    head: on({ name: 'head', project: suite.project, agents: suite.config.agents }),
+    on,
+    get stopped() {
+      return stop.reason;
+    },
+    journal: log.journal,
+    cost: budget,
+    async close() {
+      stop.close();
+      budget.close();
+      log.journal.close();
+      await Promise.all([graders.close(), ...instances.map((instance) => instance.close())]);
+      if (usageError) throw usageError;
+    },
+  };
+}
