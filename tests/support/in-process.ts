@@ -1,11 +1,25 @@
 import { EventEmitter } from 'node:events';
 import { Readable, Writable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
+import { createInlineAgent } from './inline-agent.ts';
 
 /** Back-off takes a thousandth of its real time. */
 const secondMs = 1;
 
-const overrides = {};
+let skippedMs = 0;
+
+/** A sleep ends early, and the time then jumps to when it was due. */
+const clock = {
+  now: () => Date.now() + skippedMs,
+  async sleep(ms, signal) {
+    const due = clock.now() + ms;
+    await setTimeout((ms / 1000) * secondMs, undefined, { signal });
+    skippedMs += Math.max(0, Math.ceil(due - clock.now()));
+  },
+};
+
+const overrides = { clock, createAgent: createInlineAgent };
 
 let busy = false;
 
@@ -48,6 +62,7 @@ function runAsProcess({ cwd, env }, work) {
   onTestFinished(async () => {
     cancel.abort();
     await running.catch(() => {});
+    skippedMs = 0;
   });
   return running;
 }

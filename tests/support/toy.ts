@@ -1,21 +1,22 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { inlineAgent } from './inline-agent.ts';
 import { project } from './project.ts';
 
 /**
  * Answers "ok" unless `agent/plan.json` says otherwise for the case: `wrong`, `crash`, `hang`, or a list of the
  * attempts to get wrong. Every call is logged outside the project.
  */
-const agent = `
+const agent = inlineAgent(`
 import { appendFileSync, readFileSync } from 'node:fs';
 export default async ({ caseId, attempt }) => {
   appendFileSync(process.env.HOME + '/calls', caseId + ' ' + attempt + '\\n');
   const plan = JSON.parse(readFileSync(new URL('./plan.json', import.meta.url), 'utf8'))[caseId];
   if (plan === 'crash') throw new Error('the agent broke');
-  if (plan === 'hang') await new Promise(() => setInterval(() => {}, 1000));
+  if (plan === 'hang') await new Promise(() => {});
   const wrong = plan === 'wrong' || (Array.isArray(plan) && plan.includes(attempt));
   return { answer: wrong ? 'no' : 'ok', model: 'claude-sonnet-5-6', usage: { input_tokens: 1000, output_tokens: 100 } };
-};`;
+};`);
 
 export const toyAgent = { type: 'module', module: 'agent/main.mjs', harness: ['agent/**'] };
 

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { verdict } from '../../grading/grading.ts';
+import { inlineAgent } from '../../support/inline-agent.ts';
 import { messagesApi } from '../../support/messages-api.ts';
 import { project } from '../../support/project.ts';
 
@@ -17,8 +18,8 @@ export const rubric = (question = 'Does it name the refund?') => ({
   'evals/rubrics/note.yaml': { version: 1, questions: ['Is it polite?', question] },
 });
 
-const agent = `export default ({ caseId, attempt }) =>
-  attempt % 3 === 0 ? '=1+1 RUDE\\n::error::' + caseId : 'Your refund is on its way, ' + attempt;`;
+const agent = inlineAgent(`export default ({ caseId, attempt }) =>
+  attempt % 3 === 0 ? '=1+1 RUDE\\n::error::' + caseId : 'Your refund is on its way, ' + attempt;`);
 
 /**
  * A project that has been run once: two cases, each with four good answers and a rude one.

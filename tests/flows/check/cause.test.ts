@@ -1,12 +1,13 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { inlineAgent } from '../../support/inline-agent.ts';
 import { messagesApi } from '../../support/messages-api.ts';
 import { project } from '../../support/project.ts';
 import { codes, row, toy, toyAgent, toyCase } from '../../support/toy.ts';
 
 /** Wrong while any file in `agent/` says "bad", or, for the cases it names, while `outage` is in the home folder. */
-const reader = `
+const reader = inlineAgent(`
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 const read = (file) => readFileSync(new URL(file, import.meta.url), 'utf8');
 export default async ({ caseId }) => {
@@ -14,7 +15,7 @@ export default async ({ caseId }) => {
   const down = existsSync(outage) && readFileSync(outage, 'utf8').includes(caseId);
   const notes = readdirSync(new URL('.', import.meta.url)).filter((file) => file.endsWith('.md')).map(read);
   return down || notes.includes('bad') || notes.includes('bad for ' + caseId) ? 'no' : 'ok';
-};`;
+};`);
 
 const notes = { 'agent/one.md': 'fine', 'agent/two.md': 'fine', 'agent/three.md': 'fine' };
 const reading = (options = {}) =>
