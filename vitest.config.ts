@@ -48,7 +48,7 @@ export default defineConfig({
     isolate: false,
     maxWorkers: '100%',
     // Generous on purpose: these only end a hung test. Speed is measured in bench/.
-    testTimeout: 180_000,
+    testTimeout: isolated ? 1_200_000 : 180_000,
     hookTimeout: 180_000,
   },
 });

@@ -1,6 +1,6 @@
 name: Release
 
-# Publishing the release v0.3.1 moves the tag v0 to it. A pre-release moves nothing.
+# Publishing the release v0.3.1 runs every test, and then moves the tag v0 to it. A pre-release moves nothing.
 on:
   release:
     types: [released]
@@ -14,23 +14,25 @@ env:
   TAG: ${{ github.event.release.tag_name }}
 
 jobs:
-  verify:
-    name: verify
+  version:
+    name: version
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 5
     permissions:
       contents: read
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 24
-          package-manager-cache: false
       - name: The tag names this version
-        run: test "$TAG" = "v$(node -p 'require("./package.json").version')"
-      - run: bash .ci/run
+        run: test "$TAG" = "v$(jq -r .version package.json)"
+
+  verify:
+    name: verify
+    needs: version
+    permissions:
+      contents: read
+    uses: ./.github/workflows/full.yml
 
   # Apart from `verify`, so that no dependency runs beside a token that can write.
   major-tag:

@@ -8,7 +8,13 @@ import { toy } from '../support/toy.ts';
 
 /** Offline, since the package must need nothing else. */
 function shell(user) {
-  const env = { ...cleanEnv(user.home), npm_config_offline: 'true', npm_config_update_notifier: 'false' };
+  // npm 12 refuses a git URL unless it is allowed.
+  const env = {
+    ...cleanEnv(user.home),
+    npm_config_allow_git: 'all',
+    npm_config_offline: 'true',
+    npm_config_update_notifier: 'false',
+  };
   return (program, ...args) => execFileSync(program, args, { cwd: user.dir, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
