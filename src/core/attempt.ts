@@ -87,6 +87,8 @@ export const addSpend = (a: Spend, b: Spend): Spend => ({
 
 /** One line of a journal. Secrets are already redacted, and hold-outs never get here. */
 export interface JournalEntry {
+  /** The journal adds this when it writes a line. The first release did not. */
+  format?: 1;
   case: string;
   /** `head`, `base`, or `reverted:<file>`. */
   harness: string;

@@ -1,42 +1,12 @@
-import Type from 'typebox';
 import { UsageError } from '../core/errors.ts';
-import { type Document, partOf, problemAt } from '../documents/document.ts';
-import { parseJson } from '../documents/json.ts';
-import { validated } from '../documents/schema/validate.ts';
 import { type Comparable, type Comparison, compareReports } from '../gate/compare.ts';
-import { refuseNewerFormat } from '../store/format.ts';
+import { parseComparable } from '../store/comparison.ts';
 import { readReportText } from '../store/report.ts';
 
-const anyOfTypes = (...type: string[]) => Type.Unsafe<unknown>({ type });
-
-const comparableSchema = Type.Object({
-  scripted: Type.Optional(Type.Boolean()),
-  rows: Type.Array(
-    Type.Object({
-      id: anyOfTypes('string', 'number'),
-      pass: anyOfTypes('boolean', 'null'),
-      score: Type.Optional(anyOfTypes('number', 'null')),
-    }),
-    { minItems: 1 },
-  ),
-});
-
-async function readComparable(source: string | Comparable, name: string): Promise<Comparable> {
-  const document: Document =
-    typeof source === 'string'
-      ? parseJson(source, await readReportText(source))
-      : parseJson(name, JSON.stringify(source ?? null));
-  refuseNewerFormat((document.value as { format?: unknown } | null)?.format, document.file);
-  const report = validated(comparableSchema, document) as Comparable;
-  const seen = new Set<string>();
-  for (const [index, { id }] of report.rows.entries()) {
-    if (seen.has(String(id))) {
-      throw new UsageError(problemAt(partOf(document, 'rows', index), `Two rows have the id ${id}.`, 'Keep one.'));
-    }
-    seen.add(String(id));
-  }
-  return report;
-}
+const readComparable = async (source: string | Comparable, name: string): Promise<Comparable> =>
+  typeof source === 'string'
+    ? parseComparable(await readReportText(source), source)
+    : parseComparable(JSON.stringify(source ?? null), name);
 
 /** Compares two reports, each a file or a value. */
 export async function compare(first: string | Comparable, second: string | Comparable): Promise<Comparison> {

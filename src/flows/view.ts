@@ -33,7 +33,7 @@ async function readEntries({ root, log }: Session, { journal }: Report): Promise
   if (!existsSync(resolve(root, journal)))
     log.note(`${journal} is missing, so the page has answers but no transcripts.`);
   const clipped = (_key: string, value: unknown) => (typeof value === 'string' ? clip(value, longestText) : value);
-  const { entries: kept, leftOut } = await readJournalExcerpt(root, journal, roomForEach, clipped);
+  const { entries: kept, leftOut } = await readJournalExcerpt({ root, log }, journal, roomForEach, clipped);
   for (const entry of kept) {
     if (!entries.has(entry.case)) entries.set(entry.case, []);
     entries.get(entry.case)?.push(entry);

@@ -22,7 +22,7 @@ const keyOf = (id: string, { number, answer }: Attempt) => JSON.stringify([id, n
 /** Grades the rows' attempts again, and writes them to `journal`. An attempt that is not reached is left out. */
 export async function regradeRows(session: Session, suite: Suite, report: Report, rows: Matched[], journal: Journal) {
   const entries = new Map<string, JournalEntry>();
-  for await (const entry of report.journal ? readJournal(suite.root, report.journal) : []) {
+  for await (const entry of report.journal ? readJournal(session, report.journal) : []) {
     if (entry.harness === 'head') entries.set(keyOf(entry.case, entry.attempt), entry);
   }
   const redact = redactor(session.env, suite.config);

@@ -5,7 +5,7 @@ import type { AgentDefinition } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Harness } from '../core/harness.ts';
-import type { Clock } from '../core/session.ts';
+import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import { listJournals, readJournal } from '../store/journal.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
@@ -33,12 +33,13 @@ export type AttemptCache = (key: string, number: number) => JournalEntry | undef
  * Recent attempts, by key and attempt number. Fails and the agent's own errors are among them, or running again
  * would wash them out; a fault of the API or the judge says nothing of the agent, and is not.
  */
-export async function loadAttemptCache(root: string, clock: Clock): Promise<AttemptCache> {
+export async function loadAttemptCache(session: Session): Promise<AttemptCache> {
+  const { root, clock } = session;
   const found = new Map<string, JournalEntry>();
   const oldest = clock.now() - recentMs;
   for (const file of listJournals(root)) {
     if (statSync(join(root, file)).mtimeMs < oldest) continue;
-    for await (const entry of readJournal(root, file)) {
+    for await (const entry of readJournal(session, file)) {
       const { number, error = 'agent' } = entry.attempt;
       const slot = `${entry.key} ${number}`;
       if (error === 'agent' && Date.parse(entry.at) >= oldest && !found.has(slot)) found.set(slot, entry);

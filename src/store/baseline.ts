@@ -2,56 +2,69 @@ import { join, posix } from 'node:path';
 import Type, { type TSchema } from 'typebox';
 import type { Baseline } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
+import { fillPolicyDefaults, type Rules, type StoredPolicy } from '../core/policy.ts';
 import { partOf, problemAt } from '../documents/document.ts';
 import { parseDocument } from '../documents/parse.ts';
 import { validated } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { refuseNewerFormat } from './format.ts';
+import { approvalKeys, boolean, mapOf, nullable, number, oneOf, string, strings, versionKeys } from './fields.ts';
+import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
 
-const byName = <T extends TSchema>(value: T) =>
-  Type.Unsafe<Record<string, unknown>>({ type: 'object', additionalProperties: value });
-const names = Type.Array(Type.String());
 const share = Type.Number({ minimum: 0, maximum: 1 });
-const whole = (minimum: number) => Type.Integer({ minimum, maximum: 1_000_000 });
-const oneOf = (...values: string[]) => Type.Unsafe<string>({ type: 'string', enum: values });
-const counts = { passes: whole(0), runs: whole(1), errors: whole(0) };
-const texts = (...keys: string[]) => Object.fromEntries(keys.map((key) => [key, Type.String()]));
+const atLeast = (minimum: number) => Type.Integer({ minimum, maximum: 1_000_000 });
+const countKeys = { passes: atLeast(0), runs: atLeast(1), errors: atLeast(0) };
 
-const policy = Type.Object({
-  runs: whole(1),
-  baseline_runs: whole(1),
-  confirm: whole(0),
-  bars: Type.Object({ overall: Type.Optional(share), default: Type.Optional(share), categories: byName(share) }),
+/** A new rule must be listed here, so that its stored value is validated. */
+const ruleKeys = {
+  runs: atLeast(1),
+  baseline_runs: atLeast(1),
+  confirm: atLeast(0),
+  bars: Type.Object({ overall: Type.Optional(share), default: Type.Optional(share), categories: mapOf(share) }),
   pr: oneOf('affected', 'smoke'),
   on_unresolved: oneOf('warn', 'fail'),
   on_drift: oneOf('fail', 'warn'),
-  approvers: names,
-  calibration: Type.Object({ required: Type.Boolean(), agreement: share, false_passes: whole(0) }),
-  agents: byName(Type.Object({ type: Type.String(), harness: names })),
-  judge: Type.Unsafe<unknown>({ ...Type.Object(texts('name', 'fingerprint')), type: ['object', 'null'] }),
-});
+  approvers: strings,
+  calibration: Type.Object({ required: boolean, agreement: share, false_passes: atLeast(0) }),
+  is_default: Type.Partial(Type.Object({ runs: boolean, confirm: boolean })),
+} satisfies Record<keyof Rules, TSchema>;
 
-/** All that a verdict rests on. A pull request can edit the file by hand, so none of it is taken on trust. */
 const baselineSchema = Type.Object({
   format: Type.Literal(1),
-  scripted: Type.Boolean(),
-  per_attempt: Type.Object({ tokens: Type.Number(), duration_ms: Type.Number() }),
-  policy,
-  cases: byName(Type.Object({ ...counts, ...texts('category', 'fingerprint'), covers: Type.Optional(names) })),
-  holdouts: byName(Type.Object(counts)),
-  approvals: Type.Array(
+  recorded: string,
+  scripted: boolean,
+  ...versionKeys,
+  overall: string,
+  by_category: mapOf(string),
+  per_attempt: Type.Object({ tokens: number, usd: nullable(number), duration_ms: number }),
+  policy: Type.Object({
+    ...Type.Partial(Type.Object(ruleKeys)).properties,
+    agents: mapOf(Type.Object({ type: string, harness: strings })),
+    judge: nullable(Type.Object({ name: string, fingerprint: string })),
+  }),
+  cases: mapOf(
     Type.Object({
-      ...texts('by', 'at'),
-      note: Type.String({ pattern: '\\S' }),
-      run_url: Type.Optional(Type.String()),
-      accepted: Type.Array(Type.Object(texts('kind', 'subject', 'before', 'after'))),
+      ...countKeys,
+      category: string,
+      fingerprint: string,
+      smoke: Type.Optional(Type.Unsafe<true>(boolean)),
+      covers: Type.Optional(strings),
     }),
   ),
+  holdouts: mapOf(Type.Object(countKeys)),
+  approvals: Type.Array(Type.Object(approvalKeys)),
+});
+
+const baselineFormat: StoredFormat<Omit<Baseline, 'policy'> & { policy: StoredPolicy }> = defineFormat({
+  name: 'baseline',
+  version: 1,
+  fix: 'Restore the line.',
+  schema: baselineSchema,
 });
 
 export const baselinePath = (dir: string): string => posix.join(dir, 'baseline.json');
 
+/** People merge and edit this file by hand, so it is read like their other files, and every error is listed. */
 export function parseBaseline(text: string, file: string): Baseline {
   const conflict = text.split('\n').findIndex((line) => line.startsWith('<<<<<<< '));
   if (conflict >= 0) {
@@ -59,15 +72,15 @@ export function parseBaseline(text: string, file: string): Baseline {
     throw new UsageError({ file, line: conflict + 1, message: 'The baseline has a merge conflict.', fix });
   }
   const document = parseDocument(file, text);
-  refuseNewerFormat((document.value as Partial<Baseline> | null)?.format, file);
-  const baseline = validated(baselineSchema, document) as unknown as Baseline;
+  refuseNewerFormat(baselineFormat, document);
+  const baseline = validated(baselineSchema, document);
   const impossible = (['cases', 'holdouts'] as const).flatMap((key) =>
     Object.entries(baseline[key])
       .filter(([, { passes, runs }]) => passes > runs)
-      .map(([id]) => problemAt(partOf(document, key, id), `${id} has more passes than runs.`, 'Restore the line.')),
+      .map(([id]) => problemAt(partOf(document, key, id), `${id} has more passes than runs.`, baselineFormat.fix)),
   );
   if (impossible.length > 0) throw new UsageError(impossible);
-  return baseline;
+  return { ...baseline, policy: fillPolicyDefaults(baseline.policy) };
 }
 
 export async function readBaseline(root: string, dir: string): Promise<Baseline | undefined> {
@@ -75,7 +88,7 @@ export async function readBaseline(root: string, dir: string): Promise<Baseline 
   return text === undefined ? undefined : parseBaseline(text, baselinePath(dir));
 }
 
-/** One case a line, in order of id, so that git merges two branches that each add a case. */
+/** Writes one case on each line, sorted by id, so that git can merge two branches that each add a case. */
 export function formatBaseline({ cases, holdouts, approvals, ...header }: Baseline): string {
   const block = (open: string, lines: string[], close: string, indent = '  ') =>
     lines.length > 0
@@ -91,8 +104,8 @@ export function formatBaseline({ cases, holdouts, approvals, ...header }: Baseli
       '}',
     );
   const approvalLines = approvals.map(
-    ({ accepted, ...signed }) =>
-      `${inline(signed).slice(0, -2)}, "accepted": ${block('[', accepted.map(inline), ']', '    ')} }`,
+    ({ accepted, ...approval }) =>
+      `${inline(approval).slice(0, -2)}, "accepted": ${block('[', accepted.map(inline), ']', '    ')} }`,
   );
   return `${JSON.stringify(header, null, 2).slice(0, -2)},
   "cases": ${byId(cases)},

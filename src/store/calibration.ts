@@ -1,32 +1,43 @@
 import { join, posix } from 'node:path';
+import Type from 'typebox';
 import type { Calibration } from '../core/calibration.ts';
-import { UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { isMapping } from '../text/values.ts';
-import { parseStored } from './format.ts';
+import { boolean, label, mapOf, nullable, number, string, strings, wholeNumber } from './fields.ts';
+import { defineFormat, parseStored, type StoredFormat } from './format.ts';
 
-type Place = Pick<Suite, 'root' | 'dir'>;
+const calibrationFormat: StoredFormat<Calibration> = defineFormat({
+  name: 'calibration',
+  version: 1,
+  fix: 'Restore the file, or delete it and run `passbar calibrate` to write it again.',
+  schema: Type.Object({
+    format: Type.Literal(1),
+    recorded: string,
+    scripted: boolean,
+    judge: Type.Object({ name: string, fingerprint: string, models: strings }),
+    rubrics: mapOf(Type.Object({ version: string, fingerprint: string })),
+    questions: Type.Optional(mapOf(string)),
+    trusted: boolean,
+    agreement: nullable(number),
+    kappa: nullable(number),
+    false_pass: wholeNumber,
+    false_fail: wholeNumber,
+    verdicts: Type.Array(
+      Type.Object({ id: string, category: string, human: label, judge: label, note: Type.Optional(string) }),
+    ),
+  }),
+});
+
+type SuiteFolder = Pick<Suite, 'root' | 'dir'>;
 
 export const calibrationPath = (dir: string): string => posix.join(dir, 'calibration.json');
 
-const isPair = (value: unknown) =>
-  isMapping(value) && [value.human, value.judge].every((label) => label === 'pass' || label === 'fail');
-
-export async function readCalibration({ root, dir }: Place): Promise<Calibration | undefined> {
+export async function readCalibration({ root, dir }: SuiteFolder): Promise<Calibration | undefined> {
   const file = calibrationPath(dir);
   const text = await readText(join(root, file));
-  if (text === undefined) return undefined;
-  const calibration = parseStored<Calibration>(text, file);
-  const { judge, rubrics, verdicts } = calibration;
-  if (isMapping(judge) && isMapping(rubrics) && Array.isArray(verdicts) && verdicts.every(isPair)) return calibration;
-  throw new UsageError({
-    file,
-    message: 'is not a whole calibration',
-    fix: 'run `passbar calibrate` to write it again',
-  });
+  return text === undefined ? undefined : parseStored(calibrationFormat, text, file);
 }
 
-export const writeCalibration = ({ root, dir }: Place, calibration: Calibration): Promise<void> =>
+export const writeCalibration = ({ root, dir }: SuiteFolder, calibration: Calibration): Promise<void> =>
   writeFileAtomic(join(root, calibrationPath(dir)), `${JSON.stringify(calibration, null, 2)}\n`);

@@ -1,36 +1,81 @@
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { UsageError } from '../core/errors.ts';
-import { type History, type Night, noHistory } from '../core/history.ts';
+import Type from 'typebox';
+import { type History, noHistory } from '../core/history.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { isMapping } from '../text/values.ts';
-import { parseStored } from './format.ts';
+import {
+  boolean,
+  mapOf,
+  nullable,
+  number,
+  oneOf,
+  optionalTrue,
+  reasonKeys,
+  string,
+  strings,
+  versionKeys,
+  wholeNumber,
+} from './fields.ts';
+import { defineFormat, parseStored, type StoredFormat } from './format.ts';
 
-/** A lock is held for one read and one write, so one this old was left by a process that died. */
+const { Optional } = Type;
+
+/** Nights are sorted and drawn by their time, so it must be one that `Date.parse` can read. */
+const time = Type.Unsafe<string>({ type: 'string', format: 'date-time' });
+const rate = nullable(Type.Object({ cases: wholeNumber, rate: number, baseline: nullable(number) }));
+const packedCounts = mapOf(Type.Unsafe<[number, number]>(Type.Array(wholeNumber, { minItems: 2, maxItems: 2 })));
+const findingKeys = { ...reasonKeys, since: time, cases: strings, unmeasured: optionalTrue };
+
+const incident = Type.Object({
+  id: string,
+  since: time,
+  baseline: nullable(string),
+  findings: Type.Array(Type.Object({ ...findingKeys, back: wholeNumber })),
+  ended: Type.Array(Type.Object(findingKeys)),
+  relapsed: optionalTrue,
+  closed: Optional(Type.Object({ at: time, why: oneOf('recovered', 'new_baseline'), nights: wholeNumber })),
+});
+
+const night = Type.Object({
+  id: string,
+  at: time,
+  run_url: Optional(string),
+  scripted: boolean,
+  commit: Optional(string),
+  harness: Optional(string),
+  judge: Optional(string),
+  ...versionKeys,
+  baseline: nullable(string),
+  status: oneOf('quiet', 'alert', 'not_measured'),
+  tuned: rate,
+  holdouts: rate,
+  recovered: optionalTrue,
+  counts: Optional(packedCounts),
+});
+
+const historyFormat: StoredFormat<History> = defineFormat({
+  name: 'history',
+  version: 1,
+  fix: 'Restore the file, or delete it to start a new history.',
+  schema: Type.Object({
+    format: Type.Literal(1),
+    incident: Optional(incident),
+    origin: Optional(packedCounts),
+    nights: Type.Array(night),
+  }),
+});
+
+/** A lock is held for one read and one write, so a lock of this age was left by a process that died. */
 const abandonedAfterMs = 10_000;
 
 export const defaultHistoryPath = (root: string, dir: string): string =>
   join(root, '.passbar', 'history', dir, 'history.json');
 
-const isNight = (night: Night): boolean =>
-  Date.parse(night?.at) > 0 &&
-  ['quiet', 'alert', 'not_measured'].includes(night.status) &&
-  [night.models, night.cli_versions, night.rubric_versions].every(isMapping);
+export const parseHistory = (text: string, file: string): History => parseStored(historyFormat, text, file);
 
-export function parseHistory(text: string, file: string): History {
-  const history = parseStored<History>(text, file);
-  const { nights, incident = { findings: [], ended: [] } } = history;
-  if ([nights, incident?.findings, incident?.ended].every(Array.isArray) && nights.every(isNight)) return history;
-  throw new UsageError({
-    file,
-    message: 'This is not a history of nights.',
-    fix: 'Restore it, or delete it to start afresh.',
-  });
-}
-
-/** One night a line, so that each night is a small diff. */
+/** Writes one nightly run on each line, so that each run adds only a small diff. */
 export function formatHistory({ nights, origin, ...header }: History): string {
   const lines = nights.map((night) => `\n    ${JSON.stringify(night)}`);
   const start = JSON.stringify(header, null, 2).slice(0, -2);
@@ -42,14 +87,14 @@ export async function readHistory(path: string): Promise<History> {
   return text === undefined ? noHistory : parseHistory(text, path);
 }
 
-/** Reads, changes and writes the file while no other run can. */
+/** Reads, changes and writes the file under a lock, so that two runs cannot overwrite each other's results. */
 export async function updateHistory<T extends { history: History }>(
   path: string,
   change: (history: History) => T,
 ): Promise<T> {
   const lock = `${path}.lock`;
   await mkdir(dirname(path), { recursive: true });
-  while (!(await take(lock))) await setTimeout(50);
+  while (!(await tryLock(lock))) await setTimeout(50);
   try {
     const changed = change(await readHistory(path));
     await writeFileAtomic(path, formatHistory(changed.history));
@@ -59,7 +104,7 @@ export async function updateHistory<T extends { history: History }>(
   }
 }
 
-async function take(lock: string): Promise<boolean> {
+async function tryLock(lock: string): Promise<boolean> {
   try {
     await mkdir(lock);
     return true;

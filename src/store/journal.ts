@@ -1,15 +1,27 @@
-import { appendFileSync, closeSync, createReadStream, existsSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, createReadStream, openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { JournalEntry } from '../core/attempt.ts';
 import { messageOf } from '../core/errors.ts';
+import type { Session } from '../core/session.ts';
+import { isFile } from '../system/files/read.ts';
 import { linesOf } from '../system/process.ts';
+import { count } from '../text/figures.ts';
+import { journalEntrySchema } from './attempt.ts';
+import { defineFormat, isNewerFormat, type StoredFormat, upgradeFix } from './format.ts';
 import { listStateFiles, prepareStateFile } from './state.ts';
 
-/** One run's attempts, each written as it ends, so that a killed run loses none. */
+const journalFormat: StoredFormat<JournalEntry> = defineFormat({
+  name: 'journal entry',
+  version: 1,
+  fix: 'A run that was killed or a full disk can cause this.',
+  schema: journalEntrySchema,
+});
+
+/** Writes each attempt of one run as soon as it ends, so that a killed run loses none. */
 export class Journal {
-  /** Relative to the root. Null until there is an entry. */
+  /** The path is relative to the project root. It is null until there is an entry. */
   file: string | null = null;
-  /** Why writing stopped. The run goes on: its report still holds every attempt. */
+  /** This says why writing stopped. The run goes on, because its report still contains every attempt. */
   writeError: string | undefined;
   #descriptor: number | undefined;
   readonly #root: string;
@@ -25,7 +37,7 @@ export class Journal {
     try {
       this.file ??= prepareStateFile(this.#root, 'journal', `${this.#runId}.jsonl`);
       this.#descriptor ??= openSync(resolve(this.#root, this.file), 'a');
-      appendFileSync(this.#descriptor, `${JSON.stringify(entry)}\n`);
+      appendFileSync(this.#descriptor, `${JSON.stringify({ format: journalFormat.version, ...entry })}\n`);
     } catch (error) {
       this.writeError = messageOf(error);
     }
@@ -36,49 +48,64 @@ export class Journal {
   }
 }
 
-/** Newest first, relative to the root. */
+/** Lists the journals newest first, as paths relative to the project root. */
 export const listJournals = (root: string): string[] => listStateFiles(root, 'journal', '.jsonl');
 
-/** Yields nothing for a journal that is gone. */
-export async function* readJournal(root: string, file: string): AsyncGenerator<JournalEntry> {
+type Reader = Pick<Session, 'root' | 'log'>;
+
+/**
+ * Yields the valid entries, and nothing if the journal is gone. One bad line must not cost the user the others, so it
+ * is skipped with a warning. The warning does not quote it, because a report can name any file as its journal.
+ */
+export async function* readJournal({ root, log }: Reader, file: string): AsyncGenerator<JournalEntry> {
   const path = resolve(root, file);
-  if (!existsSync(path)) return;
+  if (!isFile(path)) return;
+  const skipped: number[] = [];
+  let advice = journalFormat.fix;
+  let lineNumber = 0;
   for await (const line of linesOf(createReadStream(path))) {
-    const entry = parseEntry(line);
-    if (entry) yield entry;
+    lineNumber += 1;
+    const value = parseLine(line);
+    if (journalFormat.matches(value)) yield value;
+    else if (line.trim()) skipped.push(lineNumber);
+    if (isNewerFormat(journalFormat, value)) advice = `A newer release wrote this journal. ${upgradeFix}`;
   }
+  if (skipped.length === 0) return;
+  log.note(
+    `warning: ${file}:${skipped[0]}: Skipped ${count(skipped.length, 'line')} that could not be read. ${advice}`,
+  );
 }
 
-/** A kill or a full disk can tear the last line. */
-function parseEntry(line: string): JournalEntry | undefined {
+function parseLine(line: string): unknown {
   try {
-    return JSON.parse(line);
+    // Trimming also removes a byte-order mark.
+    return JSON.parse(line.trim());
   } catch {
     return undefined;
   }
 }
 
 /**
- * As much of a journal as fits in `room` characters for the head's passes and as many for the rest, so that passes
- * cannot crowd out the misses. `replacer` may shorten an entry first.
+ * Reads up to `maxCharacters` of the head's passed attempts and as many of all other attempts, so that passes cannot
+ * crowd out failures. `replacer` may shorten an entry first.
  */
 export async function readJournalExcerpt(
-  root: string,
+  reader: Reader,
   journal: string | null,
-  room: number,
+  maxCharacters: number,
   replacer?: (key: string, value: unknown) => unknown,
 ): Promise<{ entries: JournalEntry[]; leftOut: number }> {
   const entries: JournalEntry[] = [];
-  const left = { passes: room, others: room };
+  const remaining = { passes: maxCharacters, others: maxCharacters };
   let leftOut = 0;
-  for await (const whole of journal ? readJournal(root, journal) : []) {
-    const text = JSON.stringify(whole, replacer);
-    const kind = whole.harness === 'head' && whole.attempt.outcome === 'pass' ? 'passes' : 'others';
-    if (text.length > left[kind]) {
+  for await (const entry of journal ? readJournal(reader, journal) : []) {
+    const text = JSON.stringify(entry, replacer);
+    const kind = entry.harness === 'head' && entry.attempt.outcome === 'pass' ? 'passes' : 'others';
+    if (text.length > remaining[kind]) {
       leftOut += 1;
       continue;
     }
-    left[kind] -= text.length;
+    remaining[kind] -= text.length;
     entries.push(JSON.parse(text));
   }
   return { entries, leftOut };

@@ -1,38 +1,44 @@
 import { join, posix } from 'node:path';
 import Type from 'typebox';
-import type { Label, LabelItem } from '../core/calibration.ts';
-import type { Case } from '../core/case.ts';
+import type { LabelItem } from '../core/calibration.ts';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
-import { collectProblems, partOf, problemAt } from '../documents/document.ts';
+import { collectProblems, problemAt } from '../documents/document.ts';
 import { parseDocuments } from '../documents/parse.ts';
-import { closed } from '../documents/schema/builders.ts';
 import { validated } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { refuseNewerFormat } from './format.ts';
+import { label, mapOf, oneOf, string } from './fields.ts';
+import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
 
-const itemSchema = closed({
+const itemSchema = Type.Object({
   format: Type.Literal(1),
-  id: Type.String(),
-  case: Type.String(),
+  id: string,
+  case: string,
   attempt: Type.Integer({ minimum: 1 }),
-  labels: Type.Record(Type.String(), Type.Unsafe<Label>({ type: 'string', enum: ['pass', 'fail'] })),
-  reads: Type.Unsafe<Case['judgeReads']>({ type: 'string', enum: ['answer', 'actions', 'trace'] }),
-  material: Type.Record(Type.String(), Type.String()),
+  labels: mapOf(label),
+  reads: oneOf('answer', 'actions', 'trace'),
+  material: Type.Unsafe<LabelItem['material']>(mapOf(string)),
 });
 
-type Place = Pick<Suite, 'root' | 'dir'>;
+const labelsFormat: StoredFormat<LabelItem> = defineFormat({
+  name: 'label item',
+  version: 1,
+  fix: 'Correct or remove the line.',
+  schema: itemSchema,
+});
+
+type SuiteFolder = Pick<Suite, 'root' | 'dir'>;
 
 export const labelsPath = (dir: string): string => posix.join(dir, 'labels.jsonl');
 
-/** Empty when there is no such file. */
-export async function readLabels({ root, dir }: Place): Promise<LabelItem[]> {
+/** People merge and edit this file by hand, so every error is listed. A missing file has no items. */
+export async function readLabels({ root, dir }: SuiteFolder): Promise<LabelItem[]> {
   const file = labelsPath(dir);
   const items = new Map<string, LabelItem>();
   const problems: Problem[] = [];
   for (const line of await parseDocuments(file, (await readText(join(root, file))) ?? '')) {
-    refuseNewerFormat(partOf(line, 'format').value, file);
+    refuseNewerFormat(labelsFormat, line);
     const item = await collectProblems(problems, () => validated(itemSchema, line));
     if (item && items.has(item.id)) {
       problems.push(problemAt(line, `${item.id} is in the file twice.`, 'Keep one line, with the labels of both.'));
@@ -42,5 +48,5 @@ export async function readLabels({ root, dir }: Place): Promise<LabelItem[]> {
   return [...items.values()];
 }
 
-export const writeLabels = ({ root, dir }: Place, items: LabelItem[]): Promise<void> =>
+export const writeLabels = ({ root, dir }: SuiteFolder, items: LabelItem[]): Promise<void> =>
   writeFileAtomic(join(root, labelsPath(dir)), items.map((item) => `${JSON.stringify(item)}\n`).join(''));

@@ -1,21 +1,127 @@
 import { join } from 'node:path';
+import Type from 'typebox';
 import { UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { parseStored } from './format.ts';
+import { attemptSchema, journalEntrySchema, spendKeys } from './attempt.ts';
+import {
+  approvalKeys,
+  boolean,
+  mapOf,
+  nullable,
+  number,
+  oneOf,
+  optionalTrue,
+  reasons,
+  string,
+  strings,
+  verdict,
+  versionKeys,
+  weakenings,
+  wholeNumber,
+} from './fields.ts';
+import { defineFormat, parseStored, type StoredFormat } from './format.ts';
 import { listStateFiles, prepareStateFile, statePath } from './state.ts';
 
-/** One row a line: readable, and far smaller than indenting 100,000 attempts. */
+const { Optional } = Type;
+
+const countKeys = { passes: wholeNumber, runs: wholeNumber };
+const counts = Type.Object(countKeys);
+const baselineCounts = Type.Object({ ...countKeys, errors: wholeNumber });
+const rateKeys = { cases: wholeNumber, rate: nullable(number), baseline: nullable(number) };
+
+const group = Type.Object({
+  name: string,
+  ...rateKeys,
+  bar: nullable(number),
+  interval: Type.Unsafe<[number, number] | null>(nullable(Type.Array(number, { minItems: 2, maxItems: 2 }))),
+  result: oneOf('pass', 'warn', 'fail', 'not_measured'),
+});
+
+const row = Type.Object({
+  id: string,
+  category: string,
+  agent: Optional(string),
+  source: Optional(Type.Object({ file: string, line: number })),
+  fingerprint: Optional(string),
+  grader: Optional(string),
+  expects_tool_errors: optionalTrue,
+  status: oneOf('pass', 'flaky', 'fail', 'error', 'not_run'),
+  pass: nullable(boolean),
+  score: nullable(number),
+  ...countKeys,
+  errors: wholeNumber,
+  baseline: nullable(baselineCounts),
+  change: oneOf('flip', 'fixed', 'held', 'unresolved', 'new', 'edited', 'removed', null),
+  cause: Optional(oneOf('pr', 'drift', 'unknown')),
+  attribution: Optional(
+    Type.Object({
+      base: Optional(counts),
+      file: Optional(Type.Object({ path: string, reverted: counts })),
+      note: Optional(string),
+    }),
+  ),
+  attempts: Type.Array(attemptSchema),
+});
+
+const filters = Type.Partial(
+  Type.Object({ case: strings, category: strings, tag: strings, agent: strings, smoke: boolean }),
+);
+
+const shard = Type.Object({
+  index: Type.Integer({ minimum: 1 }),
+  of: Type.Integer({ minimum: 1 }),
+  plan: string,
+  options: Type.Partial(Type.Object({ filters, runs: wholeNumber, onlyNew: boolean })),
+  journal: Optional(Type.Array(journalEntrySchema)),
+});
+
+export const reportFormat: StoredFormat<Report> = defineFormat({
+  name: 'report',
+  version: 1,
+  fix: 'Name a report that `--out` wrote, or run the command again to write a new one.',
+  schema: Type.Object({
+    format: Type.Literal(1),
+    id: string,
+    version: string,
+    mode: oneOf('run', 'check', 'baseline', 'drift', 'regrade'),
+    scripted: boolean,
+    started: string,
+    duration_ms: number,
+    verdict,
+    reasons,
+    warnings: reasons,
+    passed: wholeNumber,
+    total: wholeNumber,
+    pass_k: mapOf(number),
+    categories: Type.Array(group),
+    overall: group,
+    cost: Type.Object({ agent: Type.Object(spendKeys), judge: Type.Object(spendKeys) }),
+    reused: wholeNumber,
+    ...versionKeys,
+    base: Optional(string),
+    triggers: strings,
+    accept_with: Optional(string),
+    unapproved: weakenings,
+    approvals: Type.Array(Type.Object({ ...approvalKeys, confirmed: boolean })),
+    holdouts: Optional(Type.Object({ ...countKeys, ...rateKeys, passing: wholeNumber, counts: mapOf(baselineCounts) })),
+    shard: Optional(shard),
+    journal: nullable(string),
+    rows: Type.Array(row),
+  }),
+});
+
+/** Writes one row on each line, which is readable and far smaller than indenting 100,000 attempts. */
 export function formatReport({ rows, ...header }: { rows: unknown[] }): string {
   const lines = rows.map((row) => `\n    ${JSON.stringify(row)}`);
   return `${JSON.stringify(header, null, 2).slice(0, -2)},\n  "rows": [${lines.join(',')}\n  ]\n}\n`;
 }
 
-/** Relative to the root. */
+/** Returns a path relative to the project root. */
 export const savedReportPath = ({ id }: Report): string => statePath('reports', `${id}.json`);
 
-/** Keeps a report under `.passbar`. */
+/** Saves a report under `.passbar`. */
 export async function saveReport(root: string, report: Report): Promise<void> {
   const file = prepareStateFile(root, 'reports', `${report.id}.json`);
   await writeFileAtomic(join(root, file), formatReport(report));
@@ -28,12 +134,13 @@ export async function readReportText(file: string): Promise<string> {
 }
 
 export async function readReport(file: string): Promise<Report> {
-  const report = parseStored<Report>(await readReportText(file), file);
-  if (Array.isArray(report.rows) && report.mode) return report;
-  throw new UsageError({ file, message: 'This is not a report.', fix: 'Name a report that `--out` wrote.' });
+  const report = parseStored(reportFormat, await readReportText(file), file);
+  const impossible = report.rows.find(({ passes, runs }) => passes > runs);
+  if (!impossible) return report;
+  throw new UsageError({ file, message: `${impossible.id} has more passes than runs.`, fix: reportFormat.fix });
 }
 
-/** The absolute path of the newest kept report. */
+/** Returns the absolute path of the newest saved report. */
 export function findLatestReport(root: string): string {
   const [newest] = listStateFiles(root, 'reports', '.json');
   if (newest) return join(root, newest);

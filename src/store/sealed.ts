@@ -1,33 +1,54 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { armor, Decrypter, Encrypter } from 'age-encryption';
+import Type from 'typebox';
 import { UsageError } from '../core/errors.ts';
-import type { RawCase } from '../suite/cases/schema.ts';
 import { readText } from '../system/files/read.ts';
-import { refuseNewerFormat } from './format.ts';
+import { mapOf, string } from './fields.ts';
+import { defineFormat, isNewerFormat, type StoredFormat, upgradeFix } from './format.ts';
 
 export type PackedFile = ({ text: string } | { base64: string }) & { executable?: true };
 
-/** What a sealed file holds, as JSON: one case as it was written, and the files that it reads, by path. */
+/** A sealed file is this as encrypted JSON: one case as it was written, and the files that it reads, by path. */
 export interface SealedCase {
   format: 1;
-  case: RawCase;
+  /** The keys that name files are needed to unpack the case. The suite validates the others afterwards. */
+  case: { workspace?: string; verify?: string; rubric?: string };
   files: Record<string, PackedFile | { link: string }>;
 }
 
+const executable = Type.Optional(Type.Unsafe<true>(Type.Boolean()));
+
+const sealedFormat: StoredFormat<SealedCase> = defineFormat({
+  name: 'sealed hold-out',
+  version: 1,
+  fix: 'Seal it with `passbar holdout seal`.',
+  schema: Type.Object({
+    format: Type.Literal(1),
+    case: Type.Partial(Type.Object({ workspace: string, verify: string, rubric: string })),
+    files: mapOf(
+      Type.Union([
+        Type.Object({ text: string, executable }),
+        Type.Object({ base64: string, executable }),
+        Type.Object({ link: string }),
+      ]),
+    ),
+  }),
+});
+
 export const publicKeyPath = (dir: string): string => posix.join(dir, 'holdouts/public-key.txt');
 
-/** Key files are age's own: a key a line, and comments. */
-const keyLines = (text: string) =>
+/** Key files are in age's own format, which has one key or one comment on each line. */
+const parseKeyFile = (text: string) =>
   text
     .split('\n')
     .map((line, index) => ({ key: line.trim(), line: index + 1 }))
     .filter(({ key }) => key !== '' && !key.startsWith('#'));
 
 /** Returns a function that encrypts to the suite's public keys. Its result is text, which git cannot damage. */
-export async function createSealer(root: string, dir: string): Promise<(parcel: SealedCase) => Promise<string>> {
+export async function createSealer(root: string, dir: string): Promise<(sealed: SealedCase) => Promise<string>> {
   const file = publicKeyPath(dir);
-  const keys = keyLines((await readText(join(root, file))) ?? '');
+  const keys = parseKeyFile((await readText(join(root, file))) ?? '');
   if (keys.length === 0) {
     throw new UsageError({ file, message: 'The suite has no public key.', fix: 'Run `passbar holdout keygen`.' });
   }
@@ -36,7 +57,7 @@ export async function createSealer(root: string, dir: string): Promise<(parcel: 
     try {
       encrypter.addRecipient(key);
     } catch {
-      // The line is not shown: it may be the secret key, pasted in the wrong place.
+      // The line is not shown, because it may be the secret key, pasted in the wrong place.
       throw new UsageError({
         file,
         line,
@@ -45,14 +66,14 @@ export async function createSealer(root: string, dir: string): Promise<(parcel: 
       });
     }
   }
-  return async (parcel) => armor.encode(await encrypter.encrypt(`${JSON.stringify(parcel, null, 2)}\n`));
+  return async (sealed) => armor.encode(await encrypter.encrypt(`${JSON.stringify(sealed, null, 2)}\n`));
 }
 
 const keyFix = 'Give the secret key as `holdout-key`, PASSBAR_HOLDOUT_KEY or --key-file.';
 
-/** Returns a function that opens a sealed file. No error of either holds any of the key or of what is sealed. */
+/** Returns a function that opens a sealed file. No error quotes the key or the sealed content. */
 export function createOpener(secret: string | undefined): (path: string) => Promise<SealedCase> {
-  const keys = keyLines(secret ?? '');
+  const keys = parseKeyFile(secret ?? '');
   if (keys.length === 0) throw new UsageError({ message: 'There is no hold-out key.', fix: keyFix });
   const decrypter = new Decrypter();
   try {
@@ -73,18 +94,22 @@ export function createOpener(secret: string | undefined): (path: string) => Prom
       }
       throw new UsageError({ message: 'A sealed file is damaged.', fix: 'Restore it from git.' });
     }
-    return parcelOf(text);
+    return parseSealedCase(text);
   };
 }
 
-function parcelOf(text: string): SealedCase {
-  let parcel: Partial<SealedCase> | undefined;
+/** The messages of the JSON parser and of the validator would quote the content, so neither is passed on. */
+function parseSealedCase(text: string): SealedCase {
+  let value: unknown;
   try {
-    parcel = JSON.parse(text);
+    value = JSON.parse(text);
   } catch {
-    // The parser's message would quote the text.
+    // The error below covers this too.
   }
-  refuseNewerFormat(parcel?.format, 'A sealed file');
-  if (parcel?.format === 1 && parcel.case && parcel.files) return parcel as SealedCase;
-  throw new UsageError({ message: 'A sealed file holds no case.', fix: 'Seal it with `passbar holdout seal`.' });
+  if (sealedFormat.matches(value)) return value;
+  throw new UsageError(
+    isNewerFormat(sealedFormat, value)
+      ? { message: 'A sealed file has a newer format than this passbar reads.', fix: upgradeFix }
+      : { message: `A file was decrypted, but it is not a valid ${sealedFormat.name}.`, fix: sealedFormat.fix },
+  );
 }

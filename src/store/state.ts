@@ -6,26 +6,26 @@ type StateFolder = 'journal' | 'reports' | 'views';
 
 const stateDir = '.passbar';
 
-/** A name for a run's files that sorts by time. */
+/** Returns a new name for a run's files. These names sort by time. */
 export const createRunId = (): string =>
   `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
 
-/** Relative to the root. */
-export const statePath = (shelf: StateFolder, name: string): string => `${stateDir}/${shelf}/${name}`;
+/** Returns a path relative to the project root. */
+export const statePath = (folder: StateFolder, name: string): string => `${stateDir}/${folder}/${name}`;
 
-/** Makes room for a new file, and returns its `statePath`. The folder ignores itself in git. */
-export function prepareStateFile(root: string, shelf: StateFolder, name: string): string {
-  mkdirSync(join(root, stateDir, shelf), { recursive: true });
+/** Creates the folder for a new file and returns its `statePath`. The folder has a `.gitignore` that hides it. */
+export function prepareStateFile(root: string, folder: StateFolder, name: string): string {
+  mkdirSync(join(root, stateDir, folder), { recursive: true });
   writeFileSync(join(root, stateDir, '.gitignore'), '*\n');
-  return statePath(shelf, name);
+  return statePath(folder, name);
 }
 
-/** Newest first, relative to the root. */
-export function listStateFiles(root: string, shelf: StateFolder, extension: string): string[] {
-  const folder = join(root, stateDir, shelf);
-  return (existsSync(folder) ? readdirSync(folder) : [])
+/** Lists the files newest first, as paths relative to the project root. */
+export function listStateFiles(root: string, folder: StateFolder, extension: string): string[] {
+  const path = join(root, stateDir, folder);
+  return (existsSync(path) ? readdirSync(path) : [])
     .filter((name) => name.endsWith(extension))
     .sort()
     .reverse()
-    .map((name) => statePath(shelf, name));
+    .map((name) => statePath(folder, name));
 }

@@ -1,14 +1,8 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project } from '../support/project.ts';
+import { copySample } from './sample.ts';
 
 /** A suite with the baseline and report that format 1 wrote for it. */
-function sample() {
-  const repo = project();
-  cpSync(join(import.meta.dirname, 'samples/suite-1'), repo.dir, { recursive: true });
-  return repo;
-}
+const sample = () => copySample('suite-1');
 
 test('a format 1 baseline opens whole, and is not stale for the suite it was recorded on', async () => {
   const repo = sample();

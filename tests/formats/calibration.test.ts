@@ -1,12 +1,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project } from '../support/project.ts';
+import { copySample } from './sample.ts';
 
 /** The sample suite, with the labels and calibration that format 1 wrote for it. */
 function sample() {
-  const repo = project();
-  cpSync(join(import.meta.dirname, 'samples/suite-1'), repo.dir, { recursive: true });
+  const repo = copySample('suite-1');
   cpSync(join(import.meta.dirname, 'samples/calibration-1'), repo.path('evals'), { recursive: true });
   return repo;
 }

@@ -1,15 +1,9 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createSealer } from '../../src/store/sealed.ts';
-import { project } from '../support/project.ts';
+import { copySample } from './sample.ts';
 
 /** A suite with a sealed hold-out, and a history of format 1 whose last night opened an incident. */
-function sample() {
-  const repo = project();
-  cpSync(join(import.meta.dirname, 'samples/drift-1'), repo.dir, { recursive: true });
-  return repo;
-}
+const sample = () => copySample('drift-1');
 
 const key = ['--key-file', 'throwaway-key.txt'];
 const drift = ['drift', '--history', 'history.json', ...key];

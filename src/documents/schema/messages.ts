@@ -79,7 +79,10 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
     case 'minLength':
     case 'minItems':
     case 'minProperties':
-      return fault(`${name} is empty.`, `Fill it in. ${shape.description ?? ''}`.trim());
+      return fault(
+        params.limit > 1 ? `${is}, which is too short.` : `${name} is empty.`,
+        `Fill it in. ${shape.description ?? ''}`.trim(),
+      );
     default:
       return params.comparison
         ? fault(`${is}, which is out of range.`, `Make it ${bounds[params.comparison]} ${params.limit}.`)

@@ -16,13 +16,13 @@ import { judgedCases, readSample } from './items.ts';
 const ENOUGH_CANDIDATES = 5000;
 
 /** The distinct judged answers in the journals, scripted or live but never both, each with its newest verdict. */
-async function candidatesIn(suite: Suite, scripted: boolean) {
+async function candidatesIn(session: Session, suite: Suite) {
   const cases = judgedCases(suite);
   const found = new Map<string, Candidate & { item: LabelItem }>();
   for (const journal of listJournals(suite.root)) {
     if (found.size >= ENOUGH_CANDIDATES) break;
-    for await (const entry of readJournal(suite.root, journal)) {
-      if ((entry.scripted ?? false) !== scripted) continue;
+    for await (const entry of readJournal(session, journal)) {
+      if ((entry.scripted ?? false) !== session.scripted) continue;
       const { case: name, prompt, attempt, transcript, grade } = entry;
       const testCase = cases.get(name);
       if (!testCase || !transcript || !grade?.judgement) continue;
@@ -44,7 +44,7 @@ export async function drawSample(session: Session, size: number) {
   const suite = await loadSuite(session.root, session.evals);
   const { all, current } = await readSample(suite);
   const known = new Set(all.map(({ id }) => id));
-  const candidates = await candidatesIn(suite, session.scripted);
+  const candidates = await candidatesIn(session, suite);
   const earlier = candidates.filter(({ id }) => known.has(id));
   const fresh = candidates.filter(({ id }) => !known.has(id));
   const picked = composeSample(fresh, size, earlier);

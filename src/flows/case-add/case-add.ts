@@ -77,7 +77,7 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   // Having no cases yet is the one problem that is in no file, and this mends it.
   if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
   const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
-  const draft = redactor(env, suite.config)(await draftCase(suite, options));
+  const draft = redactor(env, suite.config)(await draftCase(session, suite, options));
   const id = idFor(suite, options.id, draft.title);
   const keys = { ...draft.keys, id };
   const { testCase, notes } = await tryOut(suite, { ...draft, keys });

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { validated } from '../../documents/schema/validate.ts';
@@ -60,8 +61,8 @@ const inherited = (root: string, source: Case): RawCase => ({
   judge_reads: source.judgeReads === 'answer' ? undefined : source.judgeReads,
 });
 
-async function fromAttempt(suite: Suite, id: string, options: CaseAddOptions): Promise<Draft> {
-  const { prompt, attempt, transcript, at } = await storedAttempt(suite.root, id, options);
+async function fromAttempt(session: Session, suite: Suite, id: string, options: CaseAddOptions): Promise<Draft> {
+  const { prompt, attempt, transcript, at } = await storedAttempt(session, id, options);
   const origin = `attempt ${attempt.number} of ${id} on ${at.slice(0, 10)} (${attempt.outcome})`;
   const source = suite.cases.find((testCase) => testCase.id === id);
   const answer = transcript?.answer ?? attempt.answer;
@@ -74,9 +75,9 @@ async function fromAttempt(suite: Suite, id: string, options: CaseAddOptions): P
   return { title: id, inputs: patch ? { input_diff: patch } : source.inputs, keys: { origin } };
 }
 
-async function startOf(suite: Suite, options: CaseAddOptions): Promise<Draft> {
+async function startOf(session: Session, suite: Suite, options: CaseAddOptions): Promise<Draft> {
   const { from, commit, prompt, input } = options;
-  if (from !== undefined) return fromAttempt(suite, from, options);
+  if (from !== undefined) return fromAttempt(session, suite, from, options);
   if (options.attempt ?? options.report) {
     throw new UsageError({ message: '--attempt and --report work only with --from.', fix: 'Add --from <case>.' });
   }
@@ -105,8 +106,8 @@ const expectedOf = (text: string): unknown =>
   /^[[{]|^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? parseDocument('--expected', text).value : text;
 
 /** The source's material, with what the flags add to it. */
-export async function draftCase(suite: Suite, options: CaseAddOptions): Promise<Draft> {
-  const { keys, inputs, ...start } = await startOf(suite, options);
+export async function draftCase(session: Session, suite: Suite, options: CaseAddOptions): Promise<Draft> {
+  const { keys, inputs, ...start } = await startOf(session, suite, options);
   const { prompt, input = [], check = [], contains = [], notContains = [] } = options;
   return {
     ...start,

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import type { JournalEntry } from '../../core/attempt.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { shown } from '../../documents/document.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
@@ -65,15 +66,16 @@ export async function diffOfCommit({ root, dir }: Suite, ref: string): Promise<D
 
 /** From the newest run that holds the case: the attempt of that number, or else its first miss, or else its first. */
 export async function storedAttempt(
-  root: string,
+  session: Session,
   id: string,
   { attempt, report }: { attempt?: number; report?: string },
 ): Promise<JournalEntry> {
+  const { root } = session;
   const journals = report ? [(await readReport(resolve(root, report))).journal ?? []].flat() : listJournals(root);
   const seen = new Set<string>();
   for (const journal of journals) {
     const entries: JournalEntry[] = [];
-    for await (const entry of readJournal(root, journal)) {
+    for await (const entry of readJournal(session, journal)) {
       seen.add(entry.case);
       if (entry.case === id && entry.harness === 'head') entries.push(entry);
     }

@@ -55,7 +55,7 @@ export async function measure(
   const runner = openRunner(session, suite, {
     cases: scope.cases,
     budget: suite.config.budget[mode],
-    cache: request.reuse ? await loadAttemptCache(suite.root, session.clock) : undefined,
+    cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
   });
   const { gateCases, decision, ...extras } = await work(runner, scope).finally(runner.close);

@@ -50,7 +50,7 @@ export async function scopeRun(session: Session, suite: Suite, request: ShardReq
     partial: true,
     gaps: [],
     async completeReport(report) {
-      const { entries } = await readJournalExcerpt(suite.root, report.journal, roomInShard);
+      const { entries } = await readJournalExcerpt(session, report.journal, roomInShard);
       return { ...report, shard: { ...shard, plan, options: { filters, runs, onlyNew }, journal: entries } };
     },
   };

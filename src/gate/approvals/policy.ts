@@ -1,5 +1,5 @@
 import type { Weakening, WeakeningKind } from '../../core/baseline.ts';
-import { type Bars, barOf, type Policy } from '../../core/policy.ts';
+import { alignDefaults, type Bars, barOf, type Policy } from '../../core/policy.ts';
 import { narrows } from './globs.ts';
 
 type Value = string | number | boolean | string[] | undefined;
@@ -55,7 +55,7 @@ function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
 
 export function* policyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
   yield* lowerBars(before.bars, after.bars);
-  yield* looserRules(before, after);
+  yield* looserRules(alignDefaults(before, after), after);
   if (before.pr === 'affected' && after.pr === 'smoke')
     yield weakening('narrower_selection', 'pr', before.pr, after.pr);
 

@@ -1,56 +1,66 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Baseline, type BaselineCase, casesOf } from '../../core/baseline.ts';
-import type { Policy } from '../../core/policy.ts';
-import type { Reason } from '../../core/reason.ts';
-import { reasonWithFix } from '../../core/reason.ts';
+import { alignDefaults, type Policy } from '../../core/policy.ts';
+import { type Reason, reasonWithFix } from '../../core/reason.ts';
 
-/** What a baseline notes of a case, beside its counts. */
+/** This is what a baseline stores about a case, apart from its counts. */
 export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors'>;
 
-/** A suite as its files stand. */
+/** This describes a suite as its files are now. */
 export interface SuiteFacts {
   policy: Policy;
   cases: ReadonlyMap<string, CaseFacts>;
-  /** Opaque names. */
+  /** These are the opaque names, not the ids. */
   holdouts: string[];
 }
 
-const isNew = 'is new';
-
-function caseDifference(recorded: BaselineCase | undefined, now: CaseFacts): string | undefined {
-  if (!recorded) return isNew;
-  if (recorded.fingerprint !== now.fingerprint) return 'was edited';
-  if (recorded.category !== now.category) return 'moved to another category';
-  const selected = ({ smoke, covers }: CaseFacts) => [smoke ?? false, covers ?? []];
-  return isDeepStrictEqual(selected(recorded), selected(now)) ? undefined : 'changed its `smoke` or `covers`';
+interface Difference {
+  subject: string;
+  description: string;
+  /** A new case is the only difference that cannot be a weakening. */
+  isNewCase?: boolean;
 }
 
-/** Where a baseline no longer describes the suite. A hold-out may be added freely: few can measure it. */
-export function staleness(baseline: Baseline, now: SuiteFacts, command: string): Reason[] {
+function describeCaseChange(recorded: BaselineCase | undefined, now: CaseFacts): string | undefined {
+  if (!recorded) return 'is new';
+  if (recorded.fingerprint !== now.fingerprint) return 'was edited';
+  if (recorded.category !== now.category) return 'moved to another category';
+  const selection = ({ smoke, covers }: CaseFacts) => [smoke ?? false, covers ?? []];
+  return isDeepStrictEqual(selection(recorded), selection(now)) ? undefined : 'changed its `smoke` or `covers`';
+}
+
+function* findDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
   const recorded = casesOf(baseline);
-  const differences: [subject: string, what: string][] = [];
   for (const [id, facts] of now.cases) {
-    const difference = caseDifference(recorded.get(id), facts);
-    if (difference) differences.push([id, `case ${id} ${difference}`]);
+    const change = describeCaseChange(recorded.get(id), facts);
+    if (change) yield { subject: id, description: `case ${id} ${change}`, isNewCase: !recorded.has(id) };
   }
   for (const id of recorded.keys()) {
-    if (!now.cases.has(id)) differences.push([id, `case ${id} was removed`]);
+    if (!now.cases.has(id)) yield { subject: id, description: `case ${id} was removed` };
   }
-  for (const key of Object.keys(now.policy) as (keyof Policy)[]) {
-    const asStored = JSON.parse(JSON.stringify(now.policy[key]));
-    if (!isDeepStrictEqual(baseline.policy[key], asStored)) differences.push([key, `\`${key}\` changed in the config`]);
+  // JSON drops the keys whose value is undefined, as it did when the baseline was written.
+  const [stored, current] = JSON.parse(JSON.stringify([alignDefaults(baseline.policy, now.policy), now.policy]));
+  for (const key of Object.keys(now.policy)) {
+    if (!isDeepStrictEqual(stored[key], current[key])) {
+      yield { subject: key, description: `\`${key}\` changed in the config` };
+    }
   }
-  const gone = Object.keys(baseline.holdouts).filter((name) => !now.holdouts.includes(name));
-  if (gone.length > 0)
-    differences.push([
-      'hold-outs',
-      `${gone.length} of its hold-outs ${gone.length > 1 ? 'were' : 'was'} removed or edited`,
-    ]);
+  const gone = Object.keys(baseline.holdouts).filter((name) => !now.holdouts.includes(name)).length;
+  if (gone > 0) {
+    yield {
+      subject: 'hold-outs',
+      description: `${gone} of its hold-outs ${gone > 1 ? 'were' : 'was'} removed or edited`,
+    };
+  }
+}
 
-  // Anything but a new case may be a weakening, which is refused with no note.
-  const onlyAdded = differences.every(([id, what]) => what === `case ${id} ${isNew}`);
+/** Lists where a baseline no longer describes the suite. A new hold-out does not count, as few people can run it. */
+export function staleness(baseline: Baseline, now: SuiteFacts, command: string): Reason[] {
+  const differences = [...findDifferences(baseline, now)];
+  // The command refuses a weakening that has no note.
+  const onlyAdded = differences.every(({ isNewCase }) => isNewCase);
   const fix = `Run \`${command}${onlyAdded ? '' : ' --note "why"'}\` and commit the result.`;
-  return differences.map(([subject, what]) =>
-    reasonWithFix('stale_baseline', subject, `The baseline is out of date: ${what}.`, fix),
+  return differences.map(({ subject, description }) =>
+    reasonWithFix('stale_baseline', subject, `The baseline is out of date: ${description}.`, fix),
   );
 }

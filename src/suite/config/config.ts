@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { defaultRules } from '../../core/policy.ts';
+import { defaultRules, markDefaults } from '../../core/policy.ts';
 import type { Config } from '../../core/suite.ts';
 import { type Document, partOf, problemAt } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
@@ -34,22 +34,25 @@ function configOf(document: Document, problems: Problem[]): Config {
   return {
     agents: Object.fromEntries(Object.keys(raw.agents ?? {}).map((name) => [name, agentAt('agents', name)])),
     ...(raw.judge !== undefined && { judge: agentAt('judge') }),
-    rules: {
-      runs: raw.runs ?? defaultRules.runs,
-      baseline_runs: raw.baseline_runs ?? defaultRules.baseline_runs,
-      confirm: raw.confirm ?? defaultRules.confirm,
-      bars,
-      pr: raw.pr ?? defaultRules.pr,
-      on_unresolved: raw.on_unresolved ?? defaultRules.on_unresolved,
-      on_drift: raw.on_drift ?? defaultRules.on_drift,
-      approvers: raw.approvers?.map((login) => login.replace(/^@/, '')) ?? defaultRules.approvers,
-      calibration: {
-        ...defaultRules.calibration,
-        ...calibration,
-        agreement:
-          readShare(partOf(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
+    rules: markDefaults(
+      {
+        runs: raw.runs ?? defaultRules.runs,
+        baseline_runs: raw.baseline_runs ?? defaultRules.baseline_runs,
+        confirm: raw.confirm ?? defaultRules.confirm,
+        bars,
+        pr: raw.pr ?? defaultRules.pr,
+        on_unresolved: raw.on_unresolved ?? defaultRules.on_unresolved,
+        on_drift: raw.on_drift ?? defaultRules.on_drift,
+        approvers: raw.approvers?.map((login) => login.replace(/^@/, '')) ?? defaultRules.approvers,
+        calibration: {
+          ...defaultRules.calibration,
+          ...calibration,
+          agreement:
+            readShare(partOf(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
+        },
       },
-    },
+      raw,
+    ),
     why,
     budget: {
       run: { ...everyMode, ...run },

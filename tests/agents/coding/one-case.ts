@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { expect } from 'vitest';
 import { listJournals, readJournal } from '../../../src/store/journal.ts';
 import { project } from '../../support/project.ts';
 
@@ -21,7 +22,7 @@ export async function runOnce(repo, env = {}) {
   const result = await repo.report(['run'], { env });
   const entries = [];
   for (const file of listJournals(repo.dir).slice(0, 1)) {
-    for await (const entry of readJournal(repo.dir, file)) entries.push(entry);
+    for await (const entry of readJournal({ root: repo.dir, log: { note: expect.fail } }, file)) entries.push(entry);
   }
   return { ...result, attempt: entries[0]?.attempt, transcript: entries[0]?.transcript };
 }

@@ -1,0 +1,74 @@
+import Type from 'typebox';
+import { UsageError } from '../core/errors.ts';
+import { partOf, problemAt } from '../documents/document.ts';
+import { parseJson } from '../documents/json.ts';
+import { validated } from '../documents/schema/validate.ts';
+import type { Comparable, Comparison } from '../gate/compare.ts';
+import { boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
+import { defineFormat, parseLargeJson, refuseNewerFormat, type StoredFormat } from './format.ts';
+import { reportFormat } from './report.ts';
+
+const side = nullable(
+  Type.Object({
+    pass: nullable(boolean),
+    score: nullable(number),
+    tool_calls: nullable(number),
+    tool_errors: nullable(number),
+  }),
+);
+
+/** This is what `compare --out` writes. Only users' programs read its contents. */
+export const comparisonFormat: StoredFormat<Comparison> = defineFormat({
+  name: 'comparison',
+  version: 1,
+  fix: 'Name the reports that it was made from.',
+  schema: Type.Object({
+    format: Type.Literal(1),
+    scripted: boolean,
+    verdict,
+    reasons,
+    rows: Type.Array(
+      Type.Object({
+        id: string,
+        before: side,
+        after: side,
+        delta: nullable(number),
+        change: oneOf('flip', 'fixed', 'held', 'new', 'not_measured'),
+      }),
+      { minItems: 1 },
+    ),
+  }),
+});
+
+const comparableSchema = Type.Object({
+  scripted: Type.Optional(boolean),
+  rows: Type.Array(
+    Type.Object({
+      id: Type.Unsafe<string | number>({ type: ['string', 'number'] }),
+      pass: nullable(boolean),
+      score: Type.Optional(nullable(number)),
+      // Another tool may store a count under this name, and then it is ignored.
+      attempts: Type.Optional(Type.Unsafe({ type: ['array', 'number'], items: { type: 'object' } })),
+    }),
+    { minItems: 1 },
+  ),
+});
+
+/** Parses one input of `compare`. Other tools can write these too, so far less is required than of a report. */
+export function parseComparable(text: string, file: string): Comparable {
+  // Only the slower parser notices a repeated key, which a file that passbar wrote never has.
+  const document = /^\{\s*"format":/.test(text) ? parseLargeJson(file, text) : parseJson(file, text);
+  refuseNewerFormat(reportFormat, document);
+  if (comparisonFormat.matches(document.value)) {
+    throw new UsageError({ file, message: 'This is a comparison, not a report.', fix: comparisonFormat.fix });
+  }
+  const report = validated(comparableSchema, document) as Comparable;
+  const seen = new Set<string>();
+  for (const [index, { id }] of report.rows.entries()) {
+    if (seen.has(String(id))) {
+      throw new UsageError(problemAt(partOf(document, 'rows', index), `Two rows have the id ${id}.`, 'Keep one.'));
+    }
+    seen.add(String(id));
+  }
+  return report;
+}

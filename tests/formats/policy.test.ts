@@ -1,0 +1,83 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { defaultRules } from '../../src/core/policy.ts';
+import { copySample } from './sample.ts';
+
+/** Plays a later release, whose defaults differ or which has new settings. It only works in process. */
+function upgrade(defaults) {
+  const before = { ...defaultRules };
+  Object.assign(defaultRules, defaults);
+  onTestFinished(() => {
+    for (const key of Object.keys(defaults)) delete defaultRules[key];
+    Object.assign(defaultRules, before);
+  });
+}
+
+/** A project whose baseline the first release recorded. That baseline is the same with and without `runs: 3`. */
+function recordedWith(settings = '') {
+  const repo = copySample('gate-1');
+  const config = repo.read('evals/passbar.yaml');
+  const configure = (more) => repo.write({ 'evals/passbar.yaml': `${config}${more}\n` });
+  configure(settings).commit();
+  const record = async (...flags) => (await repo.cli(['baseline', '--new', ...flags])).code;
+  async function check() {
+    const { report } = await repo.report(['check', '--base', 'main']);
+    return report.reasons.map(({ code, subject }) => `${code} ${subject}`);
+  }
+  return { ...repo, configure, record, check };
+}
+
+test.each([
+  ['', { runs: 2, confirm: 30 }],
+  ['runs: 3\nconfirm: 17', { runs: 2, confirm: 30 }],
+])('with the settings %j, new defaults %j are neither stale nor a weakening', async (settings, defaults) => {
+  const repo = recordedWith(settings);
+  upgrade(defaults);
+  expect(await repo.check()).toEqual([]);
+  expect(await repo.record()).toBe(0);
+  expect(await repo.check()).toEqual([]);
+
+  repo.commit();
+  Object.assign(defaultRules, { runs: 1, confirm: 4 });
+  expect(await repo.check()).toEqual([]);
+});
+
+test('a setting that the baseline does not have is read as its default', async () => {
+  const repo = recordedWith();
+  repo.edit('evals/baseline.json', ({ policy }) => delete policy.on_drift);
+  repo.commit();
+  expect(await repo.check()).toEqual([]);
+
+  repo.configure('on_drift: warn');
+  expect(await repo.check()).toEqual(['stale_baseline on_drift']);
+  expect(await repo.record('--base', 'main')).toBe(1);
+});
+
+test('a lower value in the config is a weakening, even when it equals the new default', async () => {
+  const repo = recordedWith();
+  upgrade({ runs: 2 });
+  repo.configure('runs: 2');
+  expect(await repo.check()).toEqual(['stale_baseline runs']);
+  expect(await repo.record()).toBe(1);
+});
+
+test('once a baseline knows that the config sets a rule, falling back to a lower default is a weakening', async () => {
+  const repo = recordedWith('runs: 3');
+  await repo.record();
+  repo.commit();
+  upgrade({ runs: 2 });
+  repo.configure('');
+  expect(await repo.check()).toEqual(['stale_baseline runs']);
+  expect(await repo.record()).toBe(1);
+});
+
+test.each([
+  ['confirm: 5', 5, ['stale_baseline confirm', 'weakening confirm']],
+  ['', 40, ['weakening confirm']],
+])('marking a rule as a default by hand hides no weakening (%j)', async (settings, confirm, reasons) => {
+  const repo = recordedWith('confirm: 40');
+  await repo.record();
+  repo.commit();
+  repo.configure(settings);
+  repo.edit('evals/baseline.json', ({ policy }) => Object.assign(policy, { confirm, is_default: { confirm: true } }));
+  expect(await repo.check()).toEqual(reasons);
+});

@@ -1,0 +1,4 @@
+id: plain
+agent: command
+prompt: Give the code.
+checks: [{ contains: "007" }]

@@ -1,0 +1,4 @@
+version: first
+questions:
+  - Does it say what happened?
+  - Is it polite?

@@ -1,0 +1,4 @@
+id: drifted
+category: basic
+prompt: Say ok (drifted).
+expected: ok

@@ -1,0 +1,4 @@
+id: flipped
+category: basic
+prompt: Say ok (flipped).
+expected: ok

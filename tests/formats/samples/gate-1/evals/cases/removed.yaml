@@ -1,0 +1,4 @@
+id: removed
+category: basic
+prompt: Say ok (removed).
+expected: ok

@@ -1,0 +1,3 @@
+id: hidden
+prompt: Say ok (hidden).
+expected: ok
