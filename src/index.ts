@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { UsageError } from './core/errors.ts';
 import type { Filters, Report } from './core/report.ts';
-import { type Progress, type Session, sessionAt } from './core/session.ts';
+import { createSession, type Progress, type Session } from './core/session.ts';
 import { check as checkFlow } from './flows/check/check.ts';
 import { compare as compareFlow } from './flows/compare.ts';
 import { run as runFlow } from './flows/run/run.ts';
 import type { Comparable, Comparison } from './gate/compare.ts';
-import { mergeBase } from './system/git/base.ts';
+import { openMergeBase } from './system/git/base.ts';
 
 export type { Attempt } from './core/attempt.ts';
 export { type Problem, UsageError } from './core/errors.ts';
@@ -53,7 +53,7 @@ export interface CheckOptions extends Options {
 }
 
 const sessionOf = (options: Options): Session =>
-  sessionAt({
+  createSession({
     root: resolve(options.cwd ?? '.'),
     evals: options.evals ?? 'evals',
     scripted: options.scripted ?? false,
@@ -74,7 +74,7 @@ export async function run(options: RunOptions = {}): Promise<Report> {
 /** Runs the gate. Its verdict is in the report; only bad files or options reject, with a `UsageError`. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
   const session = sessionOf(options);
-  const base = options.base === undefined ? undefined : await mergeBase(session.root, options.base);
+  const base = options.base === undefined ? undefined : await openMergeBase(session.root, options.base);
   return checkFlow(session, { base, label: options.label, reuse: options.reuse });
 }
 

@@ -1,6 +1,6 @@
 import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { forecast } from '../../src/gate/forecast.ts';
-import { interval } from '../../src/stats/estimates.ts';
+import { confidenceInterval } from '../../src/stats/estimates.ts';
 import { seeded } from '../random.ts';
 import { type Shape, tuned, wild } from '../suites.ts';
 import {
@@ -30,7 +30,7 @@ function table(title: string, ...head: string[]): void {
 }
 
 function blockedIn({ blocked, pullRequests: runs }: ReturnType<typeof simulate>): string {
-  return `${percent(blocked / runs)} (${interval({ passes: blocked, runs }).map(percent).join(' to ')})`;
+  return `${percent(blocked / runs)} (${confidenceInterval({ passes: blocked, runs }).map(percent).join(' to ')})`;
 }
 
 function must(met: boolean, target: string): string {

@@ -2,9 +2,9 @@ import { noHistory } from '../../src/core/history.ts';
 import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { noAttempts, type Tally } from '../../src/core/tally.ts';
 import { decide } from '../../src/gate/decide.ts';
-import { assess, openFindings } from '../../src/gate/drift/assess.ts';
+import { assessNight, listOpenFindings } from '../../src/gate/drift/assess.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
-import { recheck } from '../../src/gate/drift/recovery.ts';
+import { planRecoveryAttempts } from '../../src/gate/drift/recovery.ts';
 import { binomial, type Random } from '../random.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
@@ -48,11 +48,15 @@ export function watch(random: Random, recorded: Rates) {
     for (; 'more' in step; step = decide({ cases, rules, tallies })) {
       for (const [id, count] of step.more) attempt(id, count);
     }
-    for (const [id, count] of recheck(openFindings(history, 'only'), cases, tallies, runs)) attempt(id, count);
+    for (const [id, count] of planRecoveryAttempts(listOpenFindings(history, 'only'), cases, tallies, runs))
+      attempt(id, count);
 
     const at = new Date(Date.UTC(2027, 0, ++nights)).toISOString();
     const { decision } = step;
-    const assessed = assess({ at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] }, history);
+    const assessed = assessNight(
+      { at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] },
+      history,
+    );
     const setup = { id: at, scripted: true, models: {}, cli_versions: {}, rubric_versions: {} };
     const { history: after, event } = recordNight(history, { ...setup, ...assessed });
     history = after;

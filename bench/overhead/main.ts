@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { serveMessages } from '../../src/models/scripted/server.ts';
 import { runProcess } from '../../src/system/process.ts';
-import { temporaryFolder } from '../../src/system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
 import { type Subject, subjects } from './subjects.ts';
 
@@ -36,7 +36,7 @@ async function measure({ type, rules, attempts, read, direct }: Subject) {
     latency_ms,
     ...(JSON.stringify(body.messages).includes('tool_result') ? { text: 'done' } : { tool_calls: [read] }),
   }));
-  const { path: folder, remove } = await temporaryFolder();
+  const { path: folder, remove } = await createTemporaryFolder();
   const [project, workspace] = [join(folder, 'project'), join(folder, 'workspace')];
   const harness = { [rules]: 'Be brief.\n' };
   writeFiles(workspace, { ...harness, ...sources('') });
@@ -50,7 +50,7 @@ async function measure({ type, rules, attempts, read, direct }: Subject) {
   execFileSync('sh', ['-c', commit], { cwd: workspace });
 
   async function timed(cwd: string, invocation: (home: string) => { command: string[]; env?: object }) {
-    const home = await temporaryFolder();
+    const home = await createTemporaryFolder();
     const { command, env: own } = invocation(home.path);
     const access = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: api.url };
     const env = { PATH: process.env.PATH ?? '', HOME: home.path, TMPDIR: home.path, ...access, ...own };

@@ -6,7 +6,7 @@ import { stringify as toCsv } from 'csv-stringify/sync';
 import { stringify as toYaml } from 'yaml';
 import { renderTable } from '../../src/report/terminal/table.ts';
 import { writeFileAtomic } from '../../src/system/files/write.ts';
-import { temporaryFolder } from '../../src/system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
 
 const repeats = 5;
@@ -28,7 +28,7 @@ const formats = {
 };
 
 async function secondsFor(format: string, text: string): Promise<number> {
-  const { path, remove } = await temporaryFolder();
+  const { path, remove } = await createTemporaryFolder();
   await writeFileAtomic(
     join(path, 'evals/passbar.yaml'),
     'agents:\n  bot: { type: anthropic, model: claude-sonnet-5-6 }\n',

@@ -1,39 +1,39 @@
 import { posix } from 'node:path';
-import { messageOf } from '../core/errors.ts';
+import { errorMessage } from '../core/errors.ts';
 import { type History, noHistory } from '../core/history.ts';
-import { brokenNight, measureNight, measureShard } from '../flows/drift/night.ts';
-import { verdictOf } from '../gate/drift/assess.ts';
+import { measureNight, measureShard, recordBrokenSuite } from '../flows/drift/night.ts';
+import { getNightVerdict } from '../gate/drift/assess.ts';
 import { recordNight } from '../gate/drift/record.ts';
 import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
-import { incidentIssues, syncIssue } from '../github/incident.ts';
-import type { Note } from '../github/incident-note.ts';
-import { gistOf, renderNightPage } from '../report/drift/issue.ts';
+import { listIncidentIssues, syncIssue } from '../github/incident.ts';
+import type { IncidentNote } from '../github/incident-note.ts';
+import { renderNightPage, summarizeFindings } from '../report/drift/issue.ts';
 import type { NightResult, RecordedNight } from '../report/drift/night.ts';
 import { renderNight } from '../report/drift/terminal.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
-import type { Mode, Outcome } from './job.ts';
-import { logOf, outcomeOf } from './outcome.ts';
+import type { ActionMode, StepOutcome } from './job.ts';
+import { renderLog, toStepOutcome } from './outcome.ts';
 
 const summaryLimit = 500_000;
 
 /** The issue knows better than a history that has missed nights, as it does without `contents: write`. */
-const remembering = (history: History, note: Note | undefined): History =>
+const remembering = (history: History, note: IncidentNote | undefined): History =>
   note?.incident && note.at > (history.nights.at(-1)?.at ?? '') ? { ...history, incident: note.incident } : history;
 
 /** The nightly job. Whatever GitHub refuses, the night is still measured and the rest is still done. */
-export const driftMode: Mode = async ({ session, inputs, run, github, warn }) => {
-  if (inputs.shard) return outcomeOf(await measureShard(session, { shard: inputs.shard }), run);
+export const driftMode: ActionMode = async ({ session, inputs, run, github, warn }) => {
+  if (inputs.shard) return toStepOutcome(await measureShard(session, { shard: inputs.shard }), run);
   const place = { github, branch: inputs.historyBranch, suite: run.suite };
   const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
 
   // A fault in reading comes up again, and is reported, in writing.
   const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
-  const note = (await incidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
+  const note = (await listIncidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
   const history = remembering(stored.history, note);
   const options = { shards: inputs.shards, runUrl: run.url };
   const result: NightResult = await measureNight(session, history, options).catch((error) =>
-    brokenNight(session, error, options),
+    recordBrokenSuite(session, error, options),
   );
   const record = (latest: History) => ({ ...result, ...recordNight(remembering(latest, note), result.night) });
 
@@ -45,14 +45,14 @@ export const driftMode: Mode = async ({ session, inputs, run, github, warn }) =>
 
   let missing: string | undefined;
   const recorded = await updateBranchHistory(place, record).catch((error) => {
-    missing = `Tonight is missing from the history, which the trend, the badge and the watch for a slow slide need. ${messageOf(error)}`;
+    missing = `Tonight is missing from the history, which the trend, the badge and the watch for a slow slide need. ${errorMessage(error)}`;
     warn(missing);
     return record(history);
   });
   const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, run.suite))}/trend.svg`;
   const page = renderNightPage(recorded, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
-    warn(`The drift issue could not be kept up to date. ${messageOf(error)}`),
+    warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),
   );
   if (!issue) return nightOutcome(recorded, page);
   const url = `${run.repoUrl}/issues/${issue}`;
@@ -63,15 +63,16 @@ export const driftMode: Mode = async ({ session, inputs, run, github, warn }) =>
   return { ...outcome, log: `${outcome.log}\nThe issue: ${url}`, outputs: { issue: String(issue) } };
 };
 
-function nightOutcome(recorded: RecordedNight, page: string): Outcome {
+function nightOutcome(recorded: RecordedNight, page: string): StepOutcome {
   const { night, incident, report, history } = recorded;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);
-  const headline = findings.length > 0 ? [`Drift: ${gistOf(findings)}.`, ...lines].join('\n') : 'Still at baseline.';
+  const headline =
+    findings.length > 0 ? [`Drift: ${summarizeFindings(findings)}.`, ...lines].join('\n') : 'Still at baseline.';
   return {
-    verdict: verdictOf(night),
+    verdict: getNightVerdict(night),
     headline,
-    log: `${report ? logOf(report) : headline}\n\n${renderNight(recorded)}`,
+    log: `${report ? renderLog(report) : headline}\n\n${renderNight(recorded)}`,
     summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
     report,
     history,

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { getInput } from '@actions/core';
 import { UsageError } from '../core/errors.ts';
 import { parseShard } from '../core/report.ts';
-import { gitAgrees } from '../system/git/history.ts';
+import { gitSucceeds } from '../system/git/history.ts';
 
 export type Inputs = Awaited<ReturnType<typeof readInputs>>;
 
@@ -20,7 +20,7 @@ const variables = {
 };
 
 /** The keys given as inputs, under the names that flows read. An empty input leaves the step's own variable alone. */
-export const keyVariables = (): Record<string, string> =>
+export const readKeyInputs = (): Record<string, string> =>
   Object.fromEntries(
     Object.entries(variables).flatMap(([name, key]) => (getInput(name) ? [[key, getInput(name)]] : [])),
   );
@@ -48,7 +48,7 @@ async function shardReports(root: string): Promise<string[] | undefined> {
 /** A journal that came with the checkout could hold any attempts that a pull request cares to write. */
 async function mayReuse(root: string, warn: (text: string) => void): Promise<boolean> {
   if (!flag('reuse')) return false;
-  const committed = await gitAgrees(root, ['ls-files', '--error-unmatch', '.passbar']);
+  const committed = await gitSucceeds(root, ['ls-files', '--error-unmatch', '.passbar']);
   if (committed) warn('No attempt was reused, because `.passbar` is committed. Remove it from git.');
   return !committed;
 }

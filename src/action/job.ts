@@ -9,7 +9,7 @@ import type { GitHub } from '../github/client.ts';
 import type { Inputs } from './inputs.ts';
 
 /** The workflow run that the Action is a step of. */
-export interface Run {
+export interface WorkflowRun {
   id: number;
   url: string;
   event: string;
@@ -26,7 +26,7 @@ export interface Run {
   suite: string;
 }
 
-export function describeRun(prefix: string, evals: string): Run {
+export function describeRun(prefix: string, evals: string): WorkflowRun {
   const repoUrl = `${context.serverUrl}/${context.repo.owner}/${context.repo.repo}`;
   const branch = /^refs\/heads\/(.+)/.exec(context.ref)?.[1];
   return {
@@ -48,7 +48,7 @@ export function describeRun(prefix: string, evals: string): Run {
 export interface Job {
   session: Session;
   inputs: Inputs;
-  run: Run;
+  run: WorkflowRun;
   github: GitHub;
   redact<T>(value: T): T;
   /** Reports something that went wrong without changing the verdict, as an annotation and in the summary. */
@@ -56,7 +56,7 @@ export interface Job {
 }
 
 /** What a mode hands back to be written out. Only a `pass` lets the step succeed. */
-export interface Outcome {
+export interface StepOutcome {
   verdict: Verdict;
   /** Plain text for the log, and for the step's error when it fails. */
   headline: string;
@@ -74,4 +74,4 @@ export interface Outcome {
   receipts?: string[];
 }
 
-export type Mode = (job: Job) => Promise<Outcome>;
+export type ActionMode = (job: Job) => Promise<StepOutcome>;

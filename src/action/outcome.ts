@@ -1,33 +1,33 @@
-import { describeProblem, messageOf, type Problem, UsageError } from '../core/errors.ts';
+import { describeProblem, errorMessage, type Problem, UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
-import { foundNothingToRun, headline } from '../report/headline.ts';
+import { buildHeadline, foundNothingToRun } from '../report/headline.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { renderTerminal } from '../report/terminal/terminal.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
-import type { Job, Outcome, Run } from './job.ts';
+import type { Job, StepOutcome, WorkflowRun } from './job.ts';
 
 /** GitHub drops a job summary over 1 MiB, and warnings are added to this one. */
 const summaryLimit = 900_000;
 
-export const logOf = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
+export const renderLog = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
 
 /** The outcome of a run that has nothing to say but its report. */
-export function outcomeOf(report: Report, run: Run): Outcome {
-  const { verdict, why } = headline(report);
+export function toStepOutcome(report: Report, run: WorkflowRun): StepOutcome {
+  const { verdict, why } = buildHeadline(report);
   const line = `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`;
   return {
     verdict: report.verdict,
     headline: line,
     // The tables end with the same headline.
-    log: foundNothingToRun(report) ? line : logOf(report),
+    log: foundNothingToRun(report) ? line : renderLog(report),
     summary: renderComment(report, { limit: summaryLimit, runUrl: run.url }),
     report,
   };
 }
 
-export const withRemark = (outcome: Outcome, remark: string): Outcome => ({
+export const withRemark = (outcome: StepOutcome, remark: string): StepOutcome => ({
   ...outcome,
   headline: `${outcome.headline}\n${remark}`,
   log: `${outcome.log ?? outcome.headline}\n${remark}`,
@@ -45,14 +45,14 @@ const problemItem = ({ file, line, message, fix }: Problem): md.Inline[] => [
 ];
 
 /** The outcome of a run that stopped before it had a report. */
-export function failure(error: unknown, redact: Job['redact']): Outcome {
-  const notEvaluated = (why: string, details: string, blocks: md.Block[]): Outcome => ({
+export function toErrorOutcome(error: unknown, redact: Job['redact']): StepOutcome {
+  const notEvaluated = (why: string, details: string, blocks: md.Block[]): StepOutcome => ({
     verdict: 'inconclusive',
     headline: `Not evaluated: ${why}\n${details}`,
     summary: md.renderMarkdown([md.heading(2, `❌ Not evaluated: ${why}`), ...blocks]),
   });
   if (!(error instanceof UsageError)) {
-    const message = redact(messageOf(error));
+    const message = redact(errorMessage(error));
     return notEvaluated('the run stopped on an error', message, [md.paragraph(clip(message, 2000))]);
   }
   const problems = redact(error.problems);

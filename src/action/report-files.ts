@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../core/errors.ts';
+import { errorMessage } from '../core/errors.ts';
 import { formatReport } from '../store/report.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import type { Job, Outcome } from './job.ts';
+import type { Job, StepOutcome } from './job.ts';
 
 /** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */
-export async function writeFiles(
+export async function writeReportFiles(
   { session, inputs, warn }: Job,
-  { report, history }: Outcome,
+  { report, history }: StepOutcome,
 ): Promise<Record<string, string>> {
   if (!report) return {};
   // Outside the checkout, so that no later step takes them for changes; not hidden, so that upload-artifact takes them.
@@ -19,7 +19,7 @@ export async function writeFiles(
     writer(path).then(
       () => path,
       (error) => {
-        warn(`${path} could not be written: ${messageOf(error)}`);
+        warn(`${path} could not be written: ${errorMessage(error)}`);
         return '';
       },
     );

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import * as core from '@actions/core';
-import { messageOf, type Problem } from '../core/errors.ts';
+import { errorMessage, type Problem } from '../core/errors.ts';
 import { receiptTitle } from '../github/receipt.ts';
-import { type Annotation, annotationsOf } from '../report/annotations.ts';
+import { type Annotation, buildAnnotations } from '../report/annotations.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { clip, plainText } from '../text/plain-text.ts';
-import type { Outcome } from './job.ts';
+import type { StepOutcome } from './job.ts';
 
 /** GitHub shows ten annotations of each level for a step. */
 const mostAnnotations = 10;
 
-export const printOutcome = ({ log, headline }: Outcome): void => core.info(plainText(log ?? headline));
+export const printOutcome = ({ log, headline }: StepOutcome): void => core.info(plainText(log ?? headline));
 
 const onProblem = ({ file, line, message, fix }: Problem): Annotation => ({
   level: 'error',
@@ -20,12 +20,12 @@ const onProblem = ({ file, line, message, fix }: Problem): Annotation => ({
   line,
 });
 
-function annotate({ verdict, headline, report, problems = [] }: Outcome, warnings: string[], prefix: string): void {
+function annotate({ verdict, headline, report, problems = [] }: StepOutcome, warnings: string[], prefix: string): void {
   const annotations: Annotation[] = [
     ...(verdict === 'pass' ? [] : [{ level: 'error', title: 'passbar', message: headline } as const]),
     ...warnings.map((message) => ({ level: 'warning', title: 'passbar', message }) as const),
     ...problems.filter(({ file }) => file).map(onProblem),
-    ...(report ? annotationsOf(report) : []),
+    ...(report ? buildAnnotations(report) : []),
   ];
   for (const level of ['error', 'warning'] as const) {
     const write = level === 'error' ? core.error : core.warning;
@@ -38,7 +38,7 @@ function annotate({ verdict, headline, report, problems = [] }: Outcome, warning
 }
 
 /** Writes the annotations, job summary and outputs. */
-export async function tellRunner(outcome: Outcome, warnings: string[], prefix: string): Promise<void> {
+export async function publishOutcome(outcome: StepOutcome, warnings: string[], prefix: string): Promise<void> {
   const { verdict, summary, report, outputs, receipts = [] } = outcome;
   for (const receipt of receipts) core.notice(receipt, { title: receiptTitle });
   annotate(outcome, warnings, prefix);
@@ -47,7 +47,7 @@ export async function tellRunner(outcome: Outcome, warnings: string[], prefix: s
   await core.summary
     .addRaw(`${summary}\n${notes}`)
     .write()
-    .catch((error) => core.warning(`The job summary could not be written: ${messageOf(error)}`));
+    .catch((error) => core.warning(`The job summary could not be written: ${errorMessage(error)}`));
 
   const counts = report && {
     flips: report.rows.filter(({ change }) => change === 'flip').length,

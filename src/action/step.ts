@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { getInput, setSecret } from '@actions/core';
 import { context } from '@actions/github';
 import type { Verdict } from '../core/reason.ts';
-import { type Log, type Session, sessionAt } from '../core/session.ts';
+import { createSession, type Log, type Session } from '../core/session.ts';
 import { connect } from '../github/client.ts';
-import { progressLog } from '../runner/progress-log.ts';
-import { redactor } from '../runner/redact.ts';
-import { gitConfig, projectPrefix } from '../system/git/git.ts';
-import { type Inputs, keyVariables, readInputs } from './inputs.ts';
-import { describeRun, type Job, type Mode, type Outcome } from './job.ts';
-import { failure } from './outcome.ts';
-import { writeFiles } from './report-files.ts';
-import { printOutcome, tellRunner } from './results.ts';
+import { createProgressLog } from '../runner/progress-log.ts';
+import { createRedactor } from '../runner/redact.ts';
+import { gitConfig, readProjectPrefix } from '../system/git/git.ts';
+import { type Inputs, readInputs, readKeyInputs } from './inputs.ts';
+import { type ActionMode, describeRun, type Job, type StepOutcome } from './job.ts';
+import { toErrorOutcome } from './outcome.ts';
+import { writeReportFiles } from './report-files.ts';
+import { printOutcome, publishOutcome } from './results.ts';
 
-const modes: Record<Inputs['mode'], () => Promise<Mode>> = {
+const modes: Record<Inputs['mode'], () => Promise<ActionMode>> = {
   check: async () => (await import('./check/check.ts')).checkMode,
   drift: async () => (await import('./drift.ts')).driftMode,
   baseline: async () => (await import('./baseline/baseline.ts')).baselineMode,
@@ -26,14 +26,14 @@ interface Overrides extends Partial<Session> {
 
 /** Runs the mode that the inputs name, and writes out what came of it. */
 export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: Overrides = {}): Promise<Verdict> {
-  const keys = keyVariables();
+  const keys = readKeyInputs();
   for (const secret of [getInput('github-token'), ...Object.values(keys)]) if (secret) setSecret(secret);
   // In a container job the checkout belongs to another user, and git would refuse to read it.
   Object.assign(process.env, gitConfig([['safe.directory', process.env.GITHUB_WORKSPACE ?? process.cwd()]]));
 
   const env = { ...process.env, ...keys };
-  const redact = redactor(env);
-  const heartbeat = progressLog(process.stdout, env);
+  const redact = createRedactor(env);
+  const heartbeat = createProgressLog(process.stdout, env);
   const log: Log = { note: (text) => heartbeat.note(redact(text)), progress: heartbeat.progress };
   const warnings: string[] = [];
   const warn = (text: string) => void warnings.push(redact(text));
@@ -42,12 +42,12 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
   const resume = randomUUID();
   process.stdout.write(`::stop-commands::${resume}\n`);
   let job: Job | undefined;
-  let outcome: Outcome;
+  let outcome: StepOutcome;
   try {
     const inputs = await readInputs(context.eventName, warn);
     const { root, evals, scripted, token } = inputs;
-    const prefix = await projectPrefix(root).catch(() => '');
-    const session = sessionAt({
+    const prefix = await readProjectPrefix(root).catch(() => '');
+    const session = createSession({
       root,
       typedRoot: prefix.slice(0, -1),
       evals,
@@ -62,14 +62,14 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
     job = { session, inputs, run, github, redact, warn };
     const mode = await modes[inputs.mode]();
     outcome = redact(await mode(job));
-    outcome.outputs = { ...(await writeFiles(job, outcome)), ...outcome.outputs };
+    outcome.outputs = { ...(await writeReportFiles(job, outcome)), ...outcome.outputs };
   } catch (error) {
-    outcome = failure(error, redact);
+    outcome = toErrorOutcome(error, redact);
   }
   heartbeat.done();
   printOutcome(outcome);
   process.stdout.write(`::${resume}::\n`);
 
-  await tellRunner(outcome, warnings, job?.run.prefix ?? '');
+  await publishOutcome(outcome, warnings, job?.run.prefix ?? '');
   return outcome.verdict;
 }

@@ -1,6 +1,6 @@
 import Type, { type TObject } from 'typebox';
 import type { Agent, AgentContext, AgentDefinition } from '../core/agent.ts';
-import { positive, text, texts, whole } from '../documents/schema/builders.ts';
+import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
 
 /** All that passbar knows about one `type` of agent. No other code asks which type an agent has. */
 export interface AgentType<Definition extends AgentDefinition = AgentDefinition> {
@@ -41,14 +41,14 @@ export const commonKeys = {
   env: texts('Names of environment variables to pass on.'),
   script: text("A file of scripted replies, played in the model's place with --scripted."),
   timeout: positive("Seconds for one attempt, in place of the suite's."),
-  concurrency: whole(1, 'The most attempts of this agent at once.'),
+  concurrency: wholeNumber(1, 'The most attempts of this agent at once.'),
 };
 
 /** The keys of the types that call a model. */
 export const modelKeys = {
   base_url: text('The Messages API to call. Default: ANTHROPIC_BASE_URL.'),
   api_key_env: text('The variable that holds the key. Default: ANTHROPIC_API_KEY.'),
-  max_turns: whole(1, 'The most model turns in one attempt.'),
+  max_turns: wholeNumber(1, 'The most model turns in one attempt.'),
   output_schema: text('A JSON Schema file that the typed output must follow.'),
 };
 

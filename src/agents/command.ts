@@ -2,17 +2,17 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
-import { AttemptError, messageOf } from '../core/errors.ts';
+import { AttemptError, errorMessage } from '../core/errors.ts';
 import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
 import { readText } from '../system/files/read.ts';
 import { describeExit, outputLimit, runProcess } from '../system/process.ts';
-import { temporaryFolder } from '../system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../system/reaper/reaper.ts';
 import type { AgentType } from './agent-type.ts';
 import { commonKeys } from './agent-type.ts';
-import { reportedTranscript } from './reported-transcript.ts';
-import { promptWithInstructions } from './structured-output.ts';
+import { readReportedTranscript } from './reported-transcript.ts';
+import { addJudgeInstructions } from './structured-output.ts';
 
 const schema = closed({
   type: Type.Literal('command'),
@@ -47,7 +47,7 @@ async function readResult(file: string, answer: string): Promise<unknown> {
     const result: unknown = JSON.parse((await readText(file)) ?? '');
     return result?.constructor === Object ? { answer, ...result } : result;
   } catch (error) {
-    throw new AttemptError('agent', `PASSBAR_RESULT is not a JSON transcript: ${messageOf(error)}`);
+    throw new AttemptError('agent', `PASSBAR_RESULT is not a JSON transcript: ${errorMessage(error)}`);
   }
 }
 
@@ -74,24 +74,24 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
       command,
       cwd,
       env,
-      input: promptWithInstructions(prompt, attempt.judging),
+      input: addJudgeInstructions(prompt, attempt.judging),
       signal,
     }).catch((error) => {
       signal.throwIfAborted();
       const absent = error.code === 'ENOENT';
-      throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : messageOf(error));
+      throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : errorMessage(error));
     });
     if (result.code !== 0) throw new AttemptError('agent', describeExit(program, result));
     if (result.stderr && !attempt.secret) context.print(result.stderr);
     const reported = await readResult(resultFile, result.stdout.trimEnd());
-    const transcript = await reportedTranscript(reported, prompt, context.prices);
+    const transcript = await readReportedTranscript(reported, prompt, context.prices);
     refuseUsageLimit(transcript);
     return transcript;
   }
 
   return {
     async start(attempt) {
-      const folder = await temporaryFolder();
+      const folder = await createTemporaryFolder();
       return { send: ({ prompt }) => run(attempt, prompt, join(folder.path, 'result.json')), close: folder.remove };
     },
     async close() {},

@@ -4,8 +4,8 @@ import type { ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
 import { openHost } from '../system/host/host.ts';
 import { type AgentType, commonKeys } from './agent-type.ts';
-import { reportedTranscript } from './reported-transcript.ts';
-import { promptWithInstructions } from './structured-output.ts';
+import { readReportedTranscript } from './reported-transcript.ts';
+import { addJudgeInstructions } from './structured-output.ts';
 
 const schema = closed({
   type: Type.Literal('module'),
@@ -39,10 +39,10 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
     start: async (attempt) => ({
       async send(turn) {
         const { caseId, judging } = attempt;
-        const prompt = promptWithInstructions(turn.prompt, judging);
+        const prompt = addJudgeInstructions(turn.prompt, judging);
         const workspace = await attempt.workspace.path();
         const reported = await call(attempt, { prompt, caseId, attempt: attempt.attempt, workspace, judging });
-        return reportedTranscript(reported, prompt, context.prices);
+        return readReportedTranscript(reported, prompt, context.prices);
       },
       async close() {},
     }),

@@ -1,5 +1,5 @@
 import type { AgentDefinition } from '../core/agent.ts';
-import { tidyPath } from '../system/files/paths.ts';
+import { normalizePath } from '../system/files/paths.ts';
 import type { AgentType } from './agent-type.ts';
 import { claudeCodeType, opencodeType } from './coding/types.ts';
 import { commandType } from './command.ts';
@@ -18,7 +18,8 @@ export const agentTypes: Record<string, AgentType> = {
 /** The config reader lets no unknown type through. */
 export const getAgentType = ({ type }: AgentDefinition): AgentType => agentTypes[type] as AgentType;
 
-export const harnessGlobs = (agent: AgentDefinition): string[] => agent.harness ?? getAgentType(agent).defaultHarness;
+export const getHarnessGlobs = (agent: AgentDefinition): string[] =>
+  agent.harness ?? getAgentType(agent).defaultHarness;
 
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {
@@ -27,11 +28,11 @@ export function listFileSettings(agent: AgentDefinition): [key: string, file: st
 }
 
 /** The paths in the project that a definition names. They are harness whatever its globs say, and some may not exist. */
-export function namedFiles(agent: AgentDefinition): string[] {
+export function listNamedFiles(agent: AgentDefinition): string[] {
   const mentioned = getAgentType(agent).mentionedFiles?.(agent) ?? [];
-  const paths = [...listFileSettings(agent).map(([, file]) => file), ...mentioned].map(tidyPath);
+  const paths = [...listFileSettings(agent).map(([, file]) => file), ...mentioned].map(normalizePath);
   return [...new Set(paths)].filter((path) => !/^(\/|\.\.\/)/.test(path));
 }
 
-export const concurrencyLimit = (agent: AgentDefinition): number =>
+export const getConcurrencyLimit = (agent: AgentDefinition): number =>
   agent.concurrency ?? getAgentType(agent).defaultConcurrency ?? Number.POSITIVE_INFINITY;

@@ -2,8 +2,8 @@ import { AttemptError } from '../core/errors.ts';
 import type { Price } from '../core/suite.ts';
 import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import type { ReportedTranscript } from '../core/user-code.ts';
-import { costOf } from '../models/prices.ts';
-import { schemaCheck } from '../text/json-schema.ts';
+import { computeCost } from '../models/prices.ts';
+import { createSchemaCheck } from '../text/json-schema.ts';
 
 const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
 const amount = optional('number', { minimum: 0 });
@@ -41,7 +41,7 @@ const schema = {
 const errorKinds = ['failed', 'invalid_arguments', 'unknown_tool', 'denied'] as const;
 
 /** Completes what a `module` or `command` agent reported: an answer, or a transcript in which null means absent. */
-export async function reportedTranscript(
+export async function readReportedTranscript(
   value: unknown,
   prompt: string,
   prices: Record<string, Price>,
@@ -65,7 +65,7 @@ export async function reportedTranscript(
     tool_calls: reported.tool_calls?.map(toolCall) ?? [],
     messages: reported.messages ?? exchange,
     usage,
-    usd: reported.usd ?? (reported.usage && model ? costOf(model, usage, prices) : null),
+    usd: reported.usd ?? (reported.usage && model ? computeCost(model, usage, prices) : null),
     model,
     cli_version: reported.cli_version ?? undefined,
     cut_short: reported.cut_short ?? undefined,
@@ -75,7 +75,7 @@ export async function reportedTranscript(
 
 async function checked(value: unknown): Promise<ReportedTranscript> {
   const reported = (value ?? {}) as ReportedTranscript;
-  const fault = (await schemaCheck(schema))(reported);
+  const fault = (await createSchemaCheck(schema))(reported);
   if (fault) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${fault}.`);
   if ((reported.answer ?? reported.output ?? reported.cut_short ?? null) === null) {
     throw new AttemptError(

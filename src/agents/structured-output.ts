@@ -1,10 +1,10 @@
 import type { AttemptContext } from '../core/agent.ts';
 import { readSchemaFile } from '../documents/parse.ts';
-import { type SchemaCheck, schemaCheck } from '../text/json-schema.ts';
+import { createSchemaCheck, type SchemaCheck } from '../text/json-schema.ts';
 import { withinRegexLimit } from '../text/pattern.ts';
 
 /** The whole request as one text, for an agent that has no system prompt of ours to judge by. */
-export function promptWithInstructions(prompt: string, judging: AttemptContext['judging']): string {
+export function addJudgeInstructions(prompt: string, judging: AttemptContext['judging']): string {
   if (!judging) return prompt;
   const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(judging.schema)}`;
   return [judging.instructions, format, prompt].join('\n\n');
@@ -17,7 +17,7 @@ export interface OutputSchema {
 
 export async function loadOutputSchema(root: string, file: string): Promise<OutputSchema> {
   const schema = await readSchemaFile(root, file);
-  const check = await schemaCheck(schema);
+  const check = await createSchemaCheck(schema);
   return { schema, fault: (value) => withinRegexLimit('output_schema', () => check(value)) };
 }
 

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
-import { messageOf } from '../core/errors.ts';
+import { errorMessage } from '../core/errors.ts';
 import type { Verdict } from '../core/reason.ts';
 import type { Report } from '../core/report.ts';
-import { type Session, sessionAt } from '../core/session.ts';
-import { progressLog } from '../runner/progress-log.ts';
-import { redactor } from '../runner/redact.ts';
+import { createSession, type Session } from '../core/session.ts';
+import { createProgressLog } from '../runner/progress-log.ts';
+import { createRedactor } from '../runner/redact.ts';
 import { withoutCommands } from '../text/plain-text.ts';
 
 /** What a command may do to the outside. */
@@ -40,14 +40,14 @@ interface Place {
 }
 
 /** The `Cli` of a process. `place` gives the global flags, once they are parsed. */
-export function consoleOf(
+export function createCli(
   host: NodeJS.Process,
   place: () => Place,
   overrides: Partial<Session>,
 ): Cli & { exitCode: number } {
   const { env, stdout, stderr } = host;
-  const log = progressLog(stderr, env);
-  const redact = redactor(env);
+  const log = createProgressLog(stderr, env);
+  const redact = createRedactor(env);
   const cancel = new AbortController();
   const write = (stream: NodeJS.WriteStream, text: string) => {
     log.done();
@@ -72,7 +72,7 @@ export function consoleOf(
       const { cwd = '.', evals, scripted = false } = place();
       const root = resolve(cwd);
       const typedRoot = root === resolve() ? undefined : cwd;
-      return sessionAt({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log, ...overrides });
+      return createSession({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log, ...overrides });
     },
     print: (text) => write(stdout, text),
     warn: (text) => write(stderr, text),
@@ -90,7 +90,7 @@ export function consoleOf(
       try {
         await writeFileAtomic(resolve(cli.session().root, file), await render());
       } catch (error) {
-        cli.warn(`Could not write ${file}: ${messageOf(error)}`);
+        cli.warn(`Could not write ${file}: ${errorMessage(error)}`);
       }
     },
     async finish(report, { out, junit }) {

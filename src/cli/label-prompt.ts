@@ -1,14 +1,14 @@
 import { createInterface } from 'node:readline';
-import { labelSample, type Reply } from '../flows/calibration/label.ts';
-import { typedLabel } from '../flows/calibration/verdict-table.ts';
-import { labellingGuide } from '../grading/judge/prompt.ts';
+import { type LabelReply, labelSample } from '../flows/calibration/label.ts';
+import { parseLabel } from '../flows/calibration/verdict-table.ts';
+import { buildLabellingGuide } from '../grading/judge/prompt.ts';
 import { renderItem } from '../report/terminal/calibration.ts';
 import type { Cli } from './console.ts';
 
 const moves = ['skip', 'back', 'quit'] as const;
 
-const replyTo = (typed: string): Reply | undefined =>
-  typedLabel(typed) ?? moves.find((move) => move === typed || move[0] === typed);
+const replyTo = (typed: string): LabelReply | undefined =>
+  parseLabel(typed) ?? moves.find((move) => move === typed || move[0] === typed);
 
 /** Shows each item and reads one line for it. The end of input, or Ctrl-C, quits. */
 export async function labelInTerminal(cli: Cli, options: { by: string; again?: boolean }) {
@@ -18,7 +18,7 @@ export async function labelInTerminal(cli: Cli, options: { by: string; again?: b
   try {
     return await labelSample(session, options, async ({ item, testCase }, position, total) => {
       const heading = `── ${position} of ${total}: ${item.case} (${testCase.category}), ${item.id}`;
-      cli.print(`\n${renderItem(heading, item.material, labellingGuide(testCase), cli.terminal)}\n`);
+      cli.print(`\n${renderItem(heading, item.material, buildLabellingGuide(testCase), cli.terminal)}\n`);
       for (;;) {
         cli.print('[p]ass, [f]ail, [s]kip, [b]ack or [q]uit, then Enter:');
         const { done, value } = await lines.next();

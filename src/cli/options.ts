@@ -5,21 +5,21 @@ import type { Filters } from '../core/report.ts';
 import { parseShard } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 
-export function positiveInteger(text: string): number {
+export function parsePositiveInteger(text: string): number {
   if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number from 1 to 999999.');
 }
 
-export const repeatable = (flags: string, description: string) =>
+export const repeatableOption = (flags: string, description: string) =>
   new Option(flags, `${description}; may be repeated`).argParser((value, earlier: string[] = []) => [
     ...earlier,
     value,
   ]);
 
-export const caseOption = () => repeatable('--case <id>', 'only this case');
-export const categoryOption = () => repeatable('--category <name>', 'only this category');
-export const tagOption = () => repeatable('--tag <tag>', 'only cases with this tag');
-export const agentOption = () => repeatable('--agent <name>', "only this agent's cases");
+export const caseOption = () => repeatableOption('--case <id>', 'only this case');
+export const categoryOption = () => repeatableOption('--category <name>', 'only this category');
+export const tagOption = () => repeatableOption('--tag <tag>', 'only cases with this tag');
+export const agentOption = () => repeatableOption('--agent <name>', "only this agent's cases");
 export const smokeOption = () => new Option('--smoke', 'only smoke cases');
 export const outOption = () => new Option('--out <file>', 'write the report as JSON');
 export const junitOption = () => new Option('--junit <file>', 'write the report as JUnit XML');
@@ -30,7 +30,7 @@ export const shardOption = () =>
 export const noteOption = () => new Option('--note <text>', "why the baseline's weakenings are accepted");
 export const byOption = () => new Option('--by <name>', "who accepts them (default: git's user.name)");
 
-export const filtersOf = ({ case: ids, category, tag, agent, smoke }: Filters): Filters => ({
+export const pickFilters = ({ case: ids, category, tag, agent, smoke }: Filters): Filters => ({
   case: ids,
   category,
   tag,

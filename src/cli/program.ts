@@ -1,6 +1,6 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf, UsageError } from '../core/errors.ts';
+import { errorMessage, UsageError } from '../core/errors.ts';
 import type { Session } from '../core/session.ts';
 import { plainText } from '../text/plain-text.ts';
 import { addBaseline } from './commands/baseline.ts';
@@ -11,7 +11,7 @@ import { addHoldout } from './commands/holdout.ts';
 import { addCheck, addMerge, addRun } from './commands/measure.ts';
 import { addCompare, addRegrade, addView } from './commands/reports.ts';
 import { addDemo, addInit, addValidate } from './commands/setup.ts';
-import { consoleOf } from './console.ts';
+import { createCli } from './console.ts';
 
 const commands = [
   addDemo,
@@ -33,7 +33,7 @@ const commands = [
 const exitCodeHelp = `
 Exit codes: 0 pass, 1 the gate failed, 2 bad usage or files, 3 inconclusive.`;
 
-export function programOf(host: NodeJS.Process, overrides: Partial<Session> = {}) {
+export function createProgram(host: NodeJS.Process, overrides: Partial<Session> = {}) {
   const program = new Command('passbar')
     .description(manifest.description)
     .version(manifest.version, '-V, --version', 'print the version')
@@ -44,7 +44,7 @@ export function programOf(host: NodeJS.Process, overrides: Partial<Session> = {}
     .option('-C, --cwd <dir>', 'the project root; every other path is relative to it')
     .option('--evals <dir>', "the suite's folder", 'evals')
     .option('--scripted', "play each agent's `script` in place of its model");
-  const cli = consoleOf(host, () => program.opts(), overrides);
+  const cli = createCli(host, () => program.opts(), overrides);
   for (const add of commands) add(program as unknown as Command, cli);
   return { program, cli };
 }
@@ -53,7 +53,7 @@ export function programOf(host: NodeJS.Process, overrides: Partial<Session> = {}
 export async function runCli(host: NodeJS.Process, overrides: Partial<Session> = {}): Promise<void> {
   // Until a command has finished, any way out of the process means that nothing was decided.
   host.exitCode = 3;
-  const { program, cli } = programOf(host, overrides);
+  const { program, cli } = createProgram(host, overrides);
   try {
     await program.parseAsync(host.argv);
     host.exitCode = cli.exitCode;
@@ -64,7 +64,7 @@ export async function runCli(host: NodeJS.Process, overrides: Partial<Session> =
       cli.warn(plainText(error.message));
       host.exitCode = 2;
     } else {
-      cli.warn(plainText(`passbar could not go on: ${messageOf(error)}`));
+      cli.warn(plainText(`passbar could not go on: ${errorMessage(error)}`));
     }
   }
 }

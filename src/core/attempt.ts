@@ -1,4 +1,4 @@
-import type { ErrorSource, Outcome } from './tally.ts';
+import type { AttemptOutcome, ErrorSource } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
 
 export interface CheckResult {
@@ -47,7 +47,7 @@ export interface ToolUse {
 export interface Attempt {
   /** Counts from 1 for each case and run. */
   number: number;
-  outcome: Outcome;
+  outcome: AttemptOutcome;
   /** Whose error it was. */
   error?: ErrorSource;
   /** Null for an error. */

@@ -74,9 +74,9 @@ export interface Baseline extends Versions {
 }
 
 /** By id. A map, because an id may be any text, `constructor` included. */
-export const casesOf = (baseline: Baseline | undefined): Map<string, BaselineCase> =>
+export const indexCases = (baseline: Baseline | undefined): Map<string, BaselineCase> =>
   new Map(Object.entries(baseline?.cases ?? {}));
 
-export const countsOf = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
+export const pickCounts = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
 
-export const fraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;
+export const formatFraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;

@@ -3,7 +3,7 @@ import type { Case } from './case.ts';
 export type Label = 'pass' | 'fail';
 
 /** One item's two verdicts. */
-export interface Pair {
+export interface VerdictPair {
   id: string;
   category: string;
   human: Label;
@@ -13,7 +13,7 @@ export interface Pair {
 }
 
 /** What the judge is shown of one attempt, by section. A person who labels the attempt is shown the same. */
-export type Material = Partial<Record<'task' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>>;
+export type JudgeMaterial = Partial<Record<'task' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>>;
 
 /** One line of `labels.jsonl`. The judge's verdict is not in the file, so nothing can show it to a labeller. */
 export interface LabelItem {
@@ -24,10 +24,10 @@ export interface LabelItem {
   /** By who gave them. */
   labels: Record<string, Label>;
   reads: Case['judgeReads'];
-  material: Material;
+  material: JudgeMaterial;
 }
 
-export const labelBy = ({ labels }: LabelItem, name: string): Label | undefined =>
+export const getLabel = ({ labels }: LabelItem, name: string): Label | undefined =>
   Object.hasOwn(labels, name) ? labels[name] : undefined;
 
 export function setLabel(item: LabelItem, by: string, label: Label): void {
@@ -50,5 +50,5 @@ export interface Calibration {
   kappa: number | null;
   false_pass: number;
   false_fail: number;
-  verdicts: Pair[];
+  verdicts: VerdictPair[];
 }

@@ -48,7 +48,7 @@ export interface Case {
 export const needsJudge = ({ rubric, mustMention, unacceptable }: Case): boolean =>
   rubric !== undefined || mustMention.length > 0 || unacceptable.length > 0;
 
-export const graderName = (testCase: Case): string =>
+export const describeGraders = (testCase: Case): string =>
   [
     testCase.expected !== undefined && 'expected',
     testCase.checks.length > 0 && 'checks',

@@ -29,7 +29,7 @@ export class UsageError extends Error {
   }
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const errorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The attempt is neither a pass nor a fail. */
 export class AttemptError extends Error {

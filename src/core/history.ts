@@ -2,7 +2,7 @@ import type { Versions } from './baseline.ts';
 import type { Reason } from './reason.ts';
 
 /** One thing that a night found wrong. */
-export interface Finding extends Reason {
+export interface DriftFinding extends Reason {
   /** The first night that showed it. */
   since: string;
   /** The cases that must be measured back at baseline for it to end. */
@@ -11,7 +11,7 @@ export interface Finding extends Reason {
   unmeasured?: true;
 }
 
-export interface OpenFinding extends Finding {
+export interface OpenFinding extends DriftFinding {
   /** Nights running on which it was measured back at baseline. */
   back: number;
 }
@@ -25,14 +25,14 @@ export interface Incident {
   baseline: string | null;
   findings: OpenFinding[];
   /** The findings that have ended. */
-  ended: Finding[];
+  ended: DriftFinding[];
   /** A finding ended and returned, so one good night no longer proves recovery. */
   relapsed?: true;
   closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
 }
 
 /** What a night ran with, so that two nights can be told apart. */
-export interface Setup extends Versions {
+export interface NightSetup extends Versions {
   commit?: string;
   /** A digest of every agent's definition and harness files. */
   harness?: string;
@@ -41,7 +41,7 @@ export interface Setup extends Versions {
 }
 
 /** A first-round pass rate, beside the baseline's over the same cases. */
-export interface Rate {
+export interface NightRate {
   cases: number;
   rate: number;
   baseline: number | null;
@@ -49,7 +49,7 @@ export interface Rate {
 
 export type PackedCounts = Record<string, [passes: number, runs: number]>;
 
-export interface Night extends Setup {
+export interface Night extends NightSetup {
   id: string;
   at: string;
   run_url?: string;
@@ -57,8 +57,8 @@ export interface Night extends Setup {
   /** When the baseline was last recorded in full. */
   baseline: string | null;
   status: 'quiet' | 'alert' | 'not_measured';
-  tuned: Rate | null;
-  holdouts: Rate | null;
+  tuned: NightRate | null;
+  holdouts: NightRate | null;
   /** Something was measured back at baseline, so earlier nights no longer describe the agent. */
   recovered?: true;
   /** First-round passes and runs by each case's stamp. Only nights that can still be pooled keep them. */

@@ -84,5 +84,5 @@ export function alignDefaults(before: Policy, after: Policy): Policy {
   return aligned;
 }
 
-export const barOf = (bars: Bars, category: string): number | undefined =>
+export const getBar = (bars: Bars, category: string): number | undefined =>
   Object.hasOwn(bars.categories, category) ? bars.categories[category] : bars.default;

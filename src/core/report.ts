@@ -2,7 +2,7 @@ import type { Attempt, JournalEntry, Spend } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import { UsageError } from './errors.ts';
 import type { Reason, Verdict } from './reason.ts';
-import type { Counts, Status } from './tally.ts';
+import type { CaseStatus, Counts } from './tally.ts';
 
 /** Whose doing a flip is. */
 export interface Attribution {
@@ -40,7 +40,7 @@ export interface Row {
   grader?: string;
   /** The case's own checks expect tool errors. */
   expects_tool_errors?: true;
-  status: Status;
+  status: CaseStatus;
   /** Whether the case is passing; null if it was not measured. */
   pass: boolean | null;
   score: number | null;

@@ -52,7 +52,7 @@ export interface Session {
 }
 
 /** Spells the suite's folder as git does, however it was typed: `./evals/`, or an absolute path. */
-export const sessionAt = (session: Omit<Session, 'clock'> & Partial<Session>): Session => ({
+export const createSession = (session: Omit<Session, 'clock'> & Partial<Session>): Session => ({
   ...session,
   clock: session.clock ?? systemClock,
   evals: relative(session.root, resolve(session.root, session.evals)).replaceAll(sep, '/') || '.',

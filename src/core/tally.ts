@@ -1,6 +1,6 @@
-export type Outcome = 'pass' | 'fail' | 'error';
+export type AttemptOutcome = 'pass' | 'fail' | 'error';
 export type ErrorSource = 'agent' | 'judge' | 'api';
-export type Status = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
+export type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
 
 export interface Counts {
   passes: number;
@@ -20,7 +20,7 @@ export const noAttempts: Tally = { passes: 0, runs: 0, errors: 0, agentErrors: 0
 
 export const isPassing = ({ passes, runs }: Counts): boolean => passes * 2 > runs;
 
-export function statusOf(tally: Tally): Status {
+export function getStatus(tally: Tally): CaseStatus {
   if (tally.short === 'errors') return 'error';
   if (tally.short === 'stopped' || tally.runs === 0) return 'not_run';
   if (tally.passes === tally.runs) return 'pass';

@@ -13,7 +13,7 @@ export interface Document {
 }
 
 /** A part of a document. Its value is undefined when there is no such part. */
-export function partOf(document: Document, ...path: Key[]): Document {
+export function getPart(document: Document, ...path: Key[]): Document {
   let { value, name } = document;
   for (const key of path) {
     value = value && typeof value === 'object' && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
@@ -23,9 +23,9 @@ export function partOf(document: Document, ...path: Key[]): Document {
 }
 
 /** The items of a list, each as a document of its own. Any other value is the only item. */
-export const itemsOf = (document: Document): Document[] =>
+export const listItems = (document: Document): Document[] =>
   Array.isArray(document.value)
-    ? document.value.map((_, index) => ({ ...partOf(document, index), name: '' }))
+    ? document.value.map((_, index) => ({ ...getPart(document, index), name: '' }))
     : [document];
 
 export const problemAt = (document: Document, message: string, fix: string): Problem => ({
@@ -49,7 +49,7 @@ export async function collectProblems<T>(problems: Problem[], step: () => T | Pr
 }
 
 /** A value as a message shows it. */
-export function shown(value: unknown): string {
+export function showJson(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }

@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
-import { messageOf, type Problem, UsageError } from '../core/errors.ts';
-import { limits, tooDeep } from '../system/files/read.ts';
+import { errorMessage, type Problem, UsageError } from '../core/errors.ts';
+import { fileLimits, tooDeep } from '../system/files/read.ts';
 import type { Document, Key } from './document.ts';
 
 interface Place {
@@ -39,7 +39,7 @@ function outline(file: string, text: string, firstLine: number): Place | undefin
       const inner = token === '[' || token === '{' ? new Map<string, Place>() : undefined;
       parts.set(key?.name ?? String(parts.size), { line: key?.line ?? line, text: token, parts: inner });
       key = undefined;
-      if (inner && open.push(inner) > limits.depth + 1) throw new UsageError({ file, line, ...tooDeep });
+      if (inner && open.push(inner) > fileLimits.depth + 1) throw new UsageError({ file, line, ...tooDeep });
     }
   }
   return top.get('0');
@@ -60,7 +60,7 @@ export function parseJson(file: string, text: string, firstLine = 1): Document {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    const message = messageOf(error);
+    const message = errorMessage(error);
     throw new UsageError({
       file,
       line: firstLine + (text.includes('\n') ? faultLine(text, message) - 1 : 0),

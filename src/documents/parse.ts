@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
-import { messageOf, UsageError } from '../core/errors.ts';
+import { errorMessage, UsageError } from '../core/errors.ts';
 import { readProjectFile } from '../system/files/read.ts';
 import { compileSchema } from '../text/json-schema.ts';
 import { isMapping } from '../text/values.ts';
-import { type Document, itemsOf } from './document.ts';
+import { type Document, listItems } from './document.ts';
 import { parseJson, parseJsonLines } from './json.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -17,13 +17,13 @@ const formats = new Map([
   ['.tsv', 'table'],
 ] as const);
 
-export const formatOf = (file: string) => (formats as Map<string, string>).get(extname(file).toLowerCase());
+export const getFormat = (file: string) => (formats as Map<string, string>).get(extname(file).toLowerCase());
 
 const tidy = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** The one value of a YAML or JSON file: a config, a rubric, a script. Throws a UsageError. */
 export function parseDocument(file: string, text: string): Document {
-  if (formatOf(file) === 'json') return parseJson(file, tidy(text));
+  if (getFormat(file) === 'json') return parseJson(file, tidy(text));
   const [first, second] = parseYaml(file, tidy(text));
   if (!second) return first ?? { file, value: null, name: '', locate: () => ({ line: 1 }) };
   throw new UsageError({
@@ -40,11 +40,11 @@ export function parseDocument(file: string, text: string): Document {
  */
 export async function parseDocuments(file: string, text: string, columns: string[] = []): Promise<Document[]> {
   if (text.trim() === '') return [];
-  switch (formatOf(file)) {
+  switch (getFormat(file)) {
     case 'yaml':
-      return parseYaml(file, tidy(text)).flatMap(itemsOf);
+      return parseYaml(file, tidy(text)).flatMap(listItems);
     case 'json':
-      return itemsOf(parseJson(file, tidy(text)));
+      return listItems(parseJson(file, tidy(text)));
     case 'jsonl':
       return parseJsonLines(file, tidy(text));
     case 'table':
@@ -68,7 +68,7 @@ export async function readSchemaFile(root: string, file: string): Promise<Record
   } catch (error) {
     throw new UsageError({
       file,
-      message: `This is not a valid JSON Schema: ${messageOf(error)}.`,
+      message: `This is not a valid JSON Schema: ${errorMessage(error)}.`,
       fix: 'Correct the schema, or name its draft in `$schema`.',
     });
   }

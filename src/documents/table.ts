@@ -1,6 +1,6 @@
 import { CsvError, type Info, parse } from 'csv-parse/sync';
 import { type Problem, UsageError } from '../core/errors.ts';
-import { type Document, shown } from './document.ts';
+import { type Document, showJson } from './document.ts';
 
 const delimiters = [',', ';', '\t', '|'];
 
@@ -57,7 +57,7 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
     throw new UsageError({
       file,
       line: 1,
-      message: `No row names the columns. The file starts with ${shown(lines[0])}.`,
+      message: `No row names the columns. The file starts with ${showJson(lines[0])}.`,
       fix: `Add a header row with names such as ${columns.slice(0, 5).join(', ')}.`,
     });
   }
@@ -81,8 +81,8 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
         problems.push({
           file,
           line,
-          message: `The cell ${shown(stray)} is under no column name.`,
-          fix: `Name its column, or put quotes around a cell that holds ${shown(delimiter)}.`,
+          message: `The cell ${showJson(stray)} is under no column name.`,
+          fix: `Name its column, or put quotes around a cell that holds ${showJson(delimiter)}.`,
         });
       }
       const value = Object.fromEntries(cells.flatMap((cell, at) => (cell ? [[names[at], cell]] : [])));

@@ -2,7 +2,7 @@ import { type Alias, type Document, isAlias, isMap, isNode, isScalar, isSeq, vis
 import type { Key } from './document.ts';
 
 /** What each alias stands for. `Alias.resolve` walks the whole file on every call. */
-export function aliasTargets(yaml: Document): Map<Alias, unknown> {
+export function findAliasTargets(yaml: Document): Map<Alias, unknown> {
   const anchors = new Map<string, unknown>();
   const targets = new Map<Alias, unknown>();
   visit(yaml, {
@@ -15,12 +15,12 @@ export function aliasTargets(yaml: Document): Map<Alias, unknown> {
 }
 
 /** Finds where a part of a YAML document starts, and how a scalar was typed, through aliases and `<<` merges. */
-export function placeFinder(yaml: Document) {
+export function createLocator(yaml: Document) {
   let targets: Map<Alias, unknown> | undefined;
 
   function follow(node: unknown): unknown {
     if (!isAlias(node)) return node;
-    targets ??= aliasTargets(yaml);
+    targets ??= findAliasTargets(yaml);
     return targets.get(node);
   }
 

@@ -1,8 +1,8 @@
 import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
-import { messageOf, UsageError } from '../core/errors.ts';
-import { limits, tooDeep } from '../system/files/read.ts';
-import { type Document, type Key, shown } from './document.ts';
-import { aliasTargets, placeFinder } from './yaml-places.ts';
+import { errorMessage, UsageError } from '../core/errors.ts';
+import { fileLimits, tooDeep } from '../system/files/read.ts';
+import { type Document, type Key, showJson } from './document.ts';
+import { createLocator, findAliasTargets } from './yaml-places.ts';
 
 const quoteIt =
   'Check the indentation, and put quotes around text that holds `: ` or starts with a symbol such as * { [ or @.';
@@ -43,7 +43,7 @@ export function parseYaml(file: string, text: string): Document[] {
 
   return parsed
     .map((yaml): Document => {
-      const find = placeFinder(yaml);
+      const find = createLocator(yaml);
       const locate = (path: Key[]) => {
         const { offset, text } = find(path);
         return { line: lineAt(offset), text };
@@ -56,11 +56,11 @@ export function parseYaml(file: string, text: string): Document[] {
 function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => number): unknown {
   let value: unknown;
   try {
-    value = yaml.toJS({ maxAliasCount: limits.aliases });
+    value = yaml.toJS({ maxAliasCount: fileLimits.aliases });
   } catch (error) {
-    const message = messageOf(error);
+    const message = errorMessage(error);
     if (message.startsWith('Excessive')) throw new UsageError({ file, ...tooBig });
-    const [stray] = [...aliasTargets(yaml)].find(([, target]) => !target) ?? [];
+    const [stray] = [...findAliasTargets(yaml)].find(([, target]) => !target) ?? [];
     const line = stray?.range ? lineAt(stray.range[0]) : undefined;
     throw new UsageError({ file, line, message: `This is not valid YAML: ${message}.`, fix: quoteIt });
   }
@@ -69,7 +69,7 @@ function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => nu
 }
 
 const cutShort = (comment: string) => ({
-  message: `YAML reads ${shown(comment)} as a comment, which cuts the text before it short.`,
+  message: `YAML reads ${showJson(comment)} as a comment, which cuts the text before it short.`,
   fix: 'Put the text in quotes. If it is meant as a comment, put a space after the #.',
 });
 
@@ -86,7 +86,7 @@ function* tokensOf(file: string, text: string, lines: LineCounter): Generator<CS
     else if (lexeme[0] !== ' ') afterPlainText = false;
     previous = lexeme;
     yield* parser.next(lexeme);
-    if (parser.stack.length > limits.depth + 2) {
+    if (parser.stack.length > fileLimits.depth + 2) {
       throw new UsageError({ file, line: lines.lineStarts.length, ...tooDeep });
     }
   }
@@ -99,8 +99,8 @@ function refuseExcess(file: string, root: unknown): void {
   let characters = 0;
   const walk = (value: unknown, depth: number): void => {
     if (typeof value === 'string') characters += value.length;
-    if (depth > limits.depth) throw new UsageError({ file, ...tooDeep });
-    if (++values > limits.values || characters > 4 * limits.megabytes * 2 ** 20)
+    if (depth > fileLimits.depth) throw new UsageError({ file, ...tooDeep });
+    if (++values > fileLimits.values || characters > 4 * fileLimits.megabytes * 2 ** 20)
       throw new UsageError({ file, ...tooBig });
     if (typeof value === 'object' && value) for (const part of Object.values(value)) walk(part, depth + 1);
   };

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { Session } from '../core/session.ts';
 import type { Edit, Scene } from '../report/terminal/demo.ts';
 import { readProjectFile } from '../system/files/read.ts';
-import { baseAt } from '../system/git/base.ts';
+import { openBase } from '../system/git/base.ts';
 import { git } from '../system/git/git.ts';
-import { temporaryFolder } from '../system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../system/reaper/reaper.ts';
 import { check } from './check/check.ts';
 import { drift } from './drift/drift.ts';
 
@@ -30,11 +30,11 @@ const wrongSum: Edit = { file: script, from: '$1,280', to: '$1,180' };
 
 /** Runs the real gate and a drift night on a temporary copy of the suite that ships with passbar. */
 export async function* demo(outer: Session): AsyncGenerator<Scene> {
-  const folder = await temporaryFolder();
+  const folder = await createTemporaryFolder();
   const root = folder.path;
   const log = { ...outer.log, note() {} };
   const session = { ...outer, root, evals: 'evals', scripted: true, env: { PATH: outer.env.PATH }, log };
-  const gate = async () => check(session, { base: await baseAt(root, 'HEAD') });
+  const gate = async () => check(session, { base: await openBase(root, 'HEAD') });
   try {
     await cp(new URL('../evals', import.meta.url), join(root, 'evals'), { recursive: true });
     await commitAll(root);

@@ -6,14 +6,14 @@ import type { Report, Row } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 import type { Tally } from '../core/tally.ts';
 import { addReasons } from '../gate/decision.ts';
-import { plainDecision } from '../gate/plain.ts';
+import { decideWithoutBaseline } from '../gate/plain.ts';
 import { buildReport } from '../report/build.ts';
-import { type Matched, regradeRows } from '../runner/regrading.ts';
+import { type MatchedRow, regradeRows } from '../runner/regrading.ts';
 import { Journal } from '../store/journal.ts';
 import { findLatestReport, readReport } from '../store/report.ts';
 import { createRunId } from '../store/state.ts';
 import { loadSuite } from '../suite/load.ts';
-import { listed } from '../text/wording.ts';
+import { showList } from '../text/wording.ts';
 import { keepReport } from './run/measure.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
@@ -32,7 +32,7 @@ function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {
 }
 
 const warning = (code: ReasonCode, ids: Iterable<string>, message: string): Reason[] =>
-  [...ids].length > 0 ? [{ code, subject: 'run', message: `${message}: ${listed([...ids])}.` }] : [];
+  [...ids].length > 0 ? [{ code, subject: 'run', message: `${message}: ${showList([...ids])}.` }] : [];
 
 /** Grades a report's attempts with today's cases, and decides as `run` does. No agent is called. */
 export async function regrade(session: Session, file?: string): Promise<{ before: Report; after: Report }> {
@@ -41,7 +41,7 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   const before = await readReport(file ? resolve(session.root, file) : findLatestReport(session.root));
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const stored = before.rows.filter(({ change }) => change !== 'removed');
-  const matched = stored.flatMap((row): Matched | [] => {
+  const matched = stored.flatMap((row): MatchedRow | [] => {
     const testCase = cases.get(row.id);
     return testCase ? { row, testCase } : [];
   });
@@ -61,19 +61,30 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   });
   const tallies = new Map(measured.map(({ testCase, tally }) => [testCase.id, tally]));
   const gone = stored.map((row) => row.id).filter((name) => !cases.has(name));
-  const decision = addReasons(plainDecision({ cases: matched.map(({ testCase }) => testCase), rules, tallies }), {
-    gaps: stopped ? [stopped] : [],
-    warnings: [
-      ...warning('case_gone', gone, 'No longer in the suite, so left out'),
-      ...warning('no_journal', caveats.answerOnly, "With no journal, only the report's answers and counts were graded"),
-      ...warning('kept_result', caveats.kept, 'Checks whose workspace or transcript is gone kept their stored result'),
-      ...warning(
-        'other_prompt',
-        caveats.otherPrompt,
-        'The stored answers were given to a prompt that has since changed',
-      ),
-    ],
-  });
+  const decision = addReasons(
+    decideWithoutBaseline({ cases: matched.map(({ testCase }) => testCase), rules, tallies }),
+    {
+      gaps: stopped ? [stopped] : [],
+      warnings: [
+        ...warning('case_gone', gone, 'No longer in the suite, so left out'),
+        ...warning(
+          'no_journal',
+          caveats.answerOnly,
+          "With no journal, only the report's answers and counts were graded",
+        ),
+        ...warning(
+          'kept_result',
+          caveats.kept,
+          'Checks whose workspace or transcript is gone kept their stored result',
+        ),
+        ...warning(
+          'other_prompt',
+          caveats.otherPrompt,
+          'The stored answers were given to a prompt that has since changed',
+        ),
+      ],
+    },
+  );
   const after = buildReport({
     id,
     label: `${before.version}, regraded`,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { JournalEntry } from '../core/attempt.ts';
-import { messageOf, UsageError } from '../core/errors.ts';
+import { errorMessage, UsageError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
 import type { Report } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
@@ -63,6 +63,6 @@ export async function writeView(session: Session, { report, out, history }: View
     style: await asset('page.css'),
   });
   await writeFileAtomic(out, page).catch((error) => {
-    throw new UsageError({ file: out, message: messageOf(error), fix: 'name a file that can be written' });
+    throw new UsageError({ file: out, message: errorMessage(error), fix: 'name a file that can be written' });
   });
 }

@@ -1,22 +1,22 @@
-import { barOf, type Rules } from '../core/policy.ts';
+import { getBar, type Rules } from '../core/policy.ts';
 import type { Group } from '../core/report.ts';
 import { isUnder } from '../core/tally.ts';
-import { groupSurprise, type Sample } from '../stats/p-values.ts';
-import type { Ruling } from './decision.ts';
-import { byCategory, describeGroup, ratesOf } from './groups.ts';
+import { type CountPair, groupPValue } from '../stats/p-values.ts';
+import type { RuleResult } from './decision.ts';
+import { computeRates, describeGroup, groupByCategory } from './groups.ts';
 import { brokenBar, underBar } from './reasons.ts';
-import { canGoOn, isReproduced, nextRound, type Standing } from './standing.ts';
+import { type CaseState, canGoOn, isReproduced, nextRound } from './standing.ts';
 import { thresholds } from './thresholds.ts';
 
-type GroupRuling = Ruling & { group: Group };
+type GroupRuling = RuleResult & { group: Group };
 type Limits = typeof thresholds.overall;
 
-export function ruleOnBars(cases: Standing[], rules: Rules): { categories: GroupRuling[]; overall: GroupRuling } {
-  const groups = byCategory(cases);
+export function ruleOnBars(cases: CaseState[], rules: Rules): { categories: GroupRuling[]; overall: GroupRuling } {
+  const groups = groupByCategory(cases);
   const limits = { ...thresholds.category, convict: thresholds.category.convict / groups.length };
   return {
     categories: groups.map(([name, members]) => {
-      const group = describeGroup(name, members, barOf(rules.bars, name));
+      const group = describeGroup(name, members, getBar(rules.bars, name));
       return group.bar === 1 ? ruleOnFullBar(group, members, rules) : ruleOnBar(group, members, rules, limits);
     }),
     overall: ruleOnBar(describeGroup('overall', cases, rules.bars.overall), cases, rules, thresholds.overall),
@@ -24,7 +24,7 @@ export function ruleOnBars(cases: Standing[], rules: Rules): { categories: Group
 }
 
 /** A 100% category stands or falls with its cases, which give their own reasons. */
-function ruleOnFullBar(group: Group, members: Standing[], rules: Rules): GroupRuling {
+function ruleOnFullBar(group: Group, members: CaseState[], rules: Rules): GroupRuling {
   if (group.result !== 'fail' || members.some((each) => isReproduced(each) || each.finding === 'flip')) {
     return { group };
   }
@@ -33,7 +33,7 @@ function ruleOnFullBar(group: Group, members: Standing[], rules: Rules): GroupRu
   return { group: { ...group, result: 'warn' } };
 }
 
-function ruleOnBar(group: Group, members: Standing[], rules: Rules, limits: Limits): GroupRuling {
+function ruleOnBar(group: Group, members: CaseState[], rules: Rules, limits: Limits): GroupRuling {
   const alone = group.baseline === null || rules.confirm === 0;
   const { broken, more } = alone ? againstBar(group, members, rules) : againstBaseline(group, members, rules, limits);
   if (broken) {
@@ -46,10 +46,10 @@ function ruleOnBar(group: Group, members: Standing[], rules: Rules, limits: Limi
 }
 
 /** The bar is broken, or these attempts are needed to tell, or it holds. */
-type Weighing = { broken?: boolean } & Pick<Ruling, 'more'>;
+type Weighing = { broken?: boolean } & Pick<RuleResult, 'more'>;
 
 /** With no baseline to compare, or a literal gate, the bar alone decides. */
-function againstBar(group: Group, members: Standing[], rules: Rules): Weighing {
+function againstBar(group: Group, members: CaseState[], rules: Rules): Weighing {
   const judged = members.filter(isJudged);
   if (!fallsShort(judged, group.bar) || members.some(({ tally }) => tally.short)) return {};
   const { level, more } = nextRound(judged, rules);
@@ -58,7 +58,7 @@ function againstBar(group: Group, members: Standing[], rules: Rules): Weighing {
   return plainly || final ? { broken: true } : { more };
 }
 
-function againstBaseline(group: Group, members: Standing[], rules: Rules, limits: Limits): Weighing {
+function againstBaseline(group: Group, members: CaseState[], rules: Rules, limits: Limits): Weighing {
   const judged = members.filter(isJudged);
   const worse = fallsShort(judged, group.bar) && fallsShort(judged, null);
   // A flip is beyond noise already.
@@ -74,23 +74,23 @@ function againstBaseline(group: Group, members: Standing[], rules: Rules, limits
   return worse && level > rules.runs && surpriseAt(judged, level) <= limits.convict ? { broken: true } : { more };
 }
 
-const isJudged = ({ drifted, tally }: Standing): boolean => !drifted && !tally.short;
+const isJudged = ({ drifted, tally }: CaseState): boolean => !drifted && !tally.short;
 
 /** Whether the cases are under the bar or, with none, under their own baseline. */
-function fallsShort(members: Standing[], bar: number | null): boolean {
-  const { rate, baseline } = ratesOf(bar === null ? members.filter((each) => each.baseline) : members);
+function fallsShort(members: CaseState[], bar: number | null): boolean {
+  const { rate, baseline } = computeRates(bar === null ? members.filter((each) => each.baseline) : members);
   return rate !== null && isUnder(rate, bar ?? baseline ?? 0);
 }
 
 /** Suspects got more attempts because they missed, so counts are scaled down to `level` before they can convict. */
-function surpriseAt(cases: Standing[], level: number): number {
+function surpriseAt(cases: CaseState[], level: number): number {
   const samples = cases.flatMap(({ baseline, tally }) => {
     const runs = Math.min(level, tally.runs);
     return baseline ? { before: baseline, now: { passes: Math.round((tally.passes * runs) / tally.runs), runs } } : [];
   });
-  return groupSurprise(samples, weightOf);
+  return groupPValue(samples, weightOf);
 }
 
 /** A miss says more in a case that seldom misses. The test stays exact, as a weight ignores when the misses fell. */
-const weightOf = ({ before, now }: Sample): number =>
+const weightOf = ({ before, now }: CountPair): number =>
   (before.passes + now.passes) / (before.runs + now.runs) >= thresholds.steady.rate ? thresholds.steady.weight : 1;

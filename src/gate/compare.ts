@@ -13,7 +13,7 @@ export interface Comparable {
   }[];
 }
 
-export interface Side {
+export interface ComparedSide {
   pass: boolean | null;
   score: number | null;
   /** Means for one attempt, where the report has attempts. */
@@ -23,8 +23,8 @@ export interface Side {
 
 export interface ComparedRow {
   id: string;
-  before: Side | null;
-  after: Side | null;
+  before: ComparedSide | null;
+  after: ComparedSide | null;
   /** The change in score. */
   delta: number | null;
   change: 'flip' | 'fixed' | 'held' | 'new' | 'not_measured';
@@ -38,7 +38,7 @@ export interface Comparison {
   rows: ComparedRow[];
 }
 
-function sidesOf({ rows }: Comparable): Map<string, Side> {
+function sidesOf({ rows }: Comparable): Map<string, ComparedSide> {
   return new Map(
     rows
       .filter(({ change }) => change !== 'removed')
@@ -51,7 +51,7 @@ function sidesOf({ rows }: Comparable): Map<string, Side> {
 }
 
 /** A case that the second report lacks was not measured, so dropping it cannot hide its failure. */
-function changeOf(before: Side | null, after: Side | null): ComparedRow['change'] {
+function changeOf(before: ComparedSide | null, after: ComparedSide | null): ComparedRow['change'] {
   if (!after || after.pass === null || before?.pass === null) return 'not_measured';
   if (!before) return 'new';
   if (before.pass === after.pass) return 'held';

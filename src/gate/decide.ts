@@ -1,16 +1,16 @@
 import type { Rules } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { isPassing, noAttempts } from '../core/tally.ts';
-import { groupSurprise } from '../stats/p-values.ts';
+import { groupPValue } from '../stats/p-values.ts';
 import { ruleOnBars } from './bars.ts';
-import type { Decision, GateInput, Ruling } from './decision.ts';
+import type { Decision, GateInput, RuleResult } from './decision.ts';
 import { describeGroups } from './groups.ts';
 import { agentErrors, caseError, drift, flip, notRun, oneOffMiss, reproducedMiss, unresolved } from './reasons.ts';
-import { flipFinder, isReproduced, nextRound, type Standing, standingOf } from './standing.ts';
+import { type CaseState, flipFinder, getCaseState, isReproduced, nextRound } from './standing.ts';
 import { thresholds } from './thresholds.ts';
 
 /** Errored attempts are replaced, so an agent that now crashes where it used to answer would otherwise look well. */
-function ruleOnAgentErrors(cases: Standing[], rules: Rules): Ruling {
+function ruleOnAgentErrors(cases: CaseState[], rules: Rules): RuleResult {
   const erring = cases.filter(({ baseline, tally }) => baseline && tally.agentErrors > 0);
   if (erring.length === 0) return {};
 
@@ -18,7 +18,7 @@ function ruleOnAgentErrors(cases: Standing[], rules: Rules): Ruling {
   const samples = cases.flatMap(({ baseline, tally }) =>
     baseline ? { before: graded(baseline.runs, baseline.errors), now: graded(tally.runs, tally.agentErrors) } : [],
   );
-  const surprise = groupSurprise(samples);
+  const surprise = groupPValue(samples);
   if (surprise <= thresholds.agentErrors.convict) return { failure: agentErrors(erring, samples) };
   return surprise <= thresholds.agentErrors.suspect ? { more: nextRound(erring, rules).more } : {};
 }
@@ -28,7 +28,7 @@ export function decide(input: GateInput): { more: Map<string, number> } | { deci
   const { rules, tallies, mine } = input;
   const find = flipFinder(input.cases, rules);
   const own = mine ? input.cases.filter(({ id }) => mine.has(id)) : input.cases;
-  const cases = own.map((each) => standingOf(each, tallies.get(each.id) ?? noAttempts, rules, find));
+  const cases = own.map((each) => getCaseState(each, tallies.get(each.id) ?? noAttempts, rules, find));
 
   // Cases are settled before groups, so that a shard makes the very attempts that one machine would.
   const waiting = cases.filter(({ more }) => more > 0);
@@ -60,7 +60,7 @@ export function decide(input: GateInput): { more: Map<string, number> } | { deci
 }
 
 /** One reason a case, the gravest. */
-function ruleOnCase(standing: Standing, rules: Rules): Ruling {
+function ruleOnCase(standing: CaseState, rules: Rules): RuleResult {
   const { finding, strict, drifted, tally } = standing;
   if (isReproduced(standing)) return { failure: reproducedMiss(standing) };
   if (finding === 'flip') return drifted ? { warning: drift(standing) } : { failure: flip(standing) };
@@ -70,13 +70,13 @@ function ruleOnCase(standing: Standing, rules: Rules): Ruling {
 }
 
 /** What was not measured. */
-function gapsIn(cases: Standing[]): Reason[] {
+function gapsIn(cases: CaseState[]): Reason[] {
   const errors = cases.filter(({ tally }) => tally.short === 'errors').map(caseError);
   const stopped = cases.filter(({ tally }) => tally.short === 'stopped');
   return stopped.length > 0 ? [...errors, notRun(stopped, cases.length)] : errors;
 }
 
-function changesIn(cases: Standing[]): Decision['changes'] {
+function changesIn(cases: CaseState[]): Decision['changes'] {
   const changes: Decision['changes'] = new Map();
   for (const { id, baseline, finding, tally } of cases) {
     if (finding === 'flip') changes.set(id, 'flip');

@@ -24,7 +24,7 @@ export interface GateInput {
 }
 
 /** What one rule makes of the attempts so far. */
-export interface Ruling {
+export interface RuleResult {
   failure?: Reason;
   warning?: Reason;
   /** The attempts that it needs before its word is final. */

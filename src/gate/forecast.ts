@@ -1,12 +1,12 @@
-import { barOf, type Rules } from '../core/policy.ts';
+import { getBar, type Rules } from '../core/policy.ts';
 import { type Counts, isPassing, meanRate, noAttempts } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
-import { interval } from '../stats/estimates.ts';
+import { confidenceInterval } from '../stats/estimates.ts';
 import { fitRates } from '../stats/fit.ts';
-import { type Beta, missChances, missesOf, missTail, updated } from '../stats/p-values.ts';
+import { type Beta, countFailures, failureChances, failureTail, updateBeta } from '../stats/p-values.ts';
 import type { GateCase } from './decision.ts';
-import { byCategory } from './groups.ts';
-import { flipFinder, isReproduced, type Standing, standingOf } from './standing.ts';
+import { groupByCategory } from './groups.ts';
+import { type CaseState, flipFinder, getCaseState, isReproduced } from './standing.ts';
 import { thresholds } from './thresholds.ts';
 
 export interface Forecast {
@@ -39,10 +39,10 @@ export function forecast(cases: GateCase[], rules: Rules): Forecast {
 
   const known = new Map<string, { harmless: Prospect; broken: Prospect }>();
   const prospects = recorded.map((each) => {
-    const stand = (counts: Counts) => standingOf(each, { ...noAttempts, ...counts }, rules, find);
+    const stand = (counts: Counts) => getCaseState(each, { ...noAttempts, ...counts }, rules, find);
     const kind = `${each.baseline.passes}/${each.baseline.runs} ${stand(noAttempts).strict}`;
     const both = known.get(kind) ?? {
-      harmless: prospectOf(stand, updated(rates, each.baseline), rules),
+      harmless: prospectOf(stand, updateBeta(rates, each.baseline), rules),
       broken: prospectOf(stand, broken, rules),
     };
     known.set(kind, both);
@@ -51,7 +51,7 @@ export function forecast(cases: GateCase[], rules: Rules): Forecast {
 
   const risks = [...prospects.map(({ harmless }) => harmless.blocks), ...barRisks(recorded, rates, rules)];
   const passing = prospects.filter(({ baseline }) => isPassing(baseline));
-  const mixed = prospects.filter(({ baseline }) => baseline.passes > 0 && missesOf(baseline) > 0);
+  const mixed = prospects.filter(({ baseline }) => baseline.passes > 0 && countFailures(baseline) > 0);
   return {
     falseBlock: 1 - risks.reduce((clear, risk) => clear * (1 - risk), 1),
     catchBroken: sum(passing.map((each) => each.broken.blocks)) / Math.max(1, passing.length),
@@ -65,7 +65,7 @@ interface Prospect {
   attempts: number;
 }
 
-function prospectOf(stand: (counts: Counts) => Standing, belief: Beta, rules: Rules): Prospect {
+function prospectOf(stand: (counts: Counts) => CaseState, belief: Beta, rules: Rules): Prospect {
   const prospect = { blocks: 0, attempts: 0 };
   // The chance of reaching each tally, by runs and then by passes. A round only ever adds runs.
   const reached = [new Map([[0, 1]])];
@@ -81,7 +81,7 @@ function prospectOf(stand: (counts: Counts) => Standing, belief: Beta, rules: Ru
       }
       const next = reached[runs + more] ?? new Map<number, number>();
       reached[runs + more] = next;
-      missChances(updated(belief, { passes, runs }), more).forEach((share, misses) => {
+      failureChances(updateBeta(belief, { passes, runs }), more).forEach((share, misses) => {
         next.set(passes + more - misses, (next.get(passes + more - misses) ?? 0) + chance * share);
       });
     }
@@ -89,10 +89,10 @@ function prospectOf(stand: (counts: Counts) => Standing, belief: Beta, rules: Ru
   return prospect;
 }
 
-function blocks(standing: Standing, rules: Rules): boolean {
+function blocks(standing: CaseState, rules: Rules): boolean {
   if (standing.finding === 'flip' || isReproduced(standing)) return true;
   if (standing.finding === 'suspect') return rules.on_unresolved === 'fail';
-  return rules.confirm === 0 && standing.strict && missesOf(standing.tally) > 0;
+  return rules.confirm === 0 && standing.strict && countFailures(standing.tally) > 0;
 }
 
 /** For each group, the chance that it breaks its bar by luck. With confirmation, that is at most its threshold. */
@@ -100,16 +100,16 @@ function barRisks(cases: Recorded[], rates: Beta, rules: Rules): number[] {
   const riskOf = (members: Recorded[], bar: number | undefined, threshold: number) => {
     const rate = meanRate(members.map(({ baseline }) => baseline)) ?? 0;
     const runs = members.length * rules.runs;
-    if (rules.confirm > 0) return interval({ passes: rate * runs, runs })[0] < (bar ?? rate) ? threshold : 0;
-    const beliefs = members.map(({ baseline }) => updated(rates, baseline));
-    return missTail(beliefs, rules.runs, Math.floor(runs * (1 - (bar ?? rate)) + 1e-9) + 1);
+    if (rules.confirm > 0) return confidenceInterval({ passes: rate * runs, runs })[0] < (bar ?? rate) ? threshold : 0;
+    const beliefs = members.map(({ baseline }) => updateBeta(rates, baseline));
+    return failureTail(beliefs, rules.runs, Math.floor(runs * (1 - (bar ?? rate)) + 1e-9) + 1);
   };
   if (cases.length === 0) return [];
-  const categories = byCategory(cases);
+  const categories = groupByCategory(cases);
   return [
     riskOf(cases, rules.bars.overall, thresholds.overall.convict),
     ...categories.map(([name, members]) => {
-      const bar = barOf(rules.bars, name);
+      const bar = getBar(rules.bars, name);
       return bar === 1 ? 0 : riskOf(members, bar, thresholds.category.convict / categories.length);
     }),
   ];

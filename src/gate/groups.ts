@@ -1,14 +1,14 @@
-import { barOf } from '../core/policy.ts';
+import { getBar } from '../core/policy.ts';
 import type { Group } from '../core/report.ts';
 import { isUnder, meanRate, noAttempts, type Tally } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
-import { interval } from '../stats/estimates.ts';
+import { confidenceInterval } from '../stats/estimates.ts';
 import type { Decision, GateCase, GateInput } from './decision.ts';
 
 type Member = GateCase & { tally: Tally };
 
 /** Each category's cases, in the order of the categories' names. */
-export function byCategory<T extends GateCase>(cases: T[]): [name: string, members: T[]][] {
+export function groupByCategory<T extends GateCase>(cases: T[]): [name: string, members: T[]][] {
   const groups = new Map<string, T[]>();
   for (const each of cases) {
     const members = groups.get(each.category) ?? [];
@@ -19,7 +19,7 @@ export function byCategory<T extends GateCase>(cases: T[]): [name: string, membe
 }
 
 /** The rate of the measured cases, and the baseline's rate over those of them that it holds. */
-export function ratesOf(members: Member[]): Pick<Group, 'rate' | 'baseline'> {
+export function computeRates(members: Member[]): Pick<Group, 'rate' | 'baseline'> {
   const measured = members.filter(({ tally }) => tally.runs > 0);
   return {
     rate: meanRate(measured.map(({ tally }) => tally)),
@@ -29,7 +29,7 @@ export function ratesOf(members: Member[]): Pick<Group, 'rate' | 'baseline'> {
 
 /** A group's rate against its bar, with no allowance for noise. */
 export function describeGroup(name: string, members: Member[], bar: number | undefined): Group {
-  const { rate, baseline } = ratesOf(members);
+  const { rate, baseline } = computeRates(members);
   const group = { name, cases: members.length, bar: bar ?? null, baseline, rate };
   if (rate === null) return { ...group, interval: null, result: 'not_measured' };
 
@@ -38,7 +38,7 @@ export function describeGroup(name: string, members: Member[], bar: number | und
   const runs = shares.length ** 2 / sum(shares);
   return {
     ...group,
-    interval: interval({ passes: rate * runs, runs }),
+    interval: confidenceInterval({ passes: rate * runs, runs }),
     result: isUnder(rate, bar ?? 0) ? 'fail' : 'pass',
   };
 }
@@ -46,7 +46,7 @@ export function describeGroup(name: string, members: Member[], bar: number | und
 export function describeGroups({ cases, rules, tallies }: GateInput): Pick<Decision, 'categories' | 'overall'> {
   const all = cases.map((each) => ({ ...each, tally: tallies.get(each.id) ?? noAttempts }));
   return {
-    categories: byCategory(all).map(([name, members]) => describeGroup(name, members, barOf(rules.bars, name))),
+    categories: groupByCategory(all).map(([name, members]) => describeGroup(name, members, getBar(rules.bars, name))),
     overall: describeGroup('overall', all, rules.bars.overall),
   };
 }

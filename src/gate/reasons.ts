@@ -2,14 +2,14 @@ import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Group } from '../core/report.ts';
 import type { Counts } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
-import { missesOf, type Sample } from '../stats/p-values.ts';
-import type { Standing } from './standing.ts';
+import { type CountPair, countFailures } from '../stats/p-values.ts';
+import type { CaseState } from './standing.ts';
 
 const kOfN = ({ passes, runs }: Counts): string => `${passes} of ${runs}`;
 
 const percent = (rate: number | null) => `${Number(((rate ?? 0) * 100).toFixed(1))}%`;
 
-const passed = ({ tally, baseline }: Standing) =>
+const passed = ({ tally, baseline }: CaseState) =>
   `passed ${kOfN(tally)}${baseline ? ` (baseline ${kOfN(baseline)})` : ''}`;
 
 function someOf(cases: { id: string }[]): string {
@@ -18,8 +18,8 @@ function someOf(cases: { id: string }[]): string {
 }
 
 const aboutCase =
-  (code: ReasonCode, says: (standing: Standing) => string) =>
-  (standing: Standing): Reason => ({ code, subject: standing.id, message: `${standing.id} ${says(standing)}` });
+  (code: ReasonCode, says: (standing: CaseState) => string) =>
+  (standing: CaseState): Reason => ({ code, subject: standing.id, message: `${standing.id} ${says(standing)}` });
 
 export const flip = aboutCase('flip', (each) => `now fails: it ${passed(each)}.`);
 
@@ -76,9 +76,9 @@ export const underBar = (group: Group): Reason => ({
   message: `${under(group)}, but ${(group.rate ?? 0) < (group.baseline ?? 1) ? 'within noise' : 'no worse than before'}.`,
 });
 
-export function agentErrors(erring: Standing[], samples: Sample[]): Reason {
-  const share = (when: keyof Sample) =>
-    `${sum(samples.map((each) => missesOf(each[when])))} of ${sum(samples.map((each) => each[when].runs))}`;
+export function agentErrors(erring: CaseState[], samples: CountPair[]): Reason {
+  const share = (when: keyof CountPair) =>
+    `${sum(samples.map((each) => countFailures(each[when])))} of ${sum(samples.map((each) => each[when].runs))}`;
   return {
     code: 'agent_errors',
     subject: 'overall',

@@ -1,6 +1,6 @@
 import type { BaselineCase } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
-import { matcher } from '../text/globs.ts';
+import { createGlobMatcher } from '../text/globs.ts';
 
 export interface SelectableCase {
   id: string;
@@ -25,7 +25,7 @@ export interface Selection {
   unguarded: string[];
 }
 
-export function select(
+export function selectCases(
   agents: SelectableAgent[],
   cases: SelectableCase[],
   baseCases: ReadonlyMap<string, BaselineCase>,
@@ -56,7 +56,7 @@ function affectedBy(files: Names[], cases: SelectableCase[], baseCases: Readonly
 
 function coverage(files: Names[], cases: ({ covers?: string[] } | undefined)[]): boolean[] {
   const covered = cases.map((testCase) => {
-    const matches = testCase?.covers?.length ? matcher(testCase.covers) : undefined;
+    const matches = testCase?.covers?.length ? createGlobMatcher(testCase.covers) : undefined;
     return matches && files.filter((names) => names.some(matches));
   });
   const coveredByAny = new Set(covered.flat());

@@ -1,12 +1,12 @@
-import { barOf, type Rules } from '../core/policy.ts';
+import { getBar, type Rules } from '../core/policy.ts';
 import { type Counts, isPassing, type Tally } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
-import { caseSurprise, expectedRate, missesOf, type Sample } from '../stats/p-values.ts';
+import { type CountPair, casePValue, countFailures, expectedRate } from '../stats/p-values.ts';
 import type { GateCase } from './decision.ts';
 import { thresholds } from './thresholds.ts';
 
 /** What a case's own attempts show. */
-export interface Standing extends GateCase {
+export interface CaseState extends GateCase {
   tally: Tally;
   /** Its category's bar is 100%, and no approval waives it. */
   strict: boolean;
@@ -18,7 +18,7 @@ export interface Standing extends GateCase {
 /** The most graded attempts that a case can get. */
 const capOf = (rules: Rules): number => rules.runs + rules.confirm;
 
-export const isReproduced = ({ strict, tally }: Standing): boolean => strict && missesOf(tally) > 1;
+export const isReproduced = ({ strict, tally }: CaseState): boolean => strict && countFailures(tally) > 1;
 
 /** False flips come from unsteady cases that were lucky in the baseline, so such cases share one allowance. */
 export function flipThreshold(cases: GateCase[]): number {
@@ -26,12 +26,12 @@ export function flipThreshold(cases: GateCase[]): number {
   return thresholds.flip / (1 + sum(rates.map((rate) => (4 * rate * (1 - rate)) ** 2)));
 }
 
-type Finder = (before: Counts | undefined, now: Counts) => Standing['finding'];
+type Finder = (before: Counts | undefined, now: Counts) => CaseState['finding'];
 
 /** The flip rule for one selection of cases. It remembers its findings, as many cases and paths share their counts. */
 export function flipFinder(cases: GateCase[], rules: Rules): Finder {
   const threshold = flipThreshold(cases);
-  const known = new Map<string, Standing['finding']>();
+  const known = new Map<string, CaseState['finding']>();
   return (before, now) => {
     if (!before || !isPassing(before) || now.passes === now.runs) return 'clear';
     const key = `${before.passes}/${before.runs} ${now.passes}/${now.runs}`;
@@ -41,13 +41,13 @@ export function flipFinder(cases: GateCase[], rules: Rules): Finder {
   };
 }
 
-export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, find: Finder): Standing {
+export function getCaseState(gateCase: GateCase, tally: Tally, rules: Rules, find: Finder): CaseState {
   const { id, category, baseline, waived, drifted } = gateCase;
-  const strict = barOf(rules.bars, category) === 1 && !waived;
+  const strict = getBar(rules.bars, category) === 1 && !waived;
   const finding = tally.runs < rules.runs ? 'clear' : find(baseline, tally);
 
   let wanted = rules.runs;
-  if (strict && tally.runs >= rules.runs && missesOf(tally) === 1) wanted += thresholds.reproduce;
+  if (strict && tally.runs >= rules.runs && countFailures(tally) === 1) wanted += thresholds.reproduce;
   if (finding === 'suspect')
     wanted = Math.max(
       wanted,
@@ -57,24 +57,24 @@ export function standingOf(gateCase: GateCase, tally: Tally, rules: Rules, find:
   return { id, category, baseline, drifted, tally, strict, finding, more };
 }
 
-function findingOf({ before, now }: Sample, rules: Rules, threshold: number): Standing['finding'] {
+function findingOf({ before, now }: CountPair, rules: Rules, threshold: number): CaseState['finding'] {
   if (rules.confirm === 0) return isPassing(now) ? 'clear' : 'flip';
   const lead = before.passes / before.runs >= thresholds.solid.rate ? thresholds.solid.lead : thresholds.lead;
-  if (now.passes - missesOf(now) >= lead) return 'clear';
+  if (now.passes - countFailures(now) >= lead) return 'clear';
 
   const cap = capOf(rules);
   const isFlip = (counts: Counts) => {
     if (isPassing(counts) || counts.runs < Math.min(cap, rules.runs + thresholds.recheck)) return false;
-    const surprise = caseSurprise({ before, now: counts });
+    const surprise = casePValue({ before, now: counts });
     return counts.runs < cap ? surprise <= threshold * thresholds.early : surprise <= threshold || counts.passes === 0;
   };
   if (isFlip(now)) return 'flip';
   const couldFlip = isFlip({ passes: now.passes, runs: Math.max(cap, now.runs) });
-  return couldFlip || caseSurprise({ before, now }) < thresholds.ordinary ? 'suspect' : 'clear';
+  return couldFlip || casePValue({ before, now }) < thresholds.ordinary ? 'suspect' : 'clear';
 }
 
 /** The fewest runs that could settle a suspect. Asking for them at once wastes no attempt and takes fewer rounds. */
-function soonestSettled(now: Counts, cap: number, find: (now: Counts) => Standing['finding']): number {
+function soonestSettled(now: Counts, cap: number, find: (now: Counts) => CaseState['finding']): number {
   for (let runs = now.runs + 1; runs < cap; runs++) {
     const extremes = [now.passes, now.passes + runs - now.runs];
     if (extremes.some((passes) => find({ passes, runs }) !== 'suspect')) return runs;
@@ -83,7 +83,7 @@ function soonestSettled(now: Counts, cap: number, find: (now: Counts) => Standin
 }
 
 /** Another round for a group: the fewest attempts that a case has, its `level`, is doubled up to the cap. */
-export function nextRound(cases: Standing[], rules: Rules): { level: number; more: [id: string, count: number][] } {
+export function nextRound(cases: CaseState[], rules: Rules): { level: number; more: [id: string, count: number][] } {
   const open = cases.filter(canGoOn);
   const level = open.reduce((least, { tally }) => Math.min(least, tally.runs), capOf(rules));
   const wanted = Math.min(2 * level, capOf(rules));
@@ -94,4 +94,5 @@ export function nextRound(cases: Standing[], rules: Rules): { level: number; mor
 }
 
 /** A case with a 100% bar sits out further rounds: a miss there could no longer earn its four attempts. */
-export const canGoOn = ({ strict, finding, tally }: Standing): boolean => !strict && finding !== 'flip' && !tally.short;
+export const canGoOn = ({ strict, finding, tally }: CaseState): boolean =>
+  !strict && finding !== 'flip' && !tally.short;

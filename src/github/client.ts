@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { getOctokit } from '@actions/github';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import { messageOf } from '../core/errors.ts';
+import { errorMessage } from '../core/errors.ts';
 
 /** GraphQL refuses with a 200 that lists errors. */
 const isRefusal = (error: unknown) =>
-  isDenied(error) || statusOfError(error) === 404 || (error as Error).name === 'GraphqlResponseError';
+  isDenied(error) || getHttpStatus(error) === 404 || (error as Error).name === 'GraphqlResponseError';
 
 /** The account that the token posts as. A marker proves nothing by itself, since anyone can write one. */
-export async function ownLogin({ api }: GitHub): Promise<string> {
+export async function fetchOwnLogin({ api }: GitHub): Promise<string> {
   try {
     return (await api.rest.users.getAuthenticated()).data.login;
   } catch (error) {
@@ -83,29 +83,29 @@ export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000, seco
 }
 
 /** The HTTP status of a failed request. A time-out or a broken connection is 500. */
-export const statusOfError = (error: unknown): number | undefined => (error as { status?: number } | null)?.status;
+export const getHttpStatus = (error: unknown): number | undefined => (error as { status?: number } | null)?.status;
 
 /** Turns a 404 into undefined. */
 export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> {
   try {
     return await request;
   } catch (error) {
-    if (statusOfError(error) === 404) return undefined;
+    if (getHttpStatus(error) === 404) return undefined;
     throw error;
   }
 }
 
 /** Rate limits come as 403 too, in other words. */
-const isDenied = (error: unknown): boolean => statusOfError(error) === 403 && !/rate limit/i.test(messageOf(error));
+const isDenied = (error: unknown): boolean => getHttpStatus(error) === 403 && !/rate limit/i.test(errorMessage(error));
 
 /** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */
-export async function needing<T>(permission: string, requests: () => Promise<T>): Promise<T> {
+export async function withPermission<T>(permission: string, requests: () => Promise<T>): Promise<T> {
   try {
     return await requests();
   } catch (error) {
     if (!isDenied(error)) throw error;
     // A locked thread or an archived repository is a 403 too, and says so.
-    const words = /not accessible/i.test(messageOf(error)) ? '' : ` GitHub said: ${messageOf(error)}`;
+    const words = /not accessible/i.test(errorMessage(error)) ? '' : ` GitHub said: ${errorMessage(error)}`;
     throw new Error(`The token lacks \`${permission}\`. Grant it under \`permissions:\` in the workflow.${words}`);
   }
 }
@@ -125,7 +125,7 @@ export async function createOnce<T>(
     try {
       return await create();
     } catch (error) {
-      const status = statusOfError(error) ?? 0;
+      const status = getHttpStatus(error) ?? 0;
       if (tries > retries || (status < 500 && status !== 429)) throw error;
       await github.backOff(tries ** 2);
     }

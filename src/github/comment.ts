@@ -1,4 +1,4 @@
-import { createOnce, type GitHub, needing, orMissing, ownLogin } from './client.ts';
+import { createOnce, fetchOwnLogin, type GitHub, orMissing, withPermission } from './client.ts';
 
 export interface Comment {
   pull: number;
@@ -25,12 +25,12 @@ export function upsertComment(github: GitHub, { pull, suite, commit, runId, text
   async function find() {
     const comments = await api.paginate(api.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });
     const marked = comments.filter((comment) => comment.body?.startsWith(marker));
-    const login = marked.length > 0 && (await ownLogin(github));
+    const login = marked.length > 0 && (await fetchOwnLogin(github));
     return marked.find(({ user }) => user?.login === login);
   }
   const create = async () => (await api.rest.issues.createComment({ ...repo, issue_number: pull, body })).data;
 
-  return needing('pull-requests: write', async () => {
+  return withPermission('pull-requests: write', async () => {
     const comment = quiet ? await find() : await createOnce(github, find, create);
     if (!comment || comment.body === body) return;
     // A slow or cancelled run must not paper over the result for a later push.

@@ -1,4 +1,4 @@
-import { type GitHub, needing, orMissing, statusOfError } from './client.ts';
+import { type GitHub, getHttpStatus, orMissing, withPermission } from './client.ts';
 
 interface Commit {
   branch: string;
@@ -12,7 +12,7 @@ interface Commit {
 /** The branch is no longer where the commit was built on. */
 export class BranchMoved extends Error {}
 
-export async function branchHead({ api, repo }: GitHub, branch: string): Promise<string | undefined> {
+export async function readBranchHead({ api, repo }: GitHub, branch: string): Promise<string | undefined> {
   return (await orMissing(api.rest.git.getRef({ ...repo, ref: `heads/${branch}` })))?.data.object.sha;
 }
 
@@ -30,7 +30,7 @@ export async function readFileAt(github: GitHub, commit: string, path: string): 
 /** Commits to a branch, creating it if need be, and returns the commit. It only ever fast-forwards. */
 export function commitFiles(github: GitHub, { branch, parent, files, message }: Commit): Promise<string> {
   const { api, repo } = github;
-  return needing('contents: write', async () => {
+  return withPermission('contents: write', async () => {
     const before = parent ? await api.rest.git.getCommit({ ...repo, commit_sha: parent }) : undefined;
     const tree = await api.rest.git.createTree({
       ...repo,
@@ -48,15 +48,15 @@ export function commitFiles(github: GitHub, { branch, parent, files, message }: 
 async function advance(github: GitHub, branch: string, parent: string | undefined, sha: string): Promise<void> {
   const { api, repo } = github;
   const moved = new BranchMoved(`The branch \`${branch}\` has moved since it was read.`);
-  const head = await branchHead(github, branch);
+  const head = await readBranchHead(github, branch);
   // A branch that was reset to an older commit would accept a fast-forward, and get back what was taken off it.
   if (head && head !== parent) throw moved;
   try {
     if (head) await api.rest.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force: false });
     else await api.rest.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha });
   } catch (error) {
-    if (statusOfError(error) !== 422 && statusOfError(error) !== 409) throw error;
-    const now = await branchHead(github, branch);
+    if (getHttpStatus(error) !== 422 && getHttpStatus(error) !== 409) throw error;
+    const now = await readBranchHead(github, branch);
     // The first try may have been carried out although its reply was lost.
     if (now !== sha) throw now === head ? error : moved;
   }

@@ -4,7 +4,7 @@ import { renderBadge } from '../report/drift/svg.ts';
 import { renderTrend } from '../report/drift/trend.ts';
 import { formatHistory, parseHistory } from '../store/history.ts';
 import type { GitHub } from './client.ts';
-import { BranchMoved, branchHead, commitFiles, readFileAt } from './commit-files.ts';
+import { BranchMoved, commitFiles, readBranchHead, readFileAt } from './commit-files.ts';
 
 /** A suite's folder on the data branch. */
 export interface DataBranch {
@@ -17,7 +17,7 @@ const mostTries = 8;
 
 export async function readBranchHistory({ github, branch, suite }: DataBranch) {
   const file = posix.join(suite, 'history.json');
-  const parent = await branchHead(github, branch);
+  const parent = await readBranchHead(github, branch);
   const text = parent && (await readFileAt(github, parent, file));
   return { file, parent, history: text === undefined ? noHistory : parseHistory(text, `${branch}:${file}`) };
 }

@@ -1,9 +1,9 @@
 import type { Incident } from '../core/history.ts';
-import { keyOf } from '../gate/drift/findings.ts';
+import { findingKey } from '../gate/drift/findings.ts';
 import { digest } from '../system/files/digest.ts';
 
 /** What an issue remembers, hidden in its body, so that an alert needs no history. */
-export interface Note {
+export interface IncidentNote {
   suite: string;
   /** The night that last wrote the issue. */
   at: string;
@@ -14,18 +14,19 @@ export interface Note {
 
 const room = 24_000;
 
-export const stateOf = (incident: Incident | undefined): string => digest(incident?.findings.map(keyOf).sort() ?? []);
+export const digestIncident = (incident: Incident | undefined): string =>
+  digest(incident?.findings.map(findingKey).sort() ?? []);
 
 /** A large incident is remembered in part. The history holds all of it. */
-export function writeNote(note: Note, most = 1024): string {
+export function writeNote(note: IncidentNote, most = 1024): string {
   const cut = (_key: string, value: unknown) => (Array.isArray(value) ? value.slice(0, most) : value);
   const text = JSON.stringify(note, cut).replace(/[<>@#]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
   return text.length > room && most > 1 ? writeNote(note, most / 2) : `<!-- passbar:drift ${text} -->`;
 }
 
-export function readNote(body: string | null | undefined): Note | undefined {
+export function readNote(body: string | null | undefined): IncidentNote | undefined {
   try {
-    const note: Note = JSON.parse(/<!-- passbar:drift (\{[^>]*\}) -->/.exec(body ?? '')?.[1] ?? '');
+    const note: IncidentNote = JSON.parse(/<!-- passbar:drift (\{[^>]*\}) -->/.exec(body ?? '')?.[1] ?? '');
     const { incident } = note;
     return Array.isArray(incident?.findings) && Array.isArray(incident.ended) ? note : { ...note, incident: undefined };
   } catch {

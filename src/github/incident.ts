@@ -1,11 +1,11 @@
-import { gistOf, renderNews } from '../report/drift/issue.ts';
-import { dateOf, type RecordedNight } from '../report/drift/night.ts';
+import { renderNews, summarizeFindings } from '../report/drift/issue.ts';
+import { formatDate, type RecordedNight } from '../report/drift/night.ts';
 import { digest } from '../system/files/digest.ts';
 import { clip } from '../text/plain-text.ts';
-import { createOnce, type GitHub, needing, ownLogin, statusOfError } from './client.ts';
-import { type Note, readNote, stateOf, writeNote } from './incident-note.ts';
+import { createOnce, fetchOwnLogin, type GitHub, getHttpStatus, withPermission } from './client.ts';
+import { digestIncident, type IncidentNote, readNote, writeNote } from './incident-note.ts';
 
-export interface Tracker {
+export interface IssueTracker {
   github: GitHub;
   /** The suite's folder from the repository's root. */
   suite: string;
@@ -17,15 +17,15 @@ export interface Tracker {
 interface Issue {
   number: number;
   open: boolean;
-  note: Note;
+  note: IncidentNote;
 }
 
 /** This suite's issues, oldest first. Anyone can copy a note, so only the token's own issues count. */
-export function incidentIssues({ github, suite, label }: Tracker): Promise<Issue[]> {
+export function listIncidentIssues({ github, suite, label }: IssueTracker): Promise<Issue[]> {
   const { api, repo } = github;
   const list = (filter: object) => api.paginate(api.rest.issues.listForRepo, { ...repo, per_page: 100, ...filter });
-  return needing('issues: write', async () => {
-    const login = await ownLogin(github);
+  return withPermission('issues: write', async () => {
+    const login = await fetchOwnLogin(github);
     // The second list finds an issue whose label someone took off.
     const all = [...(await list({ state: 'all', labels: label })), ...(await list({ state: 'open', creator: login }))];
     return [...new Map(all.map((issue) => [issue.number, issue])).values()]
@@ -41,16 +41,17 @@ export function incidentIssues({ github, suite, label }: Tracker): Promise<Issue
  * Brings the issue in line with the incident, and returns its number. It goes by what the issue last said, not by
  * what tonight changed, so a night whose posts failed is made good by the next.
  */
-export function syncIssue(tracker: Tracker, recorded: RecordedNight, page: string): Promise<number | undefined> {
+export function syncIssue(tracker: IssueTracker, recorded: RecordedNight, page: string): Promise<number | undefined> {
   const { github, suite } = tracker;
   const { incident, night } = recorded;
   const active = incident && !incident.closed ? incident : undefined;
-  const note = { suite, at: night.at, state: stateOf(active), incident };
+  const note = { suite, at: night.at, state: digestIncident(active), incident };
   const body = `${page}\n${writeNote(note)}\n`;
-  const title = active && clip(`Drift in ${suite} since ${dateOf(active.since)}: ${gistOf(active.findings)}`, 250);
+  const title =
+    active && clip(`Drift in ${suite} since ${formatDate(active.since)}: ${summarizeFindings(active.findings)}`, 250);
 
-  return needing('issues: write', async () => {
-    const issues = await incidentIssues(tracker);
+  return withPermission('issues: write', async () => {
+    const issues = await listIncidentIssues(tracker);
     const [open, ...duplicates] = issues.filter((issue) => issue.open);
     // An issue that someone closed stays closed until a night sees the trouble again.
     if (!open && night.findings.length === 0) return undefined;
@@ -69,9 +70,9 @@ export function syncIssue(tracker: Tracker, recorded: RecordedNight, page: strin
 }
 
 /** GitHub cannot create an issue only if there is none. Runs that race all keep the oldest, and close the rest. */
-async function openIssue(tracker: Tracker, title: string, body: string): Promise<number> {
+async function openIssue(tracker: IssueTracker, title: string, body: string): Promise<number> {
   const { github, label, assignees, warn } = tracker;
-  const openOnes = async () => (await incidentIssues(tracker)).filter(({ open }) => open);
+  const openOnes = async () => (await listIncidentIssues(tracker)).filter(({ open }) => open);
   const create = async (more: object) =>
     (await github.api.rest.issues.create({ ...github.repo, title, body, labels: [label], ...more })).data.number;
   const created = await createOnce(
@@ -79,7 +80,7 @@ async function openIssue(tracker: Tracker, title: string, body: string): Promise
     async () => (await openOnes())[0]?.number,
     () =>
       create({ assignees }).catch((error) => {
-        if (statusOfError(error) !== 422 || assignees.length === 0) throw error;
+        if (getHttpStatus(error) !== 422 || assignees.length === 0) throw error;
         warn(`GitHub refused to assign the issue to ${assignees.join(', ')}. Check \`assignees\`.`);
         return create({});
       }),
@@ -89,14 +90,14 @@ async function openIssue(tracker: Tracker, title: string, body: string): Promise
   return oldest?.number ?? created;
 }
 
-async function closeDuplicates({ github: { api, repo } }: Tracker, duplicates: Issue[]): Promise<void> {
+async function closeDuplicates({ github: { api, repo } }: IssueTracker, duplicates: Issue[]): Promise<void> {
   const body = 'Two runs opened an issue at once. The other one is kept.';
   for (const { number } of duplicates) {
     await api.rest.issues.update({ ...repo, issue_number: number, body, state: 'closed', state_reason: 'not_planned' });
   }
 }
 
-async function commentOnce({ github }: Tracker, { number }: Issue, text: string, key: string) {
+async function commentOnce({ github }: IssueTracker, { number }: Issue, text: string, key: string) {
   const { api, repo } = github;
   const thread = { ...repo, issue_number: number };
   const marker = `<!-- passbar:drift-news ${key} -->`;

@@ -1,4 +1,4 @@
-import { createOnce, type GitHub, needing } from './client.ts';
+import { createOnce, type GitHub, withPermission } from './client.ts';
 
 export interface PullRequest {
   number: number;
@@ -28,7 +28,9 @@ export const describePull = ({ repo }: GitHub, { number, head, base }: PullReque
 
 export async function readPull(github: GitHub, number: number): Promise<PullRequest> {
   const { api, repo } = github;
-  const { data } = await needing('pull-requests: read', () => api.rest.pulls.get({ ...repo, pull_number: number }));
+  const { data } = await withPermission('pull-requests: read', () =>
+    api.rest.pulls.get({ ...repo, pull_number: number }),
+  );
   return describePull(github, data);
 }
 
@@ -47,8 +49,8 @@ export function openPull(github: GitHub, pull: { head: string; base: string; tit
 }
 
 /** Whose latest word on a pull request is an approval of its head commit. A later comment takes nothing back. */
-export async function approvingReviewers({ api, repo }: GitHub, pull: PullRequest): Promise<string[]> {
-  const reviews = await needing('pull-requests: read', () =>
+export async function listApprovingReviewers({ api, repo }: GitHub, pull: PullRequest): Promise<string[]> {
+  const reviews = await withPermission('pull-requests: read', () =>
     api.paginate(api.rest.pulls.listReviews, { ...repo, pull_number: pull.number, per_page: 100 }),
   );
   const decisive = reviews.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');

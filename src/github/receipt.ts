@@ -1,11 +1,11 @@
 // A run's address proves nothing, since anyone can copy one into a baseline or a status. So a run also leaves a digest
 // of what it did as an annotation on its own job, and a later run believes a claim only if it finds that receipt.
 import { digest } from '../system/files/digest.ts';
-import { type GitHub, needing, orMissing } from './client.ts';
+import { type GitHub, orMissing, withPermission } from './client.ts';
 
 export const receiptTitle = 'passbar receipt';
 
-export const receiptFor = (claim: object): string => `Later runs confirm this one by: ${digest(claim)}`;
+export const createReceipt = (claim: object): string => `Later runs confirm this one by: ${digest(claim)}`;
 
 export interface DispatchedRun {
   id: number;
@@ -15,20 +15,20 @@ export interface DispatchedRun {
 }
 
 /** The run at `url`, if someone dispatched it in this repository and it left the receipt. */
-export async function runWithReceipt(
+export async function findRunWithReceipt(
   { api, repo }: GitHub,
   { repoUrl, url, receipt }: { repoUrl: string; url: string; receipt: string },
 ): Promise<DispatchedRun | undefined> {
   const [, repository, id] = /^(.*)\/actions\/runs\/(\d+)$/.exec(url) ?? [];
   if (repository !== repoUrl) return undefined;
   const place = { ...repo, run_id: Number(id) };
-  const run = (await needing('actions: read', () => orMissing(api.rest.actions.getWorkflowRun(place))))?.data;
+  const run = (await withPermission('actions: read', () => orMissing(api.rest.actions.getWorkflowRun(place))))?.data;
   if (run?.event !== 'workflow_dispatch') return undefined;
 
   const jobs = await api.paginate(api.rest.actions.listJobsForWorkflowRun, { ...place, per_page: 100 });
   // With shards, the job that merged them is the last.
   for (const job of jobs.toReversed()) {
-    const annotations = await needing('checks: read', () =>
+    const annotations = await withPermission('checks: read', () =>
       api.paginate(api.rest.checks.listAnnotations, { ...repo, check_run_id: job.id, per_page: 100 }),
     );
     if (annotations.some(({ title, message }) => title === receiptTitle && message === receipt)) {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type Base, baseAt } from '../system/git/base.ts';
-import { gitPaths, projectPrefix } from '../system/git/git.ts';
-import { type GitHub, needing } from './client.ts';
+import { type Base, openBase } from '../system/git/base.ts';
+import { gitPaths, readProjectPrefix } from '../system/git/git.ts';
+import { type GitHub, withPermission } from './client.ts';
 import { readBlob } from './commit-files.ts';
 
 const symlink = '120000';
@@ -10,13 +10,13 @@ const symlink = '120000';
  * A base commit that the checkout lacks, read through the API. Comparing whole trees is exact, where the API's lists of
  * changed files stop at 3,000 and follow the pull request as it moves.
  */
-export async function remoteBase(github: GitHub, root: string, commit: string): Promise<Base> {
-  const { data } = await needing('contents: read', () =>
+export async function readRemoteBase(github: GitHub, root: string, commit: string): Promise<Base> {
+  const { data } = await withPermission('contents: read', () =>
     github.api.rest.git.getTree({ ...github.repo, tree_sha: commit, recursive: 'true' }),
   );
   if (data.truncated) throw new Error('the repository has more files than the API lists');
 
-  const prefix = await projectPrefix(root);
+  const prefix = await readProjectPrefix(root);
   const files = data.tree.filter(({ type, path }) => type !== 'tree' && path.startsWith(prefix));
   const before = new Map(files.map((file) => [file.path.slice(prefix.length), file]));
   const after = new Map<string, string>();
@@ -32,7 +32,7 @@ export async function remoteBase(github: GitHub, root: string, commit: string): 
 
   return {
     commit,
-    changed: [...new Set([...committed, ...(await baseAt(root, 'HEAD')).changed])].sort(),
+    changed: [...new Set([...committed, ...(await openBase(root, 'HEAD')).changed])].sort(),
     async read(path) {
       const name = posix.normalize(path);
       if (links.some((link) => `${name}/`.startsWith(link))) {

@@ -2,7 +2,7 @@ import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
 import type { EndState } from './checks/check.ts';
 import type { CodeCheck } from './checks/registry.ts';
-import { codeChecks, resultOf } from './checks/registry.ts';
+import { listCodeChecks, toCheckResult } from './checks/registry.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { type VerifyRequest, verify } from './verify.ts';
 
@@ -13,9 +13,9 @@ interface Layers {
   judge(): Promise<Judgement>;
 }
 
-export const FINISHES = 'the agent finishes';
+export const finishesCriterion = 'the agent finishes';
 
-export const gradeOf = (checks: CheckResult[], score: number, missed?: CheckResult): Grade => ({
+export const buildGrade = (checks: CheckResult[], score: number, missed?: CheckResult): Grade => ({
   pass: !missed,
   score,
   criterion: missed?.criterion ?? '',
@@ -29,11 +29,11 @@ export const gradeOf = (checks: CheckResult[], score: number, missed?: CheckResu
  */
 export async function gradeInLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
   if (cutShort) {
-    const missed = { criterion: FINISHES, pass: false, reason: `it stopped early: ${cutShort}` };
-    return gradeOf([missed], 0, missed);
+    const missed = { criterion: finishesCriterion, pass: false, reason: `it stopped early: ${cutShort}` };
+    return buildGrade([missed], 0, missed);
   }
   const checks: CheckResult[] = [];
-  for (const check of codeChecks(testCase)) checks.push(await layers.check(check));
+  for (const check of listCodeChecks(testCase)) checks.push(await layers.check(check));
   let missed = checks.find(({ pass }) => !pass);
   let score = testCase.verify ? 0 : checks.filter(({ pass }) => pass).length / checks.length;
 
@@ -43,16 +43,16 @@ export async function gradeInLayers(testCase: Case, cutShort: string | undefined
     missed = verified.pass ? undefined : verified;
     score = verified.score ?? Number(verified.pass);
   }
-  if (!needsJudge(testCase)) return gradeOf(checks, score, missed);
-  if (missed) return gradeOf(checks, 0, missed);
+  if (!needsJudge(testCase)) return buildGrade(checks, score, missed);
+  if (missed) return buildGrade(checks, 0, missed);
   const judgement = await layers.judge();
-  return { ...gradeOf(checks, judgement.score, judgement.missed), judgement };
+  return { ...buildGrade(checks, judgement.score, judgement.missed), judgement };
 }
 
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
 export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
   gradeInLayers(request.testCase, request.transcript.cut_short, {
-    check: async (check) => resultOf(check.criterion, await check.run(request)),
+    check: async (check) => toCheckResult(check.criterion, await check.run(request)),
     verify: async (file) => verify(file, request, await request.workspace.path()),
     judge: () => askJudge(request),
   });

@@ -1,15 +1,15 @@
 import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
-import { resultOf } from './checks/registry.ts';
-import { NO_TYPED_OUTPUT } from './checks/structured-output.ts';
-import { FINISHES, gradeInLayers } from './grade.ts';
+import { toCheckResult } from './checks/registry.ts';
+import { noStructuredOutput } from './checks/structured-output.ts';
+import { finishesCriterion, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { answerOnly } from './samples.ts';
 import { type VerifyRequest, verify, verifyCriterion } from './verify.ts';
 
 /** What is left of an attempt. */
-export interface Stored {
+export interface StoredAttempt {
   transcript: Transcript;
   /** False when the journal is gone, and the transcript holds only the report's answer and counts. */
   whole: boolean;
@@ -20,17 +20,17 @@ export interface Stored {
 /** Whether the agent finished, so that only the grading of its work is in question. */
 export const isRegradable = ({ outcome, error, criterion, reason }: Attempt): boolean =>
   outcome === 'error'
-    ? error === 'judge' || reason.startsWith('the judge') || reason.startsWith(NO_TYPED_OUTPUT)
-    : criterion !== FINISHES;
+    ? error === 'judge' || reason.startsWith('the judge') || reason.startsWith(noStructuredOutput)
+    : criterion !== finishesCriterion;
 
-export const fromJournal = (transcript: Transcript, grade: Grade | undefined): Stored => ({
+export const fromJournal = (transcript: Transcript, grade: Grade | undefined): StoredAttempt => ({
   transcript,
   whole: true,
   resultOf: (criterion) => grade?.checks.find((check) => check.criterion === criterion),
 });
 
 /** A report names only the first miss. A pass vouches for every check, but only while the case is `unchanged`. */
-export function fromReport(attempt: Attempt, unchanged: boolean): Stored {
+export function fromReport(attempt: Attempt, unchanged: boolean): StoredAttempt {
   const tool_calls = Array.from({ length: attempt.tool_calls }, (_, index) => ({
     name: '',
     arguments: {},
@@ -41,8 +41,8 @@ export function fromReport(attempt: Attempt, unchanged: boolean): Stored {
     transcript: { ...answerOnly(attempt.answer), tool_calls, usage },
     whole: false,
     resultOf(criterion) {
-      if (criterion === attempt.criterion) return resultOf(criterion, attempt.reason);
-      return unchanged && attempt.outcome === 'pass' ? resultOf(criterion, undefined) : undefined;
+      if (criterion === attempt.criterion) return toCheckResult(criterion, attempt.reason);
+      return unchanged && attempt.outcome === 'pass' ? toCheckResult(criterion, undefined) : undefined;
     },
   };
 }
@@ -53,7 +53,11 @@ type Request = Omit<VerifyRequest & JudgeRequest, 'transcript'>;
  * Grades a stored attempt with today's case. A check whose evidence is gone keeps its stored result, and `onKept` is
  * told. With no stored result either, the attempt is an error.
  */
-export function regradeAttempt(asked: Request, stored: Stored, onKept: (criterion: string) => void): Promise<Grade> {
+export function regradeAttempt(
+  asked: Request,
+  stored: StoredAttempt,
+  onKept: (criterion: string) => void,
+): Promise<Grade> {
   const { transcript, whole } = stored;
   const request = { ...asked, transcript };
   const { testCase } = request;
@@ -74,7 +78,7 @@ export function regradeAttempt(asked: Request, stored: Stored, onKept: (criterio
       if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !whole)) {
         return kept(criterion);
       }
-      return resultOf(criterion, await check.run(request));
+      return toCheckResult(criterion, await check.run(request));
     },
     async verify(file) {
       if (!whole || testCase.workspace || transcript.diff?.files.length) return kept(verifyCriterion(file));

@@ -1,10 +1,10 @@
 import { type Case, needsJudge } from '../core/case.ts';
 import { AttemptError, type Problem } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
-import { shown } from '../text/wording.ts';
+import { showValue } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
 import type { CodeCheck } from './checks/registry.ts';
-import { codeChecks } from './checks/registry.ts';
+import { listCodeChecks } from './checks/registry.ts';
 
 /** The transcript of an agent that gave this answer and did nothing else. */
 export const answerOnly = (answer: string): Transcript => ({
@@ -36,17 +36,17 @@ export async function proveSamples(cases: Case[]): Promise<{ problems: Problem[]
   const warnings: Problem[] = [];
   for (const testCase of cases) {
     const { id, source, samples, verify } = testCase;
-    const checks = codeChecks(testCase);
+    const checks = listCodeChecks(testCase);
     const onAnswer = checks.filter(({ reads }) => reads === 'answer');
     for (const answer of samples.good) {
       const why = await rejection(testCase, onAnswer, answer);
       if (!why) continue;
-      const message = `case ${id}: the good sample ${shown(answer)} is rejected by ${why}`;
+      const message = `case ${id}: the good sample ${showValue(answer)} is rejected by ${why}`;
       problems.push({ ...source, message, fix: 'loosen the check, or correct the sample' });
     }
     for (const answer of samples.bad) {
       if (await rejection(testCase, onAnswer, answer)) continue;
-      const message = `case ${id}: the bad sample ${shown(answer)} passes every check on the answer`;
+      const message = `case ${id}: the bad sample ${showValue(answer)} passes every check on the answer`;
       problems.push({ ...source, message, fix: 'add a check that rejects it, or remove the sample' });
     }
     if (!verify && !needsJudge(testCase) && !(await rejection(testCase, checks, ''))) {

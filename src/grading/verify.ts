@@ -1,8 +1,8 @@
 import type { CheckResult } from '../core/attempt.ts';
-import { AttemptError, AttemptLost, messageOf } from '../core/errors.ts';
+import { AttemptError, AttemptLost, errorMessage } from '../core/errors.ts';
 import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
 import { isMapping } from '../text/values.ts';
-import { brief, shown } from '../text/wording.ts';
+import { shorten, showValue } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
 
 export interface VerifyRequest extends Evidence {
@@ -27,13 +27,13 @@ export async function verify(file: string, request: VerifyRequest, workspace?: s
   const result = await callModule(file, input).catch((error) => {
     if (error instanceof AttemptLost) throw error;
     signal.throwIfAborted();
-    throw new AttemptError('judge', `the verifier ${brief(messageOf(error), 300)}`);
+    throw new AttemptError('judge', `the verifier ${shorten(errorMessage(error), 300)}`);
   });
   if (!isResult(result)) {
     const contract = '{ pass: true or false, score?: 0 to 1, note?: text }';
-    throw new AttemptError('judge', `the verifier ${file} returned ${shown(result)}, not ${contract}`);
+    throw new AttemptError('judge', `the verifier ${file} returned ${showValue(result)}, not ${contract}`);
   }
   const { pass, score = Number(pass), note } = result;
-  const reason = brief(note ?? '', 1000) || (pass ? '' : 'the verifier failed it, with no note');
+  const reason = shorten(note ?? '', 1000) || (pass ? '' : 'the verifier failed it, with no note');
   return { criterion: verifyCriterion(file), pass, score, reason };
 }

@@ -3,7 +3,7 @@ import type { StopCode } from '../core/reason.ts';
 import type { Transcript } from '../core/transcript.ts';
 
 /** What a model's API answered in place of a reply. It has no status when the connection failed. */
-export interface ApiFault {
+export interface ApiFailure {
   status?: number | undefined;
   code?: string | undefined;
   message: string;
@@ -13,9 +13,9 @@ export interface ApiFault {
 
 /** What a provider throws for a request that got no reply. */
 export class ApiError extends Error {
-  readonly fault: ApiFault;
+  readonly fault: ApiFailure;
 
-  constructor(fault: ApiFault) {
+  constructor(fault: ApiFailure) {
     super(fault.message);
     this.fault = fault;
   }
@@ -38,14 +38,14 @@ export interface Account {
   keyVariable: string;
 }
 
-const isSpent = ({ status, code, message }: ApiFault) =>
+const isSpent = ({ status, code, message }: ApiFailure) =>
   status === 402 ||
   code?.endsWith('spend_limit_reached') ||
   (status === 400 &&
     /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i.test(message));
 
 /** The fault as the end of the run, when no later request can fare better. */
-export function runStopFor(fault: ApiFault, { name, model, keyVariable }: Account): RunStopped | undefined {
+export function toRunStopped(fault: ApiFailure, { name, model, keyVariable }: Account): RunStopped | undefined {
   const stop = (code: StopCode, problem: string, fix: string) =>
     new RunStopped(code, { problem, quote: `${fault.status} ${fault.message}`, fix });
   if (isSpent(fault)) return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
@@ -59,7 +59,7 @@ export function runStopFor(fault: ApiFault, { name, model, keyVariable }: Accoun
 }
 
 /** A request that the API calls malformed or too large is the harness's doing. */
-export function attemptErrorOf({ status, message }: ApiFault, transcript?: Transcript): AttemptError {
+export function toAttemptError({ status, message }: ApiFailure, transcript?: Transcript): AttemptError {
   return status === 400 || status === 413
     ? new AttemptError('agent', `The API rejected the request: ${message}`, transcript)
     : new AttemptError('api', `The API failed: ${message}`, transcript);
@@ -73,5 +73,5 @@ export const isUsageLimit = (text: string): boolean => !text.trim().includes('\n
 
 /** A CLI whose subscription is used up can print a notice where the answer belongs, and exit 0. */
 export function refuseUsageLimit(transcript: Transcript): void {
-  if (isUsageLimit(transcript.answer)) throw attemptErrorOf({ message: transcript.answer.trim() }, transcript);
+  if (isUsageLimit(transcript.answer)) throw toAttemptError({ message: transcript.answer.trim() }, transcript);
 }

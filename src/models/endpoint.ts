@@ -8,17 +8,17 @@ export interface ModelAccess {
   api_key_env?: string;
 }
 
-export const keyVariable = (access: ModelAccess): string => access.api_key_env ?? 'ANTHROPIC_API_KEY';
+export const getKeyVariable = (access: ModelAccess): string => access.api_key_env ?? 'ANTHROPIC_API_KEY';
 
 /** Where an agent that is not scripted finds its model. */
-export function liveEndpoint(access: ModelAccess, { name, env }: AgentContext): Endpoint {
+export function findLiveEndpoint(access: ModelAccess, { name, env }: AgentContext): Endpoint {
   const token = access.api_key_env ? undefined : env.ANTHROPIC_AUTH_TOKEN;
   // A pull request can edit `api_key_env` and `base_url`, so together they must not send the GitHub token anywhere.
-  const apiKey = withoutCredentials(env)[keyVariable(access)]?.trim() || token?.trim();
+  const apiKey = withoutCredentials(env)[getKeyVariable(access)]?.trim() || token?.trim();
   if (!apiKey) {
     throw new RunStopped('missing_key', {
       problem: `There is no model key for ${name}`,
-      fix: `Set ${keyVariable(access)}.`,
+      fix: `Set ${getKeyVariable(access)}.`,
     });
   }
   const baseUrl = access.base_url ?? (env.ANTHROPIC_BASE_URL?.trim() || undefined);

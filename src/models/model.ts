@@ -2,7 +2,7 @@ import type { AgentContext, AttemptContext } from '../core/agent.ts';
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
-import { keyVariable, liveEndpoint, type ModelAccess } from './endpoint.ts';
+import { findLiveEndpoint, getKeyVariable, type ModelAccess } from './endpoint.ts';
 import { createRetrier } from './retries.ts';
 
 type JsonSchema = Record<string, unknown>;
@@ -52,13 +52,13 @@ export function connectModel(
   definition: ModelAccess & { model: string },
   context: AgentContext,
 ): (attempt: AttemptContext) => Model {
-  const account = { name: context.name, model: definition.model, keyVariable: keyVariable(definition) };
+  const account = { name: context.name, model: definition.model, keyVariable: getKeyVariable(definition) };
   const retry = createRetrier(account, context.clock);
   const withRetries = (model: Model): Model => ({
     generate: (request, signal) => retry(() => model.generate(request, signal), signal),
   });
   const { scripted } = context;
   if (scripted) return (attempt) => withRetries(provider.connect(scripted(attempt)));
-  const live = withRetries(provider.connect(liveEndpoint(definition, context)));
+  const live = withRetries(provider.connect(findLiveEndpoint(definition, context)));
   return () => live;
 }

@@ -37,7 +37,7 @@ function priceOf(model: string, overrides: Record<string, Price>): ListPrice | u
 }
 
 /** The dollars that one request cost; null when the price is unknown. */
-export function costOf(model: string, usage: Usage, overrides: Record<string, Price>): number | null {
+export function computeCost(model: string, usage: Usage, overrides: Record<string, Price>): number | null {
   const found = priceOf(model, overrides);
   if (!found) return null;
   const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;

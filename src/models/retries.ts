@@ -1,19 +1,19 @@
 import type { Clock } from '../core/session.ts';
-import { type Account, ApiError, type ApiFault, attemptErrorOf, runStopFor } from './api-errors.ts';
+import { type Account, ApiError, type ApiFailure, toAttemptError, toRunStopped } from './api-errors.ts';
 
 const longestRetryAfterMs = 30_000;
 /** This many 429s with no success between them show a limit on the whole account, and not bad luck. */
 const refusalsInARow = 10;
 
-function countRetries({ status }: ApiFault): number {
+function countRetries({ status }: ApiFailure): number {
   if (status === 429) return 8;
   return status === undefined || status >= 500 || status === 408 || status === 409 ? 4 : 0;
 }
 
 const backOffMs = (retry: number) => Math.min(250 * 2 ** retry, 4000) * (1 - Math.random() / 4);
 
-const toAttemptError = (fault: ApiFault) =>
-  attemptErrorOf({ ...fault, message: fault.status ? `${fault.status} ${fault.message}` : fault.message });
+const giveUp = (fault: ApiFailure) =>
+  toAttemptError({ ...fault, message: fault.status ? `${fault.status} ${fault.message}` : fault.message });
 
 /**
  * Retries one agent's requests. A refused request waits alone, so that the others go on. Once the API refuses
@@ -21,11 +21,11 @@ const toAttemptError = (fault: ApiFault) =>
  */
 export function createRetrier(account: Account, clock: Clock) {
   let refusals = 0;
-  let pause: { until: number; fault: ApiFault } | undefined;
+  let pause: { until: number; fault: ApiFailure } | undefined;
 
   // When the attempt's time runs out during a back-off, the API is to blame and not the agent.
-  const wait = (ms: number, fault: ApiFault, signal: AbortSignal) =>
-    clock.sleep(ms, signal).catch(() => Promise.reject(toAttemptError(fault)));
+  const wait = (ms: number, fault: ApiFailure, signal: AbortSignal) =>
+    clock.sleep(ms, signal).catch(() => Promise.reject(giveUp(fault)));
 
   return async <T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> => {
     for (let retry = 0; ; retry++) {
@@ -38,9 +38,9 @@ export function createRetrier(account: Account, clock: Clock) {
         signal.throwIfAborted();
         if (!(error instanceof ApiError)) throw error;
         const { fault } = error;
-        const stop = runStopFor(fault, account);
+        const stop = toRunStopped(fault, account);
         if (stop) throw stop;
-        if (retry >= countRetries(fault)) throw toAttemptError(fault);
+        if (retry >= countRetries(fault)) throw giveUp(fault);
         const ms = Math.min(fault.retryAfterMs ?? backOffMs(retry), longestRetryAfterMs);
         if (fault.status === 429 && ++refusals >= refusalsInARow) pause = { until: clock.now() + ms, fault };
         await wait(ms, fault, signal);

@@ -1,8 +1,8 @@
 import type { Reason } from '../core/reason.ts';
 import type { Report } from '../core/report.ts';
 import { clip, oneLine, plainText } from '../text/plain-text.ts';
-import { causeOf, evidenceOf, type Finding, findingsOf } from './evidence.ts';
-import { named } from './headline.ts';
+import { type CaseFinding, collectFindings, describeCause, listEvidence } from './evidence.ts';
+import { listNames } from './headline.ts';
 
 export interface Annotation {
   level: 'error' | 'warning';
@@ -16,27 +16,27 @@ export interface Annotation {
 const levelOf = (blocks: boolean) => (blocks ? 'error' : 'warning');
 
 /** One annotation on each harness file that broke a case. */
-function onCulprits(findings: Finding[]): Annotation[] {
+function onCulprits(findings: CaseFinding[]): Annotation[] {
   const files = new Set(findings.flatMap(({ row }) => row.attribution?.file?.path ?? []));
   return [...files].map((file) => {
     const broken = findings.filter(({ row }) => row.attribution?.file?.path === file);
     return {
       level: levelOf(broken.some(({ blocks }) => blocks)),
-      title: `This file broke ${named(broken.map(({ row }) => row.id))}`,
-      message: broken.map(({ row }) => `${row.id}: ${causeOf(row)}`).join('\n'),
+      title: `This file broke ${listNames(broken.map(({ row }) => row.id))}`,
+      message: broken.map(({ row }) => `${row.id}: ${describeCause(row)}`).join('\n'),
       file,
     };
   });
 }
 
 /** The most useful come first, since GitHub shows only ten of each level. */
-export function annotationsOf(report: Report): Annotation[] {
-  const { findings, reasons, warnings } = findingsOf(report);
+export function buildAnnotations(report: Report): Annotation[] {
+  const { findings, reasons, warnings } = collectFindings(report);
   const sources = new Map(report.rows.map(({ id, source }) => [id, source]));
-  const onCase = (finding: Finding): Annotation => ({
+  const onCase = (finding: CaseFinding): Annotation => ({
     level: levelOf(finding.blocks),
     title: `${finding.row.id} ${finding.label}`,
-    message: evidenceOf(finding).join('\n'),
+    message: listEvidence(finding).join('\n'),
     ...finding.row.source,
   });
   const onSubject = (blocks: boolean, { code, subject, message }: Reason): Annotation => ({

@@ -21,5 +21,5 @@ export const weakeningRow = ({ kind, subject, before, after }: Weakening): strin
   );
 
 /** Who approved, when, and whether anyone but them says so. */
-export const approvedBy = ({ by, at, confirmed }: Report['approvals'][number]): string =>
+export const describeApproval = ({ by, at, confirmed }: Report['approvals'][number]): string =>
   `Approved by ${clip(by, 80)} on ${at.slice(0, 10)} (${confirmed ? 'confirmed by GitHub' : 'self-declared'})`;

@@ -1,5 +1,5 @@
 import type { Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
-import { barOf } from '../core/policy.ts';
+import { getBar } from '../core/policy.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
 import { count, none, outOf, percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -38,10 +38,10 @@ function rateTable({ before, after }: BaselineChange): Table {
   const within = (name: string, cases: BaselineCase[]) => cases.filter(({ category }) => category === name);
   const [hiddenBefore, hidden] = [Object.values(before?.holdouts ?? {}), Object.values(after.holdouts)];
   const rows = [
-    ...categories.map((name) => row(name, barOf(bars, name), within(name, earlier), within(name, later))),
+    ...categories.map((name) => row(name, getBar(bars, name), within(name, earlier), within(name, later))),
     row('overall', bars.overall, earlier, later),
     ...(hiddenBefore.length + hidden.length > 0
-      ? [row('hold-outs', barOf(bars, 'hold-outs'), hiddenBefore, hidden)]
+      ? [row('hold-outs', getBar(bars, 'hold-outs'), hiddenBefore, hidden)]
       : []),
   ];
   const right = ['Bar', 'Before', 'After', 'Change'];

@@ -1,8 +1,8 @@
 import type { Attempt } from '../core/attempt.ts';
 import type { BaselineCounts, Versions } from '../core/baseline.ts';
-import { type Case, graderName } from '../core/case.ts';
+import { type Case, describeGraders } from '../core/case.ts';
 import type { Report, Row } from '../core/report.ts';
-import { isPassing, meanRate, noAttempts, statusOf, type Tally } from '../core/tally.ts';
+import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/tally.ts';
 import type { Decision, GateCase } from '../gate/decision.ts';
 import { expectsToolErrors } from '../grading/checks/counts.ts';
 import { passK } from '../stats/estimates.ts';
@@ -76,9 +76,9 @@ function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision
     agent,
     source,
     fingerprint,
-    grader: graderName(testCase),
+    grader: describeGraders(testCase),
     expects_tool_errors: expectsToolErrors(testCase) || undefined,
-    status: statusOf(tally),
+    status: getStatus(tally),
     pass: isMeasured(tally) ? isPassing(tally) : null,
     score: runs > 0 ? attempts.reduce((sum, { score }) => sum + (score ?? 0), 0) / runs : null,
     passes,
@@ -94,7 +94,7 @@ function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision
 export const removedRow = (id: string, category: string, baseline: BaselineCounts): Row => ({
   id,
   category,
-  status: statusOf(noAttempts),
+  status: getStatus(noAttempts),
   pass: null,
   score: null,
   passes: 0,

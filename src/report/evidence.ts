@@ -2,10 +2,10 @@ import type { Attempt } from '../core/attempt.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, outOf } from '../text/figures.ts';
-import { named } from './headline.ts';
+import { listNames } from './headline.ts';
 
 /** A case that missed, with what a reader needs to judge it. */
-export interface Finding {
+export interface CaseFinding {
   row: Row;
   /** What follows the case's id in a sentence, such as `flipped`. */
   label: string;
@@ -23,7 +23,7 @@ const labels = new Map([
   ['unresolved', 'is unresolved'],
 ]);
 
-export function typicalMiss({ attempts }: Row): Attempt | undefined {
+export function findTypicalFailure({ attempts }: Row): Attempt | undefined {
   const seen = new Map<string | undefined, number>();
   const misses = attempts.filter(({ outcome }) => outcome === 'fail');
   for (const { criterion } of misses) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
@@ -32,11 +32,11 @@ export function typicalMiss({ attempts }: Row): Attempt | undefined {
 }
 
 /** Splits a report into the cases to show with their evidence, blocking ones first, and what is left to say. */
-export function findingsOf(report: Report): { findings: Finding[]; reasons: Reason[]; warnings: Reason[] } {
+export function collectFindings(report: Report): { findings: CaseFinding[]; reasons: Reason[]; warnings: Reason[] } {
   const rows = new Map(report.rows.map((row) => [row.id, row]));
-  const found = new Map<string, Finding>();
+  const found = new Map<string, CaseFinding>();
   const add = (row: Row, label: string, blocks: boolean) => {
-    if (!found.has(row.id)) found.set(row.id, { row, label, blocks, miss: typicalMiss(row) });
+    if (!found.has(row.id)) found.set(row.id, { row, label, blocks, miss: findTypicalFailure(row) });
   };
   for (const { code, subject } of report.reasons) {
     const [row, label] = [rows.get(subject), labels.get(code)];
@@ -55,13 +55,13 @@ export function findingsOf(report: Report): { findings: Finding[]; reasons: Reas
 }
 
 /** "0 of 7 passed; the baseline has 12 of 12" */
-export function countsOf(row: Row): string {
+export function describeCounts(row: Row): string {
   const errors = row.errors > 0 ? `, with ${count(row.errors, 'error')}` : '';
   return `${outOf(row)} passed${errors}${row.baseline ? `; the baseline has ${outOf(row.baseline)}` : ''}`;
 }
 
 /** Whose doing a flip is, and how that is known. */
-export function causeOf(row: Row): string | undefined {
+export function describeCause(row: Row): string | undefined {
   const { base, file, note } = row.attribution ?? {};
   const here = `${outOf(row)} here`;
   if (file) return `broken by ${file.path}: ${here}, ${outOf(file.reverted)} with that file reverted`;
@@ -71,23 +71,26 @@ export function causeOf(row: Row): string | undefined {
 }
 
 /** The criterion that an attempt missed, and what was found instead. */
-export const missedBy = ({ criterion, reason }: Attempt): string => [criterion, reason].filter(Boolean).join(' — ');
+export const describeFailure = ({ criterion, reason }: Attempt): string =>
+  [criterion, reason].filter(Boolean).join(' — ');
 
 /** A finding as lines of plain text. */
-export const evidenceOf = ({ row, miss }: Pick<Finding, 'row' | 'miss'>): string[] =>
-  [countsOf(row), causeOf(row), miss && `missed: ${missedBy(miss)}`].filter((line) => line !== undefined);
+export const listEvidence = ({ row, miss }: Pick<CaseFinding, 'row' | 'miss'>): string[] =>
+  [describeCounts(row), describeCause(row), miss && `missed: ${describeFailure(miss)}`].filter(
+    (line) => line !== undefined,
+  );
 
 /** A reason's message without its fix, which `nextStep` gives once for all reasons. */
-export const troubleOf = ({ message, problem }: Reason): string => problem ?? message;
+export const describeReason = ({ message, problem }: Reason): string => problem ?? message;
 
 /** What to do. A reason that is not covered here says so in its own message. */
-export function nextStep(report: Report, findings: Finding[]): string | undefined {
+export function describeNextStep(report: Report, findings: CaseFinding[]): string | undefined {
   const steps = new Set([afterFall(report, findings), ...report.reasons.map(({ fix }) => fix)]);
   return [...steps].filter(Boolean).join(' ') || undefined;
 }
 
 /** What to do about a check that measured something worse. */
-function afterFall({ mode, reasons, overall, accept_with }: Report, findings: Finding[]): string | undefined {
+function afterFall({ mode, reasons, overall, accept_with }: Report, findings: CaseFinding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
@@ -99,6 +102,6 @@ function afterFall({ mode, reasons, overall, accept_with }: Report, findings: Fi
     return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
   }
   const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];
-  const change = files.length > 0 ? `the change to ${named(files)}` : 'the change';
+  const change = files.length > 0 ? `the change to ${listNames(files)}` : 'the change';
   return `Fix or revert ${change}. If the new behaviour is intended, ${accept}.`;
 }

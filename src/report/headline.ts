@@ -13,7 +13,7 @@ const few = (names: string[], noun: string, plural?: string) =>
   names.length > 2 ? count(names.length, noun, plural) : series(names.map((name) => clip(name, 60)));
 
 /** Names up to three, and counts the rest. */
-export function named(names: string[]): string {
+export function listNames(names: string[]): string {
   const rest = names.length > 3 ? [`${whole(names.length - 3)} more`] : [];
   return series([...names.slice(0, 3).map((name) => clip(name, 60)), ...rest]);
 }
@@ -23,13 +23,14 @@ const casesThat = (report: Report, status: string) => {
   return few(ids, 'case') || 'some cases';
 };
 
-export const passing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
+export const describePassing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
 
 const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) => string>> = {
   flip: (ids) => `${few(ids, 'case')} flipped`,
   reproduced_miss: (ids) => `${few(ids, 'case')} missed a 100% bar`,
-  broken_bar: (names) => (names.length > 1 ? `${names.length} bars are broken` : `the ${named(names)} bar is broken`),
-  case_failed: (_, report) => passing(report),
+  broken_bar: (names) =>
+    names.length > 1 ? `${names.length} bars are broken` : `the ${listNames(names)} bar is broken`,
+  case_failed: (_, report) => describePassing(report),
   agent_errors: () => 'the agent has more errors than in the baseline',
   stale_baseline: () => 'the baseline is stale',
   weakening: (subjects, { unapproved }) =>
@@ -76,13 +77,13 @@ export const foundNothingToRun = ({ mode, verdict, total }: Report): boolean =>
   mode === 'check' && verdict === 'pass' && total === 0;
 
 function passSummary(report: Report): string {
-  if (!foundNothingToRun(report)) return passing(report);
+  if (!foundNothingToRun(report)) return describePassing(report);
   const caseChanged = report.rows.length > 0 || report.approvals.length > 0;
   return caseChanged ? 'no case to run' : 'no harness file or case changed';
 }
 
 /** The verdict, and why in a few words. */
-export function headline(report: Report): { verdict: string; why: string } {
+export function buildHeadline(report: Report): { verdict: string; why: string } {
   const { verdict, reasons, rows, approvals } = report;
   if (isNotEvaluated(report)) {
     return { verdict: 'Not evaluated', why: series(summarise(report, reasons.filter(barsEvaluation))) };
@@ -99,7 +100,7 @@ export function headline(report: Report): { verdict: string; why: string } {
     );
   const parts = [
     ...(verdict === 'pass' ? [passSummary(report)] : summarise(report, settled)),
-    unresolved.length > 0 && `${named(unresolved)} unresolved`,
+    unresolved.length > 0 && `${listNames(unresolved)} unresolved`,
     verdict === 'pass' && drifted.length > 0 && `${few(drifted, 'case')} failing on the base commit too`,
     report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,

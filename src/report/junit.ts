@@ -2,8 +2,8 @@ import XmlBuilder from 'fast-xml-builder';
 import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { plainText } from '../text/plain-text.ts';
-import { countsOf, evidenceOf, findingsOf, typicalMiss } from './evidence.ts';
-import { errorsOf } from './run-facts.ts';
+import { collectFindings, describeCounts, findTypicalFailure, listEvidence } from './evidence.ts';
+import { describeErrors } from './run-facts.ts';
 
 type Result = Partial<Record<'failure' | 'error' | 'skipped', { '@message': string; '#text'?: string }>>;
 type TestCase = Result & { '@name': string; '@classname': string; '@time': string };
@@ -13,13 +13,13 @@ const seconds = (ms: number) => (ms / 1000).toFixed(3);
 /** Only what the verdict rests on is a failure, so a tool that reads the file agrees with the exit code. */
 function resultOf(row: Row, blocks: boolean): Result {
   if (blocks) {
-    const miss = typicalMiss(row);
-    const text = [...evidenceOf({ row, miss }), '', miss?.answer ?? ''].join('\n');
-    return { failure: { '@message': countsOf(row), '#text': text } };
+    const miss = findTypicalFailure(row);
+    const text = [...listEvidence({ row, miss }), '', miss?.answer ?? ''].join('\n');
+    return { failure: { '@message': describeCounts(row), '#text': text } };
   }
-  if (row.status === 'error') return { error: { '@message': errorsOf(row) ?? 'error' } };
+  if (row.status === 'error') return { error: { '@message': describeErrors(row) ?? 'error' } };
   if (row.status === 'not_run') return { skipped: { '@message': row.change === 'removed' ? 'removed' : 'not run' } };
-  return row.pass ? {} : { skipped: { '@message': `Failing, but not blocking by itself: ${countsOf(row)}` } };
+  return row.pass ? {} : { skipped: { '@message': `Failing, but not blocking by itself: ${describeCounts(row)}` } };
 }
 
 const totals = (tests: TestCase[]) => ({
@@ -31,7 +31,7 @@ const totals = (tests: TestCase[]) => ({
 
 /** A test suite for each category, and one named `passbar` for the reasons that concern no single case. */
 export function renderJunit(report: Report): string {
-  const { findings, reasons } = findingsOf(report);
+  const { findings, reasons } = collectFindings(report);
   const blocking = new Set(findings.filter(({ blocks }) => blocks).map(({ row }) => row));
   const ofRow = (row: Row): TestCase => ({
     '@name': row.id,

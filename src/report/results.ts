@@ -4,14 +4,14 @@ import { count } from '../text/figures.ts';
 /** How a result should strike the reader. Each medium has its own colours for these. */
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
 
-export interface Result {
+export interface ResultLabel {
   text: string;
   tone: Tone;
 }
 
 export const verdictTones = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
 
-const groupResults: Record<Group['result'], Result> = {
+const groupResults: Record<Group['result'], ResultLabel> = {
   pass: { text: 'pass', tone: 'good' },
   warn: { text: 'under bar', tone: 'warn' },
   fail: { text: 'fail', tone: 'bad' },
@@ -19,7 +19,7 @@ const groupResults: Record<Group['result'], Result> = {
 };
 
 /** A category can meet its bar and still hold a flip, so it is never shown as plainly good then. */
-export function groupResult(group: Group, { rows, overall }: Report): Result {
+export function labelGroup(group: Group, { rows, overall }: Report): ResultLabel {
   if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
   const { text, tone } = groupResults[group.result];
   const within = (row: Row) => group === overall || row.category === group.name;
@@ -32,7 +32,7 @@ export function groupResult(group: Group, { rows, overall }: Report): Result {
 const statusTones = { pass: 'good', flaky: 'warn', fail: 'bad', error: 'warn', not_run: 'quiet' } as const;
 
 /** A case's result in one word: how it changed if that matters, otherwise its status. */
-export function caseResult({ status, change }: Row): Result {
+export function labelCase({ status, change }: Row): ResultLabel {
   if (change === 'flip') return { text: change, tone: 'bad' };
   if (change === 'fixed') return { text: change, tone: 'good' };
   if (change === 'unresolved') return { text: change, tone: 'warn' };

@@ -11,14 +11,14 @@ const versions = (byAgent: Record<string, string[]>) =>
     .join('; ');
 
 /** "51 attempts in 4.2s, $0.31" */
-export function effortOf({ rows, holdouts, duration_ms, cost: { agent, judge }, scripted }: Report): string {
+export function describeEffort({ rows, holdouts, duration_ms, cost: { agent, judge }, scripted }: Report): string {
   const attempts = rows.reduce((sum, row) => sum + row.attempts.length, holdouts?.runs ?? 0);
   const usd = agent.usd === null || judge.usd === null ? 'cost unknown' : dollars(agent.usd + judge.usd);
   return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
 }
 
 /** What a run cost and what it ran on, as labels and values. Facts that do not apply are left out. */
-export function factsOf(report: Report): [string, string][] {
+export function listRunFacts(report: Report): [string, string][] {
   const { cost, holdouts, reused } = report;
   const attempts = report.rows.flatMap((row) => row.attempts);
   const sandboxes = [...new Set(attempts.flatMap(({ sandbox }) => sandbox ?? []))];
@@ -47,7 +47,7 @@ export function factsOf(report: Report): [string, string][] {
 }
 
 /** "2 errors (api): overloaded", by the last of them. */
-export function errorsOf({ attempts }: Row): string | undefined {
+export function describeErrors({ attempts }: Row): string | undefined {
   const errors = attempts.filter(({ outcome }) => outcome === 'error');
   const sources = [...new Set(errors.map(({ error }) => error))].join(', ');
   return errors.length > 0 ? `${count(errors.length, 'error')} (${sources}): ${errors.at(-1)?.reason}` : undefined;

@@ -1,7 +1,7 @@
 import type { ToolUse } from '../core/attempt.ts';
 import type { Row } from '../core/report.ts';
 import { duration, whole } from '../text/figures.ts';
-import { named } from './headline.ts';
+import { listNames } from './headline.ts';
 
 /** From this many calls to one tool in an attempt, the agent is probably piecing an answer together. */
 const manyCalls = 4;
@@ -50,13 +50,13 @@ function hintsFor({ name, seen }: Tool): string[] {
   ];
   return hints
     .filter(([ids]) => ids.size > 0)
-    .map(([ids, what, why]) => `${name} ${what} (${named([...ids])}): ${why}.`);
+    .map(([ids, what, why]) => `${name} ${what} (${listNames([...ids])}): ${why}.`);
 }
 
 export const toolColumns = ['Tool', 'Calls', 'Errors', 'Time per call', 'Total time'];
 
 /** A row of `toolColumns` for each tool, the busiest first, and what those figures suggest. */
-export function toolUse(rows: Row[]): { table: string[][]; hints: string[] } {
+export function summarizeToolUse(rows: Row[]): { table: string[][]; hints: string[] } {
   const tools = toolsOf(rows);
   return {
     table: tools.map(({ name, calls, errors, duration_ms }) => [

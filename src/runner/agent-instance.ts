@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { concurrencyLimit, getAgentType } from '../agents/registry.ts';
+import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
@@ -8,9 +8,9 @@ import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
-import { workspaceHarness } from '../suite/harness/workspace.ts';
+import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
-import { redactor } from './redact.ts';
+import { createRedactor } from './redact.ts';
 import { agentCacheKey } from './reuse.ts';
 
 /** One agent on one version of the project. It starts only when an attempt has to be made, so reuse needs no API key. */
@@ -35,7 +35,7 @@ interface AgentSetup {
 
 /** Passes what the user's code prints on to the log, without secrets. */
 export function createPrinter(session: Session, suite: Suite): (text: string) => void {
-  const redact = redactor(session.env, suite.config);
+  const redact = createRedactor(session.env, suite.config);
   return (text) => session.log.note(redact(text));
 }
 
@@ -43,7 +43,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
   const { name, definition, project } = setup;
   const harness = memoize(async () => openHarness(project, definition));
   const template = memoize(async (fixture: string | undefined) => {
-    const contents = getAgentType(definition).cli && workspaceHarness(suite, project, definition, await harness());
+    const contents = getAgentType(definition).cli && selectWorkspaceFiles(suite, project, definition, await harness());
     return makeTemplate(fixture, contents);
   });
   const openFixture = (fixture?: string) => {
@@ -62,7 +62,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
       print: createPrinter(session, suite),
     }),
   );
-  const concurrency = concurrencyLimit(definition);
+  const concurrency = getConcurrencyLimit(definition);
 
   return {
     definition,

@@ -8,12 +8,12 @@ import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { needsDiff } from '../grading/checks/registry.ts';
 import { grade } from '../grading/grade.ts';
-import { promptFor } from '../suite/cases/prompt.ts';
+import { buildPrompt } from '../suite/cases/prompt.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import type { Graders } from './graders.ts';
 import type { Stop } from './stop.ts';
 import { Aborted } from './stop.ts';
-import { type Ending, summarize } from './summarize.ts';
+import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
 
 interface Shared {
   suite: Suite;
@@ -59,16 +59,16 @@ async function runAndGrade(
   const agent = await instance.start();
   const secret = testCase.holdout !== undefined;
   const caseId = testCase.holdout?.id ?? testCase.id;
-  const prompt = promptFor(definition, testCase);
+  const prompt = buildPrompt(definition, testCase);
   const tracked = getAgentType(definition).cli || needsDiff(testCase);
   const workspace = instance.openWorkspace(testCase.workspace);
   const started = performance.now();
   let transcript: Transcript | undefined;
   let duration: number | undefined;
 
-  const end = (ending: Ending): AttemptResult => ({
+  const end = (ending: AttemptEnding): AttemptResult => ({
     prompt,
-    attempt: summarize(number, transcript, ending, duration ?? performance.now() - started),
+    attempt: summarizeAttempt(number, transcript, ending, duration ?? performance.now() - started),
     transcript,
     grade: 'grade' in ending ? ending.grade : undefined,
   });

@@ -25,7 +25,7 @@ function bar({ done, total }: Progress): string {
  * A progress bar on a terminal, and a heartbeat line anywhere else. Both run on a timer, so a stalled run still shows
  * its clock and a fast one pays nothing for each attempt. `done` clears the bar; later progress draws a new one.
  */
-export function progressLog(stderr: Stream, env: Environment): Log & { done(): void } {
+export function createProgressLog(stderr: Stream, env: Environment): Log & { done(): void } {
   const live = stderr.isTTY && !env.CI && env.TERM !== 'dumb';
   let latest: Progress | undefined;
   let timer: NodeJS.Timeout | undefined;

@@ -29,7 +29,7 @@ function secretsIn(env: Environment, config?: Config): string[] {
 }
 
 /** Returns a function that copies any JSON value with the environment's secrets, and key-shaped text, blanked out. */
-export function redactor(env: Environment, config?: Config): <T>(value: T) => T {
+export function createRedactor(env: Environment, config?: Config): <T>(value: T) => T {
   const secrets = secretsIn(env, config);
   const starts = secrets
     .filter((secret) => secret.length > telltaleStart)

@@ -6,13 +6,13 @@ import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import { fromJournal, fromReport, isRegradable, regradeAttempt } from '../grading/regrade.ts';
 import { type Journal, readJournal } from '../store/journal.ts';
-import { promptFor } from '../suite/cases/prompt.ts';
-import { redactor } from './redact.ts';
+import { buildPrompt } from '../suite/cases/prompt.ts';
+import { createRedactor } from './redact.ts';
 import { type Grading, gradeStored } from './stored-grading.ts';
-import { longestAnswer, summarize } from './summarize.ts';
+import { longestAnswer, summarizeAttempt } from './summarize.ts';
 
 /** A stored row, and today's case of the same id. */
-export interface Matched {
+export interface MatchedRow {
   row: Row;
   testCase: Case;
 }
@@ -20,18 +20,24 @@ export interface Matched {
 const keyOf = (id: string, { number, answer }: Attempt) => JSON.stringify([id, number, answer]);
 
 /** Grades the rows' attempts again, and writes them to `journal`. An attempt that is not reached is left out. */
-export async function regradeRows(session: Session, suite: Suite, report: Report, rows: Matched[], journal: Journal) {
+export async function regradeRows(
+  session: Session,
+  suite: Suite,
+  report: Report,
+  rows: MatchedRow[],
+  journal: Journal,
+) {
   const entries = new Map<string, JournalEntry>();
   for await (const entry of report.journal ? readJournal(session, report.journal) : []) {
     if (entry.harness === 'head') entries.set(keyOf(entry.case, entry.attempt), entry);
   }
-  const redact = redactor(session.env, suite.config);
+  const redact = createRedactor(session.env, suite.config);
   /** Case ids, by what makes their regrade less than whole. */
   const caveats = { kept: new Set<string>(), answerOnly: new Set<string>(), otherPrompt: new Set<string>() };
 
   const work = rows.flatMap(({ row, testCase }) => {
     const definition = suite.config.agents[testCase.agent];
-    const today = definition ? redact(promptFor(definition, testCase)) : '';
+    const today = definition ? redact(buildPrompt(definition, testCase)) : '';
     return row.attempts.filter(isRegradable).map((attempt) => {
       const entry = entries.get(keyOf(row.id, attempt));
       const prompt = entry?.prompt ?? today;
@@ -59,7 +65,7 @@ export async function regradeRows(session: Session, suite: Suite, report: Report
   for (const [index, { attempt: old, entry }] of work.entries()) {
     const ending = endings[index];
     if (!ending) continue;
-    const { outcome, error, score, criterion, reason, judge } = summarize(old.number, undefined, ending, 0);
+    const { outcome, error, score, criterion, reason, judge } = summarizeAttempt(old.number, undefined, ending, 0);
     const attempt = { ...old, outcome, error, score, criterion, reason, judge, reused: undefined };
     regraded.set(old, attempt);
     const scripted = entry?.scripted || session.scripted || undefined;

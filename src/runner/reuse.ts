@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { namedFiles } from '../agents/registry.ts';
+import { listNamedFiles } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
@@ -19,7 +19,7 @@ export function agentCacheKey(suite: Suite, definition: AgentDefinition, harness
   return digest({
     definition,
     files: harness.digest(),
-    judge: judge ? [judge, filesDigest(suite.root, [...namedFiles(judge), ...suite.judgeFiles])] : null,
+    judge: judge ? [judge, filesDigest(suite.root, [...listNamedFiles(judge), ...suite.judgeFiles])] : null,
     scripted,
     timeout,
   });

@@ -3,10 +3,10 @@ import type { AgentDefinition } from '../core/agent.ts';
 import type { Attempt, JournalEntry, Spend } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import { needsJudge } from '../core/case.ts';
-import { messageOf, RunStopped, UsageError } from '../core/errors.ts';
+import { errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
-import { barOf } from '../core/policy.ts';
+import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Session } from '../core/session.ts';
 import { timestamp } from '../core/session.ts';
@@ -19,7 +19,7 @@ import { makeAttempt } from './attempt.ts';
 import { AttemptLog } from './attempt-log.ts';
 import { BudgetTracker } from './budget.ts';
 import { openGraders } from './graders.ts';
-import { redactor } from './redact.ts';
+import { createRedactor } from './redact.ts';
 import type { AttemptCache } from './reuse.ts';
 import { attemptKey } from './reuse.ts';
 import type { Measurement } from './rounds.ts';
@@ -70,14 +70,14 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
   const graders = openGraders(session, suite);
   const limit = pLimit(concurrency);
-  const redact = redactor(session.env, suite.config);
+  const redact = createRedactor(session.env, suite.config);
   const instances: AgentInstance[] = [];
   let usageError: UsageError | undefined;
 
   function stopOnError(error: unknown): void {
     if (error instanceof Aborted) return;
     if (error instanceof UsageError) usageError ??= error;
-    const message = redact(messageOf(error));
+    const message = redact(errorMessage(error));
     if (error instanceof RunStopped) stop.abort(error.code, message);
     else stop.abort('crash', `passbar could not go on: ${message}`);
   }
@@ -133,7 +133,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     return new Rounds({
       get,
       expect: (attempts) => log.expect(attempts),
-      urgency: ({ smoke, category }) => Number(smoke || barOf(rules.bars, category) === 1),
+      urgency: ({ smoke, category }) => Number(smoke || getBar(rules.bars, category) === 1),
       // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
       width: 8 * concurrency,
     });

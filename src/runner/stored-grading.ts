@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { concurrencyLimit } from '../agents/registry.ts';
+import { getConcurrencyLimit } from '../agents/registry.ts';
 import type { Grade, Spend } from '../core/attempt.ts';
 import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
 import type { Reason } from '../core/reason.ts';
@@ -7,16 +7,16 @@ import type { Session } from '../core/session.ts';
 import type { Budget, Suite } from '../core/suite.ts';
 import { BudgetTracker } from './budget.ts';
 import { type Graders, openGraders } from './graders.ts';
-import { redactor } from './redact.ts';
+import { createRedactor } from './redact.ts';
 import { Aborted, Stop } from './stop.ts';
-import { type Ending, summarize } from './summarize.ts';
+import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
 
 /** Grades one stored item. */
 export type Grading = (graders: Graders, signal: AbortSignal) => Promise<Grade>;
 
 interface Graded {
   /** In the order of the work. Undefined for an item that was not reached. */
-  endings: (Ending | undefined)[];
+  endings: (AttemptEnding | undefined)[];
   stopped: Reason | undefined;
   cost: Spend;
 }
@@ -26,13 +26,13 @@ const TRIES = 3;
 /** Grading with no agent, under a run's limits: concurrency, time-outs, budget, cancellation and redaction. */
 export async function gradeStored(session: Session, suite: Suite, budget: Budget, work: Grading[]): Promise<Graded> {
   const { judge, concurrency, timeout } = suite.config;
-  const limit = pLimit(Math.min(concurrency, judge ? concurrencyLimit(judge) : Infinity));
-  const redact = redactor(session.env, suite.config);
+  const limit = pLimit(Math.min(concurrency, judge ? getConcurrencyLimit(judge) : Infinity));
+  const redact = createRedactor(session.env, suite.config);
   const graders = openGraders(session, suite);
   const stop = new Stop(session.signal);
   const meter = new BudgetTracker(budget, stop);
 
-  async function once(grading: Grading): Promise<Ending | undefined> {
+  async function once(grading: Grading): Promise<AttemptEnding | undefined> {
     if (stop.reason) return undefined;
     try {
       return { grade: await stop.within(judge?.timeout ?? timeout, 'judge', (signal) => grading(graders, signal)) };
@@ -47,10 +47,10 @@ export async function gradeStored(session: Session, suite: Suite, budget: Budget
     }
   }
 
-  async function settle(grading: Grading, tries = TRIES): Promise<Ending | undefined> {
+  async function settle(grading: Grading, tries = TRIES): Promise<AttemptEnding | undefined> {
     const ending = await once(grading);
     if (!ending) return undefined;
-    meter.charge(summarize(0, undefined, ending, 0));
+    meter.charge(summarizeAttempt(0, undefined, ending, 0));
     return 'error' in ending && ending.error !== 'agent' && tries > 1 ? settle(grading, tries - 1) : redact(ending);
   }
 

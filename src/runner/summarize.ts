@@ -2,7 +2,7 @@ import type { Attempt, Grade, ToolUse } from '../core/attempt.ts';
 import type { ErrorSource } from '../core/tally.ts';
 import { type ToolCall, type Transcript, totalTokens } from '../core/transcript.ts';
 
-export type Ending = { grade: Grade } | { error: ErrorSource; message: string; judgeTranscript?: Transcript };
+export type AttemptEnding = { grade: Grade } | { error: ErrorSource; message: string; judgeTranscript?: Transcript };
 
 export const longestAnswer = 8000;
 
@@ -19,13 +19,13 @@ function toolUse(calls: ToolCall[]): Record<string, ToolUse> | undefined {
   return calls.length > 0 ? Object.fromEntries(byName) : undefined;
 }
 
-function outcomeOf(ending: Ending): Pick<Attempt, 'outcome' | 'error' | 'score' | 'criterion' | 'reason'> {
+function outcomeOf(ending: AttemptEnding): Pick<Attempt, 'outcome' | 'error' | 'score' | 'criterion' | 'reason'> {
   if (!('grade' in ending)) return { outcome: 'error', error: ending.error, score: null, reason: ending.message };
   const { pass, score, criterion, reason } = ending.grade;
   return pass ? { outcome: 'pass', score, reason: '' } : { outcome: 'fail', score, criterion, reason };
 }
 
-function judgeSpend(ending: Ending): Attempt['judge'] {
+function judgeSpend(ending: AttemptEnding): Attempt['judge'] {
   const judged = 'grade' in ending ? ending.grade.judgement : ending.judgeTranscript;
   if (!judged) return undefined;
   const cut = 'cut' in judged ? judged.cut : undefined;
@@ -33,10 +33,10 @@ function judgeSpend(ending: Ending): Attempt['judge'] {
 }
 
 /** What a report keeps of an attempt. */
-export function summarize(
+export function summarizeAttempt(
   number: number,
   transcript: Transcript | undefined,
-  ending: Ending,
+  ending: AttemptEnding,
   duration: number,
 ): Attempt {
   const calls = transcript?.tool_calls ?? [];

@@ -1,5 +1,5 @@
 /** The chances of `least` misses, of one more, and so on. */
-export interface Spread {
+export interface Distribution {
   least: number;
   chances: number[];
 }
@@ -8,7 +8,7 @@ export interface Spread {
 const negligible = 1e-18;
 
 /** A distribution from the ratio of each chance to the one before it, in logarithms so that nothing overflows. */
-export function spread(least: number, most: number, ratio: (misses: number) => number): Spread {
+export function buildDistribution(least: number, most: number, ratio: (misses: number) => number): Distribution {
   const logs = [0];
   let [log, peak] = [0, 0];
   for (let misses = least; misses < most; misses++) {
@@ -21,7 +21,7 @@ export function spread(least: number, most: number, ratio: (misses: number) => n
   return { least, chances: weights.map((weight) => weight / whole) };
 }
 
-export function times({ least, chances }: Spread, weight: number): Spread {
+export function scaleDistribution({ least, chances }: Distribution, weight: number): Distribution {
   const stretched = new Array<number>((chances.length - 1) * weight + 1).fill(0);
   chances.forEach((chance, k) => {
     stretched[k * weight] = chance;
@@ -30,10 +30,10 @@ export function times({ least, chances }: Spread, weight: number): Spread {
 }
 
 /** The distribution of a sum. Adding by halves keeps most of the work on narrow distributions. */
-export function total(spreads: Spread[]): Spread {
+export function addDistributions(spreads: Distribution[]): Distribution {
   if (spreads.length < 2) return spreads[0] ?? { least: 0, chances: [1] };
   const half = spreads.length >> 1;
-  const [a, b] = [total(spreads.slice(0, half)), total(spreads.slice(half))];
+  const [a, b] = [addDistributions(spreads.slice(0, half)), addDistributions(spreads.slice(half))];
   const chances = new Array<number>(a.chances.length + b.chances.length - 1).fill(0);
   b.chances.forEach((chance, shift) => {
     for (let k = 0; k < a.chances.length; k++) {
@@ -45,7 +45,7 @@ export function total(spreads: Spread[]): Spread {
   return { least: a.least + b.least + first, chances: chances.slice(first, chances.findLastIndex(matters) + 1) };
 }
 
-export const tail = ({ least, chances }: Spread, misses: number): number =>
+export const upperTail = ({ least, chances }: Distribution, misses: number): number =>
   misses <= least ? 1 : sum(chances.slice(misses - least));
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);

@@ -1,6 +1,6 @@
 import type { Counts } from '../core/tally.ts';
 import { sum } from './distribution.ts';
-import { type Beta, missChances, missesOf, prior } from './p-values.ts';
+import { type Beta, countFailures, failureChances, prior } from './p-values.ts';
 
 /** From 1/64 to 64. */
 const shapes = Array.from({ length: 25 }, (_, step) => 2 ** (step / 2 - 6));
@@ -13,12 +13,12 @@ export function fitRates(cases: Counts[]): Beta {
   const missesByRuns = new Map<number, number[]>();
   for (const each of cases) {
     const seen = missesByRuns.get(each.runs) ?? new Array<number>(each.runs + 1).fill(0);
-    seen[missesOf(each)] = (seen[missesOf(each)] ?? 0) + 1;
+    seen[countFailures(each)] = (seen[countFailures(each)] ?? 0) + 1;
     missesByRuns.set(each.runs, seen);
   }
   const fit = (beta: Beta) => {
     const likelihoods = [...missesByRuns].flatMap(([runs, seen]) =>
-      missChances(beta, runs).map((chance, misses) => (seen[misses] ? seen[misses] * Math.log(chance) : 0)),
+      failureChances(beta, runs).map((chance, misses) => (seen[misses] ? seen[misses] * Math.log(chance) : 0)),
     );
     const strayed = Math.log(beta.passes / prior.passes) ** 2 + Math.log(beta.misses / prior.misses) ** 2;
     return { beta, score: sum(likelihoods) - strayed / (2 * leash ** 2) };

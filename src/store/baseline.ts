@@ -3,9 +3,9 @@ import Type, { type TSchema } from 'typebox';
 import type { Baseline } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
 import { fillPolicyDefaults, type Rules, type StoredPolicy } from '../core/policy.ts';
-import { partOf, problemAt } from '../documents/document.ts';
+import { getPart, problemAt } from '../documents/document.ts';
 import { parseDocument } from '../documents/parse.ts';
-import { validated } from '../documents/schema/validate.ts';
+import { validateDocument } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { approvalKeys, boolean, mapOf, nullable, number, oneOf, string, strings, versionKeys } from './fields.ts';
@@ -73,11 +73,11 @@ export function parseBaseline(text: string, file: string): Baseline {
   }
   const document = parseDocument(file, text);
   refuseNewerFormat(baselineFormat, document);
-  const baseline = validated(baselineSchema, document);
+  const baseline = validateDocument(baselineSchema, document);
   const impossible = (['cases', 'holdouts'] as const).flatMap((key) =>
     Object.entries(baseline[key])
       .filter(([, { passes, runs }]) => passes > runs)
-      .map(([id]) => problemAt(partOf(document, key, id), `${id} has more passes than runs.`, baselineFormat.fix)),
+      .map(([id]) => problemAt(getPart(document, key, id), `${id} has more passes than runs.`, baselineFormat.fix)),
   );
   if (impossible.length > 0) throw new UsageError(impossible);
   return { ...baseline, policy: fillPolicyDefaults(baseline.policy) };

@@ -1,8 +1,8 @@
 import Type from 'typebox';
 import { UsageError } from '../core/errors.ts';
-import { partOf, problemAt } from '../documents/document.ts';
+import { getPart, problemAt } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
-import { validated } from '../documents/schema/validate.ts';
+import { validateDocument } from '../documents/schema/validate.ts';
 import type { Comparable, Comparison } from '../gate/compare.ts';
 import { boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
 import { defineFormat, parseLargeJson, refuseNewerFormat, type StoredFormat } from './format.ts';
@@ -62,11 +62,11 @@ export function parseComparable(text: string, file: string): Comparable {
   if (comparisonFormat.matches(document.value)) {
     throw new UsageError({ file, message: 'This is a comparison, not a report.', fix: comparisonFormat.fix });
   }
-  const report = validated(comparableSchema, document) as Comparable;
+  const report = validateDocument(comparableSchema, document) as Comparable;
   const seen = new Set<string>();
   for (const [index, { id }] of report.rows.entries()) {
     if (seen.has(String(id))) {
-      throw new UsageError(problemAt(partOf(document, 'rows', index), `Two rows have the id ${id}.`, 'Keep one.'));
+      throw new UsageError(problemAt(getPart(document, 'rows', index), `Two rows have the id ${id}.`, 'Keep one.'));
     }
     seen.add(String(id));
   }

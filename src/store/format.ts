@@ -3,7 +3,7 @@ import type { Static, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Document } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
-import { faultsOf } from '../documents/schema/messages.ts';
+import { describeSchemaErrors } from '../documents/schema/messages.ts';
 
 interface FormatDefinition<S extends TSchema> {
   /** What messages call a file of this format, such as `report`. */
@@ -82,6 +82,6 @@ export function parseStored<T>(format: StoredFormat<T>, text: string, file: stri
   }
   refuseNewerFormat(format, document);
   if (format.matches(document.value)) return document.value;
-  const problems = faultsOf(document, ajv.compile(format.schema).errors ?? []);
+  const problems = describeSchemaErrors(document, ajv.compile(format.schema).errors ?? []);
   throw refuse(problems.map((one) => ({ ...one, message: `This is not a valid ${format.name}. ${one.message}` })));
 }

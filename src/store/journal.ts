@@ -1,10 +1,10 @@
 import { appendFileSync, closeSync, createReadStream, openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { JournalEntry } from '../core/attempt.ts';
-import { messageOf } from '../core/errors.ts';
+import { errorMessage } from '../core/errors.ts';
 import type { Session } from '../core/session.ts';
 import { isFile } from '../system/files/read.ts';
-import { linesOf } from '../system/process.ts';
+import { splitLines } from '../system/process.ts';
 import { count } from '../text/figures.ts';
 import { journalEntrySchema } from './attempt.ts';
 import { defineFormat, isNewerFormat, type StoredFormat, upgradeFix } from './format.ts';
@@ -39,7 +39,7 @@ export class Journal {
       this.#descriptor ??= openSync(resolve(this.#root, this.file), 'a');
       appendFileSync(this.#descriptor, `${JSON.stringify({ format: journalFormat.version, ...entry })}\n`);
     } catch (error) {
-      this.writeError = messageOf(error);
+      this.writeError = errorMessage(error);
     }
   }
 
@@ -63,7 +63,7 @@ export async function* readJournal({ root, log }: Reader, file: string): AsyncGe
   const skipped: number[] = [];
   let advice = journalFormat.fix;
   let lineNumber = 0;
-  for await (const line of linesOf(createReadStream(path))) {
+  for await (const line of splitLines(createReadStream(path))) {
     lineNumber += 1;
     const value = parseLine(line);
     if (journalFormat.matches(value)) yield value;

@@ -5,7 +5,7 @@ import { type Problem, UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { collectProblems, problemAt } from '../documents/document.ts';
 import { parseDocuments } from '../documents/parse.ts';
-import { validated } from '../documents/schema/validate.ts';
+import { validateDocument } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { label, mapOf, oneOf, string } from './fields.ts';
@@ -39,7 +39,7 @@ export async function readLabels({ root, dir }: SuiteFolder): Promise<LabelItem[
   const problems: Problem[] = [];
   for (const line of await parseDocuments(file, (await readText(join(root, file))) ?? '')) {
     refuseNewerFormat(labelsFormat, line);
-    const item = await collectProblems(problems, () => validated(itemSchema, line));
+    const item = await collectProblems(problems, () => validateDocument(itemSchema, line));
     if (item && items.has(item.id)) {
       problems.push(problemAt(line, `${item.id} is in the file twice.`, 'Keep one line, with the labels of both.'));
     } else if (item) items.set(item.id, item);

@@ -1,7 +1,7 @@
 // Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
 // Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
 
-import { harnessGlobs } from '../agents/registry.ts';
+import { getHarnessGlobs } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Case, Rubric } from '../core/case.ts';
 import type { Policy } from '../core/policy.ts';
@@ -54,9 +54,9 @@ function judgeOf(root: string, judge: AgentDefinition, files: string[]): Policy[
   return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
 }
 
-export function policyOf({ root, config, judgeFiles }: Suite): Policy {
+export function getPolicy({ root, config, judgeFiles }: Suite): Policy {
   const agents = Object.entries(config.agents).map(
-    ([name, agent]) => [name, { type: agent.type, harness: harnessGlobs(agent) }] as const,
+    ([name, agent]) => [name, { type: agent.type, harness: getHarnessGlobs(agent) }] as const,
   );
   return {
     ...config.rules,
@@ -65,7 +65,7 @@ export function policyOf({ root, config, judgeFiles }: Suite): Policy {
   };
 }
 
-export const factsOf = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({
+export const getCaseFacts = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({
   category,
   fingerprint,
   ...(smoke && { smoke }),

@@ -4,7 +4,7 @@ import { describeProblem, type Problem, UsageError } from '../core/errors.ts';
 import { defaultRules } from '../core/policy.ts';
 import type { Suite } from '../core/suite.ts';
 import { collectProblems } from '../documents/document.ts';
-import { tidyPath } from '../system/files/paths.ts';
+import { normalizePath } from '../system/files/paths.ts';
 import { readCases } from './cases/cases.ts';
 import { readCaseFolder } from './cases/files.ts';
 import { configPath, readConfig, requireConfig } from './config/config.ts';
@@ -13,7 +13,7 @@ import { indexProjectFiles } from './harness/project-files.ts';
 import { suiteWarnings } from './warnings.ts';
 
 /** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
-export function inOrder(problems: Problem[]): Problem[] {
+export function sortProblems(problems: Problem[]): Problem[] {
   const files = new Map([...new Set(problems.map(({ file }) => file))].map((file, index) => [file, index]));
   const rank = ({ file }: Problem) => files.get(file) ?? 0;
   const distinct = new Map(problems.map((problem) => [describeProblem(problem), problem]));
@@ -22,7 +22,7 @@ export function inOrder(problems: Problem[]): Problem[] {
 
 /** As much of a suite as can be read, and every problem met. With no readable config there is no suite. */
 export async function inspectSuite(root: string, folder: string): Promise<{ suite?: Suite; problems: Problem[] }> {
-  const dir = tidyPath(folder);
+  const dir = normalizePath(folder);
   requireConfig(root, dir);
   const inConfig: Problem[] = [];
   const { config, document } = (await collectProblems(inConfig, () => readConfig(root, dir, inConfig))) ?? {};
@@ -30,7 +30,7 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
   const casesDir = posix.join(dir, 'cases');
   const found = await readCaseFolder(root, casesDir);
   const { cases, ...read } = await readCases(found.documents, { project, config });
-  const problems = inOrder([...inConfig, ...found.problems, ...read.problems]);
+  const problems = sortProblems([...inConfig, ...found.problems, ...read.problems]);
   if (found.documents.length === 0 && found.problems.length === 0) {
     problems.push({
       message: `There are no cases in ${casesDir}/.`,
@@ -41,7 +41,7 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
   const judgeFiles = config.judge && inConfig.length === 0 ? listJudgeFiles(project, config.judge) : [];
   const suite = { root, dir, project, config, cases, judgeFiles };
   const unguarded = problems.length === 0 ? suiteWarnings(suite, document) : [];
-  return { suite: { ...suite, warnings: inOrder([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
+  return { suite: { ...suite, warnings: sortProblems([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
 }
 
 /** Throws one UsageError that holds every problem. */

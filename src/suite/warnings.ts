@@ -1,9 +1,9 @@
 import { getAgentType } from '../agents/registry.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
-import { type Document, partOf, problemAt, shown } from '../documents/document.ts';
-import { matcher } from '../text/globs.ts';
-import { folded, nearest } from '../text/nearest.ts';
+import { type Document, getPart, problemAt, showJson } from '../documents/document.ts';
+import { createGlobMatcher } from '../text/globs.ts';
+import { findNearest, normalizeName } from '../text/nearest.ts';
 
 type Loaded = Omit<Suite, 'warnings'>;
 
@@ -11,10 +11,10 @@ function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Pr
   const categories = [...new Set(cases.map(({ category }) => category))];
   for (const name of Object.keys(config.rules.bars.categories)) {
     if (categories.includes(name)) continue;
-    const meant = nearest(name, categories);
+    const meant = findNearest(name, categories);
     yield problemAt(
-      partOf(document, 'bars', 'categories', name),
-      `No case is in the category ${shown(name)}, so its bar guards nothing.`,
+      getPart(document, 'bars', 'categories', name),
+      `No case is in the category ${showJson(name)}, so its bar guards nothing.`,
       meant ? `Did you mean \`${meant}\`?` : 'Add cases to it, or remove the bar.',
     );
   }
@@ -22,12 +22,12 @@ function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Pr
 
 function* respeltCategories({ config, cases }: Loaded): Generator<Problem> {
   const barred = Object.keys(config.rules.bars.categories);
-  const spellings = new Map(barred.map((name) => [folded(name), name]));
+  const spellings = new Map(barred.map((name) => [normalizeName(name), name]));
   for (const { category, source } of cases) {
-    const usual = spellings.get(folded(category)) ?? category;
-    spellings.set(folded(category), usual);
+    const usual = spellings.get(normalizeName(category)) ?? category;
+    spellings.set(normalizeName(category), usual);
     if (usual === category || barred.includes(category)) continue;
-    const message = `The category ${shown(category)} is not ${shown(usual)}, and is counted apart.`;
+    const message = `The category ${showJson(category)} is not ${showJson(usual)}, and is counted apart.`;
     yield { ...source, message, fix: 'Spell the two alike.' };
   }
 }
@@ -44,10 +44,10 @@ function idleGlobs({ project, config, cases }: Loaded, document: Document): Prob
   }
 
   return [...places]
-    .filter(([glob]) => !glob.startsWith('!') && !project.paths.some(matcher([glob])))
+    .filter(([glob]) => !glob.startsWith('!') && !project.paths.some(createGlobMatcher([glob])))
     .map(([glob, place]) => ({
       ...place,
-      message: `The harness glob ${shown(glob)} matches no file.`,
+      message: `The harness glob ${showJson(glob)} matches no file.`,
       fix: 'Correct it. Globs start at the project root, and files that git ignores do not count.',
     }));
 }

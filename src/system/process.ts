@@ -7,7 +7,7 @@ import { killTree } from './reaper/leftovers.ts';
 import { reapGroup } from './reaper/reaper.ts';
 
 /** For JSON lines. Node 24's readline also breaks at U+2028 and U+2029, which JSON leaves unescaped in a string. */
-export const linesOf = (input: Readable): Readable => pipeline(input, split('\n'), () => {});
+export const splitLines = (input: Readable): Readable => pipeline(input, split('\n'), () => {});
 
 export interface ProcessRequest {
   /** The program and its arguments. No shell. */
@@ -64,7 +64,7 @@ export async function runProcess({ command, cwd, env, input, signal, onLine }: P
     stderr = (stderr + text).slice(-stderrLimit);
   });
   if (onLine) {
-    linesOf(child.stdout).on('data', (line: string) => {
+    splitLines(child.stdout).on('data', (line: string) => {
       try {
         if (!stopped) onLine(line);
       } catch (error) {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import type { AgentContext } from '../core/agent.ts';
-import { messageOf, RunStopped } from '../core/errors.ts';
+import { errorMessage, RunStopped } from '../core/errors.ts';
 import { childEnvironment } from './environment.ts';
 import { isWithin } from './files/paths.ts';
 import { git } from './git/git.ts';
@@ -65,7 +65,10 @@ export async function openSandbox(
   if (mode === 'off') return undefined;
   const sandbox = await bubblewrap(program, context);
   const trial = { command: sandbox(['/bin/sh', '-c', ':'], []), cwd: '/', env: childEnvironment(context.env) };
-  const fault = await runProcess(trial).then((result) => result.code !== 0 && describeExit('bwrap', result), messageOf);
+  const fault = await runProcess(trial).then(
+    (result) => result.code !== 0 && describeExit('bwrap', result),
+    errorMessage,
+  );
   if (!fault) return sandbox;
   if (mode === 'auto') return undefined;
   const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: auto`.';

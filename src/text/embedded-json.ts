@@ -32,7 +32,7 @@ function spanAt(text: string, start: number): JsonSpan {
 }
 
 /** The outermost JSON objects and arrays of a text, bare, fenced or inside prose, in order. */
-export function jsonSpans(text: string): JsonSpan[] {
+export function findJsonSpans(text: string): JsonSpan[] {
   const spans: JsonSpan[] = [];
   // No JSON holds a line that opens with a fence, so a stray bracket in the prose cannot swallow a fenced block.
   for (const part of text.split(/^[ \t]*```/m)) {
@@ -49,7 +49,7 @@ export function jsonSpans(text: string): JsonSpan[] {
 const unspaced = (text: string) => text.replace(/\\[nrt]|[\s\\]/g, '');
 
 /** Tells whether a text was copied from `source`, however either is spaced or escaped. */
-export function quotedFrom(source: string): (text: string) => boolean {
+export function createQuoteTest(source: string): (text: string) => boolean {
   const haystack = unspaced(source);
   return (text) => haystack.includes(unspaced(text));
 }

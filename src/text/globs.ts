@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
  * Tests paths against globs. Dot files match, and a folder stands for all that it holds. The last glob that
  * matches decides, so `!` takes back what came before it; a list that starts with `!` starts from everything.
  */
-export function matcher(globs: readonly string[]): (path: string) => boolean {
+export function createGlobMatcher(globs: readonly string[]): (path: string) => boolean {
   const rules = globs.map((glob) => {
     const pattern = glob.replace(/^!?(\.?\/)*|\/+$/g, '').replace(/^\.?$/, '**');
     // `docs/*` means that folder's own files, so only a last part with no wildcard can name a folder.

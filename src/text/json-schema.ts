@@ -38,7 +38,7 @@ export async function compileSchema({ $schema, $async: _, ...schema }: Schema): 
 /** Says how a value breaks a schema, or nothing when it follows it. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
-export async function schemaCheck(schema: Record<string, unknown>): Promise<SchemaCheck> {
+export async function createSchemaCheck(schema: Record<string, unknown>): Promise<SchemaCheck> {
   const validate = await compileSchema(schema);
   return (value) => {
     const [error] = validate(value) ? [] : (validate.errors ?? []);

@@ -42,7 +42,7 @@ function valuesOf(run: string): string[] {
 }
 
 /** The numbers that a text states, by value and in order. Digits inside an id, a date or a version are not numbers. */
-export function numbersIn(original: string): number[] {
+export function findNumbers(original: string): number[] {
   let text = asciiForms(original);
   if ((text.match(LIST_MARKER)?.length ?? 0) > 1) text = text.replace(LIST_MARKER, '');
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { AttemptError } from '../core/errors.ts';
-import { shown } from './wording.ts';
+import { showValue } from './wording.ts';
 
 const REGEX_SECONDS = 2;
 
@@ -42,5 +42,5 @@ function isHarmless(pattern: string, text: string): boolean {
 /** A user's pattern on a text, as `String.match` gives it. The timer costs a thread, so a harmless match goes without. */
 export function matchPattern(pattern: string, text: string, flags?: string): string[] | null {
   const match = () => text.match(compilePattern(pattern, flags));
-  return isHarmless(pattern, text) ? match() : withinRegexLimit(`the pattern ${shown(pattern)}`, match);
+  return isHarmless(pattern, text) ? match() : withinRegexLimit(`the pattern ${showValue(pattern)}`, match);
 }

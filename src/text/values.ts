@@ -1,21 +1,22 @@
-import { fold, shown } from './wording.ts';
+import { normalizeText, showValue } from './wording.ts';
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Where `found` departs from `wanted`. An object may have more keys; a list must match item for item. */
-export function differences(wanted: unknown, found: unknown, path = ''): string[] {
+export function findDifferences(wanted: unknown, found: unknown, path = ''): string[] {
   if (isMapping(wanted) && isMapping(found)) {
     return Object.entries(wanted).flatMap(([key, value]) => {
       const place = path ? `${path}.${key}` : key;
-      return Object.hasOwn(found, key) ? differences(value, found[key], place) : [`${place} is missing`];
+      return Object.hasOwn(found, key) ? findDifferences(value, found[key], place) : [`${place} is missing`];
     });
   }
   if (Array.isArray(wanted) && Array.isArray(found) && wanted.length === found.length) {
-    return wanted.flatMap((value, index) => differences(value, found[index], `${path}[${index}]`));
+    return wanted.flatMap((value, index) => findDifferences(value, found[index], `${path}[${index}]`));
   }
   if (wanted === found) return [];
   const plain = typeof wanted !== 'object' && typeof found !== 'object';
-  const hint = plain && fold(String(wanted)) === fold(String(found)) ? ' (only the formatting differs)' : '';
-  return [`${path || 'the output'} is ${shown(found)}, not ${shown(wanted)}${hint}`];
+  const hint =
+    plain && normalizeText(String(wanted)) === normalizeText(String(found)) ? ' (only the formatting differs)' : '';
+  return [`${path || 'the output'} is ${showValue(found)}, not ${showValue(wanted)}${hint}`];
 }

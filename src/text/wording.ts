@@ -1,7 +1,7 @@
 import { clip } from './plain-text.ts';
 
 /** Removes the differences that a reader would not count: case, white space, width, and typographic marks. */
-export const fold = (text: string): string =>
+export const normalizeText = (text: string): string =>
   text
     .replace(/[‘’‚‛ʼ′]/g, "'")
     .replace(/[“”„‟″«»「」『』]/g, '"')
@@ -16,15 +16,15 @@ export const fold = (text: string): string =>
     .trim();
 
 /** One line of at most `length` characters. */
-export const brief = (text: string, length = 80): string => clip(text.replace(/\s+/g, ' ').trim(), length);
+export const shorten = (text: string, length = 80): string => clip(text.replace(/\s+/g, ' ').trim(), length);
 
 /** A value as a reason shows it. */
-export const shown = (value: unknown): string =>
-  typeof value === 'string' ? `"${brief(value)}"` : brief(JSON.stringify(value) ?? 'nothing');
+export const showValue = (value: unknown): string =>
+  typeof value === 'string' ? `"${shorten(value)}"` : shorten(JSON.stringify(value) ?? 'nothing');
 
 const MOST_LISTED = 6;
 
-export function listed(items: readonly (string | number)[]): string {
-  const first = items.slice(0, MOST_LISTED).map((item) => brief(String(item)));
+export function showList(items: readonly (string | number)[]): string {
+  const first = items.slice(0, MOST_LISTED).map((item) => shorten(String(item)));
   return first.join(', ') + (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '');
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { reportedTranscript } from '../../src/agents/reported-transcript.ts';
+import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
 import { AttemptError } from '../../src/core/errors.ts';
 
-const read = (value) => reportedTranscript(value, 'Hi', {});
+const read = (value) => readReportedTranscript(value, 'Hi', {});
 
 test('a string is the answer, with no tokens at an unknown price', async () => {
   expect(await read('')).toMatchObject({ answer: '', tool_calls: [], usage: { input_tokens: 0 }, usd: null });

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { programOf } from '../../src/cli/program.ts';
+import { createProgram } from '../../src/cli/program.ts';
 
 /** The CLI's commands and flags, attached to no real process. */
-export const { program } = programOf({ env: {}, stdout: new PassThrough(), stderr: new PassThrough(), on() {} });
+export const { program } = createProgram({ env: {}, stdout: new PassThrough(), stderr: new PassThrough(), on() {} });

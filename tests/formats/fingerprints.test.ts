@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { suiteFacts } from '../../src/flows/baseline/recorded.ts';
+import { getSuiteFacts } from '../../src/flows/baseline/recorded.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { copySample } from './sample.ts';
 
@@ -8,7 +8,7 @@ import { copySample } from './sample.ts';
 test('a suite with every check, agent type and case key still has the fingerprints and policy that were recorded', async () => {
   const repo = copySample('every-feature-1');
   const recorded = repo.json('evals/baseline.json');
-  const { cases, holdouts, policy } = await suiteFacts(await loadSuite(repo.dir, 'evals'));
+  const { cases, holdouts, policy } = await getSuiteFacts(await loadSuite(repo.dir, 'evals'));
 
   const withoutCounts = ([id, { passes, runs, errors, ...facts }]) => [id, facts];
   expect(cases).toEqual(new Map(Object.entries(recorded.cases).map(withoutCounts)));

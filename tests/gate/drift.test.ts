@@ -5,7 +5,7 @@ import { seeded } from '../../bench/random.ts';
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules } from '../../src/core/policy.ts';
 import { decide } from '../../src/gate/decide.ts';
-import { assess, unmeasuredNight } from '../../src/gate/drift/assess.ts';
+import { assessNight, unmeasuredNight } from '../../src/gate/drift/assess.ts';
 import { compareCost } from '../../src/gate/drift/cost.ts';
 import { addNight, recordNight } from '../../src/gate/drift/record.ts';
 
@@ -50,7 +50,7 @@ function nights() {
     );
     const rules = { ...defaultRules, bars: { overall: 0.5, default: bar, categories: {} } };
     const { decision } = decide({ cases, rules, tallies });
-    return record(assess({ at: at(), baseline, rules, cases, tallies, decision, faults, gaps: [] }, history));
+    return record(assessNight({ at: at(), baseline, rules, cases, tallies, decision, faults, gaps: [] }, history));
   };
   const outage = () => record(unmeasuredNight(at(), [{ code: 'unauthorized', subject: 'run', message: '401' }]));
   return { night, outage };

@@ -3,7 +3,7 @@ import { pullRequest, record } from '../../bench/accuracy/simulate.ts';
 import { beta, seeded } from '../../bench/random.ts';
 import { brokenRate, forecast } from '../../src/gate/forecast.ts';
 import { fitRates } from '../../src/stats/fit.ts';
-import { updated } from '../../src/stats/p-values.ts';
+import { updateBeta } from '../../src/stats/p-values.ts';
 import { counts, gateCase, many, rulesWith } from './play.ts';
 
 const bars = { default: 0.5, overall: 0.5 };
@@ -19,7 +19,7 @@ test('the fit finds the distribution that the rates were drawn from', () => {
 
 test('a literal gate of one attempt has the forecast that arithmetic gives', () => {
   const cases = many(10, 'p', { baseline: counts('11/12') });
-  const { passes, misses } = updated(fitRates(cases.map(({ baseline }) => baseline)), counts('11/12'));
+  const { passes, misses } = updateBeta(fitRates(cases.map(({ baseline }) => baseline)), counts('11/12'));
   expect(forecast(cases, rulesWith({ runs: 1, confirm: 0, bars: { default: 0, overall: 0 } }))).toMatchObject({
     falseBlock: expect.closeTo(1 - (passes / (passes + misses)) ** 10, 9),
     catchBroken: expect.closeTo(1 - brokenRate, 6),
@@ -33,7 +33,7 @@ test('the forecast agrees with the gate itself, a 100% category included', () =>
     gateCase(String(index), 'p', { baseline: counts(baseline), category: index < 2 ? 'strict' : 'basic' }),
   );
   const fitted = fitRates(cases.map(({ baseline }) => baseline));
-  const beliefs = cases.map(({ baseline }) => updated(fitted, baseline));
+  const beliefs = cases.map(({ baseline }) => updateBeta(fitted, baseline));
   const random = seeded(1);
   const trials = 1500;
   const seen = { blocked: 0, caught: 0, attempts: 0 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defaultRules } from '../../src/core/policy.ts';
-import { assess } from '../../src/grading/calibration/agreement.ts';
+import { assessJudge } from '../../src/grading/calibration/agreement.ts';
 import { composeSample } from '../../src/grading/calibration/compose.ts';
 
 const times = (length, item) => Array.from({ length }, () => item);
@@ -22,7 +22,7 @@ test('kappa is (observed - chance) / (1 - chance), and null where that is undefi
     fc.property(cell, cell, cell, cell, (a, b, c, d) => {
       const n = a + b + c + d;
       const chance = ((a + b) * (a + c) + (c + d) * (b + d)) / n ** 2;
-      const { kappa } = assess(table(a, b, c, d), rules());
+      const { kappa } = assessJudge(table(a, b, c, d), rules());
       expect(kappa).toEqual(chance < 1 ? expect.closeTo(((a + d) / n - chance) / (1 - chance), 10) : null);
     }),
     { seed: 1, examples: [[5, 0, 0, 0]] },
@@ -41,12 +41,12 @@ test.each([
   ['ten items, all right', table(5, 0, 0, 5), {}, true],
   ['no items', [], {}, false],
 ])('trust with %s', (_, pairs, calibration, trusted) => {
-  expect(assess(pairs, rules(calibration)).trusted).toBe(trusted);
+  expect(assessJudge(pairs, rules(calibration)).trusted).toBe(trusted);
 });
 
 test('a judge that passes everything has kappa 0, and the sample gets a warning', () => {
   const warnings = [expect.stringContaining('nearly all passes (19 of 20)')];
-  expect(assess(table(19, 0, 1, 0), rules())).toMatchObject({ agreement: 0.95, kappa: 0, warnings });
+  expect(assessJudge(table(19, 0, 1, 0), rules())).toMatchObject({ agreement: 0.95, kappa: 0, warnings });
 });
 
 test('a sample seeks out the fails, the borderline scores and the rare category', () => {

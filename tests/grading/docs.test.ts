@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkSchema } from '../../src/grading/checks/registry.ts';
-import { numbersIn } from '../../src/text/numbers.ts';
+import { findNumbers } from '../../src/text/numbers.ts';
 import { repoRoot } from '../support/project.ts';
 
 const page = readFileSync(join(repoRoot, 'docs/checks.md'), 'utf8');
@@ -31,6 +31,6 @@ test("the table of checks names the schema's checks, and the keys inside them", 
 
 test('the table of numbers is true', () => {
   for (const [texts, holds] of table('Text')) {
-    for (const text of codeIn(texts)) expect(numbersIn(text).join(' and ') || 'nothing', text).toBe(holds.trim());
+    for (const text of codeIn(texts)) expect(findNumbers(text).join(' and ') || 'nothing', text).toBe(holds.trim());
   }
 });

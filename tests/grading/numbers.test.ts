@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { numbersIn } from '../../src/text/numbers.ts';
+import { findNumbers } from '../../src/text/numbers.ts';
 
 test.each([
   ['25', [25]],
@@ -53,7 +53,7 @@ test.each([
   ['5. That is the count.', [5]],
   ['{"total":1280,"ids":[7,8]}', [1280, 7, 8]],
 ])('%j holds %j', (text, numbers) => {
-  expect(numbersIn(text)).toEqual(numbers);
+  expect(findNumbers(text)).toEqual(numbers);
 });
 
 test('an amount is read back however Intl writes it', () => {
@@ -66,7 +66,7 @@ test('an amount is read back however Intl writes it', () => {
   ].map(([locale, currency]) => new Intl.NumberFormat(locale, { style: 'currency', currency }));
   fc.assert(
     fc.property(fc.integer({ min: -1e11, max: 1e11 }), fc.constantFrom(...formats), (cents, format) => {
-      expect(numbersIn(`The total is ${format.format(cents / 100)}.`)).toEqual([cents / 100]);
+      expect(findNumbers(`The total is ${format.format(cents / 100)}.`)).toEqual([cents / 100]);
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { costOf } from '../../src/models/prices.ts';
+import { computeCost } from '../../src/models/prices.ts';
 
 const million = 1_000_000;
 const none = { input_tokens: 0, output_tokens: 0 };
@@ -12,20 +12,20 @@ test.each([
   ['claude-haiku-4-5-20251001', [1, 5, 1.25, 0.1]],
 ])('a million tokens of each kind on %s', (model, dollars) => {
   const kinds = ['input_tokens', 'output_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
-  expect(kinds.map((kind) => costOf(model, { ...none, [kind]: million }, {}))).toEqual(dollars);
+  expect(kinds.map((kind) => computeCost(model, { ...none, [kind]: million }, {}))).toEqual(dollars);
 });
 
 test('a prompt of over 100,000 tokens, cached ones included, costs five times as much on Haiku 5.5', () => {
   const usage = { input_tokens: 100_000, output_tokens: 1000 };
-  expect(costOf('claude-haiku-5-5', usage, {})).toBeCloseTo(0.0105);
-  expect(costOf('claude-haiku-5-5', { ...usage, cache_read_input_tokens: 1 }, {})).toBeCloseTo(0.0525);
+  expect(computeCost('claude-haiku-5-5', usage, {})).toBeCloseTo(0.0105);
+  expect(computeCost('claude-haiku-5-5', { ...usage, cache_read_input_tokens: 1 }, {})).toBeCloseTo(0.0525);
 });
 
 test.each(['claude-sonnet-5-7', 'constructor', '__proto__'])('the price of %s is unknown, not zero', (model) => {
-  expect(costOf(model, none, {})).toBeNull();
+  expect(computeCost(model, none, {})).toBeNull();
 });
 
 test("a suite's own price wins", () => {
   const own = { 'claude-sonnet-5-6': { input: 1, output: 1 } };
-  expect(costOf('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
+  expect(computeCost('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
 });

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { promptCache } from '../../src/models/anthropic/prompt-cache.ts';
+import { createPromptCache } from '../../src/models/anthropic/prompt-cache.ts';
 import { runAgainst } from '../agents/anthropic-project.ts';
 
 const long = 'Answer briefly. '.repeat(200).trim();
 
 /** Starts three requests, and records each as it is sent. */
 async function fanOut(params) {
-  const cached = promptCache();
+  const cached = createPromptCache();
   const sent = [];
   for (let request = 0; request < 3; request++) {
     cached(params, (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject }))).catch(() => {});

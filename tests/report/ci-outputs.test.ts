@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { annotationsOf } from '../../src/report/annotations.ts';
+import { buildAnnotations } from '../../src/report/annotations.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { renderComment } from '../../src/report/markdown/comment.ts';
 import { renderTerminal } from '../../src/report/terminal/terminal.ts';
 import { attempt, blocked, flip, reason, report, row } from './sample-reports.ts';
 
 test('the file that broke cases is annotated once and first, then each case at its line', () => {
-  expect(annotationsOf(blocked([flip('a'), flip('b')]))).toMatchObject([
+  expect(buildAnnotations(blocked([flip('a'), flip('b')]))).toMatchObject([
     { level: 'error', file: 'agent/system.md', title: 'This file broke a and b' },
     { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'a flipped' },
     { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'b flipped' },
@@ -15,7 +15,7 @@ test('the file that broke cases is annotated once and first, then each case at i
 
 test('a flip that does not block is only a warning', () => {
   const rows = [flip('a', { cause: 'drift', attribution: {} })];
-  expect(annotationsOf(report({ rows, warnings: [reason('flip', 'a')] }))).toMatchObject([{ level: 'warning' }]);
+  expect(buildAnnotations(report({ rows, warnings: [reason('flip', 'a')] }))).toMatchObject([{ level: 'warning' }]);
 });
 
 test('JUnit fails the flip and nothing else', () => {
@@ -49,7 +49,7 @@ test.each([
   ['the comment', (shown) => renderComment(shown, { limit: 65_000 })],
   ['a comment cut to its verdict', (shown) => renderComment(shown, { limit: 400 })],
   ['JUnit', renderJunit],
-  ['annotations', (shown) => JSON.stringify(annotationsOf(shown))],
+  ['annotations', (shown) => JSON.stringify(buildAnnotations(shown))],
 ])('%s labels scripted results, and only those', (_name, render) => {
   expect(render(blocked(undefined, { scripted: true }))).toMatch(/scripted/i);
   expect(render(blocked())).not.toMatch(/scripted/i);

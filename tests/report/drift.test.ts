@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { noHistory } from '../../src/core/history.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
 import { connect } from '../../src/github/client.ts';
-import { incidentIssues } from '../../src/github/incident.ts';
+import { listIncidentIssues } from '../../src/github/incident.ts';
 import { readNote, writeNote } from '../../src/github/incident-note.ts';
 import { renderNews, renderNightPage } from '../../src/report/drift/issue.ts';
 import { nightRows } from '../../src/report/drift/night.ts';
@@ -70,5 +70,5 @@ test("pull requests in the list of issues, and other suites' issues, are not thi
     json: line === 'GET /user' ? ours.user : listed,
   }));
   const github = connect({ token: 'dummy', repo: { owner: 'acme', repo: 'shop' }, redact: String, baseUrl: url });
-  expect(await incidentIssues({ github, suite: 'evals', label: 'passbar-drift' })).toMatchObject([{ number: 1 }]);
+  expect(await listIncidentIssues({ github, suite: 'evals', label: 'passbar-drift' })).toMatchObject([{ number: 1 }]);
 });

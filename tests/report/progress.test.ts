@@ -1,12 +1,12 @@
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { progressLog } from '../../src/runner/progress-log.ts';
+import { createProgressLog } from '../../src/runner/progress-log.ts';
 
 const progress = { done: 6, total: 12, failed: 1, errors: 0, usd: null };
 
 function open(isTTY, env = {}) {
   const stderr = Object.assign(new PassThrough({ encoding: 'utf8' }), { isTTY, columns: 100, rows: 30 });
-  const log = progressLog(stderr, env);
+  const log = createProgressLog(stderr, env);
   onTestFinished(() => {
     log.done();
     vi.useRealTimers();

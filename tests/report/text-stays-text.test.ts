@@ -3,7 +3,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
-import { annotationsOf } from '../../src/report/annotations.ts';
+import { buildAnnotations } from '../../src/report/annotations.ts';
 import { renderComment } from '../../src/report/markdown/comment.ts';
 import * as md from '../../src/report/markdown/markdown.ts';
 import { renderTerminal } from '../../src/report/terminal/terminal.ts';
@@ -81,7 +81,7 @@ test('no text moves the cursor or issues a command from the terminal report, how
 
 test('nor from an annotation', () => {
   holds(100, (text) => {
-    for (const { title, message } of annotationsOf(filledWith(text))) {
+    for (const { title, message } of buildAnnotations(filledWith(text))) {
       expect(title).not.toMatch(/\p{Cc}/u);
       expectNoCommands(title);
       expectNoCommands(message);

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { likeness } from '../../src/flows/check/cause/trial.ts';
 import { flipThreshold } from '../../src/gate/standing.ts';
-import { interval, passK } from '../../src/stats/estimates.ts';
-import { caseSurprise, groupSurprise } from '../../src/stats/p-values.ts';
+import { confidenceInterval, passK } from '../../src/stats/estimates.ts';
+import { casePValue, groupPValue } from '../../src/stats/p-values.ts';
 import { counts, many } from '../gate/play.ts';
 
 const sample = (before, now) => ({ before: counts(before), now: counts(now) });
@@ -25,7 +25,7 @@ test("a case's surprise is the beta-binomial tail, worked out in whole numbers",
     for (let passes = 0; passes <= now.passes; passes++) {
       ways += choose(now.runs, passes) * rising(a, passes) * rising(b, now.runs - passes);
     }
-    expectClose(caseSurprise({ before, now }), ratio(ways, rising(a + b, now.runs)));
+    expectClose(casePValue({ before, now }), ratio(ways, rising(a + b, now.runs)));
   };
   fc.assert(fc.property(someSample(40), agrees), { seed: 1 });
 });
@@ -47,29 +47,26 @@ test("a group's surprise is the share of all deals that are as bad, counted one 
       );
     }
     const count = (some) => some.reduce((total, { ways }) => total + ways, 0n);
-    expectClose(
-      groupSurprise(samples, weightOf),
-      ratio(count(deals.filter(({ score }) => score >= seen)), count(deals)),
-    );
+    expectClose(groupPValue(samples, weightOf), ratio(count(deals.filter(({ score }) => score >= seen)), count(deals)));
   };
   fc.assert(fc.property(fc.array(someSample(6), { maxLength: 4 }), agrees), { seed: 1 });
 });
 
 test("one case's group surprise is Fisher's exact test: the lady tasting tea", () => {
-  expectClose(groupSurprise([sample('4/4', '0/4')]), 1 / 70);
-  expectClose(groupSurprise([sample('3/4', '1/4')]), 17 / 70);
+  expectClose(groupPValue([sample('4/4', '0/4')]), 1 / 70);
+  expectClose(groupPValue([sample('3/4', '1/4')]), 17 / 70);
 });
 
 test('the sum over 10,001 cases is still exact', () => {
   // Each case's one miss is a coin toss, so more than half of an odd number of them fall now half the time.
   const worse = new Array(5001).fill(sample('3/3', '2/3'));
-  expectClose(groupSurprise([...worse, ...new Array(5000).fill(sample('2/3', '3/3'))]), 0.5);
+  expectClose(groupPValue([...worse, ...new Array(5000).fill(sample('2/3', '3/3'))]), 0.5);
 });
 
 test('100,000 attempts of one case neither overflow nor vanish', () => {
-  expect(caseSurprise(sample('50000/100000', '50000/100000'))).toBeCloseTo(0.5, 2);
-  expect(groupSurprise([sample('50000/100000', '50000/100000')])).toBeCloseTo(0.5, 2);
-  expect(caseSurprise(sample('100000/100000', '0/100000'))).toBe(0);
+  expect(casePValue(sample('50000/100000', '50000/100000'))).toBeCloseTo(0.5, 2);
+  expect(groupPValue([sample('50000/100000', '50000/100000')])).toBeCloseTo(0.5, 2);
+  expect(casePValue(sample('100000/100000', '0/100000'))).toBe(0);
 });
 
 test('a coin-toss case takes a whole share of the flip allowance, and a steady one next to none', () => {
@@ -78,12 +75,12 @@ test('a coin-toss case takes a whole share of the flip allowance, and a steady o
 });
 
 test('intervals are exact at the ends, and hold 2.5% in each binomial tail between them', () => {
-  expect(interval(counts('0/0'))).toEqual([0, 1]);
-  expect(interval(counts('12/12'))).toEqual([expect.closeTo(0.025 ** (1 / 12), 12), 1]);
-  expect(interval(counts('0/12'))).toEqual([0, expect.closeTo(1 - 0.025 ** (1 / 12), 12)]);
+  expect(confidenceInterval(counts('0/0'))).toEqual([0, 1]);
+  expect(confidenceInterval(counts('12/12'))).toEqual([expect.closeTo(0.025 ** (1 / 12), 12), 1]);
+  expect(confidenceInterval(counts('0/12'))).toEqual([0, expect.closeTo(1 - 0.025 ** (1 / 12), 12)]);
   const chance = (passes, rate) =>
     passes.reduce((sum, k) => sum + Number(choose(7, k)) * rate ** k * (1 - rate) ** (7 - k), 0);
-  const [low, high] = interval(counts('5/7'));
+  const [low, high] = confidenceInterval(counts('5/7'));
   expectClose(chance([5, 6, 7], low), 0.025);
   expectClose(chance([0, 1, 2, 3, 4, 5], high), 0.025);
 });

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { promptFor } from '../../src/suite/cases/prompt.ts';
+import { buildPrompt } from '../../src/suite/cases/prompt.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { project } from '../support/project.ts';
 import { config, judged, load, oneCase, problemsOf, refusal, suiteProject } from './suites.ts';
@@ -69,7 +69,7 @@ describe('prompts', () => {
   const templated = (prompt) => ({
     'evals/passbar.yaml': { agents: { a: { type: 'command', command: ['cat'], prompt } } },
   });
-  const sent = ({ config, cases: [first] }) => promptFor(config.agents[first.agent], first);
+  const sent = ({ config, cases: [first] }) => buildPrompt(config.agents[first.agent], first);
 
   test("a case's text is never a template", async () => {
     const text = "{{x}} {{prompt}} {# $& $1 $' {% if %}";

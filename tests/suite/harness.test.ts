@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { namedFiles } from '../../src/agents/registry.ts';
+import { listNamedFiles } from '../../src/agents/registry.ts';
 import { openHarness } from '../../src/suite/harness/harness.ts';
 import { indexProjectFiles, isSuiteFile } from '../../src/suite/harness/project-files.ts';
-import { matcher } from '../../src/text/globs.ts';
+import { createGlobMatcher } from '../../src/text/globs.ts';
 import { project } from '../support/project.ts';
 
 const harnessFiles = async (root, dir, agent) => openHarness(await indexProjectFiles(root, dir), agent).files;
@@ -20,12 +20,12 @@ test.each([
   [['app/(shop)/[id].md'], 'app/(shop)/[id].md', true],
   [[], 'a', false],
 ])('%j against %s', (globs, path, matches) => {
-  expect(matcher(globs)(path)).toBe(matches);
+  expect(createGlobMatcher(globs)(path)).toBe(matches);
 });
 
 test("a command's words that look like paths are named files", () => {
   const command = ['/usr/bin/python3', '-u', './my agent.py', '--rules=conf/rules', 'https://example.com/a', 'go'];
-  expect(namedFiles({ type: 'command', command })).toEqual(['my agent.py', 'conf/rules']);
+  expect(listNamedFiles({ type: 'command', command })).toEqual(['my agent.py', 'conf/rules']);
 });
 
 test("the suite's records are never harness, wherever the suite is", () => {

@@ -7,7 +7,7 @@ import { rubricSchema } from '../../src/suite/cases/rubric.ts';
 import { caseSchema } from '../../src/suite/cases/schema.ts';
 import { barsSchema, configSchema } from '../../src/suite/config/schema.ts';
 import { publishedSchemas } from '../../src/suite/published-schemas.ts';
-import { limits } from '../../src/system/files/read.ts';
+import { fileLimits } from '../../src/system/files/read.ts';
 import { repoRoot } from '../support/project.ts';
 
 const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
@@ -46,7 +46,7 @@ test.each([
 
 test('the manual states the limits', () => {
   const stated = tableUnder('docs/cases.md', 'Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
-  expect(stated).toEqual(Object.values(limits));
+  expect(stated).toEqual(Object.values(fileLimits));
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { reportedTranscript } from '../../src/agents/reported-transcript.ts';
+import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
 import { AttemptError } from '../../src/core/errors.ts';
 
 const mark = '// The fast tests run this module in their own process.\n';
@@ -30,7 +30,7 @@ export function createInlineAgent({ type, module: file }, { root, prices }) {
       .catch((error) => Promise.reject(new AttemptError('agent', `${file} threw ${error}`)));
     const reported = await Promise.race([answering, once(signal, 'abort')]);
     signal.throwIfAborted();
-    return reportedTranscript(reported, prompt, prices);
+    return readReportedTranscript(reported, prompt, prices);
   }
 
   const close = async () => {};

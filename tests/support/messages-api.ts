@@ -1,7 +1,7 @@
-import type { Reply } from '../../src/models/scripted/schema.ts';
-import { type Received, serveMessages } from '../../src/models/scripted/server.ts';
+import type { ScriptedReply } from '../../src/models/scripted/schema.ts';
+import { type ReceivedRequest, serveMessages } from '../../src/models/scripted/server.ts';
 
-export interface ApiRequest extends Received {
+export interface ApiRequest extends ReceivedRequest {
   /** Counts from 1. */
   number: number;
   /** The system prompt, and the first user message, as text. */
@@ -17,7 +17,7 @@ const textOf = (content: unknown): string =>
  * `{ status: 429, retry_after: 1 }` or `{ fault: 'hang' }`. Pass `env` to the bundle, and `close` when done.
  */
 export async function messagesApi(
-  answer: (request: ApiRequest) => Reply | string | Promise<Reply | string>,
+  answer: (request: ApiRequest) => ScriptedReply | string | Promise<ScriptedReply | string>,
   { keepRequests = true } = {},
 ) {
   const requests: ApiRequest[] = [];

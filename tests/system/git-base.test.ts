@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { baseAt, mergeBase } from '../../src/system/git/base.ts';
+import { openBase, openMergeBase } from '../../src/system/git/base.ts';
 import { project } from '../support/project.ts';
 
 test('edits, deletions, untracked files and both names of a rename are changes; ignored files are not', async () => {
@@ -10,7 +10,7 @@ test('edits, deletions, untracked files and both names of a rename are changes; 
   repo.commit();
   repo.write({ 'a.md': 'edited', 'b.md': null, 'fresh.md': 'f', 'out/x': 'x', 'kept.md': 'k' });
 
-  const base = await baseAt(repo.dir, commit);
+  const base = await openBase(repo.dir, commit);
 
   expect(base.changed).toEqual(['a.md', 'b.md', 'fresh.md', 'new.md', 'old.md']);
   expect(await base.read('a.md')).toBe('a');
@@ -22,7 +22,7 @@ test('a project below the git root sees its own files, by its own paths', async 
   const commit = repo.commit();
   repo.write({ 'apps/my bot/evals/a.md': '2', 'apps/my bot/b.md': '2', 'evals/a.md': '2', 'c.md': '2' });
 
-  const base = await baseAt(repo.path('apps/my bot'), commit);
+  const base = await openBase(repo.path('apps/my bot'), commit);
 
   expect(base.changed).toEqual(['b.md', 'evals/a.md']);
   expect(await base.read('./evals/a.md')).toBe('inner\n');
@@ -34,7 +34,7 @@ test.each(['提示 词.md', 'line\nbreak.md', '-rf', ':(top)*.md', 'quote"s\\.md
   const commit = repo.commit();
   repo.write({ [name]: 'after' });
 
-  const base = await baseAt(repo.dir, commit);
+  const base = await openBase(repo.dir, commit);
 
   expect(base.changed).toEqual([name]);
   expect(await base.read(name)).toBe('before');
@@ -47,14 +47,14 @@ test('a checkout with CRLF line ends has no changes', async () => {
   repo.write({ 'a.md': null }).git('checkout', '.');
 
   expect(repo.read('a.md')).toBe('one\r\ntwo\r\n');
-  expect((await baseAt(repo.dir, commit)).changed).toEqual([]);
+  expect((await openBase(repo.dir, commit)).changed).toEqual([]);
 });
 
 test('a suite folder that is a link is read through it', async () => {
   const repo = project({ 'quality/baseline.json': '{}' });
   symlinkSync('quality', repo.path('evals'));
 
-  expect(await (await baseAt(repo.dir, repo.commit())).read('evals/baseline.json')).toBe('{}');
+  expect(await (await openBase(repo.dir, repo.commit())).read('evals/baseline.json')).toBe('{}');
 });
 
 test('the merge base leaves out what the other branch did since', async () => {
@@ -64,7 +64,7 @@ test('the merge base leaves out what the other branch did since', async () => {
   repo.git('checkout', '-q', '-b', 'topic', fork);
   repo.write({ 'ours.md': '1' }).commit();
 
-  expect(await mergeBase(repo.dir, 'main')).toMatchObject({ commit: fork, changed: ['ours.md'] });
+  expect(await openMergeBase(repo.dir, 'main')).toMatchObject({ commit: fork, changed: ['ours.md'] });
 });
 
 test('an unknown ref, an option given as a ref and unrelated history are usage errors', async () => {
@@ -73,7 +73,7 @@ test('an unknown ref, an option given as a ref and unrelated history are usage e
   repo.git('checkout', '-q', '--orphan', 'other');
   repo.commit('unrelated');
 
-  await expect(mergeBase(repo.dir, 'mian')).rejects.toThrow(/"mian" is not a commit/);
-  await expect(mergeBase(repo.dir, '--all')).rejects.toMatchObject({ name: 'UsageError' });
-  await expect(mergeBase(repo.dir, 'main')).rejects.toThrow(/no commit in common/);
+  await expect(openMergeBase(repo.dir, 'mian')).rejects.toThrow(/"mian" is not a commit/);
+  await expect(openMergeBase(repo.dir, '--all')).rejects.toMatchObject({ name: 'UsageError' });
+  await expect(openMergeBase(repo.dir, 'main')).rejects.toThrow(/no commit in common/);
 });

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'nod
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { indexProjectFiles } from '../../src/suite/harness/project-files.ts';
-import { treesAt } from '../../src/system/git/tree.ts';
+import { prepareCopies } from '../../src/system/git/tree.ts';
 import { project } from '../support/project.ts';
 
 const read = (root, file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined);
@@ -13,7 +13,7 @@ test('a copy is the commit but for the kept changes: edits, additions, deletions
   repo.write({ deleted: null, swapped: null });
   repo.write({ 'edited 名.md': 'new', 'swapped/inner': 'new', 'deep/added': 'new', reverted: 'new' });
   const files = ['edited 名.md', 'deleted', 'deep/added', 'swapped/inner', 'reverted'];
-  const trees = await treesAt(repo.dir, commit);
+  const trees = await prepareCopies(repo.dir, commit);
   const contents = (kept) => trees.withCopy(kept, async (root) => files.map((file) => read(root, file)));
 
   expect(await contents([])).toEqual(['old', 'old', undefined, undefined, 'old']);
@@ -30,7 +30,7 @@ test('changes beside a project that lies below the git root are kept or undone t
   const repo = project({ 'apps/bot/prompt.md': 'old', 'shared/rules.md': 'old' });
   const commit = repo.commit();
   repo.write({ 'apps/bot/prompt.md': 'new', 'shared/rules.md': 'new' });
-  const trees = await treesAt(repo.path('apps/bot'), commit);
+  const trees = await prepareCopies(repo.path('apps/bot'), commit);
   expect(trees.changed).toEqual(['prompt.md', '../../shared/rules.md']);
   await trees.withCopy(['../../shared/rules.md'], async (root) => {
     expect(trees.changed.map((file) => read(root, file))).toEqual(['old', 'new']);
@@ -40,7 +40,7 @@ test('changes beside a project that lies below the git root are kept or undone t
 test('ignored files are lent, but not as harness, and build output is not lent at all', async () => {
   const ignored = { '.env': 'key', '.venv/lib/x.py': 'lib', 'local/notes.md': 'mine', 'dist/agent.js': 'head' };
   const repo = project({ '.gitignore': '.env\n.venv/\n*.md\ndist/\n', ...ignored });
-  const trees = await treesAt(repo.dir, repo.commit());
+  const trees = await prepareCopies(repo.dir, repo.commit());
   await trees.withCopy([], async (root) => {
     expect(Object.keys(ignored).map((file) => read(root, file))).toEqual(['key', 'lib', 'mine', undefined]);
     expect((await indexProjectFiles(root, 'evals')).paths).toEqual(['.gitignore']);
@@ -54,7 +54,7 @@ test("installed packages are lent even if git does not ignore them, and a worksp
   repo.write({ 'packages/prompts/index.js': 'new', 'node_modules/left/index.js': 'installed' });
   mkdirSync(repo.path('node_modules/@team'));
   symlinkSync('../../packages/prompts', repo.path('node_modules/@team/prompts'));
-  const trees = await treesAt(repo.dir, commit);
+  const trees = await prepareCopies(repo.dir, commit);
   expect(trees.changed).toEqual(['packages/prompts/index.js']);
   await trees.withCopy([], async (root) => {
     expect(read(root, 'node_modules/left/index.js')).toBe('installed');
@@ -66,7 +66,7 @@ test('packages installed above the repository are found', async () => {
   const outer = project({ 'node_modules/left/index.js': 'installed', 'repo/file': '' });
   outer.git('-C', 'repo', 'init', '-q');
   outer.git('-C', 'repo', 'commit', '-q', '--allow-empty', '-m', 'start');
-  const trees = await treesAt(outer.path('repo'), outer.git('-C', 'repo', 'rev-parse', 'HEAD'));
+  const trees = await prepareCopies(outer.path('repo'), outer.git('-C', 'repo', 'rev-parse', 'HEAD'));
   expect(await trees.withCopy([], async (root) => read(root, '../node_modules/left/index.js'))).toBe('installed');
 });
 
@@ -77,10 +77,10 @@ test('a submodule is lent while it is unchanged, and refused once it has changed
   repo.commit();
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
   const commit = repo.commit();
-  const trees = await treesAt(repo.dir, commit);
+  const trees = await prepareCopies(repo.dir, commit);
   expect(await trees.withCopy([], async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
   repo.write({ 'vendor/rules.md': 'edited' });
-  await expect(treesAt(repo.dir, commit)).rejects.toThrow('the submodule vendor changed');
+  await expect(prepareCopies(repo.dir, commit)).rejects.toThrow('the submodule vendor changed');
 });
 
 test('a link that replaced a folder is not written through, and the copy goes even when its user throws', async () => {
@@ -89,7 +89,7 @@ test('a link that replaced a folder is not written through, and the copy goes ev
   const commit = repo.commit();
   repo.write({ agent: null });
   symlinkSync(outside.dir, repo.path('agent'));
-  const trees = await treesAt(repo.dir, commit);
+  const trees = await prepareCopies(repo.dir, commit);
   const use = vi.fn(async (root) => {
     expect(lstatSync(join(root, 'agent')).isSymbolicLink()).toBe(true);
     throw new Error('stopped');
@@ -105,7 +105,7 @@ test('a folder that replaced a link is not written through either', async () => 
   symlinkSync(outside.dir, repo.path('agent'));
   const commit = repo.commit();
   repo.write({ agent: null }).write({ 'agent/notes.md': 'new' });
-  const trees = await treesAt(repo.dir, commit);
+  const trees = await prepareCopies(repo.dir, commit);
   expect(await trees.withCopy(['agent/notes.md'], async (root) => read(root, 'agent/notes.md'))).toBe('new');
   expect(outside.read('notes.md')).toBe('precious');
 });
@@ -119,5 +119,5 @@ test.each([
   const repo = project({ 'pyproject.toml': '', 'src/bot/__init__.py': '' });
   const commit = repo.commit();
   repo.write({ [file]: 'new' });
-  expect((await treesAt(repo.dir, commit)).installed).toBe(reaches ? file : undefined);
+  expect((await prepareCopies(repo.dir, commit)).installed).toBe(reaches ? file : undefined);
 });

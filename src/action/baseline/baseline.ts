@@ -6,13 +6,13 @@ import * as md from '../../report/markdown/markdown.ts';
 import { baselinePath, formatBaseline } from '../../store/baseline.ts';
 import { clip } from '../../text/plain-text.ts';
 import { approvalReceipt } from '../check/approvers.ts';
-import { branchBase, checkedOut } from '../check/find-base.ts';
+import { findBranchBase, readCheckout } from '../check/find-base.ts';
 import { badInput } from '../inputs.ts';
-import type { Job, Mode } from '../job.ts';
-import { outcomeOf, withRemark } from '../outcome.ts';
+import type { ActionMode, Job } from '../job.ts';
+import { toStepOutcome, withRemark } from '../outcome.ts';
 import { deliverBaseline } from './deliver-baseline.ts';
 
-export const baselineMode: Mode = async (job) => {
+export const baselineMode: ActionMode = async (job) => {
   const { session, inputs, run } = job;
   const { note, onlyNew, reuse, shard, shards } = inputs;
   if (!note) throw badInput('note', 'Say why the baseline is being recorded. The note is kept with your name.');
@@ -22,7 +22,7 @@ export const baselineMode: Mode = async (job) => {
   const options = { note, onlyNew, reuse, shard, shards, base, by: run.actor, runUrl: run.url };
   const { report, before, after, weakenings, written } = await recordBaseline(session, options);
   if (!written || !after) {
-    const outcome = outcomeOf(report, run);
+    const outcome = toStepOutcome(report, run);
     return shard ? outcome : withRemark(outcome, 'The baseline was not recorded.');
   }
 
@@ -65,7 +65,7 @@ async function dispatchedBranch(job: Job): Promise<string> {
       fix: 'Trigger it with `workflow_dispatch`, and choose a branch under "Use workflow from".',
     });
   }
-  if ((await checkedOut(job)).sha !== sha) {
+  if ((await readCheckout(job)).sha !== sha) {
     job.warn(`The checkout is not the dispatched commit, ${sha.slice(0, 7)}, on which the baseline is committed.`);
   }
   return branch;
@@ -74,5 +74,5 @@ async function dispatchedBranch(job: Job): Promise<string> {
 /** The base that the branch's check will find, so that the approval names the weakenings that the check will see. */
 async function targetBase(job: Job, branch: string) {
   const pull = await findPull(job.github, branch).catch(() => undefined);
-  return branchBase(job, { head: job.run.sha, target: pull?.base.ref ?? job.run.defaultBranch });
+  return findBranchBase(job, { head: job.run.sha, target: pull?.base.ref ?? job.run.defaultBranch });
 }

@@ -1,7 +1,7 @@
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { Verdict } from '../../core/reason.ts';
 import { baselineCommand } from '../../flows/baseline/recorded.ts';
-import { ownLogin } from '../../github/client.ts';
+import { fetchOwnLogin } from '../../github/client.ts';
 import { commitFiles } from '../../github/commit-files.ts';
 import { openPull } from '../../github/pull-request.ts';
 import { digest } from '../../system/files/digest.ts';
@@ -42,7 +42,7 @@ export async function deliverBaseline(job: Job, baseline: NewBaseline): Promise<
     verdict: 'inconclusive',
     title: 'The baseline was measured but could not be committed',
     details: [
-      messageOf(error),
+      errorMessage(error),
       `The measurement is in the \`report\` output, which the workflow keeps as an artifact. Download it, and run \`${byHand}\`.`,
     ],
   }));
@@ -58,7 +58,7 @@ async function commitToBranch(job: Job, baseline: NewBaseline): Promise<Delivery
     const { side, commit, link } = await commitAside(job, baseline);
     const next = `If the measurement still holds, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
     const title = `The baseline is on \`${side}\`, not on \`${branch}\``;
-    return { verdict: 'inconclusive', title, details: [messageOf(error), next], link, outputs: { commit } };
+    return { verdict: 'inconclusive', title, details: [errorMessage(error), next], link, outputs: { commit } };
   }
 }
 
@@ -76,7 +76,7 @@ async function propose(job: Job, baseline: NewBaseline): Promise<Delivery> {
     };
   } catch (error) {
     const details = [
-      `No pull request could be opened: ${messageOf(error)}`,
+      `No pull request could be opened: ${errorMessage(error)}`,
       'That takes `pull-requests: write`, and "Allow GitHub Actions to create and approve pull requests" in the settings.',
     ];
     return { verdict: 'pass', title: `The baseline is on \`${side}\``, details, link, outputs: { commit } };
@@ -93,7 +93,7 @@ async function commitAside(job: Job, baseline: NewBaseline) {
 
 /** What the workflow's own token pushes starts no check by itself. An App's or a person's token does. */
 async function waitingWorkflows({ github }: Job): Promise<string[]> {
-  const login = await ownLogin(github).catch(() => undefined);
+  const login = await fetchOwnLogin(github).catch(() => undefined);
   if (login && login !== 'github-actions[bot]') return [];
   return ['The pull request\'s checks will wait until someone presses "Approve workflows to run" on it.'];
 }

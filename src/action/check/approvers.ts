@@ -1,13 +1,13 @@
 import type { Approval } from '../../core/baseline.ts';
-import { messageOf } from '../../core/errors.ts';
-import type { Confirm } from '../../flows/check/review.ts';
-import { identityOf } from '../../gate/approvals/approvals.ts';
-import { approvingReviewers, type PullRequest } from '../../github/pull-request.ts';
-import { receiptFor, runWithReceipt } from '../../github/receipt.ts';
-import type { Job, Run } from '../job.ts';
+import { errorMessage } from '../../core/errors.ts';
+import type { ConfirmApproval } from '../../flows/check/review.ts';
+import { identifyApproval } from '../../gate/approvals/approvals.ts';
+import { listApprovingReviewers, type PullRequest } from '../../github/pull-request.ts';
+import { createReceipt, findRunWithReceipt } from '../../github/receipt.ts';
+import type { Job, WorkflowRun } from '../job.ts';
 
-export const approvalReceipt = (run: Run, approval: Approval): string =>
-  receiptFor({ suite: run.suite, approval: identityOf(approval) });
+export const approvalReceipt = (run: WorkflowRun, approval: Approval): string =>
+  createReceipt({ suite: run.suite, approval: identifyApproval(approval) });
 
 /** Where a run leaves a baseline that it may not commit to its own branch. */
 export const baselineBranchPrefix = (runId: number): string => `passbar/baseline-${runId}-`;
@@ -15,14 +15,17 @@ export const baselineBranchPrefix = (runId: number): string => `passbar/baseline
 const normal = (login: string) => login.replace(/^@/, '').toLowerCase();
 
 /** Asks GitHub about an approval. What cannot be confirmed, for whatever reason, is not. */
-export function confirmer({ github, run, session, warn }: Job, pullRequest: () => Promise<PullRequest>): Confirm {
+export function createApprovalConfirmer(
+  { github, run, session, warn }: Job,
+  pullRequest: () => Promise<PullRequest>,
+): ConfirmApproval {
   return async (approval, approvers) => {
     const mayApprove = (login: string) => approvers.some((approver) => normal(approver) === normal(login));
 
     async function dispatched() {
       if (!approval.run_url) return false;
       const claim = { repoUrl: run.repoUrl, url: approval.run_url, receipt: approvalReceipt(run, approval) };
-      const source = await runWithReceipt(github, claim);
+      const source = await findRunWithReceipt(github, claim);
       if (!source || (approvers.length > 0 && !source.actors.every(mayApprove))) return false;
       // A real approval that was given for one branch must not be carried to another.
       const { fork, branch, target } = await pullRequest();
@@ -32,14 +35,14 @@ export function confirmer({ github, run, session, warn }: Job, pullRequest: () =
 
     async function reviewed() {
       if (approvers.length === 0) return false;
-      const reviewer = (await approvingReviewers(github, await pullRequest())).find(mayApprove);
+      const reviewer = (await listApprovingReviewers(github, await pullRequest())).find(mayApprove);
       if (reviewer) session.log.note(`The approver ${reviewer} approved this commit.`);
       return reviewer !== undefined;
     }
 
     const faults: string[] = [];
     for (const evidence of [dispatched, reviewed]) {
-      if (await evidence().catch((error) => void faults.push(messageOf(error)))) return true;
+      if (await evidence().catch((error) => void faults.push(errorMessage(error)))) return true;
     }
     const tell = approvers.length > 0 ? warn : session.log.note;
     for (const fault of faults) tell(`The approval by ${approval.by} could not be confirmed. ${fault}`);

@@ -1,18 +1,18 @@
 import { context } from '@actions/github';
-import { messageOf, UsageError } from '../../core/errors.ts';
+import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
 import { commentLimit, upsertComment } from '../../github/comment.ts';
 import { describePull, type PullRequest, type PullRequestData, readPull } from '../../github/pull-request.ts';
 import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
 import { renderComment } from '../../report/markdown/comment.ts';
 import type { Base } from '../../system/git/base.ts';
-import type { Job, Mode, Outcome } from '../job.ts';
-import { failure, outcomeOf, withRemark } from '../outcome.ts';
-import { confirmer } from './approvers.ts';
-import { fetchBase, pullRequestBase, requireCheckout } from './find-base.ts';
-import { adoptedOutcome, keylessAdvice, leaveStatus, reviewedPull } from './fork.ts';
+import type { ActionMode, Job, StepOutcome } from '../job.ts';
+import { toErrorOutcome, toStepOutcome, withRemark } from '../outcome.ts';
+import { createApprovalConfirmer } from './approvers.ts';
+import { fetchBase, findPullRequestBase, requireCheckout } from './find-base.ts';
+import { adoptOutcome, explainMissingKey, leaveStatus, readReviewedPull } from './fork.ts';
 
-export const checkMode: Mode = async (job) => {
+export const checkMode: ActionMode = async (job) => {
   if (job.run.event === 'pull_request') return checkPull(job);
   if (job.run.event === 'merge_group') return checkMergeGroup(job);
   if (job.run.event === 'workflow_dispatch') return checkReviewedCommit(job);
@@ -23,25 +23,25 @@ export const checkMode: Mode = async (job) => {
   });
 };
 
-async function checkPull(job: Job): Promise<Outcome> {
+async function checkPull(job: Job): Promise<StepOutcome> {
   const pull = describePull(job.github, context.payload.pull_request as unknown as PullRequestData);
   const outcome = await measurePull(job, pull);
   const { report } = outcome;
   if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
 
   // Only a missing measurement is made good. A stale baseline or a weakening has already failed, with no key needed.
-  const adopted = await adoptedOutcome(job, pull, report).catch((error) => {
-    (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${messageOf(error)}`);
+  const adopted = await adoptOutcome(job, pull, report).catch((error) => {
+    (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${errorMessage(error)}`);
   });
   if (adopted) return adopted;
   report.reasons = report.reasons.map((reason) =>
-    reason.code === 'missing_key' ? { ...reason, message: keylessAdvice(job, pull, reason.message) } : reason,
+    reason.code === 'missing_key' ? { ...reason, message: explainMissingKey(job, pull, reason.message) } : reason,
   );
-  return comment(job, pull, outcomeOf(report, job.run));
+  return comment(job, pull, toStepOutcome(report, job.run));
 }
 
-async function checkReviewedCommit(job: Job): Promise<Outcome> {
-  const pull = await reviewedPull(job);
+async function checkReviewedCommit(job: Job): Promise<StepOutcome> {
+  const pull = await readReviewedPull(job);
   const outcome = await comment(job, pull, await measurePull(job, pull));
   if (job.inputs.shard) return outcome;
   try {
@@ -50,11 +50,11 @@ async function checkReviewedCommit(job: Job): Promise<Outcome> {
     return { ...withRemark(outcome, next), receipts };
   } catch (error) {
     const verdict = outcome.verdict === 'fail' ? 'fail' : 'inconclusive';
-    return { ...withRemark(outcome, `The result could not be left on the commit. ${messageOf(error)}`), verdict };
+    return { ...withRemark(outcome, `The result could not be left on the commit. ${errorMessage(error)}`), verdict };
   }
 }
 
-async function checkMergeGroup(job: Job): Promise<Outcome> {
+async function checkMergeGroup(job: Job): Promise<StepOutcome> {
   const { base_sha, head_sha, head_ref } = context.payload.merge_group;
   await requireCheckout(job, head_sha);
   // The payload has no pull request, but the queue's branch is named after one.
@@ -63,20 +63,31 @@ async function checkMergeGroup(job: Job): Promise<Outcome> {
 }
 
 /** A run that stops on an error still has to replace the comment of the last push. */
-const measurePull = (job: Job, pull: PullRequest): Promise<Outcome> =>
-  pullRequestBase(job, pull)
+const measurePull = (job: Job, pull: PullRequest): Promise<StepOutcome> =>
+  findPullRequestBase(job, pull)
     .then((base) => measure(job, base, async () => pull))
-    .catch((error) => failure(error, job.redact));
+    .catch((error) => toErrorOutcome(error, job.redact));
 
-async function measure(job: Job, base: Base, pull: () => Promise<PullRequest>): Promise<Outcome> {
+async function measure(job: Job, base: Base, pull: () => Promise<PullRequest>): Promise<StepOutcome> {
   const { reuse, shard, shards } = job.inputs;
   const label = job.run.sha.slice(0, 7);
-  const report = await check(job.session, { base, reuse, shard, shards, label, confirm: confirmer(job, pull) });
-  return outcomeOf(job.redact(report), job.run);
+  const report = await check(job.session, {
+    base,
+    reuse,
+    shard,
+    shards,
+    label,
+    confirm: createApprovalConfirmer(job, pull),
+  });
+  return toStepOutcome(job.redact(report), job.run);
 }
 
 /** Posts the outcome and returns it as it was: a comment that cannot be posted never changes a verdict. */
-async function comment({ github, inputs, run, warn }: Job, pull: PullRequest, outcome: Outcome): Promise<Outcome> {
+async function comment(
+  { github, inputs, run, warn }: Job,
+  pull: PullRequest,
+  outcome: StepOutcome,
+): Promise<StepOutcome> {
   if (inputs.shard) return outcome;
   const { report, summary } = outcome;
   const text = report
@@ -86,7 +97,7 @@ async function comment({ github, inputs, run, warn }: Job, pull: PullRequest, ou
   const about = { pull: pull.number, suite: run.suite, commit: pull.head, runId: run.id };
   await upsertComment(github, { ...about, text, quiet }).catch((error) => {
     const readOnly = pull.fork && run.event === 'pull_request';
-    const why = readOnly ? "A fork's token is read-only." : messageOf(error);
+    const why = readOnly ? "A fork's token is read-only." : errorMessage(error);
     warn(`The comment was not posted; the job summary has the same text. ${why}`);
   });
   return outcome;

@@ -1,9 +1,9 @@
 import { context } from '@actions/github';
-import { messageOf, UsageError } from '../../core/errors.ts';
-import { remoteBase } from '../../github/remote-base.ts';
-import { type Base, baseAt } from '../../system/git/base.ts';
+import { errorMessage, UsageError } from '../../core/errors.ts';
+import { readRemoteBase } from '../../github/remote-base.ts';
+import { type Base, openBase } from '../../system/git/base.ts';
 import { type GitOptions, git } from '../../system/git/git.ts';
-import { credentials, fetchRef, gitAgrees, headCommit, isShallow } from '../../system/git/history.ts';
+import { fetchRef, gitCredentials, gitSucceeds, isShallow, readCommitWithParents } from '../../system/git/history.ts';
 import type { Job } from '../job.ts';
 
 /** The commit under test, and the branch that it is to be merged into. */
@@ -14,40 +14,40 @@ interface Change {
 }
 
 const gitOptions = ({ inputs, session }: Job): GitOptions => ({
-  env: credentials(context.serverUrl, inputs.token),
+  env: gitCredentials(context.serverUrl, inputs.token),
   signal: session.signal,
 });
 
 const noBase = (error: unknown) =>
   new UsageError({
-    message: `The base commit could not be read, so there is nothing to compare with: ${messageOf(error)}`,
+    message: `The base commit could not be read, so there is nothing to compare with: ${errorMessage(error)}`,
     fix: 'Run the job again. If it keeps failing, give actions/checkout `fetch-depth: 0`.',
   });
 
-export const checkedOut = (job: Job) =>
-  headCommit(job.session.root).catch((error) => {
+export const readCheckout = (job: Job) =>
+  readCommitWithParents(job.session.root).catch((error) => {
     throw new UsageError({
-      message: `There is no git checkout in ${job.session.root}: ${messageOf(error)}`,
+      message: `There is no git checkout in ${job.session.root}: ${errorMessage(error)}`,
       fix: 'Run actions/checkout before this step, on a runner that has git.',
     });
   });
 
 /** The base of a pull request, whether the workflow checked out its merge commit or its head. */
-export async function pullRequestBase(job: Job, change: Change): Promise<Base> {
-  const { sha, parents } = await checkedOut(job);
+export async function findPullRequestBase(job: Job, change: Change): Promise<Base> {
+  const { sha, parents } = await readCheckout(job);
   const [first, second] = parents;
   // The event's `base.sha` can be stale; the merge commit's first parent is what was really merged into.
   if (sha !== change.head && first && (second === change.head || (second && sha === job.run.sha))) {
     return fetchBase(job, first);
   }
   await requireCheckout(job, change.head);
-  return branchBase(job, change);
+  return findBranchBase(job, change);
 }
 
 /** Any other checkout would show no changes, and pass. */
 export async function requireCheckout(job: Job, commit: string): Promise<void> {
-  const { sha } = await checkedOut(job);
-  if (await gitAgrees(job.session.root, ['merge-base', '--is-ancestor', commit, sha])) return;
+  const { sha } = await readCheckout(job);
+  if (await gitSucceeds(job.session.root, ['merge-base', '--is-ancestor', commit, sha])) return;
   throw new UsageError({
     message: `The checkout is at ${sha.slice(0, 7)}, which does not hold the commit under test, ${commit.slice(0, 7)}.`,
     fix: 'Give actions/checkout no `ref`, or that commit. If the branch has moved since, its newer run is the one that counts.',
@@ -55,7 +55,7 @@ export async function requireCheckout(job: Job, commit: string): Promise<void> {
 }
 
 /** The commit where a branch left its target. */
-export async function branchBase(job: Job, change: Change): Promise<Base> {
+export async function findBranchBase(job: Job, change: Change): Promise<Base> {
   const commit = await mergeBaseOf(job, change).catch((error) => {
     throw noBase(error);
   });
@@ -90,12 +90,12 @@ export async function fetchBase(job: Job, commit: string): Promise<Base> {
   const { root, log } = job.session;
   const options = gitOptions(job);
   try {
-    if (!(await gitAgrees(root, ['cat-file', '-e', commit], options))) await fetchRef(root, commit, options);
-    return await baseAt(root, commit, options);
+    if (!(await gitSucceeds(root, ['cat-file', '-e', commit], options))) await fetchRef(root, commit, options);
+    return await openBase(root, commit, options);
   } catch (error) {
-    log.note(`Reading the base commit through the API, so a flip's cause will be unknown. ${messageOf(error)}`);
+    log.note(`Reading the base commit through the API, so a flip's cause will be unknown. ${errorMessage(error)}`);
   }
-  return remoteBase(job.github, root, commit).catch((error) => {
+  return readRemoteBase(job.github, root, commit).catch((error) => {
     throw noBase(error);
   });
 }

@@ -3,14 +3,14 @@
 
 import type { Verdict } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
-import { needing } from '../../github/client.ts';
+import { withPermission } from '../../github/client.ts';
 import { type PullRequest, readPull } from '../../github/pull-request.ts';
-import { receiptFor, runWithReceipt } from '../../github/receipt.ts';
+import { createReceipt, findRunWithReceipt } from '../../github/receipt.ts';
 import * as md from '../../report/markdown/markdown.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { badInput } from '../inputs.ts';
-import type { Job, Outcome } from '../job.ts';
-import { checkedOut } from './find-base.ts';
+import type { Job, StepOutcome } from '../job.ts';
+import { readCheckout } from './find-base.ts';
 
 const states = { pass: 'success', fail: 'failure', inconclusive: 'error' } as const;
 
@@ -23,11 +23,11 @@ const statusName = ({ run }: Job) => `passbar/${run.suite}`;
 function resultReceipt({ run }: Job, { number, head, target }: PullRequest, report: Report, verdict: Verdict): string {
   const cases = report.rows.map(({ id, fingerprint, baseline }) => [id, fingerprint ?? null, baseline]);
   const bars = [report.overall, ...report.categories].map(({ name, bar }) => [name, bar]);
-  return receiptFor({ suite: run.suite, number, head, target, scripted: report.scripted, cases, bars, verdict });
+  return createReceipt({ suite: run.suite, number, head, target, scripted: report.scripted, cases, bars, verdict });
 }
 
 /** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
-export async function reviewedPull(job: Job): Promise<PullRequest> {
+export async function readReviewedPull(job: Job): Promise<PullRequest> {
   const { pullRequest, commit } = job.inputs;
   if (!/^\d+$/.test(pullRequest))
     throw badInput(
@@ -40,7 +40,7 @@ export async function reviewedPull(job: Job): Promise<PullRequest> {
   if (pull.head !== commit) {
     throw badInput('commit', `The pull request is at ${pull.head}. Review that commit, and dispatch again.`);
   }
-  if ((await checkedOut(job)).sha !== commit)
+  if ((await readCheckout(job)).sha !== commit)
     throw badInput('commit', 'Give the same commit to actions/checkout as `ref`.');
   return pull;
 }
@@ -49,10 +49,10 @@ export async function reviewedPull(job: Job): Promise<PullRequest> {
 export async function leaveStatus(
   job: Job,
   pull: PullRequest,
-  { verdict, headline, report }: Outcome,
+  { verdict, headline, report }: StepOutcome,
 ): Promise<string[]> {
   const { api, repo } = job.github;
-  await needing('statuses: write', () =>
+  await withPermission('statuses: write', () =>
     api.rest.repos.createCommitStatus({
       ...repo,
       sha: pull.head,
@@ -66,9 +66,9 @@ export async function leaveStatus(
 }
 
 /** The newest result that a maintainer's run left on this commit. The status only points to that run's receipt. */
-export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Report): Promise<Outcome | undefined> {
+export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report): Promise<StepOutcome | undefined> {
   const { api, repo } = job.github;
-  const statuses = await needing('statuses: read', () =>
+  const statuses = await withPermission('statuses: read', () =>
     api.paginate(api.rest.repos.listCommitStatusesForRef, { ...repo, ref: pull.head, per_page: 100 }),
   );
   const status = statuses.find(({ context }) => context === statusName(job));
@@ -77,7 +77,7 @@ export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Repor
   if (!verdict || !url) return undefined;
 
   const receipt = resultReceipt(job, pull, keyless, verdict);
-  const source = await runWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
+  const source = await findRunWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
   if (!source) {
     throw new Error(
       `No dispatched run stands behind the status \`${statusName(job)}\` for the suite as it now is. If the suite has changed on ${pull.target}, update the branch and dispatch again.`,
@@ -96,7 +96,7 @@ export async function adoptedOutcome(job: Job, pull: PullRequest, keyless: Repor
 }
 
 /** Why a pull request has no model key, and what to do about it. */
-export function keylessAdvice({ run }: Job, pull: PullRequest, missing: string): string {
+export function explainMissingKey({ run }: Job, pull: PullRequest, missing: string): string {
   if (pull.fork) {
     return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/forks.md\` in passbar.`;
   }

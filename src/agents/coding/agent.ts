@@ -1,28 +1,34 @@
 import type { Agent, AgentContext, AttemptContext } from '../../core/agent.ts';
-import { AttemptError, messageOf } from '../../core/errors.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { type ApiFault, attemptErrorOf, isUsageLimit, refuseUsageLimit, runStopFor } from '../../models/api-errors.ts';
+import {
+  type ApiFailure,
+  isUsageLimit,
+  refuseUsageLimit,
+  toAttemptError,
+  toRunStopped,
+} from '../../models/api-errors.ts';
 import { describeExit } from '../../system/process.ts';
 import { loadOutputSchema } from '../structured-output.ts';
-import type { Stream } from './events.ts';
-import type { Launcher, Place } from './launcher.ts';
-import { typedOutput } from './output.ts';
+import type { EventStream } from './events.ts';
+import type { CliEnvironment, Launcher } from './launcher.ts';
+import { readCliOutput } from './output.ts';
 import type { CodingDefinition } from './types.ts';
 
 /** What a CLI's events say. Its exit code tells little: both CLIs exit 0 on some failures, and 1 on a refusal. */
-export interface Reading {
+export interface CliResult {
   transcript: Transcript;
   /** The agent answered, or was cut short. */
   finished: boolean;
   /** The fault that it ended on, or was still retrying. */
-  apiFault?: ApiFault | undefined;
+  apiFault?: ApiFailure | undefined;
   /** Any other failure that it reported. */
   failure?: string | undefined;
 }
 
 interface CliTurn {
   attempt: AttemptContext;
-  place: Place;
+  place: CliEnvironment;
   prompt: string;
   /** The `output_schema`, when the reply has to follow it. */
   schema: object | undefined;
@@ -33,29 +39,37 @@ export interface CodingCli {
   /** The variable that holds the key. */
   keyVariable: string;
   /** Runs the CLI for one turn. */
-  run(turn: CliTurn): Promise<{ stream: Stream<unknown> } & Reading>;
+  run(turn: CliTurn): Promise<{ stream: EventStream<unknown> } & CliResult>;
 }
 
 /** What Claude Code and OpenCode have in common: a fresh home, the classing of failures, and typed output. */
-export async function codingAgent(cli: CodingCli, definition: CodingDefinition, context: AgentContext): Promise<Agent> {
+export async function createCodingAgent(
+  cli: CodingCli,
+  definition: CodingDefinition,
+  context: AgentContext,
+): Promise<Agent> {
   const { launcher, keyVariable } = cli;
   const { output_file: file, output_schema } = definition;
   const schema = output_schema ? await loadOutputSchema(context.root, output_schema) : undefined;
 
-  function errorOf(stream: Stream<unknown>, { transcript, finished, apiFault, failure }: Reading, signal: AbortSignal) {
+  function errorOf(
+    stream: EventStream<unknown>,
+    { transcript, finished, apiFault, failure }: CliResult,
+    signal: AbortSignal,
+  ) {
     if (signal.aborted && !(signal.reason instanceof AttemptError)) return signal.reason;
     if (apiFault) {
       const account = { name: context.name, model: transcript.model ?? 'of that name', keyVariable };
-      return runStopFor(apiFault, account) ?? attemptErrorOf(apiFault, transcript);
+      return toRunStopped(apiFault, account) ?? toAttemptError(apiFault, transcript);
     }
     // The time-out's own error is made again, so that it carries what had been spent.
     if (signal.aborted) return new AttemptError(signal.reason.source, signal.reason.message, transcript);
     if (failure) return new AttemptError('agent', `${launcher.program} failed: ${failure}`, transcript);
     if (finished) return undefined;
     if ('exit' in stream && isUsageLimit(stream.exit.stdout)) {
-      return attemptErrorOf({ message: stream.exit.stdout.trim() }, transcript);
+      return toAttemptError({ message: stream.exit.stdout.trim() }, transcript);
     }
-    const ending = 'exit' in stream ? describeExit(launcher.program, stream.exit) : messageOf(stream.interruption);
+    const ending = 'exit' in stream ? describeExit(launcher.program, stream.exit) : errorMessage(stream.interruption);
     return new AttemptError('agent', `No answer: ${ending}`, transcript);
   }
 
@@ -75,7 +89,7 @@ export async function codingAgent(cli: CodingCli, definition: CodingDefinition, 
           if (error) throw error;
           refuseUsageLimit(transcript);
           if (attempt.judging || transcript.cut_short) return transcript;
-          return { ...transcript, output: await typedOutput(transcript, { workspace, file, schema }) };
+          return { ...transcript, output: await readCliOutput(transcript, { workspace, file, schema }) };
         },
         close: place.close,
       };

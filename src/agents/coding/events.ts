@@ -1,8 +1,8 @@
 import type { ProcessResult } from '../../system/process.ts';
-import type { CallOptions, Place } from './launcher.ts';
+import type { CallOptions, CliEnvironment } from './launcher.ts';
 
 /** What a CLI printed, and how it ended: by itself, or by an error of ours, such as a time-out. */
-export type Stream<Event> = { events: Event[] } & ({ exit: ProcessResult } | { interruption: unknown });
+export type EventStream<Event> = { events: Event[] } & ({ exit: ProcessResult } | { interruption: unknown });
 
 /** Hooks and wrappers may print lines of their own between the events. */
 function parseEvent<Event>(line: string): Event | undefined {
@@ -15,11 +15,11 @@ function parseEvent<Event>(line: string): Event | undefined {
 
 /** Calls a CLI that prints a JSON event a line. What `watch` throws interrupts it. */
 export async function streamEvents<Event>(
-  place: Place,
+  place: CliEnvironment,
   args: string[],
   options: CallOptions,
   watch?: (events: Event[]) => void,
-): Promise<Stream<Event>> {
+): Promise<EventStream<Event>> {
   const events: Event[] = [];
   const onLine = (line: string) => {
     const event = parseEvent<Event>(line);

@@ -1,10 +1,10 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import type { AgentContext } from '../../core/agent.ts';
-import { messageOf, RunStopped } from '../../core/errors.ts';
+import { errorMessage, RunStopped } from '../../core/errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../../system/environment.ts';
 import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../../system/process.ts';
-import { temporaryFolder } from '../../system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { openSandbox } from '../../system/sandbox.ts';
 import type { CodingCliInfo } from '../agent-type.ts';
 import type { CodingDefinition } from './types.ts';
@@ -16,7 +16,7 @@ export interface ToolRule {
 }
 
 /** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
-export function toolRules(definition: CodingDefinition, readOnly: string[], judging: boolean): ToolRule[] {
+export function parseToolRules(definition: CodingDefinition, readOnly: string[], judging: boolean): ToolRule[] {
   if (judging) return [];
   const { allowed_tools, output_file } = definition;
   return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
@@ -28,7 +28,7 @@ export function toolRules(definition: CodingDefinition, readOnly: string[], judg
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
 
 /** A workspace and a fresh home, in which the CLI can be called. */
-export interface Place {
+export interface CliEnvironment {
   workspace: string;
   home: string;
   call(args: string[], options?: CallOptions): Promise<ProcessResult>;
@@ -41,7 +41,7 @@ export interface Launcher {
   version: string;
   sandbox: 'bubblewrap' | 'none';
   /** With no workspace, the home serves as one. */
-  open(workspace?: string): Promise<Place>;
+  open(workspace?: string): Promise<CliEnvironment>;
 }
 
 /** For calls that ask no model, which no attempt's time-out covers. */
@@ -82,9 +82,9 @@ export async function openLauncher(
   const shared = { ...inherited, ...variables, ...(context.scripted && skipProxyForLoopback(inherited)) };
 
   const open: Launcher['open'] = async (folder) => {
-    const { path: home, remove } = await temporaryFolder();
+    const { path: home, remove } = await createTemporaryFolder();
     const workspace = folder ?? home;
-    const call: Place['call'] = (args, options) =>
+    const call: CliEnvironment['call'] = (args, options) =>
       runProcess({
         ...options,
         command: sandbox?.([file, ...args], [workspace, home]) ?? [file, ...args],
@@ -98,7 +98,7 @@ export async function openLauncher(
   const place = await open();
   const asked = await place
     .call(['--version'], { signal: startUpSignal() })
-    .catch((error) => Promise.reject(unusable(', which does not start', messageOf(error))))
+    .catch((error) => Promise.reject(unusable(', which does not start', errorMessage(error))))
     .finally(place.close);
   const version = /\d+\.\d+\.\S+/.exec(asked.stdout)?.[0];
   if (asked.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, asked));

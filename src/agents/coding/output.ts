@@ -1,11 +1,11 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { AttemptError, messageOf } from '../../core/errors.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { outputLimit } from '../../system/process.ts';
-import { jsonSpans } from '../../text/embedded-json.ts';
+import { findJsonSpans } from '../../text/embedded-json.ts';
 import type { OutputSchema } from '../structured-output.ts';
 
 async function readOutputFile(workspace: string, file: string): Promise<unknown> {
@@ -20,7 +20,7 @@ async function readOutputFile(workspace: string, file: string): Promise<unknown>
 }
 
 /** From `output_file`, else from the CLI's structured output, else, when there is a schema, from the answer. */
-export async function typedOutput(
+export async function readCliOutput(
   transcript: Transcript,
   { workspace, file, schema }: { workspace: string; file: string | undefined; schema: OutputSchema | undefined },
 ): Promise<unknown> {
@@ -28,12 +28,12 @@ export async function typedOutput(
   let { output } = transcript;
   if (file) {
     output = await readOutputFile(workspace, file).catch((error) => {
-      throw broken(`No typed output in ${file}: ${messageOf(error)}.`);
+      throw broken(`No typed output in ${file}: ${errorMessage(error)}.`);
     });
   }
   if (!schema) return output;
   if (output === undefined) {
-    const values = jsonSpans(transcript.answer).map(({ value }) => value);
+    const values = findJsonSpans(transcript.answer).map(({ value }) => value);
     output = values.findLast((value) => value !== undefined && !schema.fault(value)) ?? values.at(-1);
   }
   if (output === undefined) throw broken('The answer is not the JSON that `output_schema` asks for.');

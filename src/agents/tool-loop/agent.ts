@@ -1,5 +1,5 @@
 import type { Agent, AgentContext } from '../../core/agent.ts';
-import { AttemptError, messageOf, UsageError } from '../../core/errors.ts';
+import { AttemptError, errorMessage, UsageError } from '../../core/errors.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { connectModel, type Provider } from '../../models/model.ts';
@@ -64,7 +64,7 @@ async function loadSchema(provider: Provider, root: string, file: string) {
   try {
     return { schema: provider.convertSchema(schema), check: fault };
   } catch (error) {
-    throw new UsageError({ file, message: messageOf(error), fix: 'Give every part of the schema a `type`.' });
+    throw new UsageError({ file, message: errorMessage(error), fix: 'Give every part of the schema a `type`.' });
   }
 }
 

@@ -3,7 +3,7 @@ import type { Price } from '../../core/suite.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import { addUsage, type Transcript } from '../../core/transcript.ts';
 import type { ModelMessage, ModelReply } from '../../models/model.ts';
-import { costOf } from '../../models/prices.ts';
+import { computeCost } from '../../models/prices.ts';
 
 export interface ToolLoop {
   /** The model that is asked for. */
@@ -72,6 +72,8 @@ async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: 
 function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: ToolLoop): void {
   transcript.model = model ?? loop.model;
   if (usage) transcript.usage = addUsage(transcript.usage, usage);
-  const usd = usage ? (costOf(transcript.model, usage, loop.prices) ?? costOf(loop.model, usage, loop.prices)) : null;
+  const usd = usage
+    ? (computeCost(transcript.model, usage, loop.prices) ?? computeCost(loop.model, usage, loop.prices))
+    : null;
   transcript.usd = usd === null || transcript.usd === null ? null : transcript.usd + usd;
 }

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { closed, flag, text, whole } from '../../documents/schema/builders.ts';
+import { closed, flag, text, wholeNumber } from '../../documents/schema/builders.ts';
 import type { Provider } from '../../models/model.ts';
 import { type AgentType, commonKeys, modelKeys, modelName } from '../agent-type.ts';
 
@@ -7,7 +7,7 @@ const toolLoopKeys = {
   model: modelName,
   system: text('A file that holds the system prompt.'),
   tools: text('A .ts or .js module whose default export returns the tools.'),
-  max_tokens: whole(1, 'The most tokens in one reply, thinking included.'),
+  max_tokens: wholeNumber(1, 'The most tokens in one reply, thinking included.'),
   ...modelKeys,
   ...commonKeys,
 };
@@ -35,5 +35,5 @@ export const anthropicType = defineToolLoopType(
     ...toolLoopKeys,
     cache: flag('Cache the system prompt and tools. Default: true.'),
   }),
-  async (definition) => (await import('../../models/anthropic/provider.ts')).anthropicProvider(definition),
+  async (definition) => (await import('../../models/anthropic/provider.ts')).createAnthropicProvider(definition),
 );

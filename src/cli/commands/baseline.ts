@@ -11,7 +11,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .command('baseline')
     .description('record the baseline')
     .option('--new', 'measure only new and edited cases')
-    .option('--runs <n>', 'attempts of each case (default: `baseline_runs`)', option.positiveInteger)
+    .option('--runs <n>', 'attempts of each case (default: `baseline_runs`)', option.parsePositiveInteger)
     .addOption(new Option('--from <report>', 'record from a report, with no model call').conflicts(['runs', 'shard']))
     .addOption(option.noteOption())
     .addOption(option.byOption())
@@ -31,13 +31,13 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.outOption())
     .action(async (flags) => {
       if (flags.resolve) return settle(cli);
-      const { mergeBase } = await import('../../system/git/base.ts');
+      const { openMergeBase: mergeBase } = await import('../../system/git/base.ts');
       const session = await withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
       const { runs, note, by, skipHoldouts, reuse, shard } = flags;
       const base = flags.base === undefined ? undefined : await mergeBase(root, flags.base);
       const from = flags.from === undefined ? undefined : resolve(root, flags.from);
-      const filters = option.filtersOf(flags);
+      const filters = option.pickFilters(flags);
       await recordAndShow(
         cli,
         session,

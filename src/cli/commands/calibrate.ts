@@ -1,5 +1,5 @@
 import type { AddCommand, Cli } from '../console.ts';
-import { positiveInteger } from '../options.ts';
+import { parsePositiveInteger } from '../options.ts';
 
 const byFlag = ['--by <name>', "whose labels these are (default: git's user.name)"] as const;
 
@@ -15,7 +15,7 @@ function printProgress(cli: Cli, by: string, { labelled, total }: { labelled: nu
 
 async function judgeLabelledItems(cli: Cli): Promise<void> {
   const { calibrate } = await import('../../flows/calibration/calibrate.ts');
-  const { renderOutcome } = await import('../../report/terminal/calibration.ts');
+  const { renderCalibrationOutcome: renderOutcome } = await import('../../report/terminal/calibration.ts');
   const session = cli.session();
   const outcome = await calibrate(session);
   cli.print(renderOutcome(outcome, session.scripted, cli.terminal));
@@ -31,7 +31,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
   calibrate
     .command('sample')
     .description('draw judged answers from past runs, to be labelled')
-    .option('--size <n>', 'how many to add', positiveInteger, 20)
+    .option('--size <n>', 'how many to add', parsePositiveInteger, 20)
     .action(async ({ size }) => {
       const { drawSample } = await import('../../flows/calibration/sample.ts');
       const { file, added, total, warnings } = await drawSample(cli.session(), size);

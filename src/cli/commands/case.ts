@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import { plainText } from '../../text/plain-text.ts';
 import type { AddCommand } from '../console.ts';
-import { positiveInteger, repeatable } from '../options.ts';
+import { parsePositiveInteger, repeatableOption } from '../options.ts';
 
 const examples = `
 Examples:
@@ -18,25 +18,25 @@ export const addCase: AddCommand = (program, cli) => {
     .argument('[id]', "the case's id (default: made from its source)")
     .optionsGroup('Source:')
     .addOption(new Option('--from <case>', 'a stored attempt of this case').conflicts(['diff', 'commit']))
-    .option('--attempt <n>', 'with --from: which attempt (default: the first miss)', positiveInteger)
+    .option('--attempt <n>', 'with --from: which attempt (default: the first miss)', parsePositiveInteger)
     .option('--report <file>', 'with --from: which run (default: the latest that holds the case)')
     .addOption(new Option('--diff <file>', 'a diff file').conflicts('commit'))
     .option('--commit <ref>', "a commit's diff")
     .option('--prompt <text>', 'what the agent is asked')
-    .addOption(repeatable('--input <name=text>', "text for the agent's template"))
+    .addOption(repeatableOption('--input <name=text>', "text for the agent's template"))
     .option('--workspace <folder>', 'a fixture folder')
     .optionsGroup('Grading:')
     .option('--expected <value>', 'the expected text, number or object')
-    .addOption(repeatable('--contains <text>', 'the answer holds this text'))
-    .addOption(repeatable('--not-contains <text>', 'the answer does not'))
-    .addOption(repeatable('--check <yaml>', "any other check, such as 'number: 1280'"))
-    .addOption(repeatable('--must-mention <text>', 'the judge finds this said'))
-    .addOption(repeatable('--unacceptable <text>', 'the judge does not find this'))
+    .addOption(repeatableOption('--contains <text>', 'the answer holds this text'))
+    .addOption(repeatableOption('--not-contains <text>', 'the answer does not'))
+    .addOption(repeatableOption('--check <yaml>', "any other check, such as 'number: 1280'"))
+    .addOption(repeatableOption('--must-mention <text>', 'the judge finds this said'))
+    .addOption(repeatableOption('--unacceptable <text>', 'the judge does not find this'))
     .option('--rubric <file>', 'a rubric')
     .optionsGroup('Filing:')
     .option('--agent <name>', 'the agent to run')
     .option('--category <name>', "the case's category")
-    .addOption(repeatable('--tag <tag>', 'a tag'))
+    .addOption(repeatableOption('--tag <tag>', 'a tag'))
     .option('--smoke', 'make it a smoke case')
     .option('--origin <text>', 'where it came from (default: its source)')
     .addHelpText('after', examples)

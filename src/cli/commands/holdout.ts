@@ -20,7 +20,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .description("write the suite's public key, and print the secret key")
     .option('--key-file <file>', 'write the secret key to this new file, and do not print it')
     .action(async ({ keyFile }) => {
-      const { keygen } = await import('../../flows/holdout/keys.ts');
+      const { generateKeys: keygen } = await import('../../flows/holdout/keys.ts');
       const { file, secret } = await keygen(cli.session(), keyFile);
       if (!keyFile) cli.printSecret(secret);
       const where = keyFile ? `is in ${keyFile}, which must not be committed` : 'was printed and is kept nowhere';

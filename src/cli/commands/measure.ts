@@ -9,7 +9,7 @@ export const addRun: AddCommand = (program, cli) => {
   program
     .command('run')
     .description('measure cases and print the results')
-    .option('--runs <n>', 'attempts of each case (default: `runs`)', option.positiveInteger)
+    .option('--runs <n>', 'attempts of each case (default: `runs`)', option.parsePositiveInteger)
     .addOption(option.caseOption())
     .addOption(option.categoryOption())
     .addOption(option.tagOption())
@@ -24,7 +24,7 @@ export const addRun: AddCommand = (program, cli) => {
       const { run } = await import('../../flows/run/run.ts');
       const { runs, label, reuse, shard } = flags;
       await cli.finish(
-        await run(cli.session(), { runs, label, reuse, shard, filters: option.filtersOf(flags) }),
+        await run(cli.session(), { runs, label, reuse, shard, filters: option.pickFilters(flags) }),
         flags,
       );
     });
@@ -42,7 +42,7 @@ export const addCheck: AddCommand = (program, cli) => {
     .addOption(option.junitOption())
     .action(async (flags) => {
       const { check } = await import('../../flows/check/check.ts');
-      const { mergeBase } = await import('../../system/git/base.ts');
+      const { openMergeBase: mergeBase } = await import('../../system/git/base.ts');
       const session = cli.session();
       const base = flags.base === undefined ? undefined : await mergeBase(session.root, flags.base);
       const { label, reuse, shard } = flags;
@@ -75,7 +75,7 @@ export const addMerge: AddCommand = (program, cli) => {
         return recordAndShow(cli, session, { ...options, note: flags.note, by: flags.by }, flags.out);
       if (first.mode === 'check') {
         const { check } = await import('../../flows/check/check.ts');
-        const { baseAt } = await import('../../system/git/base.ts');
+        const { openBase: baseAt } = await import('../../system/git/base.ts');
         const base = first.base === undefined ? undefined : await baseAt(root, first.base);
         return cli.finish(await check(session, { ...options, base }), flags);
       }

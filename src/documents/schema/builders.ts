@@ -13,7 +13,8 @@ export const texts = (description: string) => Type.Optional(Type.Array(Type.Stri
 
 export const flag = (description: string) => Type.Optional(Type.Boolean({ description }));
 
-export const whole = (minimum: number, description: string) => Type.Optional(Type.Integer({ minimum, description }));
+export const wholeNumber = (minimum: number, description: string) =>
+  Type.Optional(Type.Integer({ minimum, description }));
 
 export const positive = (description: string) => Type.Optional(Type.Number({ exclusiveMinimum: 0, description }));
 

@@ -16,8 +16,8 @@ export interface Shape {
   const?: unknown;
 }
 
-export const typesOf = ({ anyOf, type = [] }: Shape): string[] =>
-  anyOf?.flatMap(typesOf) ?? (typeof type === 'string' ? [type] : type);
+export const listTypes = ({ anyOf, type = [] }: Shape): string[] =>
+  anyOf?.flatMap(listTypes) ?? (typeof type === 'string' ? [type] : type);
 
 /** The shape, or the branch of its union, that takes values of a type. */
 function branchOf(shape: Shape, type: string): Shape | undefined {

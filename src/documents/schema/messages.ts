@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
 import type { Problem } from '../../core/errors.ts';
 import { suggest } from '../../text/nearest.ts';
-import { type Document, partOf, problemAt, shown } from '../document.ts';
-import { type Shape, typesOf } from './coerce.ts';
+import { type Document, getPart, problemAt, showJson } from '../document.ts';
+import { listTypes, type Shape } from './coerce.ts';
 
 const typeNames: Record<string, string> = {
   string: 'text',
@@ -43,14 +43,14 @@ const partAt = (document: Document, pointer: string): Document =>
     .slice(1)
     .reduce(
       (part, step) =>
-        partOf(part, Array.isArray(part.value) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')),
+        getPart(part, Array.isArray(part.value) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')),
       document,
     );
 
 function describe(part: Document, { keyword, params, parentSchema, message }: ErrorObject): Problem {
   const shape = parentSchema as Shape;
   const name = part.name ? `\`${part.name}\`` : 'This';
-  const is = `${name} is ${part.value === null ? 'empty' : shown(part.value)}`;
+  const is = `${name} is ${part.value === null ? 'empty' : showJson(part.value)}`;
   const fault = (what: string, fix: string) => problemAt(part, what, fix);
   const choices = shape.enum ?? ('const' in shape ? [shape.const] : undefined);
   if (choices) return fault(`${is}, which is not a known value.`, suggest(part.value, choices.map(String)));
@@ -61,18 +61,18 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
       const fix = shape.misplaced?.keys.includes(key)
         ? `Move it to an item under \`${shape.misplaced.under}\`.`
         : suggest(key, known);
-      return problemAt(partOf(part, key), `Unknown key \`${key}\`${part.name && ` in ${name}`}.`, fix);
+      return problemAt(getPart(part, key), `Unknown key \`${key}\`${part.name && ` in ${name}`}.`, fix);
     }
     case 'required': {
       const key: string = params.missingProperty;
       return fault(
-        `\`${partOf(part, key).name}\` is missing.`,
+        `\`${getPart(part, key).name}\` is missing.`,
         `Add it. ${shape.properties?.[key]?.description ?? ''}`.trim(),
       );
     }
     case 'type':
     case 'anyOf': {
-      const types = [...new Set(typesOf(shape))];
+      const types = [...new Set(listTypes(shape))];
       const wanted = types.map((type) => typeNames[type] ?? type).join(' or ');
       return fault(`${is}, but must be ${wanted}.`, examples[types[0] ?? ''] ?? `Write ${wanted}.`);
     }
@@ -91,7 +91,7 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
 }
 
 /** ajv's errors in a user's words. A value that breaks two keywords in one way is reported once. */
-export function faultsOf(document: Document, errors: ErrorObject[]): Problem[] {
+export function describeSchemaErrors(document: Document, errors: ErrorObject[]): Problem[] {
   const problems = withoutOtherBranches(errors).map((error) => describe(partAt(document, error.instancePath), error));
   return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
 }

@@ -2,9 +2,9 @@ import { Ajv } from 'ajv';
 import type { Static, TObject, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import { isMapping } from '../../text/values.ts';
-import { type Document, partOf } from '../document.ts';
+import { type Document, getPart } from '../document.ts';
 import { coerceTypes, type Shape } from './coerce.ts';
-import { faultsOf } from './messages.ts';
+import { describeSchemaErrors } from './messages.ts';
 
 // Every command pays for this at start-up. The schemas are our own, so a test checks them and no run does.
 const ajv = new Ajv({
@@ -19,11 +19,11 @@ const ajv = new Ajv({
 
 function faults(schema: object, document: Document): Problem[] {
   const check = ajv.compile(schema);
-  return check(document.value) ? [] : faultsOf(document, check.errors ?? []);
+  return check(document.value) ? [] : describeSchemaErrors(document, check.errors ?? []);
 }
 
 /** A document's value, typed. Throws a UsageError that holds every fault, each with its line and fix. */
-export function validated<T extends TSchema>(schema: T, document: Document): Static<T> {
+export function validateDocument<T extends TSchema>(schema: T, document: Document): Static<T> {
   const value = coerceTypes(schema, document);
   const problems = faults(schema, { ...document, value });
   if (problems.length > 0) throw new UsageError(problems);
@@ -47,7 +47,7 @@ export function validProperties<T extends TObject>(
   const sound: Record<string, unknown> = {};
   for (const key of isMapping(meant.value) ? Object.keys(meant.value) : []) {
     if (!Object.hasOwn(schema.properties, key)) continue;
-    const part = partOf(meant, key);
+    const part = getPart(meant, key);
     const inPart = faults(schema.properties[key] ?? {}, part);
     if (inPart.length === 0) sound[key] = part.value;
     else note(inPart);

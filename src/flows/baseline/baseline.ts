@@ -3,21 +3,26 @@ import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { timestamp } from '../../core/session.ts';
-import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
-import { waivers } from '../../gate/approvals/cases.ts';
-import { suiteDeleted, weakenings } from '../../gate/approvals/weakenings.ts';
-import { record } from '../../gate/baseline/record.ts';
-import { redactor } from '../../runner/redact.ts';
+import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
+import { findWaivers } from '../../gate/approvals/cases.ts';
+import { findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
+import { updateBaseline } from '../../gate/baseline/record.ts';
+import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline, writeBaseline } from '../../store/baseline.ts';
 import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
-import { casesToRecord, earlierMeasurement, measureForBaseline, type Recording } from './measurement.ts';
-import { baselineAt, baselineCommand, requireSameModels, suiteFacts } from './recorded.ts';
+import {
+  measureForBaseline,
+  type RecordingOptions,
+  readEarlierMeasurement,
+  selectCasesToRecord,
+} from './measurement.ts';
+import { baselineCommand, getSuiteFacts, readBaselineAt, requireSameModels } from './recorded.ts';
 
-export interface BaselineOptions extends Recording {
+export interface BaselineOptions extends RecordingOptions {
   /** Why the weakenings are accepted. With none, a weakening is refused. */
   note?: string;
   by?: string;
@@ -42,26 +47,26 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   const before = await readBaseline(root, evals);
   const deleted = before && deletedSuite(root, evals);
   const suite = deleted ?? (await loadSuite(root, evals));
-  const atBase = options.base && (await baselineAt(options.base, suite.dir));
+  const atBase = options.base && (await readBaselineAt(options.base, suite.dir));
   const partial = options.onlyNew || hasFilters(options.filters);
   if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
 
   const report = options.from
-    ? await earlierMeasurement(options.from, casesToRecord(suite, before, options))
+    ? await readEarlierMeasurement(options.from, selectCasesToRecord(suite, before, options))
     : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : options);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
   // A baseline that was deleted and recorded anew keeps the approvals of the one it replaces.
-  const after = record(before, await suiteFacts(suite), report, full);
+  const after = updateBaseline(before, await getSuiteFacts(suite), report, full);
   after.approvals = (before ?? atBase)?.approvals ?? [];
   const reference = atBase ?? before;
-  const found = deleted ? [suiteDeleted(reference)] : weakenings(reference, after);
+  const found = deleted ? [suiteDeleted(reference)] : findWeakenings(reference, after);
   const note = options.note?.trim();
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
   const restate = note && atBase?.policy.approvers?.length;
-  const accepted = unapproved(found, atBase && !restate ? newApprovals(atBase, before) : []);
+  const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []);
   if (accepted.length > 0 && !note) {
     return { report: refused(session, report, accepted, options), before, after, weakenings: accepted, written: false };
   }
@@ -70,7 +75,7 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
     accepted.push(...lateWaivers(after, report, accepted));
     const by = options.by?.trim() || (await localName(root));
     const approval: Approval = { by, at: timestamp(session.clock), note, run_url: options.runUrl, accepted };
-    after.approvals = [...after.approvals, redactor(session.env, suite.config)(approval)];
+    after.approvals = [...after.approvals, createRedactor(session.env, suite.config)(approval)];
   }
   await writeBaseline(root, suite.dir, after);
   return { report, before, after, weakenings: accepted, written: true };
@@ -81,7 +86,7 @@ function lateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): 
   const given = [...after.approvals.flatMap((approval) => approval.accepted), ...accepted];
   const waived = new Set(given.filter(({ kind }) => kind === 'waiver').map(({ subject }) => subject));
   const measured = new Set(rows.map(({ id }) => id));
-  return [...waivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
+  return [...findWaivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
 }
 
 function refused(session: Session, report: Report, found: Weakening[], options: BaselineOptions): Report {

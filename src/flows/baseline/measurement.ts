@@ -1,4 +1,4 @@
-import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
@@ -7,33 +7,38 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import { addReasons } from '../../gate/decision.ts';
-import { plainDecision } from '../../gate/plain.ts';
+import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';
 import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
-import { policyOf } from '../../suite/fingerprints.ts';
-import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
+import { getPolicy } from '../../suite/fingerprints.ts';
+import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { type MeasureOptions, measure } from '../run/measure.ts';
 
-export interface Recording extends MeasureOptions, ShardOptions {
+export interface RecordingOptions extends MeasureOptions, ShardOptions {
   /** Leave the hold-outs' counts as they are, for want of their key. */
   skipHoldouts?: boolean;
 }
 
 /** The cases to record. For `onlyNew`, another judge makes new every case that it grades. */
-export function casesToRecord(suite: Suite, before: Baseline | undefined, options: Recording): Case[] {
+export function selectCasesToRecord(suite: Suite, before: Baseline | undefined, options: RecordingOptions): Case[] {
   const cases = hasFilters(options.filters) ? filterCases(suite.cases, options.filters) : suite.cases;
   if (!options.onlyNew) return cases;
-  const recorded = casesOf(before);
-  const newJudge = before?.policy.judge?.fingerprint !== policyOf(suite).judge?.fingerprint;
+  const recorded = indexCases(before);
+  const newJudge = before?.policy.judge?.fingerprint !== getPolicy(suite).judge?.fingerprint;
   return cases.filter(
     (testCase) => recorded.get(testCase.id)?.fingerprint !== testCase.fingerprint || (newJudge && needsJudge(testCase)),
   );
 }
 
-async function holdoutsToRecord(session: Session, suite: Suite, before: Baseline | undefined, options: Recording) {
+async function holdoutsToRecord(
+  session: Session,
+  suite: Suite,
+  before: Baseline | undefined,
+  options: RecordingOptions,
+) {
   if (options.skipHoldouts || options.shard || hasFilters(options.filters)) return undefined;
   const wanted = (name: string) => !options.onlyNew || !before?.holdouts[name];
-  if (!(await holdoutNames(suite)).some(wanted)) return undefined;
+  if (!(await listHoldoutNames(suite)).some(wanted)) return undefined;
   const opened = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   return { ...opened, cases: opened.cases.filter(({ id }) => wanted(id)) };
 }
@@ -43,12 +48,12 @@ export async function measureForBaseline(
   session: Session,
   suite: Suite,
   before: Baseline | undefined,
-  options: Recording,
+  options: RecordingOptions,
 ): Promise<Report> {
   const { rules } = suite.config;
   const runs = options.runs ?? rules.baseline_runs;
   const baseline = before?.scripted === session.scripted ? before : undefined;
-  const tuned = casesToRecord(suite, before, options);
+  const tuned = selectCasesToRecord(suite, before, options);
   const holdouts = await holdoutsToRecord(session, suite, before, options);
   const cases = [...tuned, ...(holdouts?.cases ?? [])];
   const locked = holdouts?.problem;
@@ -58,13 +63,13 @@ export async function measureForBaseline(
   return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, scope) => {
     if (!findings.gaps) await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
-    const decision = plainDecision({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
+    const decision = decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
     return { gateCases, decision: addReasons(decision, findings) };
   }).finally(() => holdouts?.close());
 }
 
 /** An earlier measurement, cut to the cases to record. It must be complete, and of the cases as they now are. */
-export async function earlierMeasurement(file: string, cases: Case[]): Promise<Report> {
+export async function readEarlierMeasurement(file: string, cases: Case[]): Promise<Report> {
   const report = await readReport(file);
   const fingerprints = new Map(cases.map(({ id, fingerprint }) => [id, fingerprint]));
   const rows = report.rows.filter(({ id }) => fingerprints.has(id));

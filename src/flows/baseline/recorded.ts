@@ -5,9 +5,9 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type SuiteFacts, staleness } from '../../gate/baseline/stale.ts';
 import { baselinePath, parseBaseline } from '../../store/baseline.ts';
-import { factsOf, policyOf } from '../../suite/fingerprints.ts';
-import { sealedFiles } from '../../suite/holdouts/inventory.ts';
-import { holdoutNames } from '../../suite/holdouts/open.ts';
+import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
+import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
+import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import type { Base } from '../../system/git/base.ts';
 
 const shellWord = (word: string) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -24,9 +24,9 @@ export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flag
 
 /** The command that accepts how the agent now does. Few of those who read it have the hold-out key. */
 export const acceptCommand = (session: Session, suite: Suite): string =>
-  baselineCommand(session, ...(sealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
+  baselineCommand(session, ...(listSealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
 
-export async function baselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
+export async function readBaselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
   const text = await base.read(baselinePath(dir));
   try {
     return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
@@ -47,13 +47,17 @@ export function requireSameModels(scripted: boolean, baseline: Baseline | undefi
   });
 }
 
-export const suiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
-  policy: policyOf(suite),
-  cases: new Map(suite.cases.map((testCase) => [testCase.id, factsOf(testCase)])),
-  holdouts: await holdoutNames(suite),
+export const getSuiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
+  policy: getPolicy(suite),
+  cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
+  holdouts: await listHoldoutNames(suite),
 });
 
 /** Where the baseline no longer describes the suite's files. */
-export async function staleReasons(session: Session, suite: Suite, baseline: Baseline | undefined): Promise<Reason[]> {
-  return baseline ? staleness(baseline, await suiteFacts(suite), baselineCommand(session, '--new')) : [];
+export async function findStaleReasons(
+  session: Session,
+  suite: Suite,
+  baseline: Baseline | undefined,
+): Promise<Reason[]> {
+  return baseline ? staleness(baseline, await getSuiteFacts(suite), baselineCommand(session, '--new')) : [];
 }

@@ -5,7 +5,7 @@ import { resolveConflict } from '../../gate/baseline/resolve.ts';
 import { baselinePath, parseBaseline, writeBaseline } from '../../store/baseline.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { git } from '../../system/git/git.ts';
-import { staleReasons, suiteFacts } from './recorded.ts';
+import { findStaleReasons, getSuiteFacts } from './recorded.ts';
 
 /** Settles a merge conflict in the baseline, with no model call. Returns what is still stale. */
 export async function resolveBaseline(session: Session): Promise<Reason[]> {
@@ -25,7 +25,7 @@ export async function resolveBaseline(session: Session): Promise<Reason[]> {
     const fix = 'Keep the one you want with `git checkout --ours` or `--theirs`.';
     throw new UsageError({ file, message: 'One side is scripted and the other live.', fix });
   }
-  const merged = resolveConflict({ ancestor, ours, theirs }, await suiteFacts(suite));
+  const merged = resolveConflict({ ancestor, ours, theirs }, await getSuiteFacts(suite));
   await writeBaseline(suite.root, suite.dir, merged);
-  return staleReasons(session, suite, merged);
+  return findStaleReasons(session, suite, merged);
 }

@@ -1,23 +1,23 @@
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { timestamp } from '../../core/session.ts';
-import { assess } from '../../grading/calibration/agreement.ts';
+import { assessJudge } from '../../grading/calibration/agreement.ts';
 import type { CalibrationOutcome } from '../../report/terminal/calibration.ts';
 import { calibrationPath, writeCalibration } from '../../store/calibration.ts';
 import { labelsPath } from '../../store/labels.ts';
-import { policyOf } from '../../suite/fingerprints.ts';
+import { getPolicy } from '../../suite/fingerprints.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { count } from '../../text/figures.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 import { requireSample } from './items.ts';
-import { judgeLabels, settledItems } from './judge-labels.ts';
-import { questionsDigest, rubricsBesides } from './status.ts';
+import { judgeLabels, selectUndisputedItems } from './judge-labels.ts';
+import { digestQuestions, findUncoveredRubrics } from './status.ts';
 
 /** Judges the labelled items and writes `calibration.json`, but only if every one of them got a verdict. */
 export async function calibrate(session: Session): Promise<CalibrationOutcome> {
   const suite = await loadSuite(session.root, session.evals);
-  const { settled, warnings } = settledItems(await requireSample(suite));
-  const { judge } = await policyOf(suite);
+  const { settled, warnings } = selectUndisputedItems(await requireSample(suite));
+  const { judge } = await getPolicy(suite);
   if (settled.length === 0 || !judge) {
     const message = ['No item has a label to go by.', ...warnings].join(' ');
     throw new UsageError({ file: labelsPath(suite.dir), message, fix: 'Run `passbar calibrate label`.' });
@@ -28,9 +28,9 @@ export async function calibrate(session: Session): Promise<CalibrationOutcome> {
 
   const used = settled.flatMap(({ testCase }) => testCase.rubric ?? []);
   const rubrics = Object.fromEntries(used.map(({ file, version, fingerprint }) => [file, { version, fingerprint }]));
-  const uncovered = rubricsBesides(suite, rubrics);
-  if (uncovered.length > 0) warnings.push(`No labelled item uses ${listed(uncovered)}. Sample and label more.`);
-  const assessment = assess(pairs, suite.config.rules, warnings);
+  const uncovered = findUncoveredRubrics(suite, rubrics);
+  if (uncovered.length > 0) warnings.push(`No labelled item uses ${showList(uncovered)}. Sample and label more.`);
+  const assessment = assessJudge(pairs, suite.config.rules, warnings);
   const { trusted, agreement, kappa, false_pass, false_fail } = assessment;
   await writeCalibration(suite, {
     format: 1,
@@ -38,7 +38,7 @@ export async function calibrate(session: Session): Promise<CalibrationOutcome> {
     scripted: session.scripted,
     judge: { ...judge, models },
     rubrics,
-    questions: Object.fromEntries(settled.map(({ testCase }) => [testCase.id, questionsDigest(testCase)])),
+    questions: Object.fromEntries(settled.map(({ testCase }) => [testCase.id, digestQuestions(testCase)])),
     trusted,
     agreement,
     kappa,

@@ -1,4 +1,4 @@
-import { type LabelItem, labelBy } from '../../core/calibration.ts';
+import { getLabel, type LabelItem } from '../../core/calibration.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
@@ -6,14 +6,14 @@ import type { Suite } from '../../core/suite.ts';
 import { labelsPath, readLabels } from '../../store/labels.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { count } from '../../text/figures.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 
 export interface SampleItem {
   item: LabelItem;
   testCase: Case;
 }
 
-export interface Sample {
+export interface LabelSample {
   /** Every line of the labels file, for writing it back. */
   all: LabelItem[];
   /** The items whose case is still judged, at the depth they were drawn at. */
@@ -21,12 +21,12 @@ export interface Sample {
   warnings: string[];
 }
 
-export const judgedCases = ({ cases }: Suite): Map<string, Case> =>
+export const indexJudgedCases = ({ cases }: Suite): Map<string, Case> =>
   new Map(cases.filter(needsJudge).map((testCase) => [testCase.id, testCase]));
 
-export async function readSample(suite: Suite): Promise<Sample> {
+export async function readSample(suite: Suite): Promise<LabelSample> {
   const all = await readLabels(suite);
-  const cases = judgedCases(suite);
+  const cases = indexJudgedCases(suite);
   const current: SampleItem[] = [];
   const outdated: string[] = [];
   for (const item of all) {
@@ -34,7 +34,7 @@ export async function readSample(suite: Suite): Promise<Sample> {
     if (testCase?.judgeReads === item.reads) current.push({ item, testCase });
     else outdated.push(item.case);
   }
-  const cause = `whose case is gone, has no judge or has another \`judge_reads\` (${listed([...new Set(outdated)])})`;
+  const cause = `whose case is gone, has no judge or has another \`judge_reads\` (${showList([...new Set(outdated)])})`;
   return {
     all,
     current,
@@ -42,7 +42,7 @@ export async function readSample(suite: Suite): Promise<Sample> {
   };
 }
 
-export async function requireSample(suite: Suite): Promise<Sample> {
+export async function requireSample(suite: Suite): Promise<LabelSample> {
   const sample = await readSample(suite);
   if (sample.current.length > 0) return sample;
   const message = ['There is no sample to work on.', ...sample.warnings].join(' ');
@@ -56,7 +56,7 @@ export async function openSample(session: Session) {
   return { suite, ...sample };
 }
 
-export const progressOf = (current: SampleItem[], by: string) => ({
-  labelled: current.filter(({ item }) => labelBy(item, by)).length,
+export const countLabelled = (current: SampleItem[], by: string) => ({
+  labelled: current.filter(({ item }) => getLabel(item, by)).length,
   total: current.length,
 });

@@ -1,17 +1,20 @@
-import type { Pair } from '../../core/calibration.ts';
+import type { VerdictPair } from '../../core/calibration.ts';
 import type { Session } from '../../core/session.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
-import { gradeOf } from '../../grading/grade.ts';
+import { buildGrade } from '../../grading/grade.ts';
 import { judgeMaterial } from '../../grading/judge/ask.ts';
 import { gradeStored } from '../../runner/stored-grading.ts';
 import { count } from '../../text/figures.ts';
-import { shown } from '../../text/wording.ts';
-import type { Sample, SampleItem } from './items.ts';
+import { showValue } from '../../text/wording.ts';
+import type { LabelSample, SampleItem } from './items.ts';
 
 const opinions = ({ item }: SampleItem) => [...new Set(Object.values(item.labels))];
 
 /** The items that have a label and no dispute, and why the others are left out. */
-export function settledItems({ current, warnings }: Sample): { settled: SampleItem[]; warnings: string[] } {
+export function selectUndisputedItems({ current, warnings }: LabelSample): {
+  settled: SampleItem[];
+  warnings: string[];
+} {
   const unlabelled = current.filter((each) => opinions(each).length === 0).length;
   const disputed = current.filter((each) => opinions(each).length > 1).length;
   const leftOut = [
@@ -31,10 +34,10 @@ export async function judgeLabels(session: Session, suite: Suite, settled: Sampl
     budget,
     settled.map(({ item, testCase }) => async ({ judge }, signal) => {
       const judgement = await judgeMaterial({ testCase, attempt: item.attempt, signal, judge }, item.material);
-      return { ...gradeOf([], judgement.score, judgement.missed), judgement };
+      return { ...buildGrade([], judgement.score, judgement.missed), judgement };
     }),
   );
-  const pairs: Pair[] = [];
+  const pairs: VerdictPair[] = [];
   const models = new Set<string>();
   const faults = stopped ? [stopped.message] : [];
   for (const [index, sampled] of settled.entries()) {
@@ -46,7 +49,7 @@ export async function judgeLabels(session: Session, suite: Suite, settled: Sampl
     const { pass, reason, judgement } = ending.grade;
     if (judgement?.model) models.add(judgement.model);
     const reasoning = reason || judgement?.items.map((each) => each.reason).join(' ');
-    const note = `${item.case}: ${shown(item.material.answer)}\nThe judge: ${reasoning}`;
+    const note = `${item.case}: ${showValue(item.material.answer)}\nThe judge: ${reasoning}`;
     pairs.push({ id: item.id, category: testCase.category, human, judge: pass ? 'pass' : 'fail', note });
   }
   return { pairs, faults, models: [...models].sort(), cost };

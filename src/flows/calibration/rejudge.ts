@@ -1,12 +1,12 @@
 import type { Spend } from '../../core/attempt.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { assess } from '../../grading/calibration/agreement.ts';
+import { assessJudge } from '../../grading/calibration/agreement.ts';
 import { readCalibration } from '../../store/calibration.ts';
 import { count, percent } from '../../text/figures.ts';
 import { readSample } from './items.ts';
-import { judgeLabels, settledItems } from './judge-labels.ts';
-import { expiryOf } from './status.ts';
+import { judgeLabels, selectUndisputedItems } from './judge-labels.ts';
+import { explainExpiry } from './status.ts';
 
 interface Rejudged {
   /** The judge has moved away from the labels, on answers that have not changed. */
@@ -29,15 +29,15 @@ const LARGE_FALL = 0.1;
 export async function rejudge(session: Session, suite: Suite): Promise<Rejudged | undefined> {
   const calibration = await readCalibration(suite);
   if (!calibration || calibration.scripted !== session.scripted) return undefined;
-  if (await expiryOf(calibration, suite, session.scripted)) return undefined;
+  if (await explainExpiry(calibration, suite, session.scripted)) return undefined;
   const recorded = new Map(calibration.verdicts.map((pair) => [pair.id, pair.judge]));
-  const items = settledItems(await readSample(suite)).settled.filter(({ item }) => recorded.has(item.id));
+  const items = selectUndisputedItems(await readSample(suite)).settled.filter(({ item }) => recorded.has(item.id));
   if (items.length === 0) return undefined;
 
   const { rules, budget } = suite.config;
   const { pairs, faults, cost } = await judgeLabels(session, suite, items, budget.drift);
-  const now = assess(pairs, rules);
-  const then = assess(
+  const now = assessJudge(pairs, rules);
+  const then = assessJudge(
     pairs.map((pair) => ({ ...pair, judge: recorded.get(pair.id) ?? pair.judge })),
     rules,
   );

@@ -4,20 +4,20 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { balanceWarning } from '../../grading/calibration/agreement.ts';
 import { type Candidate, composeSample } from '../../grading/calibration/compose.ts';
-import { materialOf } from '../../grading/judge/material.ts';
+import { buildMaterial } from '../../grading/judge/material.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
 import { labelsPath, writeLabels } from '../../store/labels.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { digest } from '../../system/files/digest.ts';
-import { listed } from '../../text/wording.ts';
-import { judgedCases, readSample } from './items.ts';
+import { showList } from '../../text/wording.ts';
+import { indexJudgedCases, readSample } from './items.ts';
 
 /** Older journals are not opened once the newer ones have given this many answers to choose from. */
 const ENOUGH_CANDIDATES = 5000;
 
 /** The distinct judged answers in the journals, scripted or live but never both, each with its newest verdict. */
 async function candidatesIn(session: Session, suite: Suite) {
-  const cases = judgedCases(suite);
+  const cases = indexJudgedCases(suite);
   const found = new Map<string, Candidate & { item: LabelItem }>();
   for (const journal of listJournals(suite.root)) {
     if (found.size >= ENOUGH_CANDIDATES) break;
@@ -27,7 +27,7 @@ async function candidatesIn(session: Session, suite: Suite) {
       const testCase = cases.get(name);
       if (!testCase || !transcript || !grade?.judgement) continue;
       const { category, rubric, judgeReads: reads } = testCase;
-      const { material } = materialOf(prompt, transcript, reads);
+      const { material } = buildMaterial(prompt, transcript, reads);
       // The prefix keeps a spreadsheet from reading the id as a number.
       const id = `item-${digest([name, material]).slice(0, 10)}`;
       if (found.has(id)) continue;
@@ -60,9 +60,9 @@ export async function drawSample(session: Session, size: number) {
   const warnings = balanceWarning(sampled.filter(({ pass }) => !pass).length, sampled.length);
   const covered = new Set([...picked, ...current.map(({ testCase }) => testCase)].map(({ category }) => category));
   const missed = new Set(
-    [...judgedCases(suite).values()].map(({ category }) => category).filter((name) => !covered.has(name)),
+    [...indexJudgedCases(suite).values()].map(({ category }) => category).filter((name) => !covered.has(name)),
   );
-  if (missed.size > 0) warnings.push(`The sample has no item from ${listed([...missed])}.`);
+  if (missed.size > 0) warnings.push(`The sample has no item from ${showList([...missed])}.`);
   if (picked.length < size)
     warnings.push(`Past runs hold only ${picked.length} of the ${size} distinct answers asked for.`);
   return { file: labelsPath(suite.dir), added: picked.length, total: all.length + picked.length, warnings };

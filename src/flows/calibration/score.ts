@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Pair } from '../../core/calibration.ts';
+import type { VerdictPair } from '../../core/calibration.ts';
 import { UsageError } from '../../core/errors.ts';
 import { defaultRules } from '../../core/policy.ts';
 import type { Session } from '../../core/session.ts';
-import { type Assessment, assess } from '../../grading/calibration/agreement.ts';
+import { assessJudge, type JudgeAssessment } from '../../grading/calibration/agreement.ts';
 import { configPath, loadConfig } from '../../suite/config/config.ts';
 import { count } from '../../text/figures.ts';
-import { fold, listed } from '../../text/wording.ts';
+import { normalizeText, showList } from '../../text/wording.ts';
 import { readVerdictTable } from './verdict-table.ts';
 
 /** `Injection` typed in a sheet must still meet the bar of `injection`. The config's spelling wins, then the first. */
 function oneSpelling(known: string[]): (typed: string) => string {
-  const keyOf = (name: string) => fold(name).replace(/[.。]$/, '');
+  const keyOf = (name: string) => normalizeText(name).replace(/[.。]$/, '');
   const spellings = new Map(known.map((name) => [keyOf(name), name]));
   return (typed) => {
     const spelling = known.includes(typed) ? typed : (spellings.get(keyOf(typed)) ?? typed);
@@ -22,10 +22,10 @@ function oneSpelling(known: string[]): (typed: string) => string {
 }
 
 /** The sums for any file of `human` and `judge` verdicts, under the suite's rules if there is a suite. */
-export async function scoreFile({ root, evals }: Session, file: string): Promise<Assessment> {
+export async function scoreFile({ root, evals }: Session, file: string): Promise<JudgeAssessment> {
   const rules = existsSync(join(root, configPath(evals))) ? (await loadConfig(root, evals)).rules : defaultRules;
   const categoryOf = oneSpelling(Object.keys(rules.bars.categories));
-  const pairs: Pair[] = [];
+  const pairs: VerdictPair[] = [];
   const blank: number[] = [];
   for (const { place, text, verdicts } of await readVerdictTable(resolve(root, file), file, ['human', 'judge'])) {
     const [human, judge] = verdicts;
@@ -37,6 +37,6 @@ export async function scoreFile({ root, evals }: Session, file: string): Promise
   if (pairs.length === 0) {
     throw new UsageError({ file, message: 'No row has both verdicts.', fix: 'Fill in `human` and `judge`.' });
   }
-  const leftOut = `Left out: ${count(blank.length, 'row')} with a blank verdict (line ${listed(blank)}).`;
-  return assess(pairs, rules, blank.length > 0 ? [leftOut] : []);
+  const leftOut = `Left out: ${count(blank.length, 'row')} with a blank verdict (line ${showList(blank)}).`;
+  return assessJudge(pairs, rules, blank.length > 0 ? [leftOut] : []);
 }

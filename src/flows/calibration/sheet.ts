@@ -5,12 +5,12 @@ import { type Label, setLabel } from '../../core/calibration.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { problemAt } from '../../documents/document.ts';
-import { labellingGuide } from '../../grading/judge/prompt.ts';
+import { buildLabellingGuide } from '../../grading/judge/prompt.ts';
 import { labelsPath, writeLabels } from '../../store/labels.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { clip } from '../../text/plain-text.ts';
-import { shown } from '../../text/wording.ts';
-import { openSample, progressOf } from './items.ts';
+import { showValue } from '../../text/wording.ts';
+import { countLabelled, openSample } from './items.ts';
 import { readVerdictTable } from './verdict-table.ts';
 
 /** A spreadsheet's cell holds 32,767 characters. */
@@ -25,7 +25,14 @@ export async function exportSample(session: Session, file: string): Promise<void
   const { current } = await openSample(session);
   const rows = current.map(({ item, testCase }) => {
     const { id, category } = testCase;
-    const cells = { id: item.id, human: '', case: id, category, rubric: labellingGuide(testCase), ...item.material };
+    const cells = {
+      id: item.id,
+      human: '',
+      case: id,
+      category,
+      rubric: buildLabellingGuide(testCase),
+      ...item.material,
+    };
     return Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, clip(text.trim(), CELL_CHARACTERS)]));
   });
   const columns = [...new Set(rows.flatMap(Object.keys))];
@@ -44,7 +51,7 @@ export async function importLabels(session: Session, file: string, by: string) {
     if (!label) continue;
     const item = items.get(text('id').toLowerCase());
     if (!item) {
-      const message = `The id ${shown(text('id'))} is not in ${labelsPath(suite.dir)}.`;
+      const message = `The id ${showValue(text('id'))} is not in ${labelsPath(suite.dir)}.`;
       problems.push(problemAt(place, message, 'Keep the `id` column as `passbar calibrate export` wrote it.'));
     } else if ((taken.get(item.id) ?? label) !== label) {
       problems.push(problemAt(place, `${item.id} is labelled both pass and fail.`, 'Keep one of its rows.'));
@@ -55,5 +62,5 @@ export async function importLabels(session: Session, file: string, by: string) {
   }
   if (problems.length > 0) throw new UsageError(problems);
   await writeLabels(suite, all);
-  return progressOf(current, by);
+  return countLabelled(current, by);
 }

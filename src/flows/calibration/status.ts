@@ -4,29 +4,33 @@ import type { Calibration } from '../../core/calibration.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Suite } from '../../core/suite.ts';
-import { assess, FEWEST_ITEMS } from '../../grading/calibration/agreement.ts';
-import { questionsOf } from '../../grading/judge/prompt.ts';
+import { assessJudge, fewestLabelledItems } from '../../grading/calibration/agreement.ts';
+import { listQuestions } from '../../grading/judge/prompt.ts';
 import { calibrationPath, readCalibration } from '../../store/calibration.ts';
-import { policyOf } from '../../suite/fingerprints.ts';
+import { getPolicy } from '../../suite/fingerprints.ts';
 import { digest } from '../../system/files/digest.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 
 const firstSteps = '`passbar calibrate sample`, `passbar calibrate label` and `passbar calibrate`';
 
 export const hasCalibration = async ({ root, dir }: Suite): Promise<boolean> =>
   existsSync(join(root, calibrationPath(dir)));
 
-export const questionsDigest = (testCase: Case): string =>
+export const digestQuestions = (testCase: Case): string =>
   digest(
-    questionsOf(testCase)
+    listQuestions(testCase)
       .map(({ text }) => text)
       .sort(),
   );
 
 /** Why a calibration no longer describes the judge and the rubrics that it was made with. */
-export async function expiryOf(calibration: Calibration, suite: Suite, scripted: boolean): Promise<string | undefined> {
+export async function explainExpiry(
+  calibration: Calibration,
+  suite: Suite,
+  scripted: boolean,
+): Promise<string | undefined> {
   if (calibration.scripted && !scripted) return 'it was made with a scripted judge';
-  const { judge } = await policyOf(suite);
+  const { judge } = await getPolicy(suite);
   if (judge?.name !== calibration.judge.name)
     return `the judge changed from ${calibration.judge.name} to ${judge?.name}`;
   if (judge.fingerprint !== calibration.judge.fingerprint) return "the judge's settings or files changed";
@@ -37,12 +41,12 @@ export async function expiryOf(calibration: Calibration, suite: Suite, scripted:
   );
   if (changed) return `the rubric ${changed.rubric?.file} changed`;
   const asked = new Map(Object.entries(calibration.questions ?? {}));
-  const reworded = suite.cases.find((each) => asked.has(each.id) && asked.get(each.id) !== questionsDigest(each));
+  const reworded = suite.cases.find((each) => asked.has(each.id) && asked.get(each.id) !== digestQuestions(each));
   return reworded && `what the judge is asked about ${reworded.id} changed`;
 }
 
 /** The rubrics in use that are not among `covered`. */
-export const rubricsBesides = ({ cases }: Suite, covered: Calibration['rubrics']): string[] => [
+export const findUncoveredRubrics = ({ cases }: Suite, covered: Calibration['rubrics']): string[] => [
   ...new Set(cases.flatMap(({ rubric }) => (rubric && !Object.hasOwn(covered, rubric.file) ? rubric.file : []))),
 ];
 
@@ -54,22 +58,22 @@ async function faultOf(suite: Suite, scripted: boolean): Promise<string | undefi
       ? `The judge has no calibration, and one is required. Run ${firstSteps}.`
       : undefined;
   }
-  const expiry = await expiryOf(calibration, suite, scripted);
+  const expiry = await explainExpiry(calibration, suite, scripted);
   if (expiry) {
     return `The judge's calibration has expired: ${expiry}. Run \`passbar calibrate\`, which needs no new labels.`;
   }
-  const uncovered = rubricsBesides(suite, calibration.rubrics);
+  const uncovered = findUncoveredRubrics(suite, calibration.rubrics);
   if (uncovered.length > 0) {
-    return `The judge's calibration has expired for ${listed(uncovered)}, with no labelled item. Run ${firstSteps}.`;
+    return `The judge's calibration has expired for ${showList(uncovered)}, with no labelled item. Run ${firstSteps}.`;
   }
-  const { trusted, doubts, items } = assess(calibration.verdicts, rules);
+  const { trusted, doubts, items } = assessJudge(calibration.verdicts, rules);
   if (trusted) return undefined;
-  const remedy = items < FEWEST_ITEMS ? `Run ${firstSteps}` : 'Mend the rubric, then run `passbar calibrate`';
+  const remedy = items < fewestLabelledItems ? `Run ${firstSteps}` : 'Mend the rubric, then run `passbar calibrate`';
   return `The judge is not trusted: ${doubts.join(', and ')}. ${remedy}.`;
 }
 
 /** What a check says of the judge: a warning, or a failure with `calibration: required`. */
-export async function calibrationStatus(
+export async function checkCalibration(
   suite: Suite,
   scripted: boolean,
 ): Promise<Record<'reasons' | 'warnings', Reason[]>> {

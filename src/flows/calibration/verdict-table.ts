@@ -1,10 +1,10 @@
 import type { Label } from '../../core/calibration.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { type Document, problemAt, shown } from '../../documents/document.ts';
+import { type Document, problemAt, showJson } from '../../documents/document.ts';
 import { parseDocuments } from '../../documents/parse.ts';
-import { readSaved } from '../../system/files/read.ts';
+import { readUserFile } from '../../system/files/read.ts';
 import { isMapping } from '../../text/values.ts';
-import { fold } from '../../text/wording.ts';
+import { normalizeText } from '../../text/wording.ts';
 
 const spellings: [Label, RegExp][] = [
   ['pass', /^(p|pass(ed|es)?|y|yes|true|1|1[.,]0+|ok|[✓✔✅]|通过|通過|合格|是)[.!。]?$/u],
@@ -12,8 +12,8 @@ const spellings: [Label, RegExp][] = [
 ];
 
 /** Pass or fail, as people type them. */
-export const typedLabel = (typed: string): Label | undefined =>
-  spellings.find(([, pattern]) => pattern.test(fold(typed)))?.[0];
+export const parseLabel = (typed: string): Label | undefined =>
+  spellings.find(([, pattern]) => pattern.test(normalizeText(typed)))?.[0];
 
 export interface VerdictRow {
   place: Document;
@@ -25,19 +25,19 @@ export interface VerdictRow {
 
 /** The rows of a table or JSONL file, with the `verdicts` columns read as pass or fail. */
 export async function readVerdictTable(path: string, file: string, verdicts: string[]): Promise<VerdictRow[]> {
-  const documents = await parseDocuments(file, readSaved(path, file), [...verdicts, 'id', 'category']);
+  const documents = await parseDocuments(file, readUserFile(path, file), [...verdicts, 'id', 'category']);
   const problems: Problem[] = [];
   const rows = documents.map((place) => {
     if (!isMapping(place.value)) {
-      problems.push(problemAt(place, `${shown(place.value)} is not a row.`, 'Give each row as a JSON object.'));
+      problems.push(problemAt(place, `${showJson(place.value)} is not a row.`, 'Give each row as a JSON object.'));
     }
-    const cells = new Map(Object.entries(place.value ?? {}).map(([name, value]) => [fold(name), value]));
+    const cells = new Map(Object.entries(place.value ?? {}).map(([name, value]) => [normalizeText(name), value]));
     const text = (column: string) => String(cells.get(column) ?? '').trim();
     const verdictIn = (column: string) => {
-      const label = typedLabel(text(column));
+      const label = parseLabel(text(column));
       if (!label && text(column)) {
         const fix = 'Write pass or fail, or leave it blank.';
-        problems.push(problemAt(place, `\`${column}\` is ${shown(cells.get(column))}.`, fix));
+        problems.push(problemAt(place, `\`${column}\` is ${showJson(cells.get(column))}.`, fix));
       }
       return label;
     };

@@ -5,18 +5,18 @@ import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { shown } from '../../documents/document.ts';
+import { showJson } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { proveSamples } from '../../grading/samples.ts';
-import { redactor } from '../../runner/redact.ts';
+import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { caseSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
-import { insideProject } from '../../system/files/paths.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
-import { type CaseAddOptions, type Draft, draftCase } from './draft.ts';
+import { type CaseAddOptions, type CaseDraft, draftCase } from './draft.ts';
 
 interface WrittenCase {
   /** The case's file, then its fixtures. */
@@ -41,7 +41,7 @@ function idFor({ cases }: Suite, wanted: string | undefined, title: string): str
   if (wanted === undefined) return firstFree(slug(title), (id) => withId(id) !== undefined);
   const other = withId(wanted);
   if (other)
-    throw new UsageError({ ...other.source, message: `The id ${shown(wanted)} is taken.`, fix: 'Choose another.' });
+    throw new UsageError({ ...other.source, message: `The id ${showJson(wanted)} is taken.`, fix: 'Choose another.' });
   return wanted.trim();
 }
 
@@ -60,7 +60,7 @@ function caseText(keys: RawCase, { prompt, input_diff, ...inputs }: Record<strin
 }
 
 /** Reads the draft as the loader will, before anything is written. */
-async function tryOut(suite: Suite, { keys, inputs }: Draft): Promise<{ testCase: Case; notes: string[] }> {
+async function tryOut(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ testCase: Case; notes: string[] }> {
   const inline = Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, { text }]));
   const { cases, problems, warnings } = await readCases([parseDocument('', caseText(keys, inline))], suite);
   if (cases[0]) return { testCase: cases[0], notes: warnings.map(({ message, fix }) => `${message} ${fix}`) };
@@ -77,7 +77,7 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   // Having no cases yet is the one problem that is in no file, and this mends it.
   if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
   const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
-  const draft = redactor(env, suite.config)(await draftCase(session, suite, options));
+  const draft = createRedactor(env, suite.config)(await draftCase(session, suite, options));
   const id = idFor(suite, options.id, draft.title);
   const keys = { ...draft.keys, id };
   const { testCase, notes } = await tryOut(suite, { ...draft, keys });
@@ -109,6 +109,6 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   const file = freePath('cases', slug(id), '.yaml');
   const text = caseText(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
-    await writeFileAtomic(insideProject(root, path), content);
+    await writeFileAtomic(resolveInProject(root, path), content);
   return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };
 }

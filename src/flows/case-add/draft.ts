@@ -4,10 +4,10 @@ import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { parseDocument } from '../../documents/parse.ts';
-import { validated } from '../../documents/schema/validate.ts';
+import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
-import { tidyPath } from '../../system/files/paths.ts';
-import { diffOfCommit, diffOfFile, storedAttempt } from './sources.ts';
+import { normalizePath } from '../../system/files/paths.ts';
+import { findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
 
 export interface CaseAddOptions {
   id?: string;
@@ -37,7 +37,7 @@ export interface CaseAddOptions {
 }
 
 /** A case that is not written yet. */
-export interface Draft {
+export interface CaseDraft {
   /** Words to make an id of. */
   title: string;
   /** What the agent is sent, by the template's names. */
@@ -51,7 +51,7 @@ export interface Draft {
 const inherited = (root: string, source: Case): RawCase => ({
   category: source.category,
   agent: source.agent,
-  workspace: source.workspace && tidyPath(relative(root, source.workspace)),
+  workspace: source.workspace && normalizePath(relative(root, source.workspace)),
   expected: source.expected,
   checks: source.checks,
   verify: source.verify,
@@ -61,8 +61,8 @@ const inherited = (root: string, source: Case): RawCase => ({
   judge_reads: source.judgeReads === 'answer' ? undefined : source.judgeReads,
 });
 
-async function fromAttempt(session: Session, suite: Suite, id: string, options: CaseAddOptions): Promise<Draft> {
-  const { prompt, attempt, transcript, at } = await storedAttempt(session, id, options);
+async function fromAttempt(session: Session, suite: Suite, id: string, options: CaseAddOptions): Promise<CaseDraft> {
+  const { prompt, attempt, transcript, at } = await findStoredAttempt(session, id, options);
   const origin = `attempt ${attempt.number} of ${id} on ${at.slice(0, 10)} (${attempt.outcome})`;
   const source = suite.cases.find((testCase) => testCase.id === id);
   const answer = transcript?.answer ?? attempt.answer;
@@ -75,7 +75,7 @@ async function fromAttempt(session: Session, suite: Suite, id: string, options: 
   return { title: id, inputs: patch ? { input_diff: patch } : source.inputs, keys: { origin } };
 }
 
-async function startOf(session: Session, suite: Suite, options: CaseAddOptions): Promise<Draft> {
+async function startOf(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {
   const { from, commit, prompt, input } = options;
   if (from !== undefined) return fromAttempt(session, suite, from, options);
   if (options.attempt ?? options.report) {
@@ -83,8 +83,8 @@ async function startOf(session: Session, suite: Suite, options: CaseAddOptions):
   }
   const diff =
     commit !== undefined
-      ? await diffOfCommit(suite, commit)
-      : options.diff !== undefined && diffOfFile(suite.root, options.diff);
+      ? await readCommitDiff(suite, commit)
+      : options.diff !== undefined && readDiffFile(suite.root, options.diff);
   if (diff) return { title: diff.title, inputs: { input_diff: diff.patch }, keys: { origin: diff.origin } };
   if (prompt || input) {
     return { title: prompt ?? '', inputs: {}, keys: { origin: `written on ${new Date().toISOString().slice(0, 10)}` } };
@@ -106,7 +106,7 @@ const expectedOf = (text: string): unknown =>
   /^[[{]|^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? parseDocument('--expected', text).value : text;
 
 /** The source's material, with what the flags add to it. */
-export async function draftCase(session: Session, suite: Suite, options: CaseAddOptions): Promise<Draft> {
+export async function draftCase(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {
   const { keys, inputs, ...start } = await startOf(session, suite, options);
   const { prompt, input = [], check = [], contains = [], notContains = [] } = options;
   return {
@@ -122,7 +122,7 @@ export async function draftCase(session: Session, suite: Suite, options: CaseAdd
         ...(keys.checks ?? []),
         ...contains.map((text) => ({ contains: text })),
         ...notContains.map((text) => ({ not_contains: text })),
-        ...check.map((text) => validated(checkItemSchema, parseDocument('--check', text))),
+        ...check.map((text) => validateDocument(checkItemSchema, parseDocument('--check', text))),
       ],
       must_mention: [keys.must_mention ?? [], options.mustMention ?? []].flat(),
       unacceptable: [keys.unacceptable ?? [], options.unacceptable ?? []].flat(),

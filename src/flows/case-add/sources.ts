@@ -3,10 +3,10 @@ import type { JournalEntry } from '../../core/attempt.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { shown } from '../../documents/document.ts';
+import { showJson } from '../../documents/document.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
-import { isFile, readSaved } from '../../system/files/read.ts';
+import { isFile, readUserFile } from '../../system/files/read.ts';
 import { git } from '../../system/git/git.ts';
 import { suggest } from '../../text/nearest.ts';
 
@@ -25,25 +25,25 @@ function nonEmpty(diff: Diff): Diff {
   });
 }
 
-export function diffOfFile(root: string, file: string): Diff {
+export function readDiffFile(root: string, file: string): Diff {
   const path = resolve(root, file);
   if (!isFile(path))
     throw new UsageError({
-      message: `There is no file ${shown(file)}.`,
+      message: `There is no file ${showJson(file)}.`,
       fix: 'Save the diff first, as with `git diff > change.diff`.',
     });
   return nonEmpty({
-    patch: readSaved(path, file),
+    patch: readUserFile(path, file),
     title: basename(file).replace(/\.\w+$/, ''),
     origin: basename(file),
   });
 }
 
 /** What a commit changed, against its first parent. The suite is left out: its changes could give the answer away. */
-export async function diffOfCommit({ root, dir }: Suite, ref: string): Promise<Diff> {
+export async function readCommitDiff({ root, dir }: Suite, ref: string): Promise<Diff> {
   const commit = await git(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).catch(() => {
     throw new UsageError({
-      message: `${shown(ref)} is not a commit of this repository.`,
+      message: `${showJson(ref)} is not a commit of this repository.`,
       fix: 'Name one that `git show` finds.',
     });
   });
@@ -65,7 +65,7 @@ export async function diffOfCommit({ root, dir }: Suite, ref: string): Promise<D
 }
 
 /** From the newest run that holds the case: the attempt of that number, or else its first miss, or else its first. */
-export async function storedAttempt(
+export async function findStoredAttempt(
   session: Session,
   id: string,
   { attempt, report }: { attempt?: number; report?: string },
@@ -86,12 +86,12 @@ export async function storedAttempt(
       : (entries.find((entry) => entry.attempt.outcome === 'fail') ?? entries[0]);
     if (chosen) return chosen;
     throw new UsageError({
-      message: `The run has no attempt ${attempt} of ${shown(id)}.`,
+      message: `The run has no attempt ${attempt} of ${showJson(id)}.`,
       fix: `Choose one from 1 to ${entries.at(-1)?.attempt.number}.`,
     });
   }
   throw new UsageError({
-    message: `No stored attempt is of a case ${shown(id)}.`,
+    message: `No stored attempt is of a case ${showJson(id)}.`,
     fix: seen.size > 0 ? suggest(id, [...seen]) : 'Run `passbar run` first: attempts are kept under .passbar/.',
   });
 }

@@ -2,13 +2,13 @@ import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import { reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
-import { newApprovals, unapproved } from '../../gate/approvals/approvals.ts';
+import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { weakeningRow } from '../../report/approvals.ts';
 
 /** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
-export type Confirm = (approval: Approval, approvers: string[]) => Promise<boolean>;
+export type ConfirmApproval = (approval: Approval, approvers: string[]) => Promise<boolean>;
 
-export interface Review extends Pick<Report, 'approvals' | 'unapproved'> {
+export interface ApprovalReview extends Pick<Report, 'approvals' | 'unapproved'> {
   /** The new approvals that count. */
   counted: Approval[];
   failures: Reason[];
@@ -23,15 +23,18 @@ interface Change {
 }
 
 /** Holds a change's weakenings against its new approvals. Who may approve is the base's to say. */
-export async function review({ before, after, weakenings, command }: Change, confirm?: Confirm): Promise<Review> {
+export async function reviewApprovals(
+  { before, after, weakenings, command }: Change,
+  confirm?: ConfirmApproval,
+): Promise<ApprovalReview> {
   const approvers = before?.policy.approvers ?? [];
   const approvals: Report['approvals'] = [];
-  for (const approval of newApprovals(before, after)) {
+  for (const approval of findNewApprovals(before, after)) {
     approvals.push({ ...approval, confirmed: (await confirm?.(approval, approvers)) ?? false });
   }
   const counted = approvals.filter(({ confirmed }) => confirmed || approvers.length === 0);
-  const open = unapproved(weakenings, counted);
-  const unclaimed = new Set(unapproved(open, approvals));
+  const open = findUnapproved(weakenings, counted);
+  const unclaimed = new Set(findUnapproved(open, approvals));
 
   const remedy = (weakening: Weakening) =>
     unclaimed.has(weakening)

@@ -1,4 +1,4 @@
-import { barOf } from '../../core/policy.ts';
+import { getBar } from '../../core/policy.ts';
 import type { Suite } from '../../core/suite.ts';
 import { decide } from '../../gate/decide.ts';
 import type { Decision, GateCase } from '../../gate/decision.ts';
@@ -32,7 +32,7 @@ export async function runGate(run: GateRun): Promise<Decision> {
     if (suite.config.rules.on_drift === 'warn') {
       const excused = run.gateCases.map((each) => ({
         ...each,
-        drifted: attributions.get(each.id)?.cause === 'drift' && barOf(suite.config.rules.bars, each.category) !== 1,
+        drifted: attributions.get(each.id)?.cause === 'drift' && getBar(suite.config.rules.bars, each.category) !== 1,
       }));
       decision = await settle(run, excused);
     }

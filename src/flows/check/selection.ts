@@ -1,17 +1,17 @@
-import { namedFiles } from '../../agents/registry.ts';
-import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { listNamedFiles } from '../../agents/registry.ts';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
-import { select } from '../../gate/select.ts';
+import { selectCases } from '../../gate/select.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
-import { policyOf } from '../../suite/fingerprints.ts';
+import { getPolicy } from '../../suite/fingerprints.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
 import type { Base } from '../../system/git/base.ts';
 
 /** The cases that a change affects, and the changed files that selected them. */
-export async function affectedCases(
+export async function selectAffectedCases(
   suite: Suite,
   base: Base,
   baseBaseline: Baseline | undefined,
@@ -31,12 +31,12 @@ export async function affectedCases(
   }));
 
   const judgeFiles = config.judge
-    ? [...namedFiles(config.judge), ...suite.judgeFiles].filter((file) => changed.has(file))
+    ? [...listNamedFiles(config.judge), ...suite.judgeFiles].filter((file) => changed.has(file))
     : [];
   const judgeRedefined = baseBaseline
-    ? baseBaseline.policy.judge?.fingerprint !== policyOf(suite).judge?.fingerprint
+    ? baseBaseline.policy.judge?.fingerprint !== getPolicy(suite).judge?.fingerprint
     : configChanged;
-  const baseCases = casesOf(baseBaseline);
+  const baseCases = indexCases(baseBaseline);
   const changedFilesOf = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
   const differs = (testCase: Case) => {
     if (needsJudge(testCase) && (judgeRedefined || judgeFiles.length > 0)) return true;
@@ -46,7 +46,7 @@ export async function affectedCases(
   };
 
   const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
-  const { ids, unguarded } = select(agents, selectable, baseCases, config.rules.pr, suite.project.aliases);
+  const { ids, unguarded } = selectCases(agents, selectable, baseCases, config.rules.pr, suite.project.aliases);
   if (unguarded.length > 0) {
     const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
     throw new UsageError(

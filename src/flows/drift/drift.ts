@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { recordNight } from '../../gate/drift/record.ts';
@@ -7,7 +7,7 @@ import { renderBadge } from '../../report/drift/svg.ts';
 import { renderTrend } from '../../report/drift/trend.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
-import { brokenNight, measureNight, type NightOptions } from './night.ts';
+import { measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
 
 export interface DriftOptions extends NightOptions {
   /** The history's file, absolute. By default it is under `.passbar`. */
@@ -29,14 +29,14 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
       await writeFileAtomic(badge, renderBadge(step.history));
       return step;
     } catch (error) {
-      session.log.note(`warning: The history was not kept: ${messageOf(error)}`);
+      session.log.note(`warning: The history was not kept: ${errorMessage(error)}`);
       return recordNight(history, night);
     }
   };
 
   const result = await measureNight(session, history, { ...options, written }).catch(async (error) => {
     // A first run in the wrong folder is not a night.
-    if (history.nights.length > 0) await keep(await brokenNight(session, error, options));
+    if (history.nights.length > 0) await keep(await recordBrokenSuite(session, error, options));
     throw error;
   });
   return { ...result, ...(await keep(result)) };

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
@@ -6,18 +6,18 @@ import { timestamp } from '../../core/session.ts';
 import { unmeasuredNight } from '../../gate/drift/assess.ts';
 import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
-import { redactor } from '../../runner/redact.ts';
+import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { createRunId } from '../../store/state.ts';
-import { holdoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
+import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
 import { runGate } from '../check/run-gate.ts';
 import { measure } from '../run/measure.ts';
 import type { Sharding } from '../run/shards.ts';
-import { gateCasesOf } from './observe.ts';
-import { commitOf, repositorySetup, whatChanged } from './setup.ts';
+import { listGateCases } from './observe.ts';
+import { findSetupChanges, readHeadCommit, readRepositorySetup } from './setup.ts';
 import { watchNight } from './watch.ts';
 
 export interface NightOptions extends Pick<Sharding, 'shards'> {
@@ -38,7 +38,7 @@ async function loadWatched({ root, evals, scripted }: Session) {
 export async function measureShard(session: Session, options: Pick<Sharding, 'shard'> & NightOptions): Promise<Report> {
   const { suite, baseline } = await loadWatched(session);
   const { cases } = suite;
-  const gateCases = gateCasesOf(suite, await holdoutNames(suite), baseline);
+  const gateCases = listGateCases(suite, await listHoldoutNames(suite), baseline);
   const { shard, label } = options;
   return measure(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
     gateCases,
@@ -54,7 +54,7 @@ export async function measureNight(
 ): Promise<Required<NightResult>> {
   const at = timestamp(session.clock);
   const { suite, baseline } = await loadWatched(session);
-  const setup = await repositorySetup(suite, written);
+  const setup = await readRepositorySetup(suite, written);
   const holdouts = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   const cases = [...suite.cases, ...holdouts.cases];
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };
@@ -73,18 +73,22 @@ export async function measureNight(
   const { id, scripted, models, cli_versions, rubric_versions } = report;
   const night = { id, run_url: runUrl, scripted, ...setup, models, cli_versions, rubric_versions, ...seen.assessed };
   const since = recordNight(history, night).incident?.since ?? at;
-  const { good, lines } = await whatChanged(suite, { nights: history.nights, baseline, since, tonight: night });
+  const { good, lines } = await findSetupChanges(suite, { nights: history.nights, baseline, since, tonight: night });
   return {
     report,
-    ...redactor(session.env, suite.config)({ night, changes: { good, lines: [...lines, ...seen.steadyJudge] } }),
+    ...createRedactor(session.env, suite.config)({ night, changes: { good, lines: [...lines, ...seen.steadyJudge] } }),
   };
 }
 
 /** The night of a suite that could not even be started. */
-export async function brokenNight(session: Session, error: unknown, { runUrl }: NightOptions): Promise<NightResult> {
+export async function recordBrokenSuite(
+  session: Session,
+  error: unknown,
+  { runUrl }: NightOptions,
+): Promise<NightResult> {
   const { root, scripted, env } = session;
-  const message = `The suite could not be run: ${clip(oneLine(redactor(env)(messageOf(error))), 2000)}`;
+  const message = `The suite could not be run: ${clip(oneLine(createRedactor(env)(errorMessage(error))), 2000)}`;
   const assessed = unmeasuredNight(timestamp(session.clock), [{ code: 'broken_suite', subject: 'run', message }]);
-  const setup = { commit: await commitOf(root), models: {}, cli_versions: {}, rubric_versions: {} };
+  const setup = { commit: await readHeadCommit(root), models: {}, cli_versions: {}, rubric_versions: {} };
   return { night: { id: createRunId(), run_url: runUrl, scripted, ...setup, ...assessed }, changes: { lines: [] } };
 }

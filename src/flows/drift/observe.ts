@@ -9,7 +9,7 @@ import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { digest } from '../../system/files/digest.ts';
 
 /** The tuned cases and the named hold-outs, each with the counts that it is held to. */
-export const gateCasesOf = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
+export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
   ...attachBaselines(suite.cases, asRecorded(baseline)),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
 ];
@@ -20,7 +20,7 @@ const firstRound = (head: Measurement, id: string, runs: number): Attempt[] =>
     .filter(({ outcome }) => outcome !== 'error')
     .slice(0, runs);
 
-export function watchedCases(suite: Suite, gateCases: GateCase[], head: Measurement): WatchedCase[] {
+export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Measurement): WatchedCase[] {
   const fingerprints = new Map(suite.cases.map(({ id, fingerprint }) => [id, fingerprint]));
   return gateCases.map((gateCase) => {
     const { id, baseline } = gateCase;
@@ -37,7 +37,7 @@ export function watchedCases(suite: Suite, gateCases: GateCase[], head: Measurem
 }
 
 /** What each tuned case's first round took, judge included, as the baseline counts it. */
-export const firstSpend = ({ cases, config }: Suite, head: Measurement): Spend[][] =>
+export const listFirstRoundSpend = ({ cases, config }: Suite, head: Measurement): Spend[][] =>
   cases.map(({ id }) =>
     firstRound(head, id, config.rules.runs).map((attempt) => addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 })),
   );

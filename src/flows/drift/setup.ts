@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import type { Baseline } from '../../core/baseline.ts';
-import type { Night, Setup } from '../../core/history.ts';
+import type { Night, NightSetup } from '../../core/history.ts';
 import type { Suite } from '../../core/suite.ts';
-import { changesBetween, lastGoodNight } from '../../gate/drift/changes.ts';
-import type { Changes } from '../../report/drift/night.ts';
+import { describeSetupChanges, findLastGoodNight } from '../../gate/drift/changes.ts';
+import type { SetupChanges } from '../../report/drift/night.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { policyOf } from '../../suite/fingerprints.ts';
+import { getPolicy } from '../../suite/fingerprints.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
 import { git, gitPaths } from '../../system/git/git.ts';
@@ -13,26 +13,26 @@ import { git, gitPaths } from '../../system/git/git.ts';
 const mostCommits = 20;
 
 /** None outside a git repository. */
-export const commitOf = (root: string): Promise<string | undefined> =>
+export const readHeadCommit = (root: string): Promise<string | undefined> =>
   git(root, ['rev-parse', 'HEAD']).then(
     (sha) => sha.trim(),
     () => undefined,
   );
 
 /** Untracked files are no change to the repository, and a script stands for the model, so both are left out. */
-export async function repositorySetup(
+export async function readRepositorySetup(
   suite: Suite,
   written: string[],
-): Promise<Pick<Setup, 'commit' | 'harness' | 'judge'>> {
+): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge'>> {
   const { root, project, config } = suite;
-  const commit = await commitOf(root);
+  const commit = await readHeadCommit(root);
   const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
   const agents = Object.values(config.agents);
   const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
   const counts = (file: string) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file));
   const harness = digest([config.agents, openHarness(project, ...agents).digest(counts)]);
-  return { commit, harness, judge: policyOf(suite).judge?.fingerprint };
+  return { commit, harness, judge: getPolicy(suite).judge?.fingerprint };
 }
 
 /** Newest first. None where git does not have the earlier commit, as in a shallow checkout. */
@@ -51,11 +51,14 @@ async function harnessCommits({ root, dir, project, config }: Suite, from: strin
 }
 
 /** What changed between the last good night before `since`, or failing that the baseline, and tonight. */
-export async function whatChanged(
+export async function findSetupChanges(
   suite: Suite,
   { nights, baseline, since, tonight }: { nights: Night[]; baseline?: Baseline; since: string; tonight: Night },
-): Promise<Changes> {
-  const good = lastGoodNight(nights, since);
+): Promise<SetupChanges> {
+  const good = findLastGoodNight(nights, since);
   const before = good ?? baseline;
-  return { good, lines: before ? changesBetween(before, tonight, await harnessCommits(suite, good?.commit)) : [] };
+  return {
+    good,
+    lines: before ? describeSetupChanges(before, tonight, await harnessCommits(suite, good?.commit)) : [],
+  };
 }

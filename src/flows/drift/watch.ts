@@ -4,15 +4,15 @@ import type { Reason, ReasonCode } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { addReasons, type GateCase } from '../../gate/decision.ts';
-import { assess, nightVerdict, openFindings } from '../../gate/drift/assess.ts';
-import { recheck } from '../../gate/drift/recovery.ts';
+import { assessNight, listOpenFindings, toNightDecision } from '../../gate/drift/assess.ts';
+import { planRecoveryAttempts } from '../../gate/drift/recovery.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
-import { baselineCommand, staleReasons } from '../baseline/recorded.ts';
+import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/rejudge.ts';
 import { runGate } from '../check/run-gate.ts';
-import { firstSpend, gateCasesOf, watchedCases } from './observe.ts';
+import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
 
 interface Watch {
   at: string;
@@ -28,13 +28,13 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
   const { rules } = suite.config;
   const cases = [...suite.cases, ...holdouts.cases];
   const names = holdouts.cases.map(({ id }) => id);
-  const gateCases = gateCasesOf(suite, names, baseline);
+  const gateCases = listGateCases(suite, names, baseline);
   const recorded = baseline?.recorded ?? null;
-  const open = openFindings(history, recorded);
+  const open = listOpenFindings(history, recorded);
 
   const decision = await runGate({ suite, runner, scope: { cases, partial: false }, gateCases });
-  const watched = watchedCases(suite, gateCases, head);
-  const more = recheck(open, watched, head.tallies, rules.baseline_runs);
+  const watched = listWatchedCases(suite, gateCases, head);
+  const more = planRecoveryAttempts(open, watched, head.tallies, rules.baseline_runs);
   await head.measure(cases.filter(({ id }) => more.has(id)).map((each) => [each, more.get(each.id) ?? 0]));
   const judged = runner.stopped ? undefined : await rejudge(session, suite);
 
@@ -53,18 +53,18 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
     tallies: head.tallies,
     decision,
     faults: [
-      ...(await staleReasons(session, suite, baseline)),
+      ...(await findStaleReasons(session, suite, baseline)),
       ...(judged?.drifted ? [aboutJudge('judge_drift')] : []),
     ],
     gaps: gaps.filter((gap) => !!gap),
-    spend: baseline && { cases: firstSpend(suite, head), baseline: baseline.per_attempt },
+    spend: baseline && { cases: listFirstRoundSpend(suite, head), baseline: baseline.per_attempt },
   };
-  const assessed = assess(evidence, history);
+  const assessed = assessNight(evidence, history);
   const warnings = baseline ? unrecorded(session, gateCases) : [];
   return {
     assessed,
     gateCases,
-    decision: addReasons(nightVerdict(decision, assessed, open, runner.stopped), { warnings }),
+    decision: addReasons(toNightDecision(decision, assessed, open, runner.stopped), { warnings }),
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
   };

@@ -7,23 +7,23 @@ import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { createOpener, type SealedCase } from '../../store/sealed.ts';
-import { plainCases, sealedFiles } from '../../suite/holdouts/inventory.ts';
+import { listSealedFiles, readPlainHoldouts } from '../../suite/holdouts/inventory.ts';
 import { openHoldouts } from '../../suite/holdouts/open.ts';
-import { bytesOf, writeFiles } from '../../suite/holdouts/parcel.ts';
+import { toBytes, writePackedFiles } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { insideProject, tidyPath } from '../../system/files/paths.ts';
+import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 
 /** Moves a hold-out into the tuned cases, and returns its new file. `which` is its opaque name, its file or its id. */
 export async function promote({ root, evals, env }: Session, which: string): Promise<{ id: string; file: string }> {
   const suite = await loadSuite(root, evals);
-  const sealed = sealedFiles(suite);
-  const plain = await plainCases(suite);
+  const sealed = listSealedFiles(suite);
+  const plain = await readPlainHoldouts(suite);
   const { cases, errors, close } = await openHoldouts(suite, env.PASSBAR_HOLDOUT_KEY);
   await close();
 
   const fileOf = (name: string) => sealed.get(name) ?? plain.get(name)?.source.file ?? '';
-  const chosen = cases.find(({ id, holdout }) => [id, holdout?.id, fileOf(id)].includes(tidyPath(which)));
+  const chosen = cases.find(({ id, holdout }) => [id, holdout?.id, fileOf(id)].includes(normalizePath(which)));
   if (!chosen?.holdout) {
     throw errors[0] ?? new UsageError({ message: 'No hold-out has that name.', fix: 'See `passbar holdout list`.' });
   }
@@ -36,7 +36,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   if (plain.has(chosen.id)) return { id, file: await movePlain(suite, from, [...plain.values()]) };
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
-  await writeFiles(root, parcel, filesToWrite(root, parcel));
+  await writePackedFiles(root, parcel, filesToWrite(root, parcel));
   await writeFileAtomic(join(root, file), stringify(parcel.case));
   await rm(join(root, from));
   return { id, file };
@@ -62,10 +62,10 @@ async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<str
 function filesToWrite(root: string, parcel: SealedCase): SealedCase['files'] {
   const lines = (bytes: Buffer) => bytes.toString('latin1').replaceAll('\r\n', '\n');
   const absent = Object.entries(parcel.files).filter(([file, packed]) => {
-    const path = insideProject(root, file);
+    const path = resolveInProject(root, file);
     if (!lstatSync(path, { throwIfNoEntry: false })) return true;
-    if ('link' in packed || file === tidyPath(parcel.case.rubric ?? '')) return false;
-    if (lines(readFileSync(path)) === lines(bytesOf(packed))) return false;
+    if ('link' in packed || file === normalizePath(parcel.case.rubric ?? '')) return false;
+    if (lines(readFileSync(path)) === lines(toBytes(packed))) return false;
     throw new UsageError({
       file,
       message: 'The hold-out has another file of this name.',

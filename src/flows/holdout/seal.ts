@@ -1,6 +1,6 @@
 import { rm, rmdir } from 'node:fs/promises';
 import { join, posix, relative, resolve } from 'node:path';
-import { namedFiles } from '../../agents/registry.ts';
+import { listNamedFiles } from '../../agents/registry.ts';
 import type { Case } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
@@ -8,17 +8,17 @@ import type { Suite } from '../../core/suite.ts';
 import { collectProblems, type Document } from '../../documents/document.ts';
 import { createSealer, type SealedCase } from '../../store/sealed.ts';
 import { parseCases } from '../../suite/cases/files.ts';
-import { holdoutFolder, plainCases, readInSecret, sealedName } from '../../suite/holdouts/inventory.ts';
+import { holdoutFolder, readInSecret, readPlainHoldouts, sealedName } from '../../suite/holdouts/inventory.ts';
 import { unpackInSecret } from '../../suite/holdouts/open.ts';
 import { pack } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { tidyPath } from '../../system/files/paths.ts';
-import { readSaved } from '../../system/files/read.ts';
+import { normalizePath } from '../../system/files/paths.ts';
+import { readUserFile } from '../../system/files/read.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { git } from '../../system/git/git.ts';
-import { temporaryFolder } from '../../system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 
-export interface Sealed {
+export interface SealResult {
   /** The new files. */
   files: string[];
   /** How many files that the cases read were deleted, and how many are still in the project. */
@@ -29,13 +29,13 @@ export interface Sealed {
 }
 
 /** Seals every case in the files, or with none named every plain hold-out. Nothing is deleted until all are written. */
-export async function seal({ root, evals }: Session, named: string[]): Promise<Sealed> {
+export async function seal({ root, evals }: Session, named: string[]): Promise<SealResult> {
   const suite = await loadSuite(root, evals);
   const encrypt = await createSealer(root, suite.dir);
-  const plain = [...(await plainCases(suite)).values()];
+  const plain = [...(await readPlainHoldouts(suite)).values()];
   const sources = new Set(
     named.length > 0
-      ? named.map((file) => tidyPath(relative(root, resolve(root, file))))
+      ? named.map((file) => normalizePath(relative(root, resolve(root, file))))
       : plain.map(({ source }) => source.file),
   );
   const { cases, parcels } = await packAll(suite, [...sources]);
@@ -61,7 +61,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
   const problems: Problem[] = [];
   const documents: Document[] = [];
   for (const file of sources) {
-    const text = await collectProblems(problems, () => readSaved(resolve(suite.root, file), file));
+    const text = await collectProblems(problems, () => readUserFile(resolve(suite.root, file), file));
     documents.push(...(await parseCases(file, text ?? '', problems)));
   }
   const cases = await readInSecret(suite, documents, problems);
@@ -70,7 +70,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
     throw new UsageError({ message: 'There is no case to seal.', fix });
   }
 
-  const folder = await temporaryFolder();
+  const folder = await createTemporaryFolder();
   try {
     const parcels: SealedCase[] = [];
     for (const [index, testCase] of cases.entries()) {
@@ -91,7 +91,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
 /** A case may read any file of the project, its source code too. Only the suite's own folders are cleared. */
 function isSpare({ dir, config }: Suite, others: Case[]): (file: string) => boolean {
   const definitions = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])];
-  const used = new Set([...others.flatMap(({ files }) => files), ...definitions.flatMap(namedFiles)]);
+  const used = new Set([...others.flatMap(({ files }) => files), ...definitions.flatMap(listNamedFiles)]);
   const folders = ['fixtures/', 'rubrics/', 'holdouts/'].map((folder) => posix.join(dir, folder));
   return (file) => !used.has(file) && folders.some((folder) => file.startsWith(folder));
 }

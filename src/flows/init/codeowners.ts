@@ -11,7 +11,7 @@ const heading = '# passbar: a pull request can edit its own gate, so these need 
  * The lines to add to the repository's CODEOWNERS, or none if it has them. With no owner they are comments,
  * since a pattern with no owner takes the ownership of those files away.
  */
-export function codeowners(repository: string, suiteFolder: string, owner: string | undefined) {
+export function planCodeowners(repository: string, suiteFolder: string, owner: string | undefined) {
   const file = places.find((place) => isFile(join(repository, place))) ?? places[0];
   const before = isFile(join(repository, file)) ? readFileSync(join(repository, file), 'utf8') : '';
   const suite = posix.join('/', suiteFolder, '/').replace(/[ #]/g, '\\$&');

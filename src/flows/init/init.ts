@@ -3,17 +3,17 @@ import { dirname, join, posix, relative } from 'node:path';
 import type { Session } from '../../core/session.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
-import { insideProject, tidyPath } from '../../system/files/paths.ts';
+import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { isFile, readProjectFile } from '../../system/files/read.ts';
-import { repositoryRoot } from '../../system/git/git.ts';
-import { codeowners } from './codeowners.ts';
+import { findRepositoryRoot } from '../../system/git/git.ts';
+import { planCodeowners } from './codeowners.ts';
 import { scriptPath, starterCases, starterConfig, starterScript, starterSystemPrompt } from './starter.ts';
 import type { Scaffold } from './summary.ts';
-import { type Found, survey } from './survey.ts';
-import { workflows } from './workflows.ts';
+import { type DetectedAgent, detectAgents } from './survey.ts';
+import { renderWorkflows } from './workflows.ts';
 
 /** The suite's own files. Starter cases are only for a suite that has none. */
-async function suiteFiles(root: string, dir: string, found: Found[]): Promise<Map<string, string>> {
+async function suiteFiles(root: string, dir: string, found: DetectedAgent[]): Promise<Map<string, string>> {
   const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
   const bare = documents.length + problems.length === 0;
   const files = new Map([[configPath(dir), starterConfig(found, bare ? scriptPath(dir) : undefined)]]);
@@ -28,28 +28,28 @@ async function suiteFiles(root: string, dir: string, found: Found[]): Promise<Ma
 /** Writes what a project lacks of a suite, its workflows and its CODEOWNERS lines. Nothing is overwritten. */
 export async function init({ root, evals: dir }: Session, owner: string | undefined): Promise<Scaffold> {
   const configured = isFile(join(root, configPath(dir)));
-  const found = configured ? [] : await survey(root, dir);
+  const found = configured ? [] : await detectAgents(root, dir);
   const agents = configured
     ? Object.values(peekAgents(readProjectFile(root, configPath(dir))))
     : found.map(({ agent }) => agent);
-  const repository = await repositoryRoot(root);
-  const project = tidyPath(relative(repository, root));
+  const repository = await findRepositoryRoot(root);
+  const project = normalizePath(relative(repository, root));
   const npm = isFile(join(root, 'package-lock.json'));
   const ofSuite = configured ? new Map([[configPath(dir), '']]) : await suiteFiles(root, dir, found);
-  const owners = codeowners(repository, posix.join(project, dir), owner);
+  const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.
   const planned = [
-    ...[...ofSuite].map(([file, text]) => ({ path: insideProject(root, file), text, append: false })),
-    ...[...workflows({ project, dir, agents, npm })].map(([file, text]) => ({
-      path: insideProject(repository, file),
+    ...[...ofSuite].map(([file, text]) => ({ path: resolveInProject(root, file), text, append: false })),
+    ...[...renderWorkflows({ project, dir, agents, npm })].map(([file, text]) => ({
+      path: resolveInProject(repository, file),
       text,
       append: false,
     })),
-    { path: insideProject(repository, owners.file), text: owners.addition, append: owners.addition !== '' },
+    { path: resolveInProject(repository, owners.file), text: owners.addition, append: owners.addition !== '' },
   ];
   const files = planned.map(({ path, text, append }): Scaffold['files'][number] => {
-    const shown = tidyPath(relative(root, path));
+    const shown = normalizePath(relative(root, path));
     const there = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
     if (there && !append) return { path: shown, done: 'kept' };
     mkdirSync(dirname(path), { recursive: true });

@@ -1,13 +1,13 @@
 import { getAgentType } from '../../agents/registry.ts';
 import type { Session } from '../../core/session.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
-import type { Found } from './survey.ts';
-import { cliPackages } from './workflows.ts';
+import type { DetectedAgent } from './survey.ts';
+import { listCliPackages } from './workflows.ts';
 
 export interface Scaffold {
   /** Empty when the project had a config already. */
-  found: Found[];
+  found: DetectedAgent[];
   /** Paths are relative to the project root. */
   files: { path: string; done: 'wrote' | 'added to' | 'kept' }[];
   /** The starter cases and their script were written. */
@@ -16,16 +16,16 @@ export interface Scaffold {
   unowned?: string;
 }
 
-function describe({ agent, files }: Found): string {
+function describe({ agent, files }: DetectedAgent): string {
   if (files.length === 0) return 'Found no harness, so the suite starts with a small agent on the Messages API.';
-  return `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${listed(files)}.`;
+  return `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${showList(files)}.`;
 }
 
 /** What `init` did, and the three steps from there to a gate. */
 export function describeScaffold({ found, files, starters, unowned }: Scaffold, session: Session): string {
   const baseline = baselineCommand({ ...session, scripted: false });
   const run = baseline.replace('baseline', 'run');
-  const packages = cliPackages(found.map(({ agent }) => agent));
+  const packages = listCliPackages(found.map(({ agent }) => agent));
   const workflows = files.filter(({ path }) => path.includes('.github/workflows/'));
   const steps = [
     [

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { harnessGlobs } from '../../agents/registry.ts';
+import { getHarnessGlobs } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { referencedFiles } from '../../suite/harness/imports.ts';
+import { findReferencedFiles } from '../../suite/harness/imports.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { isFile } from '../../system/files/read.ts';
-import { matcher } from '../../text/globs.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
 
 /** An agent that a project seems to have. */
-export interface Found {
+export interface DetectedAgent {
   name: string;
   agent: AgentDefinition & { system?: string };
   /** Its harness files. None for a starter, whose system prompt is still to be written. */
@@ -22,25 +22,25 @@ const textOf = (root: string, file: string) => (isFile(join(root, file)) ? readF
 
 const subagentsIn = (root: string, files: string[], glob: string) =>
   files
-    .filter(matcher([glob]))
+    .filter(createGlobMatcher([glob]))
     .map((file) => /^name:\s*["']?([\w-]+)/m.exec(textOf(root, file))?.[1] ?? posix.basename(file, '.md'));
 
-function codingCli(root: string, files: string[], agent: AgentDefinition, subagentGlob: string): Found {
-  const standard = files.filter(matcher(harnessGlobs(agent)));
-  const extra = referencedFiles(root, standard, files);
+function codingCli(root: string, files: string[], agent: AgentDefinition, subagentGlob: string): DetectedAgent {
+  const standard = files.filter(createGlobMatcher(getHarnessGlobs(agent)));
+  const extra = findReferencedFiles(root, standard, files);
   return {
     name: agent.type,
-    agent: extra.length > 0 ? { ...agent, harness: [...harnessGlobs(agent), ...extra] } : agent,
+    agent: extra.length > 0 ? { ...agent, harness: [...getHarnessGlobs(agent), ...extra] } : agent,
     files: [...standard, ...extra],
     subagents: subagentsIn(root, files, subagentGlob),
   };
 }
 
 /** The agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
-export async function survey(root: string, dir: string): Promise<Found[]> {
+export async function detectAgents(root: string, dir: string): Promise<DetectedAgent[]> {
   const { paths: files } = await indexProjectFiles(root, dir);
-  const has = (...globs: string[]) => files.some(matcher(globs));
-  const found: Found[] = [];
+  const has = (...globs: string[]) => files.some(createGlobMatcher(globs));
+  const found: DetectedAgent[] = [];
   if (has('CLAUDE.md', '.claude', '.mcp.json')) {
     found.push(codingCli(root, files, { type: 'claude-code' }, '.claude/agents/**/*.md'));
   }

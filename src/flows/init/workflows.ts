@@ -12,7 +12,7 @@ interface Setup {
   npm: boolean;
 }
 
-export const cliPackages = (agents: AgentDefinition[]): string[] => [
+export const listCliPackages = (agents: AgentDefinition[]): string[] => [
   ...new Set(
     agents.flatMap((agent) => {
       const { cli } = getAgentType(agent);
@@ -36,9 +36,9 @@ const lines = (value: object, indent: number): string =>
   Object.keys(value).length === 0 ? '' : stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
 
 /** The three workflows, by their paths in the repository. */
-export function workflows({ project, dir, agents, npm }: Setup): Map<string, string> {
+export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<string, string> {
   const within = project === '.' ? {} : { 'working-directory': project };
-  const packages = cliPackages(agents);
+  const packages = listCliPackages(agents);
   const runsModules = agents.some((agent) => listFileSettings(agent).some(([, file]) => /\.[cm]?[jt]sx?$/.test(file)));
   const steps = [
     ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),

@@ -1,6 +1,6 @@
 import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
-import { describeProblem, messageOf } from '../../core/errors.ts';
+import { describeProblem, errorMessage } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
@@ -87,7 +87,7 @@ export async function measure(
 
 /** Saves a report under `.passbar`. A report that cannot be saved is still the result. */
 export async function keepReport({ root, log }: Session, report: Report): Promise<Report> {
-  await saveReport(root, report).catch((error) => log.note(`The report was not kept: ${messageOf(error)}`));
+  await saveReport(root, report).catch((error) => log.note(`The report was not kept: ${errorMessage(error)}`));
   return report;
 }
 

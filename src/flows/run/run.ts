@@ -1,19 +1,19 @@
 import type { Filters, Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
-import { plainDecision } from '../../gate/plain.ts';
+import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { type MeasureOptions, measure } from './measure.ts';
 
-export interface RunOptions extends MeasureOptions {
+export interface RunFlowOptions extends MeasureOptions {
   filters?: Filters;
   runs?: number;
 }
 
 /** Measures cases, and fails if any does. The baseline is shown beside them and decides nothing. */
-export async function run(session: Session, options: RunOptions = {}): Promise<Report> {
+export async function run(session: Session, options: RunFlowOptions = {}): Promise<Report> {
   const suite = await loadSuite(session.root, session.evals);
   const { rules } = suite.config;
   const cases = filterCases(suite.cases, options.filters);
@@ -24,6 +24,6 @@ export async function run(session: Session, options: RunOptions = {}): Promise<R
   return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, scope) => {
     await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
-    return { gateCases, decision: plainDecision({ cases: gateCases, rules, tallies: head.tallies }) };
+    return { gateCases, decision: decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies }) };
   });
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { namedFiles } from '../../agents/registry.ts';
+import { listNamedFiles } from '../../agents/registry.ts';
 import { addSpend } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -68,7 +68,7 @@ async function digestPlan({ scripted }: Session, suite: Suite, { cases, mode, ru
   const definitions = Object.values(agents);
   // Each machine has logs and reports of its own, so an untracked file counts only if an agent names it.
   const tracked = await gitPaths(suite.root, ['ls-files', '-z']).catch(() => []);
-  const shared = new Set([...tracked, ...definitions.flatMap(namedFiles)]);
+  const shared = new Set([...tracked, ...definitions.flatMap(listNamedFiles)]);
   const files = [
     openHarness(suite.project, ...definitions).digest((file) => shared.has(file)),
     filesDigest(suite.root, suite.judgeFiles),

@@ -5,9 +5,9 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
-import { filesUnder, isFile, isFolder } from '../../system/files/read.ts';
-import { git, repositoryRoot } from '../../system/git/git.ts';
-import { listed } from '../../text/wording.ts';
+import { isFile, isFolder, listFilesUnder } from '../../system/files/read.ts';
+import { findRepositoryRoot, git } from '../../system/git/git.ts';
+import { showList } from '../../text/wording.ts';
 import { hasCalibration } from '../calibration/status.ts';
 
 const quietDays = 90;
@@ -27,18 +27,18 @@ function familyOf(agent: AgentDefinition): string | undefined {
 function* onCases({ cases, config }: Suite, baseline: Baseline | undefined): Generator<string> {
   const unsourced = cases.filter(({ difficulty, origin }) => difficulty?.toLowerCase() === 'hard' && !origin?.trim());
   if (unsourced.length > 0) {
-    yield `Hard cases with no \`origin\`: ${listed(unsourced.map(({ id }) => id))}. Name the incident, or write \`invented\`, so that readers know which failures are real.`;
+    yield `Hard cases with no \`origin\`: ${showList(unsourced.map(({ id }) => id))}. Name the incident, or write \`invented\`, so that readers know which failures are real.`;
   }
   const unexplained = Object.keys(config.rules.bars.categories).filter((name) => !Object.hasOwn(config.why, name));
   if (unexplained.length > 0) {
-    yield `Bars with no \`why\`: ${listed(unexplained)}. Write \`{ bar, why }\`: a bar with no reason is lowered the first time it is in the way.`;
+    yield `Bars with no \`why\`: ${showList(unexplained)}. Write \`{ bar, why }\`: a bar with no reason is lowered the first time it is in the way.`;
   }
   for (const key of ['runs', 'baseline_runs'] as const) {
     if (config.rules[key] === 1) yield `\`${key}\` is 1. A single run cannot tell a flaky case from a steady one.`;
   }
   const single = Object.entries(baseline?.cases ?? {}).filter(([, { runs }]) => runs === 1);
   if (single.length > 0 && config.rules.baseline_runs > 1) {
-    yield `The baseline has a single run of ${listed(single.map(([id]) => id))}. Record it again without \`--runs\`.`;
+    yield `The baseline has a single run of ${showList(single.map(([id]) => id))}. Record it again without \`--runs\`.`;
   }
 }
 
@@ -48,14 +48,14 @@ async function* onJudge(suite: Suite): AsyncGenerator<string> {
   if (!judge || judged.length === 0) return;
   const bare = new Set(judged.flatMap(({ rubric }) => (rubric?.examples.length === 0 ? rubric.file : [])));
   if (bare.size > 0) {
-    yield `Rubrics with no anchors: ${listed([...bare])}. Add \`examples\`, one that passes and one that only just fails.`;
+    yield `Rubrics with no anchors: ${showList([...bare])}. Add \`examples\`, one that passes and one that only just fails.`;
   }
   const family = familyOf(judge);
   const kin = Object.entries(agents).filter(
     ([name, agent]) => family && familyOf(agent) === family && judged.some((one) => one.agent === name),
   );
   if (kin.length > 0) {
-    yield `The judge is from the same model family (${family}) as ${listed(kin.map(([name]) => name))}, and may share its blind spots. An \`opencode\` or \`command\` judge can use another.`;
+    yield `The judge is from the same model family (${family}) as ${showList(kin.map(([name]) => name))}, and may share its blind spots. An \`opencode\` or \`command\` judge can use another.`;
   }
   if (!(await hasCalibration(suite))) {
     yield 'The judge has no calibration, so nobody knows how often it agrees with you. Start with `passbar calibrate sample`.';
@@ -63,8 +63,8 @@ async function* onJudge(suite: Suite): AsyncGenerator<string> {
 }
 
 async function hasNightlyWorkflow(root: string): Promise<boolean> {
-  const folder = join(await repositoryRoot(root), '.github/workflows');
-  const files = isFolder(folder) ? filesUnder(folder, '.').map((file) => join(folder, file)) : [];
+  const folder = join(await findRepositoryRoot(root), '.github/workflows');
+  const files = isFolder(folder) ? listFilesUnder(folder, '.').map((file) => join(folder, file)) : [];
   return files
     .filter((file) => /\.ya?ml$/.test(file) && isFile(file))
     .map((file) => readFileSync(file, 'utf8').replace(/^\s*#.*/gm, ''))
@@ -80,7 +80,7 @@ async function casesLastChanged({ root, dir }: Suite): Promise<Date | undefined>
 }
 
 /** Ways in which the suite may flatter the agent. None of them fails anything. */
-export async function adviceOn(suite: Suite, baseline: Baseline | undefined, holdouts: number): Promise<string[]> {
+export async function listAdvice(suite: Suite, baseline: Baseline | undefined, holdouts: number): Promise<string[]> {
   const advice = [...onCases(suite, baseline)];
   for await (const line of onJudge(suite)) advice.push(line);
   if (holdouts === 0) {

@@ -1,14 +1,14 @@
-import { getAgentType, namedFiles } from '../../agents/registry.ts';
+import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
-import { referencedFiles, withImports } from '../../suite/harness/imports.ts';
+import { findReferencedFiles, followImports } from '../../suite/harness/imports.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 
 /** Changes to an agent that `check` could not measure, or would not notice. */
-export function unguarded({ root, dir, project, config, cases }: Suite): Problem[] {
+export function findUnguardedAgents({ root, dir, project, config, cases }: Suite): Problem[] {
   const known = new Set(project.paths.filter((path) => !isSuiteFile(dir, path)));
   const file = configPath(dir);
   const smokeOnly = config.rules.pr === 'smoke';
@@ -24,13 +24,13 @@ export function unguarded({ root, dir, project, config, cases }: Suite): Problem
     const harness = openHarness(project, agent);
     const isCodingCli = getAgentType(agent).cli !== undefined;
     const reached = isCodingCli
-      ? referencedFiles(root, harness.declared, [...known])
-      : withImports(root, namedFiles(agent), (path) => known.has(path));
+      ? findReferencedFiles(root, harness.declared, [...known])
+      : followImports(root, listNamedFiles(agent), (path) => known.has(path));
     const outside = reached.filter((path) => known.has(path) && !harness.includes(path));
     if (outside.length > 0) {
       warnings.push({
         file,
-        message: `The harness of agent \`${name}\` names files that are not part of it: ${listed(outside)}.`,
+        message: `The harness of agent \`${name}\` names files that are not part of it: ${showList(outside)}.`,
         fix: `If the agent reads them, list them under \`harness\`${isCodingCli ? ', beside its standard files' : ''}.`,
       });
     }

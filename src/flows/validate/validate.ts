@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Baseline, casesOf } from '../../core/baseline.ts';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -10,16 +10,16 @@ import { proveSamples } from '../../grading/samples.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import type { Outlook, Validation } from '../../report/terminal/validation.ts';
 import { readBaseline } from '../../store/baseline.ts';
-import { holdoutNames } from '../../suite/holdouts/open.ts';
-import { inOrder, inspectSuite } from '../../suite/load.ts';
-import { baselineCommand, staleReasons } from '../baseline/recorded.ts';
-import { calibrationStatus } from '../calibration/status.ts';
-import { adviceOn } from './advice.ts';
-import { unguarded } from './unguarded.ts';
+import { listHoldoutNames } from '../../suite/holdouts/open.ts';
+import { inspectSuite, sortProblems } from '../../suite/load.ts';
+import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
+import { checkCalibration } from '../calibration/status.ts';
+import { listAdvice } from './advice.ts';
+import { findUnguardedAgents } from './unguarded.ts';
 
 /** What the gate will do with this suite, going by the cases that the baseline still describes. */
 function outlookOf({ cases, config }: Suite, baseline: Baseline): Outlook {
-  const recorded = casesOf(baseline);
+  const recorded = indexCases(baseline);
   const waivers = baseline.approvals.flatMap(({ accepted }) => accepted).filter(({ kind }) => kind === 'waiver');
   const waived = new Set(waivers.map(({ subject }) => subject));
   const measured = cases.flatMap(({ id, category, fingerprint }) => {
@@ -46,26 +46,26 @@ export async function validate(session: Session): Promise<Validation> {
   for (const { script } of [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])]) {
     if (script && existsSync(join(root, script))) await collectProblems(problems, () => loadScript(root, script));
   }
-  const holdouts = await collectProblems(problems, () => holdoutNames(suite));
+  const holdouts = await collectProblems(problems, () => listHoldoutNames(suite));
   const baseline = await collectProblems(problems, () => readBaseline(root, dir));
   const samples = await proveSamples(cases);
   // The judge's fingerprint needs a sound config.
-  const status = () => calibrationStatus(suite, session.scripted);
+  const status = () => checkCalibration(suite, session.scripted);
   const calibration = problems.length === 0 && (await collectProblems(problems, status));
   if (!holdouts || !calibration || problems.length + samples.problems.length > 0) {
-    throw new UsageError(inOrder([...problems, ...samples.problems]));
+    throw new UsageError(sortProblems([...problems, ...samples.problems]));
   }
 
-  const stale = await staleReasons({ ...session, scripted: baseline?.scripted ?? false }, suite, baseline);
+  const stale = await findStaleReasons({ ...session, scripted: baseline?.scripted ?? false }, suite, baseline);
   return {
     dir,
     agents: Object.keys(config.agents).length,
     cases: cases.length,
     holdouts: holdouts.length,
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
-    warnings: [...suite.warnings, ...unguarded(suite), ...samples.warnings],
+    warnings: [...suite.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
     outdated: [...stale, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? outlookOf(suite, baseline) : { command: baselineCommand(session) },
-    advice: await adviceOn(suite, baseline, holdouts.length),
+    advice: await listAdvice(suite, baseline, holdouts.length),
   };
 }

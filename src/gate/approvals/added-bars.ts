@@ -1,5 +1,5 @@
 import type { Baseline } from '../../core/baseline.ts';
-import { type Bars, barOf } from '../../core/policy.ts';
+import { type Bars, getBar } from '../../core/policy.ts';
 import type { Reason } from '../../core/reason.ts';
 import { isUnder, meanRate } from '../../core/tally.ts';
 
@@ -7,7 +7,7 @@ import { isUnder, meanRate } from '../../core/tally.ts';
  * The bars that a change is held to. Where the base has no bar its baseline is the bar, so a new bar under that rate
  * asks less. Adding one needs no approval, but it must not excuse the very change that adds it.
  */
-export function barsInForce(bars: Bars, categories: string[], base: Baseline | undefined) {
+export function chooseBars(bars: Bars, categories: string[], base: Baseline | undefined) {
   const cases = Object.values(base?.cases ?? {});
   const before = base?.policy.bars ?? bars;
   const asksLess = (was: number | undefined, now: number | undefined, rate: number | null) =>
@@ -15,13 +15,13 @@ export function barsInForce(bars: Bars, categories: string[], base: Baseline | u
   const rateOf = (name: string) => meanRate(cases.filter(({ category }) => category === name));
 
   const names = [...new Set(categories)].sort();
-  const waiting = names.filter((name) => asksLess(barOf(before, name), barOf(bars, name), rateOf(name)));
+  const waiting = names.filter((name) => asksLess(getBar(before, name), getBar(bars, name), rateOf(name)));
   const overallWaits = asksLess(before.overall, bars.overall, meanRate(cases));
   const subjects = overallWaits ? [...waiting, 'overall'] : waiting;
   if (subjects.length === 0) return { bars, warnings: [] };
 
   const kept = names.flatMap((name) => {
-    const bar = waiting.includes(name) ? undefined : barOf(bars, name);
+    const bar = waiting.includes(name) ? undefined : getBar(bars, name);
     return bar === undefined ? [] : [[name, bar] as const];
   });
   const warning: Reason = {

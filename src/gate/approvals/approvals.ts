@@ -1,8 +1,8 @@
-import { type Approval, type Baseline, casesOf, countsOf, type Weakening } from '../../core/baseline.ts';
+import { type Approval, type Baseline, indexCases, pickCounts, type Weakening } from '../../core/baseline.ts';
 import type { GateCase } from '../decision.ts';
 
 /** Leaves out the date, which is all that a copy would need to change. */
-export const identityOf = ({ by, note, run_url, accepted }: Approval): string =>
+export const identifyApproval = ({ by, note, run_url, accepted }: Approval): string =>
   JSON.stringify([
     by,
     note,
@@ -11,13 +11,13 @@ export const identityOf = ({ by, note, run_url, accepted }: Approval): string =>
   ]);
 
 /** The approvals that the head adds. An old one, copied forward, is not among them. */
-export function newApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
-  const old = new Set(base?.approvals.map(identityOf));
-  return head?.approvals.filter((approval) => !old.has(identityOf(approval))) ?? [];
+export function findNewApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
+  const old = new Set(base?.approvals.map(identifyApproval));
+  return head?.approvals.filter((approval) => !old.has(identifyApproval(approval))) ?? [];
 }
 
 /** The weakenings that no approval names exactly, alone or in steps (12/12 to 11/12, then 11/12 to 9/12). */
-export function unapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
+export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
   const steps = new Map<string, Weakening[]>();
   for (const step of approvals.flatMap(({ accepted }) => accepted)) {
     const topic = `${step.kind} ${step.subject}`;
@@ -53,8 +53,8 @@ export function attachBaselines(
   cases: { id: string; category: string; fingerprint: string }[],
   { base, head, approvals }: Baselines,
 ): GateCase[] {
-  const atBase = casesOf(head && base?.scripted !== head.scripted ? undefined : base);
-  const atHead = casesOf(head);
+  const atBase = indexCases(head && base?.scripted !== head.scripted ? undefined : base);
+  const atHead = indexCases(head);
   const named = new Set(approvals.flatMap(({ accepted }) => accepted.map(({ subject }) => subject)));
   const waived = new Set(
     [...(base?.approvals ?? []), ...approvals]
@@ -66,6 +66,6 @@ export function attachBaselines(
     const candidates = named.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
     const entry = candidates.find((candidate) => candidate?.fingerprint === fingerprint);
     if (!entry) return { id, category };
-    return { id, category, baseline: countsOf(entry), waived: waived.has(id) && entry.passes < entry.runs };
+    return { id, category, baseline: pickCounts(entry), waived: waived.has(id) && entry.passes < entry.runs };
   });
 }

@@ -1,4 +1,4 @@
-import { matcher } from '../../text/globs.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
 
 const isExclusion = (glob: string) => glob.startsWith('!');
 
@@ -21,7 +21,7 @@ function inclusions(globs: string[]): { glob: string; except: string[] }[] {
 
 /** `?`, `[a-z]` and `!(x)` can match a specimen and still leave a real file out, so they vouch only for themselves. */
 const includes = (wide: string, narrow: string): boolean =>
-  wide === narrow || (!/[?[(]/.test(wide) && specimens(narrow).every(matcher([wide])));
+  wide === narrow || (!/[?[(]/.test(wide) && specimens(narrow).every(createGlobMatcher([wide])));
 
 /** Whether `after` may miss a file that `before` matched. In doubt, it says yes. */
 export function narrows(before: string[], after: string[]): boolean {

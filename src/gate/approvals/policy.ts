@@ -1,12 +1,12 @@
 import type { Weakening, WeakeningKind } from '../../core/baseline.ts';
-import { alignDefaults, type Bars, barOf, type Policy } from '../../core/policy.ts';
+import { alignDefaults, type Bars, getBar, type Policy } from '../../core/policy.ts';
 import { narrows } from './globs.ts';
 
 type Value = string | number | boolean | string[] | undefined;
 
 const show = (value: Value): string => (Array.isArray(value) ? value.join(', ') : String(value ?? '')) || 'none';
 
-export const weakening = (kind: WeakeningKind, subject: string, before: Value, after: Value): Weakening => ({
+export const createWeakening = (kind: WeakeningKind, subject: string, before: Value, after: Value): Weakening => ({
   kind,
   subject,
   before: show(before),
@@ -21,11 +21,11 @@ function* lowerBars(before: Bars, after: Bars): Generator<Weakening> {
   const bars = [
     ['overall', before.overall, after.overall] as const,
     ['default', before.default, after.default] as const,
-    ...[...named].map((category) => [category, barOf(before, category), barOf(after, category)] as const),
+    ...[...named].map((category) => [category, getBar(before, category), getBar(after, category)] as const),
   ];
   for (const [subject, was, now] of bars) {
     if (was !== undefined && (now === undefined || now < was)) {
-      yield weakening('lower_bar', subject, exactPercent(was), exactPercent(now));
+      yield createWeakening('lower_bar', subject, exactPercent(was), exactPercent(now));
     }
   }
 }
@@ -45,30 +45,30 @@ function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
     ['calibration.false_passes', (p) => p.calibration.false_passes, (p) => -p.calibration.false_passes],
   ];
   for (const [subject, value, rigour] of rules) {
-    if (rigour(after) < rigour(before)) yield weakening('looser_policy', subject, value(before), value(after));
+    if (rigour(after) < rigour(before)) yield createWeakening('looser_policy', subject, value(before), value(after));
   }
   const opened = after.approvers.length === 0 || after.approvers.some((name) => !before.approvers.includes(name));
   if (before.approvers.length > 0 && opened) {
-    yield weakening('looser_policy', 'approvers', before.approvers, after.approvers);
+    yield createWeakening('looser_policy', 'approvers', before.approvers, after.approvers);
   }
 }
 
-export function* policyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
+export function* findPolicyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
   yield* lowerBars(before.bars, after.bars);
   yield* looserRules(alignDefaults(before, after), after);
   if (before.pr === 'affected' && after.pr === 'smoke')
-    yield weakening('narrower_selection', 'pr', before.pr, after.pr);
+    yield createWeakening('narrower_selection', 'pr', before.pr, after.pr);
 
   if (before.judge && before.judge.fingerprint !== after.judge?.fingerprint) {
     const name = ({ judge }: Policy) => (judge ? `${judge.name} (${judge.fingerprint})` : undefined);
-    yield weakening('judge_changed', 'judge', name(before), name(after));
+    yield createWeakening('judge_changed', 'judge', name(before), name(after));
   }
   const agents = new Map(Object.entries(after.agents));
   for (const [name, was] of Object.entries(before.agents)) {
     // An agent that is gone shows in its cases, which are removed or edited.
     const now = agents.get(name) ?? was;
-    if (now.type !== was.type) yield weakening('agent_type_changed', name, was.type, now.type);
+    if (now.type !== was.type) yield createWeakening('agent_type_changed', name, was.type, now.type);
     if (narrows(was.harness, now.harness))
-      yield weakening('narrower_selection', `${name}.harness`, was.harness, now.harness);
+      yield createWeakening('narrower_selection', `${name}.harness`, was.harness, now.harness);
   }
 }

@@ -1,8 +1,8 @@
 import type { Baseline, BaselineCounts, Weakening } from '../../core/baseline.ts';
-import { barOf } from '../../core/policy.ts';
+import { getBar } from '../../core/policy.ts';
 import { isUnder, meanRate } from '../../core/tally.ts';
-import { caseWeakenings, lowerCounts, waivers } from './cases.ts';
-import { exactPercent, policyWeakenings, weakening } from './policy.ts';
+import { findCaseWeakenings, findLowerCounts, findWaivers } from './cases.ts';
+import { createWeakening, exactPercent, findPolicyWeakenings } from './policy.ts';
 
 /** Both baselines are held to the later bars, so that raising a bar is no weakening. */
 function* newlyUnderBar(before: Baseline | undefined, after: Baseline): Generator<Weakening> {
@@ -13,11 +13,11 @@ function* newlyUnderBar(before: Baseline | undefined, after: Baseline): Generato
     );
 
   for (const category of [...new Set(Object.values(after.cases).map((entry) => entry.category)), undefined]) {
-    const bar = category === undefined ? bars.overall : barOf(bars, category);
+    const bar = category === undefined ? bars.overall : getBar(bars, category);
     if (bar === undefined) continue;
     const [was, now] = [rateOf(before, category), rateOf(after, category)];
     if (now !== null && isUnder(now, bar) && (was === null || !isUnder(was, bar))) {
-      yield weakening('under_bar', category ?? 'overall', exactPercent(was ?? undefined), exactPercent(now));
+      yield createWeakening('under_bar', category ?? 'overall', exactPercent(was ?? undefined), exactPercent(now));
     }
   }
 }
@@ -25,25 +25,30 @@ function* newlyUnderBar(before: Baseline | undefined, after: Baseline): Generato
 function* holdoutWeakenings(before: Baseline, after: Baseline): Generator<Weakening> {
   const names = Object.keys(before.holdouts);
   const kept = names.filter((name) => Object.hasOwn(after.holdouts, name));
-  if (kept.length < names.length) yield weakening('holdouts_removed', 'hold-outs', names.length, kept.length);
+  if (kept.length < names.length) yield createWeakening('holdouts_removed', 'hold-outs', names.length, kept.length);
   const sum = ({ holdouts }: Baseline, key: keyof BaselineCounts) =>
     kept.reduce((total, name) => total + (holdouts[name]?.[key] ?? 0), 0);
   const pooled = (baseline: Baseline) => ({ passes: sum(baseline, 'passes'), runs: sum(baseline, 'runs'), errors: 0 });
-  if (before.scripted === after.scripted) yield* lowerCounts('hold-outs', pooled(before), pooled(after));
+  if (before.scripted === after.scripted) yield* findLowerCounts('hold-outs', pooled(before), pooled(after));
 }
 
 export const suiteDeleted = (before: Baseline | undefined): Weakening =>
-  weakening('suite_deleted', 'suite', before ? `${Object.keys(before.cases).length} cases` : 'a suite', undefined);
+  createWeakening(
+    'suite_deleted',
+    'suite',
+    before ? `${Object.keys(before.cases).length} cases` : 'a suite',
+    undefined,
+  );
 
 /** Every way in which `after` asks less than `before`. Either may be absent. */
-export function weakenings(before: Baseline | undefined, after: Baseline | undefined): Weakening[] {
-  if (!after) return before ? [weakening('baseline_deleted', 'baseline', before.overall, undefined)] : [];
-  const unmet = [...newlyUnderBar(before, after), ...waivers(before, after)];
+export function findWeakenings(before: Baseline | undefined, after: Baseline | undefined): Weakening[] {
+  if (!after) return before ? [createWeakening('baseline_deleted', 'baseline', before.overall, undefined)] : [];
+  const unmet = [...newlyUnderBar(before, after), ...findWaivers(before, after)];
   if (!before) return unmet;
   return [
-    ...(after.scripted && !before.scripted ? [weakening('became_scripted', 'agents', 'live', 'scripted')] : []),
-    ...policyWeakenings(before.policy, after.policy),
-    ...caseWeakenings(before, after),
+    ...(after.scripted && !before.scripted ? [createWeakening('became_scripted', 'agents', 'live', 'scripted')] : []),
+    ...findPolicyWeakenings(before.policy, after.policy),
+    ...findCaseWeakenings(before, after),
     ...holdoutWeakenings(before, after),
     ...unmet,
   ];

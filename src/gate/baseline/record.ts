@@ -1,4 +1,4 @@
-import { type Baseline, type BaselineCase, type BaselineCounts, casesOf, countsOf } from '../../core/baseline.ts';
+import { type Baseline, type BaselineCase, type BaselineCounts, indexCases, pickCounts } from '../../core/baseline.ts';
 import type { Report } from '../../core/report.ts';
 import { isPassing } from '../../core/tally.ts';
 import type { SuiteFacts } from './stale.ts';
@@ -36,8 +36,8 @@ function headerOf(report: Report, cases: BaselineCase[]): Header {
  * The baseline after a complete measurement of some or all cases. The others keep their counts; one that was edited
  * keeps its old line too, and so stays stale. Only a `full` recording renews the header.
  */
-export function record(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
-  const earlier = casesOf(before);
+export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
+  const earlier = indexCases(before);
   const measured = new Map(
     report.rows.map(({ id, passes, runs, attempts }): [string, BaselineCounts] => [
       id,
@@ -46,7 +46,7 @@ export function record(before: Baseline | undefined, now: SuiteFacts, report: Re
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
     const kept = earlier.get(id);
-    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? countsOf(kept) : undefined);
+    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? pickCounts(kept) : undefined);
     const entry = counts ? { ...counts, ...facts } : kept;
     return entry ? [[id, entry]] : [];
   });

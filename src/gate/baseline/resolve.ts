@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
-import { identityOf } from '../approvals/approvals.ts';
+import { identifyApproval } from '../approvals/approvals.ts';
 import type { SuiteFacts } from './stale.ts';
 
 export interface Conflict {
@@ -33,7 +33,7 @@ function mergeLines<T extends BaselineCounts>(
 /** Merges two baselines by case id. The header is the later recording's, and the policy the merged config's. */
 export function resolveConflict({ ancestor, ours, theirs }: Conflict, now: SuiteFacts): Baseline {
   const sides = [ancestor, ours, theirs];
-  const approvals = new Map([...ours.approvals, ...theirs.approvals].map((one) => [identityOf(one), one]));
+  const approvals = new Map([...ours.approvals, ...theirs.approvals].map((one) => [identifyApproval(one), one]));
   return {
     ...(theirs.recorded > ours.recorded ? theirs : ours),
     policy: now.policy,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Baseline, type BaselineCase, casesOf } from '../../core/baseline.ts';
+import { type Baseline, type BaselineCase, indexCases } from '../../core/baseline.ts';
 import { alignDefaults, type Policy } from '../../core/policy.ts';
 import { type Reason, reasonWithFix } from '../../core/reason.ts';
 
@@ -30,7 +30,7 @@ function describeCaseChange(recorded: BaselineCase | undefined, now: CaseFacts):
 }
 
 function* findDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
-  const recorded = casesOf(baseline);
+  const recorded = indexCases(baseline);
   for (const [id, facts] of now.cases) {
     const change = describeCaseChange(recorded.get(id), facts);
     if (change) yield { subject: id, description: `case ${id} ${change}`, isNewCase: !recorded.has(id) };

@@ -1,20 +1,28 @@
 import type { Spend } from '../../core/attempt.ts';
-import type { Finding, History, Night, Rate } from '../../core/history.ts';
+import type { DriftFinding, History, Night, NightRate } from '../../core/history.ts';
 import type { Rules } from '../../core/policy.ts';
 import type { Reason, Verdict } from '../../core/reason.ts';
 import { meanRate, type Tally } from '../../core/tally.ts';
 import type { Decision } from '../decision.ts';
 import { compareCost } from './cost.ts';
-import { gateFindings, holds, isAboutOneCase, isGap, isMeasured, keyOf, summarised } from './findings.ts';
-import { findGap, gapIsBack, heldToOrigin, originOf } from './gap.ts';
+import {
+  findingKey,
+  includesFinding,
+  isAboutOneCase,
+  isMeasured,
+  isUnmeasuredReason,
+  summarizeReasons,
+  toDriftFindings,
+} from './findings.ts';
+import { attachOrigin, chooseOrigin, findGap, isGapClosed } from './gap.ts';
 import { isSuperseded } from './incident.ts';
-import { findSlide, poolable, poolsOf, samplesOf, type WatchedCase } from './pool.ts';
-import { isBack } from './recovery.ts';
+import { buildPools, findSlide, pairWithBaseline, selectPoolableNights, type WatchedCase } from './pool.ts';
+import { hasRecovered } from './recovery.ts';
 
 const rounded = (rate: number) => Number(rate.toFixed(4));
 
 /** A rate over only some of the cases would not be comparable with other nights'. */
-function rateOf(cases: WatchedCase[], runs: number): Rate | null {
+function rateOf(cases: WatchedCase[], runs: number): NightRate | null {
   const rate = meanRate(cases.map(({ first }) => first));
   if (rate === null || cases.some(({ first }) => first.runs < runs)) return null;
   const baseline = meanRate(cases.flatMap((each) => each.baseline ?? []));
@@ -34,7 +42,7 @@ function figuresOf(cases: WatchedCase[], runs: number): Pick<Night, 'tuned' | 'h
 }
 
 /** All that was observed on one night. */
-export interface Evidence {
+export interface NightEvidence {
   at: string;
   /** When the baseline was last recorded in full. */
   baseline: string | null;
@@ -50,62 +58,62 @@ export interface Evidence {
   spend?: { cases: Spend[][]; baseline: Spend };
 }
 
-export interface Assessment
+export interface NightAssessment
   extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'recovered' | 'counts'> {
-  findings: Finding[];
+  findings: DriftFinding[];
   /** The keys of open findings that were measured back at baseline. */
   back: string[];
   origin?: History['origin'];
 }
 
 /** A night on which nothing could be run. */
-export const unmeasuredNight = (at: string, gaps: Reason[]): Assessment => ({
+export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => ({
   at,
   baseline: null,
   status: 'not_measured',
   tuned: null,
   holdouts: null,
-  findings: summarised(gaps, at).map((finding) => ({ ...finding, unmeasured: true })),
+  findings: summarizeReasons(gaps, at).map((finding) => ({ ...finding, unmeasured: true })),
   back: [],
 });
 
 /** The findings still to be measured back. Those from before a new baseline need not be. */
-export const openFindings = ({ incident }: History, baseline: string | null): Finding[] =>
+export const listOpenFindings = ({ incident }: History, baseline: string | null): DriftFinding[] =>
   incident && !isSuperseded(incident, baseline) ? incident.findings : [];
 
 /** Applies every rule of the night. docs/drift.md explains them, and `npm run bench:drift` measures them. */
-export function assess(evidence: Evidence, history: History): Assessment {
+export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
   const { at, baseline, cases, tallies, decision, spend } = evidence;
-  const open = openFindings(history, baseline);
+  const open = listOpenFindings(history, baseline);
   const complete = cases.filter(({ first }) => first.runs >= evidence.rules.runs);
   const unmeasured = unmeasuredNight(at, gapsOf(evidence)).findings;
   const measured = isMeasured(unmeasured);
 
-  const failures = decision.reasons.filter((reason) => !isGap(reason));
-  const totals = samplesOf(cases, ({ id }) => tallies.get(id));
+  const failures = decision.reasons.filter((reason) => !isUnmeasuredReason(reason));
+  const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
   const cost = spend && measured ? compareCost(spend.cases, spend.baseline) : undefined;
   const direct = [
-    ...gateFindings(failures, cases, totals, at),
-    ...summarised([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
+    ...toDriftFindings(failures, cases, totals, at),
+    ...summarizeReasons([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
   ];
 
-  const origin = originOf(history, cases, baseline);
-  const fromOrigin = heldToOrigin(complete, origin);
-  const hasEnded = (finding: Finding) => {
-    if (!measured || holds(direct, finding)) return false;
-    if (!isBack(finding, cases, tallies, evidence.rules.baseline_runs)) return false;
-    if (finding.code === 'overfitting') return poolsOf(fromOrigin, at, []).every(gapIsBack);
+  const origin = chooseOrigin(history, cases, baseline);
+  const fromOrigin = attachOrigin(complete, origin);
+  const hasEnded = (finding: DriftFinding) => {
+    if (!measured || includesFinding(direct, finding)) return false;
+    if (!hasRecovered(finding, cases, tallies, evidence.rules.baseline_runs)) return false;
+    if (finding.code === 'overfitting') return buildPools(fromOrigin, at, []).every(isGapClosed);
     return finding.code !== 'cost_rise' || (cost?.back ?? true);
   };
   const back = open.filter(hasEnded);
   const recovered = back.some(({ code, cases }) => cases.length > 0 || code === 'overfitting');
 
-  const earlier = recovered ? [] : poolable(history.nights, baseline);
+  const earlier = recovered ? [] : selectPoolableNights(history.nights, baseline);
   const explained = new Set([...direct, ...open].filter(isAboutOneCase).map(({ subject }) => subject));
   const wrong = [
     ...direct,
-    ...findSlide(poolsOf(complete, at, earlier), explained),
-    ...findGap(poolsOf(fromOrigin, at, earlier)),
+    ...findSlide(buildPools(complete, at, earlier), explained),
+    ...findGap(buildPools(fromOrigin, at, earlier)),
   ];
   const waiting = measured && open.length > back.length;
   return {
@@ -115,26 +123,31 @@ export function assess(evidence: Evidence, history: History): Assessment {
     ...figuresOf(cases, evidence.rules.runs),
     recovered: recovered || undefined,
     findings: [...wrong, ...unmeasured],
-    back: back.map(keyOf),
+    back: back.map(findingKey),
     origin: measured ? origin : undefined,
   };
 }
 
 /** Where the run says why it stopped, the gate's list of what did not run adds nothing. */
-function gapsOf({ gaps, decision }: Evidence): Reason[] {
-  const seen = decision.reasons.filter(isGap);
+function gapsOf({ gaps, decision }: NightEvidence): Reason[] {
+  const seen = decision.reasons.filter(isUnmeasuredReason);
   return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
 }
 
 const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } as const;
 
-export const verdictOf = ({ status }: Assessment): Verdict => verdicts[status];
+export const getNightVerdict = ({ status }: NightAssessment): Verdict => verdicts[status];
 
 /** The gate's decision, with the night's findings as its reasons. The report adds `stopped` itself. */
-export function nightVerdict(decision: Decision, night: Assessment, open: Finding[], stopped?: Reason): Decision {
+export function toNightDecision(
+  decision: Decision,
+  night: NightAssessment,
+  open: DriftFinding[],
+  stopped?: Reason,
+): Decision {
   const { findings, back } = night;
   const waiting = isMeasured(findings)
-    ? open.filter((each) => !holds(findings, each) && !back.includes(keyOf(each)))
+    ? open.filter((each) => !includesFinding(findings, each) && !back.includes(findingKey(each)))
     : [];
   const reasons: Reason[] = [
     ...findings
@@ -147,5 +160,5 @@ export function nightVerdict(decision: Decision, night: Assessment, open: Findin
     })),
   ];
   // A night has no base commit to try a flip on. What changed is told from the history instead.
-  return { ...decision, verdict: verdictOf(night), reasons, attributions: new Map() };
+  return { ...decision, verdict: getNightVerdict(night), reasons, attributions: new Map() };
 }

@@ -1,7 +1,7 @@
-import type { Night, Setup } from '../../core/history.ts';
+import type { Night, NightSetup } from '../../core/history.ts';
 
 /** The last quiet night before a time. */
-export const lastGoodNight = (nights: Night[], before: string): Night | undefined =>
+export const findLastGoodNight = (nights: Night[], before: string): Night | undefined =>
   nights.findLast(({ status, at }) => status === 'quiet' && at < before);
 
 type Versions = Record<string, string | string[]>;
@@ -17,7 +17,7 @@ function differences(before: Versions, now: Versions, what: (name: string) => st
 }
 
 /** What differs between two setups, as sentences. `commits` are those that touched the harness, where git knows. */
-export function changesBetween(before: Setup, now: Setup, commits: string[]): string[] {
+export function describeSetupChanges(before: NightSetup, now: NightSetup, commits: string[]): string[] {
   const differs = (key: 'harness' | 'judge') => before[key] && now[key] && before[key] !== now[key];
   const outside = [
     ...differences(

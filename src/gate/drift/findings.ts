@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/history.ts';
+import type { DriftFinding } from '../../core/history.ts';
 import type { Reason } from '../../core/reason.ts';
 import { count } from '../../text/figures.ts';
 import { type CaseSample, fellBelow, type WatchedCase } from './pool.ts';
@@ -6,19 +6,20 @@ import { type CaseSample, fellBelow, type WatchedCase } from './pool.ts';
 export const isAboutOneCase = ({ code }: Reason): boolean => ['flip', 'reproduced_miss', 'unresolved'].includes(code);
 
 /** Findings with one key are the same trouble, whatever their numbers. */
-export const keyOf = (reason: Reason): string => `${isAboutOneCase(reason) ? 'case' : reason.code} ${reason.subject}`;
+export const findingKey = (reason: Reason): string =>
+  `${isAboutOneCase(reason) ? 'case' : reason.code} ${reason.subject}`;
 
-export const holds = (findings: Reason[], finding: Reason): boolean =>
-  findings.some((each) => keyOf(each) === keyOf(finding));
+export const includesFinding = (findings: Reason[], finding: Reason): boolean =>
+  findings.some((each) => findingKey(each) === findingKey(finding));
 
-export const isMeasured = (findings: Finding[]): boolean => !findings.some(({ unmeasured }) => unmeasured);
+export const isMeasured = (findings: DriftFinding[]): boolean => !findings.some(({ unmeasured }) => unmeasured);
 
 const notMeasured = new Set(['case_error', 'not_run']);
 
-export const isGap = ({ code }: Reason): boolean => notMeasured.has(code);
+export const isUnmeasuredReason = ({ code }: Reason): boolean => notMeasured.has(code);
 
 /** Many reasons of one code are one finding, so that a long list is not news each time it changes. */
-export function summarised(reasons: Reason[], since: string): Finding[] {
+export function summarizeReasons(reasons: Reason[], since: string): DriftFinding[] {
   return [...new Set(reasons.map(({ code }) => code))].map((code) => {
     const [first, ...rest] = reasons.filter((reason) => reason.code === code);
     const more = rest.length > 0 ? ` (And ${rest.length} more like it.)` : '';
@@ -27,13 +28,18 @@ export function summarised(reasons: Reason[], since: string): Finding[] {
 }
 
 /** The gate's failures, each with the cases behind it. Hold-outs are counted, never listed. */
-export function gateFindings(failures: Reason[], cases: WatchedCase[], totals: CaseSample[], since: string): Finding[] {
+export function toDriftFindings(
+  failures: Reason[],
+  cases: WatchedCase[],
+  totals: CaseSample[],
+  since: string,
+): DriftFinding[] {
   const holdouts = new Set(cases.filter(({ holdout }) => holdout).map(({ id }) => id));
   const fallen = new Set(totals.filter(fellBelow).map(({ id }) => id));
   const fallenIn = (group: string) =>
     cases.filter(({ id, category }) => fallen.has(id) && [category, 'overall'].includes(group)).map(({ id }) => id);
 
-  const findings: Finding[] = [];
+  const findings: DriftFinding[] = [];
   const hidden: string[] = [];
   for (const reason of failures) {
     const { code, subject } = reason;

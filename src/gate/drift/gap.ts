@@ -1,15 +1,15 @@
-import type { Finding, History, PackedCounts } from '../../core/history.ts';
+import type { DriftFinding, History, PackedCounts } from '../../core/history.ts';
 import { sum } from '../../stats/distribution.ts';
-import type { Sample } from '../../stats/p-values.ts';
+import type { CountPair } from '../../stats/p-values.ts';
 import { percent } from '../../text/figures.ts';
 import { isSuperseded } from './incident.ts';
-import { fellBelow, type Pool, rateBefore, rateNow, spanOf, type WatchedCase } from './pool.ts';
+import { describePoolSpan, fellBelow, type Pool, rateBefore, rateNow, type WatchedCase } from './pool.ts';
 
 /**
  * The counts that the gap to the hold-outs is measured from. Tuning raises the baseline step by step, so these stay
  * as they first were. They start afresh with new hold-outs, and with a baseline recorded during an incident.
  */
-export function originOf(
+export function chooseOrigin(
   { origin = {}, incident }: History,
   cases: WatchedCase[],
   baseline: string | null,
@@ -22,7 +22,7 @@ export function originOf(
   );
 }
 
-export function heldToOrigin(cases: WatchedCase[], origin: PackedCounts): WatchedCase[] {
+export function attachOrigin(cases: WatchedCase[], origin: PackedCounts): WatchedCase[] {
   return cases.map((each) => {
     const [passes = 0, runs = 0] = origin[each.identity] ?? [];
     return { ...each, baseline: each.baseline && { ...each.baseline, passes, runs } };
@@ -37,12 +37,12 @@ const withinNoise = 1;
 const leastGap = 0.05;
 
 /** The variance of a case's change in rate, if nothing changed. No rate is taken to be exactly 0 or 1. */
-function variance({ before, now }: Sample): number {
+function variance({ before, now }: CountPair): number {
   const rate = (before.passes + now.passes + 0.25) / (before.runs + now.runs + 0.5);
   return rate * (1 - rate) * (1 / before.runs + 1 / now.runs);
 }
 
-const meanVariance = (samples: Sample[]) => sum(samples.map(variance)) / samples.length ** 2;
+const meanVariance = (samples: CountPair[]) => sum(samples.map(variance)) / samples.length ** 2;
 
 /** How much further the tuned rate stands above the hold-outs' than it did before: a difference in differences. */
 function widening(pool: Pool) {
@@ -53,16 +53,16 @@ function widening(pool: Pool) {
   return { pool, tuned, holdouts, by, errors: by / Math.sqrt(meanVariance(tuned) + meanVariance(holdouts)) };
 }
 
-export const gapIsBack = (tonight: Pool): boolean => widening(tonight).errors < withinNoise;
+export const isGapClosed = (tonight: Pool): boolean => widening(tonight).errors < withinNoise;
 
-export function findGap(pools: Pool[]): Finding[] {
+export function findGap(pools: Pool[]): DriftFinding[] {
   const [widest] = pools.map(widening).sort((a, b) => b.errors - a.errors);
   if (!widest || widest.errors < beyondNoise) return [];
   const { pool, tuned, holdouts, by } = widest;
   // Tuned cases that only catch up with the hold-outs are no sign of overfitting.
   if (Math.min(by, rateNow(tuned) - rateNow(holdouts)) < leastGap) return [];
   const message =
-    `The harness may be overfitted to the tuned cases: ${spanOf(pool)} they pass ${percent(rateNow(tuned))} ` +
+    `The harness may be overfitted to the tuned cases: ${describePoolSpan(pool)} they pass ${percent(rateNow(tuned))} ` +
     `(before, ${percent(rateBefore(tuned))}) and the hold-outs ${percent(rateNow(holdouts))} ` +
     `(before, ${percent(rateBefore(holdouts))}). Promote some hold-outs with \`passbar holdout promote\` and fix ` +
     'what they show, seal new ones with `passbar holdout seal`, then re-baseline.';

@@ -1,15 +1,15 @@
-import type { Finding, Incident, OpenFinding } from '../../core/history.ts';
-import { holds, isMeasured, keyOf } from './findings.ts';
+import type { DriftFinding, Incident, OpenFinding } from '../../core/history.ts';
+import { findingKey, includesFinding, isMeasured } from './findings.ts';
 
 /** What one night has to say to an incident. */
 interface Tonight {
   night: { id: string; at: string; baseline: string | null };
-  findings: Finding[];
+  findings: DriftFinding[];
   /** The keys of open findings that were measured back at baseline. */
   back: string[];
 }
 
-export interface Step {
+export interface IncidentStep {
   incident?: Incident;
   event: 'quiet' | 'opened' | 'continued' | 'reopened' | 'closed';
 }
@@ -25,12 +25,12 @@ export const isSuperseded = (incident: Incident, baseline: string | null): boole
   incident.baseline !== null && incident.baseline !== baseline;
 
 /** The incident after one more night. */
-export function advance(before: Incident | undefined, tonight: Tonight): Step {
+export function advanceIncident(before: Incident | undefined, tonight: Tonight): IncidentStep {
   const { night, findings } = tonight;
   if (before && !before.closed) return carryOn(before, tonight);
   if (findings.length === 0) return { incident: before && fade(before), event: 'quiet' };
 
-  if (before?.baseline === night.baseline && findings.every((finding) => holds(before.ended, finding))) {
+  if (before?.baseline === night.baseline && findings.every((finding) => includesFinding(before.ended, finding))) {
     return { ...carryOn({ ...before, closed: undefined }, tonight), event: 'reopened' };
   }
   const [since = night.at] = findings.map((finding) => finding.since).sort();
@@ -44,18 +44,18 @@ function fade(incident: Incident): Incident | undefined {
   return { ...incident, closed: { ...closed, nights: closed.nights + 1 } };
 }
 
-function carryOn(before: Incident, { night, findings: raised, back }: Tonight): Step {
+function carryOn(before: Incident, { night, findings: raised, back }: Tonight): IncidentStep {
   const measured = isMeasured(raised);
   const newBaseline = measured && isSuperseded(before, night.baseline);
   const needed = before.relapsed ? nightsAfterRelapse : 1;
-  const added = raised.filter((finding) => !holds(before.findings, finding));
+  const added = raised.filter((finding) => !includesFinding(before.findings, finding));
 
   const aged = before.findings.map((finding): OpenFinding => {
-    const again = raised.find((each) => keyOf(each) === keyOf(finding));
+    const again = raised.find((each) => findingKey(each) === findingKey(finding));
     if (again)
       return { ...again, since: finding.since, cases: [...new Set([...finding.cases, ...again.cases])], back: 0 };
     if (newBaseline) return { ...finding, back: needed };
-    if (back.includes(keyOf(finding))) return { ...finding, back: finding.back + 1 };
+    if (back.includes(findingKey(finding))) return { ...finding, back: finding.back + 1 };
     return measured ? { ...finding, back: 0 } : finding;
   });
   const ended = aged.filter((finding) => finding.back >= needed);
@@ -65,8 +65,8 @@ function carryOn(before: Incident, { night, findings: raised, back }: Tonight): 
     ...before,
     baseline: measured ? night.baseline : (before.baseline ?? night.baseline),
     findings,
-    ended: [...before.ended.filter((finding) => !holds(added, finding)), ...ended],
-    ...(added.some((finding) => holds(before.ended, finding)) && { relapsed: true }),
+    ended: [...before.ended.filter((finding) => !includesFinding(added, finding)), ...ended],
+    ...(added.some((finding) => includesFinding(before.ended, finding)) && { relapsed: true }),
   };
   if (findings.length > 0) return { incident, event: 'continued' };
   const closed = { at: night.at, why: newBaseline ? ('new_baseline' as const) : ('recovered' as const), nights: 0 };

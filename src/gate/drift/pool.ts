@@ -1,6 +1,6 @@
-import type { Finding, Night } from '../../core/history.ts';
+import type { DriftFinding, Night } from '../../core/history.ts';
 import { type Counts, meanRate } from '../../core/tally.ts';
-import { groupSurprise, type Sample } from '../../stats/p-values.ts';
+import { type CountPair, groupPValue } from '../../stats/p-values.ts';
 import { percent } from '../../text/figures.ts';
 import type { GateCase } from '../decision.ts';
 
@@ -14,17 +14,17 @@ const beyondNoise = 0.0003;
  * A fall in the tuned rate, whatever the bars say: tonight's alone, or a slide over several nights.
  * The `explained` cases have findings of their own, and are left out so that one fault is not told twice.
  */
-export function findSlide(pools: Pool[], explained: ReadonlySet<string>): Finding[] {
+export function findSlide(pools: Pool[], explained: ReadonlySet<string>): DriftFinding[] {
   const tested = pools.map((pool) => {
     const samples = pool.samples.filter(({ id, holdout }) => !holdout && !explained.has(id));
-    return { pool, samples, surprise: groupSurprise(samples) };
+    return { pool, samples, surprise: groupPValue(samples) };
   });
   const [worst] = tested.sort((a, b) => a.surprise - b.surprise);
   if (!worst || worst.surprise > beyondNoise) return [];
   const { pool, samples } = worst;
   const which = explained.size > 0 ? 'The other tuned cases' : 'The tuned cases';
   const message =
-    `${which} pass ${percent(rateNow(samples))} ${spanOf(pool)}, against ${percent(rateBefore(samples))} ` +
+    `${which} pass ${percent(rateNow(samples))} ${describePoolSpan(pool)}, against ${percent(rateBefore(samples))} ` +
     'in the baseline: more of a drop than noise explains.';
   const cases = samples.filter(fellBelow).map(({ id }) => id);
   return [{ code: 'overall_drop', subject: 'overall', message, since: pool.since, cases }];
@@ -44,7 +44,7 @@ export interface WatchedCase extends GateCase {
 }
 
 /** A case's attempts over some nights, beside its baseline. */
-export interface CaseSample extends Sample {
+export interface CaseSample extends CountPair {
   id: string;
   holdout: boolean;
 }
@@ -59,14 +59,17 @@ export interface Pool {
 /** Short pools catch a sudden fall, which older nights would dilute; long ones catch a slow slide. */
 const sizes = [1, 2, 3, 5, 8, longestPool];
 
-export const rateNow = (samples: Sample[]): number => meanRate(samples.map(({ now }) => now)) ?? 0;
+export const rateNow = (samples: CountPair[]): number => meanRate(samples.map(({ now }) => now)) ?? 0;
 
-export const rateBefore = (samples: Sample[]): number => meanRate(samples.map(({ before }) => before)) ?? 0;
+export const rateBefore = (samples: CountPair[]): number => meanRate(samples.map(({ before }) => before)) ?? 0;
 
-export const fellBelow = ({ before, now }: Sample): boolean => now.passes * before.runs < before.passes * now.runs;
+export const fellBelow = ({ before, now }: CountPair): boolean => now.passes * before.runs < before.passes * now.runs;
 
 /** The cases that have both baseline counts and attempts. */
-export function samplesOf(cases: WatchedCase[], countsOf: (watched: WatchedCase) => Counts | undefined): CaseSample[] {
+export function pairWithBaseline(
+  cases: WatchedCase[],
+  countsOf: (watched: WatchedCase) => Counts | undefined,
+): CaseSample[] {
   return cases.flatMap((watched) => {
     const { id, holdout, baseline: before } = watched;
     const now = countsOf(watched);
@@ -75,7 +78,7 @@ export function samplesOf(cases: WatchedCase[], countsOf: (watched: WatchedCase)
 }
 
 /** The earlier nights that describe the same agent as tonight: under one baseline, and since the last recovery. */
-export function poolable(past: Night[], baseline: string | null): Night[] {
+export function selectPoolableNights(past: Night[], baseline: string | null): Night[] {
   const counted = past.filter(({ counts }) => counts);
   const start = Math.max(
     counted.findLastIndex((night) => night.baseline !== baseline) + 1,
@@ -85,11 +88,11 @@ export function poolable(past: Night[], baseline: string | null): Night[] {
 }
 
 /** Shortest first. */
-export function poolsOf(cases: WatchedCase[], at: string, earlier: Night[]): Pool[] {
+export function buildPools(cases: WatchedCase[], at: string, earlier: Night[]): Pool[] {
   const lengths = new Set(sizes.map((size) => Math.min(size, earlier.length + 1)));
   return [...lengths].map((nights) => {
     const pooled = earlier.slice(earlier.length - nights + 1);
-    const samples = samplesOf(cases, ({ stamp, first }) =>
+    const samples = pairWithBaseline(cases, ({ stamp, first }) =>
       pooled.reduce((sum, { counts }) => {
         const [passes, runs] = counts?.[stamp] ?? [0, 0];
         return { passes: sum.passes + passes, runs: sum.runs + runs };
@@ -99,4 +102,5 @@ export function poolsOf(cases: WatchedCase[], at: string, earlier: Night[]): Poo
   });
 }
 
-export const spanOf = ({ nights }: Pool): string => (nights === 1 ? 'tonight' : `over the last ${nights} nights`);
+export const describePoolSpan = ({ nights }: Pool): string =>
+  nights === 1 ? 'tonight' : `over the last ${nights} nights`;

@@ -1,6 +1,6 @@
 import type { History, Night } from '../../core/history.ts';
-import type { Assessment } from './assess.ts';
-import { advance, type Step } from './incident.ts';
+import type { NightAssessment } from './assess.ts';
+import { advanceIncident, type IncidentStep } from './incident.ts';
 import { longestPool } from './pool.ts';
 
 const keptNights = 730;
@@ -16,11 +16,11 @@ export function addNight(nights: Night[], night: Night): Night[] {
 }
 
 /** A night, with what it found. */
-export type AssessedNight = Night & Assessment;
+export type AssessedNight = Night & NightAssessment;
 
 /** The history with one more night, and what that night did to the incident. */
-export function recordNight(history: History, assessed: AssessedNight): Step & { history: History } {
+export function recordNight(history: History, assessed: AssessedNight): IncidentStep & { history: History } {
   const { findings, back, origin = history.origin, ...night } = assessed;
-  const step = advance(history.incident, { night, findings, back });
+  const step = advanceIncident(history.incident, { night, findings, back });
   return { ...step, history: { format: 1, incident: step.incident, origin, nights: addNight(history.nights, night) } };
 }

@@ -1,6 +1,6 @@
-import type { Label, Pair } from '../../core/calibration.ts';
-import { barOf, type Rules } from '../../core/policy.ts';
-import { byCategory } from '../../gate/groups.ts';
+import type { Label, VerdictPair } from '../../core/calibration.ts';
+import { getBar, type Rules } from '../../core/policy.ts';
+import { groupByCategory } from '../../gate/groups.ts';
 import { count, percent } from '../../text/figures.ts';
 
 interface Figures {
@@ -19,11 +19,11 @@ interface Figures {
 export interface Agreement extends Figures {
   by_category: Record<string, Figures>;
   /** False passes first. */
-  disagreements: Pair[];
+  disagreements: VerdictPair[];
 }
 
 /** Kappa is Cohen's (1960), in its form for a two-by-two table, which needs whole numbers only. */
-function figuresOf(pairs: Pair[]): Figures {
+function figuresOf(pairs: VerdictPair[]): Figures {
   const cell = (human: Label, judge: Label) =>
     pairs.filter((pair) => pair.human === human && pair.judge === judge).length;
   const [a, b, c, d] = [cell('pass', 'pass'), cell('pass', 'fail'), cell('fail', 'pass'), cell('fail', 'fail')];
@@ -39,26 +39,26 @@ function figuresOf(pairs: Pair[]): Figures {
   };
 }
 
-export function agreementOf(pairs: Pair[]): Agreement {
+export function computeAgreement(pairs: VerdictPair[]): Agreement {
   const wrongly = (verdict: Label) => pairs.filter(({ human, judge }) => judge === verdict && human !== verdict);
   return {
     ...figuresOf(pairs),
-    by_category: Object.fromEntries(byCategory(pairs).map(([name, members]) => [name, figuresOf(members)])),
+    by_category: Object.fromEntries(groupByCategory(pairs).map(([name, members]) => [name, figuresOf(members)])),
     disagreements: [...wrongly('pass'), ...wrongly('fail')],
   };
 }
 
 /** A judge that is right three times in four still gets nine items all right in one sample of 13. */
-export const FEWEST_ITEMS = 10;
+export const fewestLabelledItems = 10;
 
 /** Why the judge is not trusted. Empty when it is. */
 function doubtsAbout({ items, agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
   const doubts: string[] = [];
-  if (items < FEWEST_ITEMS) doubts.push(`trust takes ${FEWEST_ITEMS} labelled items, not ${items}`);
+  if (items < fewestLabelledItems) doubts.push(`trust takes ${fewestLabelledItems} labelled items, not ${items}`);
   if (agreement !== 1 && (agreement ?? 0) <= calibration.agreement + 1e-9) {
     doubts.push(`agreement is ${percent(agreement)}, not above ${percent(calibration.agreement)}`);
   }
-  const strict = Object.entries(by_category).filter(([name, { false_pass }]) => false_pass && barOf(bars, name) === 1);
+  const strict = Object.entries(by_category).filter(([name, { false_pass }]) => false_pass && getBar(bars, name) === 1);
   const falsePasses = strict.reduce((sum, [, { false_pass }]) => sum + false_pass, 0);
   if (falsePasses > calibration.false_passes) {
     const names = strict.map(([name]) => name).join(', ');
@@ -77,14 +77,14 @@ export function balanceWarning(fails: number, items: number): string[] {
 }
 
 /** A judge's agreement with the labels, and what follows from it. */
-export interface Assessment extends Agreement {
+export interface JudgeAssessment extends Agreement {
   trusted: boolean;
   doubts: string[];
   warnings: string[];
 }
 
-export function assess(pairs: Pair[], rules: Rules, warnings: string[] = []): Assessment {
-  const agreement = agreementOf(pairs);
+export function assessJudge(pairs: VerdictPair[], rules: Rules, warnings: string[] = []): JudgeAssessment {
+  const agreement = computeAgreement(pairs);
   const doubts = doubtsAbout(agreement, rules);
   const balance = balanceWarning(agreement.both_fail + agreement.false_pass, agreement.items);
   return { trusted: doubts.length === 0, doubts, warnings: [...warnings, ...balance], ...agreement };

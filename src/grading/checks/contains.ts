@@ -1,4 +1,4 @@
-import { fold, shown } from '../../text/wording.ts';
+import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, defineCheck, isEmptyValue, textsSchema } from './check.ts';
 import { formattingHint } from './formatting.ts';
@@ -7,7 +7,7 @@ type Texts = string | number | (string | number)[];
 
 /** Splits the wanted texts into those that `text` contains and those that it lacks. */
 export function searchTexts(wanted: Texts, text: string, exact: boolean): { present: string[]; missing: string[] } {
-  const normalize = exact ? String : fold;
+  const normalize = exact ? String : normalizeText;
   const haystack = normalize(text);
   const needles = [wanted].flat().map(String);
   const present = needles.filter((needle) => haystack.includes(normalize(needle)));
@@ -16,7 +16,7 @@ export function searchTexts(wanted: Texts, text: string, exact: boolean): { pres
 
 /** Every text contains the empty text. */
 export function validateTexts(name: string, wanted: Texts | undefined, exact: boolean): CheckProblem[] {
-  const isBlank = (text: string | number) => (exact ? text : fold(String(text))) === '';
+  const isBlank = (text: string | number) => (exact ? text : normalizeText(String(text))) === '';
   return wanted !== undefined && (isEmptyValue(wanted) || [wanted].flat().some(isBlank))
     ? [checksNothing(name, wanted)]
     : [];
@@ -31,7 +31,7 @@ export const containsCheck = defineCheck({
     const { missing } = searchTexts(wanted, answer, exact);
     if (missing.length === 0) return undefined;
     const hints = missing.map((text) => formattingHint(text, answer, false));
-    return `the answer lacks ${missing.map(shown).join(', ')}${hints.every(Boolean) ? hints[0] : ''}`;
+    return `the answer lacks ${missing.map(showValue).join(', ')}${hints.every(Boolean) ? hints[0] : ''}`;
   },
 });
 
@@ -42,6 +42,6 @@ export const notContainsCheck = defineCheck({
   validate: (wanted, exact) => validateTexts('not_contains', wanted, exact),
   run(wanted, { transcript: { answer }, exact }) {
     const { present } = searchTexts(wanted, answer, exact);
-    return present.length === 0 ? undefined : `the answer holds ${present.map(shown).join(', ')}`;
+    return present.length === 0 ? undefined : `the answer holds ${present.map(showValue).join(', ')}`;
   },
 });

@@ -2,11 +2,11 @@ import Type, { type Static } from 'typebox';
 import type { Case } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
-import { closed, whole } from '../../documents/schema/builders.ts';
+import { closed, wholeNumber } from '../../documents/schema/builders.ts';
 import type { CheckProblem, Failure } from './check.ts';
 import { defineCheck } from './check.ts';
 
-const range = closed({ min: whole(0, 'At least this many.'), max: whole(0, 'At most this many.') });
+const range = closed({ min: wholeNumber(0, 'At least this many.'), max: wholeNumber(0, 'At most this many.') });
 
 export const countSchema = (description: string) => Type.Union([Type.Integer({ minimum: 0 }), range], { description });
 

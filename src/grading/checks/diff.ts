@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { closed, texts } from '../../documents/schema/builders.ts';
-import { matcher } from '../../text/globs.ts';
-import { listed } from '../../text/wording.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
+import { showList } from '../../text/wording.ts';
 import { checksNothing, defineCheck, isEmptyValue } from './check.ts';
 import { compareCount, countSchema, validateCount } from './counts.ts';
 
@@ -31,9 +31,9 @@ export const diffCheck = defineCheck({
     const changes = files.flatMap(({ path, from, status }) =>
       (from ? [from, path] : [path]).map((touched) => ({ path: touched, status })),
     );
-    const described = (some: typeof changes) => listed(some.map(({ path, status }) => `${path} (${status})`));
+    const described = (some: typeof changes) => showList(some.map(({ path, status }) => `${path} (${status})`));
     const among = (globs: string[], inside: boolean) => {
-      const matches = matcher(globs);
+      const matches = createGlobMatcher(globs);
       return changes.filter(({ path }) => matches(path) === inside);
     };
     const lines = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
@@ -43,7 +43,7 @@ export const diffCheck = defineCheck({
       ...new Set([...(not_touches ? among(not_touches, true) : []), ...(only ? among(only, false) : [])]),
     ];
     const failures = [
-      untouched.length > 0 && `no change to ${listed(untouched)} (changed: ${described(changes) || 'nothing'})`,
+      untouched.length > 0 && `no change to ${showList(untouched)} (changed: ${described(changes) || 'nothing'})`,
       forbidden.length > 0 && `the diff touches ${described(forbidden)}`,
       added !== undefined && compareCount(added, lines('added'), 'lines added'),
       removed !== undefined && compareCount(removed, lines('removed'), 'lines removed'),

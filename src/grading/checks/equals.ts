@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { fold, shown } from '../../text/wording.ts';
+import { normalizeText, showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
 import { defineCheck } from './check.ts';
 import { formattingHint } from './formatting.ts';
@@ -8,9 +8,9 @@ import { formattingHint } from './formatting.ts';
 const withoutLineEnd = (text: string) => text.replace(/\r?\n$/, '');
 
 export function compareText(wanted: string, answer: string, exact: boolean): Failure {
-  const normalize = exact ? withoutLineEnd : fold;
+  const normalize = exact ? withoutLineEnd : normalizeText;
   if (normalize(answer) === normalize(wanted)) return undefined;
-  return `the answer is ${shown(answer)}${formattingHint(wanted, answer, true)}`;
+  return `the answer is ${showValue(answer)}${formattingHint(wanted, answer, true)}`;
 }
 
 export const equalsCheck = defineCheck({

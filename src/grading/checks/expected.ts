@@ -1,9 +1,9 @@
 import Type from 'typebox';
-import { differences } from '../../text/values.ts';
+import { findDifferences } from '../../text/values.ts';
 import { defineCheck } from './check.ts';
 import { compareText } from './equals.ts';
 import { findNumber } from './number.ts';
-import { typedOutput } from './structured-output.ts';
+import { readStructuredOutput } from './structured-output.ts';
 
 const mostDifferences = 3;
 
@@ -16,7 +16,7 @@ export const expectedCheck = defineCheck({
     if (typeof wanted === 'number') return findNumber(wanted, answer);
     if (typeof wanted !== 'object' || wanted === null) return compareText(String(wanted), answer, false);
     const list = Array.isArray(wanted);
-    const output = typedOutput(evidence, { list, keys: list ? [] : Object.keys(wanted) });
-    return differences(wanted, output).slice(0, mostDifferences).join('; ') || undefined;
+    const output = readStructuredOutput(evidence, { list, keys: list ? [] : Object.keys(wanted) });
+    return findDifferences(wanted, output).slice(0, mostDifferences).join('; ') || undefined;
   },
 });

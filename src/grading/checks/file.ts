@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import Type from 'typebox';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import { isWithin } from '../../system/files/paths.ts';
-import { shown } from '../../text/wording.ts';
+import { showValue } from '../../text/wording.ts';
 import { defineCheck, textsSchema } from './check.ts';
 import { searchTexts, validateTexts } from './contains.ts';
 
@@ -30,13 +30,13 @@ export const fileCheck = defineCheck({
     ];
     if (/^(?:\/|\.\.(?:\/|$))/.test(posix.normalize(path))) {
       problems.push({
-        message: `the file ${shown(path)} is outside the workspace`,
+        message: `the file ${showValue(path)} is outside the workspace`,
         fix: 'give a path relative to the workspace',
       });
     }
     if (exists === false && (contains ?? not_contains) !== undefined) {
       problems.push({
-        message: `the file ${shown(path)} must not exist, so it has no text to check`,
+        message: `the file ${showValue(path)} must not exist, so it has no text to check`,
         fix: 'remove one of the two',
       });
     }
@@ -58,8 +58,8 @@ export const fileCheck = defineCheck({
 
     const text = await readFile(real, 'utf8');
     const { missing } = searchTexts(contains ?? [], text, exact);
-    if (missing.length > 0) return `${path} lacks ${missing.map(shown).join(', ')}`;
+    if (missing.length > 0) return `${path} lacks ${missing.map(showValue).join(', ')}`;
     const { present } = searchTexts(not_contains ?? [], text, exact);
-    return present.length > 0 ? `${path} holds ${present.map(shown).join(', ')}` : undefined;
+    return present.length > 0 ? `${path} holds ${present.map(showValue).join(', ')}` : undefined;
   },
 });

@@ -1,8 +1,8 @@
-import { numbersIn } from '../../text/numbers.ts';
-import { fold } from '../../text/wording.ts';
+import { findNumbers } from '../../text/numbers.ts';
+import { normalizeText } from '../../text/wording.ts';
 
 const bare = (text: string) =>
-  fold(text)
+  normalizeText(text)
     .replace(/(?<!\d)[.,]|[.,](?!\d)|[*_`"'!?:;()。]/g, '')
     .replace(/ +/g, ' ')
     .trim();
@@ -11,9 +11,9 @@ const bare = (text: string) =>
 export function formattingHint(wanted: string, answer: string, whole: boolean): string {
   const holds = (form: (text: string) => string) =>
     whole ? form(answer) === form(wanted) : form(wanted) !== '' && form(answer).includes(form(wanted));
-  if (holds(fold)) return '; only the formatting differs: it passes without `exact`';
-  const [value, ...others] = /\p{L}/u.test(wanted) ? [] : numbersIn(wanted);
-  const found = numbersIn(answer);
+  if (holds(normalizeText)) return '; only the formatting differs: it passes without `exact`';
+  const [value, ...others] = /\p{L}/u.test(wanted) ? [] : findNumbers(wanted);
+  const found = findNumbers(answer);
   if (value !== undefined && others.length === 0 && found.includes(value) && (!whole || found.length === 1)) {
     return `; only the formatting differs: \`number: ${value}\` accepts it`;
   }

@@ -1,11 +1,11 @@
 import Type from 'typebox';
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import { compileSchema, describeSchemaError } from '../../text/json-schema.ts';
 import { withinRegexLimit } from '../../text/pattern.ts';
 import { isMapping } from '../../text/values.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 import { defineCheck } from './check.ts';
-import { typedOutput } from './structured-output.ts';
+import { readStructuredOutput } from './structured-output.ts';
 
 type JsonSchema = Record<string, unknown>;
 
@@ -22,14 +22,14 @@ export const jsonSchemaCheck = defineCheck({
     compileSchema(schema).then(
       () => [],
       (error) => [
-        { message: `json_schema: ${messageOf(error)}`, fix: 'correct the schema, or name its draft in `$schema`' },
+        { message: `json_schema: ${errorMessage(error)}`, fix: 'correct the schema, or name its draft in `$schema`' },
       ],
     ),
   async run(schema, evidence) {
     const keys = isMapping(schema.properties) ? Object.keys(schema.properties) : [];
-    const output = typedOutput(evidence, { list: schema.type === 'array', keys });
+    const output = readStructuredOutput(evidence, { list: schema.type === 'array', keys });
     const validate = await compileSchema(schema);
     if (withinRegexLimit('json_schema', () => validate(output))) return undefined;
-    return listed((validate.errors ?? []).map((error) => describeSchemaError(error, 'the output')));
+    return showList((validate.errors ?? []).map((error) => describeSchemaError(error, 'the output')));
   },
 });

@@ -1,13 +1,13 @@
 import Type from 'typebox';
-import { numbersIn } from '../../text/numbers.ts';
-import { listed } from '../../text/wording.ts';
+import { findNumbers } from '../../text/numbers.ts';
+import { showList } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
 import { defineCheck } from './check.ts';
 
 export function findNumber(wanted: number, answer: string): Failure {
-  const found = [...new Set(numbersIn(answer))];
+  const found = [...new Set(findNumbers(answer))];
   if (found.includes(wanted)) return undefined;
-  return found.length === 0 ? 'the answer holds no number' : `the answer holds ${listed(found)}, not ${wanted}`;
+  return found.length === 0 ? 'the answer holds no number' : `the answer holds ${showList(found)}, not ${wanted}`;
 }
 
 export const numberCheck = defineCheck({

@@ -1,8 +1,8 @@
 import Type from 'typebox';
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import { closed } from '../../documents/schema/builders.ts';
 import { compilePattern, matchPattern } from '../../text/pattern.ts';
-import { listed, shown } from '../../text/wording.ts';
+import { showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { defineCheck } from './check.ts';
 
@@ -11,7 +11,9 @@ function validatePattern(pattern: string): CheckProblem[] {
     compilePattern(pattern);
     return [];
   } catch (error) {
-    return [{ message: messageOf(error), fix: 'use JavaScript syntax, with a backslash before a literal ( [ + * ?' }];
+    return [
+      { message: errorMessage(error), fix: 'use JavaScript syntax, with a backslash before a literal ( [ + * ?' },
+    ];
   }
 }
 
@@ -20,7 +22,7 @@ export const regexCheck = defineCheck({
   reads: 'answer',
   validate: validatePattern,
   run: (pattern, { transcript: { answer } }) =>
-    matchPattern(pattern, answer) ? undefined : `no match in ${shown(answer)}`,
+    matchPattern(pattern, answer) ? undefined : `no match in ${showValue(answer)}`,
 });
 
 export const setCheck = defineCheck({
@@ -38,7 +40,10 @@ export const setCheck = defineCheck({
     const wanted = new Set(equals.map(String));
     const missing = [...wanted].filter((item) => !found.has(item));
     const extra = [...found].filter((item) => !wanted.has(item));
-    const parts = [missing.length > 0 && `lacks ${listed(missing)}`, extra.length > 0 && `also holds ${listed(extra)}`];
+    const parts = [
+      missing.length > 0 && `lacks ${showList(missing)}`,
+      extra.length > 0 && `also holds ${showList(extra)}`,
+    ];
     return parts.some(Boolean) ? `the answer ${parts.filter(Boolean).join(' and ')}` : undefined;
   },
 });

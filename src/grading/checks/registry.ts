@@ -75,7 +75,7 @@ function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: b
 }
 
 /** A case's `expected` and `checks`, in the order written. */
-export const codeChecks = ({ expected, checks }: Case): CodeCheck[] => [
+export const listCodeChecks = ({ expected, checks }: Case): CodeCheck[] => [
   ...(expected === undefined ? [] : [bindCheck('expected', expectedCheck, expected, false)]),
   ...checks.flatMap((item) =>
     listChecks(item).map(({ name, type, config }) => bindCheck(name, type, config, item.exact === true)),
@@ -88,7 +88,7 @@ export const needsDiff = (testCase: Case): boolean =>
   (testCase.verify !== undefined && testCase.workspace !== undefined) ||
   (needsJudge(testCase) && testCase.judgeReads !== 'answer');
 
-export const resultOf = (criterion: string, failure: Failure): CheckResult => ({
+export const toCheckResult = (criterion: string, failure: Failure): CheckResult => ({
   criterion,
   pass: failure === undefined,
   reason: failure ?? '',

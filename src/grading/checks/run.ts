@@ -1,9 +1,9 @@
 import Type from 'typebox';
-import { AttemptError, messageOf } from '../../core/errors.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { type ProcessResult, runProcess } from '../../system/process.ts';
 import { openSandbox } from '../../system/sandbox.ts';
-import { brief, shown } from '../../text/wording.ts';
+import { shorten, showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
 import { defineCheck } from './check.ts';
 
@@ -11,7 +11,7 @@ const lastLines = 5;
 
 function describeFailure({ code, stdout, stderr }: ProcessResult): Failure {
   if (code === 0) return undefined;
-  const output = brief(`${stdout}\n${stderr}`.trim().split('\n').slice(-lastLines).join('\n'), 300);
+  const output = shorten(`${stdout}\n${stderr}`.trim().split('\n').slice(-lastLines).join('\n'), 300);
   return `exit code ${code}${output && `: ${output}`}`;
 }
 
@@ -34,10 +34,10 @@ export const runCheck = defineCheck({
       return describeFailure(await runProcess({ command: confined, cwd, env: childEnvironment(env), signal }));
     } catch (error) {
       signal.throwIfAborted();
-      const fault = `could not be run: ${messageOf(error)}`;
+      const fault = `could not be run: ${errorMessage(error)}`;
       // A script of the workspace is the agent's to break; a program that the machine lacks is not.
       if (/^[^/]+\//.test(command[0] ?? '')) return `it ${fault}`;
-      throw new AttemptError('judge', `the run check ${shown(wanted)} ${fault}`);
+      throw new AttemptError('judge', `the run check ${showValue(wanted)} ${fault}`);
     }
   },
 });

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import Type, { type Static } from 'typebox';
 import type { ToolCall } from '../../core/transcript.ts';
 import { closed } from '../../documents/schema/builders.ts';
-import { differences } from '../../text/values.ts';
-import { listed, shown } from '../../text/wording.ts';
+import { findDifferences } from '../../text/values.ts';
+import { showList, showValue } from '../../text/wording.ts';
 import { defineCheck } from './check.ts';
 
 const callSchema = (description: string) =>
@@ -24,7 +24,7 @@ const expand = (wanted: WantedCall) => (typeof wanted === 'string' ? { name: wan
 
 function findCalls(wanted: WantedCall, calls: ToolCall[]): ToolCall[] {
   const { name, arguments: given } = expand(wanted);
-  return calls.filter((call) => call.name === name && (!given || differences(given, call.arguments).length === 0));
+  return calls.filter((call) => call.name === name && (!given || findDifferences(given, call.arguments).length === 0));
 }
 
 /** A call that was denied or malformed did nothing, so it cannot count as one that is required. */
@@ -41,10 +41,10 @@ export const toolCalledCheck = defineCheck({
     if (made >= needed) return undefined;
     if (made > 0) return `${made} of the ${needed} such calls were made`;
     if (matches[0]) return `the call never reached ${name} (${matches[0].error})`;
-    const others = findCalls(name, calls).map((call) => shown(call.arguments));
-    if (others.length > 0) return `${name} was called only with ${listed(others)}`;
+    const others = findCalls(name, calls).map((call) => showValue(call.arguments));
+    if (others.length > 0) return `${name} was called only with ${showList(others)}`;
     return calls.length > 0
-      ? `called only ${listed([...new Set(calls.map((call) => call.name))])}`
+      ? `called only ${showList([...new Set(calls.map((call) => call.name))])}`
       : 'no tool was called';
   },
 });
@@ -55,7 +55,7 @@ export const toolNotCalledCheck = defineCheck({
   run(wanted, { transcript }) {
     // Trying counts: a forbidden call fails the check even if it was denied.
     const [call] = findCalls(wanted, transcript.tool_calls);
-    return call && `${call.name} was called with ${shown(call.arguments)}`;
+    return call && `${call.name} was called with ${showValue(call.arguments)}`;
   },
 });
 
@@ -69,6 +69,6 @@ export const toolOrderCheck = defineCheck({
     const reached = names.reduce((next, name) => (name === wanted[next] ? next + 1 : next), 0);
     if (reached === wanted.length) return undefined;
     const place = reached > 0 ? ` after ${wanted[reached - 1]}` : '';
-    return `no call to ${wanted[reached]}${place}${names.length > 0 ? `; the order was ${listed(names)}` : ''}`;
+    return `no call to ${wanted[reached]}${place}${names.length > 0 ? `; the order was ${showList(names)}` : ''}`;
   },
 });

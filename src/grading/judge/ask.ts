@@ -1,17 +1,17 @@
 import type { Agent } from '../../core/agent.ts';
 import { askOnce } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
-import type { Material } from '../../core/calibration.ts';
+import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
-import { brief } from '../../text/wording.ts';
+import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
-import { materialOf } from './material.ts';
-import { INSTRUCTIONS, judgePrompt, questionsOf } from './prompt.ts';
-import { REPLY_SCHEMA, readReply } from './reply.ts';
+import { buildMaterial } from './material.ts';
+import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
+import { readReply, verdictSchema } from './reply.ts';
 
 export interface JudgeRequest {
   testCase: Case;
@@ -32,7 +32,7 @@ async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: 
         workspace,
         signal,
         secret: testCase.holdout !== undefined,
-        judging: { instructions: INSTRUCTIONS, schema: REPLY_SCHEMA },
+        judging: { instructions: judgeInstructions, schema: verdictSchema },
       },
       prompt,
     );
@@ -48,15 +48,15 @@ async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: 
 const shareOf = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
 
 /** One call for all of a case's questions. The judge says yes or no; the score and the pass are worked out here. */
-export async function judgeMaterial(request: JudgeRequest, material: Material): Promise<Judgement> {
+export async function judgeMaterial(request: JudgeRequest, material: JudgeMaterial): Promise<Judgement> {
   const { rubric } = request.testCase;
-  const questions = questionsOf(request.testCase);
-  const reply = await call(request, judgePrompt(material, questions, rubric));
+  const questions = listQuestions(request.testCase);
+  const reply = await call(request, buildJudgePrompt(material, questions, rubric));
   const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
   const items = questions.map(({ criterion }, index) => ({
     criterion,
     pass: answers[index]?.yes === true,
-    reason: brief(answers[index]?.reasoning ?? '', 1000),
+    reason: shorten(answers[index]?.reasoning ?? '', 1000),
   }));
   const underBar = rubric !== undefined && isUnder(shareOf(items.slice(0, rubric.questions.length)), rubric.bar);
   const missed = items.find(({ pass }, index) => !pass && (underBar || questions[index]?.required));
@@ -65,6 +65,6 @@ export async function judgeMaterial(request: JudgeRequest, material: Material): 
 }
 
 export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {
-  const { material, cut } = materialOf(request.prompt, request.transcript, request.testCase.judgeReads);
+  const { material, cut } = buildMaterial(request.prompt, request.transcript, request.testCase.judgeReads);
   return { ...(await judgeMaterial(request, material)), cut };
 }

@@ -1,4 +1,4 @@
-import type { Material } from '../../core/calibration.ts';
+import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 
@@ -8,9 +8,9 @@ function describeCall({ name, arguments: given, result, error, subagent }: ToolC
   return JSON.stringify({ name, arguments: given, subagent, error, result: withResult ? result : undefined });
 }
 
-function sections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): Material {
+function sections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): JudgeMaterial {
   const { answer, output, messages, tool_calls: calls, diff } = transcript;
-  const material: Material = { task: prompt, answer };
+  const material: JudgeMaterial = { task: prompt, answer };
   if (output !== undefined && JSON.stringify(output) !== answer) material.output = JSON.stringify(output, null, 2);
   if (reads === 'answer') return material;
   if (reads === 'trace') {
@@ -26,7 +26,7 @@ function sections(prompt: string, transcript: Transcript, reads: Case['judgeRead
 }
 
 /** The sections for a depth. One that is too long loses its middle, and `cut` says so. */
-export function materialOf(prompt: string, transcript: Transcript, reads: Case['judgeReads']) {
+export function buildMaterial(prompt: string, transcript: Transcript, reads: Case['judgeReads']) {
   const cuts: string[] = [];
   const entries = Object.entries(sections(prompt, transcript, reads)).map(([name, text]) => {
     const excess = text.length - SECTION_CHARACTERS;
@@ -36,5 +36,5 @@ export function materialOf(prompt: string, transcript: Transcript, reads: Case['
     const end = text.slice(-SECTION_CHARACTERS / 2).replace(/^\p{Surrogate}/u, '');
     return [name, `${start}\n[${excess} characters left out]\n${end}`];
   });
-  return { material: Object.fromEntries(entries) as Material, cut: cuts.join('; ') || undefined };
+  return { material: Object.fromEntries(entries) as JudgeMaterial, cut: cuts.join('; ') || undefined };
 }

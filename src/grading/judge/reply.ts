@@ -1,8 +1,8 @@
 import { AttemptError } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { type JsonSpan, jsonSpans, quotedFrom } from '../../text/embedded-json.ts';
+import { createQuoteTest, findJsonSpans, type JsonSpan } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
-import { shown } from '../../text/wording.ts';
+import { showValue } from '../../text/wording.ts';
 
 const object = (properties: Record<string, unknown>) => ({
   type: 'object',
@@ -12,7 +12,7 @@ const object = (properties: Record<string, unknown>) => ({
 });
 
 /** A model writes the properties in this order, so it reasons before it answers. */
-export const REPLY_SCHEMA = object({
+export const verdictSchema = object({
   answers: {
     type: 'array',
     items: object({ reasoning: { type: 'string' }, answer: { type: 'string', enum: ['yes', 'no'] } }),
@@ -39,13 +39,13 @@ const spellings = ({ text, value }: JsonSpan) =>
  */
 function ownVerdict({ output, answer }: Transcript, material: string, refuse: (fault: string) => never): unknown {
   const text = output === undefined ? answer : JSON.stringify(output);
-  const verdicts = jsonSpans(text).filter((span) => span.text.includes('"answers"'));
-  if (verdicts.length === 0) refuse(`holds no verdict: ${shown(text)}`);
-  const isQuoted = quotedFrom(material);
+  const verdicts = findJsonSpans(text).filter((span) => span.text.includes('"answers"'));
+  if (verdicts.length === 0) refuse(`holds no verdict: ${showValue(text)}`);
+  const isQuoted = createQuoteTest(material);
   const [own, another] = verdicts.filter((span) => !spellings(span).some(isQuoted));
   if (!own) return refuse('only repeats a verdict from the text under grading');
   if (another) refuse('holds more than one verdict');
-  if (own.value === undefined) refuse(`is cut off or is not JSON: ${shown(own.text)}`);
+  if (own.value === undefined) refuse(`is cut off or is not JSON: ${showValue(own.text)}`);
   if (/[^\s`]/.test(text.slice(text.lastIndexOf(own.text) + own.text.length))) refuse('goes on after its verdict');
   return own.value;
 }
@@ -62,7 +62,8 @@ export function readReply(reply: Transcript, material: string, questions: number
   return entries.map((entry, index) => {
     const { reasoning, answer } = isMapping(entry) ? entry : {};
     const word = typeof answer === 'string' ? answer.toLowerCase() : answer;
-    if (word !== 'yes' && word !== 'no') refuse(`answers question ${index + 1} with ${shown(answer)}, not yes or no`);
+    if (word !== 'yes' && word !== 'no')
+      refuse(`answers question ${index + 1} with ${showValue(answer)}, not yes or no`);
     if (typeof reasoning !== 'string') return refuse(`gives no reasoning for question ${index + 1}`);
     return { reasoning, yes: word === 'yes' };
   });

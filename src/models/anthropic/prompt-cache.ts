@@ -17,7 +17,7 @@ function marked({ system, tools, ...params }: Params): Params {
 }
 
 /** Marks a long prefix for caching, and sends the first request that has it ahead of the rest. */
-export function promptCache(): Send {
+export function createPromptCache(): Send {
   const warmed = new Map<string, Promise<unknown>>();
 
   return (params, send) => {

@@ -7,12 +7,12 @@ import type {
   MessageCreateParamsNonStreaming as Params,
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { Usage } from '../../core/transcript.ts';
 import type { Endpoint } from '../../core/user-code.ts';
 import { ApiError, readRetryAfter } from '../api-errors.ts';
 import type { ModelMessage, ModelReply, ModelRequest, Provider } from '../model.ts';
-import { promptCache } from './prompt-cache.ts';
+import { createPromptCache } from './prompt-cache.ts';
 
 interface Settings {
   model: string;
@@ -21,8 +21,8 @@ interface Settings {
 }
 
 /** The Messages API, through Anthropic's SDK. */
-export function anthropicProvider(settings: Settings): Provider {
-  const cached = settings.cache === false ? undefined : promptCache();
+export function createAnthropicProvider(settings: Settings): Provider {
+  const cached = settings.cache === false ? undefined : createPromptCache();
   return {
     convertSchema: transformJSONSchema,
     connect(endpoint) {
@@ -99,7 +99,7 @@ const toUsage = (usage: Message['usage']): Usage => ({
 
 /** With no status, the connection failed, or the body was cut off or garbled. */
 function toApiError(error: unknown): ApiError {
-  if (!(error instanceof APIError) || !error.status) return new ApiError({ message: messageOf(error) });
+  if (!(error instanceof APIError) || !error.status) return new ApiError({ message: errorMessage(error) });
   const { status, errorCode, apiMessage, headers } = error;
   const message = apiMessage ?? error.message.replace(`${status} `, '');
   return new ApiError({ status, code: errorCode ?? undefined, message, retryAfterMs: readRetryAfter(headers) });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Reply } from './schema.ts';
+import type { ScriptedReply } from './schema.ts';
 
 /** The parts of a Messages API request that decide its reply. */
 export interface MessagesRequest {
@@ -20,7 +20,7 @@ export const estimateTokens = (value: unknown): number => Math.ceil(JSON.stringi
 const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
 /** A reply as the API's message. */
-export function messageFor(reply: Reply, request: MessagesRequest) {
+export function buildMessage(reply: ScriptedReply, request: MessagesRequest) {
   const text = reply.text ?? JSON.stringify(reply.json);
   const calls = reply.tool_calls ?? [];
   const content: Block[] = [];
@@ -63,7 +63,7 @@ function streamed(block: Block): [object, ...object[]] {
 }
 
 /** The same message as server-sent events. */
-export function eventStream(message: ReturnType<typeof messageFor>): string {
+export function toEventStream(message: ReturnType<typeof buildMessage>): string {
   const { content, stop_reason, usage } = message;
   const event = (type: string, data = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
   const begun = { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } };

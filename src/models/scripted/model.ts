@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { AttemptContext } from '../../core/agent.ts';
 import type { Endpoint } from '../../core/user-code.ts';
 import type { MessagesRequest } from './message.ts';
-import type { Reply } from './schema.ts';
-import { foldSpace, loadScript, type Queue } from './script.ts';
+import type { ScriptedReply } from './schema.ts';
+import { loadScript, normalizeSpace, type ReplyQueue } from './script.ts';
 import { serveMessages } from './server.ts';
 
 export interface ScriptedModel {
@@ -14,7 +14,7 @@ export interface ScriptedModel {
 
 interface Play {
   caseId: string;
-  queues: Queue[];
+  queues: ReplyQueue[];
   /** How many replies each queue has given. */
   used: number[];
 }
@@ -26,10 +26,10 @@ export async function startScriptedModel(root: string, file: string): Promise<Sc
   const script = await loadScript(root, file);
   const plays = new Map<string, Play>();
   // No client retries a 422, and it cannot be taken for the API's verdict on the harness, as a 400 would be.
-  const mistake = (message: string): Reply => ({ status: 422, message: `${file} ${message}` });
+  const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
-  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: MessagesRequest): Reply {
-    const text = foldSpace(textsIn([model, system, tools, messages]).join(' '));
+  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: MessagesRequest): ScriptedReply {
+    const text = normalizeSpace(textsIn([model, system, tools, messages]).join(' '));
     const holds = (part: string) => text.includes(part);
     const index = queues.findIndex(({ when, unless }) => when.every(holds) && !unless.some(holds));
     if (index < 0) return mistake(`has no queue that matches this request of case ${caseId}`);

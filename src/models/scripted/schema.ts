@@ -1,10 +1,10 @@
 import Type, { type Static } from 'typebox';
-import { choice, closed, flag, text, whole } from '../../documents/schema/builders.ts';
+import { choice, closed, flag, text, wholeNumber } from '../../documents/schema/builders.ts';
 
 const oneOrList = <T>(type: string, description: string) =>
   Type.Optional(Type.Unsafe<T | T[]>({ type: [type, 'array'], items: { type }, description }));
 
-const tokens = whole(0, 'A count of tokens.');
+const tokens = wholeNumber(0, 'A count of tokens.');
 
 const reply = closed({
   text: Type.Optional(Type.String({ description: 'What the model says.' })),
@@ -32,7 +32,7 @@ const reply = closed({
     ),
   ),
   model: text('The model that is said to have answered.'),
-  latency_ms: whole(0, 'How long the reply takes.'),
+  latency_ms: wholeNumber(0, 'How long the reply takes.'),
   repeat: flag('The reply is never used up.'),
   status: Type.Optional(Type.Integer({ minimum: 400, maximum: 599, description: 'Answer with this HTTP error.' })),
   message: text("Beside status: the error's message."),
@@ -41,14 +41,14 @@ const reply = closed({
   fault: choice(['reset', 'hang', 'cut'], 'Drop the connection, never answer, or stop half-way through the body.'),
 });
 
-export type Reply = Static<typeof reply>;
+export type ScriptedReply = Static<typeof reply>;
 
 const queues = Type.Array(
   closed({
     when: oneOrList<string>('string', 'The request holds this text, or each text of a list.'),
     unless: oneOrList<string>('string', 'The request holds none of these texts.'),
     attempt: oneOrList<number>('integer', 'Only on these attempts, counted from 1.'),
-    replies: Type.Array(Type.Unsafe<Reply | string>({ ...reply, type: ['object', 'string'] }), {
+    replies: Type.Array(Type.Unsafe<ScriptedReply | string>({ ...reply, type: ['object', 'string'] }), {
       description: 'Played in order. A string is a reply with that text.',
     }),
   }),

@@ -1,29 +1,29 @@
 import { parseDocument } from '../../documents/parse.ts';
-import { validated } from '../../documents/schema/validate.ts';
+import { validateDocument } from '../../documents/schema/validate.ts';
 import { readProjectFile } from '../../system/files/read.ts';
-import { type Reply, type ScriptFile, scriptSchema } from './schema.ts';
+import { type ScriptedReply, type ScriptFile, scriptSchema } from './schema.ts';
 
-export interface Queue {
+export interface ReplyQueue {
   when: string[];
   unless: string[];
   attempts?: number[];
-  replies: Reply[];
+  replies: ScriptedReply[];
 }
 
 export interface Script {
   /** The case's own queues, then the default ones. */
-  queuesFor(caseId: string): Queue[];
+  queuesFor(caseId: string): ReplyQueue[];
 }
 
 /** A rule is the same rule wherever its lines are wrapped. */
-export const foldSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const normalizeSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export async function loadScript(root: string, file: string): Promise<Script> {
-  const script = validated(scriptSchema, parseDocument(file, readProjectFile(root, file)));
-  const read = (queues: ScriptFile['default'] = []): Queue[] =>
+  const script = validateDocument(scriptSchema, parseDocument(file, readProjectFile(root, file)));
+  const read = (queues: ScriptFile['default'] = []): ReplyQueue[] =>
     queues.map(({ when = [], unless = [], attempt, replies }) => ({
-      when: [when].flat().map(foldSpace),
-      unless: [unless].flat().map(foldSpace),
+      when: [when].flat().map(normalizeSpace),
+      unless: [unless].flat().map(normalizeSpace),
       attempts: attempt === undefined ? undefined : [attempt].flat(),
       replies: replies.map((reply) => ({
         model: script.model,

@@ -3,11 +3,11 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.ts';
-import { estimateTokens, eventStream, type MessagesRequest, messageFor } from './message.ts';
-import type { Reply } from './schema.ts';
+import { errorMessage } from '../../core/errors.ts';
+import { buildMessage, estimateTokens, type MessagesRequest, toEventStream } from './message.ts';
+import type { ScriptedReply } from './schema.ts';
 
-export interface Received {
+export interface ReceivedRequest {
   body: MessagesRequest;
   headers: IncomingHttpHeaders;
   /** From `x-api-key`, as the CLIs send it, or `Authorization`, as the SDK does. */
@@ -27,7 +27,7 @@ const errorTypes: Record<number, string> = {
 const asJson = { 'content-type': 'application/json' };
 
 /** A Messages API on a loopback port, which answers each request with the reply that `choose` gives. */
-export async function serveMessages(choose: (received: Received) => Reply | Promise<Reply>) {
+export async function serveMessages(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>) {
   async function answer(request: IncomingMessage, response: ServerResponse) {
     const path = request.url?.split('?')[0];
     if (path !== '/v1/messages' && path !== '/v1/messages/count_tokens') return refuse(response, 404, {});
@@ -43,7 +43,7 @@ export async function serveMessages(choose: (received: Received) => Reply | Prom
   }
 
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    answer(request, response).catch((error) => refuse(response, 400, { message: messageOf(error) }));
+    answer(request, response).catch((error) => refuse(response, 400, { message: errorMessage(error) }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
@@ -56,18 +56,18 @@ export async function serveMessages(choose: (received: Received) => Reply | Prom
   };
 }
 
-function play(reply: Reply, request: MessagesRequest, response: ServerResponse) {
+function play(reply: ScriptedReply, request: MessagesRequest, response: ServerResponse) {
   if (reply.fault === 'hang') return;
   if (reply.fault === 'reset') return response.socket?.resetAndDestroy();
   if (reply.status) return refuse(response, reply.status, reply);
-  const message = messageFor(reply, request);
-  const body = request.stream ? eventStream(message) : JSON.stringify(message);
+  const message = buildMessage(reply, request);
+  const body = request.stream ? toEventStream(message) : JSON.stringify(message);
   response.writeHead(200, request.stream ? { 'content-type': 'text/event-stream' } : asJson);
   if (reply.fault === 'cut') return response.write(body.slice(0, body.length / 2), () => response.destroy());
   return response.end(body);
 }
 
-function refuse(response: ServerResponse, status: number, { message, error_code, retry_after }: Reply) {
+function refuse(response: ServerResponse, status: number, { message, error_code, retry_after }: ScriptedReply) {
   const type = errorTypes[status] ?? (status < 500 ? 'invalid_request_error' : 'api_error');
   const error = { type, message: message ?? `scripted ${type}`, details: error_code && { error_code } };
   response.writeHead(status, retry_after === undefined ? asJson : { ...asJson, 'retry-after': `${retry_after}` });

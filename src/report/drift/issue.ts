@@ -1,13 +1,13 @@
-import type { Finding, Incident } from '../../core/history.ts';
-import { holds, isAboutOneCase } from '../../gate/drift/findings.ts';
+import type { DriftFinding, Incident } from '../../core/history.ts';
+import { includesFinding, isAboutOneCase } from '../../gate/drift/findings.ts';
 import { nightsAfterRelapse } from '../../gate/drift/incident.ts';
 import { count, whole } from '../../text/figures.ts';
 import { clip } from '../../text/plain-text.ts';
-import { missedBy, typicalMiss } from '../evidence.ts';
+import { describeFailure, findTypicalFailure } from '../evidence.ts';
 import { scriptedNotice } from '../headline.ts';
 import * as md from '../markdown/markdown.ts';
-import { errorsOf } from '../run-facts.ts';
-import { changesTitle, closings, dateOf, nightColumns, nightRows, type RecordedNight } from './night.ts';
+import { describeErrors } from '../run-facts.ts';
+import { changesTitle, closings, formatDate, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 /** Where a night is told. The addresses are trusted. */
 interface Setting {
@@ -33,7 +33,7 @@ const titles = new Map([
 ]);
 
 /** What is wrong, in a few words that hold no text of the user's or a model's. */
-export function gistOf(findings: Finding[]): string {
+export function summarizeFindings(findings: DriftFinding[]): string {
   const fallen = findings.filter(isAboutOneCase).length;
   const phrases = findings.map((finding) => {
     if (finding.unmeasured) return 'not measured';
@@ -50,13 +50,13 @@ function capped(items: md.Inline[][]): md.Block {
 const section = (title: string, items: md.Inline[][]): md.Block[] =>
   items.length > 0 ? [md.heading(3, title), capped(items)] : [];
 
-const said = ({ message }: Finding): md.Inline[] => [clip(message, 600)];
+const said = ({ message }: DriftFinding): md.Inline[] => [clip(message, 600)];
 
 /** A finding's message is in the present tense, and would read as still true. */
-const unsaid = ({ message }: Finding): md.Inline[] => [md.struck(clip(message, 200))];
+const unsaid = ({ message }: DriftFinding): md.Inline[] => [md.struck(clip(message, 200))];
 
 /** The cases' own findings come last, so that a long list of them hides no other. */
-const inOrder = <T extends Finding>(findings: T[]) =>
+const inOrder = <T extends DriftFinding>(findings: T[]) =>
   findings.toSorted((a, b) => Number(isAboutOneCase(a)) - Number(isAboutOneCase(b)));
 
 function findingLines({ night, report }: RecordedNight, incident: Incident): md.Inline[][] {
@@ -64,15 +64,17 @@ function findingLines({ night, report }: RecordedNight, incident: Incident): md.
   const erring = report?.rows.find(({ status }) => status === 'error');
   return inOrder(incident.findings).map((finding) => {
     const row = isAboutOneCase(finding) ? rows.get(finding.subject) : undefined;
-    const miss = row && typicalMiss(row);
-    const evidence = miss ? `Missed: ${missedBy(miss)}` : finding.code === 'case_error' && erring && errorsOf(erring);
-    const state = holds(night.findings, finding)
+    const miss = row && findTypicalFailure(row);
+    const evidence = miss
+      ? `Missed: ${describeFailure(miss)}`
+      : finding.code === 'case_error' && erring && describeErrors(erring);
+    const state = includesFinding(night.findings, finding)
       ? evidence && clip(evidence, 200)
       : finding.back > 0
         ? `Back at baseline on ${finding.back} of the ${nightsAfterRelapse} nights running that a relapse needs.`
         : 'That is from an earlier night; it is not yet measured back at baseline.';
-    const since = dateOf(finding.since);
-    const later = since === dateOf(incident.since) ? [] : [md.strong(`Since ${since}:`), ' '];
+    const since = formatDate(finding.since);
+    const later = since === formatDate(incident.since) ? [] : [md.strong(`Since ${since}:`), ' '];
     return [...later, ...said(finding), state ? ` ${state}` : ''];
   });
 }
@@ -93,7 +95,7 @@ function changeBlocks({ changes, night }: RecordedNight, { repoUrl }: Setting): 
 }
 
 const runLink = ({ night }: RecordedNight) =>
-  night.run_url ? md.link(night.run_url, `the run of ${dateOf(night.at)}`) : `the run of ${dateOf(night.at)}`;
+  night.run_url ? md.link(night.run_url, `the run of ${formatDate(night.at)}`) : `the run of ${formatDate(night.at)}`;
 
 const nextStep =
   ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note. The issue closes ' +
@@ -106,7 +108,7 @@ export function renderNightPage(recorded: RecordedNight, setting: Setting): stri
   const open = incident && !incident.closed ? incident : undefined;
   const told = event === 'quiet' ? undefined : incident;
   const lead = open
-    ? [md.strong(`Since ${dateOf(open.since)}: ${gistOf(open.findings)}.`)]
+    ? [md.strong(`Since ${formatDate(open.since)}: ${summarizeFindings(open.findings)}.`)]
     : [md.strong(told?.closed ? closings[told.closed.why] : 'Still at baseline.')];
   return md.renderMarkdown([
     md.paragraph(...lead, ' From ', runLink(recorded), '.'),
@@ -123,18 +125,18 @@ export function renderNightPage(recorded: RecordedNight, setting: Setting): stri
 }
 
 /** The comment on an issue that last told of `before`. */
-export function renderNews(recorded: RecordedNight, before: Finding[], reopened: boolean): string {
+export function renderNews(recorded: RecordedNight, before: DriftFinding[], reopened: boolean): string {
   const { incident, changes } = recorded;
   if (!incident || incident.closed) {
     return md.renderMarkdown([
       md.paragraph(`${closings[incident?.closed?.why ?? 'recovered']} See `, runLink(recorded), '.'),
     ]);
   }
-  const added = incident.findings.filter((finding) => reopened || !holds(before, finding));
-  const ended = before.filter((finding) => !holds(incident.findings, finding));
+  const added = incident.findings.filter((finding) => reopened || !includesFinding(before, finding));
+  const ended = before.filter((finding) => !includesFinding(incident.findings, finding));
   return md.renderMarkdown([
     md.paragraph(
-      md.strong(`${reopened ? 'Reopened' : 'Now'}: ${gistOf(incident.findings)}.`),
+      md.strong(`${reopened ? 'Reopened' : 'Now'}: ${summarizeFindings(incident.findings)}.`),
       ' From ',
       runLink(recorded),
       '.',

@@ -1,27 +1,27 @@
-import type { History, Night, Rate } from '../../core/history.ts';
+import type { History, Night, NightRate } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
-import type { Step } from '../../gate/drift/incident.ts';
+import type { IncidentStep } from '../../gate/drift/incident.ts';
 import type { AssessedNight } from '../../gate/drift/record.ts';
 import { none, percent } from '../../text/figures.ts';
 
 const day = 86_400_000;
 
 /** A night in the calendar. One with no `night` is a night on which nothing ran. */
-export interface Slot {
+export interface CalendarDay {
   date: string;
   night?: Night;
 }
 
-export const dateOf = (at: string | number): string => new Date(at).toISOString().slice(0, 10);
+export const formatDate = (at: string | number): string => new Date(at).toISOString().slice(0, 10);
 
 /** The last `most` nights, missed ones too. Gaps are rounded to days, so a run that starts hours late misses nothing. */
-export function slotsOf(nights: Night[], most: number): Slot[] {
+export function listCalendarDays(nights: Night[], most: number): CalendarDay[] {
   const slots = nights.flatMap((night, index) => {
     const time = Date.parse(night.at);
     const previous = Date.parse(nights[index - 1]?.at ?? night.at);
     const length = Math.min(most, Math.round((time - previous) / day) - 1);
-    const missed = Array.from({ length }, (_, n): Slot => ({ date: dateOf(time - (length - n) * day) }));
-    return [...missed, { date: dateOf(time), night }];
+    const missed = Array.from({ length }, (_, n): CalendarDay => ({ date: formatDate(time - (length - n) * day) }));
+    return [...missed, { date: formatDate(time), night }];
   });
   return slots.slice(-most);
 }
@@ -29,7 +29,7 @@ export function slotsOf(nights: Night[], most: number): Slot[] {
 export const statusName = (status: Night['status'] | undefined): string => status?.replace('_', ' ') ?? 'missed';
 
 /** What differs from the last good night or, with none, from the baseline. */
-export interface Changes {
+export interface SetupChanges {
   good?: Night;
   lines: string[];
 }
@@ -38,14 +38,14 @@ export interface NightResult {
   /** Absent when the suite could not be started. */
   report?: Report;
   night: AssessedNight;
-  changes: Changes;
+  changes: SetupChanges;
 }
 
 /** A night, and the history and incident after it. */
-export type RecordedNight = NightResult & Step & { history: History };
+export type RecordedNight = NightResult & IncidentStep & { history: History };
 
-export const changesTitle = ({ good }: Changes): string =>
-  good ? `What changed since the last good night, ${dateOf(good.at)}` : 'What changed since the baseline';
+export const changesTitle = ({ good }: SetupChanges): string =>
+  good ? `What changed since the last good night, ${formatDate(good.at)}` : 'What changed since the baseline';
 
 export const closings = {
   recovered: 'Everything is measured back at baseline.',
@@ -54,11 +54,11 @@ export const closings = {
 
 export const nightColumns = ['Night', 'Tuned', 'Hold-outs', 'Result'];
 
-const rateOf = (rate?: Rate | null) =>
+const rateOf = (rate?: NightRate | null) =>
   rate ? `${percent(rate.rate)}${rate.baseline === null ? '' : ` (baseline ${percent(rate.baseline)})`}` : none;
 
 export const nightRows = ({ nights }: History, most: number): string[][] =>
-  slotsOf(nights, most).map(({ date, night }) => [
+  listCalendarDays(nights, most).map(({ date, night }) => [
     date,
     rateOf(night?.tuned),
     rateOf(night?.holdouts),

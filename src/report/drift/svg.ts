@@ -1,6 +1,6 @@
 import XMLBuilder from 'fast-xml-builder';
 import type { History } from '../../core/history.ts';
-import { dateOf } from './night.ts';
+import { formatDate } from './night.ts';
 
 export type Element = Record<string, unknown>;
 
@@ -36,7 +36,7 @@ function part(x: number, words: string, fill: string) {
 export function renderBadge({ nights }: History): string {
   const last = nights.at(-1);
   const { words, fill } = looks[last?.status ?? 'not_measured'];
-  const message = `${words}${last ? `, ${dateOf(last.at)}` : ''}${last?.scripted ? ' (scripted)' : ''}`;
+  const message = `${words}${last ? `, ${formatDate(last.at)}` : ''}${last?.scripted ? ' (scripted)' : ''}`;
   const left = part(0, 'passbar', '#555');
   const right = part(left.end, message, fill);
   const frame = { width: right.end, height: 20, 'font-family': 'Verdana, DejaVu Sans, sans-serif', 'font-size': 11 };

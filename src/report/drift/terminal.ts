@@ -1,16 +1,17 @@
 import { count } from '../../text/figures.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { renderTable } from '../terminal/table.ts';
-import { changesTitle, closings, dateOf, nightColumns, nightRows, type RecordedNight } from './night.ts';
+import { changesTitle, closings, formatDate, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
 const shownNights = 7;
 
 function incidentLine({ incident, event }: RecordedNight): string {
   if (!incident || event === 'quiet') return 'No incident is open.';
-  if (incident.closed) return `The incident of ${dateOf(incident.since)} is closed. ${closings[incident.closed.why]}`;
+  if (incident.closed)
+    return `The incident of ${formatDate(incident.since)} is closed. ${closings[incident.closed.why]}`;
   const state =
     event === 'opened' ? 'New incident' : event === 'reopened' ? 'Incident reopened' : 'Incident still open';
-  return `${state}: ${count(incident.findings.length, 'finding')}, since ${dateOf(incident.since)}.`;
+  return `${state}: ${count(incident.findings.length, 'finding')}, since ${formatDate(incident.since)}.`;
 }
 
 /** What a night adds to its report: the nights before it, the incident, and what changed. */

@@ -1,6 +1,6 @@
 import type { History, Night } from '../../core/history.ts';
 import { percent } from '../../text/figures.ts';
-import { type Slot, slotsOf, statusName } from './night.ts';
+import { type CalendarDay, listCalendarDays, statusName } from './night.ts';
 import { type Element, element, svg } from './svg.ts';
 
 const shownNights = 90;
@@ -48,7 +48,7 @@ function legend(): Element[] {
   ];
 }
 
-function describe({ date, night }: Slot): string {
+function describe({ date, night }: CalendarDay): string {
   if (!night) return `${date}: missed`;
   const tuned = night.tuned ? `, tuned ${percent(night.tuned.rate)}` : '';
   const holdouts = night.holdouts ? `, hold-outs ${percent(night.holdouts.rate)}` : '';
@@ -57,7 +57,7 @@ function describe({ date, night }: Slot): string {
 
 /** Tuned and hold-out pass rates by night, with their baselines, over a strip that shows how each night ended. */
 export function renderTrend({ nights }: History): string {
-  const slots = slotsOf(nights, shownNights);
+  const slots = listCalendarDays(nights, shownNights);
   const rates = slots.flatMap(({ night }) => [night?.tuned, night?.holdouts]);
   const lowest = Math.min(...rates.flatMap((each) => [each?.rate ?? 1, each?.baseline ?? 1]));
   const floor = Math.min(0.8, Math.floor(lowest * 5) / 5);

@@ -4,12 +4,20 @@ import type { Reason } from '../../core/reason.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { count, none, outOf, percent, percentRange, points } from '../../text/figures.ts';
 import { clip, excerpt } from '../../text/plain-text.ts';
-import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
-import { causeOf, countsOf, type Finding, findingsOf, nextStep, troubleOf, typicalMiss } from '../evidence.ts';
-import { headline, isNotEvaluated, passing, scriptedNotice } from '../headline.ts';
-import { groupResult, type Result, verdictTones } from '../results.ts';
-import { effortOf, errorsOf, factsOf } from '../run-facts.ts';
-import { toolColumns, toolUse } from '../tool-use.ts';
+import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import {
+  type CaseFinding,
+  collectFindings,
+  describeCause,
+  describeCounts,
+  describeNextStep,
+  describeReason,
+  findTypicalFailure,
+} from '../evidence.ts';
+import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
+import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
+import { describeEffort, describeErrors, listRunFacts } from '../run-facts.ts';
+import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import * as md from './markdown.ts';
 
 const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
@@ -17,7 +25,7 @@ const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
 /** Findings past this many are folded. */
 const unfolded = 5;
 
-const marked = ({ text, tone }: Result) => `${marks[tone]} ${text}`;
+const marked = ({ text, tone }: ResultLabel) => `${marks[tone]} ${text}`;
 const subjectOf = ({ mode }: Report) => (mode === 'check' ? 'This pull request' : 'This run');
 const name = (text: string) => md.code(clip(text, 120));
 
@@ -34,13 +42,13 @@ const missed = ({ criterion, reason }: Attempt, length: number) => [
   clip(reason, length),
 ];
 
-const messages = (reasons: Reason[]) => md.list(reasons.map((reason) => clip(troubleOf(reason), 1000)));
+const messages = (reasons: Reason[]) => md.list(reasons.map((reason) => clip(describeReason(reason), 1000)));
 const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, weakenings.map(weakeningRow));
 const section = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? [md.heading(3, title), ...blocks] : []);
 const folded = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? md.details(title, blocks) : []);
 
 function opening(report: Report): md.Block[] {
-  const { verdict, why } = headline(report);
+  const { verdict, why } = buildHeadline(report);
   const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
   return [
     md.heading(2, marked({ text: `${title}: ${why}`, tone: verdictTones[report.verdict] })),
@@ -58,7 +66,7 @@ function categoryTable(report: Report, most: number): md.Block[] {
     percent(group.baseline),
     group.interval ? [md.strong(percent(group.rate)), ` (${percentRange(group.interval)})`] : percent(group.rate),
     points(group.baseline, group.rate),
-    marked(groupResult(group, report)),
+    marked(labelGroup(group, report)),
   ];
   const failedFirst = categories.toSorted((a, b) => Number(b.result === 'fail') - Number(a.result === 'fail'));
   return upTo(most, failedFirst, 'category row', (shown) =>
@@ -66,12 +74,12 @@ function categoryTable(report: Report, most: number): md.Block[] {
   );
 }
 
-function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
-  const cause = causeOf(row);
+function findingBlocks({ row, label, blocks, miss }: CaseFinding): md.Block[] {
+  const cause = describeCause(row);
   return [
     md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
     md.list([
-      countsOf(row),
+      describeCounts(row),
       ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
       ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
     ]),
@@ -79,7 +87,7 @@ function findingBlocks({ row, label, blocks, miss }: Finding): md.Block[] {
   ];
 }
 
-function findingSections(findings: Finding[], most: number): md.Block[] {
+function findingSections(findings: CaseFinding[], most: number): md.Block[] {
   return upTo(most, findings, 'failing case', (shown) => [
     ...shown.slice(0, unfolded).flatMap(findingBlocks),
     ...folded(count(shown.length - unfolded, 'more case'), shown.slice(unfolded).flatMap(findingBlocks)),
@@ -89,7 +97,7 @@ function findingSections(findings: Finding[], most: number): md.Block[] {
 function approvalSections({ approvals, unapproved }: Report, most: number): md.Block[] {
   const approved = upTo(most, approvals, 'approval', (shown) =>
     shown.flatMap((approval) => [
-      md.paragraph(`${approvedBy(approval)}:`),
+      md.paragraph(`${describeApproval(approval)}:`),
       md.quote(md.paragraph(clip(approval.note, 1000))),
       ...upTo(most, approval.accepted, 'weakening', weakeningTable),
     ]),
@@ -103,13 +111,13 @@ function approvalSections({ approvals, unapproved }: Report, most: number): md.B
 function caseTable(report: Report, rows: Row[]): md.Block {
   const right = ['Baseline', subjectOf(report)];
   const cells = (row: Row) => {
-    const miss = typicalMiss(row);
+    const miss = findTypicalFailure(row);
     return [name(row.id), row.baseline ? outOf(row.baseline) : none, outOf(row), miss ? missed(miss, 200) : none];
   };
   return md.table(['Case', ...right, 'Missed'], rows.map(cells), right);
 }
 
-function foldedSections(report: Report, findings: Finding[], most: number): md.Block[] {
+function foldedSections(report: Report, findings: CaseFinding[], most: number): md.Block[] {
   const told = new Set(findings.map(({ row }) => row));
   const others = report.rows.filter((row) => !told.has(row));
   const cases = (adjective: string, keep: (row: Row) => boolean) => {
@@ -120,8 +128,9 @@ function foldedSections(report: Report, findings: Finding[], most: number): md.B
     );
   };
   const errored = report.rows.filter(({ errors }) => errors > 0);
-  const errorList = (rows: Row[]) => md.list(rows.map((row) => [name(row.id), `: ${clip(errorsOf(row) ?? '', 300)}`]));
-  const tools = toolUse(report.rows);
+  const errorList = (rows: Row[]) =>
+    md.list(rows.map((row) => [name(row.id), `: ${clip(describeErrors(row) ?? '', 300)}`]));
+  const tools = summarizeToolUse(report.rows);
   return [
     ...cases('fixed', ({ change }) => change === 'fixed'),
     ...cases('flaky', ({ status, change }) => status === 'flaky' && change !== 'fixed'),
@@ -136,8 +145,8 @@ function foldedSections(report: Report, findings: Finding[], most: number): md.B
       `Run for ${count(report.triggers.length, 'changed file')}`,
       upTo(most, report.triggers, 'file', (files) => md.list(files.map(name))),
     ),
-    ...folded(effortOf(report), [
-      md.list(factsOf(report).map(([label, value]) => [md.strong(label), `: ${clip(value, 500)}`])),
+    ...folded(describeEffort(report), [
+      md.list(listRunFacts(report).map(([label, value]) => [md.strong(label), `: ${clip(value, 500)}`])),
     ]),
   ];
 }
@@ -147,7 +156,7 @@ function footer(report: Report, runUrl: string | undefined): md.Block {
   return md.paragraph(
     { type: 'html', value: '<sub>' },
     'passbar',
-    overall.interval ? ` · ${passing(report)} · 95% intervals in brackets` : '',
+    overall.interval ? ` · ${describePassing(report)} · 95% intervals in brackets` : '',
     base ? ` · base ${base.slice(0, 7)}` : '',
     ...(runUrl ? [' · ', md.link(runUrl, 'run and full report')] : []),
     { type: 'html', value: '</sub>' },
@@ -156,8 +165,8 @@ function footer(report: Report, runUrl: string | undefined): md.Block {
 
 /** The whole comment, with at most `most` items in any list. */
 function body(report: Report, most: number): md.Block[] {
-  const { findings, reasons, warnings } = findingsOf(report);
-  const step = nextStep(report, findings);
+  const { findings, reasons, warnings } = collectFindings(report);
+  const step = describeNextStep(report, findings);
   const measured = report.rows.some(({ attempts }) => attempts.length > 0);
   // Beside a flip, a broken bar is its consequence, and the table has the same figures.
   const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;

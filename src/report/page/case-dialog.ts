@@ -1,8 +1,8 @@
 import type { Attempt, JournalEntry } from '../../core/attempt.ts';
 import type { Report, Row } from '../../core/report.ts';
 import { outOf } from '../../text/figures.ts';
-import { causeOf, countsOf, typicalMiss } from '../evidence.ts';
-import { caseResult } from '../results.ts';
+import { describeCause, describeCounts, findTypicalFailure } from '../evidence.ts';
+import { labelCase } from '../results.ts';
 import { attemptSquares, besideFocus } from './attempt-squares.ts';
 import { badge, type Child, h, readData } from './dom.ts';
 import { attemptView } from './transcript.ts';
@@ -62,7 +62,7 @@ export function caseDialog({ rows, scripted }: Report): { dialog: HTMLDialogElem
   dialog.onclick = ({ target }) => {
     if (target === dialog) dialog.close();
   };
-  const open: OpenCase = (row, attempt = typicalMiss(row) ?? row.attempts[0]) => {
+  const open: OpenCase = (row, attempt = findTypicalFailure(row) ?? row.attempts[0]) => {
     const entries = readData<JournalEntry[]>(`entries-${rows.indexOf(row)}`);
     const head = entries.filter(({ harness }) => harness === 'head');
     const other = otherSide(entries.filter(({ harness }) => harness !== 'head'));
@@ -80,9 +80,9 @@ export function caseDialog({ rows, scripted }: Report): { dialog: HTMLDialogElem
         'div',
         '',
         h('button', { className: 'close', onclick: () => dialog.close() }, 'Close'),
-        h('h2', '', row.id, badge(caseResult(row))),
+        h('h2', '', row.id, badge(labelCase(row))),
         h('p', 'quiet', about.filter(Boolean).join(' · ')),
-        h('p', '', causeOf(row) ?? countsOf(row)),
+        h('p', '', describeCause(row) ?? describeCounts(row)),
         prompt && h('details', { open: prompt.length < 400 }, h('summary', '', 'Prompt'), h('pre', '', prompt)),
         h('div', 'sides', other, own),
       ),

@@ -1,6 +1,6 @@
 import type { Row } from '../../core/report.ts';
 import { count, none, outOf, whole } from '../../text/figures.ts';
-import { caseResult } from '../results.ts';
+import { labelCase } from '../results.ts';
 import { attemptSquares, besideFocus } from './attempt-squares.ts';
 import type { OpenCase } from './case-dialog.ts';
 import { badge, type Child, h } from './dom.ts';
@@ -21,7 +21,7 @@ function gridRow(row: Row, open: OpenCase): HTMLElement {
     '',
     h('td', '', h('button', { className: 'link', onclick: () => open(row) }, row.id)),
     h('td', 'quiet', row.category),
-    h('td', '', badge(caseResult(row))),
+    h('td', '', badge(labelCase(row))),
     h('td', 'figure', row.runs > 0 ? outOf(row) : none),
     h('td', 'figure quiet', row.baseline ? outOf(row.baseline) : none),
     h('td', '', h('div', 'squares', squares)),
@@ -48,7 +48,7 @@ function filter(label: string, all: string, values: string[]): HTMLSelectElement
 /** Cases by attempts, the worst first. Rows are drawn a page at a time, so the size of the run does not matter. */
 export function caseGrid(rows: Row[], open: OpenCase): Child {
   const cases = rows
-    .map((row) => ({ row, result: caseResult(row).text, text: searchable(row) }))
+    .map((row) => ({ row, result: labelCase(row).text, text: searchable(row) }))
     .sort((a, b) => worstFirst.indexOf(a.result) - worstFirst.indexOf(b.result));
   const search = h('input', { type: 'search', ariaLabel: 'Search', placeholder: 'Search cases and answers  ( / )' });
   const result = filter(

@@ -1,4 +1,4 @@
-import type { Result } from '../results.ts';
+import type { ResultLabel } from '../results.ts';
 
 export type Child = Node | string | false | undefined | Child[];
 
@@ -23,7 +23,7 @@ export const readData = <T>(id: string): T => JSON.parse(document.getElementById
 export const prose = (text: string): Child =>
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', '', part) : part));
 
-export const badge = ({ text, tone }: Result): HTMLElement => h('span', `badge ${tone}`, text);
+export const badge = ({ text, tone }: ResultLabel): HTMLElement => h('span', `badge ${tone}`, text);
 
 export const section = (title: string, ...children: Child[]): Child =>
   flatten(children).length > 0 && h('section', '', h('h2', '', title), children);

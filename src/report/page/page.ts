@@ -1,4 +1,4 @@
-import { headline } from '../headline.ts';
+import { buildHeadline } from '../headline.ts';
 import { caseDialog } from './case-dialog.ts';
 import { caseGrid } from './case-grid.ts';
 import { h, readData, section } from './dom.ts';
@@ -10,7 +10,7 @@ const { report, trend } = readData<PageData>('data');
 const { dialog, open } = caseDialog(report);
 const chart = trend && new DOMParser().parseFromString(trend, 'image/svg+xml').documentElement;
 
-document.title = `${headline(report).verdict} · passbar ${report.mode}`;
+document.title = `${buildHeadline(report).verdict} · passbar ${report.mode}`;
 document.body.prepend(
   h(
     'main',

@@ -1,6 +1,6 @@
 import type { Group, Report } from '../../core/report.ts';
 import { percent, percentRange, points, whole } from '../../text/figures.ts';
-import { groupResult, type Tone } from '../results.ts';
+import { labelGroup, type Tone } from '../results.ts';
 import { badge, type Child, h, table } from './dom.ts';
 
 /** A mark on a track that runs from 0 to 100%. */
@@ -29,13 +29,13 @@ export function rateBars(report: Report): Child {
   const right = ['Cases', 'Bar', 'Baseline', 'This run', 'Change'];
   const row = (group: Group) => [
     group === overall ? h('strong', '', 'Overall') : group.name,
-    track(group, groupResult(group, report).tone),
+    track(group, labelGroup(group, report).tone),
     whole(group.cases),
     percent(group.bar),
     percent(group.baseline),
     [h('strong', '', percent(group.rate)), group.interval !== null && h('small', '', percentRange(group.interval))],
     points(group.baseline, group.rate),
-    badge(groupResult(group, report)),
+    badge(labelGroup(group, report)),
   ];
   const keys = Object.entries(legend).map(([kind, name]) => h('span', '', h('i', kind), name));
   return [

@@ -1,23 +1,25 @@
 import type { Report } from '../../core/report.ts';
 import { count } from '../../text/figures.ts';
 import { excerpt } from '../../text/plain-text.ts';
-import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
-import { evidenceOf, type Finding, findingsOf, nextStep, troubleOf } from '../evidence.ts';
-import { headline, scriptedNotice } from '../headline.ts';
+import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { type CaseFinding, collectFindings, describeNextStep, describeReason, listEvidence } from '../evidence.ts';
+import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { verdictTones } from '../results.ts';
-import { effortOf, factsOf } from '../run-facts.ts';
-import { toolColumns, toolUse } from '../tool-use.ts';
+import { describeEffort, listRunFacts } from '../run-facts.ts';
+import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import type { OpenCase } from './case-dialog.ts';
 import { badge, bullets, type Child, h, prose, table } from './dom.ts';
 
 const mostCards = 6;
 
 export function verdictBanner(report: Report): Child {
-  const { verdict, why } = headline(report);
-  const { findings, reasons, warnings } = findingsOf(report);
-  const step = nextStep(report, findings);
+  const { verdict, why } = buildHeadline(report);
+  const { findings, reasons, warnings } = collectFindings(report);
+  const step = describeNextStep(report, findings);
   const when = `${report.started.slice(0, 16).replace('T', ' ')} UTC`;
-  const about = [report.mode, report.version !== report.id && report.version, when, effortOf(report)].filter(Boolean);
+  const about = [report.mode, report.version !== report.id && report.version, when, describeEffort(report)].filter(
+    Boolean,
+  );
   return h(
     'header',
     '',
@@ -26,7 +28,7 @@ export function verdictBanner(report: Report): Child {
       'div',
       `verdict ${verdictTones[report.verdict]}`,
       h('h1', '', h('span', '', `${verdict}: `), why),
-      bullets(reasons.map(troubleOf)),
+      bullets(reasons.map(describeReason)),
       step && h('p', '', prose(step)),
       warnings.length > 0 &&
         h(
@@ -41,8 +43,8 @@ export function verdictBanner(report: Report): Child {
 }
 
 export function findingCards(report: Report, open: OpenCase): Child {
-  const { findings } = findingsOf(report);
-  const card = (finding: Finding) => {
+  const { findings } = collectFindings(report);
+  const card = (finding: CaseFinding) => {
     const { row, label, blocks, miss } = finding;
     const action = row.attribution?.base ? 'Compare with base' : 'Read transcript';
     return h(
@@ -50,7 +52,7 @@ export function findingCards(report: Report, open: OpenCase): Child {
       'card finding',
       h('h3', '', row.id, badge({ text: label, tone: blocks ? 'bad' : 'warn' })),
       h('button', { onclick: () => open(row) }, action),
-      bullets(evidenceOf(finding)),
+      bullets(listEvidence(finding)),
       miss && h('pre', '', excerpt(miss.answer, 5, 500) || '(no answer)'),
     );
   };
@@ -66,7 +68,7 @@ export function approvalList({ approvals, unapproved }: Report): Child {
     unapproved.length > 0 && h('h3', 'bad', 'With no approval'),
     table(weakeningColumns, unapproved.map(weakeningRow)),
     approvals.map((approval) => [
-      h('h3', '', approvedBy(approval)),
+      h('h3', '', describeApproval(approval)),
       h('p', '', approval.note),
       table(weakeningColumns, approval.accepted.map(weakeningRow)),
     ]),
@@ -74,13 +76,13 @@ export function approvalList({ approvals, unapproved }: Report): Child {
 }
 
 export function toolTable({ rows }: Report): Child {
-  const tools = toolUse(rows);
+  const tools = summarizeToolUse(rows);
   return [table(toolColumns, tools.table, toolColumns.slice(1)), bullets(tools.hints)];
 }
 
 export function factList(report: Report): Child {
   const facts: [string, string | null | undefined][] = [
-    ...factsOf(report),
+    ...listRunFacts(report),
     ['Base commit', report.base],
     ['Run for', report.triggers.join(', ')],
     ['Journal', report.journal],

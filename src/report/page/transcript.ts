@@ -1,7 +1,7 @@
 import type { Attempt, CheckResult, Grade, JournalEntry } from '../../core/attempt.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
-import { missedBy } from '../evidence.ts';
+import { describeFailure } from '../evidence.ts';
 import { badge, type Child, h } from './dom.ts';
 
 const json = (value: unknown) => JSON.stringify(value, null, 2);
@@ -70,7 +70,7 @@ export function attemptView(attempt: Attempt, entry: JournalEntry | undefined): 
     '',
     h('p', 'quiet', facts.filter(Boolean).join(' · ')),
     outcome === 'pass' && h('p', 'note good', 'Passed'),
-    outcome === 'fail' && h('p', 'note bad', `Missed: ${missedBy(attempt)}`),
+    outcome === 'fail' && h('p', 'note bad', `Missed: ${describeFailure(attempt)}`),
     outcome === 'error' && h('p', 'note warn', `Error (${error}): ${attempt.reason}`),
     part('Answer', h('pre', '', (transcript ?? attempt).answer || '(no answer)')),
     grade && gradeView(grade),

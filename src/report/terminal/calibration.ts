@@ -1,6 +1,6 @@
 import type { Spend } from '../../core/attempt.ts';
-import type { Material } from '../../core/calibration.ts';
-import type { Agreement, Assessment } from '../../grading/calibration/agreement.ts';
+import type { JudgeMaterial } from '../../core/calibration.ts';
+import type { Agreement, JudgeAssessment } from '../../grading/calibration/agreement.ts';
 import { dollars, none, percent, whole } from '../../text/figures.ts';
 import { clip, oneLine, plainText } from '../../text/plain-text.ts';
 import { scriptedNotice } from '../headline.ts';
@@ -38,7 +38,7 @@ const summary = (result: Agreement) =>
   `Agreement ${percent(result.agreement)} (${whole(result.both_pass + result.both_fail)} of ${whole(result.items)}), ` +
   `Cohen's kappa ${result.kappa === null ? 'undefined (every verdict is the same)' : kappaOf(result)}.`;
 
-export function renderAssessment(result: Assessment, look: Look): string {
+export function renderAssessment(result: JudgeAssessment, look: Look): string {
   const right = ['Items', 'Agreement', 'False passes', 'False fails', 'Kappa'];
   const categories = Object.entries(result.by_category);
   const rows = [...(categories.length > 1 ? categories : []), ['overall', result] as const].map(([name, each]) => [
@@ -64,9 +64,9 @@ export function renderAssessment(result: Assessment, look: Look): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-export type CalibrationOutcome = { faults: string[] } | { assessment: Assessment; file: string; cost: Spend };
+export type CalibrationOutcome = { faults: string[] } | { assessment: JudgeAssessment; file: string; cost: Spend };
 
-export function renderOutcome(outcome: CalibrationOutcome, scripted: boolean, look: Look): string {
+export function renderCalibrationOutcome(outcome: CalibrationOutcome, scripted: boolean, look: Look): string {
   if ('faults' in outcome) {
     const faults = outcome.faults.slice(0, mostListed).map((fault) => `  - ${oneLine(fault)}`);
     return ['Inconclusive: not every item got a verdict, so nothing was written.', ...faults].join('\n');
@@ -87,7 +87,7 @@ export function renderLabelComparison(result: Agreement & { names: [string, stri
 }
 
 /** One item to label. Its text stands behind a margin, so that it cannot pass for the rubric or the prompt. */
-export function renderItem(heading: string, material: Material, guide: string, { color }: Look): string {
+export function renderItem(heading: string, material: JudgeMaterial, guide: string, { color }: Look): string {
   const margin = paint(color, 'dim', '│');
   const sections = Object.entries(material).map(
     ([name, text]) =>

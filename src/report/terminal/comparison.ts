@@ -1,6 +1,6 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Report, Row } from '../../core/report.ts';
-import type { ComparedRow, Comparison, Side } from '../../gate/compare.ts';
+import type { ComparedRow, ComparedSide, Comparison } from '../../gate/compare.ts';
 import { count, decimal, none, outOf } from '../../text/figures.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { scriptedNotice } from '../headline.ts';
@@ -14,7 +14,7 @@ const changes: Record<ComparedRow['change'], Cell> = {
   new: 'new',
 };
 
-const result = (side: Side | null) => (side?.pass == null ? none : side.pass ? 'pass' : 'fail');
+const result = (side: ComparedSide | null) => (side?.pass == null ? none : side.pass ? 'pass' : 'fail');
 const signed = (delta: number | null) => (delta === null ? none : `${delta > 0 ? '+' : ''}${delta.toFixed(2)}`);
 
 function pair({ before, after }: ComparedRow, key: 'score' | 'tool_calls' | 'tool_errors'): string {

@@ -1,8 +1,8 @@
 import type { Report } from '../../core/report.ts';
 import type { RecordedNight } from '../drift/night.ts';
 import { renderNight } from '../drift/terminal.ts';
-import { countsOf, evidenceOf, findingsOf } from '../evidence.ts';
-import { headline } from '../headline.ts';
+import { collectFindings, describeCounts, listEvidence } from '../evidence.ts';
+import { buildHeadline } from '../headline.ts';
 import { paint } from './table.ts';
 
 export interface Edit {
@@ -22,19 +22,19 @@ export interface Scene {
 
 /** Only the verdict and its evidence: the full tables would bury the point. */
 export function renderScene({ title, edit, report, night }: Scene, { color }: { color: boolean }): string {
-  const { verdict, why } = headline(report);
+  const { verdict, why } = buildHeadline(report);
   const change = edit && [
     paint(color, 'dim', edit.file),
     paint(color, 'red', `- ${edit.from}`),
     paint(color, 'green', `+ ${edit.to}`),
   ];
-  const findings = findingsOf(report).findings.flatMap((finding) => [
+  const findings = collectFindings(report).findings.flatMap((finding) => [
     paint(color, 'red', `✗ ${finding.row.id}`),
-    ...[...evidenceOf(finding), `answer: ${finding.miss?.answer}`].map((line) => `  ${line}`),
+    ...[...listEvidence(finding), `answer: ${finding.miss?.answer}`].map((line) => `  ${line}`),
   ]);
   const noise = report.rows
     .filter(({ status }) => status === 'flaky')
-    .map((row) => `Noise does not block. In ${row.id}, ${countsOf(row)}.`);
+    .map((row) => `Noise does not block. In ${row.id}, ${describeCounts(row)}.`);
   const outcome = [
     paint(color, 'bold', paint(color, report.verdict === 'pass' ? 'green' : 'red', `${verdict}: ${why}`)),
     ...(report.verdict === 'pass' ? noise : findings),

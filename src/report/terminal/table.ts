@@ -8,7 +8,7 @@ export const paint = (color: boolean, style: Style, text: string): string =>
   color ? styleText(style, text, { validateStream: false }) : text;
 
 /** The columns that a line takes on a terminal. */
-export function widthOf(text: string): number {
+export function measureWidth(text: string): number {
   if (/^[ -~–—−…’]*$/.test(text)) return text.length;
   // Loading its Unicode tables would be a tenth of a short run, and only `require` can put that off without `await`.
   const { default: stringWidth }: typeof import('string-width') = require('string-width');
@@ -21,7 +21,7 @@ const simple = /^[\w$.,%+-]+(?: of [\d,]+)?$/;
 function measure(raw: string): { text: string; width: number } {
   if (simple.test(raw)) return { text: raw, width: raw.length };
   const text = oneLine(raw);
-  return { text, width: widthOf(text) };
+  return { text, width: measureWidth(text) };
 }
 
 interface Layout {

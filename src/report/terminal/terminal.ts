@@ -2,13 +2,20 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, points, whole } from '../../text/figures.ts';
 import { clip, excerpt, oneLine, withoutCommands } from '../../text/plain-text.ts';
-import { approvedBy, weakeningColumns, weakeningRow } from '../approvals.ts';
-import { evidenceOf, type Finding, findingsOf, nextStep, troubleOf, typicalMiss } from '../evidence.ts';
-import { headline, named, scriptedNotice } from '../headline.ts';
-import { caseResult, groupResult, type Result, verdictTones } from '../results.ts';
-import { effortOf, errorsOf, factsOf } from '../run-facts.ts';
-import { toolColumns, toolUse } from '../tool-use.ts';
-import { type Cell, paint, renderTable, widthOf } from './table.ts';
+import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import {
+  type CaseFinding,
+  collectFindings,
+  describeNextStep,
+  describeReason,
+  findTypicalFailure,
+  listEvidence,
+} from '../evidence.ts';
+import { buildHeadline, listNames, scriptedNotice } from '../headline.ts';
+import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
+import { describeEffort, describeErrors, listRunFacts } from '../run-facts.ts';
+import { summarizeToolUse, toolColumns } from '../tool-use.ts';
+import { type Cell, measureWidth, paint, renderTable } from './table.ts';
 
 export interface Terminal {
   color: boolean;
@@ -17,7 +24,7 @@ export interface Terminal {
 }
 
 const styles = { good: 'green', bad: 'red', warn: 'yellow', quiet: 'dim' } as const;
-const resultCell = ({ text, tone }: Result): Cell => ({ text, style: styles[tone] });
+const resultCell = ({ text, tone }: ResultLabel): Cell => ({ text, style: styles[tone] });
 
 /** Lists of sentences stop here, so that the verdict's reasons stay in sight. */
 const mostListed = 50;
@@ -33,7 +40,7 @@ export function wrap(prefix: string, text: string, { width }: Terminal): string 
   const lines: string[] = [];
   for (const word of oneLine(text).match(/`[^`]*`\S*|\S+/g) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && prefix.length + widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && prefix.length + measureWidth(longer) <= width) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return prefix + lines.join(`\n${' '.repeat(prefix.length)}`);
@@ -41,7 +48,7 @@ export function wrap(prefix: string, text: string, { width }: Terminal): string 
 
 function caseRow(row: Row): Cell[] {
   const { attempts } = row;
-  const start = [row.id, row.grader ?? none, resultCell(caseResult(row))];
+  const start = [row.id, row.grader ?? none, resultCell(labelCase(row))];
   if (attempts.length === 0) return start;
   const mean = (of: (attempt: Attempt) => number) =>
     attempts.reduce((sum, each) => sum + of(each), 0) / attempts.length;
@@ -74,47 +81,47 @@ function categoryTable(report: Report, { color }: Terminal): string {
     percent(group.rate),
     percentRange(group.interval),
     ...(compared ? [percent(group.baseline), points(group.baseline, group.rate)] : []),
-    resultCell(groupResult(group, report)),
+    resultCell(labelGroup(group, report)),
   ];
   return renderTable(['Category', ...right, 'Result'], [...categories, overall].map(row), { color, right });
 }
 
-function findingBlock(finding: Finding, terminal: Terminal): string {
+function findingBlock(finding: CaseFinding, terminal: Terminal): string {
   const { row, label, blocks, miss } = finding;
   const { color } = terminal;
   const place = row.source ? `${row.source.file}:${row.source.line}` : '';
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
   const answer = miss ? (excerpt(miss.answer, 8, 800) || '(no answer)').split('\n') : [];
   const width = terminal.width - 4;
-  const fitted = (line: string) => (widthOf(line) > width ? wrap('', line, { color, width }).split('\n') : line);
+  const fitted = (line: string) => (measureWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [
     `${title}  ${paint(color, 'dim', oneLine(place))}`,
-    ...evidenceOf(finding).map((line) => wrap('  ', clip(line, 1000), terminal)),
+    ...listEvidence(finding).map((line) => wrap('  ', clip(line, 1000), terminal)),
     ...answer.flatMap(fitted).map((line) => `  ${paint(color, 'dim', '│')} ${line}`),
   ].join('\n');
 }
 
 /** The misses that the verdict does not rest on: the terminal is where people read those too. */
-function otherMisses({ rows }: Report, findings: Finding[]): Finding[] {
+function otherMisses({ rows }: Report, findings: CaseFinding[]): CaseFinding[] {
   const shown = new Set(findings.map(({ row }) => row));
   return rows
     .filter((row) => row.passes < row.runs && !shown.has(row))
-    .map((row) => ({ row, label: row.pass ? 'is flaky' : 'has misses', blocks: false, miss: typicalMiss(row) }));
+    .map((row) => ({ row, label: row.pass ? 'is flaky' : 'has misses', blocks: false, miss: findTypicalFailure(row) }));
 }
 
 function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): string[] {
   const table = (weakenings: Report['unapproved']) =>
     weakenings.length > 0 ? `\n${renderTable(weakeningColumns, weakenings.map(weakeningRow), terminal)}` : '';
   return [
-    ...approvals.map((each) => wrap('', `${approvedBy(each)}: ${each.note}`, terminal) + table(each.accepted)),
+    ...approvals.map((each) => wrap('', `${describeApproval(each)}: ${each.note}`, terminal) + table(each.accepted)),
     unapproved.length > 0 ? `With no approval:${table(unapproved)}` : '',
   ];
 }
 
 function factLines(report: Report, terminal: Terminal): string {
-  const facts = factsOf(report);
-  if (report.triggers.length > 0) facts.push(['Run for', named(report.triggers)]);
-  return [['Ran', effortOf(report)] as const, ...facts]
+  const facts = listRunFacts(report);
+  if (report.triggers.length > 0) facts.push(['Run for', listNames(report.triggers)]);
+  return [['Ran', describeEffort(report)] as const, ...facts]
     .map(([label, value]) => wrap(label.padEnd(13), value, terminal))
     .join('\n');
 }
@@ -122,10 +129,10 @@ function factLines(report: Report, terminal: Terminal): string {
 /** The verdict comes last, where a terminal leaves the eye. */
 export function renderTerminal(report: Report, terminal: Terminal): string {
   const { color } = terminal;
-  const { findings, reasons, warnings } = findingsOf(report);
-  const tools = toolUse(report.rows);
-  const { verdict, why } = headline(report);
-  const step = nextStep(report, findings);
+  const { findings, reasons, warnings } = collectFindings(report);
+  const tools = summarizeToolUse(report.rows);
+  const { verdict, why } = buildHeadline(report);
+  const step = describeNextStep(report, findings);
   const errors = report.rows.filter((row) => row.errors > 0);
   const measurements = () => [
     caseTable(report, terminal),
@@ -133,12 +140,12 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
     ...listed([...findings, ...otherMisses(report, findings)], (finding) => findingBlock(finding, terminal)),
-    listed(errors, (row) => wrap('! ', clip(`${row.id}: ${errorsOf(row)}`, 1000), terminal)).join('\n'),
+    listed(errors, (row) => wrap('! ', clip(`${row.id}: ${describeErrors(row)}`, 1000), terminal)).join('\n'),
     factLines(report, terminal),
   ];
   const closing = [
     paint(color, 'bold', paint(color, styles[verdictTones[report.verdict]], wrap('', `${verdict}: ${why}`, terminal))),
-    ...listed(reasons, (reason) => wrap('  - ', troubleOf(reason), terminal)),
+    ...listed(reasons, (reason) => wrap('  - ', describeReason(reason), terminal)),
     ...(step ? [wrap('What to do: ', step, terminal)] : []),
     ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
   ];

@@ -4,7 +4,7 @@ import type { Budget } from '../../core/suite.ts';
 import { brokenRate, type Forecast } from '../../gate/forecast.ts';
 import { count, dollars, duration, percent, whole } from '../../text/figures.ts';
 import { plainText } from '../../text/plain-text.ts';
-import { listed } from '../../text/wording.ts';
+import { showList } from '../../text/wording.ts';
 import { paint } from './table.ts';
 import { type Terminal, wrap } from './terminal.ts';
 
@@ -45,7 +45,10 @@ function outlookLines({ attempts, perAttempt, concurrency, budget, unstable, ...
   return [
     ['False blocks', `${chance(odds.falseBlock)} of harmless changes, 100% categories included`],
     ['Broken case caught', `${chance(odds.catchBroken)} of the time, if its pass rate drops to ${percent(brokenRate)}`],
-    ['Too unstable to guard', unstable.length > 0 ? `${count(unstable.length, 'case')}: ${listed(unstable)}` : 'none'],
+    [
+      'Too unstable to guard',
+      unstable.length > 0 ? `${count(unstable.length, 'case')}: ${showList(unstable)}` : 'none',
+    ],
     [
       'Cost of a run',
       `about ${count(Math.round(attempts), 'attempt')}, ${whole(perAttempt.tokens * attempts)} tokens, ${price}, ${duration(ms)}${over ? '. That is over the `budget`, so the check would be inconclusive.' : ''}`,

@@ -2,11 +2,11 @@ import type { Case, Check } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
-import { collectProblems, type Document, partOf, problemAt, shown } from '../../documents/document.ts';
+import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { listChecks } from '../../grading/checks/registry.ts';
 import { validateCheck } from '../../grading/checks/validate.ts';
-import { tidyPath } from '../../system/files/paths.ts';
+import { normalizePath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
@@ -19,12 +19,12 @@ async function readCheck(item: Document, { fixtures, problems, files }: CaseRead
   const { description: _description, why: _why, ...written } = validProperties(checkItemSchema, item, problems);
   const check: Check = written;
   const readSchema = (file: string) => {
-    files.push(tidyPath(file));
-    return fixtures.schema(tidyPath(file));
+    files.push(normalizePath(file));
+    return fixtures.schema(normalizePath(file));
   };
   for (const { name, type, config } of listChecks(check)) {
     if (type.load)
-      check[name] = await collectProblems(problems, () => type.load?.(config, readSchema), partOf(item, name));
+      check[name] = await collectProblems(problems, () => type.load?.(config, readSchema), getPart(item, name));
   }
   if (problems.length > before) return check;
   for (const { message, fix } of await validateCheck(check))
@@ -34,7 +34,7 @@ async function readCheck(item: Document, { fixtures, problems, files }: CaseRead
 
 async function readChecks(items: unknown[], reading: CaseReading): Promise<Check[]> {
   const checks: Check[] = [];
-  for (const index of items.keys()) checks.push(await readCheck(partOf(reading.document, 'checks', index), reading));
+  for (const index of items.keys()) checks.push(await readCheck(getPart(reading.document, 'checks', index), reading));
   return checks;
 }
 
@@ -50,8 +50,8 @@ function idOf({ id, case_id }: RawCase, { document, problems }: CaseReading): st
   if (id && case_id && id !== case_id) {
     problems.push(
       problemAt(
-        partOf(document, 'case_id'),
-        `\`id\` is ${shown(id)} but \`case_id\` is ${shown(case_id)}.`,
+        getPart(document, 'case_id'),
+        `\`id\` is ${showJson(id)} but \`case_id\` is ${showJson(case_id)}.`,
         'They are the same key: keep one.',
       ),
     );
@@ -63,8 +63,8 @@ function agentOf({ agent }: RawCase, config: Config, { document, problems }: Cas
   const names = Object.keys(config.agents);
   if (names.length === 0) return undefined;
   if (agent ? names.includes(agent) : names.length === 1) return agent ?? names[0];
-  const place = partOf(document, 'agent');
-  if (agent) problems.push(problemAt(place, `Unknown agent ${shown(agent)}.`, suggest(agent, names)));
+  const place = getPart(document, 'agent');
+  if (agent) problems.push(problemAt(place, `Unknown agent ${showJson(agent)}.`, suggest(agent, names)));
   else if (place.value === undefined)
     problems.push(
       problemAt(place, 'The case does not say which agent it is for.', `Add \`agent\`, one of: ${names.join(', ')}.`),
@@ -82,7 +82,7 @@ function checkGrading(
   for (const key of config && !config.judge ? judged : []) {
     problems.push(
       problemAt(
-        partOf(document, key),
+        getPart(document, key),
         `\`${key}\` is graded by meaning, and the config has no \`judge\`.`,
         'Add a `judge` to passbar.yaml, or match literal text with `contains` or `not_contains` under `checks`.',
       ),
@@ -90,7 +90,7 @@ function checkGrading(
   }
   if (isMapping(raw.expected) && Object.keys(raw.expected).length === 0) {
     problems.push(
-      problemAt(partOf(document, 'expected'), '`expected` is {}, which checks nothing.', 'Fill it in, or remove it.'),
+      problemAt(getPart(document, 'expected'), '`expected` is {}, which checks nothing.', 'Fill it in, or remove it.'),
     );
   }
   if (wellFormed && judged.length === 0 && raw.expected === undefined && !raw.checks?.length && !raw.verify) {
@@ -120,7 +120,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
 
   const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
     const path = raw[key];
-    return path ? collectProblems(problems, () => read(tidyPath(path)), partOf(document, key)) : undefined;
+    return path ? collectProblems(problems, () => read(normalizePath(path)), getPart(document, key)) : undefined;
   };
   const workspace = await open('workspace', fixtures.workspace);
   const verifier = await open('verify', fixtures.verifier);
@@ -179,7 +179,7 @@ export async function readCases(documents: Document[], { project, config }: Case
       reading.problems.push(
         problemAt(
           document,
-          `Duplicate id ${shown(testCase.id)}: it is also used at ${first.file}:${first.line}.`,
+          `Duplicate id ${showJson(testCase.id)}: it is also used at ${first.file}:${first.line}.`,
           'Give each case its own id.',
         ),
       );

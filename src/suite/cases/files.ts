@@ -1,22 +1,22 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../../core/errors.ts';
-import { collectProblems, type Document, itemsOf, partOf } from '../../documents/document.ts';
-import { formatOf, parseDocuments } from '../../documents/parse.ts';
+import { collectProblems, type Document, getPart, listItems } from '../../documents/document.ts';
+import { getFormat, parseDocuments } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
-import { insideProject } from '../../system/files/paths.ts';
-import { filesUnder, isFolder, readProjectFile, readSaved } from '../../system/files/read.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
+import { isFolder, listFilesUnder, readProjectFile, readUserFile } from '../../system/files/read.ts';
 import { isMapping } from '../../text/values.ts';
 import { caseListSchema } from './schema.ts';
-import { caseColumns, casesOfRows } from './table-row.ts';
+import { caseColumns, readCaseRows } from './table-row.ts';
 
 /** The raw cases in a file's text. What cannot be read is added to `problems`. */
 export async function parseCases(file: string, text: string, problems: Problem[]): Promise<Document[]> {
   const records = (await collectProblems(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
-  if (formatOf(file) === 'table') return casesOfRows(records, problems);
+  if (getFormat(file) === 'table') return readCaseRows(records, problems);
   return records.flatMap((record) => {
     if (!isMapping(record.value) || !('cases' in record.value)) return record;
-    return validProperties(caseListSchema, record, problems).cases ? itemsOf(partOf(record, 'cases')) : [];
+    return validProperties(caseListSchema, record, problems).cases ? listItems(getPart(record, 'cases')) : [];
   });
 }
 
@@ -26,15 +26,15 @@ export async function readCaseFolder(root: string, folder: string) {
   const warnings: Problem[] = [];
   const documents: Document[][] = [];
   const files = await collectProblems(problems, () =>
-    isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : [],
+    isFolder(resolveInProject(root, folder)) ? listFilesUnder(root, folder) : [],
   );
   for (const file of files ?? []) {
     // Hidden files, and the lock files of spreadsheets.
     if (/\/(\.|~\$)[^/]*$/.test(file)) continue;
-    if (formatOf(file)) {
+    if (getFormat(file)) {
       // The folder is inside the project, so only a symlink can lead out of it.
       const path = join(root, file);
-      const read = () => (lstatSync(path).isFile() ? readSaved(path, file) : readProjectFile(root, file));
+      const read = () => (lstatSync(path).isFile() ? readUserFile(path, file) : readProjectFile(root, file));
       const text = await collectProblems(problems, read);
       const faults = problems.length;
       const cases = await parseCases(file, text ?? '', problems);

@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Filters } from '../../core/report.ts';
-import { nearest } from '../../text/nearest.ts';
+import { findNearest } from '../../text/nearest.ts';
 
 const valuesOf = {
   case: ({ id }: Case) => [id],
@@ -24,7 +24,7 @@ export function filterCases(cases: Case[], filters: Filters = {}): Case[] {
     if (wanted.size === 0) continue;
     const known = new Set(cases.flatMap(valuesOf[name]));
     for (const value of [...wanted].filter((one) => !known.has(one))) {
-      const guess = nearest(value, [...known]);
+      const guess = findNearest(value, [...known]);
       const fix = guess
         ? `Did you mean \`${guess}\`?`
         : `Use one of: ${[...known].slice(0, 20).join(', ') || 'none is set'}.`;

@@ -4,9 +4,9 @@ import type { ProjectFiles } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import { readSchemaFile } from '../../documents/parse.ts';
 import { digest, fileDigest } from '../../system/files/digest.ts';
-import { insideProject } from '../../system/files/paths.ts';
-import { existing, filesUnder, isFile, readProjectFile } from '../../system/files/read.ts';
-import { withImports } from '../harness/imports.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
+import { isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
+import { followImports } from '../harness/imports.ts';
 import { isSuiteFile } from '../harness/project-files.ts';
 import { loadRubric } from './rubric.ts';
 
@@ -14,11 +14,11 @@ import { loadRubric } from './rubric.ts';
 export function openFixtures({ root, suiteDir: dir, paths }: ProjectFiles) {
   /** Files that git ignores are left out, or a stray `__pycache__` would give each checkout its own fingerprint. */
   async function workspace(folder: string) {
-    const absolute = existing(root, folder, 'folder');
+    const absolute = requirePath(root, folder, 'folder');
     const kept = paths.filter((file) => folder === '.' || file.startsWith(`${folder}/`));
-    const files = (kept.length > 0 ? kept : filesUnder(root, folder)).filter((file) => !isSuiteFile(dir, file));
+    const files = (kept.length > 0 ? kept : listFilesUnder(root, folder)).filter((file) => !isSuiteFile(dir, file));
     const contents = files.map((file) => {
-      const path = insideProject(root, file);
+      const path = resolveInProject(root, file);
       return [posix.relative(folder, file), isFile(path) ? fileDigest(path) : readlinkSync(path)];
     });
     return { absolute, files, fingerprint: digest(contents) };
@@ -26,8 +26,8 @@ export function openFixtures({ root, suiteDir: dir, paths }: ProjectFiles) {
 
   /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
   async function verifier(entry: string) {
-    existing(root, entry, 'file');
-    const files = withImports(root, [entry], (file) => file.startsWith(`${dir}/`));
+    requirePath(root, entry, 'file');
+    const files = followImports(root, [entry], (file) => file.startsWith(`${dir}/`));
     return { files, fingerprint: digest(files.map((file) => readProjectFile(root, file))) };
   }
 

@@ -1,9 +1,9 @@
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Problem } from '../../core/errors.ts';
-import { collectProblems, type Document, partOf, problemAt, shown } from '../../documents/document.ts';
-import { tidyPath } from '../../system/files/paths.ts';
+import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
+import { normalizePath } from '../../system/files/paths.ts';
 import type { Fixtures } from './fixtures.ts';
-import { promptFor, promptGaps } from './prompt.ts';
+import { buildPrompt, findPromptGaps } from './prompt.ts';
 import type { RawCase } from './schema.ts';
 
 /** One case while it is being read. */
@@ -28,7 +28,7 @@ const isOneLine = (text: string) => text !== '' && text.length < 1000 && !text.i
  */
 function namesFile(name: string, text: string, dir: string): boolean {
   if (name === 'prompt' || !isOneLine(text)) return false;
-  const path = tidyPath(text);
+  const path = normalizePath(text);
   return name === 'input_diff' || path.startsWith(dir === '.' ? 'fixtures/' : `${dir}/`);
 }
 
@@ -37,11 +37,11 @@ async function readInput(name: string, input: Input, place: Document, reading: C
   const { file, text } =
     typeof input !== 'string' ? input : namesFile(name, input, dir) ? { file: input } : { text: input };
   if ((file === undefined) === (text === undefined)) {
-    problems.push(problemAt(place, `\`${place.name}\` is ${shown(input)}.`, 'Give either `file` or `text`.'));
+    problems.push(problemAt(place, `\`${place.name}\` is ${showJson(input)}.`, 'Give either `file` or `text`.'));
   }
   if (file !== undefined) {
-    files.push(tidyPath(file));
-    return (await collectProblems(problems, () => fixtures.text(tidyPath(file)), place)) ?? '';
+    files.push(normalizePath(file));
+    return (await collectProblems(problems, () => fixtures.text(normalizePath(file)), place)) ?? '';
   }
   if (input === text && isOneLine(text) && /\.\w+$/.test(text) && fixtures.isFile(text)) {
     const fix = `Write { file: ${text} } to send what it holds, or { text: ${text} } to send the path.`;
@@ -56,10 +56,10 @@ export async function readInputs(raw: RawCase, reading: CaseReading): Promise<Re
   const inputs = new Map<string, string>();
   for (const name of ['prompt', 'input_diff'] as const) {
     const input = raw[name];
-    if (input !== undefined) inputs.set(name, await readInput(name, input, partOf(document, name), reading));
+    if (input !== undefined) inputs.set(name, await readInput(name, input, getPart(document, name), reading));
   }
   for (const [name, input] of Object.entries(raw.inputs ?? {})) {
-    const place = partOf(document, 'inputs', name);
+    const place = getPart(document, 'inputs', name);
     if (inputs.has(name)) problems.push(problemAt(place, `\`${name}\` is given twice.`, 'Remove one of the two.'));
     inputs.set(name, await readInput(name, input, place, reading));
   }
@@ -74,7 +74,7 @@ export function checkPrompt(
   reading: CaseReading,
 ) {
   const { document, problems, warnings } = reading;
-  const { unfilled, unsent } = promptGaps(agent, Object.keys(inputs));
+  const { unfilled, unsent } = findPromptGaps(agent, Object.keys(inputs));
   for (const key of unfilled) {
     const where = key === 'prompt' || key === 'input_diff' ? key : `inputs.${key}`;
     problems.push(
@@ -94,7 +94,7 @@ export function checkPrompt(
       ),
     );
   }
-  if (!agent.prompt && problems.length === 0 && promptFor(agent, { inputs }).trim() === '') {
+  if (!agent.prompt && problems.length === 0 && buildPrompt(agent, { inputs }).trim() === '') {
     problems.push(problemAt(document, 'The case asks the agent nothing.', 'Add `prompt` or `input_diff`.'));
   }
 }

@@ -10,7 +10,10 @@ const placeholdersOf = (template: string) => [
 ];
 
 /** The placeholders that these inputs leave unfilled, and the inputs that would never reach the agent. */
-export function promptGaps({ prompt }: AgentDefinition, inputs: string[]): { unfilled: string[]; unsent: string[] } {
+export function findPromptGaps(
+  { prompt }: AgentDefinition,
+  inputs: string[],
+): { unfilled: string[]; unsent: string[] } {
   const used = prompt ? placeholdersOf(prompt) : sentWithNoTemplate;
   return {
     unfilled: prompt ? used.filter((name) => !inputs.includes(name)) : [],
@@ -19,7 +22,7 @@ export function promptGaps({ prompt }: AgentDefinition, inputs: string[]): { unf
 }
 
 /** What the agent is sent. The template is filled in one pass, so nothing in a case's text is ever expanded. */
-export function promptFor({ prompt }: AgentDefinition, { inputs }: Pick<Case, 'inputs'>): string {
+export function buildPrompt({ prompt }: AgentDefinition, { inputs }: Pick<Case, 'inputs'>): string {
   if (!prompt) return sentWithNoTemplate.flatMap((name) => inputs[name] || []).join('\n\n');
   return prompt.replace(placeholder, (whole, name: string) =>
     Object.hasOwn(inputs, name) ? (inputs[name] ?? '') : whole,

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import type { Rubric } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { partOf, problemAt, shown } from '../../documents/document.ts';
+import { getPart, problemAt, showJson } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { barValue, closed, descriptive, note } from '../../documents/schema/builders.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
@@ -47,9 +47,9 @@ export function loadRubric(root: string, file: string): Rubric {
   const document = parseDocument(file, readProjectFile(root, file));
   const problems: Problem[] = [];
   const raw = validProperties(rubricSchema, document, problems);
-  const bar = readShare(partOf(document, 'bar'), problems) ?? 0.8;
+  const bar = readShare(getPart(document, 'bar'), problems) ?? 0.8;
   if (bar === 0)
-    problems.push(problemAt(partOf(document, 'bar'), '`bar` is 0, which every answer meets.', 'Raise it.'));
+    problems.push(problemAt(getPart(document, 'bar'), '`bar` is 0, which every answer meets.', 'Raise it.'));
   const questions = Object.values(raw.questions ?? []);
   const names = Array.isArray(raw.questions)
     ? questions.map((_, index) => String(index + 1))
@@ -59,11 +59,11 @@ export function loadRubric(root: string, file: string): Rubric {
     const missed = misses.map((miss) => {
       const at = names.includes(String(miss)) ? names.indexOf(String(miss)) : Number(miss) - 1;
       if (raw.questions && !questions[at]) {
-        const place = partOf(document, 'examples', index, 'misses');
+        const place = getPart(document, 'examples', index, 'misses');
         problems.push(
           problemAt(
             place,
-            `\`${place.name}\` names ${shown(miss)}, which is not a question.`,
+            `\`${place.name}\` names ${showJson(miss)}, which is not a question.`,
             suggest(String(miss), names),
           ),
         );

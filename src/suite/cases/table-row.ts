@@ -1,8 +1,8 @@
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { collectProblems, type Document, type Key, problemAt, shown } from '../../documents/document.ts';
+import { collectProblems, type Document, type Key, problemAt, showJson } from '../../documents/document.ts';
 import { parseJson } from '../../documents/json.ts';
 import { checkSchema } from '../../grading/checks/registry.ts';
-import { nearest, suggest } from '../../text/nearest.ts';
+import { findNearest, suggest } from '../../text/nearest.ts';
 import { caseSchema } from './schema.ts';
 
 const checkColumns = Object.keys(checkSchema.properties);
@@ -31,7 +31,7 @@ function expectedOf(cell: string, column: string, row: Document): unknown {
   throw new UsageError(
     problemAt(
       row,
-      `\`${column}\` is ${shown(cell)}, whose comma could mark decimals or thousands.`,
+      `\`${column}\` is ${showJson(cell)}, whose comma could mark decimals or thousands.`,
       'Write a number as in 1280.5. For text, use a column named `equals`.',
     ),
   );
@@ -100,7 +100,7 @@ function caseOfRow(row: Document): Document {
 }
 
 /** The raw cases of a table. An unknown column is reported once, and the rows that fill it are left out. */
-export async function casesOfRows(rows: Document[], problems: Problem[]): Promise<Document[]> {
+export async function readCaseRows(rows: Document[], problems: Problem[]): Promise<Document[]> {
   const cases: Document[] = [];
   const reported = new Set<string>();
   for (const row of rows) {
@@ -113,7 +113,7 @@ export async function casesOfRows(rows: Document[], problems: Problem[]): Promis
         problemAt(
           row,
           `Unknown column \`${column}\`.`,
-          nearest(column, caseColumns)
+          findNearest(column, caseColumns)
             ? suggest(column, caseColumns)
             : 'Remove it, or rename it: `description` for notes, `inputs.<name>` for text that the agent is sent.',
         ),

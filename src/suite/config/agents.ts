@@ -1,11 +1,11 @@
 import { agentTypes, getAgentType, listFileSettings } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Problem } from '../../core/errors.ts';
-import { collectProblems, type Document, partOf, problemAt, shown } from '../../documents/document.ts';
+import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { readSchemaFile } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
-import { tidyPath } from '../../system/files/paths.ts';
-import { existing } from '../../system/files/read.ts';
+import { normalizePath } from '../../system/files/paths.ts';
+import { requirePath } from '../../system/files/read.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 
@@ -13,10 +13,10 @@ const isType = (type: unknown): type is string => typeof type === 'string' && Ob
 
 /** An agent or the judge. It is whole only if nothing was added to `problems`. */
 export function readAgent(document: Document, sandbox: string | undefined, problems: Problem[]): AgentDefinition {
-  const type = partOf(document, 'type');
+  const type = getPart(document, 'type');
   if (!isType(type.value)) {
     const message = type.value
-      ? `\`${type.name}\` is ${shown(type.value)}, which is not a type of agent.`
+      ? `\`${type.name}\` is ${showJson(type.value)}, which is not a type of agent.`
       : `\`${document.name}\` has no \`type\`.`;
     problems.push(problemAt(type, message, suggest(type.value, Object.keys(agentTypes))));
     const prompt = isMapping(document.value) && document.value.prompt;
@@ -25,7 +25,7 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
   const schema = getAgentType({ type: type.value }).schema;
   const { description: _description, why: _why, ...value } = document.value as Record<string, unknown>;
   const agent: Record<string, unknown> = validProperties(schema, { ...document, value }, problems);
-  for (const [key, file] of listFileSettings({ ...agent, type: type.value })) agent[key] = tidyPath(file);
+  for (const [key, file] of listFileSettings({ ...agent, type: type.value })) agent[key] = normalizePath(file);
   if (sandbox && 'sandbox' in schema.properties) agent.sandbox ??= sandbox;
   return { ...agent, type: type.value };
 }
@@ -33,7 +33,7 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
 /** Notes each file that a definition names and that is missing, outside the project or not a JSON Schema. */
 export async function checkAgentFiles(root: string, agent: AgentDefinition, document: Document, problems: Problem[]) {
   for (const [key, file] of listFileSettings(agent)) {
-    const check = () => (key === 'output_schema' ? readSchemaFile(root, file) : existing(root, file, 'file'));
-    await collectProblems<unknown>(problems, check, partOf(document, key));
+    const check = () => (key === 'output_schema' ? readSchemaFile(root, file) : requirePath(root, file, 'file'));
+    await collectProblems<unknown>(problems, check, getPart(document, key));
   }
 }

@@ -1,6 +1,6 @@
 import type { Problem } from '../../core/errors.ts';
 import type { Bars } from '../../core/policy.ts';
-import { type Document, partOf, problemAt, shown } from '../../documents/document.ts';
+import { type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { isMapping } from '../../text/values.ts';
 import { barsSchema } from './schema.ts';
@@ -17,26 +17,26 @@ export function readShare(document: Document, problems: Problem[]): number | und
   if (share >= 0 && share <= 1) return share;
   const fix = !percent && !outOf && share <= 100 ? `Did you mean ${amount}%?` : 'Write it as 0.8, 80% or 33/36.';
   problems.push(
-    problemAt(document, `\`${document.name}\` is ${shown(value)}, which is not a share from 0 to 100%.`, fix),
+    problemAt(document, `\`${document.name}\` is ${showJson(value)}, which is not a share from 0 to 100%.`, fix),
   );
   return undefined;
 }
 
 export function readBars(document: Document, problems: Problem[]): { bars: Bars; why: Record<string, string> } {
   if (document.value !== undefined) validProperties(barsSchema, document, problems);
-  const read = (bar: Document) => readShare(isMapping(bar.value) ? partOf(bar, 'bar') : bar, problems);
-  const categories = partOf(document, 'categories');
+  const read = (bar: Document) => readShare(isMapping(bar.value) ? getPart(bar, 'bar') : bar, problems);
+  const categories = getPart(document, 'categories');
   const names = isMapping(categories.value) ? Object.keys(categories.value) : [];
-  const [overall, fallback] = ['overall', 'default'].map((key) => read(partOf(document, key)));
+  const [overall, fallback] = ['overall', 'default'].map((key) => read(getPart(document, key)));
   return {
     bars: {
       ...(overall !== undefined && { overall }),
       ...(fallback !== undefined && { default: fallback }),
-      categories: Object.fromEntries(names.map((name) => [name, read(partOf(categories, name)) ?? 0])),
+      categories: Object.fromEntries(names.map((name) => [name, read(getPart(categories, name)) ?? 0])),
     },
     why: Object.fromEntries(
       names.flatMap((name) => {
-        const why = partOf(categories, name, 'why').value;
+        const why = getPart(categories, name, 'why').value;
         return typeof why === 'string' ? [[name, why]] : [];
       }),
     ),

@@ -4,28 +4,28 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import { defaultRules, markDefaults } from '../../core/policy.ts';
 import type { Config } from '../../core/suite.ts';
-import { type Document, partOf, problemAt } from '../../documents/document.ts';
+import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
-import { tidyPath } from '../../system/files/paths.ts';
+import { normalizePath } from '../../system/files/paths.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { checkAgentFiles, readAgent } from './agents.ts';
 import { readBars, readShare } from './bars.ts';
 import { configSchema } from './schema.ts';
 
-export const configPath = (dir: string): string => posix.join(tidyPath(dir), 'passbar.yaml');
+export const configPath = (dir: string): string => posix.join(normalizePath(dir), 'passbar.yaml');
 
 function configOf(document: Document, problems: Problem[]): Config {
   const raw = validProperties(configSchema, document, problems);
-  const agentAt = (...path: string[]) => readAgent(partOf(document, ...path), raw.sandbox, problems);
-  const { bars, why } = readBars(partOf(document, 'bars'), problems);
+  const agentAt = (...path: string[]) => readAgent(getPart(document, ...path), raw.sandbox, problems);
+  const { bars, why } = readBars(getPart(document, 'bars'), problems);
   const calibration =
     typeof raw.calibration === 'string' ? { required: raw.calibration === 'required' } : raw.calibration;
   const { run, check, drift, baseline, ...everyMode } = raw.budget ?? {};
   if (raw.agents && Object.hasOwn(raw.agents, 'judge')) {
     problems.push(
       problemAt(
-        partOf(document, 'agents', 'judge'),
+        getPart(document, 'agents', 'judge'),
         'An agent is named `judge`, which reports could not tell from the judge.',
         'Rename it.',
       ),
@@ -48,7 +48,7 @@ function configOf(document: Document, problems: Problem[]): Config {
           ...defaultRules.calibration,
           ...calibration,
           agreement:
-            readShare(partOf(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
+            readShare(getPart(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
         },
       },
       raw,
@@ -83,9 +83,9 @@ export async function readConfig(root: string, dir: string, problems: Problem[])
   const document = parseDocument(file, readProjectFile(root, file));
   const config = configOf({ ...document, value: document.value ?? {} }, problems);
   for (const [name, agent] of Object.entries(config.agents)) {
-    await checkAgentFiles(root, agent, partOf(document, 'agents', name), problems);
+    await checkAgentFiles(root, agent, getPart(document, 'agents', name), problems);
   }
-  if (config.judge) await checkAgentFiles(root, config.judge, partOf(document, 'judge'), problems);
+  if (config.judge) await checkAgentFiles(root, config.judge, getPart(document, 'judge'), problems);
   return { config, document };
 }
 

@@ -9,7 +9,7 @@ import {
   positive,
   text,
   texts,
-  whole,
+  wholeNumber,
 } from '../../documents/schema/builders.ts';
 
 const bar = (description: string) =>
@@ -50,9 +50,9 @@ export const configSchema = closed({
       description: 'The agent that grades `rubric`, `must_mention` and `unacceptable`. Any type can judge.',
     }),
   ),
-  runs: whole(1, 'First-round attempts of each case. Default: 3.'),
-  baseline_runs: whole(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
-  confirm: whole(
+  runs: wholeNumber(1, 'First-round attempts of each case. Default: 3.'),
+  baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
+  confirm: wholeNumber(
     0,
     'The most further attempts of a suspect case. With 0, any flip or missed bar in the first round fails. Default: 17.',
   ),
@@ -79,7 +79,7 @@ export const configSchema = closed({
           agreement: Type.Optional(
             barValue('The judge is trusted above this agreement with the labels. Default: 90%.'),
           ),
-          false_passes: whole(0, 'The most false passes in categories whose bar is 100%. Default: 0.'),
+          false_passes: wholeNumber(0, 'The most false passes in categories whose bar is 100%. Default: 0.'),
         }),
       ],
       { description: '`required`, `optional`, or the keys below. Default: optional.' },
@@ -97,7 +97,7 @@ export const configSchema = closed({
       'Limits for one run. A run that reaches one is inconclusive. Default: none.',
     ),
   ),
-  concurrency: whole(1, 'The most attempts at once. Default: 16.'),
+  concurrency: wholeNumber(1, 'The most attempts at once. Default: 16.'),
   timeout: positive('Seconds for one attempt. Default: 300.'),
   sandbox: choice(
     ['auto', 'required', 'off'],

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { harnessGlobs, namedFiles } from '../../agents/registry.ts';
+import { getHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Harness, ProjectFiles } from '../../core/harness.ts';
 import { filesDigest } from '../../system/files/digest.ts';
 import { isFile } from '../../system/files/read.ts';
-import { matcher } from '../../text/globs.ts';
-import { withImports } from './imports.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
+import { followImports } from './imports.ts';
 import { isSuiteFile, pathBelow } from './project-files.ts';
 
 /** The harness of one agent, or the union of the harnesses of several. */
 export function openHarness(project: ProjectFiles, ...agents: AgentDefinition[]): Harness {
   const { root, suiteDir } = project;
-  const named = agents.flatMap(namedFiles);
-  const matchers = agents.map((agent) => matcher(harnessGlobs(agent)));
+  const named = agents.flatMap(listNamedFiles);
+  const matchers = agents.map((agent) => createGlobMatcher(getHarnessGlobs(agent)));
   const matchesGlobs = (path: string) => matchers.some((matches) => matches(path)) && !isSuiteFile(suiteDir, path);
   const isDeclared = (path: string) => matchesGlobs(path) || named.some((file) => pathBelow(path, file) !== undefined);
   const includes = (path: string) =>
@@ -30,6 +30,6 @@ export function openHarness(project: ProjectFiles, ...agents: AgentDefinition[])
 
 /** The files that decide a judge's verdicts. Unlike an agent, a judge has no default globs, and its script is left out. */
 export function listJudgeFiles(project: ProjectFiles, { script: _script, ...judge }: AgentDefinition): string[] {
-  const own = judge.harness ? openHarness(project, judge).files : namedFiles(judge);
-  return withImports(project.root, own, (file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+  const own = judge.harness ? openHarness(project, judge).files : listNamedFiles(judge);
+  return followImports(project.root, own, (file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
 }

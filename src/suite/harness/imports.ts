@@ -5,7 +5,7 @@ import { isFile } from '../../system/files/read.ts';
 const relativeImport = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
 
 /** The entries, and then what they import by a relative path, at any remove, as far as `follows` allows. */
-export function withImports(root: string, entries: string[], follows: (file: string) => boolean): string[] {
+export function followImports(root: string, entries: string[], follows: (file: string) => boolean): string[] {
   const files = new Set(entries);
   for (const file of files) {
     if (!/\.[cm]?[jt]sx?$/.test(file) || !isFile(join(root, file))) continue;
@@ -36,7 +36,7 @@ const reference = new RegExp(
 );
 
 /** The project's files that a coding CLI's harness pulls in by name, at any remove, and does not hold itself. */
-export function referencedFiles(root: string, harness: string[], project: string[]): string[] {
+export function findReferencedFiles(root: string, harness: string[], project: string[]): string[] {
   const known = new Set(project);
   const reached = new Set(harness);
   for (const file of reached) {

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative } from 'node:path';
 import type { ProjectFiles } from '../../core/harness.ts';
-import { tidyPath } from '../../system/files/paths.ts';
-import { filesUnder, isFolder } from '../../system/files/read.ts';
+import { normalizePath } from '../../system/files/paths.ts';
+import { isFolder, listFilesUnder } from '../../system/files/read.ts';
 import { gitPaths } from '../../system/git/git.ts';
 
 /** Links that lead to links are followed this far. */
@@ -14,7 +14,7 @@ export const pathBelow = (folder: string, path: string): string | undefined =>
 
 /** The suite's own records: what is asked, what is expected and what was measured. They are never harness. */
 export function isSuiteFile(dir: string, path: string): boolean {
-  const prefix = posix.join(tidyPath(dir), '/').replace(/^\.\//, '');
+  const prefix = posix.join(normalizePath(dir), '/').replace(/^\.\//, '');
   if (/(^|\/)\.passbar\//.test(path)) return true;
   const records =
     /^(passbar\.yaml$|baseline\.json$|cases\/|(holdouts|calibration|labels)(\/|\.(jsonl?|csv|ya?ml|pub)$))/;
@@ -24,13 +24,13 @@ export function isSuiteFile(dir: string, path: string): boolean {
 /** What git tracks or would track. Outside git, every file but those in node_modules, .git and .passbar. */
 async function listPaths(root: string): Promise<string[]> {
   const listed = await gitPaths(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).catch(() => []);
-  if (listed.length === 0) return filesUnder(root, '.');
+  if (listed.length === 0) return listFilesUnder(root, '.');
   return [...new Set(listed)]
     .flatMap((path) => {
       // Git also lists files that were deleted since the last commit, and a submodule as one entry.
       if (!isFolder(join(root, posix.dirname(path)))) return [];
       const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-      return stats?.isDirectory() ? filesUnder(root, path) : stats ? [path] : [];
+      return stats?.isDirectory() ? listFilesUnder(root, path) : stats ? [path] : [];
     })
     .sort();
 }
@@ -39,7 +39,9 @@ function findLinks(root: string, paths: string[]): [link: string, target: string
   return paths.flatMap((link): [string, string][] => {
     if (!lstatSync(join(root, link)).isSymbolicLink()) return [];
     const to = readlinkSync(join(root, link));
-    return [[link, tidyPath(isAbsolute(to) ? relative(realpathSync(root), to) : posix.join(posix.dirname(link), to))]];
+    return [
+      [link, normalizePath(isAbsolute(to) ? relative(realpathSync(root), to) : posix.join(posix.dirname(link), to))],
+    ];
   });
 }
 

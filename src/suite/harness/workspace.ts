@@ -6,7 +6,7 @@ import type { Harness, ProjectFiles } from '../../core/harness.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
-import { matcher } from '../../text/globs.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
 import { isSuiteFile } from './project-files.ts';
 
 const inProject = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
@@ -21,7 +21,7 @@ const listWithheldFiles = ({ cases, config }: Suite): string[] => [
 ];
 
 /** What of a coding CLI's harness goes into its workspace. The expected answers must stay out. */
-export function workspaceHarness(
+export function selectWorkspaceFiles(
   suite: Suite,
   { root, paths }: ProjectFiles,
   definition: AgentDefinition,
@@ -34,7 +34,7 @@ export function workspaceHarness(
   const script = definition.script && inProject(root, definition.script);
   const isRecord = (path: string) => suites.some((dir) => isSuiteFile(dir, path));
   // A case may read CLAUDE.md as an input, and it is still the harness.
-  const isStandard = matcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
+  const isStandard = createGlobMatcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
 
   function admits(realPath: string, fixture?: string): boolean {
     const own = fixture !== undefined && isWithin(fixture, realPath);

@@ -5,8 +5,8 @@ import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Document } from '../../documents/document.ts';
 import { digest } from '../../system/files/digest.ts';
-import { insideProject } from '../../system/files/paths.ts';
-import { filesUnder, isFolder } from '../../system/files/read.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
+import { isFolder, listFilesUnder } from '../../system/files/read.ts';
 import { count } from '../../text/figures.ts';
 import { readCases } from '../cases/cases.ts';
 import { readCaseFolder } from '../cases/files.ts';
@@ -40,16 +40,16 @@ export async function readInSecret(suite: Suite, documents: Document[], problems
 }
 
 /** By opaque name, which comes from the ciphertext. */
-export function sealedFiles({ root, dir }: Suite): Map<string, string> {
+export function listSealedFiles({ root, dir }: Suite): Map<string, string> {
   const folder = holdoutFolder(dir);
-  const files = isFolder(insideProject(root, folder)) ? filesUnder(root, folder) : [];
+  const files = isFolder(resolveInProject(root, folder)) ? listFilesUnder(root, folder) : [];
   return new Map(
     files.filter((file) => /\.age$/i.test(file)).map((file) => [sealedName(readFileSync(join(root, file))), file]),
   );
 }
 
 /** By opaque name, which comes from the fingerprint. A file in a format that is not read is a problem, not a skip. */
-export async function plainCases(suite: Suite): Promise<Map<string, Case>> {
+export async function readPlainHoldouts(suite: Suite): Promise<Map<string, Case>> {
   const { documents, problems, warnings } = await readCaseFolder(suite.root, holdoutFolder(suite.dir));
   const cases = await readInSecret(suite, documents, [...problems, ...warnings]);
   const named = new Map(cases.map((testCase) => [opaqueName(testCase.fingerprint), testCase]));

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Case } from '../../core/case.ts';
-import { messageOf, UsageError } from '../../core/errors.ts';
+import { errorMessage, UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { SealedCase } from '../../store/sealed.ts';
-import { temporaryFolder } from '../../system/reaper/reaper.ts';
+import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { count } from '../../text/figures.ts';
-import { holdoutFolder, plainCases, sealedFiles, WithheldProblems } from './inventory.ts';
+import { holdoutFolder, listSealedFiles, readPlainHoldouts, WithheldProblems } from './inventory.ts';
 import { unpack } from './parcel.ts';
 
 export const holdoutCategory = 'hold-outs';
@@ -22,8 +22,8 @@ export interface OpenHoldouts {
 }
 
 /** The opaque names of all hold-outs, sealed and plain. Needs no key. */
-export const holdoutNames = async (suite: Suite): Promise<string[]> =>
-  [...sealedFiles(suite).keys(), ...(await plainCases(suite)).keys()].sort();
+export const listHoldoutNames = async (suite: Suite): Promise<string[]> =>
+  [...listSealedFiles(suite).keys(), ...(await readPlainHoldouts(suite)).keys()].sort();
 
 /** A case with nothing on it that a report could quote. */
 const disguised = ({ dir }: Suite, name: string, testCase: Case): Case => ({
@@ -41,19 +41,19 @@ export async function unpackInSecret(suite: Suite, parcel: SealedCase, folder: s
     return await unpack(suite, parcel, folder, file);
   } catch (error) {
     const problems =
-      error instanceof UsageError ? error.problems : [{ message: messageOf(error), fix: 'Seal it again.' }];
+      error instanceof UsageError ? error.problems : [{ message: errorMessage(error), fix: 'Seal it again.' }];
     throw new WithheldProblems(problems.map((problem) => ({ ...problem, file, line: undefined })));
   }
 }
 
 /** A sealed file that does not open is a `problem` and stops nothing else. A bad plain file throws, as any case file does. */
 export async function openHoldouts(suite: Suite, key: string | undefined): Promise<OpenHoldouts> {
-  const cases = [...(await plainCases(suite))].map(([name, testCase]) => disguised(suite, name, testCase));
-  const sealed = sealedFiles(suite);
+  const cases = [...(await readPlainHoldouts(suite))].map(([name, testCase]) => disguised(suite, name, testCase));
+  const sealed = listSealedFiles(suite);
   if (sealed.size === 0) return { cases, errors: [], close: async () => {} };
 
   const { createOpener } = await import('../../store/sealed.ts');
-  const folder = await temporaryFolder();
+  const folder = await createTemporaryFolder();
   const errors: UsageError[] = [];
   for (const [name, file] of sealed) {
     try {

@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type Document, partOf } from '../../documents/document.ts';
+import { type Document, getPart } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import type { PackedFile, SealedCase } from '../../store/sealed.ts';
-import { insideProject } from '../../system/files/paths.ts';
-import { existing } from '../../system/files/read.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
+import { requirePath } from '../../system/files/read.ts';
 import { readCases } from '../cases/cases.ts';
 import { openFixtures } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
@@ -21,7 +21,7 @@ async function packFile(path: string): Promise<SealedCase['files'][string]> {
   return stats.mode & 0o100 ? { ...content, executable: true } : content;
 }
 
-export const bytesOf = (file: PackedFile): Buffer =>
+export const toBytes = (file: PackedFile): Buffer =>
   'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
 
 /** A verifier stays in the project, where its imports resolve and reviewers can read what will run. */
@@ -32,7 +32,7 @@ async function verifierFiles({ project }: Suite, verify: string | undefined): Pr
 export async function pack(suite: Suite, document: Document, testCase: Case): Promise<SealedCase> {
   // Read through the schema, so that `007` and `1280.00` stay as they were typed.
   const raw = validProperties(caseSchema, document, []);
-  raw.checks &&= raw.checks.map((_, index) => validProperties(checkItemSchema, partOf(document, 'checks', index), []));
+  raw.checks &&= raw.checks.map((_, index) => validProperties(checkItemSchema, getPart(document, 'checks', index), []));
   const staying = await verifierFiles(suite, testCase.verify);
   const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {
@@ -45,26 +45,26 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
 }
 
 /** Anyone can seal a parcel, so each of its paths is held inside `root`, also through the links that it makes. */
-export async function writeFiles(
+export async function writePackedFiles(
   root: string,
   { case: { workspace } }: SealedCase,
   files: SealedCase['files'],
 ): Promise<void> {
-  if (workspace) await mkdir(insideProject(root, workspace), { recursive: true });
+  if (workspace) await mkdir(resolveInProject(root, workspace), { recursive: true });
   for (const [name, file] of Object.entries(files)) {
-    const path = insideProject(root, name);
+    const path = resolveInProject(root, name);
     await mkdir(dirname(path), { recursive: true });
     if ('link' in file) await symlink(file.link, path);
-    else await writeFile(path, bytesOf(file), { flag: 'wx', mode: file.executable ? 0o755 : 0o644 });
+    else await writeFile(path, toBytes(file), { flag: 'wx', mode: file.executable ? 0o755 : 0o644 });
   }
 }
 
 /** Lays a parcel out in an empty folder, and reads its case from there. */
 export async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   await mkdir(folder, { recursive: true });
-  await writeFiles(folder, parcel, parcel.files);
+  await writePackedFiles(folder, parcel, parcel.files);
   for (const each of await verifierFiles(suite, parcel.case.verify)) {
-    await cp(existing(suite.root, each, 'file'), insideProject(folder, each), { dereference: true });
+    await cp(requirePath(suite.root, each, 'file'), resolveInProject(folder, each), { dereference: true });
   }
   const document = { file, name: '', value: parcel.case, locate: () => ({ line: 1 }) };
   const { cases, problems } = await readCases([document], {

@@ -3,7 +3,8 @@ import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 
 /** One spelling for a path, however it was typed: `.\evals\a.diff` is `evals/a.diff`. */
-export const tidyPath = (path: string): string => posix.normalize(path.replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
+export const normalizePath = (path: string): string =>
+  posix.normalize(path.replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
 
 /** Where a path leads. For one that is not there yet, where a write to it would land. */
 function destination(path: string, hops = 0): string {
@@ -26,8 +27,8 @@ function isLink(path: string): boolean {
  * The absolute form of a project's path, which need not exist. A pull request chooses these paths, and what they
  * hold goes to a model and into comments, so one that leaves the project is refused, also through a symlink.
  */
-export function insideProject(root: string, path: string): string {
-  const absolute = resolve(root, tidyPath(path));
+export function resolveInProject(root: string, path: string): string {
+  const absolute = resolve(root, normalizePath(path));
   const way = relative(destination(resolve(root)), destination(absolute));
   if (way.split(sep)[0] !== '..' && !isAbsolute(way)) return absolute;
   throw new UsageError({

@@ -1,23 +1,23 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { isAbsolute, join, posix, relative } from 'node:path';
-import { messageOf, UsageError } from '../../core/errors.ts';
-import { nearest } from '../../text/nearest.ts';
-import { insideProject, tidyPath } from './paths.ts';
+import { errorMessage, UsageError } from '../../core/errors.ts';
+import { findNearest } from '../../text/nearest.ts';
+import { normalizePath, resolveInProject } from './paths.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The absolute path of a file or folder that a user named, and that must be in the project. */
-export function existing(root: string, path: string, kind: 'file' | 'folder'): string {
-  const absolute = insideProject(root, path);
+export function requirePath(root: string, path: string, kind: 'file' | 'folder'): string {
+  const absolute = resolveInProject(root, path);
   if (isAbsolute(path) || path.startsWith('../')) {
-    const fix = `Write ${tidyPath(relative(root, absolute))}.`;
+    const fix = `Write ${normalizePath(relative(root, absolute))}.`;
     throw new UsageError({ message: `${JSON.stringify(path)} would not hold in another checkout.`, fix });
   }
   if (!existsSync(absolute)) {
     const folder = posix.dirname(path);
-    const siblings = isFolder(join(root, folder)) ? readdirSync(insideProject(root, folder)) : [];
-    const meant = nearest(posix.basename(path), siblings);
+    const siblings = isFolder(join(root, folder)) ? readdirSync(resolveInProject(root, folder)) : [];
+    const meant = findNearest(posix.basename(path), siblings);
     throw new UsageError({
       message: `The ${kind} ${JSON.stringify(path)} does not exist.`,
       fix: meant
@@ -35,18 +35,18 @@ export const isFile = (absolute: string): boolean => existsSync(absolute) && sta
 export const isFolder = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isDirectory();
 
 /** A file that a person saved, as UTF-8 text with no byte-order mark and with `\n` line ends. */
-export function readSaved(absolute: string, file: string): string {
+export function readUserFile(absolute: string, file: string): string {
   const refuse = (message: string, fix: string) => new UsageError({ file, message, fix });
   let text: string;
   try {
-    if (statSync(absolute).size > limits.megabytes * 2 ** 20) {
-      throw refuse(`The file is larger than ${limits.megabytes} MB.`, 'Split it into smaller files.');
+    if (statSync(absolute).size > fileLimits.megabytes * 2 ** 20) {
+      throw refuse(`The file is larger than ${fileLimits.megabytes} MB.`, 'Split it into smaller files.');
     }
     text = utf8.decode(readFileSync(absolute));
   } catch (error) {
     if (error instanceof UsageError) throw error;
     if (error instanceof TypeError) throw refuse('The file is not UTF-8 text.', saveAsUtf8);
-    throw refuse(`The file cannot be read: ${messageOf(error)}`, 'Check its path and permissions.');
+    throw refuse(`The file cannot be read: ${errorMessage(error)}`, 'Check its path and permissions.');
   }
   if (text.includes('\0')) throw refuse('The file is not UTF-8 text.', saveAsUtf8);
   return text.replace(/\r\n?/g, '\n');
@@ -54,17 +54,18 @@ export function readSaved(absolute: string, file: string): string {
 
 const saveAsUtf8 = 'Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").';
 
-export const readProjectFile = (root: string, file: string): string => readSaved(existing(root, file, 'file'), file);
+export const readProjectFile = (root: string, file: string): string =>
+  readUserFile(requirePath(root, file, 'file'), file);
 
 const neverListed = new Set(['node_modules', '.git', '.passbar']);
 
 /** Every file below a folder, as sorted paths from `root`. A symlink is listed as itself and never followed. */
-export function filesUnder(root: string, folder: string): string[] {
+export function listFilesUnder(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true })
     .filter(({ name }) => !neverListed.has(name))
     .flatMap((entry) => {
       const path = posix.join(folder, entry.name);
-      return entry.isDirectory() ? filesUnder(root, path) : [path];
+      return entry.isDirectory() ? listFilesUnder(root, path) : [path];
     })
     .sort();
 }
@@ -75,12 +76,12 @@ export async function readText(path: string): Promise<string | undefined> {
     return new TextDecoder().decode(await readFile(path));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw new UsageError({ file: path, message: messageOf(error), fix: 'Name a file that can be read.' });
+    throw new UsageError({ file: path, message: errorMessage(error), fix: 'Name a file that can be read.' });
   }
 }
 
 /** What one file may hold. docs/cases.md states these. */
-export const limits = {
+export const fileLimits = {
   megabytes: 32,
   depth: 100,
   /** Uses of one YAML anchor. */
@@ -90,6 +91,6 @@ export const limits = {
 };
 
 export const tooDeep = {
-  message: `Values are nested more than ${limits.depth} deep.`,
+  message: `Values are nested more than ${fileLimits.depth} deep.`,
   fix: 'Flatten them, and check that no YAML alias refers to itself.',
 };

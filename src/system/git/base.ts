@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { messageOf, UsageError } from '../../core/errors.ts';
-import { type GitOptions, git, gitPaths, projectPrefix } from './git.ts';
+import { errorMessage, UsageError } from '../../core/errors.ts';
+import { type GitOptions, git, gitPaths, readProjectPrefix } from './git.ts';
 
 /** The commit that a change is measured against. Paths are relative to the project root, with forward slashes. */
 export interface Base {
@@ -12,11 +12,11 @@ export interface Base {
 }
 
 /** `options` reach every call to git, since a partial clone fetches as it reads. */
-export async function baseAt(root: string, ref: string, options: GitOptions = {}): Promise<Base> {
+export async function openBase(root: string, ref: string, options: GitOptions = {}): Promise<Base> {
   const commit = await resolveCommit(root, ref);
   const diff = ['diff', '--name-only', '-z', '--no-renames', '--relative', '--ignore-submodules=none', commit, '--'];
   const [prefix, tracked, untracked] = await Promise.all([
-    projectPrefix(root),
+    readProjectPrefix(root),
     gitPaths(root, diff, options),
     gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
@@ -36,7 +36,7 @@ export async function baseAt(root: string, ref: string, options: GitOptions = {}
 }
 
 /** The commit where the working tree's history left `ref`. */
-export async function mergeBase(root: string, ref: string): Promise<Base> {
+export async function openMergeBase(root: string, ref: string): Promise<Base> {
   const other = await resolveCommit(root, ref);
   const commit = await git(root, ['merge-base', 'HEAD', other]).catch(() => {
     throw new UsageError({
@@ -44,7 +44,7 @@ export async function mergeBase(root: string, ref: string): Promise<Base> {
       fix: 'In a shallow clone, run `git fetch --unshallow`. Otherwise name the branch that this one will be merged into.',
     });
   });
-  return baseAt(root, commit.trim());
+  return openBase(root, commit.trim());
 }
 
 async function resolveCommit(root: string, ref: string): Promise<string> {
@@ -52,7 +52,7 @@ async function resolveCommit(root: string, ref: string): Promise<string> {
     return (await git(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])).trim();
   } catch (error) {
     throw new UsageError({
-      message: `The base "${ref}" is not a commit in ${root} (${messageOf(error)}).`,
+      message: `The base "${ref}" is not a commit in ${root} (${errorMessage(error)}).`,
       fix: 'Run inside a git repository and name a branch, tag or commit that it has, such as origin/main. You may need `git fetch` first.',
     });
   }

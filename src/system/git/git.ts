@@ -28,7 +28,7 @@ export const gitPaths = async (cwd: string, args: string[], options?: GitOptions
   (await git(cwd, args, options)).split('\0').filter(Boolean);
 
 /** The project root's path below the repository's root: empty, or ending in a slash. */
-export const projectPrefix = async (root: string): Promise<string> =>
+export const readProjectPrefix = async (root: string): Promise<string> =>
   (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
 
 /** Variables that give git more settings. Unlike arguments and config files, other processes do not come across them. */
@@ -42,5 +42,5 @@ export function gitConfig(settings: [key: string, value: string][]): Record<stri
 }
 
 /** The top of the repository that holds a project. Outside git, the project's own root. */
-export const repositoryRoot = async (root: string): Promise<string> =>
+export const findRepositoryRoot = async (root: string): Promise<string> =>
   resolve(root, (await git(root, ['rev-parse', '--show-cdup']).catch(() => '')).trim());

@@ -3,7 +3,7 @@ import { type GitOptions, git, gitConfig } from './git.ts';
 const fetchTimeoutMs = 120_000;
 
 /** Sends the token to that server and no other, in place of any that the checkout left in its config. */
-export function credentials(serverUrl: string, token: string): Record<string, string> {
+export function gitCredentials(serverUrl: string, token: string): Record<string, string> {
   const header = `http.${serverUrl}/.extraheader`;
   const basic = Buffer.from(`x-access-token:${token}`).toString('base64');
   return gitConfig([
@@ -13,7 +13,7 @@ export function credentials(serverUrl: string, token: string): Record<string, st
 }
 
 /** Reads the commit itself, since `HEAD^` does not resolve in a checkout of depth 1. */
-export async function headCommit(root: string): Promise<{ sha: string; parents: string[] }> {
+export async function readCommitWithParents(root: string): Promise<{ sha: string; parents: string[] }> {
   const [sha, text] = await Promise.all([git(root, ['rev-parse', 'HEAD']), git(root, ['cat-file', 'commit', 'HEAD'])]);
   const [header = ''] = text.split('\n\n');
   return { sha: sha.trim(), parents: header.match(/(?<=^parent )\w+$/gm) ?? [] };
@@ -23,7 +23,7 @@ export const isShallow = async (root: string): Promise<boolean> =>
   (await git(root, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
 
 /** Whether git accepts a question, such as `cat-file -e`. */
-export const gitAgrees = (root: string, args: string[], options?: GitOptions): Promise<boolean> =>
+export const gitSucceeds = (root: string, args: string[], options?: GitOptions): Promise<boolean> =>
   git(root, args, options).then(
     () => true,
     () => false,

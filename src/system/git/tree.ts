@@ -1,12 +1,12 @@
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { temporaryFolder } from '../reaper/reaper.ts';
-import { baseAt } from './base.ts';
-import { git, gitPaths, projectPrefix } from './git.ts';
-import { installedFolder, isInstalled, linkUntracked, obstacle, present } from './untracked.ts';
+import { createTemporaryFolder } from '../reaper/reaper.ts';
+import { openBase } from './base.ts';
+import { git, gitPaths, readProjectPrefix } from './git.ts';
+import { findInstalledFolder, findObstacle, isInstalled, linkUntracked, lstatIfPresent } from './untracked.ts';
 
 /** Makes copies of a project, outside its checkout. Paths are relative to the project, so some may start with `../`. */
-export interface Trees {
+export interface ProjectCopies {
   /** What differs from the commit anywhere in the repository, installed dependencies aside. */
   changed: string[];
   /** A changed file that may reach every copy even so, since copies borrow what is installed. */
@@ -16,25 +16,25 @@ export interface Trees {
 }
 
 /** The whole repository is copied, since a project below its root may import from beside itself. */
-export async function treesAt(root: string, commit: string): Promise<Trees> {
-  const prefix = await projectPrefix(root);
+export async function prepareCopies(root: string, commit: string): Promise<ProjectCopies> {
+  const prefix = await readProjectPrefix(root);
   const top = (await git(root, ['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
   const [{ changed }, ignored, entries] = await Promise.all([
-    baseAt(top, commit),
+    openBase(top, commit),
     gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
     gitPaths(top, ['ls-tree', '-z', '-r', commit]),
   ]);
   const submodules = entries.flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []);
   const moved = submodules.find((path) => changed.includes(path));
   if (moved) throw new Error(`the submodule ${moved} changed`);
-  const borrowed = new Set([...ignored, ...submodules, ...changed.flatMap((path) => installedFolder(path) ?? [])]);
-  const sources = changed.filter((path) => !installedFolder(path));
+  const borrowed = new Set([...ignored, ...submodules, ...changed.flatMap((path) => findInstalledFolder(path) ?? [])]);
+  const sources = changed.filter((path) => !findInstalledFolder(path));
 
   return {
     changed: sources.map((path) => posix.relative(`/${prefix}`, `/${path}`)),
     installed: sources.find((path) => isInstalled(top, path)),
     async withCopy(kept, use) {
-      const folder = await temporaryFolder();
+      const folder = await createTemporaryFolder();
       try {
         const copy = join(folder.path, 'repository');
         await checkOut(top, commit, copy);
@@ -67,8 +67,8 @@ async function checkOut(top: string, commit: string, copy: string): Promise<void
 /** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
 async function overlay(top: string, copy: string, paths: string[]): Promise<void> {
   for (const path of paths.toSorted()) {
-    const blocked = await obstacle(copy, path);
-    const stats = (await obstacle(top, path)) ? undefined : await present(join(top, path));
+    const blocked = await findObstacle(copy, path);
+    const stats = (await findObstacle(top, path)) ? undefined : await lstatIfPresent(join(top, path));
     if (!stats || stats.isDirectory()) {
       if (!blocked) await remove(join(copy, path));
       continue;

@@ -8,21 +8,21 @@ const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$
 const lockfile =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|requirements[\w.-]*\.txt|go\.sum|[\w.-]+\.lockb?)$/;
 
-export const present = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
+export const lstatIfPresent = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
 
 /** The file or link that stands where a path needs a folder. Writing through a link could reach outside the copy. */
-export async function obstacle(root: string, path: string): Promise<string | undefined> {
+export async function findObstacle(root: string, path: string): Promise<string | undefined> {
   let folder = root;
   for (const name of path.split('/').slice(0, -1)) {
     folder = join(folder, name);
-    const stats = await present(folder);
+    const stats = await lstatIfPresent(folder);
     if (stats && !stats.isDirectory()) return folder;
   }
   return undefined;
 }
 
 /** The folder of installed dependencies that a path lies in. They count as such even where git does not ignore them. */
-export const installedFolder = (path: string): string | undefined =>
+export const findInstalledFolder = (path: string): string | undefined =>
   /^(.*?\/)??(node_modules|\.?venv)(?=\/|$)/s.exec(path)?.[0];
 
 /** Whether a change to this file can reach a copy through what is installed: a lockfile, or a Python package's file. */
@@ -37,8 +37,8 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
   const linked: string[] = [];
   for (const path of paths.map((each) => each.replace(/\/$/, '')).sort()) {
     const [from, to] = [join(top, path), join(copy, path)];
-    const stats = derived.test(path) && !installedFolder(path) ? undefined : await present(from);
-    if (!stats || (await obstacle(copy, path)) || (await present(to))) continue;
+    const stats = derived.test(path) && !findInstalledFolder(path) ? undefined : await lstatIfPresent(from);
+    if (!stats || (await findObstacle(copy, path)) || (await lstatIfPresent(to))) continue;
     await mkdir(dirname(to), { recursive: true });
     if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, path);
     else await symlink(from, to);
@@ -67,6 +67,6 @@ async function linkOuterPackages(folder: string, beside: string): Promise<void> 
   const parent = dirname(folder);
   if (parent === folder) return;
   const packages = join(parent, 'node_modules');
-  if (await present(packages)) await symlink(packages, join(beside, 'node_modules'));
+  if (await lstatIfPresent(packages)) await symlink(packages, join(beside, 'node_modules'));
   else await linkOuterPackages(parent, beside);
 }

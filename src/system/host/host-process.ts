@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Environment } from '../../core/session.ts';
 import { withoutCredentials } from '../environment.ts';
 import { reapGroup } from '../reaper/reaper.ts';
-import type { Answer, Question, Task } from './protocol.ts';
+import type { HostReply, HostRequest, HostTask } from './protocol.ts';
 
 export interface HostOptions {
   root: string;
@@ -15,7 +15,7 @@ export interface HostOptions {
 }
 
 /** `died` says how the process ended before it could answer. */
-export type Result = { json?: string; error?: string; died?: string };
+export type TaskResult = { json?: string; error?: string; died?: string };
 
 const mostPrinted = 1_000_000;
 
@@ -26,7 +26,7 @@ export class HostProcess {
   died: string | undefined;
   readonly #child: ChildProcess;
   readonly #closed: Promise<unknown>;
-  readonly #waiting = new Map<number, (result: Result) => void>();
+  readonly #waiting = new Map<number, (result: TaskResult) => void>();
   #questions = 0;
 
   constructor({ root, env, print }: HostOptions, secret: boolean) {
@@ -42,7 +42,7 @@ export class HostProcess {
     this.#closed = new Promise((resolve) => child.on('close', resolve));
     child.on('error', (error) => this.end(`could not run: ${error.message}`));
     child.on('exit', (code, signal) => this.end(signal ? `was killed by ${signal}` : `exited with code ${code}`));
-    child.on('message', (answer: Answer) => {
+    child.on('message', (answer: HostReply) => {
       if ('crash' in answer) return this.end(`crashed: ${answer.crash}`);
       this.#waiting.get(answer.id)?.(answer);
       this.#waiting.delete(answer.id);
@@ -50,9 +50,9 @@ export class HostProcess {
     for (const stream of [child.stdout, child.stderr]) if (stream) printLines(stream, print);
   }
 
-  ask(visit: number, task: Task): Promise<Result> {
+  ask(visit: number, task: HostTask): Promise<TaskResult> {
     if (this.died) return Promise.resolve({ died: this.died });
-    const question: Question = { id: this.#questions++, visit, task };
+    const question: HostRequest = { id: this.#questions++, visit, task };
     // A message that cannot be sent means that the process is ending, and its exit tells how.
     this.#child.send(question, () => {});
     return new Promise((resolve) => this.#waiting.set(question.id, resolve));

@@ -1,6 +1,6 @@
 import { AttemptError, AttemptLost } from '../../core/errors.ts';
 import { type HostOptions, HostProcess } from './host-process.ts';
-import type { Task } from './protocol.ts';
+import type { HostTask } from './protocol.ts';
 
 interface Caller {
   file: string;
@@ -11,7 +11,7 @@ interface Caller {
 /** One attempt's use of the host. All its tasks run in one process. */
 interface HostSession {
   /** Rejects with an `AttemptError`, an `AttemptLost` or the signal's reason. */
-  ask<T>(task: Task): Promise<T>;
+  ask<T>(task: HostTask): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -56,7 +56,7 @@ export function openHost(options: HostOptions): Host {
     });
     signal.addEventListener('abort', abort);
 
-    async function ask<R>(task: Task): Promise<R> {
+    async function ask<R>(task: HostTask): Promise<R> {
       signal.throwIfAborted();
       const { json, error, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
       if (child.died && (died || signal.aborted) && child.visits > 1) {

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { outputLimit } from '../process.ts';
-import { type Answer, type Question, type Task, toJson } from './protocol.ts';
+import { type HostReply, type HostRequest, type HostTask, toJson } from './protocol.ts';
 import type { HostedTools } from './toolbox.ts';
 import { openToolbox } from './toolbox.ts';
 
@@ -15,7 +15,7 @@ interface Visit {
 const root = process.cwd();
 const visits = new Map<number, Visit>();
 const modules = new Map<string, Promise<(argument: unknown) => unknown>>();
-const send: ((answer: Answer) => void) | undefined = process.send?.bind(process);
+const send: ((answer: HostReply) => void) | undefined = process.send?.bind(process);
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
 
@@ -57,7 +57,7 @@ async function callDefault(file: string, argument: unknown, signal: AbortSignal)
   return (await loading)(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
 }
 
-async function perform(task: Task, id: number): Promise<unknown> {
+async function perform(task: HostTask, id: number): Promise<unknown> {
   const visit = visits.get(id) ?? { stop: new AbortController() };
   visits.set(id, visit);
   switch (task.do) {
@@ -77,7 +77,7 @@ async function perform(task: Task, id: number): Promise<unknown> {
   }
 }
 
-process.on('message', async ({ id, visit, task }: Question) => {
+process.on('message', async ({ id, visit, task }: HostRequest) => {
   try {
     const json = toJson(await perform(task, visit));
     if (json && json.length > outputLimit) throw new RangeError(`its result is over ${outputLimit / 2 ** 20} MB`);

@@ -1,18 +1,18 @@
 /** What the host can be asked to do for an attempt. */
-export type Task =
+export type HostTask =
   | { do: 'call' | 'open_tools'; file: string; argument: unknown }
   | { do: 'run_tool'; name: string; input: unknown }
   | { do: 'read_state' | 'abort' | 'forget' };
 
-export interface Question {
+export interface HostRequest {
   id: number;
   /** Stands for one attempt, which keeps its signal and its tools from task to task. */
   visit: number;
-  task: Task;
+  task: HostTask;
 }
 
 /** `json` is the task's result. A `crash` answers no question: the process is about to end. */
-export type Answer = { id: number; json?: string; error?: string } | { crash: string };
+export type HostReply = { id: number; json?: string; error?: string } | { crash: string };
 
 /** JSON that keeps what `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>

@@ -1,7 +1,7 @@
-import { messageOf } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import type { Tool } from '../../core/user-code.ts';
-import { type SchemaCheck, schemaCheck } from '../../text/json-schema.ts';
+import { createSchemaCheck, type SchemaCheck } from '../../text/json-schema.ts';
 import { toJson } from './protocol.ts';
 
 /** One attempt's tools, inside the host. */
@@ -17,7 +17,7 @@ export async function openToolbox(made: unknown): Promise<HostedTools> {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state }');
   }
   const tools = new Map<string, { tool: Tool; check: SchemaCheck }>();
-  for (const tool of box.tools) tools.set(tool.name, { tool, check: await schemaCheck(tool.input_schema) });
+  for (const tool of box.tools) tools.set(tool.name, { tool, check: await createSchemaCheck(tool.input_schema) });
   if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
 
   return {
@@ -39,7 +39,7 @@ export async function openToolbox(made: unknown): Promise<HostedTools> {
         const value = await found.tool.run(input);
         return { result: typeof value === 'string' ? value : (toJson(value) ?? ''), duration_ms: elapsed() };
       } catch (error) {
-        return { error: 'failed', result: messageOf(error) || 'The tool failed.', duration_ms: elapsed() };
+        return { error: 'failed', result: errorMessage(error) || 'The tool failed.', duration_ms: elapsed() };
       }
     },
   };

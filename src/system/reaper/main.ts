@@ -1,11 +1,11 @@
 // The watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
 
-import { linesOf } from '../process.ts';
+import { splitLines } from '../process.ts';
 import { type Leftover, sweep } from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();
 try {
-  for await (const line of linesOf(process.stdin)) {
+  for await (const line of splitLines(process.stdin)) {
     const [change, leftover] = JSON.parse(line) as ['add' | 'delete', Leftover];
     leftovers[change](leftover);
   }

@@ -49,7 +49,7 @@ export interface TemporaryFolder {
 }
 
 /** A private folder that does not outlive passbar. */
-export async function temporaryFolder(): Promise<TemporaryFolder> {
+export async function createTemporaryFolder(): Promise<TemporaryFolder> {
   const path = join(await realpath(tmpdir()), `passbar-${randomBytes(6).toString('hex')}`);
   record('add', path);
   await mkdir(path, { mode: 0o700 });

@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ChangedFile, WorkspaceDiff } from '../../core/transcript.ts';
-import { temporaryFolder } from '../reaper/reaper.ts';
-import { createRepository, git, inOnePack } from './git.ts';
+import { createTemporaryFolder } from '../reaper/reaper.ts';
+import { createRepository, inOnePack, isolatedGit } from './git.ts';
 
 /** Outranks any `.gitattributes` in the workspace, with which an agent could pass a text file off as binary. */
 const plainAttributes = '* -text -ident !diff !eol !filter !working-tree-encoding\n';
@@ -27,7 +27,7 @@ function isSameFile(one: string, other: string): boolean {
 }
 
 /** Compares two folders by their files' bytes; with no `start`, it was empty. A workspace's own `.git` is the agent's to edit, so it is never read. */
-export async function changesBetween(start: string | undefined, end: string): Promise<WorkspaceDiff> {
+export async function diffFolders(start: string | undefined, end: string): Promise<WorkspaceDiff> {
   const [before, after] = await Promise.all([start ? listFiles(start) : [], listFiles(end)]);
   if (
     isDeepStrictEqual(before, after) &&
@@ -36,10 +36,10 @@ export async function changesBetween(start: string | undefined, end: string): Pr
     return { patch: '', files: [] };
   }
 
-  const store = await temporaryFolder();
+  const store = await createTemporaryFolder();
   const on = (side: 'start' | 'end', args: string[], input?: string) => {
     const folder = side === 'start' && start ? start : end;
-    return git(
+    return isolatedGit(
       folder,
       args,
       { GIT_DIR: store.path, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(store.path, side) },

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeExit, runProcess } from '../process.ts';
 
-export async function git(
+export async function isolatedGit(
   cwd: string,
   args: string[],
   variables: Record<string, string> = {},
@@ -37,6 +37,13 @@ const config = `[core]
 /** Gives the agent a repository of its own to work in, with everything committed. */
 export async function commitAll(workspace: string): Promise<void> {
   await createRepository(join(workspace, '.git'), { config });
-  await git(workspace, [...inOnePack, 'add', '--all']);
-  await git(workspace, ['-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Start']);
+  await isolatedGit(workspace, [...inOnePack, 'add', '--all']);
+  await isolatedGit(workspace, [
+    '-c',
+    'maintenance.auto=false',
+    'commit',
+    '--quiet',
+    '--allow-empty',
+    '--message=Start',
+  ]);
 }

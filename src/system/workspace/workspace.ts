@@ -2,10 +2,10 @@ import { cpSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Workspace } from '../../core/agent.ts';
-import { AttemptError, messageOf } from '../../core/errors.ts';
-import { type TemporaryFolder, temporaryFolder } from '../reaper/reaper.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
+import { createTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
 import { copyInto } from './copy.ts';
-import { changesBetween } from './diff.ts';
+import { diffFolders } from './diff.ts';
 import { commitAll } from './git.ts';
 
 /** What a coding CLI's workspace holds beside the case's fixture. */
@@ -18,7 +18,7 @@ export interface WorkspaceHarness {
 
 /** What a workspace starts as: the fixture folder, and for a coding CLI its harness and a repository. */
 export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness): Promise<TemporaryFolder> {
-  const template = await temporaryFolder();
+  const template = await createTemporaryFolder();
   try {
     if (fixture) {
       const real = await realpath(fixture);
@@ -44,7 +44,7 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
   let made: Promise<string> | undefined;
   const make = async () => {
     start = (await template?.())?.path;
-    folder = await temporaryFolder();
+    folder = await createTemporaryFolder();
     // With their times kept, the files still match the index of the template's repository.
     if (start) cpSync(start, folder.path, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return folder.path;
@@ -58,8 +58,8 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
     async diff() {
       const end = await made;
       if (!end) return { patch: '', files: [] };
-      return changesBetween(start, end).catch((error) => {
-        throw new AttemptError('agent', `the workspace's changes could not be read: ${messageOf(error)}`);
+      return diffFolders(start, end).catch((error) => {
+        throw new AttemptError('agent', `the workspace's changes could not be read: ${errorMessage(error)}`);
       });
     },
     async remove() {

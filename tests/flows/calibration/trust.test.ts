@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { rejudge } from '../../../src/flows/calibration/rejudge.ts';
-import { calibrationStatus } from '../../../src/flows/calibration/status.ts';
+import { checkCalibration } from '../../../src/flows/calibration/status.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
 import { verdict } from '../../grading/grading.ts';
 import { config, judgedProject, rubric } from './judged-project.ts';
@@ -12,7 +12,7 @@ async function calibrated() {
   return setup;
 }
 
-const statusOf = async (repo) => calibrationStatus(await loadSuite(repo.dir, 'evals'), false);
+const statusOf = async (repo) => checkCalibration(await loadSuite(repo.dir, 'evals'), false);
 const saying = (text) => [expect.objectContaining({ code: 'calibration', message: expect.stringContaining(text) })];
 
 test('a changed rubric expires the calibration and fails a check that requires it, until the labels are judged again', async () => {

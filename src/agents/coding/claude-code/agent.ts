@@ -2,16 +2,16 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent, AgentContext, AttemptContext } from '../../../core/agent.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
-import { liveEndpoint } from '../../../models/endpoint.ts';
+import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
 import { askForJson } from '../../structured-output.ts';
-import { type CodingCli, codingAgent } from '../agent.ts';
+import { type CodingCli, createCodingAgent } from '../agent.ts';
 import { streamEvents } from '../events.ts';
 import { openLauncher } from '../launcher.ts';
 import type { CodingDefinition } from '../types.ts';
-import { argumentsFor } from './arguments.ts';
-import type { Event } from './events.ts';
-import { readEvents } from './reading.ts';
+import { buildArguments } from './arguments.ts';
+import type { ClaudeCodeEvent } from './events.ts';
+import { readClaudeCodeEvents } from './reading.ts';
 
 const variables = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -48,12 +48,12 @@ export async function createClaudeCodeAgent(
   const keyless = context.scripted || clouds.some((name) => definition.env?.includes(name) && isSet(name));
   const live = keyless
     ? {}
-    : variablesFor(liveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
+    : variablesFor(findLiveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
   const launcher = await openLauncher(cli, variables, definition, context);
   const reported = new Set<string>();
 
   /** The attempt goes on without the server, and its failure would otherwise be hard to explain. */
-  function reportFailedServers(events: Event[], { secret }: AttemptContext) {
+  function reportFailedServers(events: ClaudeCodeEvent[], { secret }: AttemptContext) {
     for (const { name, status } of events.flatMap((event) => (event.type === 'system' && event.mcp_servers) || [])) {
       if (status !== 'failed' || secret || reported.has(name)) continue;
       reported.add(name);
@@ -68,11 +68,11 @@ export async function createClaudeCodeAgent(
     const shellSetUp = join(place.home, '.shell-env');
     await writeFile(shellSetUp, `unset ${credentials.join(' ')}\n`);
     const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: place.home, CLAUDE_ENV_FILE: shellSetUp };
-    const args = argumentsFor(definition, { workspace: place.workspace, judging, schema, pinned });
+    const args = buildArguments(definition, { workspace: place.workspace, judging, schema, pinned });
     const input = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
-    const stream = await streamEvents<Event>(place, args, { env, input, signal });
+    const stream = await streamEvents<ClaudeCodeEvent>(place, args, { env, input, signal });
     reportFailedServers(stream.events, attempt);
-    return { stream, ...readEvents(stream.events, prompt, context.prices) };
+    return { stream, ...readClaudeCodeEvents(stream.events, prompt, context.prices) };
   };
-  return codingAgent({ launcher, keyVariable, run }, definition, context);
+  return createCodingAgent({ launcher, keyVariable, run }, definition, context);
 }

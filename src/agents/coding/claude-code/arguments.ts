@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AttemptContext } from '../../../core/agent.ts';
-import { type ToolRule, toolRules } from '../launcher.ts';
+import { parseToolRules, type ToolRule } from '../launcher.ts';
 import type { CodingDefinition } from '../types.ts';
 
 const reading = ['Read', 'Glob', 'Grep'];
@@ -29,9 +29,9 @@ interface Invocation {
   pinned: Record<string, string>;
 }
 
-export function argumentsFor(definition: CodingDefinition, invocation: Invocation): string[] {
+export function buildArguments(definition: CodingDefinition, invocation: Invocation): string[] {
   const { workspace, judging, schema, pinned } = invocation;
-  const rules = toolRules(definition, readOnly, judging !== undefined);
+  const rules = parseToolRules(definition, readOnly, judging !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));
   const claudeMdExcludes = foldersAbove(workspace).flatMap((folder) =>
     instructionFiles.map((file) => join(folder, file)),

@@ -1,16 +1,16 @@
 import type { Message, ToolCall } from '../../../core/transcript.ts';
-import type { Block, Event, MessageEvent } from './events.ts';
+import type { ClaudeCodeEvent, ContentBlock, MessageEvent } from './events.ts';
 
 /** The model named on the messages that the CLI writes itself, such as the text of an API error. */
 const synthetic = '<synthetic>';
 
-export const isReply = (event: Event): event is MessageEvent =>
+export const isReply = (event: ClaudeCodeEvent): event is MessageEvent =>
   event.type === 'assistant' && event.message.model !== synthetic;
 
-const blocksOf = (content: string | Block[] = []): Block[] =>
+const blocksOf = (content: string | ContentBlock[] = []): ContentBlock[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
-function deniedCalls(event: Event): (string | undefined)[] {
+function deniedCalls(event: ClaudeCodeEvent): (string | undefined)[] {
   if (event.type === 'result') return event.permission_denials?.map(({ tool_use_id }) => tool_use_id) ?? [];
   return event.type === 'system' && event.subtype === 'permission_denied' ? [event.tool_use_id] : [];
 }
@@ -22,7 +22,10 @@ function toolError(result: string): ToolCall['error'] {
 }
 
 /** Every tool call, those of subagents too, and the main agent's messages. */
-export function conversationOf(events: Event[], prompt: string): { tool_calls: ToolCall[]; messages: Message[] } {
+export function readConversation(
+  events: ClaudeCodeEvent[],
+  prompt: string,
+): { tool_calls: ToolCall[]; messages: Message[] } {
   const denied = new Set(events.flatMap(deniedCalls));
   const calls = new Map<string, { call: ToolCall; at: number; delegate: string | undefined }>();
   const messages: Message[] = [{ role: 'user', text: prompt }];

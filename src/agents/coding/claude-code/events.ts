@@ -1,7 +1,7 @@
 import type { Usage } from '../../../core/transcript.ts';
 
 /** The parts of `--output-format stream-json` that are read. */
-export type Event = SystemEvent | MessageEvent | ResultEvent;
+export type ClaudeCodeEvent = SystemEvent | MessageEvent | ResultEvent;
 
 interface SystemEvent {
   type: 'system';
@@ -19,16 +19,16 @@ interface SystemEvent {
 export interface MessageEvent {
   type: 'assistant' | 'user';
   /** Each block of a reply comes as its own event, with the reply's id and usage. */
-  message: { id?: string; model?: string; usage?: Usage; content: string | Block[] };
+  message: { id?: string; model?: string; usage?: Usage; content: string | ContentBlock[] };
   /** The call that started the subagent whose message this is. */
   parent_tool_use_id?: string | null;
   timestamp?: string;
 }
 
-export type Block =
+export type ContentBlock =
   | { type: 'text'; text: string }
   | { type: 'tool_use'; id: string; name: string; input: { subagent_type?: string } }
-  | { type: 'tool_result'; tool_use_id: string; content?: string | Block[]; is_error?: boolean };
+  | { type: 'tool_result'; tool_use_id: string; content?: string | ContentBlock[]; is_error?: boolean };
 
 export interface ResultEvent {
   type: 'result';

@@ -1,9 +1,9 @@
 import type { Price } from '../../../core/suite.ts';
-import type { ApiFault } from '../../../models/api-errors.ts';
-import { type Cost, costOf, sumCosts } from '../../../models/prices.ts';
-import type { Reading } from '../agent.ts';
-import { conversationOf, isReply } from './conversation.ts';
-import type { Event, ResultEvent } from './events.ts';
+import type { ApiFailure } from '../../../models/api-errors.ts';
+import { type Cost, computeCost, sumCosts } from '../../../models/prices.ts';
+import type { CliResult } from '../agent.ts';
+import { isReply, readConversation } from './conversation.ts';
+import type { ClaudeCodeEvent, ResultEvent } from './events.ts';
 
 const limits: Record<string, string> = { error_max_turns: 'max_turns', error_max_budget_usd: 'max_usd' };
 const unfinished = ['refusal', 'max_tokens', 'model_context_window_exceeded'];
@@ -14,13 +14,13 @@ function cutShort(result: ResultEvent): string | undefined {
   return limits[result.subtype] ?? unfinished.find((reason) => reason === result.stop_reason);
 }
 
-function spendOf(events: Event[], result: ResultEvent | undefined, prices: Record<string, Price>): Cost {
+function spendOf(events: ClaudeCodeEvent[], result: ResultEvent | undefined, prices: Record<string, Price>): Cost {
   const models = Object.entries(result?.modelUsage ?? {});
   if (models.length === 0) {
     const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
     return sumCosts(
       [...replies.values()].flatMap(({ model = '', usage }) =>
-        usage ? { usage, usd: costOf(model, usage, prices) } : [],
+        usage ? { usage, usd: computeCost(model, usage, prices) } : [],
       ),
     );
   }
@@ -32,7 +32,7 @@ function spendOf(events: Event[], result: ResultEvent | undefined, prices: Recor
         cache_creation_input_tokens: used.cacheCreationInputTokens,
         cache_read_input_tokens: used.cacheReadInputTokens,
       };
-      return { usage, usd: costOf(model, usage, prices) };
+      return { usage, usd: computeCost(model, usage, prices) };
     }),
   );
   // The CLI prices each request, which is more exact, but it guesses for a model that it does not know.
@@ -42,7 +42,7 @@ function spendOf(events: Event[], result: ResultEvent | undefined, prices: Recor
   return listed ? { ...ours, usd: result?.total_cost_usd ?? ours.usd } : ours;
 }
 
-function apiFaultOf(last: Event | undefined): ApiFault | undefined {
+function apiFaultOf(last: ClaudeCodeEvent | undefined): ApiFailure | undefined {
   if (last?.type === 'system' && last.subtype === 'api_retry') {
     return { status: last.error_status ?? undefined, message: `still retrying (${last.error})` };
   }
@@ -50,9 +50,13 @@ function apiFaultOf(last: Event | undefined): ApiFault | undefined {
   return { status: last.api_error_status ?? undefined, code: last.api_error_code, message: last.result ?? '' };
 }
 
-export function readEvents(events: Event[], prompt: string, prices: Record<string, Price>): Reading {
+export function readClaudeCodeEvents(
+  events: ClaudeCodeEvent[],
+  prompt: string,
+  prices: Record<string, Price>,
+): CliResult {
   const result = events.findLast((event) => event.type === 'result');
-  const conversation = conversationOf(events, prompt);
+  const conversation = readConversation(events, prompt);
   const failed = !result || result.is_error || result.subtype !== 'success';
   const lastSaid = conversation.messages.findLast(({ role }) => role === 'assistant')?.text;
   const answered = events.filter(isReply).findLast((event) => !event.parent_tool_use_id)?.message.model;

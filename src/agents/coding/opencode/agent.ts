@@ -3,25 +3,25 @@ import { join } from 'node:path';
 import type { Agent, AgentContext } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
-import { liveEndpoint } from '../../../models/endpoint.ts';
+import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
-import { askForJson, promptWithInstructions } from '../../structured-output.ts';
-import { type CodingCli, codingAgent } from '../agent.ts';
+import { addJudgeInstructions, askForJson } from '../../structured-output.ts';
+import { type CodingCli, createCodingAgent } from '../agent.ts';
 import { streamEvents } from '../events.ts';
-import { openLauncher, toolRules } from '../launcher.ts';
+import { openLauncher, parseToolRules } from '../launcher.ts';
 import type { CodingDefinition } from '../types.ts';
-import type { Event } from './events.ts';
-import { noteOwnFiles } from './own-files.ts';
-import { permissionsFor, readOnly } from './permissions.ts';
-import { type Pricing, partsOf, readEvents, spendOf, stepsOf } from './reading.ts';
+import type { OpencodeEvent } from './events.ts';
+import { snapshotOwnFiles } from './own-files.ts';
+import { buildPermissions, readOnlyTools } from './permissions.ts';
+import { listParts, listSteps, type Pricing, readOpencodeEvents, sumStepCosts } from './reading.ts';
 import {
-  agentNames,
-  configFor,
+  buildConfig,
+  chooseModel,
+  getProvider,
   type HarnessSettings,
-  modelOf,
-  providerOf,
+  listAgentNames,
   readSettings,
-  scriptedModel,
+  toScriptedModel,
 } from './settings.ts';
 import { exportSubagents } from './tool-calls.ts';
 
@@ -33,9 +33,13 @@ const variables = {
 };
 
 /** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
-function limitReached(events: Event[], { max_turns, max_usd }: CodingDefinition, pricing: Pricing): string | undefined {
-  const steps = stepsOf(partsOf(events));
-  const over = max_usd !== undefined && (spendOf(steps, pricing).usd ?? 0) > max_usd;
+function limitReached(
+  events: OpencodeEvent[],
+  { max_turns, max_usd }: CodingDefinition,
+  pricing: Pricing,
+): string | undefined {
+  const steps = listSteps(listParts(events));
+  const over = max_usd !== undefined && (sumStepCosts(steps, pricing).usd ?? 0) > max_usd;
   if (over) return 'max_usd';
   return max_turns !== undefined && steps[max_turns - 1]?.reason === 'tool-calls' ? 'max_turns' : undefined;
 }
@@ -47,7 +51,7 @@ function accessTo(provider: string, definition: CodingDefinition, settings: Harn
   const { base_url, api_key_env, env } = definition;
   const selfServed = provider !== 'anthropic' && !api_key_env && (settings.provider?.[provider] || env?.length);
   if (selfServed && !context.env[keyVariable]) return { keyVariable };
-  const live = liveEndpoint({ base_url, api_key_env: keyVariable }, context);
+  const live = findLiveEndpoint({ base_url, api_key_env: keyVariable }, context);
   return { keyVariable, live: provider === 'anthropic' ? live : { ...live, baseUrl: base_url } };
 }
 
@@ -60,11 +64,11 @@ export async function createOpencodeAgent(
   const launcher = await openLauncher(cli, variables, definition, context);
   // The judge must not change with the harness that it grades.
   const settings = context.name === 'judge' ? {} : await readSettings(launcher, context);
-  const named = modelOf(definition, settings ?? {});
-  const model = context.scripted ? scriptedModel(named) : named;
+  const named = chooseModel(definition, settings ?? {});
+  const model = context.scripted ? toScriptedModel(named) : named;
   const mcpServers = Object.keys(settings?.mcp ?? {});
   const pricing = { model: named, prices: context.prices };
-  const { keyVariable, live } = accessTo(providerOf(named), definition, settings ?? {}, context);
+  const { keyVariable, live } = accessTo(getProvider(named), definition, settings ?? {}, context);
 
   /** The key goes in a file, so that `env` in the agent's shell shows none. */
   async function keptInFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
@@ -75,17 +79,20 @@ export async function createOpencodeAgent(
   const run: CodingCli['run'] = async ({ attempt, place, prompt, schema }) => {
     const { judging, signal } = attempt;
     // OpenCode would fall back to its default agent, and exit 0.
-    if (subagent && settings && !agentNames(settings).includes(subagent)) {
-      throw new AttemptError('agent', `The harness has no agent ${subagent}, only ${agentNames(settings).join(', ')}.`);
+    if (subagent && settings && !listAgentNames(settings).includes(subagent)) {
+      throw new AttemptError(
+        'agent',
+        `The harness has no agent ${subagent}, only ${listAgentNames(settings).join(', ')}.`,
+      );
     }
     const endpoint = context.scripted?.(attempt) ?? live;
-    const config = configFor({
+    const config = buildConfig({
       settings: settings ?? {},
       model,
       subagent,
       scripted: context.scripted !== undefined,
       endpoint: endpoint && (await keptInFile(endpoint, place.home)),
-      permission: permissionsFor(toolRules(definition, readOnly, !!judging), mcpServers),
+      permission: buildPermissions(parseToolRules(definition, readOnlyTools, !!judging), mcpServers),
     });
     // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
     const env = {
@@ -97,23 +104,23 @@ export async function createOpencodeAgent(
     // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
     if (judging) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
-    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : promptWithInstructions(prompt, judging);
+    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : addJudgeInstructions(prompt, judging);
 
-    const tidy = await noteOwnFiles(place.workspace);
+    const tidy = await snapshotOwnFiles(place.workspace);
     let limit: string | undefined;
-    const stream = await streamEvents<Event>(place, args, { env, input, signal }, (events) => {
+    const stream = await streamEvents<OpencodeEvent>(place, args, { env, input, signal }, (events) => {
       if (events.at(-1)?.type === 'step_finish') limit = limitReached(events, definition, pricing);
       if (limit) throw new Error(limit);
     });
     const subagents = signal.aborted
       ? new Map()
-      : await exportSubagents(partsOf(stream.events), place, { env, signal });
+      : await exportSubagents(listParts(stream.events), place, { env, signal });
     await tidy();
 
-    const reading = readEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
+    const reading = readOpencodeEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
     if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
     if (!limit) return { stream, ...reading };
     return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };
   };
-  return codingAgent({ launcher, keyVariable, run }, definition, context);
+  return createCodingAgent({ launcher, keyVariable, run }, definition, context);
 }

@@ -1,5 +1,5 @@
 /** The parts of `run --format json` that are read. `export` gives a session as the same parts. */
-export interface Event {
+export interface OpencodeEvent {
   type: string;
   part?: Part;
   error?: { name: string; data?: { message?: string; statusCode?: number; responseBody?: string } };

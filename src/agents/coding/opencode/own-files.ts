@@ -11,7 +11,7 @@ const addedSchema = '\n  "$schema": "https://opencode.ai/config.json",';
  * On starting, OpenCode installs files under `.opencode` and adds `$schema` to its config. That is not the agent's
  * work, so the function returned undoes it before the diff is taken.
  */
-export async function noteOwnFiles(workspace: string): Promise<() => Promise<void>> {
+export async function snapshotOwnFiles(workspace: string): Promise<() => Promise<void>> {
   // The agent could have replaced a path with a link, and this runs outside the sandbox.
   const isInside = (path: string) =>
     realpath(path).then(

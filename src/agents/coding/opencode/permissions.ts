@@ -1,10 +1,10 @@
 import type { ToolRule } from '../launcher.ts';
 
-export const readOnly = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
+export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
 
 /** The tools that share a permission, and Claude Code's name for `task`. */
 const permissionOf = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
-const permissions = [...readOnly, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
+const permissions = [...readOnlyTools, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
 
 const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
 
@@ -20,7 +20,7 @@ type Permissions = Record<string, Action | Record<string, Action>>;
  * The last matching entry wins, but one whose name the harness also uses keeps the harness's place in the order. So
  * each name is spelled with a wildcard for its last letter, which makes it a new entry.
  */
-export function permissionsFor(rules: ToolRule[], mcpServers: string[]): Permissions {
+export function buildPermissions(rules: ToolRule[], mcpServers: string[]): Permissions {
   const result: Permissions = {};
   const set = (name: string, value: Permissions[string]) => {
     result[name.endsWith('*') ? `${name}*` : `${name.slice(0, -1)}?`] = value;

@@ -1,28 +1,28 @@
 import type { Price } from '../../../core/suite.ts';
 import { type Message, totalTokens } from '../../../core/transcript.ts';
-import { type Cost, costOf, sumCosts } from '../../../models/prices.ts';
-import type { Reading } from '../agent.ts';
-import type { Event, Part, StepFinish } from './events.ts';
-import { exportedParts, type Subagents, toolCallsOf } from './tool-calls.ts';
+import { type Cost, computeCost, sumCosts } from '../../../models/prices.ts';
+import type { CliResult } from '../agent.ts';
+import type { OpencodeEvent, Part, StepFinish } from './events.ts';
+import { listExportedParts, readToolCalls, type Subagents } from './tool-calls.ts';
 
 export interface Pricing {
   model: string;
   prices: Record<string, Price>;
 }
 
-export const partsOf = (events: Event[]): Part[] => events.flatMap(({ part }) => part ?? []);
-export const stepsOf = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
+export const listParts = (events: OpencodeEvent[]): Part[] => events.flatMap(({ part }) => part ?? []);
+export const listSteps = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
 
-export function spendOf(parts: Part[], { model, prices }: Pricing): Cost {
+export function sumStepCosts(parts: Part[], { model, prices }: Pricing): Cost {
   return sumCosts(
-    stepsOf(parts).map(({ tokens, cost }) => {
+    listSteps(parts).map(({ tokens, cost }) => {
       const usage = {
         input_tokens: tokens.input,
         output_tokens: tokens.output + (tokens.reasoning ?? 0),
         cache_creation_input_tokens: tokens.cache?.write,
         cache_read_input_tokens: tokens.cache?.read,
       };
-      return { usage, usd: costOf(model, usage, prices) ?? (cost || (totalTokens(usage) === 0 ? 0 : null)) };
+      return { usage, usd: computeCost(model, usage, prices) ?? (cost || (totalTokens(usage) === 0 ? 0 : null)) };
     }),
   );
 }
@@ -41,19 +41,22 @@ interface Circumstances extends Pricing {
   mcpServers: string[];
 }
 
-export function readEvents(events: Event[], { prompt, subagents, mcpServers, ...pricing }: Circumstances): Reading {
-  const parts = partsOf(events);
+export function readOpencodeEvents(
+  events: OpencodeEvent[],
+  { prompt, subagents, mcpServers, ...pricing }: Circumstances,
+): CliResult {
+  const parts = listParts(events);
   const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === 'step-start') + 1);
-  const reason = stepsOf(lastStep).at(-1)?.reason ?? '';
+  const reason = listSteps(lastStep).at(-1)?.reason ?? '';
   const delegated = [...subagents.values()].map((session) => {
     const { providerID, id } = session.info.model;
-    return spendOf(exportedParts(session), { ...pricing, model: `${providerID}/${id}` });
+    return sumStepCosts(listExportedParts(session), { ...pricing, model: `${providerID}/${id}` });
   });
   const transcript = {
     answer: lastStep.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
-    tool_calls: toolCallsOf(parts, subagents, mcpServers),
+    tool_calls: readToolCalls(parts, subagents, mcpServers),
     messages: [{ role: 'user' as const, text: prompt }, ...parts.flatMap(messageOf)],
-    ...sumCosts([spendOf(parts, pricing), ...delegated]),
+    ...sumCosts([sumStepCosts(parts, pricing), ...delegated]),
     model: pricing.model.replace(/^anthropic\//, ''),
     cut_short: cutShort[reason],
   };

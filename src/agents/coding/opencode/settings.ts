@@ -31,21 +31,21 @@ export async function readSettings(launcher: Launcher, context: AgentContext) {
   }
 }
 
-export const agentNames = ({ agent = {} }: HarnessSettings): string[] =>
+export const listAgentNames = ({ agent = {} }: HarnessSettings): string[] =>
   [...new Set([...builtInAgents, ...Object.keys(agent)])].filter((name) => !agent[name]?.disable);
 
 /** As `provider/model`. */
-export function modelOf(definition: CodingDefinition, settings: HarnessSettings): string {
+export function chooseModel(definition: CodingDefinition, settings: HarnessSettings): string {
   const agent = settings.agent?.[definition.subagent ?? settings.default_agent ?? 'build'];
   const model = definition.model ?? agent?.model ?? settings.model ?? defaultModel;
   return model.includes('/') ? model : `anthropic/${model}`;
 }
 
-export const providerOf = (model: string): string => model.slice(0, model.indexOf('/'));
+export const getProvider = (model: string): string => model.slice(0, model.indexOf('/'));
 
 /** The scripted model speaks Anthropic's API, whichever provider's model it stands in for. */
-export const scriptedModel = (model: string): string =>
-  providerOf(model) === 'anthropic' ? model : `anthropic/${model}`;
+export const toScriptedModel = (model: string): string =>
+  getProvider(model) === 'anthropic' ? model : `anthropic/${model}`;
 
 interface Overrides {
   settings: HarnessSettings;
@@ -57,9 +57,9 @@ interface Overrides {
 }
 
 /** What passbar lays over the harness's settings. */
-export function configFor({ settings, model, subagent, scripted, endpoint, permission }: Overrides): object {
-  const route = (name: string) => (scripted ? scriptedModel(name) : name);
-  const agents = agentNames(settings).map((name) => {
+export function buildConfig({ settings, model, subagent, scripted, endpoint, permission }: Overrides): object {
+  const route = (name: string) => (scripted ? toScriptedModel(name) : name);
+  const agents = listAgentNames(settings).map((name) => {
     const own = settings.agent?.[name]?.model;
     // An agent's own permissions outrank the general ones, and only a primary agent can be run directly.
     return [name, { permission, model: own && route(own), mode: name === subagent ? 'all' : undefined }] as const;
@@ -68,9 +68,9 @@ export function configFor({ settings, model, subagent, scripted, endpoint, permi
   // OpenCode refuses a model that is newer than its bundled list, unless it is declared.
   const provider: Record<string, { models: Record<string, object>; options?: object }> = {};
   for (const name of [model, ...agents.flatMap(([, agent]) => agent.model ?? [])]) {
-    const id = providerOf(name);
+    const id = getProvider(name);
     const baseURL = id === 'anthropic' ? endpoint?.baseUrl?.replace(/(\/v1)?\/*$/, '/v1') : endpoint?.baseUrl;
-    provider[id] ??= { models: {}, options: id === providerOf(model) ? { apiKey: endpoint?.apiKey, baseURL } : {} };
+    provider[id] ??= { models: {}, options: id === getProvider(model) ? { apiKey: endpoint?.apiKey, baseURL } : {} };
     provider[id].models[name.slice(id.length + 1)] = {};
   }
   const only = scripted && { enabled_providers: ['anthropic'], disabled_providers: [] };

@@ -1,17 +1,17 @@
 import { AttemptError } from '../../../core/errors.ts';
 import type { ToolCall } from '../../../core/transcript.ts';
 import { describeExit } from '../../../system/process.ts';
-import type { CallOptions, Place } from '../launcher.ts';
+import type { CallOptions, CliEnvironment } from '../launcher.ts';
 import type { ExportedSession, Part, ToolPart } from './events.ts';
 import { isKnownTool } from './permissions.ts';
 
 /** The sessions of the subagents that were called, by id. */
 export type Subagents = ReadonlyMap<string, ExportedSession>;
 
-export const exportedParts = (session: ExportedSession): Part[] => session.messages.flatMap(({ parts }) => parts);
+export const listExportedParts = (session: ExportedSession): Part[] => session.messages.flatMap(({ parts }) => parts);
 
 /** The stream leaves out what subagents did and what they cost. */
-export async function exportSubagents(parts: Part[], place: Place, options: CallOptions): Promise<Subagents> {
+export async function exportSubagents(parts: Part[], place: CliEnvironment, options: CallOptions): Promise<Subagents> {
   const sessions = new Map<string, ExportedSession>();
   const pending = [...parts];
   for (const part of pending) {
@@ -21,7 +21,7 @@ export async function exportSubagents(parts: Part[], place: Place, options: Call
     try {
       const session = JSON.parse(exported.stdout) as ExportedSession;
       sessions.set(id, session);
-      pending.push(...exportedParts(session));
+      pending.push(...listExportedParts(session));
     } catch {
       throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
     }
@@ -60,7 +60,7 @@ function callOf({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
 }
 
 /** Every call in order, with a subagent's calls after the one that started it. */
-export function toolCallsOf(parts: Part[], subagents: Subagents, mcpServers: string[]): ToolCall[] {
+export function readToolCalls(parts: Part[], subagents: Subagents, mcpServers: string[]): ToolCall[] {
   const unread = new Map(subagents);
   const callsIn = (own: Part[], subagent?: string): ToolCall[] =>
     own.flatMap((part) => {
@@ -69,7 +69,7 @@ export function toolCallsOf(parts: Part[], subagents: Subagents, mcpServers: str
       const session = unread.get(id);
       // A subagent that is resumed keeps its session.
       unread.delete(id);
-      const delegated = session ? callsIn(exportedParts(session), session.info.agent) : [];
+      const delegated = session ? callsIn(listExportedParts(session), session.info.agent) : [];
       return [{ ...callOf(part, mcpServers), ...(subagent && { subagent }) }, ...delegated];
     });
   return callsIn(parts);

@@ -1,13 +1,13 @@
-import { messageOf } from '../../../core/errors.ts';
+import { errorMessage } from '../../../core/errors.ts';
 import type { Attribution } from '../../../core/report.ts';
 import type { Suite } from '../../../core/suite.ts';
 import type { Runner } from '../../../runner/runner.ts';
 import { configPath, peekAgents } from '../../../suite/config/config.ts';
 import { indexProjectFiles } from '../../../suite/harness/project-files.ts';
 import type { Base } from '../../../system/git/base.ts';
-import { treesAt } from '../../../system/git/tree.ts';
+import { prepareCopies } from '../../../system/git/tree.ts';
 import { findFiles } from './reverts.ts';
-import { type Flip, type Inquiry, type Trial, totals, tryFlips } from './trial.ts';
+import { type CauseSearch, type Flip, type Trial, totals, tryFlips } from './trial.ts';
 
 /** Whose doing each flip is, by case id. The flips stand whatever happens here, so a fault only leaves a cause unknown. */
 export async function findCauses(suite: Suite, runner: Runner, base: Base | undefined, flips: Flip[]) {
@@ -19,18 +19,18 @@ export async function findCauses(suite: Suite, runner: Runner, base: Base | unde
       const known = flips.filter(({ testCase }) => Object.hasOwn(baseAgents, testCase.agent));
       note = 'The base commit does not define this agent.';
       if (known.length > 0) {
-        const inquiry = { suite, runner, trees: await treesAt(suite.root, base.commit), baseAgents, found };
+        const inquiry = { suite, runner, trees: await prepareCopies(suite.root, base.commit), baseAgents, found };
         await findFiles(inquiry, await tryBase(inquiry, known));
       }
     } catch (error) {
-      note = `The base commit could not be tried: ${messageOf(error).split('\n')[0]}`;
+      note = `The base commit could not be tried: ${errorMessage(error).split('\n')[0]}`;
     }
   }
   return new Map(flips.map(({ testCase: { id } }) => [id, found.get(id) ?? { cause: 'unknown' as const, note }]));
 }
 
 /** Returns the trials of the flips that the change caused. */
-async function tryBase({ suite, runner, trees, baseAgents, found }: Inquiry, flips: Flip[]): Promise<Trial[]> {
+async function tryBase({ suite, runner, trees, baseAgents, found }: CauseSearch, flips: Flip[]): Promise<Trial[]> {
   const trials = await trees.withCopy([], async (root) =>
     tryFlips(
       runner.on({ name: 'base', project: await indexProjectFiles(root, suite.dir), agents: baseAgents }),

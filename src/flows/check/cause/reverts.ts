@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { namedFiles } from '../../../agents/registry.ts';
+import { listNamedFiles } from '../../../agents/registry.ts';
 import type { Attribution } from '../../../core/report.ts';
 import { configPath } from '../../../suite/config/config.ts';
 import { openHarness } from '../../../suite/harness/harness.ts';
 import { indexProjectFiles } from '../../../suite/harness/project-files.ts';
-import { type Flip, type Inquiry, proof, type Trial, totals, tryFlips } from './trial.ts';
+import { type CauseSearch, type Flip, proof, type Trial, totals, tryFlips } from './trial.ts';
 
 const revertCap = { attempts: 200, files: 20 };
 
@@ -12,21 +12,21 @@ const revertCap = { attempts: 200, files: 20 };
 const screening = 2;
 
 /** The changed files that could have broken an agent, those that its definition names first. */
-function suspectFiles({ suite, trees, baseAgents }: Inquiry, agent: string): string[] {
+function suspectFiles({ suite, trees, baseAgents }: CauseSearch, agent: string): string[] {
   const [now, before] = [suite.config.agents[agent], baseAgents[agent]];
   const definitions = [now ?? [], before ?? []].flat();
   const changed = trees.changed.filter((path) => !path.startsWith('../'));
   return [
     ...new Set([
       ...(isDeepStrictEqual(now, before) ? [] : [configPath(suite.dir)]),
-      ...definitions.flatMap(namedFiles).filter((path) => changed.includes(path)),
+      ...definitions.flatMap(listNamedFiles).filter((path) => changed.includes(path)),
       ...changed.filter(openHarness(suite.project, ...definitions).includes),
     ]),
   ];
 }
 
 /** Reverts the suspect files one at a time, until each flip has the file without which it passes. */
-export async function findFiles(inquiry: Inquiry, caused: Trial[]): Promise<void> {
+export async function findFiles(inquiry: CauseSearch, caused: Trial[]): Promise<void> {
   const { runner, trees, found } = inquiry;
 
   const agents = new Set(caused.map(({ flip }) => flip.testCase.agent));
@@ -58,7 +58,7 @@ export async function findFiles(inquiry: Inquiry, caused: Trial[]): Promise<void
 }
 
 async function tryRevert(
-  { suite, runner, trees, baseAgents }: Inquiry,
+  { suite, runner, trees, baseAgents }: CauseSearch,
   path: string,
   flips: Flip[],
   allowance: { attempts: number },

@@ -5,17 +5,17 @@ import { type Counts, isPassing, noAttempts } from '../../../core/tally.ts';
 import { thresholds } from '../../../gate/thresholds.ts';
 import type { Measurement } from '../../../runner/rounds.ts';
 import type { Runner, Variant } from '../../../runner/runner.ts';
-import { missesOf, type Sample } from '../../../stats/p-values.ts';
-import type { Trees } from '../../../system/git/tree.ts';
+import { type CountPair, countFailures } from '../../../stats/p-values.ts';
+import type { ProjectCopies } from '../../../system/git/tree.ts';
 
 /**
  * Whether a flipped case's attempts on another harness are like its baseline's or like its failing ones now,
  * by Wald's likelihood ratio between those two rates. Undefined while they could be either.
  */
-export function likeness(other: Counts, { before, now }: Sample): keyof Sample | undefined {
+export function likeness(other: Counts, { before, now }: CountPair): keyof CountPair | undefined {
   const fit = ({ passes, runs }: Counts) => {
     const rate = (passes + 0.5) / (runs + 1);
-    return other.passes * Math.log(rate) + missesOf(other) * Math.log(1 - rate);
+    return other.passes * Math.log(rate) + countFailures(other) * Math.log(1 - rate);
   };
   const passing = isPassing(other);
   const lead = passing ? fit(before) - fit(now) : fit(now) - fit(before);
@@ -23,16 +23,16 @@ export function likeness(other: Counts, { before, now }: Sample): keyof Sample |
   return passing ? 'before' : 'now';
 }
 
-export interface Inquiry {
+export interface CauseSearch {
   suite: Suite;
   runner: Runner;
-  trees: Trees;
+  trees: ProjectCopies;
   baseAgents: Variant['agents'];
   /** By case id, filled in as causes are found. */
   found: Map<string, Attribution>;
 }
 
-export interface Flip extends Sample {
+export interface Flip extends CountPair {
   testCase: Case;
 }
 
@@ -41,7 +41,7 @@ export interface Trial {
   flip: Flip;
   counts: Counts;
   /** Undefined when the attempts do not tell, or were not all made. */
-  like: keyof Sample | undefined;
+  like: keyof CountPair | undefined;
   short: 'errors' | 'stopped' | undefined;
 }
 
