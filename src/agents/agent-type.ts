@@ -2,6 +2,17 @@ import Type, { type TObject } from 'typebox';
 import type { Agent, AgentContext, AgentDefinition } from '../core/agent.ts';
 import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
 
+/** What a case can ask of an agent besides one prompt. `validate` refuses a case that asks for more than its agent can do. */
+export interface Abilities {
+  /** It answers several turns in one conversation: a case's `turns` or `user`. */
+  turns: boolean;
+  /** It takes a case's earlier `messages`. */
+  messages: boolean;
+  attachments: boolean;
+  /** It can report the end state of its tools, which the `state` check reads. */
+  state: boolean;
+}
+
 /** All that passbar knows about one `type` of agent. No other code asks which type an agent has. */
 export interface AgentType<Definition extends AgentDefinition = AgentDefinition> {
   schema: TObject;
@@ -13,6 +24,7 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   mentionedFiles?(definition: Definition): string[];
   /** It calls a model itself, so a scripted run needs a `script` for it. */
   callsModel: boolean;
+  can(definition: Definition): Abilities;
   /** Set when every model that it can run is of one family. */
   modelFamily?: string;
   /** The most attempts at once, for an agent that sets no `concurrency`. Default: no limit of its own. */

@@ -29,6 +29,7 @@ export const commandType: AgentType<CommandDefinition> = {
   fileKeys: [],
   mentionedFiles: ({ command }) => findPaths(command),
   callsModel: false,
+  can: () => ({ turns: true, messages: true, attachments: true, state: true }),
   create: async (definition, context) => createCommandAgent(definition, context),
 };
 

@@ -18,6 +18,7 @@ export const moduleType: AgentType<Static<typeof schema>> = {
   defaultHarness: ['**'],
   fileKeys: ['module'],
   callsModel: false,
+  can: () => ({ turns: true, messages: true, attachments: true, state: true }),
   create: async (definition, context) => createModuleAgent(definition.module, context),
 };
 

@@ -26,6 +26,21 @@ export interface Workspace {
   remove(): Promise<void>;
 }
 
+/** An image or a PDF that the user sends with a message. */
+export interface Attachment {
+  /** The file's name, without its folder. */
+  name: string;
+  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+  /** The file's bytes, in base64. */
+  data: string;
+}
+
+/** A message that a user would see: their own, or a reply of the agent. */
+export interface ChatMessage {
+  role: 'user' | 'assistant';
+  text: string;
+}
+
 export interface AttemptContext {
   caseId: string;
   /** Counts from 1 for each case and run. */
@@ -35,17 +50,25 @@ export interface AttemptContext {
   signal: AbortSignal;
   /** True for a hold-out: whatever the agent or the user's code prints is dropped. */
   secret: boolean;
+  /** The case's earlier `messages`. They come before the first turn, and the agent does not answer them. */
+  messages?: ChatMessage[];
+  /** True when `send` may be called more than once. */
+  multiTurn?: boolean;
   /** Set when the agent acts as the judge: its standing instructions, and the schema of its reply. */
   judging?: { instructions: string; schema: Record<string, unknown> };
 }
 
 export interface UserTurn {
   prompt: string;
+  attachments?: Attachment[];
 }
 
-/** One attempt's exchange with an agent. */
+/** One attempt's exchange with an agent. All its turns share one history, one tool state and one workspace. */
 export interface Conversation {
-  /** Returns what the agent did in this turn. Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
+  /**
+   * Returns the messages, tool calls, usage and cost of this turn only, because the runner joins the turns.
+   * Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. No turn follows an error or a `cut_short`.
+   */
   send(turn: UserTurn): Promise<Transcript>;
   close(): Promise<void>;
 }

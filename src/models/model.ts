@@ -1,4 +1,4 @@
-import type { AgentContext, AttemptContext } from '../core/agent.ts';
+import type { AgentContext, Attachment, AttemptContext } from '../core/agent.ts';
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
@@ -21,8 +21,9 @@ export interface ModelReply {
 }
 
 export type ModelMessage =
-  | { role: 'user'; text: string }
-  | { role: 'assistant'; reply: ModelReply }
+  | { role: 'user'; text: string; attachments?: Attachment[] }
+  // A message that the case gives has only a text. A message that the model wrote also has its `reply`.
+  | { role: 'assistant'; text: string; reply?: ModelReply }
   | { role: 'tool'; results: { callId: string; text: string; failed: boolean }[] };
 
 export interface ModelRequest {

@@ -30,6 +30,7 @@ export const claudeCodeType: AgentType<CodingDefinition> = {
   defaultHarness: ['**/CLAUDE.md', '**/AGENTS.md', 'CLAUDE.local.md', '.claude/**', '.mcp.json'],
   fileKeys: ['output_schema'],
   callsModel: true,
+  can: () => ({ turns: false, messages: false, attachments: false, state: false }),
   modelFamily: 'claude',
   // One run takes about 150 MB.
   defaultConcurrency: 8,
@@ -51,6 +52,7 @@ export const opencodeType: AgentType<CodingDefinition> = {
   defaultHarness: ['**/AGENTS.md', 'CLAUDE.md', 'opencode.json', 'opencode.jsonc', '.opencode/**', '.claude/skills/**'],
   fileKeys: ['output_schema'],
   callsModel: true,
+  can: () => ({ turns: false, messages: false, attachments: false, state: false }),
   // One run takes about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   cli: opencode,

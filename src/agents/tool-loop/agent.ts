@@ -38,13 +38,13 @@ export async function createToolLoopAgent(
         model: definition.model,
         maxTurns: definition.max_turns ?? 20,
         prices,
-        history: [],
+        history: [...(attempt.messages ?? [])],
         generate: (messages) => model.generate({ system, messages, tools: toolbox?.tools, outputSchema }, signal),
         callTool: toolbox?.call ?? rejectToolCall,
       };
       return {
-        async send({ prompt }) {
-          const transcript = await runToolLoop(loop, prompt);
+        async send(turn) {
+          const transcript = await runToolLoop(loop, turn);
           // Grading reads a judge's verdict from its answer.
           if (structured && !judging && !transcript.cut_short)
             transcript.output = parseOutput(transcript, structured.check);

@@ -1,3 +1,4 @@
+import type { UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { Price } from '../../core/suite.ts';
 import type { Toolbox } from '../../core/tools.ts';
@@ -17,7 +18,7 @@ export interface ToolLoop {
 }
 
 /** Runs the model and its tools until it answers the prompt. An `AttemptError` carries the transcript up to the error. */
-export async function runToolLoop(loop: ToolLoop, prompt: string): Promise<Transcript> {
+export async function runToolLoop(loop: ToolLoop, { prompt, attachments }: UserTurn): Promise<Transcript> {
   const transcript: Transcript = {
     answer: '',
     tool_calls: [],
@@ -25,7 +26,7 @@ export async function runToolLoop(loop: ToolLoop, prompt: string): Promise<Trans
     usage: { input_tokens: 0, output_tokens: 0 },
     usd: 0,
   };
-  loop.history.push({ role: 'user', text: prompt });
+  loop.history.push({ role: 'user', text: prompt, attachments });
   try {
     const stopReason = await takeTurns(loop, transcript);
     if (stopReason !== 'end_turn' && stopReason !== 'stop_sequence') transcript.cut_short = stopReason;
@@ -41,7 +42,7 @@ async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string
   for (let turn = 1; ; turn++) {
     const reply = await loop.generate(loop.history);
     const { text, stopReason } = reply;
-    loop.history.push({ role: 'assistant', reply });
+    loop.history.push({ role: 'assistant', text, reply });
     addCost(transcript, reply, loop);
     if (text) transcript.messages.push({ role: 'assistant', text });
     transcript.answer = pausedText + text;

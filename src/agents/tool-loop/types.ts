@@ -24,6 +24,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
     defaultHarness: ['**'],
     fileKeys: ['system', 'tools', 'output_schema'],
     callsModel: true,
+    can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),
     create: async (definition, context) =>
       (await import('./agent.ts')).createToolLoopAgent(await loadProvider(definition), definition, context),
   };

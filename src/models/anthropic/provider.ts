@@ -7,6 +7,7 @@ import type {
   MessageCreateParamsNonStreaming as Params,
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { Attachment } from '../../core/agent.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Usage } from '../../core/transcript.ts';
 import type { Endpoint } from '../../core/user-code.ts';
@@ -65,9 +66,16 @@ function toParams({ system, messages, tools, outputSchema }: ModelRequest, setti
 }
 
 function toMessage(message: ModelMessage): MessageParam {
-  if (message.role === 'user') return { role: 'user', content: message.text };
-  if (message.role === 'assistant')
-    return { role: 'assistant', content: message.reply.original as ContentBlockParam[] };
+  if (message.role === 'user') {
+    const { text, attachments } = message;
+    return {
+      role: 'user',
+      content: attachments?.length ? [...attachments.map(toBlock), { type: 'text', text }] : text,
+    };
+  }
+  if (message.role === 'assistant') {
+    return { role: 'assistant', content: (message.reply?.original as ContentBlockParam[]) ?? message.text };
+  }
   const content = message.results.map(({ callId, text, failed }) => ({
     type: 'tool_result' as const,
     tool_use_id: callId,
@@ -76,6 +84,11 @@ function toMessage(message: ModelMessage): MessageParam {
   }));
   return { role: 'user', content };
 }
+
+const toBlock = ({ mediaType, data }: Attachment): ContentBlockParam =>
+  mediaType === 'application/pdf'
+    ? { type: 'document', source: { type: 'base64', media_type: mediaType, data } }
+    : { type: 'image', source: { type: 'base64', media_type: mediaType, data } };
 
 function toReply(message: Message): ModelReply {
   if (!Array.isArray(message?.content)) throw new Error('its reply is not a message');
