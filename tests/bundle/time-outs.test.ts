@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runAgainst } from '../agents/anthropic-project.ts';
+import { checked } from '../grading/grading.ts';
 import { row, toy } from '../support/toy.ts';
 
 test("time that runs out while waiting as the API asked is the API's error", async () => {
@@ -20,4 +21,14 @@ test('a budget in minutes ends attempts that are under way', async () => {
   expect(code).toBe(3);
   expect(report.reasons[0].code).toBe('budget');
   expect(row(report, 'a')).toMatchObject({ status: 'not_run', attempts: [] });
+});
+
+test.each([
+  ['^(a+)+$', 60],
+  ['a*a*a*a*b', 5000],
+])('%s backtracks without end, and is an error of grading', async (regex, length) => {
+  await expect(checked({ regex }, `${'a'.repeat(length)}!`)).rejects.toMatchObject({
+    source: 'judge',
+    message: expect.stringContaining('took more than 2 s'),
+  });
 });

@@ -76,16 +76,6 @@ test('every check of an item counts toward the score, and the first miss is the 
   expect(grade).toMatchObject({ pass: false, score: 0.5, criterion: 'number: 2' });
 });
 
-test.each([
-  ['^(a+)+$', 60],
-  ['a*a*a*a*b', 5000],
-])('%s backtracks without end, and is an error of grading', async (regex, length) => {
-  await expect(checked({ regex }, `${'a'.repeat(length)}!`)).rejects.toMatchObject({
-    source: 'judge',
-    message: expect.stringContaining('took more than 2 s'),
-  });
-});
-
 test('an agent that was cut short fails, whatever it had said', async () => {
   const grade = await graded({ expected: { ok: true } }, { answer: '{"ok":true}', cut_short: 'max_turns' });
   expect(grade).toMatchObject({ pass: false, score: 0, reason: 'it stopped early: max_turns' });

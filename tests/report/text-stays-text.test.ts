@@ -8,10 +8,12 @@ import { renderComment } from '../../src/report/markdown/comment.ts';
 import * as md from '../../src/report/markdown/markdown.ts';
 import { renderTerminal } from '../../src/report/terminal/terminal.ts';
 import { plainText } from '../../src/text/plain-text.ts';
+import { scaleRuns } from '../support/property.ts';
 import { hostileText } from './hostile-text.ts';
 import { filledWith } from './sample-reports.ts';
 
-const holds = (numRuns, property) => fc.assert(fc.property(hostileText, property), { seed: 7, numRuns });
+const holds = (numRuns, property) =>
+  fc.assert(fc.property(hostileText, property), { seed: 7, numRuns: scaleRuns(numRuns) });
 
 const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
 const parse = (markdown) =>

@@ -7,9 +7,10 @@ import { UsageError } from '../../src/core/errors.ts';
 import { caseSchema, checkItemSchema } from '../../src/suite/cases/schema.ts';
 import { configSchema } from '../../src/suite/config/schema.ts';
 import { loadSuite } from '../../src/suite/load.ts';
+import { scaleRuns } from '../support/property.ts';
 import { judged, oneCase, suiteProject } from './suites.ts';
 
-const seeded = { seed: 1, numRuns: 150 };
+const seeded = { seed: 1, numRuns: scaleRuns(150) };
 
 const keyOf = (schema) => fc.constantFrom(...Object.keys(schema.properties));
 const word = fc.constantFrom(
