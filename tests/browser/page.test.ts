@@ -9,16 +9,20 @@ import { attempt, blocked, filledWith, report, row } from '../report/sample-repo
 import { project } from '../support/project.ts';
 
 function entry(id, harness, outcome, text) {
-  const checks = [{ criterion: 'number: 1280', pass: outcome === 'pass', reason: '' }];
+  const pass = outcome === 'pass';
+  const checks = [{ criterion: 'number: 1280', pass, reason: '' }];
   const items = [{ criterion: 'Is it polite?', pass: true, reason: `reasoning: ${text}` }];
+  const spend = { usage: { input_tokens: 1, output_tokens: 1 }, usd: null };
   const transcript = {
+    ...spend,
     answer: `answer: ${text}`,
     tool_calls: [{ name: 'get_order', arguments: { id: text }, result: `result: ${text}`, duration_ms: 3 }],
     messages: [{ role: 'assistant', text }],
     diff: { patch: `@@ -1 +1 @@\n-old\n+patch: ${text}`, files: [] },
   };
-  const grade = { checks, judgement: { score: 1, items } };
-  return { case: id, harness, prompt: `prompt: ${text}`, attempt: attempt(1, outcome), transcript, grade };
+  const grade = { pass, score: 1, criterion: '', reason: '', checks, judgement: { pass, score: 1, items, ...spend } };
+  const at = '2026-12-01T00:00:00.000Z';
+  return { case: id, harness, key: '', at, prompt: `prompt: ${text}`, attempt: attempt(1, outcome), transcript, grade };
 }
 
 const withJournal = (shown, entries) =>
@@ -91,7 +95,13 @@ describe('in Chromium', () => {
   test('the nightly trend is drawn, and the page follows the colour scheme', async () => {
     const rate = { cases: 5, rate: 0.9, baseline: 1 };
     const night = { status: 'quiet', tuned: rate, holdouts: rate, models: {}, cli_versions: {}, rubric_versions: {} };
-    const nights = ['01', '02'].map((day) => ({ at: `2026-12-${day}`, ...night }));
+    const nights = ['01', '02'].map((day) => ({
+      id: day,
+      at: `2026-12-${day}`,
+      scripted: false,
+      baseline: null,
+      ...night,
+    }));
     const user = withJournal(report(), []).write({ 'nights.json': { format: 1, nights } });
     const page = await view(user, '--history', 'nights.json');
     expect(await page.locator('.trend svg circle').count()).toBe(4);
