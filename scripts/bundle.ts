@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { publishedSchemas } from '../src/suite/published-schemas.ts';
 import { writeFileAtomic } from '../src/system/files/write.ts';
 import { compile, mainEntries } from './compile.ts';
-import { writeDeclarations } from './declarations.ts';
+import { buildDeclarations } from './declarations.ts';
 import { licensesOf } from './licenses.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -13,4 +13,4 @@ await writeFileAtomic('dist/licenses.txt', licensesOf(sources));
 for (const [name, schema] of Object.entries(publishedSchemas)) {
   await writeFileAtomic(`dist/schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
 }
-await writeDeclarations('dist/types');
+await writeFileAtomic('dist/types/index.d.ts', buildDeclarations());

@@ -1,0 +1,76 @@
+// A chunk is a CommonJS file of dist/ that the entries share. These lists decide which module goes into which chunk.
+
+import type { Metafile } from 'esbuild';
+
+/**
+ * These are the chunks of dist/vendor, with the packages or scopes in each. A chunk is read only when code that imports
+ * it runs, so give a heavy package a line of its own. A package that only other packages import needs no line.
+ */
+const vendors: Record<string, string[]> = {
+  // Every process loads this one, so it must stay small.
+  base: ['@commander-js', 'commander', 'split2'],
+  // Every command that reads a suite loads this one.
+  suite: [
+    '@stdlib',
+    'ajv',
+    'ajv-formats',
+    'fastest-levenshtein',
+    'p-limit',
+    'picomatch',
+    'tinyglobby',
+    'typebox',
+    'yaml',
+  ],
+  anthropic: ['@anthropic-ai/sdk'],
+  formats: [
+    'age-encryption',
+    'csv-parse',
+    'csv-stringify',
+    'fast-xml-builder',
+    'log-update',
+    'mdast-util-gfm',
+    'mdast-util-to-markdown',
+    'string-width',
+  ],
+  github: ['@actions', '@octokit'],
+  jiti: ['jiti'],
+};
+
+/** Gives a module's chunk, as a path in dist/. A module with no chunk is copied into each file that imports it. */
+export type FindChunk = (module: string) => string | undefined;
+
+export const findVendorChunk: FindChunk = (module) => {
+  const owns = (folder: string) => module.startsWith(`node_modules/${folder}/`);
+  const [name] = Object.entries(vendors).find(([, folders]) => folders.some(owns)) ?? [];
+  return name && `vendor/${name}.cjs`;
+};
+
+/**
+ * Also gives chunks to our own code, apart from the entries' folders. What the command line imports before it knows its
+ * command has a small chunk of its own, so that `--version` and `--help` do not have to parse the rest.
+ */
+export function assignChunks({ inputs }: Metafile): FindChunk {
+  const atStartUp = new Set(['src/cli/main.ts']);
+  for (const module of atStartUp) {
+    for (const { path, kind } of inputs[module]?.imports ?? []) if (kind !== 'dynamic-import') atStartUp.add(path);
+  }
+  return (module) => {
+    if (!/^src\/(?!action\/|cli\/|index\.ts)/.test(module)) return findVendorChunk(module);
+    return atStartUp.has(module) ? 'start-up.cjs' : 'passbar.cjs';
+  };
+}
+
+/** Lists, for each chunk, the modules in it that other files import. */
+export function listChunkExports({ inputs }: Metafile, findChunk: FindChunk): Map<string, string[]> {
+  const exported = new Map<string, Set<string>>();
+  for (const [importer, { imports }] of Object.entries(inputs)) {
+    for (const { path } of imports) {
+      const chunk = findChunk(path);
+      if (chunk && chunk !== findChunk(importer)) exported.set(chunk, (exported.get(chunk) ?? new Set()).add(path));
+      if (!chunk && importer.startsWith('src/') && path.startsWith('node_modules/')) {
+        throw new Error(`${importer} imports ${path}. Add its package to the list in scripts/chunks.ts.`);
+      }
+    }
+  }
+  return new Map([...exported].map(([chunk, modules]) => [chunk, [...modules].sort()]));
+}
