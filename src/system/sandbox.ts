@@ -8,18 +8,18 @@ import { isWithin } from './files/paths.ts';
 import { git } from './git/git.ts';
 import { describeExit, runProcess } from './process.ts';
 
-/** The command as it runs in the sandbox, where only these folders keep what is written to them. */
+/** Wraps a command so that it runs in the sandbox, where it can write only to these folders. */
 export type Sandbox = (command: string[], writable: string[]) => string[];
 
-/** Who asks for a sandbox, and where. */
-type Setting = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
+/** The agent that needs a sandbox, and its project. */
+type SandboxContext = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
 
-const existing = (paths: (string | undefined)[]): string[] => [
+const keepExisting = (paths: (string | undefined)[]): string[] => [
   ...new Set(paths.flatMap((path) => (path && isAbsolute(path) && existsSync(path) ? realpathSync(path) : []))),
 ];
 
-/** Wherever the suite can be read: every working tree of its repository, and the repository itself. */
-async function checkoutFolders(root: string): Promise<string[]> {
+/** Lists the folders in which the suite can be read: every working tree of its repository, and the repository itself. */
+async function listCheckoutFolders(root: string): Promise<string[]> {
   const lines = async (...args: string[]) => (await git(root, args).catch(() => '')).split('\n').filter(Boolean);
   const [own, trees] = await Promise.all([
     lines('rev-parse', '--show-toplevel', '--git-common-dir', '--show-superproject-working-tree'),
@@ -29,17 +29,17 @@ async function checkoutFolders(root: string): Promise<string[]> {
   return [root, ...own, ...others].map((path) => resolve(root, path));
 }
 
-async function bubblewrap(program: string, { root, project, env }: Setting): Promise<Sandbox> {
-  // Temporary folders hold other attempts and unsealed hold-outs. The runner's holds its command files and git's token.
-  const checkouts = existing([...(await checkoutFolders(project.root)), root]);
-  const folders = existing([...checkouts, '/tmp', tmpdir(), env.RUNNER_TEMP]);
+async function createBubblewrap(program: string, { root, project, env }: SandboxContext): Promise<Sandbox> {
+  // Temporary folders contain other attempts and unsealed hold-outs. The runner's contains its command files and git's token.
+  const checkouts = keepExisting([...(await listCheckoutFolders(project.root)), root]);
+  const folders = keepExisting([...checkouts, '/tmp', tmpdir(), env.RUNNER_TEMP]);
   const hidden = folders.filter((folder) => folder !== '/').sort();
   // Programs that are installed in a hidden folder must still start. A checkout's `lib` is its own source.
-  const onPath = existing((env.PATH ?? '').split(delimiter));
-  const libraries = existing(onPath.map((folder) => resolve(folder, '../lib'))).filter(
+  const onPath = keepExisting((env.PATH ?? '').split(delimiter));
+  const libraries = keepExisting(onPath.map((folder) => resolve(folder, '../lib'))).filter(
     (path) => !checkouts.some((folder) => isWithin(folder, path)),
   );
-  const tools = existing([program, ...onPath, ...libraries])
+  const tools = keepExisting([program, ...onPath, ...libraries])
     .map((path) => path.replace(/(\/node_modules)\/.*/, '$1'))
     .filter((path) => hidden.some((folder) => isWithin(folder, path)))
     .filter((path) => !hidden.some((folder) => isWithin(path, folder)))
@@ -56,22 +56,22 @@ async function bubblewrap(program: string, { root, project, env }: Setting): Pro
   ];
 }
 
-/** Undefined when the sandbox is off, or is `auto` where bubblewrap does not work. */
+/** Returns undefined when the sandbox is off, or is `auto` where bubblewrap does not work. */
 export async function openSandbox(
   mode: 'auto' | 'required' | 'off',
   program: string,
-  context: Setting,
+  context: SandboxContext,
 ): Promise<Sandbox | undefined> {
   if (mode === 'off') return undefined;
-  const sandbox = await bubblewrap(program, context);
+  const sandbox = await createBubblewrap(program, context);
   const trial = { command: sandbox(['/bin/sh', '-c', ':'], []), cwd: '/', env: childEnvironment(context.env) };
-  const fault = await runProcess(trial).then(
+  const failure = await runProcess(trial).then(
     (result) => result.code !== 0 && describeExit('bwrap', result),
     errorMessage,
   );
-  if (!fault) return sandbox;
+  if (!failure) return sandbox;
   if (mode === 'auto') return undefined;
   const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: auto`.';
   const problem = `${context.name} requires a sandbox, and bubblewrap does not work`;
-  throw new RunStopped('no_sandbox', { problem, quote: fault, fix });
+  throw new RunStopped('no_sandbox', { problem, quote: failure, fix });
 }

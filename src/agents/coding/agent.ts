@@ -15,20 +15,20 @@ import type { CliEnvironment, Launcher } from './launcher.ts';
 import { readCliOutput } from './output.ts';
 import type { CodingDefinition } from './types.ts';
 
-/** What a CLI's events say. Its exit code tells little: both CLIs exit 0 on some failures, and 1 on a refusal. */
+/** What a CLI's events report. The exit code is not reliable: both CLIs exit 0 on some failures, and 1 on a refusal. */
 export interface CliResult {
   transcript: Transcript;
-  /** The agent answered, or was cut short. */
+  /** True when the agent answered, or was stopped by a limit. */
   finished: boolean;
-  /** The fault that it ended on, or was still retrying. */
-  apiFault?: ApiFailure | undefined;
+  /** The API error that the CLI ended with, or was still retrying. */
+  apiError?: ApiFailure | undefined;
   /** Any other failure that it reported. */
   failure?: string | undefined;
 }
 
 interface CliTurn {
   attempt: AttemptContext;
-  place: CliEnvironment;
+  environment: CliEnvironment;
   prompt: string;
   /** The `output_schema`, when the reply has to follow it. */
   schema: object | undefined;
@@ -36,13 +36,13 @@ interface CliTurn {
 
 export interface CodingCli {
   launcher: Launcher;
-  /** The variable that holds the key. */
+  /** The environment variable that contains the API key. */
   keyVariable: string;
   /** Runs the CLI for one turn. */
   run(turn: CliTurn): Promise<{ stream: EventStream<unknown> } & CliResult>;
 }
 
-/** What Claude Code and OpenCode have in common: a fresh home, the classing of failures, and typed output. */
+/** What Claude Code and OpenCode have in common: a fresh home folder, error handling and structured output. */
 export async function createCodingAgent(
   cli: CodingCli,
   definition: CodingDefinition,
@@ -52,17 +52,17 @@ export async function createCodingAgent(
   const { output_file: file, output_schema } = definition;
   const schema = output_schema ? await loadOutputSchema(context.root, output_schema) : undefined;
 
-  function errorOf(
+  function findError(
     stream: EventStream<unknown>,
-    { transcript, finished, apiFault, failure }: CliResult,
+    { transcript, finished, apiError, failure }: CliResult,
     signal: AbortSignal,
   ) {
     if (signal.aborted && !(signal.reason instanceof AttemptError)) return signal.reason;
-    if (apiFault) {
+    if (apiError) {
       const account = { name: context.name, model: transcript.model ?? 'of that name', keyVariable };
-      return toRunStopped(apiFault, account) ?? toAttemptError(apiFault, transcript);
+      return toRunStopped(apiError, account) ?? toAttemptError(apiError, transcript);
     }
-    // The time-out's own error is made again, so that it carries what had been spent.
+    // The time-out error is created again, so that it includes what was spent until then.
     if (signal.aborted) return new AttemptError(signal.reason.source, signal.reason.message, transcript);
     if (failure) return new AttemptError('agent', `${launcher.program} failed: ${failure}`, transcript);
     if (finished) return undefined;
@@ -76,22 +76,22 @@ export async function createCodingAgent(
   return {
     async start(attempt) {
       const workspace = await attempt.workspace.path();
-      const place = await launcher.open(workspace);
-      const asked = file || attempt.judging ? undefined : schema?.schema;
+      const environment = await launcher.open(workspace);
+      const replySchema = file || attempt.judging ? undefined : schema?.schema;
       return {
         async send({ prompt }) {
-          const { stream, ...reading } = await cli.run({ attempt, place, prompt, schema: asked });
+          const { stream, ...reading } = await cli.run({ attempt, environment, prompt, schema: replySchema });
           const transcript = Object.assign(reading.transcript, {
             cli_version: launcher.version,
             sandbox: launcher.sandbox,
           });
-          const error = errorOf(stream, reading, attempt.signal);
+          const error = findError(stream, reading, attempt.signal);
           if (error) throw error;
           refuseUsageLimit(transcript);
           if (attempt.judging || transcript.cut_short) return transcript;
           return { ...transcript, output: await readCliOutput(transcript, { workspace, file, schema }) };
         },
-        close: place.close,
+        close: environment.close,
       };
     },
     async close() {},

@@ -1,7 +1,7 @@
 import type { ProcessResult } from '../../system/process.ts';
 import type { CallOptions, CliEnvironment } from './launcher.ts';
 
-/** What a CLI printed, and how it ended: by itself, or by an error of ours, such as a time-out. */
+/** What a CLI printed, and how it ended: by itself, or because passbar stopped it, for example at a time-out. */
 export type EventStream<Event> = { events: Event[] } & ({ exit: ProcessResult } | { interruption: unknown });
 
 /** Hooks and wrappers may print lines of their own between the events. */
@@ -13,9 +13,9 @@ function parseEvent<Event>(line: string): Event | undefined {
   }
 }
 
-/** Calls a CLI that prints a JSON event a line. What `watch` throws interrupts it. */
+/** Calls a CLI that prints one JSON event on each line. If `watch` throws, the CLI is stopped. */
 export async function streamEvents<Event>(
-  place: CliEnvironment,
+  environment: CliEnvironment,
   args: string[],
   options: CallOptions,
   watch?: (events: Event[]) => void,
@@ -27,7 +27,7 @@ export async function streamEvents<Event>(
     events.push(event);
     watch?.(events);
   };
-  return place.call(args, { ...options, onLine }).then(
+  return environment.call(args, { ...options, onLine }).then(
     (exit) => ({ events, exit }),
     (interruption) => ({ events, interruption }),
   );

@@ -40,21 +40,21 @@ export interface Launcher {
   program: string;
   version: string;
   sandbox: 'bubblewrap' | 'none';
-  /** With no workspace, the home serves as one. */
+  /** Without a workspace, the CLI runs in the home folder. */
   open(workspace?: string): Promise<CliEnvironment>;
 }
 
-/** For calls that ask no model, which no attempt's time-out covers. */
+/** The time limit for start-up calls. They belong to no attempt, so no attempt's time-out covers them. */
 export const startUpSignal = (): AbortSignal => AbortSignal.timeout(120_000);
 
 async function findOnPath(program: string, path = ''): Promise<string | undefined> {
   for (const folder of path.split(delimiter).filter(Boolean)) {
     const file = resolve(folder, program);
-    const runs = await access(file, constants.X_OK).then(
+    const stats = await access(file, constants.X_OK).then(
       () => stat(file),
       () => undefined,
     );
-    if (runs?.isFile()) return resolve(await realpath(folder), program);
+    if (stats?.isFile()) return resolve(await realpath(folder), program);
   }
   return undefined;
 }
@@ -91,17 +91,17 @@ export async function openLauncher(
         cwd: workspace,
         env: { ...shared, HOME: home, TMPDIR: home, XDG_RUNTIME_DIR: home, PWD: workspace, ...options?.env },
       });
-    // No attempt waits for this. The reaper takes a home that is still there at the end.
+    // No attempt waits for the removal. If the folder still exists when passbar ends, the reaper removes it.
     return { workspace, home, call, close: async () => void remove().catch(() => {}) };
   };
 
-  const place = await open();
-  const asked = await place
+  const environment = await open();
+  const result = await environment
     .call(['--version'], { signal: startUpSignal() })
     .catch((error) => Promise.reject(unusable(', which does not start', errorMessage(error))))
-    .finally(place.close);
-  const version = /\d+\.\d+\.\S+/.exec(asked.stdout)?.[0];
-  if (asked.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, asked));
+    .finally(environment.close);
+  const version = /\d+\.\d+\.\S+/.exec(result.stdout)?.[0];
+  if (result.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, result));
   if (pinned && pinned.replace(/^v/, '') !== version)
     throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);
   return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', open };

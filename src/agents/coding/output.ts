@@ -12,14 +12,14 @@ async function readOutputFile(workspace: string, file: string): Promise<unknown>
   const path = await realpath(resolve(workspace, file)).catch(() => undefined);
   if (!path) throw new Error('the agent did not write it');
   // passbar reads it from outside the sandbox, where a link could reach the expected answers.
-  if (!isWithin(workspace, path)) throw new Error('it leads out of the workspace');
+  if (!isWithin(workspace, path)) throw new Error('it is a link to a file outside the workspace');
   const stats = await stat(path);
   if (!stats.isFile() || stats.size > outputLimit)
-    throw new Error(`it is no file, or over ${outputLimit / 2 ** 20} MB`);
+    throw new Error(`it is not a file, or it is larger than ${outputLimit / 2 ** 20} MB`);
   return JSON.parse((await readText(path)) ?? '');
 }
 
-/** From `output_file`, else from the CLI's structured output, else, when there is a schema, from the answer. */
+/** Reads `output_file` if it is set, or else the CLI's structured output. With a schema, the answer is searched last. */
 export async function readCliOutput(
   transcript: Transcript,
   { workspace, file, schema }: { workspace: string; file: string | undefined; schema: OutputSchema | undefined },
@@ -28,7 +28,7 @@ export async function readCliOutput(
   let { output } = transcript;
   if (file) {
     output = await readOutputFile(workspace, file).catch((error) => {
-      throw broken(`No typed output in ${file}: ${errorMessage(error)}.`);
+      throw broken(`No structured output in ${file}: ${errorMessage(error)}.`);
     });
   }
   if (!schema) return output;
@@ -37,7 +37,7 @@ export async function readCliOutput(
     output = values.findLast((value) => value !== undefined && !schema.fault(value)) ?? values.at(-1);
   }
   if (output === undefined) throw broken('The answer is not the JSON that `output_schema` asks for.');
-  const fault = schema.fault(output);
-  if (fault) throw broken(`The typed output breaks \`output_schema\`: ${fault}.`);
+  const mismatch = schema.fault(output);
+  if (mismatch) throw broken(`The structured output does not match \`output_schema\`: ${mismatch}.`);
   return output;
 }

@@ -9,7 +9,7 @@ const codingKeys = {
   ...modelKeys,
   subagent: text('Run this subagent directly, in place of the main agent.'),
   allowed_tools: texts('The tools it may use. Default: the read-only ones.'),
-  output_file: text('A file in the workspace that holds the typed output.'),
+  output_file: text('A file in the workspace that contains the structured output.'),
   max_usd: positive('The most that one attempt may cost.'),
   cli_version: text('The version of the CLI that must be installed.'),
   sandbox: choice(['auto', 'required', 'off'], 'Hide the checkout from the agent with bubblewrap. Default: auto.'),
@@ -32,7 +32,7 @@ export const claudeCodeType: AgentType<CodingDefinition> = {
   callsModel: true,
   can: () => ({ turns: false, messages: false, attachments: false, state: false }),
   modelFamily: 'claude',
-  // One run takes about 150 MB.
+  // One attempt uses about 150 MB.
   defaultConcurrency: 8,
   cli: claudeCode,
   create: async (definition, context) =>
@@ -53,7 +53,7 @@ export const opencodeType: AgentType<CodingDefinition> = {
   fileKeys: ['output_schema'],
   callsModel: true,
   can: () => ({ turns: false, messages: false, attachments: false, state: false }),
-  // One run takes about 600 MB, and seconds of processor time.
+  // One attempt uses about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   cli: opencode,
   create: async (definition, context) =>

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isFile } from '../../system/files/read.ts';
 
-/** In the order in which GitHub looks. It reads only the first, so a new file could hide the one in use. */
+/** GitHub looks for the file in this order. It reads only the first, so a new file could hide the one in use. */
 const places = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
 
 const heading = '# passbar: a pull request can edit its own gate, so these need an owner.';

@@ -13,7 +13,7 @@ import { type DetectedAgent, detectAgents } from './survey.ts';
 import { renderWorkflows } from './workflows.ts';
 
 /** The suite's own files. Starter cases are only for a suite that has none. */
-async function suiteFiles(root: string, dir: string, found: DetectedAgent[]): Promise<Map<string, string>> {
+async function planSuiteFiles(root: string, dir: string, found: DetectedAgent[]): Promise<Map<string, string>> {
   const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
   const bare = documents.length + problems.length === 0;
   const files = new Map([[configPath(dir), starterConfig(found, bare ? scriptPath(dir) : undefined)]]);
@@ -25,7 +25,7 @@ async function suiteFiles(root: string, dir: string, found: DetectedAgent[]): Pr
   return files;
 }
 
-/** Writes what a project lacks of a suite, its workflows and its CODEOWNERS lines. Nothing is overwritten. */
+/** Writes the suite, the workflows and the CODEOWNERS lines that a project does not have yet. Nothing is overwritten. */
 export async function init({ root, evals: dir }: Session, owner: string | undefined): Promise<Scaffold> {
   const configured = isFile(join(root, configPath(dir)));
   const found = configured ? [] : await detectAgents(root, dir);
@@ -35,7 +35,7 @@ export async function init({ root, evals: dir }: Session, owner: string | undefi
   const repository = await findRepositoryRoot(root);
   const project = normalizePath(relative(repository, root));
   const npm = isFile(join(root, 'package-lock.json'));
-  const ofSuite = configured ? new Map([[configPath(dir), '']]) : await suiteFiles(root, dir, found);
+  const ofSuite = configured ? new Map([[configPath(dir), '']]) : await planSuiteFiles(root, dir, found);
   const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.

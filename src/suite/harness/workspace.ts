@@ -9,18 +9,19 @@ import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 import { isSuiteFile } from './project-files.ts';
 
-const inProject = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
+const toProjectPath = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
 
-/** The path, and each folder above it short of the project root. */
-const lineage = (path: string): string[] => (/^[./]$/.test(path) ? [] : [path, ...lineage(posix.dirname(path))]);
+/** Returns the path and each folder above it, except the project root. */
+const withParents = (path: string): string[] =>
+  /^[./]$/.test(path) ? [] : [path, ...withParents(posix.dirname(path))];
 
-/** What no agent may read, wherever in the project it is kept. */
+/** Lists the files that no agent may read, wherever in the project they are. */
 const listWithheldFiles = ({ cases, config }: Suite): string[] => [
   ...cases.flatMap(({ files, workspace }) => [...files, ...(workspace ? [workspace] : [])]),
   ...[...Object.values(config.agents), config.judge].flatMap((agent) => agent?.script ?? []),
 ];
 
-/** What of a coding CLI's harness goes into its workspace. The expected answers must stay out. */
+/** Selects the harness files that go into a coding CLI's workspace. The expected answers must stay out. */
 export function selectWorkspaceFiles(
   suite: Suite,
   { root, paths }: ProjectFiles,
@@ -29,9 +30,9 @@ export function selectWorkspaceFiles(
 ): WorkspaceHarness {
   const roots = [root, suite.root].map((folder) => realpathSync.native(folder));
   const configs = paths.filter((file) => posix.basename(file) === 'passbar.yaml');
-  const suites = [inProject(root, suite.dir), ...configs.map(posix.dirname)];
-  const withheld = new Set(listWithheldFiles(suite).map((path) => inProject(suite.root, path)));
-  const script = definition.script && inProject(root, definition.script);
+  const suites = [toProjectPath(root, suite.dir), ...configs.map(posix.dirname)];
+  const withheld = new Set(listWithheldFiles(suite).map((path) => toProjectPath(suite.root, path)));
+  const script = definition.script && toProjectPath(root, definition.script);
   const isRecord = (path: string) => suites.some((dir) => isSuiteFile(dir, path));
   // A case may read CLAUDE.md as an input, and it is still the harness.
   const isStandard = createGlobMatcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
@@ -41,16 +42,16 @@ export function selectWorkspaceFiles(
     const base = roots.find((folder) => isWithin(folder, realPath));
     // Only a hold-out's fixture, once unsealed, lies outside the project.
     if (!base) return own;
-    const path = inProject(base, realPath);
+    const path = toProjectPath(base, realPath);
     if (path === script || path.split('/').includes('.git')) return false;
-    const holders = suites.filter((dir) => lineage(path).includes(dir));
+    const containing = suites.filter((dir) => withParents(path).includes(dir));
     if (own) {
-      // A fixture may lie inside a suite's folder, even among its plain hold-outs, or hold that whole folder.
-      if (holders.some((dir) => isWithin(fixture, resolve(base, dir)))) return false;
-      return !isRecord(path) || isRecord(`${posix.dirname(inProject(base, fixture))}/`);
+      // A fixture may lie inside a suite's folder, even among its plain hold-outs, or contain that whole folder.
+      if (containing.some((dir) => isWithin(fixture, resolve(base, dir)))) return false;
+      return !isRecord(path) || isRecord(`${posix.dirname(toProjectPath(base, fixture))}/`);
     }
-    if (holders.length > 0 || isRecord(path)) return false;
-    return isStandard(path) || !lineage(path).some((entry) => withheld.has(entry));
+    if (containing.length > 0 || isRecord(path)) return false;
+    return isStandard(path) || !withParents(path).some((entry) => withheld.has(entry));
   }
 
   return { root, files: harness.declared, admits };

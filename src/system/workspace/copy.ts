@@ -3,15 +3,15 @@ import { dirname, join, relative } from 'node:path';
 import { isWithin } from '../files/paths.ts';
 
 interface CopyRules {
-  /** Judges each file by where it really is, whatever link led to it. */
+  /** Decides by a file's real path whether it is copied, so that a link cannot get around the rules. */
   admits(realPath: string): boolean;
   /** A link to something in this folder stays a link. Any other is replaced by what it points to. */
   linksWithin?: string;
 }
 
-/** Copies a file or a folder. The copy holds no `.git`, and no link that leads out of it. */
+/** Copies a file or a folder. The copy contains no `.git`, and no link that leads out of it. */
 export async function copyInto(target: string, source: string, rules: CopyRules, above: string[] = []): Promise<void> {
-  const real = await realpath(source).catch(unlessDangling);
+  const real = await realpath(source).catch(ignoreDanglingLink);
   if (!real) return;
   const stats = await stat(real);
   const inner = [source, real].every((path) => rules.linksWithin && isWithin(rules.linksWithin, path));
@@ -29,6 +29,6 @@ export async function copyInto(target: string, source: string, rules: CopyRules,
   }
 }
 
-function unlessDangling(error: NodeJS.ErrnoException): undefined {
+function ignoreDanglingLink(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT' && error.code !== 'ELOOP') throw error;
 }

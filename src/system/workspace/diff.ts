@@ -6,10 +6,10 @@ import type { ChangedFile, WorkspaceDiff } from '../../core/transcript.ts';
 import { createTemporaryFolder } from '../reaper/reaper.ts';
 import { createRepository, inOnePack, isolatedGit } from './git.ts';
 
-/** Outranks any `.gitattributes` in the workspace, with which an agent could pass a text file off as binary. */
+/** Overrides any `.gitattributes` in the workspace, with which an agent could make a text file look binary. */
 const plainAttributes = '* -text -ident !diff !eol !filter !working-tree-encoding\n';
 
-/** Unlike `git add`, this passes over neither ignored files nor those of a nested repository. */
+/** Unlike `git add`, this includes ignored files and the files of a nested repository. */
 async function listFiles(root: string, folder = ''): Promise<string[]> {
   const entries = (await readdir(join(root, folder), { withFileTypes: true })).filter(({ name }) => name !== '.git');
   const found = entries.map((entry) => {
@@ -26,7 +26,10 @@ function isSameFile(one: string, other: string): boolean {
   return readFileSync(one).equals(readFileSync(other));
 }
 
-/** Compares two folders by their files' bytes; with no `start`, it was empty. A workspace's own `.git` is the agent's to edit, so it is never read. */
+/**
+ * Compares the files of two folders. Without `start`, the first folder is empty. The agent can edit a workspace's own
+ * `.git`, so that is never read.
+ */
 export async function diffFolders(start: string | undefined, end: string): Promise<WorkspaceDiff> {
   const [before, after] = await Promise.all([start ? listFiles(start) : [], listFiles(end)]);
   if (
@@ -61,7 +64,7 @@ export async function diffFolders(start: string | undefined, end: string): Promi
 
 const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
-/** The output holds every file's status, then their line counts in the same order, then the patch. */
+/** The output contains every file's status, then their line counts in the same order, then the patch. */
 function parseDiff(output: string): WorkspaceDiff {
   const fields = output.split('\0');
   let at = 0;

@@ -15,7 +15,7 @@ export async function isolatedGit(
   return result.stdout;
 }
 
-/** The least that makes a repository (gitrepository-layout). `git init` would cost a process. */
+/** Writes the smallest valid repository (see gitrepository-layout). `git init` would need one more process. */
 export async function createRepository(gitDir: string, files: Record<string, string>): Promise<void> {
   await Promise.all(['objects', 'refs', 'info'].map((folder) => mkdir(join(gitDir, folder), { recursive: true })));
   const all = Object.entries({ HEAD: 'ref: refs/heads/main\n', ...files });
@@ -25,7 +25,7 @@ export async function createRepository(gitDir: string, files: Record<string, str
 /** Files are stored in one pack, which is quicker to write and to remove than an object for each. */
 export const inOnePack = ['-c', 'core.bigFileThreshold=0', '-c', 'core.fsync=none'];
 
-/** A copy of the repository has other inodes and change times, for which git would take every file to be modified. */
+/** A copy of the repository has other inodes and change times, so by default git would see every file as modified. */
 const config = `[core]
 \tcheckStat = minimal
 \ttrustctime = false

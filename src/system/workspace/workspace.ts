@@ -8,7 +8,7 @@ import { copyInto } from './copy.ts';
 import { diffFolders } from './diff.ts';
 import { commitAll } from './git.ts';
 
-/** What a coding CLI's workspace holds beside the case's fixture. */
+/** The files that a coding CLI's workspace contains in addition to the case's fixture. */
 export interface WorkspaceHarness {
   root: string;
   files: string[];
@@ -16,7 +16,7 @@ export interface WorkspaceHarness {
   admits(realPath: string, fixture?: string): boolean;
 }
 
-/** What a workspace starts as: the fixture folder, and for a coding CLI its harness and a repository. */
+/** Creates the folder that workspaces are copied from: the fixture folder, and for a coding CLI its harness and a repository. */
 export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness): Promise<TemporaryFolder> {
   const template = await createTemporaryFolder();
   try {
@@ -37,7 +37,7 @@ export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness)
   }
 }
 
-/** A copy of the template, which is asked for only when the folder is. With none, the folder is empty. */
+/** Opens a copy of the template, which is made only when someone asks for the path. With no template it is empty. */
 export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
   let start: string | undefined;
   let folder: TemporaryFolder | undefined;
@@ -63,7 +63,7 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
       });
     },
     async remove() {
-      // Whoever asked for the path has been told of a failure; what was made before it still has to go.
+      // The caller of `path` already got any error. A half-made folder must still be removed.
       await made?.catch(() => {});
       await folder?.remove();
     },

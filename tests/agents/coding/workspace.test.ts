@@ -131,8 +131,8 @@ test("a later attempt starts as the first did, clean to git's plumbing too", asy
 test.each([
   ['is missing', ':', 'did not write it'],
   ['is not JSON', 'echo PASS >out.json', 'JSON'],
-  ['is a link to the case', 'ln -s "$CASE" out.json', 'leads out of the workspace'],
-  ['is a pipe', 'mkfifo out.json', 'no file'],
+  ['is a link to the case', 'ln -s "$CASE" out.json', 'outside the workspace'],
+  ['is a pipe', 'mkfifo out.json', 'not a file'],
 ])("an output_file that %s is the agent's error", async (_, command, words) => {
   const repo = oneCase({ type, output_file: 'out.json', env: ['CASE'] });
   const { attempt } = await runOnce(repo, { ...doing(command), CASE: repo.path('evals/cases/task.json') });

@@ -17,17 +17,17 @@ const variables = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   // A subagent in the background would give a second result.
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
-  // On an error that it cannot retry, the CLI would measure an older model in place of the one asked for.
+  // On an error that it cannot retry, the CLI would measure an older model in environment of the one asked for.
   CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
   // By default even a 401 is retried for three minutes.
   CLAUDE_CODE_MAX_RETRIES: '3',
 };
 
-/** The CLI tells the kinds of credential apart by the variable that holds them. */
+/** The CLI tells the kinds of credential apart by the name of the variable. */
 const credentials = ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_AUTH_TOKEN'];
 const clouds = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
 
-const variablesFor = ({ apiKey, baseUrl }: Endpoint, name: string) => ({
+const endpointVariables = ({ apiKey, baseUrl }: Endpoint, name: string) => ({
   [credentials.includes(name) ? name : 'ANTHROPIC_API_KEY']: apiKey,
   ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
 });
@@ -35,7 +35,7 @@ const variablesFor = ({ apiKey, baseUrl }: Endpoint, name: string) => ({
 /** Nothing that the harness or `env` sets may send a scripted run to a live model. */
 const scriptedVariables = (endpoint: Endpoint) => ({
   ...Object.fromEntries([...credentials, ...clouds].map((name) => [name, ''])),
-  ...variablesFor(endpoint, 'ANTHROPIC_API_KEY'),
+  ...endpointVariables(endpoint, 'ANTHROPIC_API_KEY'),
 });
 
 export async function createClaudeCodeAgent(
@@ -48,7 +48,7 @@ export async function createClaudeCodeAgent(
   const keyless = context.scripted || clouds.some((name) => definition.env?.includes(name) && isSet(name));
   const live = keyless
     ? {}
-    : variablesFor(findLiveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
+    : endpointVariables(findLiveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
   const launcher = await openLauncher(cli, variables, definition, context);
   const reported = new Set<string>();
 
@@ -61,16 +61,16 @@ export async function createClaudeCodeAgent(
     }
   }
 
-  const run: CodingCli['run'] = async ({ attempt, place, prompt, schema }) => {
+  const run: CodingCli['run'] = async ({ attempt, environment, prompt, schema }) => {
     const { judging, signal } = attempt;
     const pinned = context.scripted ? scriptedVariables(context.scripted(attempt)) : {};
-    // The CLI runs this ahead of each shell command, so that `env` there shows no key.
-    const shellSetUp = join(place.home, '.shell-env');
+    // The CLI runs this file before each shell command, so that `env` there shows no key.
+    const shellSetUp = join(environment.home, '.shell-env');
     await writeFile(shellSetUp, `unset ${credentials.join(' ')}\n`);
-    const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: place.home, CLAUDE_ENV_FILE: shellSetUp };
-    const args = buildArguments(definition, { workspace: place.workspace, judging, schema, pinned });
+    const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: environment.home, CLAUDE_ENV_FILE: shellSetUp };
+    const args = buildArguments(definition, { workspace: environment.workspace, judging, schema, pinned });
     const input = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
-    const stream = await streamEvents<ClaudeCodeEvent>(place, args, { env, input, signal });
+    const stream = await streamEvents<ClaudeCodeEvent>(environment, args, { env, input, signal });
     reportFailedServers(stream.events, attempt);
     return { stream, ...readClaudeCodeEvents(stream.events, prompt, context.prices) };
   };

@@ -9,16 +9,16 @@ const writing = ['Edit', 'Write', 'NotebookEdit'];
 const readOnly = [...reading, 'Skill', 'Agent'];
 
 /** A file tool's bare name would allow it everywhere on the machine. Reading in the workspace needs no rule. */
-function permissionFor({ tool, pattern }: ToolRule): string[] {
+function toPermissions({ tool, pattern }: ToolRule): string[] {
   if (writing.includes(tool)) return [`Edit(${pattern ?? './**'})`];
   if (pattern) return [`${tool}(${pattern})`];
   return reading.includes(tool) ? [] : [tool];
 }
 
-const foldersAbove = (path: string): string[] =>
-  dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
+const listFoldersAbove = (path: string): string[] =>
+  dirname(path) === path ? [] : [dirname(path), ...listFoldersAbove(dirname(path))];
 
-/** The CLI reads these in every folder above the workspace, past the git root. */
+/** The CLI reads these in every folder above the workspace, even above the git root. */
 const instructionFiles = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/**'];
 
 interface Invocation {
@@ -33,7 +33,7 @@ export function buildArguments(definition: CodingDefinition, invocation: Invocat
   const { workspace, judging, schema, pinned } = invocation;
   const rules = parseToolRules(definition, readOnly, judging !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));
-  const claudeMdExcludes = foldersAbove(workspace).flatMap((folder) =>
+  const claudeMdExcludes = listFoldersAbove(workspace).flatMap((folder) =>
     instructionFiles.map((file) => join(folder, file)),
   );
   const options = {
@@ -43,7 +43,7 @@ export function buildArguments(definition: CodingDefinition, invocation: Invocat
     '--settings': JSON.stringify({ claudeMdExcludes, env: pinned }),
     '--mcp-config': existsSync(join(workspace, '.mcp.json')) ? '.mcp.json' : undefined,
     '--tools': [...new Set(builtIn)].join(','),
-    '--allowedTools': rules.flatMap(permissionFor).join(',') || undefined,
+    '--allowedTools': rules.flatMap(toPermissions).join(',') || undefined,
     '--model': definition.model,
     '--agent': definition.subagent,
     '--max-turns': definition.max_turns,

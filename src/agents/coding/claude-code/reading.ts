@@ -9,12 +9,12 @@ const limits: Record<string, string> = { error_max_turns: 'max_turns', error_max
 const unfinished = ['refusal', 'max_tokens', 'model_context_window_exceeded'];
 
 /** A refusal and a truncated reply are reported as API errors, with the subtype `success`. */
-function cutShort(result: ResultEvent): string | undefined {
+function findCutShortReason(result: ResultEvent): string | undefined {
   if (result.api_error === 'max_output_tokens') return 'max_tokens';
   return limits[result.subtype] ?? unfinished.find((reason) => reason === result.stop_reason);
 }
 
-function spendOf(events: ClaudeCodeEvent[], result: ResultEvent | undefined, prices: Record<string, Price>): Cost {
+function computeSpend(events: ClaudeCodeEvent[], result: ResultEvent | undefined, prices: Record<string, Price>): Cost {
   const models = Object.entries(result?.modelUsage ?? {});
   if (models.length === 0) {
     const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
@@ -42,7 +42,7 @@ function spendOf(events: ClaudeCodeEvent[], result: ResultEvent | undefined, pri
   return listed ? { ...ours, usd: result?.total_cost_usd ?? ours.usd } : ours;
 }
 
-function apiFaultOf(last: ClaudeCodeEvent | undefined): ApiFailure | undefined {
+function findApiError(last: ClaudeCodeEvent | undefined): ApiFailure | undefined {
   if (last?.type === 'system' && last.subtype === 'api_retry') {
     return { status: last.error_status ?? undefined, message: `still retrying (${last.error})` };
   }
@@ -60,16 +60,16 @@ export function readClaudeCodeEvents(
   const failed = !result || result.is_error || result.subtype !== 'success';
   const lastSaid = conversation.messages.findLast(({ role }) => role === 'assistant')?.text;
   const answered = events.filter(isReply).findLast((event) => !event.parent_tool_use_id)?.message.model;
-  const cut_short = result && cutShort(result);
+  const cut_short = result && findCutShortReason(result);
   const transcript = {
     answer: (failed ? lastSaid : result.result) ?? '',
     output: result?.structured_output,
     ...conversation,
-    ...spendOf(events, result, prices),
+    ...computeSpend(events, result, prices),
     model: answered ?? events.filter((event) => event.type === 'system').find(({ model }) => model)?.model,
     cut_short,
   };
   if (cut_short || !failed) return { transcript, finished: true };
   const failure = result && (result.errors?.join('; ') || result.result || result.subtype);
-  return { transcript, finished: false, apiFault: apiFaultOf(result ?? events.at(-1)), failure };
+  return { transcript, finished: false, apiError: findApiError(result ?? events.at(-1)), failure };
 }

@@ -33,7 +33,7 @@ const variables = {
 };
 
 /** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
-function limitReached(
+function findReachedLimit(
   events: OpencodeEvent[],
   { max_turns, max_usd }: CodingDefinition,
   pricing: Pricing,
@@ -45,7 +45,12 @@ function limitReached(
 }
 
 /** A provider other than Anthropic may need no key, or get it through the harness's settings or `env`. */
-function accessTo(provider: string, definition: CodingDefinition, settings: HarnessSettings, context: AgentContext) {
+function findProviderAccess(
+  provider: string,
+  definition: CodingDefinition,
+  settings: HarnessSettings,
+  context: AgentContext,
+) {
   const keyVariable = definition.api_key_env ?? `${provider.toUpperCase().replace(/\W/g, '_')}_API_KEY`;
   if (context.scripted) return { keyVariable };
   const { base_url, api_key_env, env } = definition;
@@ -68,15 +73,15 @@ export async function createOpencodeAgent(
   const model = context.scripted ? toScriptedModel(named) : named;
   const mcpServers = Object.keys(settings?.mcp ?? {});
   const pricing = { model: named, prices: context.prices };
-  const { keyVariable, live } = accessTo(getProvider(named), definition, settings ?? {}, context);
+  const { keyVariable, live } = findProviderAccess(getProvider(named), definition, settings ?? {}, context);
 
   /** The key goes in a file, so that `env` in the agent's shell shows none. */
-  async function keptInFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
+  async function moveKeyToFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
     await writeFile(join(home, '.model-key'), endpoint.apiKey);
     return { ...endpoint, apiKey: '{file:~/.model-key}' };
   }
 
-  const run: CodingCli['run'] = async ({ attempt, place, prompt, schema }) => {
+  const run: CodingCli['run'] = async ({ attempt, environment, prompt, schema }) => {
     const { judging, signal } = attempt;
     // OpenCode would fall back to its default agent, and exit 0.
     if (subagent && settings && !listAgentNames(settings).includes(subagent)) {
@@ -91,7 +96,7 @@ export async function createOpencodeAgent(
       model,
       subagent,
       scripted: context.scripted !== undefined,
-      endpoint: endpoint && (await keptInFile(endpoint, place.home)),
+      endpoint: endpoint && (await moveKeyToFile(endpoint, environment.home)),
       permission: buildPermissions(parseToolRules(definition, readOnlyTools, !!judging), mcpServers),
     });
     // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
@@ -100,22 +105,22 @@ export async function createOpencodeAgent(
       ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     };
     // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
-    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', place.workspace, '-m', model];
+    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', environment.workspace, '-m', model];
     // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
     if (judging) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
     const input = schema ? `${prompt}\n\n${askForJson(schema)}` : addJudgeInstructions(prompt, judging);
 
-    const tidy = await snapshotOwnFiles(place.workspace);
+    const undoOwnChanges = await snapshotOwnFiles(environment.workspace);
     let limit: string | undefined;
-    const stream = await streamEvents<OpencodeEvent>(place, args, { env, input, signal }, (events) => {
-      if (events.at(-1)?.type === 'step_finish') limit = limitReached(events, definition, pricing);
+    const stream = await streamEvents<OpencodeEvent>(environment, args, { env, input, signal }, (events) => {
+      if (events.at(-1)?.type === 'step_finish') limit = findReachedLimit(events, definition, pricing);
       if (limit) throw new Error(limit);
     });
     const subagents = signal.aborted
       ? new Map()
-      : await exportSubagents(listParts(stream.events), place, { env, signal });
-    await tidy();
+      : await exportSubagents(listParts(stream.events), environment, { env, signal });
+    await undoOwnChanges();
 
     const reading = readOpencodeEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
     if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';

@@ -3,14 +3,14 @@ import type { ToolRule } from '../launcher.ts';
 export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
 
 /** The tools that share a permission, and Claude Code's name for `task`. */
-const permissionOf = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
+const permissionByTool = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
 const permissions = [...readOnlyTools, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
 
-const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
+const toToolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
 
 export const isKnownTool = (name: string, mcpServers: string[]): boolean =>
-  permissions.includes(permissionOf.get(name) ?? name) ||
-  mcpServers.some((server) => name.startsWith(toolPrefix(server)));
+  permissions.includes(permissionByTool.get(name) ?? name) ||
+  mcpServers.some((server) => name.startsWith(toToolPrefix(server)));
 
 type Action = 'allow' | 'deny';
 type Permissions = Record<string, Action | Record<string, Action>>;
@@ -27,12 +27,12 @@ export function buildPermissions(rules: ToolRule[], mcpServers: string[]): Permi
   };
   set('external_directory', 'deny');
   for (const name of permissions) {
-    const own = rules.filter(({ tool }) => (permissionOf.get(tool.toLowerCase()) ?? tool.toLowerCase()) === name);
+    const own = rules.filter(({ tool }) => (permissionByTool.get(tool.toLowerCase()) ?? tool.toLowerCase()) === name);
     if (own.some(({ pattern }) => pattern === undefined)) continue;
     set(name, { '*': 'deny', ...Object.fromEntries(own.map(({ pattern }) => [pattern, 'allow'])) });
   }
   for (const server of mcpServers) {
-    const prefix = toolPrefix(server);
+    const prefix = toToolPrefix(server);
     const own = rules.map(({ tool }) => tool).filter((tool) => tool.startsWith(prefix));
     if (own.includes(`${prefix}*`)) continue;
     set(`${prefix}*`, 'deny');

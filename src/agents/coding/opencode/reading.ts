@@ -27,15 +27,15 @@ export function sumStepCosts(parts: Part[], { model, prices }: Pricing): Cost {
   );
 }
 
-function messageOf(part: Part): Message[] {
+function toMessages(part: Part): Message[] {
   if (part.type === 'tool') return [{ role: 'tool', text: part.state.output ?? part.state.error ?? '' }];
   return part.type === 'text' ? [{ role: 'assistant', text: part.text }] : [];
 }
 
 const cutShort: Record<string, string> = { length: 'max_tokens', 'content-filter': 'refusal' };
 
-/** What the events leave unsaid. */
-interface Circumstances extends Pricing {
+/** The facts about an attempt that the events do not include. */
+interface AttemptFacts extends Pricing {
   prompt: string;
   subagents: Subagents;
   mcpServers: string[];
@@ -43,7 +43,7 @@ interface Circumstances extends Pricing {
 
 export function readOpencodeEvents(
   events: OpencodeEvent[],
-  { prompt, subagents, mcpServers, ...pricing }: Circumstances,
+  { prompt, subagents, mcpServers, ...pricing }: AttemptFacts,
 ): CliResult {
   const parts = listParts(events);
   const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === 'step-start') + 1);
@@ -55,12 +55,12 @@ export function readOpencodeEvents(
   const transcript = {
     answer: lastStep.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
     tool_calls: readToolCalls(parts, subagents, mcpServers),
-    messages: [{ role: 'user' as const, text: prompt }, ...parts.flatMap(messageOf)],
+    messages: [{ role: 'user' as const, text: prompt }, ...parts.flatMap(toMessages)],
     ...sumCosts([sumStepCosts(parts, pricing), ...delegated]),
     model: pricing.model.replace(/^anthropic\//, ''),
     cut_short: cutShort[reason],
   };
-  // An error that a later step follows, such as a full context, was recovered from.
+  // If another step follows an error, such as a full context, then OpenCode recovered from it.
   const last = events.at(-1)?.error;
   if (!last || transcript.cut_short) return { transcript, finished: reason === 'stop' || reason in cutShort };
   const { message = last.name, statusCode: status, responseBody = '' } = last.data ?? {};
@@ -68,6 +68,6 @@ export function readOpencodeEvents(
   return {
     transcript,
     finished: false,
-    apiFault: { status, message, code: /"error_code":\s*"(\w+)"/.exec(responseBody)?.[1] },
+    apiError: { status, message, code: /"error_code":\s*"(\w+)"/.exec(responseBody)?.[1] },
   };
 }

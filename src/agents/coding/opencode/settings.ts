@@ -17,24 +17,24 @@ const builtInAgents = ['build', 'plan', 'general', 'explore'];
 /** With no model at all, OpenCode would pick one from a provider of its own. */
 const defaultModel = 'claude-sonnet-5-6';
 
-/** Settings that OpenCode rejects come back empty: each attempt then fails with OpenCode's own words. */
+/** Returns undefined for settings that OpenCode rejects. Each attempt then fails with OpenCode's own message. */
 export async function readSettings(launcher: Launcher, context: AgentContext) {
   const workspace = context.openWorkspace();
-  const place = await launcher.open(await workspace.path());
+  const environment = await launcher.open(await workspace.path());
   try {
-    const { stdout } = await place.call(['debug', 'config', '--pure'], { signal: startUpSignal() });
+    const { stdout } = await environment.call(['debug', 'config', '--pure'], { signal: startUpSignal() });
     return JSON.parse(stdout) as HarnessSettings;
   } catch {
     return undefined;
   } finally {
-    await Promise.all([place.close(), workspace.remove()]);
+    await Promise.all([environment.close(), workspace.remove()]);
   }
 }
 
 export const listAgentNames = ({ agent = {} }: HarnessSettings): string[] =>
   [...new Set([...builtInAgents, ...Object.keys(agent)])].filter((name) => !agent[name]?.disable);
 
-/** As `provider/model`. */
+/** Returns the model as `provider/model`. */
 export function chooseModel(definition: CodingDefinition, settings: HarnessSettings): string {
   const agent = settings.agent?.[definition.subagent ?? settings.default_agent ?? 'build'];
   const model = definition.model ?? agent?.model ?? settings.model ?? defaultModel;
@@ -56,12 +56,12 @@ interface Overrides {
   permission: object;
 }
 
-/** What passbar lays over the harness's settings. */
+/** Builds the settings with which passbar overrides those of the harness. */
 export function buildConfig({ settings, model, subagent, scripted, endpoint, permission }: Overrides): object {
   const route = (name: string) => (scripted ? toScriptedModel(name) : name);
   const agents = listAgentNames(settings).map((name) => {
     const own = settings.agent?.[name]?.model;
-    // An agent's own permissions outrank the general ones, and only a primary agent can be run directly.
+    // An agent's own permissions override the general ones, and only a primary agent can be run directly.
     return [name, { permission, model: own && route(own), mode: name === subagent ? 'all' : undefined }] as const;
   });
 

@@ -11,13 +11,17 @@ export type Subagents = ReadonlyMap<string, ExportedSession>;
 export const listExportedParts = (session: ExportedSession): Part[] => session.messages.flatMap(({ parts }) => parts);
 
 /** The stream leaves out what subagents did and what they cost. */
-export async function exportSubagents(parts: Part[], place: CliEnvironment, options: CallOptions): Promise<Subagents> {
+export async function exportSubagents(
+  parts: Part[],
+  environment: CliEnvironment,
+  options: CallOptions,
+): Promise<Subagents> {
   const sessions = new Map<string, ExportedSession>();
   const pending = [...parts];
   for (const part of pending) {
     const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
     if (!id || sessions.has(id)) continue;
-    const exported = await place.call(['export', '--pure', id], options);
+    const exported = await environment.call(['export', '--pure', id], options);
     try {
       const session = JSON.parse(exported.stdout) as ExportedSession;
       sessions.set(id, session);
@@ -31,15 +35,15 @@ export async function exportSubagents(parts: Part[], place: CliEnvironment, opti
 
 const unavailable = 'Model tried to call unavailable tool';
 
-function callOf({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
+function toToolCall({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
   const { status, input, output, error = '', metadata, time } = state;
   // A tool that is denied outright is never offered, so it fails as one that does not exist.
   const absent = (name: string) => (isKnownTool(name, mcpServers) ? 'denied' : 'unknown_tool');
   // Where the tool `invalid` is offered, it takes the calls that cannot be made, and completes.
   if (tool === 'invalid') {
     const name = input?.tool ?? tool;
-    const fault = input?.error?.startsWith(unavailable) ? absent(name) : 'invalid_arguments';
-    return { name, arguments: {}, result: output, error: fault };
+    const kind = input?.error?.startsWith(unavailable) ? absent(name) : 'invalid_arguments';
+    return { name, arguments: {}, result: output, error: kind };
   }
 
   const call = {
@@ -59,18 +63,18 @@ function callOf({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
   };
 }
 
-/** Every call in order, with a subagent's calls after the one that started it. */
+/** Returns every call in order, with a subagent's calls after the one that started it. */
 export function readToolCalls(parts: Part[], subagents: Subagents, mcpServers: string[]): ToolCall[] {
   const unread = new Map(subagents);
-  const callsIn = (own: Part[], subagent?: string): ToolCall[] =>
+  const listCalls = (own: Part[], subagent?: string): ToolCall[] =>
     own.flatMap((part) => {
       if (part.type !== 'tool') return [];
       const id = part.state.metadata?.sessionId ?? '';
       const session = unread.get(id);
       // A subagent that is resumed keeps its session.
       unread.delete(id);
-      const delegated = session ? callsIn(listExportedParts(session), session.info.agent) : [];
-      return [{ ...callOf(part, mcpServers), ...(subagent && { subagent }) }, ...delegated];
+      const delegated = session ? listCalls(listExportedParts(session), session.info.agent) : [];
+      return [{ ...toToolCall(part, mcpServers), ...(subagent && { subagent }) }, ...delegated];
     });
-  return callsIn(parts);
+  return listCalls(parts);
 }
