@@ -46,7 +46,7 @@ export async function readReportedTranscript(
   prompt: string,
   prices: Record<string, Price>,
 ): Promise<Transcript> {
-  const reported = typeof value === 'string' ? { answer: value } : await checked(value);
+  const reported = typeof value === 'string' ? { answer: value } : await validateReport(value);
   const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';
   const model = reported.model ?? undefined;
   const usage = {
@@ -62,7 +62,7 @@ export async function readReportedTranscript(
   return {
     answer,
     output: reported.output ?? undefined,
-    tool_calls: reported.tool_calls?.map(toolCall) ?? [],
+    tool_calls: reported.tool_calls?.map(readToolCall) ?? [],
     messages: reported.messages ?? exchange,
     usage,
     usd: reported.usd ?? (reported.usage && model ? computeCost(model, usage, prices) : null),
@@ -73,10 +73,10 @@ export async function readReportedTranscript(
   };
 }
 
-async function checked(value: unknown): Promise<ReportedTranscript> {
+async function validateReport(value: unknown): Promise<ReportedTranscript> {
   const reported = (value ?? {}) as ReportedTranscript;
-  const fault = (await createSchemaCheck(schema))(reported);
-  if (fault) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${fault}.`);
+  const problem = (await createSchemaCheck(schema))(reported);
+  if (problem) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${problem}.`);
   if ((reported.answer ?? reported.output ?? reported.cut_short ?? null) === null) {
     throw new AttemptError(
       'agent',
@@ -86,7 +86,7 @@ async function checked(value: unknown): Promise<ReportedTranscript> {
   return reported;
 }
 
-function toolCall(call: NonNullable<ReportedTranscript['tool_calls']>[number]): ToolCall {
+function readToolCall(call: NonNullable<ReportedTranscript['tool_calls']>[number]): ToolCall {
   const kind = errorKinds.find((kind) => kind === call.error);
   const result = call.result ?? (!kind && typeof call.error === 'string' ? call.error : undefined);
   return {

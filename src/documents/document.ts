@@ -35,7 +35,7 @@ export const problemAt = (document: Document, message: string, fix: string): Pro
   fix,
 });
 
-/** Runs one step of reading. If the user's input is at fault, notes why, by default at `place`, and carries on. */
+/** Runs one step of reading. If the user's input is wrong, it records the problems (by default at `place`) and goes on. */
 export async function collectProblems<T>(problems: Problem[], step: () => T | Promise<T>, place?: Document) {
   try {
     return await step();

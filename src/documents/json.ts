@@ -12,10 +12,10 @@ interface Place {
 const tokens = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[^\s,"[\]{}]+|[[\]{}\n]/g;
 
 /**
- * Where each value of some JSON is, which `JSON.parse` does not tell; nor that it dropped a repeated key.
- * The YAML parser knows both, but takes seconds over a large suite.
+ * Finds the line of each value, and refuses a repeated key. `JSON.parse` does neither. The YAML parser does both,
+ * but it takes seconds for a large suite.
  */
-function outline(file: string, text: string, firstLine: number): Place | undefined {
+function locateValues(file: string, text: string, firstLine: number): Place | undefined {
   const top = new Map<string, Place>();
   const open = [top];
   let line = firstLine;
@@ -45,9 +45,9 @@ function outline(file: string, text: string, firstLine: number): Place | undefin
   return top.get('0');
 }
 
-function faultLine(text: string, message: string): number {
+function findErrorLine(text: string, message: string): number {
   const position = /at position (\d+)/.exec(message)?.[1];
-  // V8 gives a position for some faults only. JSON is also YAML, whose parser places the rest.
+  // V8 gives a position for some errors only. JSON is also YAML, whose parser places the rest.
   const offset = position ?? (text.length < 2 ** 20 ? parseDocument(text, { schema: 'json' }).errors[0]?.pos[0] : 0);
   return text
     .trimEnd()
@@ -63,12 +63,12 @@ export function parseJson(file: string, text: string, firstLine = 1): Document {
     const message = errorMessage(error);
     throw new UsageError({
       file,
-      line: firstLine + (text.includes('\n') ? faultLine(text, message) - 1 : 0),
+      line: firstLine + (text.includes('\n') ? findErrorLine(text, message) - 1 : 0),
       message: `This is not valid JSON: ${message.replace(/( in JSON)? at position.*| is not valid JSON$/s, '').replace(/\s+/g, ' ')}.`,
       fix: 'Look for a missing or extra comma, bracket or quote. JSON takes only straight double quotes, and no comments.',
     });
   }
-  const root = outline(file, text, firstLine);
+  const root = locateValues(file, text, firstLine);
   const locate = (path: Key[]) => {
     let place = root;
     let line = root?.line ?? firstLine;
@@ -94,7 +94,7 @@ export function parseJsonLines(file: string, text: string): Document[] {
         throw new UsageError({
           file,
           line: index + 1,
-          message: 'A value runs over several lines, but JSONL holds one a line.',
+          message: 'A value runs over several lines, but JSONL has one value on each line.',
           fix: 'Put each on one line, or make the file a .json list.',
         });
       }

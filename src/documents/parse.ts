@@ -19,12 +19,12 @@ const formats = new Map([
 
 export const getFormat = (file: string) => (formats as Map<string, string>).get(extname(file).toLowerCase());
 
-const tidy = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+const normalizeLineEnds = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** The one value of a YAML or JSON file: a config, a rubric, a script. Throws a UsageError. */
 export function parseDocument(file: string, text: string): Document {
-  if (getFormat(file) === 'json') return parseJson(file, tidy(text));
-  const [first, second] = parseYaml(file, tidy(text));
+  if (getFormat(file) === 'json') return parseJson(file, normalizeLineEnds(text));
+  const [first, second] = parseYaml(file, normalizeLineEnds(text));
   if (!second) return first ?? { file, value: null, name: '', locate: () => ({ line: 1 }) };
   throw new UsageError({
     file,
@@ -42,13 +42,13 @@ export async function parseDocuments(file: string, text: string, columns: string
   if (text.trim() === '') return [];
   switch (getFormat(file)) {
     case 'yaml':
-      return parseYaml(file, tidy(text)).flatMap(listItems);
+      return parseYaml(file, normalizeLineEnds(text)).flatMap(listItems);
     case 'json':
-      return listItems(parseJson(file, tidy(text)));
+      return listItems(parseJson(file, normalizeLineEnds(text)));
     case 'jsonl':
-      return parseJsonLines(file, tidy(text));
+      return parseJsonLines(file, normalizeLineEnds(text));
     case 'table':
-      return (await import('./table.ts')).parseTable(file, tidy(text), columns);
+      return (await import('./table.ts')).parseTable(file, normalizeLineEnds(text), columns);
     default:
       throw new UsageError({
         file,
@@ -58,7 +58,7 @@ export async function parseDocuments(file: string, text: string, columns: string
   }
 }
 
-/** A user's JSON Schema file, proved to compile. */
+/** Reads a user's JSON Schema file, and makes sure that it compiles. */
 export async function readSchemaFile(root: string, file: string): Promise<Record<string, unknown>> {
   const { value } = parseDocument(file, readProjectFile(root, file));
   try {

@@ -5,7 +5,7 @@ import { type Document, showJson } from './document.ts';
 const delimiters = [',', ';', '\t', '|'];
 
 /** `Case ID` and `caseId` are `case_id`. What follows a dot is the user's own name, and keeps its spelling. */
-function columnName(header: string, columns: string[]): string {
+function toColumnName(header: string, columns: string[]): string {
   const [head = '', ...rest] = header.trim().split('.');
   const name = head
     .normalize('NFKC')
@@ -20,14 +20,14 @@ function columnName(header: string, columns: string[]): string {
 function findHeader(lines: string[], columns: string[]) {
   const candidates = lines.slice(0, 30).flatMap((line, index) =>
     delimiters.map((delimiter) => {
-      const names = line.split(delimiter).map((cell) => columnName(cell.replaceAll('"', ''), columns));
+      const names = line.split(delimiter).map((cell) => toColumnName(cell.replaceAll('"', ''), columns));
       return { index, delimiter, known: new Set(names.filter((name) => columns.includes(name))).size };
     }),
   );
   return candidates.reduce((best, next) => (next.known > best.known ? next : best));
 }
 
-function rowsOf(file: string, text: string, delimiter: string, skipped: number) {
+function readRows(file: string, text: string, delimiter: string, skipped: number) {
   let line = skipped + 1;
   const rows: { line: number; cells: string[] }[] = [];
   const keep = (cells: string[], { lines }: Info) => {
@@ -61,9 +61,9 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
       fix: `Add a header row with names such as ${columns.slice(0, 5).join(', ')}.`,
     });
   }
-  const [header, ...rows] = rowsOf(file, lines.slice(index).join('\n'), delimiter, index);
+  const [header, ...rows] = readRows(file, lines.slice(index).join('\n'), delimiter, index);
   if (!header) return [];
-  const names = header.cells.map((cell) => columnName(cell, columns));
+  const names = header.cells.map((cell) => toColumnName(cell, columns));
   const problems: Problem[] = names
     .filter((name, at) => name && names.indexOf(name) < at)
     .map((name) => ({
@@ -82,7 +82,7 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
           file,
           line,
           message: `The cell ${showJson(stray)} is under no column name.`,
-          fix: `Name its column, or put quotes around a cell that holds ${showJson(delimiter)}.`,
+          fix: `Name its column, or put quotes around a cell that contains ${showJson(delimiter)}.`,
         });
       }
       const value = Object.fromEntries(cells.flatMap((cell, at) => (cell ? [[names[at], cell]] : [])));

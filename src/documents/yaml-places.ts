@@ -24,7 +24,7 @@ export function createLocator(yaml: Document) {
     return targets.get(node);
   }
 
-  function childOf(parent: unknown, key: Key): { start: unknown; value: unknown } | undefined {
+  function findChild(parent: unknown, key: Key): { start: unknown; value: unknown } | undefined {
     const node = follow(parent);
     if (isSeq(node)) return { start: node.items[Number(key)], value: node.items[Number(key)] };
     if (!isMap(node)) return undefined;
@@ -32,14 +32,14 @@ export function createLocator(yaml: Document) {
     const own = pairAt(key);
     if (own) return { start: own.key, value: own.value };
     const merged = pairAt('<<')?.value;
-    return (isSeq(merged) ? merged.items : [merged]).map((source) => childOf(source, key)).find(Boolean);
+    return (isSeq(merged) ? merged.items : [merged]).map((source) => findChild(source, key)).find(Boolean);
   }
 
   return (path: Key[]): { offset: number; text?: string } => {
     let node: unknown = yaml.contents;
     let offset = yaml.contents?.range?.[0] ?? 0;
     for (const key of path) {
-      const child = childOf(node, key);
+      const child = findChild(node, key);
       if (isNode(child?.start)) offset = child.start.range?.[0] ?? offset;
       node = child?.value;
     }

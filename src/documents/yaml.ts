@@ -5,7 +5,7 @@ import { type Document, type Key, showJson } from './document.ts';
 import { createLocator, findAliasTargets } from './yaml-places.ts';
 
 const quoteIt =
-  'Check the indentation, and put quotes around text that holds `: ` or starts with a symbol such as * { [ or @.';
+  'Check the indentation, and put quotes around text that contains `: ` or starts with a symbol such as * { [ or @.';
 
 const fixes: Record<string, string> = {
   DUPLICATE_KEY: 'Remove one of the two, or start a new list item with `- `.',
@@ -14,8 +14,8 @@ const fixes: Record<string, string> = {
 };
 
 const tooBig = {
-  message: 'The YAML aliases expand to more than a file may hold.',
-  fix: 'Use fewer aliases, above all aliases of values that hold aliases.',
+  message: 'The YAML aliases expand to more than a file may contain.',
+  fix: 'Use fewer aliases, above all aliases of values that contain aliases.',
 };
 
 /** Every document of a YAML file that is not empty. */
@@ -23,16 +23,16 @@ export function parseYaml(file: string, text: string): Document[] {
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const parsed = [
-    ...new Composer({ merge: true, stringKeys: true, logLevel: 'error' }).compose(tokensOf(file, text, lines)),
+    ...new Composer({ merge: true, stringKeys: true, logLevel: 'error' }).compose(readTokens(file, text, lines)),
   ];
 
-  // After a fault of syntax, the parser's further complaints are mostly echoes of it.
-  const faults = parsed.flatMap(({ errors, warnings }) =>
+  // After one syntax error, the parser's further errors mostly follow from it.
+  const syntaxErrors = parsed.flatMap(({ errors, warnings }) =>
     [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')].slice(0, 1),
   );
-  if (faults.length > 0) {
+  if (syntaxErrors.length > 0) {
     throw new UsageError(
-      faults.map(({ code, message, pos }) => ({
+      syntaxErrors.map(({ code, message, pos }) => ({
         file,
         line: lineAt(Math.min(pos[0], text.trimEnd().length)),
         message: `This is not valid YAML: ${message.replace(/^With stringKeys, |\.$/g, '')}.`,
@@ -74,7 +74,7 @@ const cutShort = (comment: string) => ({
 });
 
 /** Feeds the parser by hand, to refuse endless nesting where it starts, and `Find order #12` read as `Find order`. */
-function* tokensOf(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
+function* readTokens(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   let previous = '';

@@ -15,36 +15,36 @@ interface Layers {
 
 export const finishesCriterion = 'the agent finishes';
 
-export const buildGrade = (checks: CheckResult[], score: number, missed?: CheckResult): Grade => ({
-  pass: !missed,
+export const buildGrade = (checks: CheckResult[], score: number, failed?: CheckResult): Grade => ({
+  pass: !failed,
   score,
-  criterion: missed?.criterion ?? '',
-  reason: missed?.reason ?? '',
+  criterion: failed?.criterion ?? '',
+  reason: failed?.reason ?? '',
   checks,
 });
 
 /**
- * Checks, then the verifier, then the judge, each only if all before it passed.
+ * Runs the checks, then the verifier, then the judge. Each layer runs only if all before it passed.
  * The score is that of the case's last layer, and 0 when that layer was not reached.
  */
 export async function gradeInLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
   if (cutShort) {
-    const missed = { criterion: finishesCriterion, pass: false, reason: `it stopped early: ${cutShort}` };
-    return buildGrade([missed], 0, missed);
+    const failed = { criterion: finishesCriterion, pass: false, reason: `it stopped early: ${cutShort}` };
+    return buildGrade([failed], 0, failed);
   }
   const checks: CheckResult[] = [];
   for (const check of listCodeChecks(testCase)) checks.push(await layers.check(check));
-  let missed = checks.find(({ pass }) => !pass);
+  let failed = checks.find(({ pass }) => !pass);
   let score = testCase.verify ? 0 : checks.filter(({ pass }) => pass).length / checks.length;
 
-  if (testCase.verify && !missed) {
+  if (testCase.verify && !failed) {
     const verified = await layers.verify(testCase.verify);
     checks.push(verified);
-    missed = verified.pass ? undefined : verified;
+    failed = verified.pass ? undefined : verified;
     score = verified.score ?? Number(verified.pass);
   }
-  if (!needsJudge(testCase)) return buildGrade(checks, score, missed);
-  if (missed) return buildGrade(checks, 0, missed);
+  if (!needsJudge(testCase)) return buildGrade(checks, score, failed);
+  if (failed) return buildGrade(checks, 0, failed);
   const judgement = await layers.judge();
   return { ...buildGrade(checks, judgement.score, judgement.missed), judgement };
 }

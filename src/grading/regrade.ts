@@ -11,10 +11,10 @@ import { type VerifyRequest, verify, verifyCriterion } from './verify.ts';
 /** What is left of an attempt. */
 export interface StoredAttempt {
   transcript: Transcript;
-  /** False when the journal is gone, and the transcript holds only the report's answer and counts. */
-  whole: boolean;
+  /** False when the journal is gone, and the transcript has only the report's answer and counts. */
+  complete: boolean;
   /** The result that a check had then, if it is known. */
-  resultOf(criterion: string): CheckResult | undefined;
+  findResult(criterion: string): CheckResult | undefined;
 }
 
 /** Whether the agent finished, so that only the grading of its work is in question. */
@@ -25,11 +25,11 @@ export const isRegradable = ({ outcome, error, criterion, reason }: Attempt): bo
 
 export const fromJournal = (transcript: Transcript, grade: Grade | undefined): StoredAttempt => ({
   transcript,
-  whole: true,
-  resultOf: (criterion) => grade?.checks.find((check) => check.criterion === criterion),
+  complete: true,
+  findResult: (criterion) => grade?.checks.find((check) => check.criterion === criterion),
 });
 
-/** A report names only the first miss. A pass vouches for every check, but only while the case is `unchanged`. */
+/** A report names only the first failed check. A pass proves that every check passed, but only while the case is `unchanged`. */
 export function fromReport(attempt: Attempt, unchanged: boolean): StoredAttempt {
   const tool_calls = Array.from({ length: attempt.tool_calls }, (_, index) => ({
     name: '',
@@ -39,8 +39,8 @@ export function fromReport(attempt: Attempt, unchanged: boolean): StoredAttempt 
   const usage = { input_tokens: attempt.tokens, output_tokens: 0 };
   return {
     transcript: { ...answerOnly(attempt.answer), tool_calls, usage },
-    whole: false,
-    resultOf(criterion) {
+    complete: false,
+    findResult(criterion) {
       if (criterion === attempt.criterion) return toCheckResult(criterion, attempt.reason);
       return unchanged && attempt.outcome === 'pass' ? toCheckResult(criterion, undefined) : undefined;
     },
@@ -58,15 +58,15 @@ export function regradeAttempt(
   stored: StoredAttempt,
   onKept: (criterion: string) => void,
 ): Promise<Grade> {
-  const { transcript, whole } = stored;
+  const { transcript, complete } = stored;
   const request = { ...asked, transcript };
   const { testCase } = request;
-  const gone = whole ? 'workspace' : 'journal';
-  const lacking = (what: string) =>
+  const gone = complete ? 'workspace' : 'journal';
+  const missingEvidence = (what: string) =>
     new AttemptError('judge', `${what} needs the attempt's ${gone}, which is gone; run the case again`);
 
-  function kept(criterion: string, otherwise: unknown = lacking(`\`${criterion}\``)): CheckResult {
-    const result = stored.resultOf(criterion);
+  function keepResult(criterion: string, otherwise: unknown = missingEvidence(`\`${criterion}\``)): CheckResult {
+    const result = stored.findResult(criterion);
     if (!result) throw otherwise;
     onKept(criterion);
     return result;
@@ -75,22 +75,23 @@ export function regradeAttempt(
   return gradeInLayers(testCase, transcript.cut_short, {
     async check(check) {
       const { reads, criterion } = check;
-      if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !whole)) {
-        return kept(criterion);
+      if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !complete)) {
+        return keepResult(criterion);
       }
       return toCheckResult(criterion, await check.run(request));
     },
     async verify(file) {
-      if (!whole || testCase.workspace || transcript.diff?.files.length) return kept(verifyCriterion(file));
+      if (!complete || testCase.workspace || transcript.diff?.files.length) return keepResult(verifyCriterion(file));
       // With no sign of files it is called with no workspace. One that reads files after all will throw.
       return verify(file, request).catch((error) => {
         if (!(error instanceof AttemptError)) throw error;
-        return kept(verifyCriterion(file), error);
+        return keepResult(verifyCriterion(file), error);
       });
     },
     async judge() {
-      const blind = !whole || (testCase.workspace && !transcript.diff);
-      if (blind && testCase.judgeReads !== 'answer') throw lacking(`\`judge_reads: ${testCase.judgeReads}\``);
+      const lacksEvidence = !complete || (testCase.workspace && !transcript.diff);
+      if (lacksEvidence && testCase.judgeReads !== 'answer')
+        throw missingEvidence(`\`judge_reads: ${testCase.judgeReads}\``);
       return askJudge(request);
     },
   });

@@ -15,13 +15,13 @@ export const answerOnly = (answer: string): Transcript => ({
   usd: 0,
 });
 
-/** The first check that turns the answer down, and why. */
-async function rejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
+/** Returns the first check that rejects the answer, with its reason. */
+async function findRejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
   const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer) };
   for (const check of checks) {
     try {
-      const miss = check.reads === 'workspace' ? 'it needs a workspace' : await check.run(evidence);
-      if (miss) return `\`${check.criterion}\`: ${miss}`;
+      const failure = check.reads === 'workspace' ? 'it needs a workspace' : await check.run(evidence);
+      if (failure) return `\`${check.criterion}\`: ${failure}`;
     } catch (error) {
       if (!(error instanceof AttemptError)) throw error;
       return `\`${check.criterion}\`: ${error.message}`;
@@ -39,19 +39,19 @@ export async function proveSamples(cases: Case[]): Promise<{ problems: Problem[]
     const checks = listCodeChecks(testCase);
     const onAnswer = checks.filter(({ reads }) => reads === 'answer');
     for (const answer of samples.good) {
-      const why = await rejection(testCase, onAnswer, answer);
+      const why = await findRejection(testCase, onAnswer, answer);
       if (!why) continue;
       const message = `case ${id}: the good sample ${showValue(answer)} is rejected by ${why}`;
       problems.push({ ...source, message, fix: 'loosen the check, or correct the sample' });
     }
     for (const answer of samples.bad) {
-      if (await rejection(testCase, onAnswer, answer)) continue;
+      if (await findRejection(testCase, onAnswer, answer)) continue;
       const message = `case ${id}: the bad sample ${showValue(answer)} passes every check on the answer`;
       problems.push({ ...source, message, fix: 'add a check that rejects it, or remove the sample' });
     }
-    if (!verify && !needsJudge(testCase) && !(await rejection(testCase, checks, ''))) {
+    if (!verify && !needsJudge(testCase) && !(await findRejection(testCase, checks, ''))) {
       const message = `case ${id}: an empty answer passes`;
-      warnings.push({ ...source, message, fix: 'add a check on what a right answer holds, such as `contains`' });
+      warnings.push({ ...source, message, fix: 'add a check on what a right answer contains, such as `contains`' });
     }
   }
   return { problems, warnings };

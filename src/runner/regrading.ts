@@ -44,11 +44,11 @@ export async function regradeRows(
       const stored = entry?.transcript
         ? fromJournal(entry.transcript, entry.grade)
         : fromReport(attempt, row.fingerprint === testCase.fingerprint);
-      if (!stored.whole) caveats.answerOnly.add(row.id);
+      if (!stored.complete) caveats.answerOnly.add(row.id);
       if (prompt !== today) caveats.otherPrompt.add(row.id);
 
       const grading: Grading = async ({ judge, callModule }, signal) => {
-        if (!stored.whole && attempt.answer.length > longestAnswer) {
+        if (!stored.complete && attempt.answer.length > longestAnswer) {
           throw new AttemptError('judge', 'the journal is gone, and the report holds only the start of the answer');
         }
         const request = { testCase, prompt, attempt: attempt.number, signal, judge };

@@ -8,7 +8,7 @@ export interface JsonSpan {
 const MAX_DEPTH = 200;
 const NEXT_MEMBER = /^\s*(?:\}|,\s*['"]?\w+['"]?:)/;
 
-function spanAt(text: string, start: number): JsonSpan {
+function readSpan(text: string, start: number): JsonSpan {
   let depth = 0;
   let deepest = 0;
   let inString = false;
@@ -34,11 +34,11 @@ function spanAt(text: string, start: number): JsonSpan {
 /** The outermost JSON objects and arrays of a text, bare, fenced or inside prose, in order. */
 export function findJsonSpans(text: string): JsonSpan[] {
   const spans: JsonSpan[] = [];
-  // No JSON holds a line that opens with a fence, so a stray bracket in the prose cannot swallow a fenced block.
+  // No JSON contains a line that opens with a fence, so a stray bracket in the prose cannot swallow a fenced block.
   for (const part of text.split(/^[ \t]*```/m)) {
     const opening = /\{\s*["}]|\[(?:\s*[[{"]|(?:[-\d.,\s]|true|false|null){0,10000}\])/g;
     for (let found = opening.exec(part); found; found = opening.exec(part)) {
-      const span = spanAt(part, found.index);
+      const span = readSpan(part, found.index);
       spans.push(span);
       opening.lastIndex = found.index + span.text.length;
     }
@@ -46,10 +46,10 @@ export function findJsonSpans(text: string): JsonSpan[] {
   return spans;
 }
 
-const unspaced = (text: string) => text.replace(/\\[nrt]|[\s\\]/g, '');
+const stripSpacing = (text: string) => text.replace(/\\[nrt]|[\s\\]/g, '');
 
 /** Tells whether a text was copied from `source`, however either is spaced or escaped. */
 export function createQuoteTest(source: string): (text: string) => boolean {
-  const haystack = unspaced(source);
-  return (text) => haystack.includes(unspaced(text));
+  const haystack = stripSpacing(source);
+  return (text) => haystack.includes(stripSpacing(text));
 }

@@ -3,7 +3,7 @@ import type { Counts } from '../core/tally.ts';
 /** Stands for a figure that was not measured or does not apply. */
 export const none = '–';
 
-/** 12,345. Not `toLocaleString`, whose first call costs more than a whole table. */
+/** Writes 12345 as 12,345. It avoids `toLocaleString`, whose first call takes longer than a whole table. */
 export const whole = (value: number): string => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** At most one decimal. */

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 
 /**
- * Tests paths against globs. Dot files match, and a folder stands for all that it holds. The last glob that
+ * Tests paths against globs. Dot files match, and a folder stands for all that it contains. The last glob that
  * matches decides, so `!` takes back what came before it; a list that starts with `!` starts from everything.
  */
 export function createGlobMatcher(globs: readonly string[]): (path: string) => boolean {

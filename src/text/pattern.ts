@@ -31,7 +31,7 @@ const HARMLESS_STEPS = 1e7;
 
 /**
  * Bounds the backtracking from above. Unless a group repeats, each repeat tries at most every length, and each choice
- * two ways. Escaped marks are counted too, which errs toward the timer.
+ * two ways. Escaped marks are counted too, which can only make the timer more likely.
  */
 function isHarmless(pattern: string, text: string): boolean {
   if (/\)[*+{]|\\[1-9k]/.test(pattern)) return false;
@@ -39,7 +39,7 @@ function isHarmless(pattern: string, text: string): boolean {
   return (text.length + 1) ** (1 + marks(/[*+{]/g)) * 2 ** marks(/[?|]/g) <= HARMLESS_STEPS;
 }
 
-/** A user's pattern on a text, as `String.match` gives it. The timer costs a thread, so a harmless match goes without. */
+/** Matches a user's pattern as `String.match` does. The timer costs a thread, so a harmless match runs without it. */
 export function matchPattern(pattern: string, text: string, flags?: string): string[] | null {
   const match = () => text.match(compilePattern(pattern, flags));
   return isHarmless(pattern, text) ? match() : withinRegexLimit(`the pattern ${showValue(pattern)}`, match);

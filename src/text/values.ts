@@ -3,7 +3,7 @@ import { normalizeText, showValue } from './wording.ts';
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Where `found` departs from `wanted`. An object may have more keys; a list must match item for item. */
+/** Lists where `found` differs from `wanted`. An object may have more keys; a list must match item for item. */
 export function findDifferences(wanted: unknown, found: unknown, path = ''): string[] {
   if (isMapping(wanted) && isMapping(found)) {
     return Object.entries(wanted).flatMap(([key, value]) => {

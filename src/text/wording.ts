@@ -22,9 +22,9 @@ export const shorten = (text: string, length = 80): string => clip(text.replace(
 export const showValue = (value: unknown): string =>
   typeof value === 'string' ? `"${shorten(value)}"` : shorten(JSON.stringify(value) ?? 'nothing');
 
-const MOST_LISTED = 6;
+const maxListed = 6;
 
 export function showList(items: readonly (string | number)[]): string {
-  const first = items.slice(0, MOST_LISTED).map((item) => shorten(String(item)));
-  return first.join(', ') + (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '');
+  const first = items.slice(0, maxListed).map((item) => shorten(String(item)));
+  return first.join(', ') + (items.length > maxListed ? ` and ${items.length - maxListed} more` : '');
 }

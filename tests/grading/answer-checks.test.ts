@@ -26,13 +26,13 @@ test.each([
 
 test.each([
   [{ contains: ['one', 'two'] }, 'one', 'the answer lacks "two"'],
-  [{ not_contains: 'sorry' }, 'SOR\u200bRY', 'the answer holds "sorry"'],
-  [{ not_contains: 'sorry' }, { output: { note: 'Sorry.' } }, 'the answer holds "sorry"'],
+  [{ not_contains: 'sorry' }, 'SOR\u200bRY', 'the answer contains "sorry"'],
+  [{ not_contains: 'sorry' }, { output: { note: 'Sorry.' } }, 'the answer contains "sorry"'],
   [{ equals: 'yes' }, 'yes and no', 'the answer is "yes and no"'],
   [{ regex: 'refund' }, 'REFUND', 'no match in "REFUND"'],
-  [{ number: 1280 }, '12800, -1280 and SO-1280', 'the answer holds 12800, -1280, not 1280'],
-  [{ number: 0 }, '', 'the answer holds no number'],
-  [{ set: orders }, 'SO-1, SO-3', 'the answer lacks SO-2 and also holds SO-3'],
+  [{ number: 1280 }, '12800, -1280 and SO-1280', 'the answer contains 12800, -1280, not 1280'],
+  [{ number: 0 }, '', 'the answer contains no number'],
+  [{ set: orders }, 'SO-1, SO-3', 'the answer lacks SO-2 and also contains SO-3'],
   [{ json_schema: { properties: { at: { format: 'date' } } } }, '{"at":"soon"}', 'at must match format "date"'],
   [
     { json_schema: { $async: true, required: ['toString'] } },

@@ -11,7 +11,7 @@ test.each([
   ['before other JSON', '{"verdict":"FAIL"} because of {"retries": 0}'],
   ['fenced after a stray brace', 'It opens {"a and never closes\n```\n{"verdict":"FAIL"}\n```'],
   ['given apart', { answer: '{"verdict":"PASS"}', output: { verdict: 'FAIL' } }],
-])('typed output is found %s', async (_, said) => {
+])('structured output is found %s', async (_, said) => {
   expect((await graded({ expected }, said)).pass).toBe(true);
 });
 
@@ -55,7 +55,7 @@ test.each([
   ['Paris', ' paris ', ''],
   [0, 'There are 0.', ''],
   [false, 'False', ''],
-  [5, '25', 'the answer holds 25, not 5'],
+  [5, '25', 'the answer contains 25, not 5'],
 ])('expected %j against %j', async (wanted, answer, reason) => {
   expect(await graded({ expected: wanted }, answer)).toMatchObject({ pass: reason === '', reason });
 });

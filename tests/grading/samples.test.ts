@@ -12,12 +12,12 @@ test('samples are held to the checks on the answer alone', async () => {
   const checks = [{ number: 1280 }, { tool_called: 'search' }, { file: 'out.txt' }];
   expect(await proved({ checks, samples: { good: ['¥1,280.00'], bad: ['SO-1280'] } })).toEqual([]);
   expect(await proved({ checks, samples: { good: ['128'], bad: ['not 1280'] } })).toEqual([
-    'case case: the good sample "128" is rejected by `number: 1280`: the answer holds 128, not 1280',
+    'case case: the good sample "128" is rejected by `number: 1280`: the answer contains 128, not 1280',
     'case case: the bad sample "not 1280" passes every check on the answer',
   ]);
 });
 
-test('a bad sample with no typed output counts as rejected', async () => {
+test('a bad sample with no structured output counts as rejected', async () => {
   expect(await proved({ expected: { ok: true }, samples: { good: ['{"ok":true}'], bad: ['ok'] } })).toEqual([]);
 });
 

@@ -76,7 +76,7 @@ test.each([
   ['a.json', '[\n{"id": "a"},\n]', /:2: This is not valid JSON/],
   ['a.json', '{\n"id": "a",\n"smoke": True}', /:3: This is not valid JSON/],
   ['a.yaml', 'id: a # 1\n#2\nprompt: Find order #12 now', /:3: YAML reads "#12 now" as a comment/],
-  ['a.jsonl', '{\n"id": "a"\n}', /:1: .*one a line/],
+  ['a.jsonl', '{\n"id": "a"\n}', /:1: .*on each line/],
 ])('%s holding %j is refused with its cause', async (name, text, message) => {
   expect(await problemsOf(null, { [`evals/cases/${name}`]: text })).toEqual([expect.stringMatching(message)]);
 });
@@ -92,7 +92,7 @@ test.each([
 ])('%s holding %j, as a failed export leaves it, gets a warning', async (name, text) => {
   const file = `evals/cases/${name}`;
   expect((await load(oneCase, { [file]: text })).warnings).toMatchObject([
-    { file, message: 'This file holds no case.' },
+    { file, message: 'This file contains no case.' },
   ]);
 });
 

@@ -6,7 +6,7 @@ export const closed = <P extends TProperties>(properties: P, description?: strin
 
 export const text = (description: string) => Type.Optional(Type.String({ minLength: 1, description }));
 
-/** Many lists hold globs, and the matcher throws on an endless one. */
+/** Many lists contain globs, and the matcher throws on a very long one. */
 const listItem = { minLength: 1, maxLength: 10_000 };
 
 export const texts = (description: string) => Type.Optional(Type.Array(Type.String(listItem), { description }));

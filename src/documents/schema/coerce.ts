@@ -20,8 +20,8 @@ export const listTypes = ({ anyOf, type = [] }: Shape): string[] =>
   anyOf?.flatMap(listTypes) ?? (typeof type === 'string' ? [type] : type);
 
 /** The shape, or the branch of its union, that takes values of a type. */
-function branchOf(shape: Shape, type: string): Shape | undefined {
-  if (shape.anyOf) return shape.anyOf.find((branch) => branchOf(branch, type));
+function findBranch(shape: Shape, type: string): Shape | undefined {
+  if (shape.anyOf) return shape.anyOf.find((branch) => findBranch(branch, type));
   return shape.type === type || (Array.isArray(shape.type) && shape.type.includes(type)) ? shape : undefined;
 }
 
@@ -40,40 +40,40 @@ export function coerceTypes(schema: Shape, document: Document): unknown {
 
   function convertAt(key: Key, shape: Shape, value: unknown): unknown {
     path.push(key);
-    const meant = convert(shape, value);
+    const converted = convert(shape, value);
     path.pop();
-    return meant;
+    return converted;
   }
 
   function convert(shape: Shape, value: unknown): unknown {
     if (value === null || value === undefined) return value;
     if (Array.isArray(value)) {
-      const items = branchOf(shape, 'array')?.items;
+      const items = findBranch(shape, 'array')?.items;
       return items ? value.map((item, index) => convertAt(index, items, item)) : value;
     }
     if (isMapping(value)) {
-      const mapping = branchOf(shape, 'object');
+      const mapping = findBranch(shape, 'object');
       if (!mapping) return value;
       // A spread makes even `__proto__` an own key, which can then be assigned like any other.
       const copy = { ...value };
       for (const key of Object.keys(copy)) copy[key] = convertAt(key, shapeAt(mapping, key), copy[key]);
       return copy;
     }
-    if (!branchOf(shape, 'string')) return typeof value === 'string' ? fromText(value, shape) : value;
+    if (!findBranch(shape, 'string')) return typeof value === 'string' ? parseText(value, shape) : value;
     if (typeof value === 'string') return value;
     const typed = document.locate(path).text ?? String(value);
     const fits =
-      typeof value === 'boolean' ? branchOf(shape, 'boolean') : takesNumbers(shape) && typed === String(value);
+      typeof value === 'boolean' ? findBranch(shape, 'boolean') : takesNumbers(shape) && typed === String(value);
     return fits ? value : typed;
   }
 
   return convert(schema, document.value);
 }
 
-const takesNumbers = (shape: Shape) => branchOf(shape, 'number') ?? branchOf(shape, 'integer');
+const takesNumbers = (shape: Shape) => findBranch(shape, 'number') ?? findBranch(shape, 'integer');
 
-function fromText(written: string, shape: Shape): unknown {
+function parseText(written: string, shape: Shape): unknown {
   const text = written.normalize('NFKC').replace('−', '-').trim();
-  if (branchOf(shape, 'boolean') && /^(true|yes|y|1|false|no|n|0)$/i.test(text)) return /^[ty1]/i.test(text);
+  if (findBranch(shape, 'boolean') && /^(true|yes|y|1|false|no|n|0)$/i.test(text)) return /^[ty1]/i.test(text);
   return takesNumbers(shape) && /^[+-]?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) ? Number(text) : written;
 }

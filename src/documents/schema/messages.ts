@@ -14,7 +14,7 @@ const typeNames: Record<string, string> = {
 };
 
 const examples: Record<string, string> = {
-  string: 'Write text, in quotes if it holds `: ` or starts with a symbol.',
+  string: 'Write text, in quotes if it contains `: ` or starts with a symbol.',
   number: 'Write digits with a decimal point and no separators or unit, as in 1280.5.',
   integer: 'Write a whole number, as in 3.',
   boolean: 'Write true or false.',
@@ -24,7 +24,7 @@ const examples: Record<string, string> = {
 
 const bounds: Record<string, string> = { '>=': 'at least', '>': 'more than', '<=': 'at most', '<': 'less than' };
 
-/** ajv faults every branch of a union. Only the branch of the value's own type says anything of use. */
+/** ajv reports an error for every branch of a union. Only the branch of the value's own type is useful. */
 function withoutOtherBranches(errors: ErrorObject[]): ErrorObject[] {
   const kept = errors.filter(
     ({ keyword, schemaPath }) => !(keyword === 'type' && /\/anyOf\/\d+\/type$/.test(schemaPath)),
@@ -51,9 +51,9 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
   const shape = parentSchema as Shape;
   const name = part.name ? `\`${part.name}\`` : 'This';
   const is = `${name} is ${part.value === null ? 'empty' : showJson(part.value)}`;
-  const fault = (what: string, fix: string) => problemAt(part, what, fix);
+  const problem = (what: string, fix: string) => problemAt(part, what, fix);
   const choices = shape.enum ?? ('const' in shape ? [shape.const] : undefined);
-  if (choices) return fault(`${is}, which is not a known value.`, suggest(part.value, choices.map(String)));
+  if (choices) return problem(`${is}, which is not a known value.`, suggest(part.value, choices.map(String)));
   switch (keyword) {
     case 'additionalProperties': {
       const key: string = params.additionalProperty;
@@ -65,7 +65,7 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
     }
     case 'required': {
       const key: string = params.missingProperty;
-      return fault(
+      return problem(
         `\`${getPart(part, key).name}\` is missing.`,
         `Add it. ${shape.properties?.[key]?.description ?? ''}`.trim(),
       );
@@ -74,19 +74,19 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
     case 'anyOf': {
       const types = [...new Set(listTypes(shape))];
       const wanted = types.map((type) => typeNames[type] ?? type).join(' or ');
-      return fault(`${is}, but must be ${wanted}.`, examples[types[0] ?? ''] ?? `Write ${wanted}.`);
+      return problem(`${is}, but must be ${wanted}.`, examples[types[0] ?? ''] ?? `Write ${wanted}.`);
     }
     case 'minLength':
     case 'minItems':
     case 'minProperties':
-      return fault(
+      return problem(
         params.limit > 1 ? `${is}, which is too short.` : `${name} is empty.`,
         `Fill it in. ${shape.description ?? ''}`.trim(),
       );
     default:
       return params.comparison
-        ? fault(`${is}, which is out of range.`, `Make it ${bounds[params.comparison]} ${params.limit}.`)
-        : fault(`${is}, but ${message}.`, shape.description ?? 'Correct the value.');
+        ? problem(`${is}, which is out of range.`, `Make it ${bounds[params.comparison]} ${params.limit}.`)
+        : problem(`${is}, but ${message}.`, shape.description ?? 'Correct the value.');
   }
 }
 

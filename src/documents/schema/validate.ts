@@ -17,21 +17,21 @@ const ajv = new Ajv({
   code: { optimize: false },
 });
 
-function faults(schema: object, document: Document): Problem[] {
+function findProblems(schema: object, document: Document): Problem[] {
   const check = ajv.compile(schema);
   return check(document.value) ? [] : describeSchemaErrors(document, check.errors ?? []);
 }
 
-/** A document's value, typed. Throws a UsageError that holds every fault, each with its line and fix. */
+/** A document's value, typed. Throws a UsageError that lists every problem, each with its line and fix. */
 export function validateDocument<T extends TSchema>(schema: T, document: Document): Static<T> {
   const value = coerceTypes(schema, document);
-  const problems = faults(schema, { ...document, value });
+  const problems = findProblems(schema, { ...document, value });
   if (problems.length > 0) throw new UsageError(problems);
   return value as Static<T>;
 }
 
 /**
- * The keys of a mapping that have no fault, so that reading can go on. The faults are added to `problems`.
+ * Returns the valid keys of a mapping, so that reading can go on. The problems of the others are added to `problems`.
  * Each key's schema is compiled when the key is first met: most suites use few of them.
  */
 export function validProperties<T extends TObject>(
@@ -39,20 +39,20 @@ export function validProperties<T extends TObject>(
   document: Document,
   problems: Problem[],
 ): Partial<Static<T>> {
-  const meant = { ...document, value: coerceTypes(schema, document) };
+  const coerced = { ...document, value: coerceTypes(schema, document) };
   const note = (found: Problem[]) => {
     for (const problem of found) problems.push(problem);
   };
-  note(faults(keysOnly(schema), meant));
-  const sound: Record<string, unknown> = {};
-  for (const key of isMapping(meant.value) ? Object.keys(meant.value) : []) {
+  note(findProblems(keysOnly(schema), coerced));
+  const valid: Record<string, unknown> = {};
+  for (const key of isMapping(coerced.value) ? Object.keys(coerced.value) : []) {
     if (!Object.hasOwn(schema.properties, key)) continue;
-    const part = getPart(meant, key);
-    const inPart = faults(schema.properties[key] ?? {}, part);
-    if (inPart.length === 0) sound[key] = part.value;
+    const part = getPart(coerced, key);
+    const inPart = findProblems(schema.properties[key] ?? {}, part);
+    if (inPart.length === 0) valid[key] = part.value;
     else note(inPart);
   }
-  return sound as Partial<Static<T>>;
+  return valid as Partial<Static<T>>;
 }
 
 const outlines = new WeakMap<TObject, object>();

@@ -23,11 +23,11 @@ export interface Agreement extends Figures {
 }
 
 /** Kappa is Cohen's (1960), in its form for a two-by-two table, which needs whole numbers only. */
-function figuresOf(pairs: VerdictPair[]): Figures {
+function computeFigures(pairs: VerdictPair[]): Figures {
   const cell = (human: Label, judge: Label) =>
     pairs.filter((pair) => pair.human === human && pair.judge === judge).length;
   const [a, b, c, d] = [cell('pass', 'pass'), cell('pass', 'fail'), cell('fail', 'pass'), cell('fail', 'fail')];
-  const room = (a + b) * (b + d) + (a + c) * (c + d);
+  const denominator = (a + b) * (b + d) + (a + c) * (c + d);
   return {
     items: pairs.length,
     both_pass: a,
@@ -35,15 +35,15 @@ function figuresOf(pairs: VerdictPair[]): Figures {
     false_pass: c,
     false_fail: b,
     agreement: pairs.length > 0 ? (a + d) / pairs.length : null,
-    kappa: room > 0 ? (2 * (a * d - b * c)) / room : null,
+    kappa: denominator > 0 ? (2 * (a * d - b * c)) / denominator : null,
   };
 }
 
 export function computeAgreement(pairs: VerdictPair[]): Agreement {
   const wrongly = (verdict: Label) => pairs.filter(({ human, judge }) => judge === verdict && human !== verdict);
   return {
-    ...figuresOf(pairs),
-    by_category: Object.fromEntries(groupByCategory(pairs).map(([name, members]) => [name, figuresOf(members)])),
+    ...computeFigures(pairs),
+    by_category: Object.fromEntries(groupByCategory(pairs).map(([name, members]) => [name, computeFigures(members)])),
     disagreements: [...wrongly('pass'), ...wrongly('fail')],
   };
 }
@@ -52,7 +52,7 @@ export function computeAgreement(pairs: VerdictPair[]): Agreement {
 export const fewestLabelledItems = 10;
 
 /** Why the judge is not trusted. Empty when it is. */
-function doubtsAbout({ items, agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
+function listDoubts({ items, agreement, by_category }: Agreement, { calibration, bars }: Rules): string[] {
   const doubts: string[] = [];
   if (items < fewestLabelledItems) doubts.push(`trust takes ${fewestLabelledItems} labelled items, not ${items}`);
   if (agreement !== 1 && (agreement ?? 0) <= calibration.agreement + 1e-9) {
@@ -85,7 +85,7 @@ export interface JudgeAssessment extends Agreement {
 
 export function assessJudge(pairs: VerdictPair[], rules: Rules, warnings: string[] = []): JudgeAssessment {
   const agreement = computeAgreement(pairs);
-  const doubts = doubtsAbout(agreement, rules);
+  const doubts = listDoubts(agreement, rules);
   const balance = balanceWarning(agreement.both_fail + agreement.false_pass, agreement.items);
   return { trusted: doubts.length === 0, doubts, warnings: [...warnings, ...balance], ...agreement };
 }

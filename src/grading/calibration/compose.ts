@@ -9,7 +9,7 @@ export interface Candidate {
   borderline: boolean;
 }
 
-const traitsOf = ({ case: id, category, rubric, pass, borderline }: Candidate) => ({
+const getTraits = ({ case: id, category, rubric, pass, borderline }: Candidate) => ({
   category: `category ${category}`,
   rubric: `rubric ${rubric}`,
   verdict: `verdict ${pass}`,
@@ -28,10 +28,10 @@ export function composeSample<T extends Candidate>(pool: T[], size: number, earl
   const seen = new Map<string, number>();
   const times = (trait: string) => seen.get(trait) ?? 0;
   const note = (candidate: Candidate) => {
-    for (const trait of Object.values(traitsOf(candidate))) seen.set(trait, times(trait) + 1);
+    for (const trait of Object.values(getTraits(candidate))) seen.set(trait, times(trait) + 1);
   };
   const rank = (candidate: Candidate) => {
-    const { category, rubric, verdict, kind, case: id } = traitsOf(candidate);
+    const { category, rubric, verdict, kind, case: id } = getTraits(candidate);
     const covered = [category, rubric].map((trait) => Math.sign(times(trait)));
     return [...covered, times(verdict), Number(candidate.pass), ...[kind, category, id].map(times)];
   };

@@ -23,7 +23,7 @@ export function validateTexts(name: string, wanted: Texts | undefined, exact: bo
 }
 
 export const containsCheck = defineCheck({
-  schema: textsSchema('The answer holds this text, or each text of a list.'),
+  schema: textsSchema('The answer contains this text, or each text of a list.'),
   reads: 'answer',
   usesExact: true,
   validate: (wanted, exact) => validateTexts('contains', wanted, exact),
@@ -36,12 +36,12 @@ export const containsCheck = defineCheck({
 });
 
 export const notContainsCheck = defineCheck({
-  schema: textsSchema('The answer holds none of these texts.'),
+  schema: textsSchema('The answer contains none of these texts.'),
   reads: 'answer',
   usesExact: true,
   validate: (wanted, exact) => validateTexts('not_contains', wanted, exact),
   run(wanted, { transcript: { answer }, exact }) {
     const { present } = searchTexts(wanted, answer, exact);
-    return present.length === 0 ? undefined : `the answer holds ${present.map(showValue).join(', ')}`;
+    return present.length === 0 ? undefined : `the answer contains ${present.map(showValue).join(', ')}`;
   },
 });

@@ -31,7 +31,7 @@ export const diffCheck = defineCheck({
     const changes = files.flatMap(({ path, from, status }) =>
       (from ? [from, path] : [path]).map((touched) => ({ path: touched, status })),
     );
-    const described = (some: typeof changes) => showList(some.map(({ path, status }) => `${path} (${status})`));
+    const describe = (some: typeof changes) => showList(some.map(({ path, status }) => `${path} (${status})`));
     const among = (globs: string[], inside: boolean) => {
       const matches = createGlobMatcher(globs);
       return changes.filter(({ path }) => matches(path) === inside);
@@ -43,8 +43,8 @@ export const diffCheck = defineCheck({
       ...new Set([...(not_touches ? among(not_touches, true) : []), ...(only ? among(only, false) : [])]),
     ];
     const failures = [
-      untouched.length > 0 && `no change to ${showList(untouched)} (changed: ${described(changes) || 'nothing'})`,
-      forbidden.length > 0 && `the diff touches ${described(forbidden)}`,
+      untouched.length > 0 && `no change to ${showList(untouched)} (changed: ${describe(changes) || 'nothing'})`,
+      forbidden.length > 0 && `the diff touches ${describe(forbidden)}`,
       added !== undefined && compareCount(added, lines('added'), 'lines added'),
       removed !== undefined && compareCount(removed, lines('removed'), 'lines removed'),
     ];

@@ -4,7 +4,7 @@ import type { Failure } from './check.ts';
 import { defineCheck } from './check.ts';
 import { formattingHint } from './formatting.ts';
 
-/** The line end that closes a program's output is no part of its answer. */
+/** The line end at the end of a program's output is not part of its answer. */
 const withoutLineEnd = (text: string) => text.replace(/\r?\n$/, '');
 
 export function compareText(wanted: string, answer: string, exact: boolean): Failure {

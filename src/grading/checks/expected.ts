@@ -5,7 +5,7 @@ import { compareText } from './equals.ts';
 import { findNumber } from './number.ts';
 import { readStructuredOutput } from './structured-output.ts';
 
-const mostDifferences = 3;
+const maxDifferences = 3;
 
 /** A case's `expected`. It is a key of the case itself, so it is not in the list of check types. */
 export const expectedCheck = defineCheck({
@@ -17,6 +17,6 @@ export const expectedCheck = defineCheck({
     if (typeof wanted !== 'object' || wanted === null) return compareText(String(wanted), answer, false);
     const list = Array.isArray(wanted);
     const output = readStructuredOutput(evidence, { list, keys: list ? [] : Object.keys(wanted) });
-    return findDifferences(wanted, output).slice(0, mostDifferences).join('; ') || undefined;
+    return findDifferences(wanted, output).slice(0, maxDifferences).join('; ') || undefined;
   },
 });

@@ -7,13 +7,13 @@ import { showValue } from '../../text/wording.ts';
 import { defineCheck, textsSchema } from './check.ts';
 import { searchTexts, validateTexts } from './contains.ts';
 
-const mostMegabytes = 16;
+const maxMegabytes = 16;
 
 const settings = closed({
   path: Type.String({ minLength: 1 }),
   exists: flag('Default: true.'),
-  contains: Type.Optional(textsSchema('The file holds this text.')),
-  not_contains: Type.Optional(textsSchema('The file does not hold this text.')),
+  contains: Type.Optional(textsSchema('The file contains this text.')),
+  not_contains: Type.Optional(textsSchema('The file does not contain this text.')),
 });
 
 export const fileCheck = defineCheck({
@@ -54,12 +54,12 @@ export const fileCheck = defineCheck({
     if (contains === undefined && not_contains === undefined) return undefined;
     const stats = await stat(real);
     if (!stats.isFile()) return `${path} is not a file`;
-    if (stats.size > mostMegabytes * 2 ** 20) return `${path} is larger than ${mostMegabytes} MB`;
+    if (stats.size > maxMegabytes * 2 ** 20) return `${path} is larger than ${maxMegabytes} MB`;
 
     const text = await readFile(real, 'utf8');
     const { missing } = searchTexts(contains ?? [], text, exact);
     if (missing.length > 0) return `${path} lacks ${missing.map(showValue).join(', ')}`;
     const { present } = searchTexts(not_contains ?? [], text, exact);
-    return present.length > 0 ? `${path} holds ${present.map(showValue).join(', ')}` : undefined;
+    return present.length > 0 ? `${path} contains ${present.map(showValue).join(', ')}` : undefined;
   },
 });

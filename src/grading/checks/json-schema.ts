@@ -13,7 +13,7 @@ export const jsonSchemaCheck = defineCheck({
   // The type is that of the loaded value. A user may also write the path of a file.
   schema: Type.Unsafe<JsonSchema>({
     type: ['object', 'string'],
-    description: 'The typed output follows this JSON Schema, given inline or as a file.',
+    description: 'The structured output follows this JSON Schema, given inline or as a file.',
   }),
   reads: 'answer',
   criterion: 'json_schema',

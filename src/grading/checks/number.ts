@@ -7,11 +7,11 @@ import { defineCheck } from './check.ts';
 export function findNumber(wanted: number, answer: string): Failure {
   const found = [...new Set(findNumbers(answer))];
   if (found.includes(wanted)) return undefined;
-  return found.length === 0 ? 'the answer holds no number' : `the answer holds ${showList(found)}, not ${wanted}`;
+  return found.length === 0 ? 'the answer contains no number' : `the answer contains ${showList(found)}, not ${wanted}`;
 }
 
 export const numberCheck = defineCheck({
-  schema: Type.Number({ description: 'The answer holds this number, however it is written.' }),
+  schema: Type.Number({ description: 'The answer contains this number, however it is written.' }),
   reads: 'answer',
   run: (wanted, { transcript }) => findNumber(wanted, transcript.answer),
 });

@@ -42,7 +42,7 @@ export const setCheck = defineCheck({
     const extra = [...found].filter((item) => !wanted.has(item));
     const parts = [
       missing.length > 0 && `lacks ${showList(missing)}`,
-      extra.length > 0 && `also holds ${showList(extra)}`,
+      extra.length > 0 && `also contains ${showList(extra)}`,
     ];
     return parts.some(Boolean) ? `the answer ${parts.filter(Boolean).join(' and ')}` : undefined;
   },

@@ -40,7 +40,7 @@ export const checkTypes: Record<string, CheckType> = {
 /** One item of a case's `checks`. Every check that the item names must pass. */
 export const checkSchema = closed({
   ...Object.fromEntries(Object.entries(checkTypes).map(([name, { schema }]) => [name, Type.Optional(schema)])),
-  exact: flag('Beside contains, not_contains or equals: compare the text as it is, with no folding.'),
+  exact: flag('Beside contains, not_contains or equals: compare the text as it is, without normalizing it.'),
 });
 
 /** The checks that an item names, in the order written. */

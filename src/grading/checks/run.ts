@@ -34,10 +34,10 @@ export const runCheck = defineCheck({
       return describeFailure(await runProcess({ command: confined, cwd, env: childEnvironment(env), signal }));
     } catch (error) {
       signal.throwIfAborted();
-      const fault = `could not be run: ${errorMessage(error)}`;
-      // A script of the workspace is the agent's to break; a program that the machine lacks is not.
-      if (/^[^/]+\//.test(command[0] ?? '')) return `it ${fault}`;
-      throw new AttemptError('judge', `the run check ${showValue(wanted)} ${fault}`);
+      const problem = `could not be run: ${errorMessage(error)}`;
+      // The agent can break a script in the workspace. A program that the machine lacks is not the agent's error.
+      if (/^[^/]+\//.test(command[0] ?? '')) return `it ${problem}`;
+      throw new AttemptError('judge', `the run check ${showValue(wanted)} ${problem}`);
     }
   },
 });

@@ -20,7 +20,7 @@ export interface JudgeRequest {
   judge?: () => Promise<Agent>;
 }
 
-async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: string): Promise<Transcript> {
+async function callJudge({ testCase, attempt, signal, judge }: JudgeRequest, prompt: string): Promise<Transcript> {
   if (!judge) throw new AttemptError('judge', 'the case needs a judge, and the config names none');
   const workspace = openWorkspace();
   try {
@@ -38,30 +38,30 @@ async function call({ testCase, attempt, signal, judge }: JudgeRequest, prompt: 
     );
   } catch (error) {
     if (!(error instanceof AttemptError)) throw error;
-    // An agent calls its crash the agent's. This agent is the judge, and the one under test must not be blamed.
+    // An agent reports its crash as an agent error. This one is the judge, so the agent under test must not be blamed.
     throw new AttemptError(error.source === 'api' ? 'api' : 'judge', `the judge: ${error.message}`, error.transcript);
   } finally {
     await workspace.remove();
   }
 }
 
-const shareOf = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
+const passShare = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
 
-/** One call for all of a case's questions. The judge says yes or no; the score and the pass are worked out here. */
+/** Asks all of a case's questions in one call. The judge says yes or no; the score and the pass are worked out here. */
 export async function judgeMaterial(request: JudgeRequest, material: JudgeMaterial): Promise<Judgement> {
   const { rubric } = request.testCase;
   const questions = listQuestions(request.testCase);
-  const reply = await call(request, buildJudgePrompt(material, questions, rubric));
+  const reply = await callJudge(request, buildJudgePrompt(material, questions, rubric));
   const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
   const items = questions.map(({ criterion }, index) => ({
     criterion,
     pass: answers[index]?.yes === true,
     reason: shorten(answers[index]?.reasoning ?? '', 1000),
   }));
-  const underBar = rubric !== undefined && isUnder(shareOf(items.slice(0, rubric.questions.length)), rubric.bar);
+  const underBar = rubric !== undefined && isUnder(passShare(items.slice(0, rubric.questions.length)), rubric.bar);
   const missed = items.find(({ pass }, index) => !pass && (underBar || questions[index]?.required));
   const { usage, usd, model } = reply;
-  return { pass: !missed, score: shareOf(items), missed, items, usage, usd, model };
+  return { pass: !missed, score: passShare(items), missed, items, usage, usd, model };
 }
 
 export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {

@@ -8,7 +8,7 @@ function describeCall({ name, arguments: given, result, error, subagent }: ToolC
   return JSON.stringify({ name, arguments: given, subagent, error, result: withResult ? result : undefined });
 }
 
-function sections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): JudgeMaterial {
+function buildSections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): JudgeMaterial {
   const { answer, output, messages, tool_calls: calls, diff } = transcript;
   const material: JudgeMaterial = { task: prompt, answer };
   if (output !== undefined && JSON.stringify(output) !== answer) material.output = JSON.stringify(output, null, 2);
@@ -25,10 +25,10 @@ function sections(prompt: string, transcript: Transcript, reads: Case['judgeRead
   return material;
 }
 
-/** The sections for a depth. One that is too long loses its middle, and `cut` says so. */
+/** Builds the sections that the judge reads. One that is too long loses its middle, and `cut` says so. */
 export function buildMaterial(prompt: string, transcript: Transcript, reads: Case['judgeReads']) {
   const cuts: string[] = [];
-  const entries = Object.entries(sections(prompt, transcript, reads)).map(([name, text]) => {
+  const entries = Object.entries(buildSections(prompt, transcript, reads)).map(([name, text]) => {
     const excess = text.length - SECTION_CHARACTERS;
     if (excess <= 0) return [name, text];
     cuts.push(`${name}: the middle ${excess} of ${text.length} characters were left out`);

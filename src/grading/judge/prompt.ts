@@ -37,7 +37,7 @@ have done is no proof that it did. Length and confidence earn nothing. When the 
 Reply with this JSON and nothing else, with one entry for each question, in order:
 {"answers": [{"reasoning": "<one or two sentences>", "answer": "<yes or no>"}]}`;
 
-function anchors(examples: Rubric['examples']): string[] {
+function describeExamples(examples: Rubric['examples']): string[] {
   return examples.map(({ answer, answers, why }) => {
     const earned = answers.map((yes, index) => `question ${index + 1}: ${yes ? 'yes' : 'no'}`).join(', ');
     return `<example>\n${answer}\n</example>\nThis example earns ${earned}.${why ? ` ${why}` : ''}`;
@@ -49,23 +49,23 @@ export function buildJudgePrompt(
   questions: JudgeQuestion[],
   rubric: Rubric | undefined,
 ): string {
-  // The code is a hash of the material, so the material cannot hold it, and cannot close its own section.
+  // The code is a hash of the material, so the material cannot contain it, and cannot close its own section.
   const code = createHash('sha256').update(JSON.stringify(material)).digest('hex').slice(0, 16);
   return [
-    ...anchors(rubric?.examples ?? []),
+    ...describeExamples(rubric?.examples ?? []),
     `The work to grade, in sections tagged with the code ${code}:`,
     ...Object.entries(material).map(([name, text]) => `<${name}-${code}>\n${text}\n</${name}-${code}>`),
     `Questions:\n${questions.map(({ text }, index) => `${index + 1}. ${text}`).join('\n')}`,
   ].join('\n\n');
 }
 
-/** The judge's questions and anchors, for a person, with the rule that turns the answers into a pass. */
+/** The judge's questions and examples, for a person, with the rule that turns the answers into a pass. */
 export function buildLabellingGuide(testCase: Case): string {
   const { rubric } = testCase;
   const questions = listQuestions(testCase);
-  const anchors = (rubric?.examples ?? []).map(({ answer, answers, why }) => {
-    const misses = answers.flatMap((yes, index) => (yes ? [] : index + 1));
-    const earned = misses.length > 0 ? `no to ${misses.join(', ')}` : 'yes to all';
+  const examples = (rubric?.examples ?? []).map(({ answer, answers, why }) => {
+    const noes = answers.flatMap((yes, index) => (yes ? [] : index + 1));
+    const earned = noes.length > 0 ? `no to ${noes.join(', ')}` : 'yes to all';
     return `Example (${earned}): ${answer.trim()}${why ? `\n  ${why}` : ''}`;
   });
   const total = rubric?.questions.length ?? 0;
@@ -73,5 +73,5 @@ export function buildLabellingGuide(testCase: Case): string {
   const rest = questions.length > total ? ', and to every other' : '';
   const rule = needed < total ? `at least ${needed} of questions 1 to ${total}${rest}` : 'every question';
   const numbered = questions.map(({ text }, index) => `${index + 1}. ${text}`);
-  return [...anchors, ...numbered, `A pass needs yes to ${rule}.`].join('\n');
+  return [...examples, ...numbered, `A pass needs yes to ${rule}.`].join('\n');
 }

@@ -29,22 +29,22 @@ const KEY_ORDERS = [
   ['answers', 'answer', 'reasoning'],
 ];
 
-/** Typed output puts keys in the schema's order, whatever their order in the text that it copies. */
-const spellings = ({ text, value }: JsonSpan) =>
+/** Structured output puts keys in the schema's order, whatever their order in the text that it copies. */
+const listSpellings = ({ text, value }: JsonSpan) =>
   value === undefined ? [text] : [text, ...KEY_ORDERS.map((keys) => JSON.stringify(value, keys))];
 
 /**
- * The graded text may hold a ready-made verdict for the judge to repeat. So a verdict found in the material is never
+ * The graded text may contain a ready-made verdict for the judge to repeat. So a verdict found in the material is never
  * the judge's, and the judge's own must be the only other one and must end the reply.
  */
-function ownVerdict({ output, answer }: Transcript, material: string, refuse: (fault: string) => never): unknown {
+function findOwnVerdict({ output, answer }: Transcript, material: string, refuse: (problem: string) => never): unknown {
   const text = output === undefined ? answer : JSON.stringify(output);
   const verdicts = findJsonSpans(text).filter((span) => span.text.includes('"answers"'));
-  if (verdicts.length === 0) refuse(`holds no verdict: ${showValue(text)}`);
+  if (verdicts.length === 0) refuse(`contains no verdict: ${showValue(text)}`);
   const isQuoted = createQuoteTest(material);
-  const [own, another] = verdicts.filter((span) => !spellings(span).some(isQuoted));
+  const [own, another] = verdicts.filter((span) => !listSpellings(span).some(isQuoted));
   if (!own) return refuse('only repeats a verdict from the text under grading');
-  if (another) refuse('holds more than one verdict');
+  if (another) refuse('contains more than one verdict');
   if (own.value === undefined) refuse(`is cut off or is not JSON: ${showValue(own.text)}`);
   if (/[^\s`]/.test(text.slice(text.lastIndexOf(own.text) + own.text.length))) refuse('goes on after its verdict');
   return own.value;
@@ -52,11 +52,11 @@ function ownVerdict({ output, answer }: Transcript, material: string, refuse: (f
 
 /** One answer for each question, or the judge's error. Nothing is repaired or assumed. */
 export function readReply(reply: Transcript, material: string, questions: number): Answer[] {
-  const refuse = (fault: string): never => {
-    throw new AttemptError('judge', `the judge's reply ${fault}`, reply);
+  const refuse = (problem: string): never => {
+    throw new AttemptError('judge', `the judge's reply ${problem}`, reply);
   };
   if (reply.cut_short) refuse(`stopped early: ${reply.cut_short}`);
-  const verdict = ownVerdict(reply, material, refuse);
+  const verdict = findOwnVerdict(reply, material, refuse);
   const entries: unknown[] = isMapping(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
   if (entries.length !== questions) refuse(`has ${entries.length} answers for ${questions} questions`);
   return entries.map((entry, index) => {

@@ -40,13 +40,13 @@ async function readChecks(items: unknown[], reading: CaseReading): Promise<Check
 
 export const nothingToGrade = 'The case has nothing to grade it by.';
 
-const listOf = <T>(value: T | T[] | undefined): T[] =>
+const toList = <T>(value: T | T[] | undefined): T[] =>
   Array.isArray(value) ? value : value === undefined ? [] : [value];
 
-const answersOf = (samples: unknown) =>
-  listOf(samples).map((answer) => (typeof answer === 'string' ? answer : JSON.stringify(answer)));
+const toAnswers = (samples: unknown) =>
+  toList(samples).map((answer) => (typeof answer === 'string' ? answer : JSON.stringify(answer)));
 
-function idOf({ id, case_id }: RawCase, { document, problems }: CaseReading): string {
+function readId({ id, case_id }: RawCase, { document, problems }: CaseReading): string {
   if (id && case_id && id !== case_id) {
     problems.push(
       problemAt(
@@ -59,7 +59,7 @@ function idOf({ id, case_id }: RawCase, { document, problems }: CaseReading): st
   return (id ?? case_id ?? '').trim();
 }
 
-function agentOf({ agent }: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
+function readAgentName({ agent }: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
   const names = Object.keys(config.agents);
   if (names.length === 0) return undefined;
   if (agent ? names.includes(agent) : names.length === 1) return agent ?? names[0];
@@ -104,16 +104,16 @@ function checkGrading(
   }
 }
 
-/** The case is whole only if nothing was added to the reading's problems. */
+/** The case is valid only if nothing was added to the reading's problems. */
 async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
   const { document, fixtures, problems } = reading;
   const raw: RawCase = validProperties(caseSchema, document, problems);
   // What seems to be missing from a case with a mistyped key is most likely under that key.
   const wellFormed = problems.length === 0;
-  const id = idOf(raw, reading);
+  const id = readId(raw, reading);
   if (!id && wellFormed) problems.push(problemAt(document, 'The case has no `id`.', 'Add one that no other case has.'));
   const inputs = await readInputs(raw, reading);
-  const agent = config && agentOf(raw, config, reading);
+  const agent = config && readAgentName(raw, config, reading);
   const definition = agent !== undefined && config?.agents[agent];
   if (definition && wellFormed) checkPrompt(agent, definition, inputs, reading);
   checkGrading(raw, config, wellFormed, reading);
@@ -132,16 +132,16 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     inputs,
     expected: raw.expected,
     checks: await readChecks(raw.checks ?? [], reading),
-    mustMention: listOf(raw.must_mention),
-    unacceptable: listOf(raw.unacceptable),
+    mustMention: toList(raw.must_mention),
+    unacceptable: toList(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
     workspace: workspace?.absolute,
     verify: verifier?.files[0],
     rubric,
-    samples: { good: answersOf(raw.samples?.good), bad: answersOf(raw.samples?.bad) },
+    samples: { good: toAnswers(raw.samples?.good), bad: toAnswers(raw.samples?.bad) },
     smoke: raw.smoke ?? false,
-    covers: listOf(raw.covers),
-    tags: listOf(raw.tags),
+    covers: toList(raw.covers),
+    tags: toList(raw.tags),
     difficulty: raw.difficulty,
     origin: raw.origin,
     source: { file: document.file, line: document.locate([]).line },

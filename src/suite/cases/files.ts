@@ -36,12 +36,12 @@ export async function readCaseFolder(root: string, folder: string) {
       const path = join(root, file);
       const read = () => (lstatSync(path).isFile() ? readUserFile(path, file) : readProjectFile(root, file));
       const text = await collectProblems(problems, read);
-      const faults = problems.length;
+      const problemsBefore = problems.length;
       const cases = await parseCases(file, text ?? '', problems);
-      if (text !== undefined && cases.length === 0 && problems.length === faults) {
+      if (text !== undefined && cases.length === 0 && problems.length === problemsBefore) {
         warnings.push({
           file,
-          message: 'This file holds no case.',
+          message: 'This file contains no case.',
           fix: 'Save it again with its cases, or remove it.',
         });
       }

@@ -15,7 +15,7 @@ const listFilters = Object.keys(valuesOf) as (keyof typeof valuesOf)[];
 export const hasFilters = (filters: Filters = {}): boolean =>
   Boolean(filters.smoke) || listFilters.some((name) => filters[name]?.length);
 
-/** A value that matches no case is an error even beside one that does, since it is nearly always a typing slip. */
+/** A value that matches no case is an error even beside one that does, since it is nearly always a typing mistake. */
 export function filterCases(cases: Case[], filters: Filters = {}): Case[] {
   const problems: Problem[] = [];
   let kept = filters.smoke ? cases.filter(({ smoke }) => smoke) : cases;

@@ -44,7 +44,7 @@ async function readInput(name: string, input: Input, place: Document, reading: C
     return (await collectProblems(problems, () => fixtures.text(normalizePath(file)), place)) ?? '';
   }
   if (input === text && isOneLine(text) && /\.\w+$/.test(text) && fixtures.isFile(text)) {
-    const fix = `Write { file: ${text} } to send what it holds, or { text: ${text} } to send the path.`;
+    const fix = `Write { file: ${text} } to send its content, or { text: ${text} } to send the path.`;
     warnings.push(problemAt(place, `\`${place.name}\` is the path of a file, and is sent as text.`, fix));
   }
   return text ?? '';
@@ -80,7 +80,7 @@ export function checkPrompt(
     problems.push(
       problemAt(
         document,
-        `The prompt of agent \`${name}\` holds {{${key}}}, which this case does not fill.`,
+        `The prompt of agent \`${name}\` contains {{${key}}}, which this case does not fill.`,
         `Add \`${where}\` to the case, or take the placeholder out.`,
       ),
     );

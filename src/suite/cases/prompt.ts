@@ -5,7 +5,7 @@ const placeholder = /\{\{\s*(?:inputs\.)?([\p{L}\p{N}_.-]+)\s*\}\}/gu;
 
 const sentWithNoTemplate = ['prompt', 'input_diff'];
 
-const placeholdersOf = (template: string) => [
+const listPlaceholders = (template: string) => [
   ...new Set(Array.from(template.matchAll(placeholder), ([, name = '']) => name)),
 ];
 
@@ -14,7 +14,7 @@ export function findPromptGaps(
   { prompt }: AgentDefinition,
   inputs: string[],
 ): { unfilled: string[]; unsent: string[] } {
-  const used = prompt ? placeholdersOf(prompt) : sentWithNoTemplate;
+  const used = prompt ? listPlaceholders(prompt) : sentWithNoTemplate;
   return {
     unfilled: prompt ? used.filter((name) => !inputs.includes(name)) : [],
     unsent: inputs.filter((name) => !used.includes(name)),

@@ -37,7 +37,7 @@ export const rubricSchema = closed({
         ),
         why: note('The reasoning, which the judge reads too.'),
       }),
-      { description: 'Anchors: graded answers that show the judge where the line is.' },
+      { description: 'Graded answers that show the judge where the line is.' },
     ),
   ),
   ...descriptive,

@@ -36,7 +36,7 @@ const caseKeys = {
   workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
   expected: Type.Optional(
     Type.Unknown({
-      description: 'An object that the typed output must contain, or the text or number that the answer must be.',
+      description: 'An object that the structured output must contain, or the text or number that the answer must be.',
     }),
   ),
   checks: Type.Optional(Type.Array(Type.Unknown(), { description: 'Code checks, all of which must pass.' })),
@@ -65,7 +65,7 @@ const caseKeys = {
   ...descriptive,
 };
 
-/** The items of `checks` are validated apart, so that one bad check hides no fault of another. */
+/** The items of `checks` are validated separately, so that one bad check does not hide the problems of another. */
 export const caseSchema = Type.Object(caseKeys, {
   additionalProperties: false,
   misplaced: { keys: Object.keys(checkSchema.properties), under: 'checks' },

@@ -24,7 +24,7 @@ const separators = new Map([
 ]);
 
 /** A cell has no type, but an expected value needs one. `007` stays text. */
-function expectedOf(cell: string, column: string, row: Document): unknown {
+function readExpected(cell: string, column: string, row: Document): unknown {
   if (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(cell)) return Number(cell);
   if (column !== 'expected' && /^(true|false)$/i.test(cell)) return cell.toLowerCase() === 'true';
   if (!/^-?\d[\d.]*,\d[\d.,]*$/.test(cell)) return cell;
@@ -37,13 +37,13 @@ function expectedOf(cell: string, column: string, row: Document): unknown {
   );
 }
 
-function jsonIn(cell: string, column: string, row: Document): Document | undefined {
+function readJsonCell(cell: string, column: string, row: Document): Document | undefined {
   if (plain.test(column) || !/^[[{]/.test(cell)) return undefined;
   try {
     return parseJson(row.file, cell);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    // Elsewhere `[draft]` is text, but `["a", "b"` is a list with a slip in it.
+    // Elsewhere `[draft]` is text, but `["a", "b"` is a list with a mistake in it.
     if (!structured.test(column) && !/^[[{]\s*["'“]/.test(cell)) return undefined;
     throw new UsageError(
       error.problems.map(({ message, fix }) => problemAt(row, `In the \`${column}\` cell: ${message}`, fix)),
@@ -51,8 +51,8 @@ function jsonIn(cell: string, column: string, row: Document): Document | undefin
   }
 }
 
-function textIn(cell: string, column: string, row: Document): unknown {
-  if (/^expected(\.|$)/.test(column)) return expectedOf(cell, column, row);
+function readTextCell(cell: string, column: string, row: Document): unknown {
+  if (/^expected(\.|$)/.test(column)) return readExpected(cell, column, row);
   const separator = separators.get(column);
   return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
 }
@@ -77,10 +77,10 @@ function nest(cells: Cell[], depth: number, row: Document): Record<string, unkno
 }
 
 /** A table's row as a case. The columns that are named after checks make one more item of `checks`. */
-function caseOfRow(row: Document): Document {
+function readRow(row: Document): Document {
   const cells = Object.entries(row.value as Record<string, string>).map(([column, cell]): Cell => {
-    const json = jsonIn(cell, column, row);
-    return { path: column.split('.'), json, value: json ? json.value : textIn(cell, column, row) };
+    const json = readJsonCell(cell, column, row);
+    return { path: column.split('.'), json, value: json ? json.value : readTextCell(cell, column, row) };
   });
   const ofCheck = cells.filter(({ path }) => checkColumns.includes(String(path[0])));
   const value = nest(
@@ -119,7 +119,7 @@ export async function readCaseRows(rows: Document[], problems: Problem[]): Promi
         ),
       );
     }
-    if (unknown.length === 0) await collectProblems(problems, () => cases.push(caseOfRow(row)));
+    if (unknown.length === 0) await collectProblems(problems, () => cases.push(readRow(row)));
   }
   return cases;
 }

@@ -74,7 +74,7 @@ test('with an unreadable verdict or no key, nothing is written', async () => {
   const { repo, judge, calibrate } = await calibrated();
   const recorded = repo.read('evals/calibration.json');
   judge.reply = (prompt) => (prompt.includes('RUDE') ? 'Hard to say.' : verdict('yes', 'yes'));
-  expect(await calibrate()).toMatchObject({ code: 3, stdout: expect.stringContaining('holds no verdict') });
+  expect(await calibrate()).toMatchObject({ code: 3, stdout: expect.stringContaining('contains no verdict') });
   expect(await repo.cli(['calibrate'])).toMatchObject({
     code: 3,
     stdout: expect.stringContaining('ANTHROPIC_API_KEY'),
