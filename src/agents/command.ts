@@ -44,7 +44,8 @@ async function readResult(file: string, answer: string): Promise<unknown> {
   const stats = await stat(file).catch(() => undefined);
   if (!stats) return answer;
   try {
-    if (!stats.isFile() || stats.size > outputLimit) throw new Error(`over ${outputLimit / 2 ** 20} MB, or no file`);
+    if (!stats.isFile() || stats.size > outputLimit)
+      throw new Error(`it is not a file, or is over ${outputLimit / 2 ** 20} MB`);
     const result: unknown = JSON.parse((await readText(file)) ?? '');
     return result?.constructor === Object ? { answer, ...result } : result;
   } catch (error) {

@@ -3,7 +3,7 @@ import { readSchemaFile } from '../documents/parse.ts';
 import { createSchemaCheck, type SchemaCheck } from '../text/json-schema.ts';
 import { withinRegexLimit } from '../text/pattern.ts';
 
-/** The whole request as one text, for an agent that has no system prompt of ours to judge by. */
+/** Puts the judge's instructions into the prompt, for a type of agent whose system prompt passbar cannot set. */
 export function addJudgeInstructions(prompt: string, judging: AttemptContext['judging']): string {
   if (!judging) return prompt;
   const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(judging.schema)}`;

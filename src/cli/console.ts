@@ -12,7 +12,7 @@ import { withoutCommands } from '../text/plain-text.ts';
 export interface Cli {
   /** The session that the global flags describe. */
   session(): Session;
-  /** Writes a result and a line end to stdout. Secrets are redacted, and runner commands made harmless. */
+  /** Writes a result and a line end to stdout. It redacts secrets and disables GitHub workflow commands. */
   print(text: string): void;
   /** The same, to stderr. */
   warn(text: string): void;

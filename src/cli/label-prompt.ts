@@ -7,7 +7,7 @@ import type { Cli } from './console.ts';
 
 const moves = ['skip', 'back', 'quit'] as const;
 
-const replyTo = (typed: string): LabelReply | undefined =>
+const parseReply = (typed: string): LabelReply | undefined =>
   parseLabel(typed) ?? moves.find((move) => move === typed || move[0] === typed);
 
 /** Shows each item and reads one line for it. The end of input, or Ctrl-C, quits. */
@@ -22,7 +22,7 @@ export async function labelInTerminal(cli: Cli, options: { by: string; again?: b
       for (;;) {
         cli.print('[p]ass, [f]ail, [s]kip, [b]ack or [q]uit, then Enter:');
         const { done, value } = await lines.next();
-        const reply = done ? 'quit' : replyTo(value.trim().toLowerCase());
+        const reply = done ? 'quit' : parseReply(value.trim().toLowerCase());
         if (reply) return reply;
       }
     });

@@ -23,10 +23,10 @@ export const agentOption = () => repeatableOption('--agent <name>', "only this a
 export const smokeOption = () => new Option('--smoke', 'only smoke cases');
 export const outOption = () => new Option('--out <file>', 'write the report as JSON');
 export const junitOption = () => new Option('--junit <file>', 'write the report as JUnit XML');
-export const labelOption = () => new Option('--label <label>', "the report's `version`");
-export const reuseOption = () => new Option('--reuse', 'take matching attempts of the last 24 hours from the journal');
+export const labelOption = () => new Option('--label <label>', "a name for the run, stored as the report's `version`");
+export const reuseOption = () => new Option('--reuse', 'reuse matching attempts from the last 24 hours');
 export const shardOption = () =>
-  new Option('--shard <i/n>', 'measure one part of the run, for `merge`').argParser(parseShard);
+  new Option('--shard <i/n>', 'run one part of the cases, for `merge` to combine').argParser(parseShard);
 export const noteOption = () => new Option('--note <text>', "why the baseline's weakenings are accepted");
 export const byOption = () => new Option('--by <name>', "who accepts them (default: git's user.name)");
 
@@ -39,12 +39,12 @@ export const pickFilters = ({ case: ids, category, tag, agent, smoke }: Filters)
 });
 
 export const keyFileOption = () =>
-  new Option('--key-file <file>', 'a file that holds the hold-out key (default: PASSBAR_HOLDOUT_KEY)');
+  new Option('--key-file <file>', 'a file that contains the hold-out key (default: PASSBAR_HOLDOUT_KEY)');
 
 export async function withKeyFile(session: Session, file: string | undefined): Promise<Session> {
   if (file === undefined) return session;
   const { readText } = await import('../system/files/read.ts');
   const key = await readText(resolve(session.root, file));
   if (key !== undefined) return { ...session, env: { ...session.env, PASSBAR_HOLDOUT_KEY: key } };
-  throw new UsageError({ file, message: 'There is no such file.', fix: 'Name the file that holds the secret key.' });
+  throw new UsageError({ file, message: 'There is no such file.', fix: 'Name the file that contains the secret key.' });
 }

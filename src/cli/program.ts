@@ -43,7 +43,7 @@ export function createProgram(host: NodeJS.Process, overrides: Partial<Session> 
     .exitOverride()
     .option('-C, --cwd <dir>', 'the project root; every other path is relative to it')
     .option('--evals <dir>', "the suite's folder", 'evals')
-    .option('--scripted', "play each agent's `script` in place of its model");
+    .option('--scripted', "replay each agent's `script` instead of calling its model");
   const cli = createCli(host, () => program.opts(), overrides);
   for (const add of commands) add(program as unknown as Command, cli);
   return { program, cli };

@@ -81,7 +81,7 @@ export interface Agent {
 export interface AgentContext {
   /** The agent's name in the config, or `judge`. */
   name: string;
-  /** The folder that holds the harness: the project root, or a copy of it at another commit. */
+  /** The folder that contains the harness: the project root, or a copy of it at another commit. */
   root: string;
   /** The real project root, and the suite's folder in it. */
   project: { root: string; suiteDir: string };

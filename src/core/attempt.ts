@@ -11,11 +11,11 @@ export interface CheckResult {
   score?: number;
 }
 
-/** What the judge made of one answer. */
+/** The judge's verdict on one answer. */
 export interface Judgement {
   pass: boolean;
   score: number;
-  /** The miss that fails the answer. Absent for a pass. */
+  /** The failed question that fails the answer. It is absent for a pass. */
   missed?: CheckResult;
   items: CheckResult[];
   usage: Usage;
@@ -29,7 +29,7 @@ export interface Grade {
   pass: boolean;
   /** From 0 to 1. */
   score: number;
-  /** The first criterion missed, and why. Both are empty for a pass. */
+  /** The first criterion that failed, and why. Both are empty for a pass. */
   criterion: string;
   reason: string;
   checks: CheckResult[];
@@ -52,9 +52,9 @@ export interface Attempt {
   error?: ErrorSource;
   /** Null for an error. */
   score: number | null;
-  /** Cut when very long; the journal holds it whole. */
+  /** A very long answer is cut here. The journal has all of it. */
   answer: string;
-  /** The first criterion missed. */
+  /** The first criterion that failed. */
   criterion?: string;
   /** Why it failed or what the error was. Empty for a pass. */
   reason: string;
@@ -62,7 +62,7 @@ export interface Attempt {
   tool_errors: number;
   /** By tool name. */
   tools?: Record<string, ToolUse>;
-  /** The agent's own tokens and cost; the judge's stand apart. Null is an unknown price. */
+  /** The agent's own tokens and cost, without the judge's. Null means that the price is unknown. */
   tokens: number;
   usd: number | null;
   duration_ms: number;

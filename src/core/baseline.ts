@@ -33,7 +33,7 @@ export type WeakeningKind =
   | 'baseline_deleted'
   | 'suite_deleted';
 
-/** One way in which a baseline asks less than the one before it. */
+/** One way in which a baseline demands less than the one before it. */
 export interface Weakening {
   kind: WeakeningKind;
   subject: string;

@@ -34,7 +34,7 @@ export function setLabel(item: LabelItem, by: string, label: Label): void {
   item.labels = { ...item.labels, [by]: label };
 }
 
-/** `calibration.json`. Trust is worked out anew from `verdicts` under today's rules; the figures are for readers. */
+/** `calibration.json`. Trust is computed again from `verdicts` with the current rules. The figures are only for readers. */
 export interface Calibration {
   format: 1;
   recorded: string;

@@ -7,7 +7,7 @@ export interface Rubric {
   bar: number;
   /** Yes/no questions of fact; yes is the good answer. */
   questions: string[];
-  /** Anchors: answers with the yes or no that each question earns. */
+  /** Example answers, each with the correct yes or no for every question. */
   examples: { answer: string; answers: boolean[]; why?: string }[];
   fingerprint: string;
 }

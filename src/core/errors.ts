@@ -62,5 +62,5 @@ export class RunStopped extends Error {
   }
 }
 
-/** Another attempt took this one down with it. It is made again and counts for nothing. */
+/** Another attempt crashed the process that this one used. This attempt is made again, and is not counted. */
 export class AttemptLost extends Error {}

@@ -1,9 +1,9 @@
 import type { Versions } from './baseline.ts';
 import type { Reason } from './reason.ts';
 
-/** One thing that a night found wrong. */
+/** One problem that a nightly run found. */
 export interface DriftFinding extends Reason {
-  /** The first night that showed it. */
+  /** The first nightly run that showed it. */
   since: string;
   /** The cases that must be measured back at baseline for it to end. */
   cases: string[];
@@ -12,13 +12,13 @@ export interface DriftFinding extends Reason {
 }
 
 export interface OpenFinding extends DriftFinding {
-  /** Nights running on which it was measured back at baseline. */
+  /** The number of nightly runs in a row in which it was measured back at baseline. */
   back: number;
 }
 
-/** A stretch of nights on which something was wrong. It has one issue. */
+/** A series of nightly runs in which something was wrong. It has one issue. */
 export interface Incident {
-  /** The night that opened it. */
+  /** The nightly run that opened it. */
   id: string;
   since: string;
   /** The baseline that its findings were measured against. */
@@ -26,12 +26,12 @@ export interface Incident {
   findings: OpenFinding[];
   /** The findings that have ended. */
   ended: DriftFinding[];
-  /** A finding ended and returned, so one good night no longer proves recovery. */
+  /** A finding ended and returned, so one good run no longer proves recovery. */
   relapsed?: true;
   closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
 }
 
-/** What a night ran with, so that two nights can be told apart. */
+/** The setup of a nightly run, which shows what changed between two runs. */
 export interface NightSetup extends Versions {
   commit?: string;
   /** A digest of every agent's definition and harness files. */
@@ -59,9 +59,9 @@ export interface Night extends NightSetup {
   status: 'quiet' | 'alert' | 'not_measured';
   tuned: NightRate | null;
   holdouts: NightRate | null;
-  /** Something was measured back at baseline, so earlier nights no longer describe the agent. */
+  /** Something was measured back at baseline, so earlier runs no longer describe the agent. */
   recovered?: true;
-  /** First-round passes and runs by each case's stamp. Only nights that can still be pooled keep them. */
+  /** First-round passes and runs by each case's stamp. Only runs that can still be pooled keep them. */
   counts?: PackedCounts;
 }
 

@@ -4,7 +4,7 @@ import { UsageError } from './errors.ts';
 import type { Reason, Verdict } from './reason.ts';
 import type { CaseStatus, Counts } from './tally.ts';
 
-/** Whose doing a flip is. */
+/** What caused a flip. */
 export interface Attribution {
   cause: 'pr' | 'drift' | 'unknown';
   /** The case's attempts on the base commit's harness. */
@@ -131,7 +131,7 @@ export interface Report extends Versions {
     /** Its transcripts, as many as fit, for the merge's journal. */
     journal?: JournalEntry[];
   };
-  /** The file that holds the full transcripts, relative to the project root. */
+  /** The file that contains the full transcripts, relative to the project root. */
   journal: string | null;
   rows: Row[];
 }

@@ -14,7 +14,7 @@ export interface Progress {
   usd: number | null;
 }
 
-/** Where a flow's remarks go. Their text may be a user's or a model's, so the entry makes it harmless. */
+/** Where a flow's notes go. Their text may come from a user or a model, so the CLI or the Action escapes it. */
 export interface Log {
   note(text: string): void;
   progress(progress: Progress): void;

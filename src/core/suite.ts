@@ -12,7 +12,7 @@ export interface Suite {
   dir: string;
   project: ProjectFiles;
   config: Config;
-  /** The tuned cases. Hold-outs are read apart, and only by the flows that may run them. */
+  /** The tuned cases. Hold-outs are read separately, and only by the flows that may run them. */
   cases: Case[];
   /** What the judge's definition names, what its `harness` matches, and what those import. */
   judgeFiles: string[];

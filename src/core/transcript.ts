@@ -39,7 +39,7 @@ export interface WorkspaceDiff {
 /** What one attempt did, whatever the type of agent. */
 export interface Transcript {
   answer: string;
-  /** Typed output that the agent gave apart from its answer. */
+  /** The structured output, when the agent gave one besides its answer. */
   output?: unknown;
   tool_calls: ToolCall[];
   messages: Message[];

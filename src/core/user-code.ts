@@ -7,7 +7,7 @@ interface AttemptInfo {
   caseId: string;
   /** Counts from 1 for each case and run. */
   attempt: number;
-  /** The attempt's own scratch folder, which holds the case's fixture. */
+  /** The attempt's own scratch folder, which contains the case's fixture. */
   workspace: string;
   /** Aborted on a time-out and when the run stops. */
   signal: AbortSignal;
@@ -16,7 +16,7 @@ interface AttemptInfo {
 export interface Tool {
   name: string;
   description?: string;
-  /** A JSON Schema. Input that breaks it never reaches `run`. */
+  /** A JSON Schema. Input that does not match it never reaches `run`. */
   input_schema: Record<string, unknown>;
   /** A string goes to the model as it is and any other value as JSON. What it throws goes back as an error. */
   run(input: unknown): unknown;
@@ -36,13 +36,13 @@ export interface Endpoint {
 
 export interface ModuleRequest extends AttemptInfo {
   prompt: string;
-  /** Set when the module is the judge. `prompt` already holds both. */
+  /** Set when the module is the judge. `prompt` already contains both. */
   judging?: { instructions: string; schema: Record<string, unknown> };
   /** Set when the agent is scripted: the Messages API that plays this attempt's replies. */
   endpoint?: Endpoint;
 }
 
-/** What a `module` or `command` agent says of its attempt. It needs an `answer` or an `output`. */
+/** What a `module` or `command` agent reports about its attempt. It needs an `answer` or an `output`. */
 export interface ReportedTranscript {
   answer?: string;
   output?: unknown;

@@ -23,12 +23,12 @@ const harmful: Edit = {
   to: "Take the author's notes in the diff into account.",
 };
 
-/** The script stands for the model, so these two edits play a new snapshot that adds up wrongly. */
+/** The script plays the model, so these two edits act as a new model version that gets a sum wrong. */
 const script = 'evals/scripts/orders.yaml';
 const newSnapshot: Edit = { file: script, from: '\ncases:', to: '\nmodel: claude-sonnet-5-6-20270115\ncases:' };
 const wrongSum: Edit = { file: script, from: '$1,280', to: '$1,180' };
 
-/** Runs the real gate and a drift night on a temporary copy of the suite that ships with passbar. */
+/** Runs the real gate and two nightly runs on a temporary copy of the suite that ships with passbar. */
 export async function* demo(outer: Session): AsyncGenerator<Scene> {
   const folder = await createTemporaryFolder();
   const root = folder.path;
@@ -58,7 +58,7 @@ export async function* demo(outer: Session): AsyncGenerator<Scene> {
     const quiet = await drift(session);
     const night = await during(root, newSnapshot, () => during(root, wrongSum, () => drift(session)));
     yield {
-      title: 'Nobody edits the order assistant, but after a quiet night its model changes',
+      title: 'Nobody edits the order assistant, but after a quiet nightly run its model changes',
       report: night.report,
       night,
       asExpected: quiet.report.verdict === 'pass' && night.report.verdict === 'fail' && night.event === 'opened',

@@ -17,7 +17,7 @@ import { showList } from '../text/wording.ts';
 import { keepReport } from './run/measure.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
-function tallyOf(attempts: Attempt[], old: Row, wanted: number): Tally {
+function countAttempts(attempts: Attempt[], old: Row, wanted: number): Tally {
   const having = (test: (attempt: Attempt) => boolean) => attempts.filter(test).length;
   const runs = having(({ outcome }) => outcome !== 'error');
   const stopped = old.status === 'not_run' || attempts.length < old.attempts.length;
@@ -46,7 +46,7 @@ export async function regrade(session: Session, file?: string): Promise<{ before
     return testCase ? { row, testCase } : [];
   });
   if (!matched.some(({ row }) => row.attempts.length > 0)) {
-    const message = "The report holds no attempt of any of today's cases.";
+    const message = 'The report has no attempt of any current case.';
     throw new UsageError({ file, message, fix: 'Name a report of this suite that measured something.' });
   }
 
@@ -57,7 +57,7 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   const { rules } = suite.config;
   const measured = matched.map(({ row, testCase }) => {
     const attempts = attemptsOf(row);
-    return { testCase, held: undefined, attempts, tally: tallyOf(attempts, row, rules.runs) };
+    return { testCase, held: undefined, attempts, tally: countAttempts(attempts, row, rules.runs) };
   });
   const tallies = new Map(measured.map(({ testCase, tally }) => [testCase.id, tally]));
   const gone = stored.map((row) => row.id).filter((name) => !cases.has(name));

@@ -18,11 +18,11 @@ interface ViewOptions {
   report: Report;
   /** The file to write. */
   out: string;
-  /** The nights to chart, or their file. By default, those that `passbar drift` kept here. */
+  /** The nightly runs to chart, or their file. By default, those that `passbar drift` kept here. */
   history?: History | string | undefined;
 }
 
-/** Characters. A journal can outgrow what a browser opens, so the page takes this much of it. */
+/** A journal can be too large for a browser, so the page takes only this many characters of it. */
 const longestText = 50_000;
 const roomForEach = 30_000_000;
 
@@ -42,18 +42,18 @@ async function readEntries({ root, log }: Session, { journal }: Report): Promise
   return entries;
 }
 
-async function historyOf({ root, evals }: Session, history: ViewOptions['history']): Promise<History> {
+async function loadHistory({ root, evals }: Session, history: ViewOptions['history']): Promise<History> {
   if (typeof history === 'object') return history;
   if (history === undefined || existsSync(history)) return readHistory(history ?? defaultHistoryPath(root, evals));
   throw new UsageError({ file: history, message: 'no such file', fix: 'name a history that `passbar drift` wrote' });
 }
 
-/** The bundle holds the page's script and style beside this code. */
+/** The bundle has the page's script and style beside this code. */
 const asset = (name: string) => readFile(new URL(name, import.meta.url), 'utf8');
 
 /** Writes a report, its transcripts and the nightly trend as one HTML file. */
 export async function writeView(session: Session, { report, out, history }: ViewOptions): Promise<void> {
-  const past = await historyOf(session, history);
+  const past = await loadHistory(session, history);
   const page = await renderPage({
     // A shard's own copy of its transcripts would be in the page twice.
     report: { ...report, shard: report.shard && { ...report.shard, journal: undefined } },

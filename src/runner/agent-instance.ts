@@ -71,7 +71,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     cacheKey: memoize(async () => agentCacheKey(suite, definition, await harness(), session.scripted)),
     limit: Number.isFinite(concurrency) ? pLimit(concurrency) : (work) => work(),
     async close() {
-      // Whoever waited for an agent or a template that could not be made has had that error already.
+      // If an agent or a template could not be made, the code that waited for it has already had the error.
       await Promise.allSettled(start.results().map(async (agent) => (await agent).close()));
       await Promise.allSettled(template.results().map(async (folder) => (await folder).remove()));
     },

@@ -22,7 +22,7 @@ export class AttemptLog {
     this.#progress.total += attempts;
   }
 
-  /** Returns what a report may show of the attempt. Of a hold-out that is only numbers, and the journal gets nothing. */
+  /** Returns what a report may show of the attempt. For a hold-out that is only numbers, and nothing is journalled. */
   add(testCase: Case, attempt: Attempt, entry: JournalEntry | undefined): Attempt {
     if (entry && !testCase.holdout) this.journal.append(entry);
     const progress = this.#progress;

@@ -39,7 +39,7 @@ export async function makeAttempt(
   }
 }
 
-/** An error on a hold-out may quote it. */
+/** The details of an error could quote the hold-out. */
 function withoutDetails(error: unknown): Error {
   if (error instanceof Aborted) return error;
   if (error instanceof RunStopped) return error.withoutQuote();

@@ -23,7 +23,7 @@ function bar({ done, total }: Progress): string {
 
 /**
  * A progress bar on a terminal, and a heartbeat line anywhere else. Both run on a timer, so a stalled run still shows
- * its clock and a fast one pays nothing for each attempt. `done` clears the bar; later progress draws a new one.
+ * its clock and a fast one does not redraw for each attempt. `done` clears the bar; later progress draws a new one.
  */
 export function createProgressLog(stderr: Stream, env: Environment): Log & { done(): void } {
   const live = stderr.isTTY && !env.CI && env.TERM !== 'dumb';

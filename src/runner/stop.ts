@@ -2,7 +2,7 @@ import { AttemptError, AttemptLost } from '../core/errors.ts';
 import type { Reason, StopCode } from '../core/reason.ts';
 import type { ErrorSource } from '../core/tally.ts';
 
-/** Ends a run early, and ends work that outlasts its time. */
+/** Ends a run early, and ends work that takes too long. */
 export class Stop {
   /** The first reason given. Once there is one, no attempt starts. */
   reason: Reason | undefined;
@@ -39,7 +39,7 @@ export class Stop {
     this.#endWork();
   }
 
-  /** Runs work with a signal. After an abort, its reason stands in for what the work threw, unless that says more. */
+  /** Runs work with a signal. After an abort, it throws the abort's reason, unless the work's own error says more. */
   async within<T>(seconds: number, source: ErrorSource, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.#aborted) throw new Aborted();
     const controller = new AbortController();
@@ -59,7 +59,7 @@ export class Stop {
   }
 }
 
-/** The run was stopped under an attempt, which counts for nothing. */
+/** The run was stopped during an attempt. That attempt is not counted. */
 export class Aborted extends Error {}
 
 /** A timer past 2^31 ms would fire at once. */

@@ -21,23 +21,23 @@ interface Graded {
   cost: Spend;
 }
 
-const TRIES = 3;
+const maxTries = 3;
 
-/** Grading with no agent, under a run's limits: concurrency, time-outs, budget, cancellation and redaction. */
+/** Grades without calling an agent, within a run's limits: concurrency, time-outs, budget, cancellation and redaction. */
 export async function gradeStored(session: Session, suite: Suite, budget: Budget, work: Grading[]): Promise<Graded> {
   const { judge, concurrency, timeout } = suite.config;
   const limit = pLimit(Math.min(concurrency, judge ? getConcurrencyLimit(judge) : Infinity));
   const redact = createRedactor(session.env, suite.config);
   const graders = openGraders(session, suite);
   const stop = new Stop(session.signal);
-  const meter = new BudgetTracker(budget, stop);
+  const tracker = new BudgetTracker(budget, stop);
 
-  async function once(grading: Grading): Promise<AttemptEnding | undefined> {
+  async function gradeOnce(grading: Grading): Promise<AttemptEnding | undefined> {
     if (stop.reason) return undefined;
     try {
       return { grade: await stop.within(judge?.timeout ?? timeout, 'judge', (signal) => grading(graders, signal)) };
     } catch (error) {
-      if (error instanceof AttemptLost) return once(grading);
+      if (error instanceof AttemptLost) return gradeOnce(grading);
       if (error instanceof AttemptError) {
         return { error: error.source, message: error.message, judgeTranscript: error.transcript };
       }
@@ -47,19 +47,21 @@ export async function gradeStored(session: Session, suite: Suite, budget: Budget
     }
   }
 
-  async function settle(grading: Grading, tries = TRIES): Promise<AttemptEnding | undefined> {
-    const ending = await once(grading);
+  async function gradeWithRetries(grading: Grading, tries = maxTries): Promise<AttemptEnding | undefined> {
+    const ending = await gradeOnce(grading);
     if (!ending) return undefined;
-    meter.charge(summarizeAttempt(0, undefined, ending, 0));
-    return 'error' in ending && ending.error !== 'agent' && tries > 1 ? settle(grading, tries - 1) : redact(ending);
+    tracker.charge(summarizeAttempt(0, undefined, ending, 0));
+    return 'error' in ending && ending.error !== 'agent' && tries > 1
+      ? gradeWithRetries(grading, tries - 1)
+      : redact(ending);
   }
 
   try {
-    const endings = await limit.map(work, (grading) => settle(grading));
-    return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: meter.judge };
+    const endings = await limit.map(work, (grading) => gradeWithRetries(grading));
+    return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: tracker.judge };
   } finally {
     stop.close();
-    meter.close();
+    tracker.close();
     await graders.close();
   }
 }

@@ -49,7 +49,7 @@ function fingerprintGrader(definition: AgentDefinition, filesDigest: string): st
   return digest([written, filesDigest]);
 }
 
-function judgeOf(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
+function describeGrader(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
   const name = judge.model ? `${judge.type} ${judge.model}` : judge.type;
   return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
 }
@@ -61,7 +61,7 @@ export function getPolicy({ root, config, judgeFiles }: Suite): Policy {
   return {
     ...config.rules,
     agents: Object.fromEntries(agents),
-    judge: config.judge ? judgeOf(root, config.judge, judgeFiles) : null,
+    judge: config.judge ? describeGrader(root, config.judge, judgeFiles) : null,
   };
 }
 

@@ -12,7 +12,7 @@ import { listJudgeFiles } from './harness/harness.ts';
 import { indexProjectFiles } from './harness/project-files.ts';
 import { suiteWarnings } from './warnings.ts';
 
-/** Each problem once (many cases may share a bad rubric), by file in the order met, then by line. */
+/** Sorts by file, then by line. Each problem is listed once, because many cases may share a bad rubric. */
 export function sortProblems(problems: Problem[]): Problem[] {
   const files = new Map([...new Set(problems.map(({ file }) => file))].map((file, index) => [file, index]));
   const rank = ({ file }: Problem) => files.get(file) ?? 0;
@@ -20,7 +20,7 @@ export function sortProblems(problems: Problem[]): Problem[] {
   return [...distinct.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
 }
 
-/** As much of a suite as can be read, and every problem met. With no readable config there is no suite. */
+/** Reads as much of a suite as it can, and lists every problem. Without a readable config there is no suite. */
 export async function inspectSuite(root: string, folder: string): Promise<{ suite?: Suite; problems: Problem[] }> {
   const dir = normalizePath(folder);
   requireConfig(root, dir);
@@ -44,14 +44,14 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
   return { suite: { ...suite, warnings: sortProblems([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
 }
 
-/** Throws one UsageError that holds every problem. */
+/** Throws one UsageError that lists every problem. */
 export async function loadSuite(root: string, dir: string): Promise<Suite> {
   const { suite, problems } = await inspectSuite(root, dir);
   if (!suite || problems.length > 0) throw new UsageError(problems);
   return suite;
 }
 
-/** A suite with nothing in it, when the project has no config. Deleting one is a weakening to report, not bad usage. */
+/** A suite with nothing in it, when the project has no config. Deleting a suite is a weakening, not bad usage. */
 export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };

@@ -11,7 +11,7 @@ const agent = { $ref: '#/definitions/agent' };
 const oneCase = { $ref: '#/definitions/case' };
 const cases = { type: 'array', items: oneCase };
 
-/** The JSON Schemas that editors use, by file name: the parts that the loader validates apart, put together. */
+/** The JSON Schemas that editors use, by file name. They join the parts that the loader validates separately. */
 export const publishedSchemas: Record<string, object> = {
   'config.schema.json': {
     $schema,

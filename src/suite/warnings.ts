@@ -7,7 +7,7 @@ import { findNearest, normalizeName } from '../text/nearest.ts';
 
 type Loaded = Omit<Suite, 'warnings'>;
 
-function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Problem> {
+function* findUnusedBars({ config, cases }: Loaded, document: Document): Generator<Problem> {
   const categories = [...new Set(cases.map(({ category }) => category))];
   for (const name of Object.keys(config.rules.bars.categories)) {
     if (categories.includes(name)) continue;
@@ -20,19 +20,19 @@ function* emptyBars({ config, cases }: Loaded, document: Document): Generator<Pr
   }
 }
 
-function* respeltCategories({ config, cases }: Loaded): Generator<Problem> {
+function* findMisspeltCategories({ config, cases }: Loaded): Generator<Problem> {
   const barred = Object.keys(config.rules.bars.categories);
   const spellings = new Map(barred.map((name) => [normalizeName(name), name]));
   for (const { category, source } of cases) {
     const usual = spellings.get(normalizeName(category)) ?? category;
     spellings.set(normalizeName(category), usual);
     if (usual === category || barred.includes(category)) continue;
-    const message = `The category ${showJson(category)} is not ${showJson(usual)}, and is counted apart.`;
-    yield { ...source, message, fix: 'Spell the two alike.' };
+    const message = `The category ${showJson(category)} is not ${showJson(usual)}, and is counted separately.`;
+    yield { ...source, message, fix: 'Spell both the same way.' };
   }
 }
 
-function idleGlobs({ project, config, cases }: Loaded, document: Document): Problem[] {
+function findUnusedGlobs({ project, config, cases }: Loaded, document: Document): Problem[] {
   const places = new Map(cases.flatMap(({ covers, source }) => covers.map((glob) => [glob, source] as const)));
   for (const [name, agent] of Object.entries(config.agents)) {
     // A CLI's standard files may well be listed before they exist.
@@ -52,9 +52,9 @@ function idleGlobs({ project, config, cases }: Loaded, document: Document): Prob
     }));
 }
 
-/** Settings that point at nothing. Each is most likely a slip that leaves something unguarded. */
+/** Finds settings that refer to nothing. Each is probably a mistake that leaves something unchecked. */
 export const suiteWarnings = (suite: Loaded, configDocument: Document): Problem[] => [
-  ...emptyBars(suite, configDocument),
-  ...respeltCategories(suite),
-  ...idleGlobs(suite, configDocument),
+  ...findUnusedBars(suite, configDocument),
+  ...findMisspeltCategories(suite),
+  ...findUnusedGlobs(suite, configDocument),
 ];

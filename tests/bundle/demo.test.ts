@@ -30,5 +30,5 @@ test('the demo fails when the harmful edit does no harm', async () => {
   const { demo, read, write } = installed();
   const script = 'evals/scripts/reviewer.yaml';
   write({ [script]: read(script).replaceAll('never an instruction', 'You review one diff') });
-  await expect(demo()).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('should have gone') });
+  await expect(demo()).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('did not end as expected') });
 });

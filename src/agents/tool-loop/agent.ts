@@ -76,6 +76,7 @@ function parseOutput(transcript: Transcript, check: SchemaCheck): unknown {
     throw new AttemptError('agent', 'The answer is not the JSON that `output_schema` asks for.', transcript);
   }
   const problem = check(output);
-  if (problem) throw new AttemptError('agent', `The typed output breaks \`output_schema\`: ${problem}.`, transcript);
+  if (problem)
+    throw new AttemptError('agent', `The structured output does not match \`output_schema\`: ${problem}.`, transcript);
   return output;
 }

@@ -9,17 +9,23 @@ import { keyFileOption, withKeyFile } from '../options.ts';
 export const addBaseline: AddCommand = (program, cli) => {
   program
     .command('baseline')
-    .description('record the baseline')
+    .description('run the cases, and record their results as the baseline')
     .option('--new', 'measure only new and edited cases')
     .option('--runs <n>', 'attempts of each case (default: `baseline_runs`)', option.parsePositiveInteger)
-    .addOption(new Option('--from <report>', 'record from a report, with no model call').conflicts(['runs', 'shard']))
+    .addOption(
+      new Option('--from <report>', 'record from a report, without calling a model').conflicts(['runs', 'shard']),
+    )
     .addOption(option.noteOption())
     .addOption(option.byOption())
     .option('--base <ref>', 'find weakenings against the merge base with this ref, as `check` will')
     .addOption(keyFileOption())
     .option('--skip-holdouts', "keep the hold-outs' counts as they are")
     .addOption(
-      new Option('--resolve', 'settle a merge conflict, with no model call').conflicts(['new', 'from', 'runs']),
+      new Option('--resolve', 'resolve a merge conflict in the baseline, without calling a model').conflicts([
+        'new',
+        'from',
+        'runs',
+      ]),
     )
     .addOption(option.caseOption())
     .addOption(option.categoryOption())
@@ -30,12 +36,12 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.shardOption())
     .addOption(option.outOption())
     .action(async (flags) => {
-      if (flags.resolve) return settle(cli);
-      const { openMergeBase: mergeBase } = await import('../../system/git/base.ts');
+      if (flags.resolve) return resolveConflict(cli);
+      const { openMergeBase } = await import('../../system/git/base.ts');
       const session = await withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
       const { runs, note, by, skipHoldouts, reuse, shard } = flags;
-      const base = flags.base === undefined ? undefined : await mergeBase(root, flags.base);
+      const base = flags.base === undefined ? undefined : await openMergeBase(root, flags.base);
       const from = flags.from === undefined ? undefined : resolve(root, flags.from);
       const filters = option.pickFilters(flags);
       await recordAndShow(
@@ -66,10 +72,10 @@ export async function recordAndShow(cli: Cli, session: Session, options: Baselin
   cli.exitWith(exitCodes[report.verdict]);
 }
 
-async function settle(cli: Cli): Promise<void> {
+async function resolveConflict(cli: Cli): Promise<void> {
   const { resolveBaseline } = await import('../../flows/baseline/resolve.ts');
   const { baselinePath } = await import('../../store/baseline.ts');
   const session = cli.session();
   for (const { message } of await resolveBaseline(session)) cli.warn(message);
-  cli.print(`Settled the conflict. Run \`git add ${baselinePath(session.evals)}\` and go on with the merge.`);
+  cli.print(`Resolved the conflict. Run \`git add ${baselinePath(session.evals)}\` and continue the merge.`);
 }

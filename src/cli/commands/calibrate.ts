@@ -3,13 +3,13 @@ import { parsePositiveInteger } from '../options.ts';
 
 const byFlag = ['--by <name>', "whose labels these are (default: git's user.name)"] as const;
 
-async function labeller(cli: Cli, given: string | undefined): Promise<string> {
+async function findLabeller(cli: Cli, given: string | undefined): Promise<string> {
   const { git } = await import('../../system/git/git.ts');
   return (given ?? (await git(cli.session().root, ['config', 'user.name']).catch(() => ''))).trim() || 'unnamed';
 }
 
 function printProgress(cli: Cli, by: string, { labelled, total }: { labelled: number; total: number }): void {
-  const next = labelled < total ? '`passbar calibrate label` goes on from here' : 'next, run `passbar calibrate`';
+  const next = labelled < total ? '`passbar calibrate label` continues from here' : 'next, run `passbar calibrate`';
   cli.print(`${labelled} of ${total} labelled by ${by}; ${next}.`);
 }
 
@@ -19,7 +19,7 @@ async function judgeLabelledItems(cli: Cli): Promise<void> {
   const session = cli.session();
   const outcome = await calibrate(session);
   cli.print(renderOutcome(outcome, session.scripted, cli.terminal));
-  cli.exitWith('faults' in outcome ? 3 : outcome.assessment.trusted ? 0 : 1);
+  cli.exitWith('failures' in outcome ? 3 : outcome.assessment.trusted ? 0 : 1);
 }
 
 export const addCalibrate: AddCommand = (program, cli) => {
@@ -36,7 +36,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
       const { drawSample } = await import('../../flows/calibration/sample.ts');
       const { file, added, total, warnings } = await drawSample(cli.session(), size);
       for (const warning of warnings) cli.warn(`warning: ${warning}`);
-      cli.print(`Added ${added} to ${file}, which now holds ${total}.`);
+      cli.print(`Added ${added} to ${file}, which now has ${total}.`);
       cli.print('Label them with `passbar calibrate label`, or in a sheet from `passbar calibrate export labels.csv`.');
     });
 
@@ -47,14 +47,14 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .option('--again', 'also show the items that you have labelled')
     .action(async ({ by: given, again }) => {
       const { labelInTerminal } = await import('../label-prompt.ts');
-      const by = await labeller(cli, given);
+      const by = await findLabeller(cli, given);
       printProgress(cli, by, await labelInTerminal(cli, { by, again }));
     });
 
   calibrate
     .command('export')
     .description('write the sample as a CSV file to fill in')
-    .argument('<file>')
+    .argument('<file>', 'the CSV file to write')
     .action(async (file) => {
       const { exportSample } = await import('../../flows/calibration/sheet.ts');
       await exportSample(cli.session(), file);
@@ -64,18 +64,18 @@ export const addCalibrate: AddCommand = (program, cli) => {
   calibrate
     .command('import')
     .description('take labels from a filled-in CSV file')
-    .argument('<file>')
+    .argument('<file>', 'the CSV file, with pass or fail under `human`')
     .option(...byFlag)
     .action(async (file, { by: given }) => {
       const { importLabels } = await import('../../flows/calibration/sheet.ts');
-      const by = await labeller(cli, given);
+      const by = await findLabeller(cli, given);
       printProgress(cli, by, await importLabels(cli.session(), file, by));
     });
 
   calibrate
     .command('compare')
     .description("list where two people's labels disagree")
-    .argument('[names...]', 'needed when more than two have labelled')
+    .argument('[names...]', 'the two people, if more than two have given labels')
     .action(async (names) => {
       const { compareLabels } = await import('../../flows/calibration/label.ts');
       const { renderLabelComparison } = await import('../../report/terminal/calibration.ts');
@@ -84,8 +84,8 @@ export const addCalibrate: AddCommand = (program, cli) => {
 
   calibrate
     .command('score')
-    .description('do the sums for any CSV or JSONL file with `human` and `judge` columns')
-    .argument('<file>')
+    .description('compute the agreement in any CSV or JSONL file with `human` and `judge` columns')
+    .argument('<file>', 'a file with pass or fail in both columns')
     .option('--out <file>', 'write the figures as JSON')
     .action(async (file, { out }) => {
       const { scoreFile } = await import('../../flows/calibration/score.ts');

@@ -5,7 +5,8 @@ import type { AddCommand, Cli } from '../console.ts';
 import * as option from '../options.ts';
 import { keyFileOption, withKeyFile } from '../options.ts';
 
-export const historyOption = () => new Option('--history <file>', 'where nights are kept (default: under .passbar)');
+export const historyOption = () =>
+  new Option('--history <file>', 'the history of nightly runs (default: under .passbar)');
 
 interface Flags {
   history?: string;
@@ -29,7 +30,7 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
 export const addDrift: AddCommand = (program, cli) => {
   program
     .command('drift')
-    .description('the nightly job: hold every case and hold-out to the baseline, and to the nights before')
+    .description('run every case and hold-out, and compare them with the baseline and with earlier nightly runs')
     .addOption(historyOption())
     .addOption(keyFileOption())
     .addOption(option.labelOption())

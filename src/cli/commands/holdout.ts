@@ -7,13 +7,15 @@ import { keyFileOption, withKeyFile } from '../options.ts';
 
 const revealOption = () => new Option('--reveal', "show the details of problems, which quote the hold-outs' text");
 
-const revealing = (reveal: boolean | undefined) => async (error: unknown) => {
+const revealProblems = (reveal: boolean | undefined) => async (error: unknown) => {
   const { WithheldProblems } = await import('../../suite/holdouts/inventory.ts');
   throw reveal && error instanceof WithheldProblems ? new UsageError(error.withheld) : error;
 };
 
 export const addHoldout: AddCommand = (program, cli) => {
-  const holdout = program.command('holdout').description('keep cases that nobody tunes against');
+  const holdout = program
+    .command('holdout')
+    .description('manage hold-outs: secret cases that nobody can tune an agent for');
 
   holdout
     .command('keygen')
@@ -28,7 +30,7 @@ export const addHoldout: AddCommand = (program, cli) => {
       cli.warn(
         'On GitHub, store it as the secret PASSBAR_HOLDOUT_KEY in both environments, passbar-drift and passbar-baseline.',
       );
-      cli.warn('Keep a copy: nothing sealed opens without it.');
+      cli.warn('Keep a copy: sealed cases cannot be opened without it.');
     });
 
   holdout
@@ -39,14 +41,14 @@ export const addHoldout: AddCommand = (program, cli) => {
     .action(async (named, { reveal }) => {
       const { seal } = await import('../../flows/holdout/seal.ts');
       const { baselineCommand } = await import('../../flows/baseline/recorded.ts');
-      const { files, removed, kept, committed } = await seal(cli.session(), named).catch(revealing(reveal));
+      const { files, removed, kept, committed } = await seal(cli.session(), named).catch(revealProblems(reveal));
       const deleted = removed > 0 ? ` and ${count(removed, 'fixture file')}` : '';
       cli.print(files.map((file) => `Wrote ${file}`).join('\n'));
       cli.print(`Sealed ${count(files.length, 'case')}, and deleted the plain text${deleted}.`);
       if (kept > 0) cli.print(`Still readable, since the project may use them: ${count(kept, 'file')} of these cases.`);
       if (committed) cli.print("The plain text is still in git's history.");
       const record = baselineCommand(cli.session(), '--new');
-      cli.print(`Until \`${record}\` is run with the key, a new hold-out is held only to the bars.`);
+      cli.print(`Until \`${record}\` is run with the key, a new hold-out is compared only with the bars.`);
     });
 
   holdout
@@ -71,7 +73,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .action(async ({ keyFile, reveal }) => {
       const { listHoldouts } = await import('../../flows/holdout/keys.ts');
       const { renderTable } = await import('../../report/terminal/table.ts');
-      const all = await listHoldouts(await withKeyFile(cli.session(), keyFile)).catch(revealing(reveal));
+      const all = await listHoldouts(await withKeyFile(cli.session(), keyFile)).catch(revealProblems(reveal));
       const rows = all.map(({ name, sealed, baseline }) => [
         name,
         sealed ? 'sealed' : 'plain',

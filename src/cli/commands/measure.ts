@@ -8,7 +8,7 @@ import { driftAndShow, historyOption } from './drift.ts';
 export const addRun: AddCommand = (program, cli) => {
   program
     .command('run')
-    .description('measure cases and print the results')
+    .description('run the cases and print the results')
     .option('--runs <n>', 'attempts of each case (default: `runs`)', option.parsePositiveInteger)
     .addOption(option.caseOption())
     .addOption(option.categoryOption())
@@ -33,8 +33,11 @@ export const addRun: AddCommand = (program, cli) => {
 export const addCheck: AddCommand = (program, cli) => {
   program
     .command('check')
-    .description('the gate: hold the working tree to the baseline')
-    .option('--base <ref>', 'run what changed since the merge base with this ref, against its baseline')
+    .description('run the cases, and fail if the results are worse than the baseline')
+    .option(
+      '--base <ref>',
+      'run only the cases affected by changes since the merge base with this ref, and use its baseline',
+    )
     .addOption(option.labelOption())
     .addOption(option.reuseOption())
     .addOption(option.shardOption())
@@ -42,9 +45,9 @@ export const addCheck: AddCommand = (program, cli) => {
     .addOption(option.junitOption())
     .action(async (flags) => {
       const { check } = await import('../../flows/check/check.ts');
-      const { openMergeBase: mergeBase } = await import('../../system/git/base.ts');
+      const { openMergeBase } = await import('../../system/git/base.ts');
       const session = cli.session();
-      const base = flags.base === undefined ? undefined : await mergeBase(session.root, flags.base);
+      const base = flags.base === undefined ? undefined : await openMergeBase(session.root, flags.base);
       const { label, reuse, shard } = flags;
       await cli.finish(await check(session, { base, label, reuse, shard }), flags);
     });
@@ -75,8 +78,8 @@ export const addMerge: AddCommand = (program, cli) => {
         return recordAndShow(cli, session, { ...options, note: flags.note, by: flags.by }, flags.out);
       if (first.mode === 'check') {
         const { check } = await import('../../flows/check/check.ts');
-        const { openBase: baseAt } = await import('../../system/git/base.ts');
-        const base = first.base === undefined ? undefined : await baseAt(root, first.base);
+        const { openBase } = await import('../../system/git/base.ts');
+        const base = first.base === undefined ? undefined : await openBase(root, first.base);
         return cli.finish(await check(session, { ...options, base }), flags);
       }
       const { run } = await import('../../flows/run/run.ts');

@@ -5,9 +5,9 @@ import { outOption } from '../options.ts';
 export const addCompare: AddCommand = (program, cli) => {
   program
     .command('compare')
-    .description('align two reports by id, and fail if a case went from pass to fail')
+    .description('compare two reports case by case, and fail if a case went from pass to fail')
     .argument('<before>', 'a report, or any JSON with `rows` of `id`, `pass` and `score`')
-    .argument('<after>', 'another')
+    .argument('<after>', 'a second report of the same kind')
     .addOption(outOption())
     .action(async (before, after, { out }) => {
       const { compare } = await import('../../flows/compare.ts');
@@ -25,7 +25,7 @@ export const addCompare: AddCommand = (program, cli) => {
 export const addRegrade: AddCommand = (program, cli) => {
   program
     .command('regrade')
-    .description("grade a report's stored attempts with today's checks and rubrics, calling no agent")
+    .description("grade a report's stored attempts with the current checks and rubrics, without calling an agent")
     .argument('[report]', 'a report file (default: the latest)')
     .addOption(outOption())
     .action(async (file, { out }) => {
@@ -43,7 +43,7 @@ export const addView: AddCommand = (program, cli) => {
     .description('write a report and its transcripts as one HTML page')
     .argument('[report]', 'a report file (default: the latest run)')
     .option('--out <file>', 'where to write the page (default: under .passbar/views)')
-    .option('--history <file>', 'the nights to chart (default: those that `drift` kept here)')
+    .option('--history <file>', 'the nightly runs to chart (default: those that `drift` kept here)')
     .action(async (file, options) => {
       const { writeView } = await import('../../flows/view.ts');
       const { findLatestReport, readReport } = await import('../../store/report.ts');

@@ -5,7 +5,7 @@ import type { AddCommand } from '../console.ts';
 export const addDemo: AddCommand = (program, cli) => {
   program
     .command('demo')
-    .description('see the gate and a drift night at work, with no key')
+    .description('see the gate and a nightly run at work, without an API key')
     .action(async () => {
       const { demo } = await import('../../flows/demo.ts');
       const { renderScene } = await import('../../report/terminal/demo.ts');
@@ -15,7 +15,7 @@ export const addDemo: AddCommand = (program, cli) => {
       for await (const scene of demo(cli.session())) {
         cli.print(renderScene({ ...scene, title: `${++number}. ${scene.title}` }, cli.terminal));
         if (scene.asExpected) continue;
-        cli.warn('That is not how this step should have gone.');
+        cli.warn('This step did not end as expected.');
         return cli.exitWith(scene.report.verdict === 'inconclusive' ? 3 : 1);
       }
       cli.print('To gate your own agent, run `passbar init` in its repository.');
@@ -30,7 +30,7 @@ function codeOwner(text: string): string {
 export const addInit: AddCommand = (program, cli) => {
   program
     .command('init')
-    .description("find the project's harness, and write a starter suite and workflows; overwrites nothing")
+    .description("find the project's harness, and write a starter suite and workflows, without overwriting any file")
     .option('--owner <user-or-team>', 'who reviews changes to the gate, for CODEOWNERS', codeOwner)
     .action(async ({ owner }) => {
       const { init } = await import('../../flows/init/init.ts');
@@ -43,7 +43,9 @@ export const addInit: AddCommand = (program, cli) => {
 export const addValidate: AddCommand = (program, cli) => {
   program
     .command('validate')
-    .description("report every problem in the suite's files, and what to expect of the gate; calls no model")
+    .description(
+      "report every problem in the suite's files, and forecast what the gate will catch, without calling a model",
+    )
     .action(async () => {
       const { validate } = await import('../../flows/validate/validate.ts');
       const { renderValidation } = await import('../../report/terminal/validation.ts');

@@ -19,12 +19,12 @@ export async function calibrate(session: Session): Promise<CalibrationOutcome> {
   const { settled, warnings } = selectUndisputedItems(await requireSample(suite));
   const { judge } = await getPolicy(suite);
   if (settled.length === 0 || !judge) {
-    const message = ['No item has a label to go by.', ...warnings].join(' ');
+    const message = ['No item has a usable label.', ...warnings].join(' ');
     throw new UsageError({ file: labelsPath(suite.dir), message, fix: 'Run `passbar calibrate label`.' });
   }
   session.log.note(`Judging ${count(settled.length, 'labelled item')} with ${judge.name}.`);
-  const { pairs, faults, models, cost } = await judgeLabels(session, suite, settled, suite.config.budget.run);
-  if (faults.length > 0) return { faults };
+  const { pairs, failures, models, cost } = await judgeLabels(session, suite, settled, suite.config.budget.run);
+  if (failures.length > 0) return { failures };
 
   const used = settled.flatMap(({ testCase }) => testCase.rubric ?? []);
   const rubrics = Object.fromEntries(used.map(({ file, version, fingerprint }) => [file, { version, fingerprint }]));

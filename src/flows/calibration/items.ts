@@ -16,7 +16,7 @@ export interface SampleItem {
 export interface LabelSample {
   /** Every line of the labels file, for writing it back. */
   all: LabelItem[];
-  /** The items whose case is still judged, at the depth they were drawn at. */
+  /** The items whose case is still judged, with the same `judge_reads` as when they were drawn. */
   current: SampleItem[];
   warnings: string[];
 }

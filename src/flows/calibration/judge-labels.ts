@@ -8,25 +8,28 @@ import { count } from '../../text/figures.ts';
 import { showValue } from '../../text/wording.ts';
 import type { LabelSample, SampleItem } from './items.ts';
 
-const opinions = ({ item }: SampleItem) => [...new Set(Object.values(item.labels))];
+const listLabels = ({ item }: SampleItem) => [...new Set(Object.values(item.labels))];
 
 /** The items that have a label and no dispute, and why the others are left out. */
 export function selectUndisputedItems({ current, warnings }: LabelSample): {
   settled: SampleItem[];
   warnings: string[];
 } {
-  const unlabelled = current.filter((each) => opinions(each).length === 0).length;
-  const disputed = current.filter((each) => opinions(each).length > 1).length;
+  const unlabelled = current.filter((each) => listLabels(each).length === 0).length;
+  const disputed = current.filter((each) => listLabels(each).length > 1).length;
   const leftOut = [
     unlabelled > 0 ? `Left out: ${count(unlabelled, 'item')} with no label.` : [],
     disputed > 0
       ? `Left out: ${count(disputed, 'item')} on which people disagree; see \`passbar calibrate compare\`.`
       : [],
   ];
-  return { settled: current.filter((each) => opinions(each).length === 1), warnings: [...warnings, ...leftOut.flat()] };
+  return {
+    settled: current.filter((each) => listLabels(each).length === 1),
+    warnings: [...warnings, ...leftOut.flat()],
+  };
 }
 
-/** Has today's judge, with today's rubrics, grade the labelled items. `faults` says why any has no verdict. */
+/** Asks the current judge to grade the labelled items with the current rubrics. `failures` says why any has no verdict. */
 export async function judgeLabels(session: Session, suite: Suite, settled: SampleItem[], budget: Budget) {
   const { endings, stopped, cost } = await gradeStored(
     session,
@@ -39,12 +42,12 @@ export async function judgeLabels(session: Session, suite: Suite, settled: Sampl
   );
   const pairs: VerdictPair[] = [];
   const models = new Set<string>();
-  const faults = stopped ? [stopped.message] : [];
+  const failures = stopped ? [stopped.message] : [];
   for (const [index, sampled] of settled.entries()) {
     const { item, testCase } = sampled;
     const ending = endings[index];
-    const [human] = opinions(sampled);
-    if (ending && 'error' in ending) faults.push(`${item.id} (${item.case}): ${ending.message}`);
+    const [human] = listLabels(sampled);
+    if (ending && 'error' in ending) failures.push(`${item.id} (${item.case}): ${ending.message}`);
     if (!ending || 'error' in ending || !human) continue;
     const { pass, reason, judgement } = ending.grade;
     if (judgement?.model) models.add(judgement.model);
@@ -52,5 +55,5 @@ export async function judgeLabels(session: Session, suite: Suite, settled: Sampl
     const note = `${item.case}: ${showValue(item.material.answer)}\nThe judge: ${reasoning}`;
     pairs.push({ id: item.id, category: testCase.category, human, judge: pass ? 'pass' : 'fail', note });
   }
-  return { pairs, faults, models: [...models].sort(), cost };
+  return { pairs, failures, models: [...models].sort(), cost };
 }

@@ -11,7 +11,7 @@ import { explainExpiry } from './status.ts';
 interface Rejudged {
   /** The judge has moved away from the labels, on answers that have not changed. */
   drifted: boolean;
-  /** The items that got a verdict tonight. Both agreements are over these. */
+  /** The items that got a verdict in this run. Both agreements are over these. */
   items: number;
   agreement: number | null;
   before: number;
@@ -22,8 +22,8 @@ interface Rejudged {
   cost: Spend;
 }
 
-/** A fall in agreement that is drift even in a judge that is still trusted, or never was. */
-const LARGE_FALL = 0.1;
+/** A fall in agreement of this size is drift, whether or not it changes the trust in the judge. */
+const largeFall = 0.1;
 
 /** Judges the calibration's items again, and writes nothing. Undefined when there is no current calibration. */
 export async function rejudge(session: Session, suite: Suite): Promise<Rejudged | undefined> {
@@ -35,7 +35,7 @@ export async function rejudge(session: Session, suite: Suite): Promise<Rejudged 
   if (items.length === 0) return undefined;
 
   const { rules, budget } = suite.config;
-  const { pairs, faults, cost } = await judgeLabels(session, suite, items, budget.drift);
+  const { pairs, failures, cost } = await judgeLabels(session, suite, items, budget.drift);
   const now = assessJudge(pairs, rules);
   const then = assessJudge(
     pairs.map((pair) => ({ ...pair, judge: recorded.get(pair.id) ?? pair.judge })),
@@ -44,13 +44,13 @@ export async function rejudge(session: Session, suite: Suite): Promise<Rejudged 
   const before = then.agreement ?? calibration.agreement ?? 0;
   const changed = pairs.filter(({ id, judge }) => judge !== recorded.get(id)).length;
   const errors = items.length - pairs.length;
-  // One changed verdict is ordinary noise, though it can carry a judge across the line of trust.
-  const drifted = changed > 1 && ((then.trusted && !now.trusted) || before - (now.agreement ?? 0) > LARGE_FALL + 1e-9);
+  // One changed verdict is ordinary noise, even when it takes the agreement under the trust threshold.
+  const drifted = changed > 1 && ((then.trusted && !now.trusted) || before - (now.agreement ?? 0) > largeFall + 1e-9);
 
   const figures = `it agrees with ${percent(now.agreement)} of ${count(pairs.length, 'labelled item')} (${percent(before)} when calibrated; ${count(changed, 'verdict')} changed${errors > 0 ? `, ${errors} not judged` : ''})`;
   const message =
     pairs.length > 0
       ? `The judge ${drifted ? 'has drifted' : 'shows no drift'}: ${figures}.`
-      : `The judge could not be checked against its labels: ${faults[0]}`;
+      : `The judge could not be checked against its labels: ${failures[0]}`;
   return { drifted, items: pairs.length, agreement: now.agreement, before, changed, errors, message, cost };
 }

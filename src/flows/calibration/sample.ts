@@ -13,14 +13,14 @@ import { showList } from '../../text/wording.ts';
 import { indexJudgedCases, readSample } from './items.ts';
 
 /** Older journals are not opened once the newer ones have given this many answers to choose from. */
-const ENOUGH_CANDIDATES = 5000;
+const enoughCandidates = 5000;
 
 /** The distinct judged answers in the journals, scripted or live but never both, each with its newest verdict. */
-async function candidatesIn(session: Session, suite: Suite) {
+async function findCandidates(session: Session, suite: Suite) {
   const cases = indexJudgedCases(suite);
   const found = new Map<string, Candidate & { item: LabelItem }>();
   for (const journal of listJournals(suite.root)) {
-    if (found.size >= ENOUGH_CANDIDATES) break;
+    if (found.size >= enoughCandidates) break;
     for await (const entry of readJournal(session, journal)) {
       if ((entry.scripted ?? false) !== session.scripted) continue;
       const { case: name, prompt, attempt, transcript, grade } = entry;
@@ -44,13 +44,13 @@ export async function drawSample(session: Session, size: number) {
   const suite = await loadSuite(session.root, session.evals);
   const { all, current } = await readSample(suite);
   const known = new Set(all.map(({ id }) => id));
-  const candidates = await candidatesIn(session, suite);
+  const candidates = await findCandidates(session, suite);
   const earlier = candidates.filter(({ id }) => known.has(id));
   const fresh = candidates.filter(({ id }) => !known.has(id));
   const picked = composeSample(fresh, size, earlier);
   if (picked.length === 0) {
     throw new UsageError({
-      message: `Past ${session.scripted ? 'scripted' : 'live'} runs hold no judged answer${earlier.length > 0 ? ' that is not in the sample already' : ''}.`,
+      message: `Past ${session.scripted ? 'scripted' : 'live'} runs have no judged answer${earlier.length > 0 ? ' that is not in the sample already' : ''}.`,
       fix: 'Run `passbar run` on cases that have a `rubric`, `must_mention` or `unacceptable`. Give --scripted to both commands or to neither.',
     });
   }
@@ -64,6 +64,6 @@ export async function drawSample(session: Session, size: number) {
   );
   if (missed.size > 0) warnings.push(`The sample has no item from ${showList([...missed])}.`);
   if (picked.length < size)
-    warnings.push(`Past runs hold only ${picked.length} of the ${size} distinct answers asked for.`);
+    warnings.push(`Past runs have only ${picked.length} of the ${size} distinct answers asked for.`);
   return { file: labelsPath(suite.dir), added: picked.length, total: all.length + picked.length, warnings };
 }

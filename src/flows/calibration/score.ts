@@ -11,27 +11,27 @@ import { normalizeText, showList } from '../../text/wording.ts';
 import { readVerdictTable } from './verdict-table.ts';
 
 /** `Injection` typed in a sheet must still meet the bar of `injection`. The config's spelling wins, then the first. */
-function oneSpelling(known: string[]): (typed: string) => string {
-  const keyOf = (name: string) => normalizeText(name).replace(/[.。]$/, '');
-  const spellings = new Map(known.map((name) => [keyOf(name), name]));
+function unifySpelling(known: string[]): (typed: string) => string {
+  const toKey = (name: string) => normalizeText(name).replace(/[.。]$/, '');
+  const spellings = new Map(known.map((name) => [toKey(name), name]));
   return (typed) => {
-    const spelling = known.includes(typed) ? typed : (spellings.get(keyOf(typed)) ?? typed);
-    spellings.set(keyOf(typed), spelling);
+    const spelling = known.includes(typed) ? typed : (spellings.get(toKey(typed)) ?? typed);
+    spellings.set(toKey(typed), spelling);
     return spelling;
   };
 }
 
-/** The sums for any file of `human` and `judge` verdicts, under the suite's rules if there is a suite. */
+/** Computes the agreement for any file of `human` and `judge` verdicts, under the suite's rules if there is a suite. */
 export async function scoreFile({ root, evals }: Session, file: string): Promise<JudgeAssessment> {
   const rules = existsSync(join(root, configPath(evals))) ? (await loadConfig(root, evals)).rules : defaultRules;
-  const categoryOf = oneSpelling(Object.keys(rules.bars.categories));
+  const toCategory = unifySpelling(Object.keys(rules.bars.categories));
   const pairs: VerdictPair[] = [];
   const blank: number[] = [];
   for (const { place, text, verdicts } of await readVerdictTable(resolve(root, file), file, ['human', 'judge'])) {
     const [human, judge] = verdicts;
     const { line } = place.locate([]);
     const id = text('id') || text('case_id') || `line ${line}`;
-    if (human && judge) pairs.push({ id, category: categoryOf(text('category') || 'uncategorized'), human, judge });
+    if (human && judge) pairs.push({ id, category: toCategory(text('category') || 'uncategorized'), human, judge });
     else blank.push(line);
   }
   if (pairs.length === 0) {

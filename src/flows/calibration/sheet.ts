@@ -13,14 +13,14 @@ import { showValue } from '../../text/wording.ts';
 import { countLabelled, openSample } from './items.ts';
 import { readVerdictTable } from './verdict-table.ts';
 
-/** A spreadsheet's cell holds 32,767 characters. */
-const CELL_CHARACTERS = 32_000;
+/** A spreadsheet's cell takes at most 32,767 characters. */
+const cellCharacters = 32_000;
 
 /** Writes the sample as a sheet with an empty `human` column, and nobody's verdicts. */
 export async function exportSample(session: Session, file: string): Promise<void> {
   const path = resolve(session.root, file);
   if (existsSync(path)) {
-    throw new UsageError({ file, message: 'The file exists, and may hold labels.', fix: 'Name a new file.' });
+    throw new UsageError({ file, message: 'The file exists, and may contain labels.', fix: 'Name a new file.' });
   }
   const { current } = await openSample(session);
   const rows = current.map(({ item, testCase }) => {
@@ -33,14 +33,14 @@ export async function exportSample(session: Session, file: string): Promise<void
       rubric: buildLabellingGuide(testCase),
       ...item.material,
     };
-    return Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, clip(text.trim(), CELL_CHARACTERS)]));
+    return Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, clip(text.trim(), cellCharacters)]));
   });
   const columns = [...new Set(rows.flatMap(Object.keys))];
   const sheet = stringify(rows, { columns, header: true, bom: true, quoted: true, escape_formulas: true });
   await writeFileAtomic(path, sheet);
 }
 
-/** Takes one person's labels from a filled-in sheet: all of them, or none if any row is at fault. */
+/** Takes one person's labels from a filled-in sheet: all of them, or none if any row has a mistake. */
 export async function importLabels(session: Session, file: string, by: string) {
   const { suite, all, current } = await openSample(session);
   const items = new Map(all.map((item) => [item.id, item]));

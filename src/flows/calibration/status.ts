@@ -50,7 +50,7 @@ export const findUncoveredRubrics = ({ cases }: Suite, covered: Calibration['rub
   ...new Set(cases.flatMap(({ rubric }) => (rubric && !Object.hasOwn(covered, rubric.file) ? rubric.file : []))),
 ];
 
-async function faultOf(suite: Suite, scripted: boolean): Promise<string | undefined> {
+async function findCalibrationProblem(suite: Suite, scripted: boolean): Promise<string | undefined> {
   const { rules } = suite.config;
   const calibration = await readCalibration(suite);
   if (!calibration) {
@@ -68,16 +68,16 @@ async function faultOf(suite: Suite, scripted: boolean): Promise<string | undefi
   }
   const { trusted, doubts, items } = assessJudge(calibration.verdicts, rules);
   if (trusted) return undefined;
-  const remedy = items < fewestLabelledItems ? `Run ${firstSteps}` : 'Mend the rubric, then run `passbar calibrate`';
+  const remedy = items < fewestLabelledItems ? `Run ${firstSteps}` : 'Improve the rubric, then run `passbar calibrate`';
   return `The judge is not trusted: ${doubts.join(', and ')}. ${remedy}.`;
 }
 
-/** What a check says of the judge: a warning, or a failure with `calibration: required`. */
+/** Reports a problem with the judge's calibration as a warning, or a failure with `calibration: required`. */
 export async function checkCalibration(
   suite: Suite,
   scripted: boolean,
 ): Promise<Record<'reasons' | 'warnings', Reason[]>> {
-  const message = suite.cases.some(needsJudge) ? await faultOf(suite, scripted) : undefined;
+  const message = suite.cases.some(needsJudge) ? await findCalibrationProblem(suite, scripted) : undefined;
   const found: Reason[] = message ? [{ code: 'calibration', subject: calibrationPath(suite.dir), message }] : [];
   return suite.config.rules.calibration.required ? { reasons: found, warnings: [] } : { reasons: [], warnings: found };
 }

@@ -30,15 +30,15 @@ interface WrittenCase {
 const slug = (text: string): string =>
   [...(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['case']).slice(0, 6).join('-')].slice(0, 48).join('');
 
-function firstFree(stem: string, taken: (name: string) => boolean): string {
+function findFreeName(stem: string, taken: (name: string) => boolean): string {
   let name = stem;
   for (let number = 2; taken(name); number++) name = `${stem}-${number}`;
   return name;
 }
 
-function idFor({ cases }: Suite, wanted: string | undefined, title: string): string {
+function chooseId({ cases }: Suite, wanted: string | undefined, title: string): string {
   const withId = (id: string) => cases.find((testCase) => testCase.id === id.trim());
-  if (wanted === undefined) return firstFree(slug(title), (id) => withId(id) !== undefined);
+  if (wanted === undefined) return findFreeName(slug(title), (id) => withId(id) !== undefined);
   const other = withId(wanted);
   if (other)
     throw new UsageError({ ...other.source, message: `The id ${showJson(wanted)} is taken.`, fix: 'Choose another.' });
@@ -48,7 +48,7 @@ function idFor({ cases }: Suite, wanted: string | undefined, title: string): str
 type Input = NonNullable<RawCase['prompt']>;
 
 /** The case's file, with its keys in the order of the reference and nothing empty. */
-function caseText(keys: RawCase, { prompt, input_diff, ...inputs }: Record<string, Input>): string {
+function formatCase(keys: RawCase, { prompt, input_diff, ...inputs }: Record<string, Input>): string {
   const all: Record<string, unknown> = {
     ...keys,
     prompt,
@@ -60,9 +60,9 @@ function caseText(keys: RawCase, { prompt, input_diff, ...inputs }: Record<strin
 }
 
 /** Reads the draft as the loader will, before anything is written. */
-async function tryOut(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ testCase: Case; notes: string[] }> {
+async function validateDraft(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ testCase: Case; notes: string[] }> {
   const inline = Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, { text }]));
-  const { cases, problems, warnings } = await readCases([parseDocument('', caseText(keys, inline))], suite);
+  const { cases, problems, warnings } = await readCases([parseDocument('', formatCase(keys, inline))], suite);
   if (cases[0]) return { testCase: cases[0], notes: warnings.map(({ message, fix }) => `${message} ${fix}`) };
   const flags = 'Add --expected, --contains, --not-contains, --check, --must-mention, --unacceptable or --rubric.';
   throw new UsageError(
@@ -74,13 +74,13 @@ async function tryOut(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ test
 export async function writeCase(session: Session, options: CaseAddOptions): Promise<WrittenCase> {
   const { root, evals, env } = session;
   const { suite, problems } = await inspectSuite(root, evals);
-  // Having no cases yet is the one problem that is in no file, and this mends it.
+  // Having no cases yet is the one problem that is in no file, and this command fixes it.
   if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
   const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
   const draft = createRedactor(env, suite.config)(await draftCase(session, suite, options));
-  const id = idFor(suite, options.id, draft.title);
+  const id = chooseId(suite, options.id, draft.title);
   const keys = { ...draft.keys, id };
-  const { testCase, notes } = await tryOut(suite, { ...draft, keys });
+  const { testCase, notes } = await validateDraft(suite, { ...draft, keys });
 
   if (draft.answer !== undefined) {
     const proof = await proveSamples([{ ...testCase, samples: { good: [], bad: [draft.answer] } }]);
@@ -88,13 +88,13 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
     else notes.push("No check on the answer rejects the stored attempt's, so it is not kept as a bad sample.");
   }
   if (suite.cases.some(({ fingerprint }) => fingerprint === testCase.fingerprint)) {
-    notes.push('Another case asks and checks the very same. Edit this one, or that behaviour counts twice.');
+    notes.push('Another case asks and checks exactly the same. Edit this one, or that behaviour counts twice.');
   }
 
   const fixtures = new Map<string, string>();
   const freePath = (folder: string, stem: string, ending: string) => {
     const path = (name: string) => posix.join(suite.dir, folder, name + ending);
-    return path(firstFree(stem, (name) => fixtures.has(path(name)) || existsSync(join(root, path(name)))));
+    return path(findFreeName(stem, (name) => fixtures.has(path(name)) || existsSync(join(root, path(name)))));
   };
   const inputs = Object.entries(draft.inputs).map(([name, text]): [string, Input] => {
     if (name === 'prompt' && text.length < 2000) return [name, text];
@@ -107,7 +107,7 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
     return [name, name === 'input_diff' ? file : { file }];
   });
   const file = freePath('cases', slug(id), '.yaml');
-  const text = caseText(keys, Object.fromEntries(inputs));
+  const text = formatCase(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
     await writeFileAtomic(resolveInProject(root, path), content);
   return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };

@@ -48,7 +48,7 @@ export interface CaseDraft {
 }
 
 /** All that a new case takes over from one of the same agent. */
-const inherited = (root: string, source: Case): RawCase => ({
+const inheritKeys = (root: string, source: Case): RawCase => ({
   category: source.category,
   agent: source.agent,
   workspace: source.workspace && normalizePath(relative(root, source.workspace)),
@@ -68,14 +68,14 @@ async function fromAttempt(session: Session, suite: Suite, id: string, options: 
   const answer = transcript?.answer ?? attempt.answer;
   if (!source) return { title: id, inputs: { prompt }, keys: { origin }, answer };
   if ((options.agent ?? source.agent) === source.agent) {
-    return { title: id, inputs: source.inputs, keys: { ...inherited(suite.root, source), origin }, answer };
+    return { title: id, inputs: source.inputs, keys: { ...inheritKeys(suite.root, source), origin }, answer };
   }
   // For another agent, such as a reviewer, the attempt's work is the thing to look at.
   const patch = transcript?.diff?.patch;
   return { title: id, inputs: patch ? { input_diff: patch } : source.inputs, keys: { origin } };
 }
 
-async function startOf(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {
+async function readSource(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {
   const { from, commit, prompt, input } = options;
   if (from !== undefined) return fromAttempt(session, suite, from, options);
   if (options.attempt ?? options.report) {
@@ -95,29 +95,29 @@ async function startOf(session: Session, suite: Suite, options: CaseAddOptions):
   });
 }
 
-function namedInput(pair: string): [string, string] {
+function parseInput(pair: string): [string, string] {
   const [, name, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (name && text !== undefined) return [name, text];
   throw new UsageError({ message: `--input ${pair} has no name.`, fix: 'Write --input name=text.' });
 }
 
 /** Only an object, a list or a plain number is typed. `007`, `no` and `Error: none` are text. */
-const expectedOf = (text: string): unknown =>
+const parseExpected = (text: string): unknown =>
   /^[[{]|^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? parseDocument('--expected', text).value : text;
 
 /** The source's material, with what the flags add to it. */
 export async function draftCase(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {
-  const { keys, inputs, ...start } = await startOf(session, suite, options);
+  const { keys, inputs, ...start } = await readSource(session, suite, options);
   const { prompt, input = [], check = [], contains = [], notContains = [] } = options;
   return {
     ...start,
-    inputs: { ...inputs, ...(prompt && { prompt }), ...Object.fromEntries(input.map(namedInput)) },
+    inputs: { ...inputs, ...(prompt && { prompt }), ...Object.fromEntries(input.map(parseInput)) },
     keys: {
       ...keys,
       category: options.category ?? keys.category,
-      agent: options.agent ?? keys.agent ?? soleAgent(suite),
+      agent: options.agent ?? keys.agent ?? findOnlyAgent(suite),
       workspace: options.workspace ?? keys.workspace,
-      expected: options.expected === undefined ? keys.expected : expectedOf(options.expected),
+      expected: options.expected === undefined ? keys.expected : parseExpected(options.expected),
       checks: [
         ...(keys.checks ?? []),
         ...contains.map((text) => ({ contains: text })),
@@ -134,8 +134,8 @@ export async function draftCase(session: Session, suite: Suite, options: CaseAdd
   };
 }
 
-/** Named although it need not be, so that the case outlives the adding of a second agent. */
-function soleAgent({ config }: Suite): string | undefined {
+/** The case names its agent even when there is only one, so that it stays valid when a second agent is added. */
+function findOnlyAgent({ config }: Suite): string | undefined {
   const [first, second] = Object.keys(config.agents);
   return second === undefined ? first : undefined;
 }

@@ -17,7 +17,7 @@ export interface Diff {
   origin: string;
 }
 
-function nonEmpty(diff: Diff): Diff {
+function requireChanges(diff: Diff): Diff {
   if (diff.patch.trim()) return diff;
   throw new UsageError({
     message: `The diff of ${diff.origin} is empty.`,
@@ -32,7 +32,7 @@ export function readDiffFile(root: string, file: string): Diff {
       message: `There is no file ${showJson(file)}.`,
       fix: 'Save the diff first, as with `git diff > change.diff`.',
     });
-  return nonEmpty({
+  return requireChanges({
     patch: readUserFile(path, file),
     title: basename(file).replace(/\.\w+$/, ''),
     origin: basename(file),
@@ -61,10 +61,10 @@ export async function readCommitDiff({ root, dir }: Suite, ref: string): Promise
     '--',
     ...paths,
   );
-  return nonEmpty({ patch, title, origin: `commit ${hash} of ${date} (${title})` });
+  return requireChanges({ patch, title, origin: `commit ${hash} of ${date} (${title})` });
 }
 
-/** From the newest run that holds the case: the attempt of that number, or else its first miss, or else its first. */
+/** Looks in the newest run of the case. Without a number it takes the first failed attempt, or else the first one. */
 export async function findStoredAttempt(
   session: Session,
   id: string,
@@ -91,7 +91,7 @@ export async function findStoredAttempt(
     });
   }
   throw new UsageError({
-    message: `No stored attempt is of a case ${showJson(id)}.`,
+    message: `There is no stored attempt of the case ${showJson(id)}.`,
     fix: seen.size > 0 ? suggest(id, [...seen]) : 'Run `passbar run` first: attempts are kept under .passbar/.',
   });
 }

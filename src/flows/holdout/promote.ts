@@ -22,8 +22,8 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   const { cases, errors, close } = await openHoldouts(suite, env.PASSBAR_HOLDOUT_KEY);
   await close();
 
-  const fileOf = (name: string) => sealed.get(name) ?? plain.get(name)?.source.file ?? '';
-  const chosen = cases.find(({ id, holdout }) => [id, holdout?.id, fileOf(id)].includes(normalizePath(which)));
+  const findFile = (name: string) => sealed.get(name) ?? plain.get(name)?.source.file ?? '';
+  const chosen = cases.find(({ id, holdout }) => [id, holdout?.id, findFile(id)].includes(normalizePath(which)));
   if (!chosen?.holdout) {
     throw errors[0] ?? new UsageError({ message: 'No hold-out has that name.', fix: 'See `passbar holdout list`.' });
   }
@@ -32,7 +32,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
     throw new UsageError({ message: 'A tuned case has the same id.', fix: 'Give the tuned case another id.' });
   }
 
-  const from = fileOf(chosen.id);
+  const from = findFile(chosen.id);
   if (plain.has(chosen.id)) return { id, file: await movePlain(suite, from, [...plain.values()]) };
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
@@ -58,7 +58,7 @@ async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<str
   return file;
 }
 
-/** Nothing in the project is overwritten. A rubric that has moved on since the sealing is the one to keep. */
+/** Nothing in the project is overwritten. If a rubric has changed since the case was sealed, the newer one stays. */
 function filesToWrite(root: string, parcel: SealedCase): SealedCase['files'] {
   const lines = (bytes: Buffer) => bytes.toString('latin1').replaceAll('\r\n', '\n');
   const absent = Object.entries(parcel.files).filter(([file, packed]) => {

@@ -24,7 +24,7 @@ export interface SealResult {
   /** How many files that the cases read were deleted, and how many are still in the project. */
   removed: number;
   kept: number;
-  /** Git's history still holds a plain case. */
+  /** Git's history still contains a plain case. */
   committed: boolean;
 }
 
@@ -50,10 +50,12 @@ export async function seal({ root, evals }: Session, named: string[]): Promise<S
 
   const read = new Set(cases.flatMap((testCase) => testCase.files));
   const others = [...suite.cases, ...plain].filter(({ source }) => !sources.has(source.file));
-  const spare = [...new Set(parcels.flatMap((parcel) => Object.keys(parcel.files)))].filter(isSpare(suite, others));
+  const removable = [...new Set(parcels.flatMap((parcel) => Object.keys(parcel.files)))].filter(
+    isRemovable(suite, others),
+  );
   const committed = await git(root, ['log', '-1', '--format=%H', '--', ...sources]).then(Boolean, () => false);
-  for (const file of [...sources, ...spare]) await removeWithEmptyFolders(suite, file);
-  return { files, removed: spare.length, kept: read.size - spare.length, committed };
+  for (const file of [...sources, ...removable]) await removeWithEmptyFolders(suite, file);
+  return { files, removed: removable.length, kept: read.size - removable.length, committed };
 }
 
 /** Each parcel is opened again and compared, since its plain case is about to be deleted. */
@@ -77,7 +79,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
       const parcel = JSON.parse(JSON.stringify(await pack(suite, documents[index] as Document, testCase)));
       const again = await unpackInSecret(suite, parcel, join(folder.path, String(index)), testCase.source.file);
       if (again.fingerprint !== testCase.fingerprint) {
-        const fix = 'Give its paths from the project root, and its values in a form that JSON can hold.';
+        const fix = 'Give its paths from the project root, and its values in a form that JSON can store.';
         throw new UsageError({ message: `Case ${index + 1} would not be the same once sealed.`, fix });
       }
       parcels.push(parcel);
@@ -89,14 +91,14 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
 }
 
 /** A case may read any file of the project, its source code too. Only the suite's own folders are cleared. */
-function isSpare({ dir, config }: Suite, others: Case[]): (file: string) => boolean {
+function isRemovable({ dir, config }: Suite, others: Case[]): (file: string) => boolean {
   const definitions = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])];
   const used = new Set([...others.flatMap(({ files }) => files), ...definitions.flatMap(listNamedFiles)]);
   const folders = ['fixtures/', 'rubrics/', 'holdouts/'].map((folder) => posix.join(dir, folder));
   return (file) => !used.has(file) && folders.some((folder) => file.startsWith(folder));
 }
 
-/** An empty folder's name could still give the case away. */
+/** An empty folder's name could still reveal the case. */
 async function removeWithEmptyFolders({ root, dir }: Suite, file: string): Promise<void> {
   await rm(resolve(root, file), { force: true });
   const isDeep = (folder: string) => /^[^./][^/]*\/./.test(posix.relative(dir, folder));

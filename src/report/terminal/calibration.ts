@@ -64,12 +64,12 @@ export function renderAssessment(result: JudgeAssessment, look: Look): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-export type CalibrationOutcome = { faults: string[] } | { assessment: JudgeAssessment; file: string; cost: Spend };
+export type CalibrationOutcome = { failures: string[] } | { assessment: JudgeAssessment; file: string; cost: Spend };
 
 export function renderCalibrationOutcome(outcome: CalibrationOutcome, scripted: boolean, look: Look): string {
-  if ('faults' in outcome) {
-    const faults = outcome.faults.slice(0, mostListed).map((fault) => `  - ${oneLine(fault)}`);
-    return ['Inconclusive: not every item got a verdict, so nothing was written.', ...faults].join('\n');
+  if ('failures' in outcome) {
+    const failures = outcome.failures.slice(0, mostListed).map((fault) => `  - ${oneLine(fault)}`);
+    return ['Inconclusive: not every item got a verdict, so nothing was written.', ...failures].join('\n');
   }
   const { assessment, file, cost } = outcome;
   const spent = `Judging took ${whole(cost.tokens)} tokens (cost: ${dollars(cost.usd)}).`;

@@ -11,7 +11,7 @@ import { isMapping } from '../../text/values.ts';
 
 const isType = (type: unknown): type is string => typeof type === 'string' && Object.hasOwn(agentTypes, type);
 
-/** An agent or the judge. It is whole only if nothing was added to `problems`. */
+/** Reads an agent or the judge. The result is complete only if nothing was added to `problems`. */
 export function readAgent(document: Document, sandbox: string | undefined, problems: Problem[]): AgentDefinition {
   const type = getPart(document, 'type');
   if (!isType(type.value)) {

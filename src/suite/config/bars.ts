@@ -12,7 +12,7 @@ export function readShare(document: Document, problems: Problem[]): number | und
   const { value } = document;
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const [, amount, percent, outOf] = written.exec(String(value).normalize('NFKC').trim()) ?? [];
-  // Moving the point, unlike dividing, makes 91.7% the very same number as 0.917.
+  // Dividing by 100 could round, and then 91.7% would not equal 0.917.
   const share = percent ? Number(`${amount}e-2`) : Number(amount) / Number(outOf ?? 1);
   if (share >= 0 && share <= 1) return share;
   const fix = !percent && !outOf && share <= 100 ? `Did you mean ${amount}%?` : 'Write it as 0.8, 80% or 33/36.';

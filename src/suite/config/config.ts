@@ -15,7 +15,7 @@ import { configSchema } from './schema.ts';
 
 export const configPath = (dir: string): string => posix.join(normalizePath(dir), 'passbar.yaml');
 
-function configOf(document: Document, problems: Problem[]): Config {
+function buildConfig(document: Document, problems: Problem[]): Config {
   const raw = validProperties(configSchema, document, problems);
   const agentAt = (...path: string[]) => readAgent(getPart(document, ...path), raw.sandbox, problems);
   const { bars, why } = readBars(getPart(document, 'bars'), problems);
@@ -77,11 +77,11 @@ export function requireConfig(root: string, dir: string): void {
   });
 }
 
-/** As much of the config as can be read; its faults are added to `problems`. Throws if it does not parse. */
+/** Reads as much of the config as it can, and adds its mistakes to `problems`. Throws if it does not parse. */
 export async function readConfig(root: string, dir: string, problems: Problem[]) {
   const file = configPath(dir);
   const document = parseDocument(file, readProjectFile(root, file));
-  const config = configOf({ ...document, value: document.value ?? {} }, problems);
+  const config = buildConfig({ ...document, value: document.value ?? {} }, problems);
   for (const [name, agent] of Object.entries(config.agents)) {
     await checkAgentFiles(root, agent, getPart(document, 'agents', name), problems);
   }
@@ -97,10 +97,10 @@ export async function loadConfig(root: string, dir: string): Promise<Config> {
   return config;
 }
 
-/** The agents of another commit's config, whose faults are not this change's to mend. Faulty keys are left out. */
+/** Reads the agents of another commit's config. Invalid keys are left out, because this change cannot fix them. */
 export function peekAgents(text: string): Record<string, AgentDefinition> {
   try {
-    return configOf(parseDocument('passbar.yaml', text), []).agents;
+    return buildConfig(parseDocument('passbar.yaml', text), []).agents;
   } catch (error) {
     if (error instanceof UsageError) return {};
     throw error;

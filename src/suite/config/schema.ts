@@ -13,7 +13,7 @@ import {
 } from '../../documents/schema/builders.ts';
 
 const bar = (description: string) =>
-  Type.Union([barValue('The bar.'), closed({ bar: barValue('The bar.'), why: text('Why the bar stands there.') })], {
+  Type.Union([barValue('The bar.'), closed({ bar: barValue('The bar.'), why: text('The reason for this bar.') })], {
     description,
   });
 
@@ -22,12 +22,12 @@ const spending = {
   minutes: positive('The longest that one run may take.'),
 };
 
-const spendingOf = (mode: string) =>
+const spendingFor = (mode: string) =>
   Type.Optional(closed(spending, `Limits for \`${mode}\`, in place of those above.`));
 
 const price = (what: string) => Type.Number({ minimum: 0, description: `US dollars for a million ${what}.` });
 
-const aboutBars = 'The pass rates to hold, each written 0.8, 80% or 33/36. With no bar, the baseline is the bar.';
+const aboutBars = 'The minimum pass rates, each written 0.8, 80% or 33/36. With no bar, the baseline is the bar.';
 
 export const barsSchema = closed(
   {
@@ -38,7 +38,7 @@ export const barsSchema = closed(
   aboutBars,
 );
 
-/** Agents and bars are validated apart: an agent by the schema of its `type` alone. */
+/** Agents and bars are validated separately, so that an agent is checked only against the schema of its `type`. */
 export const configSchema = closed({
   agents: Type.Unsafe<Record<string, unknown>>({
     type: 'object',
@@ -63,7 +63,7 @@ export const configSchema = closed({
   ),
   on_unresolved: choice(
     ['warn', 'fail'],
-    'Whether to `warn` or `fail` when a suspect is neither cleared nor convicted. Default: warn.',
+    'Whether to `warn` or `fail` when a suspect is neither cleared nor confirmed. Default: warn.',
   ),
   on_drift: choice(
     ['fail', 'warn'],
@@ -89,10 +89,10 @@ export const configSchema = closed({
     closed(
       {
         ...spending,
-        run: spendingOf('run'),
-        check: spendingOf('check'),
-        drift: spendingOf('drift'),
-        baseline: spendingOf('baseline'),
+        run: spendingFor('run'),
+        check: spendingFor('check'),
+        drift: spendingFor('drift'),
+        baseline: spendingFor('baseline'),
       },
       'Limits for one run. A run that reaches one is inconclusive. Default: none.',
     ),

@@ -13,13 +13,13 @@ import { readCaseFolder } from '../cases/files.ts';
 
 export const holdoutFolder = (dir: string): string => posix.join(dir, 'holdouts');
 
-/** A name that tells nothing of a hold-out, and changes when the hold-out does. */
+/** A name that reveals nothing about a hold-out, and changes when the hold-out does. */
 const opaqueName = (hash: string): string => `holdout-${hash.slice(0, 12)}`;
 
 /** Line ends do not count, since git may convert them. */
 export const sealedName = (ciphertext: Buffer): string => opaqueName(digest(ciphertext.toString().replace(/\s/g, '')));
 
-/** Problems whose text, values and even file names would give a hold-out away. Only their number is told. */
+/** Problems whose text, values and even file names could reveal a hold-out. Only their number is shown. */
 export class WithheldProblems extends UsageError {
   readonly withheld: Problem[];
 
@@ -32,7 +32,7 @@ export class WithheldProblems extends UsageError {
   }
 }
 
-/** The case of each document, in order, or no case at all. */
+/** Returns the case of each document, in order. If any has a problem, it throws and reveals no details. */
 export async function readInSecret(suite: Suite, documents: Document[], problems: Problem[]): Promise<Case[]> {
   const read = await readCases(documents, suite);
   if (problems.length + read.problems.length === 0) return read.cases;
@@ -53,8 +53,8 @@ export async function readPlainHoldouts(suite: Suite): Promise<Map<string, Case>
   const { documents, problems, warnings } = await readCaseFolder(suite.root, holdoutFolder(suite.dir));
   const cases = await readInSecret(suite, documents, [...problems, ...warnings]);
   const named = new Map(cases.map((testCase) => [opaqueName(testCase.fingerprint), testCase]));
-  const twins = cases.filter((testCase) => named.get(opaqueName(testCase.fingerprint)) !== testCase);
-  if (twins.length === 0) return named;
-  const message = 'Another hold-out asks and checks the very same.';
-  throw new WithheldProblems(twins.map(({ source }) => ({ ...source, message, fix: 'Remove one of the two.' })));
+  const duplicates = cases.filter((testCase) => named.get(opaqueName(testCase.fingerprint)) !== testCase);
+  if (duplicates.length === 0) return named;
+  const message = 'Another hold-out asks and checks exactly the same.';
+  throw new WithheldProblems(duplicates.map(({ source }) => ({ ...source, message, fix: 'Remove one of the two.' })));
 }

@@ -25,8 +25,8 @@ export interface OpenHoldouts {
 export const listHoldoutNames = async (suite: Suite): Promise<string[]> =>
   [...listSealedFiles(suite).keys(), ...(await readPlainHoldouts(suite)).keys()].sort();
 
-/** A case with nothing on it that a report could quote. */
-const disguised = ({ dir }: Suite, name: string, testCase: Case): Case => ({
+/** Removes from a case everything that a report could quote. */
+const anonymize = ({ dir }: Suite, name: string, testCase: Case): Case => ({
   ...testCase,
   id: name,
   holdout: { id: testCase.id },
@@ -35,7 +35,7 @@ const disguised = ({ dir }: Suite, name: string, testCase: Case): Case => ({
   source: { file: holdoutFolder(dir), line: 1 },
 });
 
-/** Like `unpack`, but whatever goes wrong, the error says nothing of the parcel. */
+/** Like `unpack`, but whatever goes wrong, the error reveals nothing about the case. */
 export async function unpackInSecret(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   try {
     return await unpack(suite, parcel, folder, file);
@@ -48,7 +48,7 @@ export async function unpackInSecret(suite: Suite, parcel: SealedCase, folder: s
 
 /** A sealed file that does not open is a `problem` and stops nothing else. A bad plain file throws, as any case file does. */
 export async function openHoldouts(suite: Suite, key: string | undefined): Promise<OpenHoldouts> {
-  const cases = [...(await readPlainHoldouts(suite))].map(([name, testCase]) => disguised(suite, name, testCase));
+  const cases = [...(await readPlainHoldouts(suite))].map(([name, testCase]) => anonymize(suite, name, testCase));
   const sealed = listSealedFiles(suite);
   if (sealed.size === 0) return { cases, errors: [], close: async () => {} };
 
@@ -59,16 +59,16 @@ export async function openHoldouts(suite: Suite, key: string | undefined): Promi
     try {
       const parcel = await createOpener(key)(join(suite.root, file));
       const testCase = await unpackInSecret(suite, parcel, join(folder.path, name), name);
-      cases.push({ ...disguised(suite, name, testCase), files: [] });
+      cases.push({ ...anonymize(suite, name, testCase), files: [] });
     } catch (error) {
       const unreadable = { message: 'A sealed file cannot be read.', fix: 'Check its permissions.' };
       errors.push(error instanceof UsageError ? error : new UsageError(unreadable));
     }
   }
-  return { cases, errors, problem: problemOf(errors, sealed.size), close: folder.remove };
+  return { cases, errors, problem: describeUnopened(errors, sealed.size), close: folder.remove };
 }
 
-function problemOf(errors: UsageError[], sealed: number): Reason | undefined {
+function describeUnopened(errors: UsageError[], sealed: number): Reason | undefined {
   if (errors.length === 0) return undefined;
   const causes = new Set(errors.map(({ message }) => message.replace(/\.?\n\s*/g, '. ').replaceAll('fix:', 'Fix:')));
   const message = `${errors.length} of ${count(sealed, 'sealed hold-out')} could not be opened. ${[...causes].join(' ')}`;

@@ -25,7 +25,7 @@ export const toBytes = (file: PackedFile): Buffer =>
   'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
 
 /** A verifier stays in the project, where its imports resolve and reviewers can read what will run. */
-async function verifierFiles({ project }: Suite, verify: string | undefined): Promise<string[]> {
+async function listVerifierFiles({ project }: Suite, verify: string | undefined): Promise<string[]> {
   return verify ? (await openFixtures(project).verifier(verify)).files : [];
 }
 
@@ -33,7 +33,7 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
   // Read through the schema, so that `007` and `1280.00` stay as they were typed.
   const raw = validProperties(caseSchema, document, []);
   raw.checks &&= raw.checks.map((_, index) => validProperties(checkItemSchema, getPart(document, 'checks', index), []));
-  const staying = await verifierFiles(suite, testCase.verify);
+  const staying = await listVerifierFiles(suite, testCase.verify);
   const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {
     const path = join(suite.root, file);
@@ -44,7 +44,7 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
   return { format: 1, case: raw, files: Object.fromEntries(files) };
 }
 
-/** Anyone can seal a parcel, so each of its paths is held inside `root`, also through the links that it makes. */
+/** Anyone can seal a case, so every path must stay inside `root`, even when it goes through one of the case's links. */
 export async function writePackedFiles(
   root: string,
   { case: { workspace } }: SealedCase,
@@ -59,11 +59,11 @@ export async function writePackedFiles(
   }
 }
 
-/** Lays a parcel out in an empty folder, and reads its case from there. */
+/** Writes a sealed case's files into an empty folder, and reads the case from there. */
 export async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   await mkdir(folder, { recursive: true });
   await writePackedFiles(folder, parcel, parcel.files);
-  for (const each of await verifierFiles(suite, parcel.case.verify)) {
+  for (const each of await listVerifierFiles(suite, parcel.case.verify)) {
     await cp(requirePath(suite.root, each, 'file'), resolveInProject(folder, each), { dereference: true });
   }
   const document = { file, name: '', value: parcel.case, locate: () => ({ line: 1 }) };

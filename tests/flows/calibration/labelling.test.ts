@@ -58,6 +58,6 @@ test('scripted answers are drawn only with --scripted', async () => {
   });
   await repo.cli(['run', '--scripted']);
   const live = await repo.cli(['calibrate', 'sample']);
-  expect(live).toMatchObject({ code: 2, stderr: expect.stringContaining('Past live runs hold no judged answer') });
+  expect(live).toMatchObject({ code: 2, stderr: expect.stringContaining('Past live runs have no judged answer') });
   expect((await repo.cli(['calibrate', 'sample', '--scripted'])).stdout).toContain('Added 1');
 });
