@@ -17,8 +17,8 @@ import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
 import { findUnguardedAgents } from './unguarded.ts';
 
-/** What the gate will do with this suite, going by the cases that the baseline still describes. */
-function outlookOf({ cases, config }: Suite, baseline: Baseline): Outlook {
+/** Predicts what the gate will do with this suite, from the cases that the baseline still describes. */
+function buildOutlook({ cases, config }: Suite, baseline: Baseline): Outlook {
   const recorded = indexCases(baseline);
   const waivers = baseline.approvals.flatMap(({ accepted }) => accepted).filter(({ kind }) => kind === 'waiver');
   const waived = new Set(waivers.map(({ subject }) => subject));
@@ -37,7 +37,7 @@ function outlookOf({ cases, config }: Suite, baseline: Baseline): Outlook {
   };
 }
 
-/** Reads every file of the suite, and calls no model. Throws one UsageError that holds every problem. */
+/** Reads every file of the suite, and calls no model. Throws one UsageError that contains every problem. */
 export async function validate(session: Session): Promise<Validation> {
   const { suite, problems } = await inspectSuite(session.root, session.evals);
   if (!suite) throw new UsageError(problems);
@@ -49,7 +49,7 @@ export async function validate(session: Session): Promise<Validation> {
   const holdouts = await collectProblems(problems, () => listHoldoutNames(suite));
   const baseline = await collectProblems(problems, () => readBaseline(root, dir));
   const samples = await proveSamples(cases);
-  // The judge's fingerprint needs a sound config.
+  // The judge's fingerprint needs a valid config.
   const status = () => checkCalibration(suite, session.scripted);
   const calibration = problems.length === 0 && (await collectProblems(problems, status));
   if (!holdouts || !calibration || problems.length + samples.problems.length > 0) {
@@ -65,7 +65,7 @@ export async function validate(session: Session): Promise<Validation> {
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
     warnings: [...suite.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
     outdated: [...stale, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
-    outlook: baseline ? outlookOf(suite, baseline) : { command: baselineCommand(session) },
+    outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },
     advice: await listAdvice(suite, baseline, holdouts.length),
   };
 }

@@ -11,10 +11,10 @@ function sortKeys(_key: string, value: unknown): unknown {
   return keys.length < 2 ? value : Object.fromEntries(keys.sort().map((key) => [key, value[key]]));
 }
 
-/** Names a JSON value, whatever the order of its keys. */
+/** Hashes a JSON value. The order of its keys does not count. */
 export const digest = (value: unknown): string => hash(JSON.stringify(value ?? null, sortKeys));
 
-/** Names a file's content. As for git, a file with no NUL is text; its line ends and byte-order mark do not count. */
+/** Hashes a file's content. As in git, a file with no NUL is text; its line ends and byte-order mark do not count. */
 export function fileDigest(absolutePath: string): string {
   const bytes = readFileSync(absolutePath);
   if (bytes.includes(0)) return hash(bytes);
@@ -22,7 +22,7 @@ export function fileDigest(absolutePath: string): string {
   return hash(text.replaceAll('\r\n', '\n'));
 }
 
-/** One digest of the files' names and contents. */
+/** Hashes the names and contents of the files that exist. */
 export function filesDigest(root: string, files: string[]): string {
   const present = files.filter((file) => existsSync(join(root, file)) && statSync(join(root, file)).isFile());
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));

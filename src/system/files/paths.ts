@@ -2,17 +2,17 @@ import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 
-/** One spelling for a path, however it was typed: `.\evals\a.diff` is `evals/a.diff`. */
+/** Gives a path one spelling, however it was typed: `.\evals\a.diff` is `evals/a.diff`. */
 export const normalizePath = (path: string): string =>
   posix.normalize(path.replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
 
-/** Where a path leads. For one that is not there yet, where a write to it would land. */
-function destination(path: string, hops = 0): string {
+/** Returns the real path. For a path that does not exist yet, this is the file that a write would create. */
+function findRealPath(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
-  const folder = destination(dirname(path), hops);
+  const folder = findRealPath(dirname(path), hops);
   const self = resolve(folder, relative(dirname(path), path));
-  const dangles = hops < 40 && isLink(self);
-  return dangles ? destination(resolve(folder, readlinkSync(self)), hops + 1) : self;
+  const isBrokenLink = hops < 40 && isLink(self);
+  return isBrokenLink ? findRealPath(resolve(folder, readlinkSync(self)), hops + 1) : self;
 }
 
 function isLink(path: string): boolean {
@@ -24,13 +24,12 @@ function isLink(path: string): boolean {
 }
 
 /**
- * The absolute form of a project's path, which need not exist. A pull request chooses these paths, and what they
- * hold goes to a model and into comments, so one that leaves the project is refused, also through a symlink.
+ * Makes a project's path absolute. The path need not exist. A pull request chooses these paths, and their contents go
+ * to a model and into comments. So a path that leaves the project is refused, also when it leaves through a symlink.
  */
 export function resolveInProject(root: string, path: string): string {
   const absolute = resolve(root, normalizePath(path));
-  const way = relative(destination(resolve(root)), destination(absolute));
-  if (way.split(sep)[0] !== '..' && !isAbsolute(way)) return absolute;
+  if (isWithin(findRealPath(resolve(root)), findRealPath(absolute))) return absolute;
   throw new UsageError({
     message: `${JSON.stringify(path)} leads outside the project.`,
     fix: 'Copy it into the project, and give its path from the project root, with no symlink that points outside.',
@@ -38,6 +37,6 @@ export function resolveInProject(root: string, path: string): string {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+  const fromFolder = relative(folder, path);
+  return fromFolder.split(sep)[0] !== '..' && !isAbsolute(fromFolder);
 }

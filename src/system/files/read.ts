@@ -7,12 +7,12 @@ import { normalizePath, resolveInProject } from './paths.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** The absolute path of a file or folder that a user named, and that must be in the project. */
+/** Returns the absolute path of a file or folder that a user named. It must exist, and be in the project. */
 export function requirePath(root: string, path: string, kind: 'file' | 'folder'): string {
   const absolute = resolveInProject(root, path);
   if (isAbsolute(path) || path.startsWith('../')) {
     const fix = `Write ${normalizePath(relative(root, absolute))}.`;
-    throw new UsageError({ message: `${JSON.stringify(path)} would not hold in another checkout.`, fix });
+    throw new UsageError({ message: `${JSON.stringify(path)} would not work in another checkout.`, fix });
   }
   if (!existsSync(absolute)) {
     const folder = posix.dirname(path);
@@ -34,7 +34,7 @@ export const isFile = (absolute: string): boolean => existsSync(absolute) && sta
 
 export const isFolder = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isDirectory();
 
-/** A file that a person saved, as UTF-8 text with no byte-order mark and with `\n` line ends. */
+/** Reads a file that a person saved, as UTF-8 text with no byte-order mark and with `\n` line ends. */
 export function readUserFile(absolute: string, file: string): string {
   const refuse = (message: string, fix: string) => new UsageError({ file, message, fix });
   let text: string;
@@ -59,7 +59,7 @@ export const readProjectFile = (root: string, file: string): string =>
 
 const neverListed = new Set(['node_modules', '.git', '.passbar']);
 
-/** Every file below a folder, as sorted paths from `root`. A symlink is listed as itself and never followed. */
+/** Lists every file below a folder, as sorted paths from `root`. A symlink is listed as itself and never followed. */
 export function listFilesUnder(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true })
     .filter(({ name }) => !neverListed.has(name))
@@ -70,7 +70,7 @@ export function listFilesUnder(root: string, folder: string): string[] {
     .sort();
 }
 
-/** A file's text, or undefined when there is no such file. */
+/** Returns a file's text, or undefined when there is no such file. */
 export async function readText(path: string): Promise<string | undefined> {
   try {
     return new TextDecoder().decode(await readFile(path));
@@ -80,7 +80,7 @@ export async function readText(path: string): Promise<string | undefined> {
   }
 }
 
-/** What one file may hold. docs/cases.md states these. */
+/** These are the limits of one file. docs/cases.md lists them. */
 export const fileLimits = {
   megabytes: 32,
   depth: 100,

@@ -3,8 +3,8 @@ import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 /**
- * Writes all of the text or none of it, making folders as needed. Not with `atomically`, which takes a short write on
- * a full disk for a whole one, and kills the process on the signals that must leave a partial report.
+ * Writes all of the text or none of it, and creates the folders. The `atomically` package does not fit: it treats a short
+ * write on a full disk as complete, and it kills the process on the signals after which we must write a partial report.
  */
 export async function writeFileAtomic(path: string, text: string): Promise<void> {
   const existing = await stat(path).catch(() => undefined);

@@ -10,7 +10,7 @@ export interface GitOptions {
   timeout?: number;
 }
 
-/** Runs git and returns its output, untrimmed. A failure throws with git's own words. */
+/** Runs git and returns its output, untrimmed. If git fails, the error has its message. */
 export function git(cwd: string, args: string[], { env, input, ...limits }: GitOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = { cwd, ...limits, env: { ...process.env, GIT_TERMINAL_PROMPT: '0', ...env }, maxBuffer: Infinity };
@@ -18,20 +18,20 @@ export function git(cwd: string, args: string[], { env, input, ...limits }: GitO
       if (error) reject(new Error(`git ${args[0]} failed: ${stderr.trim() || error.message}`));
       else resolve(stdout);
     });
-    // Git may exit without reading; its exit code tells the story.
+    // Git may exit without reading; its exit code then reports the error.
     child.stdin?.on('error', () => {}).end(input);
   });
 }
 
-/** The paths that a command given `-z` prints. */
+/** Returns the paths that a command prints when it is given `-z`. */
 export const gitPaths = async (cwd: string, args: string[], options?: GitOptions): Promise<string[]> =>
   (await git(cwd, args, options)).split('\0').filter(Boolean);
 
-/** The project root's path below the repository's root: empty, or ending in a slash. */
+/** Returns the path from the top of the repository to the project root. It is empty, or ends in a slash. */
 export const readProjectPrefix = async (root: string): Promise<string> =>
   (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
 
-/** Variables that give git more settings. Unlike arguments and config files, other processes do not come across them. */
+/** Passes settings to git as environment variables, since other processes can read its arguments and config files. */
 export function gitConfig(settings: [key: string, value: string][]): Record<string, string> {
   const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
   const variables = settings.flatMap(([key, value], index) => [
@@ -41,6 +41,6 @@ export function gitConfig(settings: [key: string, value: string][]): Record<stri
   return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
 }
 
-/** The top of the repository that holds a project. Outside git, the project's own root. */
+/** Returns the top of the repository that contains a project. Outside git, this is the project root. */
 export const findRepositoryRoot = async (root: string): Promise<string> =>
   resolve(root, (await git(root, ['rev-parse', '--show-cdup']).catch(() => '')).trim());

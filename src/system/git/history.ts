@@ -22,7 +22,7 @@ export async function readCommitWithParents(root: string): Promise<{ sha: string
 export const isShallow = async (root: string): Promise<boolean> =>
   (await git(root, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
 
-/** Whether git accepts a question, such as `cat-file -e`. */
+/** Says whether a git command, such as `cat-file -e`, exits with code 0. */
 export const gitSucceeds = (root: string, args: string[], options?: GitOptions): Promise<boolean> =>
   git(root, args, options).then(
     () => true,

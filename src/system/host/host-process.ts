@@ -17,17 +17,17 @@ export interface HostOptions {
 /** `died` says how the process ended before it could answer. */
 export type TaskResult = { json?: string; error?: string; died?: string };
 
-const mostPrinted = 1_000_000;
+const printLimit = 1_000_000;
 
-/** One child process that runs users' modules. A secret one has nowhere to print. */
+/** This child process runs users' modules. When it runs hold-outs (`secret`), its output is dropped. */
 export class HostProcess {
-  /** How many attempts it has been given. */
-  visits = 0;
+  /** This counts the attempts that it has been given. */
+  sessions = 0;
   died: string | undefined;
   readonly #child: ChildProcess;
   readonly #closed: Promise<unknown>;
   readonly #waiting = new Map<number, (result: TaskResult) => void>();
-  #questions = 0;
+  #requests = 0;
 
   constructor({ root, env, print }: HostOptions, secret: boolean) {
     const output = secret ? 'ignore' : 'pipe';
@@ -50,12 +50,12 @@ export class HostProcess {
     for (const stream of [child.stdout, child.stderr]) if (stream) printLines(stream, print);
   }
 
-  ask(visit: number, task: HostTask): Promise<TaskResult> {
+  ask(session: number, task: HostTask): Promise<TaskResult> {
     if (this.died) return Promise.resolve({ died: this.died });
-    const question: HostRequest = { id: this.#questions++, visit, task };
+    const request: HostRequest = { id: this.#requests++, session, task };
     // A message that cannot be sent means that the process is ending, and its exit tells how.
-    this.#child.send(question, () => {});
-    return new Promise((resolve) => this.#waiting.set(question.id, resolve));
+    this.#child.send(request, () => {});
+    return new Promise((resolve) => this.#waiting.set(request.id, resolve));
   }
 
   /** Kills the process and whatever it started. */
@@ -69,16 +69,16 @@ export class HostProcess {
 
   async close(): Promise<void> {
     this.end('was closed');
-    // A grandchild that left the process group could hold the pipes open for ever.
+    // A grandchild that left the process group could keep the pipes open for ever.
     await Promise.race([this.#closed, setTimeout(500, undefined, { ref: false })]);
     for (const stream of this.#child.stdio) stream?.destroy();
   }
 }
 
-/** Whole lines, so that a key is never split before it is redacted. A flood is cut off. */
+/** Prints whole lines, so that a key is never split before it is redacted. Output over the limit is dropped. */
 function printLines(stream: NodeJS.ReadableStream, print: (text: string) => void) {
   const kept = new PassThrough();
-  let room = mostPrinted;
+  let room = printLimit;
   createInterface({ input: kept }).on('line', print);
   stream.on('data', (chunk: Buffer) => {
     if (room <= 0) return;

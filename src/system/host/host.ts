@@ -23,34 +23,34 @@ export interface Host {
 }
 
 /** How long a process may take to notice an abort before it counts as stuck in a loop. */
-const patienceMs = 2000;
+const abortTimeoutMs = 2000;
 
 /**
  * Runs users' modules outside this process, so that nothing they do can end it, hang it or set its exit code.
- * Attempts share a process until one dies or hangs. Whose doing that was cannot be told, so they are all lost, and
- * from then on each attempt has a process to itself.
+ * Attempts share a process until one dies or hangs. We cannot tell which attempt caused that, so they are all made again,
+ * and from then on each attempt has its own process.
  */
 export function openHost(options: HostOptions): Host {
   const running = new Set<HostProcess>();
   const shared = new Map<boolean, HostProcess>();
-  let apart = false;
+  let isolated = false;
 
-  function processFor(secret: boolean): HostProcess {
-    apart ||= shared.get(secret)?.died !== undefined;
-    const child = (!apart && shared.get(secret)) || new HostProcess(options, secret);
-    if (!apart) shared.set(secret, child);
+  function chooseProcess(secret: boolean): HostProcess {
+    isolated ||= shared.get(secret)?.died !== undefined;
+    const child = (!isolated && shared.get(secret)) || new HostProcess(options, secret);
+    if (!isolated) shared.set(secret, child);
     running.add(child);
     return child;
   }
 
   function openSession({ file, signal, secret }: Caller): HostSession {
     signal.throwIfAborted();
-    const child = processFor(secret);
-    const id = child.visits++;
+    const child = chooseProcess(secret);
+    const id = child.sessions++;
     let abort = () => {};
     const aborted = new Promise<void>((resolve) => {
       abort = () => {
-        const stuck = setTimeout(() => child.end('stopped responding'), patienceMs).unref();
+        const stuck = setTimeout(() => child.end('stopped responding'), abortTimeoutMs).unref();
         void child.ask(id, { do: 'abort' }).then(() => resolve(clearTimeout(stuck)));
       };
     });
@@ -59,7 +59,7 @@ export function openHost(options: HostOptions): Host {
     async function ask<R>(task: HostTask): Promise<R> {
       signal.throwIfAborted();
       const { json, error, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
-      if (child.died && (died || signal.aborted) && child.visits > 1) {
+      if (child.died && (died || signal.aborted) && child.sessions > 1) {
         throw new AttemptLost(`The process that ran ${file} ${child.died}.`);
       }
       signal.throwIfAborted();

@@ -7,20 +7,20 @@ import { type HostReply, type HostRequest, type HostTask, toJson } from './proto
 import type { HostedTools } from './toolbox.ts';
 import { openToolbox } from './toolbox.ts';
 
-interface Visit {
+interface HostedSession {
   stop: AbortController;
   toolbox?: HostedTools;
 }
 
 const root = process.cwd();
-const visits = new Map<number, Visit>();
+const sessions = new Map<number, HostedSession>();
 const modules = new Map<string, Promise<(argument: unknown) => unknown>>();
 const send: ((answer: HostReply) => void) | undefined = process.send?.bind(process);
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
 
-/** What was thrown and, when the stack shows it, where in the project. */
-function describe(error: unknown): string {
+/** Says what was thrown, and where in the project if the stack shows that. */
+function describeError(error: unknown): string {
   if (!(error instanceof Error)) return inspect(error);
   const frames = error.stack?.split('\n').filter((line) => /^\s+at /.test(line) && !line.includes('node_modules'));
   const frame = frames?.find((line) => line.includes(`${root}${sep}`));
@@ -45,7 +45,7 @@ async function importFile(path: string) {
 
 async function load(file: string) {
   const { default: exported } = await importFile(resolve(root, file));
-  // CommonJS compiled from a module holds its default export one level down.
+  // CommonJS compiled from a module has its default export one level down.
   const main = typeof exported === 'function' ? exported : exported?.default;
   if (typeof main !== 'function') throw new TypeError('its default export must be a function');
   return main;
@@ -58,35 +58,35 @@ async function callDefault(file: string, argument: unknown, signal: AbortSignal)
 }
 
 async function perform(task: HostTask, id: number): Promise<unknown> {
-  const visit = visits.get(id) ?? { stop: new AbortController() };
-  visits.set(id, visit);
+  const session = sessions.get(id) ?? { stop: new AbortController() };
+  sessions.set(id, session);
   switch (task.do) {
     case 'call':
-      return callDefault(task.file, task.argument, visit.stop.signal);
+      return callDefault(task.file, task.argument, session.stop.signal);
     case 'open_tools':
-      visit.toolbox = await openToolbox(await callDefault(task.file, task.argument, visit.stop.signal));
-      return visit.toolbox.tools;
+      session.toolbox = await openToolbox(await callDefault(task.file, task.argument, session.stop.signal));
+      return session.toolbox.tools;
     case 'run_tool':
-      return visit.toolbox?.call(task.name, task.input);
+      return session.toolbox?.call(task.name, task.input);
     case 'read_state':
-      return visit.toolbox?.state();
+      return session.toolbox?.state();
     case 'abort':
-      return visit.stop.abort();
+      return session.stop.abort();
     case 'forget':
-      return visits.delete(id);
+      return sessions.delete(id);
   }
 }
 
-process.on('message', async ({ id, visit, task }: HostRequest) => {
+process.on('message', async ({ id, session, task }: HostRequest) => {
   try {
-    const json = toJson(await perform(task, visit));
+    const json = toJson(await perform(task, session));
     if (json && json.length > outputLimit) throw new RangeError(`its result is over ${outputLimit / 2 ** 20} MB`);
     // A rejection that the task left unhandled ends the process first, and so counts against it.
     await setImmediate();
     send?.({ id, json });
   } catch (error) {
-    send?.({ id, error: describe(error) });
+    send?.({ id, error: describeError(error) });
   }
 });
-process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describe(error) }));
+process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describeError(error) }));
 process.on('disconnect', () => process.exit());

@@ -6,15 +6,15 @@ export type HostTask =
 
 export interface HostRequest {
   id: number;
-  /** Stands for one attempt, which keeps its signal and its tools from task to task. */
-  visit: number;
+  /** This identifies one attempt, which keeps its signal and its tools from task to task. */
+  session: number;
   task: HostTask;
 }
 
-/** `json` is the task's result. A `crash` answers no question: the process is about to end. */
+/** `json` is the task's result. A `crash` is not a reply to a request: it says that the process is about to end. */
 export type HostReply = { id: number; json?: string; error?: string } | { crash: string };
 
-/** JSON that keeps what `JSON.stringify` would silently empty or refuse. */
+/** Writes JSON, and keeps the values that `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, part) => {
     if (part instanceof Map) return Object.fromEntries(part);

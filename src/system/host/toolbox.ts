@@ -11,8 +11,10 @@ const isTool = (tool: Partial<Tool> | undefined) =>
   typeof tool?.name === 'string' && typeof tool.run === 'function' && typeof tool.input_schema === 'object';
 
 /** Takes what a tools factory returned. */
-export async function openToolbox(made: unknown): Promise<HostedTools> {
-  const box = (Array.isArray(made) ? { tools: made } : made) as { tools?: Tool[]; state?: unknown } | undefined;
+export async function openToolbox(returned: unknown): Promise<HostedTools> {
+  const box = (Array.isArray(returned) ? { tools: returned } : returned) as
+    | { tools?: Tool[]; state?: unknown }
+    | undefined;
   if (!Array.isArray(box?.tools) || !box.tools.every(isTool)) {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state }');
   }
@@ -31,8 +33,8 @@ export async function openToolbox(made: unknown): Promise<HostedTools> {
           result: `No tool is named ${name}. Use one of: ${[...tools.keys()].join(', ')}`,
         };
       }
-      const fault = found.check(input);
-      if (fault) return { error: 'invalid_arguments', result: `Invalid input: ${fault}` };
+      const problem = found.check(input);
+      if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
       const started = performance.now();
       const elapsed = () => Math.round(performance.now() - started);
       try {

@@ -28,7 +28,7 @@ export const wholeFolder = { recursive: true, force: true, maxRetries: 3 };
 /** Some tools, Go among them, leave read-only folders behind. */
 export const makeRemovable = (folder: string): void => void spawnSync('chmod', ['-R', 'u+rwX', folder]);
 
-/** Processes go first, so that nothing writes to a folder while it is removed. */
+/** Ends the processes first, so that nothing writes to a folder while it is removed. */
 export function sweep(leftovers: ReadonlySet<Leftover>): void {
   for (const leftover of leftovers) if (typeof leftover === 'number') killTree(leftover);
   for (const leftover of leftovers) {
@@ -37,7 +37,7 @@ export function sweep(leftovers: ReadonlySet<Leftover>): void {
       makeRemovable(leftover);
       rmSync(leftover, wholeFolder);
     } catch {
-      // One folder that cannot be removed must not keep the others.
+      // One folder that cannot be removed must not stop the removal of the others.
     }
   }
 }

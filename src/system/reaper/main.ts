@@ -1,4 +1,4 @@
-// The watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
+// This is the watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
 
 import { splitLines } from '../process.ts';
 import { type Leftover, sweep } from './leftovers.ts';

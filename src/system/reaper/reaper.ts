@@ -10,7 +10,7 @@ import { killGroup, type Leftover, makeRemovable, sweep, wholeFolder } from './l
 const leftovers = new Set<Leftover>();
 let watcher: Writable | undefined;
 
-/** An exit handler covers every end but a fatal signal. The watcher, in a session of its own, covers those. */
+/** An exit handler cleans up unless a signal kills passbar. For that case there is a watcher, in its own session. */
 function startWatcher(): Writable {
   process.once('exit', () => {
     sweep(leftovers);
@@ -48,7 +48,7 @@ export interface TemporaryFolder {
   remove(): Promise<void>;
 }
 
-/** A private folder that does not outlive passbar. */
+/** Creates a private folder, which is removed at the latest when passbar ends. */
 export async function createTemporaryFolder(): Promise<TemporaryFolder> {
   const path = join(await realpath(tmpdir()), `passbar-${randomBytes(6).toString('hex')}`);
   record('add', path);
