@@ -1,0 +1,49 @@
+import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
+import type { Reason } from '../../core/reason.ts';
+import { reasonWithFix } from '../../core/reason.ts';
+import type { Report } from '../../core/report.ts';
+import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
+import { weakeningRow } from '../../report/approvals.ts';
+
+/** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
+export type ConfirmApproval = (approval: Approval, approvers: string[]) => Promise<boolean>;
+
+export interface ApprovalReview extends Pick<Report, 'approvals' | 'unapproved'> {
+  /** The new approvals that count. */
+  counted: Approval[];
+  failures: Reason[];
+}
+
+interface Change {
+  before: Baseline | undefined;
+  after: Baseline | undefined;
+  weakenings: Weakening[];
+  /** The command that records an approval. */
+  command: string;
+}
+
+/** Holds a change's weakenings against its new approvals. Who may approve is the base's to say. */
+export async function reviewApprovals(
+  { before, after, weakenings, command }: Change,
+  confirm?: ConfirmApproval,
+): Promise<ApprovalReview> {
+  const approvers = before?.policy.approvers ?? [];
+  const approvals: Report['approvals'] = [];
+  for (const approval of findNewApprovals(before, after)) {
+    approvals.push({ ...approval, confirmed: (await confirm?.(approval, approvers)) ?? false });
+  }
+  const counted = approvals.filter(({ confirmed }) => confirmed || approvers.length === 0);
+  const open = findUnapproved(weakenings, counted);
+  const unclaimed = new Set(findUnapproved(open, approvals));
+
+  const remedy = (weakening: Weakening) =>
+    unclaimed.has(weakening)
+      ? `Undo the weakening, or accept it with \`${command} --note "why"\` or the baseline workflow.`
+      : `An approval counts once GitHub confirms it: an approver (${approvers.join(', ')}) dispatches the baseline workflow on this branch, or approves this commit and runs the check again.`;
+  const failures = open.map((weakening) => {
+    const [kind, subject, was, is] = weakeningRow(weakening);
+    const problem = `This weakens the gate: ${kind} (${subject}, from ${was} to ${is}).`;
+    return reasonWithFix('weakening', weakening.subject, problem, remedy(weakening));
+  });
+  return { approvals, unapproved: open, counted, failures };
+}
