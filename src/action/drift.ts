@@ -17,35 +17,37 @@ import { renderLog, toStepOutcome } from './outcome.ts';
 
 const summaryLimit = 500_000;
 
-/** The issue knows better than a history that has missed nights, as it does without `contents: write`. */
-const remembering = (history: History, note: IncidentNote | undefined): History =>
+/** Without `contents: write` the history lacks recent runs, and then the issue has the newer state of the incident. */
+const withLatestIncident = (history: History, note: IncidentNote | undefined): History =>
   note?.incident && note.at > (history.nights.at(-1)?.at ?? '') ? { ...history, incident: note.incident } : history;
 
-/** The nightly job. Whatever GitHub refuses, the night is still measured and the rest is still done. */
+/**
+ * Makes the nightly run. If GitHub refuses one request, the cases are still measured and the other steps still happen.
+ */
 export const driftMode: ActionMode = async ({ session, inputs, run, github, warn }) => {
   if (inputs.shard) return toStepOutcome(await measureShard(session, { shard: inputs.shard }), run);
   const place = { github, branch: inputs.historyBranch, suite: run.suite };
   const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
 
-  // A fault in reading comes up again, and is reported, in writing.
+  // An error in reading happens again when the history is written, and is reported there.
   const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
   const note = (await listIncidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
-  const history = remembering(stored.history, note);
+  const history = withLatestIncident(stored.history, note);
   const options = { shards: inputs.shards, runUrl: run.url };
   const result: NightResult = await measureNight(session, history, options).catch((error) =>
     recordBrokenSuite(session, error, options),
   );
-  const record = (latest: History) => ({ ...result, ...recordNight(remembering(latest, note), result.night) });
+  const record = (latest: History) => ({ ...result, ...recordNight(withLatestIncident(latest, note), result.night) });
 
   if (run.event !== 'schedule' && run.branch !== run.defaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
     const recorded = record(history);
-    return nightOutcome(recorded, renderNightPage(recorded, run));
+    return toNightOutcome(recorded, renderNightPage(recorded, run));
   }
 
   let missing: string | undefined;
   const recorded = await updateBranchHistory(place, record).catch((error) => {
-    missing = `Tonight is missing from the history, which the trend, the badge and the watch for a slow slide need. ${errorMessage(error)}`;
+    missing = `This run is missing from the history, which is needed for the trend, the badge and finding a slow fall. ${errorMessage(error)}`;
     warn(missing);
     return record(history);
   });
@@ -54,16 +56,16 @@ export const driftMode: ActionMode = async ({ session, inputs, run, github, warn
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),
   );
-  if (!issue) return nightOutcome(recorded, page);
+  if (!issue) return toNightOutcome(recorded, page);
   const url = `${run.repoUrl}/issues/${issue}`;
-  const outcome = nightOutcome(
+  const outcome = toNightOutcome(
     recorded,
     `${md.renderMarkdown([md.heading(2, md.link(url, `Issue ${issue}`))])}\n${page}`,
   );
   return { ...outcome, log: `${outcome.log}\nThe issue: ${url}`, outputs: { issue: String(issue) } };
 };
 
-function nightOutcome(recorded: RecordedNight, page: string): StepOutcome {
+function toNightOutcome(recorded: RecordedNight, page: string): StepOutcome {
   const { night, incident, report, history } = recorded;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);

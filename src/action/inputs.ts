@@ -19,7 +19,7 @@ const variables = {
   'holdout-key': 'PASSBAR_HOLDOUT_KEY',
 };
 
-/** The keys given as inputs, under the names that flows read. An empty input leaves the step's own variable alone. */
+/** Returns the keys from the inputs under the names that flows read. An empty input keeps the step's own variable. */
 export const readKeyInputs = (): Record<string, string> =>
   Object.fromEntries(
     Object.entries(variables).flatMap(([name, key]) => (getInput(name) ? [[key, getInput(name)]] : [])),
@@ -45,7 +45,7 @@ async function shardReports(root: string): Promise<string[] | undefined> {
   return (await glob(getInput('shards').split(/\s*\n\s*/), { cwd: root, absolute: true, dot: true })).sort();
 }
 
-/** A journal that came with the checkout could hold any attempts that a pull request cares to write. */
+/** A committed journal could contain any attempts that a pull request's author wants. */
 async function mayReuse(root: string, warn: (text: string) => void): Promise<boolean> {
   if (!flag('reuse')) return false;
   const committed = await gitSucceeds(root, ['ls-files', '--error-unmatch', '.passbar']);

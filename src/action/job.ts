@@ -8,21 +8,23 @@ import type { Session } from '../core/session.ts';
 import type { GitHub } from '../github/client.ts';
 import type { Inputs } from './inputs.ts';
 
-/** The workflow run that the Action is a step of. */
+/** This is the workflow run that the Action is a step of. */
 export interface WorkflowRun {
   id: number;
   url: string;
   event: string;
-  /** Who started this attempt. For a re-run, that is not who started the first. */
+  /** This person started this attempt of the run. For a re-run, someone else may have started the first. */
   actor: string;
   sha: string;
-  /** Undefined for a tag or a pull request. */
+  /** This is undefined for a tag or a pull request. */
   branch: string | undefined;
   defaultBranch: string;
   repoUrl: string;
-  /** The project root's path from the repository's root: empty, or ending in a slash. */
+  /** This is the project root, relative to the repository's root. It is empty or ends in a slash. */
   prefix: string;
-  /** The suite's folder from the repository's root. It tells one suite's comments and issues from another's. */
+  /**
+   * This is the suite's folder, relative to the repository's root. It keeps the comments and issues of suites apart.
+   */
   suite: string;
 }
 
@@ -44,7 +46,7 @@ export function describeRun(prefix: string, evals: string): WorkflowRun {
   };
 }
 
-/** What every mode is given. */
+/** Every mode is given this. */
 export interface Job {
   session: Session;
   inputs: Inputs;
@@ -55,22 +57,22 @@ export interface Job {
   warn(text: string): void;
 }
 
-/** What a mode hands back to be written out. Only a `pass` lets the step succeed. */
+/** A mode returns this to be written out. Only a `pass` lets the step succeed. */
 export interface StepOutcome {
   verdict: Verdict;
-  /** Plain text for the log, and for the step's error when it fails. */
+  /** This plain text goes to the log, and is the step's error when it fails. */
   headline: string;
-  /** What the log ends with, in place of the report's tables and the headline. */
+  /** The log ends with this, in place of the report's tables and the headline. */
   log?: string;
-  /** Markdown for the job summary. */
+  /** This is the markdown of the job summary. */
   summary: string;
   report?: Report;
-  /** The nights to chart on the report's page. */
+  /** The report's page shows these nightly runs in a chart. */
   history?: History;
-  /** What kept the run from starting. */
+  /** These problems kept the run from starting. */
   problems?: Problem[];
   outputs?: Record<string, string>;
-  /** What later runs may ask GitHub to confirm that this run did. See `github/receipt.ts`. */
+  /** Later runs use these to confirm what this run did. See `github/receipt.ts`. */
   receipts?: string[];
 }
 

@@ -13,7 +13,7 @@ const summaryLimit = 900_000;
 
 export const renderLog = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
 
-/** The outcome of a run that has nothing to say but its report. */
+/** Returns the outcome of a run that has only its report to show. */
 export function toStepOutcome(report: Report, run: WorkflowRun): StepOutcome {
   const { verdict, why } = buildHeadline(report);
   const line = `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`;
@@ -34,7 +34,7 @@ export const withRemark = (outcome: StepOutcome, remark: string): StepOutcome =>
   summary: `${outcome.summary}\n${md.renderMarkdown([md.paragraph(md.strong(remark))])}`,
 });
 
-/** Keeps the comment within GitHub's limit. */
+/** This keeps the comment within GitHub's limit. */
 const mostProblems = 20;
 
 const problemItem = ({ file, line, message, fix }: Problem): md.Inline[] => [
@@ -44,7 +44,7 @@ const problemItem = ({ file, line, message, fix }: Problem): md.Inline[] => [
   ` ${clip(fix, 500)}`,
 ];
 
-/** The outcome of a run that stopped before it had a report. */
+/** Returns the outcome of a run that stopped before it had a report. */
 export function toErrorOutcome(error: unknown, redact: Job['redact']): StepOutcome {
   const notEvaluated = (why: string, details: string, blocks: md.Block[]): StepOutcome => ({
     verdict: 'inconclusive',

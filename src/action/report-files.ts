@@ -12,7 +12,8 @@ export async function writeReportFiles(
   { report, history }: StepOutcome,
 ): Promise<Record<string, string>> {
   if (!report) return {};
-  // Outside the checkout, so that no later step takes them for changes; not hidden, so that upload-artifact takes them.
+  // The folder is outside the checkout, so that no later step sees the files as changes. It is not hidden, because
+  // upload-artifact skips hidden folders.
   const folder = join(process.env.RUNNER_TEMP || tmpdir(), `passbar-${randomUUID()}`);
   const name = inputs.shard ? `shard-${inputs.shard.index}-of-${inputs.shard.of}` : 'report';
   const write = (path: string, writer: (path: string) => Promise<void>) =>

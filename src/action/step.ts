@@ -19,12 +19,12 @@ const modes: Record<Inputs['mode'], () => Promise<ActionMode>> = {
   baseline: async () => (await import('./baseline/baseline.ts')).baselineMode,
 };
 
-/** What tests replace: parts of the session, such as its clock, and the length of GitHub's back-off. */
+/** Tests replace these: parts of the session, such as its clock, and the length of GitHub's back-off. */
 interface Overrides extends Partial<Session> {
   secondMs?: number;
 }
 
-/** Runs the mode that the inputs name, and writes out what came of it. */
+/** Runs the mode that the inputs name, and writes out its outcome. */
 export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: Overrides = {}): Promise<Verdict> {
   const keys = readKeyInputs();
   for (const secret of [getInput('github-token'), ...Object.values(keys)]) if (secret) setSecret(secret);

@@ -8,7 +8,7 @@ import { errorMessage } from '../core/errors.ts';
 const isRefusal = (error: unknown) =>
   isDenied(error) || getHttpStatus(error) === 404 || (error as Error).name === 'GraphqlResponseError';
 
-/** The account that the token posts as. A marker proves nothing by itself, since anyone can write one. */
+/** Returns the account that the token posts as. A marker alone proves nothing, because anyone can write one. */
 export async function fetchOwnLogin({ api }: GitHub): Promise<string> {
   try {
     return (await api.rest.users.getAuthenticated()).data.login;
@@ -38,7 +38,7 @@ interface Connection {
   redact(text: string): string;
   baseUrl: string;
   timeoutMs?: number;
-  /** How many milliseconds one second of back-off lasts. Tests shorten it. */
+  /** One second of back-off lasts this many milliseconds. Tests shorten it. */
   secondMs?: number;
 }
 
@@ -48,7 +48,9 @@ const retries = 3;
 const longestWaitSeconds = 120;
 const postedText = ['title', 'body', 'description', 'message'];
 
-/** Sending one of these twice makes two. Git objects, refs, labels and statuses can be sent again. */
+/**
+ * A repeated request for one of these makes a duplicate. Git objects, refs, labels and statuses are safe to send again.
+ */
 const createsThread = /\/(comments|issues|pulls)$/;
 
 export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000, secondMs = 1000 }: Connection): GitHub {
@@ -82,7 +84,7 @@ export function connect({ token, repo, redact, baseUrl, timeoutMs = 30_000, seco
   return { api, repo, backOff: (seconds) => sleep(seconds * secondMs) };
 }
 
-/** The HTTP status of a failed request. A time-out or a broken connection is 500. */
+/** Returns the HTTP status of a failed request. A time-out or a broken connection is 500. */
 export const getHttpStatus = (error: unknown): number | undefined => (error as { status?: number } | null)?.status;
 
 /** Turns a 404 into undefined. */
@@ -95,7 +97,7 @@ export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> 
   }
 }
 
-/** Rate limits come as 403 too, in other words. */
+/** A rate limit is a 403 too, with another message. */
 const isDenied = (error: unknown): boolean => getHttpStatus(error) === 403 && !/rate limit/i.test(errorMessage(error));
 
 /** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */

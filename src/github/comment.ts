@@ -3,11 +3,11 @@ import { createOnce, fetchOwnLogin, type GitHub, orMissing, withPermission } fro
 export interface Comment {
   pull: number;
   suite: string;
-  /** The commit that the comment is about, and the run that measured it. */
+  /** These are the commit that the comment is about, and the run that measured it. */
   commit: string;
   runId: number;
   text: string;
-  /** Only update a comment that is already there. */
+  /** If this is set, an existing comment is updated and no new one is created. */
   quiet: boolean;
 }
 
@@ -33,7 +33,7 @@ export function upsertComment(github: GitHub, { pull, suite, commit, runId, text
   return withPermission('pull-requests: write', async () => {
     const comment = quiet ? await find() : await createOnce(github, find, create);
     if (!comment || comment.body === body) return;
-    // A slow or cancelled run must not paper over the result for a later push.
+    // A slow or cancelled run must not replace the result of a later push.
     const [, theirCommit, theirRun] = stamp.exec(comment.body ?? '') ?? [];
     if (theirCommit !== commit && Number(theirRun) > runId) return;
     const updated = await orMissing(api.rest.issues.updateComment({ ...repo, comment_id: comment.id, body }));

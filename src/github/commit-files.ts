@@ -2,9 +2,9 @@ import { type GitHub, getHttpStatus, orMissing, withPermission } from './client.
 
 interface Commit {
   branch: string;
-  /** Undefined starts a branch with no history. */
+  /** If this is undefined, the branch starts with no history. */
   parent: string | undefined;
-  /** Texts by path from the repository's root. The parent's other files are kept. */
+  /** These are texts by their paths from the repository's root. The parent's other files are kept. */
   files: Record<string, string>;
   message: string;
 }

@@ -6,7 +6,7 @@ import { formatHistory, parseHistory } from '../store/history.ts';
 import type { GitHub } from './client.ts';
 import { BranchMoved, commitFiles, readBranchHead, readFileAt } from './commit-files.ts';
 
-/** A suite's folder on the data branch. */
+/** This names a suite's folder on the data branch. */
 export interface DataBranch {
   github: GitHub;
   branch: string;
@@ -37,7 +37,7 @@ export async function updateBranchHistory<T extends { history: History }>(
       [posix.join(suite, 'badge.svg')]: renderBadge(changed.history),
     };
     try {
-      await commitFiles(github, { branch, parent, files, message: `Record a night of ${suite}` });
+      await commitFiles(github, { branch, parent, files, message: `Record a nightly run of ${suite}` });
       return changed;
     } catch (error) {
       if (!(error instanceof BranchMoved) || tries === mostTries) throw error;

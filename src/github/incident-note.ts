@@ -2,12 +2,12 @@ import type { Incident } from '../core/history.ts';
 import { findingKey } from '../gate/drift/findings.ts';
 import { digest } from '../system/files/digest.ts';
 
-/** What an issue remembers, hidden in its body, so that an alert needs no history. */
+/** This is hidden in an issue's body, so that an alert works without a history. */
 export interface IncidentNote {
   suite: string;
-  /** The night that last wrote the issue. */
+  /** This is the time of the nightly run that last wrote the issue. */
   at: string;
-  /** Changes when there is something to comment on. */
+  /** This changes when there is something to comment on. */
   state: string;
   incident?: Incident;
 }
@@ -17,7 +17,7 @@ const room = 24_000;
 export const digestIncident = (incident: Incident | undefined): string =>
   digest(incident?.findings.map(findingKey).sort() ?? []);
 
-/** A large incident is remembered in part. The history holds all of it. */
+/** Only a part of a large incident is kept here. The history contains all of it. */
 export function writeNote(note: IncidentNote, most = 1024): string {
   const cut = (_key: string, value: unknown) => (Array.isArray(value) ? value.slice(0, most) : value);
   const text = JSON.stringify(note, cut).replace(/[<>@#]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);

@@ -7,7 +7,7 @@ import { digestIncident, type IncidentNote, readNote, writeNote } from './incide
 
 export interface IssueTracker {
   github: GitHub;
-  /** The suite's folder from the repository's root. */
+  /** This is the suite's folder, relative to the repository's root. */
   suite: string;
   label: string;
   assignees: string[];
@@ -20,7 +20,7 @@ interface Issue {
   note: IncidentNote;
 }
 
-/** This suite's issues, oldest first. Anyone can copy a note, so only the token's own issues count. */
+/** Lists this suite's issues, oldest first. Anyone can copy a note, so only the token's own issues count. */
 export function listIncidentIssues({ github, suite, label }: IssueTracker): Promise<Issue[]> {
   const { api, repo } = github;
   const list = (filter: object) => api.paginate(api.rest.issues.listForRepo, { ...repo, per_page: 100, ...filter });
@@ -38,8 +38,8 @@ export function listIncidentIssues({ github, suite, label }: IssueTracker): Prom
 }
 
 /**
- * Brings the issue in line with the incident, and returns its number. It goes by what the issue last said, not by
- * what tonight changed, so a night whose posts failed is made good by the next.
+ * Updates the issue to match the incident, and returns its number. It compares with what the issue last said, so if one
+ * run's posts fail, the next run makes them.
  */
 export function syncIssue(tracker: IssueTracker, recorded: RecordedNight, page: string): Promise<number | undefined> {
   const { github, suite } = tracker;
@@ -53,7 +53,7 @@ export function syncIssue(tracker: IssueTracker, recorded: RecordedNight, page: 
   return withPermission('issues: write', async () => {
     const issues = await listIncidentIssues(tracker);
     const [open, ...duplicates] = issues.filter((issue) => issue.open);
-    // An issue that someone closed stays closed until a night sees the trouble again.
+    // An issue that someone closed stays closed until a nightly run finds the problem again.
     if (!open && night.findings.length === 0) return undefined;
     const issue = open ?? issues.find((each) => each.note.incident?.id === active?.id);
     if (!issue) return openIssue(tracker, title ?? '', body);

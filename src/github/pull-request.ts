@@ -5,12 +5,12 @@ export interface PullRequest {
   head: string;
   branch: string;
   target: string;
-  /** Where the target was at some time. It can be stale. */
+  /** This is a commit of the target branch, which can be an old one. */
   targetCommit: string;
   fork: boolean;
 }
 
-/** The part of a pull request that events and the API have in common. */
+/** This is the part of a pull request that events and the API have in common. */
 export interface PullRequestData {
   number: number;
   head: { sha: string; ref: string; repo?: { full_name: string } | null };
@@ -34,7 +34,7 @@ export async function readPull(github: GitHub, number: number): Promise<PullRequ
   return describePull(github, data);
 }
 
-/** The open pull request from one of this repository's branches. */
+/** Finds the open pull request from one of this repository's branches. */
 export async function findPull({ api, repo }: GitHub, branch: string) {
   const { data } = await api.rest.pulls.list({ ...repo, state: 'open', head: `${repo.owner}:${branch}` });
   return data.find(({ head }) => head.ref === branch);
@@ -48,7 +48,7 @@ export function openPull(github: GitHub, pull: { head: string; base: string; tit
   );
 }
 
-/** Whose latest word on a pull request is an approval of its head commit. A later comment takes nothing back. */
+/** Lists the people whose latest review approves the head commit. A later comment does not undo an approval. */
 export async function listApprovingReviewers({ api, repo }: GitHub, pull: PullRequest): Promise<string[]> {
   const reviews = await withPermission('pull-requests: read', () =>
     api.paginate(api.rest.pulls.listReviews, { ...repo, pull_number: pull.number, per_page: 100 }),

@@ -10,11 +10,11 @@ export const createReceipt = (claim: object): string => `Later runs confirm this
 export interface DispatchedRun {
   id: number;
   branch: string | null;
-  /** Who dispatched it, and who started its latest attempt. */
+  /** These are the person who dispatched it, and the person who started its latest attempt. */
   actors: string[];
 }
 
-/** The run at `url`, if someone dispatched it in this repository and it left the receipt. */
+/** Returns the run at `url`, if someone dispatched it in this repository and it left the receipt. */
 export async function findRunWithReceipt(
   { api, repo }: GitHub,
   { repoUrl, url, receipt }: { repoUrl: string; url: string; receipt: string },

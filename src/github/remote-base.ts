@@ -7,8 +7,8 @@ import { readBlob } from './commit-files.ts';
 const symlink = '120000';
 
 /**
- * A base commit that the checkout lacks, read through the API. Comparing whole trees is exact, where the API's lists of
- * changed files stop at 3,000 and follow the pull request as it moves.
+ * Reads a base commit that the checkout lacks through the API. It compares whole trees, because the API's lists of
+ * changed files stop at 3,000 and change when the pull request does.
  */
 export async function readRemoteBase(github: GitHub, root: string, commit: string): Promise<Base> {
   const { data } = await withPermission('contents: read', () =>

@@ -101,6 +101,6 @@ test('a checkout of the target branch, or none at all, does not pass for want of
   const wrong = await run(event, { workspace: checkout(main) });
   const none = await run(event, { workspace: project() });
 
-  expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not hold the commit under test') });
+  expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not contain the commit under test') });
   expect(none).toMatchObject({ code: 1, summary: expect.stringContaining('Run actions/checkout') });
 });

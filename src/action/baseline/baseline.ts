@@ -56,7 +56,7 @@ export const baselineMode: ActionMode = async (job) => {
   };
 };
 
-/** Only a dispatch has a person behind it to answer for the approval. */
+/** Only a dispatched run has a person who is responsible for the approval. */
 async function dispatchedBranch(job: Job): Promise<string> {
   const { event, branch, sha } = job.run;
   if (event !== 'workflow_dispatch' || !branch) {
@@ -71,7 +71,7 @@ async function dispatchedBranch(job: Job): Promise<string> {
   return branch;
 }
 
-/** The base that the branch's check will find, so that the approval names the weakenings that the check will see. */
+/** Finds the same base as the branch's check, so that the approval names the weakenings that the check will see. */
 async function targetBase(job: Job, branch: string) {
   const pull = await findPull(job.github, branch).catch(() => undefined);
   return findBranchBase(job, { head: job.run.sha, target: pull?.base.ref ?? job.run.defaultBranch });

@@ -9,14 +9,14 @@ import { baselineBranchPrefix } from '../check/approvers.ts';
 import type { Job } from '../job.ts';
 
 interface NewBaseline {
-  /** The branch that the run was dispatched on. */
+  /** This is the branch that the run was dispatched on. */
   branch: string;
   files: Record<string, string>;
-  /** Markdown: who, why, and the before-and-after table. */
+  /** This markdown says who recorded the baseline and why, and has the before-and-after table. */
   description: string;
 }
 
-/** Where the baseline went, and what is left for a person to do. */
+/** This says where the baseline went, and what a person must still do. */
 interface Delivery {
   verdict: Verdict;
   title: string;
@@ -56,7 +56,7 @@ async function commitToBranch(job: Job, baseline: NewBaseline): Promise<Delivery
     return { verdict: 'pass', title, details: await waitingWorkflows(job), outputs: { commit } };
   } catch (error) {
     const { side, commit, link } = await commitAside(job, baseline);
-    const next = `If the measurement still holds, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
+    const next = `If the measurement is still valid, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
     const title = `The baseline is on \`${side}\`, not on \`${branch}\``;
     return { verdict: 'inconclusive', title, details: [errorMessage(error), next], link, outputs: { commit } };
   }
@@ -91,7 +91,7 @@ async function commitAside(job: Job, baseline: NewBaseline) {
   return { side, link, commit: await commitTo(job, side, baseline) };
 }
 
-/** What the workflow's own token pushes starts no check by itself. An App's or a person's token does. */
+/** A commit by the workflow's own token starts no check by itself. A commit by an App or a person does. */
 async function waitingWorkflows({ github }: Job): Promise<string[]> {
   const login = await fetchOwnLogin(github).catch(() => undefined);
   if (login && login !== 'github-actions[bot]') return [];

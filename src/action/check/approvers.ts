@@ -9,18 +9,19 @@ import type { Job, WorkflowRun } from '../job.ts';
 export const approvalReceipt = (run: WorkflowRun, approval: Approval): string =>
   createReceipt({ suite: run.suite, approval: identifyApproval(approval) });
 
-/** Where a run leaves a baseline that it may not commit to its own branch. */
+/** A run that may not commit a baseline to its own branch uses a branch with this prefix. */
 export const baselineBranchPrefix = (runId: number): string => `passbar/baseline-${runId}-`;
 
-const normal = (login: string) => login.replace(/^@/, '').toLowerCase();
+const normalizeLogin = (login: string) => login.replace(/^@/, '').toLowerCase();
 
-/** Asks GitHub about an approval. What cannot be confirmed, for whatever reason, is not. */
+/** Asks GitHub about an approval. If that fails for any reason, the approval is not confirmed. */
 export function createApprovalConfirmer(
   { github, run, session, warn }: Job,
   pullRequest: () => Promise<PullRequest>,
 ): ConfirmApproval {
   return async (approval, approvers) => {
-    const mayApprove = (login: string) => approvers.some((approver) => normal(approver) === normal(login));
+    const mayApprove = (login: string) =>
+      approvers.some((approver) => normalizeLogin(approver) === normalizeLogin(login));
 
     async function dispatched() {
       if (!approval.run_url) return false;
@@ -40,12 +41,12 @@ export function createApprovalConfirmer(
       return reviewer !== undefined;
     }
 
-    const faults: string[] = [];
+    const errors: string[] = [];
     for (const evidence of [dispatched, reviewed]) {
-      if (await evidence().catch((error) => void faults.push(errorMessage(error)))) return true;
+      if (await evidence().catch((error) => void errors.push(errorMessage(error)))) return true;
     }
     const tell = approvers.length > 0 ? warn : session.log.note;
-    for (const fault of faults) tell(`The approval by ${approval.by} could not be confirmed. ${fault}`);
+    for (const error of errors) tell(`The approval by ${approval.by} could not be confirmed. ${error}`);
     return false;
   };
 }

@@ -16,7 +16,7 @@ export const checkMode: ActionMode = async (job) => {
   if (job.run.event === 'pull_request') return checkPull(job);
   if (job.run.event === 'merge_group') return checkMergeGroup(job);
   if (job.run.event === 'workflow_dispatch') return checkReviewedCommit(job);
-  // pull_request_target above all: it would measure the base and pass, or run a stranger's code with the secrets.
+  // The worst is pull_request_target. It would measure the base and pass, or run a stranger's code with the secrets.
   throw new UsageError({
     message: `\`check\` does not run on \`${job.run.event}\`.`,
     fix: 'Trigger it with `pull_request` and `merge_group`, or for a fork with `workflow_dispatch`.',
@@ -29,7 +29,8 @@ async function checkPull(job: Job): Promise<StepOutcome> {
   const { report } = outcome;
   if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
 
-  // Only a missing measurement is made good. A stale baseline or a weakening has already failed, with no key needed.
+  // Another run's result can replace only a missing key. A stale baseline or a weakening has already failed without
+  // one.
   const adopted = await adoptOutcome(job, pull, report).catch((error) => {
     (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${errorMessage(error)}`);
   });

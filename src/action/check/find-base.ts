@@ -6,7 +6,7 @@ import { type GitOptions, git } from '../../system/git/git.ts';
 import { fetchRef, gitCredentials, gitSucceeds, isShallow, readCommitWithParents } from '../../system/git/history.ts';
 import type { Job } from '../job.ts';
 
-/** The commit under test, and the branch that it is to be merged into. */
+/** This is the commit under test, and the branch that it will be merged into. */
 interface Change {
   head: string;
   target: string;
@@ -32,7 +32,7 @@ export const readCheckout = (job: Job) =>
     });
   });
 
-/** The base of a pull request, whether the workflow checked out its merge commit or its head. */
+/** Finds the base of a pull request, whether the workflow checked out its merge commit or its head. */
 export async function findPullRequestBase(job: Job, change: Change): Promise<Base> {
   const { sha, parents } = await readCheckout(job);
   const [first, second] = parents;
@@ -49,12 +49,12 @@ export async function requireCheckout(job: Job, commit: string): Promise<void> {
   const { sha } = await readCheckout(job);
   if (await gitSucceeds(job.session.root, ['merge-base', '--is-ancestor', commit, sha])) return;
   throw new UsageError({
-    message: `The checkout is at ${sha.slice(0, 7)}, which does not hold the commit under test, ${commit.slice(0, 7)}.`,
+    message: `The checkout is at ${sha.slice(0, 7)}, which does not contain the commit under test, ${commit.slice(0, 7)}.`,
     fix: 'Give actions/checkout no `ref`, or that commit. If the branch has moved since, its newer run is the one that counts.',
   });
 }
 
-/** The commit where a branch left its target. */
+/** Finds the commit where a branch left its target. */
 export async function findBranchBase(job: Job, change: Change): Promise<Base> {
   const commit = await mergeBaseOf(job, change).catch((error) => {
     throw noBase(error);
@@ -66,7 +66,7 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
   const { session, github } = job;
   const tracking = `refs/remotes/origin/${target}`;
   const inCheckout = async (ref: string) => {
-    // It may hold an older common commit and lack the true one.
+    // A shallow checkout may contain an older common commit and lack the true one.
     if (await isShallow(session.root)) throw new Error('the checkout is shallow, and its history could not be fetched');
     return (await git(session.root, ['merge-base', 'HEAD', ref])).trim();
   };
@@ -85,7 +85,7 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
     .catch(() => inCheckout(targetCommit ?? `refs/heads/${target}`));
 }
 
-/** Reads a commit from the checkout, fetching it if need be, or failing that through the API. */
+/** Reads a commit from the checkout, and fetches it if it is missing. If that fails, it uses the API. */
 export async function fetchBase(job: Job, commit: string): Promise<Base> {
   const { root, log } = job.session;
   const options = gitOptions(job);

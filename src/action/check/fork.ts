@@ -17,8 +17,8 @@ const states = { pass: 'success', fail: 'failure', inconclusive: 'error' } as co
 const statusName = ({ run }: Job) => `passbar/${run.suite}`;
 
 /**
- * A fork chooses how old a suite its commit holds. So the receipt names the cases, counts and bars that were used, and
- * the keyless check, which sees the target's suite as it now is, must have wanted the same.
+ * A fork's commit may contain an old suite. So the receipt names the cases, counts and bars that were used. They must
+ * equal those of the check with no key, which sees the target's current suite.
  */
 function resultReceipt({ run }: Job, { number, head, target }: PullRequest, report: Report, verdict: Verdict): string {
   const cases = report.rows.map(({ id, fingerprint, baseline }) => [id, fingerprint ?? null, baseline]);
@@ -26,7 +26,9 @@ function resultReceipt({ run }: Job, { number, head, target }: PullRequest, repo
   return createReceipt({ suite: run.suite, number, head, target, scripted: report.scripted, cases, bars, verdict });
 }
 
-/** The pull request that a maintainer named. Nothing of it runs unless the checkout is the very commit they reviewed. */
+/**
+ * Reads the pull request that a maintainer named. Nothing runs unless the checkout is the commit that they reviewed.
+ */
 export async function readReviewedPull(job: Job): Promise<PullRequest> {
   const { pullRequest, commit } = job.inputs;
   if (!/^\d+$/.test(pullRequest))
@@ -65,7 +67,9 @@ export async function leaveStatus(
   return report ? [resultReceipt(job, pull, report, verdict)] : [];
 }
 
-/** The newest result that a maintainer's run left on this commit. The status only points to that run's receipt. */
+/**
+ * Takes the newest result that a maintainer's run left on this commit. The status only points to that run's receipt.
+ */
 export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report): Promise<StepOutcome | undefined> {
   const { api, repo } = job.github;
   const statuses = await withPermission('statuses: read', () =>
@@ -95,7 +99,7 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
   };
 }
 
-/** Why a pull request has no model key, and what to do about it. */
+/** Says why a pull request has no model key, and what to do about it. */
 export function explainMissingKey({ run }: Job, pull: PullRequest, missing: string): string {
   if (pull.fork) {
     return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/forks.md\` in passbar.`;

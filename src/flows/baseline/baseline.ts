@@ -23,13 +23,15 @@ import {
 import { baselineCommand, getSuiteFacts, readBaselineAt, requireSameModels } from './recorded.ts';
 
 export interface BaselineOptions extends RecordingOptions {
-  /** Why the weakenings are accepted. With none, a weakening is refused. */
+  /** This says why the weakenings are accepted. Without it, a weakening is refused. */
   note?: string;
   by?: string;
   runUrl?: string;
-  /** The commit whose baseline a check will compare this one with. Default: the working tree's baseline. */
+  /**
+   * A check will compare the new baseline with this commit. By default it is compared with the file that it replaces.
+   */
   base?: Base;
-  /** A report to record from, in place of measuring: an absolute path. */
+  /** This is the absolute path of a report to record from, so that nothing is measured. */
   from?: string;
 }
 
@@ -72,8 +74,8 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   }
 
   if (note) {
-    accepted.push(...lateWaivers(after, report, accepted));
-    const by = options.by?.trim() || (await localName(root));
+    accepted.push(...findLateWaivers(after, report, accepted));
+    const by = options.by?.trim() || (await readLocalName(root));
     const approval: Approval = { by, at: timestamp(session.clock), note, run_url: options.runUrl, accepted };
     after.approvals = [...after.approvals, createRedactor(session.env, suite.config)(approval)];
   }
@@ -81,8 +83,10 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   return { report, before, after, weakenings: accepted, written: true };
 }
 
-/** A case that missed before its bar rose to 100% shows no new weakening, and could otherwise never be waived. */
-function lateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): Weakening[] {
+/**
+ * A case that failed an attempt before its bar rose to 100% shows no new weakening, but must be able to get a waiver.
+ */
+function findLateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): Weakening[] {
   const given = [...after.approvals.flatMap((approval) => approval.accepted), ...accepted];
   const waived = new Set(given.filter(({ kind }) => kind === 'waiver').map(({ subject }) => subject));
   const measured = new Set(rows.map(({ id }) => id));
@@ -104,7 +108,7 @@ function refused(session: Session, report: Report, found: Weakening[], options: 
   };
 }
 
-const localName = (root: string): Promise<string> =>
+const readLocalName = (root: string): Promise<string> =>
   git(root, ['config', 'user.name']).then(
     (name) => name.trim(),
     () => userInfo().username,

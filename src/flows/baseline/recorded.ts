@@ -12,7 +12,7 @@ import type { Base } from '../../system/git/base.ts';
 
 const shellWord = (word: string) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** `passbar baseline`, as someone in this session would type it. */
+/** Returns `passbar baseline` with the flags that this session's user needs. */
 export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flags: string[]): string =>
   [
     'passbar baseline',
@@ -22,7 +22,7 @@ export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flag
     ...flags,
   ].join(' ');
 
-/** The command that accepts how the agent now does. Few of those who read it have the hold-out key. */
+/** Returns the command that accepts the agent's current results. Most readers do not have the hold-out key. */
 export const acceptCommand = (session: Session, suite: Suite): string =>
   baselineCommand(session, ...(listSealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
 
@@ -32,7 +32,7 @@ export async function readBaselineAt(base: Base, dir: string): Promise<Baseline 
     return text === undefined ? undefined : parseBaseline(text, `${base.commit.slice(0, 7)}:${baselinePath(dir)}`);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    const stuck = 'This is the base commit’s file, so a change that mends it has to be merged without the gate.';
+    const stuck = 'This is the base commit’s file, so a change that repairs it has to be merged without the gate.';
     throw new UsageError(error.problems.map((problem) => ({ ...problem, message: `${problem.message} ${stuck}` })));
   }
 }
@@ -53,7 +53,7 @@ export const getSuiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
   holdouts: await listHoldoutNames(suite),
 });
 
-/** Where the baseline no longer describes the suite's files. */
+/** Lists where the baseline no longer describes the suite's files. */
 export async function findStaleReasons(
   session: Session,
   suite: Suite,

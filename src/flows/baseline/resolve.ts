@@ -7,7 +7,7 @@ import { loadSuite } from '../../suite/load.ts';
 import { git } from '../../system/git/git.ts';
 import { findStaleReasons, getSuiteFacts } from './recorded.ts';
 
-/** Settles a merge conflict in the baseline, with no model call. Returns what is still stale. */
+/** Resolves a merge conflict in the baseline with no model call, and returns what is still stale. */
 export async function resolveBaseline(session: Session): Promise<Reason[]> {
   const suite = await loadSuite(session.root, session.evals);
   const file = baselinePath(suite.dir);
@@ -19,7 +19,7 @@ export async function resolveBaseline(session: Session): Promise<Reason[]> {
   const [ancestor, ours, theirs] = await Promise.all([1, 2, 3].map(stage));
   if (!ours || !theirs) {
     const fix = 'Run this during the merge or rebase, before `git add`.';
-    throw new UsageError({ file, message: 'Git holds no conflict between two versions of this file.', fix });
+    throw new UsageError({ file, message: 'Git has no conflict between two versions of this file.', fix });
   }
   if (ours.scripted !== theirs.scripted) {
     const fix = 'Keep the one you want with `git checkout --ours` or `--theirs`.';

@@ -5,11 +5,11 @@ import type { Report } from '../../core/report.ts';
 import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { weakeningRow } from '../../report/approvals.ts';
 
-/** Asks GitHub whether an approval is what it claims: from one of `approvers`, when there are any. */
+/** Asks GitHub whether an approval is real, and whether it comes from one of `approvers` if there are any. */
 export type ConfirmApproval = (approval: Approval, approvers: string[]) => Promise<boolean>;
 
 export interface ApprovalReview extends Pick<Report, 'approvals' | 'unapproved'> {
-  /** The new approvals that count. */
+  /** These are the new approvals that count. */
   counted: Approval[];
   failures: Reason[];
 }
@@ -18,11 +18,14 @@ interface Change {
   before: Baseline | undefined;
   after: Baseline | undefined;
   weakenings: Weakening[];
-  /** The command that records an approval. */
+  /** This command records an approval. */
   command: string;
 }
 
-/** Holds a change's weakenings against its new approvals. Who may approve is the base's to say. */
+/**
+ * Compares a change's weakenings with its new approvals. The list of approvers comes from the base commit, so a pull
+ * request cannot add its own author.
+ */
 export async function reviewApprovals(
   { before, after, weakenings, command }: Change,
   confirm?: ConfirmApproval,

@@ -67,7 +67,9 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
 function noBaseline(session: Session, { config, cases }: Suite): Reason {
   const { bars } = config.rules;
   const barred = cases.some(({ category }) => (getBar(bars, category) ?? bars.overall) !== undefined);
-  const state = barred ? 'baseline, so only the bars decide' : 'baseline and no bar, so no miss can fail this check';
+  const state = barred
+    ? 'baseline, so only the bars decide'
+    : 'baseline and no bar, so no failed attempt can fail this check';
   const message = `There is no ${state}. Record ${barred ? 'one' : 'a baseline'} with \`${baselineCommand(session)}\` and commit it.`;
   return { code: 'no_baseline', subject: 'baseline', message };
 }

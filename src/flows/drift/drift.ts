@@ -10,11 +10,11 @@ import { writeFileAtomic } from '../../system/files/write.ts';
 import { measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
 
 export interface DriftOptions extends NightOptions {
-  /** The history's file, absolute. By default it is under `.passbar`. */
+  /** This is the absolute path of the history. By default it is under `.passbar`. */
   history?: string;
 }
 
-/** The nightly job, with its history in a local file. The trend chart and the badge are written beside it. */
+/** Makes a nightly run with its history in a local file. The trend chart and the badge are written beside that file. */
 export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
   const file = options.history ?? defaultHistoryPath(session.root, session.evals);
   const beside = (name: string) => `${file.replace(/\.json$/i, '')}.${name}.svg`;
@@ -35,7 +35,7 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
   };
 
   const result = await measureNight(session, history, { ...options, written }).catch(async (error) => {
-    // A first run in the wrong folder is not a night.
+    // A first run in the wrong folder should not start a history.
     if (history.nights.length > 0) await keep(await recordBrokenSuite(session, error, options));
     throw error;
   });

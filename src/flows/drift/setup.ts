@@ -12,14 +12,14 @@ import { git, gitPaths } from '../../system/git/git.ts';
 
 const mostCommits = 20;
 
-/** None outside a git repository. */
+/** Returns undefined outside a git repository. */
 export const readHeadCommit = (root: string): Promise<string | undefined> =>
   git(root, ['rev-parse', 'HEAD']).then(
     (sha) => sha.trim(),
     () => undefined,
   );
 
-/** Untracked files are no change to the repository, and a script stands for the model, so both are left out. */
+/** Untracked files are no change to the repository, and a script replaces the model, so both are left out. */
 export async function readRepositorySetup(
   suite: Suite,
   written: string[],
@@ -35,7 +35,7 @@ export async function readRepositorySetup(
   return { commit, harness, judge: getPolicy(suite).judge?.fingerprint };
 }
 
-/** Newest first. None where git does not have the earlier commit, as in a shallow checkout. */
+/** The newest commit comes first. The list is empty if git lacks the earlier commit, as in a shallow checkout. */
 async function harnessCommits({ root, dir, project, config }: Suite, from: string | undefined): Promise<string[]> {
   if (!from || !/^[0-9a-f]+$/.test(from)) return [];
   const harness = openHarness(project, ...Object.values(config.agents));
@@ -50,7 +50,9 @@ async function harnessCommits({ root, dir, project, config }: Suite, from: strin
   return rest > 0 ? [...commits.slice(0, mostCommits), `… and ${rest} more`] : commits;
 }
 
-/** What changed between the last good night before `since`, or failing that the baseline, and tonight. */
+/**
+ * Finds what changed since the last good nightly run before `since`. If there is none, it compares with the baseline.
+ */
 export async function findSetupChanges(
   suite: Suite,
   { nights, baseline, since, tonight }: { nights: Night[]; baseline?: Baseline; since: string; tonight: Night },

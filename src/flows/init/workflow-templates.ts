@@ -1,4 +1,4 @@
-/** Whole lines that differ between projects: the steps before the Action, and the inputs that say where the suite is. */
+/** These lines differ between projects: the steps before the Action, and the inputs that say where the suite is. */
 interface Blanks {
   install: string;
   place: string;
@@ -124,5 +124,5 @@ ${place}          mode: baseline
           path: \${{ steps.passbar.outputs.report }}
 `;
 
-/** The workflows of examples/workflows, by file name. A test keeps the two alike. */
+/** These are the workflows of examples/workflows, by file name. A test keeps the two equal. */
 export const workflowTemplates = { 'passbar.yml': gate, 'passbar-drift.yml': drift, 'passbar-baseline.yml': baseline };

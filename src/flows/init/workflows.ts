@@ -4,7 +4,7 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import { workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {
-  /** The project root, from the top of the repository. */
+  /** This is the project root, relative to the top of the repository. */
   project: string;
   dir: string;
   agents: AgentDefinition[];
@@ -35,7 +35,7 @@ sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 const lines = (value: object, indent: number): string =>
   Object.keys(value).length === 0 ? '' : stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
 
-/** The three workflows, by their paths in the repository. */
+/** Returns the three workflows by their paths in the repository. */
 export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<string, string> {
   const within = project === '.' ? {} : { 'working-directory': project };
   const packages = listCliPackages(agents);

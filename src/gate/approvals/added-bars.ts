@@ -4,8 +4,8 @@ import type { Reason } from '../../core/reason.ts';
 import { isUnder, meanRate } from '../../core/tally.ts';
 
 /**
- * The bars that a change is held to. Where the base has no bar its baseline is the bar, so a new bar under that rate
- * asks less. Adding one needs no approval, but it must not excuse the very change that adds it.
+ * Returns the bars that apply to a change. Without a bar, the baseline's rate is the minimum. A new, lower bar needs no
+ * approval, so it takes effect only after the merge.
  */
 export function chooseBars(bars: Bars, categories: string[], base: Baseline | undefined) {
   const cases = Object.values(base?.cases ?? {});

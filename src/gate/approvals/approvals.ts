@@ -1,7 +1,7 @@
 import { type Approval, type Baseline, indexCases, pickCounts, type Weakening } from '../../core/baseline.ts';
 import type { GateCase } from '../decision.ts';
 
-/** Leaves out the date, which is all that a copy would need to change. */
+/** The date is left out, so that a copy of an approval with a new date is still the same approval. */
 export const identifyApproval = ({ by, note, run_url, accepted }: Approval): string =>
   JSON.stringify([
     by,
@@ -10,13 +10,13 @@ export const identifyApproval = ({ by, note, run_url, accepted }: Approval): str
     accepted.map(({ kind, subject, before, after }) => [kind, subject, before, after]),
   ]);
 
-/** The approvals that the head adds. An old one, copied forward, is not among them. */
+/** Lists the approvals that the head adds. A copy of an old approval is not new. */
 export function findNewApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
   const old = new Set(base?.approvals.map(identifyApproval));
   return head?.approvals.filter((approval) => !old.has(identifyApproval(approval))) ?? [];
 }
 
-/** The weakenings that no approval names exactly, alone or in steps (12/12 to 11/12, then 11/12 to 9/12). */
+/** Lists the weakenings that no approval names exactly, alone or in steps (12/12 to 11/12, then 11/12 to 9/12). */
 export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
   const steps = new Map<string, Weakening[]>();
   for (const step of approvals.flatMap(({ accepted }) => accepted)) {
@@ -37,18 +37,18 @@ export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): 
 export interface Baselines {
   base?: Baseline;
   head?: Baseline;
-  /** The head's new approvals that count. */
+  /** These are the head's new approvals that count. */
   approvals: Approval[];
 }
 
-/** A baseline that stands by itself, with all its approvals. */
+/** Uses one baseline as both the base's and the head's, for a run that has no base commit. */
 export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
   base: baseline,
   head: baseline,
   approvals: [],
 });
 
-/** Holds an unchanged case to the base's counts unless an approval names it, and any other to the head's. */
+/** An unchanged case gets the base's counts, unless an approval names it. Any other case gets the head's. */
 export function attachBaselines(
   cases: { id: string; category: string; fingerprint: string }[],
   { base, head, approvals }: Baselines,

@@ -17,7 +17,7 @@ export function* findLowerCounts(subject: string, was: BaselineCounts, now: Base
   if (now.runs < was.runs) yield createWeakening('fewer_attempts', subject, formatFraction(was), formatFraction(now));
 }
 
-function* changedCase(id: string, was: BaselineCase, now: BaselineCase, smokeOnly: boolean): Generator<Weakening> {
+function* findCaseChanges(id: string, was: BaselineCase, now: BaselineCase, smokeOnly: boolean): Generator<Weakening> {
   if (now.category !== was.category) yield createWeakening('case_moved', id, was.category, now.category);
   if (now.covers && (!was.covers || narrows(was.covers, now.covers))) {
     yield createWeakening('narrower_selection', `${id}.covers`, was.covers, now.covers);
@@ -34,7 +34,7 @@ export function* findCaseWeakenings(before: Baseline, after: Baseline): Generato
       yield createWeakening('case_removed', id, formatFraction(was), undefined);
       continue;
     }
-    yield* changedCase(id, was, now, after.policy.pr === 'smoke');
+    yield* findCaseChanges(id, was, now, after.policy.pr === 'smoke');
     if (before.scripted !== after.scripted) continue;
     yield* findLowerCounts(id, was, now);
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);
@@ -45,7 +45,10 @@ export function* findCaseWeakenings(before: Baseline, after: Baseline): Generato
   }
 }
 
-/** A recorded miss in a 100% category. Approving it is what lets the case miss in a check. */
+/**
+ * Finds the recorded failed attempts in 100% categories. Once they are approved, the case may fail an attempt in a
+ * check.
+ */
 export function* findWaivers(before: Baseline | undefined, after: Baseline): Generator<Weakening> {
   const earlier = indexCases(before);
   for (const [id, now] of indexCases(after)) {

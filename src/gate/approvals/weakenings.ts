@@ -4,8 +4,8 @@ import { isUnder, meanRate } from '../../core/tally.ts';
 import { findCaseWeakenings, findLowerCounts, findWaivers } from './cases.ts';
 import { createWeakening, exactPercent, findPolicyWeakenings } from './policy.ts';
 
-/** Both baselines are held to the later bars, so that raising a bar is no weakening. */
-function* newlyUnderBar(before: Baseline | undefined, after: Baseline): Generator<Weakening> {
+/** Both baselines are compared with the later bars, so that raising a bar is no weakening. */
+function* findNewlyUnderBar(before: Baseline | undefined, after: Baseline): Generator<Weakening> {
   const { bars } = after.policy;
   const rateOf = (baseline: Baseline | undefined, category?: string) =>
     meanRate(
@@ -22,7 +22,7 @@ function* newlyUnderBar(before: Baseline | undefined, after: Baseline): Generato
   }
 }
 
-function* holdoutWeakenings(before: Baseline, after: Baseline): Generator<Weakening> {
+function* findHoldoutWeakenings(before: Baseline, after: Baseline): Generator<Weakening> {
   const names = Object.keys(before.holdouts);
   const kept = names.filter((name) => Object.hasOwn(after.holdouts, name));
   if (kept.length < names.length) yield createWeakening('holdouts_removed', 'hold-outs', names.length, kept.length);
@@ -40,16 +40,16 @@ export const suiteDeleted = (before: Baseline | undefined): Weakening =>
     undefined,
   );
 
-/** Every way in which `after` asks less than `before`. Either may be absent. */
+/** Lists every way in which `after` demands less than `before`. */
 export function findWeakenings(before: Baseline | undefined, after: Baseline | undefined): Weakening[] {
   if (!after) return before ? [createWeakening('baseline_deleted', 'baseline', before.overall, undefined)] : [];
-  const unmet = [...newlyUnderBar(before, after), ...findWaivers(before, after)];
+  const unmet = [...findNewlyUnderBar(before, after), ...findWaivers(before, after)];
   if (!before) return unmet;
   return [
     ...(after.scripted && !before.scripted ? [createWeakening('became_scripted', 'agents', 'live', 'scripted')] : []),
     ...findPolicyWeakenings(before.policy, after.policy),
     ...findCaseWeakenings(before, after),
-    ...holdoutWeakenings(before, after),
+    ...findHoldoutWeakenings(before, after),
     ...unmet,
   ];
 }

@@ -9,9 +9,9 @@ export interface Conflict {
   theirs: Baseline;
 }
 
-const askingMore = (a: BaselineCounts, b: BaselineCounts) => b.passes / b.runs - a.passes / a.runs || b.runs - a.runs;
+const byHigherRate = (a: BaselineCounts, b: BaselineCounts) => b.passes / b.runs - a.passes / a.runs || b.runs - a.runs;
 
-/** The side that changed a line wins. If both did: the line that `fits` the suite, and then the one that asks more. */
+/** The side that changed a line wins. If both did, the line that `fits` the suite wins, and then the higher rate. */
 function mergeLines<T extends BaselineCounts>(
   sides: (Record<string, T> | undefined)[],
   fits: (id: string, line: T | undefined) => boolean,
@@ -24,13 +24,15 @@ function mergeLines<T extends BaselineCounts>(
       const changed = lines.filter((line) => !isDeepStrictEqual(line, ancestor?.get(id)));
       const fitting = changed.filter((line) => fits(id, line));
       const candidates = [fitting, changed, lines].find((some) => some.length > 0) ?? [];
-      const [winner] = candidates.filter((line) => line !== undefined).sort(askingMore);
+      const [winner] = candidates.filter((line) => line !== undefined).sort(byHigherRate);
       return winner ? [[id, winner]] : [];
     }),
   );
 }
 
-/** Merges two baselines by case id. The header is the later recording's, and the policy the merged config's. */
+/**
+ * Merges two baselines by case id. The header comes from the later recording, and the policy from the merged config.
+ */
 export function resolveConflict({ ancestor, ours, theirs }: Conflict, now: SuiteFacts): Baseline {
   const sides = [ancestor, ours, theirs];
   const approvals = new Map([...ours.approvals, ...theirs.approvals].map((one) => [identifyApproval(one), one]));

@@ -21,52 +21,52 @@ import { hasRecovered } from './recovery.ts';
 
 const rounded = (rate: number) => Number(rate.toFixed(4));
 
-/** A rate over only some of the cases would not be comparable with other nights'. */
-function rateOf(cases: WatchedCase[], runs: number): NightRate | null {
+/** A rate over only some of the cases could not be compared with the rates of other nightly runs. */
+function computeRate(cases: WatchedCase[], runs: number): NightRate | null {
   const rate = meanRate(cases.map(({ first }) => first));
   if (rate === null || cases.some(({ first }) => first.runs < runs)) return null;
   const baseline = meanRate(cases.flatMap((each) => each.baseline ?? []));
   return { cases: cases.length, rate: rounded(rate), baseline: baseline && rounded(baseline) };
 }
 
-/** What the history keeps of a night's first round. */
-function figuresOf(cases: WatchedCase[], runs: number): Pick<Night, 'tuned' | 'holdouts' | 'counts'> {
+/** Returns what the history keeps of a nightly run's first round. */
+function summarizeFirstRound(cases: WatchedCase[], runs: number): Pick<Night, 'tuned' | 'holdouts' | 'counts'> {
   const tuned = cases.filter(({ holdout }) => !holdout);
   const holdouts = cases.filter(({ holdout }) => holdout);
   const counts = cases.flatMap(({ stamp, first }) => (first.runs < runs ? [] : [[stamp, [first.passes, first.runs]]]));
   return {
-    tuned: rateOf(tuned, runs),
-    holdouts: rateOf(holdouts, runs),
+    tuned: computeRate(tuned, runs),
+    holdouts: computeRate(holdouts, runs),
     counts: counts.length > 0 ? Object.fromEntries(counts) : undefined,
   };
 }
 
-/** All that was observed on one night. */
+/** This is all that one nightly run observed. */
 export interface NightEvidence {
   at: string;
-  /** When the baseline was last recorded in full. */
+  /** This is the time of the last full recording. */
   baseline: string | null;
   rules: Rules;
   cases: WatchedCase[];
   tallies: ReadonlyMap<string, Tally>;
   decision: Decision;
-  /** What is wrong outside the attempts: a stale baseline, a drifting judge. */
+  /** These problems do not come from the attempts. Examples are a stale baseline and a judge that drifts. */
   faults: Reason[];
-  /** What could not be measured, for reasons that the gate does not know. */
+  /** These say what could not be measured, for reasons that the gate does not know. */
   gaps: Reason[];
-  /** What each case's first round took, and what an attempt took in the baseline. */
+  /** This is the cost of each case's first round, and the cost of one attempt in the baseline. */
   spend?: { cases: Spend[][]; baseline: Spend };
 }
 
 export interface NightAssessment
   extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'recovered' | 'counts'> {
   findings: DriftFinding[];
-  /** The keys of open findings that were measured back at baseline. */
+  /** These are the keys of the open findings that were measured back at baseline. */
   back: string[];
   origin?: History['origin'];
 }
 
-/** A night on which nothing could be run. */
+/** Assesses a nightly run that could not run anything. */
 export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => ({
   at,
   baseline: null,
@@ -77,16 +77,16 @@ export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => 
   back: [],
 });
 
-/** The findings still to be measured back. Those from before a new baseline need not be. */
+/** Lists the findings that must still be measured back at baseline. A new baseline ends the earlier ones. */
 export const listOpenFindings = ({ incident }: History, baseline: string | null): DriftFinding[] =>
   incident && !isSuperseded(incident, baseline) ? incident.findings : [];
 
-/** Applies every rule of the night. docs/drift.md explains them, and `npm run bench:drift` measures them. */
+/** Applies every rule of the nightly run. docs/drift.md explains them, and `npm run bench:drift` measures them. */
 export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
   const { at, baseline, cases, tallies, decision, spend } = evidence;
   const open = listOpenFindings(history, baseline);
   const complete = cases.filter(({ first }) => first.runs >= evidence.rules.runs);
-  const unmeasured = unmeasuredNight(at, gapsOf(evidence)).findings;
+  const unmeasured = unmeasuredNight(at, listGaps(evidence)).findings;
   const measured = isMeasured(unmeasured);
 
   const failures = decision.reasons.filter((reason) => !isUnmeasuredReason(reason));
@@ -120,7 +120,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
     at,
     baseline,
     status: wrong.length > 0 || waiting ? 'alert' : measured ? 'quiet' : 'not_measured',
-    ...figuresOf(cases, evidence.rules.runs),
+    ...summarizeFirstRound(cases, evidence.rules.runs),
     recovered: recovered || undefined,
     findings: [...wrong, ...unmeasured],
     back: back.map(findingKey),
@@ -128,8 +128,8 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   };
 }
 
-/** Where the run says why it stopped, the gate's list of what did not run adds nothing. */
-function gapsOf({ gaps, decision }: NightEvidence): Reason[] {
+/** If the run says why it stopped, the gate's list of the cases that did not run adds nothing. */
+function listGaps({ gaps, decision }: NightEvidence): Reason[] {
   const seen = decision.reasons.filter(isUnmeasuredReason);
   return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
 }
@@ -138,7 +138,7 @@ const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } 
 
 export const getNightVerdict = ({ status }: NightAssessment): Verdict => verdicts[status];
 
-/** The gate's decision, with the night's findings as its reasons. The report adds `stopped` itself. */
+/** Returns the gate's decision with the nightly findings as its reasons. The report adds `stopped` itself. */
 export function toNightDecision(
   decision: Decision,
   night: NightAssessment,
@@ -159,6 +159,6 @@ export function toNightDecision(
       message: `Not yet measured back at baseline. When last seen: ${message}`,
     })),
   ];
-  // A night has no base commit to try a flip on. What changed is told from the history instead.
+  // A nightly run has no base commit to try a flip on. The history says what changed instead.
   return { ...decision, verdict: getNightVerdict(night), reasons, attributions: new Map() };
 }

@@ -1,12 +1,12 @@
 import type { Night, NightSetup } from '../../core/history.ts';
 
-/** The last quiet night before a time. */
+/** Finds the last nightly run before a time that raised no alert. */
 export const findLastGoodNight = (nights: Night[], before: string): Night | undefined =>
   nights.findLast(({ status, at }) => status === 'quiet' && at < before);
 
 type Versions = Record<string, string | string[]>;
 
-/** Something that answered on only one of the two nights is not known to have changed. */
+/** A model or CLI that answered in only one of the two runs is not known to have changed. */
 function differences(before: Versions, now: Versions, what: (name: string) => string): string[] {
   const earlier = new Map(Object.entries(before));
   const listed = (versions: string | string[]) => [versions].flat().join(' and ');
@@ -16,7 +16,7 @@ function differences(before: Versions, now: Versions, what: (name: string) => st
   });
 }
 
-/** What differs between two setups, as sentences. `commits` are those that touched the harness, where git knows. */
+/** Describes how two setups differ. `commits` are the commits that changed the harness, if git knows them. */
 export function describeSetupChanges(before: NightSetup, now: NightSetup, commits: string[]): string[] {
   const differs = (key: 'harness' | 'judge') => before[key] && now[key] && before[key] !== now[key];
   const outside = [

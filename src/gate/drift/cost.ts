@@ -3,7 +3,7 @@ import type { Reason } from '../../core/reason.ts';
 import { sum } from '../../stats/distribution.ts';
 import { decimal, dollars, whole } from '../../text/figures.ts';
 
-/** Cost gets more room than tokens, since it also moves with how warm the prompt cache was. */
+/** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
 const measures = [
   { key: 'tokens', rise: 1.5, back: 1.25, words: (amount: number) => `${whole(amount)} tokens` },
   { key: 'usd', rise: 2, back: 1.5, words: dollars },
@@ -17,8 +17,8 @@ function varianceOfMean(values: number[]): number {
 }
 
 /**
- * Compares what an attempt takes with the baseline, each case weighing the same. `spent` holds each case's first
- * round. One runaway attempt is no rise: the mean must also stand three standard errors above the baseline.
+ * Compares the cost of an attempt with the baseline, with equal weight for each case. `spent` contains each case's
+ * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
  */
 export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
   const compared = measures.flatMap((measure) => {

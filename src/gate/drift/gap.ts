@@ -6,8 +6,8 @@ import { isSuperseded } from './incident.ts';
 import { describePoolSpan, fellBelow, type Pool, rateBefore, rateNow, type WatchedCase } from './pool.ts';
 
 /**
- * The counts that the gap to the hold-outs is measured from. Tuning raises the baseline step by step, so these stay
- * as they first were. They start afresh with new hold-outs, and with a baseline recorded during an incident.
+ * Chooses the counts that the gap to the hold-outs is measured from. Tuning raises the baseline step by step, so the
+ * first counts are kept. New hold-outs reset them, and so does a baseline that is recorded during an incident.
  */
 export function chooseOrigin(
   { origin = {}, incident }: History,
@@ -29,14 +29,14 @@ export function attachOrigin(cases: WatchedCase[], origin: PackedCounts): Watche
   });
 }
 
-/** In standard errors. */
+/** These two limits are in standard errors. */
 const beyondNoise = 3.3;
 const withinNoise = 1;
 
 /** A smaller gap may be real in a large suite, but is not worth new hold-outs. */
 const leastGap = 0.05;
 
-/** The variance of a case's change in rate, if nothing changed. No rate is taken to be exactly 0 or 1. */
+/** Returns the variance of a case's change in rate if nothing changed. No rate is taken to be exactly 0 or 1. */
 function variance({ before, now }: CountPair): number {
   const rate = (before.passes + now.passes + 0.25) / (before.runs + now.runs + 0.5);
   return rate * (1 - rate) * (1 / before.runs + 1 / now.runs);
@@ -44,8 +44,8 @@ function variance({ before, now }: CountPair): number {
 
 const meanVariance = (samples: CountPair[]) => sum(samples.map(variance)) / samples.length ** 2;
 
-/** How much further the tuned rate stands above the hold-outs' than it did before: a difference in differences. */
-function widening(pool: Pool) {
+/** Measures how much the gap between the tuned cases and the hold-outs has grown. It is a difference in differences. */
+function measureWidening(pool: Pool) {
   const tuned = pool.samples.filter(({ holdout }) => !holdout);
   const holdouts = pool.samples.filter(({ holdout }) => holdout);
   if (tuned.length === 0 || holdouts.length === 0) return { pool, tuned, holdouts, by: 0, errors: 0 };
@@ -53,10 +53,10 @@ function widening(pool: Pool) {
   return { pool, tuned, holdouts, by, errors: by / Math.sqrt(meanVariance(tuned) + meanVariance(holdouts)) };
 }
 
-export const isGapClosed = (tonight: Pool): boolean => widening(tonight).errors < withinNoise;
+export const isGapClosed = (tonight: Pool): boolean => measureWidening(tonight).errors < withinNoise;
 
 export function findGap(pools: Pool[]): DriftFinding[] {
-  const [widest] = pools.map(widening).sort((a, b) => b.errors - a.errors);
+  const [widest] = pools.map(measureWidening).sort((a, b) => b.errors - a.errors);
   if (!widest || widest.errors < beyondNoise) return [];
   const { pool, tuned, holdouts, by } = widest;
   // Tuned cases that only catch up with the hold-outs are no sign of overfitting.

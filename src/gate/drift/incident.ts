@@ -1,11 +1,11 @@
 import type { DriftFinding, Incident, OpenFinding } from '../../core/history.ts';
 import { findingKey, includesFinding, isMeasured } from './findings.ts';
 
-/** What one night has to say to an incident. */
+/** This is what one nightly run adds to an incident. */
 interface Tonight {
   night: { id: string; at: string; baseline: string | null };
   findings: DriftFinding[];
-  /** The keys of open findings that were measured back at baseline. */
+  /** These are the keys of the open findings that were measured back at baseline. */
   back: string[];
 }
 
@@ -14,37 +14,40 @@ export interface IncidentStep {
   event: 'quiet' | 'opened' | 'continued' | 'reopened' | 'closed';
 }
 
-/** Good nights running that end a finding once its incident has relapsed. */
+/** Once an incident has returned, a finding ends only after this many good nightly runs in a row. */
 export const nightsAfterRelapse = 3;
 
-/** Trouble that returns after fewer quiet nights than this is the same incident. */
+/** A problem that returns after fewer good nightly runs than this belongs to the same incident. */
 const nightsToForget = 2;
 
-/** An incident that began with no baseline in sight, as a broken suite does, takes the first that it meets. */
+/**
+ * An incident may begin with no known baseline, as it does for a broken suite. It then takes the first one that it
+ * sees.
+ */
 export const isSuperseded = (incident: Incident, baseline: string | null): boolean =>
   incident.baseline !== null && incident.baseline !== baseline;
 
-/** The incident after one more night. */
+/** Returns the incident after one more nightly run. */
 export function advanceIncident(before: Incident | undefined, tonight: Tonight): IncidentStep {
   const { night, findings } = tonight;
-  if (before && !before.closed) return carryOn(before, tonight);
-  if (findings.length === 0) return { incident: before && fade(before), event: 'quiet' };
+  if (before && !before.closed) return continueIncident(before, tonight);
+  if (findings.length === 0) return { incident: before && ageClosedIncident(before), event: 'quiet' };
 
   if (before?.baseline === night.baseline && findings.every((finding) => includesFinding(before.ended, finding))) {
-    return { ...carryOn({ ...before, closed: undefined }, tonight), event: 'reopened' };
+    return { ...continueIncident({ ...before, closed: undefined }, tonight), event: 'reopened' };
   }
   const [since = night.at] = findings.map((finding) => finding.since).sort();
   const fresh = { id: night.id, since, baseline: night.baseline, findings: [], ended: [] };
-  return { ...carryOn(fresh, tonight), event: 'opened' };
+  return { ...continueIncident(fresh, tonight), event: 'opened' };
 }
 
-function fade(incident: Incident): Incident | undefined {
+function ageClosedIncident(incident: Incident): Incident | undefined {
   const { closed } = incident;
   if (!closed || closed.nights + 1 >= nightsToForget) return undefined;
   return { ...incident, closed: { ...closed, nights: closed.nights + 1 } };
 }
 
-function carryOn(before: Incident, { night, findings: raised, back }: Tonight): IncidentStep {
+function continueIncident(before: Incident, { night, findings: raised, back }: Tonight): IncidentStep {
   const measured = isMeasured(raised);
   const newBaseline = measured && isSuperseded(before, night.baseline);
   const needed = before.relapsed ? nightsAfterRelapse : 1;

@@ -4,23 +4,26 @@ import { type CountPair, groupPValue } from '../../stats/p-values.ts';
 import { percent } from '../../text/figures.ts';
 import type { GateCase } from '../decision.ts';
 
-/** The most nights that are pooled, tonight included. */
+/** At most this many nightly runs are pooled, including this one. */
 export const longestPool = 14;
 
-/** For each pool. Pools overlap, so together they take far less than six times this from the night's allowance. */
+/**
+ * This is the p-value that each pool must reach. The pools overlap, so their false alerts add up to far less than six
+ * times this.
+ */
 const beyondNoise = 0.0003;
 
 /**
- * A fall in the tuned rate, whatever the bars say: tonight's alone, or a slide over several nights.
- * The `explained` cases have findings of their own, and are left out so that one fault is not told twice.
+ * Finds a fall in the tuned cases' rate, in this run or over several, whatever the bars say. The `explained` cases have
+ * findings of their own. They are left out so that one problem is not reported twice.
  */
 export function findSlide(pools: Pool[], explained: ReadonlySet<string>): DriftFinding[] {
   const tested = pools.map((pool) => {
     const samples = pool.samples.filter(({ id, holdout }) => !holdout && !explained.has(id));
-    return { pool, samples, surprise: groupPValue(samples) };
+    return { pool, samples, pValue: groupPValue(samples) };
   });
-  const [worst] = tested.sort((a, b) => a.surprise - b.surprise);
-  if (!worst || worst.surprise > beyondNoise) return [];
+  const [worst] = tested.sort((a, b) => a.pValue - b.pValue);
+  if (!worst || worst.pValue > beyondNoise) return [];
   const { pool, samples } = worst;
   const which = explained.size > 0 ? 'The other tuned cases' : 'The tuned cases';
   const message =
@@ -32,31 +35,31 @@ export function findSlide(pools: Pool[], explained: ReadonlySet<string>): DriftF
 
 export interface WatchedCase extends GateCase {
   holdout: boolean;
-  /** Changes when the case is edited. */
+  /** This changes when the case is edited. */
   identity: string;
-  /** Changes with its baseline counts as well, so that only like is pooled with like. */
+  /** This also changes with the baseline's counts, so that only comparable results are pooled. */
   stamp: string;
   /**
-   * Tonight's first round. Later rounds go to the cases that missed and end when they pass,
-   * so a rate that counted them would be biased.
+   * This is the first round of this run. Later rounds go only to cases that failed an attempt, so they would bias a
+   * rate.
    */
   first: Counts;
 }
 
-/** A case's attempts over some nights, beside its baseline. */
+/** These are a case's attempts over some nightly runs, and its baseline. */
 export interface CaseSample extends CountPair {
   id: string;
   holdout: boolean;
 }
 
-/** The first rounds of tonight and of the nights just before it. */
+/** These are the first rounds of this run and of the runs just before it. */
 export interface Pool {
   nights: number;
   since: string;
   samples: CaseSample[];
 }
 
-/** Short pools catch a sudden fall, which older nights would dilute; long ones catch a slow slide. */
+/** A short pool finds a sudden fall, which older runs would hide. A long pool finds a slow fall. */
 const sizes = [1, 2, 3, 5, 8, longestPool];
 
 export const rateNow = (samples: CountPair[]): number => meanRate(samples.map(({ now }) => now)) ?? 0;
@@ -65,7 +68,7 @@ export const rateBefore = (samples: CountPair[]): number => meanRate(samples.map
 
 export const fellBelow = ({ before, now }: CountPair): boolean => now.passes * before.runs < before.passes * now.runs;
 
-/** The cases that have both baseline counts and attempts. */
+/** Lists the cases that have both baseline counts and attempts. */
 export function pairWithBaseline(
   cases: WatchedCase[],
   countsOf: (watched: WatchedCase) => Counts | undefined,
@@ -77,7 +80,9 @@ export function pairWithBaseline(
   });
 }
 
-/** The earlier nights that describe the same agent as tonight: under one baseline, and since the last recovery. */
+/**
+ * Selects the earlier runs that can be pooled with this one: those under the same baseline, since the last recovery.
+ */
 export function selectPoolableNights(past: Night[], baseline: string | null): Night[] {
   const counted = past.filter(({ counts }) => counts);
   const start = Math.max(
@@ -87,7 +92,7 @@ export function selectPoolableNights(past: Night[], baseline: string | null): Ni
   return counted.slice(start);
 }
 
-/** Shortest first. */
+/** The shortest pool comes first. */
 export function buildPools(cases: WatchedCase[], at: string, earlier: Night[]): Pool[] {
   const lengths = new Set(sizes.map((size) => Math.min(size, earlier.length + 1)));
   return [...lengths].map((nights) => {
@@ -103,4 +108,4 @@ export function buildPools(cases: WatchedCase[], at: string, earlier: Night[]): 
 }
 
 export const describePoolSpan = ({ nights }: Pool): string =>
-  nights === 1 ? 'tonight' : `over the last ${nights} nights`;
+  nights === 1 ? 'tonight' : `over the last ${nights} nightly runs`;

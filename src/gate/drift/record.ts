@@ -5,7 +5,7 @@ import { longestPool } from './pool.ts';
 
 const keptNights = 730;
 
-/** Adding a night twice is adding it once, and two nights may be added in either order. */
+/** A run that is added twice is kept once, and the order in which runs are added does not matter. */
 export function addNight(nights: Night[], night: Night): Night[] {
   return [...nights.filter(({ id }) => id !== night.id), night]
     .sort((a, b) => (`${a.at} ${a.id}` < `${b.at} ${b.id}` ? -1 : 1))
@@ -15,10 +15,10 @@ export function addNight(nights: Night[], night: Night): Night[] {
     );
 }
 
-/** A night, with what it found. */
+/** This is a nightly run with its findings. */
 export type AssessedNight = Night & NightAssessment;
 
-/** The history with one more night, and what that night did to the incident. */
+/** Adds a nightly run to the history, and says what it did to the incident. */
 export function recordNight(history: History, assessed: AssessedNight): IncidentStep & { history: History } {
   const { findings, back, origin = history.origin, ...night } = assessed;
   const step = advanceIncident(history.incident, { night, findings, back });
