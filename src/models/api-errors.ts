@@ -13,11 +13,11 @@ export interface ApiFailure {
 
 /** What a provider throws for a request that got no reply. */
 export class ApiError extends Error {
-  readonly fault: ApiFailure;
+  readonly failure: ApiFailure;
 
-  constructor(fault: ApiFailure) {
-    super(fault.message);
-    this.fault = fault;
+  constructor(failure: ApiFailure) {
+    super(failure.message);
+    this.failure = failure;
   }
 }
 
@@ -31,41 +31,42 @@ export function readRetryAfter(headers: Headers | undefined): number | undefined
   return waits.find((ms) => ms >= 0);
 }
 
-/** Whom a fault concerns, for its message. */
+/** The names that an error message needs. */
 export interface Account {
   name: string;
   model: string;
   keyVariable: string;
 }
 
-const isSpent = ({ status, code, message }: ApiFailure) =>
+const isSpendLimit = ({ status, code, message }: ApiFailure) =>
   status === 402 ||
   code?.endsWith('spend_limit_reached') ||
   (status === 400 &&
     /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i.test(message));
 
-/** The fault as the end of the run, when no later request can fare better. */
-export function toRunStopped(fault: ApiFailure, { name, model, keyVariable }: Account): RunStopped | undefined {
+/** Returns the error that ends the run, if no later request can succeed. */
+export function toRunStopped(failure: ApiFailure, { name, model, keyVariable }: Account): RunStopped | undefined {
   const stop = (code: StopCode, problem: string, fix: string) =>
-    new RunStopped(code, { problem, quote: `${fault.status} ${fault.message}`, fix });
-  if (isSpent(fault)) return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
-  if (fault.status === 401 || fault.status === 403) {
+    new RunStopped(code, { problem, quote: `${failure.status} ${failure.message}`, fix });
+  if (isSpendLimit(failure))
+    return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
+  if (failure.status === 401 || failure.status === 403) {
     return stop('unauthorized', `The API refused the key of ${name}`, `Check ${keyVariable}.`);
   }
-  if (fault.status === 404) {
+  if (failure.status === 404) {
     return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
   }
   return undefined;
 }
 
-/** A request that the API calls malformed or too large is the harness's doing. */
+/** The harness is to blame for a request that the API calls malformed or too large. */
 export function toAttemptError({ status, message }: ApiFailure, transcript?: Transcript): AttemptError {
   return status === 400 || status === 413
     ? new AttemptError('agent', `The API rejected the request: ${message}`, transcript)
     : new AttemptError('api', `The API failed: ${message}`, transcript);
 }
 
-/** Narrow on purpose: an agent may well tell a customer that they have reached some limit. */
+/** This is narrow on purpose, because an agent may tell a customer that they have reached some limit. */
 const usageLimit =
   /^(Claude (AI )?usage limit reached|You['’]ve (hit|reached) your (usage |session |weekly )?limit\.?$|.{0,40}\blimit( reached)? [·∙•] resets)/i;
 

@@ -10,7 +10,7 @@ export interface ModelAccess {
 
 export const getKeyVariable = (access: ModelAccess): string => access.api_key_env ?? 'ANTHROPIC_API_KEY';
 
-/** Where an agent that is not scripted finds its model. */
+/** Reads the key and the address of the model, for an agent that is not scripted. */
 export function findLiveEndpoint(access: ModelAccess, { name, env }: AgentContext): Endpoint {
   const token = access.api_key_env ? undefined : env.ANTHROPIC_AUTH_TOKEN;
   // A pull request can edit `api_key_env` and `base_url`, so together they must not send the GitHub token anywhere.

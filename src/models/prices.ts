@@ -26,8 +26,8 @@ const listed: Record<string, ListPrice> = {
   'claude-haiku-4-5': price(1, 5, 0.1),
 };
 
-/** Undefined for a model that nobody has priced. A provider prefix and a date suffix are ignored. */
-function priceOf(model: string, overrides: Record<string, Price>): ListPrice | undefined {
+/** Returns undefined for a model with no known price. A provider prefix and a date suffix are ignored. */
+function findPrice(model: string, overrides: Record<string, Price>): ListPrice | undefined {
   const family = model.replace(/^anthropic\/|-\d{8}$/g, '');
   for (const table of [overrides, listed]) {
     const name = [model, family].find((name) => Object.hasOwn(table, name));
@@ -36,9 +36,9 @@ function priceOf(model: string, overrides: Record<string, Price>): ListPrice | u
   return undefined;
 }
 
-/** The dollars that one request cost; null when the price is unknown. */
+/** Returns what one request cost in dollars, or null when the price is unknown. */
 export function computeCost(model: string, usage: Usage, overrides: Record<string, Price>): number | null {
-  const found = priceOf(model, overrides);
+  const found = findPrice(model, overrides);
   if (!found) return null;
   const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;
   const millionths =

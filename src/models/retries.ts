@@ -12,8 +12,8 @@ function countRetries({ status }: ApiFailure): number {
 
 const backOffMs = (retry: number) => Math.min(250 * 2 ** retry, 4000) * (1 - Math.random() / 4);
 
-const giveUp = (fault: ApiFailure) =>
-  toAttemptError({ ...fault, message: fault.status ? `${fault.status} ${fault.message}` : fault.message });
+const giveUp = (failure: ApiFailure) =>
+  toAttemptError({ ...failure, message: failure.status ? `${failure.status} ${failure.message}` : failure.message });
 
 /**
  * Retries one agent's requests. A refused request waits alone, so that the others go on. Once the API refuses
@@ -21,15 +21,15 @@ const giveUp = (fault: ApiFailure) =>
  */
 export function createRetrier(account: Account, clock: Clock) {
   let refusals = 0;
-  let pause: { until: number; fault: ApiFailure } | undefined;
+  let pause: { until: number; failure: ApiFailure } | undefined;
 
   // When the attempt's time runs out during a back-off, the API is to blame and not the agent.
-  const wait = (ms: number, fault: ApiFailure, signal: AbortSignal) =>
-    clock.sleep(ms, signal).catch(() => Promise.reject(giveUp(fault)));
+  const wait = (ms: number, failure: ApiFailure, signal: AbortSignal) =>
+    clock.sleep(ms, signal).catch(() => Promise.reject(giveUp(failure)));
 
   return async <T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> => {
     for (let retry = 0; ; retry++) {
-      if (pause && pause.until > clock.now()) await wait(pause.until - clock.now(), pause.fault, signal);
+      if (pause && pause.until > clock.now()) await wait(pause.until - clock.now(), pause.failure, signal);
       try {
         const reply = await send();
         refusals = 0;
@@ -37,13 +37,13 @@ export function createRetrier(account: Account, clock: Clock) {
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof ApiError)) throw error;
-        const { fault } = error;
-        const stop = toRunStopped(fault, account);
+        const { failure } = error;
+        const stop = toRunStopped(failure, account);
         if (stop) throw stop;
-        if (retry >= countRetries(fault)) throw giveUp(fault);
-        const ms = Math.min(fault.retryAfterMs ?? backOffMs(retry), longestRetryAfterMs);
-        if (fault.status === 429 && ++refusals >= refusalsInARow) pause = { until: clock.now() + ms, fault };
-        await wait(ms, fault, signal);
+        if (retry >= countRetries(failure)) throw giveUp(failure);
+        const ms = Math.min(failure.retryAfterMs ?? backOffMs(retry), longestRetryAfterMs);
+        if (failure.status === 429 && ++refusals >= refusalsInARow) pause = { until: clock.now() + ms, failure };
+        await wait(ms, failure, signal);
       }
     }
   };

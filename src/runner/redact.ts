@@ -10,15 +10,15 @@ const knownShapes = [
   'AGE-SECRET-KEY-[A-Z0-9-]{8,}',
 ];
 
-/** Shorter values are placeholders, and redacting them would eat ordinary words. */
+/** Shorter values are placeholders, and redacting them would remove ordinary words. */
 const shortestSecret = 8;
 
-/** An excerpt may cut a secret short, so this much of its start is enough to know it by. */
-const telltaleStart = 16;
+/** An excerpt may cut a secret short, so text that starts with this many of its characters is redacted too. */
+const identifyingLength = 16;
 
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-function secretsIn(env: Environment, config?: Config): string[] {
+function listSecrets(env: Environment, config?: Config): string[] {
   const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].map((agent) => agent?.api_key_env);
   return Object.entries(env)
     .filter(([name]) => secretName.test(name) || keyNames.includes(name))
@@ -28,13 +28,13 @@ function secretsIn(env: Environment, config?: Config): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-/** Returns a function that copies any JSON value with the environment's secrets, and key-shaped text, blanked out. */
+/** Returns a function that copies any JSON value with the environment's secrets, and key-shaped text, replaced. */
 export function createRedactor(env: Environment, config?: Config): <T>(value: T) => T {
-  const secrets = secretsIn(env, config);
+  const secrets = listSecrets(env, config);
   const starts = secrets
-    .filter((secret) => secret.length > telltaleStart)
-    .map((secret) => `${literal(secret.slice(0, telltaleStart))}[\\w-]*`);
-  const pattern = new RegExp([...secrets.map(literal), ...knownShapes, ...starts].join('|'), 'g');
+    .filter((secret) => secret.length > identifyingLength)
+    .map((secret) => `${escapeRegex(secret.slice(0, identifyingLength))}[\\w-]*`);
+  const pattern = new RegExp([...secrets.map(escapeRegex), ...knownShapes, ...starts].join('|'), 'g');
 
   const redact = (value: unknown): unknown => {
     if (typeof value === 'string') return value.replace(pattern, '[redacted]');

@@ -5,7 +5,7 @@ import { type AgentType, commonKeys, modelKeys, modelName } from '../agent-type.
 
 const toolLoopKeys = {
   model: modelName,
-  system: text('A file that holds the system prompt.'),
+  system: text('A file that contains the system prompt.'),
   tools: text('A .ts or .js module whose default export returns the tools.'),
   max_tokens: wholeNumber(1, 'The most tokens in one reply, thinking included.'),
   ...modelKeys,

@@ -19,7 +19,7 @@ export const estimateTokens = (value: unknown): number => Math.ceil(JSON.stringi
 
 const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
-/** A reply as the API's message. */
+/** Turns a scripted reply into a message of the Messages API. */
 export function buildMessage(reply: ScriptedReply, request: MessagesRequest) {
   const text = reply.text ?? JSON.stringify(reply.json);
   const calls = reply.tool_calls ?? [];
@@ -40,8 +40,8 @@ export function buildMessage(reply: ScriptedReply, request: MessagesRequest) {
   };
 }
 
-/** How a block starts in a stream, and the deltas that fill it. */
-function streamed(block: Block): [object, ...object[]] {
+/** Returns the empty block that starts a stream, and the deltas that fill it. */
+function toStreamParts(block: Block): [object, ...object[]] {
   switch (block.type) {
     case 'thinking':
       return [
@@ -62,7 +62,7 @@ function streamed(block: Block): [object, ...object[]] {
   }
 }
 
-/** The same message as server-sent events. */
+/** Writes a message as server-sent events. */
 export function toEventStream(message: ReturnType<typeof buildMessage>): string {
   const { content, stop_reason, usage } = message;
   const event = (type: string, data = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
@@ -70,7 +70,7 @@ export function toEventStream(message: ReturnType<typeof buildMessage>): string 
   return [
     event('message_start', { message: begun }),
     ...content
-      .map(streamed)
+      .map(toStreamParts)
       .flatMap(([content_block, ...deltas], index) => [
         event('content_block_start', { index, content_block }),
         ...deltas.map((delta) => event('content_block_delta', { index, delta })),

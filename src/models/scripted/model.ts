@@ -7,7 +7,7 @@ import { loadScript, normalizeSpace, type ReplyQueue } from './script.ts';
 import { serveMessages } from './server.ts';
 
 export interface ScriptedModel {
-  /** Starts an attempt's queues afresh. The key is what tells its requests from those of other attempts. */
+  /** Starts every queue again for an attempt. Each attempt has its own key, which identifies its requests. */
   endpoint(request: Pick<AttemptContext, 'caseId' | 'attempt'>): Endpoint;
   close(): Promise<void>;
 }
@@ -19,19 +19,19 @@ interface Play {
   used: number[];
 }
 
-const textsIn = (value: unknown): string[] =>
-  typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [String(value ?? '')];
+const listTexts = (value: unknown): string[] =>
+  typeof value === 'object' && value ? Object.values(value).flatMap(listTexts) : [String(value ?? '')];
 
 export async function startScriptedModel(root: string, file: string): Promise<ScriptedModel> {
   const script = await loadScript(root, file);
   const plays = new Map<string, Play>();
-  // No client retries a 422, and it cannot be taken for the API's verdict on the harness, as a 400 would be.
+  // No client retries a 422, and unlike a 400 it is not counted as the agent's error.
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
   function next({ caseId, queues, used }: Play, { model, system, tools, messages }: MessagesRequest): ScriptedReply {
-    const text = normalizeSpace(textsIn([model, system, tools, messages]).join(' '));
-    const holds = (part: string) => text.includes(part);
-    const index = queues.findIndex(({ when, unless }) => when.every(holds) && !unless.some(holds));
+    const text = normalizeSpace(listTexts([model, system, tools, messages]).join(' '));
+    const contains = (part: string) => text.includes(part);
+    const index = queues.findIndex(({ when, unless }) => when.every(contains) && !unless.some(contains));
     if (index < 0) return mistake(`has no queue that matches this request of case ${caseId}`);
     const position = used[index] ?? 0;
     const reply = queues[index]?.replies[position];

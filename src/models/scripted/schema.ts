@@ -45,8 +45,8 @@ export type ScriptedReply = Static<typeof reply>;
 
 const queues = Type.Array(
   closed({
-    when: oneOrList<string>('string', 'The request holds this text, or each text of a list.'),
-    unless: oneOrList<string>('string', 'The request holds none of these texts.'),
+    when: oneOrList<string>('string', 'The request contains this text, or each text of a list.'),
+    unless: oneOrList<string>('string', 'The request contains none of these texts.'),
     attempt: oneOrList<number>('integer', 'Only on these attempts, counted from 1.'),
     replies: Type.Array(Type.Unsafe<ScriptedReply | string>({ ...reply, type: ['object', 'string'] }), {
       description: 'Played in order. A string is a reply with that text.',

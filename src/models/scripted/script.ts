@@ -11,11 +11,11 @@ export interface ReplyQueue {
 }
 
 export interface Script {
-  /** The case's own queues, then the default ones. */
+  /** Returns the case's own queues, then the default ones. */
   queuesFor(caseId: string): ReplyQueue[];
 }
 
-/** A rule is the same rule wherever its lines are wrapped. */
+/** A text must still match after its lines are wrapped differently. */
 export const normalizeSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export async function loadScript(root: string, file: string): Promise<Script> {
