@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
+import { providerExitCode } from '../core/provider-error.ts';
 import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
@@ -83,7 +84,9 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
       const absent = error.code === 'ENOENT';
       throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : errorMessage(error));
     });
-    if (result.code !== 0) throw new AttemptError('agent', describeExit(program, result));
+    if (result.code !== 0) {
+      throw new AttemptError(result.code === providerExitCode ? 'api' : 'agent', describeExit(program, result));
+    }
     if (result.stderr && !attempt.secret) context.print(result.stderr);
     const reported = await readResult(resultFile, result.stdout.trimEnd());
     const transcript = await readReportedTranscript(reported, prompt, context.prices);

@@ -25,8 +25,11 @@ export interface Tool {
 /**
  * The default export of an `anthropic` agent's `tools` module, called once for each attempt.
  * `state`, a value or a function that gives one, is read when the attempt ends and handed to verifiers.
+ * `close` is called after that, and also when the attempt ends in an error.
  */
-export type ToolsFactory = (attempt: AttemptInfo) => Awaitable<Tool[] | { tools: Tool[]; state?: unknown }>;
+export type ToolsFactory = (
+  attempt: AttemptInfo,
+) => Awaitable<Tool[] | { tools: Tool[]; state?: unknown; close?(): unknown }>;
 
 /** Where a model is reached. */
 export interface Endpoint {

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../core/attempt.ts';
-import { AttemptError, AttemptLost, errorMessage } from '../core/errors.ts';
+import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
 import { isMapping } from '../text/values.ts';
 import { shorten, showValue } from '../text/wording.ts';
@@ -25,7 +25,8 @@ export async function verify(file: string, request: VerifyRequest, workspace?: s
   const caseId = testCase.holdout?.id ?? testCase.id;
   const input: VerifierInput = { ...transcript, prompt, caseId, attempt, workspace };
   const result = await callModule(file, input).catch((error) => {
-    if (error instanceof AttemptLost) throw error;
+    const isProviderFailure = error instanceof RunStopped || (error instanceof AttemptError && error.source === 'api');
+    if (error instanceof AttemptLost || isProviderFailure) throw error;
     signal.throwIfAborted();
     throw new AttemptError('judge', `the verifier ${shorten(errorMessage(error), 300)}`);
   });

@@ -3,7 +3,7 @@ import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
 import { findLiveEndpoint, getKeyVariable, type ModelAccess } from './endpoint.ts';
-import { createRetrier } from './retries.ts';
+import { blameSilentApi, createRetrier } from './retries.ts';
 
 type JsonSchema = Record<string, unknown>;
 
@@ -55,11 +55,12 @@ export function connectModel(
 ): (attempt: AttemptContext) => Model {
   const account = { name: context.name, model: definition.model, keyVariable: getKeyVariable(definition) };
   const retry = createRetrier(account, context.clock);
-  const withRetries = (model: Model): Model => ({
-    generate: (request, signal) => retry(() => model.generate(request, signal), signal),
-  });
+  const withRetries = (model: Model): Model => {
+    const send = blameSilentApi(retry, context.clock);
+    return { generate: (request, signal) => send(() => model.generate(request, signal), signal) };
+  };
   const { scripted } = context;
   if (scripted) return (attempt) => withRetries(provider.connect(scripted(attempt)));
-  const live = withRetries(provider.connect(findLiveEndpoint(definition, context)));
-  return () => live;
+  const live = provider.connect(findLiveEndpoint(definition, context));
+  return () => withRetries(live);
 }

@@ -14,7 +14,7 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
           tools: await ask<ToolSpec[]>({ do: 'open_tools', file, argument }),
           call: (name, input) => ask({ do: 'run_tool', name, input }),
           state: () => ask({ do: 'read_state' }),
-          close,
+          close: () => close({ do: 'close_tools' }),
         };
       } catch (error) {
         await close();

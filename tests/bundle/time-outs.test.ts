@@ -9,11 +9,11 @@ test("time that runs out while waiting as the API asked is the API's error", asy
   expect(rows.one.attempts.at(-1)).toMatchObject({ error: 'api', reason: expect.stringContaining('429') });
 });
 
-test('a request that never answers times out and is replaced', async () => {
+test("a request that never answers is the API's error, and is replaced", async () => {
   const { code, rows } = await runAgainst(({ number }) => (number === 1 ? { fault: 'hang' } : 'ok'), {
     config: { timeout: 3 },
   });
-  expect([code, rows.one.attempts.map(({ outcome }) => outcome)]).toEqual([0, ['error', 'pass']]);
+  expect([code, rows.one.attempts.map(({ outcome, error }) => error ?? outcome)]).toEqual([0, ['api', 'pass']]);
 });
 
 test('a budget in minutes ends attempts that are under way', async () => {

@@ -7,6 +7,7 @@ import type { Environment } from '../../core/session.ts';
 import { withoutCredentials } from '../environment.ts';
 import { reapGroup } from '../reaper/reaper.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
+import type { ProviderFailure } from './provider-failure.ts';
 
 export interface HostOptions {
   root: string;
@@ -15,7 +16,7 @@ export interface HostOptions {
 }
 
 /** `died` says how the process ended before it could answer. */
-export type TaskResult = { json?: string; error?: string; died?: string };
+export type TaskResult = { json?: string; error?: string; provider?: ProviderFailure; died?: string };
 
 const printLimit = 1_000_000;
 

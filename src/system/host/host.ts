@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AttemptError, AttemptLost } from '../../core/errors.ts';
 import { type HostOptions, HostProcess } from './host-process.ts';
 import type { HostTask } from './protocol.ts';
+import { toModuleError } from './provider-failure.ts';
 
 interface Caller {
   file: string;
@@ -10,9 +12,10 @@ interface Caller {
 
 /** One attempt's use of the host. All its tasks run in one process. */
 interface HostSession {
-  /** Rejects with an `AttemptError`, an `AttemptLost` or the signal's reason. */
+  /** Rejects with an `AttemptError`, an `AttemptLost`, a `RunStopped` or the signal's reason. */
   ask<T>(task: HostTask): Promise<T>;
-  close(): Promise<void>;
+  /** The `cleanUp` task runs first, even after a time-out. */
+  close(cleanUp?: HostTask): Promise<void>;
 }
 
 export interface Host {
@@ -24,6 +27,7 @@ export interface Host {
 
 /** How long a process may take to notice an abort before it counts as stuck in a loop. */
 const abortTimeoutMs = 2000;
+const cleanUpTimeoutMs = 5000;
 
 /**
  * Runs users' modules outside this process, so that nothing they do can end it, hang it or set its exit code.
@@ -58,18 +62,19 @@ export function openHost(options: HostOptions): Host {
 
     async function ask<R>(task: HostTask): Promise<R> {
       signal.throwIfAborted();
-      const { json, error, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
+      const { json, error, provider, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
       if (child.died && (died || signal.aborted) && child.sessions > 1) {
         throw new AttemptLost(`The process that ran ${file} ${child.died}.`);
       }
       signal.throwIfAborted();
       if (died) throw new AttemptError('agent', `${file} ${died}`);
-      if (error !== undefined) throw new AttemptError('agent', `${file} threw ${error}`);
+      if (error !== undefined) throw toModuleError(file, error, provider);
       return json === undefined ? (undefined as R) : JSON.parse(json);
     }
 
-    async function close() {
+    async function close(cleanUp?: HostTask) {
       signal.removeEventListener('abort', abort);
+      if (cleanUp) await Promise.race([child.ask(id, cleanUp), sleep(cleanUpTimeoutMs, undefined, { ref: false })]);
       if (child === shared.get(secret)) void child.ask(id, { do: 'forget' });
       else await child.close().then(() => running.delete(child));
     }

@@ -2,14 +2,15 @@ import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import type { Toolbox } from '../../core/tools.ts';
 import { outputLimit } from '../process.ts';
 import { type HostReply, type HostRequest, type HostTask, toJson } from './protocol.ts';
-import type { HostedTools } from './toolbox.ts';
+import { readProviderFailure } from './provider-failure.ts';
 import { openToolbox } from './toolbox.ts';
 
 interface HostedSession {
   stop: AbortController;
-  toolbox?: HostedTools;
+  toolbox?: Toolbox;
 }
 
 const root = process.cwd();
@@ -70,6 +71,9 @@ async function perform(task: HostTask, id: number): Promise<unknown> {
       return session.toolbox?.call(task.name, task.input);
     case 'read_state':
       return session.toolbox?.state();
+    case 'close_tools':
+      // The attempt is over, so this error cannot change its result.
+      return session.toolbox?.close().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));
     case 'abort':
       return session.stop.abort();
     case 'forget':
@@ -85,7 +89,7 @@ process.on('message', async ({ id, session, task }: HostRequest) => {
     await setImmediate();
     send?.({ id, json });
   } catch (error) {
-    send?.({ id, error: describeError(error) });
+    send?.({ id, error: describeError(error), provider: readProviderFailure(error) });
   }
 });
 process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describeError(error) }));

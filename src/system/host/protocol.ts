@@ -1,8 +1,10 @@
+import type { ProviderFailure } from './provider-failure.ts';
+
 /** What the host can be asked to do for an attempt. */
 export type HostTask =
   | { do: 'call' | 'open_tools'; file: string; argument: unknown }
   | { do: 'run_tool'; name: string; input: unknown }
-  | { do: 'read_state' | 'abort' | 'forget' };
+  | { do: 'read_state' | 'close_tools' | 'abort' | 'forget' };
 
 export interface HostRequest {
   id: number;
@@ -12,7 +14,7 @@ export interface HostRequest {
 }
 
 /** `json` is the task's result. A `crash` is not a reply to a request: it says that the process is about to end. */
-export type HostReply = { id: number; json?: string; error?: string } | { crash: string };
+export type HostReply = { id: number; json?: string; error?: string; provider?: ProviderFailure } | { crash: string };
 
 /** Writes JSON, and keeps the values that `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>
