@@ -1,9 +1,10 @@
-import { stat } from 'node:fs/promises';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import Type, { type Static } from 'typebox';
-import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
+import type { Agent, AgentContext, Attachment, AttemptContext } from '../core/agent.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
 import { providerExitCode } from '../core/provider-error.ts';
+import type { Endpoint } from '../core/user-code.ts';
 import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
@@ -12,8 +13,9 @@ import { describeExit, outputLimit, runProcess } from '../system/process.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
 import type { AgentType } from './agent-type.ts';
 import { commonKeys } from './agent-type.ts';
+import type { TurnRequest } from './chat-history.ts';
+import { sendWithHistory } from './chat-history.ts';
 import { readReportedTranscript } from './reported-transcript.ts';
-import { addJudgeInstructions } from './structured-output.ts';
 
 const schema = closed({
   type: Type.Literal('command'),
@@ -54,14 +56,34 @@ async function readResult(file: string, answer: string): Promise<unknown> {
   }
 }
 
+/** Writes what the command reads in one turn, and returns the variables that name those files. */
+async function writeTurnFiles(folder: string, { messages, attachments }: TurnRequest) {
+  let written = 0;
+  const writeAttachment = async ({ name, mediaType, data }: Attachment) => {
+    const path = join(folder, `${++written}-${name}`);
+    await writeFile(path, data, 'base64');
+    return { name, media_type: mediaType, path };
+  };
+  const writeAll = (files?: Attachment[]) => files && Promise.all(files.map(writeAttachment));
+  const writeJson = (name: string, value: unknown) =>
+    writeFile(join(folder, name), JSON.stringify(value)).then(() => join(folder, name));
+  await mkdir(folder);
+  const history = messages.map(async (message) => ({ ...message, attachments: await writeAll(message.attachments) }));
+  return {
+    PASSBAR_MESSAGES: await writeJson('messages.json', await Promise.all(history)),
+    PASSBAR_ATTACHMENTS: await writeJson('attachments.json', await writeAll(attachments)),
+  };
+}
+
 function createCommandAgent(definition: CommandDefinition, context: AgentContext): Agent {
   const { command } = definition;
   const program = command[0] ?? '';
   const inherited = childEnvironment(context.env, definition.env);
 
-  async function run(attempt: AttemptContext, prompt: string, resultFile: string) {
+  async function run(attempt: AttemptContext, request: TurnRequest, folder: string, endpoint: Endpoint | undefined) {
+    const { prompt, turn } = request;
     const workspace = await attempt.workspace.path();
-    const endpoint = context.scripted?.(attempt);
+    const resultFile = join(folder, 'result.json');
     const env = {
       ...inherited,
       ...(endpoint?.baseUrl && { ANTHROPIC_BASE_URL: endpoint.baseUrl, ANTHROPIC_API_KEY: endpoint.apiKey }),
@@ -70,16 +92,13 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
       PASSBAR_ATTEMPT: String(attempt.attempt),
       PASSBAR_WORKSPACE: workspace,
       PASSBAR_RESULT: resultFile,
+      PASSBAR_TURN: String(turn),
+      ...(await writeTurnFiles(folder, request)),
+      ...(attempt.simulating && { PASSBAR_GOAL: attempt.simulating.goal }),
     };
     const cwd = definition.cwd === 'workspace' ? workspace : context.root;
     const { signal } = attempt;
-    const result = await runProcess({
-      command,
-      cwd,
-      env,
-      input: addJudgeInstructions(prompt, attempt.judging),
-      signal,
-    }).catch((error) => {
+    const result = await runProcess({ command, cwd, env, input: prompt, signal }).catch((error) => {
       signal.throwIfAborted();
       const absent = error.code === 'ENOENT';
       throw new AttemptError('agent', absent ? `${program} was not found; check \`command\`` : errorMessage(error));
@@ -97,7 +116,12 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
   return {
     async start(attempt) {
       const folder = await createTemporaryFolder();
-      return { send: ({ prompt }) => run(attempt, prompt, join(folder.path, 'result.json')), close: folder.remove };
+      const endpoint = context.scripted?.(attempt);
+      // Each turn has a folder of its own, so that an earlier turn's result cannot be read again.
+      const send = sendWithHistory(attempt, (request) =>
+        run(attempt, request, join(folder.path, String(request.turn)), endpoint),
+      );
+      return { send, close: folder.remove };
     },
     async close() {},
   };

@@ -1,11 +1,11 @@
 import Type, { type Static } from 'typebox';
-import type { Agent, AgentContext, AttemptContext } from '../core/agent.ts';
-import type { ModuleRequest } from '../core/user-code.ts';
+import type { Agent, AgentContext } from '../core/agent.ts';
+import type { Endpoint, ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
 import { openHost } from '../system/host/host.ts';
 import { type AgentType, commonKeys } from './agent-type.ts';
+import { sendWithHistory } from './chat-history.ts';
 import { readReportedTranscript } from './reported-transcript.ts';
-import { addJudgeInstructions } from './structured-output.ts';
 
 const schema = closed({
   type: Type.Literal('module'),
@@ -25,28 +25,35 @@ export const moduleType: AgentType<Static<typeof schema>> = {
 function createModuleAgent(file: string, context: AgentContext): Agent {
   const host = openHost(context);
 
-  async function call(attempt: AttemptContext, argument: Omit<ModuleRequest, 'signal'>) {
-    const { signal, secret } = attempt;
-    const endpoint = context.scripted?.(attempt);
-    if (!endpoint) return host.call({ file, argument, signal, secret });
-    // A scripted attempt gets its own process. An SDK that reads the usual variables then finds the script, and no live key.
-    const { baseUrl: ANTHROPIC_BASE_URL, apiKey: ANTHROPIC_API_KEY } = endpoint;
+  /** A scripted attempt gets its own process. An SDK that reads the usual variables then finds the script, and no live key. */
+  function openScriptedHost({ baseUrl: ANTHROPIC_BASE_URL, apiKey: ANTHROPIC_API_KEY }: Endpoint) {
     const env = { ...context.env, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN: undefined };
-    const own = openHost({ ...context, env });
-    return own.call({ file, argument: { ...argument, endpoint }, signal, secret }).finally(own.close);
+    return openHost({ ...context, env });
   }
 
   return {
-    start: async (attempt) => ({
-      async send(turn) {
-        const { caseId, judging } = attempt;
-        const prompt = addJudgeInstructions(turn.prompt, judging);
-        const workspace = await attempt.workspace.path();
-        const reported = await call(attempt, { prompt, caseId, attempt: attempt.attempt, workspace, judging });
-        return readReportedTranscript(reported, prompt, context.prices);
-      },
-      async close() {},
-    }),
+    async start(attempt) {
+      const { caseId, judging, simulating, signal, secret } = attempt;
+      const workspace = await attempt.workspace.path();
+      const endpoint = context.scripted?.(attempt);
+      const own = endpoint && openScriptedHost(endpoint);
+      // All turns run in one process, so the module can keep its tools' state in memory.
+      const session = (own ?? host).openSession({ file, signal, secret });
+      const role = simulating ? { goal: simulating.goal } : { judging };
+      const send = sendWithHistory(attempt, async (turn) => {
+        const argument: Omit<ModuleRequest, 'signal'> = {
+          ...turn,
+          ...role,
+          caseId,
+          attempt: attempt.attempt,
+          workspace,
+          endpoint,
+        };
+        const reported = await session.ask({ do: 'call', file, argument });
+        return readReportedTranscript(reported, turn.prompt, context.prices);
+      });
+      return { send, close: () => session.close().finally(own?.close) };
+    },
     close: host.close,
   };
 }

@@ -1,6 +1,6 @@
 import type { Clock, Environment } from './session.ts';
 import type { Price } from './suite.ts';
-import type { Transcript, WorkspaceDiff } from './transcript.ts';
+import type { MediaType, Transcript, WorkspaceDiff } from './transcript.ts';
 import type { Endpoint } from './user-code.ts';
 
 /** The keys of an agent's entry in the config that code outside its own type may read. Each type adds its own. */
@@ -30,7 +30,7 @@ export interface Workspace {
 export interface Attachment {
   /** The file's name, without its folder. */
   name: string;
-  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+  mediaType: MediaType;
   /** The file's bytes, in base64. */
   data: string;
 }
@@ -39,6 +39,7 @@ export interface Attachment {
 export interface ChatMessage {
   role: 'user' | 'assistant';
   text: string;
+  attachments?: Attachment[];
 }
 
 export interface AttemptContext {
@@ -54,8 +55,10 @@ export interface AttemptContext {
   messages?: ChatMessage[];
   /** True when `send` may be called more than once. */
   multiTurn?: boolean;
-  /** Set when the agent acts as the judge: its standing instructions, and the schema of its reply. */
+  /** Set when the agent acts as the judge or the simulated user: its instructions, and the schema of its reply. */
   judging?: { instructions: string; schema: Record<string, unknown> };
+  /** Set beside `judging` when the agent plays the user. `turn` is the one that it is to write. */
+  simulating?: { goal: string; turn: number; messages: ChatMessage[] };
 }
 
 export interface UserTurn {

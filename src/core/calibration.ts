@@ -13,7 +13,9 @@ export interface VerdictPair {
 }
 
 /** What the judge is shown of one attempt, by section. A person who labels the attempt is shown the same. */
-export type JudgeMaterial = Partial<Record<'task' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>>;
+export type JudgeMaterial = Partial<
+  Record<'task' | 'conversation' | 'answer' | 'output' | 'messages' | 'tool_calls' | 'diff', string>
+>;
 
 /** One line of `labels.jsonl`. The judge's verdict is not in the file, so nothing can show it to a labeller. */
 export interface LabelItem {

@@ -36,6 +36,34 @@ export interface WorkspaceDiff {
   files: ChangedFile[];
 }
 
+/** What is stored of an attachment. Its bytes stay in the project, and `digest` shows whether they have changed. */
+export interface AttachmentInfo {
+  name: string;
+  media_type: MediaType;
+  /** From the project root. */
+  file: string;
+  digest: string;
+}
+
+export type MediaType = 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+
+/** The user's side of one turn. */
+export interface TurnPrompt {
+  prompt: string;
+  attachments?: AttachmentInfo[];
+  /** The simulated user wrote it, and not the case's author. */
+  simulated?: true;
+  /** How long the agent took to reply. */
+  duration_ms: number;
+}
+
+/** One turn of a conversation. */
+export interface Turn extends TurnPrompt, Pick<Transcript, 'answer' | 'output' | 'usage' | 'usd' | 'state'> {
+  /** Where the turn starts in the transcript's `messages` and `tool_calls`. It ends where the next turn starts. */
+  first_message: number;
+  first_call: number;
+}
+
 /** What one attempt did, whatever the type of agent. */
 export interface Transcript {
   answer: string;
@@ -55,7 +83,18 @@ export interface Transcript {
   /** The end state that the tools exposed to verifiers. */
   state?: unknown;
   sandbox?: 'bubblewrap' | 'none';
+  /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
+  turns?: Turn[];
 }
+
+/** The transcript of an agent that gave this answer and did nothing else. */
+export const answerOnly = (answer: string): Transcript => ({
+  answer,
+  tool_calls: [],
+  messages: [],
+  usage: { input_tokens: 0, output_tokens: 0 },
+  usd: 0,
+});
 
 export const totalTokens = (usage: Usage): number =>
   usage.input_tokens +

@@ -1,3 +1,4 @@
+import type { Attachment, ChatMessage } from './agent.ts';
 import type { Message, ToolCall, Transcript, Usage } from './transcript.ts';
 
 type Awaitable<T> = T | Promise<T>;
@@ -39,6 +40,14 @@ export interface Endpoint {
 
 export interface ModuleRequest extends AttemptInfo {
   prompt: string;
+  /** The user's turn, counted from 1. */
+  turn: number;
+  /** What was said before `prompt`: the case's `messages`, and then each earlier turn and its answer. */
+  messages: ChatMessage[];
+  /** The images and PDFs that come with `prompt`. */
+  attachments: Attachment[];
+  /** Set when the module is the simulated user. `prompt` already contains it, with instructions and the `messages`. */
+  goal?: string;
   /** Set when the module is the judge. `prompt` already contains both. */
   judging?: { instructions: string; schema: Record<string, unknown> };
   /** Set when the agent is scripted: the Messages API that plays this attempt's replies. */

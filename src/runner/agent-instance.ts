@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
-import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
+import type { Agent, AgentContext, AgentDefinition, AttemptContext, Workspace } from '../core/agent.ts';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
+import type { Endpoint } from '../core/user-code.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
@@ -94,8 +95,15 @@ async function startAgent(session: Session, suite: Suite, definition: AgentDefin
 
   const { startScriptedModel } = await import('../models/scripted/model.ts');
   const model = await startScriptedModel(context.root, definition.script);
+  // The simulated user is started anew for each message. Its workspace stays the same, and its script must go on.
+  const endpoints = new WeakMap<Workspace, Endpoint>();
+  const scripted = (attempt: AttemptContext) => {
+    const endpoint = (attempt.simulating && endpoints.get(attempt.workspace)) ?? model.endpoint(attempt);
+    endpoints.set(attempt.workspace, endpoint);
+    return endpoint;
+  };
   try {
-    const agent = await type.create(definition, { ...context, scripted: model.endpoint });
+    const agent = await type.create(definition, { ...context, scripted });
     return { start: agent.start, close: () => agent.close().finally(model.close) } satisfies Agent;
   } catch (error) {
     await model.close();

@@ -2,6 +2,9 @@ import { AttemptError, AttemptLost } from '../core/errors.ts';
 import type { Reason, StopCode } from '../core/reason.ts';
 import type { ErrorSource } from '../core/tally.ts';
 
+/** Runs something that does not count toward the time limit. Afterwards the limit starts again from zero. */
+export type PauseTimer = <T>(other: () => Promise<T>) => Promise<T>;
+
 /** Ends a run early, and ends work that takes too long. */
 export class Stop {
   /** The first reason given. Once there is one, no attempt starts. */
@@ -40,14 +43,24 @@ export class Stop {
   }
 
   /** Runs work with a signal. After an abort, it throws the abort's reason, unless the work's own error says more. */
-  async within<T>(seconds: number, source: ErrorSource, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async within<T>(
+    seconds: number,
+    source: ErrorSource,
+    work: (signal: AbortSignal, pauseTimer: PauseTimer) => Promise<T>,
+  ): Promise<T> {
     if (this.#aborted) throw new Aborted();
     const controller = new AbortController();
     const timeOut = () => controller.abort(new AttemptError(source, `timed out after ${seconds} s`));
-    const timer = setTimeout(timeOut, timerDelay(seconds));
+    let timer = setTimeout(timeOut, timerDelay(seconds));
+    const pauseTimer: PauseTimer = (other) => {
+      clearTimeout(timer);
+      return other().finally(() => {
+        timer = setTimeout(timeOut, timerDelay(seconds));
+      });
+    };
     this.#running.add(controller);
     try {
-      return await work(controller.signal);
+      return await work(controller.signal, pauseTimer);
     } catch (error) {
       if (this.#aborted) throw new Aborted();
       const explained = error instanceof AttemptError || error instanceof AttemptLost;

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { sendWithHistory } from '../../src/agents/chat-history.ts';
 import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
 import { AttemptError } from '../../src/core/errors.ts';
 
@@ -23,16 +24,16 @@ export function createInlineAgent({ type, module: file }, { root, prices }) {
   if (!path || !existsSync(path) || !readFileSync(path, 'utf8').startsWith(mark)) return undefined;
   const url = `${pathToFileURL(path)}?${imports++}`;
 
-  async function ask({ caseId, attempt, signal }, { prompt }) {
+  async function ask({ caseId, attempt, signal, simulating }, turn) {
     signal.throwIfAborted();
     const answering = importWithNode(url)
-      .then((module) => module.default({ prompt, caseId, attempt, signal }))
+      .then((module) => module.default({ ...turn, caseId, attempt, signal, goal: simulating?.goal }))
       .catch((error) => Promise.reject(new AttemptError('agent', `${file} threw ${error}`)));
     const reported = await Promise.race([answering, once(signal, 'abort')]);
     signal.throwIfAborted();
-    return readReportedTranscript(reported, prompt, prices);
+    return readReportedTranscript(reported, turn.prompt, prices);
   }
 
   const close = async () => {};
-  return { start: async (attempt) => ({ send: (turn) => ask(attempt, turn), close }), close };
+  return { start: async (attempt) => ({ send: sendWithHistory(attempt, (turn) => ask(attempt, turn)), close }), close };
 }

@@ -2,7 +2,7 @@ import type { UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { Price } from '../../core/suite.ts';
 import type { Toolbox } from '../../core/tools.ts';
-import { addUsage, type Transcript } from '../../core/transcript.ts';
+import { addUsage, answerOnly, type Transcript } from '../../core/transcript.ts';
 import type { ModelMessage, ModelReply } from '../../models/model.ts';
 import { computeCost } from '../../models/prices.ts';
 
@@ -19,13 +19,7 @@ export interface ToolLoop {
 
 /** Runs the model and its tools until it answers the prompt. An `AttemptError` carries the transcript up to the error. */
 export async function runToolLoop(loop: ToolLoop, { prompt, attachments }: UserTurn): Promise<Transcript> {
-  const transcript: Transcript = {
-    answer: '',
-    tool_calls: [],
-    messages: [{ role: 'user', text: prompt }],
-    usage: { input_tokens: 0, output_tokens: 0 },
-    usd: 0,
-  };
+  const transcript: Transcript = { ...answerOnly(''), messages: [{ role: 'user', text: prompt }] };
   loop.history.push({ role: 'user', text: prompt, attachments });
   try {
     const stopReason = await takeTurns(loop, transcript);
@@ -42,7 +36,8 @@ async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string
   for (let turn = 1; ; turn++) {
     const reply = await loop.generate(loop.history);
     const { text, stopReason } = reply;
-    loop.history.push({ role: 'assistant', text, reply });
+    // A model may end its turn with no text, and an API refuses a later turn if the history has such a message.
+    if (text || stopReason !== 'end_turn') loop.history.push({ role: 'assistant', text, reply });
     addCost(transcript, reply, loop);
     if (text) transcript.messages.push({ role: 'assistant', text });
     transcript.answer = pausedText + text;

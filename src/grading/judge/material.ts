@@ -1,24 +1,44 @@
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
+import { listEarlierMessages, listReplyTexts, splitTurns } from '../../core/turns.ts';
 
 const SECTION_CHARACTERS = 80_000;
 
-function describeCall({ name, arguments: given, result, error, subagent }: ToolCall, withResult: boolean): string {
-  return JSON.stringify({ name, arguments: given, subagent, error, result: withResult ? result : undefined });
+/** In a conversation each call has its turn, so that the judge can tell what the user had said by then. */
+function describeCalls(transcript: Transcript, withResult: boolean): string[] {
+  const describe = ({ name, arguments: given, result, error, subagent }: ToolCall, turn?: number) =>
+    JSON.stringify({ turn, name, arguments: given, subagent, error, result: withResult ? result : undefined });
+  if (!transcript.turns) return transcript.tool_calls.map((call) => describe(call));
+  return splitTurns(transcript).flatMap(({ reply }, index) =>
+    reply.tool_calls.map((call) => describe(call, index + 1)),
+  );
+}
+
+/** Each message is one line of JSON, so that no reply can pose as a message of the user. */
+function describeConversation(transcript: Transcript): string {
+  const earlier = listEarlierMessages(transcript).map(({ role, text }) => ({ given: true, role, text }));
+  const turns = splitTurns(transcript).flatMap(({ sent, reply }, index) => [
+    { turn: index + 1, role: 'user', text: sent.prompt, attachments: sent.attachments?.map(({ name }) => name) },
+    ...listReplyTexts(reply).map((text) => ({ turn: index + 1, role: 'assistant', text })),
+  ]);
+  return [...earlier, ...turns].map((message) => JSON.stringify(message)).join('\n');
 }
 
 function buildSections(prompt: string, transcript: Transcript, reads: Case['judgeReads']): JudgeMaterial {
   const { answer, output, messages, tool_calls: calls, diff } = transcript;
-  const material: JudgeMaterial = { task: prompt, answer };
+  const conversation = transcript.turns && describeConversation(transcript);
+  const material: JudgeMaterial = { task: prompt, ...(conversation && { conversation }), answer };
   if (output !== undefined && JSON.stringify(output) !== answer) material.output = JSON.stringify(output, null, 2);
   if (reads === 'answer') return material;
   if (reads === 'trace') {
-    // The task has its own section, and tool results stand with their calls.
-    const said = messages.filter(({ role, text }) => (role === 'tool' ? calls.length === 0 : text !== prompt));
+    // The task and the conversation have their own sections, and tool results stand with their calls.
+    const said = messages.filter(({ role, text }) =>
+      role === 'tool' ? calls.length === 0 : !conversation && text !== prompt,
+    );
     material.messages = said.map((message) => JSON.stringify(message)).join('\n') || '(none)';
   }
-  material.tool_calls = calls.map((call) => describeCall(call, reads === 'trace')).join('\n') || '(none)';
+  material.tool_calls = describeCalls(transcript, reads === 'trace').join('\n') || '(none)';
   // The list of files comes first, where no cut can hide one.
   const files = diff?.files.map(({ status, from, path }) => `${status}: ${from ? `${from} -> ` : ''}${path}`) ?? [];
   material.diff = files.length > 0 ? `${files.join('\n')}\n\n${diff?.patch}` : '(no file changed)';
