@@ -1,7 +1,11 @@
 import { availableParallelism } from 'node:os';
 import Type, { type Static } from 'typebox';
+import type { AgentDefinition } from '../../core/agent.ts';
+import type { HarnessComponents } from '../../core/components.ts';
 import { choice, closed, positive, text, texts } from '../../documents/schema/builders.ts';
 import { type AgentType, type CodingCliInfo, commonKeys, modelKeys, modelName } from '../agent-type.ts';
+import { listClaudeCodeComponents } from './components/claude-code.ts';
+import { listOpencodeComponents } from './components/opencode.ts';
 
 const codingKeys = {
   model: Type.Optional(modelName),
@@ -59,3 +63,12 @@ export const opencodeType: AgentType<CodingDefinition> = {
   create: async (definition, context) =>
     (await import('./opencode/agent.ts')).createOpencodeAgent(opencode, definition, context),
 };
+
+/** Lists what an agent's harness defines in the project at `root`. Returns undefined if the agent is no coding CLI. */
+export function listComponents(
+  root: string,
+  agent: AgentDefinition & { plugins?: string[] },
+): HarnessComponents | undefined {
+  if (agent.type === 'claude-code') return listClaudeCodeComponents(root, agent.plugins);
+  return agent.type === 'opencode' ? listOpencodeComponents(root) : undefined;
+}

@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import type { HarnessComponents } from '../../../core/components.ts';
+import { HarnessReader, toMapping } from './reader.ts';
+
+export const opencodeConfigFiles = ['', '.opencode/'].flatMap((folder) => [
+  `${folder}opencode.json`,
+  `${folder}opencode.jsonc`,
+]);
+
+const skillFolders = ['.opencode/skill', '.opencode/skills', '.claude/skills', '.agents/skills'];
+
+/** Lists what OpenCode should load from the project at `root`. */
+export function listOpencodeComponents(root: string): HarnessComponents {
+  const reader = new HarnessReader(root);
+  const { found } = reader;
+  for (const file of skillFolders.flatMap((folder) => reader.listFiles(folder))) {
+    if (posix.basename(file) !== 'SKILL.md') continue;
+    reader.addComponent({ kind: 'skill', file }, (declared) => [declared, posix.basename(posix.dirname(file))]);
+  }
+  const configs = opencodeConfigFiles.map((file) => ({ file, config: reader.readSettings(file, { comments: true }) }));
+  for (const [kind, key] of [
+    ['subagent', 'agent'],
+    ['command', 'command'],
+  ] as const) {
+    for (const folder of [`.opencode/${key}`, `.opencode/${key}s`]) {
+      for (const file of reader.listFiles(folder).filter((path) => path.endsWith('.md'))) {
+        reader.addComponent({ kind, file }, (declared) => [declared ?? file.slice(folder.length + 1, -'.md'.length)]);
+      }
+    }
+    for (const { file, config } of configs) {
+      for (const [name, entry] of Object.entries(toMapping(config?.[key]))) {
+        found.components.push({ kind, name, aliases: [], file, files: [], frontMatter: toMapping(entry), body: '' });
+      }
+    }
+  }
+  for (const { file, config } of configs) {
+    for (const [name, server] of Object.entries(toMapping(config?.mcp))) {
+      found.mcpServers.push({ name, aliases: [], file, config: toMapping(server) });
+    }
+  }
+  return found;
+}

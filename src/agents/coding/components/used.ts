@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { type Component, type ComponentUse, findNamed, type HarnessComponents } from '../../../core/components.ts';
+import type { ToolCall } from '../../../core/transcript.ts';
+import { toMapping, toStrings } from './reader.ts';
+
+/** What a turn shows about the components that it used. */
+export interface UseEvidence {
+  calls: ToolCall[];
+  /** The slash command that the CLI ran for the prompt. */
+  slashCommand?: string | undefined;
+  /** The subagent that runs in place of the main agent. */
+  mainAgent?: string | undefined;
+  /** What hooks printed, which can be a skill's text. */
+  hookOutputs?: string[];
+}
+
+/** A file's last two parts are enough to know it, from whichever folder a tool reaches it. */
+const getPathMarker = ({ kind, file }: Component) =>
+  kind === 'skill' ? posix.dirname(file).split('/').slice(-2).join('/') : file.split('/').slice(-2).join('/');
+
+/** The longest run of plain words in the body. It stays the same when the text is put in JSON or gets line numbers. */
+const getTextMarker = ({ body }: Component) =>
+  body.match(/\w[\w ,.-]{28,}\w/g)?.reduce((longest, run) => (run.length > longest.length ? run : longest));
+
+const mentionsPath = (text: string, path: string) =>
+  text
+    .split(path)
+    .slice(1)
+    .some((rest) => !/^[\w-]/.test(rest));
+
+/** Returns a function that lists the components which a turn used. */
+export function createUseFinder({ components, plugins }: HarnessComponents): (evidence: UseEvidence) => ComponentUse[] {
+  const subagents = components.filter(({ kind }) => kind === 'subagent');
+  const runnable = components.filter(({ kind }) => kind !== 'subagent');
+  const marked = components.map((component) => {
+    // In an attempt, a plugin's folder has the plugin's name.
+    const plugin = plugins.find(({ name }) => name === component.plugin);
+    const file = plugin ? posix.join(plugin.name, posix.relative(plugin.folder, component.file)) : component.file;
+    return { component, path: getPathMarker({ ...component, file }), text: getTextMarker(component) };
+  });
+
+  return ({ calls, slashCommand, mainAgent, hookOutputs = [] }) => {
+    const uses = new Map<string, ComponentUse>();
+    function record({ kind, name, aliases }: Pick<ComponentUse, 'kind' | 'name' | 'aliases'>, by: ComponentUse['by']) {
+      const isNew = !uses.has(`${kind} ${name} ${by}`);
+      uses.set(`${kind} ${name} ${by}`, { kind, name, by, ...(aliases?.length && { aliases }) });
+      return isNew;
+    }
+    function start(kind: 'skill' | 'subagent', name: unknown, by: ComponentUse['by']) {
+      if (typeof name !== 'string') return;
+      const known = findNamed(kind === 'skill' ? runnable : subagents, name.replace(/^\//, ''));
+      // The CLI has components of its own, and a fixture may add some.
+      if (known.length === 0 && by !== 'preload') record({ kind, name }, by);
+      for (const { frontMatter } of known.filter((component) => record(component, by))) {
+        for (const skill of toStrings(frontMatter.skills).flatMap((list) => list.split(/[\s,]+/)))
+          start('skill', skill, 'preload');
+        start('subagent', frontMatter.agent, by);
+      }
+    }
+
+    start('subagent', mainAgent, 'preload');
+    start('skill', slashCommand, 'slash_command');
+    const made = calls.filter(({ error }) => error === undefined || error === 'failed');
+    for (const { name, arguments: input, error } of made) {
+      const { skill, name: skillName, subagent_type = 'general-purpose' } = toMapping(input);
+      if (/^skill$/i.test(name) && !error) start('skill', skill ?? skillName, 'model');
+      // A subagent that failed was still given its instructions.
+      if (/^(agent|task)$/i.test(name)) start('subagent', subagent_type, error ? 'read' : 'model');
+    }
+
+    // A list of file names shows nothing of their contents.
+    const reads = made.filter(({ name }) => !/^(glob|list|skill)$/i.test(name));
+    const seen = [...reads.flatMap((call) => [JSON.stringify(call.arguments), call.result]), ...hookOutputs].join('\n');
+    for (const { component, path, text } of marked) {
+      if (mentionsPath(seen, path) || (text && seen.includes(text))) record(component, 'read');
+    }
+    return [...uses.values()];
+  };
+}
