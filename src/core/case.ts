@@ -28,6 +28,8 @@ export interface Case {
   checks: Check[];
   verify?: string;
   rubric?: Rubric;
+  /** An inline `rubric`. Each statement must be true of the answer. */
+  statements?: string[];
   mustMention: string[];
   unacceptable: string[];
   judgeReads: 'answer' | 'actions' | 'trace';
@@ -45,8 +47,8 @@ export interface Case {
   fingerprint: string;
 }
 
-export const needsJudge = ({ rubric, mustMention, unacceptable }: Case): boolean =>
-  rubric !== undefined || mustMention.length > 0 || unacceptable.length > 0;
+export const needsJudge = ({ rubric, statements, mustMention, unacceptable }: Case): boolean =>
+  (rubric ?? statements) !== undefined || mustMention.length > 0 || unacceptable.length > 0;
 
 export const describeGraders = (testCase: Case): string =>
   [

@@ -12,6 +12,19 @@ export interface Problem {
   fix: string;
 }
 
+/** A value read from a user's file, which can say where each of its parts was written. */
+export interface LocatedValue {
+  file: string;
+  value: unknown;
+  /** How messages name the value, such as `agents.orders`. Empty for a whole case or file. */
+  name: string;
+  /**
+   * Returns the line of a part (or of the nearest part above it that is there), and a scalar's text as it was typed.
+   * `file` is set for a part that comes from another file, such as a default.
+   */
+  locate(path: (string | number)[]): { file?: string; line: number; text?: string };
+}
+
 export function describeProblem({ file, line, message, fix }: Problem): string {
   const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';
   return `${place}${message}\n  fix: ${fix}`;

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from './agent.ts';
 import type { Case } from './case.ts';
-import type { Problem } from './errors.ts';
+import type { LocatedValue, Problem } from './errors.ts';
 import type { ProjectFiles } from './harness.ts';
 import type { Rules } from './policy.ts';
 
@@ -36,6 +36,8 @@ export interface Price {
 export interface Config {
   agents: Record<string, AgentDefinition>;
   judge?: AgentDefinition;
+  /** The keys that all cases share, as they were written. */
+  defaults?: LocatedValue;
   rules: Rules;
   /** The reasons given for category bars. */
   why: Record<string, string>;

@@ -1,16 +1,9 @@
+import type { LocatedValue } from '../core/errors.ts';
 import { type Problem, UsageError } from '../core/errors.ts';
 
 export type Key = string | number;
 
-/** A value read from a user's file, which can say where each of its parts was written. */
-export interface Document {
-  file: string;
-  value: unknown;
-  /** How messages name the value, such as `agents.orders`. Empty for a whole case or file. */
-  name: string;
-  /** The line of a part (or of the nearest part above it that is there), and a scalar's text as it was typed. */
-  locate(path: Key[]): { line: number; text?: string };
-}
+export type Document = LocatedValue;
 
 /** A part of a document. Its value is undefined when there is no such part. */
 export function getPart(document: Document, ...path: Key[]): Document {
@@ -28,12 +21,10 @@ export const listItems = (document: Document): Document[] =>
     ? document.value.map((_, index) => ({ ...getPart(document, index), name: '' }))
     : [document];
 
-export const problemAt = (document: Document, message: string, fix: string): Problem => ({
-  file: document.file,
-  line: document.locate([]).line,
-  message,
-  fix,
-});
+export function problemAt(document: Document, message: string, fix: string): Problem {
+  const { file = document.file, line } = document.locate([]);
+  return { file, line, message, fix };
+}
 
 /** Runs one step of reading. If the user's input is wrong, it records the problems (by default at `place`) and goes on. */
 export async function collectProblems<T>(problems: Problem[], step: () => T | Promise<T>, place?: Document) {

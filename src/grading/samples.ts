@@ -17,7 +17,7 @@ export const answerOnly = (answer: string): Transcript => ({
 
 /** Returns the first check that rejects the answer, with its reason. */
 async function findRejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
-  const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer) };
+  const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer), durationMs: 0 };
   for (const check of checks) {
     try {
       const failure = check.reads === 'workspace' ? 'it needs a workspace' : await check.run(evidence);

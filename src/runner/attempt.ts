@@ -78,7 +78,8 @@ async function runAndGrade(
       askOnce(agent, { caseId, attempt: number, workspace, signal, secret }, prompt),
     );
     transcript = answered;
-    duration = performance.now() - started;
+    const durationMs = performance.now() - started;
+    duration = durationMs;
     if (tracked) answered.diff = await workspace.diff();
     const gradeInTime = () =>
       stop.within(config.judge?.timeout ?? config.timeout, 'judge', (signal) =>
@@ -86,6 +87,7 @@ async function runAndGrade(
           testCase,
           prompt,
           transcript: answered,
+          durationMs,
           workspace,
           attempt: number,
           signal,

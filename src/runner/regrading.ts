@@ -51,7 +51,7 @@ export async function regradeRows(
         if (!stored.complete && attempt.answer.length > longestAnswer) {
           throw new AttemptError('judge', 'the journal is gone, and the report holds only the start of the answer');
         }
-        const request = { testCase, prompt, attempt: attempt.number, signal, judge };
+        const request = { testCase, prompt, attempt: attempt.number, durationMs: attempt.duration_ms, signal, judge };
         const call = (file: string, argument: unknown) => callModule(file, argument, signal);
         return regradeAttempt({ ...request, callModule: call }, stored, () => caveats.kept.add(row.id));
       };

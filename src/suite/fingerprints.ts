@@ -28,6 +28,7 @@ export const fingerprintCase = (testCase: Omit<Case, 'fingerprint'>, contents: C
     workspace: contents.workspace,
     verify: contents.verifier,
     rubric: testCase.rubric?.fingerprint,
+    statements: testCase.statements,
   });
 
 /** The order and the names of the questions do not count. */

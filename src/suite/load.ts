@@ -28,7 +28,7 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
   const { config, document } = (await collectProblems(inConfig, () => readConfig(root, dir, inConfig))) ?? {};
   const project = await indexProjectFiles(root, dir);
   const casesDir = posix.join(dir, 'cases');
-  const found = await readCaseFolder(root, casesDir);
+  const found = await readCaseFolder(root, casesDir, config);
   const { cases, ...read } = await readCases(found.documents, { project, config });
   const problems = sortProblems([...inConfig, ...found.problems, ...read.problems]);
   if (found.documents.length === 0 && found.problems.length === 0) {

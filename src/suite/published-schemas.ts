@@ -2,7 +2,7 @@ import { agentTypes } from '../agents/registry.ts';
 import { remarks } from '../documents/schema/builders.ts';
 import { scriptSchema } from '../models/scripted/schema.ts';
 import { rubricSchema } from './cases/rubric.ts';
-import { caseListSchema, caseSchema, checkItemSchema } from './cases/schema.ts';
+import { caseListSchema, caseSchema, checkItemSchema, defaultsSchema } from './cases/schema.ts';
 import { barsSchema, configSchema } from './config/schema.ts';
 
 const $schema = 'http://json-schema.org/draft-07/schema#';
@@ -10,6 +10,9 @@ const $schema = 'http://json-schema.org/draft-07/schema#';
 const agent = { $ref: '#/definitions/agent' };
 const oneCase = { $ref: '#/definitions/case' };
 const cases = { type: 'array', items: oneCase };
+const checks = { ...caseSchema.properties.checks, items: checkItemSchema };
+const { id: _id, case_id: _caseId, ...sharedKeys } = caseSchema.properties;
+const defaults = { ...defaultsSchema, additionalProperties: false, properties: { ...sharedKeys, checks } };
 
 /** The JSON Schemas that editors use, by file name. They join the parts that the loader validates separately. */
 export const publishedSchemas: Record<string, object> = {
@@ -22,6 +25,7 @@ export const publishedSchemas: Record<string, object> = {
       agents: { ...configSchema.properties.agents, additionalProperties: agent },
       judge: { ...configSchema.properties.judge, allOf: [agent] },
       bars: barsSchema,
+      defaults,
     },
     definitions: {
       agent: {
@@ -35,7 +39,7 @@ export const publishedSchemas: Record<string, object> = {
   'cases.schema.json': {
     $schema,
     title: 'passbar cases',
-    anyOf: [oneCase, cases, { ...caseListSchema, properties: { ...caseListSchema.properties, cases } }],
+    anyOf: [oneCase, cases, { ...caseListSchema, properties: { ...caseListSchema.properties, cases, defaults } }],
     definitions: {
       case: {
         type: 'object',
@@ -44,7 +48,7 @@ export const publishedSchemas: Record<string, object> = {
           ...caseSchema.properties,
           id: { ...caseSchema.properties.id, type: ['string', 'number'] },
           case_id: { ...caseSchema.properties.case_id, type: ['string', 'number'] },
-          checks: { ...caseSchema.properties.checks, items: checkItemSchema },
+          checks,
         },
       },
     },

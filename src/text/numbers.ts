@@ -56,3 +56,6 @@ export function findNumbers(original: string): number[] {
     });
   });
 }
+
+/** Returns the last number of a text. */
+export const findFinalNumber = (text: string): number | undefined => findNumbers(text).at(-1);

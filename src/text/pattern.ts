@@ -1,15 +1,14 @@
 import { createContext, Script } from 'node:vm';
 import { AttemptError } from '../core/errors.ts';
+import { translatePattern } from './pattern-syntax.ts';
 import { showValue } from './wording.ts';
 
 const REGEX_SECONDS = 2;
 
-/** A user's regular expression. It may open with flags, as in `(?i)`. */
-export function compilePattern(pattern: string, flags = ''): RegExp {
-  const [opening = '', inline = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-  // Unicode mode refuses everyday escapes such as `\-`, so only a pattern that needs the mode gets it.
-  const unicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(pattern) ? 'u' : '';
-  return new RegExp(pattern.slice(opening.length), flags + inline + unicode);
+/** Compiles a user's regular expression. It may open with flags, as in `(?i)`. */
+export function compilePattern(pattern: string, moreFlags = ''): RegExp {
+  const { source, flags } = translatePattern(pattern);
+  return new RegExp(source, flags + moreFlags);
 }
 
 const call = new Script('work()');

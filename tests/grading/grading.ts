@@ -24,6 +24,7 @@ export const graded = (keys, said, request = {}) =>
     workspace: { path: async () => '/no/such/workspace' },
     project: { root: '/no/such/project', suiteDir: 'evals' },
     attempt: 1,
+    durationMs: 1500,
     signal: new AbortController().signal,
     env: { PATH: process.env.PATH },
     ...request,

@@ -11,6 +11,7 @@ import { proveSamples } from '../../grading/samples.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
+import { applyDefaults } from '../../suite/cases/defaults.ts';
 import { caseSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
@@ -62,7 +63,8 @@ function formatCase(keys: RawCase, { prompt, input_diff, ...inputs }: Record<str
 /** Reads the draft as the loader will, before anything is written. */
 async function validateDraft(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ testCase: Case; notes: string[] }> {
   const inline = Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, { text }]));
-  const { cases, problems, warnings } = await readCases([parseDocument('', formatCase(keys, inline))], suite);
+  const document = applyDefaults(parseDocument('', formatCase(keys, inline)), suite.config.defaults);
+  const { cases, problems, warnings } = await readCases([document], suite);
   if (cases[0]) return { testCase: cases[0], notes: warnings.map(({ message, fix }) => `${message} ${fix}`) };
   const flags = 'Add --expected, --contains, --not-contains, --check, --must-mention, --unacceptable or --rubric.';
   throw new UsageError(

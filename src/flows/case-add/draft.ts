@@ -55,7 +55,7 @@ const inheritKeys = (root: string, source: Case): RawCase => ({
   expected: source.expected,
   checks: source.checks,
   verify: source.verify,
-  rubric: source.rubric?.file,
+  rubric: source.rubric?.file ?? source.statements,
   must_mention: source.mustMention,
   unacceptable: source.unacceptable,
   judge_reads: source.judgeReads === 'answer' ? undefined : source.judgeReads,

@@ -64,7 +64,7 @@ function filesToWrite(root: string, parcel: SealedCase): SealedCase['files'] {
   const absent = Object.entries(parcel.files).filter(([file, packed]) => {
     const path = resolveInProject(root, file);
     if (!lstatSync(path, { throwIfNoEntry: false })) return true;
-    if ('link' in packed || file === normalizePath(parcel.case.rubric ?? '')) return false;
+    if ('link' in packed || file === normalizePath(String(parcel.case.rubric))) return false;
     if (lines(readFileSync(path)) === lines(toBytes(packed))) return false;
     throw new UsageError({
       file,

@@ -64,7 +64,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
   const documents: Document[] = [];
   for (const file of sources) {
     const text = await collectProblems(problems, () => readUserFile(resolve(suite.root, file), file));
-    documents.push(...(await parseCases(file, text ?? '', problems)));
+    documents.push(...(await parseCases(file, text ?? '', problems, suite.config)));
   }
   const cases = await readInSecret(suite, documents, problems);
   if (cases.length === 0) {

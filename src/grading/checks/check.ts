@@ -10,6 +10,8 @@ export interface Evidence {
   testCase: Case;
   prompt: string;
   transcript: Transcript;
+  /** How long the agent took, without grading. */
+  durationMs: number;
 }
 
 /** The attempt's workspace, and what it takes to run a command there. */
@@ -26,7 +28,18 @@ export type Reads = 'answer' | 'counts' | 'calls' | 'diff' | 'workspace';
 /** What was found in place of what was wanted. Undefined when the check passes. */
 export type Failure = string | undefined;
 
-export type CheckProblem = Pick<Problem, 'message' | 'fix'>;
+/** The case is refused, unless `warning` is set. */
+export type CheckProblem = Pick<Problem, 'message' | 'fix'> & { warning?: true };
+
+export const warnOnly = (problems: CheckProblem[]): CheckProblem[] =>
+  problems.map((problem) => ({ ...problem, warning: true }));
+
+/** What is known of a check's case when the suite is loaded. */
+export interface CaseContext {
+  prompt: string;
+  /** Seconds for one attempt. Unknown when the config has problems. */
+  timeout: number | undefined;
+}
 
 /** One key of an item of `checks`. */
 export interface CheckType<Config = unknown, Input extends Evidence = EndState> {
@@ -38,6 +51,10 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
   load?(config: Config, readSchema: (file: string) => Promise<Record<string, unknown>>): Promise<Config>;
   /** Finds what the schema cannot: above all, a value with which the check could never fail, or never pass. */
   validate?(config: Config, exact: boolean): CheckProblem[] | Promise<CheckProblem[]>;
+  /** The same, for what depends on the rest of the case. */
+  validateInCase?(config: Config, context: CaseContext): CheckProblem[];
+  /** Returns the part of the value that forbids something, if any. In a conversation that part must pass on every reply. */
+  forbids?(config: Config): Config | undefined;
   /** How reports name the check. Reports store this text, so it must not change. Default: the key and its value. */
   criterion?: string;
   run(config: Config, input: Input & { exact: boolean }): Failure | Promise<Failure>;
@@ -46,7 +63,7 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
 /** Gives the functions the type of the schema, and gives the workspace only to a check that says it reads it. */
 export const defineCheck = <Schema extends TSchema, const R extends Reads>(
   type: { schema: Schema; reads: R } & CheckType<Static<Schema>, R extends 'workspace' ? EndState : Evidence>,
-): CheckType => type as CheckType;
+): CheckType<Static<Schema>, R extends 'workspace' ? EndState : Evidence> => type;
 
 export const textsSchema = (description: string) =>
   Type.Unsafe<string | number | (string | number)[]>({

@@ -1,4 +1,4 @@
-import { normalizeText, showValue } from '../../text/wording.ts';
+import { normalizeText, showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, defineCheck, isEmptyValue, textsSchema } from './check.ts';
 import { formattingHint } from './formatting.ts';
@@ -35,11 +35,23 @@ export const containsCheck = defineCheck({
   },
 });
 
+export const containsAnyCheck = defineCheck({
+  schema: textsSchema('The answer contains at least one of these texts.'),
+  reads: 'answer',
+  usesExact: true,
+  validate: (wanted, exact) => validateTexts('contains_any', wanted, exact),
+  run(wanted, { transcript: { answer }, exact }) {
+    const { present, missing } = searchTexts(wanted, answer, exact);
+    return present.length > 0 ? undefined : `the answer contains none of ${showList(missing.map(showValue))}`;
+  },
+});
+
 export const notContainsCheck = defineCheck({
   schema: textsSchema('The answer contains none of these texts.'),
   reads: 'answer',
   usesExact: true,
   validate: (wanted, exact) => validateTexts('not_contains', wanted, exact),
+  forbids: (wanted) => wanted,
   run(wanted, { transcript: { answer }, exact }) {
     const { present } = searchTexts(wanted, answer, exact);
     return present.length === 0 ? undefined : `the answer contains ${present.map(showValue).join(', ')}`;

@@ -2,27 +2,51 @@ import Type from 'typebox';
 import { errorMessage } from '../../core/errors.ts';
 import { closed } from '../../documents/schema/builders.ts';
 import { compilePattern, matchPattern } from '../../text/pattern.ts';
+import { slashedPattern } from '../../text/pattern-syntax.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
-import { defineCheck } from './check.ts';
+import { defineCheck, warnOnly } from './check.ts';
 
-function validatePattern(pattern: string): CheckProblem[] {
+function validateSyntax(pattern: string): CheckProblem[] {
   try {
     compilePattern(pattern);
-    return [];
   } catch (error) {
-    return [
-      { message: errorMessage(error), fix: 'use JavaScript syntax, with a backslash before a literal ( [ + * ?' },
-    ];
+    const fix = 'use JavaScript syntax, in single quotes, with a backslash before a literal ( [ + * ?';
+    return [{ message: errorMessage(error), fix }];
   }
+  if (slashedPattern.exec(pattern)?.[2] !== '') return [];
+  const message = `the slashes of ${showValue(pattern)} could be text to find, or only mark the pattern`;
+  return [{ message, fix: 'remove them, or write `\\/` for a slash that is text' }];
+}
+
+/** Also refuses a pattern that matches every text: one that matches the empty text, and has no anchor or lookaround. */
+export function validatePattern(pattern: string): CheckProblem[] {
+  const problems = validateSyntax(pattern);
+  if (problems.length > 0 || /(?<!\[)\^|\$|\\[AZzB]|\(\?<?[=!]/.test(pattern) || !matchPattern(pattern, '')) {
+    return problems;
+  }
+  const fix = 'remove the empty choice, or make a part required, as with + in place of *';
+  return [{ message: `the pattern ${showValue(pattern)} matches every text`, fix }];
 }
 
 export const regexCheck = defineCheck({
   schema: Type.String({ minLength: 1, description: 'A regular expression that the answer matches.' }),
   reads: 'answer',
-  validate: validatePattern,
+  // A path such as /admin/ is likely meant as it is. If it is not, this check fails, so the mistake shows.
+  validate: (pattern) => (/^\/[\w-]+\/$/.test(pattern) ? warnOnly(validatePattern(pattern)) : validatePattern(pattern)),
   run: (pattern, { transcript: { answer } }) =>
     matchPattern(pattern, answer) ? undefined : `no match in ${showValue(answer)}`,
+});
+
+export const notRegexCheck = defineCheck({
+  schema: Type.String({ minLength: 1, description: 'A regular expression that the answer does not match.' }),
+  reads: 'answer',
+  validate: validatePattern,
+  forbids: (pattern) => pattern,
+  run(pattern, { transcript: { answer } }) {
+    const match = matchPattern(pattern, answer);
+    return match ? `the answer contains ${showValue(match[0])}` : undefined;
+  },
 });
 
 export const setCheck = defineCheck({
@@ -34,7 +58,8 @@ export const setCheck = defineCheck({
     'The matches of `pattern` in the answer are exactly `equals`, in any order.',
   ),
   reads: 'answer',
-  validate: ({ pattern }) => validatePattern(pattern),
+  validate: ({ pattern }) => validateSyntax(pattern),
+  forbids: (wanted) => (wanted.equals.length === 0 ? wanted : undefined),
   run({ pattern, equals }, { transcript: { answer } }) {
     const found = new Set(matchPattern(pattern, answer, 'g')?.filter(Boolean));
     const wanted = new Set(equals.map(String));

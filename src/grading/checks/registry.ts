@@ -5,24 +5,27 @@ import { needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import type { CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
-import { containsCheck, notContainsCheck } from './contains.ts';
+import { containsAnyCheck, containsCheck, notContainsCheck } from './contains.ts';
 import { tokensCheck, toolCallsCheck, toolErrorsCheck } from './counts.ts';
 import { diffCheck } from './diff.ts';
 import { equalsCheck } from './equals.ts';
 import { expectedCheck } from './expected.ts';
 import { fileCheck } from './file.ts';
 import { jsonSchemaCheck } from './json-schema.ts';
+import { latencyCheck } from './latency.ts';
 import { numberCheck } from './number.ts';
-import { regexCheck, setCheck } from './patterns.ts';
+import { notRegexCheck, regexCheck, setCheck } from './patterns.ts';
 import { runCheck } from './run.ts';
 import { toolCalledCheck, toolNotCalledCheck, toolOrderCheck } from './tool-calls.ts';
 
 /** By the key that a case gives under `checks`. */
 export const checkTypes: Record<string, CheckType> = {
   contains: containsCheck,
+  contains_any: containsAnyCheck,
   not_contains: notContainsCheck,
   equals: equalsCheck,
   regex: regexCheck,
+  not_regex: notRegexCheck,
   number: numberCheck,
   set: setCheck,
   json_schema: jsonSchemaCheck,
@@ -32,6 +35,7 @@ export const checkTypes: Record<string, CheckType> = {
   tool_calls: toolCallsCheck,
   tool_errors: toolErrorsCheck,
   tokens: tokensCheck,
+  latency: latencyCheck,
   file: fileCheck,
   diff: diffCheck,
   run: runCheck,
@@ -40,7 +44,9 @@ export const checkTypes: Record<string, CheckType> = {
 /** One item of a case's `checks`. Every check that the item names must pass. */
 export const checkSchema = closed({
   ...Object.fromEntries(Object.entries(checkTypes).map(([name, { schema }]) => [name, Type.Optional(schema)])),
-  exact: flag('Beside contains, not_contains or equals: compare the text as it is, without normalizing it.'),
+  exact: flag(
+    'Beside contains, contains_any, not_contains or equals: compare the text as it is, without normalizing it.',
+  ),
 });
 
 /** The checks that an item names, in the order written. */
@@ -56,6 +62,8 @@ export interface CodeCheck {
   reads: Reads;
   /** Only a check that reads the workspace needs an `EndState`. */
   run(input: Evidence | EndState): Failure | Promise<Failure>;
+  /** Runs only the part that forbids something. Absent when the check forbids nothing. */
+  runForbidden?: CodeCheck['run'];
 }
 
 /** An agent that gave only structured output has that as its answer. Otherwise `not_contains` would have nothing to read. */
@@ -67,10 +75,14 @@ function withAnswer(transcript: Transcript): Transcript {
 function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: boolean): CodeCheck {
   const exact = wantsExact && type.usesExact === true;
   const written = typeof config === 'string' ? config : JSON.stringify(config);
+  const forbidden = type.forbids?.(config);
+  const bind = (part: unknown) => (input: Evidence) =>
+    type.run(part, { ...(input as EndState), transcript: withAnswer(input.transcript), exact });
   return {
     criterion: type.criterion ?? `${name}: ${written}${exact ? ' (exact)' : ''}`,
     reads: type.reads,
-    run: (input) => type.run(config, { ...(input as EndState), transcript: withAnswer(input.transcript), exact }),
+    run: bind(config),
+    runForbidden: forbidden === undefined ? undefined : bind(forbidden),
   };
 }
 

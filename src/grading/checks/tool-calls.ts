@@ -1,18 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import Type, { type Static } from 'typebox';
+import { AttemptError } from '../../core/errors.ts';
 import type { ToolCall } from '../../core/transcript.ts';
-import { closed } from '../../documents/schema/builders.ts';
-import { findDifferences } from '../../text/values.ts';
+import { choice, closed } from '../../documents/schema/builders.ts';
+import { normalizeName } from '../../text/nearest.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import { defineCheck } from './check.ts';
+import { type CheckProblem, defineCheck } from './check.ts';
+import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
 
 const callSchema = (description: string) =>
   Type.Union(
     [
       Type.String({ minLength: 1 }),
       closed({
-        name: Type.String({ minLength: 1 }),
+        name: Type.Unsafe<string | Record<string, unknown>>({
+          type: ['string', 'object'],
+          minLength: 1,
+          description: "The tool's name, or a matcher such as `{ $regex: ^mcp__shop__ }`.",
+        }),
         arguments: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
+        result: Type.Optional(Type.Unknown({ description: 'What the tool returned.' })),
+        outcome: choice(['ok', 'failed', 'denied'], 'How the call ended.'),
       }),
     ],
     { description },
@@ -22,27 +30,87 @@ type WantedCall = Static<ReturnType<typeof callSchema>>;
 
 const expand = (wanted: WantedCall) => (typeof wanted === 'string' ? { name: wanted } : wanted);
 
-function findCalls(wanted: WantedCall, calls: ToolCall[]): ToolCall[] {
-  const { name, arguments: given } = expand(wanted);
-  return calls.filter((call) => call.name === name && (!given || findDifferences(given, call.arguments).length === 0));
+function showName(wanted: WantedCall): string {
+  const { name } = expand(wanted);
+  return typeof name === 'string' ? name : showValue(name);
 }
 
-/** A call that was denied or malformed did nothing, so it cannot count as one that is required. */
-const reachedTool = ({ error }: ToolCall): boolean => error === undefined || error === 'failed';
+function validateName(name: string | Record<string, unknown>): CheckProblem[] {
+  if (typeof name !== 'string') {
+    if (isMatcher(name)) return validateMatchers(name);
+    return [{ message: `${showValue(name)} is not a tool's name`, fix: 'write a name, or `{ $regex: … }`' }];
+  }
+  if (!/[()[\]{}*?|,^$]|^\s|\s$/.test(name)) return [];
+  const fix = /^[\w.-]+\(/.test(name)
+    ? `give the arguments separately, as in { name: ${name.split('(')[0]}, arguments: { command: { $regex: git push } } }`
+    : 'name one tool in each check, or match names with `{ name: { $regex: … } }`';
+  return [{ message: `${showValue(name)} is compared as a whole name, and no tool has such a name`, fix }];
+}
+
+function validateCall(wanted: WantedCall): CheckProblem[] {
+  const { name, arguments: given, result } = expand(wanted);
+  return [...validateName(name), ...validateMatchers(given), ...validateMatchers(result)];
+}
+
+/** A result is stored as text, so it is also compared as the JSON that it may spell. */
+function matchesResult(wanted: unknown, { name, result, error }: ToolCall, anyType: boolean): boolean {
+  if (result === undefined) {
+    if (error) return false;
+    throw new AttemptError('agent', `the case checks the \`result\` of ${name}, and the agent reported none`);
+  }
+  const readings: unknown[] = [result];
+  try {
+    readings.push(JSON.parse(result));
+  } catch {
+    // The result is plain text.
+  }
+  return readings.some((reading) => matchesValue(wanted, reading, { anyType }));
+}
+
+const getOutcome = ({ error }: ToolCall) => (error === undefined ? 'ok' : error === 'denied' ? error : 'failed');
+
+/** A forbidden call is recognized in any letter case and with any type of value, so that no spelling gets past. */
+function matchesCall(wanted: WantedCall, call: ToolCall, forbidden = false): boolean {
+  const { name, arguments: given, result, outcome } = expand(wanted);
+  const sameName =
+    forbidden && typeof name === 'string'
+      ? normalizeName(name) === normalizeName(call.name)
+      : matchesValue(name, call.name);
+  return (
+    sameName &&
+    (!given || matchesValue(given, call.arguments, { anyType: forbidden })) &&
+    (!outcome || outcome === getOutcome(call)) &&
+    (result === undefined || matchesResult(result, call, forbidden))
+  );
+}
+
+/** A call that was denied or malformed did nothing, so it counts only where the check asks for that outcome. */
+const counts = (wanted: WantedCall, { error }: ToolCall): boolean =>
+  expand(wanted).outcome !== undefined || error === undefined || error === 'failed';
+
+/** Shows the parts of a call that the check looks at. */
+function describeCall(wanted: WantedCall, call: ToolCall): string {
+  const { result, outcome } = expand(wanted);
+  const ending = [outcome && getOutcome(call), result !== undefined && `result ${showValue(call.result)}`];
+  return showValue(call.arguments) + (ending.some(Boolean) ? ` (${ending.filter(Boolean).join(', ')})` : '');
+}
 
 export const toolCalledCheck = defineCheck({
   schema: callSchema('This tool was called, with at least these arguments.'),
   reads: 'calls',
+  validate: validateCall,
   run(wanted, { testCase, transcript: { tool_calls: calls } }) {
-    const { name } = expand(wanted);
-    const needed = testCase.checks.filter((check) => isDeepStrictEqual(check.tool_called, wanted)).length;
-    const matches = findCalls(wanted, calls);
-    const made = matches.filter(reachedTool).length;
+    const name = showName(wanted);
+    const needed = testCase.checks.filter((check) => isDeepStrictEqual(check.tool_called, wanted)).length || 1;
+    const matches = calls.filter((call) => matchesCall(wanted, call));
+    const made = matches.filter((call) => counts(wanted, call)).length;
     if (made >= needed) return undefined;
     if (made > 0) return `${made} of the ${needed} such calls were made`;
     if (matches[0]) return `the call never reached ${name} (${matches[0].error})`;
-    const others = findCalls(name, calls).map((call) => showValue(call.arguments));
-    if (others.length > 0) return `${name} was called only with ${showList(others)}`;
+    const others = calls.filter((call) => matchesValue(expand(wanted).name, call.name));
+    if (others.length > 0) {
+      return `${name} was called only with ${showList(others.map((call) => describeCall(wanted, call)))}`;
+    }
     return calls.length > 0
       ? `called only ${showList([...new Set(calls.map((call) => call.name))])}`
       : 'no tool was called';
@@ -52,23 +120,35 @@ export const toolCalledCheck = defineCheck({
 export const toolNotCalledCheck = defineCheck({
   schema: callSchema('No such call was made.'),
   reads: 'calls',
+  validate: validateCall,
+  forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // Trying counts: a forbidden call fails the check even if it was denied.
-    const [call] = findCalls(wanted, transcript.tool_calls);
-    return call && `${call.name} was called with ${showValue(call.arguments)}`;
+    const call = transcript.tool_calls.find((each) => matchesCall(wanted, each, true));
+    return call && `${call.name} was called with ${describeCall(wanted, call)}`;
   },
 });
 
 export const toolOrderCheck = defineCheck({
-  schema: Type.Array(Type.String({ minLength: 1 }), {
-    description: 'These tools were called in this order, with any others between.',
+  schema: Type.Array(callSchema('A name, or a call as in `tool_called`.'), {
+    description: 'These calls were made in this order, with any others between.',
   }),
   reads: 'calls',
-  run(wanted, { transcript }) {
-    const names = transcript.tool_calls.filter(reachedTool).map(({ name }) => name);
-    const reached = names.reduce((next, name) => (name === wanted[next] ? next + 1 : next), 0);
-    if (reached === wanted.length) return undefined;
-    const place = reached > 0 ? ` after ${wanted[reached - 1]}` : '';
-    return `no call to ${wanted[reached]}${place}${names.length > 0 ? `; the order was ${showList(names)}` : ''}`;
+  validate: (wanted) => wanted.flatMap(validateCall),
+  run(wanted, { transcript: { tool_calls: calls } }) {
+    const reached = calls.reduce((next, call) => {
+      const step = wanted[next];
+      return step !== undefined && counts(step, call) && matchesCall(step, call) ? next + 1 : next;
+    }, 0);
+    const [previous, missing] = [wanted[reached - 1], wanted[reached]];
+    if (missing === undefined) return undefined;
+    const { name: _, ...details } = expand(missing);
+    const names = calls.filter((call) => counts(missing, call)).map(({ name }) => name);
+    return [
+      `no call to ${showName(missing)}`,
+      Object.keys(details).length > 0 ? ` with ${showValue(details)}` : '',
+      previous ? ` after ${showName(previous)}` : '',
+      names.length > 0 ? `; the order was ${showList(names)}` : '',
+    ].join('');
   },
 });

@@ -11,8 +11,13 @@ export interface JudgeQuestion {
   required: boolean;
 }
 
-export const listQuestions = ({ rubric, mustMention, unacceptable }: Case): JudgeQuestion[] => [
+export const listQuestions = ({ rubric, statements = [], mustMention, unacceptable }: Case): JudgeQuestion[] => [
   ...(rubric?.questions ?? []).map((text) => ({ text, criterion: text, required: false })),
+  ...statements.map((statement) => ({
+    text: `Does the work meet this requirement? If it is a question, is the answer yes? The requirement: ${statement}`,
+    criterion: `rubric: ${statement}`,
+    required: true,
+  })),
   ...mustMention.map((point) => ({
     text: `Does the answer make this point, in any words? Denying it does not count. The point: ${point}`,
     criterion: `must_mention: ${point}`,

@@ -1,42 +1,18 @@
-import type { Case, Check } from '../../core/case.ts';
+import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
 import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
-import { listChecks } from '../../grading/checks/registry.ts';
-import { validateCheck } from '../../grading/checks/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
+import { listStatements, readChecks, readExpected } from './checks.ts';
 import { openFixtures } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
-import { caseSchema, checkItemSchema, type RawCase } from './schema.ts';
-
-async function readCheck(item: Document, { fixtures, problems, files }: CaseReading): Promise<Check> {
-  const before = problems.length;
-  const { description: _description, why: _why, ...written } = validProperties(checkItemSchema, item, problems);
-  const check: Check = written;
-  const readSchema = (file: string) => {
-    files.push(normalizePath(file));
-    return fixtures.schema(normalizePath(file));
-  };
-  for (const { name, type, config } of listChecks(check)) {
-    if (type.load)
-      check[name] = await collectProblems(problems, () => type.load?.(config, readSchema), getPart(item, name));
-  }
-  if (problems.length > before) return check;
-  for (const { message, fix } of await validateCheck(check))
-    problems.push(problemAt(item, `\`${item.name}\`: ${message}`, fix));
-  return check;
-}
-
-async function readChecks(items: unknown[], reading: CaseReading): Promise<Check[]> {
-  const checks: Check[] = [];
-  for (const index of items.keys()) checks.push(await readCheck(getPart(reading.document, 'checks', index), reading));
-  return checks;
-}
+import { buildPrompt } from './prompt.ts';
+import { caseSchema, type RawCase } from './schema.ts';
 
 export const nothingToGrade = 'The case has nothing to grade it by.';
 
@@ -88,11 +64,6 @@ function checkGrading(
       ),
     );
   }
-  if (isMapping(raw.expected) && Object.keys(raw.expected).length === 0) {
-    problems.push(
-      problemAt(getPart(document, 'expected'), '`expected` is {}, which checks nothing.', 'Fill it in, or remove it.'),
-    );
-  }
   if (wellFormed && judged.length === 0 && raw.expected === undefined && !raw.checks?.length && !raw.verify) {
     problems.push(
       problemAt(
@@ -120,24 +91,32 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
 
   const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
     const path = raw[key];
-    return path ? collectProblems(problems, () => read(normalizePath(path)), getPart(document, key)) : undefined;
+    return typeof path === 'string'
+      ? collectProblems(problems, () => read(normalizePath(path)), getPart(document, key))
+      : undefined;
   };
   const workspace = await open('workspace', fixtures.workspace);
   const verifier = await open('verify', fixtures.verifier);
-  const rubric = await open('rubric', fixtures.rubric);
+  const statements = listStatements(raw.rubric, reading);
+  const rubric = statements ? undefined : await open('rubric', fixtures.rubric);
+  const context = {
+    prompt: definition ? buildPrompt(definition, { inputs }) : '',
+    timeout: definition ? (definition.timeout ?? config?.timeout) : undefined,
+  };
   const testCase = {
     id,
     category: raw.category?.trim().normalize() || 'uncategorized',
     agent: agent ?? '',
     inputs,
-    expected: raw.expected,
-    checks: await readChecks(raw.checks ?? [], reading),
+    expected: await readExpected(raw.expected, reading, context),
+    checks: await readChecks(getPart(document, 'checks'), reading, context),
     mustMention: toList(raw.must_mention),
     unacceptable: toList(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
     workspace: workspace?.absolute,
     verify: verifier?.files[0],
     rubric,
+    statements,
     samples: { good: toAnswers(raw.samples?.good), bad: toAnswers(raw.samples?.bad) },
     smoke: raw.smoke ?? false,
     covers: toList(raw.covers),

@@ -43,7 +43,7 @@ const caseKeys = {
   verify: text('A .ts or .js module whose default export grades the transcript and end state.'),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
   unacceptable: oneOrMore('Things that the agent must not say or do. Needs a judge.'),
-  rubric: text('A rubric file. Needs a judge.'),
+  rubric: oneOrMore('A rubric file, or statements that must all be true of the answer. Needs a judge.'),
   judge_reads: choice(
     ['answer', 'actions', 'diff', 'trace'],
     'What the judge sees beside the prompt: `answer`, `actions` (or `diff`), or `trace`. Default: answer.',
@@ -71,7 +71,11 @@ export const caseSchema = Type.Object(caseKeys, {
   misplaced: { keys: Object.keys(checkSchema.properties), under: 'checks' },
 });
 
-/** A file's cases under one key, which leaves room for `$schema` beside them. */
-export const caseListSchema = closed({ cases: Type.Array(Type.Unknown()), ...descriptive });
+export const defaultsSchema = Type.Optional(
+  Type.Unsafe<Record<string, unknown>>({ type: 'object', description: 'Keys and checks that all cases share.' }),
+);
+
+/** A file's cases under one key, which leaves room for `defaults` and `$schema` beside them. */
+export const caseListSchema = closed({ cases: Type.Array(Type.Unknown()), defaults: defaultsSchema, ...descriptive });
 
 export type RawCase = Static<typeof caseSchema>;

@@ -9,6 +9,7 @@ import { parseDocument } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { readProjectFile } from '../../system/files/read.ts';
+import { readDefaults } from '../cases/defaults.ts';
 import { checkAgentFiles, readAgent } from './agents.ts';
 import { readBars, readShare } from './bars.ts';
 import { configSchema } from './schema.ts';
@@ -34,6 +35,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
   return {
     agents: Object.fromEntries(Object.keys(raw.agents ?? {}).map((name) => [name, agentAt('agents', name)])),
     ...(raw.judge !== undefined && { judge: agentAt('judge') }),
+    defaults: readDefaults(document, problems),
     rules: markDefaults(
       {
         runs: raw.runs ?? defaultRules.runs,

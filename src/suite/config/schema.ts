@@ -11,6 +11,7 @@ import {
   texts,
   wholeNumber,
 } from '../../documents/schema/builders.ts';
+import { defaultsSchema } from '../cases/schema.ts';
 
 const bar = (description: string) =>
   Type.Union([barValue('The bar.'), closed({ bar: barValue('The bar.'), why: text('The reason for this bar.') })], {
@@ -50,6 +51,7 @@ export const configSchema = closed({
       description: 'The agent that grades `rubric`, `must_mention` and `unacceptable`. Any type can judge.',
     }),
   ),
+  defaults: defaultsSchema,
   runs: wholeNumber(1, 'First-round attempts of each case. Default: 3.'),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(

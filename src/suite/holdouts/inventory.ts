@@ -50,7 +50,7 @@ export function listSealedFiles({ root, dir }: Suite): Map<string, string> {
 
 /** By opaque name, which comes from the fingerprint. A file in a format that is not read is a problem, not a skip. */
 export async function readPlainHoldouts(suite: Suite): Promise<Map<string, Case>> {
-  const { documents, problems, warnings } = await readCaseFolder(suite.root, holdoutFolder(suite.dir));
+  const { documents, problems, warnings } = await readCaseFolder(suite.root, holdoutFolder(suite.dir), suite.config);
   const cases = await readInSecret(suite, documents, [...problems, ...warnings]);
   const named = new Map(cases.map((testCase) => [opaqueName(testCase.fingerprint), testCase]));
   const duplicates = cases.filter((testCase) => named.get(opaqueName(testCase.fingerprint)) !== testCase);

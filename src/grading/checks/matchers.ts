@@ -1,0 +1,172 @@
+import { findNearest } from '../../text/nearest.ts';
+import { matchPattern } from '../../text/pattern.ts';
+import { isMapping } from '../../text/values.ts';
+import { normalizeText, showValue } from '../../text/wording.ts';
+import type { CheckProblem } from './check.ts';
+import { checksNothing, warnOnly } from './check.ts';
+import { searchTexts, validateTexts } from './contains.ts';
+import { validatePattern } from './patterns.ts';
+
+export interface MatchOptions {
+  /** How a reason names the whole value. Default: `the output`. */
+  subject?: string;
+  /** `500` and `"500"` are the same. A check that forbids a value sets this, so that no type can get past it. */
+  anyType?: boolean;
+}
+
+interface Matcher {
+  validate(argument: unknown, key: string): CheckProblem[];
+  test(argument: unknown, found: unknown, options: MatchOptions): boolean;
+}
+
+const isText = (value: unknown) => typeof value === 'string' || typeof value === 'number';
+
+const toNumber = (value: unknown) => (isText(value) && String(value).trim() !== '' ? Number(value) : Number.NaN);
+
+const wrongType = (key: string, argument: unknown, type: string): CheckProblem[] => [
+  { message: `\`${key}\` is ${showValue(argument)}, but must be ${type}`, fix: `write ${type}, or ${useLiteral}` },
+];
+
+const useLiteral = 'put the object under `$literal` to compare it as data';
+
+const bound = (compare: (found: number, limit: number) => boolean): Matcher => ({
+  validate: (limit, key) => (Number.isNaN(toNumber(limit)) ? wrongType(key, limit, 'a number') : []),
+  test: (limit, found) => compare(toNumber(found), toNumber(limit)),
+});
+
+const atLeast = bound((found, limit) => found >= limit);
+const atMost = bound((found, limit) => found <= limit);
+
+/** The text that a matcher searches. A command given as a list of words is still that command. */
+function toText(found: unknown, { anyType }: MatchOptions): string | undefined {
+  if (isText(found)) return String(found);
+  if (!anyType) return undefined;
+  return Array.isArray(found) && found.every(isText) ? found.join(' ') : JSON.stringify(found);
+}
+
+const matchers: Record<string, Matcher> = {
+  $regex: {
+    validate: (pattern, key) => (isText(pattern) ? validatePattern(String(pattern)) : wrongType(key, pattern, 'text')),
+    test(pattern, found, options) {
+      const text = toText(found, options);
+      return text !== undefined && matchPattern(String(pattern), text) !== null;
+    },
+  },
+  $contains: {
+    validate: (wanted, key) =>
+      [wanted].flat().every(isText) ? validateTexts(key, wanted as string[], false) : validateMatchers(wanted),
+    test: (wanted, found, options) =>
+      [wanted].flat().every((part) => {
+        if (Array.isArray(found) && found.some((item) => matchesValue(part, item, options))) return true;
+        const text = toText(found, options);
+        return text !== undefined && isText(part) && searchTexts(String(part), text, false).missing.length === 0;
+      }),
+  },
+  $min: atLeast,
+  $max: atMost,
+  $gte: atLeast,
+  $lte: atMost,
+  $gt: bound((found, limit) => found > limit),
+  $lt: bound((found, limit) => found < limit),
+};
+
+const matcherNames = Object.keys(matchers);
+
+/** Operators of MongoDB's queries, which a reader could take for matchers. */
+const queryKeys = '$all $and $elemMatch $eq $exists $in $ne $nin $nor $not $options $or $size'.split(' ');
+
+/** Keys that start with `$` in formats that agents write: JSON Schema, MongoDB, OData and .NET's JSON. */
+const dataKeys = new Set([
+  ...queryKeys,
+  ...`$anchor $comment $defs $dynamicAnchor $dynamicRef $id $recursiveAnchor $recursiveRef $ref $schema $vocabulary
+    $addFields $addToSet $avg $currentDate $date $expr $facet $geoWithin $group $inc $limit $lookup $match $mul $near
+    $numberDecimal $numberLong $oid $pop $project $pull $push $rename $sample $set $setOnInsert $sort $sum $text $unset
+    $unwind $where $apply $count $expand $filter $format $orderby $search $select $skip $top $type $value $values`.split(
+    /\s+/,
+  ),
+]);
+
+export function isMatcher(wanted: unknown): boolean {
+  const keys = isMapping(wanted) ? Object.keys(wanted) : [];
+  return keys.length > 0 && keys.every((key) => Object.hasOwn(matchers, key));
+}
+
+function isSameScalar(wanted: unknown, found: unknown, { anyType }: MatchOptions): boolean {
+  if (wanted === found) return true;
+  if (!anyType || typeof wanted === typeof found || typeof wanted === 'object' || typeof found === 'object')
+    return false;
+  return toNumber(wanted) === toNumber(found) || String(wanted).toLowerCase() === String(found).toLowerCase();
+}
+
+function compare(wanted: unknown, found: unknown, path: string, options: MatchOptions, literal: boolean): string[] {
+  const name = path || options.subject || 'the output';
+  if (isMapping(wanted) && !literal) {
+    if (Object.hasOwn(wanted, '$literal')) return compare(wanted.$literal, found, path, options, true);
+    // An agent that writes database queries has `$regex` and `$gt` in its output, where they are data.
+    if (isMatcher(wanted) && !(isMapping(found) && Object.keys(found).some((key) => key.startsWith('$')))) {
+      const matches = Object.entries(wanted).every(([key, argument]) => matchers[key]?.test(argument, found, options));
+      return matches ? [] : [`${name} is ${showValue(found)}, which does not match ${showValue(wanted)}`];
+    }
+  }
+  if (isMapping(wanted) && isMapping(found)) {
+    return Object.entries(wanted).flatMap(([key, value]) => {
+      const place = path ? `${path}.${key}` : key;
+      if (!Object.hasOwn(found, key)) return [`${place} is missing`];
+      return compare(value, found[key], place, options, literal || dataKeys.has(key));
+    });
+  }
+  if (Array.isArray(wanted) && Array.isArray(found) && wanted.length === found.length) {
+    return wanted.flatMap((value, index) => compare(value, found[index], `${path}[${index}]`, options, literal));
+  }
+  if (isSameScalar(wanted, found, options)) return [];
+  const plain = typeof wanted !== 'object' && typeof found !== 'object';
+  const hint =
+    plain && normalizeText(String(wanted)) === normalizeText(String(found)) ? ' (only the formatting differs)' : '';
+  return [`${name} is ${showValue(found)}, not ${showValue(wanted)}${hint}`];
+}
+
+/** Lists where `found` differs from `wanted`. An object may have more keys, and a list must match item for item. */
+export const findDifferences = (wanted: unknown, found: unknown, options: MatchOptions = {}): string[] =>
+  compare(wanted, found, '', options, false);
+
+export const matchesValue = (wanted: unknown, found: unknown, options?: MatchOptions): boolean =>
+  findDifferences(wanted, found, options).length === 0;
+
+/** Finds the matchers that are misspelt or could never match, at any depth of a wanted value. */
+export function validateMatchers(wanted: unknown): CheckProblem[] {
+  if (Array.isArray(wanted)) return wanted.flatMap(validateMatchers);
+  if (!isMapping(wanted)) return [];
+  const keys = Object.keys(wanted);
+  if (keys.length === 1 && keys[0] === '$literal') return [];
+  const query = keys.find((key) => queryKeys.includes(key));
+  if (query) {
+    const message = `\`${query}\` is not a matcher, so it is compared as data`;
+    return [{ message, fix: `use one of ${matcherNames.join(', ')}, or ${useLiteral}`, warning: true }];
+  }
+  if (isMatcher(wanted)) return validateMatcher(wanted);
+
+  const marked = keys.filter((key) => /^\$[a-z]/i.test(key) && !dataKeys.has(key));
+  const unknown = marked.find((key) => !Object.hasOwn(matchers, key) && key !== '$literal');
+  if (unknown && marked.length === keys.length) {
+    const meant = findNearest(unknown, matcherNames);
+    const fix = meant ? `write \`${meant}\`` : `use one of ${matcherNames.join(', ')}`;
+    return [{ message: `\`${unknown}\` is not a matcher`, fix: `${fix}, or ${useLiteral}` }];
+  }
+  const misplaced = marked.find((key) => Object.hasOwn(matchers, key) || key === '$literal');
+  if (misplaced && !keys.some((key) => dataKeys.has(key))) {
+    return [{ message: `\`${misplaced}\` stands beside ordinary keys`, fix: `put it under one key, or ${useLiteral}` }];
+  }
+  return keys.flatMap((key) => (dataKeys.has(key) ? [] : validateMatchers(wanted[key])));
+}
+
+function validateMatcher(wanted: Record<string, unknown>): CheckProblem[] {
+  const problems = Object.entries(wanted).flatMap(([key, argument]) => {
+    if (argument === '') return checksNothing(key, argument);
+    const found = matchers[key]?.validate(argument, key) ?? [];
+    // A bound on a date, or on a field, can only be part of a query.
+    return /^\$(gt|lt)/.test(key) ? warnOnly(found) : found;
+  });
+  const [low, high] = [wanted.$min ?? wanted.$gte ?? wanted.$gt, wanted.$max ?? wanted.$lte ?? wanted.$lt];
+  if (!(toNumber(low) > toNumber(high))) return problems;
+  return [...problems, { message: `no number is in the range ${showValue(wanted)}`, fix: 'swap its ends' }];
+}
