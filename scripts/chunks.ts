@@ -33,7 +33,9 @@ const vendors: Record<string, string[]> = {
     'string-width',
   ],
   github: ['@actions', '@octokit'],
+  imports: ['js-tokens', 'strip-json-comments'],
   jiti: ['jiti'],
+  typescript: ['typescript-compiler'],
 };
 
 /** Gives a module's chunk, as a path in dist/. A module with no chunk is copied into each file that imports it. */

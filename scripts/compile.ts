@@ -22,8 +22,12 @@ const forNode = {
  * Compiles these entries, and the files that the code expects beside itself: its chunks, its child programs, and the
  * page's script and style. Returns the source files of the programs.
  */
-export async function compile(outdir: string, entries: Record<string, string> = {}): Promise<string[]> {
-  const programs = { ...forNode, outdir, format: 'esm' } as const;
+export async function compile(
+  outdir: string,
+  entries: Record<string, string> = {},
+  external: string[] = [],
+): Promise<string[]> {
+  const programs = { ...forNode, external, outdir, format: 'esm' } as const;
   // This first build only finds out which module imports which.
   const all = { ...entries, ...childEntries };
   const { metafile } = await build({ ...programs, entryPoints: all, splitting: true, write: false, metafile: true });

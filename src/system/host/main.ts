@@ -1,9 +1,9 @@
 import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { Toolbox } from '../../core/tools.ts';
 import { outputLimit } from '../process.ts';
+import { importModule } from './import-module.ts';
 import { type HostReply, type HostRequest, type HostTask, toJson } from './protocol.ts';
 import { readProviderFailure } from './provider-failure.ts';
 import { openToolbox } from './toolbox.ts';
@@ -32,24 +32,12 @@ function describeError(error: unknown): string {
   return place ? `${error} (${place})` : `${error}`;
 }
 
-async function importFile(path: string) {
-  if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
-  const { createJiti } = await import('jiti/static');
-  try {
-    // Not awaited, so that only a fault in tsconfig.json is caught, and never the module's own.
-    return createJiti(path, { fsCache: false, tsconfigPaths: true }).import(path);
-  } catch {
-    // It may extend a package that a workflow has no other reason to install.
-    return createJiti(path, { fsCache: false }).import(path);
-  }
-}
-
 async function load(file: string) {
-  const { default: exported } = await importFile(resolve(root, file));
+  const { default: exported } = await importModule(resolve(root, file));
   // CommonJS compiled from a module has its default export one level down.
-  const main = typeof exported === 'function' ? exported : exported?.default;
+  const main = typeof exported === 'function' ? exported : (exported as { default?: unknown } | undefined)?.default;
   if (typeof main !== 'function') throw new TypeError('its default export must be a function');
-  return main;
+  return main as (argument: unknown) => unknown;
 }
 
 async function callDefault(file: string, argument: unknown, signal: AbortSignal) {

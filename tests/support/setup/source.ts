@@ -6,6 +6,8 @@ export const buildFolder = resolve(import.meta.dirname, '../../../.test-build');
 
 /** Builds what the source loads by file name: the module host, the reaper and the page. */
 export async function setup(project) {
-  await compile(buildFolder);
-  project.onTestsRerun(() => compile(buildFolder));
+  // Bundling the TypeScript compiler would add seconds to every run of the tests.
+  const build = () => compile(buildFolder, {}, ['typescript-compiler']);
+  await build();
+  project.onTestsRerun(build);
 }

@@ -1,0 +1,81 @@
+// jiti loads most TypeScript by itself. This file adds what tsconfig.json can ask for and jiti does not do.
+
+import Module, { isBuiltin } from 'node:module';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import type { TransformOptions } from 'jiti';
+import { listAncestors, openDisk, tryReading } from '../imports/file-tree.ts';
+import { findModuleFiles, isJavaScript } from '../imports/module-files.ts';
+import { isInstalledFile } from '../imports/packages.ts';
+import { hasDecorators, scanImports } from '../imports/scan.ts';
+import { openTsconfigs } from '../imports/tsconfig.ts';
+import { compileTypeScript } from './compile.ts';
+
+const disk = openDisk();
+const tsconfigs = openTsconfigs(disk);
+
+const isPath = (specifier: string) => specifier.startsWith('.') || isAbsolute(specifier);
+
+function isInstalledPackage(specifier: string, file: string): boolean {
+  const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+  return listAncestors(dirname(file)).some((folder) => disk.find(join(folder, 'node_modules', name, 'package.json')));
+}
+
+/** Says whether a JavaScript module, or one behind it, has an import that works only through `paths` or `baseUrl`. */
+export function needsPaths(entry: string): boolean {
+  const files = new Set(tsconfigs.hasAliases(entry) ? [entry] : []);
+  for (const file of files) {
+    for (const { kind, text } of tryReading(() => scanImports(disk.read(file) ?? '', file)) ?? []) {
+      if (kind !== 'module' || isBuiltin(text)) continue;
+      if (isPath(text)) {
+        const found = findModuleFiles(disk, resolve(dirname(file), text));
+        for (const each of found) if (isJavaScript(each) && !isInstalledFile(each)) files.add(each);
+      } else if (tsconfigs.findAliasFiles(text, file).length > 0 && !isInstalledPackage(text, file)) return true;
+    }
+  }
+  return false;
+}
+
+type ResolveFilename = (specifier: string, parent: { filename?: string | null } | null, ...rest: unknown[]) => string;
+
+let isExtended = false;
+
+/** When jiti cannot resolve an import, it asks `require`. Node 20 has no public hook there, so this does as tsx does. */
+function extendRequire(): void {
+  if (isExtended) return;
+  isExtended = true;
+  const loader = Module as unknown as { _resolveFilename: ResolveFilename };
+  const resolveWithNode = loader._resolveFilename.bind(Module);
+  loader._resolveFilename = (specifier, parent, ...rest) => {
+    try {
+      return resolveWithNode(specifier, parent, ...rest);
+    } catch (error) {
+      const file = parent?.filename;
+      if (!file || isInstalledFile(file)) throw error;
+      const [found] = isPath(specifier)
+        ? findModuleFiles(disk, resolve(dirname(file), specifier)).filter((each) => each.endsWith('.tsx'))
+        : tsconfigs.findAliasFiles(specifier, file);
+      if (found) return found;
+      throw error;
+    }
+  };
+}
+
+/** jiti's own compiler gets decorators wrong, and does not read the JSX settings. TypeScript's is slower to load. */
+function compileFirst(options: TransformOptions): TransformOptions {
+  const { source, filename = '', ts } = options;
+  if (!filename.endsWith('sx') && !(ts && hasDecorators(source))) return options;
+  return { ...options, source: compileTypeScript(source, filename, tsconfigs.getOptions(filename)) };
+}
+
+export async function importWithJiti(file: string): Promise<{ default?: unknown }> {
+  const { createJiti } = await import('jiti/static');
+  extendRequire();
+  const compile = createJiti(file, { fsCache: false }).options.transform;
+  const transform = (options: TransformOptions) => compile?.(compileFirst(options)) ?? { code: '' };
+  const create = (tsconfigPaths: boolean) => createJiti(file, { fsCache: false, jsx: true, transform, tsconfigPaths });
+  // With jiti's own `paths`, an alias wins over an installed package. They fail if `extends` names a missing package.
+  const jiti = tryReading(() => create(true)) ?? create(false);
+  if (/[jt]sx$|ts$/.test(file)) return jiti.import(file);
+  const options = { filename: file, async: true, forceTranspile: true };
+  return jiti.evalModule(disk.read(file) ?? '', options) as Promise<{ default?: unknown }>;
+}

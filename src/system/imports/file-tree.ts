@@ -1,0 +1,70 @@
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+/** These are the files that imports are resolved in. All paths are absolute. */
+export interface FileTree {
+  /** Returns the real path if the path leads to a regular file. */
+  find(path: string): string | undefined;
+  read(path: string): string | undefined;
+}
+
+export interface Repository extends FileTree {
+  /** Says whether git tracks the file, or would track it. */
+  tracks(path: string): boolean;
+  /** Lists the tracked files whose path starts with this text. */
+  listFrom(prefix: string): string[];
+  /** Lists the tracked files that have this name, in any folder. */
+  listNamed(name: string): string[];
+  /** Reads a file only to see whether it is the one that an import needs, so the file does not count as loaded. */
+  peek(path: string): string | undefined;
+}
+
+/** This is what one file loads. */
+export interface Loaded {
+  files: string[];
+  unfollowed: { line: number; reason: string }[];
+}
+
+/** Runs a call to the file system, or a parser. Code that names a path which cannot be read is the agent's error to have. */
+export function tryReading<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Remembers a function's result for each key. */
+export function cacheResults<T>(make: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as T;
+  };
+}
+
+/** Lists a folder and the folders above it, nearest first. */
+export const listAncestors = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...listAncestors(dirname(folder))];
+
+/** Most paths that a resolver tries do not exist, so it is quicker to list each folder once than to ask for each path. */
+export function openDisk(): FileTree {
+  const listFolder = cacheResults((folder) =>
+    tryReading(() => {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      const byName = new Map<string, Dirent>(entries.map((entry) => [entry.name, entry]));
+      return { real: realpathSync(folder), byName };
+    }),
+  );
+
+  function find(path: string): string | undefined {
+    const folder = listFolder(dirname(path));
+    const entry = folder?.byName.get(basename(path));
+    if (folder && entry?.isFile()) return join(folder.real, entry.name);
+    if (!entry?.isSymbolicLink()) return undefined;
+    return tryReading(() => (statSync(path).isFile() ? realpathSync(path) : undefined));
+  }
+
+  const read = (path: string) => find(path) && tryReading(() => new TextDecoder().decode(readFileSync(path)));
+  return { find, read: cacheResults(read) };
+}
