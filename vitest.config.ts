@@ -8,6 +8,9 @@ const testsIn = (folder: string) => `tests/${folder}/**/*.test.ts`;
 const needRealClis = ['real', 'full/real'];
 const isolated = Boolean(process.env.PASSBAR_REAL_CLIS);
 
+/** `npm run test:full` sets this, to show that the source and the bundle pass the same tests. */
+const bundleEverything = Boolean(process.env.PASSBAR_TEST_BUNDLE);
+
 const tier = (name: string, include: string[], { exclude = [] as string[], bundle = true } = {}) => ({
   extends: true as const,
   test: {
@@ -32,10 +35,8 @@ export default defineConfig({
   ],
   test: {
     projects: [
-      tier('fast', ['*'], {
-        exclude: ['bundle', 'browser', 'real', 'full'],
-        bundle: Boolean(process.env.PASSBAR_TEST_BUNDLE),
-      }),
+      tier('fast', ['*'], { exclude: ['slow', 'bundle', 'browser', 'real', 'full'], bundle: bundleEverything }),
+      tier('slow', ['slow'], { bundle: bundleEverything }),
       tier('bundle', ['bundle']),
       tier('browser', ['browser'], { bundle: false }),
       tier('real', ['real']),

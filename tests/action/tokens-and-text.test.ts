@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tokenOf } from '../support/github.ts';
-import { cases, config, harmful, harmless, keyless, modelKey, shop } from './shop.ts';
+import { harmful, harmless, keyless, modelKey, shop } from './shop.ts';
 
 test.each([
   ['pass', harmless, 0],
@@ -73,20 +73,4 @@ test("an agent sees neither the token, the hold-out key nor the runner's command
 
   const seen = Object.keys(JSON.parse(report.rows[0].attempts[0].answer));
   expect(seen.filter((name) => env.includes(name))).toEqual(['GITHUB_RUN_ID']);
-});
-
-test('hundreds of long flips still fit in the comment and in ten annotations', async () => {
-  const many = Array.from({ length: 200 }, (_, n) => ({ ...cases[0], id: `case-${n}` }));
-  const literal = { ...config, runs: 1, baseline_runs: 1, confirm: 0 };
-  const { hub, model, propose, check } = await shop({
-    files: { 'evals/cases/shop.json': many, 'evals/passbar.yaml': literal },
-  });
-  model.reply = () => 'wrong '.repeat(200);
-  const number = await propose(harmless);
-
-  const result = await check(number);
-
-  expect(result.outputs.flips).toBe('200');
-  expect(result.annotations.filter(({ name }) => name === 'error')).toHaveLength(10);
-  expect((await hub.comments(number))[0].body).toMatch(/200 cases flipped[\s\S]*left out to fit/);
 });
