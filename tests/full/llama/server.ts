@@ -1,0 +1,56 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { onTestFinished } from 'vitest';
+import { cleanEnv, repoRoot, tempDir } from '../../support/machine.ts';
+import { buildTinyModel } from './tiny-model.ts';
+
+/** Installs llama.cpp into the cache on the first call, which takes about 1 GB, and returns the server's path. */
+async function installServer() {
+  const script = `set -e; source .ci/programs
+    install_from_conda_forge llama-9222 'llama.cpp=9222=cpu*'
+    echo "$cache/llama-9222/bin/llama-server"`;
+  const { stdout } = await promisify(execFile)('bash', ['-c', script], { cwd: repoRoot });
+  return stdout.trim();
+}
+
+/**
+ * Runs llama.cpp's server with the tiny model on loopback until the test ends. It serves Anthropic's Messages API at
+ * `url`, and OpenAI's Chat Completions at `${url}/v1`. It accepts only `apiKey`, and answers under the name `model`.
+ */
+export async function startLlama({ apiKey }) {
+  const program = await installServer();
+  const folder = tempDir();
+  const model = 'tiny.gguf';
+  writeFileSync(join(folder, model), buildTinyModel());
+
+  // With port 0 the system picks a free port, which the server then prints.
+  const address = ['--host', '127.0.0.1', '--port', '0', '--api-key', apiKey, '--offline', '--no-ui'];
+  const capacity = ['--parallel', '4', '--ctx-size', '32768', '--threads', '1'];
+  const server = spawn(program, ['--model', model, ...address, ...capacity], {
+    cwd: folder,
+    env: cleanEnv(folder),
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const closed = once(server, 'close');
+  onTestFinished(async () => {
+    server.kill('SIGKILL');
+    await closed;
+  });
+
+  const url = await new Promise((resolve, reject) => {
+    let log = '';
+    server.stderr.on('data', function readUntilReady(chunk) {
+      log += chunk;
+      const ready = /server is listening on (http:\/\/127\.0\.0\.1:\d+)\n/.exec(log);
+      if (!ready) return;
+      // The rest of the log is still drained, or the server would stop when the pipe is full.
+      server.stderr.off('data', readUntilReady).resume();
+      resolve(ready[1]);
+    });
+    closed.then(() => reject(new Error(`llama-server ended before it was ready:\n${log}`)), reject);
+  });
+  return { url, model };
+}
