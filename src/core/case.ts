@@ -43,6 +43,8 @@ export interface Case {
   source: { file: string; line: number };
   /** The fixtures, rubric and verifier that the case reads. */
   files: string[];
+  /** These are digests of the files that the case names. Their contents count, and their paths do not. */
+  contents: { workspace: string | undefined; verifier: string | undefined };
   /** Covers the agent's name, what is asked and how it is graded; not the id, category, `smoke` or `covers`. */
   fingerprint: string;
 }

@@ -35,7 +35,9 @@ export type ReasonCode =
   | 'missing_shard'
   | 'new_holdouts'
   | 'no_baseline'
+  | 'stale_base'
   | 'stale_baseline'
+  | 'unrecorded_cases'
   | 'weakening'
   // The nightly run.
   | 'broken_suite'

@@ -91,7 +91,7 @@ function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision
   };
 }
 
-export const removedRow = (id: string, category: string, baseline: BaselineCounts): Row => ({
+export const removedRow = (id: string, category: string, baseline: BaselineCounts | null): Row => ({
   id,
   category,
   status: getStatus(noAttempts),

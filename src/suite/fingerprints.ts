@@ -9,14 +9,8 @@ import type { Suite } from '../core/suite.ts';
 import type { CaseFacts } from '../gate/baseline/stale.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
-/** Digests of the files that a case names. Their contents count, and their paths do not. */
-interface CaseContents {
-  workspace: string | undefined;
-  verifier: string | undefined;
-}
-
 /** Covers the agent's name, what is asked and how it is graded. It leaves out the id, category, `smoke` and `covers`. */
-export const fingerprintCase = (testCase: Omit<Case, 'fingerprint'>, contents: CaseContents): string =>
+export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>, contents: Case['contents']): string =>
   digest({
     agent: testCase.agent,
     inputs: testCase.inputs,

@@ -75,9 +75,9 @@ test('a receipt counts only on a dispatched run, since a fork can print one in i
 });
 
 test('a passing status does not cover what the keyless check finds by itself', async () => {
-  const { push, keylessCheck, dispatch } = await forked(harmless);
+  const { hub, keylessCheck, dispatch } = await forked({ ...harmless, 'evals/cases/shop.json': cases.slice(1) });
   await dispatch();
-  push('main', { 'evals/cases/more.json': { ...cases[0], id: 'unrecorded' } });
+  hub.statuses[0].state = 'success';
 
   expect((await keylessCheck()).report.reasons[0].code).toBe('stale_baseline');
 });

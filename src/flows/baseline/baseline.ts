@@ -5,7 +5,7 @@ import type { Session } from '../../core/session.ts';
 import { timestamp } from '../../core/session.ts';
 import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { findWaivers } from '../../gate/approvals/cases.ts';
-import { findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
+import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
 import { updateBaseline } from '../../gate/baseline/record.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline, writeBaseline } from '../../store/baseline.ts';
@@ -14,13 +14,14 @@ import { hasFilters } from '../../suite/cases/filters.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
+import { listApprovers, readBaseSuite } from './base-suite.ts';
 import {
   measureForBaseline,
   type RecordingOptions,
   readEarlierMeasurement,
   selectCasesToRecord,
 } from './measurement.ts';
-import { baselineCommand, getSuiteFacts, readBaselineAt, requireSameModels } from './recorded.ts';
+import { baselineCommand, getSuiteFacts, requireSameModels } from './recorded.ts';
 
 export interface BaselineOptions extends RecordingOptions {
   /** This says why the weakenings are accepted. Without it, a weakening is refused. */
@@ -49,7 +50,8 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   const before = await readBaseline(root, evals);
   const deleted = before && deletedSuite(root, evals);
   const suite = deleted ?? (await loadSuite(root, evals));
-  const atBase = options.base && (await readBaselineAt(options.base, suite.dir));
+  const baseSuite = options.base && (await readBaseSuite(options.base, suite));
+  const atBase = baseSuite?.baseline;
   const partial = options.onlyNew || hasFilters(options.filters);
   if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
 
@@ -61,13 +63,14 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
   // A baseline that was deleted and recorded anew keeps the approvals of the one it replaces.
-  const after = updateBaseline(before, await getSuiteFacts(suite), report, full);
+  const now = await getSuiteFacts(suite, baseSuite?.cases);
+  const after = updateBaseline(before, now, report, full);
   after.approvals = (before ?? atBase)?.approvals ?? [];
-  const reference = atBase ?? before;
-  const found = deleted ? [suiteDeleted(reference)] : findWeakenings(reference, after);
+  const compared = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
+  const found = deleted ? [suiteDeleted(atBase ?? before)] : compared;
   const note = options.note?.trim();
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
-  const restate = note && atBase?.policy.approvers?.length;
+  const restate = note && listApprovers(baseSuite).length > 0;
   const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []);
   if (accepted.length > 0 && !note) {
     return { report: refused(session, report, accepted, options), before, after, weakenings: accepted, written: false };

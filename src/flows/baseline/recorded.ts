@@ -1,11 +1,18 @@
 import type { Baseline } from '../../core/baseline.ts';
+import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type SuiteFacts, staleness } from '../../gate/baseline/stale.ts';
+import {
+  describeStaleness,
+  findDifferences,
+  isUnrecorded,
+  type SuiteFacts,
+  summarizeDifferences,
+} from '../../gate/baseline/stale.ts';
 import { baselinePath, parseBaseline } from '../../store/baseline.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
+import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import type { Base } from '../../system/git/base.ts';
@@ -47,17 +54,22 @@ export function requireSameModels(scripted: boolean, baseline: Baseline | undefi
   });
 }
 
-export const getSuiteFacts = async (suite: Suite): Promise<SuiteFacts> => ({
-  policy: getPolicy(suite),
-  cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
-  holdouts: await listHoldoutNames(suite),
-});
+/** `earlier` are the base commit's cases, if they are known. */
+export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise<SuiteFacts> {
+  return {
+    policy: getPolicy(suite),
+    cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
+    holdouts: await listHoldoutNames(suite),
+    hasGainedChecks: createGainedChecksTest(suite.cases, earlier),
+  };
+}
 
-/** Lists where the baseline no longer describes the suite's files. */
-export async function findStaleReasons(
-  session: Session,
-  suite: Suite,
-  baseline: Baseline | undefined,
-): Promise<Reason[]> {
-  return baseline ? staleness(baseline, await getSuiteFacts(suite), baselineCommand(session, '--new')) : [];
+/** Lists where the baseline no longer describes the suite's files. Only `stale` reasons fail a run. */
+export async function findStaleReasons(session: Session, suite: Suite, baseline: Baseline | undefined) {
+  const differences = baseline ? findDifferences(baseline, await getSuiteFacts(suite)) : [];
+  const command = baselineCommand(session, '--new');
+  return {
+    stale: describeStaleness(differences, command),
+    unrecorded: summarizeDifferences('unrecorded_cases', differences.filter(isUnrecorded), command),
+  };
 }

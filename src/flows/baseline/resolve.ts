@@ -27,5 +27,5 @@ export async function resolveBaseline(session: Session): Promise<Reason[]> {
   }
   const merged = resolveConflict({ ancestor, ours, theirs }, await getSuiteFacts(suite));
   await writeBaseline(suite.root, suite.dir, merged);
-  return findStaleReasons(session, suite, merged);
+  return (await findStaleReasons(session, suite, merged)).stale;
 }

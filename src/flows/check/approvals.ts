@@ -28,9 +28,9 @@ interface Change {
  */
 export async function reviewApprovals(
   { before, after, weakenings, command }: Change,
+  approvers: string[],
   confirm?: ConfirmApproval,
 ): Promise<ApprovalReview> {
-  const approvers = before?.policy.approvers ?? [];
   const approvals: Report['approvals'] = [];
   for (const approval of findNewApprovals(before, after)) {
     approvals.push({ ...approval, confirmed: (await confirm?.(approval, approvers)) ?? false });

@@ -1,21 +1,32 @@
-import { type Baseline, indexCases, pickCounts } from '../../core/baseline.ts';
+import { type Baseline, formatFraction, indexCases, pickCounts } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { type Bars, getBar } from '../../core/policy.ts';
-import type { Reason } from '../../core/reason.ts';
+import { type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Row } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { Tally } from '../../core/tally.ts';
+import { isPassing, type Tally } from '../../core/tally.ts';
 import { chooseBars } from '../../gate/approvals/added-bars.ts';
 import { attachBaselines } from '../../gate/approvals/approvals.ts';
-import { findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
+import { createWeakening } from '../../gate/approvals/policy.ts';
+import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
+import {
+  type Difference,
+  describeStaleness,
+  findDifferences,
+  findInherited,
+  isUnrecorded,
+  summarizeDifferences,
+} from '../../gate/baseline/stale.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import { type ReportExtras, removedRow } from '../../report/build.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
-import { acceptCommand, baselineCommand, findStaleReasons, readBaselineAt } from '../baseline/recorded.ts';
+import { outOf } from '../../text/figures.ts';
+import { type BaseSuite, listApprovers, readBaseSuite } from '../baseline/base-suite.ts';
+import { acceptCommand, baselineCommand, getSuiteFacts } from '../baseline/recorded.ts';
 import { type ConfirmApproval, reviewApprovals } from './approvals.ts';
 
 /** This is all that a check needs to know about baselines, weakenings and approvals. */
@@ -25,6 +36,8 @@ export interface Review {
   baseline: Baseline | undefined;
   /** Selection compares the head's cases and policy with these. */
   atBase: Baseline | undefined;
+  /** This is the suite's folder at the base. It is another one if the change moves the suite. */
+  baseDir: string;
   /** These are the bars that apply to this change. */
   bars: Bars;
   /** Gives each case the counts that the gate compares it with. */
@@ -39,28 +52,73 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
   const deleted = base?.changed.includes(configPath(evals)) ? deletedSuite(root, evals) : undefined;
   const suite = deleted ?? (await loadSuite(root, evals));
   const after = await readBaseline(root, suite.dir);
-  const before = base ? await readBaselineAt(base, suite.dir) : after;
+  const baseSuite = base && (await readBaseSuite(base, suite));
+  const before = base ? baseSuite?.baseline : after;
+  const atBase = baseSuite ? describeBase(baseSuite) : before;
   const baseline = after ?? before;
+  const now = await getSuiteFacts(suite, baseSuite?.cases);
 
+  const record = baselineCommand(session, '--new');
   const command = baselineCommand(session, '--new', '--base', base?.commit.slice(0, 12) ?? 'HEAD');
-  const weakenings = deleted ? [suiteDeleted(before)] : findWeakenings(before, after);
-  const { counted, failures, ...shown } = await reviewApprovals({ before, after, weakenings, command }, confirm);
-  const stale = deleted ? [] : await findStaleReasons(session, suite, after);
+  const found = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
+  const change = { before, after, weakenings: deleted ? [suiteDeleted(before)] : found, command };
+  const { counted, failures, ...shown } = await reviewApprovals(change, listApprovers(baseSuite), confirm);
+
+  const differences = deleted ? [] : findDifferences(after, now);
+  const inherited = new Set(baseSuite && findInherited(differences, findDifferences(before, baseSuite.facts), now));
+  const own = differences.filter((difference) => !inherited.has(difference));
+  // An unrecorded case is green only if it passes. That rule is for the change that adds it or adds to its checks.
+  const unproven = [...own.filter(isUnrecorded), ...inherited].filter(
+    ({ subject, kind }) =>
+      kind !== 'setting' && baseSuite?.facts.cases.get(subject)?.fingerprint !== now.cases.get(subject)?.fingerprint,
+  );
+
   const categories = suite.cases.map(({ category }) => category);
-  const { bars, warnings } = chooseBars(suite.config.rules.bars, categories, base && before);
+  const { bars, warnings } = chooseBars(suite.config.rules.bars, categories, base && atBase);
   return {
     suite,
     baseline,
-    atBase: before,
+    atBase,
+    baseDir: baseSuite?.dir ?? suite.dir,
     bars,
-    attachBaselines: (cases) => attachBaselines(cases, { base: before, head: after, approvals: counted }),
-    conclude: () => ({
-      failures: [...stale, ...failures],
-      warnings: [...warnings, ...(baseline || deleted ? [] : [noBaseline(session, suite)])],
-      accept_with: acceptCommand(session, suite),
-      markRows: (rows) => (before ? markChanges(rows, before, suite) : rows),
-      ...shown,
-    }),
+    attachBaselines: (cases) =>
+      attachBaselines(cases, { base: before, head: after, approvals: counted }, now.hasGainedChecks),
+    conclude(tallies) {
+      const failing = unproven.flatMap((difference) => requirePassing(difference, tallies, command));
+      return {
+        failures: [...describeStaleness(own, record), ...failures, ...failing.map(({ reason }) => reason)],
+        warnings: [
+          ...warnings,
+          ...summarizeDifferences('stale_base', [...inherited], record),
+          ...(baseline || deleted ? [] : [noBaseline(session, suite)]),
+        ],
+        accept_with: acceptCommand(session, suite),
+        markRows: (rows) => (atBase ? markChanges(rows, atBase, suite) : rows),
+        approvals: shown.approvals,
+        unapproved: [...shown.unapproved, ...failing.map(({ weakening }) => weakening)],
+      };
+    },
+  };
+}
+
+/** Returns the base's baseline as it would be if it described the base's files. An unrecorded case has no attempts. */
+function describeBase({ baseline, facts }: BaseSuite): Baseline {
+  const recorded = indexCases(baseline);
+  const cases = [...facts.cases].map(([id, now]) => [id, { ...pickCounts(recorded.get(id) ?? noCounts), ...now }]);
+  return { ...baseline, policy: facts.policy, cases: Object.fromEntries(cases) };
+}
+
+const noCounts = { passes: 0, runs: 0, errors: 0 };
+
+function requirePassing({ subject, description }: Difference, tallies: ReadonlyMap<string, Tally>, command: string) {
+  const tally = tallies.get(subject);
+  // The gate reports a case that could not be measured, and another shard reports one that did not run here.
+  if (!tally || tally.short || tally.runs === 0 || isPassing(tally)) return [];
+  const problem = `The ${description} and fails: it passed ${outOf(tally)}.`;
+  const fix = `Make it pass, or accept it with \`${command} --note "why"\` or the baseline workflow.`;
+  return {
+    weakening: createWeakening('new_case_fails', subject, undefined, formatFraction(tally)),
+    reason: reasonWithFix('weakening', subject, problem, fix),
   };
 }
 
@@ -74,7 +132,7 @@ function noBaseline(session: Session, { config, cases }: Suite): Reason {
   return { code: 'no_baseline', subject: 'baseline', message };
 }
 
-/** Marks the cases that the base's baseline does not hold as they now are. A flip stays a flip. */
+/** Marks the cases that differ from the base's. A flip stays a flip. */
 function markChanges(rows: Row[], before: Baseline, suite: Suite): Row[] {
   const recorded = indexCases(before);
   const present = new Set(suite.cases.map(({ id }) => id));
@@ -84,5 +142,8 @@ function markChanges(rows: Row[], before: Baseline, suite: Suite): Row[] {
     return { ...row, change: entry ? 'edited' : 'new' };
   });
   const removed = [...recorded].filter(([id]) => !present.has(id));
-  return [...marked, ...removed.map(([id, entry]) => removedRow(id, entry.category, pickCounts(entry)))];
+  return [
+    ...marked,
+    ...removed.map(([id, entry]) => removedRow(id, entry.category, entry.runs > 0 ? pickCounts(entry) : null)),
+  ];
 }

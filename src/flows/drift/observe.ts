@@ -5,12 +5,13 @@ import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
 import type { Measurement } from '../../runner/rounds.ts';
+import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { digest } from '../../system/files/digest.ts';
 
 /** The tuned cases and the named hold-outs, each with the counts that it is held to. */
 export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
-  ...attachBaselines(suite.cases, asRecorded(baseline)),
+  ...attachBaselines(suite.cases, asRecorded(baseline), createGainedChecksTest(suite.cases)),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
 ];
 
@@ -36,8 +37,12 @@ export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Meas
   });
 }
 
-/** What each tuned case's first round took, judge included, as the baseline counts it. */
-export const listFirstRoundSpend = ({ cases, config }: Suite, head: Measurement): Spend[][] =>
-  cases.map(({ id }) =>
-    firstRound(head, id, config.rules.runs).map((attempt) => addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 })),
-  );
+/** Lists the cost of each recorded case's first round. It includes the judge, as the baseline does. */
+export const listFirstRoundSpend = ({ cases, config }: Suite, baseline: Baseline, head: Measurement): Spend[][] =>
+  cases
+    .filter(({ id }) => Object.hasOwn(baseline.cases, id))
+    .map(({ id }) =>
+      firstRound(head, id, config.rules.runs).map((attempt) =>
+        addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 }),
+      ),
+    );

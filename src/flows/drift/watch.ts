@@ -45,6 +45,7 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
     !baseline && noBaseline(session),
     judged?.items === 0 && aboutJudge('judge_not_checked'),
   ];
+  const { stale, unrecorded: unrecordedCases } = await findStaleReasons(session, suite, baseline);
   const evidence = {
     at,
     baseline: recorded,
@@ -52,15 +53,12 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
     cases: watched,
     tallies: head.tallies,
     decision,
-    faults: [
-      ...(await findStaleReasons(session, suite, baseline)),
-      ...(judged?.drifted ? [aboutJudge('judge_drift')] : []),
-    ],
+    faults: [...stale, ...(judged?.drifted ? [aboutJudge('judge_drift')] : [])],
     gaps: gaps.filter((gap) => !!gap),
-    spend: baseline && { cases: listFirstRoundSpend(suite, head), baseline: baseline.per_attempt },
+    spend: baseline && { cases: listFirstRoundSpend(suite, baseline, head), baseline: baseline.per_attempt },
   };
   const assessed = assessNight(evidence, history);
-  const warnings = baseline ? unrecorded(session, gateCases) : [];
+  const warnings = baseline ? [...unrecordedCases, ...findNewHoldouts(session, gateCases)] : [];
   return {
     assessed,
     gateCases,
@@ -76,7 +74,7 @@ const noBaseline = (session: Session): Reason => ({
   message: `There is no baseline to drift from. Record one with \`${baselineCommand(session)}\` and commit it.`,
 });
 
-function unrecorded(session: Session, cases: GateCase[]): Reason[] {
+function findNewHoldouts(session: Session, cases: GateCase[]): Reason[] {
   const { length } = cases.filter(({ category, baseline }) => category === holdoutCategory && !baseline);
   const message = `The baseline lacks ${count(length, 'hold-out')}, which only a bar can guard. Run \`${baselineCommand(session, '--new')}\` with the key.`;
   return length > 0 ? [{ code: 'new_holdouts', subject: holdoutCategory, message }] : [];

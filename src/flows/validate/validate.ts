@@ -56,7 +56,11 @@ export async function validate(session: Session): Promise<Validation> {
     throw new UsageError(sortProblems([...problems, ...samples.problems]));
   }
 
-  const stale = await findStaleReasons({ ...session, scripted: baseline?.scripted ?? false }, suite, baseline);
+  const { stale, unrecorded } = await findStaleReasons(
+    { ...session, scripted: baseline?.scripted ?? false },
+    suite,
+    baseline,
+  );
   return {
     dir,
     agents: Object.keys(config.agents).length,
@@ -64,7 +68,7 @@ export async function validate(session: Session): Promise<Validation> {
     holdouts: holdouts.length,
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
     warnings: [...suite.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
-    outdated: [...stale, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
+    outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },
     advice: await listAdvice(suite, baseline, holdouts.length),
   };

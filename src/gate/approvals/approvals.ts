@@ -1,4 +1,5 @@
 import { type Approval, type Baseline, indexCases, pickCounts, type Weakening } from '../../core/baseline.ts';
+import type { SuiteFacts } from '../baseline/stale.ts';
 import type { GateCase } from '../decision.ts';
 
 /** The date is left out, so that a copy of an approval with a new date is still the same approval. */
@@ -52,6 +53,7 @@ export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
 export function attachBaselines(
   cases: { id: string; category: string; fingerprint: string }[],
   { base, head, approvals }: Baselines,
+  hasGainedChecks: SuiteFacts['hasGainedChecks'] = () => false,
 ): GateCase[] {
   const atBase = indexCases(head && base?.scripted !== head.scripted ? undefined : base);
   const atHead = indexCases(head);
@@ -64,7 +66,10 @@ export function attachBaselines(
   );
   return cases.map(({ id, category, fingerprint }) => {
     const candidates = named.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
-    const entry = candidates.find((candidate) => candidate?.fingerprint === fingerprint);
+    // A case that only gained checks keeps its old counts until it is recorded again.
+    const entry =
+      candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
+      candidates.find((candidate) => candidate && hasGainedChecks(id, candidate.fingerprint));
     if (!entry) return { id, category };
     return { id, category, baseline: pickCounts(entry), waived: waived.has(id) && entry.passes < entry.runs };
   });

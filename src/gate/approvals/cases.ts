@@ -1,13 +1,7 @@
-import {
-  type Baseline,
-  type BaselineCase,
-  type BaselineCounts,
-  formatFraction,
-  indexCases,
-  type Weakening,
-} from '../../core/baseline.ts';
+import { type Baseline, type BaselineCounts, formatFraction, indexCases, type Weakening } from '../../core/baseline.ts';
 import { getBar } from '../../core/policy.ts';
 import { isPassing } from '../../core/tally.ts';
+import type { CaseFacts, SuiteFacts } from '../baseline/stale.ts';
 import { narrows } from './globs.ts';
 import { createWeakening } from './policy.ts';
 
@@ -17,16 +11,19 @@ export function* findLowerCounts(subject: string, was: BaselineCounts, now: Base
   if (now.runs < was.runs) yield createWeakening('fewer_attempts', subject, formatFraction(was), formatFraction(now));
 }
 
-function* findCaseChanges(id: string, was: BaselineCase, now: BaselineCase, smokeOnly: boolean): Generator<Weakening> {
+export function* findCaseChanges(id: string, was: CaseFacts, now: CaseFacts, suite: SuiteFacts): Generator<Weakening> {
+  const smokeOnly = suite.policy.pr === 'smoke';
   if (now.category !== was.category) yield createWeakening('case_moved', id, was.category, now.category);
   if (now.covers && (!was.covers || narrows(was.covers, now.covers))) {
     yield createWeakening('narrower_selection', `${id}.covers`, was.covers, now.covers);
   }
   if (smokeOnly && was.smoke && !now.smoke) yield createWeakening('narrower_selection', `${id}.smoke`, true, false);
-  if (now.fingerprint !== was.fingerprint) yield createWeakening('case_edited', id, was.fingerprint, now.fingerprint);
+  if (now.fingerprint !== was.fingerprint && !suite.hasGainedChecks(id, was.fingerprint)) {
+    yield createWeakening('case_edited', id, was.fingerprint, now.fingerprint);
+  }
 }
 
-export function* findCaseWeakenings(before: Baseline, after: Baseline): Generator<Weakening> {
+export function* findCaseWeakenings(before: Baseline, after: Baseline, suite: SuiteFacts): Generator<Weakening> {
   const [earlier, later] = [indexCases(before), indexCases(after)];
   for (const [id, was] of earlier) {
     const now = later.get(id);
@@ -34,7 +31,7 @@ export function* findCaseWeakenings(before: Baseline, after: Baseline): Generato
       yield createWeakening('case_removed', id, formatFraction(was), undefined);
       continue;
     }
-    yield* findCaseChanges(id, was, now, after.policy.pr === 'smoke');
+    yield* findCaseChanges(id, was, now, suite);
     if (before.scripted !== after.scripted) continue;
     yield* findLowerCounts(id, was, now);
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);

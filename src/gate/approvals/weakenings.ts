@@ -1,7 +1,8 @@
 import type { Baseline, BaselineCounts, Weakening } from '../../core/baseline.ts';
 import { getBar } from '../../core/policy.ts';
 import { isUnder, meanRate } from '../../core/tally.ts';
-import { findCaseWeakenings, findLowerCounts, findWaivers } from './cases.ts';
+import { findDifferences, type SuiteFacts } from '../baseline/stale.ts';
+import { findCaseChanges, findCaseWeakenings, findLowerCounts, findWaivers } from './cases.ts';
 import { createWeakening, exactPercent, findPolicyWeakenings } from './policy.ts';
 
 /** Both baselines are compared with the later bars, so that raising a bar is no weakening. */
@@ -40,16 +41,48 @@ export const suiteDeleted = (before: Baseline | undefined): Weakening =>
     undefined,
   );
 
-/** Lists every way in which `after` demands less than `before`. */
-export function findWeakenings(before: Baseline | undefined, after: Baseline | undefined): Weakening[] {
+/** Lists every way in which the baseline `after` demands less than `before`. `now` is the suite beside `after`. */
+export function findWeakenings(
+  before: Baseline | undefined,
+  after: Baseline | undefined,
+  now: SuiteFacts,
+): Weakening[] {
   if (!after) return before ? [createWeakening('baseline_deleted', 'baseline', before.overall, undefined)] : [];
   const unmet = [...findNewlyUnderBar(before, after), ...findWaivers(before, after)];
   if (!before) return unmet;
   return [
     ...(after.scripted && !before.scripted ? [createWeakening('became_scripted', 'agents', 'live', 'scripted')] : []),
     ...findPolicyWeakenings(before.policy, after.policy),
-    ...findCaseWeakenings(before, after),
+    ...findCaseWeakenings(before, after, now),
     ...findHoldoutWeakenings(before, after),
     ...unmet,
   ];
+}
+
+/** Compares the suites' files wherever the base's baseline does not describe the base's files. */
+function* findUnrecordedWeakenings(baseline: Baseline, was: SuiteFacts, now: SuiteFacts): Generator<Weakening> {
+  const differences = findDifferences(baseline, was);
+  if (differences.some(({ kind }) => kind === 'setting')) yield* findPolicyWeakenings(was.policy, now.policy);
+  for (const { subject: id } of differences.filter(({ kind }) => kind !== 'setting')) {
+    const [before, after] = [was.cases.get(id), now.cases.get(id)];
+    if (before && after) yield* findCaseChanges(id, before, after, now);
+    else if (before) yield createWeakening('case_removed', id, 'not recorded', undefined);
+  }
+  const gone = was.holdouts.filter((name) => !now.holdouts.includes(name));
+  if (gone.some((name) => !Object.hasOwn(baseline.holdouts, name))) {
+    yield createWeakening('holdouts_removed', 'hold-outs', was.holdouts.length, was.holdouts.length - gone.length);
+  }
+}
+
+/** Lists the weakenings of a change: those between the two baselines, and those that only the files show. */
+export function findChangeWeakenings(
+  base: { baseline: Baseline; facts: SuiteFacts },
+  after: Baseline | undefined,
+  now: SuiteFacts,
+): Weakening[] {
+  const recorded = findWeakenings(base.baseline, after, now);
+  const topic = ({ kind, subject }: Weakening) => `${kind} ${subject}`;
+  const known = new Set(recorded.map(topic));
+  const unrecorded = [...findUnrecordedWeakenings(base.baseline, base.facts, now)];
+  return [...recorded, ...unrecorded.filter((weakening) => !known.has(topic(weakening)))];
 }

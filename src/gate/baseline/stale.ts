@@ -12,55 +12,98 @@ export interface SuiteFacts {
   cases: ReadonlyMap<string, CaseFacts>;
   /** These are the opaque names, not the ids. */
   holdouts: string[];
+  /** Says whether a case is the one with this fingerprint, apart from checks that were added. */
+  hasGainedChecks(id: string, fingerprint: string): boolean;
 }
 
-interface Difference {
+const mostListed = 5;
+
+/** This is one way in which a baseline does not describe the suite. */
+export interface Difference {
   subject: string;
   description: string;
-  /** A new case is the only difference that cannot be a weakening. */
-  isNewCase?: boolean;
+  /** A new case, or one that only gained checks, is `unrecorded`. That alone does not make the baseline stale. */
+  kind: 'unrecorded' | 'case' | 'setting';
+  /** These are the values in the baseline and in the suite's files. */
+  values: [recorded: unknown, now: unknown];
 }
 
-function describeCaseChange(recorded: BaselineCase | undefined, now: CaseFacts): string | undefined {
-  if (!recorded) return 'is new';
-  if (recorded.fingerprint !== now.fingerprint) return 'was edited';
+function describeCaseChange(recorded: BaselineCase, now: CaseFacts, gainedChecks: boolean): string | undefined {
+  if (recorded.fingerprint !== now.fingerprint && !gainedChecks) return 'was edited';
   if (recorded.category !== now.category) return 'moved to another category';
   const selection = ({ smoke, covers }: CaseFacts) => [smoke ?? false, covers ?? []];
   return isDeepStrictEqual(selection(recorded), selection(now)) ? undefined : 'changed its `smoke` or `covers`';
 }
 
-function* findDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
+function* findCaseDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
   const recorded = indexCases(baseline);
-  for (const [id, facts] of now.cases) {
-    const change = describeCaseChange(recorded.get(id), facts);
-    if (change) yield { subject: id, description: `case ${id} ${change}`, isNewCase: !recorded.has(id) };
+  for (const id of new Set([...now.cases.keys(), ...recorded.keys()])) {
+    const [line, facts] = [recorded.get(id), now.cases.get(id)];
+    const gained = line !== undefined && now.hasGainedChecks(id, line.fingerprint);
+    const change = facts ? line && describeCaseChange(line, facts, gained) : 'was removed';
+    if (line && !change && !gained) continue;
+    const description = `case ${id} ${change ?? (gained ? 'gained checks' : 'is new')}`;
+    yield { subject: id, description, kind: change ? 'case' : 'unrecorded', values: [line, facts] };
   }
-  for (const id of recorded.keys()) {
-    if (!now.cases.has(id)) yield { subject: id, description: `case ${id} was removed` };
-  }
+}
+
+function* findSettingDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
   // JSON drops the keys whose value is undefined, as it did when the baseline was written.
   const [stored, current] = JSON.parse(JSON.stringify([alignDefaults(baseline.policy, now.policy), now.policy]));
   for (const key of Object.keys(now.policy)) {
-    if (!isDeepStrictEqual(stored[key], current[key])) {
-      yield { subject: key, description: `\`${key}\` changed in the config` };
-    }
+    if (isDeepStrictEqual(stored[key], current[key])) continue;
+    const description = `\`${key}\` changed in the config`;
+    yield { subject: key, description, kind: 'setting', values: [stored[key], current[key]] };
   }
-  const gone = Object.keys(baseline.holdouts).filter((name) => !now.holdouts.includes(name)).length;
-  if (gone > 0) {
-    yield {
-      subject: 'hold-outs',
-      description: `${gone} of its hold-outs ${gone > 1 ? 'were' : 'was'} removed or edited`,
-    };
+  const gone = Object.keys(baseline.holdouts).filter((name) => !now.holdouts.includes(name));
+  if (gone.length > 0) {
+    const description = `${gone.length} of its hold-outs ${gone.length > 1 ? 'were' : 'was'} removed or edited`;
+    yield { subject: 'hold-outs', description, kind: 'setting', values: [gone, undefined] };
   }
 }
 
 /** Lists where a baseline no longer describes the suite. A new hold-out does not count, as few people can run it. */
-export function staleness(baseline: Baseline, now: SuiteFacts, command: string): Reason[] {
-  const differences = [...findDifferences(baseline, now)];
-  // The command refuses a weakening that has no note.
-  const onlyAdded = differences.every(({ isNewCase }) => isNewCase);
-  const fix = `Run \`${command}${onlyAdded ? '' : ' --note "why"'}\` and commit the result.`;
-  return differences.map(({ subject, description }) =>
-    reasonWithFix('stale_baseline', subject, `The baseline is out of date: ${description}.`, fix),
-  );
+export const findDifferences = (baseline: Baseline | undefined, now: SuiteFacts): Difference[] =>
+  baseline ? [...findCaseDifferences(baseline, now), ...findSettingDifferences(baseline, now)] : [];
+
+/** Lists the head's differences that the base had too, with the same values. Adding checks does not change them. */
+export function findInherited(atHead: Difference[], atBase: Difference[], now: SuiteFacts): Difference[] {
+  const topic = ({ kind, subject }: Difference) => `${kind} ${subject}`;
+  const earlier = new Map(atBase.map((difference) => [topic(difference), difference.values]));
+  return atHead.filter((difference) => {
+    const { kind, subject, values } = difference;
+    const before = earlier.get(topic(difference));
+    const was = kind === 'case' ? (before?.[1] as CaseFacts | undefined) : undefined;
+    if (!was || !now.hasGainedChecks(subject, was.fingerprint)) return isDeepStrictEqual(before, values);
+    return isDeepStrictEqual(before, [values[0], { ...now.cases.get(subject), fingerprint: was.fingerprint }]);
+  });
+}
+
+export const isUnrecorded = ({ kind }: Difference): boolean => kind === 'unrecorded';
+
+/** Gives one reason for each difference that makes the baseline stale. `command` records the baseline. */
+export function describeStaleness(differences: Difference[], command: string): Reason[] {
+  const fix = `Run \`${command} --note "why"\` and commit the result.`;
+  return differences
+    .filter((difference) => !isUnrecorded(difference))
+    .map(({ subject, description }) =>
+      reasonWithFix('stale_baseline', subject, `The baseline is out of date: ${description}.`, fix),
+    );
+}
+
+/** Gives one warning for all of the differences, or none if there are none. */
+export function summarizeDifferences(
+  code: 'stale_base' | 'unrecorded_cases',
+  differences: Difference[],
+  command: string,
+): Reason[] {
+  if (differences.length === 0) return [];
+  const listed = differences.slice(0, mostListed).map(({ description }) => description);
+  const rest = differences.length > mostListed ? `, and ${differences.length - mostListed} more` : '';
+  const opening =
+    code === 'stale_base'
+      ? "The base commit's baseline was already out of date, so this change is not blocked for it"
+      : 'The baseline has not recorded every case as it now is';
+  const fix = `Run \`${command}${differences.every(isUnrecorded) ? '' : ' --note "why"'}\` to record that.`;
+  return [{ code, subject: 'baseline', message: `${opening}: ${listed.join(', ')}${rest}. ${fix}` }];
 }

@@ -125,9 +125,9 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     origin: raw.origin,
     source: { file: document.file, line: document.locate([]).line },
     files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
-  } satisfies Omit<Case, 'fingerprint'>;
+  } satisfies Omit<Case, 'fingerprint' | 'contents'>;
   const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint };
-  return { ...testCase, fingerprint: fingerprintCase(testCase, contents) };
+  return { ...testCase, contents, fingerprint: fingerprintCase(testCase, contents) };
 }
 
 /** Exports from tables write a missing value as null. */

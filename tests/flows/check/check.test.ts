@@ -102,7 +102,7 @@ test('a stale baseline fails with the command that mends it', async () => {
   repo.setCase('d');
   repo.configure({ bars: { default: '80%' } });
   const stale = await repo.check();
-  expect(codes(stale.report)).toEqual(['stale_baseline d', 'stale_baseline bars']);
+  expect(codes(stale.report)).toEqual(['stale_baseline bars']);
   expect(stale.stdout).toContain('passbar baseline --new');
   await repo.succeed(['baseline', '--new']);
   const mended = await repo.check();

@@ -1,0 +1,147 @@
+// A case can be merged before it is recorded. So the base's baseline does not show all that the base commit demands,
+// and its suite is read too.
+
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
+import { type CaseFacts, findDifferences, type SuiteFacts } from '../../gate/baseline/stale.ts';
+import { baselinePath } from '../../store/baseline.ts';
+import { readCaseFolder } from '../../suite/cases/files.ts';
+import { configPath } from '../../suite/config/config.ts';
+import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
+import { createGainedChecksTest } from '../../suite/gained-checks.ts';
+import { isSuiteFile } from '../../suite/harness/project-files.ts';
+import { listHoldoutNames } from '../../suite/holdouts/open.ts';
+import { inspectSuite } from '../../suite/load.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
+import type { Base } from '../../system/git/base.ts';
+import { prepareCopies } from '../../system/git/tree.ts';
+import { isMapping } from '../../text/values.ts';
+import { getSuiteFacts, readBaselineAt } from './recorded.ts';
+
+/** This is the suite at the base commit. */
+export interface BaseSuite {
+  baseline: Baseline;
+  facts: SuiteFacts;
+  cases: Case[];
+  /** This is its folder, relative to the head's project root. It differs from the head's if the suite was moved. */
+  dir: string;
+}
+
+/** Returns undefined if the base has no baseline, because then nothing can contain an approval. */
+export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite | undefined> {
+  const inPlace = await readBaselineAt(base, suite.dir);
+  const found = inPlace ? { baseline: inPlace, dir: suite.dir } : await findMovedSuite(base, suite);
+  if (!found) return undefined;
+  const facts = await getSuiteFacts(suite);
+  const isCaseOrConfig = (file: string) => isSuiteFile(suite.dir, file) && file !== baselinePath(suite.dir);
+  const touched = base.changed.some((file) => suite.project.aliases(file).flat().some(isCaseOrConfig));
+  // Most changes leave the suite alone, and then no copy of the base is needed.
+  if (inPlace && !touched && findDifferences(inPlace, facts).length === 0) return { ...found, facts, cases: [] };
+  return withBaseCopy(base, suite.root, async (root) => ({ ...found, ...(await readCopy(root, found, base, suite)) }));
+}
+
+/** If the base's config and baseline disagree, the config decides, but it cannot switch the rule off. */
+export const listApprovers = (base: BaseSuite | undefined): string[] =>
+  [base?.facts, base?.baseline].find((each) => each?.policy.approvers.length)?.policy.approvers ?? [];
+
+/** A suite that is new in its folder replaces one that the change takes away. Of several, the most similar one counts. */
+async function findMovedSuite(base: Base, { root, cases }: Suite) {
+  const { changed } = await prepareCopies(root, base.commit).catch(() => base);
+  const gone = changed.filter((file) => {
+    const dir = posix.dirname(file);
+    return [configPath(dir), baselinePath(dir)].includes(file) && !existsSync(join(root, file));
+  });
+  const candidates = [];
+  for (const dir of new Set(gone.map(posix.dirname))) {
+    // Other tools have files named baseline.json too.
+    const baseline = (await base.read(configPath(dir))) !== undefined && (await readBaselineAt(base, dir));
+    if (!baseline) continue;
+    const recorded = indexCases(baseline);
+    const known = new Set([...recorded.values()].map(({ fingerprint }) => fingerprint));
+    const shared = cases.filter(({ id, fingerprint }) => recorded.has(id) || known.has(fingerprint)).length;
+    candidates.push({ baseline, dir, shared });
+  }
+  return candidates.sort((a, b) => b.shared - a.shared)[0];
+}
+
+/** If git cannot check out the base, as when it is read through the API, the change is undone in a copy of the head. */
+async function withBaseCopy<T>(base: Base, root: string, use: (root: string) => Promise<T>): Promise<T> {
+  const atBase = await prepareCopies(root, base.commit).catch(() => undefined);
+  const copies = atBase ?? (await prepareCopies(root, 'HEAD'));
+  return copies.withCopy(atBase ? [] : copies.changed, async (copy) => {
+    for (const file of atBase ? [] : base.changed) {
+      const text = await base.read(file);
+      await rm(join(copy, file), { recursive: true, force: true });
+      if (text !== undefined) await writeFileAtomic(join(copy, file), text);
+    }
+    return use(copy);
+  });
+}
+
+/** The whole project may have moved with its suite. The old project root is the one from which the suite loads best. */
+async function inspectCopy(root: string, dir: string, headDir: string) {
+  const places = [
+    ...(dir.startsWith('../') ? [] : [{ root, dir }]),
+    ...(dir.endsWith(`/${headDir}`) ? [{ root: join(root, dir.slice(0, -headDir.length)), dir: headDir }] : []),
+  ];
+  const results = [];
+  for (const place of places) {
+    const result = await inspectSuite(place.root, place.dir).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+    });
+    if (result) results.push({ ...place, ...result });
+  }
+  return results.sort((a, b) => a.problems.length - b.problems.length)[0];
+}
+
+/** The base's errors are not this change's to repair. The baseline stands in for each part that cannot be read. */
+async function readCopy(root: string, { baseline, dir }: Pick<BaseSuite, 'baseline' | 'dir'>, base: Base, head: Suite) {
+  const inspected = await inspectCopy(root, dir, head.dir);
+  const { suite, problems = [] } = inspected ?? {};
+  const cases = suite?.cases ?? [];
+  const facts = new Map(cases.map((testCase) => [testCase.id, getCaseFacts(testCase)]));
+  if (!inspected || problems.length > 0) {
+    const written = inspected ? await listWrittenCases(inspected.root, inspected.dir) : [];
+    for (const [id, guess] of guessUnreadable(written, baseline, base, head)) if (!facts.has(id)) facts.set(id, guess);
+  }
+  const validConfig = suite && !problems.some(({ file }) => file === configPath(suite.dir));
+  const holdouts = suite && (await listHoldoutNames(suite).catch(() => undefined));
+  return {
+    cases,
+    facts: {
+      policy: validConfig ? getPolicy(suite) : baseline.policy,
+      cases: facts,
+      holdouts: holdouts ?? Object.keys(baseline.holdouts),
+      hasGainedChecks: createGainedChecksTest(cases),
+    },
+  };
+}
+
+async function listWrittenCases(root: string, dir: string) {
+  const { documents } = await readCaseFolder(root, posix.join(dir, 'cases'));
+  return documents.flatMap(({ file, value }) => {
+    const id = isMapping(value) ? (value.id ?? value.case_id) : undefined;
+    return id === undefined ? [] : { id: String(id).trim(), file };
+  });
+}
+
+/** An invalid case that is not recorded counts as edited or removed if the change touches its files. */
+function guessUnreadable(written: { id: string; file: string }[], baseline: Baseline, base: Base, head: Suite) {
+  const changed = new Set(base.changed);
+  const atHead = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
+  const unrecorded = written.map(({ id, file }): [string, CaseFacts] => {
+    const now = atHead.get(id);
+    const facts = now ? getCaseFacts(now) : { category: 'uncategorized' };
+    const same = now && ![file, ...now.files].some((each) => changed.has(each));
+    return [id, { ...facts, fingerprint: same ? now.fingerprint : 'unreadable' }];
+  });
+  const recorded = [...indexCases(baseline)].map(
+    ([id, { passes: _passes, runs: _runs, errors: _errors, ...facts }]): [string, CaseFacts] => [id, facts],
+  );
+  return new Map([...unrecorded, ...recorded]);
+}

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { createGainedChecksTest } from '../../src/suite/gained-checks.ts';
+import { loadSuite } from '../../src/suite/load.ts';
+import { toy } from '../support/toy.ts';
+
+const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((contains) => ({ contains }));
+const run = { run: 'make' };
+const verify = 'evals/verify.mjs';
+
+async function load(before, after) {
+  const cases = [before, after].map((keys, id) => ({ id: `${id}`, prompt: 'Go.', ...keys }));
+  const repo = toy({ cases, files: { [verify]: 'export default () => true;' } });
+  const [was, now] = (await loadSuite(repo.dir, 'evals')).cases;
+  return {
+    guessed: createGainedChecksTest([now])('1', was.fingerprint),
+    known: createGainedChecksTest([now], [{ ...was, id: '1' }])('1', was.fingerprint),
+  };
+}
+
+test.each([
+  ['a first check', {}, { checks: [a] }, true],
+  ['checks in several places', { checks: [b, d] }, { checks: [a, b, c, d, run] }, true],
+  ['a check in the same item, as a new CSV column gives', { checks: [a] }, { checks: [{ ...a, regex: 'x' }] }, true],
+  ['no change', { checks: [a] }, { checks: [a] }, false],
+  ['a replaced check', { checks: [a, b] }, { checks: [a, c, d] }, false],
+  ['another order', { checks: [a, b] }, { checks: [b, a, c] }, false],
+  ['a lost `exact`', { checks: [{ ...a, exact: true }] }, { checks: [a, b] }, false],
+  ['a check and another prompt', { checks: [a] }, { checks: [a, b], prompt: 'Say a.' }, false],
+  ['a check in place of `expected`', {}, { checks: [a], expected: undefined }, false],
+  ['a command before an old check', { checks: [{ run: 'test -f x' }] }, { checks: [run, { run: 'test -f x' }] }, false],
+  ['a command before the verifier', { verify }, { verify, checks: [run] }, false],
+])('%s', async (_, before, after, gained) => {
+  expect(await load(before, after)).toEqual({ guessed: gained, known: gained });
+});
+
+test("with too many sets to try, only the base's case proves it", async () => {
+  const checks = Array.from({ length: 20 }, (_, index) => ({ contains: `word ${index}` }));
+  const before = { checks: checks.filter((_, index) => index % 2) };
+  expect(await load(before, { checks })).toEqual({ guessed: false, known: true });
+});
