@@ -4,6 +4,8 @@ import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import type { ReportedTranscript } from '../core/user-code.ts';
 import { computeCost } from '../models/prices.ts';
 import { createSchemaCheck } from '../text/json-schema.ts';
+import { isMapping } from '../text/values.ts';
+import { convertReply } from './sdk-replies.ts';
 
 const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
 const amount = optional('number', { minimum: 0 });
@@ -45,8 +47,10 @@ export async function readReportedTranscript(
   value: unknown,
   prompt: string,
   prices: Record<string, Price>,
+  turn = 1,
 ): Promise<Transcript> {
-  const reported = typeof value === 'string' ? { answer: value } : await validateReport(value);
+  const converted = isMapping(value) || Array.isArray(value) ? convertReply(value, prompt, turn) : undefined;
+  const reported = typeof value === 'string' ? { answer: value } : await validateReport(converted ?? value);
   const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';
   const model = reported.model ?? undefined;
   const usage = {
@@ -70,6 +74,7 @@ export async function readReportedTranscript(
     cli_version: reported.cli_version ?? undefined,
     cut_short: reported.cut_short ?? undefined,
     state: reported.state,
+    unread_keys: converted?.unread.length ? converted.unread : undefined,
   };
 }
 

@@ -83,6 +83,10 @@ export interface Transcript {
   /** The end state that the tools exposed to verifiers. */
   state?: unknown;
   sandbox?: 'bubblewrap' | 'none';
+  /** The keys of a reported transcript that passbar does not know, and so did not read. */
+  unread_keys?: string[];
+  /** The names of the tools that the agent could call, when all of them are known. */
+  available_tools?: string[];
   /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
   turns?: Turn[];
 }

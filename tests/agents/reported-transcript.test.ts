@@ -40,9 +40,121 @@ test.each([
   [42, 'must be object'],
   [{ answer: 42 }, 'answer must be string'],
   [{ answer: 'ok', usd: -1 }, 'usd must be >= 0'],
-  [{ answer: 'ok', usage: { prompt_tokens: 9 } }, 'output_tokens'],
+  [{ answer: 'ok', usage: { tokens: 9 } }, 'output_tokens'],
   [{ answer: 'ok', tool_calls: [{}] }, "'name'"],
 ])("%j is the agent's error", async (value, message) => {
   await expect(read(value)).rejects.toThrow(AttemptError);
   await expect(read(value)).rejects.toThrow(message);
+});
+
+const args = { id: 'A-7' };
+const json = JSON.stringify(args);
+const refund = { name: 'refund', arguments: args };
+const openAiCall = { id: 'c1', type: 'function', function: { name: 'refund', arguments: json } };
+const anthropicCall = { type: 'tool_use', id: 'c1', name: 'refund', input: args };
+const vercelCall = { type: 'tool-call', toolCallId: 'c1', toolName: 'refund', input: args };
+const vercelMessages = [
+  { role: 'assistant', content: [vercelCall] },
+  { role: 'tool', content: [{ ...vercelCall, type: 'tool-result', output: { type: 'error-text', value: 'no' } }] },
+  { role: 'assistant', content: [{ type: 'text', text: 'ok' }] },
+];
+
+test.each([
+  ['arguments as JSON text', { answer: 'ok', tool_calls: [{ name: 'refund', arguments: json }] }, {}],
+  ['`input`', { answer: 'ok', tool_calls: [{ name: 'refund', input: args }] }, {}],
+  ['`toolCalls`', { text: 'ok', toolCalls: [{ toolName: 'refund', args }] }, {}],
+  ["Anthropic's reply", { id: 'm', role: 'assistant', content: [{ type: 'text', text: 'ok' }, anthropicCall] }, {}],
+  [
+    "Anthropic's messages",
+    [
+      { role: 'assistant', content: [{ type: 'thinking' }, anthropicCall] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c1', content: 'no', is_error: true }] },
+      { role: 'assistant', content: 'ok' },
+    ],
+    { result: 'no', error: 'failed' },
+  ],
+  [
+    "OpenAI's completion",
+    { choices: [{ message: { role: 'assistant', content: 'ok', tool_calls: [openAiCall] } }] },
+    {},
+  ],
+  [
+    "OpenAI's messages, which repeat `tool_calls`",
+    {
+      answer: 'ok',
+      tool_calls: [{ name: 'refund' }],
+      messages: [
+        { role: 'system', content: 'Be brief.' },
+        { role: 'assistant', content: null, tool_calls: [openAiCall] },
+        { role: 'tool', tool_call_id: 'c1', content: 'paid' },
+      ],
+    },
+    { result: 'paid' },
+  ],
+  [
+    "OpenAI's response",
+    {
+      object: 'response',
+      text: { format: { type: 'text' } },
+      output: [
+        { type: 'function_call', id: 'f', call_id: 'c1', name: 'refund', arguments: json },
+        { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'ok' }] },
+      ],
+    },
+    {},
+  ],
+  [
+    "the AI SDK's result",
+    { steps: [{ content: [vercelCall] }, { response: { messages: vercelMessages } }], _output: 'ok', toolCalls: [] },
+    { result: 'no', error: 'failed' },
+  ],
+])('a call is read from %s', async (_, value, more) => {
+  expect(await read(value)).toMatchObject({
+    answer: 'ok',
+    tool_calls: [{ ...refund, ...more }],
+    unread_keys: undefined,
+  });
+});
+
+test.each([
+  { prompt_tokens: 10, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 4 } },
+  { input_tokens: 10, output_tokens: 5, input_tokens_details: { cached_tokens: 4 } },
+  { inputTokens: 10, outputTokens: 5, inputTokenDetails: { cacheReadTokens: 4 } },
+  { input_tokens: 6, output_tokens: 5, cache_read_input_tokens: 4 },
+])('cached tokens count once in %j', async (usage) => {
+  expect((await read({ answer: '', usage })).usage).toEqual({
+    input_tokens: 6,
+    output_tokens: 5,
+    cache_read_input_tokens: 4,
+  });
+});
+
+test('a reply that ran out of tokens is cut short', async () => {
+  const choices = [{ message: { role: 'assistant', content: 'It is' }, finish_reason: 'length' }];
+  expect((await read({ choices })).cut_short).toBe('max_tokens');
+});
+
+test("in a later turn, the calls before the turn's prompt are not new", async () => {
+  const turn = [{ role: 'user', content: 'Hi' }, ...vercelMessages];
+  const count = async (number) =>
+    (await readReportedTranscript([...turn, ...turn], 'Hi', {}, number)).tool_calls.length;
+  expect([await count(1), await count(2)]).toEqual([2, 1]);
+});
+
+test('every other key is named, at any level', async () => {
+  const messages = [{ role: 'assistant', content: [{ type: 'action' }], invocations: [] }];
+  const { unread_keys } = await read({
+    answer: 'ok',
+    calls: [],
+    steps: 3,
+    tool_calls: [{ name: 'a', params: {} }],
+    messages,
+  });
+  expect(unread_keys).toEqual([
+    'calls',
+    'messages[].invocations',
+    'messages[].content[] of type action',
+    'steps',
+    'tool_calls[].params',
+  ]);
 });
