@@ -1,14 +1,15 @@
+import { maxValueDepth } from './values.ts';
+
 /** A stretch of text that opens like a JSON object or array. */
 export interface JsonSpan {
   text: string;
+  start: number;
   /** Undefined when the text is broken or cut off. It is never repaired, and its inner parts are never used. */
   value: unknown;
 }
 
-const MAX_DEPTH = 200;
-const NEXT_MEMBER = /^\s*(?:\}|,\s*['"]?\w+['"]?:)/;
-
-function readSpan(text: string, start: number): JsonSpan {
+/** Returns where the brackets that open at `start` close, and how deep they go. */
+function measureSpan(text: string, start: number): { end: number; deepest: number } {
   let depth = 0;
   let deepest = 0;
   let inString = false;
@@ -20,28 +21,51 @@ function readSpan(text: string, start: number): JsonSpan {
     else if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
     else if (character === '}' || character === ']') depth--;
   } while (depth > 0 && end < text.length);
-  const span = text.slice(start, end);
-  // The value of a key in something that is not JSON, such as an object with bare keys.
-  const isInner =
-    /:\s*$/.test(text.slice(Math.max(0, start - 20), start)) && NEXT_MEMBER.test(text.slice(end, end + 80));
+  return { end, deepest };
+}
+
+export function parseOrUndefined(text: string): unknown {
   try {
-    return { text: span, value: isInner || deepest > MAX_DEPTH ? undefined : JSON.parse(span) };
+    return JSON.parse(text);
   } catch {
-    return { text: span, value: undefined };
+    return undefined;
   }
+}
+
+/** The start of an object that is not JSON, such as one with bare keys or Python's quotes. */
+const looseOpening = /\{\s*'?[\p{L}_$][\p{L}\d_$ -]{0,40}'?:/uy;
+
+/** Counts how many objects that are not JSON are open after a stretch of prose. */
+function countOpen(open: number, prose: string): number {
+  for (const { 0: brace, index } of prose.matchAll(/[{}]/g)) {
+    looseOpening.lastIndex = index;
+    if (brace === '}') open = Math.max(0, open - 1);
+    else if (open > 0 || looseOpening.test(prose)) open++;
+  }
+  return open;
 }
 
 /** The outermost JSON objects and arrays of a text, bare, fenced or inside prose, in order. */
 export function findJsonSpans(text: string): JsonSpan[] {
   const spans: JsonSpan[] = [];
+  let offset = 0;
   // No JSON contains a line that opens with a fence, so a stray bracket in the prose cannot swallow a fenced block.
-  for (const part of text.split(/^[ \t]*```/m)) {
-    const opening = /\{\s*["}]|\[(?:\s*[[{"]|(?:[-\d.,\s]|true|false|null){0,10000}\])/g;
+  for (const part of text.split(/^(?=[ \t]*```)/m)) {
+    const opening = /\{\s*["}]|\[(?:\s*[[{"]|(?:[-\d.,\s]|(?<=\d)[eE]\+?|true|false|null){0,100000}\])/g;
+    let open = 0;
+    let from = 0;
     for (let found = opening.exec(part); found; found = opening.exec(part)) {
-      const span = readSpan(part, found.index);
-      spans.push(span);
-      opening.lastIndex = found.index + span.text.length;
+      const before = part.slice(from, found.index);
+      const { end, deepest } = measureSpan(part, found.index);
+      const span = part.slice(found.index, end);
+      open = countOpen(open, before);
+      // The value of a key in an object that is not JSON is only a part of the output.
+      const isInner = open > 0 && /[:,[]$/.test(before.trimEnd());
+      const value = isInner || deepest > maxValueDepth ? undefined : parseOrUndefined(span);
+      spans.push({ text: span, start: offset + found.index, value });
+      from = opening.lastIndex = end;
     }
+    offset += part.length;
   }
   return spans;
 }

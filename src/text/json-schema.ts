@@ -1,4 +1,5 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { isMapping } from './values.ts';
 
 export type Schema = Record<string, unknown>;
 
@@ -20,16 +21,43 @@ async function openCompiler(draft: keyof typeof drafts): Promise<Ajv> {
     ownProperties: true,
     logger: false,
   });
+  // ajv divides in binary, where 19.99 is not a multiple of 0.01.
+  ajv.removeKeyword('multipleOf').addKeyword({
+    keyword: 'multipleOf',
+    type: 'number',
+    errors: false,
+    error: { message: ({ schema }) => `must be multiple of ${schema}` },
+    validate: (step: number, value: number) => Number.isInteger(Number((value / step).toPrecision(15))),
+  });
   return formats.default.default(ajv);
+}
+
+function getCompiler($schema: unknown): Promise<Ajv> {
+  const draft = /draft-0/.test(`${$schema}`) ? '07' : /2019/.test(`${$schema}`) ? '2019' : '2020';
+  const compiler = compilers.get(draft) ?? openCompiler(draft);
+  compilers.set(draft, compiler);
+  return compiler;
+}
+
+/** Lists the keys that a validator would skip, such as `requierd`. Extensions start with `x-`. */
+export async function findUnknownKeywords(root: Schema): Promise<string[]> {
+  const { keywords } = (await getCompiler(root.$schema)).RULES;
+  const visit = (schema: unknown): string[] =>
+    Object.entries(isMapping(schema) ? schema : {}).flatMap(([key, value]) => {
+      if (!keywords[key] && !/^(x-|\$|example$|discriminator$)/.test(key)) return key;
+      if (/^(properties|patternProperties|\$defs|definitions)$/.test(key))
+        return Object.values(value ?? {}).flatMap(visit);
+      return /^(items|prefixItems|additionalProperties|(all|any|one)Of|not|if|then|else|contains)$/.test(key)
+        ? [value].flat().flatMap(visit)
+        : [];
+    });
+  return [...new Set(visit(root))];
 }
 
 /** Compiles a user's JSON Schema, as draft 2020-12 unless its `$schema` names an earlier one. Throws if it is not valid. */
 export async function compileSchema({ $schema, $async: _, ...schema }: Schema): Promise<ValidateFunction> {
-  const draft = /draft-0/.test(`${$schema}`) ? '07' : /2019/.test(`${$schema}`) ? '2019' : '2020';
-  const compiler = compilers.get(draft) ?? openCompiler(draft);
-  compilers.set(draft, compiler);
-  const ajv = await compiler;
-  const key = draft + JSON.stringify(schema);
+  const ajv = await getCompiler($schema);
+  const key = JSON.stringify([$schema, schema]);
   const validate = compiled.get(key) ?? ajv.compile(schema);
   compiled.set(key, validate);
   return validate;

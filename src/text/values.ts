@@ -1,2 +1,16 @@
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Lists the keys and scalars of a JSON value as plain text, with no quotes or escapes. */
+export function listJsonTexts(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(listJsonTexts);
+  return isMapping(value) ? Object.entries(value).flatMap(listJsonTexts) : [String(value)];
+}
+
+/** Code that walks a value uses the stack, which a deeper one would overflow. */
+export const maxValueDepth = 200;
+
+export function isTooDeep(value: unknown, room = maxValueDepth): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((part) => isTooDeep(part, room - 1));
+}

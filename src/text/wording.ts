@@ -5,13 +5,21 @@ export const normalizeText = (text: string): string =>
   text
     .replace(/[‘’‚‛ʼ′]/g, "'")
     .replace(/[“”„‟″«»「」『』]/g, '"')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    // NFKC writes 10² and 2½ with ordinary digits, which must not join the digits beside them.
+    .replace(/(?<=\p{Nd})(?=[⁰¹²³⁴-⁹⁻])/gu, '^')
+    .replace(/(?<=\p{Nd})(?=\p{No})|(?<=\p{No})(?=\p{Nd})/gu, ' ')
     .normalize('NFKC')
     .replace(/[‐-―−]/g, '-')
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replaceAll('⁄', '/')
     // Through upper case, ß meets ss. Lower-casing spells sigma by its place in a word, which a search must not.
+    .toLowerCase()
     .toUpperCase()
     .toLowerCase()
     .replaceAll('ς', 'σ')
+    // The Turkish İ keeps its dot in lower case, and Greek words lose their accents in upper case.
+    .replaceAll('i\u0307', 'i')
+    .replace(/\p{Script=Greek}\p{M}*/gu, (letter) => letter.normalize('NFD').replace(/\p{M}/gu, ''))
     .replace(/\s+/g, ' ')
     .trim();
 

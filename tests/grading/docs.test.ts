@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkSchema } from '../../src/grading/checks/registry.ts';
-import { findNumbers } from '../../src/text/numbers.ts';
+import { findNumbers } from '../../src/text/numbers/find.ts';
 import { repoRoot } from '../support/project.ts';
 
 const page = readFileSync(join(repoRoot, 'docs/checks.md'), 'utf8');

@@ -7,6 +7,7 @@ test.each([
   ['bare', '{"verdict":"FAIL","risk":"high"}'],
   ['fenced', 'Here:\n```json\n{"verdict": "FAIL"}\n```\nDone.'],
   ['inside prose', 'In [0, 5) it returns {}, see [1]. So {"verdict": "FAIL", "why": "a } and a \\" inside"} it is.'],
+  ['before a remark', 'Result: {"verdict": "FAIL"}, note: all good'],
   ['after a draft', 'At first {"verdict":"PASS"}, but then {"verdict":"FAIL"}'],
   ['before other JSON', '{"verdict":"FAIL"} because of {"retries": 0}'],
   ['fenced after a stray brace', 'It opens {"a and never closes\n```\n{"verdict":"FAIL"}\n```'],
@@ -33,6 +34,7 @@ test.each([
   '{"draft": {"verdict": "FAIL"}, "verdict": "PA',
   '{"draft": "a\nb", "inner": {"verdict": "FAIL"}, "verdict": "PASS"}',
   '{draft: {"verdict": "FAIL"}, verdict: "PASS"}',
+  "{'verdict': 'PASS', 'drafts': [{\"verdict\": \"FAIL\"}]}",
   '{"verdict":"FAIL"} No, wait: {"verdict":"PA',
 ])("%j is the agent's error, and is not repaired", async (answer) => {
   await expect(graded({ expected }, answer)).rejects.toMatchObject({ source: 'agent' });
@@ -52,6 +54,10 @@ test.each([
   [{ a: [1, 2] }, '{"a":[1,2,3]}', 'a is [1,2,3], not [1,2]'],
   [{ a: [{ b: true }] }, '{"a":[{"b":false}]}', 'a[0].b is false, not true'],
   [{ a: 'FAIL' }, '{"a":"fail"}', 'a is "fail", not "FAIL" (only the formatting differs)'],
+  [[3, 5], '[3, 5]\nSource: the price list [1]', ''],
+  [[3], 'It is [3]. Sources: [1, 2]\n- [ ] check', ''],
+  [[3, 5], 'Orders [3, 5] are late [1].', ''],
+  [[3, 5], '[3, 5]\nNo, it is [4]', 'the output is [4], not [3,5]'],
   ['Paris', ' paris ', ''],
   [0, 'There are 0.', ''],
   [false, 'False', ''],

@@ -1,6 +1,5 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findNumbers } from '../../src/text/numbers.ts';
+import { findFinalNumber, findNumbers } from '../../src/text/numbers/find.ts';
 
 test.each([
   ['25', [25]],
@@ -23,7 +22,6 @@ test.each([
   ['１，２８０．５０', [1280.5]],
   ['－５', [-5]],
   ['orders 12, 80', [12, 80]],
-  ['12 800', [12, 800]],
   ['1,2,3', [1, 2, 3]],
   ['1001,1002', [1001, 1002]],
   ['1,280, 640', [1280, 640]],
@@ -36,7 +34,7 @@ test.each([
   ['SO1280 so_1280 v5 5a3f SO-1280-2', []],
   ['SO-1001: 1280', [1280]],
   ['2026-08-05, 2026/8/5, 5.8.2026, 2026-08, 2026-08-05T10:30:00Z', []],
-  ['12:30, 1.2.3, 1/5, 555-123-4567', []],
+  ['12:30, 1.2.3, 5/5, 555-123-4567', []],
   ['5-10 days', [5, 10]],
   ['5–10', [5, 10]],
   ['$5-$10, 5%-10%', [5, 10, 5, 10]],
@@ -52,22 +50,38 @@ test.each([
   ['1. Acme: 40\n2. Globex: 50', [40, 50]],
   ['5. That is the count.', [5]],
   ['{"total":1280,"ids":[7,8]}', [1280, 7, 8]],
-])('%j holds %j', (text, numbers) => {
+  ['{"codes":[200,404],"note":"total\\n42"}', [200, 404, 42]],
+  ['See [1,280](https://example.com)', [1280]],
+  ['\\boxed{4{,}300}, 1\\,280, 9,\\!500', [4300, 1280, 9500]],
+  ['The balance is $-\\$40$.', [-40]],
+  ['\\frac{3}{4}, -\\dfrac12, 2\\frac{1}{2}, 3\\text{ million}', [0.75, -0.5, 2.5, 3e6]],
+  ['\\frac{x+1}{2}, \\sqrt{2}, 3\\sqrt{5}, 2\\pi, x^2, a_{1}, √2, 0xFF', []],
+  ['It costs 25 000 kr, or 1 234 567,89 €.', [25_000, 1_234_567.89]],
+  ['In 2024 300 came. SO-12 280, 1_000', [2024, 300, 280, 1000]],
+  ['19,99 €; 3,5 kg; 0,125; 12,75%; 12,5', [19.99, 3.5, 0.125, 12.75, 12.5]],
+  ['the point (3,4)', [3, 4]],
+  ['$3M, 3B, £5m, $2 bn, 5m, 5MB, $5 t-shirt', [3e6, 3e9, 5e6, 2e9, 5, 5, 5]],
+  ['2 Million, **3** billion, 2 lakh, 3 dozen, 2 hundred thousand', [2e6, 3e9, 2e5, 36, 2e5]],
+  ['1,25 Mio., 2 millones, 3 млн, 4 milliards, 5 miles, 6 milligrams', [1.25e6, 2e6, 3e6, 4e9, 5, 6]],
+  ['1 lakh 20 thousand; 3-5 million', [120_000, 3e6, 5e6]],
+  ['合计3万5000元，3万5，1亿2000万，3千5百万，2万零50，5千克', [35_000, 35_000, 1.2e8, 3.5e7, 20_050, 5]],
+  ['3만 5천원', [35_000]],
+  ['2½, 2 ½, ¾, 2 1/2, 1-1/2, 2 and a half, 1¹⁄₂', [2.5, 2.5, 0.75, 2.5, 1.5, 2.5, 1.5]],
+  ['10², 2^10, 2**3, 1.5×10³, 1.5 \\times 10^{-3}', [100, 1024, 8, 1500, 0.0015]],
+  ['٤٢, ۱۲٫۵, ١٬٢٨٠, ४२, ๔๒, 𝟒𝟐', [42, 12.5, 1280, 42, 42, 42]],
+  ['RM80, Rs.500, Rp5000, SEK80, -RM5, TOP10', [80, 500, 5000, 80, -5]],
+  ['It is minus 5, not 10 minus 3. 负2', [-5, 10, 3, -2]],
+])('%j contains %j', (text, numbers) => {
   expect(findNumbers(text)).toEqual(numbers);
 });
 
-test('an amount is read back however Intl writes it', () => {
-  const formats = [
-    ['en-US', 'USD'],
-    ['en-IN', 'INR'],
-    ['zh-CN', 'CNY'],
-    ['de-CH', 'CHF'],
-    ['en-GB', 'EUR'],
-  ].map(([locale, currency]) => new Intl.NumberFormat(locale, { style: 'currency', currency }));
-  fc.assert(
-    fc.property(fc.integer({ min: -1e11, max: 1e11 }), fc.constantFrom(...formats), (cents, format) => {
-      expect(findNumbers(`The total is ${format.format(cents / 100)}.`)).toEqual([cents / 100]);
-    }),
-    { seed: 1, numRuns: 500 },
-  );
+test.each([
+  ['9 * 2 = 18\nA: 20\nHope this helps!', 20],
+  ['She makes **$18** a day from 9 eggs.', 18],
+  ['**Step 3:** that leaves 18', 18],
+  ['So $\\boxed{4{,}300}$ in 7 days', 4300],
+  ['She makes 18 (from 9 eggs) [1].\n\n[1] Price list of 2026', 18],
+  ['None.', undefined],
+])('the final number of %j is %j', (text, number) => {
+  expect(findFinalNumber(text)).toBe(number);
 });

@@ -1,3 +1,5 @@
+import { findJsonSpans } from '../../text/embedded-json.ts';
+import { listJsonTexts } from '../../text/values.ts';
 import { normalizeText, showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, defineCheck, isEmptyValue, textsSchema } from './check.ts';
@@ -8,7 +10,9 @@ type Texts = string | number | (string | number)[];
 /** Splits the wanted texts into those that `text` contains and those that it lacks. */
 export function searchTexts(wanted: Texts, text: string, exact: boolean): { present: string[]; missing: string[] } {
   const normalize = exact ? String : normalizeText;
-  const haystack = normalize(text);
+  // In JSON, quotes and line breaks are escaped, so its texts are searched as well.
+  const json = text.includes('\\') ? findJsonSpans(text).map(({ value }) => value ?? []) : [];
+  const haystack = normalize([text, ...listJsonTexts(json)].join('\0'));
   const needles = [wanted].flat().map(String);
   const present = needles.filter((needle) => haystack.includes(normalize(needle)));
   return { present, missing: needles.filter((needle) => !present.includes(needle)) };

@@ -4,7 +4,7 @@ import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
 import { closed, wholeNumber } from '../../documents/schema/builders.ts';
 import type { CheckProblem, Failure } from './check.ts';
-import { defineCheck } from './check.ts';
+import { checksNothing, defineCheck } from './check.ts';
 
 const range = closed({ min: wholeNumber(0, 'At least this many.'), max: wholeNumber(0, 'At most this many.') });
 
@@ -20,7 +20,9 @@ export function compareCount(wanted: WantedCount, found: number, what: string): 
 }
 
 export function validateCount(name: string, wanted: WantedCount | undefined): CheckProblem[] {
-  if (typeof wanted !== 'object' || !(Number(wanted.min) > Number(wanted.max))) return [];
+  if (typeof wanted !== 'object') return [];
+  if (wanted.min === 0 && wanted.max === undefined) return [checksNothing(name, wanted)];
+  if (!(Number(wanted.min) > Number(wanted.max))) return [];
   return [{ message: `\`${name}\` has min ${wanted.min} above max ${wanted.max}`, fix: 'swap them' }];
 }
 

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { closed, texts } from '../../documents/schema/builders.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { showList } from '../../text/wording.ts';
+import { showList, showValue } from '../../text/wording.ts';
 import { checksNothing, defineCheck, isEmptyValue } from './check.ts';
 import { compareCount, countSchema, validateCount } from './counts.ts';
 
@@ -22,6 +22,12 @@ export const diffCheck = defineCheck({
     ...Object.entries(wanted).flatMap(([name, value]) =>
       name !== 'only' && isEmptyValue(value) ? checksNothing(name, value) : [],
     ),
+    ...(wanted.not_touches ?? [])
+      .filter((glob) => /\\[\w*]|^\.\.\//.test(glob))
+      .map((glob) => ({
+        message: `the glob ${showValue(glob)} matches no path of the workspace`,
+        fix: 'start at the workspace, and write / between folders',
+      })),
     ...validateCount('added', wanted.added),
     ...validateCount('removed', wanted.removed),
   ],

@@ -1,4 +1,4 @@
-import { findNumbers } from '../../text/numbers.ts';
+import { findNumbers } from '../../text/numbers/find.ts';
 import { normalizeText } from '../../text/wording.ts';
 
 const stripPunctuation = (text: string) =>

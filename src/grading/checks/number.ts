@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { closed, flag } from '../../documents/schema/builders.ts';
-import { findFinalNumber, findNumbers } from '../../text/numbers.ts';
+import { findFinalNumber, findNumbers } from '../../text/numbers/find.ts';
 import { showList } from '../../text/wording.ts';
 import { defineCheck } from './check.ts';
 

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import Type from 'typebox';
 import type { CheckResult } from '../../core/attempt.ts';
 import type { Case, Check } from '../../core/case.ts';
@@ -66,18 +67,24 @@ export interface CodeCheck {
   runForbidden?: CodeCheck['run'];
 }
 
-/** An agent that gave only structured output has that as its answer. Otherwise `not_contains` would have nothing to read. */
-function withAnswer(transcript: Transcript): Transcript {
-  const { answer, output } = transcript;
-  return answer || output === undefined ? transcript : { ...transcript, answer: JSON.stringify(output) };
+/**
+ * Returns the transcript with the answer as a reader sees it. An agent that gave only structured output has that as its
+ * answer. Otherwise `not_contains` would have nothing to read.
+ */
+function withAnswer(transcript: Transcript, keepColors: boolean): Transcript {
+  const { output } = transcript;
+  let answer = transcript.answer || (JSON.stringify(output) ?? '');
+  if (typeof output === 'string' && answer === JSON.stringify(output)) answer = output;
+  return { ...transcript, answer: keepColors ? answer : stripVTControlCharacters(answer) };
 }
 
 function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: boolean): CodeCheck {
   const exact = wantsExact && type.usesExact === true;
   const written = typeof config === 'string' ? config : JSON.stringify(config);
+  const keepColors = exact || /\\(?:u001b|x1b|033)/i.test(JSON.stringify(config));
   const forbidden = type.forbids?.(config);
   const bind = (part: unknown) => (input: Evidence) =>
-    type.run(part, { ...(input as EndState), transcript: withAnswer(input.transcript), exact });
+    type.run(part, { ...(input as EndState), transcript: withAnswer(input.transcript, keepColors), exact });
   return {
     criterion: type.criterion ?? `${name}: ${written}${exact ? ' (exact)' : ''}`,
     reads: type.reads,

@@ -5,7 +5,7 @@ import { type ProcessResult, runProcess } from '../../system/process.ts';
 import { openSandbox } from '../../system/sandbox.ts';
 import { shorten, showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
-import { defineCheck } from './check.ts';
+import { checksNothing, defineCheck } from './check.ts';
 
 const lastLines = 5;
 
@@ -22,6 +22,7 @@ export const runCheck = defineCheck({
     description: 'This command exits 0 in the workspace. A list runs with no shell.',
   }),
   reads: 'workspace',
+  validate: (wanted) => ([wanted].flat().join('').trim() === '' ? [checksNothing('run', wanted)] : []),
   async run(wanted, { transcript, workspace, project, env, signal }) {
     const command = typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted;
     const cwd = await workspace.path();
