@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { createSession } from '../../../src/core/session.ts';
 import { rejudge } from '../../../src/flows/calibration/rejudge.ts';
 import { checkCalibration } from '../../../src/flows/calibration/status.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
@@ -55,7 +56,13 @@ test('what a check is told of another judge, a new rubric, a script and no calib
 
 test('a judge that turns lenient has drifted, and is no longer trusted', async () => {
   const { repo, api, judge, calibrate } = await calibrated();
-  const session = { root: repo.dir, scripted: false, env: api.env, signal: new AbortController().signal };
+  const session = createSession({
+    root: repo.dir,
+    evals: 'evals',
+    scripted: false,
+    env: api.env,
+    signal: new AbortController().signal,
+  });
   const tonight = async () => rejudge(session, await loadSuite(repo.dir, 'evals'));
   expect(await tonight()).toMatchObject({ drifted: false, items: 10, changed: 0 });
 
