@@ -21,7 +21,10 @@ test('an amount is read back however Intl writes it, and no part of it is', () =
 
 test('a rounded figure is read with its scale', () => {
   const short = formats('en-US zh-CN zh-TW ja-JP ko-KR', { notation: 'compact' });
-  const long = formats('en-US de-DE fr-FR ru-RU pt-BR hi-IN', { notation: 'compact', compactDisplay: 'long' });
+  const long = formats('en-US de-DE fr-FR ru-RU pt-BR hi-IN ar-EG pl-PL', {
+    notation: 'compact',
+    compactDisplay: 'long',
+  });
   const power = fc.integer({ min: 2, max: 7 });
   check(
     fc.property(fc.integer({ min: 11, max: 99 }), power, fc.oneof(short, long), (digits, zeros, format) => {

@@ -12,7 +12,8 @@ const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|(?<!${LETTER})(?:${isoCodes.join
 const RUN = /(?:(?<![\p{Lu}\p{Ll}\d.)])\.)?\d+(?: \d{1,2}\/\d{1,2}(?![\d/])|(?:(?:[.,:/'-]|[eE][+-]?)\d+)*)/gu;
 const POWER = /^(?: ?[×x*·] ?(10))?\^\(?([+-]?\d+(?:\.\d+)?)\)?/;
 const AFTER_CURRENCY = new RegExp(`(?:${CURRENCY} ?|(?<!${LETTER})${MAJOR_CODE}-)$`, 'u');
-const BEFORE_UNIT = new RegExp(String.raw`^ ?(?:[%‰°]|${CURRENCY}|euros?\b|[kcm]?[gml]\b)`, 'iu');
+const BEFORE_CURRENCY = new RegExp(String.raw`^ ?(?:${CURRENCY}|[Ee]uros?)(?![\p{L}\d])`, 'u');
+const BEFORE_UNIT = /^ ?(?:[%‰°]|[kcm]?[gml]\b)/;
 const AFTER_ID = new RegExp(String.raw`(?:${LETTER}-?|[\p{Lu}\p{Ll}\d]_|[\^√]\(?-?)$`, 'u');
 /** The rest of an id, or a factor that makes the digits only a part of the value. */
 const BEFORE_ID = new RegExp(String.raw`^(?:${LETTER}+\d|x[a-fA-F]{2}|\^[a-z(]| ?[π√])`, 'u');
@@ -23,27 +24,34 @@ const LIST_MARKER = /^[ \t]*\d{1,2}[.)] (?=\S)/gm;
 /** Decimal fractions are not exact in binary, so 1.1 times a million is rounded back to what was written. */
 const round = (value: number) => Number(value.toPrecision(15));
 
+/** What stands beside a figure. It decides what a lone comma or point means. */
+type Unit = 'money' | 'other' | undefined;
+
 /** Returns the values of a run that has no hyphen. A time or a version has none. */
-function readRun(run: string, hasUnit: boolean): number[] {
+function readRun(run: string, unit?: Unit): number[] {
+  // Money seldom has three decimals, so there the point may separate thousands.
+  if (unit === 'money' && /^[1-9]\d{0,2}\.\d{3}$/.test(run)) {
+    return [...(run.endsWith('000') ? [] : [Number(run)]), Number(run.replace('.', ''))];
+  }
   if (/^(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i.test(run)) return [Number(run)];
   if (/^[1-9]\d{0,2}(?:(?:[,']\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?$/.test(run) && !/'\d+,/.test(run)) {
     return [Number(run.replace(/[,']/g, ''))];
   }
   const withDecimalComma = Number(run.replace(/[.']/g, '').replace(',', '.'));
   if (/^[1-9]\d{0,2}(?:(?:[.']\d{3})+,\d+|(?:\.\d{3}){2,})$/.test(run)) return [withDecimalComma];
-  if (/^\d+,\d+$/.test(run) && (hasUnit || /^0,|,0|,\d$/.test(run))) return [withDecimalComma];
+  if (/^\d+,\d+$/.test(run) && (unit || /^0,|,0|,\d$/.test(run))) return [withDecimalComma];
   const [, whole = 0, top, bottom] = /^(?:(\d+) )?([1-9]\d*)\/([1-9]\d*)$/.exec(run) ?? [];
   // 10/5 and 5/5 are more often a date or a score than a way to write 2 or 1.
   if (top) return Number(top) % Number(bottom) === 0 ? [] : [Number(whole) + Number(top) / Number(bottom)];
   if (!run.includes(',')) return [];
-  const items = run.split(',').flatMap((item) => readRun(item, false));
+  const items = run.split(',').flatMap((item) => readRun(item));
   return /^\d+,\d\d$/.test(run) ? [...items, withDecimalComma] : items;
 }
 
 /** A range gives both its ends. A date or a serial number gives nothing. */
-function readRange(run: string, hasUnit: boolean): number[] {
+function readRange(run: string, unit: Unit): number[] {
   const ends = run.split(/(?<=\d)-/);
-  return ends.length > 2 || /^0\d/.test(ends[1] ?? '') ? [] : ends.flatMap((end) => readRun(end, hasUnit));
+  return ends.length > 2 || /^0\d/.test(ends[1] ?? '') ? [] : ends.flatMap((end) => readRun(end, unit));
 }
 
 interface Figure {
@@ -67,10 +75,10 @@ function readFigure(text: string, run: string, start: number): Figure {
     scale *= next.scale;
     end += next.length;
   }
+  const measured = scale > 1 || BEFORE_UNIT.test(after());
+  const unit = measured ? 'other' : isMoney || BEFORE_CURRENCY.test(after()) ? 'money' : undefined;
   const isPair = /[({]$/.test(before) && /^[)}]/.test(after()) && /^\d+,\d\d?$/.test(run);
-  const numbers = isPair
-    ? run.split(',').map(Number)
-    : readRange(run, isMoney || scale > 1 || BEFORE_UNIT.test(after()));
+  const numbers = isPair ? run.split(',').map(Number) : readRange(run, unit);
   const values = numbers.map((number, place) => {
     const raised = !power ? number : round(ten ? number * 10 ** Number(exponent) : number ** Number(exponent));
     const value = scale > 1 ? round(raised * scale) : raised;
