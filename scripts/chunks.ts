@@ -21,7 +21,12 @@ const vendors: Record<string, string[]> = {
     'typebox',
     'yaml',
   ],
-  anthropic: ['@anthropic-ai/sdk'],
+  anthropic: ['@anthropic-ai/sdk', '@anthropic-ai/foundry-sdk'],
+  bedrock: ['@anthropic-ai/bedrock-sdk'],
+  vertex: ['@anthropic-ai/vertex-sdk'],
+  openai: ['openai'],
+  mcp: ['@modelcontextprotocol'],
+  http: ['undici-7'],
   formats: [
     'age-encryption',
     'csv-parse',

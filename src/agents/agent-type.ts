@@ -1,5 +1,7 @@
 import Type, { type TObject } from 'typebox';
 import type { Agent, AgentContext, AgentDefinition } from '../core/agent.ts';
+import type { Problem } from '../core/errors.ts';
+import type { Document } from '../documents/document.ts';
 import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
 
 /** What a case can ask of an agent besides one prompt. `validate` refuses a case that asks for more than its agent can do. */
@@ -22,6 +24,10 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   fileKeys: string[];
   /** Other paths that a definition mentions. Those that exist are harness too. */
   mentionedFiles?(definition: Definition): string[];
+  /** The environment variables that a definition sends, for example in headers. Their values are redacted. */
+  listSecretVariables?(definition: Definition): string[];
+  /** Finds what is wrong with a definition that matches the schema. `document` is the definition as it was written. */
+  findProblems?(definition: Definition, document: Document): Iterable<Problem>;
   /** It calls a model itself, so a scripted run needs a `script` for it. */
   callsModel: boolean;
   can(definition: Definition): Abilities;
@@ -29,6 +35,8 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   modelFamily?: string;
   /** The most attempts at once, for an agent that sets no `concurrency`. Default: no limit of its own. */
   defaultConcurrency?: number;
+  /** Whether a copy of the project at another commit gives the agent of that commit. Default: true. */
+  runsAtCommit?(definition: Definition): boolean;
   /** Set for a coding CLI, which finds its harness in the attempt's workspace. */
   cli?: CodingCliInfo;
   /** Imports heavy code lazily. Throws `RunStopped` for a missing key or program. */

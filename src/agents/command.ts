@@ -7,6 +7,7 @@ import { providerExitCode } from '../core/provider-error.ts';
 import type { Endpoint } from '../core/user-code.ts';
 import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
+import { toScriptedVariables } from '../models/endpoint.ts';
 import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
 import { readText } from '../system/files/read.ts';
 import { describeExit, outputLimit, runProcess } from '../system/process.ts';
@@ -37,7 +38,7 @@ export const commandType: AgentType<CommandDefinition> = {
 };
 
 /** The words of a command that look like paths. A definition with a bad `command` has none. */
-function findPaths(command: string[] = []): string[] {
+export function findPaths(command: string[] = []): string[] {
   const words = command.map((word) => word.replace(/^--?[\w-]+=/, ''));
   return words.filter((word) => /\/|\.\w+$/.test(word) && !/^-|[\n;:]/.test(word));
 }
@@ -86,7 +87,7 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
     const resultFile = join(folder, 'result.json');
     const env = {
       ...inherited,
-      ...(endpoint?.baseUrl && { ANTHROPIC_BASE_URL: endpoint.baseUrl, ANTHROPIC_API_KEY: endpoint.apiKey }),
+      ...(endpoint && toScriptedVariables(endpoint)),
       ...(endpoint && skipProxyForLoopback(inherited)),
       PASSBAR_CASE: attempt.caseId,
       PASSBAR_ATTEMPT: String(attempt.attempt),

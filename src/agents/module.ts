@@ -2,6 +2,7 @@ import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext } from '../core/agent.ts';
 import type { Endpoint, ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
+import { toScriptedVariables } from '../models/endpoint.ts';
 import { openHost } from '../system/host/host.ts';
 import { type AgentType, commonKeys } from './agent-type.ts';
 import { sendWithHistory } from './chat-history.ts';
@@ -26,8 +27,8 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
   const host = openHost(context);
 
   /** A scripted attempt gets its own process. An SDK that reads the usual variables then finds the script, and no live key. */
-  function openScriptedHost({ baseUrl: ANTHROPIC_BASE_URL, apiKey: ANTHROPIC_API_KEY }: Endpoint) {
-    const env = { ...context.env, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN: undefined };
+  function openScriptedHost(endpoint: Endpoint) {
+    const env = { ...context.env, ...toScriptedVariables(endpoint), ANTHROPIC_AUTH_TOKEN: undefined };
     return openHost({ ...context, env });
   }
 

@@ -3,16 +3,19 @@ import { normalizePath } from '../system/files/paths.ts';
 import type { AgentType } from './agent-type.ts';
 import { claudeCodeType, opencodeType } from './coding/types.ts';
 import { commandType } from './command.ts';
+import { httpType } from './http/type.ts';
 import { moduleType } from './module.ts';
-import { anthropicType } from './tool-loop/types.ts';
+import { anthropicType, openaiType } from './tool-loop/types.ts';
 
 /** By the `type` that a config gives. */
 export const agentTypes: Record<string, AgentType> = {
   anthropic: anthropicType,
+  openai: openaiType,
   'claude-code': claudeCodeType,
   opencode: opencodeType,
   module: moduleType,
   command: commandType,
+  http: httpType,
 };
 
 /** The config reader lets no unknown type through. */

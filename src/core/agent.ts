@@ -89,6 +89,10 @@ export interface AgentContext {
   /** The real project root, and the suite's folder in it. */
   project: { root: string; suiteDir: string };
   env: Environment;
+  /** The seconds that one attempt may take. */
+  timeout: number;
+  /** Aborted when the user cancels the run. */
+  signal: AbortSignal;
   clock: Clock;
   prices: Record<string, Price>;
   /** Set when the agent is scripted. Returns the loopback endpoint that plays this attempt's replies. */

@@ -1,4 +1,4 @@
-import type { AttemptContext } from './agent.ts';
+import type { Attachment, AttemptContext } from './agent.ts';
 import type { ToolCall } from './transcript.ts';
 
 /** A tool, as a model is told about it. */
@@ -8,15 +8,18 @@ export interface ToolSpec {
   input_schema: Record<string, unknown>;
 }
 
-export type ToolResult = Pick<ToolCall, 'result' | 'error' | 'duration_ms'>;
+export interface ToolResult extends Pick<ToolCall, 'result' | 'error' | 'duration_ms'> {
+  /** These go to the model, and not into the transcript. */
+  attachments?: Attachment[];
+}
 
 /** One attempt's tools. They keep their state from the first call until `close`. */
 export interface Toolbox {
   tools: ToolSpec[];
   /** A tool that fails gives a result with an `error`, which goes back to the model. */
   call(name: string, input: unknown): Promise<ToolResult>;
-  /** The state that verifiers are given. */
-  state(): Promise<unknown>;
+  /** The state that verifiers are given. Not every source has one. */
+  state?(): Promise<unknown>;
   close(): Promise<void>;
 }
 

@@ -31,6 +31,8 @@ export function readRetryAfter(headers: Headers | undefined): number | undefined
   return waits.find((ms) => ms >= 0);
 }
 
+export const describeFailure = ({ status, message }: ApiFailure): string => (status ? `${status} ${message}` : message);
+
 /** The names that an error message needs. */
 export interface Account {
   name: string;
@@ -41,19 +43,43 @@ export interface Account {
 const isSpendLimit = ({ status, code, message }: ApiFailure) =>
   status === 402 ||
   code?.endsWith('spend_limit_reached') ||
+  code === 'insufficient_quota' ||
   (status === 400 &&
     /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i.test(message));
+
+/** The API answers 400 for these, although they concern the account and no harness could avoid them. */
+const accountCodes = /^(organization_|claude_code_|inference_geo_|linked_|parent_organization_|cmek_|workspace_)/;
+const accountMessages =
+  /anthropic-workspace-id|data[ -]retention|inference_geo|organization (is on hold|has been disabled)|API key not valid/i;
+
+const isAccountProblem = ({ status, code = '', message }: ApiFailure) =>
+  status === 400 && (accountCodes.test(code) || accountMessages.test(message));
+
+/** Bedrock and some OpenAI-compatible servers answer 400 for a model that they do not have. */
+const isUnknownModel = ({ status, code, message }: ApiFailure) =>
+  status === 404 ||
+  (status === 400 &&
+    (code === 'model_not_found' || /model identifier is invalid|on-demand throughput isn.t supported/i.test(message)));
 
 /** Returns the error that ends the run, if no later request can succeed. */
 export function toRunStopped(failure: ApiFailure, { name, model, keyVariable }: Account): RunStopped | undefined {
   const stop = (code: StopCode, problem: string, fix: string) =>
-    new RunStopped(code, { problem, quote: `${failure.status} ${failure.message}`, fix });
+    new RunStopped(code, { problem, quote: describeFailure(failure), fix });
+  if (failure.code === 'no_credentials') {
+    return stop('missing_key', `There are no cloud credentials for ${name}`, `Check ${keyVariable}.`);
+  }
   if (isSpendLimit(failure))
     return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
   if (failure.status === 401 || failure.status === 403) {
     return stop('unauthorized', `The API refused the key of ${name}`, `Check ${keyVariable}.`);
   }
-  if (failure.status === 404) {
+  if (isAccountProblem(failure)) {
+    const fix = /workspace-id/.test(failure.message)
+      ? 'Set ANTHROPIC_WORKSPACE_ID, or use a key that belongs to one workspace.'
+      : 'Correct the settings of the account. The agent is not at fault.';
+    return stop('unauthorized', `The API refused the account of ${name}`, fix);
+  }
+  if (isUnknownModel(failure)) {
     return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
   }
   return undefined;

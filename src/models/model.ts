@@ -2,16 +2,19 @@ import type { AgentContext, Attachment, AttemptContext } from '../core/agent.ts'
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
-import { findLiveEndpoint, getKeyVariable, type ModelAccess } from './endpoint.ts';
+import { chooseFetch } from '../system/http/fetch.ts';
+import { fillHeaders } from '../system/http/variables.ts';
+import type { ModelAccess } from './endpoint.ts';
 import { blameSilentApi, createRetrier } from './retries.ts';
-
-type JsonSchema = Record<string, unknown>;
+import type { JsonSchema } from './subschemas.ts';
 
 export interface ModelReply {
   text: string;
   toolCalls: { id: string; name: string; input: unknown }[];
   /** Why the model stopped, in the words of the Messages API: `end_turn`, `tool_use`, `max_tokens` and so on. */
   stopReason: string;
+  /** What the API says about a refusal. */
+  stopDetails?: string;
   /** Absent when the server reported none. */
   usage?: Usage;
   /** The model that really answered. */
@@ -24,7 +27,7 @@ export type ModelMessage =
   | { role: 'user'; text: string; attachments?: Attachment[] }
   // A message that the case gives has only a text. A message that the model wrote also has its `reply`.
   | { role: 'assistant'; text: string; reply?: ModelReply }
-  | { role: 'tool'; results: { callId: string; text: string; failed: boolean }[] };
+  | { role: 'tool'; results: { callId: string; text: string; failed: boolean; attachments?: Attachment[] }[] };
 
 export interface ModelRequest {
   system?: string;
@@ -39,28 +42,52 @@ export interface Model {
   generate(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }
 
-/** One API for models, set up for one agent. */
+/** The keys of an agent that every provider reads. */
+export interface ModelSettings extends ModelAccess {
+  model: string;
+  max_tokens?: number;
+  request?: Record<string, unknown>;
+  headers?: Record<string, string>;
+}
+
+/** The options of an SDK that decide how its requests travel. */
+export interface Transport {
+  fetch: typeof fetch;
+  defaultHeaders: Record<string, string>;
+}
+
+/** passbar makes the retries and keeps the time itself. With no `timeout`, an SDK would apply its own of ten minutes. */
+export const sdkOptions = { maxRetries: 0, timeout: 24 * 60 * 60 * 1000, logLevel: 'off' } as const;
+
+/** One API for models, set up for one agent. Its models make one request for each call, and reject with an `ApiError`. */
 export interface Provider {
-  /** Returns the part of a JSON Schema that the API enforces. Throws if the API cannot take the schema. */
-  convertSchema(schema: JsonSchema): JsonSchema;
-  /** The model makes one request for each call, and rejects with an `ApiError` when the API gives no reply. */
-  connect(endpoint: Endpoint): Model;
+  /** What the user should check when the API refuses the key, unless the agent sets `api_key_env`. */
+  credentials: string;
+  /** Returns the part of a JSON Schema that the API enforces, or undefined if the API cannot take the schema. */
+  convertSchema(schema: JsonSchema): JsonSchema | undefined;
+  /** Throws `RunStopped` when the key is missing. */
+  connectLive(context: AgentContext, transport: Transport): Promise<Model>;
+  connectScripted(endpoint: Endpoint): Model;
 }
 
 /** Gives each attempt its live or scripted model. All attempts share one back-off. */
-export function connectModel(
+export async function connectModel(
   provider: Provider,
-  definition: ModelAccess & { model: string },
+  settings: ModelSettings,
   context: AgentContext,
-): (attempt: AttemptContext) => Model {
-  const account = { name: context.name, model: definition.model, keyVariable: getKeyVariable(definition) };
-  const retry = createRetrier(account, context.clock);
+): Promise<(attempt: AttemptContext) => Model> {
+  const { name, clock, scripted } = context;
+  const keyVariable = settings.api_key_env ?? provider.credentials;
+  const retry = createRetrier({ name, model: settings.model, keyVariable }, clock);
   const withRetries = (model: Model): Model => {
-    const send = blameSilentApi(retry, context.clock);
+    const send = blameSilentApi(retry, clock);
     return { generate: (request, signal) => send(() => model.generate(request, signal), signal) };
   };
-  const { scripted } = context;
-  if (scripted) return (attempt) => withRetries(provider.connect(scripted(attempt)));
-  const live = provider.connect(findLiveEndpoint(definition, context));
+  if (scripted) return (attempt) => withRetries(provider.connectScripted(scripted(attempt)));
+  const transport = {
+    defaultHeaders: fillHeaders(settings.headers, context),
+    fetch: await chooseFetch(context.env, context.timeout),
+  };
+  const live = await provider.connectLive(context, transport);
   return () => withRetries(live);
 }

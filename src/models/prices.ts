@@ -11,6 +11,8 @@ const price = (input: number, output: number, cache_read: number): ListPrice => 
 /** Anthropic's list prices on 2026-12-25. */
 const listed: Record<string, ListPrice> = {
   'claude-fable-5-2': price(8, 40, 0.2),
+  'claude-fable-5-1': price(10, 50, 0.25),
+  'claude-fable-5': price(10, 50, 1),
   'claude-opus-5-6': price(4, 20, 0.2),
   'claude-opus-5-5': price(4, 20, 0.2),
   'claude-opus-5': price(5, 25, 0.5),
@@ -26,19 +28,29 @@ const listed: Record<string, ListPrice> = {
   'claude-haiku-4-5': price(1, 5, 0.1),
 };
 
-/** Returns undefined for a model with no known price. A provider prefix and a date suffix are ignored. */
-function findPrice(model: string, overrides: Record<string, Price>): ListPrice | undefined {
-  const family = model.replace(/^anthropic\/|-\d{8}$/g, '');
+/** Lists a model's id, and then its shorter names: without a vendor or region, and without a date or version. */
+function listNames(model: string): string[] {
+  const withoutPrefix = model.replace(/^.*\//, '').replace(/^([a-z-]+\.)?anthropic\./, '');
+  const withoutSuffix = (name: string) => name.replace(/-v\d+(:\d+)?$/, '').replace(/[-@]\d{4}-?\d\d-?\d\d$/, '');
+  return [model, withoutSuffix(model), withoutPrefix, withoutSuffix(withoutPrefix)];
+}
+
+/** Returns undefined for a model with no known price. A suite's own price for any of the ids comes first. */
+function findPrice(models: string[], overrides: Record<string, Price>): ListPrice | undefined {
+  const names = models.flatMap(listNames);
   for (const table of [overrides, listed]) {
-    const name = [model, family].find((name) => Object.hasOwn(table, name));
+    const name = names.find((name) => Object.hasOwn(table, name));
     if (name !== undefined) return table[name];
   }
   return undefined;
 }
 
+export const hasPrice = (model: string, overrides: Record<string, Price>): boolean =>
+  findPrice([model], overrides) !== undefined;
+
 /** Returns what one request cost in dollars, or null when the price is unknown. */
-export function computeCost(model: string, usage: Usage, overrides: Record<string, Price>): number | null {
-  const found = findPrice(model, overrides);
+export function computeCost(model: string | string[], usage: Usage, overrides: Record<string, Price>): number | null {
+  const found = findPrice([model].flat(), overrides);
   if (!found) return null;
   const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;
   const millionths =

@@ -1,6 +1,13 @@
 import { AttemptError } from '../core/errors.ts';
 import type { Clock } from '../core/session.ts';
-import { type Account, ApiError, type ApiFailure, toAttemptError, toRunStopped } from './api-errors.ts';
+import {
+  type Account,
+  ApiError,
+  type ApiFailure,
+  describeFailure,
+  toAttemptError,
+  toRunStopped,
+} from './api-errors.ts';
 
 const longestRetryAfterMs = 30_000;
 /** An overloaded API usually recovers within this time. */
@@ -23,8 +30,7 @@ function chooseWaitMs(failure: ApiFailure, retry: number): number {
   return isOverload(failure) ? Math.max(asked, backOff) : asked;
 }
 
-const giveUp = (failure: ApiFailure) =>
-  toAttemptError({ ...failure, message: failure.status ? `${failure.status} ${failure.message}` : failure.message });
+const giveUp = (failure: ApiFailure) => toAttemptError({ ...failure, message: describeFailure(failure) });
 
 /** Sends a request until it succeeds. Rejects with an `AttemptError`, a `RunStopped` or the signal's reason. */
 export type Retry = <T>(send: () => Promise<T>, signal: AbortSignal) => Promise<T>;

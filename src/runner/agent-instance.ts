@@ -1,12 +1,10 @@
 import pLimit from 'p-limit';
 import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
-import type { Agent, AgentContext, AgentDefinition, AttemptContext, Workspace } from '../core/agent.ts';
-import { UsageError } from '../core/errors.ts';
+import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
-import type { Endpoint } from '../core/user-code.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
@@ -57,6 +55,8 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
       root: project.root,
       project: { root: suite.root, suiteDir: suite.dir },
       env: session.env,
+      timeout: definition.timeout ?? suite.config.timeout,
+      signal: session.signal,
       clock: session.clock,
       prices: suite.config.prices,
       openWorkspace: openFixture,
@@ -79,34 +79,11 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
   };
 }
 
-/** Starts an agent, together with its scripted model when the session is scripted. */
 async function startAgent(session: Session, suite: Suite, definition: AgentDefinition, context: AgentContext) {
-  const type = getAgentType(definition);
-  if (session.scripted && type.callsModel && !definition.script) {
-    throw new UsageError({
-      file: configPath(suite.dir),
-      message: `"${context.name}" has no \`script\`, and a scripted run never calls a live model.`,
-      fix: 'Give it a `script` file, or run without --scripted.',
-    });
-  }
-  if (!session.scripted || !definition.script) {
-    return session.createAgent?.(definition, context) ?? type.create(definition, context);
-  }
-
-  const { startScriptedModel } = await import('../models/scripted/model.ts');
-  const model = await startScriptedModel(context.root, definition.script);
-  // The simulated user is started anew for each message. Its workspace stays the same, and its script must go on.
-  const endpoints = new WeakMap<Workspace, Endpoint>();
-  const scripted = (attempt: AttemptContext) => {
-    const endpoint = (attempt.simulating && endpoints.get(attempt.workspace)) ?? model.endpoint(attempt);
-    endpoints.set(attempt.workspace, endpoint);
-    return endpoint;
-  };
-  try {
-    const agent = await type.create(definition, { ...context, scripted });
-    return { start: agent.start, close: () => agent.close().finally(model.close) } satisfies Agent;
-  } catch (error) {
-    await model.close();
-    throw error;
-  }
+  const create = async (definition: AgentDefinition, context: AgentContext) =>
+    (!context.scripted && session.createAgent?.(definition, context)) ||
+    getAgentType(definition).create(definition, context);
+  if (!session.scripted) return create(definition, context);
+  const { startScriptedAgent } = await import('./scripted-agent.ts');
+  return startScriptedAgent(create, definition, context, configPath(suite.dir));
 }

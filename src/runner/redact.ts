@@ -1,3 +1,4 @@
+import { getAgentType } from '../agents/registry.ts';
 import type { Environment } from '../core/session.ts';
 import type { Config } from '../core/suite.ts';
 
@@ -5,6 +6,8 @@ const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
 
 const knownShapes = [
   'sk-ant-[\\w-]{8,}',
+  'sk-(proj|svcacct|admin|or-v1)-[\\w-]{20,}',
+  'ya29\\.[\\w.-]{20,}',
   'gh[pousr]_[A-Za-z0-9]{20,}',
   'github_pat_\\w{20,}',
   'AGE-SECRET-KEY-[A-Z0-9-]{8,}',
@@ -19,7 +22,9 @@ const identifyingLength = 16;
 const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function listSecrets(env: Environment, config?: Config): string[] {
-  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].map((agent) => agent?.api_key_env);
+  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].flatMap((agent) =>
+    agent ? [agent.api_key_env, ...(getAgentType(agent).listSecretVariables?.(agent) ?? [])] : [],
+  );
   return Object.entries(env)
     .filter(([name]) => secretName.test(name) || keyNames.includes(name))
     .flatMap(([, value]) => value?.split('\n') ?? [])

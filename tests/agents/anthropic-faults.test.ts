@@ -29,7 +29,7 @@ test('a server error, an overload, a reset and a cut body are each retried withi
 
 test("a fault that outlasts its retries is the API's error, and a rejected request is the agent's", async () => {
   const faults = {
-    overload: { status: 529, retry_after: 0 },
+    overload: { status: 503, retry_after: 0 },
     rejected: { status: 400, message: 'prompt is too long' },
   };
   const { code, rows } = await runAgainst(({ prompt }) => faults[prompt], { cases: okCases(...Object.keys(faults)) });
@@ -46,6 +46,12 @@ test.each([
   ['spend_limit', { status: 429, error_code: 'contract_spend_limit_reached' }],
   ['spend_limit', { status: 400, message: 'You have reached your specified API usage limits.' }],
   ['unknown_model', { status: 404 }],
+  ['unknown_model', { status: 400, message: 'The provided model identifier is invalid.' }],
+  ['unauthorized', { status: 400, message: 'anthropic-workspace-id is required when authenticating with this key' }],
+  ['unauthorized', { status: 400, error_code: 'organization_on_hold' }],
+  ['unauthorized', { status: 400, error_code: 'claude_code_version_too_old' }],
+  ['unauthorized', { status: 400, error_code: 'inference_geo_required' }],
+  ['unauthorized', { status: 400, message: 'This model requires data retention to be enabled.' }],
 ])('the run stops at once as %s on %j', async (reason, reply) => {
   const { code, report, requests } = await runAgainst(() => reply, {
     cases: manyCases(30),

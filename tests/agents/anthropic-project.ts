@@ -35,3 +35,26 @@ export async function runAgainst(
   const result = await repo.report(['run'], { env: { ...api.env, ...env } });
   return { ...withRows(repo, result), requests: api.requests };
 }
+
+/** Runs a suite of one agent, which finds no server but those that the test names. */
+export async function runAgent(agent, { config = {}, cases = okCases('one'), files = {}, env = {}, flags = [] } = {}) {
+  const suite = {
+    'evals/passbar.yaml': { agents: { helper: agent }, runs: 1, ...config },
+    'evals/cases/all.json': cases,
+  };
+  const repo = project({ ...suite, ...files });
+  return { ...withRows(repo, await repo.report(['run', ...flags], { env })), repo };
+}
+
+/** Returns what `validate` prints about a suite of one agent, and its exit code. */
+export async function validateAgent(agent, { config = {}, cases = okCases('one') } = {}) {
+  const repo = project({
+    'evals/passbar.yaml': { agents: { helper: agent }, ...config },
+    'evals/cases/all.json': cases,
+  });
+  const { code, stdout, stderr } = await repo.cli(['validate']);
+  return { code, text: stdout + stderr };
+}
+
+/** Writes how a config names an environment variable. */
+export const variable = (name) => `$\{${name}}`;

@@ -6,7 +6,7 @@ import { scriptSchema } from '../../src/models/scripted/schema.ts';
 import { loadScript } from '../../src/models/scripted/script.ts';
 import { project, repoRoot } from '../support/project.ts';
 
-const page = readFileSync(join(repoRoot, 'docs/agents.md'), 'utf8');
+const page = ['agents', 'services'].map((name) => readFileSync(join(repoRoot, `docs/${name}.md`), 'utf8')).join('\n');
 
 /** The keys in the first column of the key table under a heading. */
 function keysUnder(heading) {
@@ -17,7 +17,11 @@ function keysUnder(heading) {
 const queue = scriptSchema.properties.default.items;
 
 test.each([
-  ...['anthropic', 'module', 'command'].map((type) => [['Keys of every agent', type], agentTypes[type].schema]),
+  [['Keys of every agent', 'The tool loop', 'Only for anthropic'], agentTypes.anthropic.schema],
+  [['Keys of every agent', 'The tool loop'], agentTypes.openai.schema],
+  [['Keys of every agent', 'Keys of a service'], agentTypes.http.schema],
+  [['Keys of a server'], agentTypes.openai.schema.properties.mcp_servers.additionalProperties],
+  ...['module', 'command'].map((type) => [['Keys of every agent', type], agentTypes[type].schema]),
   [['Keys of a script'], scriptSchema],
   [['Keys of a queue'], queue],
   [['Keys of a reply'], queue.properties.replies.items],

@@ -6,6 +6,11 @@ const none = { input_tokens: 0, output_tokens: 0 };
 
 test.each([
   ['claude-fable-5-2', [8, 40, 10, 0.2]],
+  ['claude-fable-5-1', [10, 50, 12.5, 0.25]],
+  ['claude-fable-5', [10, 50, 12.5, 1]],
+  ['global.anthropic.claude-sonnet-5-6', [2, 10, 2.5, 0.1]],
+  ['us.anthropic.claude-haiku-4-5-20251001-v1:0', [1, 5, 1.25, 0.1]],
+  ['claude-haiku-4-5@20251001', [1, 5, 1.25, 0.1]],
   ['claude-opus-5-6', [4, 20, 5, 0.2]],
   ['claude-opus-5', [5, 25, 6.25, 0.5]],
   ['anthropic/claude-sonnet-5-6', [2, 10, 2.5, 0.1]],
@@ -28,4 +33,14 @@ test.each(['claude-sonnet-5-7', 'constructor', '__proto__'])('the price of %s is
 test("a suite's own price wins", () => {
   const own = { 'claude-sonnet-5-6': { input: 1, output: 1 } };
   expect(computeCost('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
+});
+
+test("a suite's price covers the model's dated ids, and no other model", () => {
+  const cost = (model) => computeCost(model, { ...none, input_tokens: million }, { 'gpt-4o': { input: 3, output: 1 } });
+  expect(['gpt-4o-2024-08-06', 'openai/gpt-4o', 'gpt-4o-mini'].map(cost)).toEqual([3, 3, null]);
+});
+
+test("a suite's price for the id that was asked for wins over the list price of the model that answered", () => {
+  const ids = ['claude-sonnet-5-6', 'eu.anthropic.claude-sonnet-5-6'];
+  expect(computeCost(ids, { ...none, input_tokens: million }, { [ids[1]]: { input: 2.2, output: 11 } })).toBe(2.2);
 });

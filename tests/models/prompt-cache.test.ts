@@ -10,7 +10,10 @@ async function fanOut(params) {
   const cached = createPromptCache();
   const sent = [];
   for (let request = 0; request < 3; request++) {
-    cached(params, (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject }))).catch(() => {});
+    cached(
+      { messages: [], ...params },
+      (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject })),
+    ).catch(() => {});
   }
   await setImmediate();
   return sent;
@@ -31,7 +34,7 @@ test('a first request that hangs does not hold the rest', async () => {
 
 test('a prefix too short to be cached is neither marked nor waited for', async () => {
   const sent = await fanOut({ system: 'Answer briefly.' });
-  expect(sent.map(({ body }) => body)).toEqual(Array(3).fill({ system: 'Answer briefly.' }));
+  expect(sent.map(({ body }) => body)).toEqual(Array(3).fill({ messages: [], system: 'Answer briefly.' }));
 });
 
 test('with no system prompt, the last tool carries the mark', async () => {
@@ -45,4 +48,22 @@ test.each([
 ])('a long system prompt with cache: %s', async (cache, system) => {
   const { requests } = await runAgainst(() => 'ok', { agent: { system: 's.md', cache }, files: { 's.md': long } });
   expect(requests[0].body.system).toEqual(system);
+});
+
+test('a tool loop caches its history, with one mark at the end', async () => {
+  const tools = [{ name: 'look', input_schema: { type: 'object' } }];
+  const result = (text) => ({ role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: text }] });
+  const messages = [{ role: 'user', content: 'Look.' }, result(long), result('Nothing more.')];
+  const [{ body }] = await fanOut({ tools, messages });
+  expect(body.messages.map((message) => JSON.stringify(message).includes('cache_control'))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(JSON.stringify(messages)).not.toContain('cache_control');
+});
+
+test('a long prompt that no request will repeat is not written to the cache', async () => {
+  const [{ body }] = await fanOut({ messages: [{ role: 'user', content: long }] });
+  expect(JSON.stringify(body)).not.toContain('cache_control');
 });

@@ -1,3 +1,4 @@
+import { toScriptedVariables } from '../../src/models/endpoint.ts';
 import type { ScriptedReply } from '../../src/models/scripted/schema.ts';
 import { type ReceivedRequest, serveMessages } from '../../src/models/scripted/server.ts';
 
@@ -30,6 +31,6 @@ export async function messagesApi(
     const reply = await answer(request);
     return typeof reply === 'string' ? { text: reply } : reply;
   });
-  const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy-key-for-loopback-tests' };
+  const env = toScriptedVariables({ baseUrl: url, apiKey: 'dummy-key-for-loopback-tests' });
   return { url, env, requests, count: () => count, close };
 }

@@ -1,19 +1,16 @@
 import type { Agent, AgentContext } from '../../core/agent.ts';
-import { AttemptError, errorMessage, UsageError } from '../../core/errors.ts';
-import type { Toolbox } from '../../core/tools.ts';
+import { AttemptError } from '../../core/errors.ts';
+import type { ToolSource } from '../../core/tools.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { connectModel, type Provider } from '../../models/model.ts';
 import { readProjectFile } from '../../system/files/read.ts';
+import { findJsonSpans } from '../../text/embedded-json.ts';
 import type { SchemaCheck } from '../../text/json-schema.ts';
+import { joinToolSources } from '../../tools/join.ts';
 import { openModuleTools } from '../../tools/module.ts';
-import { loadOutputSchema } from '../structured-output.ts';
+import { askForJson, loadOutputSchema } from '../structured-output.ts';
 import { runToolLoop, type ToolLoop } from './loop.ts';
 import type { ToolLoopDefinition } from './types.ts';
-
-const rejectToolCall: Toolbox['call'] = async (name) => ({
-  error: 'unknown_tool',
-  result: `No tool is named ${name}.`,
-});
 
 /** An agent that is a model, a system prompt and tools. It works the same with every provider. */
 export async function createToolLoopAgent(
@@ -22,61 +19,72 @@ export async function createToolLoopAgent(
   context: AgentContext,
 ): Promise<Agent> {
   const { root, prices } = context;
-  const modelFor = connectModel(provider, definition, context);
+  const modelFor = await connectModel(provider, definition, context);
   const systemPrompt = definition.system && readProjectFile(root, definition.system).trim();
-  const structured = definition.output_schema ? await loadSchema(provider, root, definition.output_schema) : undefined;
-  const toolSource = definition.tools ? openModuleTools(definition.tools, context) : undefined;
+  const structured = definition.output_schema ? await loadOutputSchema(root, definition.output_schema) : undefined;
+  const toolSource = await openTools(definition, context);
 
   return {
     async start(attempt) {
       const { judging, signal } = attempt;
       const model = modelFor(attempt);
-      const system = [systemPrompt, judging?.instructions].filter(Boolean).join('\n\n') || undefined;
-      const outputSchema = judging ? provider.convertSchema(judging.schema) : structured?.schema;
-      const toolbox = await toolSource?.open(attempt);
+      // The API is sent the part of the schema that it enforces. If there is none, the prompt asks for the JSON.
+      const schema = judging?.schema ?? structured?.schema;
+      const outputSchema = schema && definition.json_in_prompt !== true ? provider.convertSchema(schema) : undefined;
+      const instructions = [systemPrompt, judging?.instructions, schema && !outputSchema && askForJson(schema)];
+      const system = instructions.filter(Boolean).join('\n\n') || undefined;
+      const toolbox = await toolSource.open(attempt);
+      const tools = toolbox.tools.length > 0 ? toolbox.tools : undefined;
       const loop: ToolLoop = {
         model: definition.model,
         maxTurns: definition.max_turns ?? 20,
         prices,
         history: [...(attempt.messages ?? [])],
-        generate: (messages) => model.generate({ system, messages, tools: toolbox?.tools, outputSchema }, signal),
-        callTool: toolbox?.call ?? rejectToolCall,
+        generate: (messages) => model.generate({ system, messages, tools, outputSchema }, signal),
+        callTool: toolbox.call,
       };
       return {
         async send(turn) {
           const transcript = await runToolLoop(loop, turn);
           // Grading reads a judge's verdict from its answer.
-          if (structured && !judging && !transcript.cut_short)
-            transcript.output = parseOutput(transcript, structured.check);
-          if (toolbox) transcript.state = await toolbox.state();
+          if (structured && !judging && !transcript.cut_short) {
+            transcript.output = parseOutput(transcript, structured.fault, outputSchema === undefined);
+          }
+          transcript.state = await toolbox.state?.();
           return transcript;
         },
-        close: async () => toolbox?.close(),
+        close: toolbox.close,
       };
     },
-    close: async () => toolSource?.close(),
+    close: toolSource.close,
   };
 }
 
-/** The API enforces only a part of JSON Schema. It is sent that part, and the reply is checked against the whole. */
-async function loadSchema(provider: Provider, root: string, file: string) {
-  const { schema, fault } = await loadOutputSchema(root, file);
-  try {
-    return { schema: provider.convertSchema(schema), check: fault };
-  } catch (error) {
-    throw new UsageError({ file, message: errorMessage(error), fix: 'Give every part of the schema a `type`.' });
+async function openTools({ tools, mcp_servers = {}, env }: ToolLoopDefinition, context: AgentContext) {
+  const sources: Record<string, ToolSource> = tools ? { [tools]: openModuleTools(tools, context) } : {};
+  for (const [name, server] of Object.entries(mcp_servers)) {
+    const { openMcpTools } = await import('../../tools/mcp/source.ts');
+    const title = `the MCP server ${name}`;
+    sources[title] = await openMcpTools(title, server, env, context);
   }
+  return joinToolSources(context.name, sources);
 }
 
-function parseOutput(transcript: Transcript, check: SchemaCheck): unknown {
+/** A model that was only asked for JSON may put it in a code block or among words. It must still give just one value. */
+function parseOutput(transcript: Transcript, check: SchemaCheck, wasOnlyAsked: boolean): unknown {
   let output: unknown;
   try {
     output = JSON.parse(transcript.answer);
   } catch {
+    const spans = wasOnlyAsked ? findJsonSpans(transcript.answer) : [];
+    output = spans.length === 1 ? spans[0]?.value : undefined;
+  }
+  if (output === undefined) {
     throw new AttemptError('agent', 'The answer is not the JSON that `output_schema` asks for.', transcript);
   }
   const problem = check(output);
-  if (problem)
+  if (problem) {
     throw new AttemptError('agent', `The structured output does not match \`output_schema\`: ${problem}.`, transcript);
+  }
   return output;
 }

@@ -57,10 +57,11 @@ async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: 
   if (toolCalls.length === 0) throw new AttemptError('api', 'The model stopped to use a tool, and named none.');
   const results = [];
   for (const { id, name, input } of toolCalls) {
-    const call = { name, arguments: input, ...(await loop.callTool(name, input)) };
+    const { attachments, ...result } = await loop.callTool(name, input);
+    const call = { name, arguments: input, ...result };
     transcript.tool_calls.push(call);
     transcript.messages.push({ role: 'tool', text: call.result ?? '' });
-    results.push({ callId: id, text: call.result ?? '', failed: call.error !== undefined });
+    results.push({ callId: id, text: call.result ?? '', failed: call.error !== undefined, attachments });
   }
   return { role: 'tool', results };
 }
@@ -68,8 +69,6 @@ async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: 
 function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: ToolLoop): void {
   transcript.model = model ?? loop.model;
   if (usage) transcript.usage = addUsage(transcript.usage, usage);
-  const usd = usage
-    ? (computeCost(transcript.model, usage, loop.prices) ?? computeCost(loop.model, usage, loop.prices))
-    : null;
+  const usd = usage ? computeCost([transcript.model, loop.model], usage, loop.prices) : null;
   transcript.usd = usd === null || transcript.usd === null ? null : transcript.usd + usd;
 }

@@ -5,27 +5,41 @@ type Send = <T>(params: Params, send: (params: Params) => Promise<T>) => Promise
 
 /** No model caches fewer than 512 tokens, and a token is seldom under three bytes. */
 const shortestCachedBytes = 1536;
-/** An entry can be read once its reply has begun, which takes about this long. If the first request hangs, the others wait no longer than this. */
+/** An entry can be read once its reply has begun, which takes about this long. If the first request hangs, the others wait no longer. */
 const longestWarmUpMs = 2000;
 
 const cache_control = { type: 'ephemeral' } as const;
 
+const markLast = <T>(items: T[]): T[] =>
+  items.map((item, index) => (index === items.length - 1 ? { ...item, cache_control } : item));
+
 /** Tools come before the system prompt, so one mark on the last of them all covers both. */
-function markForCaching({ system, tools, ...params }: Params): Params {
+function markPrefix({ system, tools, ...params }: Params): Params {
   if (typeof system === 'string') return { ...params, tools, system: [{ type: 'text', text: system, cache_control }] };
-  return { ...params, tools: tools?.map((tool) => (tool === tools.at(-1) ? { ...tool, cache_control } : tool)) };
+  return { ...params, tools: tools && markLast(tools) };
 }
 
-/** Marks a long prefix for caching, and sends the first request that has it ahead of the rest. */
+/** Writing to the cache costs extra, so the messages are marked only when another request is likely to repeat them. */
+function markHistory(params: Params): Params {
+  const { system, tools, messages } = params;
+  const last = messages.at(-1);
+  if (last?.role !== 'user' || (!tools && messages.length === 1)) return params;
+  if (Buffer.byteLength(JSON.stringify([tools, system, messages])) < shortestCachedBytes) return params;
+  const blocks = typeof last.content === 'string' ? [{ type: 'text' as const, text: last.content }] : last.content;
+  return { ...params, messages: [...messages.slice(0, -1), { ...last, content: markLast(blocks) }] };
+}
+
+/** Marks a long prefix and a long history for caching. The first request with a prefix goes ahead of the rest. */
 export function createPromptCache(): Send {
   const warmed = new Map<string, Promise<unknown>>();
 
-  return (params, send) => {
+  return (original, send) => {
+    const params = markHistory(original);
     const prefix = `${params.tools ? JSON.stringify(params.tools) : ''}${params.system ?? ''}`;
     if (Buffer.byteLength(prefix) < shortestCachedBytes) return send(params);
     const warm = warmed.get(prefix);
-    if (warm) return warm.then(() => send(markForCaching(params)));
-    const first = send(markForCaching(params));
+    if (warm) return warm.then(() => send(markPrefix(params)));
+    const first = send(markPrefix(params));
     warmed.set(prefix, Promise.race([first.catch(() => {}), setTimeout(longestWarmUpMs, undefined, { ref: false })]));
     return first;
   };

@@ -9,6 +9,8 @@ import { serveMessages } from './server.ts';
 export interface ScriptedModel {
   /** Starts every queue again for an attempt. Each attempt has its own key, which identifies its requests. */
   endpoint(request: Pick<AttemptContext, 'caseId' | 'attempt'>): Endpoint;
+  /** Says whether any request came with this endpoint's key. */
+  wasReached(endpoint: Endpoint | undefined): boolean;
   close(): Promise<void>;
 }
 
@@ -22,8 +24,10 @@ interface Play {
 const listTexts = (value: unknown): string[] =>
   typeof value === 'object' && value ? Object.values(value).flatMap(listTexts) : [String(value ?? '')];
 
-export async function startScriptedModel(root: string, file: string): Promise<ScriptedModel> {
-  const script = await loadScript(root, file);
+/** With no file, the model answers every request with an error. */
+export async function startScriptedModel(root: string, file: string | undefined): Promise<ScriptedModel> {
+  const script = file === undefined ? undefined : await loadScript(root, file);
+  const reached = new Set<string | undefined>();
   const plays = new Map<string, Play>();
   // No client retries a 422, and unlike a 400 it is not counted as the agent's error.
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
@@ -41,17 +45,21 @@ export async function startScriptedModel(root: string, file: string): Promise<Sc
   }
 
   const { url, close } = await serveMessages(({ apiKey, body }) => {
+    if (!script)
+      return { status: 422, message: 'The agent has no `script`, and a scripted run never calls a live model.' };
     const play = plays.get(apiKey);
+    reached.add(apiKey);
     return play ? next(play, body) : { status: 401, message: 'The scripted model gave out no such key.' };
   });
 
   return {
     endpoint({ caseId, attempt }) {
       const apiKey = `scripted-${randomUUID()}`;
-      const queues = script.queuesFor(caseId).filter(({ attempts }) => attempts?.includes(attempt) ?? true);
+      const queues = (script?.queuesFor(caseId) ?? []).filter(({ attempts }) => attempts?.includes(attempt) ?? true);
       plays.set(apiKey, { caseId, queues, used: [] });
       return { baseUrl: url, apiKey };
     },
+    wasReached: (endpoint) => reached.has(endpoint?.apiKey),
     close,
   };
 }

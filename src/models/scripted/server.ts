@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { errorMessage } from '../../core/errors.ts';
+import { toChatCompletion, toChunkStream } from './chat-completion.ts';
 import { buildMessage, estimateTokens, type MessagesRequest, toEventStream } from './message.ts';
 import type { ScriptedReply } from './schema.ts';
 
@@ -26,11 +27,11 @@ const errorTypes: Record<number, string> = {
 
 const asJson = { 'content-type': 'application/json' };
 
-/** A Messages API on a loopback port, which answers each request with the reply that `choose` gives. */
+/** Serves the Messages API and the Chat Completions API on a loopback port. It answers each request with the reply that `choose` gives. */
 export async function serveMessages(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>) {
   async function answer(request: IncomingMessage, response: ServerResponse) {
-    const path = request.url?.split('?')[0];
-    if (path !== '/v1/messages' && path !== '/v1/messages/count_tokens') return refuse(response, 404, {});
+    const path = request.url?.split('?')[0] ?? '';
+    if (!/^\/v1\/(messages(\/count_tokens)?|chat\/completions)$/.test(path)) return refuse(response, 404, {});
     const body = (await json(request)) as MessagesRequest;
     if (path.endsWith('count_tokens')) {
       return response.writeHead(200, asJson).end(JSON.stringify({ input_tokens: estimateTokens(body) }));
@@ -39,7 +40,7 @@ export async function serveMessages(choose: (received: ReceivedRequest) => Scrip
     const apiKey = String(headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, ''));
     const reply = await choose({ body, headers, apiKey });
     if (reply.latency_ms) await setTimeout(reply.latency_ms, undefined, { ref: false });
-    return play(reply, body, response);
+    return play(reply, body, response, path === '/v1/messages' ? writeMessage : writeCompletion);
   }
 
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
@@ -56,12 +57,18 @@ export async function serveMessages(choose: (received: ReceivedRequest) => Scrip
   };
 }
 
-function play(reply: ScriptedReply, request: MessagesRequest, response: ServerResponse) {
+type Write = (message: ReturnType<typeof buildMessage>, stream?: boolean) => string;
+
+const writeMessage: Write = (message, stream) => (stream ? toEventStream(message) : JSON.stringify(message));
+
+const writeCompletion: Write = (message, stream) =>
+  (stream ? toChunkStream : JSON.stringify)(toChatCompletion(message));
+
+function play(reply: ScriptedReply, request: MessagesRequest, response: ServerResponse, write: Write) {
   if (reply.fault === 'hang') return;
   if (reply.fault === 'reset') return response.socket?.resetAndDestroy();
   if (reply.status) return refuse(response, reply.status, reply);
-  const message = buildMessage(reply, request);
-  const body = request.stream ? toEventStream(message) : JSON.stringify(message);
+  const body = write(buildMessage(reply, request), request.stream);
   response.writeHead(200, request.stream ? { 'content-type': 'text/event-stream' } : asJson);
   if (reply.fault === 'cut') return response.write(body.slice(0, body.length / 2), () => response.destroy());
   return response.end(body);
@@ -69,7 +76,13 @@ function play(reply: ScriptedReply, request: MessagesRequest, response: ServerRe
 
 function refuse(response: ServerResponse, status: number, { message, error_code, retry_after }: ScriptedReply) {
   const type = errorTypes[status] ?? (status < 500 ? 'invalid_request_error' : 'api_error');
-  const error = { type, message: message ?? `scripted ${type}`, details: error_code && { error_code } };
+  // The SDK of OpenAI reads `code`, and that of Anthropic reads `details`.
+  const error = {
+    type,
+    message: message ?? `scripted ${type}`,
+    code: error_code,
+    details: error_code && { error_code },
+  };
   response.writeHead(status, retry_after === undefined ? asJson : { ...asJson, 'retry-after': `${retry_after}` });
   return response.end(JSON.stringify({ type: 'error', error }));
 }

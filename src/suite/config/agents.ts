@@ -22,9 +22,12 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
     const prompt = isMapping(document.value) && document.value.prompt;
     return { type: 'command', ...(typeof prompt === 'string' && { prompt }) };
   }
-  const schema = getAgentType({ type: type.value }).schema;
+  const { schema, findProblems } = getAgentType({ type: type.value });
   const { description: _description, why: _why, ...value } = document.value as Record<string, unknown>;
+  const known = problems.length;
   const agent: Record<string, unknown> = validProperties(schema, { ...document, value }, problems);
+  // A key with a wrong value is left out, and would be reported a second time as missing.
+  if (problems.length === known) problems.push(...(findProblems?.({ ...agent, type: type.value }, document) ?? []));
   for (const [key, file] of listFileSettings({ ...agent, type: type.value })) agent[key] = normalizePath(file);
   if (sandbox && 'sandbox' in schema.properties) agent.sandbox ??= sandbox;
   return { ...agent, type: type.value };

@@ -58,7 +58,7 @@ async function perform(task: HostTask, id: number): Promise<unknown> {
     case 'run_tool':
       return session.toolbox?.call(task.name, task.input);
     case 'read_state':
-      return session.toolbox?.state();
+      return session.toolbox?.state?.();
     case 'close_tools':
       // The attempt is over, so this error cannot change its result.
       return session.toolbox?.close().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));

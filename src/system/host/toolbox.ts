@@ -26,12 +26,7 @@ export async function openToolbox(returned: unknown): Promise<Toolbox> {
     close: async () => void (await box.close?.()),
     async call(name, input) {
       const found = tools.get(name);
-      if (!found) {
-        return {
-          error: 'unknown_tool',
-          result: `No tool is named ${name}. Use one of: ${[...tools.keys()].join(', ')}`,
-        };
-      }
+      if (!found) return { error: 'unknown_tool' };
       const problem = found.check(input);
       if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
       const started = performance.now();

@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import type { Agent, AgentContext, AttemptContext } from '../../core/agent.ts';
+import { AttemptError, RunStopped } from '../../core/errors.ts';
+import { ApiError, readRetryAfter } from '../../models/api-errors.ts';
+import { createRetrier } from '../../models/retries.ts';
+import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
+import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
+import { isMapping } from '../../text/values.ts';
+import { shorten } from '../../text/wording.ts';
+import { sendWithHistory, type TurnRequest } from '../chat-history.ts';
+import { readReportedTranscript } from '../reported-transcript.ts';
+import { createServicePool, type Service, startService } from './service.ts';
+import { fillJson, fillText, parseBody, readPath } from './template.ts';
+import type { HttpDefinition } from './type.ts';
+
+/** A connection breaks a moment before the crash of its process is seen. */
+const crashMs = 500;
+
+export async function createHttpAgent(definition: HttpDefinition, context: AgentContext): Promise<Agent> {
+  const { name, clock } = context;
+  const template = parseBody(definition.body);
+  // A proxy cannot reach a service that runs on this machine.
+  const send = await createFetch(definition.start ? {} : context.env);
+  const retry = createRetrier({ name, model: 'of that name', keyVariable: '`headers`' }, clock);
+
+  function address(values: { port: number | undefined; conversation_id: string }) {
+    const own = Object.entries(definition.headers ?? {}).map(([key, text]) => [key, fillText(text, values)]);
+    const headers = { 'content-type': 'application/json', ...fillHeaders(Object.fromEntries(own), context) };
+    return { url: fillUrl(fillText(definition.url, values), context), headers };
+  }
+  // A missing variable stops the run before anything is started.
+  address({ port: 1, conversation_id: '1' });
+
+  // Hold-outs have a service of their own, so that they cannot show in its state or in the errors of other cases.
+  const start = () => startService(definition, context, context.signal);
+  const pools = { open: createServicePool(start), secret: createServicePool(start) };
+  // The service starts now, so that the wait does not count as the time of an attempt.
+  if (definition.start && !context.scripted) await pools.open.get();
+
+  /** A scripted attempt has a service of its own, because the key in its environment tells the script which attempt it is. */
+  async function findService(attempt: AttemptContext): Promise<Service | undefined> {
+    if (!definition.start) return undefined;
+    const service = await (context.scripted
+      ? startService(definition, context, attempt.signal, context.scripted(attempt))
+      : pools[attempt.secret ? 'secret' : 'open'].get());
+    if (!service.startFailure) return service;
+    attempt.signal.throwIfAborted();
+    throw new AttemptError('agent', `The service did not start: ${service.startFailure}`);
+  }
+
+  return {
+    async start(attempt) {
+      const { signal } = attempt;
+      const service = await findService(attempt);
+      const conversation_id = randomUUID();
+      const { url, headers } = address({ port: service?.port, conversation_id });
+
+      async function post(body: string): Promise<string> {
+        let response: Response;
+        let text: string;
+        try {
+          response = await send(url, { method: 'POST', headers, body, signal });
+          text = await response.text();
+        } catch (error) {
+          signal.throwIfAborted();
+          throw await explainLostConnection(error, service);
+        }
+        if (response.ok) return text;
+        throw explainStatus(response, text, name, service !== undefined);
+      }
+
+      return {
+        send: sendWithHistory(attempt, async (turn) => {
+          const body = JSON.stringify(fillJson(template, { ...toValues(turn), conversation_id }));
+          const text = await retry(() => post(body), signal);
+          return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices);
+        }),
+        close: async () => (context.scripted ? service?.stop() : undefined),
+      };
+    },
+    close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),
+  };
+}
+
+const toValues = ({ prompt, messages, attachments }: TurnRequest) => ({
+  prompt,
+  messages: [...messages.map(({ role, text }) => ({ role, content: text })), { role: 'user', content: prompt }],
+  attachments: attachments.map(({ name, mediaType, data }) => ({ name, media_type: mediaType, data })),
+});
+
+/** No network lies between passbar and a service that it started, so that service is to blame for a lost connection. */
+async function explainLostConnection(error: unknown, service: Service | undefined): Promise<Error> {
+  const reason = describeFetchError(error);
+  if (!service) return new AttemptError('api', `The service could not be reached: ${reason}`);
+  const ending = await Promise.race([service.ended, setTimeout(crashMs)]);
+  return new AttemptError('agent', ending ? `The service ended: ${ending}` : `The service did not answer: ${reason}`);
+}
+
+/** Only a request that was surely not carried out is sent again. After other failures, the whole attempt is made again. */
+function explainStatus({ status, headers }: Response, text: string, agent: string, isStarted: boolean): Error {
+  const message = shorten(text, 300) || 'no text';
+  if (status === 429 || status === 503) return new ApiError({ status, message, retryAfterMs: readRetryAfter(headers) });
+  if (!isStarted && (status === 401 || status === 403)) {
+    const [problem, quote] = [`The service of ${agent} refused access`, `${status} ${message}`];
+    return new RunStopped('unauthorized', { problem, quote, fix: 'Check its `headers`.' });
+  }
+  return new AttemptError(
+    status === 502 || status === 504 ? 'api' : 'agent',
+    `The service answered ${status}: ${message}`,
+  );
+}
+
+/** Returns the response as a module would report it. */
+function readResponse(text: string, { answer, transcript }: HttpDefinition): unknown {
+  if (!answer && !transcript) return text;
+  const refuse = (problem: string) => new AttemptError('agent', `The response ${problem}: ${shorten(text, 200)}`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw refuse('is not JSON');
+  }
+  const reported = transcript ? readPath(json, transcript) : {};
+  if (!isMapping(reported)) throw refuse(`has no object at \`${transcript}\``);
+  if (!answer) return reported;
+  const value = readPath(json, answer);
+  if (value === undefined || value === null) throw refuse(`has nothing at \`${answer}\``);
+  return { ...reported, ...(typeof value === 'string' ? { answer: value } : { output: value }) };
+}

@@ -1,0 +1,84 @@
+import { getAgentType } from '../agents/registry.ts';
+import type { Agent, AgentContext, AgentDefinition, AttemptContext, Workspace } from '../core/agent.ts';
+import { AttemptError, UsageError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import type { Endpoint } from '../core/user-code.ts';
+import { toScriptedVariables } from '../models/endpoint.ts';
+import { type ScriptedModel, startScriptedModel } from '../models/scripted/model.ts';
+import { skipProxyForLoopback, withoutCredentials } from '../system/environment.ts';
+
+type Create = (definition: AgentDefinition, context: AgentContext) => Promise<Agent>;
+
+/** Starts an agent of a scripted run, together with its scripted model. `configFile` is for messages. */
+export async function startScriptedAgent(
+  create: Create,
+  definition: AgentDefinition,
+  context: AgentContext,
+  configFile: string,
+): Promise<Agent> {
+  const { script } = definition;
+  const type = getAgentType(definition);
+  if (!script && (type.callsModel || type.runsAtCommit?.(definition) === false)) {
+    throw new UsageError({
+      file: configFile,
+      message: `"${context.name}" has no \`script\`, and a scripted run never calls a live model.`,
+      fix: `Give it ${type.callsModel ? '' : '`start` and '}a \`script\` file, or run without --scripted.`,
+    });
+  }
+  const model = await startScriptedModel(context.root, script);
+  try {
+    const agent = await (script ? createWithScript : createWithNoModel)(create, definition, context, model);
+    return { start: agent.start, close: () => agent.close().finally(model.close) };
+  } catch (error) {
+    await model.close();
+    throw error;
+  }
+}
+
+/** A program with no script may need no model. If it does call one through an SDK, it gets an error and spends nothing. */
+function createWithNoModel(create: Create, definition: AgentDefinition, context: AgentContext, model: ScriptedModel) {
+  const variables = {
+    ...toScriptedVariables(model.endpoint({ caseId: context.name, attempt: 1 })),
+    ...skipProxyForLoopback(withoutCredentials(context.env)),
+  };
+  return create(
+    { ...definition, env: [...(definition.env ?? []), ...Object.keys(variables)] },
+    { ...context, env: { ...context.env, ...variables, ANTHROPIC_AUTH_TOKEN: undefined } },
+  );
+}
+
+async function createWithScript(
+  create: Create,
+  definition: AgentDefinition,
+  context: AgentContext,
+  model: ScriptedModel,
+) {
+  // The simulated user is started anew for each message. Its workspace stays the same, and its script must go on.
+  const endpoints = new WeakMap<Workspace, Endpoint>();
+  const scripted = (attempt: AttemptContext) => {
+    const endpoint = (attempt.simulating && endpoints.get(attempt.workspace)) ?? model.endpoint(attempt);
+    endpoints.set(attempt.workspace, endpoint);
+    return endpoint;
+  };
+  const agent = await create(definition, { ...context, scripted });
+
+  /** A result that the script had no part in must not be reported as scripted, because a live model may have given it. */
+  const start: Agent['start'] = async (attempt) => {
+    const conversation = await agent.start(attempt);
+    let lastReply: Transcript | undefined;
+    return {
+      async send(turn) {
+        lastReply = undefined;
+        lastReply = await conversation.send(turn);
+        return lastReply;
+      },
+      async close() {
+        await conversation.close();
+        if (!lastReply || model.wasReached(endpoints.get(attempt.workspace))) return;
+        const message = `No request reached ${definition.script}, so the answer is not scripted. Take the model's address from ANTHROPIC_BASE_URL or OPENAI_BASE_URL.`;
+        throw new AttemptError('agent', message, lastReply);
+      },
+    };
+  };
+  return { start, close: agent.close };
+}

@@ -1,0 +1,100 @@
+import { setTimeout } from 'node:timers/promises';
+import {
+  ReadBuffer,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  serializeMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import type { AgentContext, AttemptContext } from '../../core/agent.ts';
+import { AttemptError, errorMessage, RunStopped } from '../../core/errors.ts';
+import { startBackgroundProcess } from '../../system/background.ts';
+import { childEnvironment } from '../../system/environment.ts';
+import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
+import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
+import { outputLimit } from '../../system/process.ts';
+import { shorten } from '../../text/wording.ts';
+import type { McpServer } from './settings.ts';
+
+/** One attempt's link to a server. */
+export interface Connection {
+  transport: Transport;
+  /** Turns what the client threw into an `AttemptError` or a `RunStopped`. */
+  explain(error: unknown): Error;
+  close(): Promise<void>;
+}
+
+type Connect = (attempt: AttemptContext) => Promise<Connection>;
+
+/** The client's own stdio transport gives the server no process group, so a killed passbar would leave it running. */
+export function connectToCommand(title: string, command: string[], names: string[] | undefined, context: AgentContext) {
+  const inherited = childEnvironment(context.env, names);
+  const connect: Connect = async ({ caseId, attempt, workspace }) => {
+    const own = { PASSBAR_CASE: caseId, PASSBAR_ATTEMPT: String(attempt), PASSBAR_WORKSPACE: await workspace.path() };
+    const server = startBackgroundProcess({ command, cwd: context.root, env: { ...inherited, ...own } });
+    const buffer = new ReadBuffer({ maxBufferSize: outputLimit });
+    let failure: string | undefined;
+
+    function receive(chunk: Buffer) {
+      try {
+        buffer.append(chunk);
+        for (let message = buffer.readMessage(); message; message = buffer.readMessage())
+          transport.onmessage?.(message);
+      } catch (error) {
+        failure ??= `it wrote something that is not an MCP message (${shorten(errorMessage(error))})`;
+        void server.stop();
+      }
+    }
+
+    const transport: Transport = {
+      async start() {
+        server.stdout.on('data', receive);
+        void server.ended.then((how) => {
+          failure ??= how;
+          transport.onclose?.();
+        });
+      },
+      send: async (message) => void server.stdin.write(serializeMessage(message)),
+      close: server.stop,
+    };
+    const explain = (error: unknown) => new AttemptError('agent', `${title} failed: ${failure ?? errorMessage(error)}`);
+    return { transport, explain, close: server.stop };
+  };
+  return connect;
+}
+
+const temporaryStatuses = [429, 502, 503, 504];
+const goodbyeMs = 2000;
+
+/** Each attempt has a session of its own. */
+export async function connectToUrl(title: string, { url = '', headers }: McpServer, context: AgentContext) {
+  const address = new URL(fillUrl(url, context));
+  const options = { requestInit: { headers: fillHeaders(headers, context) }, fetch: await createFetch(context.env) };
+
+  function explain(error: unknown): Error {
+    const status = error instanceof SdkHttpError ? error.status : undefined;
+    const reason = shorten(`${status ?? ''} ${describeFetchError(error)}`, 500);
+    if (status === 401 || status === 403) {
+      return new RunStopped('unauthorized', {
+        problem: `${title} refused access`,
+        quote: reason,
+        fix: 'Check its `headers`.',
+      });
+    }
+    // `fetch` throws a TypeError when the connection fails.
+    const isOutage = status ? temporaryStatuses.includes(status) : error instanceof TypeError;
+    return new AttemptError(isOutage ? 'api' : 'agent', `${title} failed: ${reason}`);
+  }
+
+  const connect: Connect = async () => {
+    const transport = new StreamableHTTPClientTransport(address, options);
+    async function close() {
+      // A server that is not told forgets the session by itself, so the attempt does not fail for it.
+      const goodbye = transport.terminateSession().catch(() => {});
+      await Promise.race([goodbye, setTimeout(goodbyeMs, undefined, { ref: false })]);
+      await transport.close();
+    }
+    return { transport, explain, close };
+  };
+  return connect;
+}

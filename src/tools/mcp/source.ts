@@ -1,0 +1,97 @@
+import { type CallToolResult, Client, ProtocolError, type Tool } from '@modelcontextprotocol/client';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { AgentContext, Attachment } from '../../core/agent.ts';
+import { AttemptError } from '../../core/errors.ts';
+import type { Toolbox, ToolResult, ToolSource } from '../../core/tools.ts';
+import { createSchemaCheck } from '../../text/json-schema.ts';
+import { isMapping } from '../../text/values.ts';
+import { type Connection, connectToCommand, connectToUrl } from './connection.ts';
+import type { McpServer } from './settings.ts';
+
+/** The attempt has its own time limit. This is the longest delay that a timer takes. */
+const timeout = 2 ** 31 - 1;
+
+/** The tools of one MCP server. `variables` names what a server's command may see of the environment. */
+export async function openMcpTools(
+  title: string,
+  server: McpServer,
+  variables: string[] | undefined,
+  context: AgentContext,
+): Promise<ToolSource> {
+  const connect = server.command
+    ? connectToCommand(title, server.command, variables, context)
+    : await connectToUrl(title, server, context);
+
+  return {
+    async open(attempt) {
+      const { signal } = attempt;
+      const connection = await connect(attempt);
+      const client = new Client({ name: 'passbar', version: manifest.version });
+      try {
+        await client.connect(connection.transport, { signal, timeout });
+        const offersTools = client.getServerCapabilities()?.tools;
+        const { tools } = offersTools ? await client.listTools(undefined, { signal, timeout }) : { tools: [] };
+        return createToolbox(client, selectTools(title, tools, server.tools), connection, signal);
+      } catch (error) {
+        const explained = signal.aborted || error instanceof AttemptError ? error : connection.explain(error);
+        await connection.close();
+        throw explained;
+      }
+    },
+    async close() {},
+  };
+}
+
+function selectTools(title: string, tools: Tool[], wanted: string[] | undefined): Tool[] {
+  const missing = wanted?.find((name) => !tools.some((tool) => tool.name === name));
+  if (missing !== undefined) throw new AttemptError('agent', `${title} has no tool named ${missing}.`);
+  return tools.filter(({ name }) => wanted?.includes(name) ?? true);
+}
+
+function createToolbox(client: Client, tools: Tool[], connection: Connection, signal: AbortSignal): Toolbox {
+  async function findInputProblem(name: string, input: unknown) {
+    const schema = tools.find((tool) => tool.name === name)?.inputSchema ?? {};
+    // The server checks its input too, so a schema that cannot be compiled here does no harm.
+    const check = await createSchemaCheck(schema).catch(() => undefined);
+    return isMapping(input) ? check?.(input) : 'it must be object';
+  }
+
+  return {
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
+    async call(name, input) {
+      const problem = await findInputProblem(name, input);
+      if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
+      const started = performance.now();
+      const result = await client
+        .callTool({ name, arguments: input as Record<string, unknown> }, { signal, timeout })
+        .then(toToolResult, (error): ToolResult => {
+          signal.throwIfAborted();
+          // The server answered with an error, so it still works, and the model may try something else.
+          if (error instanceof ProtocolError) return { error: 'failed', result: error.message };
+          throw connection.explain(error);
+        });
+      return { ...result, duration_ms: Math.round(performance.now() - started) };
+    },
+    close: connection.close,
+  };
+}
+
+const modelsRead = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
+
+/** The model gets images and PDFs as files. The text, which transcripts keep, has a line for each file. */
+function toToolResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
+  const attachments: Attachment[] = [];
+  function describeFile(mediaType = 'binary data', data: string): string {
+    if (!modelsRead.test(mediaType)) return `[${mediaType}, which the model cannot read]`;
+    attachments.push({ name: `result.${mediaType.split('/')[1]}`, mediaType, data } as Attachment);
+    return `[${mediaType}]`;
+  }
+  const parts = content.map((block) => {
+    if (block.type === 'text') return block.text;
+    if (block.type === 'image' || block.type === 'audio') return describeFile(block.mimeType, block.data);
+    if (block.type !== 'resource') return JSON.stringify(block);
+    return 'text' in block.resource ? block.resource.text : describeFile(block.resource.mimeType, block.resource.blob);
+  });
+  const result = parts.join('\n') || JSON.stringify(structuredContent) || (isError ? 'The tool failed.' : '');
+  return { result, ...(isError && { error: 'failed' }), attachments };
+}
