@@ -1,24 +1,44 @@
-/** The files of a project, or of a copy of it, listed once. Paths start at `root` and use forward slashes. */
+import type { Problem } from './errors.ts';
+
+/** These are the files of a project, or of a copy of it. Paths start at `root` and use forward slashes. */
 export interface ProjectFiles {
   root: string;
   suiteDir: string;
-  /** What git tracks or would track. */
+  /** This is the path from the top of the repository to the root. It is empty, or ends in a slash. */
+  prefix: string;
+  /** These are the files of the project that git tracks or would track. */
   paths: string[];
+  /** These are the same for the rest of the repository. Each path starts with `../`. */
+  outside: string[];
   /**
-   * For each file that a path stands for, every path that leads to that file. Git names a change by where it is stored,
-   * such as a link's target or a whole submodule, and an agent may read it under another path.
+   * For each file that a path stands for, lists every path that leads to that file. Git names a change by where it is
+   * stored, such as a link's target or a whole submodule, and an agent may read it under another path.
    */
   aliases(path: string): string[][];
 }
 
-/** The files that decide how an agent behaves. Selection, reuse, shards, blame and drift all ask this one object. */
+/** This is how the working tree differs from a base commit. */
+export interface Change {
+  /** These files differ, anywhere in the repository. Untracked files are included, and a rename gives both names. */
+  changed: string[];
+  /** Returns a file's text at the base commit, or undefined if it was not there. */
+  read(path: string): Promise<string | undefined>;
+}
+
+/** These are the files that decide how an agent behaves. Selection, reuse, shards, blame and drift all ask this one object. */
 export interface Harness {
-  /** Every file whose content counts, sorted. */
+  /** This is every file whose content counts, sorted. */
   files: string[];
-  /** The files that the agent's globs and settings name. For a link, this is the link and not its target. */
+  /** These are the project's files that the agent's globs and settings name. For a link, this is the link and not its target. */
   declared: string[];
-  /** Also answers for a path that no longer exists, such as a file that a change deletes. */
+  /** These are the agent's code, and the modules and data that the code loads. */
+  loaded: string[];
+  /** These imports could not be followed, so the agent may load files that are not listed here. */
+  unfollowed: Problem[];
+  /** Also answers for a path that does not exist, such as a module that a change deletes. */
   includes(path: string): boolean;
-  /** One digest of the names and contents of `files`, or of those that `keep` accepts. */
+  /** Lists the changed files that are harness now, or that the agent loaded before the change. */
+  findChanged(change: Change): Promise<string[]>;
+  /** Hashes the names and contents of `files`, or of those that `keep` accepts. */
   digest(keep?: (file: string) => boolean): string;
 }

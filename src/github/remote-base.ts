@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Base, openBase } from '../system/git/base.ts';
-import { gitPaths, readProjectPrefix } from '../system/git/git.ts';
+import { gitPaths, readProjectPrefix, toProjectPath } from '../system/git/git.ts';
 import { type GitHub, withPermission } from './client.ts';
 import { readBlob } from './commit-files.ts';
 
@@ -17,11 +17,11 @@ export async function readRemoteBase(github: GitHub, root: string, commit: strin
   if (data.truncated) throw new Error('the repository has more files than the API lists');
 
   const prefix = await readProjectPrefix(root);
-  const files = data.tree.filter(({ type, path }) => type !== 'tree' && path.startsWith(prefix));
-  const before = new Map(files.map((file) => [file.path.slice(prefix.length), file]));
+  const files = data.tree.filter(({ type }) => type !== 'tree');
+  const before = new Map(files.map((file) => [toProjectPath(prefix, file.path), file]));
   const after = new Map<string, string>();
-  for (const line of await gitPaths(root, ['ls-tree', '-r', '-z', 'HEAD'])) {
-    after.set(line.slice(line.indexOf('\t') + 1), line.slice(0, line.indexOf('\t')));
+  for (const line of await gitPaths(root, ['ls-tree', '-r', '-z', '--full-tree', 'HEAD'])) {
+    after.set(toProjectPath(prefix, line.slice(line.indexOf('\t') + 1)), line.slice(0, line.indexOf('\t')));
   }
   const differs = (path: string) => {
     const file = before.get(path);

@@ -8,7 +8,7 @@ import { normalizePath } from '../system/files/paths.ts';
 import { readCases } from './cases/cases.ts';
 import { readCaseFolder } from './cases/files.ts';
 import { configPath, readConfig, requireConfig } from './config/config.ts';
-import { listJudgeFiles } from './harness/harness.ts';
+import { listJudgeFiles } from './harness/fingerprinted.ts';
 import { indexProjectFiles } from './harness/project-files.ts';
 import { suiteWarnings } from './warnings.ts';
 
@@ -56,6 +56,6 @@ export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };
   const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
-  const project = { root, suiteDir: dir, paths: [], aliases: () => [] };
+  const project = { root, suiteDir: dir, prefix: '', paths: [], outside: [], aliases: () => [] };
   return { root, dir, project, config, cases: [], judgeFiles: [], warnings: [] };
 }

@@ -43,8 +43,9 @@ function findUnusedGlobs({ project, config, cases }: Loaded, document: Document)
     }
   }
 
+  const paths = [...project.paths, ...project.outside];
   return [...places]
-    .filter(([glob]) => !glob.startsWith('!') && !project.paths.some(createGlobMatcher([glob])))
+    .filter(([glob]) => !glob.startsWith('!') && !paths.some(createGlobMatcher([glob], project.prefix)))
     .map(([glob, place]) => ({
       ...place,
       message: `The harness glob ${showJson(glob)} matches no file.`,

@@ -23,6 +23,21 @@ test.each([
   expect(createGlobMatcher(globs)(path)).toBe(matches);
 });
 
+test.each([
+  [['**'], '../other/a.md', false],
+  [['!docs'], '../other/a.md', false],
+  [['../../shared'], '../../shared/a/b.md', true],
+  [['../../shared/*.md'], '../shared/a.md', false],
+  [['../*/rules.md'], 'rules.md', true],
+  [['../*/rules.md'], '../../rules.md', false],
+  [['../../**/*.md'], '../other/a.md', true],
+  [['../..', '!docs'], 'docs/a.md', false],
+  [['../../teams/billing/a.md'], 'a.md', true],
+  [['../../../a.md'], 'a.md', false],
+])('in teams/billing, %j against %s', (globs, path, matches) => {
+  expect(createGlobMatcher(globs, 'teams/billing/')(path)).toBe(matches);
+});
+
 test("a command's words that look like paths are named files", () => {
   const command = ['/usr/bin/python3', '-u', './my agent.py', '--rules=conf/rules', 'https://example.com/a', 'go'];
   expect(listNamedFiles({ type: 'command', command })).toEqual(['my agent.py', 'conf/rules']);

@@ -17,15 +17,16 @@ test('edits, deletions, untracked files and both names of a rename are changes; 
   expect(await base.read('new.md')).toBeUndefined();
 });
 
-test('a project below the git root sees its own files, by its own paths', async () => {
+test('a project below the git root sees the whole repository, by its own paths', async () => {
   const repo = project({ 'apps/my bot/evals/a.md': 'inner\n', 'evals/a.md': 'outer\n' });
   const commit = repo.commit();
   repo.write({ 'apps/my bot/evals/a.md': '2', 'apps/my bot/b.md': '2', 'evals/a.md': '2', 'c.md': '2' });
 
   const base = await openBase(repo.path('apps/my bot'), commit);
 
-  expect(base.changed).toEqual(['b.md', 'evals/a.md']);
+  expect(base.changed).toEqual(['../../c.md', '../../evals/a.md', 'b.md', 'evals/a.md']);
   expect(await base.read('./evals/a.md')).toBe('inner\n');
+  expect(await base.read('../../evals/a.md')).toBe('outer\n');
   expect(await base.read('evals')).toBeUndefined();
 });
 

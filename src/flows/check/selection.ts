@@ -1,52 +1,72 @@
-import { listNamedFiles } from '../../agents/registry.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
+import { memoize } from '../../core/memoize.ts';
 import type { Suite } from '../../core/suite.ts';
-import { selectCases } from '../../gate/select.ts';
+import { type SelectableAgent, selectCases } from '../../gate/select.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
+import { openHarness, openJudgeHarness, openVerifierHarness } from '../../suite/harness/harness.ts';
+import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
 import type { Base } from '../../system/git/base.ts';
+import { isAboveRoot } from '../../text/globs.ts';
 
-/** The cases that a change affects, and the changed files that selected them. */
+export interface AffectedCases {
+  cases: Case[];
+  /** These changed files selected the cases. */
+  triggers: string[];
+  /** These changed files belong to no agent, case or judge. Those in the project come first. */
+  ignored: string[];
+}
+
+async function findAgentChanges({ project, config, dir }: Suite, base: Base): Promise<SelectableAgent[]> {
+  const file = configPath(dir);
+  const baseAgents = base.changed.includes(file) ? peekAgents((await base.read(file)) ?? '') : config.agents;
+  const changes = Object.entries(config.agents).map(async ([name, agent]) => {
+    const before = Object.hasOwn(baseAgents, name) ? baseAgents[name] : undefined;
+    const touched = await openHarness(project, agent, before ?? agent).findChanged(base);
+    return { name, redefined: digest(agent) !== digest(before), touched };
+  });
+  return Promise.all(changes);
+}
+
+/** Finds the cases that a change affects. */
 export async function selectAffectedCases(
   suite: Suite,
-  base: Base,
+  { commit, changed: changedFiles, read }: Base,
   baseBaseline: Baseline | undefined,
-): Promise<{ cases: Case[]; triggers: string[] }> {
-  const { config, dir } = suite;
-  const changed = new Set(base.changed);
+): Promise<AffectedCases> {
+  const { config, dir, project } = suite;
+  const base = { commit, changed: changedFiles, read: memoize(read) };
+  const changed = new Set(changedFiles);
   const configFile = configPath(dir);
-  const configChanged = changed.has(configFile);
-  const baseAgents = new Map(
-    Object.entries(configChanged ? peekAgents((await base.read(configFile)) ?? '') : config.agents),
-  );
+  const agents = await findAgentChanges(suite, base);
 
-  const agents = Object.entries(config.agents).map(([name, agent]) => ({
-    name,
-    redefined: digest(agent) !== digest(baseAgents.get(name)),
-    touched: base.changed.filter(openHarness(suite.project, agent, baseAgents.get(name) ?? agent).includes),
-  }));
-
-  const judgeFiles = config.judge
-    ? [...listNamedFiles(config.judge), ...suite.judgeFiles].filter((file) => changed.has(file))
-    : [];
+  const judgeFiles = config.judge ? await openJudgeHarness(project, config.judge).findChanged(base) : [];
   const judgeRedefined = baseBaseline
     ? baseBaseline.policy.judge?.fingerprint !== getPolicy(suite).judge?.fingerprint
-    : configChanged;
+    : changed.has(configFile);
+  const verifierFiles = new Map<string | undefined, string[]>();
+  for (const module of new Set(suite.cases.flatMap(({ verify }) => verify ?? []))) {
+    verifierFiles.set(module, await openVerifierHarness(project, module).findChanged(base));
+  }
+
   const baseCases = indexCases(baseBaseline);
-  const changedFilesOf = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
+  const listOwnChanges = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
+  const listGraderChanges = (testCase: Case) => [
+    ...(needsJudge(testCase) ? judgeFiles : []),
+    ...(verifierFiles.get(testCase.verify) ?? []),
+  ];
   const differs = (testCase: Case) => {
-    if (needsJudge(testCase) && (judgeRedefined || judgeFiles.length > 0)) return true;
-    if (!baseBaseline) return changedFilesOf(testCase).length > 0;
+    if ((needsJudge(testCase) && judgeRedefined) || listGraderChanges(testCase).length > 0) return true;
+    if (!baseBaseline) return listOwnChanges(testCase).length > 0;
     const recorded = baseCases.get(testCase.id);
     return recorded?.fingerprint !== testCase.fingerprint || recorded.category !== testCase.category;
   };
 
   const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
-  const { ids, unguarded } = selectCases(agents, selectable, baseCases, config.rules.pr, suite.project.aliases);
+  const { ids, unguarded } = selectCases(agents, selectable, baseCases, config.rules.pr, project);
   if (unguarded.length > 0) {
     const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
     throw new UsageError(
@@ -58,12 +78,14 @@ export async function selectAffectedCases(
     );
   }
   const cases = suite.cases.filter(({ id }) => ids.has(id));
-  const judged = cases.some(needsJudge);
-  const triggers = [
-    ...(configChanged && (agents.some(({ redefined }) => redefined) || (judged && judgeRedefined)) ? [configFile] : []),
+  const redefined = agents.some((agent) => agent.redefined) || (cases.some(needsJudge) && judgeRedefined);
+  const triggers = new Set([
+    ...(changed.has(configFile) && redefined ? [configFile] : []),
     ...agents.flatMap(({ touched }) => touched),
-    ...(judged ? judgeFiles : []),
-    ...selectable.filter((testCase) => testCase.changed).flatMap(changedFilesOf),
-  ];
-  return { cases, triggers: [...new Set(triggers)].sort() };
+    ...selectable.flatMap((each) => (each.changed ? [...listOwnChanges(each), ...listGraderChanges(each)] : [])),
+  ]);
+  const known = new Set([...triggers, ...judgeFiles, ...suite.cases.flatMap(listOwnChanges)]);
+  const ignored = changedFiles.filter((file) => !known.has(file) && !isSuiteFile(dir, file));
+  ignored.sort((a, b) => Number(isAboveRoot(a)) - Number(isAboveRoot(b)));
+  return { cases, triggers: [...triggers].sort(), ignored };
 }

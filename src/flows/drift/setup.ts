@@ -8,7 +8,7 @@ import { configPath } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
-import { git, gitPaths } from '../../system/git/git.ts';
+import { git, listTrackedFiles, toProjectPath } from '../../system/git/git.ts';
 
 const mostCommits = 20;
 
@@ -26,7 +26,7 @@ export async function readRepositorySetup(
 ): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge'>> {
   const { root, project, config } = suite;
   const commit = await readHeadCommit(root);
-  const tracked = commit && new Set(await gitPaths(root, ['ls-files', '-z']));
+  const tracked = commit && new Set(await listTrackedFiles(root));
   const agents = Object.values(config.agents);
   const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
@@ -40,11 +40,11 @@ async function harnessCommits({ root, dir, project, config }: Suite, from: strin
   if (!from || !/^[0-9a-f]+$/.test(from)) return [];
   const harness = openHarness(project, ...Object.values(config.agents));
   const isHarness = (file: string) => file === configPath(dir) || harness.includes(file);
-  const args = ['log', '-z', '--name-only', '--relative', '--format=%x01%h %s', `${from}..HEAD`, '--'];
+  const args = ['log', '-z', '--name-only', '--no-relative', '--format=%x01%h %s', `${from}..HEAD`, '--'];
   const log = await git(root, args).catch(() => '');
   const commits = log.split('\x01').flatMap((entry) => {
     const [title = '', ...files] = entry.split(/\0\n?/).filter(Boolean);
-    return files.some(isHarness) ? [title] : [];
+    return files.some((file) => isHarness(toProjectPath(project.prefix, file))) ? [title] : [];
   });
   const rest = commits.length - mostCommits;
   return rest > 0 ? [...commits.slice(0, mostCommits), `… and ${rest} more`] : commits;

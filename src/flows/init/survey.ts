@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getHarnessGlobs } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { findReferencedFiles } from '../../suite/harness/imports.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
+import { findReferencedFiles } from '../../suite/harness/references.ts';
 import { isFile } from '../../system/files/read.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 

@@ -1,15 +1,15 @@
-import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
+import { getAgentType } from '../../agents/registry.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
-import { findReferencedFiles, followImports } from '../../suite/harness/imports.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
+import { findReferencedFiles } from '../../suite/harness/references.ts';
 import { showList } from '../../text/wording.ts';
 
 /** Changes to an agent that `check` could not measure, or would not notice. */
 export function findUnguardedAgents({ root, dir, project, config, cases }: Suite): Problem[] {
-  const known = new Set(project.paths.filter((path) => !isSuiteFile(dir, path)));
+  const known = project.paths.filter((path) => !isSuiteFile(dir, path));
   const file = configPath(dir);
   const smokeOnly = config.rules.pr === 'smoke';
   const warnings: Problem[] = [];
@@ -22,16 +22,14 @@ export function findUnguardedAgents({ root, dir, project, config, cases }: Suite
       });
     }
     const harness = openHarness(project, agent);
-    const isCodingCli = getAgentType(agent).cli !== undefined;
-    const reached = isCodingCli
-      ? findReferencedFiles(root, harness.declared, [...known])
-      : followImports(root, listNamedFiles(agent), (path) => known.has(path));
-    const outside = reached.filter((path) => known.has(path) && !harness.includes(path));
+    warnings.push(...harness.unfollowed);
+    const named = getAgentType(agent).cli ? findReferencedFiles(root, harness.declared, known) : [];
+    const outside = named.filter((path) => !harness.includes(path));
     if (outside.length > 0) {
       warnings.push({
         file,
         message: `The harness of agent \`${name}\` names files that are not part of it: ${showList(outside)}.`,
-        fix: `If the agent reads them, list them under \`harness\`${isCodingCli ? ', beside its standard files' : ''}.`,
+        fix: 'If the agent reads them, list them under `harness`, beside its standard files.',
       });
     }
   }

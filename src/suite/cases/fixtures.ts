@@ -6,12 +6,14 @@ import { readSchemaFile } from '../../documents/parse.ts';
 import { digest, fileDigest } from '../../system/files/digest.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
-import { followImports } from '../harness/imports.ts';
+import { listVerifierFiles } from '../harness/fingerprinted.ts';
 import { isSuiteFile } from '../harness/project-files.ts';
 import { loadRubric } from './rubric.ts';
 
 /** What cases name by path. Each reader rejects with a UsageError. */
-export function openFixtures({ root, suiteDir: dir, paths }: ProjectFiles) {
+export function openFixtures(project: ProjectFiles) {
+  const { root, suiteDir: dir, paths } = project;
+
   /** Files that git ignores are left out, or a stray `__pycache__` would give each checkout its own fingerprint. */
   async function workspace(folder: string) {
     const absolute = requirePath(root, folder, 'folder');
@@ -27,7 +29,7 @@ export function openFixtures({ root, suiteDir: dir, paths }: ProjectFiles) {
   /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
   async function verifier(entry: string) {
     requirePath(root, entry, 'file');
-    const files = followImports(root, [entry], (file) => file.startsWith(`${dir}/`));
+    const files = listVerifierFiles(project, entry);
     return { files, fingerprint: digest(files.map((file) => readProjectFile(root, file))) };
   }
 

@@ -4,32 +4,126 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import type { Harness, ProjectFiles } from '../../core/harness.ts';
 import { filesDigest } from '../../system/files/digest.ts';
 import { isFile } from '../../system/files/read.ts';
-import { createGlobMatcher } from '../../text/globs.ts';
-import { followImports } from './imports.ts';
+import { isCodeFile } from '../../system/imports/follow.ts';
+import { createGlobDecider } from '../../text/globs.ts';
+import { findEarlierLoads, findLoads, type Loads, type Program } from './loads.ts';
 import { isSuiteFile, pathBelow } from './project-files.ts';
 
-/** The harness of one agent, or the union of the harnesses of several. */
-export function openHarness(project: ProjectFiles, ...agents: AgentDefinition[]): Harness {
-  const { root, suiteDir } = project;
-  const named = agents.flatMap(listNamedFiles);
-  const matchers = agents.map((agent) => createGlobMatcher(getHarnessGlobs(agent)));
-  const matchesGlobs = (path: string) => matchers.some((matches) => matches(path)) && !isSuiteFile(suiteDir, path);
-  const isDeclared = (path: string) => matchesGlobs(path) || named.some((file) => pathBelow(path, file) !== undefined);
-  const includes = (path: string) =>
-    isSuiteFile(suiteDir, path) ? named.includes(path) : project.aliases(path).flat().some(isDeclared);
-
-  const existing = named.filter((path) => isFile(join(root, path)));
-  const files = [...new Set([...project.paths, ...existing])].filter(includes).sort();
-  return {
-    files,
-    declared: files.filter((path) => matchesGlobs(path) || existing.includes(path)),
-    includes,
-    digest: (keep) => filesDigest(root, keep ? files.filter(keep) : files),
+/** Makes a value when it is first needed. Selecting cases needs few of the lists here, and each takes a pass over all files. */
+function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
   };
 }
 
-/** The files that decide a judge's verdicts. Unlike an agent, a judge has no default globs, and its script is left out. */
-export function listJudgeFiles(project: ProjectFiles, { script: _script, ...judge }: AgentDefinition): string[] {
-  const own = judge.harness ? openHarness(project, judge).files : listNamedFiles(judge);
-  return followImports(project.root, own, (file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+const listCommands = (agent: AgentDefinition): string[][] => ('command' in agent ? [agent.command as string[]] : []);
+
+/** Finds what an agent's globs and settings name, without looking into its code. */
+export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
+  const { root, suiteDir, prefix } = project;
+  const named = listNamedFiles(agent);
+  const decide = createGlobDecider(getHarnessGlobs(agent), prefix);
+  const matchesGlobs = (path: string) => decide(path) === true && !isSuiteFile(suiteDir, path);
+  const isDeclared = (path: string) => matchesGlobs(path) || named.some((file) => pathBelow(path, file) !== undefined);
+  const includes = (path: string) =>
+    isSuiteFile(suiteDir, path) ? named.includes(path) : project.aliases(path).some((names) => names.some(isDeclared));
+  return { named, existing: named.filter((path) => isFile(join(root, path))), decide, matchesGlobs, includes };
+}
+
+function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
+  const { named, existing, decide, matchesGlobs, ...declared } = findDeclared(project, agent);
+  const listAll = () => [...project.paths, ...project.outside];
+  // If the globs take in or leave out every file, it does not matter what else the code loads.
+  const globsDecideAll = once(
+    () =>
+      project.outside.every((path) => decide(path) !== undefined) &&
+      project.paths.every((path) => decide(path) !== undefined),
+  );
+  const program: Program = {
+    entries: named.filter((file) => file !== agent.script),
+    commands: listCommands(agent),
+    listOtherEntries: () =>
+      globsDecideAll() ? [] : listAll().filter((path) => isCodeFile(path) && matchesGlobs(path)),
+    mayNeedNoPackages: isGrader,
+  };
+  const runsCode = program.commands.length > 0 || program.entries.some(isCodeFile);
+  const getLoads = once(() => (runsCode ? findLoads(project, program) : undefined));
+  const isLoaded = (path: string, loads: Loads | undefined) =>
+    !!loads &&
+    project.aliases(path).some((names) => names.some((name) => loads.includes(name) && decide(name) !== false));
+  const includes = (path: string) => declared.includes(path) || isLoaded(path, getLoads());
+  const listLoaded = () => getLoads()?.files.filter(includes) ?? [];
+  const listFiles = once(() => [...new Set([...listAll().filter(includes), ...existing, ...listLoaded()])].sort());
+
+  return {
+    get files() {
+      return listFiles();
+    },
+    get declared() {
+      return [...new Set([...project.paths.filter(matchesGlobs), ...existing])].sort();
+    },
+    get loaded() {
+      return listLoaded();
+    },
+    get unfollowed() {
+      const unfollowed = getLoads()?.unfollowed ?? [];
+      return unfollowed.length === 0 || globsDecideAll() ? [] : unfollowed;
+    },
+    includes,
+    async findChanged(change) {
+      const now = getLoads();
+      if (!now || change.changed.every(includes)) return change.changed.filter(includes);
+      const before = await findEarlierLoads(project, program, now, change);
+      return change.changed.filter((path) => includes(path) || isLoaded(path, before));
+    },
+    digest: (keep) => filesDigest(project.root, keep ? listFiles().filter(keep) : listFiles()),
+  };
+}
+
+function joinHarnesses(root: string, harnesses: Harness[]): Harness {
+  const collect = (key: 'files' | 'declared' | 'loaded') => [...new Set(harnesses.flatMap((each) => each[key]))].sort();
+  return {
+    get files() {
+      return collect('files');
+    },
+    get declared() {
+      return collect('declared');
+    },
+    get loaded() {
+      return collect('loaded');
+    },
+    get unfollowed() {
+      return harnesses.flatMap(({ unfollowed }) => unfollowed);
+    },
+    includes: (path) => harnesses.some((each) => each.includes(path)),
+    findChanged: async (change) => [
+      ...new Set((await Promise.all(harnesses.map((each) => each.findChanged(change)))).flat()),
+    ],
+    digest: (keep = () => true) => filesDigest(root, collect('files').filter(keep)),
+  };
+}
+
+const opened = new WeakMap<ProjectFiles, Map<string, Harness>>();
+
+function openOnce(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
+  const known = opened.get(project) ?? new Map<string, Harness>();
+  const key = JSON.stringify([getHarnessGlobs(agent), listNamedFiles(agent), listCommands(agent), isGrader]);
+  const harness = known.get(key) ?? createHarness(project, agent, isGrader);
+  opened.set(project, known.set(key, harness));
+  return harness;
+}
+
+/** Returns the harness of one agent, or the union of the harnesses of several. */
+export const openHarness = (project: ProjectFiles, ...agents: AgentDefinition[]): Harness =>
+  joinHarnesses(project.root, [...new Set(agents.map((agent) => openOnce(project, agent, false)))]);
+
+/** Unlike an agent, a judge has no default globs. */
+export const openJudgeHarness = (project: ProjectFiles, judge: AgentDefinition): Harness =>
+  openOnce(project, { harness: [], ...judge }, true);
+
+export function openVerifierHarness(project: ProjectFiles, module: string): Harness {
+  const verifier = { type: 'module', module };
+  return openJudgeHarness(project, verifier);
 }

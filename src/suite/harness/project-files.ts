@@ -2,70 +2,114 @@ import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative } from 'node:path';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { normalizePath } from '../../system/files/paths.ts';
-import { isFolder, listFilesUnder } from '../../system/files/read.ts';
-import { gitPaths } from '../../system/git/git.ts';
+import { listFilesUnder } from '../../system/files/read.ts';
+import { gitPaths, readProjectPrefix, toProjectPath } from '../../system/git/git.ts';
+import { cacheResults, tryReading } from '../../system/imports/file-tree.ts';
+import { isAboveRoot } from '../../text/globs.ts';
 
 /** Links that lead to links are followed this far. */
 const mostHops = 4;
 
-/** The rest of a path below a folder, with its slash. Undefined when the path is neither the folder nor in it. */
+/** Returns the rest of a path below a folder, with its slash, or undefined if the path is neither the folder nor in it. */
 export const pathBelow = (folder: string, path: string): string | undefined =>
   folder === '.' ? `/${path}` : `${path}/`.startsWith(`${folder}/`) ? path.slice(folder.length) : undefined;
 
-/** The suite's own records: what is asked, what is expected and what was measured. They are never harness. */
+const getSuitePrefix = cacheResults((dir) => posix.join(normalizePath(dir), '/').replace(/^\.\//, ''));
+
+/** The suite's own records say what is asked, what is expected and what was measured. No glob makes them harness. */
 export function isSuiteFile(dir: string, path: string): boolean {
-  const prefix = posix.join(normalizePath(dir), '/').replace(/^\.\//, '');
+  const prefix = getSuitePrefix(dir);
   if (/(^|\/)\.passbar\//.test(path)) return true;
   const records =
     /^(passbar\.yaml$|baseline\.json$|cases\/|(holdouts|calibration|labels)(\/|\.(jsonl?|csv|ya?ml|pub)$))/;
   return path.startsWith(prefix) && records.test(path.slice(prefix.length));
 }
 
-/** What git tracks or would track. Outside git, every file but those in node_modules, .git and .passbar. */
-async function listPaths(root: string): Promise<string[]> {
-  const listed = await gitPaths(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).catch(() => []);
-  if (listed.length === 0) return listFilesUnder(root, '.');
-  return [...new Set(listed)]
-    .flatMap((path) => {
-      // Git also lists files that were deleted since the last commit, and a submodule as one entry.
-      if (!isFolder(join(root, posix.dirname(path)))) return [];
-      const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-      return stats?.isDirectory() ? listFilesUnder(root, path) : stats ? [path] : [];
-    })
-    .sort();
+/**
+ * Lists what git tracks or would track, and says which of those are surely regular files. A project that git does not
+ * know, or ignores, has every file but those in node_modules, .git and .passbar.
+ */
+async function listRepository(root: string): Promise<{ prefix: string; isRegular: Map<string, boolean> }> {
+  const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard', '--', ':/'];
+  const [prefix, lines] = await Promise.all([readProjectPrefix(root), gitPaths(root, args)]).catch(
+    () => ['', []] as const,
+  );
+  const isRegular = new Map<string, boolean>();
+  for (const line of lines) {
+    // A file that was changed or deleted is listed a second time, with the tag `C`.
+    const path = line.startsWith('?') ? line.slice(2).replace(/\/$/, '') : line.slice(line.indexOf('\t') + 1);
+    isRegular.set(path, line.startsWith('H 100') && !isRegular.has(path));
+  }
+  if (![...isRegular.keys()].every(isAboveRoot)) return { prefix, isRegular };
+  return { prefix: '', isRegular: new Map(listFilesUnder(root, '.').map((path) => [path, false])) };
 }
 
-function findLinks(root: string, paths: string[]): [link: string, target: string][] {
-  return paths.flatMap((link): [string, string][] => {
-    if (!lstatSync(join(root, link)).isSymbolicLink()) return [];
-    const to = readlinkSync(join(root, link));
-    return [
-      [link, normalizePath(isAbsolute(to) ? relative(realpathSync(root), to) : posix.join(posix.dirname(link), to))],
-    ];
-  });
+function readLinkTarget(root: string, prefix: string, link: string): string {
+  const to = readlinkSync(join(root, link));
+  const path = normalizePath(isAbsolute(to) ? relative(realpathSync(root), to) : posix.join(posix.dirname(link), to));
+  const fromTop = posix.join(prefix, path);
+  return isAboveRoot(`${fromTop}/`) ? path : toProjectPath(prefix, fromTop);
 }
 
-/** Reads the whole project's file list, so do it once for each root. A loaded suite has its own. */
+/** Lists the whole repository, so call it once for each root. A loaded suite has its own. */
 export async function indexProjectFiles(root: string, suiteDir: string): Promise<ProjectFiles> {
-  const paths = await listPaths(root);
-  const links = findLinks(root, paths);
-  const listed = new Set(paths);
+  const { prefix, isRegular } = await listRepository(root);
+  const files = new Set<string>();
+  const targets = new Map<string, string>();
+  for (const [path, regular] of isRegular) {
+    const stats = regular ? undefined : tryReading(() => lstatSync(join(root, path)));
+    // Git lists a submodule as one entry.
+    if (stats?.isDirectory()) for (const file of listFilesUnder(root, path)) isRegular.set(file, false);
+    else if (regular || stats) files.add(path);
+    if (stats?.isSymbolicLink()) targets.set(path, readLinkTarget(root, prefix, path));
+  }
+  const all = [...files].sort();
+  const paths = all.filter((path) => !isAboveRoot(path));
+  return {
+    root,
+    suiteDir,
+    prefix,
+    paths,
+    outside: all.filter(isAboveRoot),
+    aliases: indexAliases(root, files, targets),
+  };
+}
+
+/** Lists the path and the folders above it. For a path in the project, the last one is `.`. */
+export function listPathAndParents(path: string): string[] {
+  const parts = path.split('/');
+  const paths = parts.map((_, index) => parts.slice(0, parts.length - index).join('/'));
+  return isAboveRoot(path) || path === '.' ? paths : [...paths, '.'];
+}
+
+function indexAliases(root: string, files: Set<string>, targets: Map<string, string>): ProjectFiles['aliases'] {
+  const linksTo = new Map<string, string[]>();
+  const linksInto = new Map<string, string[]>();
+  for (const [link, target] of targets) {
+    linksTo.set(target, [...(linksTo.get(target) ?? []), link]);
+    for (const folder of listPathAndParents(target).slice(1)) {
+      linksInto
+        .set(folder, linksInto.get(folder) ?? [])
+        .get(folder)
+        ?.push(link);
+    }
+  }
 
   function followLinks(path: string, used: string[]): string[] {
-    const unused = used.length < mostHops ? links.filter(([link]) => !used.includes(link)) : [];
-    const others = unused.flatMap(([link, target]) => {
-      const rest = pathBelow(target, path) ?? (pathBelow(path, target) && '');
-      return rest === undefined ? [] : followLinks(link + rest, [...used, link]);
-    });
-    return [path, ...others];
+    if (targets.size === 0 || used.length === mostHops) return [path];
+    const follow = (links: string[] = [], rest = '') =>
+      links.flatMap((link) => (used.includes(link) ? [] : followLinks(link + rest, [...used, link])));
+    const through = listPathAndParents(path).flatMap((each) => follow(linksTo.get(each), pathBelow(each, path)));
+    return [path, ...through, ...follow(linksInto.get(path))];
   }
 
-  function aliases(path: string): string[][] {
-    const target = links.find(([link]) => link === path)?.[1];
-    const folder = target ?? (!listed.has(path) && existsSync(join(root, path)) ? path : undefined);
-    const contents = folder === undefined ? [] : paths.flatMap((file) => pathBelow(folder, file) || []);
-    return [path, ...contents.map((rest) => path + rest)].map((name) => followLinks(name, []));
-  }
+  const listContents = cacheResults((folder) => [...files].flatMap((file) => pathBelow(folder, file) || []));
 
-  return { root, suiteDir, paths, aliases };
+  return (path) => {
+    const folder = targets.get(path) ?? (!files.has(path) && existsSync(join(root, path)) ? path : undefined);
+    const isFile = folder === undefined || (files.has(folder) && !targets.has(folder));
+    return [path, ...(isFile ? [] : listContents(folder).map((rest) => path + rest))].map((name) =>
+      followLinks(name, []),
+    );
+  };
 }

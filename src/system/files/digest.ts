@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMapping } from '../../text/values.ts';
+import { isFile } from './read.ts';
 
 const hash = (data: string | Buffer) => createHash('sha256').update(data).digest('hex').slice(0, 24);
 
@@ -24,6 +25,6 @@ export function fileDigest(absolutePath: string): string {
 
 /** Hashes the names and contents of the files that exist. */
 export function filesDigest(root: string, files: string[]): string {
-  const present = files.filter((file) => existsSync(join(root, file)) && statSync(join(root, file)).isFile());
+  const present = files.filter((file) => isFile(join(root, file)));
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
 }

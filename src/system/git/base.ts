@@ -1,28 +1,25 @@
 import { posix } from 'node:path';
 import { errorMessage, UsageError } from '../../core/errors.ts';
-import { type GitOptions, git, gitPaths, readProjectPrefix } from './git.ts';
+import type { Change } from '../../core/harness.ts';
+import { type GitOptions, git, gitPaths, readProjectPrefix, toProjectPath } from './git.ts';
 
-/** The commit that a change is measured against. Paths are relative to the project root, with forward slashes. */
-export interface Base {
+/** This is the commit that a change is measured against. Paths start at the project root, so some start with `../`. */
+export interface Base extends Change {
   commit: string;
-  /** What differs between the commit and the working tree, untracked files included. A rename gives both names. */
-  changed: string[];
-  /** A file's text at the commit, or undefined when it was not there. */
-  read(path: string): Promise<string | undefined>;
 }
 
-/** `options` reach every call to git, since a partial clone fetches as it reads. */
+/** The `options` go to every call to git, since a partial clone fetches as it reads. */
 export async function openBase(root: string, ref: string, options: GitOptions = {}): Promise<Base> {
   const commit = await resolveCommit(root, ref);
-  const diff = ['diff', '--name-only', '-z', '--no-renames', '--relative', '--ignore-submodules=none', commit, '--'];
+  const diff = ['diff', '--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=none', commit, '--'];
   const [prefix, tracked, untracked] = await Promise.all([
     readProjectPrefix(root),
     gitPaths(root, diff, options),
-    gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard']),
+    gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard', '--full-name', '--', ':/']),
   ]);
   return {
     commit,
-    changed: [...new Set([...tracked, ...untracked])].sort(),
+    changed: [...new Set([...tracked, ...untracked])].map((path) => toProjectPath(prefix, path)).sort(),
     async read(path) {
       // Only a name with a line break needs -z, which git has had since 2.38.
       const [flags, end] = /[\r\n]/.test(prefix + path) ? [['-z'], '\0'] : [[], '\n'];
@@ -35,7 +32,7 @@ export async function openBase(root: string, ref: string, options: GitOptions = 
   };
 }
 
-/** The commit where the working tree's history left `ref`. */
+/** Opens the commit where the working tree's history left `ref`. */
 export async function openMergeBase(root: string, ref: string): Promise<Base> {
   const other = await resolveCommit(root, ref);
   const commit = await git(root, ['merge-base', 'HEAD', other]).catch(() => {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 
 export interface GitOptions {
   /** Added to the environment. */
@@ -30,6 +30,13 @@ export const gitPaths = async (cwd: string, args: string[], options?: GitOptions
 /** Returns the path from the top of the repository to the project root. It is empty, or ends in a slash. */
 export const readProjectPrefix = async (root: string): Promise<string> =>
   (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
+
+/** Turns a path from the top of the repository into one from the project root. It may start with `../`. */
+export const toProjectPath = (prefix: string, path: string): string =>
+  path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`) || '.';
+
+/** Lists the files that git tracks in the whole repository. */
+export const listTrackedFiles = (root: string): Promise<string[]> => gitPaths(root, ['ls-files', '-z', '--', ':/']);
 
 /** Passes settings to git as environment variables, since other processes can read its arguments and config files. */
 export function gitConfig(settings: [key: string, value: string][]): Record<string, string> {

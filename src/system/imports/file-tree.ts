@@ -22,6 +22,8 @@ export interface Repository extends FileTree {
 /** This is what one file loads. */
 export interface Loaded {
   files: string[];
+  /** Default: true. */
+  importsPackages?: boolean;
   unfollowed: { line: number; reason: string }[];
 }
 

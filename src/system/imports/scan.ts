@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import tokenize from 'js-tokens';
 
 export interface Import {
   /**
@@ -18,6 +17,8 @@ interface Token {
 }
 
 function listTokens(source: string, jsx: boolean): Token[] {
+  // Only a project with JavaScript code pays for loading the lexer.
+  const tokenize: typeof import('js-tokens').default = require('js-tokens');
   const tokens: Token[] = [];
   let line = 1;
   for (const { type, value } of tokenize(source, { jsx: jsx as true })) {

@@ -1,5 +1,4 @@
 import { dirname, join, resolve, sep } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
 import { cacheResults, type FileTree, listAncestors } from './file-tree.ts';
 import { findModuleFiles, listMappedTargets, listStrings, parseObject, toMapping } from './module-files.ts';
 
@@ -34,6 +33,7 @@ export function openTsconfigs(tree: FileTree, findPackageFiles?: FindPackageFile
   }
 
   function readConfig(file: string, children: string[]): Tsconfig {
+    const { default: stripJsonComments }: typeof import('strip-json-comments') = require('strip-json-comments');
     const folder = dirname(file);
     const json = parseObject(stripJsonComments(tree.read(file) ?? '', { trailingCommas: true }));
     const parents = listStrings(json.extends)

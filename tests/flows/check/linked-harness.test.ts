@@ -43,8 +43,3 @@ test('a submodule that holds harness files runs the cases when it moves', async 
   repo.write({ 'prompts/system.md': 'two' }).git('-C', 'prompts', 'commit', '-qam', 'two');
   expect((await repo.check()).report).toMatchObject({ total: 3, triggers: ['prompts'] });
 });
-
-test('validate names a module that the agent imports from outside its harness', async () => {
-  const repo = toy({ files: { 'agent/main.mjs': "export { default } from '../lib/ask.mjs';", 'lib/ask.mjs': '' } });
-  expect((await repo.succeed(['validate'])).stdout).toMatch(/not part of it: .*lib\/ask\.mjs/);
-});
