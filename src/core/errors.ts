@@ -20,9 +20,9 @@ export interface LocatedValue {
   name: string;
   /**
    * Returns the line of a part (or of the nearest part above it that is there), and a scalar's text as it was typed.
-   * `file` is set for a part that comes from another file, such as a default.
+   * `file` is set for a part that comes from another file, such as a default. `comment` follows text with no quotes.
    */
-  locate(path: (string | number)[]): { file?: string; line: number; text?: string };
+  locate(path: (string | number)[]): { file?: string; line: number; text?: string; comment?: string };
 }
 
 export function describeProblem({ file, line, message, fix }: Problem): string {

@@ -1,5 +1,6 @@
 import { CsvError, type Info, parse } from 'csv-parse/sync';
 import { type Problem, UsageError } from '../core/errors.ts';
+import { findJsonSpans } from '../text/embedded-json.ts';
 import { type Document, showJson } from './document.ts';
 
 const delimiters = [',', ';', '\t', '|'];
@@ -12,6 +13,8 @@ function toColumnName(header: string, columns: string[]): string {
     .trim()
     .toLowerCase()
     .replace(/[\s-]+/g, '_');
+  // Other tools mark their own columns with two underscores, and `__expected` does not mean `expected`.
+  if (name.startsWith('__')) return [name, ...rest].join('.');
   const known = columns.find((column) => column.replaceAll('_', '') === name.replaceAll('_', ''));
   return [known ?? name, ...rest].join('.');
 }
@@ -21,16 +24,39 @@ function findHeader(lines: string[], columns: string[]) {
   const candidates = lines.slice(0, 30).flatMap((line, index) =>
     delimiters.map((delimiter) => {
       const names = line.split(delimiter).map((cell) => toColumnName(cell.replaceAll('"', ''), columns));
-      return { index, delimiter, known: new Set(names.filter((name) => columns.includes(name))).size };
+      return {
+        index,
+        delimiter,
+        known: new Set(names.filter((name) => columns.includes(name) || /^__[a-z]/.test(name))).size,
+      };
     }),
   );
   return candidates.reduce((best, next) => (next.known > best.known ? next : best));
 }
 
+/** Returns the position of a cell that contains JSON with a delimiter in it, and has no quotes around it. */
+function findSplitJson(row: string, delimiter: string): number {
+  if (!/[[{]/.test(row)) return -1;
+  const quoted = new RegExp(`(?<=^|[${delimiter}]) *"(?:[^"]|"")*" *(?=$|[${delimiter}])`, 'g');
+  const cells = row.replace(quoted, (cell) => ' '.repeat(cell.length)).split(delimiter);
+  const at = cells.findIndex((cell) => /^\s*[[{]/.test(cell) && cell.split(/[[{]/).length > cell.split(/[\]}]/).length);
+  const start = cells.slice(0, at).reduce((length, cell) => length + cell.length + 1, 0);
+  const [json] = at < 0 ? [] : findJsonSpans(row.slice(start).trimStart());
+  return json?.start === 0 && json.value !== undefined && /[",]/.test(json.text) ? at : -1;
+}
+
 function readRows(file: string, text: string, delimiter: string, skipped: number) {
   let line = skipped + 1;
   const rows: { line: number; cells: string[] }[] = [];
+  const textLines = text.split('\n');
+  const refuseSplitJson = (row: string) => {
+    const column = rows[0]?.cells[findSplitJson(row, delimiter)];
+    if (column === undefined) return;
+    const message = `The JSON in the \`${column}\` cell contains ${showJson(delimiter)}, which ends the cell.`;
+    throw new UsageError({ file, line, message, fix: 'Put the cell in quotes, and double each quote inside it.' });
+  };
   const keep = (cells: string[], { lines }: Info) => {
+    refuseSplitJson(textLines.slice(line - skipped - 1, lines).join('\n'));
     if (cells.some((cell) => cell.trim())) rows.push({ line, cells: cells.map((cell) => cell.trim()) });
     line = skipped + lines + 1;
     return null;
@@ -39,6 +65,7 @@ function readRows(file: string, text: string, delimiter: string, skipped: number
     parse(text, { delimiter, trim: true, relax_column_count: true, relax_quotes: true, on_record: keep });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    refuseSplitJson(textLines[line - skipped - 1] ?? '');
     throw new UsageError({
       file,
       line,

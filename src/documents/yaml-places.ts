@@ -15,7 +15,7 @@ export function findAliasTargets(yaml: Document): Map<Alias, unknown> {
 }
 
 /** Finds where a part of a YAML document starts, and how a scalar was typed, through aliases and `<<` merges. */
-export function createLocator(yaml: Document) {
+export function createLocator(yaml: Document, source: string) {
   let targets: Map<Alias, unknown> | undefined;
 
   function follow(node: unknown): unknown {
@@ -35,7 +35,7 @@ export function createLocator(yaml: Document) {
     return (isSeq(merged) ? merged.items : [merged]).map((source) => findChild(source, key)).find(Boolean);
   }
 
-  return (path: Key[]): { offset: number; text?: string } => {
+  return (path: Key[]): { offset: number; text?: string; comment?: string } => {
     let node: unknown = yaml.contents;
     let offset = yaml.contents?.range?.[0] ?? 0;
     for (const key of path) {
@@ -44,6 +44,9 @@ export function createLocator(yaml: Document) {
       node = child?.value;
     }
     node = follow(node);
-    return { offset, text: isScalar(node) ? node.source : undefined };
+    if (!isScalar(node)) return { offset };
+    const end = node.range?.[1] ?? 0;
+    const comment = node.type === 'PLAIN' ? /^[ \t]*(#.*)/.exec(source.slice(end, end + 80))?.[1] : undefined;
+    return { offset, text: node.source, comment };
   };
 }

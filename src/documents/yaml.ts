@@ -1,7 +1,8 @@
 import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
 import { errorMessage, UsageError } from '../core/errors.ts';
 import { fileLimits, tooDeep } from '../system/files/read.ts';
-import { type Document, type Key, showJson } from './document.ts';
+import { describeCutText } from './cut-text.ts';
+import type { Document, Key } from './document.ts';
 import { createLocator, findAliasTargets } from './yaml-places.ts';
 
 const quoteIt =
@@ -43,10 +44,10 @@ export function parseYaml(file: string, text: string): Document[] {
 
   return parsed
     .map((yaml): Document => {
-      const find = createLocator(yaml);
+      const find = createLocator(yaml, text);
       const locate = (path: Key[]) => {
-        const { offset, text } = find(path);
-        return { line: lineAt(offset), text };
+        const { offset, ...scalar } = find(path);
+        return { line: lineAt(offset), ...scalar };
       };
       return { file, name: '', value: expand(file, yaml, lineAt), locate };
     })
@@ -68,11 +69,6 @@ function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => nu
   return value;
 }
 
-const cutShort = (comment: string) => ({
-  message: `YAML reads ${showJson(comment)} as a comment, which cuts the text before it short.`,
-  fix: 'Put the text in quotes. If it is meant as a comment, put a space after the #.',
-});
-
 /** Feeds the parser by hand, to refuse endless nesting where it starts, and `Find order #12` read as `Find order`. */
 function* readTokens(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
@@ -82,7 +78,7 @@ function* readTokens(file: string, text: string, lines: LineCounter): Generator<
   for (const lexeme of new Lexer().lex(text)) {
     if (previous === CST.SCALAR) afterPlainText = /\p{L}/u.test(lexeme) && !lexeme.endsWith('\n');
     else if (afterPlainText && /^#\d/.test(lexeme))
-      throw new UsageError({ file, line: lines.lineStarts.length, ...cutShort(lexeme) });
+      throw new UsageError({ file, line: lines.lineStarts.length, ...describeCutText(lexeme) });
     else if (lexeme[0] !== ' ') afterPlainText = false;
     previous = lexeme;
     yield* parser.next(lexeme);

@@ -10,6 +10,7 @@ import { renderTrend } from '../report/drift/trend.ts';
 import { renderPage } from '../report/page/html.ts';
 import { defaultHistoryPath, readHistory } from '../store/history.ts';
 import { readJournalExcerpt } from '../store/journal.ts';
+import { isFile } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -53,6 +54,10 @@ const asset = (name: string) => readFile(new URL(name, import.meta.url), 'utf8')
 
 /** Writes a report, its transcripts and the nightly trend as one HTML file. */
 export async function writeView(session: Session, { report, out, history }: ViewOptions): Promise<void> {
+  // Reports, journals, histories and baselines are all JSON.
+  if (isFile(out) && /^\s*\{/.test(await readFile(out, 'utf8'))) {
+    throw new UsageError({ file: out, message: 'The page would overwrite this JSON file.', fix: 'Name a .html file.' });
+  }
   const past = await loadHistory(session, history);
   const page = await renderPage({
     // A shard's own copy of its transcripts would be in the page twice.

@@ -1,6 +1,7 @@
 import type { CheckResult } from '../core/attempt.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
+import { clipMiddle, oneLine } from '../text/plain-text.ts';
 import { isMapping } from '../text/values.ts';
 import { shorten, showValue } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
@@ -28,7 +29,7 @@ export async function verify(file: string, request: VerifyRequest, workspace?: s
     const isProviderFailure = error instanceof RunStopped || (error instanceof AttemptError && error.source === 'api');
     if (error instanceof AttemptLost || isProviderFailure) throw error;
     signal.throwIfAborted();
-    throw new AttemptError('judge', `the verifier ${shorten(errorMessage(error), 300)}`);
+    throw new AttemptError('judge', `the verifier ${clipMiddle(oneLine(errorMessage(error)), 300)}`);
   });
   if (!isResult(result)) {
     const contract = '{ pass: true or false, score?: 0 to 1, note?: text }';

@@ -4,6 +4,7 @@ import { describeProblem, type Problem, UsageError } from '../core/errors.ts';
 import { defaultRules } from '../core/policy.ts';
 import type { Suite } from '../core/suite.ts';
 import { collectProblems } from '../documents/document.ts';
+import { groupProblems } from '../documents/problems.ts';
 import { normalizePath } from '../system/files/paths.ts';
 import { readCases } from './cases/cases.ts';
 import { readCaseFolder } from './cases/files.ts';
@@ -17,7 +18,7 @@ export function sortProblems(problems: Problem[]): Problem[] {
   const files = new Map([...new Set(problems.map(({ file }) => file))].map((file, index) => [file, index]));
   const rank = ({ file }: Problem) => files.get(file) ?? 0;
   const distinct = new Map(problems.map((problem) => [describeProblem(problem), problem]));
-  return [...distinct.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+  return groupProblems([...distinct.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0)));
 }
 
 /** Reads as much of a suite as it can, and lists every problem. Without a readable config there is no suite. */

@@ -22,9 +22,36 @@ export function findNearest(word: string, known: readonly string[]): string | un
   );
 }
 
+/** What other tools, and people, call our keys. */
+const synonyms: Record<string, string> = {
+  prompt: 'input question query task message request',
+  inputs: 'vars variables',
+  expected: 'answer output target ideal gold reference label expectedoutput expectedanswer groundtruth',
+  checks: 'assert asserts assertions',
+  contains: 'includes icontains containsall',
+  not_contains: 'excludes containsnone',
+  tool_called: 'tool toolcall',
+  arguments: 'args input params parameters',
+  unacceptable: 'mustnotmention',
+};
+
+const isNegative = (name: string) => /^(un|no[nt]?)|not/.test(name);
+
+/** Returns the key that an unknown one stands for: a synonym, or a typing mistake. A similar word is not enough. */
+export function findMeantKey(key: string, known: readonly string[]): string | undefined {
+  const typed = normalizeName(key);
+  const synonym = known.find((name) => Object.hasOwn(synonyms, name) && synonyms[name]?.split(' ').includes(typed));
+  const nearest = synonym ? undefined : findNearest(key, known);
+  if (!nearest) return synonym;
+  const name = normalizeName(nearest);
+  const isSwap = [...typed].sort().join() === [...name].sort().join();
+  const isTypo = isSwap || distance(typed, name) <= (typed.length > 6 ? 2 : 1);
+  return isTypo && (isSwap || isNegative(typed) === isNegative(name)) ? nearest : undefined;
+}
+
 /** The fix for a word that is not one of `known`. */
-export function suggest(word: unknown, known: readonly string[]): string {
-  const meant = typeof word === 'string' && findNearest(word, known);
+export function suggest(word: unknown, known: readonly string[], find = findNearest): string {
+  const meant = typeof word === 'string' && find(word, known);
   return meant
     ? `Did you mean \`${meant}\`?`
     : `Use one of: ${known.slice(0, 30).join(', ')}${known.length > 30 ? ', ...' : '.'}`;

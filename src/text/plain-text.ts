@@ -21,6 +21,13 @@ export const oneLine = (text: string): string => plainText(text).replace(/\s+/g,
 export const clip = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 
+/** Like `clip`, but it keeps mostly the end. A traceback names its error in the last line. */
+export function clipMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = clip(text, Math.ceil(length / 4));
+  return start + text.slice(start.length - length).replace(/^\p{Cs}/u, '');
+}
+
 /** The opening of a long text. */
 export function excerpt(text: string, lines: number, length: number): string {
   const all = plainText(clip(text.trim(), length)).split('\n');

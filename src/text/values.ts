@@ -1,5 +1,7 @@
+import { AmbiguousValue } from './ambiguous.ts';
+
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof AmbiguousValue);
 
 /** Lists the keys and scalars of a JSON value as plain text, with no quotes or escapes. */
 export function listJsonTexts(value: unknown): string[] {

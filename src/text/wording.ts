@@ -33,6 +33,6 @@ export const showValue = (value: unknown): string =>
 const maxListed = 6;
 
 export function showList(items: readonly (string | number)[]): string {
-  const first = items.slice(0, maxListed).map((item) => shorten(String(item)));
+  const first = items.slice(0, maxListed).map((item) => shorten(String(item), 250));
   return first.join(', ') + (items.length > maxListed ? ` and ${items.length - maxListed} more` : '');
 }

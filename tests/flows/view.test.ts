@@ -22,3 +22,9 @@ test('a history that is named must exist', async () => {
   const { code, stderr } = await project({ 'r.json': report() }).cli(['view', 'r.json', '--history', 'nights.json']);
   expect([code, stderr]).toEqual([2, expect.stringContaining('nights.json: no such file')]);
 });
+
+test('the page never overwrites a report', async () => {
+  const user = project({ 'r.json': report() });
+  expect((await user.cli(['view', 'r.json', '--out', './r.json'])).code).toBe(2);
+  expect(user.json('r.json').format).toBe(1);
+});

@@ -24,6 +24,11 @@ export const choice = <const V extends string>(values: readonly V[], description
 export const mappingOf = <T extends TSchema>(values: T, description: string) =>
   Type.Unsafe<Record<string, Static<T>>>({ type: 'object', additionalProperties: values, description });
 
+export const comparedMark = 'compared';
+
+/** Any value that is compared with an agent's. A scalar in it also keeps the spelling that it was typed with. */
+export const wantedValue = (description: string) => Type.Unknown({ description, $comment: comparedMark });
+
 export const barValue = (description: string) =>
   Type.Unsafe<number | string>({ type: ['number', 'string'], description });
 

@@ -1,10 +1,13 @@
+import { AmbiguousValue } from '../../text/ambiguous.ts';
 import { isMapping } from '../../text/values.ts';
 import type { Document, Key } from '../document.ts';
+import { comparedMark } from './builders.ts';
 
 /** The JSON Schema keywords that the schemas of passbar's own files use. */
 export interface Shape {
   type?: string | string[];
   description?: string;
+  $comment?: string;
   /** Keys that people write here, and the key under which they belong. */
   misplaced?: { keys: string[]; under: string };
   properties?: Record<string, Shape>;
@@ -47,17 +50,23 @@ export function coerceTypes(schema: Shape, document: Document): unknown {
 
   function convert(shape: Shape, value: unknown): unknown {
     if (value === null || value === undefined) return value;
+    if (value instanceof AmbiguousValue) return value;
+    const isCompared = shape.$comment === comparedMark;
     if (Array.isArray(value)) {
-      const items = findBranch(shape, 'array')?.items;
+      const items = isCompared ? shape : findBranch(shape, 'array')?.items;
       return items ? value.map((item, index) => convertAt(index, items, item)) : value;
     }
     if (isMapping(value)) {
-      const mapping = findBranch(shape, 'object');
+      const mapping = isCompared ? { additionalProperties: shape } : findBranch(shape, 'object');
       if (!mapping) return value;
       // A spread makes even `__proto__` an own key, which can then be assigned like any other.
       const copy = { ...value };
       for (const key of Object.keys(copy)) copy[key] = convertAt(key, shapeAt(mapping, key), copy[key]);
       return copy;
+    }
+    if (isCompared && (typeof value === 'number' || typeof value === 'boolean')) {
+      const { text = String(value) } = document.locate(path);
+      return text === String(value) ? value : new AmbiguousValue(value, text);
     }
     if (!findBranch(shape, 'string')) return typeof value === 'string' ? parseText(value, shape) : value;
     if (typeof value === 'string') return value;

@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import type { Problem } from '../../core/errors.ts';
-import { suggest } from '../../text/nearest.ts';
+import { findMeantKey, suggest } from '../../text/nearest.ts';
 import { type Document, getPart, problemAt, showJson } from '../document.ts';
 import { listTypes, type Shape } from './coerce.ts';
 
@@ -60,7 +60,7 @@ function describe(part: Document, { keyword, params, parentSchema, message }: Er
       const known = Object.keys(shape.properties ?? {}).filter((one) => one !== '$schema');
       const fix = shape.misplaced?.keys.includes(key)
         ? `Move it to an item under \`${shape.misplaced.under}\`.`
-        : suggest(key, known);
+        : suggest(key, known, findMeantKey);
       return problemAt(getPart(part, key), `Unknown key \`${key}\`${part.name && ` in ${name}`}.`, fix);
     }
     case 'required': {

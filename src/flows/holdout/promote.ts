@@ -13,6 +13,7 @@ import { toBytes, writePackedFiles } from '../../suite/holdouts/parcel.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
+import { decodeReadings } from '../../text/ambiguous.ts';
 
 /** Moves a hold-out into the tuned cases, and returns its new file. `which` is its opaque name, its file or its id. */
 export async function promote({ root, evals, env }: Session, which: string): Promise<{ id: string; file: string }> {
@@ -37,7 +38,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
   await writePackedFiles(root, parcel, filesToWrite(root, parcel));
-  await writeFileAtomic(join(root, file), stringify(parcel.case));
+  await writeFileAtomic(join(root, file), stringify(decodeReadings(parcel.case)));
   await rm(join(root, from));
   return { id, file };
 }

@@ -4,6 +4,8 @@ import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
 import type { Transcript } from '../../core/transcript.ts';
+import { listReadings } from '../../text/ambiguous.ts';
+import { isMapping } from '../../text/values.ts';
 
 /** What a check may look at. */
 export interface Evidence {
@@ -79,3 +81,16 @@ export const checksNothing = (name: string, value: unknown): CheckProblem => ({
 
 export const isEmptyValue = (value: unknown): boolean =>
   typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+
+/** Refuses a number that is read as another than was meant: a code with leading zeros, or an id with too many digits. */
+export function validateNumbers(wanted: unknown): CheckProblem[] {
+  if (Array.isArray(wanted) || isMapping(wanted)) return Object.values(wanted).flatMap(validateNumbers);
+  const [value, typed = String(value)] = listReadings(wanted);
+  if (typeof value !== 'number') return [];
+  const isWhole = /^[+-]?(?:\d+|0[xo][\da-f]+)$/i.test(String(typed));
+  if (Number.isFinite(value) && !(isWhole && !Number.isSafeInteger(value)) && !/^[+-]?0\d/.test(String(typed)))
+    return [];
+  const read =
+    Number.isSafeInteger(value) || !isWhole ? `is read as ${value}` : 'has more digits than a number can keep';
+  return [{ message: `${typed} ${read}`, fix: 'put it in quotes to compare it as text, or write a plain number' }];
+}

@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { listReadings } from '../../text/ambiguous.ts';
 import { isMapping } from '../../text/values.ts';
 import { checksNothing, defineCheck, isEmptyValue } from './check.ts';
 import { compareText } from './equals.ts';
@@ -15,12 +16,16 @@ export const expectedCheck = defineCheck({
   validate: (wanted) =>
     isMapping(wanted) && isEmptyValue(wanted) ? [checksNothing('expected', wanted)] : validateMatchers(wanted),
   validateInCase: (wanted, context) =>
-    (typeof wanted === 'number' && numberCheck.validateInCase?.(wanted, context)) || [],
+    listReadings(wanted).flatMap(
+      (value) => (typeof value === 'number' && numberCheck.validateInCase?.(value, context)) || [],
+    ),
   run(wanted, evidence) {
     const { answer, output = answer.trim() } = evidence.transcript;
-    if (typeof wanted === 'number') return numberCheck.run(wanted, evidence);
-    if (typeof wanted !== 'object' || wanted === null) return compareText(String(wanted), answer, false);
-    const shape = isMapping(wanted) && isMapping(wanted.$literal) ? wanted.$literal : wanted;
+    const [value, typed] = listReadings(wanted);
+    if (typeof typed === 'string' && !compareText(typed, answer, false)) return undefined;
+    if (typeof value === 'number') return numberCheck.run(value, evidence);
+    if (typeof value !== 'object' || value === null) return compareText(String(value), answer, false);
+    const shape = isMapping(wanted) && isMapping(wanted.$literal) ? wanted.$literal : value;
     const list = Array.isArray(shape);
     const found = isMatcher(wanted)
       ? output

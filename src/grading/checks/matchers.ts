@@ -1,9 +1,10 @@
+import { listReadings } from '../../text/ambiguous.ts';
 import { findNearest } from '../../text/nearest.ts';
 import { matchPattern } from '../../text/pattern.ts';
 import { isMapping } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
-import { checksNothing, warnOnly } from './check.ts';
+import { checksNothing, validateNumbers, warnOnly } from './check.ts';
 import { searchTexts, validateTexts } from './contains.ts';
 import { validatePattern } from './patterns.ts';
 
@@ -19,9 +20,13 @@ interface Matcher {
   test(argument: unknown, found: unknown, options: MatchOptions): boolean;
 }
 
-const isText = (value: unknown) => typeof value === 'string' || typeof value === 'number';
+const isText = (value: unknown) => ['string', 'number'].includes(typeof listReadings(value)[0]);
 
-const toNumber = (value: unknown) => (isText(value) && String(value).trim() !== '' ? Number(value) : Number.NaN);
+/** Returns a scalar as it was typed. */
+const asTyped = (value: unknown) => String(listReadings(value).find((one) => typeof one === 'string') ?? value);
+
+const toNumber = (value: unknown) =>
+  isText(value) && asTyped(value).trim() !== '' ? Number(asTyped(value)) : Number.NaN;
 
 const wrongType = (key: string, argument: unknown, type: string): CheckProblem[] => [
   { message: `\`${key}\` is ${showValue(argument)}, but must be ${type}`, fix: `write ${type}, or ${useLiteral}` },
@@ -46,20 +51,22 @@ function toText(found: unknown, { anyType }: MatchOptions): string | undefined {
 
 const matchers: Record<string, Matcher> = {
   $regex: {
-    validate: (pattern, key) => (isText(pattern) ? validatePattern(String(pattern)) : wrongType(key, pattern, 'text')),
+    validate: (pattern, key) => (isText(pattern) ? validatePattern(asTyped(pattern)) : wrongType(key, pattern, 'text')),
     test(pattern, found, options) {
       const text = toText(found, options);
-      return text !== undefined && matchPattern(String(pattern), text) !== null;
+      return text !== undefined && matchPattern(asTyped(pattern), text) !== null;
     },
   },
   $contains: {
     validate: (wanted, key) =>
-      [wanted].flat().every(isText) ? validateTexts(key, wanted as string[], false) : validateMatchers(wanted),
+      [wanted].flat().every(isText)
+        ? validateTexts(key, [wanted].flat().map(asTyped), false)
+        : validateMatchers(wanted),
     test: (wanted, found, options) =>
       [wanted].flat().every((part) => {
         if (Array.isArray(found) && found.some((item) => matchesValue(part, item, options))) return true;
         const text = toText(found, options);
-        return text !== undefined && isText(part) && searchTexts(String(part), text, false).missing.length === 0;
+        return text !== undefined && isText(part) && searchTexts(asTyped(part), text, false).missing.length === 0;
       }),
   },
   $min: atLeast,
@@ -93,8 +100,8 @@ export function isMatcher(wanted: unknown): boolean {
 
 function isSameScalar(wanted: unknown, found: unknown, { anyType }: MatchOptions): boolean {
   if (wanted === found) return true;
-  if (!anyType || typeof wanted === typeof found || typeof wanted === 'object' || typeof found === 'object')
-    return false;
+  if (!anyType || typeof wanted === 'object' || typeof found === 'object') return false;
+  if (typeof wanted === typeof found) return String(wanted).trim() === String(found).trim();
   return toNumber(wanted) === toNumber(found) || String(wanted).toLowerCase() === String(found).toLowerCase();
 }
 
@@ -118,7 +125,7 @@ function compare(wanted: unknown, found: unknown, path: string, options: MatchOp
   if (Array.isArray(wanted) && Array.isArray(found) && wanted.length === found.length) {
     return wanted.flatMap((value, index) => compare(value, found[index], `${path}[${index}]`, options, literal));
   }
-  if (isSameScalar(wanted, found, options)) return [];
+  if (listReadings(wanted).some((reading) => isSameScalar(reading, found, options))) return [];
   const plain = typeof wanted !== 'object' && typeof found !== 'object';
   const hint =
     plain && normalizeText(String(wanted)) === normalizeText(String(found)) ? ' (only the formatting differs)' : '';
@@ -135,9 +142,9 @@ export const matchesValue = (wanted: unknown, found: unknown, options?: MatchOpt
 /** Finds the matchers that are misspelt or could never match, at any depth of a wanted value. */
 export function validateMatchers(wanted: unknown): CheckProblem[] {
   if (Array.isArray(wanted)) return wanted.flatMap(validateMatchers);
-  if (!isMapping(wanted)) return [];
+  if (!isMapping(wanted)) return validateNumbers(wanted);
   const keys = Object.keys(wanted);
-  if (keys.length === 1 && keys[0] === '$literal') return [];
+  if (keys.length === 1 && keys[0] === '$literal') return validateNumbers(wanted);
   const query = keys.find((key) => queryKeys.includes(key));
   if (query) {
     const message = `\`${query}\` is not a matcher, so it is compared as data`;
@@ -156,7 +163,7 @@ export function validateMatchers(wanted: unknown): CheckProblem[] {
   if (misplaced && !keys.some((key) => dataKeys.has(key))) {
     return [{ message: `\`${misplaced}\` stands beside ordinary keys`, fix: `put it under one key, or ${useLiteral}` }];
   }
-  return keys.flatMap((key) => (dataKeys.has(key) ? [] : validateMatchers(wanted[key])));
+  return keys.flatMap((key) => (dataKeys.has(key) ? validateNumbers : validateMatchers)(wanted[key]));
 }
 
 function validateMatcher(wanted: Record<string, unknown>): CheckProblem[] {

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import { findFinalNumber, findNumbers } from '../../text/numbers/find.ts';
 import { showList } from '../../text/wording.ts';
-import { defineCheck } from './check.ts';
+import { defineCheck, validateNumbers } from './check.ts';
 
 const settings = closed({
   value: Type.Number({ description: 'The number.' }),
@@ -23,6 +23,7 @@ export const numberCheck = defineCheck({
     description: 'The answer contains this number, however it is written.',
   }),
   reads: 'answer',
+  validate: validateNumbers,
   validateInCase(config, { prompt }) {
     const wanted = expand(config);
     if (wanted.final || !findNumbers(prompt).some((found) => isClose(wanted, found))) return [];

@@ -3,7 +3,8 @@ import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { type ProcessResult, runProcess } from '../../system/process.ts';
 import { openSandbox } from '../../system/sandbox.ts';
-import { shorten, showValue } from '../../text/wording.ts';
+import { clipMiddle, oneLine } from '../../text/plain-text.ts';
+import { showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
 import { checksNothing, defineCheck } from './check.ts';
 
@@ -11,7 +12,7 @@ const lastLines = 5;
 
 function describeFailure({ code, stdout, stderr }: ProcessResult): Failure {
   if (code === 0) return undefined;
-  const output = shorten(`${stdout}\n${stderr}`.trim().split('\n').slice(-lastLines).join('\n'), 300);
+  const output = clipMiddle(oneLine(`${stdout}\n${stderr}`.trim().split('\n').slice(-lastLines).join('\n')), 300);
   return `exit code ${code}${output && `: ${output}`}`;
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import Type, { type Static } from 'typebox';
 import { AttemptError } from '../../core/errors.ts';
 import type { ToolCall } from '../../core/transcript.ts';
-import { choice, closed } from '../../documents/schema/builders.ts';
+import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
 import { normalizeName } from '../../text/nearest.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
@@ -18,8 +18,10 @@ const callSchema = (description: string) =>
           minLength: 1,
           description: "The tool's name, or a matcher such as `{ $regex: ^mcp__shop__ }`.",
         }),
-        arguments: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
-        result: Type.Optional(Type.Unknown({ description: 'What the tool returned.' })),
+        arguments: Type.Optional(
+          mappingOf(wantedValue('A value or a matcher.'), 'The call has at least these arguments.'),
+        ),
+        result: Type.Optional(wantedValue('What the tool returned.')),
         outcome: choice(['ok', 'failed', 'denied'], 'How the call ended.'),
       }),
     ],

@@ -2,6 +2,7 @@ import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
+import { findCutTexts } from '../../documents/cut-text.ts';
 import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
@@ -79,6 +80,7 @@ function checkGrading(
 async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
   const { document, fixtures, problems } = reading;
   const raw: RawCase = validProperties(caseSchema, document, problems);
+  problems.push(...findCutTexts(document));
   // What seems to be missing from a case with a mistyped key is most likely under that key.
   const wellFormed = problems.length === 0;
   const id = readId(raw, reading);

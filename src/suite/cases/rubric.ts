@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import type { Rubric } from '../../core/case.ts';
-import { type Problem, UsageError } from '../../core/errors.ts';
+import { UsageError } from '../../core/errors.ts';
+import { findCutTexts } from '../../documents/cut-text.ts';
 import { getPart, problemAt, showJson } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { barValue, closed, descriptive, note } from '../../documents/schema/builders.ts';
@@ -45,7 +46,7 @@ export const rubricSchema = closed({
 
 export function loadRubric(root: string, file: string): Rubric {
   const document = parseDocument(file, readProjectFile(root, file));
-  const problems: Problem[] = [];
+  const problems = findCutTexts(document);
   const raw = validProperties(rubricSchema, document, problems);
   const bar = readShare(getPart(document, 'bar'), problems) ?? 0.8;
   if (bar === 0)

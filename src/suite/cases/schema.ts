@@ -9,6 +9,7 @@ import {
   oneOrMore,
   remarks,
   text,
+  wantedValue,
 } from '../../documents/schema/builders.ts';
 import { checkSchema } from '../../grading/checks/registry.ts';
 
@@ -35,9 +36,7 @@ const caseKeys = {
   ),
   workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
   expected: Type.Optional(
-    Type.Unknown({
-      description: 'An object that the structured output must contain, or the text or number that the answer must be.',
-    }),
+    wantedValue('An object that the structured output must contain, or the text or number that the answer must be.'),
   ),
   checks: Type.Optional(Type.Array(Type.Unknown(), { description: 'Code checks, all of which must pass.' })),
   verify: text('A .ts or .js module whose default export grades the transcript and end state.'),

@@ -2,7 +2,8 @@ import { type Problem, UsageError } from '../../core/errors.ts';
 import { collectProblems, type Document, type Key, problemAt, showJson } from '../../documents/document.ts';
 import { parseJson } from '../../documents/json.ts';
 import { checkSchema } from '../../grading/checks/registry.ts';
-import { findNearest, suggest } from '../../text/nearest.ts';
+import { AmbiguousValue } from '../../text/ambiguous.ts';
+import { findMeantKey } from '../../text/nearest.ts';
 import { caseSchema } from './schema.ts';
 
 const checkColumns = Object.keys(checkSchema.properties);
@@ -10,10 +11,12 @@ const checkColumns = Object.keys(checkSchema.properties);
 export const caseColumns = [...Object.keys(caseSchema.properties), ...checkColumns];
 
 /** Columns whose cells are always text, whatever they look like. */
-const plain = /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|regex|equals|description|why|origin)$/;
+const plain =
+  /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|regex|not_regex|equals|description|why|origin)$/;
 
 /** Columns in which a cell that opens with a bracket can only be meant as JSON. */
-const structured = /^(checks|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|tags|covers)$/;
+const structured =
+  /^(checks|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers)$/;
 
 const separators = new Map([
   ['must_mention', /\n/],
@@ -23,10 +26,17 @@ const separators = new Map([
   ['tool_order', /[\n,;]/],
 ]);
 
-/** A cell has no type, but an expected value needs one. `007` stays text. */
-function readExpected(cell: string, column: string, row: Document): unknown {
+/** Returns the number or boolean that a cell spells. `007` is only text. */
+function readScalar(cell: string): number | boolean | undefined {
   if (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(cell)) return Number(cell);
-  if (column !== 'expected' && /^(true|false)$/i.test(cell)) return cell.toLowerCase() === 'true';
+  return /^(true|false)$/i.test(cell) ? cell.toLowerCase() === 'true' : undefined;
+}
+
+/** A cell has no type, so one that spells a number matches both the number and the text. */
+function readExpected(cell: string, column: string, row: Document): unknown {
+  const scalar = readScalar(cell);
+  if (scalar !== undefined && column !== 'expected') return new AmbiguousValue(scalar, cell);
+  if (typeof scalar === 'number') return scalar;
   if (!/^-?\d[\d.]*,\d[\d.,]*$/.test(cell)) return cell;
   throw new UsageError(
     problemAt(
@@ -53,6 +63,8 @@ function readJsonCell(cell: string, column: string, row: Document): Document | u
 
 function readTextCell(cell: string, column: string, row: Document): unknown {
   if (/^expected(\.|$)/.test(column)) return readExpected(cell, column, row);
+  const scalar = /^(tool_\w+\.(arguments\.|result\b)|state\.)/.test(column) ? readScalar(cell) : undefined;
+  if (scalar !== undefined) return new AmbiguousValue(cell, scalar);
   const separator = separators.get(column);
   return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
 }
@@ -99,6 +111,13 @@ function readRow(row: Document): Document {
   return { ...row, value, locate };
 }
 
+function suggestColumn(column: string): string {
+  if (column.startsWith('__')) return "This is a column of promptfoo's. Convert the file with `passbar import`.";
+  const meant = findMeantKey(column, caseColumns);
+  if (meant) return `Did you mean \`${meant}\`?`;
+  return 'Remove it, or rename it: `description` for notes, `inputs.<name>` for text that the agent is sent.';
+}
+
 /** The raw cases of a table. An unknown column is reported once, and the rows that fill it are left out. */
 export async function readCaseRows(rows: Document[], problems: Problem[]): Promise<Document[]> {
   const cases: Document[] = [];
@@ -109,15 +128,7 @@ export async function readCaseRows(rows: Document[], problems: Problem[]): Promi
     );
     for (const column of unknown.filter((name) => !reported.has(name))) {
       reported.add(column);
-      problems.push(
-        problemAt(
-          row,
-          `Unknown column \`${column}\`.`,
-          findNearest(column, caseColumns)
-            ? suggest(column, caseColumns)
-            : 'Remove it, or rename it: `description` for notes, `inputs.<name>` for text that the agent is sent.',
-        ),
-      );
+      problems.push(problemAt(row, `Unknown column \`${column}\`.`, suggestColumn(column)));
     }
     if (unknown.length === 0) await collectProblems(problems, () => cases.push(readRow(row)));
   }

@@ -9,6 +9,7 @@ import { validProperties } from '../../documents/schema/validate.ts';
 import type { PackedFile, SealedCase } from '../../store/sealed.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
+import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';
 import { readCases } from '../cases/cases.ts';
 import { openFixtures } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
@@ -41,7 +42,7 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
       testCase.workspace && path.startsWith(join(testCase.workspace, '/')) && (await lstat(path)).isSymbolicLink();
     files.push([file, isLink ? { link: await readlink(path) } : await packFile(path)]);
   }
-  return { format: 1, case: raw, files: Object.fromEntries(files) };
+  return { format: 1, case: encodeReadings(raw), files: Object.fromEntries(files) };
 }
 
 /** Anyone can seal a case, so every path must stay inside `root`, even when it goes through one of the case's links. */
@@ -66,7 +67,7 @@ export async function unpack(suite: Suite, parcel: SealedCase, folder: string, f
   for (const each of await listVerifierFiles(suite, parcel.case.verify)) {
     await cp(requirePath(suite.root, each, 'file'), resolveInProject(folder, each), { dereference: true });
   }
-  const document = { file, name: '', value: parcel.case, locate: () => ({ line: 1 }) };
+  const document = { file, name: '', value: decodeReadings(parcel.case), locate: () => ({ line: 1 }) };
   const { cases, problems } = await readCases([document], {
     config: suite.config,
     project: await indexProjectFiles(folder, suite.dir),
