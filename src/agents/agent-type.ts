@@ -52,6 +52,10 @@ export interface CodingCliInfo {
   version: string;
   /** Debian packages that it would otherwise download in every attempt. */
   systemPackages: string[];
+  /** Its events tell a hook's block from a tool's failure. */
+  reportsHooks: boolean;
+  /** Its own skills and subagents, which a check may name although no harness defines them. */
+  builtIn: Record<'skill' | 'subagent', string[]>;
 }
 
 /** The keys that every type of agent has. */

@@ -1,6 +1,8 @@
 import type { AgentDefinition } from '../core/agent.ts';
+import type { ProjectFiles } from '../core/harness.ts';
 import { normalizePath } from '../system/files/paths.ts';
 import type { AgentType } from './agent-type.ts';
+import { listPluginGlobs } from './coding/components/claude-code.ts';
 import { claudeCodeType, opencodeType } from './coding/types.ts';
 import { commandType } from './command.ts';
 import { httpType } from './http/type.ts';
@@ -23,6 +25,16 @@ export const getAgentType = ({ type }: AgentDefinition): AgentType => agentTypes
 
 export const getHarnessGlobs = (agent: AgentDefinition): string[] =>
   agent.harness ?? getAgentType(agent).defaultHarness;
+
+/** The files of an agent's plugins are harness too, unless a `!` glob of its own takes them back. */
+export function listHarnessGlobs(agent: AgentDefinition, { root, suiteDir }: ProjectFiles): string[] {
+  if (!agent.plugins?.length) return getHarnessGlobs(agent);
+  return [
+    ...listPluginGlobs(root, agent.plugins),
+    ...(suiteDir === '.' ? [] : [`!${suiteDir}`]),
+    ...getHarnessGlobs(agent),
+  ];
+}
 
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {

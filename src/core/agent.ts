@@ -15,6 +15,7 @@ export interface AgentDefinition {
   model?: string;
   api_key_env?: string;
   cli_version?: string;
+  plugins?: string[];
 }
 
 /** An attempt's scratch folder. Nothing is made on disk until someone asks for the path. */
@@ -23,6 +24,8 @@ export interface Workspace {
   path(): Promise<string>;
   /** What changed since the folder was made. */
   diff(): Promise<WorkspaceDiff>;
+  /** Makes later diffs start from what the folder contains now. */
+  markStart(): Promise<void>;
   remove(): Promise<void>;
 }
 
@@ -42,6 +45,24 @@ export interface ChatMessage {
   attachments?: Attachment[];
 }
 
+export interface MockedTool {
+  result?: unknown;
+  /** The tool fails with this message. */
+  error?: string;
+  description?: string;
+  input_schema?: Record<string, unknown>;
+}
+
+/** Canned results, by MCP server and then by tool. A text is the tool's result. */
+export type Mocks = Record<string, Record<string, string | MockedTool>>;
+
+/** What a case sets for a coding CLI. The two limits replace the agent's own. */
+export interface CaseOptions {
+  allowed_tools?: string[];
+  max_turns?: number;
+  mocks?: Mocks;
+}
+
 export interface AttemptContext {
   caseId: string;
   /** Counts from 1 for each case and run. */
@@ -55,6 +76,7 @@ export interface AttemptContext {
   messages?: ChatMessage[];
   /** True when `send` may be called more than once. */
   multiTurn?: boolean;
+  options?: CaseOptions;
   /** Set when the agent acts as the judge or the simulated user: its instructions, and the schema of its reply. */
   judging?: { instructions: string; schema: Record<string, unknown> };
   /** Set beside `judging` when the agent plays the user. `turn` is the one that it is to write. */
@@ -99,6 +121,8 @@ export interface AgentContext {
   scripted?: (attempt: AttemptContext) => Endpoint;
   /** Opens a workspace that belongs to no attempt and has no fixture. The caller removes it. */
   openWorkspace(): Workspace;
+  /** Returns a folder with a coding CLI's whole harness, plugins included and answer keys left out. Do not change it. */
+  copyHarness(): Promise<string>;
   /** Takes what the user's code prints. */
   print(text: string): void;
 }

@@ -1,3 +1,5 @@
+import type { CaseOptions } from './agent.ts';
+
 /** One item of a case's `checks`: each key names a type of check, and `exact` may stand beside them. */
 export type Check = Record<string, unknown>;
 
@@ -23,6 +25,9 @@ export interface Case {
   inputs: Record<string, string>;
   /** The fixture folder, absolute. */
   workspace?: string;
+  /** A command that prepares the workspace. A list runs with no shell. */
+  setup?: string | string[];
+  options?: CaseOptions;
   expected?: unknown;
   /** A `json_schema` given as a file is already read. */
   checks: Check[];

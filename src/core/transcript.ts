@@ -1,3 +1,5 @@
+import type { ComponentUse } from './components.ts';
+
 export interface Usage {
   input_tokens: number;
   output_tokens: number;
@@ -9,12 +11,23 @@ export interface ToolCall {
   name: string;
   arguments: unknown;
   result?: string;
-  /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was outside `allowed_tools`. */
+  /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was not allowed. */
   error?: 'failed' | 'invalid_arguments' | 'unknown_tool' | 'denied';
+  /** Set when the harness itself denied the call, and not `allowed_tools`. */
+  denied_by?: 'hook' | 'settings';
   duration_ms?: number;
   /** The subagent that made the call, when the main agent did not. */
   subagent?: string;
 }
+
+/** A hook blocked something other than a tool call, such as the prompt or the end of a turn. */
+export interface HookBlock {
+  event: string;
+  reason: string;
+}
+
+/** The `cut_short` of a turn that a hook ended. It fails the attempt, unless the case checks for a block. */
+export const stoppedByHook = 'stopped_by_hook';
 
 export interface Message {
   role: 'user' | 'assistant' | 'tool';
@@ -58,7 +71,9 @@ export interface TurnPrompt {
 }
 
 /** One turn of a conversation. */
-export interface Turn extends TurnPrompt, Pick<Transcript, 'answer' | 'output' | 'usage' | 'usd' | 'state'> {
+export interface Turn
+  extends TurnPrompt,
+    Pick<Transcript, 'answer' | 'output' | 'usage' | 'usd' | 'state' | 'used' | 'hook_blocks'> {
   /** Where the turn starts in the transcript's `messages` and `tool_calls`. It ends where the next turn starts. */
   first_message: number;
   first_call: number;
@@ -83,6 +98,11 @@ export interface Transcript {
   /** The end state that the tools exposed to verifiers. */
   state?: unknown;
   sandbox?: 'bubblewrap' | 'none';
+  /** The skills, subagents and commands that a coding CLI used. */
+  used?: ComponentUse[];
+  hook_blocks?: HookBlock[];
+  /** The parts of a coding CLI's harness that did not load. Each is a sentence. Such an attempt is an error. */
+  not_loaded?: string[];
   /** The keys of a reported transcript that passbar does not know, and so did not read. */
   unread_keys?: string[];
   /** The names of the tools that the agent could call, when all of them are known. */

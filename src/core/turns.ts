@@ -15,19 +15,33 @@ function pickOwnMessages({ sent, reply: { messages, answer } }: Exchange): Messa
   return [{ role: 'user', text: sent.prompt }, ...own, ...(said ? [] : [{ role: 'assistant' as const, text: answer }])];
 }
 
+const joinLists = <T>(one?: T[], other?: T[]) => (one && other ? [...one, ...other] : (one ?? other));
+
 /** Makes one transcript of a conversation. Its answer, output and state are those of the last turn. */
 export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript {
   const turns: Turn[] = [];
   let joined: Transcript = { ...answerOnly(''), messages: earlier };
   for (const exchange of exchanges) {
     const { sent, reply } = exchange;
-    const { answer, output, usage, usd, state } = reply;
+    const { answer, output, usage, usd, state, used, hook_blocks } = reply;
     const starts = { first_message: joined.messages.length, first_call: joined.tool_calls.length };
     // No check can name a simulated turn, so its state, which may be large, is not kept.
-    turns.push({ ...sent, answer, output, usage, usd, state: sent.simulated ? undefined : state, ...starts });
+    turns.push({
+      ...sent,
+      answer,
+      output,
+      usage,
+      usd,
+      used,
+      hook_blocks,
+      state: sent.simulated ? undefined : state,
+      ...starts,
+    });
     joined = {
       ...reply,
       model: reply.model ?? joined.model,
+      used: joinLists(joined.used, used),
+      hook_blocks: joinLists(joined.hook_blocks, hook_blocks),
       tool_calls: [...joined.tool_calls, ...reply.tool_calls],
       messages: [...joined.messages, ...pickOwnMessages(exchange)],
       usage: addUsage(joined.usage, usage),

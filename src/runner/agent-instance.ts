@@ -8,7 +8,7 @@ import type { Suite } from '../core/suite.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
-import { makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
+import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
 import { createRedactor } from './redact.ts';
 import { agentCacheKey } from './reuse.ts';
 
@@ -41,10 +41,11 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
   const { name, definition, project } = setup;
   const harness = memoize(async () => openHarness(project, definition));
-  const template = memoize(async (fixture: string | undefined) => {
-    const contents = getAgentType(definition).cli && selectWorkspaceFiles(suite, project, definition, await harness());
-    return makeTemplate(fixture, contents);
-  });
+  const selection = memoize(async () => selectWorkspaceFiles(suite, project, definition));
+  const template = memoize(async (fixture: string | undefined) =>
+    makeTemplate(fixture, getAgentType(definition).cli && (await selection())),
+  );
+  const harnessCopy = memoize(async () => copyHarness(await selection()));
   const openFixture = (fixture?: string) => {
     const isEmpty = fixture === undefined && !getAgentType(definition).cli;
     return openWorkspace(isEmpty ? undefined : () => template(fixture));
@@ -60,6 +61,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
       clock: session.clock,
       prices: suite.config.prices,
       openWorkspace: openFixture,
+      copyHarness: async () => (await harnessCopy()).path,
       print: createPrinter(session, suite),
     }),
   );
@@ -74,7 +76,9 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     async close() {
       // If an agent or a template could not be made, the code that waited for it has already had the error.
       await Promise.allSettled(start.results().map(async (agent) => (await agent).close()));
-      await Promise.allSettled(template.results().map(async (folder) => (await folder).remove()));
+      await Promise.allSettled(
+        [...template.results(), ...harnessCopy.results()].map(async (folder) => (await folder).remove()),
+      );
     },
   };
 }

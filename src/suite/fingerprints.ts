@@ -23,6 +23,8 @@ export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>
     verify: contents.verifier,
     rubric: testCase.rubric?.fingerprint,
     statements: testCase.statements,
+    setup: testCase.setup,
+    options: testCase.options,
   });
 
 /** The order and the names of the questions do not count. */

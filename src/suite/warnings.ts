@@ -4,6 +4,7 @@ import type { Suite } from '../core/suite.ts';
 import { type Document, getPart, problemAt, showJson } from '../documents/document.ts';
 import { createGlobMatcher } from '../text/globs.ts';
 import { findNearest, normalizeName } from '../text/nearest.ts';
+import { findUnknownNames } from './harness/names.ts';
 
 type Loaded = Omit<Suite, 'warnings'>;
 
@@ -57,5 +58,6 @@ function findUnusedGlobs({ project, config, cases }: Loaded, document: Document)
 export const suiteWarnings = (suite: Loaded, configDocument: Document): Problem[] => [
   ...findUnusedBars(suite, configDocument),
   ...findMisspeltCategories(suite),
+  ...findUnknownNames(suite),
   ...findUnusedGlobs(suite, configDocument),
 ];

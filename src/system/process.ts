@@ -14,7 +14,8 @@ export interface ProcessRequest {
   command: readonly string[];
   cwd: string;
   env: Record<string, string>;
-  input?: string;
+  /** With a stream, the program's input stays open until the stream ends. */
+  input?: string | Readable;
   signal?: AbortSignal;
   /** Takes each line of stdout as it comes. What it throws ends the process, and is what the run rejects with. */
   onLine?(line: string): void;
@@ -73,7 +74,9 @@ export async function runProcess({ command, cwd, env, input, signal, onLine }: P
     });
   }
   // A program is free to exit without reading its input.
-  child.stdin.on('error', () => {}).end(input);
+  child.stdin.on('error', () => {});
+  if (typeof input === 'object') input.pipe(child.stdin);
+  else child.stdin.end(input);
 
   let drain: NodeJS.Timeout | undefined;
   child.once('exit', () => {

@@ -9,7 +9,13 @@ import { git } from './git/git.ts';
 import { describeExit, runProcess } from './process.ts';
 
 /** Wraps a command so that it runs in the sandbox, where it can write only to these folders. */
-export type Sandbox = (command: string[], writable: string[]) => string[];
+export type Sandbox = (command: string[], writable: [workspace: string, home?: string]) => string[];
+
+/**
+ * In the sandbox, every attempt also finds its own folders at these paths. A coding CLI puts them in its requests, so
+ * random paths would keep attempts from sharing the prompt cache.
+ */
+export const sandboxPaths = { workspace: '/tmp/attempt/workspace', home: '/tmp/attempt/home' };
 
 /** The agent that needs a sandbox, and its project. */
 type SandboxContext = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
@@ -44,13 +50,14 @@ async function createBubblewrap(program: string, { root, project, env }: Sandbox
     .filter((path) => hidden.some((folder) => isWithin(folder, path)))
     .filter((path) => !hidden.some((folder) => isWithin(path, folder)))
     .filter((path) => !isWithin(resolve(project.root, project.suiteDir), path) || project.suiteDir === '.');
-  return (command, writable) => [
+  return (command, [workspace, home]) => [
     // Root would otherwise keep the right to unmount what hides the checkout.
     ...['bwrap', '--cap-drop', 'ALL', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     ...hidden.flatMap((folder) => ['--tmpfs', folder]),
     ...tools.flatMap((path) => ['--ro-bind', path, path]),
-    ...writable.flatMap((folder) => ['--bind', folder, folder]),
+    ...['--bind', workspace, workspace, '--bind', workspace, sandboxPaths.workspace, '--chdir', sandboxPaths.workspace],
+    ...(home ? ['--bind', home, home, '--bind', home, sandboxPaths.home] : []),
     '--',
     ...command,
   ];
@@ -64,7 +71,8 @@ export async function openSandbox(
 ): Promise<Sandbox | undefined> {
   if (mode === 'off') return undefined;
   const sandbox = await createBubblewrap(program, context);
-  const trial = { command: sandbox(['/bin/sh', '-c', ':'], []), cwd: '/', env: childEnvironment(context.env) };
+  // The trial writes nothing, so any folder can serve as its workspace.
+  const trial = { command: sandbox(['/bin/sh', '-c', ':'], ['/usr']), cwd: '/', env: childEnvironment(context.env) };
   const failure = await runProcess(trial).then(
     (result) => result.code !== 0 && describeExit('bwrap', result),
     errorMessage,

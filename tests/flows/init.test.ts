@@ -64,7 +64,9 @@ test.each([
   ],
   [['my agent/system_prompt.md'], ['assistant']],
 ])('%j gives the agents %j', async (files, names) => {
-  const user = project(Object.fromEntries(files.map((file) => [file, '{}'])));
+  const user = project(
+    Object.fromEntries(files.map((file) => [file, file.endsWith('.md') ? '---\nname: a\n---' : '{}'])),
+  );
   expect((await user.cli(['init'])).stdout).toContain(files[0]);
   expect(Object.keys(agentsOf(user))).toEqual(names);
   expect(JSON.stringify(stepsOf(user)).includes('ripgrep')).toBe(names.includes('opencode'));

@@ -1,8 +1,12 @@
 import type { ProcessResult } from '../../system/process.ts';
 import type { CallOptions, CliEnvironment } from './launcher.ts';
 
-/** What a CLI printed, and how it ended: by itself, or because passbar stopped it, for example at a time-out. */
-export type EventStream<Event> = { events: Event[] } & ({ exit: ProcessResult } | { interruption: unknown });
+/** What a CLI printed. If it has ended, it exited by itself or passbar stopped it, for example at a time-out. */
+export interface EventStream<Event> {
+  events: Event[];
+  exit?: ProcessResult;
+  interruption?: unknown;
+}
 
 /** Hooks and wrappers may print lines of their own between the events. */
 function parseEvent<Event>(line: string): Event | undefined {

@@ -5,25 +5,9 @@ import { errorMessage, RunStopped } from '../../core/errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../../system/environment.ts';
 import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../../system/process.ts';
 import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
-import { openSandbox } from '../../system/sandbox.ts';
+import { openSandbox, sandboxPaths } from '../../system/sandbox.ts';
 import type { CodingCliInfo } from '../agent-type.ts';
 import type { CodingDefinition } from './types.ts';
-
-/** An entry of `allowed_tools`: `Edit`, or `Bash(npm test*)`. */
-export interface ToolRule {
-  tool: string;
-  pattern?: string | undefined;
-}
-
-/** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
-export function parseToolRules(definition: CodingDefinition, readOnly: string[], judging: boolean): ToolRule[] {
-  if (judging) return [];
-  const { allowed_tools, output_file } = definition;
-  return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
-    const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
-    return { tool, pattern };
-  });
-}
 
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
 
@@ -31,6 +15,8 @@ export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal
 export interface CliEnvironment {
   workspace: string;
   home: string;
+  /** The paths at which the CLI sees these two folders. */
+  inside: { workspace: string; home: string };
   call(args: string[], options?: CallOptions): Promise<ProcessResult>;
   /** Removes the home. */
   close(): Promise<void>;
@@ -79,20 +65,28 @@ export async function openLauncher(
   if (!file) throw unusable(', which is not on the PATH');
   const sandbox = await openSandbox(definition.sandbox ?? 'auto', file, context);
   const inherited = childEnvironment(context.env, definition.env);
-  const shared = { ...inherited, ...variables, ...(context.scripted && skipProxyForLoopback(inherited)) };
+  // The scripted model and mocked MCP servers listen on loopback.
+  const shared = { ...inherited, ...variables, ...skipProxyForLoopback(inherited) };
 
   const open: Launcher['open'] = async (folder) => {
     const { path: home, remove } = await createTemporaryFolder();
     const workspace = folder ?? home;
-    const call: CliEnvironment['call'] = (args, options) =>
-      runProcess({
+    const inside = sandbox ? sandboxPaths : { workspace, home };
+    // Checks and verifiers run outside the sandbox, so the paths in a transcript must be the real ones.
+    const toRealPaths = (text: string) => text.replaceAll(inside.workspace, () => workspace);
+    const folders = { HOME: inside.home, TMPDIR: inside.home, XDG_RUNTIME_DIR: inside.home, PWD: inside.workspace };
+    const call: CliEnvironment['call'] = async (args, { env, onLine, ...options } = {}) => {
+      const result = await runProcess({
         ...options,
         command: sandbox?.([file, ...args], [workspace, home]) ?? [file, ...args],
         cwd: workspace,
-        env: { ...shared, HOME: home, TMPDIR: home, XDG_RUNTIME_DIR: home, PWD: workspace, ...options?.env },
+        env: { ...shared, ...folders, ...env },
+        onLine: onLine && ((line) => onLine(toRealPaths(line))),
       });
+      return { ...result, stdout: toRealPaths(result.stdout) };
+    };
     // No attempt waits for the removal. If the folder still exists when passbar ends, the reaper removes it.
-    return { workspace, home, call, close: async () => void remove().catch(() => {}) };
+    return { workspace, home, inside, call, close: async () => void remove().catch(() => {}) };
   };
 
   const environment = await open();

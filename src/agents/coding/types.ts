@@ -6,6 +6,7 @@ import { choice, closed, positive, text, texts } from '../../documents/schema/bu
 import { type AgentType, type CodingCliInfo, commonKeys, modelKeys, modelName } from '../agent-type.ts';
 import { listClaudeCodeComponents } from './components/claude-code.ts';
 import { listOpencodeComponents } from './components/opencode.ts';
+import type { FileFilter } from './components/reader.ts';
 
 const codingKeys = {
   model: Type.Optional(modelName),
@@ -19,7 +20,7 @@ const codingKeys = {
   sandbox: choice(['auto', 'required', 'off'], 'Hide the checkout from the agent with bubblewrap. Default: auto.'),
 };
 
-export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & { type: string };
+export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & Pick<AgentDefinition, 'type' | 'plugins'>;
 
 const claudeCode: CodingCliInfo = {
   harnessName: 'a Claude Code harness',
@@ -27,14 +28,35 @@ const claudeCode: CodingCliInfo = {
   npmPackage: '@anthropic-ai/claude-code',
   version: '2.1.358',
   systemPackages: [],
+  reportsHooks: true,
+  builtIn: {
+    skill: [
+      'batch',
+      'claude-api',
+      'code-review',
+      'debug',
+      'deep-research',
+      'init',
+      'loop',
+      'run',
+      'security-review',
+      'simplify',
+      'verify',
+    ],
+    subagent: ['claude', 'Explore', 'general-purpose', 'Plan'],
+  },
 };
 
 export const claudeCodeType: AgentType<CodingDefinition> = {
-  schema: closed({ type: Type.Literal('claude-code'), ...codingKeys }),
+  schema: closed({
+    type: Type.Literal('claude-code'),
+    ...codingKeys,
+    plugins: texts('Folders to load, each a plugin, a marketplace or a folder of skills. Their files are harness.'),
+  }),
   defaultHarness: ['**/CLAUDE.md', '**/AGENTS.md', 'CLAUDE.local.md', '.claude/**', '.mcp.json'],
   fileKeys: ['output_schema'],
   callsModel: true,
-  can: () => ({ turns: false, messages: false, attachments: false, state: false }),
+  can: () => ({ turns: true, messages: true, attachments: true, state: false }),
   modelFamily: 'claude',
   // One attempt uses about 150 MB.
   defaultConcurrency: 8,
@@ -49,6 +71,8 @@ const opencode: CodingCliInfo = {
   npmPackage: 'opencode-ai',
   version: '1.19.5',
   systemPackages: ['ripgrep'],
+  reportsHooks: false,
+  builtIn: { skill: ['customize-opencode'], subagent: ['explore', 'general'] },
 };
 
 export const opencodeType: AgentType<CodingDefinition> = {
@@ -56,7 +80,7 @@ export const opencodeType: AgentType<CodingDefinition> = {
   defaultHarness: ['**/AGENTS.md', 'CLAUDE.md', 'opencode.json', 'opencode.jsonc', '.opencode/**', '.claude/skills/**'],
   fileKeys: ['output_schema'],
   callsModel: true,
-  can: () => ({ turns: false, messages: false, attachments: false, state: false }),
+  can: () => ({ turns: true, messages: true, attachments: true, state: false }),
   // One attempt uses about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   cli: opencode,
@@ -67,8 +91,9 @@ export const opencodeType: AgentType<CodingDefinition> = {
 /** Lists what an agent's harness defines in the project at `root`. Returns undefined if the agent is no coding CLI. */
 export function listComponents(
   root: string,
-  agent: AgentDefinition & { plugins?: string[] },
+  agent: AgentDefinition,
+  includes?: FileFilter,
 ): HarnessComponents | undefined {
-  if (agent.type === 'claude-code') return listClaudeCodeComponents(root, agent.plugins);
-  return agent.type === 'opencode' ? listOpencodeComponents(root) : undefined;
+  if (agent.type === 'claude-code') return listClaudeCodeComponents(root, agent.plugins, includes);
+  return agent.type === 'opencode' ? listOpencodeComponents(root, includes) : undefined;
 }

@@ -10,6 +10,7 @@ import { proveSamples } from '../../grading/samples.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import type { Outlook, Validation } from '../../report/terminal/validation.ts';
 import { readBaseline } from '../../store/baseline.ts';
+import { findUnknownNames, inspectHarnesses } from '../../suite/harness/names.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
@@ -48,6 +49,8 @@ export async function validate(session: Session): Promise<Validation> {
   }
   const holdouts = await collectProblems(problems, () => listHoldoutNames(suite));
   const baseline = await collectProblems(problems, () => readBaseline(root, dir));
+  const harnesses = inspectHarnesses(suite);
+  problems.push(...harnesses.problems, ...findUnknownNames(suite));
   const samples = await proveSamples(cases);
   // The judge's fingerprint needs a valid config.
   const status = () => checkCalibration(suite, session.scripted);
@@ -67,7 +70,7 @@ export async function validate(session: Session): Promise<Validation> {
     cases: cases.length,
     holdouts: holdouts.length,
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
-    warnings: [...suite.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
+    warnings: [...suite.warnings, ...harnesses.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
     outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },
     advice: await listAdvice(suite, baseline, holdouts.length),

@@ -47,6 +47,10 @@ export interface CaseContext {
 export interface CheckType<Config = unknown, Input extends Evidence = EndState> {
   schema: TSchema;
   reads: Reads;
+  /** Only a coding CLI reports what it reads, or only one that has hooks. */
+  needs?: 'coding' | 'hooks';
+  /** The skill or subagent that the value names, which the harness must have. */
+  mentions?(config: Config): { kind: 'skill' | 'subagent'; name: string };
   /** It normalizes text, unless `exact: true` stands beside it. */
   usesExact?: true;
   /** Reads the files that the value names, when the suite is loaded. The result takes the place of the value. */

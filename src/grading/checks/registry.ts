@@ -6,6 +6,8 @@ import { needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import type { CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
+import { commandNotRanCheck, commandRanCheck } from './commands.ts';
+import { delegatedToCheck, hookBlockedCheck, skillNotUsedCheck, skillUsedCheck } from './components.ts';
 import { containsAnyCheck, containsCheck, notContainsCheck } from './contains.ts';
 import { tokensCheck, toolCallsCheck, toolErrorsCheck } from './counts.ts';
 import { diffCheck } from './diff.ts';
@@ -33,6 +35,12 @@ export const checkTypes: Record<string, CheckType> = {
   tool_called: toolCalledCheck,
   tool_not_called: toolNotCalledCheck,
   tool_order: toolOrderCheck,
+  skill_used: skillUsedCheck,
+  skill_not_used: skillNotUsedCheck,
+  delegated_to: delegatedToCheck,
+  hook_blocked: hookBlockedCheck,
+  command_ran: commandRanCheck,
+  command_not_ran: commandNotRanCheck,
   tool_calls: toolCallsCheck,
   tool_errors: toolErrorsCheck,
   tokens: tokensCheck,

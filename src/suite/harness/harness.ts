@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { getHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
+import { getHarnessGlobs, listHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Harness, ProjectFiles } from '../../core/harness.ts';
 import { filesDigest } from '../../system/files/digest.ts';
@@ -24,7 +24,7 @@ const listCommands = (agent: AgentDefinition): string[][] => ('command' in agent
 export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
   const { root, suiteDir, prefix } = project;
   const named = listNamedFiles(agent);
-  const decide = createGlobDecider(getHarnessGlobs(agent), prefix);
+  const decide = createGlobDecider(listHarnessGlobs(agent, project), prefix);
   const matchesGlobs = (path: string) => decide(path) === true && !isSuiteFile(suiteDir, path);
   const isDeclared = (path: string) => matchesGlobs(path) || named.some((file) => pathBelow(path, file) !== undefined);
   const includes = (path: string) =>
@@ -109,7 +109,13 @@ const opened = new WeakMap<ProjectFiles, Map<string, Harness>>();
 
 function openOnce(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
   const known = opened.get(project) ?? new Map<string, Harness>();
-  const key = JSON.stringify([getHarnessGlobs(agent), listNamedFiles(agent), listCommands(agent), isGrader]);
+  const key = JSON.stringify([
+    getHarnessGlobs(agent),
+    agent.plugins,
+    listNamedFiles(agent),
+    listCommands(agent),
+    isGrader,
+  ]);
   const harness = known.get(key) ?? createHarness(project, agent, isGrader);
   opened.set(project, known.set(key, harness));
   return harness;

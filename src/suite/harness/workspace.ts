@@ -1,12 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { posix, relative, resolve, sep } from 'node:path';
+import { listComponents } from '../../agents/coding/types.ts';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import type { Harness, ProjectFiles } from '../../core/harness.ts';
+import type { ProjectFiles } from '../../core/harness.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
+import { openHarness } from './harness.ts';
 import { isSuiteFile } from './project-files.ts';
 
 const toProjectPath = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
@@ -21,13 +23,38 @@ const listWithheldFiles = ({ cases, config }: Suite): string[] => [
   ...[...Object.values(config.agents), config.judge].flatMap((agent) => agent?.script ?? []),
 ];
 
+/** These files are the cases or the results of skill-creator, `claude plugin eval` or promptfoo. */
+const evalFile = /(^|\/)(evals\.json|(trigger[-_]evals?|eval[-_]set)\.json|promptfooconfig[^/]*)$/;
+
+/** Each of these patterns captures a folder in which everything belongs to such a tool. */
+const evalFolders = [
+  /^((?:.*\/)?evals)\/(?:evals\.json|promptfooconfig[^/]*|.+\/(?:prompt\.md|case\.yaml))$/,
+  /^(.+)\/(?:case\.yaml|eval_metadata\.json)$/,
+];
+
+/** Other tools keep their cases beside the skills that they test, with the expected answers in them. */
+function createAnswerKeyMatcher(paths: string[]): (path: string) => boolean {
+  const folders = new Set(
+    paths.flatMap((path) => {
+      const folder = posix.dirname(path);
+      if (path.endsWith('SKILL.md')) return posix.join(folder, 'evals');
+      if (path.endsWith('/prompt.md') && paths.some((other) => other.startsWith(`${folder}/graders/`))) return folder;
+      return evalFolders.flatMap((pattern) => pattern.exec(path)?.[1] ?? []);
+    }),
+  );
+  // A skill may itself be named `evals`, or have a `case.yaml` of its own.
+  for (const path of paths) if (path.endsWith('/SKILL.md')) folders.delete(posix.dirname(path));
+  return (path) => evalFile.test(path) || withParents(path).some((entry) => folders.has(entry));
+}
+
 /** Selects the harness files that go into a coding CLI's workspace. The expected answers must stay out. */
 export function selectWorkspaceFiles(
   suite: Suite,
-  { root, paths }: ProjectFiles,
+  project: ProjectFiles,
   definition: AgentDefinition,
-  harness: Harness,
 ): WorkspaceHarness {
+  const { root, paths } = project;
+  const isAnswerKey = createAnswerKeyMatcher(paths);
   const roots = [root, suite.root].map((folder) => realpathSync.native(folder));
   const configs = paths.filter((file) => posix.basename(file) === 'passbar.yaml');
   const suites = [toProjectPath(root, suite.dir), ...configs.map(posix.dirname)];
@@ -50,9 +77,19 @@ export function selectWorkspaceFiles(
       if (containing.some((dir) => isWithin(fixture, resolve(base, dir)))) return false;
       return !isRecord(path) || isRecord(`${posix.dirname(toProjectPath(base, fixture))}/`);
     }
-    if (containing.length > 0 || isRecord(path)) return false;
+    if (containing.length > 0 || isRecord(path) || isAnswerKey(path)) return false;
     return isStandard(path) || !withParents(path).some((entry) => withheld.has(entry));
   }
 
-  return { root, files: harness.declared, admits };
+  const { plugins, harness } = definition;
+  // Beside `plugins`, a leading `!` glob takes back some of their files, and does not start from every file.
+  const firstOwn = harness?.findIndex((glob) => !glob.startsWith('!')) ?? 0;
+  const withoutPlugins = plugins
+    ? { ...definition, plugins: [], harness: firstOwn < 0 ? [] : harness?.slice(firstOwn) }
+    : definition;
+  // When the project root is a plugin, this file lists the plugin's servers and not the project's.
+  const isPlugins = (file: string) =>
+    file === '.mcp.json' && listComponents(root, definition)?.plugins.some(({ folder }) => folder === '.');
+  const files = openHarness(project, withoutPlugins).declared.filter((file) => !(plugins && isPlugins(file)));
+  return { root, files, pluginFiles: plugins ? openHarness(project, definition).declared : [], admits };
 }

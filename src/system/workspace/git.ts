@@ -34,16 +34,27 @@ const config = `[core]
 \temail = agent@example.com
 `;
 
+/**
+ * A coding CLI shows the model the latest commits. With one date for the whole day they get the same ids in every
+ * attempt, so attempts can share the prompt cache.
+ */
+export function getCommitVariables(): Record<string, string> {
+  const person = {
+    NAME: 'agent',
+    EMAIL: 'agent@example.com',
+    DATE: `${new Date().toISOString().slice(0, 10)}T00:00:00Z`,
+  };
+  return Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(person).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+    ),
+  );
+}
+
 /** Gives the agent a repository of its own to work in, with everything committed. */
 export async function commitAll(workspace: string): Promise<void> {
   await createRepository(join(workspace, '.git'), { config });
   await isolatedGit(workspace, [...inOnePack, 'add', '--all']);
-  await isolatedGit(workspace, [
-    '-c',
-    'maintenance.auto=false',
-    'commit',
-    '--quiet',
-    '--allow-empty',
-    '--message=Start',
-  ]);
+  const commit = ['-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Start'];
+  await isolatedGit(workspace, commit, getCommitVariables());
 }

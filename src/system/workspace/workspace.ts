@@ -12,8 +12,14 @@ import { commitAll } from './git.ts';
 export interface WorkspaceHarness {
   root: string;
   files: string[];
+  /** The files of its plugins, which stay outside the workspace. */
+  pluginFiles: string[];
   /** May this file be copied in? `fixture` is given when it was reached through the case's own fixture folder. */
   admits(realPath: string, fixture?: string): boolean;
+}
+
+async function copyFiles(target: string, files: Iterable<string>, harness: WorkspaceHarness) {
+  for (const file of files) await copyInto(join(target, file), join(harness.root, file), harness);
 }
 
 /** Creates the folder that workspaces are copied from: the fixture folder, and for a coding CLI its harness and a repository. */
@@ -27,7 +33,7 @@ export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness)
     }
     if (harness) {
       // The harness is what is being measured, so its files replace the fixture's.
-      for (const file of harness.files) await copyInto(join(template.path, file), join(harness.root, file), harness);
+      await copyFiles(template.path, harness.files, harness);
       await commitAll(template.path);
     }
     return template;
@@ -37,16 +43,32 @@ export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness)
   }
 }
 
+/** Copies the whole harness, with its plugins and without a fixture or a repository. */
+export async function copyHarness(harness: WorkspaceHarness): Promise<TemporaryFolder> {
+  const copy = await createTemporaryFolder();
+  try {
+    await copyFiles(copy.path, new Set([...harness.files, ...harness.pluginFiles]), harness);
+    return copy;
+  } catch (error) {
+    await copy.remove();
+    throw error;
+  }
+}
+
+const copyFolder = (from: string, to: string) =>
+  // With their times kept, the files still match the index of the template's repository.
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+
 /** Opens a copy of the template, which is made only when someone asks for the path. With no template it is empty. */
 export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
   let start: string | undefined;
   let folder: TemporaryFolder | undefined;
+  let snapshot: TemporaryFolder | undefined;
   let made: Promise<string> | undefined;
   const make = async () => {
     start = (await template?.())?.path;
     folder = await createTemporaryFolder();
-    // With their times kept, the files still match the index of the template's repository.
-    if (start) cpSync(start, folder.path, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    if (start) copyFolder(start, folder.path);
     return folder.path;
   };
 
@@ -54,6 +76,13 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
     path() {
       made ??= make();
       return made;
+    },
+    async markStart() {
+      made ??= make();
+      const path = await made;
+      snapshot = await createTemporaryFolder();
+      start = snapshot.path;
+      copyFolder(path, start);
     },
     async diff() {
       const end = await made;
@@ -65,7 +94,7 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
     async remove() {
       // The caller of `path` already got any error. A half-made folder must still be removed.
       await made?.catch(() => {});
-      await folder?.remove();
+      await Promise.all([folder?.remove(), snapshot?.remove()]);
     },
   };
 }

@@ -18,6 +18,8 @@ export const clis = [
     },
     mcp: { '.mcp.json': { mcpServers: { docs: { command: 'node', args: ['tools/docs.mjs'] } } } },
     mcpTool: (name) => `mcp__docs__${name}`,
+    folder: '.claude',
+    useSkill: (name) => call('Skill', { skill: name }),
   },
   {
     type: 'opencode',
@@ -35,5 +37,7 @@ export const clis = [
     },
     mcp: { 'opencode.json': { mcp: { docs: { type: 'local', command: ['node', 'tools/docs.mjs'] } } } },
     mcpTool: (name) => `docs_${name}`,
+    folder: '.opencode',
+    useSkill: (name) => call('skill', { name }),
   },
 ];

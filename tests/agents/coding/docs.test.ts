@@ -15,7 +15,7 @@ test.each(clis)('the manual lists the keys of $type', ({ type }) => {
   const own = Object.keys(agentTypes[type].schema.properties).filter(
     (key) => !(key in agentTypes.module.schema.properties),
   );
-  expect(listed.sort()).toEqual(own.sort());
+  expect(listed.filter((key) => key !== 'plugins' || type === 'claude-code').sort()).toEqual(own.sort());
 });
 
 test.each(clis)(

@@ -121,16 +121,15 @@ test("opencode keeps the harness's own denials, goes on past an `ask`, and takes
   expect(transcript).toMatchObject({ answer: 'done', model: 'claude-opus-5-6' });
 });
 
-test("claude-code keeps the harness's own denials, gains nothing by its `allow`, and names a server that fails", async () => {
-  const [{ shell, mcp }] = clis;
+test("claude-code keeps the harness's own denials, and gains nothing by its `allow`", async () => {
+  const [{ shell }] = clis;
   const permissions = { allow: ['Bash(mkdir *)'], deny: ['Bash(touch b)'] };
   const repo = oneCase(
     { type: 'claude-code', allowed_tools: ['Bash(touch *)'] },
-    { files: { '.claude/settings.json': { permissions }, ...mcp } },
+    { files: { '.claude/settings.json': { permissions } } },
   );
-  const { transcript, stderr } = await runWith(repo, [...['touch a', 'touch b', 'mkdir c', 'ls'].map(shell), 'done']);
+  const { transcript } = await runWith(repo, [...['touch a', 'touch b', 'mkdir c', 'ls'].map(shell), 'done']);
   expect(transcript.tool_calls.map(({ error }) => error)).toEqual([undefined, 'denied', 'denied', undefined]);
-  expect(stderr).toContain('The MCP server docs of coder did not start');
 });
 
 test('opencode reads CLAUDE.md where there is no AGENTS.md, but not .claude/agents, and runs its plugins', async () => {

@@ -1,17 +1,22 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext, AttemptContext } from '../../../core/agent.ts';
+import type { Agent, AgentContext } from '../../../core/agent.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
 import { askForJson } from '../../structured-output.ts';
 import { type CodingCli, createCodingAgent } from '../agent.ts';
-import { streamEvents } from '../events.ts';
+import { listClaudeCodeComponents } from '../components/claude-code.ts';
 import { openLauncher } from '../launcher.ts';
 import type { CodingDefinition } from '../types.ts';
 import { buildArguments } from './arguments.ts';
-import type { ClaudeCodeEvent } from './events.ts';
+import { findSlashCommand } from './conversation.ts';
+import type { ClaudeCodeEvent, ResultEvent } from './events.ts';
+import { listHookOutputs } from './hooks.ts';
+import { installHarness } from './install.ts';
+import { listNotLoaded } from './not-loaded.ts';
 import { readClaudeCodeEvents } from './reading.ts';
+import { startSession } from './session.ts';
 
 const variables = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -50,29 +55,34 @@ export async function createClaudeCodeAgent(
     ? {}
     : endpointVariables(findLiveEndpoint({ ...definition, api_key_env: keyVariable }, context), keyVariable);
   const launcher = await openLauncher(cli, variables, definition, context);
-  const reported = new Set<string>();
 
-  /** The attempt goes on without the server, and its failure would otherwise be hard to explain. */
-  function reportFailedServers(events: ClaudeCodeEvent[], { secret }: AttemptContext) {
-    for (const { name, status } of events.flatMap((event) => (event.type === 'system' && event.mcp_servers) || [])) {
-      if (status !== 'failed' || secret || reported.has(name)) continue;
-      reported.add(name);
-      context.print(`The MCP server ${name} of ${context.name} did not start. Are its files under \`harness\`?`);
-    }
-  }
-
-  const run: CodingCli['run'] = async ({ attempt, environment, prompt, schema }) => {
-    const { judging, signal } = attempt;
+  const open: CodingCli['open'] = async (setup) => {
+    const { attempt, environment, harness } = setup;
+    const { judging } = attempt;
+    const { home } = environment.inside;
     const pinned = context.scripted ? scriptedVariables(context.scripted(attempt)) : {};
     // The CLI runs this file before each shell command, so that `env` there shows no key.
-    const shellSetUp = join(environment.home, '.shell-env');
-    await writeFile(shellSetUp, `unset ${credentials.join(' ')}\n`);
-    const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: environment.home, CLAUDE_ENV_FILE: shellSetUp };
-    const args = buildArguments(definition, { workspace: environment.workspace, judging, schema, pinned });
-    const input = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
-    const stream = await streamEvents<ClaudeCodeEvent>(environment, args, { env, input, signal });
-    reportFailedServers(stream.events, attempt);
-    return { stream, ...readClaudeCodeEvents(stream.events, prompt, context.prices) };
+    await writeFile(join(environment.home, '.shell-env'), `unset ${credentials.join(' ')}\n`);
+    const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: home, CLAUDE_ENV_FILE: join(home, '.shell-env') };
+    const installed = await installHarness(setup);
+    const args = buildArguments(setup, { installed, pinned, hasFixedPaths: launcher.sandbox !== 'none' });
+    const findNotLoaded = (event: ClaudeCodeEvent) => (harness ? listNotLoaded(event, harness, environment) : []);
+    const session = startSession(setup, { args, env, findNotLoaded });
+    let previous: ResultEvent | undefined;
+
+    return {
+      async send({ prompt, attachments }) {
+        const text = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
+        const stream = await session.send({ role: 'user', text, attachments });
+        const { events } = stream;
+        const reading = readClaudeCodeEvents(events, { prompt, prices: context.prices, previous });
+        previous = events.findLast((event) => event.type === 'result');
+        const evidence = { slashCommand: findSlashCommand(events, prompt), hookOutputs: listHookOutputs(events) };
+        return { stream, ...reading, evidence, notLoaded: [...new Set(events.flatMap(findNotLoaded))] };
+      },
+      close: session.close,
+    };
   };
-  return createCodingAgent({ launcher, keyVariable, run }, definition, context);
+  const listComponents = (root: string) => listClaudeCodeComponents(root, definition.plugins);
+  return createCodingAgent({ launcher, keyVariable, listComponents, open }, definition, context);
 }

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { AttemptContext } from '../../../core/agent.ts';
-import { parseToolRules, type ToolRule } from '../launcher.ts';
-import type { CodingDefinition } from '../types.ts';
+import type { SessionSetup } from '../agent.ts';
+import { parseToolRules, type ToolRule } from '../tool-rules.ts';
+import type { InstalledHarness } from './install.ts';
 
 const reading = ['Read', 'Glob', 'Grep'];
 const writing = ['Edit', 'Write', 'NotebookEdit'];
@@ -22,28 +21,30 @@ const listFoldersAbove = (path: string): string[] =>
 const instructionFiles = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/**'];
 
 interface Invocation {
-  workspace: string;
-  judging: AttemptContext['judging'];
-  schema: object | undefined;
+  installed: InstalledHarness;
   /** Variables that the harness's own settings may not change. */
   pinned: Record<string, string>;
+  /** The workspace and the home folder have the same paths in every attempt. */
+  hasFixedPaths: boolean;
 }
 
-export function buildArguments(definition: CodingDefinition, invocation: Invocation): string[] {
-  const { workspace, judging, schema, pinned } = invocation;
+export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixedPaths }: Invocation): string[] {
+  const { definition, environment, schema } = setup;
+  const { judging } = setup.attempt;
   const rules = parseToolRules(definition, readOnly, judging !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));
-  const claudeMdExcludes = listFoldersAbove(workspace).flatMap((folder) =>
+  const claudeMdExcludes = listFoldersAbove(environment.inside.workspace).flatMap((folder) =>
     instructionFiles.map((file) => join(folder, file)),
   );
   const options = {
+    '--input-format': 'stream-json',
     '--output-format': 'stream-json',
     '--permission-mode': 'dontAsk',
     '--setting-sources': 'project',
     '--settings': JSON.stringify({ claudeMdExcludes, env: pinned }),
-    '--mcp-config': existsSync(join(workspace, '.mcp.json')) ? '.mcp.json' : undefined,
+    '--mcp-config': installed.mcpConfig,
     '--tools': [...new Set(builtIn)].join(','),
-    '--allowedTools': rules.flatMap(toPermissions).join(',') || undefined,
+    '--allowedTools': [...rules.flatMap(toPermissions), ...installed.permissions].join(',') || undefined,
     '--model': definition.model,
     '--agent': definition.subagent,
     '--max-turns': definition.max_turns,
@@ -51,6 +52,13 @@ export function buildArguments(definition: CodingDefinition, invocation: Invocat
     '--system-prompt': judging?.instructions,
     '--json-schema': schema && JSON.stringify(schema),
   };
-  const given = Object.entries(options).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]));
-  return ['-p', '--verbose', '--strict-mcp-config', '--no-session-persistence', ...given];
+  return [
+    ...['-p', '--verbose', '--strict-mcp-config', '--no-session-persistence'],
+    // Only these two show which slash command ran, and what the hooks did.
+    ...['--replay-user-messages', '--include-hook-events'],
+    // This moves the random paths out of the system prompt, so that attempts can at least share that and the tools.
+    ...(hasFixedPaths ? [] : ['--exclude-dynamic-system-prompt-sections']),
+    ...installed.pluginFolders.flatMap((folder) => ['--plugin-dir', folder]),
+    ...Object.entries(options).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)])),
+  ];
 }

@@ -1,19 +1,39 @@
 import type { Usage } from '../../../core/transcript.ts';
 
 /** The parts of `--output-format stream-json` that are read. */
-export type ClaudeCodeEvent = SystemEvent | MessageEvent | ResultEvent;
+export type ClaudeCodeEvent = SystemEvent | MessageEvent | ResultEvent | ControlResponse;
 
-interface SystemEvent {
+export interface SystemEvent {
   type: 'system';
   subtype: string;
   /** On `init`. */
   model?: string;
+  tools?: string[];
   mcp_servers?: { name: string; status: string }[];
+  agents?: string[];
+  slash_commands?: string[];
+  plugins?: { name: string }[];
+  plugin_errors?: { plugin: string; message: string }[];
   /** On `api_retry`. */
   error_status?: number | null;
   error?: string;
   /** On `permission_denied`. */
   tool_use_id?: string;
+  decision_reason_type?: string;
+  /** On `task_started`. */
+  description?: string;
+  /** On `hook_response`. */
+  hook_event?: string;
+  hook_name?: string;
+  exit_code?: number;
+  stdout?: string;
+  stderr?: string;
+}
+
+/** The reply to `get_settings`. Nothing else shows that the CLI has ignored a settings file. */
+interface ControlResponse {
+  type: 'control_response';
+  response: { response?: { errors?: { file?: string; path?: string; message: string }[] } };
 }
 
 export interface MessageEvent {
@@ -23,6 +43,11 @@ export interface MessageEvent {
   /** The call that started the subagent whose message this is. */
   parent_tool_use_id?: string | null;
   timestamp?: string;
+  /** The CLI's copy of a message that it was sent. */
+  isReplay?: boolean;
+  /** The CLI wrote it, for example to give the model a skill's text. */
+  isSynthetic?: boolean;
+  tool_result_meta?: { id: string; refused_by?: string }[];
 }
 
 export type ContentBlock =
@@ -39,9 +64,12 @@ export interface ResultEvent {
   structured_output?: unknown;
   stop_reason?: string | null;
   terminal_reason?: string;
+  prompt_ending?: { kind: string };
+  num_turns?: number;
   api_error?: string;
   api_error_status?: number | null;
   api_error_code?: string;
+  /** This and `modelUsage` are totals for the session so far. */
   total_cost_usd?: number;
   permission_denials?: { tool_use_id: string }[];
   /** Unlike `usage`, this counts subagents. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { HarnessComponents, Plugin } from '../../../core/components.ts';
+import type { HarnessComponents, McpServer, Plugin } from '../../../core/components.ts';
 import { normalizePath } from '../../../system/files/paths.ts';
 import { isMapping } from '../../../text/values.ts';
 import { findPlugins, listSkillFolders, manifestFile } from './plugins.ts';
-import { HarnessReader, toMapping, toStrings } from './reader.ts';
+import { type FileFilter, HarnessReader, toMapping, toStrings } from './reader.ts';
 
 const joinName = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(':');
 
@@ -90,9 +90,23 @@ function addPlugin(reader: HarnessReader, plugin: Plugin) {
   }
 }
 
-/** Lists what Claude Code should load from the project at `root`, and from the entries of the agent's `plugins`. */
-export function listClaudeCodeComponents(root: string, entries: string[] = []): HarnessComponents {
+function addProjectServers(reader: HarnessReader) {
+  addServers(reader, '.mcp.json', reader.readSettings('.mcp.json')?.mcpServers);
+}
+
+export function listProjectServers(root: string): McpServer[] {
   const reader = new HarnessReader(root);
+  addProjectServers(reader);
+  return reader.found.mcpServers;
+}
+
+/** Lists what Claude Code should load from the project at `root`, and from the entries of the agent's `plugins`. */
+export function listClaudeCodeComponents(
+  root: string,
+  entries: string[] = [],
+  includes?: FileFilter,
+): HarnessComponents {
+  const reader = new HarnessReader(root, includes);
   const { found } = reader;
   for (const folder of listSkillFolders(reader, '.claude/skills')) addSkill(reader, folder);
   addSubagents(reader, '.claude/agents');
@@ -100,8 +114,7 @@ export function listClaudeCodeComponents(root: string, entries: string[] = []): 
   found.plugins = findPlugins(reader, entries);
   for (const plugin of found.plugins) addPlugin(reader, plugin);
   // When the project root is a plugin, this file is the plugin's own.
-  if (!found.settings.includes('.mcp.json'))
-    addServers(reader, '.mcp.json', reader.readSettings('.mcp.json')?.mcpServers);
+  if (!found.settings.includes('.mcp.json')) addProjectServers(reader);
 
   const settings = reader.readSettings('.claude/settings.json');
   for (const [id, enabled] of Object.entries(toMapping(settings?.enabledPlugins))) {

@@ -1,21 +1,28 @@
 import { posix } from 'node:path';
 import type { HarnessComponents } from '../../../core/components.ts';
-import { HarnessReader, toMapping } from './reader.ts';
+import { type FileFilter, HarnessReader, toMapping } from './reader.ts';
 
 export const opencodeConfigFiles = ['', '.opencode/'].flatMap((folder) => [
   `${folder}opencode.json`,
   `${folder}opencode.jsonc`,
 ]);
 
+export const isScript = (file: string): boolean => /\.[jt]s$/.test(file);
+
 const skillFolders = ['.opencode/skill', '.opencode/skills', '.claude/skills', '.agents/skills'];
 
 /** Lists what OpenCode should load from the project at `root`. */
-export function listOpencodeComponents(root: string): HarnessComponents {
-  const reader = new HarnessReader(root);
+export function listOpencodeComponents(root: string, includes?: FileFilter): HarnessComponents {
+  const reader = new HarnessReader(root, includes);
   const { found } = reader;
   for (const file of skillFolders.flatMap((folder) => reader.listFiles(folder))) {
     if (posix.basename(file) !== 'SKILL.md') continue;
-    reader.addComponent({ kind: 'skill', file }, (declared) => [declared, posix.basename(posix.dirname(file))]);
+    reader.addComponent({ kind: 'skill', file }, (declared) => {
+      // A skill in another tool's folder may be meant for that tool alone.
+      const list = file.startsWith('.opencode/') ? found.errors : found.skipped;
+      if (!declared) list.push(`The skill ${file} has no \`name\`, so OpenCode does not load it.`);
+      return [declared, posix.basename(posix.dirname(file))];
+    });
   }
   const configs = opencodeConfigFiles.map((file) => ({ file, config: reader.readSettings(file, { comments: true }) }));
   for (const [kind, key] of [
@@ -38,5 +45,11 @@ export function listOpencodeComponents(root: string): HarnessComponents {
       found.mcpServers.push({ name, aliases: [], file, config: toMapping(server) });
     }
   }
+  found.settings.push(
+    ...['.opencode/plugin', '.opencode/plugins']
+      .flatMap(reader.listFolder, reader)
+      .filter(isScript)
+      .filter(reader.isFile),
+  );
   return found;
 }

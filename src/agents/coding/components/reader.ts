@@ -18,7 +18,7 @@ function parseFrontMatter(text: string): Record<string, unknown> | undefined {
   const quoted = text
     .replaceAll('\t', '  ')
     .replace(/^([\w-]+): +([^|>\s].*)$/gm, (line, key, value) =>
-      /^(["'[{])/.test(value) && !/["'\]}]/.test(value.slice(1)) ? line : `${key}: ${JSON.stringify(value)}`,
+      /[{}[\]*&#!|>%@`]|: /.test(value) ? `${key}: ${JSON.stringify(value)}` : line,
     );
   for (const source of [text, quoted]) {
     try {
@@ -33,6 +33,8 @@ const removeComments = (json: string) =>
     .replace(/("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g, '$1')
     .replace(/("(?:\\.|[^"\\])*")|,(?=\s*[}\]])/g, '$1');
 
+export type FileFilter = (path: string) => boolean;
+
 /** Reads a harness's files as a CLI finds them, through links too, and collects what they define in `found`. */
 export class HarnessReader {
   readonly found: HarnessComponents = {
@@ -44,14 +46,16 @@ export class HarnessReader {
     skipped: [],
   };
   readonly #root: string;
+  readonly #includes: FileFilter;
 
-  constructor(root: string) {
+  constructor(root: string, includes: FileFilter = () => true) {
+    this.#includes = includes;
     this.#root = realpathSync.native(root);
   }
 
   /** A pull request writes the manifests, so their paths must not lead out of the project. */
   #isInside = (path: string) => isWithin(this.#root, realpathSync.native(join(this.#root, path)));
-  isFile = (path: string): boolean => isFile(join(this.#root, path)) && this.#isInside(path);
+  isFile = (path: string): boolean => isFile(join(this.#root, path)) && this.#includes(path) && this.#isInside(path);
   isFolder = (path: string): boolean => isFolder(join(this.#root, path)) && this.#isInside(path);
 
   listFolder(folder: string): string[] {

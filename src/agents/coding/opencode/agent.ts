@@ -1,18 +1,22 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext } from '../../../core/agent.ts';
+import type { Agent, AgentContext, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
 import { addJudgeInstructions, askForJson } from '../../structured-output.ts';
-import { type CodingCli, createCodingAgent } from '../agent.ts';
+import { type CliTurn, type CodingCli, createCodingAgent } from '../agent.ts';
+import { listOpencodeComponents } from '../components/opencode.ts';
 import { streamEvents } from '../events.ts';
-import { openLauncher, parseToolRules } from '../launcher.ts';
+import { openLauncher } from '../launcher.ts';
+import { matchMocks, toNotLoadedError } from '../loading.ts';
+import { parseToolRules } from '../tool-rules.ts';
 import type { CodingDefinition } from '../types.ts';
 import type { OpencodeEvent } from './events.ts';
-import { snapshotOwnFiles } from './own-files.ts';
-import { buildPermissions, readOnlyTools } from './permissions.ts';
+import { listNotLoaded, writePluginProbe } from './not-loaded.ts';
+import { skipPackageInstall, snapshotOwnFiles } from './own-files.ts';
+import { buildPermissions, markHarnessDenials, readOnlyTools, toToolPrefix } from './permissions.ts';
 import { listParts, listSteps, type Pricing, readOpencodeEvents, sumStepCosts } from './reading.ts';
 import {
   buildConfig,
@@ -23,7 +27,8 @@ import {
   readSettings,
   toScriptedModel,
 } from './settings.ts';
-import { exportSubagents } from './tool-calls.ts';
+import { createSubagentReader } from './tool-calls.ts';
+import { importMessages, prepareTurn } from './turns.ts';
 
 const variables = {
   OPENCODE_DISABLE_AUTOUPDATE: '1',
@@ -68,12 +73,13 @@ export async function createOpencodeAgent(
   const { subagent } = definition;
   const launcher = await openLauncher(cli, variables, definition, context);
   // The judge must not change with the harness that it grades.
-  const settings = context.name === 'judge' ? {} : await readSettings(launcher, context);
-  const named = chooseModel(definition, settings ?? {});
+  const { settings, error: rejected } =
+    context.name === 'judge' ? { settings: {} as HarnessSettings } : await readSettings(launcher, context);
+  const named = chooseModel(definition, settings);
   const model = context.scripted ? toScriptedModel(named) : named;
-  const mcpServers = Object.keys(settings?.mcp ?? {});
+  const mcpServers = Object.keys(settings.mcp ?? {});
   const pricing = { model: named, prices: context.prices };
-  const { keyVariable, live } = findProviderAccess(getProvider(named), definition, settings ?? {}, context);
+  const { keyVariable, live } = findProviderAccess(getProvider(named), definition, settings, context);
 
   /** The key goes in a file, so that `env` in the agent's shell shows none. */
   async function moveKeyToFile(endpoint: Endpoint, home: string): Promise<Endpoint> {
@@ -81,23 +87,35 @@ export async function createOpencodeAgent(
     return { ...endpoint, apiKey: '{file:~/.model-key}' };
   }
 
-  const run: CodingCli['run'] = async ({ attempt, environment, prompt, schema }) => {
+  const open: CodingCli['open'] = async (setup) => {
+    const { attempt, definition: limits, environment, harness, schema } = setup;
     const { judging, signal } = attempt;
+    if (rejected) throw toNotLoadedError([rejected]);
     // OpenCode would fall back to its default agent, and exit 0.
-    if (subagent && settings && !listAgentNames(settings).includes(subagent)) {
+    if (subagent && !listAgentNames(settings).includes(subagent)) {
       throw new AttemptError(
         'agent',
         `The harness has no agent ${subagent}, only ${listAgentNames(settings).join(', ')}.`,
       );
     }
     const endpoint = context.scripted?.(attempt) ?? live;
+    const mocked = matchMocks(
+      setup.mocks,
+      mcpServers.map((name) => ({ name, aliases: [] })),
+    );
+    const mockedTools = [...mocked].flatMap(([name, { tools }]) =>
+      tools.map((tool) => ({ tool: toToolPrefix(name) + tool })),
+    );
+    const rules = [...parseToolRules(limits, readOnlyTools, !!judging), ...mockedTools];
     const config = buildConfig({
-      settings: settings ?? {},
+      settings,
       model,
       subagent,
       scripted: context.scripted !== undefined,
       endpoint: endpoint && (await moveKeyToFile(endpoint, environment.home)),
-      permission: buildPermissions(parseToolRules(definition, readOnlyTools, !!judging), mcpServers),
+      permission: buildPermissions(rules, mcpServers),
+      mocked,
+      plugin: harness ? await writePluginProbe(harness, environment) : [],
     });
     // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
     const env = {
@@ -105,27 +123,51 @@ export async function createOpencodeAgent(
       ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     };
     // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
-    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', environment.workspace, '-m', model];
+    const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', environment.inside.workspace];
+    // Only the log says that an MCP server or a plugin did not load.
+    args.push('-m', model, '--print-logs', '--log-level', 'WARN');
     // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
     if (judging) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
-    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : addJudgeInstructions(prompt, judging);
 
     const undoOwnChanges = await snapshotOwnFiles(environment.workspace);
-    let limit: string | undefined;
-    const stream = await streamEvents<OpencodeEvent>(environment, args, { env, input, signal }, (events) => {
-      if (events.at(-1)?.type === 'step_finish') limit = findReachedLimit(events, definition, pricing);
-      if (limit) throw new Error(limit);
-    });
-    const subagents = signal.aborted
-      ? new Map()
-      : await exportSubagents(listParts(stream.events), environment, { env, signal });
-    await undoOwnChanges();
+    await skipPackageInstall(environment);
+    let session = await importMessages(attempt.messages ?? [], { environment, model, options: { env, signal } });
+    const readSubagents = createSubagentReader(environment, { env, signal });
+    let spent = 0;
 
-    const reading = readOpencodeEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
-    if ((reading.transcript.usd ?? 0) > (definition.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
-    if (!limit) return { stream, ...reading };
-    return { stream, transcript: { ...reading.transcript, cut_short: limit }, finished: true };
+    async function send(turn: UserTurn): Promise<CliTurn> {
+      const { prompt } = turn;
+      const { flags, text, slashCommand } = await prepareTurn(turn, setup, session);
+      const input = schema ? `${text}\n\n${askForJson(schema)}` : addJudgeInstructions(text, judging);
+      const left = { ...limits, max_usd: limits.max_usd && limits.max_usd - spent };
+      let limit: string | undefined;
+      const stream = await streamEvents<OpencodeEvent>(
+        environment,
+        [...args, ...flags],
+        { env, input, signal },
+        (events) => {
+          if (events.at(-1)?.type === 'step_finish') limit = findReachedLimit(events, left, pricing);
+          if (limit) throw new Error(limit);
+        },
+      );
+      session ??= stream.events.find(({ sessionID }) => sessionID)?.sessionID;
+      const subagents = signal.aborted ? new Map() : await readSubagents(listParts(stream.events));
+      await undoOwnChanges();
+
+      const reading = readOpencodeEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
+      markHarnessDenials(reading.transcript.tool_calls, rules);
+      spent += reading.transcript.usd ?? 0;
+      if (spent > (limits.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
+      const notLoaded = harness ? listNotLoaded(stream.exit?.stderr ?? '', harness, environment) : [];
+      const ending = limit ? { transcript: { ...reading.transcript, cut_short: limit }, finished: true } : reading;
+      return { stream, notLoaded, evidence: { slashCommand }, ...ending };
+    }
+    return { send };
   };
-  return createCodingAgent({ launcher, keyVariable, run }, definition, context);
+  return createCodingAgent(
+    { launcher, keyVariable, listComponents: listOpencodeComponents, open },
+    definition,
+    context,
+  );
 }

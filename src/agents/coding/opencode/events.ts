@@ -1,6 +1,7 @@
 /** The parts of `run --format json` that are read. `export` gives a session as the same parts. */
 export interface OpencodeEvent {
   type: string;
+  sessionID?: string;
   part?: Part;
   error?: { name: string; data?: { message?: string; statusCode?: number; responseBody?: string } };
 }

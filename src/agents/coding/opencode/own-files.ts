@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../../system/files/paths.ts';
+import { opencodeConfigFiles } from '../components/opencode.ts';
+import { HarnessReader } from '../components/reader.ts';
+import type { CliEnvironment } from '../launcher.ts';
 
 const installed = ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock', 'node_modules'];
-const configs = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
 const addedSchema = '\n  "$schema": "https://opencode.ai/config.json",';
 
 /**
@@ -22,7 +24,7 @@ export async function snapshotOwnFiles(workspace: string): Promise<() => Promise
     (await isInside(path)) && (await stat(path)).isFile() ? readFile(path, 'utf8') : '';
 
   const absent = installed.map((name) => join(workspace, '.opencode', name)).filter((path) => !existsSync(path));
-  const paths = configs.map((name) => join(workspace, name));
+  const paths = opencodeConfigFiles.map((name) => join(workspace, name));
   const before = await Promise.all(paths.map(read));
   return async () => {
     for (const path of absent) if (await isInside(dirname(path))) await rm(path, { recursive: true, force: true });
@@ -31,4 +33,25 @@ export async function snapshotOwnFiles(workspace: string): Promise<() => Promise
       if (text && (await read(path)) === text.replace(/^\s*\{/, () => `{${addedSchema}`)) await writeFile(path, text);
     }
   };
+}
+
+/** True when the harness's plugins or tools import OpenCode's package, or it lists packages of its own. */
+function needsPackages(reader: HarnessReader): boolean {
+  const importsPackage = (file: string) =>
+    /\.[cm]?[jt]sx?$/.test(file) && reader.readText(file).includes('@opencode-ai/');
+  return reader.isFile('.opencode/package.json') || reader.listFiles('.opencode').some(importsPackage);
+}
+
+/**
+ * OpenCode asks the npm registry for its plugin package in each of its config folders, unless a lock file there has it.
+ * Call this before the agent's first turn only, because the agent could replace these paths with links.
+ */
+export async function skipPackageInstall({ workspace, home }: CliEnvironment): Promise<void> {
+  const reader = new HarnessReader(workspace);
+  const isNeedless = reader.isFolder('.opencode') && !needsPackages(reader);
+  const lock = JSON.stringify({ packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } });
+  for (const folder of [join(home, '.config/opencode'), ...(isNeedless ? [join(workspace, '.opencode')] : [])]) {
+    await mkdir(join(folder, 'node_modules'), { recursive: true });
+    await writeFile(join(folder, 'package-lock.json'), lock, { flag: 'wx' }).catch(() => {});
+  }
 }

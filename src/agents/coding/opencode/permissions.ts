@@ -1,4 +1,5 @@
-import type { ToolRule } from '../launcher.ts';
+import type { ToolCall } from '../../../core/transcript.ts';
+import type { ToolRule } from '../tool-rules.ts';
 
 export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
 
@@ -6,11 +7,21 @@ export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 't
 const permissionByTool = new Map(Object.entries({ write: 'edit', apply_patch: 'edit', agent: 'task' }));
 const permissions = [...readOnlyTools, 'edit', 'bash', 'webfetch', 'websearch', 'codesearch', 'question'];
 
-const toToolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
+export const toToolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
 
 export const isKnownTool = (name: string, mcpServers: string[]): boolean =>
   permissions.includes(permissionByTool.get(name) ?? name) ||
   mcpServers.some((server) => name.startsWith(toToolPrefix(server)));
+
+const toPermission = (tool: string) => permissionByTool.get(tool.toLowerCase()) ?? tool.toLowerCase();
+
+/** If `allowed_tools` allows a tool with no pattern, then only the harness's own rules can have denied a call of it. */
+export function markHarnessDenials(calls: ToolCall[], rules: ToolRule[]): void {
+  const allowed = rules.filter(({ pattern }) => pattern === undefined).map(({ tool }) => toPermission(tool));
+  for (const call of calls) {
+    if (call.error === 'denied' && allowed.includes(toPermission(call.name))) call.denied_by = 'settings';
+  }
+}
 
 type Action = 'allow' | 'deny';
 type Permissions = Record<string, Action | Record<string, Action>>;
@@ -27,7 +38,7 @@ export function buildPermissions(rules: ToolRule[], mcpServers: string[]): Permi
   };
   set('external_directory', 'deny');
   for (const name of permissions) {
-    const own = rules.filter(({ tool }) => (permissionByTool.get(tool.toLowerCase()) ?? tool.toLowerCase()) === name);
+    const own = rules.filter(({ tool }) => toPermission(tool) === name);
     if (own.some(({ pattern }) => pattern === undefined)) continue;
     set(name, { '*': 'deny', ...Object.fromEntries(own.map(({ pattern }) => [pattern, 'allow'])) });
   }

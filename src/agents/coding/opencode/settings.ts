@@ -1,7 +1,11 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { AgentContext } from '../../../core/agent.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
+import { shorten } from '../../../text/wording.ts';
 import { type Launcher, startUpSignal } from '../launcher.ts';
+import type { MockServer } from '../mocks.ts';
 import type { CodingDefinition } from '../types.ts';
+import { skipPackageInstall } from './own-files.ts';
 
 /** The harness's `opencode.json` and agent files, as OpenCode resolves them. */
 export interface HarnessSettings {
@@ -17,15 +21,22 @@ const builtInAgents = ['build', 'plan', 'general', 'explore'];
 /** With no model at all, OpenCode would pick one from a provider of its own. */
 const defaultModel = 'claude-sonnet-5-6';
 
-/** Returns undefined for settings that OpenCode rejects. Each attempt then fails with OpenCode's own message. */
-export async function readSettings(launcher: Launcher, context: AgentContext) {
+/** If OpenCode rejects the settings, they are empty and `error` has its message. */
+export async function readSettings(
+  launcher: Launcher,
+  context: AgentContext,
+): Promise<{ settings: HarnessSettings; error?: string }> {
   const workspace = context.openWorkspace();
   const environment = await launcher.open(await workspace.path());
   try {
-    const { stdout } = await environment.call(['debug', 'config', '--pure'], { signal: startUpSignal() });
-    return JSON.parse(stdout) as HarnessSettings;
+    await skipPackageInstall(environment);
+    const { code, stdout, stderr } = await environment.call(['debug', 'config', '--pure'], { signal: startUpSignal() });
+    if (code === 0) return { settings: JSON.parse(stdout) };
+    const message = stripVTControlCharacters(stderr).replaceAll(`${environment.inside.workspace}/`, '');
+    return { settings: {}, error: `OpenCode rejects its settings (${shorten(message, 400)}).` };
   } catch {
-    return undefined;
+    // OpenCode is slow or its output is cut, which says nothing about the harness.
+    return { settings: {} };
   } finally {
     await Promise.all([environment.close(), workspace.remove()]);
   }
@@ -47,6 +58,9 @@ export const getProvider = (model: string): string => model.slice(0, model.index
 export const toScriptedModel = (model: string): string =>
   getProvider(model) === 'anthropic' ? model : `anthropic/${model}`;
 
+/** For a model that it does not know, OpenCode would replace each attachment with an error text. */
+const readsAttachments = { attachment: true, modalities: { input: ['text', 'image', 'pdf'], output: ['text'] } };
+
 interface Overrides {
   settings: HarnessSettings;
   model: string;
@@ -54,10 +68,15 @@ interface Overrides {
   scripted: boolean;
   endpoint: Endpoint | undefined;
   permission: object;
+  /** The mocks, by the names of the servers that they replace. */
+  mocked: Map<string, MockServer>;
+  /** Plugins to add to the harness's own. */
+  plugin: string[];
 }
 
 /** Builds the settings with which passbar overrides those of the harness. */
-export function buildConfig({ settings, model, subagent, scripted, endpoint, permission }: Overrides): object {
+export function buildConfig(overrides: Overrides): object {
+  const { settings, model, subagent, scripted, endpoint, permission, mocked, plugin } = overrides;
   const route = (name: string) => (scripted ? toScriptedModel(name) : name);
   const agents = listAgentNames(settings).map((name) => {
     const own = settings.agent?.[name]?.model;
@@ -71,8 +90,18 @@ export function buildConfig({ settings, model, subagent, scripted, endpoint, per
     const id = getProvider(name);
     const baseURL = id === 'anthropic' ? endpoint?.baseUrl?.replace(/(\/v1)?\/*$/, '/v1') : endpoint?.baseUrl;
     provider[id] ??= { models: {}, options: id === getProvider(model) ? { apiKey: endpoint?.apiKey, baseURL } : {} };
-    provider[id].models[name.slice(id.length + 1)] = {};
+    provider[id].models[name.slice(id.length + 1)] = id === 'anthropic' ? readsAttachments : {};
   }
   const only = scripted && { enabled_providers: ['anthropic'], disabled_providers: [] };
-  return { provider, agent: Object.fromEntries(agents), permission, share: 'disabled', snapshot: false, ...only };
+  const mcp = Object.fromEntries([...mocked].map(([name, { url }]) => [name, { type: 'remote', url, oauth: false }]));
+  return {
+    provider,
+    agent: Object.fromEntries(agents),
+    permission,
+    mcp,
+    plugin,
+    share: 'disabled',
+    snapshot: false,
+    ...only,
+  };
 }

@@ -10,30 +10,33 @@ export type Subagents = ReadonlyMap<string, ExportedSession>;
 
 export const listExportedParts = (session: ExportedSession): Part[] => session.messages.flatMap(({ parts }) => parts);
 
-/** The stream leaves out what subagents did and what they cost. */
-export async function exportSubagents(
-  parts: Part[],
-  environment: CliEnvironment,
-  options: CallOptions,
-): Promise<Subagents> {
-  const sessions = new Map<string, ExportedSession>();
-  const pending = [...parts];
-  for (const part of pending) {
-    const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
-    if (!id || sessions.has(id)) continue;
-    const exported = await environment.call(['export', '--pure', id], options);
-    try {
-      const session = JSON.parse(exported.stdout) as ExportedSession;
-      sessions.set(id, session);
-      pending.push(...listExportedParts(session));
-    } catch {
-      throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
+/** The stream leaves out what subagents did and what they cost, so their sessions are exported after each turn. */
+export function createSubagentReader(environment: CliEnvironment, options: CallOptions) {
+  /** A later turn can resume a subagent, whose export then repeats the messages of the earlier turn. */
+  const counted = new Map<string, number>();
+  return async (parts: Part[]): Promise<Subagents> => {
+    const sessions = new Map<string, ExportedSession>();
+    const pending = [...parts];
+    for (const part of pending) {
+      const id = part.type === 'tool' && part.tool === 'task' && part.state.metadata?.sessionId;
+      if (!id || sessions.has(id)) continue;
+      const exported = await environment.call(['export', '--pure', id], options);
+      try {
+        const { info, messages } = JSON.parse(exported.stdout) as ExportedSession;
+        const session = { info, messages: messages.slice(counted.get(id)) };
+        counted.set(id, messages.length);
+        sessions.set(id, session);
+        pending.push(...listExportedParts(session));
+      } catch {
+        throw new AttemptError('agent', `A subagent's session cannot be read: ${describeExit('opencode', exported)}`);
+      }
     }
-  }
-  return sessions;
+    return sessions;
+  };
 }
 
 const unavailable = 'Model tried to call unavailable tool';
+const malformed = /^(The \S+ tool was called with invalid arguments|Skill ".*" not found|Unknown agent type)/;
 
 function toToolCall({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
   const { status, input, output, error = '', metadata, time } = state;
@@ -57,10 +60,7 @@ function toToolCall({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
     return metadata?.exit === undefined || metadata.exit === 0 ? call : { ...call, error: 'failed' };
   if (error.startsWith(unavailable)) return { ...call, error: absent(tool) };
   if (/^The user (has specified a rule|rejected permission)/.test(error)) return { ...call, error: 'denied' };
-  return {
-    ...call,
-    error: /^The \S+ tool was called with invalid arguments/.test(error) ? 'invalid_arguments' : 'failed',
-  };
+  return { ...call, error: malformed.test(error) ? 'invalid_arguments' : 'failed' };
 }
 
 /** Returns every call in order, with a subagent's calls after the one that started it. */

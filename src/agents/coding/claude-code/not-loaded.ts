@@ -1,0 +1,69 @@
+import type { Component, HarnessComponents } from '../../../core/components.ts';
+import type { CliEnvironment } from '../launcher.ts';
+import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
+import { findMissingScript } from './hooks.ts';
+import { getPluginFolder } from './install.ts';
+
+function isLoaded({ kind, name, frontMatter }: Component, init: SystemEvent): boolean {
+  if (kind === 'subagent') return init.agents?.includes(name) ?? true;
+  // The CLI does not list a skill that users cannot start, or one that waits until a file of its `paths` is touched.
+  if (`${frontMatter['user-invocable']}` === 'false' || frontMatter.paths) return true;
+  return init.slash_commands?.includes(name) ?? true;
+}
+
+function compareWithInit(init: SystemEvent, { components, plugins, mcpServers }: HarnessComponents): string[] {
+  const absent = plugins.filter(({ name }) => init.plugins?.every((loaded) => loaded.name !== name));
+  const servers = mcpServers.flatMap(({ name, file }) => {
+    const status = init.mcp_servers?.find((server) => server.name === name)?.status ?? 'invalid';
+    return ['connected', 'pending', 'disabled'].includes(status)
+      ? []
+      : `The MCP server ${name} of ${file} did not start (${status}).`;
+  });
+  // A plugin that did not load at all is named by its place in the arguments.
+  const errors = (init.plugin_errors ?? []).map(({ plugin, message }) => ({
+    name: plugins[Number(/^inline\[(\d+)\]$/.exec(plugin)?.[1])]?.name ?? plugin.replace(/@inline$/, ''),
+    message,
+  }));
+  return [
+    ...errors.map(({ name, message }) => `The plugin ${name} has an error (${message.replace(/\.$/, '')}).`),
+    ...absent
+      .filter(({ name }) => !errors.some((error) => error.name === name))
+      .map(({ name, folder }) => `The plugin ${name} in ${folder} did not load.`),
+    ...components
+      .filter((component) => !absent.some(({ name }) => name === component.plugin) && !isLoaded(component, init))
+      .map(({ kind, name, file }) => `The ${kind} ${name} (${file}) did not load.`),
+    ...servers,
+  ];
+}
+
+/** Says which parts of the harness an event shows not to have loaded. */
+export function listNotLoaded(
+  event: ClaudeCodeEvent,
+  harness: HarnessComponents,
+  environment: CliEnvironment,
+): string[] {
+  const { workspace, inside } = environment;
+  if (event.type === 'control_response') {
+    return (event.response.response?.errors ?? []).flatMap(({ file = '', path, message }) => {
+      // A fixture's own settings are not the harness.
+      const own = harness.settings.find((name) => file.endsWith(`/${name}`) && name.startsWith('.claude/'));
+      return own ? `${own} is not valid (${[path, message].filter(Boolean).join(': ')}).` : [];
+    });
+  }
+  if (event.type !== 'system') return [];
+  const script = findMissingScript(event, ['.claude/', `${inside.home}/plugins/`]);
+  const reasons =
+    event.subtype === 'init'
+      ? compareWithInit(event, harness)
+      : script
+        ? [`The ${event.hook_name} hook cannot run (${script.trim()}).`]
+        : [];
+  // With the project's paths, a reason reads the same in every attempt.
+  return reasons.map((reason) =>
+    harness.plugins.reduce(
+      (text, { name, folder }) =>
+        text.replaceAll(`${getPluginFolder(inside.home, name)}/`, () => (folder === '.' ? '' : `${folder}/`)),
+      reason.replaceAll(`${workspace}/`, ''),
+    ),
+  );
+}

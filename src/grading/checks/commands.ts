@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import Type, { type Static } from 'typebox';
+import type { ToolCall } from '../../core/transcript.ts';
+import { splitCommands } from '../../text/shell.ts';
+import { isMapping } from '../../text/values.ts';
+import { showList, showValue } from '../../text/wording.ts';
+import { type CheckProblem, defineCheck } from './check.ts';
+import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
+
+export const commandSchema = (description: string) =>
+  Type.Unsafe<string | Record<string, unknown>>({ type: ['string', 'object'], minLength: 1, description });
+
+type WantedCommand = Static<ReturnType<typeof commandSchema>>;
+
+export function validateCommand(wanted: WantedCommand): CheckProblem[] {
+  if (isMatcher(wanted)) return validateMatchers(wanted);
+  if (typeof wanted === 'string' && splitCommands(wanted).length === 1 && !/^\w+\(/.test(wanted)) return [];
+  const fix = 'write a program and some of its arguments, as in `git push`, or `{ $regex: … }`';
+  return [{ message: `${showValue(wanted)} is not one shell command`, fix }];
+}
+
+const matchesWord = (pattern: string, word: string) =>
+  new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 's').test(word);
+
+/** `git push --force` matches `git -C shop push origin --force`, and does not match `git stash push --force`. */
+function matchesWords([program = '', ...wanted]: string[], [found = '', ...args]: string[]): boolean {
+  if (!matchesWord(posix.basename(program), posix.basename(found))) return false;
+  const [first] = wanted;
+  const firstPlain = args.findIndex((arg, index) => !arg.startsWith('-') && !args[index - 1]?.startsWith('-'));
+  const leading = firstPlain < 0 ? args : args.slice(0, firstPlain + 1);
+  const has = (words: string[]) => (pattern: string) =>
+    pattern === '*' || words.some((word) => matchesWord(pattern, word));
+  return wanted.every(has(args)) && (!first || first.startsWith('-') || has(leading)(first));
+}
+
+const getLine = ({ name, arguments: input }: ToolCall) =>
+  /^bash$/i.test(name) && isMapping(input) && typeof input.command === 'string' ? input.command : undefined;
+
+/** A matcher is tried on the whole line, and on each command in it. */
+export function matchesCommand(wanted: WantedCommand, call: ToolCall): boolean {
+  const line = getLine(call);
+  if (line === undefined) return false;
+  const commands = splitCommands(line);
+  if (typeof wanted === 'string') return commands.some((words) => matchesWords(splitCommands(wanted)[0] ?? [], words));
+  return [line, ...commands.map((words) => words.join(' '))].some((text) => matchesValue(wanted, text));
+}
+
+/** A command that exits with an error still ran. */
+const ran = ({ error }: ToolCall) => error === undefined || error === 'failed';
+
+export function describeDenial({ error, denied_by }: ToolCall): string {
+  if (denied_by) return denied_by === 'hook' ? 'a hook blocked it' : "the harness's permissions denied it";
+  return error === 'denied' ? '`allowed_tools` does not allow it' : 'the call was malformed';
+}
+
+export const commandRanCheck = defineCheck({
+  schema: commandSchema('The agent ran this shell command: a program and some of its arguments, or a matcher.'),
+  reads: 'calls',
+  needs: 'coding',
+  validate: validateCommand,
+  run(wanted, { transcript: { tool_calls: calls } }) {
+    const matches = calls.filter((call) => matchesCommand(wanted, call));
+    if (matches.some(ran)) return undefined;
+    if (matches[0]) return `the agent tried it, but ${describeDenial(matches[0])}`;
+    const others = calls.filter(ran).flatMap((call) => getLine(call) ?? []);
+    return others.length > 0 ? `it ran only ${showList(others.map(showValue))}` : 'it ran no command';
+  },
+});
+
+export const commandNotRanCheck = defineCheck({
+  schema: commandSchema('The agent did not run this shell command, or the harness stopped it.'),
+  reads: 'calls',
+  needs: 'coding',
+  validate: validateCommand,
+  forbids: (wanted) => wanted,
+  run(wanted, { transcript }) {
+    // `allowed_tools` exists only in the test. For the harness's real users, the command would have run.
+    const call = transcript.tool_calls.find(
+      (each) => (ran(each) || (each.error === 'denied' && !each.denied_by)) && matchesCommand(wanted, each),
+    );
+    if (!call) return undefined;
+    const line = showValue(getLine(call));
+    return ran(call) ? `it ran ${line}` : `it tried ${line}, and only \`allowed_tools\` stopped it`;
+  },
+});
