@@ -1,4 +1,5 @@
-import { beta, type Random } from './random.ts';
+import type { Random } from '../src/gate/simulate.ts';
+import { beta } from './random.ts';
 
 /** Draws each case's true pass rate. */
 export type Shape = (random: Random) => number[];

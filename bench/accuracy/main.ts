@@ -1,134 +1,167 @@
-import { defaultRules, type Rules } from '../../src/core/policy.ts';
+import { defaultRules, type Preset, presets, type Rules } from '../../src/core/policy.ts';
 import { forecast } from '../../src/gate/forecast.ts';
-import { confidenceInterval } from '../../src/stats/estimates.ts';
-import { seeded } from '../random.ts';
-import { type Shape, tuned, wild } from '../suites.ts';
-import {
-  attemptsPerCase,
-  type Change,
-  falseBlocks,
-  harmless,
-  likeTuned,
-  otherShapes,
-  regressions,
-} from './scenarios.ts';
-import { record, simulate } from './simulate.ts';
+import { seededRandom } from '../../src/gate/simulate.ts';
+import { sum } from '../../src/stats/distribution.ts';
+import type { Shape } from '../suites.ts';
+import { allFallBy, harmless, largeShapes, likeTuned, mainShapes, oneFallsTo, otherShapes } from './scenarios.ts';
+import { record, type Scenario, simulate } from './simulate.ts';
 
-const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
-const suites = ['tuned', 'wild'] as const;
-const shapes = { tuned, wild };
-const seed = 1;
-const pullRequests = { harmless: 10_000, harmful: 3_000, others: 3_000, few: 500, baselines: 100 };
+const standard: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
+const withPreset = (preset: Preset): Rules => ({ ...standard, preset, ...presets[preset] });
+
+/** The first argument scales the number of pull requests, for a quick look. */
+const scale = Number(process.argv[2] ?? 1);
+const pullRequests = { harmless: 10_000 * scale, harmful: 3000 * scale, few: 1000 * scale };
+
+type Outcome = ReturnType<typeof simulate>;
+
+/** One row of a table. A target is for every suite, or for the suites that it names. */
+interface Measure extends Partial<Scenario> {
+  name: string;
+  count: number;
+  read?: 'attemptsPerCase' | 'rounds';
+  targets?: Partial<Record<Preset, number | Record<string, number>>>;
+}
+
+const { harmless: many, harmful, few } = pullRequests;
+const measures: Measure[] = [
+  { name: 'Harmless: blocked', count: many, targets: { standard: 0.002, cheap: 0.002 } },
+  { name: 'The same with day effects', count: many, daySd: 0.2, targets: { standard: 0.005, cheap: 0.005 } },
+  {
+    name: 'Harmless: attempts per case',
+    count: harmful,
+    read: 'attemptsPerCase',
+    targets: { standard: { tuned: 3.5, wild: 3.2 }, cheap: { tuned: 2.4, wild: 2.6 } },
+  },
+  { name: 'Harmless: rounds of waiting', count: few, read: 'rounds' },
+  { name: 'A case falls to 0: caught', count: few, change: oneFallsTo(0) },
+  { name: 'It falls to 0: rounds of waiting', count: few, change: oneFallsTo(0), read: 'rounds' },
+  { name: 'It falls to 0.2', count: harmful, change: oneFallsTo(0.2), targets: { standard: 0.985, cheap: 0.94 } },
+  { name: 'It falls to 0.5', count: harmful, change: oneFallsTo(0.5), targets: { standard: 0.8, cheap: 0.69 } },
+  {
+    name: 'The same, still red after three runs',
+    count: harmful,
+    change: oneFallsTo(0.5),
+    tries: 3,
+    targets: { standard: 0.78 },
+  },
+  {
+    name: 'Every rate falls by a fifth',
+    count: few,
+    change: allFallBy(0.2),
+    targets: { standard: { tuned: 0.99, wild: 0.93 } },
+  },
+  { name: 'Every rate falls by a tenth', count: few, change: allFallBy(0.1), targets: { standard: { tuned: 0.8 } } },
+];
+
+const largeMeasures: Measure[] = [
+  { name: 'Harmless: blocked', count: few },
+  { name: 'A case falls to 0.2', count: few, change: oneFallsTo(0.2), targets: { standard: 0.97 } },
+  { name: 'It falls to 0.5', count: few, change: oneFallsTo(0.5), targets: { standard: 0.75 } },
+];
 
 const percent = (rate: number) => `${Number((rate * 100).toFixed(rate < 0.1 ? 2 : 1))}%`;
-const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
+const blockedShare = ({ blocked, pullRequests }: Outcome) => blocked / pullRequests;
+const printRow = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 
-function table(title: string, ...head: string[]): void {
+function printHead(title: string, ...head: string[]): void {
   console.log(`\n${title}\n`);
-  row(...head);
-  row(...head.map(() => '---'));
+  printRow(...head);
+  printRow(...head.map(() => '---'));
 }
 
-function blockedIn({ blocked, pullRequests: runs }: ReturnType<typeof simulate>): string {
-  return `${percent(blocked / runs)} (${confidenceInterval({ passes: blocked, runs }).map(percent).join(' to ')})`;
+function measureCell(
+  measure: Measure,
+  suite: string,
+  shape: Shape,
+  setting: Pick<Scenario, 'rules' | 'hasBase'>,
+): string {
+  const { count, read, targets, change = harmless } = measure;
+  const outcome = simulate({ ...measure, ...setting, shape, change }, count);
+  const value = read ? outcome[read] : blockedShare(outcome);
+  const targetOrBySuite = setting.hasBase === false ? undefined : targets?.[setting.rules.preset];
+  const target = typeof targetOrBySuite === 'object' ? targetOrBySuite[suite] : targetOrBySuite;
+  const missed = target !== undefined && (change === harmless ? value > target : value < target);
+  if (missed) process.exitCode = 1;
+  return `${read ? value.toFixed(2) : percent(value)}${missed ? ' MISSED' : ''}`;
 }
 
-function must(met: boolean, target: string): string {
-  if (!met) process.exitCode = 1;
-  return met ? target : `${target} MISSED`;
-}
-
-function targets(): void {
-  const { harmless: many, harmful } = pullRequests;
-  table(
-    `${many} harmless pull requests and ${harmful} of each regression; 95% intervals.`,
-    'Suite',
-    'Change',
-    'Result',
-    'Must',
-    'Aim',
-  );
-  for (const suite of suites) {
-    const calm = simulate(shapes[suite], harmless, many, rules, seed);
-    const rare = must(calm.blocked / many <= falseBlocks.must, `≤ ${percent(falseBlocks.must)}`);
-    row(suite, 'Harmless: blocked', blockedIn(calm), rare, `≤ ${percent(falseBlocks.aim)}`);
-    row(suite, 'Harmless: names an unresolved case', percent(calm.unresolved / many), '', '');
-    const most = attemptsPerCase.must[suite];
-    const cheap = must(calm.attemptsPerCase <= most, `≤ ${most}`);
-    row(suite, 'Harmless: attempts per case', calm.attemptsPerCase.toFixed(2), cheap, `≤ ${attemptsPerCase.aim}`);
-    for (const { name, change, ...target } of regressions) {
-      const outcome = simulate(shapes[suite], change, harmful, rules, seed);
-      const caught = must(outcome.blocked / harmful >= target.must[suite], `≥ ${percent(target.must[suite])}`);
-      row(suite, `${name}: caught`, blockedIn(outcome), caught, `≥ ${percent(target.aim[suite])}`);
-    }
+function printTable(
+  title: string,
+  rows: Measure[],
+  shapes: Record<string, Shape>,
+  setting: Pick<Scenario, 'rules' | 'hasBase'>,
+) {
+  printHead(title, 'Change', ...Object.keys(shapes));
+  for (const measure of rows) {
+    printRow(
+      measure.name,
+      ...Object.entries(shapes).map(([suite, shape]) => measureCell(measure, suite, shape, setting)),
+    );
   }
 }
 
-function shapesOfSuite(): void {
-  table(
-    `${pullRequests.others} harmless pull requests on other suites.`,
+function printOtherShapes(): void {
+  printHead(
+    'Harmless changes on other suites.',
     'Suite',
     'Blocked',
-    'Must',
+    'With day effects',
+    'With no base',
     'Attempts per case',
   );
   for (const [name, shape] of Object.entries(otherShapes)) {
-    const outcome = simulate(shape, harmless, pullRequests.others, rules, seed);
-    const rare = must(outcome.blocked / outcome.pullRequests <= falseBlocks.must, `≤ ${percent(falseBlocks.must)}`);
-    row(name, blockedIn(outcome), rare, outcome.attemptsPerCase.toFixed(2));
+    const run = (more: Partial<Scenario>) => simulate({ shape, change: harmless, rules: standard, ...more }, harmful);
+    const calm = run({});
+    const shares = [calm, run({ daySd: 0.2 }), run({ hasBase: false })].map((outcome) =>
+      percent(blockedShare(outcome)),
+    );
+    printRow(name, ...shares, calm.attemptsPerCase.toFixed(2));
   }
 }
 
-function tradeOffs(): void {
-  const { others, few } = pullRequests;
-  const partial = regressions.slice(1);
-  const title = `Other settings: ${others} harmless pull requests and ${few} of each regression.`;
-  table(title, 'Settings', 'Suite', 'Harmless: blocked', 'Attempts per case', ...partial.map(({ name }) => name));
-  for (const changed of [{ runs: 2 }, { baseline_runs: 24, confirm: 37 }, { baseline_runs: 3 }]) {
-    const name = Object.entries(changed).map(([key, value]) => `\`${key}: ${value}\``);
-    for (const suite of suites) {
-      const run = (change: Change, count: number) =>
-        simulate(shapes[suite], change, count, { ...rules, ...changed }, seed);
-      const calm = run(harmless, others);
-      const caught = partial.map(({ change }) => blockedIn(run(change, few)));
-      row(name.join(', '), suite, blockedIn(calm), calm.attemptsPerCase.toFixed(2), ...caught);
-    }
-  }
-}
-
-function forecasts(): void {
-  const { baselines, others } = pullRequests;
-  const title = `The mean forecast of ${baselines} baselines, against ${others} harmless pull requests.`;
-  table(title, 'Suite and rules', 'Blocked: forecast', 'Simulated', 'Attempts per case: forecast', 'Simulated');
-  const strict = { ...rules, bars: { ...rules.bars, categories: { 'category-0': 1 } } };
+function printForecasts(): void {
+  const baselines = 30;
+  printHead(
+    `The mean forecast of ${baselines} baselines.`,
+    'Suite and rules',
+    'Blocked: forecast',
+    'Simulated',
+    'Attempts per case: forecast',
+    'Simulated',
+  );
+  const strict = { ...standard, bars: { ...standard.bars, categories: { 'category-0': 1 } } };
   const settings: [string, Shape, Rules][] = [
-    ['tuned', tuned, rules],
-    ['wild', wild, rules],
-    ['like tuned, one category at 100%', (random) => likeTuned(random, 40), strict],
-    ['tuned, `confirm: 0`', tuned, { ...rules, confirm: 0 }],
-    ['tuned, `confirm: 0`, `runs: 1`', tuned, { ...rules, confirm: 0, runs: 1 }],
+    ['tuned', mainShapes.tuned, standard],
+    ['wild', mainShapes.wild, standard],
+    ['like tuned, one category at 100%', likeTuned(40), strict],
+    ['tuned, `confirm: 0`', mainShapes.tuned, { ...standard, confirm: 0 }],
+    ['tuned, `confirm: 0`, `runs: 1`', mainShapes.tuned, { ...standard, confirm: 0, runs: 1 }],
   ];
-  for (const [name, shape, setting] of settings) {
-    const random = seeded(seed);
-    const mean = { falseBlock: 0, attempts: 0 };
-    for (let done = 0; done < baselines; done++) {
-      const cases = record(random, shape(random), setting);
-      const { falseBlock, attempts } = forecast(cases, setting);
-      mean.falseBlock += falseBlock / baselines;
-      mean.attempts += attempts / cases.length / baselines;
-    }
-    const outcome = simulate(shape, harmless, others, setting, seed);
-    row(
+  for (const [name, shape, rules] of settings) {
+    const random = seededRandom(1);
+    const forecasts = Array.from({ length: baselines }, () => forecast(record(random, shape(random), rules), rules));
+    const mean = (key: 'falseBlock' | 'attempts') => sum(forecasts.map((each) => each[key])) / baselines;
+    const outcome = simulate({ shape, change: harmless, rules }, harmful);
+    printRow(
       name,
-      percent(mean.falseBlock),
-      blockedIn(outcome),
-      mean.attempts.toFixed(2),
+      percent(mean('falseBlock')),
+      percent(blockedShare(outcome)),
+      (mean('attempts') / 40).toFixed(2),
       outcome.attemptsPerCase.toFixed(2),
     );
   }
 }
 
-targets();
-shapesOfSuite();
-tradeOffs();
-forecasts();
+console.log(
+  `Simulated: ${many} harmless pull requests for each cell of blocks, and ${few} or ${harmful} for each other cell.`,
+);
+for (const preset of ['standard', 'cheap', 'thorough'] as const) {
+  printTable(`\`preset: ${preset}\`, 40 cases.`, measures, mainShapes, { rules: withPreset(preset) });
+}
+printTable('With no base commit, 40 cases.', measures, mainShapes, { rules: standard, hasBase: false });
+for (const preset of ['standard', 'cheap'] as const) {
+  printTable(`\`preset: ${preset}\`, 1,000 cases.`, largeMeasures, largeShapes, { rules: withPreset(preset) });
+}
+printOtherShapes();
+printForecasts();

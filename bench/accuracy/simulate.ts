@@ -1,12 +1,23 @@
 import type { Rules } from '../../src/core/policy.ts';
-import { noAttempts, type Tally } from '../../src/core/tally.ts';
-import { decide } from '../../src/gate/decide.ts';
 import type { GateCase } from '../../src/gate/decision.ts';
-import { binomial, type Random, seeded } from '../random.ts';
+import { listBlockers } from '../../src/gate/decision.ts';
+import { type Random, seededRandom, simulateGate } from '../../src/gate/simulate.ts';
+import { binomial, normal } from '../random.ts';
 import type { Shape } from '../suites.ts';
 import type { Change } from './scenarios.ts';
 
-/** Cases with these true pass rates, dealt in turn into five categories, and a fresh baseline of them. */
+export interface Scenario {
+  shape: Shape;
+  change: Change;
+  rules: Rules;
+  /** The standard deviation of a day's effect on every case, in log odds. The baseline has a day of its own. */
+  daySd?: number;
+  hasBase?: boolean;
+  /** How often a red check is run in all, in the hope of a green one. */
+  tries?: number;
+}
+
+/** Cases with these true pass rates, in five categories, with a fresh baseline. */
 export const record = (random: Random, rates: number[], rules: Rules): GateCase[] =>
   rates.map((rate, index) => ({
     id: String(index),
@@ -14,32 +25,33 @@ export const record = (random: Random, rates: number[], rules: Rules): GateCase[
     baseline: { passes: binomial(random, rules.baseline_runs, rate), runs: rules.baseline_runs, errors: 0 },
   }));
 
-/** One pull request through the real gate, under which the cases pass at `rates`. */
-export function pullRequest(random: Random, cases: GateCase[], rates: number[], rules: Rules) {
-  const tallies = new Map<string, Tally>();
-  let attempts = 0;
-  for (;;) {
-    const step = decide({ cases, rules, tallies });
-    if ('decision' in step) return { decision: step.decision, attempts };
-    for (const [id, count] of step.more) {
-      const { passes, runs } = tallies.get(id) ?? noAttempts;
-      const passed = binomial(random, count, rates[Number(id)] ?? 0);
-      tallies.set(id, { ...noAttempts, passes: passes + passed, runs: runs + count });
-      attempts += count;
-    }
-  }
-}
+const onDay = (rates: number[], effect: number) => rates.map((rate) => rate / (rate + (1 - rate) * Math.exp(-effect)));
 
-/** So many pull requests, each with a freshly drawn suite and baseline. */
-export function simulate(shape: Shape, change: Change, pullRequests: number, rules: Rules, seed: number) {
-  const random = seeded(seed);
-  const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0 };
+/** So many pull requests through the real gate, each with a freshly drawn suite and baseline. */
+export function simulate(
+  { shape, change, rules, daySd = 0, hasBase = true, tries = 1 }: Scenario,
+  pullRequests: number,
+  seed = 1,
+) {
+  const random = seededRandom(seed);
+  const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0, rounds: 0 };
   for (let done = 0; done < pullRequests; done++) {
     const rates = shape(random);
-    const { decision, attempts } = pullRequest(random, record(random, rates, rules), change(rates, random), rules);
-    outcome.blocked += Number(decision.verdict !== 'pass');
-    outcome.unresolved += Number(decision.warnings.some(({ code }) => code === 'unresolved'));
-    outcome.attemptsPerCase += attempts / rates.length / pullRequests;
+    const cases = record(random, onDay(rates, daySd * normal(random)), rules);
+    const today = daySd * normal(random);
+    const [head, base] = [onDay(change(rates, random), today), onDay(rates, today)];
+    const trueRates = (id: string) => ({ head: head[Number(id)] ?? 0, base: base[Number(id)] ?? 0 });
+    const run = (blockedBefore: string[]) =>
+      simulateGate({ cases, rules, hasBase, blockedBefore: new Set(blockedBefore) }, trueRates, random);
+
+    const first = run([]);
+    let blocked = first.decision.verdict !== 'pass';
+    for (let tried = 1; blocked && tried < tries; tried++)
+      blocked = run(listBlockers(first.decision)).decision.verdict !== 'pass';
+    outcome.blocked += Number(blocked);
+    outcome.unresolved += Number(first.decision.warnings.some(({ code }) => code === 'unresolved'));
+    outcome.attemptsPerCase += first.attempts / rates.length / pullRequests;
+    outcome.rounds += first.rounds / pullRequests;
   }
   return outcome;
 }

@@ -1,5 +1,5 @@
+import { type Random, seededRandom } from '../../src/gate/simulate.ts';
 import { renderTable } from '../../src/report/terminal/table.ts';
-import { type Random, seeded } from '../random.ts';
 import { tuned, wild } from '../suites.ts';
 import { type Rates, watch } from './watch.ts';
 
@@ -19,7 +19,7 @@ type Night = ReturnType<ReturnType<typeof watch>>;
 
 /** Runs the nights that `plan` lists for every team. */
 function simulate(seed: number, suite: (random: Random) => Rates, plan: (rates: Rates) => Rates[]): Night[][] {
-  const random = seeded(seed);
+  const random = seededRandom(seed);
   return Array.from({ length: teams }, () => {
     const rates = suite(random);
     return plan(rates).map(watch(random, rates));

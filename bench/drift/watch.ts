@@ -1,11 +1,11 @@
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules, type Rules } from '../../src/core/policy.ts';
-import { noAttempts, type Tally } from '../../src/core/tally.ts';
-import { decide } from '../../src/gate/decide.ts';
+import { addAttempts, type Counts, noAttempts, type Tally } from '../../src/core/tally.ts';
 import { assessNight, listOpenFindings } from '../../src/gate/drift/assess.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
 import { planRecoveryAttempts } from '../../src/gate/drift/recovery.ts';
-import { binomial, type Random } from '../random.ts';
+import { driveGate, type Random, simulateAttempts } from '../../src/gate/simulate.ts';
+import { binomial } from '../random.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
 
@@ -36,23 +36,23 @@ export function watch(random: Random, recorded: Rates) {
   return (tonight: Rates) => {
     const rates = [...tonight.tuned, ...tonight.holdouts];
     const tallies = new Map<string, Tally>();
+    const firstRounds = new Map<string, Counts>();
     const attempt = (id: string, count: number) => {
-      const made = tallies.get(id) ?? noAttempts;
-      const passes = made.passes + binomial(random, count, rates[Number(id)] ?? 0);
-      tallies.set(id, { ...made, passes, runs: made.runs + count });
-      return { passes, runs: count };
+      const batch = simulateAttempts(count, rates[Number(id)] ?? 0, random);
+      tallies.set(id, addAttempts(tallies.get(id) ?? noAttempts, batch));
+      if (!firstRounds.has(id)) firstRounds.set(id, addAttempts(noAttempts, batch));
+      return batch;
     };
 
-    const cases = suite.map((each) => ({ ...each, first: attempt(each.id, rules.runs) }));
-    let step = decide({ cases, rules, tallies });
-    for (; 'more' in step; step = decide({ cases, rules, tallies })) {
-      for (const [id, count] of step.more) attempt(id, count);
-    }
+    const { decision } = driveGate({ cases: suite, rules, fullFirstRound: true }, (id, side, count) =>
+      side === 'head' ? attempt(id, count) : { attempts: [] },
+    );
+    const cases = suite.map((each) => ({ ...each, first: firstRounds.get(each.id) ?? noAttempts }));
     for (const [id, count] of planRecoveryAttempts(listOpenFindings(history, 'only'), cases, tallies, runs))
       attempt(id, count);
 
     const at = new Date(Date.UTC(2027, 0, ++nights)).toISOString();
-    const { decision } = step;
+
     const assessed = assessNight(
       { at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] },
       history,

@@ -1,4 +1,4 @@
-import type { AttemptOutcome, ErrorSource } from './tally.ts';
+import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
 
 export interface CheckResult {
@@ -50,6 +50,8 @@ export interface Attempt {
   outcome: AttemptOutcome;
   /** Whose error it was. */
   error?: ErrorSource;
+  /** Set for an error in grading. `checks` includes the verifier. */
+  stage?: GradingStage;
   /** Null for an error. */
   score: number | null;
   /** A very long answer is cut here. The journal has all of it. */
@@ -72,6 +74,18 @@ export interface Attempt {
   sandbox?: 'bubblewrap' | 'none';
   /** Taken from an earlier run's journal. */
   reused?: true;
+}
+
+/**
+ * Only a failure of the API or the judge is replaced and forgotten. An error of the agent counts as not passing, and so
+ * does one in a check or a verifier, because a bad answer may be what caused it.
+ */
+export const isCounted = ({ outcome, error, stage }: Attempt): boolean =>
+  outcome !== 'error' || error === 'agent' || (stage === 'checks' && error !== 'api');
+
+/** What one attempt of the agent takes, on average. The judge is left out. */
+export interface AttemptSpend extends Spend {
+  duration_ms: number;
 }
 
 export interface Spend {

@@ -2,7 +2,7 @@ import type { Policy } from './policy.ts';
 import type { Counts } from './tally.ts';
 
 export interface BaselineCounts extends Counts {
-  /** The agent's own errors: broken protocol, time-outs and crashes. */
+  /** Those of `runs` that ended in an error. The file keeps them apart from its `runs`, which are the graded attempts. */
   errors: number;
 }
 

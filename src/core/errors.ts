@@ -1,5 +1,5 @@
 import type { StopCode } from './reason.ts';
-import type { ErrorSource } from './tally.ts';
+import type { ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript } from './transcript.ts';
 
 /** Something wrong in a user's file or command. */
@@ -49,6 +49,8 @@ export class AttemptError extends Error {
   readonly source: ErrorSource;
   /** What had happened, and been paid for, by then. */
   readonly transcript: Transcript | undefined;
+  /** Set by the grading, for an error that arose there. */
+  stage?: GradingStage;
 
   constructor(source: ErrorSource, message: string, transcript?: Transcript) {
     super(message);

@@ -4,12 +4,27 @@ export interface Bars {
   categories: Record<string, number>;
 }
 
+export type LimitName = 'cost' | 'tokens' | 'latency';
+
+/** From the cheapest to the most thorough. */
+export const presets = {
+  cheap: { runs: 2, confirm: 60 },
+  standard: { runs: 3, confirm: 60 },
+  thorough: { runs: 5, confirm: 120 },
+};
+
+export type Preset = keyof typeof presets;
+
 /** The settings of `passbar.yaml` that decide what runs and what fails. */
 export interface Rules {
+  /** Gives `runs` and `confirm` their defaults. */
+  preset: Preset;
   runs: number;
   baseline_runs: number;
   confirm: number;
   bars: Bars;
+  /** How many times as much as on the base an attempt may take. */
+  limits: Partial<Record<LimitName, number>>;
   pr: 'affected' | 'smoke';
   on_unresolved: 'warn' | 'fail';
   on_drift: 'fail' | 'warn';
@@ -35,10 +50,12 @@ export interface Policy extends Rules {
 export type StoredPolicy = Partial<Rules> & Omit<Policy, keyof Rules>;
 
 export const defaultRules: Rules = {
-  runs: 3,
+  preset: 'standard',
+  ...presets.standard,
+  is_default: { runs: true, confirm: true },
   baseline_runs: 12,
-  confirm: 17,
   bars: { categories: {} },
+  limits: {},
   pr: 'affected',
   on_unresolved: 'warn',
   on_drift: 'fail',
@@ -56,11 +73,11 @@ type TunableRule = keyof typeof firstDefaults;
 
 const tunableRules = Object.keys(firstDefaults) as TunableRule[];
 
-const usesDefault = (rules: Rules, name: TunableRule): boolean =>
+export const usesDefault = (rules: Rules, name: TunableRule): boolean =>
   rules.is_default?.[name] ?? rules[name] === firstDefaults[name];
 
 /** Adds `is_default` only where it is needed, so that most baselines stay exactly as the first release wrote them. */
-export function markDefaults(rules: Rules, written: Partial<Record<TunableRule, number>>): Rules {
+export function markDefaults<T extends Rules>(rules: T, written: Partial<Record<TunableRule, number>>): T {
   const marks = tunableRules
     .map((name) => [name, written[name] === undefined] as const)
     .filter(([name, isDefault]) => isDefault !== usesDefault(rules, name));
@@ -69,9 +86,9 @@ export function markDefaults(rules: Rules, written: Partial<Record<TunableRule, 
 
 /** Gives today's default to each rule that a stored policy lacks or marks as a default. */
 export function fillPolicyDefaults(stored: StoredPolicy): Policy {
-  const policy = { ...defaultRules, ...stored };
+  const policy = { ...defaultRules, is_default: undefined, ...stored };
   // The stored value is not trusted, or a mark that was added by hand could hide a weaker value in the config.
-  for (const name of tunableRules) if (stored.is_default?.[name]) policy[name] = defaultRules[name];
+  for (const name of tunableRules) if (stored.is_default?.[name]) policy[name] = presets[policy.preset][name];
   return policy;
 }
 
@@ -83,6 +100,24 @@ export function alignDefaults(before: Policy, after: Policy): Policy {
   }
   return aligned;
 }
+
+/** Returns the policy to store. A default that the stored policy has already stays as it is written, so that the file does not change. */
+export function keepStoredDefaults(stored: Policy | undefined, now: Policy): Policy {
+  const kept = { ...now };
+  const written: Partial<Record<TunableRule, number>> = {};
+  for (const name of tunableRules) {
+    if (!usesDefault(now, name)) written[name] = now[name];
+    else if (stored?.preset === now.preset && usesDefault(stored, name)) kept[name] = stored[name];
+  }
+  return markDefaults({ ...kept, is_default: undefined }, written);
+}
+
+/** Leaves out the settings that are newer than the first release while they are not used. */
+export const omitUnusedRules = ({ preset, limits, ...policy }: Policy): StoredPolicy => ({
+  ...(preset !== defaultRules.preset && { preset }),
+  ...policy,
+  ...(Object.keys(limits).length > 0 && { limits }),
+});
 
 export const getBar = (bars: Bars, category: string): number | undefined =>
   Object.hasOwn(bars.categories, category) ? bars.categories[category] : bars.default;

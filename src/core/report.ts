@@ -1,12 +1,15 @@
-import type { Attempt, JournalEntry, Spend } from './attempt.ts';
+import type { Attempt, AttemptSpend, JournalEntry, Spend } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import { UsageError } from './errors.ts';
 import type { Reason, Verdict } from './reason.ts';
 import type { CaseStatus, Counts } from './tally.ts';
 
+/** `pr` is the change under test, and `drift` is a fall that the base commit shares. */
+export type Cause = 'pr' | 'drift' | 'unknown';
+
 /** What caused a flip. */
 export interface Attribution {
-  cause: 'pr' | 'drift' | 'unknown';
+  cause: Cause;
   /** The case's attempts on the base commit's harness. */
   base?: Counts;
   /** The one changed file without which the case passes, and its attempts with that file reverted. */
@@ -27,6 +30,8 @@ export interface Group {
   interval: [number, number] | null;
   /** `warn` is under the bar but within noise. */
   result: 'pass' | 'warn' | 'fail' | 'not_measured';
+  /** Set when the group as a whole has fallen, beyond noise. */
+  cause?: Cause;
 }
 
 export interface Row {
@@ -52,6 +57,15 @@ export interface Row {
   cause?: Attribution['cause'];
   attribution?: Omit<Attribution, 'cause'>;
   attempts: Attempt[];
+  /** The attempts that a check made on the base commit, if any. */
+  base_attempts?: Attempt[];
+}
+
+/** What an attempt takes now, beside what it took on the base commit or in the baseline. */
+export interface SpendChange {
+  against: 'base' | 'baseline';
+  before: AttemptSpend;
+  now: AttemptSpend;
 }
 
 export interface Shard {
@@ -104,6 +118,9 @@ export interface Report extends Versions {
   overall: Group;
   /** What this run paid for: reused attempts are left out, attempts on the base harness are in. */
   cost: { agent: Spend; judge: Spend };
+  /** Every attempt of the run, also those on the base commit, of hold-outs and from earlier runs. */
+  attempts?: number;
+  spend?: SpendChange;
   /** How many attempts came from earlier runs. */
   reused: number;
   /** The base commit of a check, and the changed files that selected cases. */
@@ -111,6 +128,8 @@ export interface Report extends Versions {
   triggers: string[];
   /** On a check: the command that accepts its results as the new baseline. */
   accept_with?: string;
+  /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */
+  suspects?: string[];
   /** Weakenings that no approval covers. */
   unapproved: Weakening[];
   /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */

@@ -46,4 +46,6 @@ export interface Config {
   /** Seconds for one attempt. */
   timeout: number;
   prices: Record<string, Price>;
+  /** The command that installs or builds in a copy of the base commit. */
+  baseSetup?: string[];
 }

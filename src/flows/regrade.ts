@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import type { Attempt } from '../core/attempt.ts';
+import { type Attempt, isCounted } from '../core/attempt.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
-import type { Tally } from '../core/tally.ts';
+import { addAttempts, noAttempts, type Tally } from '../core/tally.ts';
 import { addReasons } from '../gate/decision.ts';
 import { decideWithoutBaseline } from '../gate/plain.ts';
 import { buildReport } from '../report/build.ts';
@@ -18,17 +18,13 @@ import { keepReport } from './run/measure.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
 function countAttempts(attempts: Attempt[], old: Row, wanted: number): Tally {
-  const having = (test: (attempt: Attempt) => boolean) => attempts.filter(test).length;
-  const runs = having(({ outcome }) => outcome !== 'error');
+  const counted = attempts.filter(isCounted);
   const stopped = old.status === 'not_run' || attempts.length < old.attempts.length;
-  const enough = old.status === 'error' ? Math.max(old.runs + 1, wanted) : old.runs;
-  return {
-    passes: having(({ outcome }) => outcome === 'pass'),
-    runs,
-    errors: attempts.length - runs,
-    agentErrors: having(({ error }) => error === 'agent'),
-    short: stopped ? 'stopped' : runs < enough ? 'errors' : undefined,
-  };
+  const enough = old.status === 'error' ? Math.max(old.runs, wanted) : old.runs;
+  return addAttempts(noAttempts, {
+    attempts: counted,
+    short: stopped ? 'stopped' : counted.length < enough ? 'errors' : undefined,
+  });
 }
 
 const warning = (code: ReasonCode, ids: Iterable<string>, message: string): Reason[] =>

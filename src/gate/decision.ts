@@ -1,8 +1,16 @@
+import type { AttemptSpend } from '../core/attempt.ts';
 import type { BaselineCounts } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
 import type { Reason, Verdict } from '../core/reason.ts';
-import type { Attribution, Group } from '../core/report.ts';
-import type { Tally } from '../core/tally.ts';
+import type { Attribution, Group, SpendChange } from '../core/report.ts';
+import type { Counts } from '../core/tally.ts';
+
+/** A bar that broke only because of a flip is left out: the case itself is remembered. */
+export function listBlockers({ reasons, categories, overall }: Decision): string[] {
+  const cases = reasons.filter(({ code }) => code === 'flip' || code === 'reproduced_miss' || code === 'unresolved');
+  const groups = [...categories, overall].filter(({ result, cause }) => result === 'fail' && cause);
+  return [...cases.map(({ subject }) => subject), ...groups.map(({ name }) => name)];
+}
 
 export interface GateCase {
   id: string;
@@ -11,36 +19,42 @@ export interface GateCase {
   baseline?: BaselineCounts;
   /** An approval accepts this case's misses although its category's bar is 100%. */
   waived?: boolean;
-  /** Its flip is drift, which `on_drift: warn` excuses. */
-  drifted?: boolean;
+  /** An approval accepts that this change makes it worse, so it is compared with its new baseline and not with the base. */
+  accepted?: boolean;
+  /** What an attempt of it took in the baseline. */
+  baselineSpend?: AttemptSpend;
+  /** Its counts in recent nightly runs of the base commit's harness. */
+  nightly?: Counts;
 }
 
 export interface GateInput {
   cases: GateCase[];
   rules: Rules;
-  tallies: ReadonlyMap<string, Tally>;
-  /** A shard's ids. Only these are judged, each by itself, at the thresholds of all `cases`. */
-  mine?: ReadonlySet<string>;
+  /** There is a base commit to ask attempts of. With none, the baseline decides alone. */
+  hasBase?: boolean;
+  /** The cases and categories that blocked an earlier run of this change. They start as suspects. */
+  blockedBefore?: ReadonlySet<string>;
+  /** Even a case that is expected to fail gets `runs` attempts, so that rates can be compared between runs. */
+  fullFirstRound?: boolean;
+  /** Only these cases are judged, each by itself. Other machines have the rest. */
+  only?: ReadonlySet<string>;
 }
 
-/** What one rule makes of the attempts so far. */
-export interface RuleResult {
-  failure?: Reason;
-  warning?: Reason;
-  /** The attempts that it needs before its word is final. */
-  more?: [id: string, count: number][];
-}
+export type CaseChange = 'flip' | 'fixed' | 'held' | 'unresolved';
 
 export interface Decision {
   verdict: Verdict;
   /** Failures first. Empty for a pass. */
   reasons: Reason[];
   warnings: Reason[];
-  /** For each measured case that has baseline counts. */
-  changes: Map<string, 'flip' | 'fixed' | 'held' | 'unresolved'>;
+  /** For each measured case that has something to be compared with. */
+  changes: Map<string, CaseChange>;
   attributions: Map<string, Attribution>;
   categories: Group[];
   overall: Group;
+  /** The cases that needed the base commit, and for which it was of no use. */
+  withoutBase?: Set<string>;
+  spend?: SpendChange;
 }
 
 interface Findings {

@@ -1,116 +1,96 @@
+import { formatFraction } from '../core/baseline.ts';
 import { getBar, type Rules } from '../core/policy.ts';
-import { type Counts, isPassing, meanRate, noAttempts } from '../core/tally.ts';
+import { type Counts, isPassing, meanRate } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
-import { confidenceInterval } from '../stats/estimates.ts';
+import { betaQuantile } from '../stats/estimates.ts';
 import { fitRates } from '../stats/fit.ts';
-import { type Beta, countFailures, failureChances, failureTail, updateBeta } from '../stats/p-values.ts';
+import { type Beta, countFailures, failureTail, updateBeta } from '../stats/p-values.ts';
 import type { GateCase } from './decision.ts';
 import { groupByCategory } from './groups.ts';
-import { type CaseState, flipFinder, getCaseState, isReproduced } from './standing.ts';
-import { thresholds } from './thresholds.ts';
+import { thresholds } from './rule/thresholds.ts';
+import { seededRandom, simulateGate } from './simulate.ts';
 
 export interface Forecast {
-  /** The chance that a harmless change is blocked. */
+  /** The chance that a harmless change is blocked. It errs on the high side. */
   falseBlock: number;
   /** The chance that a passing case is caught when its rate drops to `brokenRate`. */
   catchBroken: number;
-  /** Cases that both pass and miss, and that either would not be caught or would block harmless changes. */
+  /** Cases that both pass and fail, and that either would not be caught or would block harmless changes. */
   unstable: string[];
-  /** For a harmless change that selects every case, a bar's further rounds aside. */
+  /** On the head and the base together, for a harmless change that selects every case. */
   attempts: number;
 }
 
 /** A case that drops to 0 is always caught, so the forecast is for one that still passes now and then. */
 export const brokenRate = 0.2;
 
-/** A Beta worth so many attempts that it is a fixed rate. */
-const broken: Beta = { passes: brokenRate * 1e9, misses: (1 - brokenRate) * 1e9 };
+/** The simulated changes for each kind of case. */
+const samples = 400;
 
-/** Paths less likely than this are not followed, which keeps a large `runs` or `confirm` quick. */
-const negligible = 1e-7;
-
-type Recorded = GateCase & { baseline: Counts };
-
-/** What the gate will do with these cases, worked out along every path that their attempts can take. */
+/** What the gate will do with these cases. Cases with the same counts are of one kind, and the real gate is run on each kind. */
 export function forecast(cases: GateCase[], rules: Rules): Forecast {
   const recorded = cases.flatMap((each) => (each.baseline ? { ...each, baseline: each.baseline } : []));
   const rates = fitRates(recorded.map(({ baseline }) => baseline));
-  const find = flipFinder(cases, rules);
-
-  const known = new Map<string, { harmless: Prospect; broken: Prospect }>();
+  const known = new Map<string, Prospect>();
   const prospects = recorded.map((each) => {
-    const stand = (counts: Counts) => getCaseState(each, { ...noAttempts, ...counts }, rules, find);
-    const kind = `${each.baseline.passes}/${each.baseline.runs} ${stand(noAttempts).strict}`;
-    const both = known.get(kind) ?? {
-      harmless: prospectOf(stand, updateBeta(rates, each.baseline), rules),
-      broken: prospectOf(stand, broken, rules),
-    };
-    known.set(kind, both);
-    return { ...each, ...both };
+    const kind = `${formatFraction(each.baseline)} ${getBar(rules.bars, each.category) === 1 && !each.waived}`;
+    const prospect = known.get(kind) ?? simulateKind(each, updateBeta(rates, each.baseline), rules);
+    known.set(kind, prospect);
+    return { ...each, ...prospect };
   });
 
-  const risks = [...prospects.map(({ harmless }) => harmless.blocks), ...barRisks(recorded, rates, rules)];
+  const risks = [
+    ...prospects.map(({ blocks }) => blocks),
+    ...(recorded.length > 0 ? listOtherRisks(recorded, rates, rules) : []),
+  ];
   const passing = prospects.filter(({ baseline }) => isPassing(baseline));
   const mixed = prospects.filter(({ baseline }) => baseline.passes > 0 && countFailures(baseline) > 0);
   return {
     falseBlock: 1 - risks.reduce((clear, risk) => clear * (1 - risk), 1),
-    catchBroken: sum(passing.map((each) => each.broken.blocks)) / Math.max(1, passing.length),
-    unstable: mixed.filter((each) => each.broken.blocks < 0.5 || each.harmless.blocks > 0.05).map(({ id }) => id),
-    attempts: sum(prospects.map(({ harmless }) => harmless.attempts)) + (cases.length - recorded.length) * rules.runs,
+    catchBroken: sum(passing.map(({ caught }) => caught)) / Math.max(1, passing.length),
+    unstable: mixed.filter(({ caught, blocks }) => caught < 0.5 || blocks > 0.05).map(({ id }) => id),
+    attempts: sum(prospects.map(({ attempts }) => attempts)) + (cases.length - recorded.length) * rules.runs,
   };
 }
 
 interface Prospect {
+  /** The chance that a rule with no allowance for noise blocks a harmless change. */
   blocks: number;
+  caught: number;
   attempts: number;
 }
 
-function prospectOf(stand: (counts: Counts) => CaseState, belief: Beta, rules: Rules): Prospect {
-  const prospect = { blocks: 0, attempts: 0 };
-  // The chance of reaching each tally, by runs and then by passes. A round only ever adds runs.
-  const reached = [new Map([[0, 1]])];
-  for (let runs = 0; runs < reached.length; runs++) {
-    for (const [passes, chance] of reached[runs] ?? []) {
-      if (chance < negligible) continue;
-      const standing = stand({ passes, runs });
-      const { more } = standing;
-      prospect.attempts += chance * more;
-      if (more === 0) {
-        if (blocks(standing, rules)) prospect.blocks += chance;
-        continue;
-      }
-      const next = reached[runs + more] ?? new Map<number, number>();
-      reached[runs + more] = next;
-      failureChances(updateBeta(belief, { passes, runs }), more).forEach((share, misses) => {
-        next.set(passes + more - misses, (next.get(passes + more - misses) ?? 0) + chance * share);
-      });
-    }
+function simulateKind(gateCase: GateCase, belief: Beta, rules: Rules): Prospect {
+  const random = seededRandom(1);
+  const input = { cases: [gateCase], rules: { ...rules, limits: {} }, hasBase: true, only: new Set([gateCase.id]) };
+  const prospect = { blocks: 0, caught: 0, attempts: 0 };
+  for (let sample = 0; sample < samples; sample++) {
+    const base = betaQuantile((sample + 0.5) / samples, belief);
+    const harmless = simulateGate(input, () => ({ head: base, base }), random);
+    const broken = simulateGate(input, () => ({ head: Math.min(base, brokenRate), base }), random);
+    const code = harmless.decision.reasons[0]?.code;
+    // False flips are limited for the whole run, and not for each case.
+    if (code !== undefined && (code !== 'flip' || rules.confirm === 0)) prospect.blocks += 1 / samples;
+    if (broken.decision.verdict === 'fail') prospect.caught += 1 / samples;
+    prospect.attempts += harmless.attempts / samples;
   }
   return prospect;
 }
 
-function blocks(standing: CaseState, rules: Rules): boolean {
-  if (standing.finding === 'flip' || isReproduced(standing)) return true;
-  if (standing.finding === 'suspect') return rules.on_unresolved === 'fail';
-  return rules.confirm === 0 && standing.strict && countFailures(standing.tally) > 0;
-}
-
-/** For each group, the chance that it breaks its bar by luck. With confirmation, that is at most its threshold. */
-function barRisks(cases: Recorded[], rates: Beta, rules: Rules): number[] {
-  const riskOf = (members: Recorded[], bar: number | undefined, threshold: number) => {
-    const rate = meanRate(members.map(({ baseline }) => baseline)) ?? 0;
-    const runs = members.length * rules.runs;
-    if (rules.confirm > 0) return confidenceInterval({ passes: rate * runs, runs })[0] < (bar ?? rate) ? threshold : 0;
-    const beliefs = members.map(({ baseline }) => updateBeta(rates, baseline));
-    return failureTail(beliefs, rules.runs, Math.floor(runs * (1 - (bar ?? rate)) + 1e-9) + 1);
-  };
-  if (cases.length === 0) return [];
-  const categories = groupByCategory(cases);
-  return [
-    riskOf(cases, rules.bars.overall, thresholds.overall.convict),
-    ...categories.map(([name, members]) => {
-      const bar = getBar(rules.bars, name);
-      return bar === 1 ? 0 : riskOf(members, bar, thresholds.category.convict / categories.length);
-    }),
+/** The risk of a false flip or, for a literal gate, the chance that each group falls under its bar by luck. */
+function listOtherRisks(cases: (GateCase & { baseline: Counts })[], rates: Beta, rules: Rules): number[] {
+  if (rules.confirm > 0) return [thresholds.falseBlocks];
+  const groups = [
+    [cases, rules.bars.overall] as const,
+    ...groupByCategory(cases).map(([name, members]) => [members, getBar(rules.bars, name)] as const),
   ];
+  return groups.map(([members, bar]) => {
+    const counts = members.map(({ baseline }) => baseline);
+    const allowed = members.length * rules.runs * (1 - (bar ?? meanRate(counts) ?? 0));
+    return failureTail(
+      counts.map((each) => updateBeta(rates, each)),
+      rules.runs,
+      Math.floor(allowed + 1e-9) + 1,
+    );
+  });
 }

@@ -1,36 +1,53 @@
+import type { Rules } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { type CaseStatus, getStatus, noAttempts, type Tally } from '../core/tally.ts';
-import type { Decision, GateInput } from './decision.ts';
+import { outOf } from '../text/figures.ts';
+import type { Decision, GateCase } from './decision.ts';
 import { describeGroups } from './groups.ts';
-import { notRun } from './reasons.ts';
+import * as reasons from './rule/reasons.ts';
 
-const findings: Partial<Record<CaseStatus, (id: string, tally: Tally) => Omit<Reason, 'subject'>>> = {
-  fail: (id, { passes, runs }) => ({ code: 'case_failed', message: `${id} failed: it passed ${passes} of ${runs}.` }),
-  error: (id, { errors }) => ({
-    code: 'case_error',
-    message: `${id} could not be measured: ${errors} attempts erred.`,
-  }),
-};
+interface Measurements {
+  cases: GateCase[];
+  rules: Rules;
+  tallies: ReadonlyMap<string, Tally>;
+}
 
-/** The verdict of a measurement that is compared with nothing. With `casesMayFail`, it asks only that all ran. */
-export function decideWithoutBaseline(input: GateInput, { casesMayFail = false } = {}): Decision {
-  const found = input.cases.flatMap(({ id }) => {
-    const tally = input.tallies.get(id) ?? noAttempts;
-    const finding = findings[getStatus(tally)]?.(id, tally);
-    return finding ? [{ code: finding.code, subject: id, message: finding.message }] : [];
-  });
-  const unrun = input.cases.filter(({ id }) => getStatus(input.tallies.get(id) ?? noAttempts) === 'not_run');
-  const cutShort = unrun.length > 0;
-  const errors = found.filter(({ code }) => code === 'case_error');
-  const gaps = cutShort ? [...errors, notRun(unrun, input.cases.length)] : errors;
-  const failures = casesMayFail ? [] : found.filter(({ code }) => code === 'case_failed');
-  const failed = failures.length > 0 && !cutShort;
+/** The verdict of a measurement that is compared with nothing. With `casesMayFail`, it only asks that all cases ran. */
+export function decideWithoutBaseline(
+  { rules, tallies, ...input }: Measurements,
+  { casesMayFail = false } = {},
+): Decision {
+  const cases = input.cases.map((each) => ({ ...each, head: tallies.get(each.id) ?? noAttempts }));
+  const withStatus = (status: CaseStatus) => cases.filter(({ head }) => getStatus(head) === status);
+
+  // A few cases that end in errors can be recorded as they are. When most do, the agent was not really measured.
+  const erring = withStatus('error');
+  const unmeasured =
+    casesMayFail && 2 * erring.length <= cases.length ? erring.filter(({ head }) => head.short) : erring;
+  const notRun = withStatus('not_run');
+  const gaps = unmeasured.map(({ id, head }) => reasons.caseError(id, head));
+  if (notRun.length > 0) gaps.push(reasons.notRun(notRun, cases.length));
+
+  const failures = (casesMayFail ? [] : withStatus('fail')).map(
+    ({ id, head }): Reason => ({
+      code: 'case_failed',
+      subject: id,
+      message: `${id} failed: it passed ${outOf(head)}.`,
+    }),
+  );
+  const failed = failures.length > 0 && notRun.length === 0;
   return {
     verdict: failed ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',
     reasons: failed ? [...failures, ...gaps] : [...gaps, ...failures],
-    warnings: [],
+    warnings: erring
+      .filter((each) => !unmeasured.includes(each))
+      .map(({ id, head }) => ({
+        code: 'agent_errors',
+        subject: id,
+        message: `${id} ended in an error in ${head.errors} of ${head.runs} attempts, so it counts as failing.`,
+      })),
     changes: new Map(),
     attributions: new Map(),
-    ...describeGroups(input),
+    ...describeGroups(cases, rules),
   };
 }

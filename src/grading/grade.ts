@@ -1,8 +1,9 @@
 import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { GradingStage } from '../core/tally.ts';
 import type { EndState } from './checks/check.ts';
-import type { CodeCheck } from './checks/registry.ts';
-import { listCodeChecks, toCheckResult } from './checks/registry.ts';
+import { type CodeCheck, listCodeChecks, toCheckResult } from './checks/registry.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { type VerifyRequest, verify } from './verify.ts';
 
@@ -52,7 +53,16 @@ export async function gradeInLayers(testCase: Case, cutShort: string | undefined
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
 export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
   gradeInLayers(request.testCase, request.transcript.cut_short, {
-    check: async (check) => toCheckResult(check.criterion, await check.run(request)),
-    verify: async (file) => verify(file, request, await request.workspace.path()),
-    judge: () => askJudge(request),
+    check: (check) => inStage('checks', async () => toCheckResult(check.criterion, await check.run(request))),
+    verify: (file) => inStage('checks', async () => verify(file, request, await request.workspace.path())),
+    judge: () => inStage('judge', () => askJudge(request)),
   });
+
+async function inStage<T>(stage: GradingStage, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof AttemptError) error.stage = stage;
+    throw error;
+  }
+}

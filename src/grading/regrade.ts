@@ -2,7 +2,6 @@ import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { toCheckResult } from './checks/registry.ts';
-import { noStructuredOutput } from './checks/structured-output.ts';
 import { finishesCriterion, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { answerOnly } from './samples.ts';
@@ -18,10 +17,11 @@ export interface StoredAttempt {
 }
 
 /** Whether the agent finished, so that only the grading of its work is in question. */
-export const isRegradable = ({ outcome, error, criterion, reason }: Attempt): boolean =>
-  outcome === 'error'
-    ? error === 'judge' || reason.startsWith('the judge') || reason.startsWith(noStructuredOutput)
-    : criterion !== finishesCriterion;
+export function isRegradable({ outcome, error, stage, criterion, reason }: Attempt): boolean {
+  if (outcome !== 'error') return criterion !== finishesCriterion;
+  // The first release stored no `stage`, and began the reasons of errors in grading with these words.
+  return stage !== undefined || error === 'judge' || /^(the judge|no typed output)/.test(reason);
+}
 
 export const fromJournal = (transcript: Transcript, grade: Grade | undefined): StoredAttempt => ({
   transcript,

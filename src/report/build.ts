@@ -13,16 +13,17 @@ interface Measured {
   held: GateCase | undefined;
   tally: Tally;
   attempts: Attempt[];
+  baseAttempts?: Attempt[];
 }
 
 /** What a flow adds to a report, beside its attempts and its verdict. */
 export interface ReportExtras
-  extends Partial<Pick<Report, 'base' | 'triggers' | 'accept_with' | 'unapproved' | 'approvals'>> {
+  extends Partial<Pick<Report, 'base' | 'triggers' | 'accept_with' | 'suspects' | 'unapproved' | 'approvals'>> {
   /** Adds to the rows what the attempts cannot tell. */
   markRows?(rows: Row[]): Row[];
 }
 
-interface FinishedRun extends ReportExtras, Pick<Report, 'id' | 'mode' | 'scripted' | 'cost' | 'journal'> {
+interface FinishedRun extends ReportExtras, Pick<Report, 'id' | 'mode' | 'scripted' | 'cost' | 'attempts' | 'journal'> {
   label: string | undefined;
   /** Milliseconds since 1970. */
   startedAt: number;
@@ -32,7 +33,21 @@ interface FinishedRun extends ReportExtras, Pick<Report, 'id' | 'mode' | 'script
 }
 
 export function buildReport(run: FinishedRun): Report {
-  const { id, label, mode, scripted, startedAt, endedAt, decision, measured, cost, journal, markRows, ...extras } = run;
+  const {
+    id,
+    label,
+    mode,
+    scripted,
+    startedAt,
+    endedAt,
+    decision,
+    measured,
+    cost,
+    attempts,
+    journal,
+    markRows,
+    ...extras
+  } = run;
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
   return {
@@ -52,6 +67,8 @@ export function buildReport(run: FinishedRun): Report {
     categories: decision.categories,
     overall: decision.overall,
     cost,
+    attempts,
+    spend: decision.spend,
     reused: rows.reduce((sum, { attempts }) => sum + attempts.filter(({ reused }) => reused).length, 0),
     ...versionsOf(tuned),
     triggers: [],
@@ -66,9 +83,10 @@ export function buildReport(run: FinishedRun): Report {
 
 const isMeasured = (tally: Tally) => tally.runs > 0 && !tally.short;
 
-function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision): Row {
+function rowOf({ testCase, held, tally, attempts, baseAttempts }: Measured, decision: Decision): Row {
   const { id, category, agent, source, fingerprint } = testCase;
-  const { passes, runs, errors } = tally;
+  const { passes, runs } = tally;
+  const status = getStatus(tally);
   const { cause, ...attribution } = decision.attributions.get(id) ?? {};
   return {
     id,
@@ -78,16 +96,17 @@ function rowOf({ testCase, held, tally, attempts }: Measured, decision: Decision
     fingerprint,
     grader: describeGraders(testCase),
     expects_tool_errors: expectsToolErrors(testCase) || undefined,
-    status: getStatus(tally),
-    pass: isMeasured(tally) ? isPassing(tally) : null,
-    score: runs > 0 ? attempts.reduce((sum, { score }) => sum + (score ?? 0), 0) / runs : null,
+    status,
+    pass: isMeasured(tally) && status !== 'error' ? isPassing(tally) : null,
+    score: runs > tally.errors ? attempts.reduce((sum, { score }) => sum + (score ?? 0), 0) / runs : null,
     passes,
     runs,
-    errors,
+    errors: attempts.filter(({ outcome }) => outcome === 'error').length,
     baseline: held?.baseline ?? null,
     change: decision.changes.get(id) ?? null,
     ...(cause && { cause, attribution }),
     attempts,
+    base_attempts: baseAttempts?.length ? baseAttempts : undefined,
   };
 }
 
@@ -110,7 +129,7 @@ function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
   const tallies = holdouts.map(({ tally }) => tally);
   const counts = holdouts
     .filter(({ tally }) => isMeasured(tally))
-    .map(({ testCase, tally: { passes, runs, agentErrors } }) => [testCase.id, { passes, runs, errors: agentErrors }]);
+    .map(({ testCase, tally: { passes, runs, errors } }) => [testCase.id, { passes, runs, errors }]);
   return {
     cases: holdouts.length,
     passing: tallies.filter((tally) => isMeasured(tally) && isPassing(tally)).length,

@@ -31,7 +31,10 @@ const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) =
   broken_bar: (names) =>
     names.length > 1 ? `${names.length} bars are broken` : `the ${listNames(names)} bar is broken`,
   case_failed: (_, report) => describePassing(report),
-  agent_errors: () => 'the agent has more errors than in the baseline',
+  agent_errors: () => 'the agent ends in errors',
+  outage: () => 'the base commit is down too',
+  limit_exceeded: (names) => `the ${series(names)} limit is exceeded`,
+  limit_not_measured: (names) => `the ${series(names)} limit could not be checked`,
   stale_baseline: () => 'the baseline is stale',
   weakening: (subjects, { unapproved }) =>
     `${count(unapproved.length || subjects.length, 'weakening')} with no approval`,

@@ -11,8 +11,15 @@ const versions = (byAgent: Record<string, string[]>) =>
     .join('; ');
 
 /** "51 attempts in 4.2s, $0.31" */
-export function describeEffort({ rows, holdouts, duration_ms, cost: { agent, judge }, scripted }: Report): string {
-  const attempts = rows.reduce((sum, row) => sum + row.attempts.length, holdouts?.runs ?? 0);
+export function describeEffort({
+  rows,
+  holdouts,
+  duration_ms,
+  cost: { agent, judge },
+  scripted,
+  ...report
+}: Report): string {
+  const attempts = report.attempts ?? rows.reduce((sum, row) => sum + row.attempts.length, holdouts?.runs ?? 0);
   const usd = agent.usd === null || judge.usd === null ? 'cost unknown' : dollars(agent.usd + judge.usd);
   return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
 }

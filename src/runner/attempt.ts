@@ -11,8 +11,7 @@ import { grade } from '../grading/grade.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import type { Graders } from './graders.ts';
-import type { Stop } from './stop.ts';
-import { Aborted } from './stop.ts';
+import { Aborted, type Stop } from './stop.ts';
 import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
 
 interface Shared {
@@ -102,7 +101,7 @@ async function runAndGrade(
     if (!(error instanceof AttemptError)) throw error;
     const judgeTranscript = transcript && error.transcript;
     transcript ??= error.transcript;
-    return end({ error: error.source, message: error.message, judgeTranscript });
+    return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {
     await workspace.remove();
   }

@@ -66,7 +66,7 @@ export async function regradeRows(
     const ending = endings[index];
     if (!ending) continue;
     const { outcome, error, score, criterion, reason, judge } = summarizeAttempt(old.number, undefined, ending, 0);
-    const attempt = { ...old, outcome, error, score, criterion, reason, judge, reused: undefined };
+    const attempt = { ...old, outcome, error, stage: undefined, score, criterion, reason, judge, reused: undefined };
     regraded.set(old, attempt);
     const scripted = entry?.scripted || session.scripted || undefined;
     // With no key, no later run takes the entry for an attempt of its own.

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { listNamedFiles } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
+import { isCounted } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Harness } from '../core/harness.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
+import type { AttemptOutcome } from '../core/tally.ts';
 import { listJournals, readJournal } from '../store/journal.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
@@ -30,8 +32,8 @@ export const attemptKey = (agentKey: string, { id, fingerprint }: Case): string 
 export type AttemptCache = (key: string, number: number) => JournalEntry | undefined;
 
 /**
- * Recent attempts, by key and attempt number. Fails and the agent's own errors are among them, or running again
- * would wash them out; a fault of the API or the judge says nothing of the agent, and is not.
+ * Recent attempts, by key and attempt number. Failed attempts are among them, or running again would wash them out. So
+ * are errors that count, but only if the base passed that case with no error in the same run: else it may be an outage.
  */
 export async function loadAttemptCache(session: Session): Promise<AttemptCache> {
   const { root, clock } = session;
@@ -39,10 +41,22 @@ export async function loadAttemptCache(session: Session): Promise<AttemptCache> 
   const oldest = clock.now() - recentMs;
   for (const file of listJournals(root)) {
     if (statSync(join(root, file)).mtimeMs < oldest) continue;
+    const entries: JournalEntry[] = [];
     for await (const entry of readJournal(session, file)) {
-      const { number, error = 'agent' } = entry.attempt;
-      const slot = `${entry.key} ${number}`;
-      if (error === 'agent' && Date.parse(entry.at) >= oldest && !found.has(slot)) found.set(slot, entry);
+      if (Date.parse(entry.at) >= oldest) entries.push(entry);
+    }
+    const casesOnBase = (outcome: AttemptOutcome) =>
+      new Set(
+        entries
+          .filter(({ harness, attempt }) => harness === 'base' && attempt.outcome === outcome)
+          .map((entry) => entry.case),
+      );
+    const [passed, erred] = [casesOnBase('pass'), casesOnBase('error')];
+    for (const entry of entries) {
+      const { attempt } = entry;
+      const isOwnError = isCounted(attempt) && passed.has(entry.case) && !erred.has(entry.case);
+      const slot = `${entry.key} ${attempt.number}`;
+      if ((attempt.outcome !== 'error' || isOwnError) && !found.has(slot)) found.set(slot, entry);
     }
   }
   return (key, number) => found.get(`${key} ${number}`);

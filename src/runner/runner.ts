@@ -1,35 +1,28 @@
 import pLimit from 'p-limit';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Attempt, JournalEntry, Spend } from '../core/attempt.ts';
-import type { Case } from '../core/case.ts';
-import { needsJudge } from '../core/case.ts';
+import { type Case, needsJudge } from '../core/case.ts';
 import { errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
-import type { Session } from '../core/session.ts';
-import { timestamp } from '../core/session.ts';
+import { type Session, timestamp } from '../core/session.ts';
 import type { Budget, Suite } from '../core/suite.ts';
 import { Journal } from '../store/journal.ts';
 import { createRunId } from '../store/state.ts';
-import type { AgentInstance } from './agent-instance.ts';
-import { createAgentInstance } from './agent-instance.ts';
+import { type AgentInstance, createAgentInstance } from './agent-instance.ts';
 import { makeAttempt } from './attempt.ts';
 import { AttemptLog } from './attempt-log.ts';
 import { BudgetTracker } from './budget.ts';
 import { openGraders } from './graders.ts';
 import { createRedactor } from './redact.ts';
-import type { AttemptCache } from './reuse.ts';
-import { attemptKey } from './reuse.ts';
-import type { Measurement } from './rounds.ts';
-import { Rounds } from './rounds.ts';
+import { type AttemptCache, attemptKey } from './reuse.ts';
+import { Measurement } from './rounds.ts';
 import { Aborted, Stop } from './stop.ts';
 
 /** One version of the agents under test. */
-export interface Variant {
-  /** `head`, `base`, or `reverted:<file>`. */
-  name: string;
+interface Variant {
   /** The project, or a copy of it. */
   project: ProjectFiles;
   agents: Record<string, AgentDefinition>;
@@ -51,13 +44,18 @@ export interface RunPlan {
 export interface Runner {
   readonly id: string;
   readonly head: Measurement;
-  /** Measures the same cases, graded the same way, on another version of the agents. */
-  on(variant: Variant): Measurement;
+  /**
+   * Measures the same cases, graded the same way, on another version of the agents. The name, such as `base`, goes into
+   * the journal. `open` is called when the first attempt has to be made.
+   */
+  on(name: string, open: () => Promise<Variant>): Measurement;
   /** Why the run ended early, if it did. */
   readonly stopped: Reason | undefined;
   readonly journal: Journal;
   /** What this run paid for. */
   readonly cost: { agent: Spend; judge: Spend };
+  /** The attempts that were made or reused here. */
+  readonly attempts: number;
   /** Rejects with a `UsageError` for a bad file that showed only when an agent started. */
   close(): Promise<void>;
 }
@@ -72,6 +70,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
   const instances: AgentInstance[] = [];
+  let attempts = 0;
   let usageError: UsageError | undefined;
 
   function stopOnError(error: unknown): void {
@@ -82,23 +81,29 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     else stop.abort('crash', `passbar could not go on: ${message}`);
   }
 
-  function on({ name: variant, project, agents }: Variant): Measurement {
+  function on(variant: string, open: () => Promise<Variant>): Measurement {
     const isHead = variant === 'head';
-    const byName = new Map(
-      Object.entries(agents).map(([name, definition]) => [
-        name,
-        createAgentInstance(session, suite, { name, definition, project }),
-      ]),
-    );
-    instances.push(...byName.values());
+    const openAgents = memoize(async () => {
+      const { project, agents } = await open();
+      const byName = new Map(
+        Object.entries(agents).map(([name, definition]) => [
+          name,
+          createAgentInstance(session, suite, { name, definition, project }),
+        ]),
+      );
+      instances.push(...byName.values());
+      return byName;
+    });
 
     // All agents and the judge start together, so that a missing key or CLI shows before anything is paid for.
-    const startAll = memoize(() =>
-      Promise.all([
-        ...[...new Set(plan.cases.map(({ agent }) => agent))].map((name) => byName.get(name)?.start()),
+    const startAll = memoize(async () => {
+      const byName = await openAgents();
+      const names = [...new Set(plan.cases.map(({ agent }) => agent))];
+      await Promise.all([
+        ...names.map((name) => byName.get(name)?.start()),
         plan.cases.some(needsJudge) && graders.judge?.(),
-      ]),
-    );
+      ]);
+    });
 
     async function reuseOrMake(
       agent: AgentInstance,
@@ -117,37 +122,47 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     }
 
     async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
-      const agent = byName.get(testCase.agent);
       const imported = plan.importAttempt?.(variant, testCase.id, number);
-      if (!agent || imported === 'lost') return undefined;
-      if (imported) return log.add(testCase, imported.attempt, imported.entry);
-      const make = () =>
-        reuseOrMake(agent, testCase, number).then(
-          (entry) => entry && log.add(testCase, entry.attempt, entry),
-          // What stops the head stops the run. Another variant that cannot run only leaves a cause unknown.
-          (error) => void (isHead && stopOnError(error)),
-        );
-      return agent.limit(() => limit(make));
+      if (imported) return imported === 'lost' ? undefined : log.add(testCase, imported.attempt, imported.entry);
+      if (stop.reason && !isHead) return undefined;
+      try {
+        const agent = (await openAgents()).get(testCase.agent);
+        const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number).catch(fail)));
+        attempts += Number(entry !== undefined);
+        return entry && log.add(testCase, entry.attempt, entry);
+      } catch (error) {
+        return fail(error);
+      }
     }
 
-    return new Rounds({
+    /** What stops the head stops the run. The gate can go on without any other version. */
+    function fail(error: unknown): undefined {
+      if (isHead) stopOnError(error);
+      else if (!(error instanceof Aborted)) measurement.failure ??= redact(errorMessage(error));
+    }
+
+    const measurement: Measurement = new Measurement({
       get,
-      expect: (attempts) => log.expect(attempts),
+      expect: (count) => log.expect(count),
       urgency: ({ smoke, category }) => Number(smoke || getBar(rules.bars, category) === 1),
       // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
       width: 8 * concurrency,
     });
+    return measurement;
   }
 
   return {
     id,
-    head: on({ name: 'head', project: suite.project, agents: suite.config.agents }),
+    head: on('head', async () => ({ project: suite.project, agents: suite.config.agents })),
     on,
     get stopped() {
       return stop.reason;
     },
     journal: log.journal,
     cost: budget,
+    get attempts() {
+      return attempts;
+    },
     async close() {
       stop.close();
       budget.close();

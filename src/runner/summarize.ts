@@ -1,8 +1,9 @@
 import type { Attempt, Grade, ToolUse } from '../core/attempt.ts';
-import type { ErrorSource } from '../core/tally.ts';
+import type { ErrorSource, GradingStage } from '../core/tally.ts';
 import { type ToolCall, type Transcript, totalTokens } from '../core/transcript.ts';
 
-export type AttemptEnding = { grade: Grade } | { error: ErrorSource; message: string; judgeTranscript?: Transcript };
+export type AttemptEnding =
+  { grade: Grade } | { error: ErrorSource; stage?: GradingStage; message: string; judgeTranscript?: Transcript };
 
 export const longestAnswer = 8000;
 
@@ -19,8 +20,11 @@ function toolUse(calls: ToolCall[]): Record<string, ToolUse> | undefined {
   return calls.length > 0 ? Object.fromEntries(byName) : undefined;
 }
 
-function outcomeOf(ending: AttemptEnding): Pick<Attempt, 'outcome' | 'error' | 'score' | 'criterion' | 'reason'> {
-  if (!('grade' in ending)) return { outcome: 'error', error: ending.error, score: null, reason: ending.message };
+function outcomeOf(
+  ending: AttemptEnding,
+): Pick<Attempt, 'outcome' | 'error' | 'stage' | 'score' | 'criterion' | 'reason'> {
+  if (!('grade' in ending))
+    return { outcome: 'error', error: ending.error, stage: ending.stage, score: null, reason: ending.message };
   const { pass, score, criterion, reason } = ending.grade;
   return pass ? { outcome: 'pass', score, reason: '' } : { outcome: 'fail', score, criterion, reason };
 }
@@ -60,10 +64,21 @@ export function summarizeAttempt(
 }
 
 /** A hold-out's attempt: numbers only. Even a tool's name may be the agent's own words. */
-export const countsOnly = ({ number, outcome, error, score, tokens, usd, duration_ms, judge }: Attempt): Attempt => ({
+export const countsOnly = ({
   number,
   outcome,
   error,
+  stage,
+  score,
+  tokens,
+  usd,
+  duration_ms,
+  judge,
+}: Attempt): Attempt => ({
+  number,
+  outcome,
+  error,
+  stage,
   score,
   answer: '',
   reason: '',

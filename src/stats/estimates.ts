@@ -1,5 +1,7 @@
 import quantile from '@stdlib/stats-base-dists-beta-quantile';
 import type { Counts } from '../core/tally.ts';
+import { sum } from './distribution.ts';
+import type { Beta } from './p-values.ts';
 
 /** The exact 95% interval for a pass rate, of Clopper and Pearson (1934). The counts need not be whole. */
 export function confidenceInterval({ passes, runs }: Counts): [number, number] {
@@ -23,4 +25,17 @@ export function passK(cases: Counts[]): Record<string, number> {
     }
   }
   return Object.fromEntries(totals.map((total, k) => [k + 1, total / measured.length]));
+}
+
+export const betaQuantile = (share: number, { passes, misses }: Beta): number => quantile(share, passes, misses);
+
+/** The mean over cases, each weighing the same, and the variance of that estimate. A case with no values is left out. */
+export function meanOfMeans(cases: number[][]): { mean: number; variance: number } {
+  const measured = cases.filter(({ length }) => length > 0);
+  const average = (values: number[]) => sum(values) / values.length;
+  const varianceOfMean = (values: number[]) => {
+    const mean = average(values);
+    return average(values.map((value) => (value - mean) ** 2)) / Math.max(1, values.length - 1);
+  };
+  return { mean: average(measured.map(average)), variance: sum(measured.map(varianceOfMean)) / measured.length ** 2 };
 }

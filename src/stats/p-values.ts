@@ -25,8 +25,7 @@ export const prior: Beta = { passes: 0.25, misses: 0.25 };
 
 export const countFailures = ({ passes, runs }: Counts): number => runs - passes;
 
-export const expectedRate = ({ passes, runs }: Counts): number =>
-  (passes + prior.passes) / (runs + prior.passes + prior.misses);
+export const meanOf = ({ passes, misses }: Beta): number => passes / (passes + misses);
 
 /** The chances of 0 to `runs` misses at a pass rate drawn from a Beta distribution: a beta-binomial. */
 export const failureChances = ({ passes, misses }: Beta, runs: number): number[] =>
@@ -37,32 +36,42 @@ export const updateBeta = ({ passes, misses }: Beta, counts: Counts): Beta => ({
   misses: misses + countFailures(counts),
 });
 
-/** The chance that a case which has not changed misses at least this often. */
-export const casePValue = ({ before, now }: CountPair): number =>
-  upperTail({ least: 0, chances: failureChances(updateBeta(prior, before), now.runs) }, countFailures(now));
+/** The chance of at least this many failures, if the case's odds of failing are `oddsRatio` times what they were. */
+export function casePValue({ before, now }: CountPair, oddsRatio = 1): number {
+  const { passes, misses } = updateBeta(prior, before);
+  const belief = { passes: passes / oddsRatio, misses };
+  return upperTail({ least: 0, chances: failureChances(belief, now.runs) }, countFailures(now));
+}
+
+interface GroupTest {
+  /** How many times a failure of this case counts. */
+  weigh?(pair: CountPair): number;
+  /** How many times as high the odds of failing may be now, with nothing wrong. */
+  oddsRatio?: number;
+}
 
 /**
- * The chance of at least this many misses now, were each case's attempts dealt at random between the baseline and now:
- * the exact test of Birch (1964), Fisher's summed over cases. It needs no prior, whose error would add up over cases.
+ * The chance of at least this many failures now, if each case's failures fell at random on the baseline and on now. This is
+ * the exact test of Birch (1964): Fisher's test, summed over cases. It needs no prior, whose error would add up over cases.
  */
-export function groupPValue(samples: CountPair[], weightOf: (sample: CountPair) => number = () => 1): number {
-  const mixed = samples.filter(
+export function groupPValue(pairs: CountPair[], { weigh = () => 1, oddsRatio = 1 }: GroupTest = {}): number {
+  const mixed = pairs.filter(
     ({ before, now }) => before.passes + now.passes > 0 && countFailures(before) + countFailures(now) > 0,
   );
-  const spreads = mixed.map((each) => scaleDistribution(dealt(each), weightOf(each)));
-  return upperTail(addDistributions(spreads), sum(mixed.map((each) => weightOf(each) * countFailures(each.now))));
+  const distributions = mixed.map((each) => scaleDistribution(distributeFailures(each, oddsRatio), weigh(each)));
+  return upperTail(addDistributions(distributions), sum(mixed.map((each) => weigh(each) * countFailures(each.now))));
 }
 
 /** The chance of at least `misses` in all, when each case gets `runs` attempts. */
 export const failureTail = (cases: Beta[], runs: number, misses: number): number =>
   upperTail(addDistributions(cases.map((each) => ({ least: 0, chances: failureChances(each, runs) }))), misses);
 
-/** How many of a case's misses fall now: a hypergeometric. */
-function dealt({ before, now }: CountPair): Distribution {
+/** How many of a case's failures fall on now: Fisher's noncentral hypergeometric distribution. */
+function distributeFailures({ before, now }: CountPair, oddsRatio: number): Distribution {
   const misses = countFailures(before) + countFailures(now);
   return buildDistribution(
     Math.max(0, misses - before.runs),
     Math.min(misses, now.runs),
-    (k) => ((misses - k) * (now.runs - k)) / ((k + 1) * (before.runs - misses + k + 1)),
+    (k) => (oddsRatio * (misses - k) * (now.runs - k)) / ((k + 1) * (before.runs - misses + k + 1)),
   );
 }

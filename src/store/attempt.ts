@@ -25,6 +25,7 @@ export const attemptSchema = Type.Object({
   number: Type.Integer({ minimum: 1 }),
   outcome: oneOf('pass', 'fail', 'error'),
   error: Optional(oneOf('agent', 'judge', 'api')),
+  stage: Optional(oneOf('checks', 'judge')),
   score: nullable(number),
   answer: string,
   criterion: Optional(string),

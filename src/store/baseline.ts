@@ -1,8 +1,8 @@
 import { join, posix } from 'node:path';
 import Type, { type TSchema } from 'typebox';
-import type { Baseline } from '../core/baseline.ts';
+import type { Baseline, BaselineCounts } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
-import { fillPolicyDefaults, type Rules, type StoredPolicy } from '../core/policy.ts';
+import { fillPolicyDefaults, omitUnusedRules, type Rules, type StoredPolicy } from '../core/policy.ts';
 import { getPart, problemAt } from '../documents/document.ts';
 import { parseDocument } from '../documents/parse.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
@@ -13,14 +13,16 @@ import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts'
 
 const share = Type.Number({ minimum: 0, maximum: 1 });
 const atLeast = (minimum: number) => Type.Integer({ minimum, maximum: 1_000_000 });
-const countKeys = { passes: atLeast(0), runs: atLeast(1), errors: atLeast(0) };
+const countKeys = { passes: atLeast(0), runs: atLeast(0), errors: atLeast(0) };
 
 /** A new rule must be listed here, so that its stored value is validated. */
 const ruleKeys = {
+  preset: oneOf('cheap', 'standard', 'thorough'),
   runs: atLeast(1),
   baseline_runs: atLeast(1),
   confirm: atLeast(0),
   bars: Type.Object({ overall: Type.Optional(share), default: Type.Optional(share), categories: mapOf(share) }),
+  limits: mapOf(number),
   pr: oneOf('affected', 'smoke'),
   on_unresolved: oneOf('warn', 'fail'),
   on_drift: oneOf('fail', 'warn'),
@@ -76,12 +78,24 @@ export function parseBaseline(text: string, file: string): Baseline {
   const baseline = validateDocument(baselineSchema, document);
   const impossible = (['cases', 'holdouts'] as const).flatMap((key) =>
     Object.entries(baseline[key])
-      .filter(([, { passes, runs }]) => passes > runs)
-      .map(([id]) => problemAt(getPart(document, key, id), `${id} has more passes than runs.`, baselineFormat.fix)),
+      .filter(([, { passes, runs, errors }]) => passes > runs || runs + errors === 0)
+      .map(([id]) =>
+        problemAt(getPart(document, key, id), `${id} has more passes than runs, or no attempt.`, baselineFormat.fix),
+      ),
   );
   if (impossible.length > 0) throw new UsageError(impossible);
-  return { ...baseline, policy: fillPolicyDefaults(baseline.policy) };
+  const [cases, holdouts] = [withErrorsInRuns(baseline.cases, 1), withErrorsInRuns(baseline.holdouts, 1)];
+  return { ...baseline, policy: fillPolicyDefaults(baseline.policy), cases, holdouts };
 }
+
+/** The file's `runs` are the graded attempts, and the gate's include the errors. `sign` adds them, or takes them out. */
+const withErrorsInRuns = <T extends BaselineCounts>(lines: Record<string, T>, sign: 1 | -1): Record<string, T> =>
+  Object.fromEntries(
+    Object.entries(lines).map(([id, line]) => [
+      id,
+      { ...line, runs: Math.max(line.passes, line.runs + sign * line.errors) },
+    ]),
+  );
 
 export async function readBaseline(root: string, dir: string): Promise<Baseline | undefined> {
   const text = await readText(join(root, baselinePath(dir)));
@@ -107,9 +121,9 @@ export function formatBaseline({ cases, holdouts, approvals, ...header }: Baseli
     ({ accepted, ...approval }) =>
       `${inline(approval).slice(0, -2)}, "accepted": ${block('[', accepted.map(inline), ']', '    ')} }`,
   );
-  return `${JSON.stringify(header, null, 2).slice(0, -2)},
-  "cases": ${byId(cases)},
-  "holdouts": ${byId(holdouts)},
+  return `${JSON.stringify({ ...header, policy: omitUnusedRules(header.policy) }, null, 2).slice(0, -2)},
+  "cases": ${byId(withErrorsInRuns(cases, -1))},
+  "holdouts": ${byId(withErrorsInRuns(holdouts, -1))},
   "approvals": ${block('[', approvalLines, ']')}
 }
 `;

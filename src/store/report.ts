@@ -31,12 +31,16 @@ const counts = Type.Object(countKeys);
 const baselineCounts = Type.Object({ ...countKeys, errors: wholeNumber });
 const rateKeys = { cases: wholeNumber, rate: nullable(number), baseline: nullable(number) };
 
+const cause = oneOf('pr', 'drift', 'unknown');
+const attemptSpend = Type.Object({ ...spendKeys, duration_ms: number });
+
 const group = Type.Object({
   name: string,
   ...rateKeys,
   bar: nullable(number),
   interval: Type.Unsafe<[number, number] | null>(nullable(Type.Array(number, { minItems: 2, maxItems: 2 }))),
   result: oneOf('pass', 'warn', 'fail', 'not_measured'),
+  cause: Optional(cause),
 });
 
 const row = Type.Object({
@@ -54,7 +58,7 @@ const row = Type.Object({
   errors: wholeNumber,
   baseline: nullable(baselineCounts),
   change: oneOf('flip', 'fixed', 'held', 'unresolved', 'new', 'edited', 'removed', null),
-  cause: Optional(oneOf('pr', 'drift', 'unknown')),
+  cause: Optional(cause),
   attribution: Optional(
     Type.Object({
       base: Optional(counts),
@@ -63,6 +67,7 @@ const row = Type.Object({
     }),
   ),
   attempts: Type.Array(attemptSchema),
+  base_attempts: Optional(Type.Array(attemptSchema)),
 });
 
 const filters = Type.Partial(
@@ -98,11 +103,14 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     categories: Type.Array(group),
     overall: group,
     cost: Type.Object({ agent: Type.Object(spendKeys), judge: Type.Object(spendKeys) }),
+    attempts: Optional(wholeNumber),
+    spend: Optional(Type.Object({ against: oneOf('base', 'baseline'), before: attemptSpend, now: attemptSpend })),
     reused: wholeNumber,
     ...versionKeys,
     base: Optional(string),
     triggers: strings,
     accept_with: Optional(string),
+    suspects: Optional(strings),
     unapproved: weakenings,
     approvals: Type.Array(Type.Object({ ...approvalKeys, confirmed: boolean })),
     holdouts: Optional(Type.Object({ ...countKeys, ...rateKeys, passing: wholeNumber, counts: mapOf(baselineCounts) })),

@@ -57,11 +57,22 @@ test('a refused measurement is kept, and the command that is printed records it 
 });
 
 test('an incomplete measurement is never recorded, from a report either', async () => {
-  const repo = toy({ plan: { b: 'crash' } });
+  const repo = toy({ plan: { a: 'crash', b: 'crash' } });
   const { code, out } = await repo.report(['baseline', '--note', 'Anyway.']);
   expect(code).toBe(3);
   expect((await repo.cli(['baseline', '--from', out, '--note', 'Anyway.'])).code).toBe(3);
   expect(repo.has('evals/baseline.json')).toBe(false);
+});
+
+test("the agent's errors are recorded apart, and count as attempts that did not pass", async () => {
+  const repo = toy({ plan: { b: 'crash' } });
+  const { code, out, stderr } = await repo.report(['baseline']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('b ended in an error in 12 of 12 attempts')]);
+  const recorded = repo.baseline();
+  expect([recorded.overall, recorded.cases.b]).toMatchObject(['2/3', { passes: 0, runs: 0, errors: 12 }]);
+  expect((await repo.cli(['baseline', '--from', out])).code).toBe(0);
+  expect(repo.baseline().cases).toEqual(recorded.cases);
+  expect((await repo.cli(['check'])).code).toBe(0);
 });
 
 test('--new measures only new cases and adds only their lines, so two such branches merge', async () => {

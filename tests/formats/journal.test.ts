@@ -27,10 +27,10 @@ test.each(['gate-1', 'every-feature-1'])('the journals of %s open whole', async 
   expect(entries).toEqual(parseLines(files.map(repo.read).join('')));
 });
 
-test('--reuse takes every attempt from a stored journal', async () => {
+test('--reuse takes every graded attempt from a stored journal', async () => {
   const { repo } = withRecentJournal();
   const { report } = await repo.report(['run', '--reuse', '--runs', '3']);
-  expect([report.reused, report.cost.agent.tokens]).toEqual([16, 0]);
+  expect([report.reused, report.cost.agent.tokens]).toEqual([14, 0]);
 });
 
 test('regrade reads the transcripts of a stored journal', async () => {
@@ -62,7 +62,7 @@ test.each([
 ])('a journal line that %s is not reused, and is reported', async (_, damage, advice) => {
   const { repo, journal } = withRecentJournal((lines) => lines.with(2, damage(lines[2])));
   const { code, report, stderr } = await repo.report(['run', '--reuse', '--runs', '3']);
-  expect([code, report.reused]).toEqual([0, 15]);
+  expect([code, report.reused]).toEqual([0, 13]);
   expect(stderr).toMatch(new RegExp(`warning: ${journal}:3: Skipped 1 line .*${advice}`));
 });
 

@@ -1,14 +1,14 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { defaultRules } from '../../src/core/policy.ts';
+import { presets } from '../../src/core/policy.ts';
 import { copySample } from './sample.ts';
 
 /** Plays a later release, whose defaults differ or which has new settings. It only works in process. */
 function upgrade(defaults) {
-  const before = { ...defaultRules };
-  Object.assign(defaultRules, defaults);
+  const before = { ...presets.standard };
+  Object.assign(presets.standard, defaults);
   onTestFinished(() => {
-    for (const key of Object.keys(defaults)) delete defaultRules[key];
-    Object.assign(defaultRules, before);
+    for (const key of Object.keys(defaults)) delete presets.standard[key];
+    Object.assign(presets.standard, before);
   });
 }
 
@@ -37,7 +37,7 @@ test.each([
   expect(await repo.check()).toEqual([]);
 
   repo.commit();
-  Object.assign(defaultRules, { runs: 1, confirm: 4 });
+  Object.assign(presets.standard, { runs: 1, confirm: 4 });
   expect(await repo.check()).toEqual([]);
 });
 
@@ -72,9 +72,9 @@ test('once a baseline knows that the config sets a rule, falling back to a lower
 
 test.each([
   ['confirm: 5', 5, ['stale_baseline confirm', 'weakening confirm']],
-  ['', 40, ['weakening confirm']],
+  ['', 80, ['weakening confirm']],
 ])('marking a rule as a default by hand hides no weakening (%j)', async (settings, confirm, reasons) => {
-  const repo = recordedWith('confirm: 40');
+  const repo = recordedWith('confirm: 80');
   await repo.record();
   repo.commit();
   repo.configure(settings);

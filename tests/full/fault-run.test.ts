@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { seeded } from '../../bench/random.ts';
+import { seededRandom } from '../../src/gate/simulate.ts';
 import { concurrency, unreliableShop } from './unreliable-shop.ts';
 
 // Each seed runs the Action three times with faults. The long run: PASSBAR_FAULT_SEEDS=1-168 npx vitest run tests/full/fault-run
@@ -65,7 +65,7 @@ test.runIf(process.platform === 'linux').each(seeds)(
   'seed %i: faults never bring a wrong pass, a duplicate or a torn file',
   { timeout: 900_000 },
   async (seed) => {
-    const site = await unreliableShop(seeded(seed));
+    const site = await unreliableShop(seededRandom(seed));
     const { hub, world } = site;
     const mode = ['check', 'drift', 'baseline'][seed % 3];
     const pull = await site.propose({ 'agent/system.md': 'Be brief.' });

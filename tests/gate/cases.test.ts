@@ -1,74 +1,163 @@
 import { describe, expect, test } from 'vitest';
-import { counts, gateCase, many, once, play } from './play.ts';
+import { counts, gateCase, many, once, play, playAlone } from './play.ts';
 
 const rest = many(35);
 
 describe('flips', () => {
-  test('a harmless change costs one round', () => {
-    const { verdict, rounds, warnings, changes } = play(rest);
-    expect([verdict, warnings]).toEqual(['pass', []]);
-    expect(rounds.map((round) => round.map(({ count }) => count))).toEqual([rest.map(() => 3)]);
+  test.each([
+    ['cheap', 2],
+    ['standard', 3],
+    ['thorough', 5],
+  ])('with preset %s, a harmless change costs one round of %i attempts, and none on the base', (preset, runs) => {
+    const { verdict, rounds, requests, warnings, changes } = play(rest, { preset });
+    expect([verdict, warnings, rounds]).toEqual(['pass', [], 1]);
+    expect(requests.map(({ side, count }) => [side, count])).toEqual(rest.map(() => ['head', runs]));
     expect(new Set(changes.values())).toEqual(new Set(['held']));
   });
 
-  test('a broken case is confirmed, and no other case runs again', () => {
-    const { verdict, reasons, rounds, changes } = play([gateCase('a', 'f'), ...rest]);
-    expect([verdict, changes.get('a')]).toEqual(['fail', 'flip']);
+  test('a broken case is confirmed beside the base, and no other case runs again', () => {
+    const { verdict, reasons, requests, changes, cause } = play([gateCase('a', 'f'), ...rest]);
+    expect([verdict, changes.get('a'), cause('a')]).toEqual(['fail', 'flip', 'pr']);
     expect(reasons).toEqual([
-      { code: 'flip', subject: 'a', message: 'a now fails: it passed 0 of 5 (baseline 12 of 12).' },
+      {
+        code: 'flip',
+        subject: 'a',
+        message: 'a now fails: it passed 0 of 13 (base commit 10 of 10; baseline 12 of 12).',
+      },
     ]);
-    expect(rounds.slice(1).flat()).toMatchObject([{ id: 'a', count: 2 }]);
+    expect(new Set(requests.slice(36).map(({ id }) => id))).toEqual(new Set(['a']));
   });
 
-  test.each(['f', 'ff', 'fff'])('a case that starts "%s" and then passes is cleared by itself', (start) => {
+  test('once the check is red, further broken cases take fewer pairs', () => {
+    const { got, changes } = play(many(40, 'f'));
+    expect(new Set(changes.values())).toEqual(new Set(['flip']));
+    expect(got('case-f-0', 'base')).toBe('5/5');
+  });
+
+  test.each(['f', 'ff', 'fff'])('a case that starts "%s" and then passes is cleared', (start) => {
     const { verdict, changes, got } = play([gateCase('a', once(start)), ...rest]);
-    expect([verdict, changes.get('a')]).toEqual(['pass', 'held']);
-    expect(got('a')).toBe(`${start.length + 5}/${2 * start.length + 5}`);
-    expect(got(rest[0].id)).toBe('3/3');
+    expect([verdict, changes.get('a'), got(rest[0].id)]).toEqual(['pass', 'held', '3/3']);
   });
 
-  test('a case that still passes one time in five is a flip', () => {
-    expect(play([gateCase('a', 'pffff'), ...rest]).codes).toEqual(['flip a']);
+  test.each(['pffff', 'pf'])('a case that now goes "%s" is a flip, however many cases the suite has', (does) => {
+    const flaky = many(500, 'pf', { baseline: counts('6/12'), onBase: 'fp', category: 'other' });
+    expect(play([gateCase('a', does), ...rest, ...flaky]).codes).toEqual(['flip a']);
   });
 
   describe.each(['1/1', '2/3', '7/12', '100/100'])('with a baseline of %s', (baseline) => {
-    test.each([0, 1, 2, 17])('missing every attempt is a flip at confirm: %i', (confirm) => {
-      const cases = [gateCase('a', 'f', { baseline: counts(baseline) }), ...many(400, 'p')];
-      expect(play(cases, { confirm }).codes).toEqual(['flip a']);
-    });
+    test.each([0, 1, 2, 17, 60])(
+      'failing every attempt is a flip at confirm: %i, with or without a base',
+      (confirm) => {
+        const cases = [gateCase('a', 'f', { baseline: counts(baseline) }), ...many(400, 'p')];
+        const [beside, alone] = [play(cases, { confirm }), playAlone(cases, { confirm })];
+        expect([beside.codes, beside.cause('a')]).toEqual([['flip a'], 'pr']);
+        expect([alone.codes, alone.cause('a')]).toEqual([['flip a'], 'unknown']);
+      },
+    );
   });
 
-  test('misses that an unsteady baseline explains are no flip', () => {
-    const { verdict, changes } = play([gateCase('a', 'ffp', { baseline: counts('7/12') }), ...rest]);
+  test('a case whose baseline was lucky does not block, because the base is as flaky', () => {
+    const { verdict, changes } = play([gateCase('a', 'ffppp', { onBase: 'pfpfp' }), ...rest]);
     expect([verdict, changes.get('a')]).toEqual(['pass', 'held']);
   });
 
-  test('a case that fails in the baseline is never confirmed, and is fixed once it passes', () => {
-    const baseline = counts('6/12');
-    const { verdict, changes, rounds } = play([gateCase('a', 'f', { baseline }), gateCase('b', 'p', { baseline })]);
-    expect([verdict, rounds.length, ...changes.values()]).toEqual(['pass', 1, 'held', 'fixed']);
+  test('failures that a flaky baseline explains are no flip', () => {
+    const { verdict, changes } = playAlone([gateCase('a', 'ffp', { baseline: counts('7/12') }), ...rest]);
+    expect([verdict, changes.get('a')]).toEqual(['pass', 'held']);
   });
 
-  test('the same misses are a flip in a steady suite, and not among many unsteady cases', () => {
-    const unsteady = many(100, 'pf', { baseline: counts('6/12'), category: 'other' });
-    expect(play([gateCase('a', 'pf'), ...rest]).changes.get('a')).toBe('flip');
-    expect(play([gateCase('a', 'pf'), ...unsteady]).changes.get('a')).toBe('unresolved');
+  test('with no base, the same failures are a flip in a steady suite, and not among many flaky cases', () => {
+    const flaky = many(100, 'pf', { baseline: counts('6/12'), category: 'other' });
+    expect(playAlone([gateCase('a', 'pf'), ...rest], { confirm: 17 }).changes.get('a')).toBe('flip');
+    expect(playAlone([gateCase('a', 'pf'), ...flaky], { confirm: 17 }).changes.get('a')).toBe('unresolved');
   });
 
-  test('a case neither cleared nor convicted at the cap is unresolved, and blocks only when asked to', () => {
-    const cases = [gateCase('a', once('pf'.repeat(9))), ...rest];
-    const lenient = play(cases);
-    expect([lenient.verdict, lenient.got('a'), lenient.changes.get('a')]).toEqual(['pass', '11/20', 'unresolved']);
+  test('a case that is neither cleared nor confirmed within `confirm` is unresolved, and blocks only when asked to', () => {
+    const cases = [gateCase('a', 'pfpfp'), ...rest];
+    const lenient = play(cases, { confirm: 7 });
+    expect([lenient.verdict, lenient.got('a'), lenient.changes.get('a')]).toEqual(['pass', '6/10', 'unresolved']);
     expect(lenient.warned).toContain('unresolved a');
-    expect(play(cases, { on_unresolved: 'fail' })).toMatchObject({ verdict: 'fail', codes: ['unresolved a'] });
+    expect(play(cases, { confirm: 7, on_unresolved: 'fail' })).toMatchObject({
+      verdict: 'fail',
+      codes: ['unresolved a'],
+    });
   });
 
-  test('a drifted flip is a warning, and breaks no bar', () => {
-    const cases = (drifted) => [gateCase('a', 'f', { drifted }), gateCase('b')];
-    const bars = { default: 0.8, overall: 0.9 };
-    expect(play(cases(false), { bars }).codes).toEqual(['flip a', 'broken_bar basic', 'broken_bar overall']);
-    expect(play(cases(true), { bars })).toMatchObject({ verdict: 'pass', warned: ['drift a'] });
+  test('a case that blocked an earlier run needs more passes', () => {
+    const cases = [gateCase('a', 'pppfpfpf'), ...rest];
+    expect(play(cases).verdict).toBe('pass');
+    expect(play(cases, {}, { blockedBefore: new Set(['a']) }).codes).toEqual(['flip a']);
+    expect(play(rest, {}, { blockedBefore: new Set([rest[0].id]) }).got(rest[0].id)).toBe('9/9');
   });
+
+  test('an accepted drop is compared with its new baseline, and not with the base', () => {
+    const accepted = (does, baseline) =>
+      play([gateCase('a', does, { baseline: counts(baseline), accepted: true }), ...rest]);
+    expect(accepted('f', '0/12')).toMatchObject({ verdict: 'pass', withoutBase: new Set() });
+    expect(accepted('f', '10/12').codes).toEqual(['flip a']);
+  });
+});
+
+describe('a fall that the base shares', () => {
+  const down = (id, does = 'f') => gateCase(id, does, { onBase: does });
+  const bars = { default: 0.8, overall: 0.9 };
+
+  test('is drift, which fails the gate or, with `on_drift: warn`, breaks no bar', () => {
+    const cases = [down('a'), gateCase('b'), gateCase('c')];
+    const strict = play(cases, { bars });
+    expect([strict.codes, strict.cause('a')]).toEqual([['flip a', 'broken_bar basic', 'broken_bar overall'], 'drift']);
+    expect(play(cases, { bars, on_drift: 'warn' })).toMatchObject({ verdict: 'pass', warned: ['drift a'] });
+  });
+
+  test('does not excuse a case that the change broke', () => {
+    expect(play([down('a'), gateCase('b', 'f'), ...rest], { on_drift: 'warn' }).codes).toEqual(['flip b']);
+  });
+
+  test('is never a pass when most cases are down', () => {
+    const { verdict, codes } = play([down('a'), down('b'), gateCase('c')], { on_drift: 'warn' });
+    expect([verdict, codes]).toEqual(['inconclusive', ['outage overall']]);
+  });
+
+  test('is an outage when both sides end in errors', () => {
+    expect(play([down('a', 'a'), ...rest])).toMatchObject({ verdict: 'inconclusive', codes: ['outage a'] });
+    expect(play(many(10, 'pap', { onBase: 'app' })).verdict).toBe('inconclusive');
+  });
+});
+
+describe('a base that cannot run', () => {
+  test.each(['a', 'x', '-'])('("%s") excuses nothing: the baseline decides alone', (onBase) => {
+    const { codes, cause, withoutBase } = play([gateCase('a', 'f', { onBase }), ...rest], { on_drift: 'warn' });
+    expect([codes, cause('a'), withoutBase]).toEqual([['flip a'], 'unknown', new Set(['a'])]);
+  });
+});
+
+describe.each([counts('0/12'), counts('5/12'), undefined])('a case with the baseline %j', (baseline) => {
+  const only = (does, more = {}, rules = {}) => play([gateCase('a', does, { baseline, ...more }), ...rest], rules);
+
+  test('that fails on both sides costs one attempt on the base', () => {
+    const { verdict, got } = only('f', { onBase: 'f' });
+    expect([verdict, got('a'), got('a', 'base')]).toEqual(['pass', baseline ? '0/1' : '0/3', '0/1']);
+    expect(only('f', { onBase: 'f' }, { runs: 3 }).got('a')).toBe('0/3');
+  });
+
+  test('that passes needs no base', () => {
+    expect(only('p').got('a', 'base')).toBe('0/0');
+  });
+
+  test.each([60, 0])('is guarded once the base passes it (confirm: %i)', (confirm) => {
+    const { codes, cause } = only('f', {}, { confirm });
+    expect([codes, cause('a')]).toEqual([['flip a'], 'pr']);
+  });
+
+  test('is settled by recent nightly runs', () => {
+    expect(only('f', { nightly: counts('0/6') }).got('a', 'base')).toBe('0/0');
+    expect(only('f', { nightly: counts('6/6') }).codes).toEqual(['flip a']);
+  });
+});
+
+test('a case that always failed is fixed once it passes a whole first round', () => {
+  const { changes, got } = play([gateCase('a', 'p', { baseline: counts('0/12') })]);
+  expect([changes.get('a'), got('a')]).toEqual(['fixed', '3/3']);
 });
 
 describe('a category whose bar is 100%', () => {
@@ -88,6 +177,18 @@ describe('a category whose bar is 100%', () => {
     expect([categories[1].result, overall.result]).toEqual(['fail', 'pass']);
   });
 
+  test('it says whether the base fails too, which is no excuse', () => {
+    expect(guarded(once('ff')).cause('a')).toBe('pr');
+    const shared = guarded('pff', { onBase: 'pff' }, { on_drift: 'warn' });
+    expect([shared.codes, shared.cause('a')]).toEqual([['reproduced_miss a'], 'drift']);
+    expect(shared.reasons[0].message).toContain('base commit');
+  });
+
+  test('errors of the agent are failures there too, unless the base has them as well', () => {
+    expect(guarded('pa').codes).toContain('reproduced_miss a');
+    expect(guarded('pa', { onBase: 'pa' })).toMatchObject({ verdict: 'inconclusive', codes: ['outage a'] });
+  });
+
   test('a flip there has one reason', () => {
     const { codes, changes } = guarded('f');
     expect([codes, changes.get('a')]).toEqual([['reproduced_miss a'], 'flip']);
@@ -96,7 +197,7 @@ describe('a category whose bar is 100%', () => {
   test('a baseline that misses too is no excuse; a waiver is, but not for a flip', () => {
     const baseline = counts('8/12');
     expect(guarded('ppf', { baseline }).codes).toEqual(['reproduced_miss a']);
-    expect(guarded('ppf', { baseline, waived: true }).verdict).toBe('pass');
+    expect(guarded('ppf', { baseline, waived: true, onBase: 'fpp' }).verdict).toBe('pass');
     expect(guarded('f', { baseline, waived: true }).codes).toEqual(['flip a']);
   });
 
@@ -115,9 +216,9 @@ describe('what was not measured', () => {
     expect(play([])).toMatchObject({ verdict: 'inconclusive', codes: ['not_run overall'] });
   });
 
-  test.each(['j', 'x'])('a case that only errs ("%s") is inconclusive, and is asked once', (does) => {
-    const { verdict, codes, rounds, changes } = play([gateCase('a', does), ...rest]);
-    expect([verdict, codes, rounds.length, changes.has('a')]).toEqual(['inconclusive', ['case_error a'], 1, false]);
+  test('a case whose attempts the API keeps spoiling is inconclusive, and is asked once', () => {
+    const { verdict, codes, rounds, changes } = play([gateCase('a', 'x'), ...rest]);
+    expect([verdict, codes, rounds, changes.has('a')]).toEqual(['inconclusive', ['case_error a'], 1, false]);
   });
 
   test('a run that stops before a suspect is confirmed neither passes nor convicts', () => {
@@ -133,30 +234,26 @@ describe('what was not measured', () => {
   });
 });
 
-describe('agent errors', () => {
-  test('one crash is replaced and costs nothing more', () => {
-    const { verdict, rounds } = play([gateCase('a', once('a')), ...rest]);
-    expect([verdict, rounds.length]).toEqual(['pass', 1]);
+describe('errors of the agent', () => {
+  test('one crash does not block', () => {
+    expect(play([gateCase('a', once('a')), ...rest]).verdict).toBe('pass');
   });
 
-  test('crashes across the suite fail the gate, though every replacement passes', () => {
-    const { codes, reasons } = play(many(10, 'appp'));
-    expect(codes).toEqual(['agent_errors overall']);
-    expect(reasons[0].message).toContain('in 10 of 40 attempts (baseline 0 of 120)');
+  test('crashes across the suite fail the gate, though every answer passes', () => {
+    for (const run of [play, playAlone]) expect(run(many(10, 'appp')).verdict).toBe('fail');
   });
 
-  test('a few crashes earn those cases more attempts, which tell a habit from bad luck', () => {
-    expect(play([...many(4, 'appp'), ...rest]).codes).toEqual(['agent_errors overall']);
-    const unlucky = play([...many(4, once('a')), ...rest]);
-    expect([unlucky.verdict, unlucky.got(rest[0].id)]).toEqual(['pass', '3/3']);
+  test('a case that now always crashes is a flip', () => {
+    for (const run of [play, playAlone])
+      expect(run([gateCase('a', 'a'), ...rest]).codes).toEqual(['flip a', 'agent_errors overall']);
   });
 
-  test('a case that now always crashes fails the gate', () => {
-    expect(play([gateCase('a', 'a'), ...rest]).codes).toEqual(['agent_errors overall', 'case_error a']);
+  test('as many as the baseline had pass', () => {
+    expect(play(many(10, 'appp', { baseline: counts('12/16', 4), onBase: 'ppap' })).verdict).toBe('pass');
   });
 
-  test("as many as the baseline had pass, and so do the judge's and the API's", () => {
-    expect(play(many(10, 'appp', { baseline: counts('12/12', 4) })).verdict).toBe('pass');
-    expect(play([...many(10, 'jppp'), ...many(10, 'xppp')]).verdict).toBe('pass');
+  test('a run in which nearly nothing but errors came back is no pass, whatever the baseline', () => {
+    for (const baseline of [undefined, counts('0/12')])
+      expect(play(many(4, 'a', { baseline, onBase: 'a' })).verdict).toBe('inconclusive');
   });
 });

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { watch } from '../../bench/drift/watch.ts';
-import { seeded } from '../../bench/random.ts';
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules } from '../../src/core/policy.ts';
-import { decide } from '../../src/gate/decide.ts';
 import { assessNight, unmeasuredNight } from '../../src/gate/drift/assess.ts';
 import { compareCost } from '../../src/gate/drift/cost.ts';
 import { addNight, recordNight } from '../../src/gate/drift/record.ts';
+import { seededRandom } from '../../src/gate/simulate.ts';
+import { playAlone } from './play.ts';
 
 const ids = Array.from({ length: 40 }, (_, index) => `c${index}`);
 
@@ -45,11 +45,16 @@ function nights() {
     const tallies = new Map(
       cases.map(({ id, first }) => {
         const [passes, runs] = later[id] ?? [9, 9];
-        return [id, { passes: first.passes + passes, runs: 3 + runs, errors: 0, agentErrors: 0 }];
+        return [id, { passes: first.passes + passes, runs: 3 + runs, errors: 0 }];
       }),
     );
     const rules = { ...defaultRules, bars: { overall: 0.5, default: bar, categories: {} } };
-    const { decision } = decide({ cases, rules, tallies });
+    const letters = (passes, runs) => 'f'.repeat(runs - passes) + 'p'.repeat(passes);
+    const does = ({ id, first }) => letters(first.passes, 3) + letters(...(later[id] ?? [9, 9])).repeat(9);
+    const { decision } = playAlone(
+      cases.map((each) => ({ ...each, does: does(each) })),
+      { bars: rules.bars, runs: 3 },
+    );
     return record(assessNight({ at: at(), baseline, rules, cases, tallies, decision, faults, gaps: [] }, history));
   };
   const outage = () => record(unmeasuredNight(at(), [{ code: 'unauthorized', subject: 'run', message: '401' }]));
@@ -198,5 +203,9 @@ test('nights added in any order, and more than once, make the same history', () 
 test('the simulation reports a fall by a fifth, and nothing before it', () => {
   const rates = { tuned: new Array(40).fill(0.99), holdouts: [] };
   const fallen = { ...rates, tuned: rates.tuned.map((rate) => rate * 0.8) };
-  expect([rates, rates, fallen].map(watch(seeded(1), rates)).map(({ alert }) => alert)).toEqual([false, false, true]);
+  expect([rates, rates, fallen].map(watch(seededRandom(1), rates)).map(({ alert }) => alert)).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

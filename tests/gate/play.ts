@@ -1,6 +1,7 @@
-import { defaultRules } from '../../src/core/policy.ts';
-import { noAttempts } from '../../src/core/tally.ts';
-import { decide } from '../../src/gate/decide.ts';
+import { formatFraction } from '../../src/core/baseline.ts';
+import { defaultRules, presets } from '../../src/core/policy.ts';
+import { addAttempts, noAttempts } from '../../src/core/tally.ts';
+import { driveGate } from '../../src/gate/simulate.ts';
 
 /** "11/12" as baseline counts. */
 export function counts(text, errors = 0) {
@@ -8,7 +9,10 @@ export function counts(text, errors = 0) {
   return { passes, runs, errors };
 }
 
-/** `does` is repeated for as long as attempts are asked: p passes, f fails, a, j and x are the agent's, the judge's and the API's errors, and - is a stopped run. */
+/**
+ * `does` is what the case's attempts do on the head, over and over: p passes, f fails, and a is an error of the agent.
+ * x is an API that keeps failing, and - a run that has stopped. `onBase` is the same for the base, which passes by default.
+ */
 export const gateCase = (id, does = 'p', more = {}) => ({
   id,
   category: 'basic',
@@ -23,55 +27,55 @@ export const many = (count, does = 'p', more = {}) =>
 /** Does `start`, and passes from then on. */
 export const once = (start) => start.padEnd(200, 'p');
 
-export const rulesWith = ({ bars, ...rules } = {}) => ({
+export const rulesWith = ({ bars, preset = 'standard', ...rules } = {}) => ({
   ...defaultRules,
+  preset,
+  ...presets[preset],
   ...rules,
+  is_default: { runs: !('runs' in rules), confirm: !('confirm' in rules) },
   bars: { categories: {}, ...bars },
 });
 
-/** One round of a case, with errors replaced twice at most, as the runner does it. */
-function round(tally, does, count) {
-  const next = { ...tally };
-  for (let left = count, spare = 2; left > 0; left--) {
-    const outcome = does[(next.runs + next.errors) % does.length];
-    if (outcome === '-') return { ...next, short: 'stopped' };
-    if (outcome === 'p' || outcome === 'f') {
-      next.runs++;
-      next.passes += Number(outcome === 'p');
-      continue;
+const outcomes = { p: 'pass', f: 'fail', a: 'error' };
+const usualSpend = { tokens: 1000, usd: 0.01, duration_ms: 1000 };
+
+/** Feeds the gate until it decides. A case's `spend(side, index)` may say what its attempts take. */
+export function play(cases, settings = {}, input = {}) {
+  const rules = rulesWith(settings);
+  const byId = new Map(cases.map((each) => [each.id, each]));
+  const tallies = { head: new Map(), base: new Map() };
+  const requests = [];
+  const { decision, rounds } = driveGate({ cases, rules, hasBase: true, ...input }, (id, side, count) => {
+    const { does, onBase = 'p', spend } = byId.get(id);
+    const pattern = side === 'head' ? does : onBase;
+    const before = tallies[side].get(id) ?? noAttempts;
+    const batch = { attempts: [], short: undefined };
+    for (let index = before.runs; index < before.runs + count && !batch.short; index++) {
+      const letter = pattern[index % pattern.length];
+      if (letter in outcomes)
+        batch.attempts.push({ outcome: outcomes[letter], ...usualSpend, ...spend?.(side, index) });
+      else batch.short = letter === '-' ? 'stopped' : 'errors';
     }
-    next.errors++;
-    next.agentErrors += Number(outcome === 'a');
-    if (spare-- > 0) left++;
-    else next.short = 'errors';
-  }
-  return next;
+    if (count > 0) requests.push({ id, side, count, before });
+    tallies[side].set(id, addAttempts(before, batch));
+    return batch;
+  });
+  const codes = (reasons) => reasons.map(({ code, subject }) => `${code} ${subject}`);
+  const got = (id, side = 'head') => formatFraction(tallies[side].get(id) ?? noAttempts);
+  const cause = (id) => decision.attributions.get(id)?.cause;
+  return {
+    ...decision,
+    decision,
+    rules,
+    rounds,
+    requests,
+    tallies,
+    got,
+    cause,
+    codes: codes(decision.reasons),
+    warned: codes(decision.warnings),
+  };
 }
 
-/** Feeds the gate until it decides. */
-export function play(cases, settings = {}, { mine, tallies = new Map() } = {}) {
-  const rules = rulesWith(settings);
-  const does = new Map(cases.map((each) => [each.id, each.does]));
-  const rounds = [];
-  while (rounds.length < 1000) {
-    const step = decide({ cases, rules, tallies, mine });
-    if (step.decision) {
-      const codes = (reasons) => reasons.map(({ code, subject }) => `${code} ${subject}`);
-      const { decision } = step;
-      const got = (id) => `${tallies.get(id).passes}/${tallies.get(id).runs}`;
-      return {
-        ...decision,
-        decision,
-        rules,
-        rounds,
-        tallies,
-        got,
-        codes: codes(decision.reasons),
-        warned: codes(decision.warnings),
-      };
-    }
-    rounds.push([...step.more].map(([id, count]) => ({ id, count, before: tallies.get(id) ?? noAttempts })));
-    for (const { id, count, before } of rounds.at(-1)) tallies.set(id, round(before, does.get(id), count));
-  }
-  throw new Error('the gate never decided');
-}
+/** The same with no base commit, as in a nightly run. */
+export const playAlone = (cases, settings = {}) => play(cases, settings, { hasBase: false });

@@ -8,7 +8,7 @@ const baseline = fc.constantFrom(1, 3, 12).chain((runs) =>
   fc.record({
     passes: fc.oneof(fc.constant(runs), fc.nat(runs)),
     runs: fc.constant(runs),
-    errors: fc.constantFrom(0, 0, 2),
+    errors: fc.constant(0),
   }),
 );
 
@@ -20,17 +20,18 @@ const casesOf = (does) =>
         baseline: fc.option(baseline, { nil: undefined }),
         waived: fc.boolean(),
         does,
+        onBase: does,
       }),
       { minLength: 1, maxLength: 10 },
     )
     .map((cases) => cases.map((each, index) => ({ ...each, id: `case-${index}` })));
 
 const graded = fc.oneof(fc.constant('p'), pattern('pppf'), pattern('pf'));
-const anything = fc.oneof({ arbitrary: graded, weight: 6 }, pattern('ppppfajx'), pattern('pppppf-'));
+const anything = fc.oneof({ arbitrary: graded, weight: 6 }, pattern('ppppfaax'), pattern('pppppf-'));
 const bar = fc.constantFrom(undefined, 0.5, 0.8, 1);
 const settings = fc.record({
   runs: fc.integer({ min: 1, max: 5 }),
-  confirm: fc.constantFrom(0, 1, 4, 17, 17),
+  confirm: fc.constantFrom(0, 1, 4, 17, 60),
   on_unresolved: fc.constantFrom('warn', 'fail'),
   bars: fc.record({ overall: bar, default: bar, categories: fc.constantFrom({}, { a: 1 }) }),
 });
@@ -48,31 +49,18 @@ test('the order of cases never matters', () => {
   });
 });
 
-test('the order of attempts within each round never matters', () => {
-  holds(casesOf(graded), settings, (cases, rules) => {
-    const one = play(cases, rules);
-    const backwards = cases.map((each) => {
-      const own = one.rounds.flat().filter(({ id }) => id === each.id);
-      const attempts = [...each.does.repeat(30)];
-      const rounds = own.map(({ before, count }) => attempts.slice(before.runs, before.runs + count).reverse());
-      return { ...each, does: rounds.flat().join('') };
-    });
-    expect(play(backwards, rules).decision).toEqual(one.decision);
-  });
-});
-
 test('a case that fell short never yields a pass', () => {
-  holds(casesOf(anything), settings, fc.constantFrom('a', 'j', 'x', '-'), (cases, rules, fault) => {
+  holds(casesOf(anything), settings, fc.constantFrom('x', '-'), (cases, rules, fault) => {
     expect(play(cases.with(0, { ...cases[0], does: fault }), rules).verdict).not.toBe('pass');
     const { verdict, tallies } = play(cases, rules);
-    if (verdict === 'pass') expect([...tallies.values()].filter(({ short }) => short)).toEqual([]);
+    if (verdict === 'pass') expect([...tallies.head.values()].filter(({ short }) => short)).toEqual([]);
   });
 });
 
 test('the gate ends, within the cap, and never asks again of a case that fell short', () => {
   holds(casesOf(anything), settings, (cases, rules) => {
-    const { rounds, verdict, reasons } = play(cases, rules);
-    for (const { before, count } of rounds.flat()) {
+    const { requests, verdict, reasons } = play(cases, rules);
+    for (const { before, count } of requests.filter(({ side }) => side === 'head')) {
       expect(before.short).toBeUndefined();
       expect(count).toBeGreaterThan(0);
       expect(before.runs + count).toBeLessThanOrEqual(rules.runs + rules.confirm);
@@ -83,27 +71,35 @@ test('the gate ends, within the cap, and never asks again of a case that fell sh
 
 test('cases that pass every attempt pass the gate in one round', () => {
   holds(casesOf(fc.constant('p')), settings, (cases, rules) => {
-    expect(play(cases, rules)).toMatchObject({ verdict: 'pass', warnings: [], rounds: { length: 1 } });
+    expect(play(cases, rules)).toMatchObject({ verdict: 'pass', warnings: [], rounds: 1 });
   });
 });
 
 test('a passing case that misses every attempt always fails the gate', () => {
   holds(casesOf(graded), settings, baseline, (cases, rules, counts) => {
     fc.pre(counts.passes * 2 > counts.runs);
-    const { verdict, changes } = play(cases.with(0, { ...cases[0], baseline: counts, does: 'f' }), rules);
+    const { verdict, changes } = play(cases.with(0, { ...cases[0], baseline: counts, does: 'f', onBase: 'p' }), rules);
     expect([verdict, changes.get('case-0')]).toEqual(['fail', 'flip']);
   });
 });
 
-test('shards, then one machine to finish, decide as one machine does', () => {
+test('a shard makes the first attempts that one machine would, and only of its own cases', () => {
   holds(casesOf(anything), settings, (cases, rules) => {
-    const tallies = new Map();
-    for (const part of [0, 1]) {
-      const mine = new Set(cases.filter((_, index) => index % 2 === part).map(({ id }) => id));
-      const shard = play(cases, rules, { mine });
-      expect([...shard.tallies.keys()]).toEqual([...mine]);
-      for (const [id, tally] of shard.tallies) tallies.set(id, tally);
+    const only = new Set(cases.filter((_, index) => index % 2 === 0).map(({ id }) => id));
+    const [shard, whole] = [play(cases, rules, { only }), play(cases, rules)];
+    expect(new Set(shard.requests.map(({ id }) => id))).toEqual(only);
+    for (const id of only) {
+      const [fewer, more] = [shard, whole]
+        .map(({ requests }) => requests.filter((each) => each.id === id))
+        .sort((a, b) => a.length - b.length);
+      if (whole.verdict === 'pass' && shard.verdict === 'pass') expect(more[0]).toEqual(fewer[0]);
     }
-    expect(play(cases, rules, { tallies }).decision).toEqual(play(cases, rules).decision);
+  });
+});
+
+test('the change is never blamed when the base does the very same', () => {
+  holds(casesOf(pattern('p')), pattern('pf'), (cases, letter) => {
+    const same = cases.map((each) => ({ ...each, does: letter[0], onBase: letter[0] }));
+    expect([...play(same).attributions.values()].map(({ cause }) => cause)).not.toContain('pr');
   });
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { likeness } from '../../src/flows/check/cause/trial.ts';
-import { flipThreshold } from '../../src/gate/standing.ts';
+import { findResemblance } from '../../src/flows/check/blame.ts';
+import { flipPValue } from '../../src/gate/rule/case-trials.ts';
 import { confidenceInterval, passK } from '../../src/stats/estimates.ts';
 import { casePValue, groupPValue } from '../../src/stats/p-values.ts';
 import { counts, many } from '../gate/play.ts';
@@ -47,7 +47,10 @@ test("a group's surprise is the share of all deals that are as bad, counted one 
       );
     }
     const count = (some) => some.reduce((total, { ways }) => total + ways, 0n);
-    expectClose(groupPValue(samples, weightOf), ratio(count(deals.filter(({ score }) => score >= seen)), count(deals)));
+    expectClose(
+      groupPValue(samples, { weigh: weightOf }),
+      ratio(count(deals.filter(({ score }) => score >= seen)), count(deals)),
+    );
   };
   fc.assert(fc.property(fc.array(someSample(6), { maxLength: 4 }), agrees), { seed: 1 });
 });
@@ -70,8 +73,8 @@ test('100,000 attempts of one case neither overflow nor vanish', () => {
 });
 
 test('a coin-toss case takes a whole share of the flip allowance, and a steady one next to none', () => {
-  expectClose(flipThreshold(many(9, 'p', { baseline: counts('6/12') })), 0.003 / 10);
-  expectClose(flipThreshold(many(40)), 0.003 / (1 + 40 * (4 * 0.98 * 0.02) ** 2));
+  expectClose(flipPValue(many(9, 'p', { baseline: counts('6/12') })), 0.003 / 10);
+  expectClose(flipPValue(many(40)), 0.003 / (1 + 40 * (4 * 0.98 * 0.02) ** 2));
 });
 
 test('intervals are exact at the ends, and hold 2.5% in each binomial tail between them', () => {
@@ -102,5 +105,5 @@ test.each([
   ['10/20', '5/5', undefined],
   ['10/20', '10/10', 'before'],
 ])('after 12/12 became %s, %s on another harness is like: %s', (now, other, like) => {
-  expect(likeness(counts(other), sample('12/12', now))).toBe(like);
+  expect(findResemblance(counts(other), sample('12/12', now))).toBe(like);
 });

@@ -8,7 +8,12 @@ import { config, load, oneCase, problemsOf, refusal } from './suites.ts';
 const withConfig = (text, files = {}) => load(oneCase, { 'evals/passbar.yaml': text, ...files });
 
 test('only `agents` is required', async () => {
-  expect((await load()).config).toMatchObject({ rules: defaultRules, concurrency: 16, timeout: 300, prices: {} });
+  expect((await load()).config).toMatchObject({
+    rules: { ...defaultRules, is_default: { confirm: true } },
+    concurrency: 16,
+    timeout: 300,
+    prices: {},
+  });
 });
 
 test('bars are read in all three spellings, with their reasons', async () => {
@@ -114,4 +119,13 @@ test("another commit's agents are read leniently", () => {
     a: { type: 'module', module: 'a.ts' },
   });
   for (const text of ['', 'agents: [', 'agents: 3', '- a']) expect(peekAgents(text)).toEqual({});
+});
+
+test('a preset gives `runs` and `confirm` their defaults, and limits are ratios', async () => {
+  const { rules } = (
+    await withConfig(`${config}preset: thorough\nconfirm: 9\nlimits: { cost: 1.5x, tokens: 2, latency: "3 ×" }`)
+  ).config;
+  expect(rules).toMatchObject({ runs: 5, confirm: 9, limits: { cost: 1.5, tokens: 2, latency: 3 } });
+  for (const limit of ['50%', '1x', '$2'])
+    await expect(withConfig(`${config}limits: { cost: ${limit} }`)).rejects.toThrow('as in 1.5x');
 });

@@ -119,5 +119,5 @@ test.each([
   const repo = project({ 'pyproject.toml': '', 'src/bot/__init__.py': '' });
   const commit = repo.commit();
   repo.write({ [file]: 'new' });
-  expect((await prepareCopies(repo.dir, commit)).installed).toBe(reaches ? file : undefined);
+  expect((await prepareCopies(repo.dir, commit)).installed).toEqual(reaches ? [file] : []);
 });

@@ -1,8 +1,7 @@
 import { userInfo } from 'node:os';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Report } from '../../core/report.ts';
-import type { Session } from '../../core/session.ts';
-import { timestamp } from '../../core/session.ts';
+import { type Session, timestamp } from '../../core/session.ts';
 import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { findWaivers } from '../../gate/approvals/cases.ts';
 import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';

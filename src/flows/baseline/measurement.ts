@@ -84,7 +84,9 @@ export async function readEarlierMeasurement(file: string, cases: Case[]): Promi
   }
   const { holdouts } = report;
   const complete =
-    rows.every(({ pass }) => pass !== null) && Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
+    rows.every(
+      ({ pass, runs }) => pass !== null || (report.mode === 'baseline' && report.verdict === 'pass' && runs > 0),
+    ) && Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
   const incomplete: Reason = {
     code: 'not_run',
     subject: file,

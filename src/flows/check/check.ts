@@ -1,21 +1,22 @@
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { addReasons } from '../../gate/decision.ts';
-import { decideWithoutBaseline } from '../../gate/plain.ts';
 import type { Base } from '../../system/git/base.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { type MeasureOptions, measure } from '../run/measure.ts';
 import { withoutShards } from '../run/shards.ts';
 import type { ConfirmApproval } from './approvals.ts';
+import { judgeChange } from './judge-change.ts';
 import { reviewChange } from './review.ts';
-import { runGate } from './run-gate.ts';
 import { selectAffectedCases } from './selection.ts';
 
 export interface CheckFlowOptions extends MeasureOptions {
   /** With no base, every case is compared with the working tree's baseline. */
   base?: Base;
   confirm?: ConfirmApproval;
+  /** The `suspects` of this change's last report, where the caller has kept them. */
+  suspects?: string[];
 }
 
 /** Runs the cases that a change affects, and fails if the results are worse than the baseline. */
@@ -30,18 +31,20 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
 
   const calibration = await checkCalibration(suite, scripted);
   const gateCases = review.attachBaselines(cases);
-  const gated = { ...suite, config: { ...suite.config, rules: { ...suite.config.rules, bars: review.bars } } };
+  const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
 
   return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, scope) => {
-    const gate =
-      scope.cases.length > 0
-        ? await runGate({ suite: gated, runner, scope, gateCases, base })
-        : decideWithoutBaseline({ cases: [], rules: suite.config.rules, tallies: new Map() });
+    const { decision: gate, ...judged } = await judgeChange(session, suite, runner, {
+      scope,
+      input,
+      base,
+      suspects: options.suspects,
+    });
     const { failures, warnings, ...shown } = review.conclude(runner.head.tallies);
     const decision = addReasons(gate, {
       failures: [...failures, ...calibration.reasons],
       warnings: [...calibration.warnings, ...warnings],
     });
-    return { decision, gateCases, base: base?.commit, triggers, ...shown };
+    return { decision, gateCases, base: base?.commit, triggers, ...judged, ...shown };
   });
 }

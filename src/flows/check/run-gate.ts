@@ -1,60 +1,42 @@
-import { getBar } from '../../core/policy.ts';
-import type { Suite } from '../../core/suite.ts';
-import { decide } from '../../gate/decide.ts';
-import type { Decision, GateCase } from '../../gate/decision.ts';
+import type { Case } from '../../core/case.ts';
+import { addReasons, type Decision, type GateInput } from '../../gate/decision.ts';
+import { decide } from '../../gate/rule/decide.ts';
+import { notRun } from '../../gate/rule/reasons.ts';
+import type { Batch } from '../../gate/rule/state.ts';
+import { type Measurement, measureSideBySide } from '../../runner/rounds.ts';
 import type { Runner } from '../../runner/runner.ts';
-import type { Base } from '../../system/git/base.ts';
 import type { RunScope } from '../run/shards.ts';
-import { findCauses } from './cause/cause.ts';
-import type { Flip } from './cause/trial.ts';
 
-export interface GateRun {
-  suite: Suite;
+interface GateRun {
   runner: Runner;
   scope: Pick<RunScope, 'cases' | 'partial'>;
-  /** All the cases of the run, also those outside the scope. */
-  gateCases: GateCase[];
-  base?: Base;
+  /** Its `cases` are all the cases of the run, also those outside the scope. */
+  input: GateInput;
+  /** With none, the baseline decides alone. */
+  base?: Measurement;
 }
 
-/** Runs the attempts that the gate asks for until it has a verdict, then finds the cause of each flip. */
-export async function runGate(run: GateRun): Promise<Decision> {
-  const { suite, runner, base } = run;
-  let decision = await settle(run, run.gateCases);
-  if (run.scope.partial) return decision;
-
-  // Bars are judged again without the drifted cases. That can take further rounds, and those can bring further flips.
-  const attributions: Decision['attributions'] = new Map();
-  for (;;) {
-    const flips = flipsIn(run, decision).filter(({ testCase }) => !attributions.has(testCase.id));
-    if (flips.length === 0) return { ...decision, attributions };
-    for (const [id, attribution] of await findCauses(suite, runner, base, flips)) attributions.set(id, attribution);
-    if (suite.config.rules.on_drift === 'warn') {
-      const excused = run.gateCases.map((each) => ({
-        ...each,
-        drifted: attributions.get(each.id)?.cause === 'drift' && getBar(suite.config.rules.bars, each.category) !== 1,
-      }));
-      decision = await settle(run, excused);
-    }
-  }
-}
-
-async function settle({ suite, runner, scope }: GateRun, gateCases: GateCase[]): Promise<Decision> {
-  const { cases } = scope;
-  const mine = scope.partial ? new Set(cases.map(({ id }) => id)) : undefined;
-  for (;;) {
-    const step = decide({ cases: gateCases, rules: suite.config.rules, tallies: runner.head.tallies, mine });
-    if ('decision' in step) return step.decision;
-    await runner.head.measure(
-      cases.filter(({ id }) => step.more.has(id)).map((each) => [each, step.more.get(each.id) ?? 0]),
-    );
-  }
-}
-
-function flipsIn({ runner, scope: { cases }, gateCases }: GateRun, { changes }: Decision): Flip[] {
-  const baselines = new Map(gateCases.map(({ id, baseline }) => [id, baseline]));
-  return cases.flatMap((testCase) => {
-    const [before, now] = [baselines.get(testCase.id), runner.head.tallies.get(testCase.id)];
-    return before && now && changes.get(testCase.id) === 'flip' ? { testCase, before, now } : [];
+/** Makes the attempts that the gate asks for, until it has decided. */
+export async function runGate({ runner, scope, input, base }: GateRun): Promise<Decision> {
+  const cases = new Map(scope.cases.map((testCase) => [testCase.id, testCase]));
+  const steps = decide({
+    ...input,
+    hasBase: base !== undefined,
+    only: scope.partial ? new Set(cases.keys()) : undefined,
   });
+  const interrupted: { id: string }[] = [];
+  let step = steps.next();
+  while (!step.done) {
+    const requests = step.value;
+    const round = requests.map(({ id, head, base }) => ({ testCase: cases.get(id) as Case, counts: [head, base] }));
+    const batches = await measureSideBySide(base ? [runner.head, base] : [runner.head], round);
+    if (runner.stopped) interrupted.push(...requests.filter((_, index) => batches[index]?.some(({ short }) => short)));
+    step = steps.next(batches.map(([head = noBatch, base = noBatch]) => ({ head, base })));
+  }
+
+  // The gate goes on without a base that cannot run. That must not turn a run that was stopped into a pass.
+  const unfinished = step.value.verdict === 'pass' && interrupted.length > 0;
+  return addReasons(step.value, { gaps: unfinished ? [notRun(interrupted, cases.size)] : [] });
 }
+
+const noBatch: Batch = { attempts: [] };

@@ -1,8 +1,7 @@
 import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
-import type { Session } from '../../core/session.ts';
-import { timestamp } from '../../core/session.ts';
+import { type Session, timestamp } from '../../core/session.ts';
 import { unmeasuredNight } from '../../gate/drift/assess.ts';
 import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
@@ -18,7 +17,7 @@ import { measure } from '../run/measure.ts';
 import type { Sharding } from '../run/shards.ts';
 import { listGateCases } from './observe.ts';
 import { findSetupChanges, readHeadCommit, readRepositorySetup } from './setup.ts';
-import { watchNight } from './watch.ts';
+import { nightlyInput, watchNight } from './watch.ts';
 
 export interface NightOptions extends Pick<Sharding, 'shards'> {
   label?: string;
@@ -42,7 +41,7 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
   const { shard, label } = options;
   return measure(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
     gateCases,
-    decision: await runGate({ suite, runner, scope, gateCases }),
+    decision: await runGate({ runner, scope, input: nightlyInput(suite, gateCases) }),
   }));
 }
 

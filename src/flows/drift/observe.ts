@@ -1,4 +1,4 @@
-import { type Attempt, addSpend, type Spend } from '../../core/attempt.ts';
+import { type Attempt, addSpend, isCounted, type Spend } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
 import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
@@ -16,10 +16,7 @@ export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseli
 ];
 
 const firstRound = (head: Measurement, id: string, runs: number): Attempt[] =>
-  head
-    .attempts(id)
-    .filter(({ outcome }) => outcome !== 'error')
-    .slice(0, runs);
+  head.attempts(id).filter(isCounted).slice(0, runs);
 
 export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Measurement): WatchedCase[] {
   const fingerprints = new Map(suite.cases.map(({ id, fingerprint }) => [id, fingerprint]));

@@ -3,7 +3,7 @@ import type { History } from '../../core/history.ts';
 import type { Reason, ReasonCode } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { addReasons, type GateCase } from '../../gate/decision.ts';
+import { addReasons, type GateCase, type GateInput } from '../../gate/decision.ts';
 import { assessNight, listOpenFindings, toNightDecision } from '../../gate/drift/assess.ts';
 import { planRecoveryAttempts } from '../../gate/drift/recovery.ts';
 import type { Runner } from '../../runner/runner.ts';
@@ -22,6 +22,13 @@ interface Watch {
   history: History;
 }
 
+/** A nightly run has no base commit, so it stays pinned to the baseline. It watches cost by a rule of its own. */
+export const nightlyInput = ({ config }: Suite, cases: GateCase[]): GateInput => ({
+  cases,
+  rules: { ...config.rules, limits: {} },
+  fullFirstRound: true,
+});
+
 /** A night's attempts: the gate's, then those that would prove a recovery, then the judge's on its labelled items. */
 export async function watchNight(session: Session, runner: Runner, { at, suite, baseline, holdouts, history }: Watch) {
   const { head } = runner;
@@ -32,7 +39,7 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
   const recorded = baseline?.recorded ?? null;
   const open = listOpenFindings(history, recorded);
 
-  const decision = await runGate({ suite, runner, scope: { cases, partial: false }, gateCases });
+  const decision = await runGate({ runner, scope: { cases, partial: false }, input: nightlyInput(suite, gateCases) });
   const watched = listWatchedCases(suite, gateCases, head);
   const more = planRecoveryAttempts(open, watched, head.tallies, rules.baseline_runs);
   await head.measure(cases.filter(({ id }) => more.has(id)).map((each) => [each, more.get(each.id) ?? 0]));

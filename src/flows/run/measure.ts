@@ -1,3 +1,4 @@
+import type { Attempt } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { describeProblem, errorMessage } from '../../core/errors.ts';
@@ -6,18 +7,14 @@ import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { noAttempts } from '../../core/tally.ts';
-import type { Decision, GateCase } from '../../gate/decision.ts';
-import { addReasons } from '../../gate/decision.ts';
-import type { ReportExtras } from '../../report/build.ts';
-import { buildReport } from '../../report/build.ts';
+import { addReasons, type Decision, type GateCase } from '../../gate/decision.ts';
+import { buildReport, type ReportExtras } from '../../report/build.ts';
 import { loadAttemptCache } from '../../runner/reuse.ts';
-import type { Runner } from '../../runner/runner.ts';
-import { openRunner } from '../../runner/runner.ts';
+import { openRunner, type Runner } from '../../runner/runner.ts';
 import type { Journal } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
-import type { RunScope, Sharding } from './shards.ts';
-import { scopeRun } from './shards.ts';
+import { type RunScope, type Sharding, scopeRun } from './shards.ts';
 
 export interface MeasureOptions extends Sharding {
   label?: string;
@@ -37,6 +34,8 @@ interface MeasureRequest extends MeasureOptions, ShardOptions {
 export interface Conclusion extends ReportExtras {
   decision: Decision;
   gateCases: GateCase[];
+  /** A case's attempts on the base commit. */
+  baseAttempts?(id: string): Attempt[];
 }
 
 /** Gives `work` a runner and the cases to measure here, and turns its conclusion into a report, which is also saved. */
@@ -58,7 +57,7 @@ export async function measure(
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
   });
-  const { gateCases, decision, ...extras } = await work(runner, scope).finally(runner.close);
+  const { gateCases, decision, baseAttempts, ...extras } = await work(runner, scope).finally(runner.close);
 
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
   const report = buildReport({
@@ -77,8 +76,10 @@ export async function measure(
       held: expectations.get(testCase.id),
       tally: runner.head.tallies.get(testCase.id) ?? noAttempts,
       attempts: runner.head.attempts(testCase.id),
+      baseAttempts: baseAttempts?.(testCase.id),
     })),
     cost: { agent: runner.cost.agent, judge: runner.cost.judge },
+    attempts: runner.attempts,
     journal: runner.journal.file,
     ...extras,
   });

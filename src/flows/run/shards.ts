@@ -115,15 +115,16 @@ async function mergeShards(files: string[], cases: Case[], plan: string): Promis
   const absent = indexes.filter((index) => !reports.some(({ shard }) => shard.index === index));
   const rows = new Map(reports.flatMap((report) => report.rows.map((row) => [row.id, row])));
   const journal = reports.flatMap(({ shard }) => shard.journal ?? []);
-  const entries = new Map(journal.map((entry) => [`${entry.attempt.number} ${entry.case}`, entry]));
+  const entries = new Map(journal.map((entry) => [`${entry.harness} ${entry.attempt.number} ${entry.case}`, entry]));
   return {
     cases,
     partial: false,
     importAttempt(variant, id, number) {
-      if (variant !== 'head') return undefined;
+      if (variant !== 'head' && variant !== 'base') return undefined;
       if (absent.includes(owners.get(id) ?? 0)) return 'lost';
-      const attempt = rows.get(id)?.attempts.find((made) => made.number === number);
-      return attempt && { attempt, entry: entries.get(`${number} ${id}`) };
+      const made = rows.get(id)?.[variant === 'head' ? 'attempts' : 'base_attempts'];
+      const attempt = made?.find((each) => each.number === number);
+      return attempt && { attempt, entry: entries.get(`${variant} ${number} ${id}`) };
     },
     gaps: absent.map((index) => ({
       code: 'missing_shard',
@@ -132,7 +133,8 @@ async function mergeShards(files: string[], cases: Case[], plan: string): Promis
     })),
     async completeReport(report) {
       const sum = (who: 'agent' | 'judge') => [report, ...reports].map(({ cost }) => cost[who]).reduce(addSpend);
-      return { ...report, cost: { agent: sum('agent'), judge: sum('judge') } };
+      const attempts = [report, ...reports].reduce((total, each) => total + (each.attempts ?? 0), 0);
+      return { ...report, attempts, cost: { agent: sum('agent'), judge: sum('judge') } };
     },
   };
 }

@@ -71,6 +71,12 @@ export function attachBaselines(
       candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
       candidates.find((candidate) => candidate && hasGainedChecks(id, candidate.fingerprint));
     if (!entry) return { id, category };
-    return { id, category, baseline: pickCounts(entry), waived: waived.has(id) && entry.passes < entry.runs };
+    return {
+      id,
+      category,
+      baseline: pickCounts(entry),
+      accepted: named.has(id),
+      waived: waived.has(id) && entry.passes < entry.runs,
+    };
   });
 }

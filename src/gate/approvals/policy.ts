@@ -1,5 +1,5 @@
 import type { Weakening, WeakeningKind } from '../../core/baseline.ts';
-import { alignDefaults, type Bars, getBar, type Policy } from '../../core/policy.ts';
+import { alignDefaults, type Bars, getBar, type Policy, presets } from '../../core/policy.ts';
 import { narrows } from './globs.ts';
 
 type Value = string | number | boolean | string[] | undefined;
@@ -35,6 +35,12 @@ const strictness = (confirm: number) => (confirm === 0 ? Number.POSITIVE_INFINIT
 
 function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
   const rules: [string, (policy: Policy) => Value, (policy: Policy) => number | boolean][] = [
+    ['preset', (p) => p.preset, (p) => Object.keys(presets).indexOf(p.preset)],
+    ...(['cost', 'tokens', 'latency'] as const).map((name): (typeof rules)[number] => [
+      `limits.${name}`,
+      (p) => p.limits[name],
+      (p) => -(p.limits[name] ?? Number.POSITIVE_INFINITY),
+    ]),
     ['runs', (p) => p.runs, (p) => p.runs],
     ['baseline_runs', (p) => p.baseline_runs, (p) => p.baseline_runs],
     ['confirm', (p) => p.confirm, (p) => strictness(p.confirm)],

@@ -1,6 +1,8 @@
+import { isCounted } from '../../core/attempt.ts';
 import { type Baseline, type BaselineCase, type BaselineCounts, indexCases, pickCounts } from '../../core/baseline.ts';
+import { keepStoredDefaults } from '../../core/policy.ts';
 import type { Report } from '../../core/report.ts';
-import { isPassing } from '../../core/tally.ts';
+import { addAttempts, isPassing, noAttempts } from '../../core/tally.ts';
 import type { SuiteFacts } from './stale.ts';
 
 type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
@@ -39,10 +41,10 @@ function headerOf(report: Report, cases: BaselineCase[]): Header {
 export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
   const earlier = indexCases(before);
   const measured = new Map(
-    report.rows.map(({ id, passes, runs, attempts }): [string, BaselineCounts] => [
-      id,
-      { passes, runs, errors: attempts.filter(({ error }) => error === 'agent').length },
-    ]),
+    report.rows.map(({ id, attempts }): [string, BaselineCounts] => {
+      const { passes, runs, errors } = addAttempts(noAttempts, { attempts: attempts.filter(isCounted) });
+      return [id, { passes, runs, errors }];
+    }),
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
     const kept = earlier.get(id);
@@ -61,7 +63,7 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
           report,
           cases.map(([, entry]) => entry),
         )),
-    policy: now.policy,
+    policy: keepStoredDefaults(before?.policy, now.policy),
     cases: Object.fromEntries(cases),
     holdouts: Object.fromEntries(holdouts),
     approvals: before?.approvals ?? [],

@@ -14,7 +14,7 @@ export const includesFinding = (findings: Reason[], finding: Reason): boolean =>
 
 export const isMeasured = (findings: DriftFinding[]): boolean => !findings.some(({ unmeasured }) => unmeasured);
 
-const notMeasured = new Set(['case_error', 'not_run']);
+const notMeasured = new Set(['case_error', 'not_run', 'outage']);
 
 export const isUnmeasuredReason = ({ code }: Reason): boolean => notMeasured.has(code);
 

@@ -1,4 +1,5 @@
 import type { Attempt } from '../../core/attempt.ts';
+import type { Element } from '../drift/svg.ts';
 import { h } from './dom.ts';
 
 const signs = { pass: '✓', fail: '✕', error: '!' };

@@ -45,10 +45,7 @@ function outlookLines({ attempts, perAttempt, concurrency, budget, unstable, ...
   return [
     ['False blocks', `${chance(odds.falseBlock)} of harmless changes, 100% categories included`],
     ['Broken case caught', `${chance(odds.catchBroken)} of the time, if its pass rate drops to ${percent(brokenRate)}`],
-    [
-      'Too unstable to guard',
-      unstable.length > 0 ? `${count(unstable.length, 'case')}: ${showList(unstable)}` : 'none',
-    ],
+    ['Too flaky to guard', unstable.length > 0 ? `${count(unstable.length, 'case')}: ${showList(unstable)}` : 'none'],
     [
       'Cost of a run',
       `about ${count(Math.round(attempts), 'attempt')}, ${whole(perAttempt.tokens * attempts)} tokens, ${price}, ${duration(ms)}${over ? '. That is over the `budget`, so the check would be inconclusive.' : ''}`,

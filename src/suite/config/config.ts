@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { defaultRules, markDefaults } from '../../core/policy.ts';
+import { defaultRules, markDefaults, presets } from '../../core/policy.ts';
 import type { Config } from '../../core/suite.ts';
 import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
@@ -11,7 +11,7 @@ import { normalizePath } from '../../system/files/paths.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { readDefaults } from '../cases/defaults.ts';
 import { checkAgentFiles, readAgent } from './agents.ts';
-import { readBars, readShare } from './bars.ts';
+import { readBars, readLimits, readShare } from './bars.ts';
 import { configSchema } from './schema.ts';
 
 export const configPath = (dir: string): string => posix.join(normalizePath(dir), 'passbar.yaml');
@@ -20,6 +20,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
   const raw = validProperties(configSchema, document, problems);
   const agentAt = (...path: string[]) => readAgent(getPart(document, ...path), raw.sandbox, problems);
   const { bars, why } = readBars(getPart(document, 'bars'), problems);
+  const preset = raw.preset ?? defaultRules.preset;
   const calibration =
     typeof raw.calibration === 'string' ? { required: raw.calibration === 'required' } : raw.calibration;
   const { run, check, drift, baseline, ...everyMode } = raw.budget ?? {};
@@ -38,10 +39,12 @@ function buildConfig(document: Document, problems: Problem[]): Config {
     defaults: readDefaults(document, problems),
     rules: markDefaults(
       {
-        runs: raw.runs ?? defaultRules.runs,
+        preset,
+        runs: raw.runs ?? presets[preset].runs,
         baseline_runs: raw.baseline_runs ?? defaultRules.baseline_runs,
-        confirm: raw.confirm ?? defaultRules.confirm,
+        confirm: raw.confirm ?? presets[preset].confirm,
         bars,
+        limits: readLimits(getPart(document, 'limits'), problems),
         pr: raw.pr ?? defaultRules.pr,
         on_unresolved: raw.on_unresolved ?? defaultRules.on_unresolved,
         on_drift: raw.on_drift ?? defaultRules.on_drift,
@@ -65,6 +68,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
     concurrency: raw.concurrency ?? 16,
     timeout: raw.timeout ?? 300,
     prices: raw.prices ?? {},
+    baseSetup: raw.base_setup,
   };
 }
 

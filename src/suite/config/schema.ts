@@ -18,6 +18,9 @@ const bar = (description: string) =>
     description,
   });
 
+const ratio = (what: string) =>
+  Type.Optional(barValue(`The check fails when the ${what} of an attempt rises to more than this, as in 1.5x.`));
+
 const spending = {
   usd: positive('The most that one run may cost, in US dollars.'),
   minutes: positive('The longest that one run may take.'),
@@ -52,11 +55,27 @@ export const configSchema = closed({
     }),
   ),
   defaults: defaultsSchema,
-  runs: wholeNumber(1, 'First-round attempts of each case. Default: 3.'),
+  preset: choice(
+    ['cheap', 'standard', 'thorough'],
+    'How many attempts the gate spends to find a small fall: `cheap`, `standard` or `thorough`. Default: standard.',
+  ),
+  runs: wholeNumber(1, "First-round attempts of each case. Default: the preset's 2, 3 or 5."),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(
     0,
-    'The most further attempts of a suspect case. With 0, any flip or missed bar in the first round fails. Default: 17.',
+    "The most further attempts of a suspect case. With 0, any flip or missed bar in the first round fails. Default: the preset's 60, or 120.",
+  ),
+  base_setup: Type.Optional(
+    Type.Array(Type.String(), {
+      minItems: 1,
+      description: 'A command that installs or builds in the copy of the base commit, such as [npm, ci]. No shell.',
+    }),
+  ),
+  limits: Type.Optional(
+    closed(
+      { cost: ratio('cost'), tokens: ratio('token use'), latency: ratio('time') },
+      'How much more an attempt may take than on the base commit. Default: no limit.',
+    ),
   ),
   bars: Type.Optional(Type.Unknown({ description: aboutBars })),
   pr: choice(

@@ -3,20 +3,40 @@ import { dirname, join, posix } from 'node:path';
 import { createTemporaryFolder } from '../reaper/reaper.ts';
 import { openBase } from './base.ts';
 import { git, gitPaths, readProjectPrefix } from './git.ts';
-import { findInstalledFolder, findObstacle, isInstalled, linkUntracked, lstatIfPresent } from './untracked.ts';
+import {
+  findInstalledFolder,
+  findObstacle,
+  isInstalled,
+  lendToSetup,
+  linkUntracked,
+  lstatIfPresent,
+} from './untracked.ts';
 
 /** Makes copies of a project, outside its checkout. Paths are relative to the project, so some may start with `../`. */
 export interface ProjectCopies {
   /** What differs from the commit anywhere in the repository, installed dependencies aside. */
   changed: string[];
-  /** A changed file that may reach every copy even so, since copies borrow what is installed. */
-  installed: string | undefined;
-  /** Calls `use` with the root of a copy that is the commit but for the `kept` changes, then removes the copy. */
+  /** The changed files that may reach every copy even so, because copies borrow what is installed. */
+  installed: string[];
+  /** Whether a file is one that git ignores, and so cannot be had as it was at the commit. Installed packages are not. */
+  isIgnored(path: string): boolean;
+  /** Makes a copy that is the commit, except for the `kept` changes. */
+  open(kept: string[]): Promise<ProjectCopy>;
+  /** Calls `use` with the root of such a copy, and then removes the copy. */
   withCopy<T>(kept: string[], use: (root: string) => Promise<T>): Promise<T>;
 }
 
-/** The whole repository is copied, since a project below its root may import from beside itself. */
-export async function prepareCopies(root: string, commit: string): Promise<ProjectCopies> {
+export interface ProjectCopy {
+  root: string;
+  remove(): Promise<void>;
+}
+
+/** The whole repository is copied, since a project below its root may import from beside itself. With `installsItself`, a command will install and build in each copy. */
+export async function prepareCopies(
+  root: string,
+  commit: string,
+  { installsItself = false } = {},
+): Promise<ProjectCopies> {
   const prefix = await readProjectPrefix(root);
   const top = (await git(root, ['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
   const [{ changed }, ignored, entries] = await Promise.all([
@@ -29,11 +49,20 @@ export async function prepareCopies(root: string, commit: string): Promise<Proje
   if (moved) throw new Error(`the submodule ${moved} changed`);
   const borrowed = new Set([...ignored, ...submodules, ...changed.flatMap((path) => findInstalledFolder(path) ?? [])]);
   const sources = changed.filter((path) => !findInstalledFolder(path));
+  const installed = sources.filter((path) => isInstalled(top, path));
+  const fromProject = (path: string) => posix.relative(`/${prefix}`, `/${path}`);
 
-  return {
-    changed: sources.map((path) => posix.relative(`/${prefix}`, `/${path}`)),
-    installed: sources.find((path) => isInstalled(top, path)),
-    async withCopy(kept, use) {
+  const copies: ProjectCopies = {
+    changed: sources.map(fromProject),
+    installed: installed.map(fromProject),
+    isIgnored(file) {
+      const path = posix.join(prefix, file);
+      return (
+        !findInstalledFolder(path) &&
+        ignored.some((entry) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry))
+      );
+    },
+    async open(kept) {
       const folder = await createTemporaryFolder();
       try {
         const copy = join(folder.path, 'repository');
@@ -44,13 +73,22 @@ export async function prepareCopies(root: string, commit: string): Promise<Proje
           copy,
           kept.map((path) => posix.join(prefix, path)),
         );
-        await exclude(copy, await linkUntracked(top, copy, [...borrowed]));
-        return await use(join(copy, prefix, '.'));
-      } finally {
+        // A command that installs or builds would write through links, into the user's checkout.
+        const lent = installsItself ? submodules : [...borrowed];
+        if (installsItself) await lendToSetup(top, copy, { ignored, prefix, packages: installed.length === 0 });
+        await exclude(copy, [...(await linkUntracked(top, copy, lent)), ...(installsItself ? ignored : [])]);
+        return { root: join(copy, prefix, '.'), remove: folder.remove };
+      } catch (error) {
         await folder.remove();
+        throw error;
       }
     },
+    async withCopy(kept, use) {
+      const copy = await copies.open(kept);
+      return use(copy.root).finally(copy.remove);
+    },
   };
+  return copies;
 }
 
 /** Unlike `git worktree`, this writes nothing in the user's repository and runs none of its hooks. */

@@ -1,5 +1,5 @@
 import { existsSync, type Stats } from 'node:fs';
-import { lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 
 /** Made from the checkout's own code. Lent to a copy, it would bring the change under test along. */
@@ -40,7 +40,7 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
     const stats = derived.test(path) && !findInstalledFolder(path) ? undefined : await lstatIfPresent(from);
     if (!stats || (await findObstacle(copy, path)) || (await lstatIfPresent(to))) continue;
     await mkdir(dirname(to), { recursive: true });
-    if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, path);
+    if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, from, to);
     else await symlink(from, to);
     linked.push(path);
   }
@@ -48,16 +48,34 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
   return linked;
 }
 
+/**
+ * Gives a copy that sets itself up the checkout's `.env` and `.npmrc` files. If the lockfile is unchanged, it also gets
+ * the checkout's packages, in the folder above it: Node finds them there, and an install does not touch them.
+ */
+export async function lendToSetup(
+  top: string,
+  copy: string,
+  what: { ignored: string[]; prefix: string; packages: boolean },
+) {
+  for (const path of what.ignored.filter((file) => /(^|\/)\.(env(\.[\w.]+)?|npmrc)$/.test(file))) {
+    if (!(await findObstacle(copy, path)) && existsSync(dirname(join(copy, path))))
+      await copyFile(join(top, path), join(copy, path));
+  }
+  const packages = [join(top, what.prefix, 'node_modules'), join(top, 'node_modules')].find(existsSync);
+  if (packages && what.packages) await linkPackages(top, copy, packages, join(dirname(copy), 'node_modules'));
+}
+
 /** A workspace package is a link back into the repository, and must lead to the copy's code. */
-async function linkPackages(top: string, copy: string, folder: string): Promise<void> {
-  await mkdir(join(copy, folder));
-  for (const entry of await readdir(join(top, folder), { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory() && entry.name.startsWith('@')) await linkPackages(top, copy, path);
-    else if (!entry.isSymbolicLink()) await symlink(join(top, path), join(copy, path));
+async function linkPackages(top: string, copy: string, from: string, to: string): Promise<void> {
+  await mkdir(to);
+  for (const entry of await readdir(from, { withFileTypes: true })) {
+    const [source, link] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory() && entry.name.startsWith('@')) await linkPackages(top, copy, source, link);
+    else if (!entry.isSymbolicLink()) await symlink(source, link);
     else {
-      const target = resolve(top, folder, await readlink(join(top, path)));
-      await symlink(target.startsWith(top + sep) ? copy + target.slice(top.length) : target, join(copy, path));
+      const target = resolve(from, await readlink(source));
+      const isSource = target.startsWith(top + sep) && !target.includes(`${sep}node_modules${sep}`);
+      await symlink(isSource ? copy + target.slice(top.length) : target, link);
     }
   }
 }
@@ -65,7 +83,7 @@ async function linkPackages(top: string, copy: string, folder: string): Promise<
 /** Node also looks for packages above the repository. */
 async function linkOuterPackages(folder: string, beside: string): Promise<void> {
   const parent = dirname(folder);
-  if (parent === folder) return;
+  if (parent === folder || existsSync(join(beside, 'node_modules'))) return;
   const packages = join(parent, 'node_modules');
   if (await lstatIfPresent(packages)) await symlink(packages, join(beside, 'node_modules'));
   else await linkOuterPackages(parent, beside);

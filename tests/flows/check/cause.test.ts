@@ -25,6 +25,7 @@ function outage(repo, cases) {
   return repo;
 }
 const fiveOfFive = { passes: 5, runs: 5 };
+const tenOfTen = { passes: 10, runs: 10 };
 
 const attemptsOn = (repo, { journal }) =>
   readFileSync(join(repo.dir, journal), 'utf8')
@@ -44,11 +45,11 @@ test('each flip is traced to its own file among several, and nothing is left beh
   expect(code).toBe(1);
   expect(row(report, 'a')).toMatchObject({
     cause: 'pr',
-    attribution: { base: fiveOfFive, file: { path: 'agent/two.md', reverted: fiveOfFive } },
+    attribution: { base: tenOfTen, file: { path: 'agent/two.md', reverted: fiveOfFive } },
   });
   expect(row(report, 'b').attribution.file.path).toBe('agent/new.md');
   expect(row(report, 'c').cause).toBeUndefined();
-  expect(stdout).toContain('broken by agent/two.md: 0 of 5 here, 5 of 5 with that file reverted');
+  expect(stdout).toContain('broken by agent/two.md: 0 of 13 here, 5 of 5 with that file reverted');
   expect(attemptsOn(repo, report)).not.toContain('reverted:README.md');
   expect(repo.git('status', '--porcelain')).toBe(status);
   expect(readdirSync(repo.home).filter((name) => name.startsWith('passbar-'))).toEqual([]);
@@ -58,7 +59,7 @@ test('the only changed file is named with no further attempt', async () => {
   const repo = await reading();
   repo.write({ 'agent/two.md': 'bad for a' }).commit();
   const { report } = await repo.check();
-  expect(row(report, 'a').attribution.file).toEqual({ path: 'agent/two.md', reverted: fiveOfFive });
+  expect(row(report, 'a').attribution.file).toEqual({ path: 'agent/two.md', reverted: tenOfTen });
   expect(new Set(attemptsOn(repo, report))).toEqual(new Set(['head', 'base']));
 });
 

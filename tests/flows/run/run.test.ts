@@ -48,11 +48,11 @@ test('filters narrow a run, and one that matches nothing is an error', async () 
   expect(repo.calls()).toEqual([]);
 });
 
-test('an errored attempt is replaced twice, and then the case is an error, never a fail', async () => {
+test('errors of the agent are not replaced, and a case with nothing else is an error, never a fail', async () => {
   const { code, report } = await toy({ plan: { b: 'crash' } }).report(['run']);
   expect(code).toBe(3);
-  expect(row(report, 'b')).toMatchObject({ status: 'error', pass: null, score: null, runs: 0, errors: 5 });
-  expect(row(report, 'b').attempts.map(({ number }) => number)).toEqual([1, 2, 3, 4, 5]);
+  expect(row(report, 'b')).toMatchObject({ status: 'error', pass: null, score: null, runs: 3, errors: 3 });
+  expect(row(report, 'b').attempts.map(({ number }) => number)).toEqual([1, 2, 3]);
   expect(codes(report)).toEqual(['case_error b']);
 });
 

@@ -1,0 +1,106 @@
+import { getAgentType } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
+import type { Case } from '../../core/case.ts';
+import type { ProjectFiles } from '../../core/harness.ts';
+import { memoize } from '../../core/memoize.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import type { Measurement } from '../../runner/rounds.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
+import { indexProjectFiles } from '../../suite/harness/project-files.ts';
+import { withoutCredentials } from '../../system/environment.ts';
+import type { Base } from '../../system/git/base.ts';
+import { type ProjectCopies, type ProjectCopy, prepareCopies } from '../../system/git/tree.ts';
+import { describeExit, runProcess } from '../../system/process.ts';
+import { shorten } from '../../text/wording.ts';
+
+/** The base commit, as something that cases can run on. Nothing is copied or built until an attempt needs it. */
+export interface BaseSide {
+  measurement: Measurement;
+  /** The agents that the base's config defines. */
+  agents: Record<string, AgentDefinition>;
+  copies(): Promise<ProjectCopies>;
+  /** The base commit with some of the changed files kept, as a version to measure. */
+  measureCopy(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
+  /** Why the base was of no use for this case, if it was tried. */
+  explainFailure(testCase: Case): string | undefined;
+  close(): Promise<void>;
+}
+
+export async function openBaseSide(session: Session, suite: Suite, runner: Runner, base: Base): Promise<BaseSide> {
+  const { baseSetup } = suite.config;
+  const agents = peekAgents((await base.read(configPath(suite.dir)).catch(() => '')) ?? '');
+  const copies = memoize(() => prepareCopies(suite.root, base.commit, { installsItself: baseSetup !== undefined }));
+  const opened: ProjectCopy[] = [];
+  /** By agent: why it would not be the agent that the base commit had. */
+  const unfaithful = new Map<string, string>();
+
+  async function openCopy(kept: string[]): Promise<ProjectFiles> {
+    const copy = await (await copies()).open(kept);
+    opened.push(copy);
+    if (baseSetup) await runSetup(session, baseSetup, copy.root);
+    return indexProjectFiles(copy.root, suite.dir);
+  }
+
+  const measurement = runner.on('base', async () => {
+    const made = await copies();
+    for (const [name, now] of Object.entries(suite.config.agents)) {
+      const reason = explainUnfaithful(Object.hasOwn(agents, name) ? agents[name] : undefined, now, made, suite);
+      if (reason) unfaithful.set(name, reason);
+    }
+    const faithful = Object.entries(agents).filter(([name]) => !unfaithful.has(name));
+    return { agents: Object.fromEntries(faithful), project: faithful.length > 0 ? await openCopy([]) : suite.project };
+  });
+
+  return {
+    measurement,
+    agents,
+    copies,
+    measureCopy: (name, kept, definitions) =>
+      runner.on(name, async () => ({ project: await openCopy(kept), agents: definitions })),
+    explainFailure({ id, agent }) {
+      const tally = measurement.tallies.get(id);
+      if (tally?.short === 'stopped') {
+        const failure = measurement.failure && `The base commit could not be run: ${measurement.failure}`;
+        return unfaithful.get(agent) ?? failure ?? 'The run ended before the base commit was measured.';
+      }
+      const error = measurement.attempts(id).findLast(({ outcome }) => outcome === 'error');
+      const advice = baseSetup || tally?.short ? '' : ' If it has to be built or installed first, set `base_setup`.';
+      return error && `Attempts on the base commit ended in errors (${shorten(error.reason, 200)}).${advice}`;
+    },
+    close: async () => void (await Promise.all(opened.map((copy) => copy.remove()))),
+  };
+}
+
+function explainUnfaithful(
+  before: AgentDefinition | undefined,
+  now: AgentDefinition,
+  copies: ProjectCopies,
+  suite: Suite,
+) {
+  if (!before) return 'The base commit does not define this agent.';
+  if (getAgentType(before).runsAtCommit?.(before) === false) {
+    return 'The agent is a service that passbar did not start, so there is no base commit of it to run.';
+  }
+  if (suite.config.baseSetup) return undefined;
+  const harness = openHarness(suite.project, before, now);
+  const [installed] = copies.installed;
+  if (installed)
+    return `${installed} changed, so what is installed here is not what the base commit had. Set \`base_setup\` to install that.`;
+  const built = harness.files.find(copies.isIgnored);
+  return (
+    built &&
+    `${built} is not in git, so the base commit's own version of it is missing. Set \`base_setup\` to build it.`
+  );
+}
+
+async function runSetup({ env, signal, log }: Session, command: string[], cwd: string): Promise<void> {
+  log.note(`Preparing the base commit with \`${command.join(' ')}\`.`);
+  const limit = AbortSignal.any([signal, AbortSignal.timeout(longestSetupMs)]);
+  const result = await runProcess({ command, cwd, env: { ...withoutCredentials(env), PWD: cwd }, signal: limit });
+  if (result.code !== 0) throw new Error(describeExit('`base_setup`', result));
+}
+
+const longestSetupMs = 30 * 60 * 1000;

@@ -1,0 +1,89 @@
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { addReasons, type Decision, type GateInput, listBlockers } from '../../gate/decision.ts';
+import { decideWithoutBaseline } from '../../gate/plain.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { readSuspects, writeSuspects } from '../../store/suspects.ts';
+import type { Base } from '../../system/git/base.ts';
+import { git } from '../../system/git/git.ts';
+import { showList } from '../../text/wording.ts';
+import type { RunScope } from '../run/shards.ts';
+import { type BaseSide, openBaseSide } from './base-side.ts';
+import { blameFiles, type Regression } from './blame.ts';
+import { runGate } from './run-gate.ts';
+
+interface Change {
+  scope: RunScope;
+  input: GateInput;
+  base: Base | undefined;
+  suspects: string[] | undefined;
+}
+
+/** Runs the gate beside the base commit, explains its flips, and remembers what blocked the change. */
+export async function judgeChange(
+  session: Session,
+  suite: Suite,
+  runner: Runner,
+  { scope, input, base, suspects = [] }: Change,
+) {
+  const key = [suite.dir, await git(suite.root, ['branch', '--show-current']).catch(() => '')];
+  const blockedBefore = new Set([...suspects, ...(await readSuspects(suite.root, key))]);
+  if (scope.cases.length === 0) {
+    return {
+      decision: decideWithoutBaseline({ ...input, cases: [], tallies: new Map() }),
+      suspects: [...blockedBefore],
+    };
+  }
+
+  const side = base && (await openBaseSide(session, suite, runner, base));
+  try {
+    const gated = await runGate({ runner, scope, input: { ...input, blockedBefore }, base: side?.measurement });
+    const decision = await explainFlips(gated, suite, runner, scope, side);
+    const blocked = [...new Set([...blockedBefore, ...listBlockers(decision)])];
+    // A check that cannot write here has still decided.
+    if (blocked.length > blockedBefore.size && !scope.partial)
+      await writeSuspects(suite.root, key, blocked).catch(() => {});
+    return { decision, suspects: blocked, baseAttempts: (id: string) => side?.measurement.attempts(id) ?? [] };
+  } finally {
+    await side?.close();
+  }
+}
+
+/** Adds which file broke each case, or why the cause is unknown. */
+async function explainFlips(
+  decision: Decision,
+  suite: Suite,
+  runner: Runner,
+  scope: RunScope,
+  side: BaseSide | undefined,
+) {
+  const regressions = scope.cases.flatMap((testCase): Regression | [] => {
+    const [attribution, now] = [decision.attributions.get(testCase.id), runner.head.tallies.get(testCase.id)];
+    const isBlamable = attribution?.cause === 'pr' && decision.changes.get(testCase.id) === 'flip' && !scope.partial;
+    return isBlamable && attribution.base && now ? { testCase, before: attribution.base, now } : [];
+  });
+  const blamed = side && (await blameFiles(suite, runner, side, regressions));
+
+  const attributions = new Map(decision.attributions);
+  const withoutBase = new Map<string, string[]>();
+  for (const testCase of scope.cases) {
+    const { id } = testCase;
+    const failure = decision.withoutBase?.has(id) ? side?.explainFailure(testCase) : undefined;
+    if (failure) withoutBase.set(failure, [...(withoutBase.get(failure) ?? []), id]);
+    const attribution = attributions.get(id);
+    const note = side
+      ? (failure ?? 'The base commit neither clearly passes nor clearly fails.')
+      : 'There is no base commit to run.';
+    if (attribution)
+      attributions.set(id, { ...attribution, ...(attribution.cause === 'unknown' ? { note } : blamed?.get(id)) });
+  }
+  const warnings = [...withoutBase].map(
+    ([why, ids]): Reason => ({
+      code: 'base_unavailable',
+      subject: 'base',
+      message: `Only the baseline could judge ${showList(ids)}. ${why}`,
+    }),
+  );
+  return addReasons({ ...decision, attributions }, { warnings });
+}

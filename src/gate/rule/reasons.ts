@@ -1,0 +1,119 @@
+import { type Reason, type ReasonCode, reasonWithFix } from '../../core/reason.ts';
+import type { Cause, Group } from '../../core/report.ts';
+import type { Tally } from '../../core/tally.ts';
+import { isPassing } from '../../core/tally.ts';
+import { count, outOf, percent } from '../../text/figures.ts';
+import type { CaseState } from './state.ts';
+
+type Sides = { head: Tally; base: Tally } | undefined;
+
+const withErrors = (tally: Tally) =>
+  `${outOf(tally)}${tally.errors > 0 ? `, with ${count(tally.errors, 'error')}` : ''}`;
+
+function describePasses({ head, base, baseline }: CaseState): string {
+  const others = [base.runs > 0 && `base commit ${outOf(base)}`, baseline && `baseline ${outOf(baseline)}`].filter(
+    Boolean,
+  );
+  return `passed ${withErrors(head)}${others.length > 0 ? ` (${others.join('; ')})` : ''}`;
+}
+
+function nameSome(cases: { id: string }[]): string {
+  const named = cases.slice(0, 3).map(({ id }) => id);
+  return named.join(', ') + (cases.length > named.length ? ` and ${cases.length - named.length} more` : '');
+}
+
+const aboutCase =
+  (code: ReasonCode, describe: (state: CaseState) => string) =>
+  (state: CaseState): Reason => ({ code, subject: state.id, message: `${state.id} ${describe(state)}` });
+
+export const flip = aboutCase(
+  'flip',
+  (state) => `${isPassing(state.head) ? 'fails more often' : 'now fails'}: it ${describePasses(state)}.`,
+);
+
+export const drift = aboutCase(
+  'drift',
+  (state) => `${describePasses(state)}. It fails on the base commit too, so this change is not blocked.`,
+);
+
+export const reproducedFailure = aboutCase(
+  'reproduced_miss',
+  (state) => `failed more than once, and the bar for ${state.category} is 100%: it ${describePasses(state)}.`,
+);
+
+export const oneOffFailure = aboutCase(
+  'one_off_miss',
+  (state) => `failed once, and did not fail again: it ${describePasses(state)}. The bar for ${state.category} is 100%.`,
+);
+
+export const unresolved = aboutCase(
+  'unresolved',
+  (state) =>
+    `is unresolved: it ${describePasses(state)}, which may be noise. Read its failed attempts, or raise \`confirm\`.`,
+);
+
+export const caseError = (id: string, { errors, runs, short }: Tally): Reason => ({
+  code: 'case_error',
+  subject: id,
+  message: `${id} could not be measured: ${short ? 'the API or the judge failed too often' : `${errors} of ${runs} attempts ended in an error`}. Fix the error, or run again.`,
+});
+
+export const outage = (subject: string, head: Tally, base: Tally): Reason =>
+  reasonWithFix(
+    'outage',
+    subject,
+    `${subject} ended in an error in ${head.errors} of ${head.runs} attempts, and in ${base.errors} of ${base.runs} on the base commit.`,
+    'Errors on both sides point to an outage. Run the check again once the service is back.',
+  );
+
+export const collapse = (down: CaseState[], total: number): Reason =>
+  reasonWithFix(
+    'outage',
+    'overall',
+    `${down.length} of ${total} cases are down with or without this change, so it could not be measured: ${nameSome(down)}.`,
+    'Look for an outage or a change of model, and then run the check again.',
+  );
+
+export const notRun = (cases: { id: string }[], total: number): Reason => ({
+  code: 'not_run',
+  subject: 'overall',
+  message:
+    total === 0
+      ? 'No case was run, so nothing was measured.'
+      : `${cases.length} of ${total} cases did not get their attempts: ${nameSome(cases)}.`,
+});
+
+export const agentErrors = (cases: CaseState[]): Reason => ({
+  code: 'agent_errors',
+  subject: 'overall',
+  message: `Most failed attempts of ${nameSome(cases)} were errors: crashes, time-outs, or answers that could not be graded.`,
+});
+
+function describeShortfall({ name, rate, bar, baseline }: Group): string {
+  const start = `${name} is at ${percent(rate)}, under`;
+  if (bar === null) return `${start} its baseline of ${percent(baseline)}`;
+  return `${start} its bar of ${percent(bar)}${baseline === null ? '' : ` (baseline ${percent(baseline)})`}`;
+}
+
+const describeSides = (sides: Sides) =>
+  sides
+    ? ` Side by side, it passed ${withErrors(sides.head)} here and ${withErrors(sides.base)} on the base commit.`
+    : '';
+
+export const brokenBar = (group: Group, cause?: Cause, sides?: Sides): Reason => ({
+  code: 'broken_bar',
+  subject: group.name,
+  message: `${describeShortfall(group)}.${describeSides(sides)}${cause === 'drift' ? ' The base commit has fallen too, so this is drift.' : ''}`,
+});
+
+export const groupDrift = (group: Group, sides: Sides): Reason => ({
+  code: 'drift',
+  subject: group.name,
+  message: `${describeShortfall(group)}.${describeSides(sides)} The base commit has fallen too, so this change is not blocked.`,
+});
+
+export const underBar = (group: Group): Reason => ({
+  code: 'under_bar',
+  subject: group.name,
+  message: `${describeShortfall(group)}, but ${(group.rate ?? 0) < (group.baseline ?? 1) ? 'within noise' : 'no worse than before'}.`,
+});

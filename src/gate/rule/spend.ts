@@ -1,0 +1,150 @@
+import type { LimitName, Rules } from '../../core/policy.ts';
+import { reasonWithFix } from '../../core/reason.ts';
+import type { SpendChange } from '../../core/report.ts';
+import { meanOfMeans } from '../../stats/estimates.ts';
+import { count, decimal, dollars, duration } from '../../text/figures.ts';
+import { addReasons, type Decision } from '../decision.ts';
+import { notRun } from './reasons.ts';
+import { type Batch, type CaseState, runRound, type Steps } from './state.ts';
+import { thresholds } from './thresholds.ts';
+import type { RuleResult } from './verdict.ts';
+
+/** Each case's values of one measure, on one side. A baseline gives a case one value, its mean. */
+type Samples = number[][];
+
+/** A rise of less than `least` is no rise, whatever the ratio, because timers and prices have noise of their own. */
+const measures = {
+  cost: { key: 'usd', name: 'cost', least: 0, format: dollars },
+  tokens: { key: 'tokens', name: 'token use', least: 0, format: (tokens: number) => count(tokens, 'token') },
+  latency: { key: 'duration_ms', name: 'time', least: 25, format: duration },
+} as const;
+
+const limitNames = Object.keys(measures) as LimitName[];
+
+interface Comparison {
+  now: number;
+  before: number;
+  /** How far the head stands above `ratio` times the reference, in standard errors. */
+  excess(ratio: number): number;
+}
+
+/** Adds the change in cost, tokens and time to a decision. A rise over a limit is confirmed beside the base, and then fails it. */
+export function* checkSpend(decision: Decision, cases: CaseState[], rules: Rules): Steps<Decision> {
+  const measured = cases.filter(({ head }) => head.runs > head.errors);
+  const limited = limitNames.filter((name) => rules.limits[name] !== undefined);
+  const isSuspect = (name: LimitName, reference: Reference) => {
+    const comparison = compare(measured, name, reference);
+    const slack = reference === 'baseline' ? thresholds.spend.suspectShare : 1;
+    return !comparison || comparison.now > comparison.before * (rules.limits[name] ?? 0) * slack;
+  };
+
+  let sample: CaseState[] = [];
+  let open = decision.verdict === 'pass' ? limited.filter((name) => isSuspect(name, 'baseline')) : [];
+  if (open.length > 0)
+    sample = pickEvenly(
+      measured.filter(({ hasBase }) => hasBase),
+      thresholds.spend.cases,
+    );
+  for (let round = 0; round < thresholds.spend.rounds && open.length > 0; round++) {
+    sample = sample.filter(({ hasBase, head }) => hasBase && !head.short);
+    const pairs = Math.max(2, Math.ceil(thresholds.spend.pairsPerRound / sample.length));
+    if (
+      !(yield* runRound(
+        sample.map((state) => ({ state, head: pairs, base: pairs })),
+        'screen',
+      ))
+    )
+      break;
+    open = open.filter(
+      (name) =>
+        compare(sample, name, 'base') &&
+        isSuspect(name, 'base') &&
+        !exceeds(compare(sample, name, 'base'), name, rules),
+    );
+  }
+
+  const besideBase = sample.filter(({ hasBase }) => hasBase);
+  const [compared, reference] = besideBase.length > 0 ? [besideBase, 'base' as const] : [measured, 'baseline' as const];
+  const results = limitNames.map((name) => judge(compare(compared, name, reference), name, reference, rules));
+  const stopped = sample.filter(({ head }) => head.short);
+  const judged = addReasons(decision, {
+    failures: results.flatMap(({ failure }) => failure ?? []),
+    gaps:
+      decision.verdict === 'pass'
+        ? [...results.flatMap(({ gap }) => gap ?? []), ...(stopped.length > 0 ? [notRun(stopped, cases.length)] : [])]
+        : [],
+    warnings: results.flatMap(({ warning }) => warning ?? []),
+  });
+  return { ...judged, spend: describeSpend(compared, reference) };
+}
+
+type Reference = SpendChange['against'];
+
+const pickEvenly = <T>(items: T[], most: number): T[] =>
+  items.filter(
+    (_, index) => Math.floor(((index + 1) * most) / items.length) > Math.floor((index * most) / items.length),
+  );
+
+/** An attempt that ends in an error may have been cut off, so it says little about what an answer takes. */
+const readValues = (attempts: Batch['attempts'], name: LimitName): number[] =>
+  attempts.filter(({ outcome }) => outcome !== 'error').map((attempt) => attempt[measures[name].key] ?? Number.NaN);
+
+/** Undefined when either side has no figure, as with an unknown price or an agent that reports no usage. */
+function compare(cases: CaseState[], name: LimitName, reference: Reference): Comparison | undefined {
+  const [head, earlier]: [Samples, Samples] = [[], []];
+  for (const { attempts, baselineSpend } of cases) {
+    const before = readValues(
+      reference === 'base' ? attempts.base : baselineSpend ? [{ outcome: 'pass', ...baselineSpend }] : [],
+      name,
+    );
+    if (before.length === 0) continue;
+    head.push(readValues(attempts.head, name));
+    earlier.push(before);
+  }
+  const [now, before] = [meanOfMeans(head), meanOfMeans(earlier)];
+  if (Number.isNaN(now.mean + before.mean) || (name === 'tokens' && now.mean === 0)) return undefined;
+  const excess = (ratio: number) =>
+    (now.mean - ratio * before.mean) / Math.sqrt(now.variance + ratio ** 2 * before.variance);
+  return { now: now.mean, before: before.mean, excess };
+}
+
+function exceeds(comparison: Comparison | undefined, name: LimitName, rules: Rules): boolean {
+  const limit = rules.limits[name];
+  if (!comparison || limit === undefined || comparison.now - comparison.before <= measures[name].least) return false;
+  return comparison.excess(limit) >= thresholds.spend.standardErrors;
+}
+
+function judge(comparison: Comparison | undefined, name: LimitName, reference: Reference, rules: Rules): RuleResult {
+  const limit = rules.limits[name];
+  if (!comparison) {
+    const problem = `\`limits.${name}\` could not be checked, because the ${measures[name].name} is not known for both this change and the ${reference}.`;
+    const fix = 'Have the agent report its usage, give its model a price, and record the baseline again.';
+    return limit === undefined ? {} : { gap: reasonWithFix('limit_not_measured', name, problem, fix) };
+  }
+
+  const { now, before } = comparison;
+  const { format, name: what } = measures[name];
+  const against = reference === 'base' ? 'on the base commit' : 'in the baseline';
+  const ratio = before > 0 ? `${decimal(now / before)} times as much` : 'up from nothing';
+  const rise = `The ${what} of an attempt rose to ${format(now)}, from ${format(before)} ${against}: ${ratio}.`;
+  if (exceeds(comparison, name, rules)) {
+    const fix = 'Bring it down, or raise the limit and have that approved.';
+    return { failure: reasonWithFix('limit_exceeded', name, `${rise} The limit is ${limit} times.`, fix) };
+  }
+  // The baseline's times are from another machine and another day.
+  const least = name === 'latency' && reference === 'baseline' ? thresholds.spend.leastMs : measures[name].least;
+  const warns =
+    now - before > least && now >= before * Math.min(thresholds.spend.warnAt, limit ?? Number.POSITIVE_INFINITY);
+  return warns ? { warning: { code: 'cost_rise', subject: name, message: rise } } : {};
+}
+
+function describeSpend(cases: CaseState[], against: Reference): SpendChange | undefined {
+  const [cost, tokens, latency] = limitNames.map((name) => compare(cases, name, against));
+  if (!latency) return undefined;
+  const side = (when: 'before' | 'now') => ({
+    usd: cost?.[when] ?? null,
+    tokens: tokens?.[when] ?? 0,
+    duration_ms: latency[when],
+  });
+  return { against, before: side('before'), now: side('now') };
+}
