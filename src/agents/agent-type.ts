@@ -24,8 +24,6 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   fileKeys: string[];
   /** Other paths that a definition mentions. Those that exist are harness too. */
   mentionedFiles?(definition: Definition): string[];
-  /** The environment variables that a definition sends, for example in headers. Their values are redacted. */
-  listSecretVariables?(definition: Definition): string[];
   /** Finds what is wrong with a definition that matches the schema. `document` is the definition as it was written. */
   findProblems?(definition: Definition, document: Document): Iterable<Problem>;
   /** It calls a model itself, so a scripted run needs a `script` for it. */

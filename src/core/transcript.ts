@@ -95,6 +95,8 @@ export interface Transcript {
   cli_version?: string;
   /** Why the agent stopped before it was done (`refusal`, `max_turns`, `max_tokens`, ...). Such an attempt fails. */
   cut_short?: string;
+  /** What the API said about a refusal. */
+  stop_details?: string;
   /** The end state that the tools exposed to verifiers. */
   state?: unknown;
   sandbox?: 'bubblewrap' | 'none';
@@ -132,3 +134,7 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   cache_creation_input_tokens: (a.cache_creation_input_tokens ?? 0) + (b.cache_creation_input_tokens ?? 0) || undefined,
   cache_read_input_tokens: (a.cache_read_input_tokens ?? 0) + (b.cache_read_input_tokens ?? 0) || undefined,
 });
+
+/** Says why the agent stopped before it was done, or returns undefined if it finished. */
+export const describeStop = ({ cut_short, stop_details }: Transcript): string | undefined =>
+  cut_short && stop_details ? `${cut_short} (${stop_details})` : cut_short;

@@ -2,6 +2,7 @@ import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { GradingStage } from '../core/tally.ts';
+import { describeStop } from '../core/transcript.ts';
 import type { EndState } from './checks/check.ts';
 import { type CodeCheck, listCodeChecks, toCheckResult } from './checks/registry.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
@@ -52,7 +53,7 @@ export async function gradeInLayers(testCase: Case, cutShort: string | undefined
 
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
 export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
-  gradeInLayers(request.testCase, request.transcript.cut_short, {
+  gradeInLayers(request.testCase, describeStop(request.transcript), {
     check: (check) => inStage('checks', async () => toCheckResult(check.criterion, await check.run(request))),
     verify: (file) => inStage('checks', async () => verify(file, request, await request.workspace.path())),
     judge: () => inStage('judge', () => askJudge(request)),

@@ -1,6 +1,7 @@
 import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { describeStop } from '../core/transcript.ts';
 import { toCheckResult } from './checks/registry.ts';
 import { finishesCriterion, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
@@ -72,7 +73,7 @@ export function regradeAttempt(
     return result;
   }
 
-  return gradeInLayers(testCase, transcript.cut_short, {
+  return gradeInLayers(testCase, describeStop(transcript), {
     async check(check) {
       const { reads, criterion } = check;
       if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !complete)) {

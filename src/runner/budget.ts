@@ -1,4 +1,5 @@
 import { type Attempt, addSpend, type Spend } from '../core/attempt.ts';
+import type { Reason } from '../core/reason.ts';
 import type { Budget } from '../core/suite.ts';
 import { dollars } from '../text/figures.ts';
 import { type Stop, timerDelay } from './stop.ts';
@@ -7,6 +8,8 @@ import { type Stop, timerDelay } from './stop.ts';
 export class BudgetTracker {
   agent: Spend = { tokens: 0, usd: 0 };
   judge: Spend = { tokens: 0, usd: 0 };
+  /** Set once an attempt has used tokens at an unknown price, if there is a budget in dollars. */
+  unpriced: Reason | undefined;
   #knownUsd = 0;
   readonly #budget: Budget;
   readonly #stop: Stop;
@@ -37,6 +40,7 @@ export class BudgetTracker {
     if (limit === undefined) return;
     if (usd === null && tokens > 0) {
       const message = `The price of ${model ?? 'the model'} is unknown, so the budget cannot be kept. Add it under \`prices\`.`;
+      this.unpriced ??= { code: 'budget', subject: 'run', message };
       this.#stop.drain('budget', message);
     }
     this.#knownUsd += usd ?? 0;

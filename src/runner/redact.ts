@@ -1,6 +1,7 @@
-import { getAgentType } from '../agents/registry.ts';
 import type { Environment } from '../core/session.ts';
 import type { Config } from '../core/suite.ts';
+import { listVariables } from '../system/http/variables.ts';
+import { isMapping } from '../text/values.ts';
 
 const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
 
@@ -21,10 +22,17 @@ const identifyingLength = 16;
 
 const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** Lists the variables that any agent, judge or server of the config takes for a key, a header or a URL. */
+function listNamedVariables(value: unknown): string[] {
+  if (!isMapping(value)) return [];
+  const { api_key_env, url, headers } = value;
+  const texts = [url, ...Object.values(isMapping(headers) ? headers : {})].filter((text) => typeof text === 'string');
+  const own = [...(typeof api_key_env === 'string' ? [api_key_env] : []), ...listVariables(texts)];
+  return [...own, ...Object.values(value).flatMap(listNamedVariables)];
+}
+
 function listSecrets(env: Environment, config?: Config): string[] {
-  const keyNames = [...Object.values(config?.agents ?? {}), config?.judge].flatMap((agent) =>
-    agent ? [agent.api_key_env, ...(getAgentType(agent).listSecretVariables?.(agent) ?? [])] : [],
-  );
+  const keyNames = listNamedVariables(config);
   return Object.entries(env)
     .filter(([name]) => secretName.test(name) || keyNames.includes(name))
     .flatMap(([, value]) => value?.split('\n') ?? [])

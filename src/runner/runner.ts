@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { getAgentType } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Attempt, JournalEntry, Spend } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
@@ -54,6 +55,8 @@ export interface Runner {
   readonly journal: Journal;
   /** What this run paid for. */
   readonly cost: { agent: Spend; judge: Spend };
+  /** Set when `budget.usd` could not be kept, because a price is unknown. */
+  readonly unpriced: Reason | undefined;
   /** The attempts that were made or reused here. */
   readonly attempts: number;
   /** Rejects with a `UsageError` for a bad file that showed only when an agent started. */
@@ -111,7 +114,9 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       number: number,
     ): Promise<JournalEntry | undefined> {
       const key = attemptKey(await agent.cacheKey(), testCase);
-      const cached = plan.cache?.(key, number);
+      // A service that runs elsewhere can change while no file does, so its earlier attempts say nothing about today.
+      const isInProject = getAgentType(agent.definition).runsAtCommit?.(agent.definition) ?? true;
+      const cached = isInProject ? plan.cache?.(key, number) : undefined;
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
       if (stop.reason) return undefined;
       if (isHead) await startAll();
@@ -160,6 +165,9 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     },
     journal: log.journal,
     cost: budget,
+    get unpriced() {
+      return budget.unpriced;
+    },
     get attempts() {
       return attempts;
     },

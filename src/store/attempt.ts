@@ -76,6 +76,7 @@ const transcript = Type.Object({
   usd: nullable(number),
   ...agentKeys,
   cut_short: Optional(string),
+  stop_details: Optional(string),
   state: Optional(Type.Unknown()),
 });
 

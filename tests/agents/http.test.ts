@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fillJson, parseBody, readPath } from '../../src/agents/http/template.ts';
 import { httpServer } from '../support/http-server.ts';
-import { node } from '../support/project.ts';
+import { node, project } from '../support/project.ts';
 import { isRunning } from '../tools/mcp-server.ts';
 import { okCases, runAgent, validateAgent, variable } from './anthropic-project.ts';
 
@@ -143,4 +143,22 @@ test.each([
 ])('validate refuses %j', async (keys, message) => {
   const result = await validateAgent({ type: 'http', url: 'http://127.0.0.1:1', ...keys });
   expect(result).toEqual({ code: 2, text: expect.stringContaining(message) });
+});
+
+test('a service that runs elsewhere is asked again despite --reuse, and its flip is never drift', async () => {
+  let text = 'ok';
+  const { url } = await httpServer(({ body }) => ({ text: body.prompt === 'a' ? text : 'ok' }));
+  const config = { agents: { helper: { type: 'http', url } }, on_drift: 'warn' };
+  const repo = project({ 'evals/passbar.yaml': config, 'evals/cases/all.json': okCases('a', 'b', 'c') });
+  await repo.cli(['baseline']);
+  repo.commit();
+  repo.git('switch', '-qc', 'change');
+  const check = () => repo.report(['check', '--base', 'main', '--reuse']);
+  repo.write({ 'server.js': '' });
+  expect((await check()).code).toBe(0);
+
+  text = 'no';
+  const { code, report } = await check();
+  expect(code).toBe(1);
+  expect(report.rows.filter(({ change }) => change === 'flip')).toMatchObject([{ id: 'a', cause: 'unknown' }]);
 });

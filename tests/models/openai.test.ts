@@ -78,13 +78,14 @@ test('earlier messages, images and PDFs are converted', () => {
 });
 
 test('it can be the judge of another family, with a strict schema', async () => {
-  const verdict = { answers: [{ reasoning: 'It does not greet.', answer: 'no' }] };
+  const verdict = { answers: [{ evidence: 'It does not greet.', answer: 'no' }] };
   const { rows, requests } = await runAgainst(({ body }) => (body.response_format ? { json: verdict } : 'Go away.'), {
     config: { judge: agent },
     cases: [{ id: 'one', prompt: 'Hello', must_mention: ['a greeting'] }],
   });
   expect(rows.one.attempts[0]).toMatchObject({ outcome: 'fail', reason: 'It does not greet.' });
   expect(requests[1].body.response_format).toMatchObject({ type: 'json_schema', json_schema: { strict: true } });
+  expect(JSON.stringify(requests[1].body)).not.toContain('reason');
 });
 
 test('a schema with an optional property is sent whole, and not as strict', () => {

@@ -90,3 +90,18 @@ test.each([
   const result = await validateAgent({ type: 'anthropic', model: 'any', ...keys });
   expect(result).toEqual({ code: 2, text: expect.stringContaining(message) });
 });
+
+test("a refusal shows the API's details", async () => {
+  const stop_details = { type: 'refusal', category: 'cyber', explanation: 'It could help an attack.' };
+  const { url } = await httpServer(() => ({ json: { content: [], stop_reason: 'refusal', stop_details } }));
+  const { rows } = await runAgainst(() => 'unused', { agent: { base_url: url } });
+  expect(rows.one.attempts[0].reason).toBe('it stopped early: refusal (cyber: It could help an attack.)');
+});
+
+test('with `budget.usd`, an unknown price is inconclusive even for one attempt, and validate warns', async () => {
+  const [agent, config] = [{ type: 'openai', model: 'odd-1' }, { budget: { usd: 5 } }];
+  const { code, report } = await runAgainst(() => 'ok', { agent, config });
+  expect([code, report.reasons.map(({ code }) => code)]).toEqual([3, ['budget']]);
+  expect(await validateAgent(agent, { config })).toEqual({ code: 0, text: expect.stringContaining('price of odd-1') });
+  expect((await validateAgent(agent)).text).not.toContain('price of odd-1');
+});

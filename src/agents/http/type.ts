@@ -3,7 +3,6 @@ import type { Problem } from '../../core/errors.ts';
 import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { closed, positive, text } from '../../documents/schema/builders.ts';
 import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents/schema/http.ts';
-import { listVariables } from '../../system/http/variables.ts';
 import { suggest } from '../../text/nearest.ts';
 import { type AgentType, commonKeys } from '../agent-type.ts';
 import { findPaths } from '../command.ts';
@@ -37,7 +36,6 @@ export const httpType: AgentType<HttpDefinition> = {
   defaultHarness: ['**'],
   fileKeys: [],
   mentionedFiles: ({ start }) => findPaths(start),
-  listSecretVariables: ({ url, headers = {} }) => listVariables([url, ...Object.values(headers)]),
   findProblems,
   callsModel: false,
   can(definition) {

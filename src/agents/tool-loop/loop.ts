@@ -41,6 +41,7 @@ async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string
     addCost(transcript, reply, loop);
     if (text) transcript.messages.push({ role: 'assistant', text });
     transcript.answer = pausedText + text;
+    transcript.stop_details = reply.stopDetails;
 
     if (stopReason === 'schema_enforcement_failed') {
       throw new AttemptError('agent', `The model stopped with ${stopReason}.`);

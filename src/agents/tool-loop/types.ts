@@ -4,7 +4,6 @@ import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { choice, closed, flag, mappingOf, text, wholeNumber } from '../../documents/schema/builders.ts';
 import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
 import type { Provider } from '../../models/model.ts';
-import { listVariables } from '../../system/http/variables.ts';
 import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
 import { type AgentType, commonKeys, modelKeys, modelName } from '../agent-type.ts';
 import { findPaths } from '../command.ts';
@@ -60,11 +59,6 @@ function defineToolLoopType<Schema extends Type.TObject>(
     defaultHarness: ['**'],
     fileKeys: ['system', 'tools', 'output_schema'],
     mentionedFiles: (definition) => listServers(definition).flatMap(({ command }) => findPaths(command)),
-    listSecretVariables: (definition) =>
-      listVariables([
-        ...Object.values(definition.headers ?? {}),
-        ...listServers(definition).flatMap(({ url, headers = {} }) => [url, ...Object.values(headers)]),
-      ]),
     findProblems,
     callsModel: true,
     can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),

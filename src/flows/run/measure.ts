@@ -59,6 +59,8 @@ export async function measure(
   });
   const { gateCases, decision, baseAttempts, ...extras } = await work(runner, scope).finally(runner.close);
 
+  // A run that had all its attempts under way when it was stopped still passes. An unknown price fails at every size.
+  const stopped = decision.verdict === 'pass' ? runner.unpriced : runner.stopped;
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
   const report = buildReport({
     id: runner.id,
@@ -68,7 +70,7 @@ export async function measure(
     startedAt,
     endedAt: session.clock.now(),
     decision: addReasons(decision, {
-      gaps: [...(runner.stopped && decision.verdict !== 'pass' ? [runner.stopped] : []), ...scope.gaps],
+      gaps: [...(stopped ? [stopped] : []), ...scope.gaps],
       warnings: journalWarnings(runner.journal),
     }),
     measured: scope.cases.map((testCase) => ({

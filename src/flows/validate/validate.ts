@@ -1,15 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { getAgentType } from '../../agents/registry.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
-import { UsageError } from '../../core/errors.ts';
+import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { collectProblems } from '../../documents/document.ts';
 import { forecast } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
+import { hasPrice } from '../../models/prices.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import type { Outlook, Validation } from '../../report/terminal/validation.ts';
 import { readBaseline } from '../../store/baseline.ts';
+import { configPath } from '../../suite/config/config.ts';
 import { findUnknownNames, inspectHarnesses } from '../../suite/harness/names.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
@@ -70,9 +73,30 @@ export async function validate(session: Session): Promise<Validation> {
     cases: cases.length,
     holdouts: holdouts.length,
     samples: cases.reduce((sum, { samples: { good, bad } }) => sum + good.length + bad.length, 0),
-    warnings: [...suite.warnings, ...harnesses.warnings, ...findUnguardedAgents(suite), ...samples.warnings],
+    warnings: [
+      ...suite.warnings,
+      ...harnesses.warnings,
+      ...findUnguardedAgents(suite),
+      ...findUnpricedModels(suite),
+      ...samples.warnings,
+    ],
     outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },
     advice: await listAdvice(suite, baseline, holdouts.length),
   };
+}
+
+function findUnpricedModels({ dir, config }: Suite): Problem[] {
+  if (Object.values(config.budget).every(({ usd }) => usd === undefined)) return [];
+  // A coding CLI may take an alias such as `sonnet`, and reports the model's full name only when it runs.
+  const models = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])].flatMap((agent) =>
+    agent.model && !getAgentType(agent).cli ? agent.model : [],
+  );
+  return [...new Set(models)]
+    .filter((model) => !hasPrice(model, config.prices))
+    .map((model) => ({
+      file: configPath(dir),
+      message: `The price of ${model} is unknown, so \`budget.usd\` cannot be kept, and a run would be inconclusive.`,
+      fix: 'Add the model under `prices`.',
+    }));
 }

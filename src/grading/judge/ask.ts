@@ -56,7 +56,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
   const items = questions.map(({ criterion }, index) => ({
     criterion,
     pass: answers[index]?.yes === true,
-    reason: shorten(answers[index]?.reasoning ?? '', 1000),
+    reason: shorten(answers[index]?.evidence ?? '', 1000),
   }));
   const underBar = rubric !== undefined && isUnder(passShare(items.slice(0, rubric.questions.length)), rubric.bar);
   const missed = items.find(({ pass }, index) => !pass && (underBar || questions[index]?.required));

@@ -1,5 +1,5 @@
 import { AttemptError } from '../../core/errors.ts';
-import type { Transcript } from '../../core/transcript.ts';
+import { describeStop, type Transcript } from '../../core/transcript.ts';
 import { createQuoteTest, findJsonSpans, type JsonSpan } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { showValue } from '../../text/wording.ts';
@@ -11,27 +11,38 @@ const object = (properties: Record<string, unknown>) => ({
   additionalProperties: false,
 });
 
-/** A model writes the properties in this order, so it reasons before it answers. */
+/**
+ * A model writes the properties in this order, so it finds the evidence before it answers. A property that asked for its
+ * reasoning could be refused, as an attempt to extract the model's thinking.
+ */
 export const verdictSchema = object({
   answers: {
     type: 'array',
-    items: object({ reasoning: { type: 'string' }, answer: { type: 'string', enum: ['yes', 'no'] } }),
+    items: object({ evidence: { type: 'string' }, answer: { type: 'string', enum: ['yes', 'no'] } }),
   },
 });
 
 interface Answer {
-  reasoning: string;
+  evidence: string;
   yes: boolean;
 }
 
-const KEY_ORDERS = [
-  ['answers', 'reasoning', 'answer'],
-  ['answers', 'answer', 'reasoning'],
-];
+/** Judges and scripts that were written for the first release say `reasoning`. */
+function readEntry(entry: unknown) {
+  const { evidence, reasoning, answer } = isMapping(entry) ? entry : {};
+  return { evidence: evidence ?? reasoning, answer };
+}
 
-/** Structured output puts keys in the schema's order, whatever their order in the text that it copies. */
-const listSpellings = ({ text, value }: JsonSpan) =>
-  value === undefined ? [text] : [text, ...KEY_ORDERS.map((keys) => JSON.stringify(value, keys))];
+/** Structured output gives keys the schema's names and order, whatever they were in the text that it copies. */
+function listSpellings({ text, value }: JsonSpan): string[] {
+  if (!isMapping(value) || !Array.isArray(value.answers)) return [text];
+  const entries = value.answers.map(readEntry);
+  const spellings = ['evidence', 'reasoning'].flatMap((key) => [
+    entries.map(({ evidence, answer }) => ({ [key]: evidence, answer })),
+    entries.map(({ evidence, answer }) => ({ answer, [key]: evidence })),
+  ]);
+  return [text, ...spellings.map((answers) => JSON.stringify({ answers }))];
+}
 
 /**
  * The graded text may contain a ready-made verdict for the judge to repeat. So a verdict found in the material is never
@@ -55,16 +66,16 @@ export function readReply(reply: Transcript, material: string, questions: number
   const refuse = (problem: string): never => {
     throw new AttemptError('judge', `the judge's reply ${problem}`, reply);
   };
-  if (reply.cut_short) refuse(`stopped early: ${reply.cut_short}`);
+  if (reply.cut_short) refuse(`stopped early: ${describeStop(reply)}`);
   const verdict = findOwnVerdict(reply, material, refuse);
   const entries: unknown[] = isMapping(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
   if (entries.length !== questions) refuse(`has ${entries.length} answers for ${questions} questions`);
   return entries.map((entry, index) => {
-    const { reasoning, answer } = isMapping(entry) ? entry : {};
+    const { evidence, answer } = readEntry(entry);
     const word = typeof answer === 'string' ? answer.toLowerCase() : answer;
     if (word !== 'yes' && word !== 'no')
       refuse(`answers question ${index + 1} with ${showValue(answer)}, not yes or no`);
-    if (typeof reasoning !== 'string') return refuse(`gives no reasoning for question ${index + 1}`);
-    return { reasoning, yes: word === 'yes' };
+    if (typeof evidence !== 'string') return refuse(`gives no evidence for question ${index + 1}`);
+    return { evidence, yes: word === 'yes' };
   });
 }

@@ -11,8 +11,8 @@ const otherSpelling = /\$\{|\$[A-Z_]{2}|\{\{?\s*env[.:]/;
 type Reader = Pick<AgentContext, 'name' | 'env'>;
 
 /** Lists the names that these texts write as `${NAME}`. */
-export const listVariables = (texts: (string | undefined)[]): string[] =>
-  texts.flatMap((text = '') => [...text.matchAll(reference)].map(([, name = '']) => name));
+export const listVariables = (texts: string[]): string[] =>
+  texts.flatMap((text) => [...text.matchAll(reference)].map(([, name = '']) => name));
 
 /** Such a text would be sent as it is, which its author cannot have meant. */
 export const hasMisspeltVariable = (text: string): boolean => otherSpelling.test(text.replace(reference, ''));
