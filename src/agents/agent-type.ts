@@ -22,8 +22,8 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   defaultHarness: string[];
   /** The keys whose value is a file of the project. These files must exist, and are harness whatever the globs say. */
   fileKeys: string[];
-  /** Other paths that a definition mentions. Those that exist are harness too. */
-  mentionedFiles?(definition: Definition): string[];
+  /** The commands that a definition runs. The files that they name or load are harness too. */
+  listCommands?(definition: Definition): (string[] | undefined)[];
   /** Finds what is wrong with a definition that matches the schema. `document` is the definition as it was written. */
   findProblems?(definition: Definition, document: Document): Iterable<Problem>;
   /** It calls a model itself, so a scripted run needs a `script` for it. */

@@ -31,17 +31,11 @@ export const commandType: AgentType<CommandDefinition> = {
   schema,
   defaultHarness: ['**'],
   fileKeys: [],
-  mentionedFiles: ({ command }) => findPaths(command),
+  listCommands: ({ command }) => [command],
   callsModel: false,
   can: () => ({ turns: true, messages: true, attachments: true, state: true }),
   create: async (definition, context) => createCommandAgent(definition, context),
 };
-
-/** The words of a command that look like paths. A definition with a bad `command` has none. */
-export function findPaths(command: string[] = []): string[] {
-  const words = command.map((word) => word.replace(/^--?[\w-]+=/, ''));
-  return words.filter((word) => /\/|\.\w+$/.test(word) && !/^-|[\n;:]/.test(word));
-}
 
 /** The transcript that the command wrote, if it wrote one. Its stdout is the answer unless the transcript has one. */
 async function readResult(file: string, answer: string): Promise<unknown> {

@@ -42,9 +42,20 @@ export function listFileSettings(agent: AgentDefinition): [key: string, file: st
   return Object.entries(agent).filter(([key]) => keys.includes(key));
 }
 
+export const listCommands = (agent: AgentDefinition): string[][] =>
+  getAgentType(agent)
+    .listCommands?.(agent)
+    .filter((command) => command !== undefined) ?? [];
+
+/** Returns the words of a command that look like paths. */
+function findPaths(command: string[]): string[] {
+  const words = command.map((word) => word.replace(/^--?[\w-]+=/, ''));
+  return words.filter((word) => /\/|\.\w+$/.test(word) && !/^-|[\n;:]/.test(word));
+}
+
 /** The paths in the project that a definition names. They are harness whatever its globs say, and some may not exist. */
 export function listNamedFiles(agent: AgentDefinition): string[] {
-  const mentioned = getAgentType(agent).mentionedFiles?.(agent) ?? [];
+  const mentioned = listCommands(agent).flatMap(findPaths);
   const paths = [...listFileSettings(agent).map(([, file]) => file), ...mentioned].map(normalizePath);
   return [...new Set(paths)].filter((path) => !/^(\/|\.\.\/)/.test(path));
 }

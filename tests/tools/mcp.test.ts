@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openHarness } from '../../src/suite/harness/harness.ts';
+import { loadSuite } from '../../src/suite/load.ts';
 import { okCases, runAgainst, validateAgent, variable } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
-import { node, repoRoot } from '../support/project.ts';
+import { node, project, repoRoot } from '../support/project.ts';
 import { answerMcp, isRunning, stdioServer } from './mcp-server.ts';
 
 const reference = join(repoRoot, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
@@ -134,4 +136,20 @@ test.each([
 ])('validate refuses the server %j', async (shop, message) => {
   const result = await validateAgent({ type: 'openai', model: 'any', mcp_servers: { shop } });
   expect(result).toEqual({ code: 2, text: expect.stringContaining(message) });
+});
+
+test.each([
+  ['an MCP server', { type: 'openai', model: 'any', mcp_servers: { shop: { command: ['node', 'server.mjs'] } } }],
+  ['a started service', { type: 'http', url: 'http://127.0.0.1:{{port}}', start: ['node', 'server.mjs'] }],
+])('what %s imports is harness', async (_, agent) => {
+  const { dir } = project({
+    'evals/passbar.yaml': { agents: { shop: { ...agent, harness: ['notes.md'] } } },
+    'evals/cases/all.json': okCases('one'),
+    'server.mjs': `import './orders.mjs';`,
+    'orders.mjs': '',
+    'notes.md': '',
+    'other.mjs': '',
+  });
+  const suite = await loadSuite(dir, 'evals');
+  expect(openHarness(suite.project, suite.config.agents.shop).files).toEqual(['notes.md', 'orders.mjs', 'server.mjs']);
 });

@@ -5,7 +5,6 @@ import { closed, positive, text } from '../../documents/schema/builders.ts';
 import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents/schema/http.ts';
 import { suggest } from '../../text/nearest.ts';
 import { type AgentType, commonKeys } from '../agent-type.ts';
-import { findPaths } from '../command.ts';
 import { fillText, listPlaceholders, parseBody } from './template.ts';
 
 const schema = closed({
@@ -35,7 +34,7 @@ export const httpType: AgentType<HttpDefinition> = {
   schema,
   defaultHarness: ['**'],
   fileKeys: [],
-  mentionedFiles: ({ start }) => findPaths(start),
+  listCommands: ({ start }) => [start],
   findProblems,
   callsModel: false,
   can(definition) {

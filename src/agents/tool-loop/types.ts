@@ -6,7 +6,6 @@ import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
 import type { Provider } from '../../models/model.ts';
 import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
 import { type AgentType, commonKeys, modelKeys, modelName } from '../agent-type.ts';
-import { findPaths } from '../command.ts';
 
 const toolLoopKeys = {
   model: modelName,
@@ -58,7 +57,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
     schema,
     defaultHarness: ['**'],
     fileKeys: ['system', 'tools', 'output_schema'],
-    mentionedFiles: (definition) => listServers(definition).flatMap(({ command }) => findPaths(command)),
+    listCommands: (definition) => listServers(definition).map(({ command }) => command),
     findProblems,
     callsModel: true,
     can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { getHarnessGlobs, listHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
+import { getHarnessGlobs, listCommands, listHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Harness, ProjectFiles } from '../../core/harness.ts';
 import { filesDigest } from '../../system/files/digest.ts';
@@ -17,8 +17,6 @@ function once<T>(make: () => T): () => T {
     return made.value;
   };
 }
-
-const listCommands = (agent: AgentDefinition): string[][] => ('command' in agent ? [agent.command as string[]] : []);
 
 /** Finds what an agent's globs and settings name, without looking into its code. */
 export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
