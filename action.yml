@@ -43,6 +43,10 @@ inputs:
   cases:
     description: "`baseline`: record `all` cases, or only `new` and changed ones."
     default: all
+  accept:
+    description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. Left out, it means `all`."
+  from:
+    description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
   issue-label:
     description: "`drift`: the label of the alert issue."
     default: passbar-drift

@@ -71,6 +71,8 @@ export async function readInputs(event: string, warn: (text: string) => void) {
     pullRequest: getInput('pull-request').replace(/^#/, ''),
     commit: getInput('commit').toLowerCase(),
     note: getInput('note'),
+    accept: getInput('accept') ? [getInput('accept')] : undefined,
+    from: getInput('from') ? resolve(root, getInput('from')) : undefined,
     onlyNew: oneOf('cases', ['all', 'new'], 'all') === 'new',
     label: getInput('issue-label') || 'passbar-drift',
     assignees: getInput('assignees').match(/[^\s,@]+/g) ?? [],

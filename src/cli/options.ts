@@ -10,7 +10,7 @@ export function parsePositiveInteger(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 to 999999.');
 }
 
-export const repeatableOption = (flags: string, description: string) =>
+export const repeatableOption = <Flags extends string>(flags: Flags, description: string) =>
   new Option(flags, `${description}; may be repeated`).argParser((value, earlier: string[] = []) => [
     ...earlier,
     value,
@@ -28,6 +28,8 @@ export const reuseOption = () => new Option('--reuse', 'reuse matching attempts 
 export const shardOption = () =>
   new Option('--shard <i/n>', 'run one part of the cases, for `merge` to combine').argParser(parseShard);
 export const noteOption = () => new Option('--note <text>', "why the baseline's weakenings are accepted");
+export const acceptOption = () =>
+  repeatableOption('--accept <ids>', 'the cases whose drops are accepted, `all` or `none` (default: `all`)');
 export const byOption = () => new Option('--by <name>', "who accepts them (default: git's user.name)");
 
 export const pickFilters = ({ case: ids, category, tag, agent, smoke }: Filters): Filters => ({

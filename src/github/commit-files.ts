@@ -16,15 +16,30 @@ export async function readBranchHead({ api, repo }: GitHub, branch: string): Pro
   return (await orMissing(api.rest.git.getRef({ ...repo, ref: `heads/${branch}` })))?.data.object.sha;
 }
 
+export async function findMergeBase({ api, repo }: GitHub, target: string, head: string): Promise<string> {
+  const { data } = await api.rest.repos.compareCommitsWithBasehead({
+    ...repo,
+    basehead: `${target}...${head}`,
+    per_page: 1,
+  });
+  return data.merge_base_commit.sha;
+}
+
 export async function readBlob({ api, repo }: GitHub, sha: string): Promise<string> {
   const { data } = await api.rest.git.getBlob({ ...repo, file_sha: sha });
   return new TextDecoder().decode(Buffer.from(data.content, 'base64'));
 }
 
+/** Returns the id of a file's blob at a commit or branch. */
+export async function findBlob({ api, repo }: GitHub, ref: string, path: string): Promise<string | undefined> {
+  const file = (await orMissing(api.rest.repos.getContent({ ...repo, path, ref })))?.data;
+  return file && !Array.isArray(file) ? file.sha : undefined;
+}
+
+/** It reads the blob, because the contents API leaves out the text of a file over 1 MB. */
 export async function readFileAt(github: GitHub, commit: string, path: string): Promise<string | undefined> {
-  const file = (await orMissing(github.api.rest.repos.getContent({ ...github.repo, path, ref: commit })))?.data;
-  // The contents API leaves out the text of a file over 1 MB.
-  return file && !Array.isArray(file) ? readBlob(github, file.sha) : undefined;
+  const blob = await findBlob(github, commit, path);
+  return blob && readBlob(github, blob);
 }
 
 /** Commits to a branch, creating it if need be, and returns the commit. It only ever fast-forwards. */

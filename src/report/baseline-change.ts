@@ -8,7 +8,7 @@ import { scriptedNotice } from './headline.ts';
 import * as md from './markdown/markdown.ts';
 import { renderTable } from './terminal/table.ts';
 
-interface BaselineChange {
+export interface BaselineChange {
   /** Undefined for a first baseline. */
   before?: Baseline | undefined;
   after: Baseline;

@@ -1,7 +1,9 @@
+import { formatFraction } from '../core/baseline.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Report } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
+import { listAcceptedDrops } from './approvals.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 
@@ -85,6 +87,13 @@ function passSummary(report: Report): string {
   return caseChanged ? 'no case to run' : 'no harness file or case changed';
 }
 
+function describeAcceptedDrops(report: Report): string {
+  const drops = listAcceptedDrops(report).map(
+    ({ id, before, after }) => `${clip(id, 40)} (${formatFraction(before)} to ${formatFraction(after)})`,
+  );
+  return drops.length > 0 ? `${count(drops.length, 'drop')} accepted: ${listNames(drops)}` : '';
+}
+
 /** The verdict, and why in a few words. */
 export function buildHeadline(report: Report): { verdict: string; why: string } {
   const { verdict, reasons, rows, approvals } = report;
@@ -107,6 +116,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     verdict === 'pass' && drifted.length > 0 && `${few(drifted, 'case')} failing on the base commit too`,
     report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
+    describeAcceptedDrops(report),
   ];
   return {
     verdict: { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive' }[verdict],

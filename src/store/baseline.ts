@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import Type, { type TSchema } from 'typebox';
 import type { Baseline, BaselineCounts } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
@@ -8,6 +9,7 @@ import { parseDocument } from '../documents/parse.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
+import { applyUpdates, formatUpdate, updatePrefix } from './baseline-update.ts';
 import { approvalKeys, boolean, mapOf, nullable, number, oneOf, string, strings, versionKeys } from './fields.ts';
 import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
 
@@ -31,7 +33,7 @@ const ruleKeys = {
   is_default: Type.Partial(Type.Object({ runs: boolean, confirm: boolean })),
 } satisfies Record<keyof Rules, TSchema>;
 
-const baselineSchema = Type.Object({
+const headerKeys = {
   format: Type.Literal(1),
   recorded: string,
   scripted: boolean,
@@ -39,22 +41,42 @@ const baselineSchema = Type.Object({
   overall: string,
   by_category: mapOf(string),
   per_attempt: Type.Object({ tokens: number, usd: nullable(number), duration_ms: number }),
-  policy: Type.Object({
-    ...Type.Partial(Type.Object(ruleKeys)).properties,
-    agents: mapOf(Type.Object({ type: string, harness: strings })),
-    judge: nullable(Type.Object({ name: string, fingerprint: string })),
-  }),
-  cases: mapOf(
-    Type.Object({
-      ...countKeys,
-      category: string,
-      fingerprint: string,
-      smoke: Type.Optional(Type.Unsafe<true>(boolean)),
-      covers: Type.Optional(strings),
-    }),
-  ),
-  holdouts: mapOf(Type.Object(countKeys)),
-  approvals: Type.Array(Type.Object(approvalKeys)),
+};
+
+const policySchema = Type.Object({
+  ...Type.Partial(Type.Object(ruleKeys)).properties,
+  agents: mapOf(Type.Object({ type: string, harness: strings })),
+  judge: nullable(Type.Object({ name: string, fingerprint: string })),
+});
+
+const caseSchema = Type.Object({
+  ...countKeys,
+  category: string,
+  fingerprint: string,
+  smoke: Type.Optional(Type.Unsafe<true>(boolean)),
+  covers: Type.Optional(strings),
+});
+
+const countsSchema = Type.Object(countKeys);
+const approvalsSchema = Type.Array(Type.Object(approvalKeys));
+
+const baselineSchema = Type.Object({
+  ...headerKeys,
+  policy: policySchema,
+  cases: mapOf(caseSchema),
+  holdouts: mapOf(countsSchema),
+  approvals: approvalsSchema,
+});
+
+const changedLines = <T extends TSchema>(line: T) => mapOf(Type.Partial(Type.Object({ before: line, after: line })));
+
+const updateSchema = Type.Object({
+  at: string,
+  header: Type.Optional(Type.Object(headerKeys)),
+  policy: Type.Partial(policySchema),
+  cases: changedLines(caseSchema),
+  holdouts: changedLines(countsSchema),
+  approvals: approvalsSchema,
 });
 
 const baselineFormat: StoredFormat<Omit<Baseline, 'policy'> & { policy: StoredPolicy }> = defineFormat({
@@ -75,7 +97,11 @@ export function parseBaseline(text: string, file: string): Baseline {
   }
   const document = parseDocument(file, text);
   refuseNewerFormat(baselineFormat, document);
-  const baseline = validateDocument(baselineSchema, document);
+  const stored = { ...validateDocument(baselineSchema, document) };
+  const updateKeys = Object.keys(stored).filter((key) => key.startsWith(updatePrefix));
+  const updates = updateKeys.map((key) => validateDocument(updateSchema, getPart(document, key)));
+  for (const key of updateKeys) Reflect.deleteProperty(stored, key);
+  const baseline = applyUpdates(stored, updates);
   const impossible = (['cases', 'holdouts'] as const).flatMap((key) =>
     Object.entries(baseline[key])
       .filter(([, { passes, runs, errors }]) => passes > runs || runs + errors === 0)
@@ -131,3 +157,15 @@ export function formatBaseline({ cases, holdouts, approvals, ...header }: Baseli
 
 export const writeBaseline = (root: string, dir: string, baseline: Baseline): Promise<void> =>
   writeFileAtomic(join(root, baselinePath(dir)), formatBaseline(baseline));
+
+/** Lists the ways to turn the file's text into `after` by adding an update to it, one for each place that it can go. */
+export function* formatAsUpdate(text: string, after: Baseline, at: string): Generator<string> {
+  const normalize = (source: string) => JSON.parse(formatBaseline(parseBaseline(source, 'baseline.json')));
+  const wanted = normalize(formatBaseline(after));
+  const update = formatUpdate(normalize(text), wanted, at);
+  for (const { index } of [...text.matchAll(/^ {2}"/gm)].reverse()) {
+    const candidate = text.slice(0, index) + update + text.slice(index);
+    // An update cannot express everything, such as a policy key that was removed.
+    if (isDeepStrictEqual(normalize(candidate), wanted)) yield candidate;
+  }
+}

@@ -148,3 +148,20 @@ test('`cases: new` with no key says that the new hold-outs were left out, in its
 
   for (const text of [summary, (await hub.pulls())[0].body]) expect(text).toContain('could not be opened');
 });
+
+test('a drop that is not accepted records nothing, and a second run accepts it with no model call', async () => {
+  const { hub, push, run, modelRequests } = await shop();
+  const head = push('topic', harmful);
+
+  const refused = await run(hub.dispatch('topic'), recording({ accept: 'none' }));
+
+  expect([refused.code, refused.outputs.verdict, hub.head('topic')]).toEqual([1, 'fail', head]);
+  expect(refused.summary).toContain('| refund | 4 of 4 | 0 of 4 |');
+  expect(refused.summary).toContain(`\`accept\` set to \`refund\` and \`from-run\` set to \`${refused.id}\``);
+
+  modelRequests.length = 0;
+  const again = recording({ accept: 'refund', from: refused.outputs.report });
+  expect((await run(hub.dispatch('main'), again)).summary).toContain('not measured on this commit');
+  expect((await run(hub.dispatch('topic'), again)).code).toBe(0);
+  expect([baselineOn(hub, 'topic').cases.refund.passes, modelRequests]).toEqual([0, []]);
+});

@@ -51,7 +51,7 @@ test('a Claude Code harness is found with the files that it pulls in, and every 
   ]);
   expect(user.read('evals/passbar.yaml')).toContain('#   subagent: reviewer');
   for (const steps of stepsOf(user))
-    expect(steps[1].run).toMatch(/^npm install --global @anthropic-ai\/claude-code@\d/);
+    expect(steps.find(({ run }) => run).run).toMatch(/^npm install --global @anthropic-ai\/claude-code@\d/);
   await expectValid(user);
 });
 

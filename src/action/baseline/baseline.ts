@@ -1,32 +1,43 @@
 import { UsageError } from '../../core/errors.ts';
+import type { Report } from '../../core/report.ts';
 import { recordBaseline } from '../../flows/baseline/baseline.ts';
+import { quoteForShell } from '../../flows/baseline/recorded.ts';
+import { nameDrops } from '../../gate/approvals/drops.ts';
 import { findPull } from '../../github/pull-request.ts';
-import { renderBaselineChange } from '../../report/baseline-change.ts';
+import { type BaselineChange, renderBaselineChange } from '../../report/baseline-change.ts';
 import * as md from '../../report/markdown/markdown.ts';
-import { baselinePath, formatBaseline } from '../../store/baseline.ts';
+import { readReport } from '../../store/report.ts';
 import { clip } from '../../text/plain-text.ts';
 import { approvalReceipt } from '../check/approvers.ts';
 import { findBranchBase, readCheckout } from '../check/find-base.ts';
 import { badInput } from '../inputs.ts';
-import type { ActionMode, Job } from '../job.ts';
+import type { ActionMode, Job, StepOutcome } from '../job.ts';
 import { toStepOutcome, withRemark } from '../outcome.ts';
-import { deliverBaseline } from './deliver-baseline.ts';
+import { formatWithoutConflict } from './avoid-conflicts.ts';
+import { deliverBaseline, describeRecordingByHand } from './deliver-baseline.ts';
 
 export const baselineMode: ActionMode = async (job) => {
   const { session, inputs, run } = job;
-  const { note, onlyNew, reuse, shard, shards } = inputs;
+  const { note, accept, from, onlyNew, reuse, shard, shards } = inputs;
   if (!note) throw badInput('note', 'Say why the baseline is being recorded. The note is kept with your name.');
-  const branch = await dispatchedBranch(job);
-  const base = branch === run.defaultBranch ? undefined : await targetBase(job, branch);
+  const branch = await requireDispatchedBranch(job);
+  const label = run.sha.slice(0, 7);
+  if (from && (await readReport(from)).version !== label) {
+    throw badInput('from', `That report was not measured on this commit, ${label}. Leave it out to measure again.`);
+  }
+  // The branch's check will find the same base, so the approval names the weakenings that the check will see.
+  const target = await findTarget(job, branch);
+  const base = branch === target ? undefined : await findBranchBase(job, { head: run.sha, target });
 
-  const options = { note, onlyNew, reuse, shard, shards, base, by: run.actor, runUrl: run.url };
-  const { report, before, after, weakenings, written } = await recordBaseline(session, options);
-  if (!written || !after) {
+  const options = { note, accept, from, onlyNew, reuse, shard, shards, base, label, by: run.actor, runUrl: run.url };
+  const { report, before, after, weakenings, written, approval } = await recordBaseline(session, options);
+  if (!after) {
     const outcome = toStepOutcome(report, run);
     return shard ? outcome : withRemark(outcome, 'The baseline was not recorded.');
   }
 
   const change = { before, after, weakenings };
+  if (!written) return describeRefusal(job, report, change);
   const warnings = report.warnings.map(({ message }) => job.redact(message));
   const description = [
     md.renderMarkdown([
@@ -36,7 +47,7 @@ export const baselineMode: ActionMode = async (job) => {
     ]),
     renderBaselineChange(change, 'markdown'),
   ].join('\n');
-  const files = { [run.prefix + baselinePath(session.evals)]: formatBaseline(after) };
+  const files = await formatWithoutConflict(job, after, { branch, target });
   const { verdict, title, details, link, outputs } = await deliverBaseline(job, { branch, files, description });
 
   const opening = [
@@ -52,12 +63,30 @@ export const baselineMode: ActionMode = async (job) => {
     summary: `${md.renderMarkdown(opening)}\n${description}`,
     report,
     outputs,
-    receipts: after.approvals.slice(-1).map((approval) => approvalReceipt(run, approval)),
+    receipts: approval && [approvalReceipt(run, approval)],
   };
 };
 
+function describeRefusal(job: Job, report: Report, change: BaselineChange): StepOutcome {
+  const title = report.reasons[0]?.problem ?? '';
+  const drops = nameDrops(change.weakenings, change.after);
+  const details = [
+    `To accept that without measuring again, dispatch the workflow on the same commit with \`accept\` set to \`${drops}\` and \`from-run\` set to \`${job.run.id}\`.`,
+    describeRecordingByHand(job, `--accept ${quoteForShell(drops)}`),
+  ];
+  const opening = md.renderMarkdown([md.heading(2, `❌ ${title}`), ...details.map((detail) => md.paragraph(detail))]);
+  const headline = [title, ...details].join('\n');
+  return {
+    verdict: 'fail',
+    headline,
+    log: `${renderBaselineChange(change, 'terminal')}\n\n${headline}`,
+    summary: `${opening}\n${renderBaselineChange(change, 'markdown')}`,
+    report,
+  };
+}
+
 /** Only a dispatched run has a person who is responsible for the approval. */
-async function dispatchedBranch(job: Job): Promise<string> {
+async function requireDispatchedBranch(job: Job): Promise<string> {
   const { event, branch, sha } = job.run;
   if (event !== 'workflow_dispatch' || !branch) {
     throw new UsageError({
@@ -71,8 +100,7 @@ async function dispatchedBranch(job: Job): Promise<string> {
   return branch;
 }
 
-/** Finds the same base as the branch's check, so that the approval names the weakenings that the check will see. */
-async function targetBase(job: Job, branch: string) {
-  const pull = await findPull(job.github, branch).catch(() => undefined);
-  return findBranchBase(job, { head: job.run.sha, target: pull?.base.ref ?? job.run.defaultBranch });
+async function findTarget({ github, run }: Job, branch: string): Promise<string> {
+  const pull = branch === run.defaultBranch ? undefined : await findPull(github, branch).catch(() => undefined);
+  return pull?.base.ref ?? run.defaultBranch;
 }

@@ -33,18 +33,18 @@ function commitTo(job: Job, branch: string, { files }: NewBaseline): Promise<str
   return commitFiles(job.github, { branch, parent: job.run.sha, files, message });
 }
 
+export function describeRecordingByHand({ inputs, session }: Job, ...more: string[]): string {
+  const flags = [...(inputs.onlyNew ? ['--new'] : []), '--from "$PWD/report.json"', ...more, '--note "why"'];
+  return `The measurement is in the \`report\` output, which the workflow keeps as an artifact. You can download it, and run \`${baselineCommand(session, ...flags)}\`.`;
+}
+
 /** Commits to a pull request's branch, or proposes the baseline to the default branch. A measurement is never dropped. */
 export async function deliverBaseline(job: Job, baseline: NewBaseline): Promise<Delivery> {
   const deliver = baseline.branch === job.run.defaultBranch ? propose : commitToBranch;
-  const flags = [...(job.inputs.onlyNew ? ['--new'] : []), '--from "$PWD/report.json" --note "why"'];
-  const byHand = baselineCommand(job.session, ...flags);
   return deliver(job, baseline).catch((error) => ({
     verdict: 'inconclusive',
     title: 'The baseline was measured but could not be committed',
-    details: [
-      errorMessage(error),
-      `The measurement is in the \`report\` output, which the workflow keeps as an artifact. Download it, and run \`${byHand}\`.`,
-    ],
+    details: [errorMessage(error), describeRecordingByHand(job)],
   }));
 }
 

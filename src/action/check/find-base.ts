@@ -1,5 +1,6 @@
 import { context } from '@actions/github';
 import { errorMessage, UsageError } from '../../core/errors.ts';
+import { findMergeBase } from '../../github/commit-files.ts';
 import { readRemoteBase } from '../../github/remote-base.ts';
 import { type Base, openBase } from '../../system/git/base.ts';
 import { type GitOptions, git } from '../../system/git/git.ts';
@@ -13,7 +14,7 @@ interface Change {
   targetCommit?: string;
 }
 
-const gitOptions = ({ inputs, session }: Job): GitOptions => ({
+export const getGitOptions = ({ inputs, session }: Job): GitOptions => ({
   env: gitCredentials(context.serverUrl, inputs.token),
   signal: session.signal,
 });
@@ -70,13 +71,9 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
     if (await isShallow(session.root)) throw new Error('the checkout is shallow, and its history could not be fetched');
     return (await git(session.root, ['merge-base', 'HEAD', ref])).trim();
   };
-  const byApi = async () => {
-    const basehead = `${target}...${head}`;
-    const { data } = await github.api.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead, per_page: 1 });
-    return data.merge_base_commit.sha;
-  };
+  const byApi = () => findMergeBase(github, target, head);
   const byFetching = async () => {
-    await fetchRef(session.root, `+refs/heads/${target}:${tracking}`, { ...gitOptions(job), history: true });
+    await fetchRef(session.root, `+refs/heads/${target}:${tracking}`, { ...getGitOptions(job), history: true });
     return inCheckout(tracking);
   };
   return inCheckout(tracking)
@@ -88,7 +85,7 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
 /** Reads a commit from the checkout, and fetches it if it is missing. If that fails, it uses the API. */
 export async function fetchBase(job: Job, commit: string): Promise<Base> {
   const { root, log } = job.session;
-  const options = gitOptions(job);
+  const options = getGitOptions(job);
   try {
     if (!(await gitSucceeds(root, ['cat-file', '-e', commit], options))) await fetchRef(root, commit, options);
     return await openBase(root, commit, options);

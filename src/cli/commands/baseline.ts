@@ -16,6 +16,7 @@ export const addBaseline: AddCommand = (program, cli) => {
       new Option('--from <report>', 'record from a report, without calling a model').conflicts(['runs', 'shard']),
     )
     .addOption(option.noteOption())
+    .addOption(option.acceptOption())
     .addOption(option.byOption())
     .option('--base <ref>', 'find weakenings against the merge base with this ref, as `check` will')
     .addOption(keyFileOption())
@@ -40,14 +41,14 @@ export const addBaseline: AddCommand = (program, cli) => {
       const { openMergeBase } = await import('../../system/git/base.ts');
       const session = await withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
-      const { runs, note, by, skipHoldouts, reuse, shard } = flags;
+      const { runs, note, accept, by, skipHoldouts, reuse, shard } = flags;
       const base = flags.base === undefined ? undefined : await openMergeBase(root, flags.base);
       const from = flags.from === undefined ? undefined : resolve(root, flags.from);
       const filters = option.pickFilters(flags);
       await recordAndShow(
         cli,
         session,
-        { onlyNew: flags.new, runs, note, by, skipHoldouts, reuse, shard, base, from, filters },
+        { onlyNew: flags.new, runs, note, accept, by, skipHoldouts, reuse, shard, base, from, filters },
         flags.out,
       );
     });

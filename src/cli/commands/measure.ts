@@ -59,6 +59,7 @@ export const addMerge: AddCommand = (program, cli) => {
     .description("finish a sharded run from its shards' reports")
     .argument('<reports...>', 'what each `--shard i/n --out FILE` wrote')
     .addOption(option.noteOption())
+    .addOption(option.acceptOption())
     .addOption(option.byOption())
     .addOption(historyOption())
     .addOption(keyFileOption())
@@ -75,7 +76,12 @@ export const addMerge: AddCommand = (program, cli) => {
 
       if (first.mode === 'drift') return driftAndShow(cli, session, flags, shards);
       if (first.mode === 'baseline')
-        return recordAndShow(cli, session, { ...options, note: flags.note, by: flags.by }, flags.out);
+        return recordAndShow(
+          cli,
+          session,
+          { ...options, note: flags.note, accept: flags.accept, by: flags.by },
+          flags.out,
+        );
       if (first.mode === 'check') {
         const { check } = await import('../../flows/check/check.ts');
         const { openBase } = await import('../../system/git/base.ts');

@@ -1,15 +1,19 @@
 import { userInfo } from 'node:os';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
+import { type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
 import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { findWaivers } from '../../gate/approvals/cases.ts';
+import { findUnacceptedDrops, nameDrops, parseAcceptance } from '../../gate/approvals/drops.ts';
 import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
 import { updateBaseline } from '../../gate/baseline/record.ts';
+import { listNames } from '../../report/headline.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline, writeBaseline } from '../../store/baseline.ts';
 import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
+import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
@@ -20,11 +24,13 @@ import {
   readEarlierMeasurement,
   selectCasesToRecord,
 } from './measurement.ts';
-import { baselineCommand, getSuiteFacts, requireSameModels } from './recorded.ts';
+import { baselineCommand, getSuiteFacts, quoteForShell, requireSameModels } from './recorded.ts';
 
 export interface BaselineOptions extends RecordingOptions {
   /** This says why the weakenings are accepted. Without it, a weakening is refused. */
   note?: string;
+  /** These name the drops that are accepted: case ids, `all` or `none`. The default is `all`. */
+  accept?: string[];
   by?: string;
   runUrl?: string;
   /**
@@ -42,6 +48,8 @@ export interface BaselineResult {
   after?: Baseline;
   weakenings: Weakening[];
   written: boolean;
+  /** This is the approval that the recording added, if it needed one. */
+  approval?: Approval;
 }
 
 export async function recordBaseline(session: Session, options: BaselineOptions = {}): Promise<BaselineResult> {
@@ -51,6 +59,8 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   const suite = deleted ?? (await loadSuite(root, evals));
   const baseSuite = options.base && (await readBaseSuite(options.base, suite));
   const atBase = baseSuite?.baseline;
+  const names = suite.cases.flatMap(({ id, category }) => [id, category]);
+  const acceptance = parseAcceptance(options.accept, [...new Set([...names, 'overall', holdoutCategory])]);
   const partial = options.onlyNew || hasFilters(options.filters);
   if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
 
@@ -71,18 +81,25 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
   const restate = note && listApprovers(baseSuite).length > 0;
   const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []);
-  if (accepted.length > 0 && !note) {
-    return { report: refused(session, report, accepted, options), before, after, weakenings: accepted, written: false };
+  const unaccepted = findUnacceptedDrops(accepted, acceptance, after);
+  if (unaccepted.length > 0 || (accepted.length > 0 && !note)) {
+    const reason = explainRefusal(session, report, options, unaccepted, nameDrops(accepted, after));
+    const refused: Report = { ...report, verdict: 'fail', reasons: [reason], unapproved: accepted };
+    return { report: refused, before, after, weakenings: accepted, written: false };
   }
 
-  if (note) {
-    accepted.push(...findLateWaivers(after, report, accepted));
+  const late = note ? findLateWaivers(after, report, accepted) : [];
+  accepted.push(...late.filter((waiver) => findUnacceptedDrops([waiver], acceptance, after).length === 0));
+  // An approval that accepts nothing would only make two branches conflict.
+  let approval: Approval | undefined;
+  if (note && accepted.length > 0) {
     const by = options.by?.trim() || (await readLocalName(root));
-    const approval: Approval = { by, at: timestamp(session.clock), note, run_url: options.runUrl, accepted };
-    after.approvals = [...after.approvals, createRedactor(session.env, suite.config)(approval)];
+    const redact = createRedactor(session.env, suite.config);
+    approval = redact({ by, at: timestamp(session.clock), note, run_url: options.runUrl, accepted });
+    after.approvals = [...after.approvals, approval];
   }
   await writeBaseline(root, suite.dir, after);
-  return { report, before, after, weakenings: accepted, written: true };
+  return { report, before, after, weakenings: accepted, written: true, approval };
 }
 
 /**
@@ -95,19 +112,27 @@ function findLateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[
   return [...findWaivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
 }
 
-function refused(session: Session, report: Report, found: Weakening[], options: BaselineOptions): Report {
+function explainRefusal(
+  session: Session,
+  report: Report,
+  options: BaselineOptions,
+  unaccepted: Weakening[],
+  drops: string,
+): Reason {
   const flags = [
     ...(options.onlyNew ? ['--new'] : []),
     ...(options.base ? ['--base', options.base.commit.slice(0, 12)] : []),
-    ...['--from', options.from ?? savedReportPath(report), '--note "why"'],
+    ...['--from', quoteForShell(options.from ?? savedReportPath(report))],
+    ...(options.accept ? ['--accept', quoteForShell(drops)] : []),
+    '--note "why"',
   ];
-  const message = `This baseline would weaken the gate, so it was not written. To accept that without measuring again, run \`${baselineCommand(session, ...flags)}\`.`;
-  return {
-    ...report,
-    verdict: 'fail',
-    reasons: [{ code: 'weakening', subject: 'baseline', message }],
-    unapproved: found,
-  };
+  const subjects = [...new Set(unaccepted.map(({ subject }) => subject))];
+  const why =
+    subjects.length > 0
+      ? `The results dropped for ${listNames(subjects)}, and that was not accepted`
+      : 'This baseline would weaken the gate';
+  const fix = `To accept that without measuring again, run \`${baselineCommand(session, ...flags)}\`.`;
+  return reasonWithFix('weakening', 'baseline', `${why}, so nothing was recorded.`, fix);
 }
 
 const readLocalName = (root: string): Promise<string> =>

@@ -17,14 +17,15 @@ import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import type { Base } from '../../system/git/base.ts';
 
-const shellWord = (word: string) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quoteForShell = (word: string) =>
+  /^[\w./+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Returns `passbar baseline` with the flags that this session's user needs. */
 export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flags: string[]): string =>
   [
     'passbar baseline',
-    ...(evals === 'evals' ? [] : ['--evals', shellWord(evals)]),
-    ...(typedRoot ? ['-C', shellWord(typedRoot)] : []),
+    ...(evals === 'evals' ? [] : ['--evals', quoteForShell(evals)]),
+    ...(typedRoot ? ['-C', quoteForShell(typedRoot)] : []),
     ...(scripted ? ['--scripted'] : []),
     ...flags,
   ].join(' ');

@@ -91,6 +91,12 @@ on:
         description: All cases, or only new and changed ones
         type: choice
         options: [all, new]
+      accept:
+        description: The cases whose drops you accept, separated by commas, or all or none
+        default: none
+        required: true
+      from-run:
+        description: The id of an earlier run on this commit, to record what it measured
 
 permissions: {}
 
@@ -105,16 +111,26 @@ jobs:
     permissions:
       contents: write # the commit
       pull-requests: write # its pull request, on the default branch
+      actions: read # an earlier run's measurement
     steps:
       - uses: ${checkout}
         with:
           persist-credentials: false
+      - if: \${{ inputs.from-run }}
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: passbar-measurement
+          path: \${{ runner.temp }}/measurement
+          run-id: \${{ inputs.from-run }}
+          github-token: \${{ github.token }}
 ${install}      - id: passbar
         uses: OWNER/passbar@v0
         with:
 ${place}          mode: baseline
           note: \${{ inputs.note }}
           cases: \${{ inputs.cases }}
+          accept: \${{ inputs.accept }}
+          from: \${{ inputs.from-run && format('{0}/measurement/report.json', runner.temp) }}
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
           holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
       - if: \${{ failure() && steps.passbar.outputs.report }}

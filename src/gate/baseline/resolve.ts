@@ -12,7 +12,7 @@ export interface Conflict {
 const byHigherRate = (a: BaselineCounts, b: BaselineCounts) => b.passes / b.runs - a.passes / a.runs || b.runs - a.runs;
 
 /** The side that changed a line wins. If both did, the line that `fits` the suite wins, and then the higher rate. */
-function mergeLines<T extends BaselineCounts>(
+export function mergeLines<T extends BaselineCounts>(
   sides: (Record<string, T> | undefined)[],
   fits: (id: string, line: T | undefined) => boolean,
 ): Record<string, T> {

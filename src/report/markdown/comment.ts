@@ -2,9 +2,9 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
-import { count, none, outOf, percent, percentRange, points } from '../../text/figures.ts';
+import { count, none, outOf, percent, percentRange } from '../../text/figures.ts';
 import { clip, excerpt } from '../../text/plain-text.ts';
-import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
   collectFindings,
@@ -63,9 +63,9 @@ function categoryTable(report: Report, most: number): md.Block[] {
   const row = (group: Group) => [
     group === overall ? md.strong('Overall') : name(group.name),
     percent(group.bar),
-    percent(group.baseline),
+    compareWithBase(group, report)[0],
     group.interval ? [md.strong(percent(group.rate)), ` (${percentRange(group.interval)})`] : percent(group.rate),
-    points(group.baseline, group.rate),
+    compareWithBase(group, report)[1],
     marked(labelGroup(group, report)),
   ];
   const failedFirst = categories.toSorted((a, b) => Number(b.result === 'fail') - Number(a.result === 'fail'));

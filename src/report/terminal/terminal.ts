@@ -1,8 +1,8 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
-import { decimal, dollars, duration, none, outOf, percent, percentRange, points, whole } from '../../text/figures.ts';
+import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
 import { clip, excerpt, oneLine, withoutCommands } from '../../text/plain-text.ts';
-import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
   collectFindings,
@@ -80,7 +80,7 @@ function categoryTable(report: Report, { color }: Terminal): string {
     percent(group.bar),
     percent(group.rate),
     percentRange(group.interval),
-    ...(compared ? [percent(group.baseline), points(group.baseline, group.rate)] : []),
+    ...(compared ? compareWithBase(group, report) : []),
     resultCell(labelGroup(group, report)),
   ];
   return renderTable(['Category', ...right, 'Result'], [...categories, overall].map(row), { color, right });

@@ -1,0 +1,53 @@
+import { type Baseline, indexCases, type Weakening, type WeakeningKind } from '../../core/baseline.ts';
+import { UsageError } from '../../core/errors.ts';
+import { suggest } from '../../text/nearest.ts';
+
+const dropKinds: WeakeningKind[] = ['lower_rate', 'more_errors', 'new_case_fails', 'waiver', 'under_bar'];
+
+/**
+ * A drop is a weakening that only the measurement shows. The others are edits to the suite, which the person who records
+ * has made or can read.
+ */
+export const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind);
+
+/** This is `all`, or the subjects whose drops are accepted. */
+export type Acceptance = 'all' | string[];
+
+/** Reads the values of `--accept`. Each is `all`, `none`, or names that commas or spaces separate. */
+export function parseAcceptance(values: string[] | undefined, known: string[]): Acceptance {
+  if (!values) return 'all';
+  const names = new Set(known);
+  // An id may contain a comma or a space, so a text is split only if it is not an id.
+  const split = (separator: RegExp) => (text: string) => (names.has(text.trim()) ? text.trim() : text.split(separator));
+  const given = values.flatMap(split(/[,\n]/)).flatMap(split(/\s+/)).filter(Boolean);
+  const keyword = given.length === 1 ? given[0]?.toLowerCase() : undefined;
+  if (keyword === 'all') return 'all';
+  if (keyword === 'none') return [];
+  const unknown = given.filter((name) => !names.has(name));
+  if (unknown.length === 0) return given;
+  throw new UsageError(
+    unknown.map((name) => ({
+      message: `There is no case "${name}" whose drop could be accepted.`,
+      fix: `${suggest(name, known)} To accept every drop or no drop, give only \`all\` or \`none\`.`,
+    })),
+  );
+}
+
+/** Lists the drops that are not accepted. Accepting a case also accepts that its category is under its bar. */
+export function findUnacceptedDrops(weakenings: Weakening[], acceptance: Acceptance, after: Baseline): Weakening[] {
+  if (acceptance === 'all') return [];
+  const cases = indexCases(after);
+  const groups = new Set(acceptance.flatMap((id) => (cases.has(id) ? [cases.get(id)?.category, 'overall'] : [])));
+  return weakenings
+    .filter(isDrop)
+    .filter(({ kind, subject }) => !acceptance.includes(subject) && !(kind === 'under_bar' && groups.has(subject)));
+}
+
+/** Returns the shortest value that accepts all of these drops. */
+export function nameDrops(weakenings: Weakening[], after: Baseline): string {
+  const drops = weakenings.filter(isDrop);
+  const ofCases = drops.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject);
+  const names = new Set([...ofCases, ...findUnacceptedDrops(drops, ofCases, after).map(({ subject }) => subject)]);
+  const isList = names.size <= 20 && [...names].every((name) => !/[,\n]|^none$/i.test(name));
+  return isList ? [...names].join(',') || 'none' : 'all';
+}
