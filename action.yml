@@ -47,13 +47,16 @@ inputs:
     description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. Left out, it means `all`."
   from:
     description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
+  update-baseline:
+    description: "`drift`: keep one pull request that records new cases and lasting improvements."
+    default: "false"
   issue-label:
     description: "`drift`: the label of the alert issue."
     default: passbar-drift
   assignees:
     description: "`drift`: the logins that a new alert issue is assigned to, separated by commas."
   history-branch:
-    description: "`drift`: the branch that keeps each night's results."
+    description: "`drift`: the branch that keeps the results of the nightly runs."
     default: passbar-history
 
 outputs:
@@ -72,9 +75,9 @@ outputs:
   issue:
     description: "`drift`: the number of the alert issue, if there is one."
   commit:
-    description: "`baseline`: the commit that holds the new baseline."
+    description: "`baseline`: the commit that contains the new baseline."
   pull-request:
-    description: "`baseline`: the number of the pull request that was opened, if one was."
+    description: "`baseline`, `drift`: the number of the pull request with the new baseline, if there is one."
 
 runs:
   using: node24

@@ -16,14 +16,16 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
-      contents: write # the history branch
+      contents: write # the history branch, and the baseline's branch
       issues: write # the alert
+      pull-requests: write # the baseline's pull request
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0 # to name the harness commits since the last good night
+          fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
       - uses: ./
         with:
           mode: drift
+          update-baseline: true
           scripted: true

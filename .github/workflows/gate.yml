@@ -3,6 +3,7 @@ name: Gate
 # No `paths` filter: a required check that never starts stays pending. The action decides what is relevant.
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # edited: the base branch may have changed
   merge_group:
 
 permissions: {}

@@ -2,6 +2,7 @@ name: passbar
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # edited: the base branch may have changed
   merge_group:
 
 permissions: {}

@@ -12,6 +12,7 @@ import type { NightResult, RecordedNight } from '../report/drift/night.ts';
 import { renderNight } from '../report/drift/terminal.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
+import { syncNightlyPull } from './baseline/nightly-pull.ts';
 import type { ActionMode, StepOutcome } from './job.ts';
 import { renderLog, toStepOutcome } from './outcome.ts';
 
@@ -24,7 +25,8 @@ const withLatestIncident = (history: History, note: IncidentNote | undefined): H
 /**
  * Makes the nightly run. If GitHub refuses one request, the cases are still measured and the other steps still happen.
  */
-export const driftMode: ActionMode = async ({ session, inputs, run, github, warn }) => {
+export const driftMode: ActionMode = async (job) => {
+  const { session, inputs, run, github, warn } = job;
   if (inputs.shard) return toStepOutcome(await measureShard(session, { shard: inputs.shard }), run);
   const place = { github, branch: inputs.historyBranch, suite: run.suite };
   const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
@@ -33,13 +35,18 @@ export const driftMode: ActionMode = async ({ session, inputs, run, github, warn
   const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
   const note = (await listIncidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
   const history = withLatestIncident(stored.history, note);
-  const options = { shards: inputs.shards, runUrl: run.url };
+  const isOnDefaultBranch = run.event === 'schedule' || run.branch === run.defaultBranch;
+  const options = {
+    shards: inputs.shards,
+    runUrl: run.url,
+    updateBaseline: inputs.updateBaseline && isOnDefaultBranch,
+  };
   const result: NightResult = await measureNight(session, history, options).catch((error) =>
     recordBrokenSuite(session, error, options),
   );
   const record = (latest: History) => ({ ...result, ...recordNight(withLatestIncident(latest, note), result.night) });
 
-  if (run.event !== 'schedule' && run.branch !== run.defaultBranch) {
+  if (!isOnDefaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
     const recorded = record(history);
     return toNightOutcome(recorded, renderNightPage(recorded, run));
@@ -56,13 +63,21 @@ export const driftMode: ActionMode = async ({ session, inputs, run, github, warn
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),
   );
-  if (!issue) return toNightOutcome(recorded, page);
-  const url = `${run.repoUrl}/issues/${issue}`;
-  const outcome = toNightOutcome(
-    recorded,
-    `${md.renderMarkdown([md.heading(2, md.link(url, `Issue ${issue}`))])}\n${page}`,
-  );
-  return { ...outcome, log: `${outcome.log}\nThe issue: ${url}`, outputs: { issue: String(issue) } };
+  const pull = result.proposal && (await syncNightlyPull(job, result.proposal));
+
+  const links = [
+    ...(issue ? [{ output: 'issue', number: issue, text: 'Issue', url: `${run.repoUrl}/issues/${issue}` }] : []),
+    ...(pull
+      ? [{ output: 'pull-request', number: pull.number, text: 'Baseline pull request', url: pull.html_url }]
+      : []),
+  ];
+  const headings = links.map(({ url, text, number }) => md.heading(2, md.link(url, `${text} ${number}`)));
+  const outcome = toNightOutcome(recorded, links.length > 0 ? `${md.renderMarkdown(headings)}\n${page}` : page);
+  return {
+    ...outcome,
+    log: [outcome.log, ...links.map(({ text, url }) => `The ${text.toLowerCase()}: ${url}`)].join('\n'),
+    outputs: Object.fromEntries(links.map(({ output, number }) => [output, String(number)])),
+  };
 };
 
 function toNightOutcome(recorded: RecordedNight, page: string): StepOutcome {

@@ -47,6 +47,7 @@ export type ReasonCode =
   | 'broken_suite'
   | 'cost_rise'
   | 'holdouts_fell'
+  | 'improved'
   | 'judge_drift'
   | 'judge_not_checked'
   | 'not_recovered'

@@ -98,7 +98,8 @@ export async function orMissing<T>(request: Promise<T>): Promise<T | undefined> 
 }
 
 /** A rate limit is a 403 too, with another message. */
-const isDenied = (error: unknown): boolean => getHttpStatus(error) === 403 && !/rate limit/i.test(errorMessage(error));
+export const isDenied = (error: unknown): boolean =>
+  getHttpStatus(error) === 403 && !/rate limit/i.test(errorMessage(error));
 
 /** Runs requests that need a permission, such as `issues: write`, and names it if GitHub refuses them. */
 export async function withPermission<T>(permission: string, requests: () => Promise<T>): Promise<T> {

@@ -1,4 +1,5 @@
-import { type GitHub, getHttpStatus, orMissing, withPermission } from './client.ts';
+import { errorMessage } from '../core/errors.ts';
+import { type GitHub, getHttpStatus, isDenied, orMissing, withPermission } from './client.ts';
 
 interface Commit {
   branch: string;
@@ -7,7 +8,13 @@ interface Commit {
   /** These are texts by their paths from the repository's root. The parent's other files are kept. */
   files: Record<string, string>;
   message: string;
+  /** If this is set, the commit replaces whatever the branch has. */
+  replace?: boolean;
 }
+
+const workflowAdvice =
+  "That happens if a workflow file changed during the run, because the workflow's own token may not write workflows. " +
+  'Start a new run, or pass the token of an App with the `workflows` permission as `github-token`.';
 
 /** The branch is no longer where the commit was built on. */
 export class BranchMoved extends Error {}
@@ -42,8 +49,11 @@ export async function readFileAt(github: GitHub, commit: string, path: string): 
   return blob && readBlob(github, blob);
 }
 
-/** Commits to a branch, creating it if need be, and returns the commit. It only ever fast-forwards. */
-export function commitFiles(github: GitHub, { branch, parent, files, message }: Commit): Promise<string> {
+/** Commits to a branch, creating it if need be, and returns the commit. By default it only fast-forwards. */
+export function commitFiles(
+  github: GitHub,
+  { branch, parent, files, message, replace = false }: Commit,
+): Promise<string> {
   const { api, repo } = github;
   return withPermission('contents: write', async () => {
     const before = parent ? await api.rest.git.getCommit({ ...repo, commit_sha: parent }) : undefined;
@@ -55,21 +65,28 @@ export function commitFiles(github: GitHub, { branch, parent, files, message }: 
     // With no author given, GitHub signs the commit and shows it as verified.
     const parents = parent ? [parent] : [];
     const { sha } = (await api.rest.git.createCommit({ ...repo, message, tree: tree.data.sha, parents })).data;
-    await advance(github, branch, parent, sha);
+    await advance(github, { branch, parent, replace }, sha);
     return sha;
   });
 }
 
-async function advance(github: GitHub, branch: string, parent: string | undefined, sha: string): Promise<void> {
+async function advance(
+  github: GitHub,
+  { branch, parent, replace }: Pick<Commit, 'branch' | 'parent' | 'replace'>,
+  sha: string,
+): Promise<void> {
   const { api, repo } = github;
   const moved = new BranchMoved(`The branch \`${branch}\` has moved since it was read.`);
   const head = await readBranchHead(github, branch);
   // A branch that was reset to an older commit would accept a fast-forward, and get back what was taken off it.
-  if (head && head !== parent) throw moved;
+  if (head && head !== parent && !replace) throw moved;
   try {
-    if (head) await api.rest.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force: false });
+    if (head) await api.rest.git.updateRef({ ...repo, ref: `heads/${branch}`, sha, force: replace });
     else await api.rest.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha });
   } catch (error) {
+    // The token has just written the commit, so it does not lack `contents: write`.
+    if (isDenied(error))
+      throw new Error(`GitHub refused to move the branch \`${branch}\`: ${errorMessage(error)}. ${workflowAdvice}`);
     if (getHttpStatus(error) !== 422 && getHttpStatus(error) !== 409) throw error;
     const now = await readBranchHead(github, branch);
     // The first try may have been carried out although its reply was lost.

@@ -7,6 +7,9 @@ export const receiptTitle = 'passbar receipt';
 
 export const createReceipt = (claim: object): string => `Later runs confirm this one by: ${digest(claim)}`;
 
+const retentionAdvice =
+  "GitHub deletes runs and their receipts when the repository's log retention ends. Dispatch the workflow again.";
+
 export interface DispatchedRun {
   id: number;
   branch: string | null;
@@ -23,18 +26,23 @@ export async function findRunWithReceipt(
   if (repository !== repoUrl) return undefined;
   const place = { ...repo, run_id: Number(id) };
   const run = (await withPermission('actions: read', () => orMissing(api.rest.actions.getWorkflowRun(place))))?.data;
-  if (run?.event !== 'workflow_dispatch') return undefined;
+  if (!run) throw new Error(`The run ${url} does not exist. ${retentionAdvice}`);
+  if (run.event !== 'workflow_dispatch') return undefined;
 
   const jobs = await api.paginate(api.rest.actions.listJobsForWorkflowRun, { ...place, per_page: 100 });
+  let hasReceipts = false;
   // With shards, the job that merged them is the last.
   for (const job of jobs.toReversed()) {
     const annotations = await withPermission('checks: read', () =>
       api.paginate(api.rest.checks.listAnnotations, { ...repo, check_run_id: job.id, per_page: 100 }),
     );
-    if (annotations.some(({ title, message }) => title === receiptTitle && message === receipt)) {
+    const receipts = annotations.filter(({ title }) => title === receiptTitle);
+    hasReceipts ||= receipts.length > 0;
+    if (receipts.some(({ message }) => message === receipt)) {
       const actors = [run.actor, run.triggering_actor].map((account) => account?.login ?? '');
       return { id: run.id, branch: run.head_branch, actors };
     }
   }
+  if (!hasReceipts) throw new Error(`The run ${url} has no receipt. ${retentionAdvice}`);
   return undefined;
 }

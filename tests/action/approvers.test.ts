@@ -103,3 +103,15 @@ test('an approval that the token cannot look up does not count, and the permissi
 
   expect(await check(number)).toMatchObject({ code: 1, summary: expect.stringContaining('`checks: read`') });
 });
+
+test('in a merge queue, an approval must be confirmed for the entry that brings it', async () => {
+  const { hub, run, propose, number } = await guarded();
+  const { id } = await run(hub.dispatch('topic'), recording);
+  const docs = await propose({ 'README.md': 'Docs.' }, { branch: 'docs' });
+  const behind = hub.mergeGroup(docs, hub.mergeGroup(number));
+  expect((await run(behind)).code).toBe(0);
+
+  hub.runs.delete(String(id));
+  hub.reviews.push({ state: 'APPROVED', commit_id: hub.head('docs'), user: { login: 'maintainer' } });
+  expect(await run(behind)).toMatchObject({ code: 1, summary: expect.stringContaining('log retention') });
+});

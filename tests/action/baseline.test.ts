@@ -165,3 +165,13 @@ test('a drop that is not accepted records nothing, and a second run accepts it w
   expect((await run(hub.dispatch('topic'), again)).code).toBe(0);
   expect([baselineOn(hub, 'topic').cases.refund.passes, modelRequests]).toEqual([0, []]);
 });
+
+test('a branch that GitHub refuses to move is not blamed on `contents: write`', async () => {
+  const { hub, run } = await shop({ baseline: false });
+  hub.fault({ on: /^POST \/git\/refs/, status: 403, message: 'Resource not accessible by integration' });
+
+  const { summary } = await run(hub.dispatch(), recording());
+
+  expect(summary).toContain('a workflow file changed');
+  expect(summary).not.toContain('contents: write');
+});

@@ -103,14 +103,33 @@ test('bad suite files are annotated and commented on, and nothing runs', async (
   expect(modelRequests).toEqual([]);
 });
 
-test('a merge queue entry is held against the entry ahead of it, and gets no comment', async () => {
+test('a merge queue entry cannot carry in a failing entry ahead of it, and gets no comment', async () => {
   const { hub, propose, run } = await shop();
-  const number = await propose(harmful);
+  const ahead = hub.mergeGroup(await propose(harmful));
+  const number = await propose({ 'README.md': 'Docs.' }, { branch: 'docs' });
 
-  const result = await run(hub.mergeGroup(number));
+  const result = await run(hub.mergeGroup(number, ahead));
 
   expect(result).toMatchObject({ code: 1, outputs: { flips: '1' }, report: { base: hub.head('main') } });
   expect(await hub.comments(number)).toEqual([]);
+});
+
+test.each([
+  ['a new title keeps a pass', { title: {} }, ['failure', 'success'], 0],
+  ['a new title does not hide a failure', { title: {} }, ['success', 'failure'], 1],
+  ['a new title does not hide a cancelled run', { title: {} }, ['success', 'cancelled'], 1],
+  ['a new base branch is measured', { base: {} }, ['success'], 1],
+])('%s', async (_, changes, conclusions, code) => {
+  const { hub, propose, run, modelRequests } = await shop();
+  const event = hub.pullRequest(await propose(harmful));
+  const workflow_runs = [...conclusions, null].map((conclusion, id) => ({ id, conclusion, html_url: hub.url }));
+  hub.fault({ on: /^GET \/actions\/runs\/\d+$/, status: 200, json: { workflow_id: 7 } });
+  hub.fault({ on: /^GET \/actions\/workflows\/7\/runs/, status: 200, json: { workflow_runs } });
+
+  const edited = { ...event, payload: { ...event.payload, action: 'edited', changes } };
+  const result = await run(edited, { id: conclusions.length });
+
+  expect([result.code, modelRequests.length > 0]).toEqual([code, code === 1]);
 });
 
 test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {

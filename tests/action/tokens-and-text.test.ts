@@ -23,7 +23,10 @@ test('with no key, Dependabot and everyone else are told where to put one', asyn
   const { hub, propose, run } = await shop();
   const number = await propose(harmless);
 
-  const bot = await run(hub.pullRequest(number, 'dependabot[bot]'), keyless);
+  const bot = await run(hub.pullRequest(number, 'dependabot[bot]'), {
+    ...keyless,
+    env: { GITHUB_TRIGGERING_ACTOR: 'maintainer' },
+  });
   const person = await run(hub.pullRequest(number), keyless);
 
   expect(bot).toMatchObject({ code: 1, summary: expect.stringMatching(/Not evaluated[\s\S]*Dependabot secret/) });

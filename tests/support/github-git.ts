@@ -14,7 +14,12 @@ export function gitRoutes(bare, protectedBranches) {
   };
   return {
     'GET /git/ref/(.+)': (_, ref) => found(find(`refs/${ref}`), (sha) => ({ object: { sha } })),
-    'GET /git/commits/(.+)': (_, id) => found(find(id), (sha) => ({ sha, tree: { sha: bare.findTree(sha) } })),
+    'GET /git/commits/(.+)': (_, id) =>
+      found(find(id), (sha) => ({
+        sha,
+        tree: { sha: bare.findTree(sha) },
+        message: String(bare.readObject(sha)).split('\n\n')[1],
+      })),
     'GET /git/trees/(.+)': (_, id) => found(find(id), (sha) => ({ truncated: false, tree: bare.listTree(sha) })),
     'GET /git/blobs/(.+)': (_, id) => found(find(id), (sha) => ({ content: bare.readObject(sha).toString('base64') })),
     'GET /contents/(.+)': ({ query }, path) =>

@@ -15,7 +15,7 @@ const permissions = [
   ['contents: write', /^(POST|PATCH) \/git\//],
   ['contents: read', /^GET \/(git|contents|compare)\//],
   ['pull-requests: read', /^GET \/pulls/],
-  ['pull-requests: write', /^(POST \/pulls|(POST|PATCH) \/issues\/.*comments)/],
+  ['pull-requests: write', /^((POST|PATCH) \/pulls|(POST|PATCH) \/issues\/.*comments)/],
   ['issues: write', /^(POST|PATCH) \/(issues|labels)/],
   ['statuses: write', /^POST \/statuses/],
   ['statuses: read', /^GET \/commits\/.*\/statuses/],
@@ -140,12 +140,15 @@ export async function startGitHub(repo) {
       merge(ref, pull_request.base.ref, pull_request.head.sha);
       return event('pull_request', ref, { number, pull_request }, actor);
     },
-    mergeGroup(number) {
+    /** `ahead` is the event of the entry before this one. */
+    mergeGroup(number, ahead = undefined) {
       const { base, head } = pull(number);
-      const base_sha = bare.find(base.ref);
+      const base_sha = ahead?.sha ?? bare.find(base.ref);
       const ref = `refs/heads/gh-readonly-queue/${base.ref}/pr-${number}-${base_sha}`;
       merge(ref, base_sha, head.sha);
-      return event('merge_group', ref, { merge_group: { base_sha, head_sha: bare.find(ref), head_ref: ref } });
+      return event('merge_group', ref, {
+        merge_group: { base_ref: `refs/heads/${base.ref}`, base_sha, head_sha: bare.find(ref), head_ref: ref },
+      });
     },
     schedule: () => event('schedule', 'refs/heads/main'),
     dispatch: (branch = 'main', actor = 'maintainer') => event('workflow_dispatch', `refs/heads/${branch}`, {}, actor),

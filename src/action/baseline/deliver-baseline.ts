@@ -53,7 +53,7 @@ async function commitToBranch(job: Job, baseline: NewBaseline): Promise<Delivery
   try {
     const commit = await commitTo(job, branch, baseline);
     const title = `The baseline is committed to \`${branch}\``;
-    return { verdict: 'pass', title, details: await waitingWorkflows(job), outputs: { commit } };
+    return { verdict: 'pass', title, details: await explainWaitingChecks(job), outputs: { commit } };
   } catch (error) {
     const { side, commit, link } = await commitAside(job, baseline);
     const next = `If the measurement is still valid, merge \`${side}\` into \`${branch}\`. Otherwise dispatch again.`;
@@ -70,29 +70,35 @@ async function propose(job: Job, baseline: NewBaseline): Promise<Delivery> {
     return {
       verdict: 'pass',
       title: `The baseline is proposed in pull request ${number}`,
-      details: await waitingWorkflows(job),
+      details: await explainWaitingChecks(job),
       link: { text: 'Review it', url: html_url },
       outputs: { commit, 'pull-request': String(number) },
     };
   } catch (error) {
-    const details = [
-      `No pull request could be opened: ${errorMessage(error)}`,
-      'That takes `pull-requests: write`, and "Allow GitHub Actions to create and approve pull requests" in the settings.',
-    ];
+    const details = explainUnopenedPull(error);
     return { verdict: 'pass', title: `The baseline is on \`${side}\``, details, link, outputs: { commit } };
   }
+}
+
+export const explainUnopenedPull = (error: unknown): string[] => [
+  `No pull request could be opened: ${errorMessage(error)}`,
+  'That takes `pull-requests: write`, and "Allow GitHub Actions to create and approve pull requests" in the settings.',
+];
+
+export function buildCompareLink({ run }: Job, ...branches: [target: string, head: string]) {
+  const range = branches.map((name) => name.split('/').map(encodeURIComponent).join('/')).join('...');
+  return { text: 'Open a pull request', url: `${run.repoUrl}/compare/${range}?expand=1` };
 }
 
 /** The name differs for each suite of a run, and for each attempt. */
 async function commitAside(job: Job, baseline: NewBaseline) {
   const side = baselineBranchPrefix(job.run.id) + digest(baseline.files).slice(0, 7);
-  const range = [baseline.branch, side].map((name) => name.split('/').map(encodeURIComponent).join('/')).join('...');
-  const link = { text: 'Open a pull request', url: `${job.run.repoUrl}/compare/${range}?expand=1` };
+  const link = buildCompareLink(job, baseline.branch, side);
   return { side, link, commit: await commitTo(job, side, baseline) };
 }
 
 /** A commit by the workflow's own token starts no check by itself. A commit by an App or a person does. */
-async function waitingWorkflows({ github }: Job): Promise<string[]> {
+export async function explainWaitingChecks({ github }: Job): Promise<string[]> {
   const login = await fetchOwnLogin(github).catch(() => undefined);
   if (login && login !== 'github-actions[bot]') return [];
   return ['The pull request\'s checks will wait until someone presses "Approve workflows to run" on it.'];

@@ -17,7 +17,7 @@ const normalizeLogin = (login: string) => login.replace(/^@/, '').toLowerCase();
 /** Asks GitHub about an approval. If that fails for any reason, the approval is not confirmed. */
 export function createApprovalConfirmer(
   { github, run, session, warn }: Job,
-  pullRequest: () => Promise<PullRequest>,
+  findPullRequest: (approval: Approval) => Promise<PullRequest>,
 ): ConfirmApproval {
   return async (approval, approvers) => {
     const mayApprove = (login: string) =>
@@ -29,14 +29,14 @@ export function createApprovalConfirmer(
       const source = await findRunWithReceipt(github, claim);
       if (!source || (approvers.length > 0 && !source.actors.every(mayApprove))) return false;
       // A real approval that was given for one branch must not be carried to another.
-      const { fork, branch, target } = await pullRequest();
+      const { fork, branch, target } = await findPullRequest(approval);
       const proposed = target === source.branch && branch.startsWith(baselineBranchPrefix(source.id));
       return !fork && (branch === source.branch || proposed);
     }
 
     async function reviewed() {
       if (approvers.length === 0) return false;
-      const reviewer = (await listApprovingReviewers(github, await pullRequest())).find(mayApprove);
+      const reviewer = (await listApprovingReviewers(github, await findPullRequest(approval))).find(mayApprove);
       if (reviewer) session.log.note(`The approver ${reviewer} approved this commit.`);
       return reviewer !== undefined;
     }

@@ -1,16 +1,19 @@
 import { context } from '@actions/github';
+import type { Approval } from '../../core/baseline.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
 import { commentLimit, upsertComment } from '../../github/comment.ts';
-import { describePull, type PullRequest, type PullRequestData, readPull } from '../../github/pull-request.ts';
+import { describePull, type PullRequest, type PullRequestData } from '../../github/pull-request.ts';
 import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
 import { renderComment } from '../../report/markdown/comment.ts';
 import type { Base } from '../../system/git/base.ts';
 import type { ActionMode, Job, StepOutcome } from '../job.ts';
 import { toErrorOutcome, toStepOutcome, withRemark } from '../outcome.ts';
 import { createApprovalConfirmer } from './approvers.ts';
-import { fetchBase, findPullRequestBase, requireCheckout } from './find-base.ts';
+import { keepEarlierPass } from './edited.ts';
+import { findPullRequestBase } from './find-base.ts';
 import { adoptOutcome, explainMissingKey, leaveStatus, readReviewedPull } from './fork.ts';
+import { openMergeGroup } from './merge-queue.ts';
 
 export const checkMode: ActionMode = async (job) => {
   if (job.run.event === 'pull_request') return checkPull(job);
@@ -25,6 +28,8 @@ export const checkMode: ActionMode = async (job) => {
 
 async function checkPull(job: Job): Promise<StepOutcome> {
   const pull = describePull(job.github, context.payload.pull_request as unknown as PullRequestData);
+  const kept = await keepEarlierPass(job, pull).catch(() => undefined);
+  if (kept) return kept;
   const outcome = await measurePull(job, pull);
   const { report } = outcome;
   if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
@@ -36,7 +41,7 @@ async function checkPull(job: Job): Promise<StepOutcome> {
   });
   if (adopted) return adopted;
   report.reasons = report.reasons.map((reason) =>
-    reason.code === 'missing_key' ? { ...reason, message: explainMissingKey(job, pull, reason.message) } : reason,
+    reason.code === 'missing_key' ? { ...reason, message: explainMissingKey(pull, reason.message) } : reason,
   );
   return comment(job, pull, toStepOutcome(report, job.run));
 }
@@ -56,11 +61,8 @@ async function checkReviewedCommit(job: Job): Promise<StepOutcome> {
 }
 
 async function checkMergeGroup(job: Job): Promise<StepOutcome> {
-  const { base_sha, head_sha, head_ref } = context.payload.merge_group;
-  await requireCheckout(job, head_sha);
-  // The payload has no pull request, but the queue's branch is named after one.
-  const number = Number(/\/pr-(\d+)-\w+$/.exec(head_ref)?.[1]);
-  return measure(job, await fetchBase(job, base_sha), () => readPull(job.github, number));
+  const { base, findPullRequest } = await openMergeGroup(job);
+  return measure(job, base, findPullRequest);
 }
 
 /** A run that stops on an error still has to replace the comment of the last push. */
@@ -69,7 +71,7 @@ const measurePull = (job: Job, pull: PullRequest): Promise<StepOutcome> =>
     .then((base) => measure(job, base, async () => pull))
     .catch((error) => toErrorOutcome(error, job.redact));
 
-async function measure(job: Job, base: Base, pull: () => Promise<PullRequest>): Promise<StepOutcome> {
+async function measure(job: Job, base: Base, pull: (approval: Approval) => Promise<PullRequest>): Promise<StepOutcome> {
   const { reuse, shard, shards } = job.inputs;
   const label = job.run.sha.slice(0, 7);
   const report = await check(job.session, {

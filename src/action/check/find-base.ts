@@ -83,7 +83,7 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
 }
 
 /** Reads a commit from the checkout, and fetches it if it is missing. If that fails, it uses the API. */
-export async function fetchBase(job: Job, commit: string): Promise<Base> {
+async function fetchBase(job: Job, commit: string): Promise<Base> {
   const { root, log } = job.session;
   const options = getGitOptions(job);
   try {

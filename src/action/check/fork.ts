@@ -1,6 +1,7 @@
 // A fork's check has no model key. A maintainer reads a commit and dispatches the check for it; that run leaves a
 // commit status, and the keyless check of the same commit adopts it.
 
+import { context } from '@actions/github';
 import type { Verdict } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { withPermission } from '../../github/client.ts';
@@ -75,7 +76,7 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
   const statuses = await withPermission('statuses: read', () =>
     api.paginate(api.rest.repos.listCommitStatusesForRef, { ...repo, ref: pull.head, per_page: 100 }),
   );
-  const status = statuses.find(({ context }) => context === statusName(job));
+  const status = statuses.find((each) => each.context === statusName(job));
   const verdict = (['pass', 'fail'] as const).find((verdict) => states[verdict] === status?.state);
   const url = status?.target_url;
   if (!verdict || !url) return undefined;
@@ -100,11 +101,12 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
 }
 
 /** Says why a pull request has no model key, and what to do about it. */
-export function explainMissingKey({ run }: Job, pull: PullRequest, missing: string): string {
+export function explainMissingKey(pull: PullRequest, missing: string): string {
   if (pull.fork) {
     return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/forks.md\` in passbar.`;
   }
-  if (run.actor === 'dependabot[bot]') {
+  // A re-run has the secrets of the first run, whoever starts it.
+  if (context.actor === 'dependabot[bot]') {
     return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
   }
   return `${missing} In a workflow, add it as a repository secret and pass it to the step as \`anthropic-api-key\`.`;

@@ -8,7 +8,11 @@ import { keyFileOption, withKeyFile } from '../options.ts';
 export const historyOption = () =>
   new Option('--history <file>', 'the history of nightly runs (default: under .passbar)');
 
+export const updateBaselineOption = () =>
+  new Option('--update-baseline', 'record new cases and lasting improvements in the baseline');
+
 interface Flags {
+  updateBaseline?: boolean;
   history?: string;
   keyFile?: string;
   label?: string;
@@ -21,10 +25,16 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
   const { renderNight } = await import('../../report/drift/terminal.ts');
   const history = flags.history && resolve(session.root, flags.history);
   const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));
-  const options = { history, written, label: flags.label, shards };
+  const options = { history, written, label: flags.label, updateBaseline: flags.updateBaseline, shards };
   const recorded = await drift(await withKeyFile(session, flags.keyFile), options);
   await cli.finish(recorded.report, flags);
   cli.print(`\n${renderNight(recorded, cli.terminal)}`);
+  const { before, after } = recorded.proposal ?? {};
+  if (!after) return;
+  const { renderBaselineChange } = await import('../../report/baseline-change.ts');
+  const { baselinePath } = await import('../../store/baseline.ts');
+  cli.print(`\n${renderBaselineChange({ before, after, weakenings: [] }, 'terminal')}\n`);
+  cli.print(`Wrote ${baselinePath(session.evals)}. Commit it.`);
 }
 
 export const addDrift: AddCommand = (program, cli) => {
@@ -32,6 +42,7 @@ export const addDrift: AddCommand = (program, cli) => {
     .command('drift')
     .description('run every case and hold-out, and compare them with the baseline and with earlier nightly runs')
     .addOption(historyOption())
+    .addOption(updateBaselineOption())
     .addOption(keyFileOption())
     .addOption(option.labelOption())
     .addOption(option.shardOption())

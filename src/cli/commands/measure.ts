@@ -3,7 +3,7 @@ import type { AddCommand } from '../console.ts';
 import * as option from '../options.ts';
 import { keyFileOption, withKeyFile } from '../options.ts';
 import { recordAndShow } from './baseline.ts';
-import { driftAndShow, historyOption } from './drift.ts';
+import { driftAndShow, historyOption, updateBaselineOption } from './drift.ts';
 
 export const addRun: AddCommand = (program, cli) => {
   program
@@ -62,6 +62,7 @@ export const addMerge: AddCommand = (program, cli) => {
     .addOption(option.acceptOption())
     .addOption(option.byOption())
     .addOption(historyOption())
+    .addOption(updateBaselineOption())
     .addOption(keyFileOption())
     .addOption(option.labelOption())
     .addOption(option.outOption())

@@ -5,6 +5,7 @@ import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult, RecordedNight } from '../../report/drift/night.ts';
 import { renderBadge } from '../../report/drift/svg.ts';
 import { renderTrend } from '../../report/drift/trend.ts';
+import { writeBaseline } from '../../store/baseline.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
@@ -39,5 +40,6 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
     if (history.nights.length > 0) await keep(await recordBrokenSuite(session, error, options));
     throw error;
   });
+  if (result.proposal?.after) await writeBaseline(session.root, session.evals, result.proposal.after);
   return { ...result, ...(await keep(result)) };
 }

@@ -22,6 +22,8 @@ import { nightlyInput, watchNight } from './watch.ts';
 export interface NightOptions extends Pick<Sharding, 'shards'> {
   label?: string;
   runUrl?: string;
+  /** This asks for a proposal that records new cases and lasting improvements. */
+  updateBaseline?: boolean;
   /** The files that the job itself writes, absolute. They are no change of harness. */
   written?: string[];
 }
@@ -49,14 +51,15 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
 export async function measureNight(
   session: Session,
   history: History,
-  { label, shards, runUrl, written = [] }: NightOptions,
-): Promise<Required<NightResult>> {
+  { label, shards, runUrl, updateBaseline, written = [] }: NightOptions,
+): Promise<NightResult & { report: Report }> {
   const at = timestamp(session.clock);
   const { suite, baseline } = await loadWatched(session);
   const setup = await readRepositorySetup(suite, written);
   const holdouts = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   const cases = [...suite.cases, ...holdouts.cases];
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };
+  let proposal: NightResult['proposal'];
   const report = await measure(session, suite, { mode: 'drift', cases, baseline, label, shards }, async (runner) => {
     const { decision, gateCases, ...rest } = await watchNight(session, runner, {
       at,
@@ -64,8 +67,10 @@ export async function measureNight(
       baseline,
       holdouts,
       history,
+      updateBaseline,
     });
     seen = rest;
+    proposal = rest.proposal;
     return { decision, gateCases };
   }).finally(holdouts.close);
 
@@ -75,6 +80,7 @@ export async function measureNight(
   const { good, lines } = await findSetupChanges(suite, { nights: history.nights, baseline, since, tonight: night });
   return {
     report,
+    proposal,
     ...createRedactor(session.env, suite.config)({ night, changes: { good, lines: [...lines, ...seen.steadyJudge] } }),
   };
 }

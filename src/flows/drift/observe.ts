@@ -1,5 +1,5 @@
 import { type Attempt, addSpend, isCounted, type Spend } from '../../core/attempt.ts';
-import type { Baseline } from '../../core/baseline.ts';
+import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
 import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import type { GateCase } from '../../gate/decision.ts';
@@ -43,3 +43,9 @@ export const listFirstRoundSpend = ({ cases, config }: Suite, baseline: Baseline
         addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 }),
       ),
     );
+
+export function countFirstAttempts(head: Measurement, id: string, runs: number): BaselineCounts {
+  const attempts = firstRound(head, id, runs);
+  const having = (wanted: Attempt['outcome']) => attempts.filter(({ outcome }) => outcome === wanted).length;
+  return { passes: having('pass'), runs: attempts.length, errors: having('error') };
+}

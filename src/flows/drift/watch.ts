@@ -13,6 +13,7 @@ import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/rejudge.ts';
 import { runGate } from '../check/run-gate.ts';
 import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
+import { proposeBaseline } from './upkeep.ts';
 
 interface Watch {
   at: string;
@@ -20,6 +21,7 @@ interface Watch {
   baseline: Baseline | undefined;
   holdouts: OpenHoldouts;
   history: History;
+  updateBaseline?: boolean;
 }
 
 /** A nightly run has no base commit, so it stays pinned to the baseline. It watches cost by a rule of its own. */
@@ -30,7 +32,8 @@ export const nightlyInput = ({ config }: Suite, cases: GateCase[]): GateInput =>
 });
 
 /** A night's attempts: the gate's, then those that would prove a recovery, then the judge's on its labelled items. */
-export async function watchNight(session: Session, runner: Runner, { at, suite, baseline, holdouts, history }: Watch) {
+export async function watchNight(session: Session, runner: Runner, watch: Watch) {
+  const { at, suite, baseline, holdouts, history } = watch;
   const { head } = runner;
   const { rules } = suite.config;
   const cases = [...suite.cases, ...holdouts.cases];
@@ -66,10 +69,14 @@ export async function watchNight(session: Session, runner: Runner, { at, suite, 
   };
   const assessed = assessNight(evidence, history);
   const warnings = baseline ? [...unrecordedCases, ...findNewHoldouts(session, gateCases)] : [];
+  const nightly = toNightDecision(decision, assessed, open, runner.stopped);
+  // These attempts come last, so that they cannot use up the budget that the watch needs.
+  const upkeep = await proposeBaseline(session, runner, { ...watch, watched });
   return {
     assessed,
+    proposal: upkeep.proposal,
     gateCases,
-    decision: addReasons(toNightDecision(decision, assessed, open, runner.stopped), { warnings }),
+    decision: addReasons(nightly, { warnings: [...warnings, ...upkeep.warnings] }),
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
   };

@@ -12,6 +12,7 @@ name: passbar
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # edited: the base branch may have changed
   merge_group:
 
 permissions: {}
@@ -64,16 +65,18 @@ jobs:
     timeout-minutes: 90
     environment: passbar-drift # holds the hold-out key
     permissions:
-      contents: write # the history branch
+      contents: write # the history branch, and the baseline's branch
       issues: write # the alert
+      pull-requests: write # the baseline's pull request
     steps:
       - uses: ${checkout}
         with:
-          fetch-depth: 0 # to name the harness commits since the last good night
+          fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
 ${install}      - uses: OWNER/passbar@v0
         with:
 ${place}          mode: drift
+          update-baseline: true
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
           holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
 `;

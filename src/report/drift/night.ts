@@ -1,3 +1,4 @@
+import type { Baseline } from '../../core/baseline.ts';
 import type { History, Night, NightRate } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
 import type { IncidentStep } from '../../gate/drift/incident.ts';
@@ -34,11 +35,19 @@ export interface SetupChanges {
   lines: string[];
 }
 
+export interface BaselineProposal {
+  before: Baseline;
+  /** This is undefined if there is nothing to record. */
+  after: Baseline | undefined;
+}
+
 export interface NightResult {
   /** Absent when the suite could not be started. */
   report?: Report;
   night: AssessedNight;
   changes: SetupChanges;
+  /** This is set if the run was asked to update the baseline, and measured enough for that. */
+  proposal?: BaselineProposal;
 }
 
 /** A night, and the history and incident after it. */

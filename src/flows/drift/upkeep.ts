@@ -1,0 +1,78 @@
+import { type Baseline, type BaselineCase, indexCases } from '../../core/baseline.ts';
+import type { History } from '../../core/history.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import { isPassing } from '../../core/tally.ts';
+import { findDifferences, isUnrecorded } from '../../gate/baseline/stale.ts';
+import { selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
+import { addCounts, addWithoutWeakening, findImprovement, takeEarlierAttempts } from '../../gate/drift/upkeep.ts';
+import type { BaselineProposal } from '../../report/drift/night.ts';
+import { listNames } from '../../report/headline.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { getCaseFacts } from '../../suite/fingerprints.ts';
+import { baselineCommand, getSuiteFacts, quoteForShell } from '../baseline/recorded.ts';
+import { countFirstAttempts } from './observe.ts';
+
+interface Upkeep {
+  suite: Suite;
+  baseline: Baseline | undefined;
+  history: History;
+  watched: WatchedCase[];
+  /** Without this, no attempt is spent on new cases, and there is only advice. */
+  updateBaseline?: boolean;
+}
+
+/** Finds the baseline with the new cases and the lasting improvements. There is none if the run cannot tell. */
+export async function proposeBaseline(
+  session: Session,
+  runner: Runner,
+  { suite, baseline, history, watched, updateBaseline }: Upkeep,
+): Promise<{ proposal?: BaselineProposal; warnings: Reason[] }> {
+  if (!baseline || runner.stopped) return { warnings: [] };
+  const now = await getSuiteFacts(suite);
+  const differences = findDifferences(baseline, now);
+  // Results from a judge that nobody has approved say nothing about the agent.
+  if (differences.some(({ kind, subject }) => kind === 'setting' && subject === 'judge')) return { warnings: [] };
+
+  const recorded = indexCases(baseline);
+  const earlier = selectPoolableNights(history.nights, baseline.recorded);
+  const byId = new Map(watched.map((each) => [each.id, each]));
+  const cases = suite.cases.flatMap((testCase) => {
+    const [seen, line] = [byId.get(testCase.id), recorded.get(testCase.id)];
+    const runs = Math.max(suite.config.rules.baseline_runs, line?.runs ?? 0);
+    return seen ? { testCase, seen, line, runs, taken: takeEarlierAttempts(seen, earlier, runs) } : [];
+  });
+
+  const lines = new Map<string, BaselineCase>();
+  for (const { testCase, seen, line, runs } of cases) {
+    const counts = line?.fingerprint === testCase.fingerprint && findImprovement(seen, earlier, runs);
+    if (line && counts) lines.set(testCase.id, { ...line, ...counts });
+  }
+  const warnings = adviseOnImprovements(session, [...lines.keys()]);
+  if (!updateBaseline) return { warnings };
+
+  const ids = new Set(differences.filter(isUnrecorded).map(({ subject }) => subject));
+  const unrecorded = cases.filter(({ seen, taken }) => ids.has(seen.id) && isPassing(addCounts([seen.first, taken])));
+  const countTonight = ({ seen, runs, taken }: (typeof cases)[number]) =>
+    countFirstAttempts(runner.head, seen.id, runs - taken.runs);
+  await runner.head.measure(
+    unrecorded.flatMap((each) => {
+      const missing = each.runs - each.taken.runs - countTonight(each).runs;
+      return missing > 0 ? [[each.testCase, missing]] : [];
+    }),
+  );
+  for (const each of unrecorded) {
+    const tonight = countTonight(each);
+    const counts = { ...addCounts([tonight, each.taken]), errors: tonight.errors };
+    if (counts.runs === each.runs) lines.set(each.seen.id, { ...counts, ...getCaseFacts(each.testCase) });
+  }
+  const after = addWithoutWeakening(baseline, lines, now);
+  return { proposal: { before: baseline, after: after === baseline ? undefined : after }, warnings };
+}
+
+function adviseOnImprovements(session: Session, ids: string[]): Reason[] {
+  const command = baselineCommand(session, ...(ids.length > 10 ? [] : ids.map((id) => `--case ${quoteForShell(id)}`)));
+  const message = `The results of ${listNames(ids)} have been better than the baseline for several nightly runs. Run \`${command}\` to record that.`;
+  return ids.length > 0 ? [{ code: 'improved', subject: 'baseline', message }] : [];
+}

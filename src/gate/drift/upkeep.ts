@@ -1,0 +1,69 @@
+// These rules say what a nightly run may add to the baseline by itself. docs/drift.md explains them.
+
+import { type Baseline, type BaselineCase, type BaselineCounts, indexCases } from '../../core/baseline.ts';
+import type { Night } from '../../core/history.ts';
+import type { Counts } from '../../core/tally.ts';
+import { sum } from '../../stats/distribution.ts';
+import { groupPValue } from '../../stats/p-values.ts';
+import { findWeakenings } from '../approvals/weakenings.ts';
+import type { SuiteFacts } from '../baseline/stale.ts';
+import { fellBelow, type WatchedCase } from './pool.ts';
+
+const leastNights = 3;
+
+/** A lucky streak that was recorded would cause false alerts later, and every case is tested every night. */
+const beyondLuck = 0.002;
+
+export const addCounts = (all: Counts[]): Counts => ({
+  passes: sum(all.map(({ passes }) => passes)),
+  runs: sum(all.map(({ runs }) => runs)),
+});
+
+/** Lists a case's first rounds in the earlier nightly runs that measured it, newest first. */
+const listFirstRounds = ({ stamp }: WatchedCase, earlier: Night[]): Counts[] =>
+  earlier.toReversed().flatMap(({ counts }) => {
+    const [passes = 0, runs = 0] = counts?.[stamp] ?? [];
+    return runs > 0 ? { passes, runs } : [];
+  });
+
+/** Returns the earlier attempts that count toward a line of `runs` attempts. This run must make the rest. */
+export function takeEarlierAttempts(watched: WatchedCase, earlier: Night[], runs: number): Counts {
+  const taken: Counts[] = [];
+  for (const round of listFirstRounds(watched, earlier)) {
+    if (addCounts([watched.first, ...taken, round]).runs > runs) break;
+    taken.push(round);
+  }
+  return addCounts(taken);
+}
+
+/**
+ * Returns new counts for a case that beat its baseline in each of the latest nightly runs, by more than luck explains.
+ * They are scaled to `runs` and rounded down, or a later recording of the usual size would have fewer attempts.
+ */
+export function findImprovement(watched: WatchedCase, earlier: Night[], runs: number): BaselineCounts | undefined {
+  const { baseline } = watched;
+  if (!baseline) return undefined;
+  const rounds = [watched.first, ...listFirstRounds(watched, earlier)];
+  const end = rounds.findIndex((round) => !fellBelow({ before: round, now: baseline }));
+  const streak = end < 0 ? rounds : rounds.slice(0, end);
+  const pooled = addCounts(streak);
+  if (streak.length < leastNights || pooled.runs < runs) return undefined;
+  if (groupPValue([{ before: pooled, now: baseline }]) > beyondLuck) return undefined;
+  const passes = Math.floor((pooled.passes * runs) / pooled.runs);
+  return { passes, runs, errors: Math.min(baseline.errors, runs - passes) };
+}
+
+/** Adds these lines to the baseline, apart from each one that would need an approval. */
+export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
+  if (lines.size === 0) return before;
+  const after = { ...before, cases: Object.fromEntries([...indexCases(before), ...lines]) };
+  const weakenings = findWeakenings(before, after, now);
+  if (weakenings.length === 0) return after;
+  const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));
+  const groups = new Set(weakenings.map(({ subject }) => subject));
+  // A category may meet its bar again once the weakened cases are left out, so those go first.
+  const isToBlame = ([id, { category, passes, runs }]: [string, BaselineCase]) =>
+    ofCases.size > 0 ? ofCases.has(id) : passes < runs && (groups.has(category) || groups.has('overall'));
+  const kept = [...lines].filter((line) => !isToBlame(line));
+  return kept.length < lines.size ? addWithoutWeakening(before, new Map(kept), now) : before;
+}
