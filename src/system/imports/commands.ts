@@ -15,7 +15,10 @@ const splitWords = (code: string): string[] =>
  * the same for the scripts of a package.json that it runs.
  */
 export function findCommandFiles(repository: Repository, command: string[], folders: string[]): string[] {
-  const words = [...command.filter((word) => /\s/.test(word)), ...command.flatMap(splitWords)];
+  const words = [
+    ...command.filter((word) => /^.{0,255}$/.test(word) && word.includes(' ')),
+    ...command.flatMap(splitWords),
+  ];
   const resolvePython = createPythonResolver(repository);
   const places = new Set(folders);
   const scripts = new Set<string>();

@@ -52,8 +52,14 @@ export function createJavaScriptFollower(repository: Repository): (file: string,
     // These settings decide how the file itself is loaded, even if it imports nothing.
     packages.findScope(dirname(file));
     if (/[jt]sx$|ts$/.test(file)) tsconfigs.getOptions(file);
-    const imports = tryReading(() => scanImports(source, file));
-    if (!imports) return { files: [], unfollowed: [{ line: 1, reason: 'the file could not be scanned' }] };
+    let imports: Import[];
+    try {
+      imports = scanImports(source, file);
+    } catch (error) {
+      // The lexer runs out of stack on a string of many megabytes.
+      if (!(error instanceof RangeError)) throw error;
+      return { files: [], unfollowed: [{ line: 1, reason: 'the file is too large to scan' }] };
+    }
     const results = imports.map((each) => ({ line: each.line, result: follow(each, file) }));
     return {
       files: results.flatMap(({ result }) => (typeof result === 'string' ? [] : result)),

@@ -18,7 +18,7 @@ interface Token {
 
 function listTokens(source: string, jsx: boolean): Token[] {
   // Only a project with JavaScript code pays for loading the lexer.
-  const tokenize: typeof import('js-tokens').default = require('js-tokens');
+  const tokenize: typeof import('js-tokens') = require('js-tokens');
   const tokens: Token[] = [];
   let line = 1;
   for (const { type, value } of tokenize(source, { jsx: jsx as true })) {

@@ -1,0 +1,6 @@
+import { test } from 'vitest';
+import { expectNeverGreen } from '../support/never-green.ts';
+
+const seeds = Array.from({ length: 100 }, (_, index) => 100 + index);
+
+test.each(seeds)('a check is never green for the broken agent of seed %i', expectNeverGreen);
