@@ -14,6 +14,8 @@ export interface Exchange {
   unread: Set<string>;
 }
 
+const getType = (part: unknown): string => (isMapping(part) && typeof part.type === 'string' ? part.type : '');
+
 const toSet = (words: string) => new Set(words.split(/\s+/));
 
 /** Keys that are read, and keys that say nothing about what the agent did. */
@@ -43,10 +45,10 @@ const textTypes = toSet('text input_text output_text');
 
 /** A result may be wrapped in text blocks, or in the AI SDK's `{ type, value }`. */
 function unwrapResult(result: unknown): unknown {
-  if (isMapping(result) && /^(error-)?(text|json)$|^content$/.test(String(result.type)) && 'value' in result) {
+  if (isMapping(result) && /^(error-)?(text|json)$|^content$/.test(getType(result)) && 'value' in result) {
     return unwrapResult(result.value);
   }
-  const isText = (part: unknown) => isMapping(part) && textTypes.has(String(part.type));
+  const isText = (part: unknown) => textTypes.has(getType(part));
   return Array.isArray(result) && result.length > 0 && result.every(isText)
     ? result.map(({ text }) => text).join('\n')
     : result;
@@ -58,7 +60,7 @@ export function readCall(call: unknown, place: string, exchange: Exchange): Fiel
   const inner = [call.function, call.custom].find(isMapping) ?? {};
   return {
     id: call.call_id ?? call.toolCallId ?? call.id,
-    name: call.name ?? call.toolName ?? inner.name ?? /^tool-(?!call$)(.+)/.exec(String(call.type))?.[1],
+    name: call.name ?? call.toolName ?? inner.name ?? /^tool-(?!call$)(.+)/.exec(getType(call))?.[1],
     arguments: parseArguments(call.arguments ?? call.input ?? call.args ?? inner.arguments ?? inner.input),
     result: call.result ?? call.output,
     error: call.invalid ? 'invalid_arguments' : (call.error ?? call.errorText ?? call.is_error ?? call.isError),
@@ -69,7 +71,7 @@ export function readCall(call: unknown, place: string, exchange: Exchange): Fiel
 
 export function readResult(part: Fields, { results }: Exchange): void {
   const result = part.content ?? part.output ?? part.result ?? part.error;
-  const kind = `${part.type} ${isMapping(result) ? result.type : ''}`;
+  const kind = `${getType(part)} ${getType(result)}`;
   const failed = part.is_error === true || part.isError === true || /^tool-error| error-(text|json)$/.test(kind);
   results.set(part.tool_use_id ?? part.tool_call_id ?? part.call_id ?? part.toolCallId, {
     result: unwrapResult(result),
@@ -80,7 +82,7 @@ export function readResult(part: Fields, { results }: Exchange): void {
 /** Reads one part of a message's content, and returns its text. */
 function readPart(part: unknown, place: string, exchange: Exchange): unknown {
   if (!isMapping(part)) return part;
-  const type = String(part.type);
+  const type = getType(part);
   if (textTypes.has(type) || type === 'refusal') return part.text ?? part.refusal;
   if (/tool[_-](result|error|output-denied)$|_call_output$/.test(type)) readResult(part, exchange);
   else if (/tool_use$|^tool-(?!approval|invocation)|^dynamic-tool$|^(function|custom_tool|mcp)_call$/.test(type)) {

@@ -41,9 +41,10 @@ function convertUsage(usage: unknown): unknown {
   const details = asFields(usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.inputTokenDetails);
   const read = details.cached_tokens ?? details.cacheReadTokens ?? usage.cachedInputTokens;
   const written = details.cacheWriteTokens;
+  const cached = [read, written].reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);
   const input = usage.input_tokens ?? usage.prompt_tokens ?? usage.inputTokens ?? usage.promptTokens;
   return {
-    input_tokens: typeof input === 'number' ? Math.max(0, input - Number(read ?? 0) - Number(written ?? 0)) : input,
+    input_tokens: typeof input === 'number' ? Math.max(0, input - cached) : input,
     output_tokens: usage.output_tokens ?? usage.completion_tokens ?? usage.outputTokens ?? usage.completionTokens,
     cache_creation_input_tokens: usage.cache_creation_input_tokens ?? written,
     cache_read_input_tokens: usage.cache_read_input_tokens ?? read,

@@ -2,7 +2,7 @@
 // Each piece of that syntax is either translated here or refused.
 
 /** An escape, a character class, a count with no lower bound, or a raw backspace. */
-const tokens = /\\(?:[pPux]\{[^}]*\}|[\s\S])|\[\^?(?:\[:\^?[a-z]+:\]|\\[\s\S]|[^\]\\])*\]|\{,\d+\}|[\b]/g;
+const tokens = /\\(?:[pPux]\{[^}]*\}|[\s\S])|\[\^?(?:\[:\^?[a-z]+:\]|\\[\s\S]|[^\]\\])*\]?|\{,\d+\}|[\b]/g;
 
 const anchors: Record<string, string> = {
   '\\A': String.raw`(?<![\s\S])`,
@@ -40,10 +40,12 @@ export function translatePattern(written: string): { source: string; flags: stri
   const [, inner = '', trailing = ''] = slashedPattern.exec(trimmed) ?? [];
   const pattern = trailing ? inner : trimmed;
   const [opening = '', inline = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const hasOtherLetters = /(?![a-z])\p{L}/iu.test(pattern);
+  const usesAlphabet = hasAlphabet.test(pattern);
   const source = pattern.slice(opening.length).replace(tokens, (token) => {
     if (token.startsWith('[')) return checkClass(token);
-    if (token === '\\b' && /(?![a-z])\p{L}/iu.test(pattern)) return boundary;
-    if (token === '\\w' && hasAlphabet.test(pattern)) return `[\\w${alphabets}]`;
+    if (token === '\\b' && hasOtherLetters) return boundary;
+    if (token === '\\w' && usesAlphabet) return `[\\w${alphabets}]`;
     return anchors[token] ?? (foreign.test(token) ? refuse(token) : token);
   });
   // Unicode mode refuses everyday escapes such as `\-`, so only a pattern that needs the mode gets it.
