@@ -4,6 +4,7 @@ import { type Problem, UsageError } from '../core/errors.ts';
 import type { Document } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { describeSchemaErrors } from '../documents/schema/messages.ts';
+import { ajvOptions } from '../documents/schema/validate.ts';
 
 interface FormatDefinition<S extends TSchema> {
   /** What messages call a file of this format, such as `report`. */
@@ -26,12 +27,7 @@ export interface StoredFormat<in out T> extends FormatDefinition<TSchema> {
 
 // This validator stops at the first error, because a damaged report could have the same one 100,000 times.
 const ajv = new Ajv({
-  verbose: true,
-  strict: false,
-  strictNumbers: true,
-  meta: false,
-  validateSchema: false,
-  code: { optimize: false },
+  ...ajvOptions,
   formats: { 'date-time': (text) => Date.parse(text) > 0 },
 });
 

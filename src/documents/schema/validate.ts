@@ -7,15 +7,16 @@ import { coerceTypes, type Shape } from './coerce.ts';
 import { describeSchemaErrors } from './messages.ts';
 
 // Every command pays for this at start-up. The schemas are our own, so a test checks them and no run does.
-const ajv = new Ajv({
-  allErrors: true,
+export const ajvOptions = {
   verbose: true,
   strict: false,
   strictNumbers: true,
   meta: false,
   validateSchema: false,
   code: { optimize: false },
-});
+};
+
+const ajv = new Ajv({ ...ajvOptions, allErrors: true });
 
 function findProblems(schema: object, document: Document): Problem[] {
   const check = ajv.compile(schema);
