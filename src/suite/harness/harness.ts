@@ -6,8 +6,9 @@ import { filesDigest } from '../../system/files/digest.ts';
 import { isFile } from '../../system/files/read.ts';
 import { isCodeFile } from '../../system/imports/follow.ts';
 import { createGlobDecider } from '../../text/globs.ts';
+import { pathBelow } from './aliases.ts';
 import { findEarlierLoads, findLoads, type Loads, type Program } from './loads.ts';
-import { isSuiteFile, pathBelow } from './project-files.ts';
+import { isSuiteFile } from './project-files.ts';
 
 /** Makes a value when it is first needed. Selecting cases needs few of the lists here, and each takes a pass over all files. */
 function once<T>(make: () => T): () => T {
@@ -26,7 +27,9 @@ export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
   const matchesGlobs = (path: string) => decide(path) === true && !isSuiteFile(suiteDir, path);
   const isDeclared = (path: string) => matchesGlobs(path) || named.some((file) => pathBelow(path, file) !== undefined);
   const includes = (path: string) =>
-    isSuiteFile(suiteDir, path) ? named.includes(path) : project.aliases(path).some((names) => names.some(isDeclared));
+    isSuiteFile(suiteDir, path)
+      ? named.includes(path)
+      : isDeclared(path) || project.aliases(path).some((names) => names.some(isDeclared));
   return { named, existing: named.filter((path) => isFile(join(root, path))), decide, matchesGlobs, includes };
 }
 

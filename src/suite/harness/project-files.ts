@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative } from 'node:path';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { normalizePath } from '../../system/files/paths.ts';
@@ -6,13 +6,7 @@ import { listFilesUnder } from '../../system/files/read.ts';
 import { gitPaths, readProjectPrefix, toProjectPath } from '../../system/git/git.ts';
 import { cacheResults, tryReading } from '../../system/imports/file-tree.ts';
 import { isAboveRoot } from '../../text/globs.ts';
-
-/** Links that lead to links are followed this far. */
-const mostHops = 4;
-
-/** Returns the rest of a path below a folder, with its slash, or undefined if the path is neither the folder nor in it. */
-export const pathBelow = (folder: string, path: string): string | undefined =>
-  folder === '.' ? `/${path}` : `${path}/`.startsWith(`${folder}/`) ? path.slice(folder.length) : undefined;
+import { indexAliases } from './aliases.ts';
 
 const getSuitePrefix = cacheResults((dir) => posix.join(normalizePath(dir), '/').replace(/^\.\//, ''));
 
@@ -71,45 +65,6 @@ export async function indexProjectFiles(root: string, suiteDir: string): Promise
     prefix,
     paths,
     outside: all.filter(isAboveRoot),
-    aliases: indexAliases(root, files, targets),
-  };
-}
-
-/** Lists the path and the folders above it. For a path in the project, the last one is `.`. */
-export function listPathAndParents(path: string): string[] {
-  const parts = path.split('/');
-  const paths = parts.map((_, index) => parts.slice(0, parts.length - index).join('/'));
-  return isAboveRoot(path) || path === '.' ? paths : [...paths, '.'];
-}
-
-function indexAliases(root: string, files: Set<string>, targets: Map<string, string>): ProjectFiles['aliases'] {
-  const linksTo = new Map<string, string[]>();
-  const linksInto = new Map<string, string[]>();
-  for (const [link, target] of targets) {
-    linksTo.set(target, [...(linksTo.get(target) ?? []), link]);
-    for (const folder of listPathAndParents(target).slice(1)) {
-      linksInto
-        .set(folder, linksInto.get(folder) ?? [])
-        .get(folder)
-        ?.push(link);
-    }
-  }
-
-  function followLinks(path: string, used: string[]): string[] {
-    if (targets.size === 0 || used.length === mostHops) return [path];
-    const follow = (links: string[] = [], rest = '') =>
-      links.flatMap((link) => (used.includes(link) ? [] : followLinks(link + rest, [...used, link])));
-    const through = listPathAndParents(path).flatMap((each) => follow(linksTo.get(each), pathBelow(each, path)));
-    return [path, ...through, ...follow(linksInto.get(path))];
-  }
-
-  const listContents = cacheResults((folder) => [...files].flatMap((file) => pathBelow(folder, file) || []));
-
-  return (path) => {
-    const folder = targets.get(path) ?? (!files.has(path) && existsSync(join(root, path)) ? path : undefined);
-    const isFile = folder === undefined || (files.has(folder) && !targets.has(folder));
-    return [path, ...(isFile ? [] : listContents(folder).map((rest) => path + rest))].map((name) =>
-      followLinks(name, []),
-    );
+    aliases: indexAliases(root, all, targets),
   };
 }

@@ -2,35 +2,22 @@ import { realpathSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { type FileTree, openDisk, type Repository } from '../../system/imports/file-tree.ts';
+import { containsPath, listPathsFrom } from './aliases.ts';
 import { isSuiteFile } from './project-files.ts';
 
 /** These are the texts of files at a base commit, by their paths in the project. A file that was not there has none. */
 export type EarlierFiles = Map<string, string | undefined>;
 
-function findFirstIndex(sorted: string[], text: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? '') < text) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function indexPaths(root: string, paths: string[]): Omit<Repository, keyof FileTree | 'peek'> {
+function indexPaths(root: string, paths: string[]): Omit<Repository, keyof FileTree | 'peek' | 'scans'> {
   const sorted = paths.map((path) => join(root, path)).sort();
   let byName: Map<string, string[]> | undefined;
   return {
-    tracks: (path) => sorted[findFirstIndex(sorted, path)] === path,
-    listFrom: (prefix) => sorted.slice(findFirstIndex(sorted, prefix), findFirstIndex(sorted, `${prefix}\uFFFF`)),
+    tracks: (path) => containsPath(sorted, path),
+    listFrom: (prefix) => listPathsFrom(sorted, prefix),
     listNamed(name) {
       if (!byName) {
         byName = new Map();
-        for (const path of sorted)
-          byName
-            .set(basename(path), byName.get(basename(path)) ?? [])
-            .get(basename(path))
-            ?.push(path);
+        for (const path of sorted) byName.get(basename(path))?.push(path) ?? byName.set(basename(path), [path]);
       }
       return byName.get(name) ?? [];
     },
@@ -40,7 +27,7 @@ function indexPaths(root: string, paths: string[]): Omit<Repository, keyof FileT
 function openProject({ root, suiteDir, paths, outside }: ProjectFiles) {
   const realRoot = realpathSync(root);
   const files = [...paths, ...outside].filter((path) => !isSuiteFile(suiteDir, path));
-  return { realRoot, files, disk: openDisk(), index: indexPaths(realRoot, files) };
+  return { realRoot, files, disk: openDisk(), scans: new Map(), index: indexPaths(realRoot, files) };
 }
 
 const projects = new WeakMap<ProjectFiles, ReturnType<typeof openProject>>();
@@ -52,7 +39,7 @@ const projects = new WeakMap<ProjectFiles, ReturnType<typeof openProject>>();
 export function openRepository(project: ProjectFiles, earlier: EarlierFiles = new Map(), deleted: string[] = []) {
   const shared = projects.get(project) ?? openProject(project);
   projects.set(project, shared);
-  const { realRoot, files, disk, index } = shared;
+  const { realRoot, files, disk, scans, index } = shared;
   const replaced = new Map([...earlier].map(([path, text]) => [join(realRoot, path), text]));
   const consulted = new Set<string>();
   const peek = (path: string) => (replaced.has(path) ? replaced.get(path) : disk.read(path));
@@ -60,6 +47,7 @@ export function openRepository(project: ProjectFiles, earlier: EarlierFiles = ne
   const repository: Repository = {
     ...(deleted.length > 0 ? indexPaths(realRoot, [...files, ...deleted]) : index),
     peek,
+    scans,
     find(path) {
       const real = disk.find(path);
       consulted.add(path).add(real ?? path);

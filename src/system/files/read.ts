@@ -30,7 +30,14 @@ export function requirePath(root: string, path: string, kind: 'file' | 'folder')
   throw new UsageError({ message: `${JSON.stringify(path)} is not a ${kind}.`, fix: `Name a ${kind}.` });
 }
 
-export const isFile = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isFile();
+export function isFile(absolute: string): boolean {
+  try {
+    return statSync(absolute, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    // A part of the path is a file, or a link that leads to itself.
+    return false;
+  }
+}
 
 export const isFolder = (absolute: string): boolean => existsSync(absolute) && statSync(absolute).isDirectory();
 

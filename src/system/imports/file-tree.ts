@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Import } from './scan.ts';
 
 /** These are the files that imports are resolved in. All paths are absolute. */
 export interface FileTree {
@@ -17,6 +18,8 @@ export interface Repository extends FileTree {
   listNamed(name: string): string[];
   /** Reads a file only to see whether it is the one that an import needs, so the file does not count as loaded. */
   peek(path: string): string | undefined;
+  /** These are the imports that were found earlier, by the text of the file. Scanning takes most of a search's time. */
+  scans: Map<string, Import[]>;
 }
 
 /** This is what one file loads. */

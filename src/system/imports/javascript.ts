@@ -54,7 +54,8 @@ export function createJavaScriptFollower(repository: Repository): (file: string,
     if (/[jt]sx$|ts$/.test(file)) tsconfigs.getOptions(file);
     let imports: Import[];
     try {
-      imports = scanImports(source, file);
+      imports = repository.scans.get(source) ?? scanImports(source, file);
+      repository.scans.set(source, imports);
     } catch (error) {
       // The lexer runs out of stack on a string of many megabytes.
       if (!(error instanceof RangeError)) throw error;
