@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { workflowTemplates } from '../../src/flows/init/workflow-templates.ts';
+import { layouts } from '../agents/coding/layouts.ts';
 import { oneCase } from '../suite/suites.ts';
 import { project, repoRoot } from '../support/project.ts';
 
@@ -71,6 +72,42 @@ test.each([
   expect(Object.keys(agentsOf(user))).toEqual(names);
   expect(JSON.stringify(stepsOf(user)).includes('ripgrep')).toBe(names.includes('opencode'));
   await expectValid(user);
+});
+
+test.each(layouts)('init finds $name, and writes cases about its skills', async ({ files, plugins }) => {
+  const user = project(files);
+  await user.cli(['init']);
+  const agent = agentsOf(user)['claude-code'];
+  expect(agent.model).toMatch(/^claude-/);
+  expect(agent.plugins).toEqual(plugins?.[0] === 'team/skills' ? ['.', 'team/skills'] : plugins);
+  const checks = parse(user.read('evals/cases/starter.yaml')).flatMap((testCase) => Object.keys(testCase.checks[0]));
+  expect(checks).toEqual(expect.arrayContaining(['skill_used', 'skill_not_used']));
+  expect((await user.cli(['validate'])).code).toBe(0);
+});
+
+test("init leaves the model to a harness that sets one, and its budget covers the baseline's estimate", async () => {
+  const user = project({ ...layouts[1].files, '.claude/settings.json': { model: 'opus' } });
+  const [, estimate] = /attempts, for very roughly \$(\d+)/.exec((await user.cli(['init'])).stdout);
+  const { agents, budget } = parse(user.read('evals/passbar.yaml'));
+  expect(agents['claude-code'].model).toBeUndefined();
+  expect(budget.baseline.usd).toBeGreaterThan(Number(estimate));
+});
+
+test('init warns when git ignores the suite', async () => {
+  const user = project({ '.gitignore': 'node_modules\nevals/\n' });
+  user.commit();
+  expect((await user.cli(['init'])).stdout).toContain('Git ignores files in evals/ (.gitignore:2)');
+  expect((await user.cli(['init', '--evals', 'passbar-evals'])).stdout).not.toContain('Git ignores');
+});
+
+test.each([
+  ['evals/greets/prompt.md', 'evals'],
+  ['evals/cases/one.json', 'evals/passbar'],
+])("beside another tool's %s, the suite goes in %s", async (file, dir) => {
+  const user = project({ [file]: '{"query": "Hi", "should_trigger": true}' });
+  const { stdout } = await user.cli(['init']);
+  expect(stdout).toContain(`cases in ${dir}/cases/`);
+  await expectValid(user, ['--evals', dir]);
 });
 
 test('nothing is overwritten, and a second run changes nothing', async () => {

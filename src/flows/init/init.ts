@@ -1,32 +1,68 @@
 import { appendFileSync, lstatSync, mkdirSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import type { Session } from '../../core/session.ts';
+import type { Document } from '../../documents/document.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
-import { isFile, readProjectFile } from '../../system/files/read.ts';
-import { findRepositoryRoot } from '../../system/git/git.ts';
+import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/files/read.ts';
+import { findRepositoryRoot, git } from '../../system/git/git.ts';
+import { isMapping } from '../../text/values.ts';
 import { planCodeowners } from './codeowners.ts';
-import { scriptPath, starterCases, starterConfig, starterScript, starterSystemPrompt } from './starter.ts';
+import {
+  estimateBaseline,
+  renderCases,
+  renderConfig,
+  renderScript,
+  scriptPath,
+  starterSystemPrompt,
+} from './starter.ts';
+import { listStarters } from './starter-cases.ts';
 import type { Scaffold } from './summary.ts';
 import { type DetectedAgent, detectAgents } from './survey.ts';
 import { renderWorkflows } from './workflows.ts';
 
-/** The suite's own files. Starter cases are only for a suite that has none. */
-async function planSuiteFiles(root: string, dir: string, found: DetectedAgent[]): Promise<Map<string, string>> {
+/** Plans the suite's own files. Only a suite with no cases gets the starter cases. */
+async function planSuite(root: string, dir: string, found: DetectedAgent[]) {
   const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
-  const bare = documents.length + problems.length === 0;
-  const files = new Map([[configPath(dir), starterConfig(found, bare ? scriptPath(dir) : undefined)]]);
+  const starters = documents.length + problems.length === 0 ? listStarters(found) : undefined;
+  const estimate = estimateBaseline(found, (starters ?? documents).length);
+  const files = new Map([[configPath(dir), renderConfig(found, starters && scriptPath(dir), estimate)]]);
   for (const { agent, files: harness } of found) {
     if (agent.system && harness.length === 0) files.set(agent.system, starterSystemPrompt);
   }
-  if (bare)
-    files.set(posix.join(dir, 'cases/starter.yaml'), starterCases(found)).set(scriptPath(dir), starterScript(found));
-  return files;
+  if (starters)
+    files
+      .set(posix.join(dir, 'cases/starter.yaml'), renderCases(starters))
+      .set(scriptPath(dir), renderScript(starters));
+  return { files, estimate };
+}
+
+const gradingKeys = ['checks', 'expected', 'verify', 'rubric', 'must_mention', 'unacceptable'];
+
+/** A suite can share its folder with another tool, unless that tool has a `cases` folder or a `baseline.json` there. */
+async function chooseFolder(root: string, dir: string): Promise<string> {
+  if (isFile(join(root, configPath(dir)))) return dir;
+  const cases = posix.join(dir, 'cases');
+  const { documents } = await readCaseFolder(root, cases);
+  const isOurs = ({ value }: Document) =>
+    isMapping(value) && (value.id ?? value.case_id) && gradingKeys.some((key) => key in value);
+  const hasFiles =
+    isFolder(resolveInProject(root, cases)) && listFilesUnder(root, cases).some((file) => !file.includes('/.'));
+  const isTaken = !documents.some(isOurs) && (hasFiles || isFile(join(root, dir, 'baseline.json')));
+  return isTaken ? posix.join(dir, 'passbar') : dir;
+}
+
+/** Returns the rule by which git ignores the suite, as in `.gitignore:12`. */
+async function findIgnoreRule(root: string, dir: string): Promise<string | undefined> {
+  const files = [configPath(dir), posix.join(dir, 'baseline.json'), posix.join(dir, 'cases/starter.yaml')];
+  const output = await git(root, ['check-ignore', '--verbose', '--', ...files]).catch(() => '');
+  return /^(.+?:\d+):(?!!)/m.exec(output)?.[1];
 }
 
 /** Writes the suite, the workflows and the CODEOWNERS lines that a project does not have yet. Nothing is overwritten. */
-export async function init({ root, evals: dir }: Session, owner: string | undefined): Promise<Scaffold> {
+export async function init({ root, evals }: Session, owner: string | undefined): Promise<Scaffold> {
+  const dir = await chooseFolder(root, evals);
   const configured = isFile(join(root, configPath(dir)));
   const found = configured ? [] : await detectAgents(root, dir);
   const agents = configured
@@ -35,7 +71,9 @@ export async function init({ root, evals: dir }: Session, owner: string | undefi
   const repository = await findRepositoryRoot(root);
   const project = normalizePath(relative(repository, root));
   const npm = isFile(join(root, 'package-lock.json'));
-  const ofSuite = configured ? new Map([[configPath(dir), '']]) : await planSuiteFiles(root, dir, found);
+  const { files: ofSuite, estimate } = configured
+    ? { files: new Map([[configPath(dir), '']]), estimate: undefined }
+    : await planSuite(root, dir, found);
   const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.
@@ -57,8 +95,11 @@ export async function init({ root, evals: dir }: Session, owner: string | undefi
     return { path: shown, done: there ? 'added to' : 'wrote' };
   });
   return {
+    dir,
     found,
     files,
+    estimate,
+    ignoredBy: await findIgnoreRule(root, dir),
     unowned: !owner && owners.addition ? owners.file : undefined,
     starters: ofSuite.has(scriptPath(dir)),
   };

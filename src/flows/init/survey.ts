@@ -2,50 +2,64 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getHarnessGlobs } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
+import type { Component, HarnessComponents } from '../../core/components.ts';
+import type { ProjectFiles } from '../../core/harness.ts';
+import { listHarnessComponents } from '../../suite/harness/names.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { findReferencedFiles } from '../../suite/harness/references.ts';
-import { isFile } from '../../system/files/read.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
+import { findPluginEntries } from './plugins.ts';
 
 /** An agent that a project seems to have. */
 export interface DetectedAgent {
   name: string;
   agent: AgentDefinition & { system?: string };
-  /** Its harness files. None for a starter, whose system prompt is still to be written. */
+  /** Its harness files, without those of plugins. A new agent has none, because its system prompt is still to be written. */
   files: string[];
-  subagents: string[];
+  components: Component[];
+  /** The names of its plugins. */
+  plugins: string[];
+  /** What its harness configures and cannot load. */
+  warnings: string[];
 }
 
 const model = 'claude-sonnet-5-6';
 
-const textOf = (root: string, file: string) => (isFile(join(root, file)) ? readFileSync(join(root, file), 'utf8') : '');
+const noComponents = { components: [], plugins: [], warnings: [] };
 
-const subagentsIn = (root: string, files: string[], glob: string) =>
-  files
-    .filter(createGlobMatcher([glob]))
-    .map((file) => /^name:\s*["']?([\w-]+)/m.exec(textOf(root, file))?.[1] ?? posix.basename(file, '.md'));
-
-function codingCli(root: string, files: string[], agent: AgentDefinition, subagentGlob: string): DetectedAgent {
-  const standard = files.filter(createGlobMatcher(getHarnessGlobs(agent)));
-  const extra = findReferencedFiles(root, standard, files);
+function detectCodingAgent(project: ProjectFiles, type: string, entries: string[] = []): DetectedAgent {
+  const { root, paths } = project;
+  const bare = { type, ...(entries.length > 0 && { plugins: entries }) };
+  const standard = paths.filter(createGlobMatcher(getHarnessGlobs(bare)));
+  const extra = findReferencedFiles(root, standard, paths);
+  const agent = extra.length > 0 ? { ...bare, harness: [...getHarnessGlobs(bare), ...extra] } : bare;
+  const { components, plugins, settings, errors, skipped } = listHarnessComponents(project, agent) as HarnessComponents;
+  // The agent's `model` would override the harness's, and then a change of model there would not be measured.
+  const setsModel = settings.some(
+    (file) => /(settings|opencode)\.jsonc?$/.test(file) && /"model"\s*:/.test(readFileSync(join(root, file), 'utf8')),
+  );
   return {
-    name: agent.type,
-    agent: extra.length > 0 ? { ...agent, harness: [...getHarnessGlobs(agent), ...extra] } : agent,
+    name: type,
+    agent: Object.assign({ type }, !setsModel && { model }, agent),
     files: [...standard, ...extra],
-    subagents: subagentsIn(root, files, subagentGlob),
+    components,
+    plugins: plugins.map(({ name }) => name),
+    warnings: [...errors, ...skipped],
   };
 }
 
-/** The agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
+/** Finds the agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
 export async function detectAgents(root: string, dir: string): Promise<DetectedAgent[]> {
-  const { paths: files } = await indexProjectFiles(root, dir);
+  const project = await indexProjectFiles(root, dir);
+  const files = project.paths;
+  const plugins = findPluginEntries(files.filter((file) => !file.startsWith(`${dir}/`)));
   const has = (...globs: string[]) => files.some(createGlobMatcher(globs));
   const found: DetectedAgent[] = [];
-  if (has('CLAUDE.md', '.claude', '.mcp.json')) {
-    found.push(codingCli(root, files, { type: 'claude-code' }, '.claude/agents/**/*.md'));
+  if (plugins.length > 0 || has('CLAUDE.md', '.claude', '.mcp.json')) {
+    found.push(detectCodingAgent(project, 'claude-code', plugins));
   }
   if (has('opencode.json', 'opencode.jsonc', '.opencode') || (has('AGENTS.md') && found.length === 0)) {
-    found.push(codingCli(root, files, { type: 'opencode' }, '.opencode/agent{,s}/*.md'));
+    found.push(detectCodingAgent(project, 'opencode'));
   }
   if (found.length > 0) return found;
 
@@ -54,5 +68,5 @@ export async function detectAgents(root: string, dir: string): Promise<DetectedA
   );
   const system = prompt ?? posix.join(dir, 'harness/system.md');
   const agent = { type: 'anthropic', model, system, harness: [system] };
-  return [{ name: 'assistant', agent, files: prompt ? [prompt] : [], subagents: [] }];
+  return [{ name: 'assistant', agent, files: prompt ? [prompt] : [], ...noComponents }];
 }
