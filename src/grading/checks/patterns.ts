@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { errorMessage } from '../../core/errors.ts';
 import { closed } from '../../documents/schema/builders.ts';
-import { compilePattern, matchPattern } from '../../text/pattern.ts';
+import { matchPattern } from '../../text/pattern.ts';
 import { slashedPattern } from '../../text/pattern-syntax.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
@@ -9,7 +9,8 @@ import { defineCheck, warnOnly } from './check.ts';
 
 function validateSyntax(pattern: string): CheckProblem[] {
   try {
-    compilePattern(pattern);
+    // The engine finds out that a pattern is too large only when it is first used.
+    matchPattern(pattern, '');
   } catch (error) {
     const fix = 'use JavaScript syntax, in single quotes, with a backslash before a literal ( [ + * ?';
     return [{ message: errorMessage(error), fix }];
