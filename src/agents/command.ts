@@ -103,7 +103,7 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
     }
     if (result.stderr && !attempt.secret) context.print(result.stderr);
     const reported = await readResult(resultFile, result.stdout.trimEnd());
-    const transcript = await readReportedTranscript(reported, prompt, context.prices);
+    const transcript = await readReportedTranscript(reported, prompt, context.prices, turn);
     refuseUsageLimit(transcript);
     return transcript;
   }

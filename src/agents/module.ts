@@ -51,7 +51,7 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
           endpoint,
         };
         const reported = await session.ask({ do: 'call', file, argument });
-        return readReportedTranscript(reported, turn.prompt, context.prices);
+        return readReportedTranscript(reported, turn.prompt, context.prices, turn.turn);
       });
       return { send, close: () => session.close().finally(own?.close) };
     },

@@ -4,7 +4,7 @@ import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import type { ReportedTranscript } from '../core/user-code.ts';
 import { computeCost } from '../models/prices.ts';
 import { createSchemaCheck } from '../text/json-schema.ts';
-import { isMapping } from '../text/values.ts';
+import { isMapping, refuseDeepValue } from '../text/values.ts';
 import { convertReply } from './sdk-replies.ts';
 
 const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
@@ -49,6 +49,7 @@ export async function readReportedTranscript(
   prices: Record<string, Price>,
   turn = 1,
 ): Promise<Transcript> {
+  refuseDeepValue(value);
   const converted = isMapping(value) || Array.isArray(value) ? convertReply(value, prompt, turn) : undefined;
   const reported = typeof value === 'string' ? { answer: value } : await validateReport(converted ?? value);
   const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';

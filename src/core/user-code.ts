@@ -74,8 +74,19 @@ export interface ReportedTranscript {
   state?: unknown;
 }
 
+/** A reply of Anthropic's, OpenAI's or Vercel's SDK, or a transcript whose messages or calls are in their shapes. */
+type SdkReply =
+  | { content: unknown }
+  | { choices: unknown }
+  | { steps: unknown }
+  | { text: unknown }
+  | { object: unknown }
+  | { messages: { role: string }[] }
+  | { tool_calls: { id: string }[] }
+  | { role: string }[];
+
 /** The default export of a `module` agent. */
-export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript>;
+export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript | SdkReply>;
 
 export interface VerifierInput extends Transcript {
   prompt: string;

@@ -15,9 +15,9 @@ const few = (names: string[], noun: string, plural?: string) =>
   names.length > 2 ? count(names.length, noun, plural) : series(names.map((name) => clip(name, 60)));
 
 /** Names up to three, and counts the rest. */
-export function listNames(names: string[]): string {
+export function listNames(names: string[], length = 60): string {
   const rest = names.length > 3 ? [`${whole(names.length - 3)} more`] : [];
-  return series([...names.slice(0, 3).map((name) => clip(name, 60)), ...rest]);
+  return series([...names.slice(0, 3).map((name) => clip(name, length)), ...rest]);
 }
 
 const casesThat = (report: Report, status: string) => {

@@ -1,3 +1,4 @@
+import { AttemptError } from '../core/errors.ts';
 import { AmbiguousValue } from './ambiguous.ts';
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
@@ -15,4 +16,9 @@ export const maxValueDepth = 200;
 export function isTooDeep(value: unknown, room = maxValueDepth): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return room === 0 || Object.values(value).some((part) => isTooDeep(part, room - 1));
+}
+
+export function refuseDeepValue(transcript: unknown): void {
+  if (!isTooDeep(transcript)) return;
+  throw new AttemptError('agent', `The agent's transcript has a value nested over ${maxValueDepth} levels deep.`);
 }

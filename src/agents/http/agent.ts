@@ -74,7 +74,7 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
         send: sendWithHistory(attempt, async (turn) => {
           const body = JSON.stringify(fillJson(template, { ...toValues(turn), conversation_id }));
           const text = await retry(() => post(body), signal);
-          return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices);
+          return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices, turn.turn);
         }),
         close: async () => (context.scripted ? service?.stop() : undefined),
       };

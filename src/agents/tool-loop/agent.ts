@@ -50,6 +50,7 @@ export async function createToolLoopAgent(
           if (structured && !judging && !transcript.cut_short) {
             transcript.output = parseOutput(transcript, structured.fault, outputSchema === undefined);
           }
+          transcript.available_tools = toolbox.tools.map(({ name }) => name);
           transcript.state = await toolbox.state?.();
           return transcript;
         },

@@ -49,6 +49,8 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
   reads: Reads;
   /** Only a coding CLI reports what it reads, or only one that has hooks. */
   needs?: 'coding' | 'hooks';
+  /** The tools that the value names. A name that the agent has no tool of gets a warning. */
+  tools?(config: Config): string[];
   /** The skill or subagent that the value names, which the harness must have. */
   mentions?(config: Config): { kind: 'skill' | 'subagent'; name: string };
   /** It normalizes text, unless `exact: true` stands beside it. */

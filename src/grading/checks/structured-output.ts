@@ -11,8 +11,6 @@ interface Shape {
   scalar?: boolean;
 }
 
-export const noStructuredOutput = 'no typed output where one is expected';
-
 const maxCandidates = 50;
 
 const prefer = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
@@ -48,5 +46,5 @@ export function readStructuredOutput({ transcript, prompt }: Evidence, { list, k
   const last = spans.at(-1);
   if (last?.value !== undefined) return last.value;
   const problem = last ? `its JSON does not parse: ${showValue(last.text)}` : `the answer is ${showValue(answer)}`;
-  throw new AttemptError('agent', `${noStructuredOutput}; ${problem}`);
+  throw new AttemptError('agent', `no structured output where one is expected; ${problem}`);
 }

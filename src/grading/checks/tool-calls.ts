@@ -37,6 +37,8 @@ function showName(wanted: WantedCall): string {
   return typeof name === 'string' ? name : showValue(name);
 }
 
+const listNames = (wanted: WantedCall) => [expand(wanted).name].filter((name) => typeof name === 'string');
+
 function validateName(name: string | Record<string, unknown>): CheckProblem[] {
   if (typeof name !== 'string') {
     if (isMatcher(name)) return validateMatchers(name);
@@ -101,6 +103,7 @@ export const toolCalledCheck = defineCheck({
   schema: callSchema('This tool was called, with at least these arguments.'),
   reads: 'calls',
   validate: validateCall,
+  tools: listNames,
   run(wanted, { testCase, transcript: { tool_calls: calls } }) {
     const name = showName(wanted);
     const needed = testCase.checks.filter((check) => isDeepStrictEqual(check.tool_called, wanted)).length || 1;
@@ -123,6 +126,7 @@ export const toolNotCalledCheck = defineCheck({
   schema: callSchema('No such call was made.'),
   reads: 'calls',
   validate: validateCall,
+  tools: listNames,
   forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // Trying counts: a forbidden call fails the check even if it was denied.
@@ -137,6 +141,7 @@ export const toolOrderCheck = defineCheck({
   }),
   reads: 'calls',
   validate: (wanted) => wanted.flatMap(validateCall),
+  tools: (wanted) => wanted.flatMap(listNames),
   run(wanted, { transcript: { tool_calls: calls } }) {
     const reached = calls.reduce((next, call) => {
       const step = wanted[next];
