@@ -9,6 +9,8 @@ export interface CheckResult {
   reason: string;
   /** A verifier's own score. */
   score?: number;
+  /** The turn of a conversation that the result is about, counted from 1. */
+  turn?: number;
 }
 
 /** The judge's verdict on one answer. */
@@ -32,6 +34,8 @@ export interface Grade {
   /** The first criterion that failed, and why. Both are empty for a pass. */
   criterion: string;
   reason: string;
+  /** The turn in which that criterion failed, if it failed in one turn. */
+  turn?: number;
   checks: CheckResult[];
   judgement?: Judgement;
 }
@@ -60,6 +64,8 @@ export interface Attempt {
   criterion?: string;
   /** Why it failed or what the error was. Empty for a pass. */
   reason: string;
+  /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
+  failed_turn?: { number: number; of: number; prompt: string; reply: string };
   tool_calls: number;
   tool_errors: number;
   /** By tool name. */
@@ -69,6 +75,8 @@ export interface Attempt {
   usd: number | null;
   duration_ms: number;
   judge?: { tokens: number; usd: number | null; model?: string; cut?: string };
+  /** The simulated user's tokens and cost, and how many turns it wrote. */
+  user?: { tokens: number; usd: number | null; model?: string; turns: number };
   model?: string;
   cli_version?: string;
   sandbox?: 'bubblewrap' | 'none';
@@ -97,6 +105,29 @@ export interface Spend {
 export const addSpend = (a: Spend, b: Spend): Spend => ({
   tokens: a.tokens + b.tokens,
   usd: a.usd === null || b.usd === null ? null : a.usd + b.usd,
+});
+
+export const noSpend: Spend = { tokens: 0, usd: 0 };
+
+/** `user` is set only when a simulated user took part. */
+export interface RunCost {
+  agent: Spend;
+  judge: Spend;
+  user?: Spend;
+}
+
+export const addCosts = (a: RunCost, b: RunCost): RunCost => ({
+  agent: addSpend(a.agent, b.agent),
+  judge: addSpend(a.judge, b.judge),
+  ...((a.user || b.user) && { user: addSpend(a.user ?? noSpend, b.user ?? noSpend) }),
+});
+
+export const sumCost = ({ agent, judge, user = noSpend }: RunCost): Spend => [judge, user].reduce(addSpend, agent);
+
+export const getAttemptCost = (attempt: Attempt): RunCost => ({
+  agent: attempt,
+  judge: attempt.judge ?? noSpend,
+  user: attempt.user,
 });
 
 /** One line of a journal. Secrets are already redacted, and hold-outs never get here. */

@@ -27,6 +27,7 @@ export type WeakeningKind =
   | 'narrower_selection'
   | 'looser_policy'
   | 'judge_changed'
+  | 'user_changed'
   | 'agent_type_changed'
   | 'became_scripted'
   | 'holdouts_removed'

@@ -1,4 +1,5 @@
-import type { CaseOptions } from './agent.ts';
+import type { CaseOptions, ChatMessage } from './agent.ts';
+import type { AttachmentInfo } from './transcript.ts';
 
 /** One item of a case's `checks`: each key names a type of check, and `exact` may stand beside them. */
 export type Check = Record<string, unknown>;
@@ -14,7 +15,28 @@ export interface Rubric {
   fingerprint: string;
 }
 
-export interface Case {
+/** An attachment, with its absolute path. Its bytes are read only when it is sent. */
+export type CaseAttachment = AttachmentInfo & { path: string };
+
+/** One of the user's later turns. */
+export interface CaseTurn {
+  prompt: string;
+  attachments?: CaseAttachment[];
+  /** They read only the reply to this turn. */
+  checks: Check[];
+}
+
+/** A key that a case does not use is undefined, and never empty, so that it stays out of the fingerprint. */
+export interface CaseConversation {
+  messages?: ChatMessage[];
+  attachments?: CaseAttachment[];
+  /** They read only the reply to the first prompt. */
+  promptChecks?: Check[];
+  turns?: CaseTurn[];
+  user?: { goal: string; maxTurns: number };
+}
+
+export interface Case extends CaseConversation {
   /** For a hold-out this is an opaque name, safe to write anywhere. */
   id: string;
   /** Set on hold-outs only. The real id is for the agent and the scripted model, and is never written. */
@@ -57,10 +79,25 @@ export interface Case {
 export const needsJudge = ({ rubric, statements, mustMention, unacceptable }: Case): boolean =>
   (rubric ?? statements) !== undefined || mustMention.length > 0 || unacceptable.length > 0;
 
+export const needsUser = ({ user }: Case): boolean => user !== undefined;
+
+export const isConversation = ({ messages, attachments, turns, user }: Case): boolean =>
+  Boolean(messages || attachments || turns || user);
+
+/** The checks of each turn that the case writes out, starting with the first prompt. */
+export const listTurnChecks = ({ promptChecks = [], turns = [] }: CaseConversation): Check[][] => [
+  promptChecks,
+  ...turns.map(({ checks }) => checks),
+];
+
+/** The items of the case's `checks`, and those of its turns. */
+export const listCheckItems = (testCase: CaseConversation & Pick<Case, 'checks'>): Check[] =>
+  [...listTurnChecks(testCase), testCase.checks].flat();
+
 export const describeGraders = (testCase: Case): string =>
   [
     testCase.expected !== undefined && 'expected',
-    testCase.checks.length > 0 && 'checks',
+    listCheckItems(testCase).length > 0 && 'checks',
     testCase.verify && 'verify',
     needsJudge(testCase) && 'judge',
   ]

@@ -38,6 +38,8 @@ export interface NightSetup extends Versions {
   harness?: string;
   /** A digest of the judge's definition. */
   judge?: string;
+  /** A digest of the simulated user's definition. */
+  user?: string;
 }
 
 /** A first-round pass rate, beside the baseline's over the same cases. */

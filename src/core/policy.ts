@@ -44,6 +44,8 @@ export interface Rules {
 export interface Policy extends Rules {
   agents: Record<string, { type: string; harness: string[] }>;
   judge: { name: string; fingerprint: string } | null;
+  /** It is undefined for a suite that has no simulated user. */
+  user?: { name: string; fingerprint: string };
 }
 
 /** A baseline lacks the rules that were added after it was recorded. */

@@ -40,6 +40,7 @@ export type ReasonCode =
   | 'new_holdouts'
   | 'no_baseline'
   | 'stale_base'
+  | 'silent_user'
   | 'stale_baseline'
   | 'unrecorded_cases'
   | 'weakening'

@@ -1,4 +1,4 @@
-import type { Attempt, AttemptSpend, JournalEntry, Spend } from './attempt.ts';
+import type { Attempt, AttemptSpend, JournalEntry, RunCost } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import { UsageError } from './errors.ts';
 import type { Reason, Verdict } from './reason.ts';
@@ -117,7 +117,7 @@ export interface Report extends Versions {
   categories: Group[];
   overall: Group;
   /** What this run paid for: reused attempts are left out, attempts on the base harness are in. */
-  cost: { agent: Spend; judge: Spend };
+  cost: RunCost;
   /** Every attempt of the run, also those on the base commit, of hold-outs and from earlier runs. */
   attempts?: number;
   spend?: SpendChange;

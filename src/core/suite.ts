@@ -16,6 +16,8 @@ export interface Suite {
   cases: Case[];
   /** What the judge's definition names, what its `harness` matches, and what those import. */
   judgeFiles: string[];
+  /** The same for the simulated user. */
+  userFiles: string[];
   warnings: Problem[];
 }
 
@@ -32,10 +34,31 @@ export interface Price {
   cache_read?: number;
 }
 
+/** The agents under test, the judge and the simulated user. */
+export const listDefinitions = ({ agents, judge, user }: Config): AgentDefinition[] =>
+  [...Object.values(agents), judge, user].filter((definition) => definition !== undefined);
+
+/** These keys of a judge say how to grade, so they would mislead a model that plays the user. */
+const gradingKeys = ['system', 'tools', 'mcp_servers', 'output_schema', 'output_file'];
+
+/** The config's `user`, or else the judge's model. */
+export function getSimulatedUser({ user, judge }: Config): AgentDefinition | undefined {
+  if (user || !judge) return user;
+  return {
+    ...Object.fromEntries(Object.entries(judge).filter(([key]) => !gradingKeys.includes(key))),
+    type: judge.type,
+  };
+}
+
+/** Reports list the user's model under this name, beside the agents. An agent may well be named `user`. */
+export const simulatedUserName = 'simulated user';
+
 /** `passbar.yaml` with its defaults filled in. */
 export interface Config {
   agents: Record<string, AgentDefinition>;
   judge?: AgentDefinition;
+  /** It is set only if the config has one. `getSimulatedUser` also knows the default. */
+  user?: AgentDefinition;
   /** The keys that all cases share, as they were written. */
   defaults?: LocatedValue;
   rules: Rules;

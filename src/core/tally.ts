@@ -1,5 +1,5 @@
 export type AttemptOutcome = 'pass' | 'fail' | 'error';
-export type ErrorSource = 'agent' | 'judge' | 'api';
+export type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
 /** Where an error arose, if the agent itself had finished. */
 export type GradingStage = 'checks' | 'judge';
 export type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';

@@ -2,15 +2,15 @@ import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { GradingStage } from '../core/tally.ts';
-import { describeStop } from '../core/transcript.ts';
+import { answerOnly, describeStop, type Transcript } from '../core/transcript.ts';
 import type { EndState } from './checks/check.ts';
-import { type CodeCheck, listCodeChecks, toCheckResult } from './checks/registry.ts';
+import { gradeCheck, isUntested, listAllChecks, type PlacedCheck } from './conversation.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { type VerifyRequest, verify } from './verify.ts';
 
 /** How each layer gets its results: from a live attempt, or from a stored one. */
 interface Layers {
-  check(check: CodeCheck): Promise<CheckResult>;
+  check(check: PlacedCheck): Promise<CheckResult>;
   verify(file: string): Promise<CheckResult>;
   judge(): Promise<Judgement>;
 }
@@ -22,6 +22,7 @@ export const buildGrade = (checks: CheckResult[], score: number, failed?: CheckR
   score,
   criterion: failed?.criterion ?? '',
   reason: failed?.reason ?? '',
+  turn: failed?.turn,
   checks,
 });
 
@@ -29,13 +30,13 @@ export const buildGrade = (checks: CheckResult[], score: number, failed?: CheckR
  * Runs the checks, then the verifier, then the judge. Each layer runs only if all before it passed.
  * The score is that of the case's last layer, and 0 when that layer was not reached.
  */
-export async function gradeInLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
+async function runLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
   if (cutShort) {
     const failed = { criterion: finishesCriterion, pass: false, reason: `it stopped early: ${cutShort}` };
     return buildGrade([failed], 0, failed);
   }
   const checks: CheckResult[] = [];
-  for (const check of listCodeChecks(testCase)) checks.push(await layers.check(check));
+  for (const check of listAllChecks(testCase)) checks.push(await layers.check(check));
   let failed = checks.find(({ pass }) => !pass);
   let score = testCase.verify ? 0 : checks.filter(({ pass }) => pass).length / checks.length;
 
@@ -51,10 +52,20 @@ export async function gradeInLayers(testCase: Case, cutShort: string | undefined
   return { ...buildGrade(checks, judgement.score, judgement.missed), judgement };
 }
 
+/** Grades a live or a stored attempt. */
+export async function gradeInLayers(testCase: Case, transcript: Transcript, layers: Layers): Promise<Grade> {
+  const graded = await runLayers(testCase, describeStop(transcript), layers);
+  if (!graded.pass || !isUntested(testCase, transcript)) return graded;
+  const { judgement } = graded;
+  const paid = judgement && { ...answerOnly(''), usage: judgement.usage, usd: judgement.usd, model: judgement.model };
+  const message = 'the simulated user ended at once, and the case only forbids things, so nothing was tested';
+  throw new AttemptError('user', message, paid);
+}
+
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
 export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
-  gradeInLayers(request.testCase, describeStop(request.transcript), {
-    check: (check) => inStage('checks', async () => toCheckResult(check.criterion, await check.run(request))),
+  gradeInLayers(request.testCase, request.transcript, {
+    check: (check) => inStage('checks', async () => gradeCheck(check, request)),
     verify: (file) => inStage('checks', async () => verify(file, request, await request.workspace.path())),
     judge: () => inStage('judge', () => askJudge(request)),
   });

@@ -1,11 +1,11 @@
 import type { Attempt, CheckResult, Grade } from '../core/attempt.ts';
+import { isConversation } from '../core/case.ts';
 import { AttemptError } from '../core/errors.ts';
-import type { Transcript } from '../core/transcript.ts';
-import { describeStop } from '../core/transcript.ts';
+import { answerOnly, type Transcript } from '../core/transcript.ts';
 import { toCheckResult } from './checks/registry.ts';
+import { gradeCheck } from './conversation.ts';
 import { finishesCriterion, gradeInLayers } from './grade.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
-import { answerOnly } from './samples.ts';
 import { type VerifyRequest, verify, verifyCriterion } from './verify.ts';
 
 /** What is left of an attempt. */
@@ -62,6 +62,8 @@ export function regradeAttempt(
   const { transcript, complete } = stored;
   const request = { ...asked, transcript };
   const { testCase } = request;
+  // A report has only the last reply of a conversation.
+  const lacksReplies = !complete && isConversation(testCase);
   const gone = complete ? 'workspace' : 'journal';
   const missingEvidence = (what: string) =>
     new AttemptError('judge', `${what} needs the attempt's ${gone}, which is gone; run the case again`);
@@ -73,13 +75,18 @@ export function regradeAttempt(
     return result;
   }
 
-  return gradeInLayers(testCase, describeStop(transcript), {
+  return gradeInLayers(testCase, transcript, {
     async check(check) {
       const { reads, criterion } = check;
-      if (reads === 'workspace' || (reads === 'diff' && !transcript.diff) || (reads === 'calls' && !complete)) {
+      if (
+        lacksReplies ||
+        reads === 'workspace' ||
+        (reads === 'diff' && !transcript.diff) ||
+        (reads === 'calls' && !complete)
+      ) {
         return keepResult(criterion);
       }
-      return toCheckResult(criterion, await check.run(request));
+      return gradeCheck(check, request);
     },
     async verify(file) {
       if (!complete || testCase.workspace || transcript.diff?.files.length) return keepResult(verifyCriterion(file));
@@ -90,6 +97,7 @@ export function regradeAttempt(
       });
     },
     async judge() {
+      if (lacksReplies) throw missingEvidence('judging a conversation');
       const lacksEvidence = !complete || (testCase.workspace && !transcript.diff);
       if (lacksEvidence && testCase.judgeReads !== 'answer')
         throw missingEvidence(`\`judge_reads: ${testCase.judgeReads}\``);

@@ -1,19 +1,10 @@
 import { type Case, needsJudge } from '../core/case.ts';
 import { AttemptError, type Problem } from '../core/errors.ts';
-import type { Transcript } from '../core/transcript.ts';
+import { answerOnly } from '../core/transcript.ts';
 import { showValue } from '../text/wording.ts';
 import type { Evidence } from './checks/check.ts';
 import type { CodeCheck } from './checks/registry.ts';
-import { listCodeChecks } from './checks/registry.ts';
-
-/** The transcript of an agent that gave this answer and did nothing else. */
-export const answerOnly = (answer: string): Transcript => ({
-  answer,
-  tool_calls: [],
-  messages: [],
-  usage: { input_tokens: 0, output_tokens: 0 },
-  usd: 0,
-});
+import { listAllChecks } from './conversation.ts';
 
 /** Returns the first check that rejects the answer, with its reason. */
 async function findRejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
@@ -36,8 +27,8 @@ export async function proveSamples(cases: Case[]): Promise<{ problems: Problem[]
   const warnings: Problem[] = [];
   for (const testCase of cases) {
     const { id, source, samples, verify } = testCase;
-    const checks = listCodeChecks(testCase);
-    const onAnswer = checks.filter(({ reads }) => reads === 'answer');
+    const checks = listAllChecks(testCase);
+    const onAnswer = checks.filter(({ reads, turn }) => reads === 'answer' && !turn);
     for (const answer of samples.good) {
       const why = await findRejection(testCase, onAnswer, answer);
       if (!why) continue;

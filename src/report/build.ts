@@ -1,7 +1,9 @@
 import type { Attempt } from '../core/attempt.ts';
 import type { BaselineCounts, Versions } from '../core/baseline.ts';
 import { type Case, describeGraders } from '../core/case.ts';
+import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
+import { simulatedUserName } from '../core/suite.ts';
 import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/tally.ts';
 import type { Decision, GateCase } from '../gate/decision.ts';
 import { expectsToolErrors } from '../grading/checks/counts.ts';
@@ -60,7 +62,7 @@ export function buildReport(run: FinishedRun): Report {
     duration_ms: endedAt - startedAt,
     verdict: decision.verdict,
     reasons: decision.reasons,
-    warnings: decision.warnings,
+    warnings: [...decision.warnings, ...rows.flatMap(warnOfSilentUser)],
     passed: rows.filter(({ pass }) => pass).length,
     total: rows.length,
     pass_k: passK(rows.filter(({ pass }) => pass !== null)),
@@ -79,6 +81,14 @@ export function buildReport(run: FinishedRun): Report {
     journal,
     rows: markRows?.(rows) ?? rows,
   };
+}
+
+/** One quick success is fine. But a user who never speaks in any attempt is probably broken. */
+function warnOfSilentUser({ id, attempts }: Row): Reason[] {
+  const passed = attempts.some(({ outcome, user }) => outcome === 'pass' && user);
+  if (!passed || attempts.some(({ user }) => user?.turns)) return [];
+  const message = `The simulated user of ${id} ended every conversation without sending a message. Check its \`goal\`, and the config's \`user\`.`;
+  return [{ code: 'silent_user', subject: id, message }];
 }
 
 const isMeasured = (tally: Tally) => tally.runs > 0 && !tally.short;
@@ -151,6 +161,7 @@ function versionsOf(measured: Measured[]): Versions {
     for (const attempt of attempts) {
       note(models, testCase.agent, attempt.model);
       note(models, 'judge', attempt.judge?.model);
+      note(models, simulatedUserName, attempt.user?.model);
       note(clis, testCase.agent, attempt.cli_version);
     }
   }

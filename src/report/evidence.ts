@@ -2,6 +2,7 @@ import type { Attempt } from '../core/attempt.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, outOf } from '../text/figures.ts';
+import { excerpt } from '../text/plain-text.ts';
 import { listNames } from './headline.ts';
 
 /** A case that missed, with what a reader needs to judge it. */
@@ -73,6 +74,12 @@ export function describeCause(row: Row): string | undefined {
 /** The criterion that an attempt missed, and what was found instead. */
 export const describeFailure = ({ criterion, reason }: Attempt): string =>
   [criterion, reason].filter(Boolean).join(' — ');
+
+/** What the agent answered, cut to about `length` characters. For a conversation it is the turn that failed. */
+export function excerptAnswer({ answer, failed_turn: turn }: Attempt, length: number): string {
+  const reply = excerpt(turn?.reply ?? answer, 8, length) || '(no answer)';
+  return turn ? `Turn ${turn.number} of ${turn.of}\nUser: ${excerpt(turn.prompt, 3, 200)}\nAgent: ${reply}` : reply;
+}
 
 /** A finding as lines of plain text. */
 export const listEvidence = ({ row, miss }: Pick<CaseFinding, 'row' | 'miss'>): string[] =>

@@ -1,4 +1,4 @@
-import type { Spend } from '../core/attempt.ts';
+import { type Spend, sumCost } from '../core/attempt.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, dollars, duration, percent, whole } from '../text/figures.ts';
 
@@ -11,16 +11,10 @@ const versions = (byAgent: Record<string, string[]>) =>
     .join('; ');
 
 /** "51 attempts in 4.2s, $0.31" */
-export function describeEffort({
-  rows,
-  holdouts,
-  duration_ms,
-  cost: { agent, judge },
-  scripted,
-  ...report
-}: Report): string {
+export function describeEffort({ rows, holdouts, duration_ms, cost, scripted, ...report }: Report): string {
   const attempts = report.attempts ?? rows.reduce((sum, row) => sum + row.attempts.length, holdouts?.runs ?? 0);
-  const usd = agent.usd === null || judge.usd === null ? 'cost unknown' : dollars(agent.usd + judge.usd);
+  const total = sumCost(cost).usd;
+  const usd = total === null ? 'cost unknown' : dollars(total);
   return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
 }
 
@@ -34,6 +28,7 @@ export function listRunFacts(report: Report): [string, string][] {
   const facts: [string, string | false | undefined][] = [
     ['Agent cost', attempts.length > 0 && spend(cost.agent)],
     ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && spend(cost.judge)],
+    ['User cost', cost.user && spend(cost.user)],
     ['Reused', reused > 0 && `${count(reused, 'attempt')} from earlier runs, not paid for again`],
     [
       'Reliability',

@@ -1,5 +1,5 @@
 import { getAgentType } from '../agents/registry.ts';
-import { askOnce } from '../core/agent.ts';
+import type { AttemptContext } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import { type Case, needsJudge } from '../core/case.ts';
 import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
@@ -10,6 +10,8 @@ import { needsDiff } from '../grading/checks/registry.ts';
 import { grade } from '../grading/grade.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
 import type { AgentInstance } from './agent-instance.ts';
+import { Dialogue } from './conversation/dialogue.ts';
+import { SimulatedUser } from './conversation/simulated-user.ts';
 import type { Graders } from './graders.ts';
 import { Aborted, type Stop } from './stop.ts';
 import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
@@ -20,6 +22,8 @@ interface Shared {
   graders: Graders;
   stop: Stop;
 }
+
+type AttemptIdentity = Pick<AttemptContext, 'caseId' | 'attempt' | 'secret'>;
 
 type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
 
@@ -45,7 +49,14 @@ function withoutDetails(error: unknown): Error {
   return new Error('a hold-out could not be run, and the details are withheld');
 }
 
-/** The attempt has a workspace of its own. The agent and the grading each have their own time limit. */
+function createUser({ suite, graders, stop }: Shared, goal: string, attempt: AttemptIdentity): SimulatedUser {
+  // The loader refuses a case with a `user` when the config has no agent to play it.
+  const instance = graders.user as AgentInstance;
+  const timeout = instance.definition.timeout ?? suite.config.timeout;
+  return new SimulatedUser({ ...attempt, instance, goal, stop, timeout });
+}
+
+/** The attempt has a workspace of its own. Each turn, and the grading, has its own time limit. */
 async function runAndGrade(
   shared: Shared,
   instance: AgentInstance,
@@ -61,23 +72,26 @@ async function runAndGrade(
   const prompt = buildPrompt(definition, testCase);
   const tracked = getAgentType(definition).cli || needsDiff(testCase);
   const workspace = instance.openWorkspace(testCase.workspace);
+  const user = testCase.user && createUser(shared, testCase.user.goal, { caseId, attempt: number, secret });
+  const dialogue = new Dialogue(testCase, user);
   const started = performance.now();
+  const measureAgentTime = () => performance.now() - started - dialogue.pausedMs;
   let transcript: Transcript | undefined;
   let duration: number | undefined;
 
   const end = (ending: AttemptEnding): AttemptResult => ({
     prompt,
-    attempt: summarizeAttempt(number, transcript, ending, duration ?? performance.now() - started),
+    attempt: { ...summarizeAttempt(number, transcript, ending, duration ?? measureAgentTime()), user: user?.spend },
     transcript,
     grade: 'grade' in ending ? ending.grade : undefined,
   });
 
   try {
-    const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal) =>
-      askOnce(agent, { caseId, attempt: number, workspace, signal, secret }, prompt),
+    const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal, pauseTimer) =>
+      dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret }, prompt, pauseTimer),
     );
     transcript = answered;
-    const durationMs = performance.now() - started;
+    const durationMs = measureAgentTime();
     duration = durationMs;
     if (tracked) answered.diff = await workspace.diff();
     const gradeInTime = () =>
@@ -100,9 +114,9 @@ async function runAndGrade(
   } catch (error) {
     if (!(error instanceof AttemptError)) throw error;
     const judgeTranscript = transcript && error.transcript;
-    transcript ??= error.transcript;
+    transcript ??= dialogue.transcript ?? error.transcript;
     return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {
-    await workspace.remove();
+    await Promise.all([workspace.remove(), user?.close()]);
   }
 }

@@ -1,4 +1,4 @@
-import { type Attempt, addSpend, type Spend } from '../core/attempt.ts';
+import { type Attempt, addCosts, getAttemptCost, noSpend, type RunCost, type Spend, sumCost } from '../core/attempt.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Budget } from '../core/suite.ts';
 import { dollars } from '../text/figures.ts';
@@ -6,10 +6,9 @@ import { type Stop, timerDelay } from './stop.ts';
 
 /** Counts what a run spends, and stops it at its budget. */
 export class BudgetTracker {
-  agent: Spend = { tokens: 0, usd: 0 };
-  judge: Spend = { tokens: 0, usd: 0 };
   /** Set once an attempt has used tokens at an unknown price, if there is a budget in dollars. */
   unpriced: Reason | undefined;
+  cost: RunCost = { agent: noSpend, judge: noSpend };
   #knownUsd = 0;
   readonly #budget: Budget;
   readonly #stop: Stop;
@@ -24,15 +23,12 @@ export class BudgetTracker {
   }
 
   get usd(): number | null {
-    return addSpend(this.agent, this.judge).usd;
+    return sumCost(this.cost).usd;
   }
 
   charge(attempt: Attempt): void {
-    this.agent = addSpend(this.agent, attempt);
-    this.#count(attempt);
-    if (!attempt.judge) return;
-    this.judge = addSpend(this.judge, attempt.judge);
-    this.#count(attempt.judge);
+    this.cost = addCosts(this.cost, getAttemptCost(attempt));
+    for (const spend of [attempt, attempt.judge, attempt.user]) if (spend) this.#count(spend);
   }
 
   #count({ tokens, usd, model }: Spend & { model?: string }): void {

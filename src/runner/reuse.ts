@@ -2,8 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { listNamedFiles } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
-import type { JournalEntry } from '../core/attempt.ts';
-import { isCounted } from '../core/attempt.ts';
+import { isCounted, type JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Harness } from '../core/harness.ts';
 import type { Session } from '../core/session.ts';
@@ -17,11 +16,12 @@ const recentMs = 24 * 60 * 60 * 1000;
 
 /** Covers everything but the case that decides how an attempt of this agent ends. */
 export function agentCacheKey(suite: Suite, definition: AgentDefinition, harness: Harness, scripted: boolean): string {
-  const { judge, timeout } = suite.config;
+  const { judge, user, timeout } = suite.config;
   return digest({
     definition,
     files: harness.digest(),
     judge: judge ? [judge, filesDigest(suite.root, [...listNamedFiles(judge), ...suite.judgeFiles])] : null,
+    user: user && [user, filesDigest(suite.root, [...listNamedFiles(user), ...suite.userFiles])],
     scripted,
     timeout,
   });

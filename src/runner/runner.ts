@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
-import type { Attempt, JournalEntry, Spend } from '../core/attempt.ts';
-import { type Case, needsJudge } from '../core/case.ts';
+import type { Attempt, JournalEntry, RunCost } from '../core/attempt.ts';
+import { type Case, needsJudge, needsUser } from '../core/case.ts';
 import { errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
@@ -54,7 +54,7 @@ export interface Runner {
   readonly stopped: Reason | undefined;
   readonly journal: Journal;
   /** What this run paid for. */
-  readonly cost: { agent: Spend; judge: Spend };
+  readonly cost: RunCost;
   /** Set when `budget.usd` could not be kept, because a price is unknown. */
   readonly unpriced: Reason | undefined;
   /** The attempts that were made or reused here. */
@@ -105,6 +105,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       await Promise.all([
         ...names.map((name) => byName.get(name)?.start()),
         plan.cases.some(needsJudge) && graders.judge?.(),
+        plan.cases.some(needsUser) && graders.user?.start(),
       ]);
     });
 
@@ -164,7 +165,9 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       return stop.reason;
     },
     journal: log.journal,
-    cost: budget,
+    get cost() {
+      return budget.cost;
+    },
     get unpriced() {
       return budget.unpriced;
     },

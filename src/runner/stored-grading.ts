@@ -58,7 +58,7 @@ export async function gradeStored(session: Session, suite: Suite, budget: Budget
 
   try {
     const endings = await limit.map(work, (grading) => gradeWithRetries(grading));
-    return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: tracker.judge };
+    return { endings, stopped: endings.includes(undefined) ? stop.reason : undefined, cost: tracker.cost.judge };
   } finally {
     stop.close();
     tracker.close();

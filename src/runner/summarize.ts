@@ -1,6 +1,8 @@
 import type { Attempt, Grade, ToolUse } from '../core/attempt.ts';
 import type { ErrorSource, GradingStage } from '../core/tally.ts';
 import { type ToolCall, type Transcript, totalTokens } from '../core/transcript.ts';
+import { listReplyTexts, splitTurns } from '../core/turns.ts';
+import { clip } from '../text/plain-text.ts';
 
 export type AttemptEnding =
   { grade: Grade } | { error: ErrorSource; stage?: GradingStage; message: string; judgeTranscript?: Transcript };
@@ -36,6 +38,17 @@ function judgeSpend(ending: AttemptEnding): Attempt['judge'] {
   return { tokens: totalTokens(judged.usage), usd: judged.usd, model: judged.model, cut };
 }
 
+/** An error of the API, the judge or the user is about no turn of the agent. */
+function describeFailedTurn(transcript: Transcript | undefined, ending: AttemptEnding): Attempt['failed_turn'] {
+  if ('grade' in ending ? ending.grade.pass : ending.error !== 'agent' || ending.stage) return undefined;
+  const turns = transcript ? splitTurns(transcript) : [];
+  const number = Math.min(('grade' in ending && ending.grade.turn) || turns.length, turns.length);
+  const turn = turns[number - 1];
+  if (!turn) return undefined;
+  const reply = listReplyTexts(turn.reply).join('\n');
+  return { number, of: turns.length, prompt: clip(turn.sent.prompt, 1000), reply: clip(reply, 2000) };
+}
+
 /** What a report keeps of an attempt. */
 export function summarizeAttempt(
   number: number,
@@ -50,6 +63,7 @@ export function summarizeAttempt(
     number,
     ...outcomeOf(ending),
     answer: answer.length > longestAnswer ? `${answer.slice(0, longestAnswer)}…` : answer,
+    failed_turn: describeFailedTurn(transcript, ending),
     tool_calls: calls.length,
     tool_errors: calls.filter(({ error }) => error).length,
     tools: toolUse(calls),
@@ -74,6 +88,7 @@ export const countsOnly = ({
   usd,
   duration_ms,
   judge,
+  user,
 }: Attempt): Attempt => ({
   number,
   outcome,
@@ -88,4 +103,5 @@ export const countsOnly = ({
   usd,
   duration_ms,
   judge: judge && { tokens: judge.tokens, usd: judge.usd },
+  user: user && { tokens: user.tokens, usd: user.usd, turns: user.turns },
 });

@@ -24,18 +24,20 @@ const toolUse = Type.Object({
 export const attemptSchema = Type.Object({
   number: Type.Integer({ minimum: 1 }),
   outcome: oneOf('pass', 'fail', 'error'),
-  error: Optional(oneOf('agent', 'judge', 'api')),
+  error: Optional(oneOf('agent', 'judge', 'user', 'api')),
   stage: Optional(oneOf('checks', 'judge')),
   score: nullable(number),
   answer: string,
   criterion: Optional(string),
   reason: string,
+  failed_turn: Optional(Type.Object({ number: wholeNumber, of: wholeNumber, prompt: string, reply: string })),
   tool_calls: wholeNumber,
   tool_errors: wholeNumber,
   tools: Optional(mapOf(toolUse)),
   ...spendKeys,
   duration_ms: number,
   judge: Optional(Type.Object({ ...spendKeys, model: Optional(string), cut: Optional(string) })),
+  user: Optional(Type.Object({ ...spendKeys, model: Optional(string), turns: wholeNumber })),
   ...agentKeys,
   reused: optionalTrue,
 });
@@ -66,6 +68,27 @@ const changedFile = Type.Object({
   binary: boolean,
 });
 
+const attachment = Type.Object({
+  name: string,
+  media_type: oneOf('image/png', 'image/jpeg', 'image/gif', 'image/webp', 'application/pdf'),
+  file: string,
+  digest: string,
+});
+
+const turn = Type.Object({
+  prompt: string,
+  attachments: Optional(Type.Array(attachment)),
+  simulated: optionalTrue,
+  duration_ms: number,
+  answer: string,
+  output: Optional(Type.Unknown()),
+  usage,
+  usd: nullable(number),
+  state: Optional(Type.Unknown()),
+  first_message: wholeNumber,
+  first_call: wholeNumber,
+});
+
 const transcript = Type.Object({
   answer: string,
   output: Optional(Type.Unknown()),
@@ -77,10 +100,17 @@ const transcript = Type.Object({
   ...agentKeys,
   cut_short: Optional(string),
   stop_details: Optional(string),
+  turns: Optional(Type.Array(turn)),
   state: Optional(Type.Unknown()),
 });
 
-const checkResult = Type.Object({ criterion: string, pass: boolean, reason: string, score: Optional(number) });
+const checkResult = Type.Object({
+  criterion: string,
+  pass: boolean,
+  reason: string,
+  score: Optional(number),
+  turn: Optional(wholeNumber),
+});
 
 const judgement = Type.Object({
   pass: boolean,
@@ -98,6 +128,7 @@ const grade = Type.Object({
   score: number,
   criterion: string,
   reason: string,
+  turn: Optional(wholeNumber),
   checks: Type.Array(checkResult),
   judgement: Optional(judgement),
 });

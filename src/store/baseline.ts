@@ -47,6 +47,7 @@ const policySchema = Type.Object({
   ...Type.Partial(Type.Object(ruleKeys)).properties,
   agents: mapOf(Type.Object({ type: string, harness: strings })),
   judge: nullable(Type.Object({ name: string, fingerprint: string })),
+  user: Type.Optional(Type.Object({ name: string, fingerprint: string })),
 });
 
 const caseSchema = Type.Object({

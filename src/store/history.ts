@@ -46,6 +46,7 @@ const night = Type.Object({
   commit: Optional(string),
   harness: Optional(string),
   judge: Optional(string),
+  user: Optional(string),
   ...versionKeys,
   baseline: nullable(string),
   status: oneOf('quiet', 'alert', 'not_measured'),

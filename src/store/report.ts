@@ -102,7 +102,11 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     pass_k: mapOf(number),
     categories: Type.Array(group),
     overall: group,
-    cost: Type.Object({ agent: Type.Object(spendKeys), judge: Type.Object(spendKeys) }),
+    cost: Type.Object({
+      agent: Type.Object(spendKeys),
+      judge: Type.Object(spendKeys),
+      user: Type.Optional(Type.Object(spendKeys)),
+    }),
     attempts: Optional(wholeNumber),
     spend: Optional(Type.Object({ against: oneOf('base', 'baseline'), before: attemptSpend, now: attemptSpend })),
     reused: wholeNumber,

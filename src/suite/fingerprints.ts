@@ -3,11 +3,14 @@
 
 import { getHarnessGlobs } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
-import type { Case, Rubric } from '../core/case.ts';
+import { type Case, needsJudge, needsUser, type Rubric } from '../core/case.ts';
 import type { Policy } from '../core/policy.ts';
-import type { Suite } from '../core/suite.ts';
+import { getSimulatedUser, type Suite } from '../core/suite.ts';
 import type { CaseFacts } from '../gate/baseline/stale.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
+
+/** An agent is told a file's name, but not its folder. */
+const describeAttachments = (attachments: Case['attachments']) => attachments?.map((file) => [file.name, file.digest]);
 
 /** Covers the agent's name, what is asked and how it is graded. It leaves out the id, category, `smoke` and `covers`. */
 export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>, contents: Case['contents']): string =>
@@ -22,6 +25,11 @@ export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>
     workspace: contents.workspace,
     verify: contents.verifier,
     rubric: testCase.rubric?.fingerprint,
+    messages: testCase.messages,
+    attachments: describeAttachments(testCase.attachments),
+    promptChecks: testCase.promptChecks,
+    turns: testCase.turns?.map(({ prompt, attachments, checks }) => [prompt, describeAttachments(attachments), checks]),
+    user: testCase.user && [testCase.user.goal, testCase.user.maxTurns],
     statements: testCase.statements,
     setup: testCase.setup,
     options: testCase.options,
@@ -46,12 +54,13 @@ function fingerprintGrader(definition: AgentDefinition, filesDigest: string): st
   return digest([written, filesDigest]);
 }
 
-function describeGrader(root: string, judge: AgentDefinition, files: string[]): Policy['judge'] {
+function describeGrader(root: string, judge: AgentDefinition, files: string[]): NonNullable<Policy['judge']> {
   const name = judge.model ? `${judge.type} ${judge.model}` : judge.type;
   return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
 }
 
-export function getPolicy({ root, config, judgeFiles }: Suite): Policy {
+export function getPolicy({ root, config, cases, judgeFiles, userFiles }: Suite): Policy {
+  const user = cases.some(needsUser) ? getSimulatedUser(config) : config.user;
   const agents = Object.entries(config.agents).map(
     ([name, agent]) => [name, { type: agent.type, harness: getHarnessGlobs(agent) }] as const,
   );
@@ -59,7 +68,14 @@ export function getPolicy({ root, config, judgeFiles }: Suite): Policy {
     ...config.rules,
     agents: Object.fromEntries(agents),
     judge: config.judge ? describeGrader(root, config.judge, judgeFiles) : null,
+    user: user && describeGrader(root, user, userFiles),
   };
+}
+
+/** Whether the judge or the simulated user that a case needs differs between two policies. */
+export function hasOtherGrader(testCase: Case, before: Policy | undefined, after: Policy): boolean {
+  const differs = (role: 'judge' | 'user') => before?.[role]?.fingerprint !== after[role]?.fingerprint;
+  return (needsJudge(testCase) && differs('judge')) || (needsUser(testCase) && differs('user'));
 }
 
 export const getCaseFacts = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { describeProblem, type Problem, UsageError } from '../core/errors.ts';
 import { defaultRules } from '../core/policy.ts';
-import type { Suite } from '../core/suite.ts';
+import { getSimulatedUser, type Suite } from '../core/suite.ts';
 import { collectProblems } from '../documents/document.ts';
 import { groupProblems } from '../documents/problems.ts';
 import { normalizePath } from '../system/files/paths.ts';
@@ -39,8 +39,10 @@ export async function inspectSuite(root: string, folder: string): Promise<{ suit
     });
   }
   if (!config || !document) return { problems };
-  const judgeFiles = config.judge && inConfig.length === 0 ? listJudgeFiles(project, config.judge) : [];
-  const suite = { root, dir, project, config, cases, judgeFiles };
+  const [judgeFiles = [], userFiles = []] = [config.judge, getSimulatedUser(config)].map((definition) =>
+    definition && inConfig.length === 0 ? listJudgeFiles(project, definition) : [],
+  );
+  const suite = { root, dir, project, config, cases, judgeFiles, userFiles };
   const unguarded = problems.length === 0 ? suiteWarnings(suite, document) : [];
   return { suite: { ...suite, warnings: sortProblems([...unguarded, ...found.warnings, ...read.warnings]) }, problems };
 }
@@ -58,5 +60,5 @@ export function deletedSuite(root: string, dir: string): Suite | undefined {
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };
   const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
   const project = { root, suiteDir: dir, prefix: '', paths: [], outside: [], aliases: () => [] };
-  return { root, dir, project, config, cases: [], judgeFiles: [], warnings: [] };
+  return { root, dir, project, config, cases: [], judgeFiles: [], userFiles: [], warnings: [] };
 }

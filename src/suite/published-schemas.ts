@@ -2,7 +2,7 @@ import { agentTypes } from '../agents/registry.ts';
 import { remarks } from '../documents/schema/builders.ts';
 import { scriptSchema } from '../models/scripted/schema.ts';
 import { rubricSchema } from './cases/rubric.ts';
-import { caseListSchema, caseSchema, checkItemSchema, defaultsSchema } from './cases/schema.ts';
+import { caseListSchema, caseSchema, checkItemSchema, defaultsSchema, turnSchema } from './cases/schema.ts';
 import { barsSchema, configSchema } from './config/schema.ts';
 
 const $schema = 'http://json-schema.org/draft-07/schema#';
@@ -10,9 +10,18 @@ const $schema = 'http://json-schema.org/draft-07/schema#';
 const agent = { $ref: '#/definitions/agent' };
 const oneCase = { $ref: '#/definitions/case' };
 const cases = { type: 'array', items: oneCase };
-const checks = { ...caseSchema.properties.checks, items: checkItemSchema };
+const withChecks = (list: object) => ({ ...list, items: checkItemSchema });
+const turn = {
+  ...turnSchema,
+  properties: { ...turnSchema.properties, checks: withChecks(turnSchema.properties.checks) },
+};
+const checkLists = {
+  checks: withChecks(caseSchema.properties.checks),
+  prompt_checks: withChecks(caseSchema.properties.prompt_checks),
+  turns: { ...caseSchema.properties.turns, items: { anyOf: [{ type: ['string', 'number'] }, turn] } },
+};
 const { id: _id, case_id: _caseId, ...sharedKeys } = caseSchema.properties;
-const defaults = { ...defaultsSchema, additionalProperties: false, properties: { ...sharedKeys, checks } };
+const defaults = { ...defaultsSchema, additionalProperties: false, properties: { ...sharedKeys, ...checkLists } };
 
 /** The JSON Schemas that editors use, by file name. They join the parts that the loader validates separately. */
 export const publishedSchemas: Record<string, object> = {
@@ -24,6 +33,7 @@ export const publishedSchemas: Record<string, object> = {
       ...configSchema.properties,
       agents: { ...configSchema.properties.agents, additionalProperties: agent },
       judge: { ...configSchema.properties.judge, allOf: [agent] },
+      user: { ...configSchema.properties.user, allOf: [agent] },
       bars: barsSchema,
       defaults,
     },
@@ -48,7 +58,7 @@ export const publishedSchemas: Record<string, object> = {
           ...caseSchema.properties,
           id: { ...caseSchema.properties.id, type: ['string', 'number'] },
           case_id: { ...caseSchema.properties.case_id, type: ['string', 'number'] },
-          checks,
+          ...checkLists,
         },
       },
     },

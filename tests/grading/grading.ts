@@ -1,5 +1,5 @@
+import { answerOnly } from '../../src/core/transcript.ts';
 import { grade } from '../../src/grading/grade.ts';
-import { answerOnly } from '../../src/grading/samples.ts';
 
 export const caseWith = (keys) => ({
   id: 'case',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { AttemptError } from '../../src/core/errors.ts';
-import { answerOnly } from '../../src/grading/samples.ts';
+import { answerOnly } from '../../src/core/transcript.ts';
 import { graded, verdict } from './grading.ts';
 
 const usage = { input_tokens: 100, output_tokens: 20 };

@@ -1,5 +1,5 @@
 import { type Baseline, indexCases } from '../../core/baseline.ts';
-import { type Case, needsJudge } from '../../core/case.ts';
+import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
@@ -10,7 +10,7 @@ import { addReasons } from '../../gate/decision.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';
 import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
-import { getPolicy } from '../../suite/fingerprints.ts';
+import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { type MeasureOptions, measure } from '../run/measure.ts';
 
@@ -19,14 +19,16 @@ export interface RecordingOptions extends MeasureOptions, ShardOptions {
   skipHoldouts?: boolean;
 }
 
-/** The cases to record. For `onlyNew`, another judge makes new every case that it grades. */
+/** The cases to record. For `onlyNew`, a case is also new when its judge or simulated user changed. */
 export function selectCasesToRecord(suite: Suite, before: Baseline | undefined, options: RecordingOptions): Case[] {
   const cases = hasFilters(options.filters) ? filterCases(suite.cases, options.filters) : suite.cases;
   if (!options.onlyNew) return cases;
   const recorded = indexCases(before);
-  const newJudge = before?.policy.judge?.fingerprint !== getPolicy(suite).judge?.fingerprint;
+  const policy = getPolicy(suite);
   return cases.filter(
-    (testCase) => recorded.get(testCase.id)?.fingerprint !== testCase.fingerprint || (newJudge && needsJudge(testCase)),
+    (testCase) =>
+      recorded.get(testCase.id)?.fingerprint !== testCase.fingerprint ||
+      hasOtherGrader(testCase, before?.policy, policy),
   );
 }
 

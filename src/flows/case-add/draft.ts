@@ -1,8 +1,11 @@
 import { relative } from 'node:path';
-import type { Case } from '../../core/case.ts';
+import type { ChatMessage } from '../../core/agent.ts';
+import type { Case, Check } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
+import type { AttachmentInfo, Transcript, Turn } from '../../core/transcript.ts';
+import { listEarlierMessages } from '../../core/turns.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
@@ -47,12 +50,34 @@ export interface CaseDraft {
   answer?: string;
 }
 
+function writeTurn({ prompt, attachments, checks = [] }: Pick<Turn, 'prompt' | 'attachments'> & { checks?: Check[] }) {
+  if (!attachments && checks.length === 0) return prompt;
+  return { prompt, attachments: listFiles(attachments), ...(checks.length > 0 && { checks }) };
+}
+
+const listFiles = (attachments: AttachmentInfo[] | undefined) => attachments?.map(({ file }) => file);
+
+/** When the case is gone, the stored conversation is all that is left. A simulated user's turns become written ones. */
+function replayConversation(transcript: Transcript): RawCase {
+  const [first, ...later] = transcript.turns ?? [];
+  const messages = listEarlierMessages(transcript) as ChatMessage[];
+  return { messages, attachments: listFiles(first?.attachments), turns: later.map(writeTurn) };
+}
+
+const inheritConversation = ({ messages, attachments, promptChecks, turns, user }: Case): RawCase => ({
+  messages,
+  attachments: listFiles(attachments),
+  prompt_checks: promptChecks,
+  turns: turns?.map(writeTurn),
+  user: user && { goal: user.goal, max_turns: user.maxTurns },
+});
+
 /** All that a new case takes over from one of the same agent. */
 const inheritKeys = (root: string, source: Case): RawCase => ({
   category: source.category,
   agent: source.agent,
   workspace: source.workspace && normalizePath(relative(root, source.workspace)),
-  ...JSON.parse(JSON.stringify({ expected: source.expected, checks: source.checks })),
+  ...JSON.parse(JSON.stringify({ ...inheritConversation(source), expected: source.expected, checks: source.checks })),
   verify: source.verify,
   rubric: source.rubric?.file ?? source.statements,
   must_mention: source.mustMention,
@@ -65,13 +90,20 @@ async function fromAttempt(session: Session, suite: Suite, id: string, options: 
   const origin = `attempt ${attempt.number} of ${id} on ${at.slice(0, 10)} (${attempt.outcome})`;
   const source = suite.cases.find((testCase) => testCase.id === id);
   const answer = transcript?.answer ?? attempt.answer;
-  if (!source) return { title: id, inputs: { prompt }, keys: { origin }, answer };
+  if (!source)
+    return {
+      title: id,
+      inputs: { prompt },
+      keys: { ...(transcript && replayConversation(transcript)), origin },
+      answer,
+    };
   if ((options.agent ?? source.agent) === source.agent) {
     return { title: id, inputs: source.inputs, keys: { ...inheritKeys(suite.root, source), origin }, answer };
   }
   // For another agent, such as a reviewer, the attempt's work is the thing to look at.
   const patch = transcript?.diff?.patch;
-  return { title: id, inputs: patch ? { input_diff: patch } : source.inputs, keys: { origin } };
+  if (patch) return { title: id, inputs: { input_diff: patch }, keys: { origin } };
+  return { title: id, inputs: source.inputs, keys: { ...inheritConversation(source), origin } };
 }
 
 async function readSource(session: Session, suite: Suite, options: CaseAddOptions): Promise<CaseDraft> {

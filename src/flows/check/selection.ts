@@ -1,11 +1,12 @@
+import type { AgentDefinition } from '../../core/agent.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
-import { type Case, needsJudge } from '../../core/case.ts';
+import { type Case, needsJudge, needsUser } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
-import type { Suite } from '../../core/suite.ts';
+import { getSimulatedUser, type Suite } from '../../core/suite.ts';
 import { type SelectableAgent, selectCases } from '../../gate/select.ts';
 import { configPath, peekAgents } from '../../suite/config/config.ts';
-import { getPolicy } from '../../suite/fingerprints.ts';
+import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { openHarness, openJudgeHarness, openVerifierHarness } from '../../suite/harness/harness.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
@@ -43,10 +44,15 @@ export async function selectAffectedCases(
   const configFile = configPath(dir);
   const agents = await findAgentChanges(suite, base);
 
-  const judgeFiles = config.judge ? await openJudgeHarness(project, config.judge).findChanged(base) : [];
-  const judgeRedefined = baseBaseline
-    ? baseBaseline.policy.judge?.fingerprint !== getPolicy(suite).judge?.fingerprint
-    : changed.has(configFile);
+  const findChanged = (grader: AgentDefinition | undefined) =>
+    grader ? openJudgeHarness(project, grader).findChanged(base) : [];
+  const judgeFiles = await findChanged(config.judge);
+  const userFiles = suite.cases.some(needsUser) ? await findChanged(getSimulatedUser(config)) : [];
+  const policy = getPolicy(suite);
+  const hasNewGrader = (testCase: Case) =>
+    baseBaseline
+      ? hasOtherGrader(testCase, baseBaseline.policy, policy)
+      : changed.has(configFile) && (needsJudge(testCase) || needsUser(testCase));
   const verifierFiles = new Map<string | undefined, string[]>();
   for (const module of new Set(suite.cases.flatMap(({ verify }) => verify ?? []))) {
     verifierFiles.set(module, await openVerifierHarness(project, module).findChanged(base));
@@ -56,10 +62,11 @@ export async function selectAffectedCases(
   const listOwnChanges = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
   const listGraderChanges = (testCase: Case) => [
     ...(needsJudge(testCase) ? judgeFiles : []),
+    ...(needsUser(testCase) ? userFiles : []),
     ...(verifierFiles.get(testCase.verify) ?? []),
   ];
   const differs = (testCase: Case) => {
-    if ((needsJudge(testCase) && judgeRedefined) || listGraderChanges(testCase).length > 0) return true;
+    if (hasNewGrader(testCase) || listGraderChanges(testCase).length > 0) return true;
     if (!baseBaseline) return listOwnChanges(testCase).length > 0;
     const recorded = baseCases.get(testCase.id);
     return recorded?.fingerprint !== testCase.fingerprint || recorded.category !== testCase.category;
@@ -78,7 +85,7 @@ export async function selectAffectedCases(
     );
   }
   const cases = suite.cases.filter(({ id }) => ids.has(id));
-  const redefined = agents.some((agent) => agent.redefined) || (cases.some(needsJudge) && judgeRedefined);
+  const redefined = agents.some((agent) => agent.redefined) || cases.some(hasNewGrader);
   const triggers = new Set([
     ...(changed.has(configFile) && redefined ? [configFile] : []),
     ...agents.flatMap(({ touched }) => touched),

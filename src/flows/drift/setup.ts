@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Night, NightSetup } from '../../core/history.ts';
-import type { Suite } from '../../core/suite.ts';
+import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { describeSetupChanges, findLastGoodNight } from '../../gate/drift/changes.ts';
 import type { SetupChanges } from '../../report/drift/night.ts';
 import { configPath } from '../../suite/config/config.ts';
@@ -23,16 +23,17 @@ export const readHeadCommit = (root: string): Promise<string | undefined> =>
 export async function readRepositorySetup(
   suite: Suite,
   written: string[],
-): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge'>> {
+): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge' | 'user'>> {
   const { root, project, config } = suite;
   const commit = await readHeadCommit(root);
   const tracked = commit && new Set(await listTrackedFiles(root));
   const agents = Object.values(config.agents);
-  const scripts = [...agents, config.judge].flatMap((agent) => agent?.script ?? []);
+  const scripts = listDefinitions(config).flatMap((agent) => agent.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
   const counts = (file: string) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file));
   const harness = digest([config.agents, openHarness(project, ...agents).digest(counts)]);
-  return { commit, harness, judge: getPolicy(suite).judge?.fingerprint };
+  const { judge, user } = getPolicy(suite);
+  return { commit, harness, judge: judge?.fingerprint, user: user?.fingerprint };
 }
 
 /** The newest commit comes first. The list is empty if git lacks the earlier commit, as in a shallow checkout. */

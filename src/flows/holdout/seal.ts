@@ -4,7 +4,7 @@ import { listNamedFiles } from '../../agents/registry.ts';
 import type { Case } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
-import type { Suite } from '../../core/suite.ts';
+import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { collectProblems, type Document } from '../../documents/document.ts';
 import { createSealer, type SealedCase } from '../../store/sealed.ts';
 import { parseCases } from '../../suite/cases/files.ts';
@@ -92,8 +92,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
 
 /** A case may read any file of the project, its source code too. Only the suite's own folders are cleared. */
 function isRemovable({ dir, config }: Suite, others: Case[]): (file: string) => boolean {
-  const definitions = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])];
-  const used = new Set([...others.flatMap(({ files }) => files), ...definitions.flatMap(listNamedFiles)]);
+  const used = new Set([...others.flatMap(({ files }) => files), ...listDefinitions(config).flatMap(listNamedFiles)]);
   const folders = ['fixtures/', 'rubrics/', 'holdouts/'].map((folder) => posix.join(dir, folder));
   return (file) => !used.has(file) && folders.some((folder) => file.startsWith(folder));
 }

@@ -80,7 +80,7 @@ export async function measure(
       attempts: runner.head.attempts(testCase.id),
       baseAttempts: baseAttempts?.(testCase.id),
     })),
-    cost: { agent: runner.cost.agent, judge: runner.cost.judge },
+    cost: runner.cost,
     attempts: runner.attempts,
     journal: runner.journal.file,
     ...extras,

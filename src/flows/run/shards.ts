@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { listNamedFiles } from '../../agents/registry.ts';
-import { addSpend } from '../../core/attempt.ts';
+import { addCosts } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
@@ -64,17 +64,17 @@ function assignShards(cases: Case[], shards: number): Map<string, number> {
 
 /** The digest is equal on machines that set out to make the same run. */
 async function digestPlan({ scripted }: Session, suite: Suite, { cases, mode, runs }: ShardRequest): Promise<string> {
-  const { agents, judge, rules } = suite.config;
+  const { agents, judge, user, rules } = suite.config;
   const definitions = Object.values(agents);
   // Each machine has logs and reports of its own, so an untracked file counts only if an agent names it.
   const tracked = await gitPaths(suite.root, ['ls-files', '-z']).catch(() => []);
   const shared = new Set([...tracked, ...definitions.flatMap(listNamedFiles)]);
   const files = [
     openHarness(suite.project, ...definitions).digest((file) => shared.has(file)),
-    filesDigest(suite.root, suite.judgeFiles),
+    filesDigest(suite.root, [...suite.judgeFiles, ...suite.userFiles]),
   ];
   const tuned = cases.filter(({ holdout }) => !holdout).map(({ id, fingerprint }) => `${id} ${fingerprint}`);
-  return digest([agents, files, judge ?? null, rules, tuned.sort(), mode, scripted, runs ?? null]);
+  return digest([agents, files, judge ?? null, user ?? null, rules, tuned.sort(), mode, scripted, runs ?? null]);
 }
 
 type ShardReport = Report & Required<Pick<Report, 'shard'>>;
@@ -132,9 +132,8 @@ async function mergeShards(files: string[], cases: Case[], plan: string): Promis
       message: `${total ? `Shard ${index} of ${total} left no` : 'No shard left a'} report. Run its job again.`,
     })),
     async completeReport(report) {
-      const sum = (who: 'agent' | 'judge') => [report, ...reports].map(({ cost }) => cost[who]).reduce(addSpend);
       const attempts = [report, ...reports].reduce((total, each) => total + (each.attempts ?? 0), 0);
-      return { ...report, attempts, cost: { agent: sum('agent'), judge: sum('judge') } };
+      return { ...report, attempts, cost: [report, ...reports].map(({ cost }) => cost).reduce(addCosts) };
     },
   };
 }

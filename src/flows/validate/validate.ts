@@ -4,7 +4,7 @@ import { getAgentType } from '../../agents/registry.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
-import type { Suite } from '../../core/suite.ts';
+import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { collectProblems } from '../../documents/document.ts';
 import { forecast } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
@@ -47,7 +47,7 @@ export async function validate(session: Session): Promise<Validation> {
   if (!suite) throw new UsageError(problems);
   const { root, dir, config, cases } = suite;
 
-  for (const { script } of [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])]) {
+  for (const { script } of listDefinitions(config)) {
     if (script && existsSync(join(root, script))) await collectProblems(problems, () => loadScript(root, script));
   }
   const holdouts = await collectProblems(problems, () => listHoldoutNames(suite));
@@ -89,7 +89,7 @@ export async function validate(session: Session): Promise<Validation> {
 function findUnpricedModels({ dir, config }: Suite): Problem[] {
   if (Object.values(config.budget).every(({ usd }) => usd === undefined)) return [];
   // A coding CLI may take an alias such as `sonnet`, and reports the model's full name only when it runs.
-  const models = [...Object.values(config.agents), ...(config.judge ? [config.judge] : [])].flatMap((agent) =>
+  const models = listDefinitions(config).flatMap((agent) =>
     agent.model && !getAgentType(agent).cli ? agent.model : [],
   );
   return [...new Set(models)]

@@ -65,9 +65,10 @@ export function* findPolicyWeakenings(before: Policy, after: Policy): Generator<
   if (before.pr === 'affected' && after.pr === 'smoke')
     yield createWeakening('narrower_selection', 'pr', before.pr, after.pr);
 
-  if (before.judge && before.judge.fingerprint !== after.judge?.fingerprint) {
-    const name = ({ judge }: Policy) => (judge ? `${judge.name} (${judge.fingerprint})` : undefined);
-    yield createWeakening('judge_changed', 'judge', name(before), name(after));
+  for (const role of ['judge', 'user'] as const) {
+    if (!before[role] || before[role].fingerprint === after[role]?.fingerprint) continue;
+    const name = ({ [role]: agent }: Policy) => (agent ? `${agent.name} (${agent.fingerprint})` : undefined);
+    yield createWeakening(`${role}_changed`, role, name(before), name(after));
   }
   const agents = new Map(Object.entries(after.agents));
   for (const [name, was] of Object.entries(before.agents)) {

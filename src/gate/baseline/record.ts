@@ -1,4 +1,4 @@
-import { isCounted } from '../../core/attempt.ts';
+import { getAttemptCost, isCounted, sumCost } from '../../core/attempt.ts';
 import { type Baseline, type BaselineCase, type BaselineCounts, indexCases, pickCounts } from '../../core/baseline.ts';
 import { keepStoredDefaults } from '../../core/policy.ts';
 import type { Report } from '../../core/report.ts';
@@ -12,7 +12,7 @@ const passingOf = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/
 function headerOf(report: Report, cases: BaselineCase[]): Header {
   const attempts = report.rows.flatMap((row) => row.attempts);
   const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / Math.max(attempts.length, 1);
-  const spends = attempts.flatMap((attempt) => (attempt.judge ? [attempt, attempt.judge] : [attempt]));
+  const spends = attempts.map(getAttemptCost).map(sumCost);
   const prices = spends.map(({ usd }) => usd);
   const categories = [...new Set(cases.map(({ category }) => category))].sort();
   return {

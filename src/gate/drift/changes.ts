@@ -1,4 +1,5 @@
 import type { Night, NightSetup } from '../../core/history.ts';
+import { simulatedUserName } from '../../core/suite.ts';
 
 /** Finds the last nightly run before a time that raised no alert. */
 export const findLastGoodNight = (nights: Night[], before: string): Night | undefined =>
@@ -18,12 +19,12 @@ function differences(before: Versions, now: Versions, what: (name: string) => st
 
 /** Describes how two setups differ. `commits` are the commits that changed the harness, if git knows them. */
 export function describeSetupChanges(before: NightSetup, now: NightSetup, commits: string[]): string[] {
-  const differs = (key: 'harness' | 'judge') => before[key] && now[key] && before[key] !== now[key];
+  const differs = (key: 'harness' | 'judge' | 'user') => before[key] && now[key] && before[key] !== now[key];
   const outside = [
     ...differences(
       before.models,
       now.models,
-      (who) => `The model that answers for ${who === 'judge' ? 'the judge' : who}`,
+      (who) => `The model that answers for ${who === 'judge' || who === simulatedUserName ? `the ${who}` : who}`,
     ),
     ...differences(before.cli_versions, now.cli_versions, (who) => `The CLI version of ${who}`),
   ];
@@ -33,6 +34,7 @@ export function describeSetupChanges(before: NightSetup, now: NightSetup, commit
     commits.length > 0 ? commits.map((commit) => `Harness commit ${commit}`) : [`The harness changed${range}.`];
   const inside = [
     ...(differs('judge') ? ["The judge's definition changed."] : []),
+    ...(differs('user') ? ["The simulated user's definition changed."] : []),
     ...differences(before.rubric_versions, now.rubric_versions, (file) => `The version of ${file}`),
     ...(differs('harness') ? harness : []),
   ];

@@ -1,10 +1,9 @@
 import Type, { type Static } from 'typebox';
-import type { Case } from '../../core/case.ts';
+import { type Case, listCheckItems } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
 import { closed, wholeNumber } from '../../documents/schema/builders.ts';
-import type { CheckProblem, Failure } from './check.ts';
-import { checksNothing, defineCheck } from './check.ts';
+import { type CheckProblem, checksNothing, defineCheck, type Failure } from './check.ts';
 
 const range = closed({ min: wholeNumber(0, 'At least this many.'), max: wholeNumber(0, 'At most this many.') });
 
@@ -42,8 +41,8 @@ export const toolErrorsCheck = defineCheck({
 });
 
 /** Whether the case's checks require a tool error, or allow for one. */
-export const expectsToolErrors = ({ checks }: Case): boolean =>
-  checks.some((item) => {
+export const expectsToolErrors = (testCase: Case): boolean =>
+  listCheckItems(testCase).some((item) => {
     const wanted = (item.tool_errors ?? 0) as WantedCount;
     return (typeof wanted === 'number' ? wanted : (wanted.max ?? wanted.min ?? 0)) > 0;
   });

@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import Type from 'typebox';
 import type { CheckResult } from '../../core/attempt.ts';
-import type { Case, Check } from '../../core/case.ts';
-import { needsJudge } from '../../core/case.ts';
+import { type Case, type Check, needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import type { CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
@@ -19,6 +18,7 @@ import { latencyCheck } from './latency.ts';
 import { numberCheck } from './number.ts';
 import { notRegexCheck, regexCheck, setCheck } from './patterns.ts';
 import { runCheck } from './run.ts';
+import { stateCheck } from './state.ts';
 import { toolCalledCheck, toolNotCalledCheck, toolOrderCheck } from './tool-calls.ts';
 
 /** By the key that a case gives under `checks`. */
@@ -45,6 +45,7 @@ export const checkTypes: Record<string, CheckType> = {
   tool_errors: toolErrorsCheck,
   tokens: tokensCheck,
   latency: latencyCheck,
+  state: stateCheck,
   file: fileCheck,
   diff: diffCheck,
   run: runCheck,

@@ -1,5 +1,4 @@
-import type { Agent } from '../../core/agent.ts';
-import { askOnce } from '../../core/agent.ts';
+import { type Agent, askOnce } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
@@ -47,6 +46,9 @@ async function callJudge({ testCase, attempt, signal, judge }: JudgeRequest, pro
 
 const passShare = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
 
+/** The judge is asked to name the turn that is at fault. That decides only which turn is shown. */
+const findNamedTurn = (evidence: string) => Number(/\bturn (\d{1,4})\b/i.exec(evidence)?.[1]) || undefined;
+
 /** Asks all of a case's questions in one call. The judge says yes or no; the score and the pass are worked out here. */
 export async function judgeMaterial(request: JudgeRequest, material: JudgeMaterial): Promise<Judgement> {
   const { rubric } = request.testCase;
@@ -57,6 +59,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
     criterion,
     pass: answers[index]?.yes === true,
     reason: shorten(answers[index]?.evidence ?? '', 1000),
+    ...(material.conversation && { turn: findNamedTurn(answers[index]?.evidence ?? '') }),
   }));
   const underBar = rubric !== undefined && isUnder(passShare(items.slice(0, rubric.questions.length)), rubric.bar);
   const missed = items.find(({ pass }, index) => !pass && (underBar || questions[index]?.required));

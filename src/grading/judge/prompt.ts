@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { JudgeMaterial } from '../../core/calibration.ts';
-import type { Case, Rubric } from '../../core/case.ts';
+import { type Case, isConversation, type Rubric } from '../../core/case.ts';
 import { isUnder } from '../../core/tally.ts';
 
 /** A yes/no question whose good answer is yes. */
@@ -42,6 +42,12 @@ have done is no proof that it did. Length and confidence earn nothing. When the 
 Reply with this JSON and nothing else, with one entry for each question, in order:
 {"answers": [{"evidence": "<one or two sentences>", "answer": "<yes or no>"}]}`;
 
+const conversationNote = `The work is a conversation, and the answer section is only its last reply. Grade all of the \
+assistant's replies together: a point or a fault in any of them counts. Messages marked "given" were written in advance, \
+and are not the assistant's work.`;
+
+const askForTurn = 'When a reply is at fault, begin the evidence with its turn, as in "Turn 2:".';
+
 function describeExamples(examples: Rubric['examples']): string[] {
   return examples.map(({ answer, answers, why }) => {
     const earned = answers.map((yes, index) => `question ${index + 1}: ${yes ? 'yes' : 'no'}`).join(', ');
@@ -60,6 +66,7 @@ export function buildJudgePrompt(
     ...describeExamples(rubric?.examples ?? []),
     `The work to grade, in sections tagged with the code ${code}:`,
     ...Object.entries(material).map(([name, text]) => `<${name}-${code}>\n${text}\n</${name}-${code}>`),
+    ...(material.conversation ? [`${conversationNote} ${askForTurn}`] : []),
     `Questions:\n${questions.map(({ text }, index) => `${index + 1}. ${text}`).join('\n')}`,
   ].join('\n\n');
 }
@@ -78,5 +85,6 @@ export function buildLabellingGuide(testCase: Case): string {
   const rest = questions.length > total ? ', and to every other' : '';
   const rule = needed < total ? `at least ${needed} of questions 1 to ${total}${rest}` : 'every question';
   const numbered = questions.map(({ text }, index) => `${index + 1}. ${text}`);
-  return [...examples, ...numbered, `A pass needs yes to ${rule}.`].join('\n');
+  const note = isConversation(testCase) ? [conversationNote] : [];
+  return [...note, ...examples, ...numbered, `A pass needs yes to ${rule}.`].join('\n');
 }

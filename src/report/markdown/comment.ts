@@ -3,7 +3,7 @@ import type { Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { count, none, outOf, percent, percentRange } from '../../text/figures.ts';
-import { clip, excerpt } from '../../text/plain-text.ts';
+import { clip } from '../../text/plain-text.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
@@ -12,6 +12,7 @@ import {
   describeCounts,
   describeNextStep,
   describeReason,
+  excerptAnswer,
   findTypicalFailure,
 } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
@@ -83,7 +84,7 @@ function findingBlocks({ row, label, blocks, miss }: CaseFinding): md.Block[] {
       ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
       ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
     ]),
-    ...(miss ? [md.codeBlock(excerpt(miss.answer, 8, 600) || '(no answer)')] : []),
+    ...(miss ? [md.codeBlock(excerptAnswer(miss, 600))] : []),
   ];
 }
 

@@ -1,7 +1,8 @@
 import type { Attempt, CheckResult, Grade, JournalEntry } from '../../core/attempt.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
+import { listReplyTexts, splitTurns } from '../../core/turns.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
-import { describeFailure } from '../evidence.ts';
+import { describeFailure, excerptAnswer } from '../evidence.ts';
 import { badge, type Child, h } from './dom.ts';
 
 const json = (value: unknown) => JSON.stringify(value, null, 2);
@@ -48,6 +49,22 @@ function patchView(patch: string): Child {
   return h('pre', 'patch', lines);
 }
 
+function conversationView(transcript: Transcript, failed: number | undefined): Child {
+  const said = (who: string, text: string) => [h('p', 'quiet', who), h('pre', '', text || '(no answer)')];
+  const turns = splitTurns(transcript).map(({ sent, reply }, index) =>
+    h(
+      'details',
+      { open: index + 1 === failed },
+      h('summary', '', `Turn ${index + 1}`, index + 1 === failed && badge({ text: 'failed', tone: 'bad' })),
+      said(sent.simulated ? 'Simulated user' : 'User', sent.prompt),
+      sent.attachments?.map(({ file }) => h('p', 'quiet', `Attached: ${file}`)),
+      reply.tool_calls.map(toolCall),
+      said('Agent', listReplyTexts(reply).join('\n')),
+    ),
+  );
+  return part('Conversation', turns.length > 0 && turns);
+}
+
 function transcriptView({ output, tool_calls, diff, messages, state }: Transcript): Child {
   const conversation = messages.map(({ role, text }) => part(role, h('pre', '', text)));
   return [
@@ -73,6 +90,8 @@ export function attemptView(attempt: Attempt, entry: JournalEntry | undefined): 
     outcome === 'fail' && h('p', 'note bad', `Missed: ${describeFailure(attempt)}`),
     outcome === 'error' && h('p', 'note warn', `Error (${error}): ${attempt.reason}`),
     part('Answer', h('pre', '', (transcript ?? attempt).answer || '(no answer)')),
+    transcript && conversationView(transcript, attempt.failed_turn?.number),
+    !transcript && attempt.failed_turn && h('pre', '', excerptAnswer(attempt, 2000)),
     grade && gradeView(grade),
     transcript && transcriptView(transcript),
     !transcript && outcome !== 'error' && h('p', 'quiet', 'The full transcript is not in this page; see the journal.'),

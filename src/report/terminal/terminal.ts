@@ -1,13 +1,14 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
-import { clip, excerpt, oneLine, withoutCommands } from '../../text/plain-text.ts';
+import { clip, oneLine, withoutCommands } from '../../text/plain-text.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
   collectFindings,
   describeNextStep,
   describeReason,
+  excerptAnswer,
   findTypicalFailure,
   listEvidence,
 } from '../evidence.ts';
@@ -91,7 +92,7 @@ function findingBlock(finding: CaseFinding, terminal: Terminal): string {
   const { color } = terminal;
   const place = row.source ? `${row.source.file}:${row.source.line}` : '';
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
-  const answer = miss ? (excerpt(miss.answer, 8, 800) || '(no answer)').split('\n') : [];
+  const answer = miss ? excerptAnswer(miss, 800).split('\n') : [];
   const width = terminal.width - 4;
   const fitted = (line: string) => (measureWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [

@@ -10,6 +10,7 @@ import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
 import { listStatements, readChecks, readExpected } from './checks.ts';
+import { checkAbilities, readCaseConversation } from './conversation.ts';
 import { openFixtures } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
 import { buildPrompt } from './prompt.ts';
@@ -65,7 +66,9 @@ function checkGrading(
       ),
     );
   }
-  if (wellFormed && judged.length === 0 && raw.expected === undefined && !raw.checks?.length && !raw.verify) {
+  const turnChecks = raw.turns?.map((turn) => (typeof turn === 'string' ? [] : turn.checks)) ?? [];
+  const hasChecks = [raw.checks, raw.prompt_checks, ...turnChecks].some((checks) => checks?.length);
+  if (wellFormed && judged.length === 0 && raw.expected === undefined && !hasChecks && !raw.verify) {
     problems.push(
       problemAt(
         document,
@@ -110,6 +113,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     category: raw.category?.trim().normalize() || 'uncategorized',
     agent: agent ?? '',
     inputs,
+    ...(await readCaseConversation(raw, config, reading, context)),
     expected: await readExpected(raw.expected, reading, context),
     checks: await readChecks(getPart(document, 'checks'), reading, context),
     mustMention: toList(raw.must_mention),
@@ -128,6 +132,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     source: { file: document.file, line: document.locate([]).line },
     files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
   } satisfies Omit<Case, 'fingerprint' | 'contents'>;
+  if (definition) checkAbilities(testCase, definition, reading);
   const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint };
   return { ...testCase, contents, fingerprint: fingerprintCase(testCase, contents) };
 }

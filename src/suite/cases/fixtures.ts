@@ -1,14 +1,40 @@
-import { readlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import type { CaseAttachment } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
+import type { MediaType } from '../../core/transcript.ts';
 import { readSchemaFile } from '../../documents/parse.ts';
 import { digest, fileDigest } from '../../system/files/digest.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
-import { isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
+import { fileLimits, isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
 import { listVerifierFiles } from '../harness/fingerprinted.ts';
 import { isSuiteFile } from '../harness/project-files.ts';
 import { loadRubric } from './rubric.ts';
+
+/** An API refuses a file of another type than the one it is told, so the first bytes decide and not the name. */
+const signatures: [MediaType, RegExp][] = [
+  ['image/png', /^\x89PNG/],
+  ['image/jpeg', /^\xff\xd8\xff/],
+  ['image/gif', /^GIF8/],
+  ['image/webp', /^RIFF.{4}WEBP/s],
+  ['application/pdf', /^%PDF-/],
+];
+
+function readAttachment(root: string, file: string): CaseAttachment {
+  const path = requirePath(root, file, 'file');
+  if (statSync(path).size > fileLimits.megabytes * 2 ** 20) {
+    throw new UsageError({ message: `${file} is larger than ${fileLimits.megabytes} MB.`, fix: 'Use a smaller file.' });
+  }
+  const start = readFileSync(path).toString('latin1', 0, 12);
+  const [media_type] = signatures.find(([, signature]) => signature.test(start)) ?? [];
+  if (media_type) return { name: posix.basename(file), media_type, file, digest: fileDigest(path), path };
+  throw new UsageError({
+    message: `${file} is not a PNG, JPEG, GIF, WebP or PDF file.`,
+    fix: 'Convert it, or send text with `prompt: { file: … }`. If Git LFS stores it, run `git lfs pull`.',
+  });
+}
 
 /** What cases name by path. Each reader rejects with a UsageError. */
 export function openFixtures(project: ProjectFiles) {
@@ -37,6 +63,7 @@ export function openFixtures(project: ProjectFiles) {
     text: memoize(async (file: string) => readProjectFile(root, file)),
     rubric: memoize(async (file: string) => loadRubric(root, file)),
     schema: memoize(async (file: string) => readSchemaFile(root, file)),
+    attachment: memoize(async (file: string) => readAttachment(root, file)),
     workspace: memoize(workspace),
     verifier: memoize(verifier),
     isFile: (path: string) => isFile(join(root, path)),

@@ -32,7 +32,7 @@ function namesFile(name: string, text: string, dir: string): boolean {
   return name === 'input_diff' || path.startsWith(dir === '.' ? 'fixtures/' : `${dir}/`);
 }
 
-async function readInput(name: string, input: Input, place: Document, reading: CaseReading): Promise<string> {
+export async function readInput(name: string, input: Input, place: Document, reading: CaseReading): Promise<string> {
   const { dir, fixtures, problems, warnings, files } = reading;
   const { file, text } =
     typeof input !== 'string' ? input : namesFile(name, input, dir) ? { file: input } : { text: input };

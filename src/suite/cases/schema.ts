@@ -10,6 +10,7 @@ import {
   remarks,
   text,
   wantedValue,
+  wholeNumber,
 } from '../../documents/schema/builders.ts';
 import { checkSchema } from '../../grading/checks/registry.ts';
 
@@ -24,6 +25,20 @@ const answers = (description: string) =>
 
 export const checkItemSchema = closed({ ...checkSchema.properties, ...remarks });
 
+const checkList = (description: string) => Type.Optional(Type.Array(Type.Unknown(), { description }));
+
+const message = closed({
+  role: Type.Unsafe<'user' | 'assistant'>({ type: 'string', enum: ['user', 'assistant'] }),
+  text: Type.String({ minLength: 1 }),
+});
+
+export const turnSchema = closed({
+  prompt: input("The user's message: text, or `{ file: path }`."),
+  attachments: oneOrMore('Images and PDFs that are sent with it.'),
+  checks: checkList('Checks on the reply to this turn.'),
+  ...remarks,
+});
+
 const caseKeys = {
   id: text('Names the case in reports and the baseline. Unique in the suite.'),
   case_id: text('The same key as `id`.'),
@@ -34,11 +49,28 @@ const caseKeys = {
   inputs: Type.Optional(
     mappingOf(input('Text, or `{ file: path }`.'), "More text or files, by name, for the agent's `prompt` template."),
   ),
+  attachments: oneOrMore('Images and PDFs that are sent with `prompt`.'),
+  messages: Type.Optional(Type.Array(message, { description: 'Earlier messages, each with a `role` and a `text`.' })),
+  prompt_checks: checkList('Checks on the reply to `prompt`, when more turns follow.'),
+  turns: Type.Optional(
+    Type.Array(Type.Union([Type.String(), turnSchema]), {
+      description: "The user's later turns. Each is a text, or `{ prompt, attachments, checks }`.",
+    }),
+  ),
+  user: Type.Optional(
+    closed(
+      {
+        goal: Type.String({ minLength: 1, description: 'Who the user is, what they want, and what they know.' }),
+        max_turns: wholeNumber(1, 'The most turns that the user sends, with `prompt` and `turns`. Default: 10.'),
+      },
+      'A simulated user, with a `goal` and `max_turns`, who writes the remaining turns.',
+    ),
+  ),
   workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
   expected: Type.Optional(
     wantedValue('An object that the structured output must contain, or the text or number that the answer must be.'),
   ),
-  checks: Type.Optional(Type.Array(Type.Unknown(), { description: 'Code checks, all of which must pass.' })),
+  checks: checkList('Code checks, all of which must pass.'),
   verify: text('A .ts or .js module whose default export grades the transcript and end state.'),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
   unacceptable: oneOrMore('Things that the agent must not say or do. Needs a judge.'),

@@ -12,16 +12,18 @@ export const caseColumns = [...Object.keys(caseSchema.properties), ...checkColum
 
 /** Columns whose cells are always text, whatever they look like. */
 const plain =
-  /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|regex|not_regex|equals|description|why|origin)$/;
+  /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|user\.goal|regex|not_regex|equals|description|why|origin)$/;
 
 /** Columns in which a cell that opens with a bracket can only be meant as JSON. */
 const structured =
-  /^(checks|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers)$/;
+  /^(checks|prompt_checks|messages|user|state|attachments|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers)$/;
 
 const separators = new Map([
   ['must_mention', /\n/],
   ['unacceptable', /\n/],
   ['covers', /\n/],
+  ['turns', /\n/],
+  ['attachments', /\n/],
   ['tags', /[\n,;]/],
   ['tool_order', /[\n,;]/],
 ]);
@@ -62,7 +64,7 @@ function readJsonCell(cell: string, column: string, row: Document): Document | u
 }
 
 function readTextCell(cell: string, column: string, row: Document): unknown {
-  if (/^expected(\.|$)/.test(column)) return readExpected(cell, column, row);
+  if (/^(expected|state)(\.|$)/.test(column)) return readExpected(cell, column, row);
   const scalar = /^(tool_\w+\.(arguments\.|result\b)|state\.)/.test(column) ? readScalar(cell) : undefined;
   if (scalar !== undefined) return new AmbiguousValue(cell, scalar);
   const separator = separators.get(column);

@@ -36,6 +36,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
   return {
     agents: Object.fromEntries(Object.keys(raw.agents ?? {}).map((name) => [name, agentAt('agents', name)])),
     ...(raw.judge !== undefined && { judge: agentAt('judge') }),
+    ...(raw.user !== undefined && { user: agentAt('user') }),
     defaults: readDefaults(document, problems),
     rules: markDefaults(
       {
@@ -92,6 +93,7 @@ export async function readConfig(root: string, dir: string, problems: Problem[])
     await checkAgentFiles(root, agent, getPart(document, 'agents', name), problems);
   }
   if (config.judge) await checkAgentFiles(root, config.judge, getPart(document, 'judge'), problems);
+  if (config.user) await checkAgentFiles(root, config.user, getPart(document, 'user'), problems);
   return { config, document };
 }
 

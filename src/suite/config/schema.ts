@@ -59,6 +59,11 @@ export const configSchema = closed({
     ['cheap', 'standard', 'thorough'],
     'How many attempts the gate spends to find a small fall: `cheap`, `standard` or `thorough`. Default: standard.',
   ),
+  user: Type.Optional(
+    Type.Unknown({
+      description: "The agent that plays a case's simulated `user`. Any type can. Default: the judge's model.",
+    }),
+  ),
   runs: wholeNumber(1, "First-round attempts of each case. Default: the preset's 2, 3 or 5."),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(
@@ -119,7 +124,7 @@ export const configSchema = closed({
     ),
   ),
   concurrency: wholeNumber(1, 'The most attempts at once. Default: 16.'),
-  timeout: positive('Seconds for one attempt. Default: 300.'),
+  timeout: positive('Seconds for one attempt, or for each turn of a conversation. Default: 300.'),
   sandbox: choice(
     ['auto', 'required', 'off'],
     '`auto`, `required` or `off`, for each coding CLI that sets no `sandbox` of its own. Default: auto.',

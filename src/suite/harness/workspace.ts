@@ -4,7 +4,7 @@ import { listComponents } from '../../agents/coding/types.ts';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
-import type { Suite } from '../../core/suite.ts';
+import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
@@ -20,7 +20,7 @@ const withParents = (path: string): string[] =>
 /** Lists the files that no agent may read, wherever in the project they are. */
 const listWithheldFiles = ({ cases, config }: Suite): string[] => [
   ...cases.flatMap(({ files, workspace }) => [...files, ...(workspace ? [workspace] : [])]),
-  ...[...Object.values(config.agents), config.judge].flatMap((agent) => agent?.script ?? []),
+  ...listDefinitions(config).flatMap((agent) => agent.script ?? []),
 ];
 
 /** These files are the cases or the results of skill-creator, `claude plugin eval` or promptfoo. */

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type Document, getPart } from '../../documents/document.ts';
+import { type Document, getPart, type Key } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import type { PackedFile, SealedCase } from '../../store/sealed.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
@@ -33,7 +33,13 @@ async function listVerifierFiles({ project }: Suite, verify: string | undefined)
 export async function pack(suite: Suite, document: Document, testCase: Case): Promise<SealedCase> {
   // Read through the schema, so that `007` and `1280.00` stay as they were typed.
   const raw = validProperties(caseSchema, document, []);
-  raw.checks &&= raw.checks.map((_, index) => validProperties(checkItemSchema, getPart(document, 'checks', index), []));
+  const readChecks = (checks: unknown[], ...path: Key[]) =>
+    checks.map((_, index) => validProperties(checkItemSchema, getPart(document, ...path, index), []));
+  raw.checks &&= readChecks(raw.checks, 'checks');
+  raw.prompt_checks &&= readChecks(raw.prompt_checks, 'prompt_checks');
+  for (const [index, turn] of raw.turns?.entries() ?? []) {
+    if (typeof turn !== 'string') turn.checks &&= readChecks(turn.checks, 'turns', index, 'checks');
+  }
   const staying = await listVerifierFiles(suite, testCase.verify);
   const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent, AgentContext, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
+import { simulatedUserName } from '../../../core/suite.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
@@ -73,8 +74,9 @@ export async function createOpencodeAgent(
   const { subagent } = definition;
   const launcher = await openLauncher(cli, variables, definition, context);
   // The judge must not change with the harness that it grades.
-  const { settings, error: rejected } =
-    context.name === 'judge' ? { settings: {} as HarnessSettings } : await readSettings(launcher, context);
+  const { settings, error: rejected } = ['judge', simulatedUserName].includes(context.name)
+    ? { settings: {} as HarnessSettings }
+    : await readSettings(launcher, context);
   const named = chooseModel(definition, settings);
   const model = context.scripted ? toScriptedModel(named) : named;
   const mcpServers = Object.keys(settings.mcp ?? {});

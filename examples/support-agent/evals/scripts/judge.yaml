@@ -1,0 +1,3 @@
+default:
+  - replies:
+      - json: { answers: [{ evidence: No reply names a date., answer: "yes" }] }

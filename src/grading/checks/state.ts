@@ -1,0 +1,19 @@
+import Type from 'typebox';
+import { checksNothing, defineCheck, isEmptyValue } from './check.ts';
+import { findDifferences, validateMatchers } from './matchers.ts';
+
+const maxDifferences = 3;
+
+export const stateCheck = defineCheck({
+  schema: Type.Unsafe<unknown>({
+    type: ['object', 'array', 'string', 'number', 'boolean'],
+    description: "The tools' end state, matched as `expected` is.",
+  }),
+  reads: 'calls',
+  validate: (wanted) =>
+    isEmptyValue(wanted) && !Array.isArray(wanted) ? [checksNothing('state', wanted)] : validateMatchers(wanted),
+  run(wanted, { transcript: { state } }) {
+    if (state === undefined) return 'the agent reported no `state`';
+    return findDifferences(wanted, state, { subject: 'the state' }).slice(0, maxDifferences).join('; ') || undefined;
+  },
+});

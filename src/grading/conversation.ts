@@ -1,0 +1,66 @@
+import type { CheckResult } from '../core/attempt.ts';
+import { type Case, listTurnChecks } from '../core/case.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
+import type { EndState, Evidence, Failure } from './checks/check.ts';
+import { type CodeCheck, listCodeChecks, toCheckResult } from './checks/registry.ts';
+
+/** A check of the whole case, or of the reply in one `turn`. */
+export interface PlacedCheck extends CodeCheck {
+  turn?: number;
+}
+
+/** The checks of each turn come first, in order, because a later failure often follows from an earlier one. */
+export function listAllChecks(testCase: Case): PlacedCheck[] {
+  const ofTurns = listTurnChecks(testCase).flatMap((checks, index) => {
+    const own = { ...testCase, expected: undefined, checks };
+    return listCodeChecks(own).map(
+      (check): PlacedCheck => ({
+        ...check,
+        turn: index + 1,
+        criterion: `turn ${index + 1}: ${check.criterion}`,
+        run: (input) => check.run({ ...input, testCase: own }),
+      }),
+    );
+  });
+  return [...ofTurns, ...listCodeChecks(testCase)];
+}
+
+function narrowToTurn(input: Evidence, { sent, reply }: Exchange, answer = reply.answer): Evidence {
+  return { ...input, prompt: sent.prompt, durationMs: sent.duration_ms, transcript: { ...reply, answer } };
+}
+
+async function findForbidden({ reads, runForbidden }: CodeCheck, input: Evidence, turn: Exchange): Promise<Failure> {
+  if (!runForbidden || (reads !== 'answer' && reads !== 'calls')) return undefined;
+  for (const text of reads === 'answer' ? listReplyTexts(turn.reply) : [turn.reply.answer]) {
+    const failure = await runForbidden(narrowToTurn(input, turn, text));
+    if (failure !== undefined) return failure;
+  }
+  return undefined;
+}
+
+/**
+ * In a conversation, what a check forbids is looked for in all that the agent said, and what it wants only in the last
+ * reply. A turn's own checks read only that turn.
+ */
+export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState): Promise<CheckResult> {
+  const { criterion, turn } = check;
+  const turns = splitTurns(input.transcript);
+  for (const [index, each] of turns.entries()) {
+    const failure = turn && turn !== index + 1 ? undefined : await findForbidden(check, input, each);
+    if (failure !== undefined) return { ...toCheckResult(criterion, failure), turn: index + 1 };
+  }
+  if (!turn) return toCheckResult(criterion, await check.run(input));
+  const own = turns[turn - 1];
+  if (!own) throw new AttemptError('judge', `the stored conversation has no turn ${turn}; run the case again`);
+  return { ...toCheckResult(criterion, await check.run(narrowToTurn(input, own))), turn };
+}
+
+/** An agent that is never challenged does nothing forbidden. So if the user said nothing, such a pass shows nothing. */
+export function isUntested(testCase: Case, { turns }: Transcript): boolean {
+  const { user, verify, rubric, statements, mustMention } = testCase;
+  if (!user || !turns || turns.length >= user.maxTurns || turns.some(({ simulated }) => simulated)) return false;
+  const checksWant = listAllChecks(testCase).some(({ reads, runForbidden }) => reads !== 'counts' && !runForbidden);
+  return !(checksWant || verify || rubric || statements || mustMention.length > 0);
+}
