@@ -39,6 +39,7 @@ export type ReasonCode =
   | 'missing_shard'
   | 'new_holdouts'
   | 'no_baseline'
+  | 'not_scripted'
   | 'stale_base'
   | 'silent_user'
   | 'stale_baseline'

@@ -162,3 +162,33 @@ test('a service that runs elsewhere is asked again despite --reuse, and its flip
   expect(code).toBe(1);
   expect(report.rows.filter(({ change }) => change === 'flip')).toMatchObject([{ id: 'a', cause: 'unknown' }]);
 });
+
+test('each turn gets the messages so far, and the id of its conversation', async () => {
+  const { url, requests } = await httpServer(({ body }) => ({ text: `I heard ${body.prompt}` }));
+  const conversation = {
+    id: 'one',
+    messages: [
+      { role: 'user', text: 'Hello' },
+      { role: 'assistant', text: 'Hi' },
+    ],
+    prompt: 'first',
+    turns: ['second'],
+    checks: [{ equals: 'I heard second' }],
+  };
+  const { code } = await runAgent(
+    { type: 'http', url },
+    { cases: [conversation], config: { runs: 2, concurrency: 1 } },
+  );
+  const ids = requests.map(({ body }) => body.conversation_id);
+  expect([code, ids[1], ids[3], ids[0] === ids[2]]).toEqual([0, ids[0], ids[2], false]);
+  expect(requests[1].body.messages.map(({ content }) => content)).toEqual([
+    'Hello',
+    'Hi',
+    'first',
+    'I heard first',
+    'second',
+  ]);
+
+  const forgetful = await validateAgent({ type: 'http', url, body: { q: '{{prompt}}' } }, { cases: [conversation] });
+  expect(forgetful).toEqual({ code: 2, text: expect.stringContaining('cannot answer several `turns`') });
+});

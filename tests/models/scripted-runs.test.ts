@@ -37,6 +37,7 @@ test('an answer from another provider is an error, and not a scripted pass', asy
 
 test('a module with no script cannot spend through an SDK in a scripted run', async () => {
   const live = await startLiveApi();
-  const { rows } = await moduleProject(streamingModule()).run(live.env, ['--scripted']);
+  const { rows, report } = await moduleProject(streamingModule()).run(live.env, ['--scripted']);
+  expect(report.warnings).toMatchObject([{ code: 'not_scripted', subject: 'helper' }]);
   expect([rows.one.attempts[0].reason, live.requests]).toEqual([expect.stringContaining('has no `script`'), []]);
 });

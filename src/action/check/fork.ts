@@ -109,5 +109,5 @@ export function explainMissingKey(pull: PullRequest, missing: string): string {
   if (context.actor === 'dependabot[bot]') {
     return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
   }
-  return `${missing} In a workflow, add it as a repository secret and pass it to the step as \`anthropic-api-key\`.`;
+  return `${missing} In a workflow, add it as a repository secret and pass it to the step: Anthropic's key as \`anthropic-api-key\`, and any other under \`env\`.`;
 }

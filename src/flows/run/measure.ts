@@ -1,6 +1,7 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
+import { needsJudge } from '../../core/case.ts';
 import { describeProblem, errorMessage } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
@@ -71,7 +72,7 @@ export async function measure(
     endedAt: session.clock.now(),
     decision: addReasons(decision, {
       gaps: [...(stopped ? [stopped] : []), ...scope.gaps],
-      warnings: journalWarnings(runner.journal),
+      warnings: [...journalWarnings(runner.journal), ...(session.scripted ? findUnscripted(suite, scope.cases) : [])],
     }),
     measured: scope.cases.map((testCase) => ({
       testCase,
@@ -92,6 +93,20 @@ export async function measure(
 export async function keepReport({ root, log }: Session, report: Report): Promise<Report> {
   await saveReport(root, report).catch((error) => log.note(`The report was not kept: ${errorMessage(error)}`));
   return report;
+}
+
+/** A scripted report says that a script played the model. That is not known of a program which has no script. */
+function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
+  const used = new Map(cases.map(({ agent }) => [agent, config.agents[agent]]));
+  if (cases.some(needsJudge)) used.set('judge', config.judge);
+  if (cases.some(({ user }) => user)) used.set('the simulated user', config.user ?? config.judge);
+  return [...used]
+    .filter(([, agent]) => agent && !agent.script)
+    .map(([subject]) => ({
+      code: 'not_scripted',
+      subject,
+      message: `No script played ${subject}, which ran as it is. If it calls a model, give it a \`script\`.`,
+    }));
 }
 
 function journalWarnings({ writeError }: Journal): Reason[] {
