@@ -2,7 +2,7 @@ import XmlBuilder from 'fast-xml-builder';
 import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { plainText } from '../text/plain-text.ts';
-import { collectFindings, describeCounts, findTypicalFailure, listEvidence } from './evidence.ts';
+import { collectFindings, describeCounts, excerptAnswer, findTypicalFailure, listEvidence } from './evidence.ts';
 import { describeErrors } from './run-facts.ts';
 
 type Result = Partial<Record<'failure' | 'error' | 'skipped', { '@message': string; '#text'?: string }>>;
@@ -14,7 +14,11 @@ const seconds = (ms: number) => (ms / 1000).toFixed(3);
 function resultOf(row: Row, blocks: boolean): Result {
   if (blocks) {
     const miss = findTypicalFailure(row);
-    const text = [...listEvidence({ row, miss }), '', miss?.answer ?? ''].join('\n');
+    const text = [
+      ...listEvidence({ row, miss }),
+      '',
+      miss?.failed_turn ? excerptAnswer(miss, 2000) : (miss?.answer ?? ''),
+    ].join('\n');
     return { failure: { '@message': describeCounts(row), '#text': text } };
   }
   if (row.status === 'error') return { error: { '@message': describeErrors(row) ?? 'error' } };

@@ -52,5 +52,7 @@ export function listRunFacts(report: Report): [string, string][] {
 export function describeErrors({ attempts }: Row): string | undefined {
   const errors = attempts.filter(({ outcome }) => outcome === 'error');
   const sources = [...new Set(errors.map(({ error }) => error))].join(', ');
-  return errors.length > 0 ? `${count(errors.length, 'error')} (${sources}): ${errors.at(-1)?.reason}` : undefined;
+  const last = errors.at(-1);
+  const turn = last?.failed_turn ? ` in turn ${last.failed_turn.number}` : '';
+  return last && `${count(errors.length, 'error')} (${sources})${turn}: ${last.reason}`;
 }

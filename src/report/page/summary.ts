@@ -1,8 +1,14 @@
 import type { Report } from '../../core/report.ts';
 import { count } from '../../text/figures.ts';
-import { excerpt } from '../../text/plain-text.ts';
 import { describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
-import { type CaseFinding, collectFindings, describeNextStep, describeReason, listEvidence } from '../evidence.ts';
+import {
+  type CaseFinding,
+  collectFindings,
+  describeNextStep,
+  describeReason,
+  excerptAnswer,
+  listEvidence,
+} from '../evidence.ts';
 import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { verdictTones } from '../results.ts';
 import { describeEffort, listRunFacts } from '../run-facts.ts';
@@ -53,7 +59,7 @@ export function findingCards(report: Report, open: OpenCase): Child {
       h('h3', '', row.id, badge({ text: label, tone: blocks ? 'bad' : 'warn' })),
       h('button', { onclick: () => open(row) }, action),
       bullets(listEvidence(finding)),
-      miss && h('pre', '', excerpt(miss.answer, 5, 500) || '(no answer)'),
+      miss && h('pre', '', excerptAnswer(miss, 500)),
     );
   };
   const rest = findings.length - mostCards;

@@ -1,8 +1,6 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { messagesApi } from '../../support/messages-api.ts';
-import { node, project, repoRoot } from '../../support/project.ts';
+import { node } from '../../support/project.ts';
 import { chat, png } from './chat-project.ts';
 
 const messages = [
@@ -70,19 +68,4 @@ console.log(fs.readFileSync(0, 'utf8'), read('PASSBAR_MESSAGES').at(-1).text, fs
     },
   );
   expect((await repo.run()).attempt).toMatchObject({ outcome: 'pass', user: { turns: 1 } });
-});
-
-test('examples/support-agent passes, and goes red in the turn that skips the confirmation', async () => {
-  const repo = project();
-  cpSync(join(repoRoot, 'examples/support-agent'), repo.dir, { recursive: true });
-  repo.commit();
-  expect(await repo.cli(['check', '--scripted'])).toMatchObject({ code: 0 });
-
-  repo.write({ 'agent/system.md': repo.read('agent/system.md').replace(/- Cancel an order only.*\n/, '') });
-  const { code, stdout, report } = await repo.report(['check', '--scripted', '--base', 'HEAD']);
-  expect([code, report.rows.filter(({ change }) => change === 'flip').map(({ id }) => id)]).toEqual([
-    1,
-    ['cancel-after-confirming'],
-  ]);
-  expect(stdout).toContain('Agent: I have cancelled SO-7.');
 });

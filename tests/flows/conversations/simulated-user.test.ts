@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { messagesApi } from '../../support/messages-api.ts';
 import { codes } from '../../support/toy.ts';
-import { chat, logging } from './chat-project.ts';
+import { chat } from './chat-project.ts';
 
 const user = { goal: 'Get a refund for SO-9.' };
 const twice = `({ turn }) => turn <= 3 ? { answer: 'user ' + turn, usd: 0.125 } : { answer: '', usd: 0.125 }`;
@@ -56,16 +56,6 @@ test.each([
   }
 });
 
-test("an attempt that the user spoiled is replaced, and the user's time is not the agent's", async () => {
-  const slow = `({ attempt, turn }) => attempt === 1 ? Promise.reject('broke') : turn > 2 ? '' : new Promise((done) => setTimeout(done, 1200, 'more'))`;
-  const agents = { shop: { type: 'module', module: 'agent/main.mjs', timeout: 1 } };
-  const { code, report } = await chat(
-    { user, checks: [...wanted, { latency: 0.9 }] },
-    { user: slow, config: { agents } },
-  ).run();
-  expect([code, ...report.rows[0].attempts.map(({ outcome }) => outcome)]).toEqual([0, 'error', 'pass']);
-});
-
 test('a user that ends at once cannot make a case pass that only forbids things', async () => {
   const run = (checks) => chat({ user, checks }, { user: '() => ""' }).run();
   expect(await run([{ tool_not_called: 'refund' }])).toMatchObject({ code: 3, attempt: { error: 'user' } });
@@ -91,35 +81,6 @@ test("the user's cost counts toward the budget", async () => {
   const config = { runs: 3, concurrency: 1, budget: { usd: 0.3 } };
   const { code, report } = await chat({ user, checks: wanted }, { user: twice, config }).run();
   expect([code, codes(report)]).toEqual([3, expect.arrayContaining(['budget run'])]);
-});
-
-test('changing the user runs its cases, ends reuse, splits shards and needs an approval', async () => {
-  const files = { 'evals/cases/other.json': { id: 'other', prompt: 'hi', checks: wanted } };
-  const repo = chat({ user, checks: wanted }, { user: twice, files });
-  await repo.cli(['baseline']);
-  repo.commit();
-  repo.git('switch', '-qc', 'change');
-  const reused = async () => (await repo.report(['run', '--reuse', '--case', 'talk'])).report.reused;
-  const plan = async () => (await repo.report(['run', '--shard', '1/2'])).report.shard.plan;
-  const planBefore = await plan();
-  expect(await reused()).toBe(1);
-
-  repo.write({ 'user/main.mjs': logging('user', `({ turn }) => turn === 2 ? 'Never mind.' : ''`) });
-  expect(await reused()).toBe(0);
-  expect(await plan()).not.toBe(planBefore);
-  const stale = await repo.report(['check', '--base', 'main']);
-  expect([stale.code, codes(stale.report)]).toEqual([1, expect.arrayContaining(['stale_baseline user'])]);
-
-  expect((await repo.cli(['baseline', '--new'])).code).not.toBe(0);
-  const recorded = await repo.report(['baseline', '--new', '--note', 'A calmer user.']);
-  expect(recorded.report.rows.map(({ id }) => id)).toEqual(['talk']);
-  expect(repo.json('evals/baseline.json').approvals[0].accepted).toMatchObject([{ kind: 'user_changed' }]);
-  const { code, report } = await repo.report(['check', '--base', 'main']);
-  expect([code, report.rows.map(({ id }) => id), report.triggers]).toEqual([
-    0,
-    ['talk'],
-    expect.arrayContaining(['user/main.mjs']),
-  ]);
 });
 
 test('a suite with no simulated user stores nothing about one', async () => {

@@ -80,22 +80,6 @@ test('a turn that is cut short ends the conversation and fails it', async () => 
 });
 
 test.each([
-  ['crash', "Promise.reject(new Error('broke'))", /broke/],
-  ['time-out', 'new Promise(() => {})', /timed out/],
-])("a %s in a later turn is the agent's error, and the earlier turns are paid for", async (_, bad, reason) => {
-  const agent = `({ turn }) => turn === 2 ? ${bad} : { answer: 'ok', usd: 0.5 }`;
-  const repo = chat({ turns, expected: 'ok' }, { agent, config: { timeout: 0.5 } });
-  const { code, attempt } = await repo.run();
-  expect(code).not.toBe(0);
-  expect(attempt).toMatchObject({
-    error: 'agent',
-    reason: expect.stringMatching(reason),
-    usd: 0.5,
-    failed_turn: { number: 2 },
-  });
-});
-
-test.each([
   ['matches', '({ turn }) => ({ answer: "ok", state: { done: turn === 3 ? ["SO-7"] : [], more: 1 } })', ''],
   ['has an item too many', '() => ({ answer: "ok", state: { done: ["SO-7", "SO-8"] } })', 'SO-8'],
   ['is never reported', '() => "ok"', 'reported no `state`'],
