@@ -11,6 +11,8 @@ export interface BaselineCase extends BaselineCounts {
   fingerprint: string;
   smoke?: true;
   covers?: string[];
+  /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
+  used?: string[];
 }
 
 export type WeakeningKind =
@@ -28,6 +30,7 @@ export type WeakeningKind =
   | 'looser_policy'
   | 'judge_changed'
   | 'user_changed'
+  | 'grader_changed'
   | 'agent_type_changed'
   | 'became_scripted'
   | 'holdouts_removed'

@@ -54,6 +54,8 @@ export interface Case extends CaseConversation {
   /** A `json_schema` given as a file is already read. */
   checks: Check[];
   verify?: string;
+  /** These are the other keys of `verify`, if the case sets any. */
+  verifyOptions?: { with?: unknown; files?: string[] };
   rubric?: Rubric;
   /** An inline `rubric`. Each statement must be true of the answer. */
   statements?: string[];
@@ -71,7 +73,7 @@ export interface Case extends CaseConversation {
   /** The fixtures, rubric and verifier that the case reads. */
   files: string[];
   /** These are digests of the files that the case names. Their contents count, and their paths do not. */
-  contents: { workspace: string | undefined; verifier: string | undefined };
+  contents: { workspace: string | undefined; verifier: string | undefined; verifierData?: string };
   /** Covers the agent's name, what is asked and how it is graded; not the id, category, `smoke` or `covers`. */
   fingerprint: string;
 }

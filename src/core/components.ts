@@ -59,6 +59,9 @@ export interface ComponentUse {
   aliases?: string[];
 }
 
+/** Reports and baselines store these labels, such as `skill release:notes`. */
+export const labelComponent = ({ kind, name }: Pick<Component, 'kind' | 'name'>): string => `${kind} ${name}`;
+
 /** A full name is preferred, because one plugin's short name may be another component's full name. */
 export function findNamed<T extends { name: string; aliases?: string[] }>(items: T[], name: string): T[] {
   const exact = items.filter((item) => item.name === name);

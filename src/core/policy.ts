@@ -25,7 +25,7 @@ export interface Rules {
   bars: Bars;
   /** How many times as much as on the base an attempt may take. */
   limits: Partial<Record<LimitName, number>>;
-  pr: 'affected' | 'smoke';
+  pr: 'affected' | 'impacted' | 'smoke';
   on_unresolved: 'warn' | 'fail';
   on_drift: 'fail' | 'warn';
   approvers: string[];

@@ -126,6 +126,10 @@ export interface Report extends Versions {
   /** The base commit of a check, and the changed files that selected cases. */
   base?: string;
   triggers: string[];
+  /** These changed files belong to no agent, case or judge. Those in the project come first. */
+  ignored?: string[];
+  /** `pr: impacted` left out this many cases, because they use none of these changed components. */
+  skipped?: { cases: number; components: string[] };
   /** On a check: the command that accepts its results as the new baseline. */
   accept_with?: string;
   /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */

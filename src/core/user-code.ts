@@ -89,6 +89,8 @@ type SdkReply =
 export type ModuleAgent = (request: ModuleRequest) => Awaitable<string | ReportedTranscript | SdkReply>;
 
 export interface VerifierInput extends Transcript {
+  /** The case's `verify.with`. */
+  with?: unknown;
   prompt: string;
   caseId: string;
   attempt: number;

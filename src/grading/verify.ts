@@ -24,7 +24,14 @@ export const verifyCriterion = (file: string): string => `verify: ${file}`;
 export async function verify(file: string, request: VerifyRequest, workspace?: string): Promise<CheckResult> {
   const { testCase, prompt, transcript, attempt, signal, callModule } = request;
   const caseId = testCase.holdout?.id ?? testCase.id;
-  const input: VerifierInput = { ...transcript, prompt, caseId, attempt, workspace };
+  const input: VerifierInput = {
+    ...transcript,
+    prompt,
+    caseId,
+    attempt,
+    workspace,
+    with: testCase.verifyOptions?.with,
+  };
   const result = await callModule(file, input).catch((error) => {
     const isProviderFailure = error instanceof RunStopped || (error instanceof AttemptError && error.source === 'api');
     if (error instanceof AttemptLost || isProviderFailure) throw error;

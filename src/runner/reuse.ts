@@ -9,6 +9,8 @@ import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { AttemptOutcome } from '../core/tally.ts';
 import { listJournals, readJournal } from '../store/journal.ts';
+import { getAttemptSettings } from '../suite/config/config.ts';
+import { listCaseGraders } from '../suite/harness/graders.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
 /** Models change under their names, so older attempts say too little about today. */
@@ -24,10 +26,22 @@ export function agentCacheKey(suite: Suite, definition: AgentDefinition, harness
     user: user && [user, filesDigest(suite.root, [...listNamedFiles(user), ...suite.userFiles])],
     scripted,
     timeout,
+    prices: getAttemptSettings(suite.config).prices,
   });
 }
 
-export const attemptKey = (agentKey: string, { id, fingerprint }: Case): string => `${agentKey}:${fingerprint}:${id}`;
+/** An attempt is reused with its grade, so its key also covers whatever its graders load beyond their fingerprints. */
+export function createAttemptKeys(suite: Suite): (agentKey: string, testCase: Case) => string {
+  const digests = new Map<Harness, string>();
+  return (agentKey, testCase) => {
+    const graders = listCaseGraders(suite, testCase).map((harness) => {
+      const known = digests.get(harness) ?? harness.digest();
+      digests.set(harness, known);
+      return known;
+    });
+    return [agentKey, ...graders, testCase.fingerprint, testCase.id].join(':');
+  };
+}
 
 export type AttemptCache = (key: string, number: number) => JournalEntry | undefined;
 

@@ -18,7 +18,7 @@ import { AttemptLog } from './attempt-log.ts';
 import { BudgetTracker } from './budget.ts';
 import { openGraders } from './graders.ts';
 import { createRedactor } from './redact.ts';
-import { type AttemptCache, attemptKey } from './reuse.ts';
+import { type AttemptCache, createAttemptKeys } from './reuse.ts';
 import { Measurement } from './rounds.ts';
 import { Aborted, Stop } from './stop.ts';
 
@@ -66,6 +66,7 @@ export interface Runner {
 export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runner {
   const { rules, concurrency } = suite.config;
   const id = createRunId();
+  const getAttemptKey = createAttemptKeys(suite);
   const stop = new Stop(session.signal);
   const budget = new BudgetTracker(plan.budget, stop);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
@@ -114,7 +115,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       testCase: Case,
       number: number,
     ): Promise<JournalEntry | undefined> {
-      const key = attemptKey(await agent.cacheKey(), testCase);
+      const key = getAttemptKey(await agent.cacheKey(), testCase);
       // A service that runs elsewhere can change while no file does, so its earlier attempts say nothing about today.
       const isInProject = getAgentType(agent.definition).runsAtCommit?.(agent.definition) ?? true;
       const cached = isInProject ? plan.cache?.(key, number) : undefined;

@@ -25,7 +25,7 @@ const ruleKeys = {
   confirm: atLeast(0),
   bars: Type.Object({ overall: Type.Optional(share), default: Type.Optional(share), categories: mapOf(share) }),
   limits: mapOf(number),
-  pr: oneOf('affected', 'smoke'),
+  pr: oneOf('affected', 'impacted', 'smoke'),
   on_unresolved: oneOf('warn', 'fail'),
   on_drift: oneOf('fail', 'warn'),
   approvers: strings,
@@ -56,6 +56,7 @@ const caseSchema = Type.Object({
   fingerprint: string,
   smoke: Type.Optional(Type.Unsafe<true>(boolean)),
   covers: Type.Optional(strings),
+  used: Type.Optional(strings),
 });
 
 const countsSchema = Type.Object(countKeys);

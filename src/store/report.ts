@@ -113,6 +113,8 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     ...versionKeys,
     base: Optional(string),
     triggers: strings,
+    ignored: Optional(strings),
+    skipped: Optional(Type.Object({ cases: wholeNumber, components: strings })),
     accept_with: Optional(string),
     suspects: Optional(strings),
     unapproved: weakenings,

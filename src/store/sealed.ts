@@ -13,7 +13,7 @@ export type PackedFile = ({ text: string } | { base64: string }) & { executable?
 export interface SealedCase {
   format: 1;
   /** The keys that name files are needed to unpack the case. The suite validates the others afterwards. */
-  case: { workspace?: string; verify?: string; rubric?: unknown };
+  case: { workspace?: string; verify?: string | { module: string; files?: string[] | string }; rubric?: unknown };
   files: Record<string, PackedFile | { link: string }>;
 }
 
@@ -25,7 +25,16 @@ const sealedFormat: StoredFormat<SealedCase> = defineFormat({
   fix: 'Seal it with `passbar holdout seal`.',
   schema: Type.Object({
     format: Type.Literal(1),
-    case: Type.Partial(Type.Object({ workspace: string, verify: string, rubric: Type.Unknown() })),
+    case: Type.Partial(
+      Type.Object({
+        workspace: string,
+        verify: Type.Union([
+          string,
+          Type.Object({ module: string, files: Type.Optional(Type.Union([string, Type.Array(string)])) }),
+        ]),
+        rubric: Type.Unknown(),
+      }),
+    ),
     files: mapOf(
       Type.Union([
         Type.Object({ text: string, executable }),

@@ -24,6 +24,8 @@ export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>
     judgeReads: testCase.judgeReads,
     workspace: contents.workspace,
     verify: contents.verifier,
+    verifyWith: testCase.verifyOptions?.with,
+    verifyFiles: contents.verifierData,
     rubric: testCase.rubric?.fingerprint,
     messages: testCase.messages,
     attachments: describeAttachments(testCase.attachments),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defaultRules } from '../../src/core/policy.ts';
-import { peekAgents } from '../../src/suite/config/config.ts';
+import { peekConfig } from '../../src/suite/config/config.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { project } from '../support/project.ts';
 import { config, load, oneCase, problemsOf, refusal } from './suites.ts';
@@ -115,10 +115,12 @@ test('a bar with no case and a glob with no file are warnings', async () => {
 });
 
 test("another commit's agents are read leniently", () => {
-  expect(peekAgents('agents:\n  a: { type: module, module: ./a.ts, retired_key: 1 }\nruns: many')).toEqual({
+  expect(
+    peekConfig('agents:\n  a: { type: module, module: ./a.ts, retired_key: 1 }\nruns: many')?.agents ?? {},
+  ).toEqual({
     a: { type: 'module', module: 'a.ts' },
   });
-  for (const text of ['', 'agents: [', 'agents: 3', '- a']) expect(peekAgents(text)).toEqual({});
+  for (const text of ['', 'agents: [', 'agents: 3', '- a']) expect(peekConfig(text)?.agents ?? {}).toEqual({});
 });
 
 test('a preset gives `runs` and `confirm` their defaults, and limits are ratios', async () => {

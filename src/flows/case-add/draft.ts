@@ -78,7 +78,7 @@ const inheritKeys = (root: string, source: Case): RawCase => ({
   agent: source.agent,
   workspace: source.workspace && normalizePath(relative(root, source.workspace)),
   ...JSON.parse(JSON.stringify({ ...inheritConversation(source), expected: source.expected, checks: source.checks })),
-  verify: source.verify,
+  verify: source.verify && source.verifyOptions ? { module: source.verify, ...source.verifyOptions } : source.verify,
   rubric: source.rubric?.file ?? source.statements,
   must_mention: source.mustMention,
   unacceptable: source.unacceptable,

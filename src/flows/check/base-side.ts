@@ -7,7 +7,7 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Measurement } from '../../runner/rounds.ts';
 import type { Runner } from '../../runner/runner.ts';
-import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { withoutCredentials } from '../../system/environment.ts';
@@ -31,7 +31,10 @@ export interface BaseSide {
 
 export async function openBaseSide(session: Session, suite: Suite, runner: Runner, base: Base): Promise<BaseSide> {
   const { baseSetup } = suite.config;
-  const agents = peekAgents((await base.read(configPath(suite.dir)).catch(() => '')) ?? '');
+  const agents = listEarlierAgents(
+    peekConfig((await base.read(configPath(suite.dir)).catch(() => '')) ?? ''),
+    suite.config,
+  );
   const copies = memoize(() => prepareCopies(suite.root, base.commit, { installsItself: baseSetup !== undefined }));
   const opened: ProjectCopy[] = [];
   /** By agent: why it would not be the agent that the base commit had. */

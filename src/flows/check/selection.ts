@@ -1,98 +1,132 @@
-import type { AgentDefinition } from '../../core/agent.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge, needsUser } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Change } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
-import { getSimulatedUser, type Suite } from '../../core/suite.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Report } from '../../core/report.ts';
+import type { Config, Suite } from '../../core/suite.ts';
 import { type SelectableAgent, selectCases } from '../../gate/select.ts';
-import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
-import { openHarness, openJudgeHarness, openVerifierHarness } from '../../suite/harness/harness.ts';
+import { listCaseGraders } from '../../suite/harness/graders.ts';
+import { openHarness } from '../../suite/harness/harness.ts';
+import { findImpacts } from '../../suite/harness/impact.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
-import type { Base } from '../../system/git/base.ts';
 import { isAboveRoot } from '../../text/globs.ts';
 
-export interface AffectedCases {
+export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'skipped'> {
   cases: Case[];
-  /** These changed files selected the cases. */
-  triggers: string[];
-  /** These changed files belong to no agent, case or judge. Those in the project come first. */
-  ignored: string[];
+  warnings: Reason[];
 }
 
-async function findAgentChanges({ project, config, dir }: Suite, base: Base): Promise<SelectableAgent[]> {
-  const file = configPath(dir);
-  const baseAgents = base.changed.includes(file) ? peekAgents((await base.read(file)) ?? '') : config.agents;
-  const changes = Object.entries(config.agents).map(async ([name, agent]) => {
+async function findAgentChanges({ project, config }: Suite, atBase: Config | undefined, change: Change) {
+  const baseAgents = listEarlierAgents(atBase, config);
+  // A price decides the checks and the limits on cost.
+  const hasNewPrices = !isDeepStrictEqual(atBase?.prices, config.prices);
+  const changes = Object.entries(config.agents).map(async ([name, agent]): Promise<SelectableAgent> => {
     const before = Object.hasOwn(baseAgents, name) ? baseAgents[name] : undefined;
-    const touched = await openHarness(project, agent, before ?? agent).findChanged(base);
-    return { name, redefined: digest(agent) !== digest(before), touched };
+    const redefined = hasNewPrices || digest(agent) !== digest(before);
+    const touched = await openHarness(project, agent, before ?? agent).findChanged(change);
+    const needsImpacts = config.rules.pr === 'impacted' && !redefined && touched.length > 0;
+    return {
+      name,
+      redefined,
+      touched,
+      impacts: needsImpacts ? await findImpacts(project, agent, touched, change) : undefined,
+    };
   });
   return Promise.all(changes);
 }
 
-/** Finds the cases that a change affects. */
+/** A grader's limits are in no fingerprint, because they change no verdict. But a short one ends attempts in errors. */
+const getGraderLimits = (config: Config | undefined) =>
+  [config?.judge, config?.user ?? config?.judge].map((agent) => [
+    agent?.timeout ?? config?.timeout,
+    agent?.concurrency,
+  ]);
+
+/** Says for each case whether it differs from the base's, and which of its own files changed. */
+async function findCaseChanges(
+  suite: Suite,
+  atBase: Config | undefined,
+  baseline: Baseline | undefined,
+  change: Change,
+) {
+  const configFile = configPath(suite.dir);
+  const changed = new Set(change.changed);
+  const recorded = indexCases(baseline);
+  const policy = getPolicy(suite);
+  const hasNewLimits = !isDeepStrictEqual(getGraderLimits(atBase), getGraderLimits(suite.config));
+  const findChanged = memoize((harness: ReturnType<typeof openHarness>) => harness.findChanged(change));
+
+  const changes = suite.cases.map(async (testCase) => {
+    const own = [testCase.source.file, ...testCase.files].filter((file) => changed.has(file));
+    const ofGraders = (await Promise.all(listCaseGraders(suite, testCase).map(findChanged))).flat();
+    const hasNewGrader =
+      (needsJudge(testCase) || needsUser(testCase)) &&
+      (hasNewLimits || (baseline ? hasOtherGrader(testCase, baseline.policy, policy) : changed.has(configFile)));
+    const entry = recorded.get(testCase.id);
+    const isEdited = baseline
+      ? entry?.fingerprint !== testCase.fingerprint || entry.category !== testCase.category
+      : own.length > 0;
+    const files = [...own, ...ofGraders, ...(hasNewGrader && changed.has(configFile) ? [configFile] : [])];
+    return { ...testCase, changed: isEdited || hasNewGrader || ofGraders.length > 0, changedFiles: files };
+  });
+  return Promise.all(changes);
+}
+
+function refuseUnguarded({ dir, config }: Suite, agents: string[]): void {
+  if (agents.length === 0) return;
+  const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
+  throw new UsageError(
+    agents.map((name) => ({
+      file: configPath(dir),
+      message: `The agent "${name}" changed, and it has no case to run.`,
+      fix: `Give it ${wanted}.`,
+    })),
+  );
+}
+
+/** Finds the cases that a change affects. `baseline` is the base's. */
 export async function selectAffectedCases(
   suite: Suite,
-  { commit, changed: changedFiles, read }: Base,
-  baseBaseline: Baseline | undefined,
+  base: Change,
+  baseline: Baseline | undefined,
 ): Promise<AffectedCases> {
   const { config, dir, project } = suite;
-  const base = { commit, changed: changedFiles, read: memoize(read) };
-  const changed = new Set(changedFiles);
+  const change = { changed: base.changed, read: memoize(base.read) };
   const configFile = configPath(dir);
-  const agents = await findAgentChanges(suite, base);
+  const atBase = change.changed.includes(configFile) ? peekConfig((await change.read(configFile)) ?? '') : config;
+  const agents = await findAgentChanges(suite, atBase, change);
+  const cases = await findCaseChanges(suite, atBase, baseline, change);
+  const { ids, unguarded, skipped, unused } = selectCases(
+    agents,
+    cases,
+    indexCases(baseline),
+    config.rules.pr,
+    project,
+  );
+  refuseUnguarded(suite, unguarded);
 
-  const findChanged = (grader: AgentDefinition | undefined) =>
-    grader ? openJudgeHarness(project, grader).findChanged(base) : [];
-  const judgeFiles = await findChanged(config.judge);
-  const userFiles = suite.cases.some(needsUser) ? await findChanged(getSimulatedUser(config)) : [];
-  const policy = getPolicy(suite);
-  const hasNewGrader = (testCase: Case) =>
-    baseBaseline
-      ? hasOtherGrader(testCase, baseBaseline.policy, policy)
-      : changed.has(configFile) && (needsJudge(testCase) || needsUser(testCase));
-  const verifierFiles = new Map<string | undefined, string[]>();
-  for (const module of new Set(suite.cases.flatMap(({ verify }) => verify ?? []))) {
-    verifierFiles.set(module, await openVerifierHarness(project, module).findChanged(base));
-  }
-
-  const baseCases = indexCases(baseBaseline);
-  const listOwnChanges = ({ source, files }: Case) => [source.file, ...files].filter((file) => changed.has(file));
-  const listGraderChanges = (testCase: Case) => [
-    ...(needsJudge(testCase) ? judgeFiles : []),
-    ...(needsUser(testCase) ? userFiles : []),
-    ...(verifierFiles.get(testCase.verify) ?? []),
-  ];
-  const differs = (testCase: Case) => {
-    if (hasNewGrader(testCase) || listGraderChanges(testCase).length > 0) return true;
-    if (!baseBaseline) return listOwnChanges(testCase).length > 0;
-    const recorded = baseCases.get(testCase.id);
-    return recorded?.fingerprint !== testCase.fingerprint || recorded.category !== testCase.category;
-  };
-
-  const selectable = suite.cases.map((testCase) => ({ ...testCase, changed: differs(testCase) }));
-  const { ids, unguarded } = selectCases(agents, selectable, baseCases, config.rules.pr, project);
-  if (unguarded.length > 0) {
-    const wanted = config.rules.pr === 'smoke' ? 'a case with `smoke: true`' : 'a case';
-    throw new UsageError(
-      unguarded.map((name) => ({
-        file: configFile,
-        message: `The agent "${name}" changed, and it has no case to run.`,
-        fix: `Give it ${wanted}.`,
-      })),
-    );
-  }
-  const cases = suite.cases.filter(({ id }) => ids.has(id));
-  const redefined = agents.some((agent) => agent.redefined) || cases.some(hasNewGrader);
   const triggers = new Set([
-    ...(changed.has(configFile) && redefined ? [configFile] : []),
-    ...agents.flatMap(({ touched }) => touched),
-    ...selectable.flatMap((each) => (each.changed ? [...listOwnChanges(each), ...listGraderChanges(each)] : [])),
+    ...agents.flatMap(({ redefined, touched }) => (redefined ? [configFile, ...touched] : touched)),
+    ...cases.flatMap(({ changed, changedFiles }) => (changed ? changedFiles : [])),
   ]);
-  const known = new Set([...triggers, ...judgeFiles, ...suite.cases.flatMap(listOwnChanges)]);
-  const ignored = changedFiles.filter((file) => !known.has(file) && !isSuiteFile(dir, file));
+  const known = new Set([...triggers, ...cases.flatMap(({ changedFiles }) => changedFiles)]);
+  const ignored = change.changed.filter((file) => !known.has(file) && !isSuiteFile(dir, file));
   ignored.sort((a, b) => Number(isAboveRoot(a)) - Number(isAboveRoot(b)));
-  return { cases, triggers: [...triggers].sort(), ignored };
+  return {
+    cases: suite.cases.filter(({ id }) => ids.has(id)),
+    triggers: [...triggers].sort(),
+    ignored: ignored.length > 0 ? ignored : undefined,
+    skipped: skipped.ids.length > 0 ? { cases: skipped.ids.length, components: skipped.components } : undefined,
+    warnings: unused.map((file) => ({
+      code: 'not_run',
+      subject: file,
+      message: `No case guards ${file}: none used it in the baseline, so all cases ran. Add a case that uses it.`,
+    })),
+  };
 }

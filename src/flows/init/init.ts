@@ -3,7 +3,7 @@ import { dirname, join, posix, relative } from 'node:path';
 import type { Session } from '../../core/session.ts';
 import type { Document } from '../../documents/document.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
-import { configPath, peekAgents } from '../../suite/config/config.ts';
+import { configPath, peekConfig } from '../../suite/config/config.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/files/read.ts';
 import { findRepositoryRoot, git } from '../../system/git/git.ts';
@@ -66,7 +66,7 @@ export async function init({ root, evals }: Session, owner: string | undefined):
   const configured = isFile(join(root, configPath(dir)));
   const found = configured ? [] : await detectAgents(root, dir);
   const agents = configured
-    ? Object.values(peekAgents(readProjectFile(root, configPath(dir))))
+    ? Object.values(peekConfig(readProjectFile(root, configPath(dir)))?.agents ?? {})
     : found.map(({ agent }) => agent);
   const repository = await findRepositoryRoot(root);
   const project = normalizePath(relative(repository, root));

@@ -10,10 +10,12 @@ import type { Suite } from '../../core/suite.ts';
 import type { RunPlan } from '../../runner/runner.ts';
 import { readJournalExcerpt } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
+import { getAttemptSettings } from '../../suite/config/config.ts';
+import { listGraderHarnesses } from '../../suite/harness/graders.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { digest, filesDigest } from '../../system/files/digest.ts';
 import type { Base } from '../../system/git/base.ts';
-import { gitPaths } from '../../system/git/git.ts';
+import { listTrackedFiles } from '../../system/git/git.ts';
 
 export interface Sharding {
   /** Measure only this part of the run. */
@@ -67,14 +69,28 @@ async function digestPlan({ scripted }: Session, suite: Suite, { cases, mode, ru
   const { agents, judge, user, rules } = suite.config;
   const definitions = Object.values(agents);
   // Each machine has logs and reports of its own, so an untracked file counts only if an agent names it.
-  const tracked = await gitPaths(suite.root, ['ls-files', '-z']).catch(() => []);
+  const tracked = await listTrackedFiles(suite.root).catch(() => []);
   const shared = new Set([...tracked, ...definitions.flatMap(listNamedFiles)]);
   const files = [
-    openHarness(suite.project, ...definitions).digest((file) => shared.has(file)),
+    ...[openHarness(suite.project, ...definitions), ...listGraderHarnesses(suite)].map((harness) =>
+      harness.digest((file) => shared.has(file)),
+    ),
     filesDigest(suite.root, [...suite.judgeFiles, ...suite.userFiles]),
   ];
   const tuned = cases.filter(({ holdout }) => !holdout).map(({ id, fingerprint }) => `${id} ${fingerprint}`);
-  return digest([agents, files, judge ?? null, user ?? null, rules, tuned.sort(), mode, scripted, runs ?? null]);
+  const settings = getAttemptSettings(suite.config);
+  return digest([
+    agents,
+    files,
+    judge ?? null,
+    user ?? null,
+    rules,
+    settings,
+    tuned.sort(),
+    mode,
+    scripted,
+    runs ?? null,
+  ]);
 }
 
 type ShardReport = Report & Required<Pick<Report, 'shard'>>;

@@ -59,10 +59,13 @@ function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
   }
 }
 
+/** Each of these can run fewer cases than the one before it. */
+const selections: Policy['pr'][] = ['affected', 'impacted', 'smoke'];
+
 export function* findPolicyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
   yield* lowerBars(before.bars, after.bars);
   yield* looserRules(alignDefaults(before, after), after);
-  if (before.pr === 'affected' && after.pr === 'smoke')
+  if (selections.indexOf(after.pr) > selections.indexOf(before.pr))
     yield createWeakening('narrower_selection', 'pr', before.pr, after.pr);
 
   for (const role of ['judge', 'user'] as const) {
@@ -75,7 +78,9 @@ export function* findPolicyWeakenings(before: Policy, after: Policy): Generator<
     // An agent that is gone shows in its cases, which are removed or edited.
     const now = agents.get(name) ?? was;
     if (now.type !== was.type) yield createWeakening('agent_type_changed', name, was.type, now.type);
-    if (narrows(was.harness, now.harness))
+    // A `!` glob also leaves out files that the agent imports, wherever it stands in the list.
+    const excludesMore = now.harness.some((glob) => glob.startsWith('!') && !was.harness.includes(glob));
+    if (excludesMore || narrows(was.harness, now.harness))
       yield createWeakening('narrower_selection', `${name}.harness`, was.harness, now.harness);
   }
 }

@@ -5,6 +5,7 @@ import type { Config } from '../../core/suite.ts';
 import { findCutTexts } from '../../documents/cut-text.ts';
 import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
+import { digest } from '../../system/files/digest.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
@@ -15,6 +16,8 @@ import { openFixtures } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
 import { buildPrompt } from './prompt.ts';
 import { caseSchema, type RawCase } from './schema.ts';
+import type { WrittenVerifier } from './verifier.ts';
+import { expandVerifier } from './verifier.ts';
 
 export const nothingToGrade = 'The case has nothing to grade it by.';
 
@@ -79,6 +82,23 @@ function checkGrading(
   }
 }
 
+async function readVerifier(written: WrittenVerifier, { document, fixtures, problems }: CaseReading) {
+  const { module, ...options } = expandVerifier(written);
+  const place = getPart(document, 'verify');
+  const code = await collectProblems(problems, () => fixtures.verifier(module), place);
+  const data = [];
+  for (const item of options.files ?? []) {
+    data.push(await collectProblems(problems, () => fixtures.verifierData(item), getPart(place, 'files')));
+  }
+  return {
+    module,
+    options: Object.keys(options).length > 0 ? options : undefined,
+    files: [code, ...data].flatMap((each) => each?.files ?? []),
+    fingerprint: code?.fingerprint,
+    data: data.length > 0 ? digest(data.map((each) => each?.fingerprint).sort()) : undefined,
+  };
+}
+
 /** The case is valid only if nothing was added to the reading's problems. */
 async function readCase(reading: CaseReading, config: Config | undefined): Promise<Case> {
   const { document, fixtures, problems } = reading;
@@ -94,14 +114,14 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   if (definition && wellFormed) checkPrompt(agent, definition, inputs, reading);
   checkGrading(raw, config, wellFormed, reading);
 
-  const open = <T>(key: 'workspace' | 'verify' | 'rubric', read: (path: string) => Promise<T>) => {
+  const open = <T>(key: 'workspace' | 'rubric', read: (path: string) => Promise<T>) => {
     const path = raw[key];
     return typeof path === 'string'
       ? collectProblems(problems, () => read(normalizePath(path)), getPart(document, key))
       : undefined;
   };
   const workspace = await open('workspace', fixtures.workspace);
-  const verifier = await open('verify', fixtures.verifier);
+  const verifier = raw.verify === undefined ? undefined : await readVerifier(raw.verify, reading);
   const statements = listStatements(raw.rubric, reading);
   const rubric = statements ? undefined : await open('rubric', fixtures.rubric);
   const context = {
@@ -120,7 +140,8 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     unacceptable: toList(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
     workspace: workspace?.absolute,
-    verify: verifier?.files[0],
+    verify: verifier?.module,
+    verifyOptions: verifier?.options,
     rubric,
     statements,
     samples: { good: toAnswers(raw.samples?.good), bad: toAnswers(raw.samples?.bad) },
@@ -133,7 +154,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
   } satisfies Omit<Case, 'fingerprint' | 'contents'>;
   if (definition) checkAbilities(testCase, definition, reading);
-  const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint };
+  const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint, verifierData: verifier?.data };
   return { ...testCase, contents, fingerprint: fingerprintCase(testCase, contents) };
 }
 

@@ -9,9 +9,9 @@ import { readSchemaFile } from '../../documents/parse.ts';
 import { digest, fileDigest } from '../../system/files/digest.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { fileLimits, isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
-import { listVerifierFiles } from '../harness/fingerprinted.ts';
 import { isSuiteFile } from '../harness/project-files.ts';
 import { loadRubric } from './rubric.ts';
+import { readVerifierCode, readVerifierData } from './verifier.ts';
 
 /** An API refuses a file of another type than the one it is told, so the first bytes decide and not the name. */
 const signatures: [MediaType, RegExp][] = [
@@ -52,20 +52,14 @@ export function openFixtures(project: ProjectFiles) {
     return { absolute, files, fingerprint: digest(contents) };
   }
 
-  /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
-  async function verifier(entry: string) {
-    requirePath(root, entry, 'file');
-    const files = listVerifierFiles(project, entry);
-    return { files, fingerprint: digest(files.map((file) => readProjectFile(root, file))) };
-  }
-
   return {
     text: memoize(async (file: string) => readProjectFile(root, file)),
     rubric: memoize(async (file: string) => loadRubric(root, file)),
     schema: memoize(async (file: string) => readSchemaFile(root, file)),
     attachment: memoize(async (file: string) => readAttachment(root, file)),
     workspace: memoize(workspace),
-    verifier: memoize(verifier),
+    verifier: memoize(async (module: string) => readVerifierCode(project, module)),
+    verifierData: memoize(async (item: string) => readVerifierData(project, item)),
     isFile: (path: string) => isFile(join(root, path)),
   };
 }

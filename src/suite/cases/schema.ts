@@ -71,7 +71,19 @@ const caseKeys = {
     wantedValue('An object that the structured output must contain, or the text or number that the answer must be.'),
   ),
   checks: checkList('Code checks, all of which must pass.'),
-  verify: text('A .ts or .js module whose default export grades the transcript and end state.'),
+  verify: Type.Optional(
+    Type.Union(
+      [
+        Type.String({ minLength: 1 }),
+        closed({
+          module: Type.String({ minLength: 1, description: 'A .ts or .js module.' }),
+          with: Type.Optional(Type.Unknown({ description: 'Any value. The verifier gets it as `with`.' })),
+          files: oneOrMore('The files, folders or globs that the verifier reads. A change to one edits the case.'),
+        }),
+      ],
+      { description: 'A .ts or .js module whose default export grades the attempt, or `{ module, with, files }`.' },
+    ),
+  ),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
   unacceptable: oneOrMore('Things that the agent must not say or do. Needs a judge.'),
   rubric: oneOrMore('A rubric file, or statements that must all be true of the answer. Needs a judge.'),

@@ -14,6 +14,8 @@ import { checkAgentFiles, readAgent } from './agents.ts';
 import { readBars, readLimits, readShare } from './bars.ts';
 import { configSchema } from './schema.ts';
 
+const defaultTimeout = 300;
+
 export const configPath = (dir: string): string => posix.join(normalizePath(dir), 'passbar.yaml');
 
 function buildConfig(document: Document, problems: Problem[]): Config {
@@ -67,7 +69,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
       baseline: { ...everyMode, ...baseline },
     },
     concurrency: raw.concurrency ?? 16,
-    timeout: raw.timeout ?? 300,
+    timeout: raw.timeout ?? defaultTimeout,
     prices: raw.prices ?? {},
     baseSetup: raw.base_setup,
   };
@@ -105,12 +107,28 @@ export async function loadConfig(root: string, dir: string): Promise<Config> {
   return config;
 }
 
-/** Reads the agents of another commit's config. Invalid keys are left out, because this change cannot fix them. */
-export function peekAgents(text: string): Record<string, AgentDefinition> {
+/** Reads another commit's config. Invalid keys are left out, because this change cannot fix them. */
+export function peekConfig(text: string): Config | undefined {
   try {
-    return buildConfig(parseDocument('passbar.yaml', text), []).agents;
+    return buildConfig(parseDocument('passbar.yaml', text), []);
   } catch (error) {
-    if (error instanceof UsageError) return {};
+    if (error instanceof UsageError) return undefined;
     throw error;
   }
 }
+
+/**
+ * Returns the agents of an earlier config, ready to run under the settings of `now`. If the suite's `timeout` changed,
+ * each keeps the one that it had, and so differs from its later self.
+ */
+export function listEarlierAgents(before: Config | undefined, now: Config): Record<string, AgentDefinition> {
+  if (!before || before.timeout === now.timeout) return before?.agents ?? {};
+  const agents = Object.entries(before.agents);
+  return Object.fromEntries(agents.map(([name, agent]) => [name, { timeout: before.timeout, ...agent }]));
+}
+
+/** Besides an agent's own keys, these settings decide how an attempt ends. Those at their default are left out. */
+export const getAttemptSettings = ({ timeout, prices }: Config) => ({
+  ...(timeout !== defaultTimeout && { timeout }),
+  ...(Object.keys(prices).length > 0 && { prices }),
+});

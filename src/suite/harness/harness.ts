@@ -56,7 +56,13 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
     project.aliases(path).some((names) => names.some((name) => loads.includes(name) && decide(name) !== false));
   const includes = (path: string) => declared.includes(path) || isLoaded(path, getLoads());
   const listLoaded = () => getLoads()?.files.filter(includes) ?? [];
-  const listFiles = once(() => [...new Set([...listAll().filter(includes), ...existing, ...listLoaded()])].sort());
+  const listFiles = once(() => {
+    // A suite can have a thousand verifiers, and those have no globs.
+    const hasOnlyFiles = agent.harness?.length === 0 && !agent.plugins && existing.length === named.length;
+    const matched = hasOnlyFiles ? [] : listAll().filter(declared.includes);
+    const settings = getLoads()?.listSettings().filter(includes) ?? [];
+    return [...new Set([...matched, ...existing, ...listLoaded(), ...settings])].sort();
+  });
 
   return {
     get files() {

@@ -18,6 +18,8 @@ export interface Program {
 
 export interface Loads {
   files: string[];
+  /** Lists the tracked files that decide what is loaded, such as a tsconfig.json or a lockfile. */
+  listSettings(): string[];
   unfollowed: Problem[];
   /** Says whether the path decides what is loaded: as a module, as a setting, or by not existing. */
   includes(path: string): boolean;
@@ -35,6 +37,15 @@ const dependencyFile = new RegExp(
     .map(({ source }) => source)
     .join('|')})$`,
 );
+
+const dependencyFiles = new WeakMap<ProjectFiles, string[]>();
+
+function listDependencyFiles(project: ProjectFiles): string[] {
+  const files =
+    dependencyFiles.get(project) ?? [...project.paths, ...project.outside].filter((path) => dependencyFile.test(path));
+  dependencyFiles.set(project, files);
+  return files;
+}
 
 function collectFolders(paths: Iterable<string>): Set<string> {
   const folders = new Set<string>();
@@ -60,6 +71,10 @@ export function findLoads(project: ProjectFiles, program: Program, earlier?: Ear
   const folders = new Set([...collectFolders(consulted)].map(toProjectPath));
   return {
     files: [...code.files].map(toProjectPath),
+    listSettings: () => [
+      ...[...consulted].filter(repository.tracks).map(toProjectPath),
+      ...listDependencyFiles(project),
+    ],
     unfollowed: code.unfollowed.map(({ file, line, reason }) => ({
       file: toProjectPath(file),
       line,

@@ -11,8 +11,9 @@ import { resolveInProject } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
 import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';
 import { readCases } from '../cases/cases.ts';
-import { openFixtures } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
+import type { WrittenVerifier } from '../cases/verifier.ts';
+import { expandVerifier, readVerifierCode, readVerifierData } from '../cases/verifier.ts';
 import { indexProjectFiles } from '../harness/project-files.ts';
 
 async function packFile(path: string): Promise<SealedCase['files'][string]> {
@@ -25,9 +26,12 @@ async function packFile(path: string): Promise<SealedCase['files'][string]> {
 export const toBytes = (file: PackedFile): Buffer =>
   'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
 
-/** A verifier stays in the project, where its imports resolve and reviewers can read what will run. */
-async function listVerifierFiles({ project }: Suite, verify: string | undefined): Promise<string[]> {
-  return verify ? (await openFixtures(project).verifier(verify)).files : [];
+/** A verifier and its data stay in the project, where it looks for its files and reviewers can read what will run. */
+function listVerifierFiles({ project }: Suite, verify: WrittenVerifier | undefined): string[] {
+  if (!verify) return [];
+  const { module, files = [] } = expandVerifier(verify);
+  const read = [readVerifierCode(project, module), ...files.map((item) => readVerifierData(project, item))];
+  return [...new Set(read.flatMap((each) => each.files))];
 }
 
 export async function pack(suite: Suite, document: Document, testCase: Case): Promise<SealedCase> {
@@ -40,7 +44,7 @@ export async function pack(suite: Suite, document: Document, testCase: Case): Pr
   for (const [index, turn] of raw.turns?.entries() ?? []) {
     if (typeof turn !== 'string') turn.checks &&= readChecks(turn.checks, 'turns', index, 'checks');
   }
-  const staying = await listVerifierFiles(suite, testCase.verify);
+  const staying = listVerifierFiles(suite, raw.verify);
   const files: [string, SealedCase['files'][string]][] = [];
   for (const file of testCase.files.filter((each) => !staying.includes(each))) {
     const path = join(suite.root, file);
@@ -70,7 +74,7 @@ export async function writePackedFiles(
 export async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   await mkdir(folder, { recursive: true });
   await writePackedFiles(folder, parcel, parcel.files);
-  for (const each of await listVerifierFiles(suite, parcel.case.verify)) {
+  for (const each of listVerifierFiles(suite, parcel.case.verify)) {
     await cp(requirePath(suite.root, each, 'file'), resolveInProject(folder, each), { dereference: true });
   }
   const document = { file, name: '', value: decodeReadings(parcel.case), locate: () => ({ line: 1 }) };

@@ -13,6 +13,11 @@ export const toStrings = (value: unknown): string[] => [value].flat().filter((it
 
 const frontMatterBlock = /^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)/s;
 
+export function splitFrontMatter(text: string): { block: string; source: string } {
+  const [block = '', source = ''] = frontMatterBlock.exec(text.replaceAll('\r\n', '\n')) ?? [];
+  return { block, source };
+}
+
 /** Both CLIs accept what is not quite YAML, such as tabs, or a colon in a description that has no quotes. */
 function parseFrontMatter(text: string): Record<string, unknown> | undefined {
   const quoted = text
@@ -93,7 +98,7 @@ export class HarnessReader {
     getNames: (declaredName: string | undefined) => (string | undefined)[],
   ): void {
     const text = this.readText(file);
-    const [block = '', source = ''] = frontMatterBlock.exec(text) ?? [];
+    const { block, source } = splitFrontMatter(text);
     const frontMatter = parseFrontMatter(source);
     // Both CLIs go on without it. A subagent then loses its description and its limits on tools.
     if (!frontMatter || (!block && /^---[ \t]*\n[\w-]+:/.test(text))) {

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { project } from '../../support/project.ts';
+import { codes, ids, row, toy } from '../../support/toy.ts';
+
+const config = { baseline_runs: 3, confirm: 0 };
+
+test('a file above the project root runs the case that covers it, is not reused, and is blamed', async () => {
+  const agent = { type: 'module', module: 'main.mjs', harness: ['../../prompts/*.md'] };
+  const cases = ['a', 'b'].map((id) => ({ id, prompt: 'Say ok.', expected: 'ok', covers: `../../shared/${id}.mjs` }));
+  const repo = project({
+    'teams/billing/evals/passbar.yaml': { agents: { agent }, ...config },
+    'teams/billing/evals/cases/all.json': cases,
+    'teams/billing/main.mjs':
+      'export default async ({ caseId }) => (await import("../../shared/" + caseId + ".mjs")).default;',
+    'shared/a.mjs': 'export default "ok";',
+    'shared/b.mjs': 'export default "ok";',
+    'prompts/system.md': '',
+  });
+  await repo.cli(['baseline', '-C', 'teams/billing']);
+  repo.commit();
+  repo.write({ 'shared/a.mjs': 'export default "no";', 'other/notes.md': '' });
+  const { report } = await repo.report(['check', '--base', 'main', '--reuse', '-C', 'teams/billing']);
+  expect([codes(report), ids(report), report.reused]).toEqual([['flip a'], ['a'], 0]);
+  expect(row(report, 'a').attribution.file.path).toBe('../../shared/a.mjs');
+});
+
+test('a suite setting runs the cases only if it changes how attempts end', async () => {
+  const repo = await toy({ config }).branch();
+  repo.configure({ concurrency: 2, budget: { minutes: 5 } });
+  expect(ids((await repo.check()).report)).toEqual([]);
+  for (const change of [{ timeout: 200 }, { prices: { 'claude-sonnet-5-6': { input: 9, output: 9 } } }]) {
+    repo.configure(change);
+    expect((await repo.check(['--reuse'])).report).toMatchObject({
+      total: 3,
+      reused: 0,
+      triggers: ['evals/passbar.yaml'],
+    });
+  }
+});
+
+test('a shard is of another run if a module that the agent imports differs', async () => {
+  const repo = toy({
+    config,
+    files: { 'agent/main.mjs': "export { default } from '../lib.mjs';", 'lib.mjs': 'export default () => "ok";' },
+  });
+  repo.commit();
+  const { out } = await repo.report(['run', '--shard', '1/1']);
+  repo.write({ 'lib.mjs': 'export default () => "no";' });
+  expect(await repo.cli(['merge', out])).toMatchObject({ code: 2, stderr: expect.stringContaining('another run') });
+});
