@@ -1,7 +1,8 @@
-import { type AttemptContext, askOnce, type ChatMessage, type Workspace } from '../../core/agent.ts';
+import { type AttemptContext, askOnce, type ChatMessage } from '../../core/agent.ts';
 import { type Attempt, addSpend } from '../../core/attempt.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { type Transcript, totalTokens } from '../../core/transcript.ts';
+import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { showValue } from '../../text/wording.ts';
@@ -54,11 +55,11 @@ export class SimulatedUser {
   /** It is undefined until the user has been asked for a message. */
   spend: Attempt['user'];
   readonly #setup: UserSetup;
-  readonly #workspace: Workspace;
+  /** It is empty. The workspace of a coding agent would contain the harness under test. */
+  readonly #workspace = openWorkspace();
 
   constructor(setup: UserSetup) {
     this.#setup = setup;
-    this.#workspace = setup.instance.openWorkspace();
   }
 
   /** Returns the user's message for this turn, or an empty text when the user is done. */
