@@ -1,8 +1,9 @@
 import Type, { type TObject } from 'typebox';
-import type { Agent, AgentContext, AgentDefinition } from '../core/agent.ts';
+import type { Agent, AgentContext, AgentDefinition, AttemptContext } from '../core/agent.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Document } from '../documents/document.ts';
 import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
+import type { HostOptions } from '../system/host/host-process.ts';
 
 /** What a case can ask of an agent besides one prompt. `validate` refuses a case that asks for more than its agent can do. */
 export interface Abilities {
@@ -37,8 +38,16 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   runsAtCommit?(definition: Definition): boolean;
   /** Set for a coding CLI, which finds its harness in the attempt's workspace. */
   cli?: CodingCliInfo;
+  /** Tells the names of its tools without a model or a network. Returns undefined when only a run can know them. */
+  openToolList?(definition: Definition, options: HostOptions): Promise<ToolList | undefined>;
   /** Imports heavy code lazily. Throws `RunStopped` for a missing key or program. */
   create(definition: Definition, context: AgentContext): Promise<Agent>;
+}
+
+interface ToolList {
+  /** Of the `named` tools, it also returns those that it cannot rule out. */
+  list(attempt: AttemptContext, named: string[]): Promise<string[]>;
+  close(): Promise<void>;
 }
 
 export interface CodingCliInfo {
@@ -52,8 +61,8 @@ export interface CodingCliInfo {
   systemPackages: string[];
   /** Its events tell a hook's block from a tool's failure. */
   reportsHooks: boolean;
-  /** Its own skills and subagents, which a check may name although no harness defines them. */
-  builtIn: Record<'skill' | 'subagent', string[]>;
+  /** Its own tools, skills and subagents, which a check may name although no harness defines them. */
+  builtIn: Record<'tool' | 'skill' | 'subagent', string[]>;
 }
 
 /** The keys that every type of agent has. */

@@ -1,3 +1,4 @@
+import type { Reason } from './reason.ts';
 import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
 
@@ -80,6 +81,8 @@ export interface Attempt {
   model?: string;
   cli_version?: string;
   sandbox?: 'bubblewrap' | 'none';
+  /** What this attempt showed to be unguarded. The report's `warnings` has each of them once. */
+  warnings?: Reason[];
   /** Taken from an earlier run's journal. */
   reused?: true;
 }

@@ -43,6 +43,8 @@ export type ReasonCode =
   | 'stale_base'
   | 'silent_user'
   | 'stale_baseline'
+  | 'unknown_tool'
+  | 'unread_key'
   | 'unrecorded_cases'
   | 'weakening'
   // The nightly run.

@@ -42,6 +42,9 @@ export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript
       model: reply.model ?? joined.model,
       used: joinLists(joined.used, used),
       hook_blocks: joinLists(joined.hook_blocks, hook_blocks),
+      unread_keys: reply.unread_keys
+        ? [...new Set(joinLists(joined.unread_keys, reply.unread_keys))]
+        : joined.unread_keys,
       tool_calls: [...joined.tool_calls, ...reply.tool_calls],
       messages: [...joined.messages, ...pickOwnMessages(exchange)],
       usage: addUsage(joined.usage, usage),

@@ -62,7 +62,7 @@ export function buildReport(run: FinishedRun): Report {
     duration_ms: endedAt - startedAt,
     verdict: decision.verdict,
     reasons: decision.reasons,
-    warnings: [...decision.warnings, ...rows.flatMap(warnOfSilentUser)],
+    warnings: [...decision.warnings, ...rows.flatMap(warnOfSilentUser), ...collectWarnings(rows)],
     passed: rows.filter(({ pass }) => pass).length,
     total: rows.length,
     pass_k: passK(rows.filter(({ pass }) => pass !== null)),
@@ -89,6 +89,14 @@ function warnOfSilentUser({ id, attempts }: Row): Reason[] {
   if (!passed || attempts.some(({ user }) => user?.turns)) return [];
   const message = `The simulated user of ${id} ended every conversation without sending a message. Check its \`goal\`, and the config's \`user\`.`;
   return [{ code: 'silent_user', subject: id, message }];
+}
+
+/** An agent can make up new keys in every attempt, so only this many are listed. */
+const maxAttemptWarnings = 50;
+
+function collectWarnings(rows: Row[]): Reason[] {
+  const all = rows.flatMap(({ attempts }) => attempts).flatMap(({ warnings = [] }) => warnings);
+  return [...new Map(all.map((warning) => [warning.message, warning])).values()].slice(0, maxAttemptWarnings);
 }
 
 const isMeasured = (tally: Tally) => tally.runs > 0 && !tally.short;

@@ -109,6 +109,6 @@ function afterFall({ mode, reasons, overall, accept_with }: Report, findings: Ca
     return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
   }
   const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];
-  const change = files.length > 0 ? `the change to ${listNames(files)}` : 'the change';
+  const change = files.length > 0 ? `the change to ${listNames(files, 1000)}` : 'the change';
   return `Fix or revert ${change}. If the new behaviour is intended, ${accept}.`;
 }

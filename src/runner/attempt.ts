@@ -6,9 +6,12 @@ import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
 import type { Environment } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { answerOnly } from '../core/transcript.ts';
 import { needsDiff } from '../grading/checks/registry.ts';
 import { grade } from '../grading/grade.ts';
+import { listAttemptWarnings } from '../grading/warnings.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
+import { isTooDeep, refuseDeepValue } from '../text/values.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import { Dialogue } from './conversation/dialogue.ts';
 import { SimulatedUser } from './conversation/simulated-user.ts';
@@ -81,7 +84,11 @@ async function runAndGrade(
 
   const end = (ending: AttemptEnding): AttemptResult => ({
     prompt,
-    attempt: { ...summarizeAttempt(number, transcript, ending, duration ?? measureAgentTime()), user: user?.spend },
+    attempt: {
+      ...summarizeAttempt(number, transcript, ending, duration ?? measureAgentTime()),
+      user: user?.spend,
+      warnings: listAttemptWarnings(testCase, transcript, getAgentType(definition).cli?.builtIn.tool),
+    },
     transcript,
     grade: 'grade' in ending ? ending.grade : undefined,
   });
@@ -90,6 +97,7 @@ async function runAndGrade(
     const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal, pauseTimer) =>
       dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret }, prompt, pauseTimer),
     );
+    refuseDeepValue(answered);
     transcript = answered;
     const durationMs = measureAgentTime();
     duration = durationMs;
@@ -115,6 +123,8 @@ async function runAndGrade(
     if (!(error instanceof AttemptError)) throw error;
     const judgeTranscript = transcript && error.transcript;
     transcript ??= dialogue.transcript ?? error.transcript;
+    if (isTooDeep(transcript))
+      transcript = transcript && { ...answerOnly(''), usage: transcript.usage, usd: transcript.usd };
     return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {
     await Promise.all([workspace.remove(), user?.close()]);

@@ -1,7 +1,7 @@
 // These are the schemas of an attempt, which reports and journals both contain.
 
 import Type from 'typebox';
-import { boolean, mapOf, nullable, number, oneOf, optionalTrue, string, wholeNumber } from './fields.ts';
+import { boolean, mapOf, nullable, number, oneOf, optionalTrue, reasons, string, wholeNumber } from './fields.ts';
 
 const { Optional } = Type;
 
@@ -39,6 +39,7 @@ export const attemptSchema = Type.Object({
   judge: Optional(Type.Object({ ...spendKeys, model: Optional(string), cut: Optional(string) })),
   user: Optional(Type.Object({ ...spendKeys, model: Optional(string), turns: wholeNumber })),
   ...agentKeys,
+  warnings: Optional(reasons),
   reused: optionalTrue,
 });
 

@@ -6,7 +6,7 @@ import { showValue } from './wording.ts';
 const REGEX_SECONDS = 2;
 
 /** Compiles a user's regular expression. It may open with flags, as in `(?i)`. */
-export function compilePattern(pattern: string, moreFlags = ''): RegExp {
+function compilePattern(pattern: string, moreFlags = ''): RegExp {
   const { source, flags } = translatePattern(pattern);
   return new RegExp(source, flags + moreFlags);
 }

@@ -22,6 +22,16 @@ const codingKeys = {
 
 export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & Pick<AgentDefinition, 'type' | 'plugins'>;
 
+/** The name of an MCP server's tool contains `_`, and only a run shows which of those there are. */
+const createToolList = ({ builtIn }: CodingCliInfo, { allowed_tools = [] }: CodingDefinition) => ({
+  list: async (_: unknown, named: string[]) => [
+    ...builtIn.tool,
+    ...allowed_tools.map((entry) => entry.replace(/\(.*/s, '')),
+    ...named.filter((name) => name.includes('_')),
+  ],
+  async close() {},
+});
+
 const claudeCode: CodingCliInfo = {
   harnessName: 'a Claude Code harness',
   program: 'claude',
@@ -30,6 +40,7 @@ const claudeCode: CodingCliInfo = {
   systemPackages: [],
   reportsHooks: true,
   builtIn: {
+    tool: 'Agent Bash Edit Glob Grep NotebookEdit Read Skill TodoWrite WebFetch WebSearch Write'.split(' '),
     skill: [
       'batch',
       'claude-api',
@@ -61,6 +72,7 @@ export const claudeCodeType: AgentType<CodingDefinition> = {
   // One attempt uses about 150 MB.
   defaultConcurrency: 8,
   cli: claudeCode,
+  openToolList: async (definition) => createToolList(claudeCode, definition),
   create: async (definition, context) =>
     (await import('./claude-code/agent.ts')).createClaudeCodeAgent(claudeCode, definition, context),
 };
@@ -72,7 +84,13 @@ const opencode: CodingCliInfo = {
   version: '1.19.5',
   systemPackages: ['ripgrep'],
   reportsHooks: false,
-  builtIn: { skill: ['customize-opencode'], subagent: ['explore', 'general'] },
+  builtIn: {
+    tool: 'apply_patch bash codesearch edit glob grep list lsp question read skill task todowrite webfetch websearch write'.split(
+      ' ',
+    ),
+    skill: ['customize-opencode'],
+    subagent: ['explore', 'general'],
+  },
 };
 
 export const opencodeType: AgentType<CodingDefinition> = {
@@ -84,6 +102,7 @@ export const opencodeType: AgentType<CodingDefinition> = {
   // One attempt uses about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   cli: opencode,
+  openToolList: async (definition) => createToolList(opencode, definition),
   create: async (definition, context) =>
     (await import('./opencode/agent.ts')).createOpencodeAgent(opencode, definition, context),
 };

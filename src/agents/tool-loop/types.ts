@@ -63,6 +63,18 @@ function defineToolLoopType<Schema extends Type.TObject>(
     can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),
     // The change may have altered a remote server too. The base would then fail with it, and that would look like drift.
     runsAtCommit: (definition) => listServers(definition).every(({ url }) => url === undefined),
+    async openToolList({ tools, mcp_servers }, options) {
+      if (mcp_servers) return undefined;
+      const source = tools ? (await import('../../tools/module.ts')).openModuleTools(tools, options) : undefined;
+      return {
+        async list(attempt) {
+          const toolbox = await source?.open(attempt);
+          await toolbox?.close();
+          return toolbox?.tools.map(({ name }) => name) ?? [];
+        },
+        close: async () => source?.close(),
+      };
+    },
     create: async (definition, context) =>
       (await import('./agent.ts')).createToolLoopAgent(await loadProvider(definition), definition, context),
   };

@@ -19,6 +19,7 @@ import { inspectSuite, sortProblems } from '../../suite/load.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
+import { findChecksOnUnknownTools } from './tools.ts';
 import { findUnguardedAgents } from './unguarded.ts';
 
 /** Predicts what the gate will do with this suite, from the cases that the baseline still describes. */
@@ -79,6 +80,7 @@ export async function validate(session: Session): Promise<Validation> {
       ...findUnguardedAgents(suite),
       ...findUnpricedModels(suite),
       ...samples.warnings,
+      ...(await findChecksOnUnknownTools(session, suite)),
     ],
     outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },

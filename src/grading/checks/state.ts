@@ -1,14 +1,11 @@
-import Type from 'typebox';
+import { wantedValue } from '../../documents/schema/builders.ts';
 import { checksNothing, defineCheck, isEmptyValue } from './check.ts';
 import { findDifferences, validateMatchers } from './matchers.ts';
 
 const maxDifferences = 3;
 
 export const stateCheck = defineCheck({
-  schema: Type.Unsafe<unknown>({
-    type: ['object', 'array', 'string', 'number', 'boolean'],
-    description: "The tools' end state, matched as `expected` is.",
-  }),
+  schema: wantedValue("The tools' end state, matched as `expected` is."),
   reads: 'calls',
   validate: (wanted) =>
     isEmptyValue(wanted) && !Array.isArray(wanted) ? [checksNothing('state', wanted)] : validateMatchers(wanted),

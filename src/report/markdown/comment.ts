@@ -3,7 +3,7 @@ import type { Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { count, none, outOf, percent, percentRange } from '../../text/figures.ts';
-import { clip } from '../../text/plain-text.ts';
+import { clip, clipMiddle } from '../../text/plain-text.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
@@ -130,7 +130,7 @@ function foldedSections(report: Report, findings: CaseFinding[], most: number): 
   };
   const errored = report.rows.filter(({ errors }) => errors > 0);
   const errorList = (rows: Row[]) =>
-    md.list(rows.map((row) => [name(row.id), `: ${clip(describeErrors(row) ?? '', 300)}`]));
+    md.list(rows.map((row) => [name(row.id), `: ${clipMiddle(describeErrors(row) ?? '', 400)}`]));
   const tools = summarizeToolUse(report.rows);
   return [
     ...cases('fixed', ({ change }) => change === 'fixed'),

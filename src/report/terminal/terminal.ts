@@ -1,7 +1,7 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
-import { clip, oneLine, withoutCommands } from '../../text/plain-text.ts';
+import { clip, clipMiddle, oneLine, withoutCommands } from '../../text/plain-text.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
@@ -141,7 +141,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
     ...listed([...findings, ...otherMisses(report, findings)], (finding) => findingBlock(finding, terminal)),
-    listed(errors, (row) => wrap('! ', clip(`${row.id}: ${describeErrors(row)}`, 1000), terminal)).join('\n'),
+    listed(errors, (row) => wrap('! ', clipMiddle(`${row.id}: ${describeErrors(row)}`, 1000), terminal)).join('\n'),
     factLines(report, terminal),
   ];
   const closing = [

@@ -92,7 +92,13 @@ function nest(cells: Cell[], depth: number, row: Document): Record<string, unkno
 
 /** A table's row as a case. The columns that are named after checks make one more item of `checks`. */
 function readRow(row: Document): Document {
-  const cells = Object.entries(row.value as Record<string, string>).map(([column, cell]): Cell => {
+  const cells = Object.entries(row.value as Record<string, string>).map(([header, cell]): Cell => {
+    // What follows the name of a check is one of its keys, whose letter case does not matter.
+    const column = header.replace(/^(\w+)\.[^.]+/, (start, name) =>
+      name in checkSchema.properties && !/^(json_schema|state)$/.test(name)
+        ? start.toLowerCase().replaceAll(' ', '_')
+        : start,
+    );
     const json = readJsonCell(cell, column, row);
     return { path: column.split('.'), json, value: json ? json.value : readTextCell(cell, column, row) };
   });

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { renderComment } from '../../../src/report/markdown/comment.ts';
+import { runAgainst, validateAgent } from '../../agents/anthropic-project.ts';
+import { inlineAgent } from '../../support/inline-agent.ts';
+import { project } from '../../support/project.ts';
+import { codes, toy } from '../../support/toy.ts';
+
+const returning = (code) => ({ 'agent/main.mjs': inlineAgent(`export default async () => (${code});`) });
+const cases = ['a', 'b'].map((id) => ({ id, checks: [{ tool_not_called: { name: 'refund', arguments: { id: 7 } } }] }));
+
+test("a forbidden call in an SDK's shape turns the gate red, and an unknown key is one warning", async () => {
+  const repo = await toy({ cases }).branch();
+  repo.write(returning(`{ text: 'ok', toolCalls: [{ toolName: 'refund', input: { id: '7' } }], actions: [] }`));
+  const { report, stdout } = await repo.check();
+  expect(codes(report)).toContain('flip a');
+  expect(report.warnings.filter(({ code }) => code === 'unread_key')).toMatchObject([{ subject: 'toy' }]);
+  expect(renderComment(report, { limit: 65_000 })).toContain('which no check can see');
+  expect(stdout).toContain('`actions`');
+});
+
+test('a state nested 3,000 deep is an error of that attempt', async () => {
+  const files = returning(`{ answer: 'ok', state: JSON.parse('['.repeat(3000) + ']'.repeat(3000)) }`);
+  const { report } = await toy({ cases: ['a'], files }).report(['run']);
+  expect(report.rows[0].attempts[0]).toMatchObject({ error: 'agent', reason: expect.stringContaining('nested over') });
+});
+
+test('a check on a tool that the agent does not have is one warning, in validate and in the report', async () => {
+  const files = {
+    'tools.mjs': `export default () => [{ name: 'refunds', input_schema: { type: 'object' }, run() {} }];`,
+  };
+  const suite = cases.map((one) => ({ ...one, prompt: one.id, expected: 'ok' }));
+  const { report } = await runAgainst(() => 'ok', { agent: { tools: 'tools.mjs' }, cases: suite, files });
+  const warning = /names the tool `refund`.*?Did you mean `refunds`/g;
+  expect(report.warnings.filter(({ message }) => message.match(warning))).toHaveLength(1);
+
+  const agents = { helper: { type: 'anthropic', model: 'm', tools: 'tools.mjs' } };
+  const { stdout } = await project({ ...files, 'evals/passbar.yaml': { agents }, 'evals/cases/a.json': suite }).cli([
+    'validate',
+  ]);
+  expect(stdout.replace(/\s+/g, ' ').match(warning)).toHaveLength(1);
+});
+
+test("validate knows a coding CLI's own tools", async () => {
+  const checks = ['skill', 'Bash', 'mcp__shop__refund'].map((name) => ({ tool_not_called: name }));
+  const { text } = await validateAgent({ type: 'claude-code' }, { cases: [{ id: 'a', prompt: 'a', checks }] });
+  expect(text.match(/names the tool `\w+`|Did you mean `\w+`/g)).toEqual([
+    'names the tool `skill`',
+    'Did you mean `Skill`',
+  ]);
+});
+
+test('the comment keeps a long path whole, and the last line of a traceback', async () => {
+  const file = `agent/${'long-folder/'.repeat(8)}system.md`;
+  const repo = await toy({ cases: ['a'], files: { [file]: 'one' } }).branch();
+  const { report } = await repo.plan({ a: 'wrong' }).report(['check', '--base', 'main']);
+  report.rows[0].attribution.file.path = file;
+  const reason = `python exited with code 1: ${'  File "a.py", line 1\n'.repeat(40)}KeyError: 'total'`;
+  report.rows[0].attempts.push({ ...report.rows[0].attempts[0], outcome: 'error', error: 'agent', reason });
+  report.rows[0].errors = 1;
+  expect(renderComment(report, { limit: 65_000 })).toContain(`revert the change to ${file}`);
+  expect(renderComment(report, { limit: 65_000 })).toContain("KeyError: 'total'");
+});
