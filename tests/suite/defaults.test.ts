@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { listQuestions } from '../../src/grading/judge/prompt.ts';
+import { openHoldouts } from '../../src/suite/holdouts/open.ts';
+import { loadSuite } from '../../src/suite/load.ts';
 import { codes, toy } from '../support/toy.ts';
-import { config, contentOf, judged, load, problemsOf } from './suites.ts';
+import { config, contentOf, judged, load, problemsOf, suiteProject } from './suites.ts';
 
 test('a case with defaults is the case with them written in', async () => {
   const agents = `${config}  other: { type: command, command: [cat], prompt: '{{a}} {{b}}' }\n`;
@@ -84,4 +86,19 @@ test('a number that is also in the prompt gets a warning, unless it must be fina
     { id: 'b', prompt, checks: [{ number: { value: 18, final: true } }, { number: 9 }] },
   ]);
   expect(warnings).toMatchObject([{ message: expect.stringContaining('`expected`: the number 18 is also in') }]);
+});
+
+test('a sealed hold-out keeps its defaults, its inline rubric and both readings of a cell', async () => {
+  const repo = suiteProject(undefined, {
+    'evals/passbar.yaml': `${judged}defaults: { rubric: [It is polite] }`,
+    'evals/holdouts/a.csv': 'id,prompt,tool_called.name,tool_called.Arguments.amount\nsecret,hi,pay,500',
+  });
+  const key = /AGE-SECRET-KEY-\S+/.exec((await repo.cli(['holdout', 'keygen'])).stdout)[0];
+  expect((await repo.cli(['holdout', 'seal'])).code).toBe(0);
+  repo.write({ 'evals/passbar.yaml': judged });
+  const { cases, close } = await openHoldouts(await loadSuite(repo.dir, 'evals'), key);
+  await close();
+  expect(cases).toMatchObject([
+    { statements: ['It is polite'], checks: [{ tool_called: { arguments: { amount: { readings: ['500', 500] } } } }] },
+  ]);
 });
