@@ -32,7 +32,7 @@ const signs: [RegExp, number][] = [
 /** Reads the scale at the start of a text, such as `k`, ` million` or `万`. After money, `m` is not metres. */
 export function readScale(text: string, isMoney: boolean): { scale: number; length: number } | undefined {
   const [suffix, letter = ''] =
-    (isMoney ? /^ ?(mm|[kmbt])(?![\p{L}\d'-])/iu : /^(?: (?=[kM]))?([kKMBT])(?![\p{Lu}\p{Ll}\d])/u).exec(text) ?? [];
+    (isMoney ? /^ ?(mm|[kmbt])(?![\p{L}\d'-])/iu : /^(?: (?=[kM]))?([kKMBT])(?![\p{Lu}\p{Ll}\d&])/u).exec(text) ?? [];
   if (suffix) return { scale: letters[letter.toLowerCase()] ?? 1, length: suffix.length };
   if (!/^\**[ -]?\p{L}/u.test(text)) return undefined;
   for (const [pattern, scale] of [...words, ...signs]) {
