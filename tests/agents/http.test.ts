@@ -192,3 +192,9 @@ test('each turn gets the messages so far, and the id of its conversation', async
   const forgetful = await validateAgent({ type: 'http', url, body: { q: '{{prompt}}' } }, { cases: [conversation] });
   expect(forgetful).toEqual({ code: 2, text: expect.stringContaining('cannot answer several `turns`') });
 });
+
+test('a check of tool calls needs `transcript`, or it could never fail', async () => {
+  const cases = [{ id: 'one', prompt: 'Hello', checks: [{ tool_not_called: 'refund' }] }];
+  const result = await validateAgent({ type: 'http', url: 'http://127.0.0.1:1' }, { cases });
+  expect(result).toEqual({ code: 2, text: expect.stringContaining('cannot report tool calls') });
+});

@@ -26,3 +26,16 @@ test.each([
   expect(code).toBe(1);
   expect(report.rows.filter(({ change }) => change === 'flip')).toMatchObject([{ id, cause: 'pr' }]);
 });
+
+test.each([
+  ['mcp', ['--scripted']],
+  ['http', []],
+])('a change after which the server of examples/%s cannot start fails the gate', async (name, flags) => {
+  const repo = project();
+  cpSync(join(repoRoot, 'examples', name), repo.dir, { recursive: true });
+  await repo.cli(['baseline', ...flags]);
+  repo.commit();
+  repo.git('switch', '-qc', 'change');
+  repo.write({ 'server.mjs': 'throw new Error("no database");' });
+  expect(await repo.cli(['check', '--base', 'main', ...flags])).toMatchObject({ code: 1 });
+});

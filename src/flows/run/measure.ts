@@ -7,6 +7,7 @@ import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
+import { getSimulatedUser, simulatedUserName } from '../../core/suite.ts';
 import { noAttempts } from '../../core/tally.ts';
 import { addReasons, type Decision, type GateCase } from '../../gate/decision.ts';
 import { buildReport, type ReportExtras } from '../../report/build.ts';
@@ -99,13 +100,13 @@ export async function keepReport({ root, log }: Session, report: Report): Promis
 function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
   const used = new Map(cases.map(({ agent }) => [agent, config.agents[agent]]));
   if (cases.some(needsJudge)) used.set('judge', config.judge);
-  if (cases.some(({ user }) => user)) used.set('the simulated user', config.user ?? config.judge);
+  if (cases.some(({ user }) => user)) used.set(simulatedUserName, getSimulatedUser(config));
   return [...used]
     .filter(([, agent]) => agent && !agent.script)
     .map(([subject]) => ({
       code: 'not_scripted',
       subject,
-      message: `No script played ${subject}, which ran as it is. If it calls a model, give it a \`script\`.`,
+      message: `No script played "${subject}", which ran as it is. If it calls a model, give it a \`script\`.`,
     }));
 }
 

@@ -98,15 +98,19 @@ export function checkAbilities(
   { document, problems }: CaseReading,
 ): void {
   const { agent, messages, attachments, turns, user } = testCase;
-  const checksState = listCheckItems(testCase).some((item) => item.state !== undefined);
+  const type = getAgentType(definition);
+  const checkNames = listCheckItems(testCase).flatMap((item) => Object.keys(item));
+  // An agent that runs its own model reports its calls and tokens with its state. If it cannot, `tool_not_called` would always pass.
+  const needsReport = !type.callsModel && checkNames.some((name) => /^(tool_|command_|tokens$)/.test(name));
   const needs: [keyof Abilities, key: keyof RawCase, used: unknown, what: string][] = [
     ['messages', 'messages', messages, 'take earlier `messages`'],
     ['turns', 'turns', turns, 'answer several `turns`'],
     ['turns', 'user', user, 'talk to a simulated `user`'],
     ['attachments', 'attachments', attachments ?? turns?.some((turn) => turn.attachments), 'take `attachments`'],
-    ['state', 'checks', checksState, 'report a `state` to check'],
+    ['state', 'checks', checkNames.includes('state'), 'report a `state` to check'],
+    ['state', 'checks', needsReport, 'report tool calls or tokens to check'],
   ];
-  const can = getAgentType(definition).can(definition);
+  const can = type.can(definition);
   for (const [ability, key, used, what] of needs) {
     if (!used || can[ability]) continue;
     const message = `The agent \`${agent}\` (${definition.type}) cannot ${what}.`;
