@@ -16,7 +16,7 @@ export interface Annotation {
 const levelOf = (blocks: boolean) => (blocks ? 'error' : 'warning');
 
 /** One annotation on each harness file that broke a case. */
-function onCulprits(findings: CaseFinding[]): Annotation[] {
+function annotateBrokenFiles(findings: CaseFinding[]): Annotation[] {
   const files = new Set(findings.flatMap(({ row }) => row.attribution?.file?.path ?? []));
   return [...files].map((file) => {
     const broken = findings.filter(({ row }) => row.attribution?.file?.path === file);
@@ -33,23 +33,23 @@ function onCulprits(findings: CaseFinding[]): Annotation[] {
 export function buildAnnotations(report: Report): Annotation[] {
   const { findings, reasons, warnings } = collectFindings(report);
   const sources = new Map(report.rows.map(({ id, source }) => [id, source]));
-  const onCase = (finding: CaseFinding): Annotation => ({
+  const annotateCase = (finding: CaseFinding): Annotation => ({
     level: levelOf(finding.blocks),
     title: `${finding.row.id} ${finding.label}`,
     message: listEvidence(finding).join('\n'),
     ...finding.row.source,
   });
-  const onSubject = (blocks: boolean, { code, subject, message }: Reason): Annotation => ({
+  const annotateSubject = (blocks: boolean, { code, subject, message }: Reason): Annotation => ({
     level: levelOf(blocks),
     title: [subject, code.replaceAll('_', ' ')].filter(Boolean).join(': '),
     message,
     ...sources.get(subject),
   });
   return [
-    ...onCulprits(findings),
-    ...findings.map(onCase),
-    ...reasons.map((reason) => onSubject(true, reason)),
-    ...warnings.map((warning) => onSubject(false, warning)),
+    ...annotateBrokenFiles(findings),
+    ...findings.map(annotateCase),
+    ...reasons.map((reason) => annotateSubject(true, reason)),
+    ...warnings.map((warning) => annotateSubject(false, warning)),
   ].map((annotation) => ({
     ...annotation,
     title: `${oneLine(clip(annotation.title, 200))}${report.scripted ? ' (scripted)' : ''}`,

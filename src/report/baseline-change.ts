@@ -22,7 +22,7 @@ interface Table {
 }
 
 /** Keeps a pull request's body within GitHub's limit. */
-const mostRows = 50;
+const maxRows = 50;
 
 function rateTable({ before, after }: BaselineChange): Table {
   const { bars } = after.policy;
@@ -48,7 +48,7 @@ function rateTable({ before, after }: BaselineChange): Table {
   return { head: ['Category', ...right], rows, right };
 }
 
-/** The cases that came, went, were edited or changed their rate. */
+/** Lists the cases that were added, removed or edited, or whose rate changed. */
 function caseTable({ before, after }: BaselineChange): Table {
   const [earlier, later] = [new Map(Object.entries(before?.cases ?? {})), new Map(Object.entries(after.cases))];
   const rows = [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((id) => {
@@ -70,9 +70,9 @@ function caseChange(was: BaselineCase | undefined, is: BaselineCase | undefined)
 export function renderBaselineChange(change: BaselineChange, medium: 'terminal' | 'markdown'): string {
   const weakenings = { head: weakeningColumns, rows: change.weakenings.map(weakeningRow), right: [] };
   const parts = [rateTable(change), caseTable(change), weakenings].flatMap((table): (Table | string)[] => {
-    const rest = table.rows.length - mostRows;
+    const rest = table.rows.length - maxRows;
     if (rest <= 0) return table.rows.length > 0 ? [table] : [];
-    return [{ ...table, rows: table.rows.slice(0, mostRows) }, `… ${count(rest, 'more row')} left out.`];
+    return [{ ...table, rows: table.rows.slice(0, maxRows) }, `… ${count(rest, 'more row')} left out.`];
   });
   if (change.after.scripted) parts.push(scriptedNotice);
   if (medium === 'terminal') {

@@ -5,7 +5,7 @@ import { count, outOf } from '../text/figures.ts';
 import { excerpt } from '../text/plain-text.ts';
 import { listNames } from './headline.ts';
 
-/** A case that missed, with what a reader needs to judge it. */
+/** A case that failed, with the evidence that a reader needs. */
 export interface CaseFinding {
   row: Row;
   /** What follows the case's id in a sentence, such as `flipped`. */
@@ -13,10 +13,10 @@ export interface CaseFinding {
   /** Whether it is among the reasons for the verdict. */
   blocks: boolean;
   /** An attempt that failed in the case's most common way. */
-  miss: Attempt | undefined;
+  failed: Attempt | undefined;
 }
 
-/** The codes whose reasons a finding tells in full. */
+/** A finding says all that a reason with one of these codes says, so the reason is not shown again. */
 const labels = new Map([
   ['flip', 'flipped'],
   ['reproduced_miss', 'missed a 100% bar'],
@@ -26,18 +26,18 @@ const labels = new Map([
 
 export function findTypicalFailure({ attempts }: Row): Attempt | undefined {
   const seen = new Map<string | undefined, number>();
-  const misses = attempts.filter(({ outcome }) => outcome === 'fail');
-  for (const { criterion } of misses) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
+  const failures = attempts.filter(({ outcome }) => outcome === 'fail');
+  for (const { criterion } of failures) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
   const most = Math.max(...seen.values());
-  return misses.find(({ criterion }) => seen.get(criterion) === most);
+  return failures.find(({ criterion }) => seen.get(criterion) === most);
 }
 
-/** Splits a report into the cases to show with their evidence, blocking ones first, and what is left to say. */
+/** Splits a report into the cases to show with their evidence, blocking ones first, and the other reasons. */
 export function collectFindings(report: Report): { findings: CaseFinding[]; reasons: Reason[]; warnings: Reason[] } {
   const rows = new Map(report.rows.map((row) => [row.id, row]));
   const found = new Map<string, CaseFinding>();
   const add = (row: Row, label: string, blocks: boolean) => {
-    if (!found.has(row.id)) found.set(row.id, { row, label, blocks, miss: findTypicalFailure(row) });
+    if (!found.has(row.id)) found.set(row.id, { row, label, blocks, failed: findTypicalFailure(row) });
   };
   for (const { code, subject } of report.reasons) {
     const [row, label] = [rows.get(subject), labels.get(code)];
@@ -47,11 +47,11 @@ export function collectFindings(report: Report): { findings: CaseFinding[]; reas
     const label = labels.get(row.change ?? '');
     if (label) add(row, label, false);
   }
-  const untold = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
+  const isOther = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
   return {
     findings: [...found.values()],
-    reasons: report.reasons.filter(untold),
-    warnings: report.warnings.filter(untold),
+    reasons: report.reasons.filter(isOther),
+    warnings: report.warnings.filter(isOther),
   };
 }
 
@@ -61,7 +61,7 @@ export function describeCounts(row: Row): string {
   return `${outOf(row)} passed${errors}${row.baseline ? `; the baseline has ${outOf(row.baseline)}` : ''}`;
 }
 
-/** Whose doing a flip is, and how that is known. */
+/** Says what caused a flip, and how that is known. */
 export function describeCause(row: Row): string | undefined {
   const { base, file, note } = row.attribution ?? {};
   const here = `${outOf(row)} here`;
@@ -71,7 +71,7 @@ export function describeCause(row: Row): string | undefined {
   return `${cause}${base ? `: ${here}, ${outOf(base)} on the base commit` : ''}${note ? `. ${note}` : ''}`;
 }
 
-/** The criterion that an attempt missed, and what was found instead. */
+/** The criterion that an attempt failed, and what was found instead. */
 export const describeFailure = ({ criterion, reason }: Attempt): string =>
   [criterion, reason].filter(Boolean).join(' — ');
 
@@ -82,29 +82,30 @@ export function excerptAnswer({ answer, failed_turn: turn }: Attempt, length: nu
 }
 
 /** A finding as lines of plain text. */
-export const listEvidence = ({ row, miss }: Pick<CaseFinding, 'row' | 'miss'>): string[] =>
-  [describeCounts(row), describeCause(row), miss && `missed: ${describeFailure(miss)}`].filter(
+export const listEvidence = ({ row, failed }: Pick<CaseFinding, 'row' | 'failed'>): string[] =>
+  [describeCounts(row), describeCause(row), failed && `failed: ${describeFailure(failed)}`].filter(
     (line) => line !== undefined,
   );
 
-/** A reason's message without its fix, which `nextStep` gives once for all reasons. */
+/** A reason's message without its fix, which `describeNextStep` gives once for all reasons. */
 export const describeReason = ({ message, problem }: Reason): string => problem ?? message;
 
 /** What to do. A reason that is not covered here says so in its own message. */
 export function describeNextStep(report: Report, findings: CaseFinding[]): string | undefined {
-  const steps = new Set([afterFall(report, findings), ...report.reasons.map(({ fix }) => fix)]);
+  const steps = new Set([adviseOnFall(report, findings), ...report.reasons.map(({ fix }) => fix)]);
   return [...steps].filter(Boolean).join(' ') || undefined;
 }
 
-/** What to do about a check that measured something worse. */
-function afterFall({ mode, reasons, overall, accept_with }: Report, findings: CaseFinding[]): string | undefined {
+/** Says what to do about a check that measured something worse. */
+function adviseOnFall({ mode, reasons, overall, accept_with }: Report, findings: CaseFinding[]): string | undefined {
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
   const accept = `accept it with ${accept_with ? `\`${accept_with}\` or ` : ''}the baseline workflow`;
   const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
-  if (overall.baseline === null) return `Read the misses, then fix the harness or the checks, or ${accept}.`;
-  if (only(({ change }) => change === 'unresolved')) return 'Read the misses, or raise `confirm` to settle them.';
+  if (overall.baseline === null) return `Read the failed attempts, then fix the harness or the checks, or ${accept}.`;
+  if (only(({ change }) => change === 'unresolved'))
+    return 'Read the failed attempts, or raise `confirm` to settle them.';
   if (only(({ cause }) => cause === 'drift')) {
     return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
   }

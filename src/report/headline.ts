@@ -8,41 +8,41 @@ import { listAcceptedDrops } from './approvals.ts';
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 
 /** "a", "a and b", "a, b and c". */
-const series = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
+const joinWithAnd = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
 
 /** Names one or two, and counts more. */
-const few = (names: string[], noun: string, plural?: string) =>
-  names.length > 2 ? count(names.length, noun, plural) : series(names.map((name) => clip(name, 60)));
+const nameOrCount = (names: string[], noun: string, plural?: string) =>
+  names.length > 2 ? count(names.length, noun, plural) : joinWithAnd(names.map((name) => clip(name, 60)));
 
 /** Names up to three, and counts the rest. */
 export function listNames(names: string[], length = 60): string {
   const rest = names.length > 3 ? [`${whole(names.length - 3)} more`] : [];
-  return series([...names.slice(0, 3).map((name) => clip(name, length)), ...rest]);
+  return joinWithAnd([...names.slice(0, 3).map((name) => clip(name, length)), ...rest]);
 }
 
-const casesThat = (report: Report, status: string) => {
+const nameCasesWith = (report: Report, status: string) => {
   const ids = report.rows.filter((row) => row.status === status && row.change !== 'removed').map(({ id }) => id);
-  return few(ids, 'case') || 'some cases';
+  return nameOrCount(ids, 'case') || 'some cases';
 };
 
 export const describePassing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
 
 const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) => string>> = {
-  flip: (ids) => `${few(ids, 'case')} flipped`,
-  reproduced_miss: (ids) => `${few(ids, 'case')} missed a 100% bar`,
+  flip: (ids) => `${nameOrCount(ids, 'case')} flipped`,
+  reproduced_miss: (ids) => `${nameOrCount(ids, 'case')} missed a 100% bar`,
   broken_bar: (names) =>
     names.length > 1 ? `${names.length} bars are broken` : `the ${listNames(names)} bar is broken`,
   case_failed: (_, report) => describePassing(report),
   agent_errors: () => 'the agent ends in errors',
   outage: () => 'the base commit is down too',
-  limit_exceeded: (names) => `the ${series(names)} limit is exceeded`,
-  limit_not_measured: (names) => `the ${series(names)} limit could not be checked`,
+  limit_exceeded: (names) => `the ${joinWithAnd(names)} limit is exceeded`,
+  limit_not_measured: (names) => `the ${joinWithAnd(names)} limit could not be checked`,
   stale_baseline: () => 'the baseline is stale',
   weakening: (subjects, { unapproved }) =>
     `${count(unapproved.length || subjects.length, 'weakening')} with no approval`,
   calibration: () => 'the judge is not calibrated',
-  case_error: (_, report) => `${casesThat(report, 'error')} ended in errors`,
-  not_run: (_, report) => `${casesThat(report, 'not_run')} did not run`,
+  case_error: (_, report) => `${nameCasesWith(report, 'error')} ended in errors`,
+  not_run: (_, report) => `${nameCasesWith(report, 'not_run')} did not run`,
   overall_drop: () => 'the pass rate dropped',
   overfitting: () => 'the gap to the hold-outs widened',
   holdouts_fell: () => 'hold-outs fail',
@@ -64,7 +64,7 @@ const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) =
 };
 
 /** One phrase for each kind of reason, in the order that the gate gave them. */
-function summarise(report: Report, reasons: Reason[]): string[] {
+function summarizeReasons(report: Report, reasons: Reason[]): string[] {
   const codes = [...new Set(reasons.map(({ code }) => code))];
   return codes.map((code) => {
     const subjects = reasons.filter((reason) => reason.code === code).map(({ subject }) => subject);
@@ -73,15 +73,15 @@ function summarise(report: Report, reasons: Reason[]): string[] {
   });
 }
 
-const barsEvaluation = ({ code }: Reason) => code === 'missing_key';
+const preventsEvaluation = ({ code }: Reason) => code === 'missing_key';
 
 export const isNotEvaluated = (report: Report): boolean =>
-  report.verdict === 'inconclusive' && report.reasons.some(barsEvaluation);
+  report.verdict === 'inconclusive' && report.reasons.some(preventsEvaluation);
 
 export const foundNothingToRun = ({ mode, verdict, total }: Report): boolean =>
   mode === 'check' && verdict === 'pass' && total === 0;
 
-function passSummary(report: Report): string {
+function summarizePass(report: Report): string {
   if (!foundNothingToRun(report)) return describePassing(report);
   const caseChanged = report.rows.length > 0 || report.approvals.length > 0;
   return caseChanged ? 'no case to run' : 'no harness file or case changed';
@@ -98,7 +98,7 @@ function describeAcceptedDrops(report: Report): string {
 export function buildHeadline(report: Report): { verdict: string; why: string } {
   const { verdict, reasons, rows, approvals } = report;
   if (isNotEvaluated(report)) {
-    return { verdict: 'Not evaluated', why: series(summarise(report, reasons.filter(barsEvaluation))) };
+    return { verdict: 'Not evaluated', why: joinWithAnd(summarizeReasons(report, reasons.filter(preventsEvaluation))) };
   }
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
@@ -111,9 +111,9 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
         each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each,
     );
   const parts = [
-    ...(verdict === 'pass' ? [passSummary(report)] : summarise(report, settled)),
+    ...(verdict === 'pass' ? [summarizePass(report)] : summarizeReasons(report, settled)),
     unresolved.length > 0 && `${listNames(unresolved)} unresolved`,
-    verdict === 'pass' && drifted.length > 0 && `${few(drifted, 'case')} failing on the base commit too`,
+    verdict === 'pass' && drifted.length > 0 && `${nameOrCount(drifted, 'case')} failing on the base commit too`,
     report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
     describeAcceptedDrops(report),

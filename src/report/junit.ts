@@ -10,14 +10,14 @@ type TestCase = Result & { '@name': string; '@classname': string; '@time': strin
 
 const seconds = (ms: number) => (ms / 1000).toFixed(3);
 
-/** Only what the verdict rests on is a failure, so a tool that reads the file agrees with the exit code. */
+/** Only a reason for the verdict is a failure, so a tool that reads the file agrees with the exit code. */
 function resultOf(row: Row, blocks: boolean): Result {
   if (blocks) {
-    const miss = findTypicalFailure(row);
+    const failed = findTypicalFailure(row);
     const text = [
-      ...listEvidence({ row, miss }),
+      ...listEvidence({ row, failed }),
       '',
-      miss?.failed_turn ? excerptAnswer(miss, 2000) : (miss?.answer ?? ''),
+      failed?.failed_turn ? excerptAnswer(failed, 2000) : (failed?.answer ?? ''),
     ].join('\n');
     return { failure: { '@message': describeCounts(row), '#text': text } };
   }

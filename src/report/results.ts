@@ -1,7 +1,7 @@
 import type { Group, Report, Row } from '../core/report.ts';
 import { count } from '../text/figures.ts';
 
-/** How a result should strike the reader. Each medium has its own colours for these. */
+/** How good or bad a result is. The terminal, the comment and the page each have their own colours for these. */
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
 
 export interface ResultLabel {
@@ -18,7 +18,7 @@ const groupResults: Record<Group['result'], ResultLabel> = {
   not_measured: { text: 'not measured', tone: 'quiet' },
 };
 
-/** A category can meet its bar and still hold a flip, so it is never shown as plainly good then. */
+/** A category can meet its bar and still contain a flip. It is then shown as a warning. */
 export function labelGroup(group: Group, { rows, overall }: Report): ResultLabel {
   if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
   const { text, tone } = groupResults[group.result];

@@ -2,9 +2,10 @@ import { type Spend, sumCost } from '../core/attempt.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, dollars, duration, percent, whole } from '../text/figures.ts';
 
-const spend = ({ usd, tokens }: Spend) => `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
+const formatSpend = ({ usd, tokens }: Spend) =>
+  `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
 
-const versions = (byAgent: Record<string, string[]>) =>
+const formatVersions = (byAgent: Record<string, string[]>) =>
   Object.entries(byAgent)
     .filter(([, names]) => names.length > 0)
     .map(([agent, names]) => `${agent}: ${names.join(', ')}`)
@@ -26,9 +27,9 @@ export function listRunFacts(report: Report): [string, string][] {
   const cut = attempts.filter(({ judge }) => judge?.cut).length;
   const [k, chance] = Object.entries(report.pass_k).at(-1) ?? [];
   const facts: [string, string | false | undefined][] = [
-    ['Agent cost', attempts.length > 0 && spend(cost.agent)],
-    ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && spend(cost.judge)],
-    ['User cost', cost.user && spend(cost.user)],
+    ['Agent cost', attempts.length > 0 && formatSpend(cost.agent)],
+    ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && formatSpend(cost.judge)],
+    ['User cost', cost.user && formatSpend(cost.user)],
     ['Reused', reused > 0 && `${count(reused, 'attempt')} from earlier runs, not paid for again`],
     [
       'Reliability',
@@ -40,15 +41,15 @@ export function listRunFacts(report: Report): [string, string][] {
         `${whole(holdouts.passing)} of ${whole(holdouts.cases)} passing, ` +
           `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
     ],
-    ['Models', versions(report.models)],
-    ['CLIs', versions(report.cli_versions)],
+    ['Models', formatVersions(report.models)],
+    ['CLIs', formatVersions(report.cli_versions)],
     ['Sandbox', sandboxes.map((kind) => (kind === 'none' ? 'none (the agent could read the suite)' : kind)).join('; ')],
     ['Cut', cut > 0 && `${count(cut, 'transcript')} shortened for the judge`],
   ];
   return facts.flatMap(([label, value]) => (value ? [[label, value]] : []));
 }
 
-/** "2 errors (api): overloaded", by the last of them. */
+/** "2 errors (api): overloaded", with the reason of the last one. */
 export function describeErrors({ attempts }: Row): string | undefined {
   const errors = attempts.filter(({ outcome }) => outcome === 'error');
   const sources = [...new Set(errors.map(({ error }) => error))].join(', ');

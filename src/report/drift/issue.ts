@@ -9,7 +9,7 @@ import * as md from '../markdown/markdown.ts';
 import { describeErrors } from '../run-facts.ts';
 import { changesTitle, closings, formatDate, nightColumns, nightRows, type RecordedNight } from './night.ts';
 
-/** Where a night is told. The addresses are trusted. */
+/** Where a nightly run is reported. The addresses are trusted. */
 interface Setting {
   repoUrl: string;
   /** The trend chart, once it is on the data branch. */
@@ -18,7 +18,7 @@ interface Setting {
   missing?: string;
 }
 
-const mostListed = 20;
+const maxListed = 20;
 const shownNights = 14;
 
 const titles = new Map([
@@ -32,7 +32,7 @@ const titles = new Map([
   ['stale_baseline', 'the baseline is stale'],
 ]);
 
-/** What is wrong, in a few words that hold no text of the user's or a model's. */
+/** Says what is wrong in a few words, with no text from a user or a model. */
 export function summarizeFindings(findings: DriftFinding[]): string {
   const fallen = findings.filter(isAboutOneCase).length;
   const phrases = findings.map((finding) => {
@@ -43,17 +43,17 @@ export function summarizeFindings(findings: DriftFinding[]): string {
 }
 
 function capped(items: md.Inline[][]): md.Block {
-  const rest = items.length - mostListed;
-  return md.list([...items.slice(0, mostListed), ...(rest > 0 ? [`… and ${whole(rest)} more.`] : [])]);
+  const rest = items.length - maxListed;
+  return md.list([...items.slice(0, maxListed), ...(rest > 0 ? [`… and ${whole(rest)} more.`] : [])]);
 }
 
 const section = (title: string, items: md.Inline[][]): md.Block[] =>
   items.length > 0 ? [md.heading(3, title), capped(items)] : [];
 
-const said = ({ message }: DriftFinding): md.Inline[] => [clip(message, 600)];
+const showOpen = ({ message }: DriftFinding): md.Inline[] => [clip(message, 600)];
 
 /** A finding's message is in the present tense, and would read as still true. */
-const unsaid = ({ message }: DriftFinding): md.Inline[] => [md.struck(clip(message, 200))];
+const showEnded = ({ message }: DriftFinding): md.Inline[] => [md.struck(clip(message, 200))];
 
 /** The cases' own findings come last, so that a long list of them hides no other. */
 const inOrder = <T extends DriftFinding>(findings: T[]) =>
@@ -61,21 +61,21 @@ const inOrder = <T extends DriftFinding>(findings: T[]) =>
 
 function findingLines({ night, report }: RecordedNight, incident: Incident): md.Inline[][] {
   const rows = new Map(report?.rows.map((row) => [row.id, row]));
-  const erring = report?.rows.find(({ status }) => status === 'error');
+  const withErrors = report?.rows.find(({ status }) => status === 'error');
   return inOrder(incident.findings).map((finding) => {
     const row = isAboutOneCase(finding) ? rows.get(finding.subject) : undefined;
-    const miss = row && findTypicalFailure(row);
-    const evidence = miss
-      ? `Missed: ${describeFailure(miss)}`
-      : finding.code === 'case_error' && erring && describeErrors(erring);
+    const failed = row && findTypicalFailure(row);
+    const evidence = failed
+      ? `Failed: ${describeFailure(failed)}`
+      : finding.code === 'case_error' && withErrors && describeErrors(withErrors);
     const state = includesFinding(night.findings, finding)
       ? evidence && clip(evidence, 200)
       : finding.back > 0
-        ? `Back at baseline on ${finding.back} of the ${nightsAfterRelapse} nights running that a relapse needs.`
-        : 'That is from an earlier night; it is not yet measured back at baseline.';
+        ? `It was back at baseline in ${finding.back} of the ${nightsAfterRelapse} runs in a row that are needed after a relapse.`
+        : 'That is from an earlier run. It is not yet measured back at baseline.';
     const since = formatDate(finding.since);
     const later = since === formatDate(incident.since) ? [] : [md.strong(`Since ${since}:`), ' '];
-    return [...later, ...said(finding), state ? ` ${state}` : ''];
+    return [...later, ...showOpen(finding), state ? ` ${state}` : ''];
   });
 }
 
@@ -99,32 +99,32 @@ const runLink = ({ night }: RecordedNight) =>
 
 const nextStep =
   ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note. The issue closes ' +
-  'by itself once a night is measured back at baseline.';
+  'by itself once a nightly run is measured back at baseline.';
 
-/** The body of an incident's issue, and the job summary of any night. */
+/** The body of an incident's issue, and the job summary of any nightly run. */
 export function renderNightPage(recorded: RecordedNight, setting: Setting): string {
   const { incident, history, night, event } = recorded;
   const { trendUrl, missing } = setting;
   const open = incident && !incident.closed ? incident : undefined;
-  const told = event === 'quiet' ? undefined : incident;
+  const shown = event === 'quiet' ? undefined : incident;
   const lead = open
     ? [md.strong(`Since ${formatDate(open.since)}: ${summarizeFindings(open.findings)}.`)]
-    : [md.strong(told?.closed ? closings[told.closed.why] : 'Still at baseline.')];
+    : [md.strong(shown?.closed ? closings[shown.closed.why] : 'Still at baseline.')];
   return md.renderMarkdown([
     md.paragraph(...lead, ' From ', runLink(recorded), '.'),
     ...[night.scripted && scriptedNotice, missing].flatMap((note) => (note ? [md.quote(md.paragraph(note))] : [])),
     ...(open ? [...section('What is wrong', findingLines(recorded, open)), ...changeBlocks(recorded, setting)] : []),
     ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(md.strong('What to do:'), nextStep)] : []),
-    ...section('Ended', inOrder(told?.ended ?? []).map(unsaid)),
-    md.heading(3, 'Recent nights'),
+    ...section('Ended', inOrder(shown?.ended ?? []).map(showEnded)),
+    md.heading(3, 'Recent nightly runs'),
     ...(trendUrl
-      ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates by night' })]
+      ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates of the nightly runs' })]
       : []),
     md.table(nightColumns, nightRows(history, shownNights).reverse()),
   ]);
 }
 
-/** The comment on an issue that last told of `before`. */
+/** The comment on an issue that last listed the findings `before`. */
 export function renderNews(recorded: RecordedNight, before: DriftFinding[], reopened: boolean): string {
   const { incident, changes } = recorded;
   if (!incident || incident.closed) {
@@ -141,8 +141,8 @@ export function renderNews(recorded: RecordedNight, before: DriftFinding[], reop
       runLink(recorded),
       '.',
     ),
-    ...section(reopened ? 'What is wrong' : 'New', inOrder(added).map(said)),
-    ...section('Ended', inOrder(ended).map(unsaid)),
+    ...section(reopened ? 'What is wrong' : 'New', inOrder(added).map(showOpen)),
+    ...section('Ended', inOrder(ended).map(showEnded)),
     ...section(changesTitle(changes), added.length > 0 ? changes.lines.map((line) => [clip(line, 300)]) : []),
   ]);
 }

@@ -7,7 +7,7 @@ import { none, percent } from '../../text/figures.ts';
 
 const day = 86_400_000;
 
-/** A night in the calendar. One with no `night` is a night on which nothing ran. */
+/** A day in the calendar. It has no `night` if nothing ran on that day. */
 export interface CalendarDay {
   date: string;
   night?: Night;
@@ -15,7 +15,7 @@ export interface CalendarDay {
 
 export const formatDate = (at: string | number): string => new Date(at).toISOString().slice(0, 10);
 
-/** The last `most` nights, missed ones too. Gaps are rounded to days, so a run that starts hours late misses nothing. */
+/** Lists the last `most` days, also those with no run. Gaps are rounded to days, so a run that starts late leaves none. */
 export function listCalendarDays(nights: Night[], most: number): CalendarDay[] {
   const slots = nights.flatMap((night, index) => {
     const time = Date.parse(night.at);
@@ -29,7 +29,7 @@ export function listCalendarDays(nights: Night[], most: number): CalendarDay[] {
 
 export const statusName = (status: Night['status'] | undefined): string => status?.replace('_', ' ') ?? 'missed';
 
-/** What differs from the last good night or, with none, from the baseline. */
+/** What differs from the last good nightly run or, if there is none, from the baseline. */
 export interface SetupChanges {
   good?: Night;
   lines: string[];
@@ -50,18 +50,18 @@ export interface NightResult {
   proposal?: BaselineProposal;
 }
 
-/** A night, and the history and incident after it. */
+/** A nightly run, and the history and incident after it. */
 export type RecordedNight = NightResult & IncidentStep & { history: History };
 
 export const changesTitle = ({ good }: SetupChanges): string =>
-  good ? `What changed since the last good night, ${formatDate(good.at)}` : 'What changed since the baseline';
+  good ? `What changed since the last good nightly run, ${formatDate(good.at)}` : 'What changed since the baseline';
 
 export const closings = {
   recovered: 'Everything is measured back at baseline.',
-  new_baseline: 'A new baseline was recorded, and tonight was measured at it.',
+  new_baseline: 'A new baseline was recorded, and this run met it.',
 };
 
-export const nightColumns = ['Night', 'Tuned', 'Hold-outs', 'Result'];
+export const nightColumns = ['Date', 'Tuned', 'Hold-outs', 'Result'];
 
 const rateOf = (rate?: NightRate | null) =>
   rate ? `${percent(rate.rate)}${rate.baseline === null ? '' : ` (baseline ${percent(rate.baseline)})`}` : none;

@@ -16,13 +16,13 @@ export function svg(attributes: object, label: string, children: Element[]): str
   return `${new XMLBuilder(options).build([element('svg', root, ...children)])}\n`;
 }
 
-const looks = {
+const badgeStyles = {
   quiet: { words: 'at baseline', fill: '#1a7f37' },
   alert: { words: 'alert', fill: '#cf222e' },
   not_measured: { words: 'not measured', fill: '#9a6700' },
 };
 
-function part(x: number, words: string, fill: string) {
+function drawBadgePart(x: number, words: string, fill: string) {
   const textLength = Math.round(words.length * 6.1);
   const width = textLength + 12;
   const elements = [
@@ -35,10 +35,10 @@ function part(x: number, words: string, fill: string) {
 /** The badge carries its date, since a schedule that has stopped would otherwise stay green for ever. */
 export function renderBadge({ nights }: History): string {
   const last = nights.at(-1);
-  const { words, fill } = looks[last?.status ?? 'not_measured'];
+  const { words, fill } = badgeStyles[last?.status ?? 'not_measured'];
   const message = `${words}${last ? `, ${formatDate(last.at)}` : ''}${last?.scripted ? ' (scripted)' : ''}`;
-  const left = part(0, 'passbar', '#555');
-  const right = part(left.end, message, fill);
+  const left = drawBadgePart(0, 'passbar', '#555');
+  const right = drawBadgePart(left.end, message, fill);
   const frame = { width: right.end, height: 20, 'font-family': 'Verdana, DejaVu Sans, sans-serif', 'font-size': 11 };
   return svg(frame, `passbar: ${message}`, [...left.elements, ...right.elements]);
 }

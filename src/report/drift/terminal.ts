@@ -14,7 +14,7 @@ function incidentLine({ incident, event }: RecordedNight): string {
   return `${state}: ${count(incident.findings.length, 'finding')}, since ${formatDate(incident.since)}.`;
 }
 
-/** What a night adds to its report: the nights before it, the incident, and what changed. */
+/** Renders what a nightly run adds to its report: the runs before it, the incident, and what changed. */
 export function renderNight(recorded: RecordedNight, { color = false } = {}): string {
   const { history, changes, night } = recorded;
   const table = renderTable(nightColumns, nightRows(history, shownNights), { color });

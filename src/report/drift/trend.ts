@@ -55,7 +55,7 @@ function describe({ date, night }: CalendarDay): string {
   return `${date}: ${statusName(night.status)}${tuned}${holdouts}${night.scripted ? ' (scripted)' : ''}`;
 }
 
-/** Tuned and hold-out pass rates by night, with their baselines, over a strip that shows how each night ended. */
+/** Draws the tuned and hold-out pass rates with their baselines, over a strip that shows how each nightly run ended. */
 export function renderTrend({ nights }: History): string {
   const slots = listCalendarDays(nights, shownNights);
   const rates = slots.flatMap(({ night }) => [night?.tuned, night?.holdouts]);
@@ -96,6 +96,6 @@ export function renderTrend({ nights }: History): string {
   const last = slots.at(-1);
   const note = last?.night?.scripted ? [label(318, 19, 'scripted model')] : [];
   const frame = { viewBox: `0 0 ${width} ${height}`, 'font-family': 'system-ui, sans-serif', 'font-size': 12 };
-  const summary = `Pass rates by night. ${last ? describe(last) : 'No night has run yet'}.`;
+  const summary = `Pass rates of the nightly runs. ${last ? describe(last) : 'There is no run yet'}.`;
   return svg(frame, summary, [...legend(), ...note, ...grid, ...series, ...axis]);
 }

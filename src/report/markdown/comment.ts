@@ -38,7 +38,7 @@ function upTo<T>(most: number, items: T[], noun: string, render: (shown: T[]) =>
   return [shown.length > 0 ? render(shown) : [], rest > 0 ? leftOut : []].flat();
 }
 
-const missed = ({ criterion, reason }: Attempt, length: number) => [
+const failureText = ({ criterion, reason }: Attempt, length: number) => [
   ...(criterion ? [md.code(clip(criterion, length)), reason && ' — '] : []),
   clip(reason, length),
 ];
@@ -75,16 +75,16 @@ function categoryTable(report: Report, most: number): md.Block[] {
   );
 }
 
-function findingBlocks({ row, label, blocks, miss }: CaseFinding): md.Block[] {
+function findingBlocks({ row, label, blocks, failed }: CaseFinding): md.Block[] {
   const cause = describeCause(row);
   return [
     md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
     md.list([
       describeCounts(row),
       ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
-      ...(miss ? [['missed ', ...missed(miss, 500)]] : []),
+      ...(failed ? [['failed ', ...failureText(failed, 500)]] : []),
     ]),
-    ...(miss ? [md.codeBlock(excerptAnswer(miss, 600))] : []),
+    ...(failed ? [md.codeBlock(excerptAnswer(failed, 600))] : []),
   ];
 }
 
@@ -112,10 +112,15 @@ function approvalSections({ approvals, unapproved }: Report, most: number): md.B
 function caseTable(report: Report, rows: Row[]): md.Block {
   const right = ['Baseline', subjectOf(report)];
   const cells = (row: Row) => {
-    const miss = findTypicalFailure(row);
-    return [name(row.id), row.baseline ? outOf(row.baseline) : none, outOf(row), miss ? missed(miss, 200) : none];
+    const failed = findTypicalFailure(row);
+    return [
+      name(row.id),
+      row.baseline ? outOf(row.baseline) : none,
+      outOf(row),
+      failed ? failureText(failed, 200) : none,
+    ];
   };
-  return md.table(['Case', ...right, 'Missed'], rows.map(cells), right);
+  return md.table(['Case', ...right, 'Failed'], rows.map(cells), right);
 }
 
 function foldedSections(report: Report, findings: CaseFinding[], most: number): md.Block[] {

@@ -1,5 +1,4 @@
 import type { Attempt } from '../../core/attempt.ts';
-import type { Element } from '../drift/svg.ts';
 import { h } from './dom.ts';
 
 const signs = { pass: '✓', fail: '✕', error: '!' };

@@ -1,6 +1,5 @@
 import type { Row } from '../../core/report.ts';
 import { count, none, outOf, whole } from '../../text/figures.ts';
-import type { Element } from '../drift/svg.ts';
 import { labelCase } from '../results.ts';
 import { attemptSquares, besideFocus } from './attempt-squares.ts';
 import type { OpenCase } from './case-dialog.ts';

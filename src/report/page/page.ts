@@ -17,7 +17,7 @@ document.body.prepend(
     '',
     verdictBanner(report),
     section('Pass rates', report.total > 0 && rateBars(report)),
-    section('What missed', findingCards(report, open)),
+    section('What failed', findingCards(report, open)),
     section('Weakenings', approvalList(report)),
     section('Cases', report.rows.length > 0 && caseGrid(report.rows, open)),
     section('Nightly trend', chart && h('div', 'card trend', chart)),

@@ -51,7 +51,7 @@ export function verdictBanner(report: Report): Child {
 export function findingCards(report: Report, open: OpenCase): Child {
   const { findings } = collectFindings(report);
   const card = (finding: CaseFinding) => {
-    const { row, label, blocks, miss } = finding;
+    const { row, label, blocks, failed } = finding;
     const action = row.attribution?.base ? 'Compare with base' : 'Read transcript';
     return h(
       'article',
@@ -59,7 +59,7 @@ export function findingCards(report: Report, open: OpenCase): Child {
       h('h3', '', row.id, badge({ text: label, tone: blocks ? 'bad' : 'warn' })),
       h('button', { onclick: () => open(row) }, action),
       bullets(listEvidence(finding)),
-      miss && h('pre', '', excerptAnswer(miss, 500)),
+      failed && h('pre', '', excerptAnswer(failed, 500)),
     );
   };
   const rest = findings.length - mostCards;

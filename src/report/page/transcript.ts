@@ -68,7 +68,7 @@ function conversationView(transcript: Transcript, failed: number | undefined): C
 function transcriptView({ output, tool_calls, diff, messages, state }: Transcript): Child {
   const conversation = messages.map(({ role, text }) => part(role, h('pre', '', text)));
   return [
-    part('Typed output', output !== undefined && h('pre', '', json(output))),
+    part('Structured output', output !== undefined && h('pre', '', json(output))),
     part(count(tool_calls.length, 'tool call'), tool_calls.length > 0 && tool_calls.map(toolCall)),
     part('Diff', diff?.patch && patchView(diff.patch)),
     messages.length > 0 && folded(count(messages.length, 'message'), conversation),
@@ -87,7 +87,7 @@ export function attemptView(attempt: Attempt, entry: JournalEntry | undefined): 
     '',
     h('p', 'quiet', facts.filter(Boolean).join(' · ')),
     outcome === 'pass' && h('p', 'note good', 'Passed'),
-    outcome === 'fail' && h('p', 'note bad', `Missed: ${describeFailure(attempt)}`),
+    outcome === 'fail' && h('p', 'note bad', `Failed: ${describeFailure(attempt)}`),
     outcome === 'error' && h('p', 'note warn', `Error (${error}): ${attempt.reason}`),
     part('Answer', h('pre', '', (transcript ?? attempt).answer || '(no answer)')),
     transcript && conversationView(transcript, attempt.failed_turn?.number),

@@ -53,7 +53,7 @@ export function comparisonSummary({ reasons, verdict }: Comparison): string {
 
 const standing = (row: Row) => `${row.status}, ${outOf(row)}, score ${row.score?.toFixed(2) ?? none}`;
 
-const missOf = ({ criterion, reason }: Attempt) => criterion ?? reason;
+const describeResult = ({ criterion, reason }: Attempt) => criterion ?? reason;
 
 /** The cases whose attempts a regrade judged differently. */
 export function renderRegrade(before: Report, after: Report, { color }: { color: boolean }): string {
@@ -64,7 +64,7 @@ export function renderRegrade(before: Report, after: Report, { color }: { color:
     const moved = row.attempts.flatMap((now) => {
       const then = old.attempts.find(({ number }) => number === now.number) ?? now;
       if (now.outcome === then.outcome) return [];
-      return now.outcome === 'pass' ? `no longer missed: ${missOf(then)}` : `now: ${missOf(now)}`;
+      return now.outcome === 'pass' ? `no longer fails: ${describeResult(then)}` : `now: ${describeResult(now)}`;
     });
     outcomes += moved.length;
     if (moved.length === 0 && standing(old) === standing(row)) return [];

@@ -30,7 +30,7 @@ export function renderScene({ title, edit, report, night }: Scene, { color }: { 
   ];
   const findings = collectFindings(report).findings.flatMap((finding) => [
     paint(color, 'red', `✗ ${finding.row.id}`),
-    ...[...listEvidence(finding), `answer: ${finding.miss?.answer}`].map((line) => `  ${line}`),
+    ...[...listEvidence(finding), `answer: ${finding.failed?.answer}`].map((line) => `  ${line}`),
   ]);
   const noise = report.rows
     .filter(({ status }) => status === 'flaky')

@@ -88,11 +88,11 @@ function categoryTable(report: Report, { color }: Terminal): string {
 }
 
 function findingBlock(finding: CaseFinding, terminal: Terminal): string {
-  const { row, label, blocks, miss } = finding;
+  const { row, label, blocks, failed } = finding;
   const { color } = terminal;
   const place = row.source ? `${row.source.file}:${row.source.line}` : '';
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
-  const answer = miss ? excerptAnswer(miss, 800).split('\n') : [];
+  const answer = failed ? excerptAnswer(failed, 800).split('\n') : [];
   const width = terminal.width - 4;
   const fitted = (line: string) => (measureWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [
@@ -102,12 +102,17 @@ function findingBlock(finding: CaseFinding, terminal: Terminal): string {
   ].join('\n');
 }
 
-/** The misses that the verdict does not rest on: the terminal is where people read those too. */
-function otherMisses({ rows }: Report, findings: CaseFinding[]): CaseFinding[] {
+/** Lists the failures that are no reason for the verdict, because people read those in the terminal too. */
+function listOtherFailures({ rows }: Report, findings: CaseFinding[]): CaseFinding[] {
   const shown = new Set(findings.map(({ row }) => row));
   return rows
     .filter((row) => row.passes < row.runs && !shown.has(row))
-    .map((row) => ({ row, label: row.pass ? 'is flaky' : 'has misses', blocks: false, miss: findTypicalFailure(row) }));
+    .map((row) => ({
+      row,
+      label: row.pass ? 'is flaky' : 'has failed attempts',
+      blocks: false,
+      failed: findTypicalFailure(row),
+    }));
 }
 
 function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): string[] {
@@ -140,7 +145,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     categoryTable(report, terminal),
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
-    ...listed([...findings, ...otherMisses(report, findings)], (finding) => findingBlock(finding, terminal)),
+    ...listed([...findings, ...listOtherFailures(report, findings)], (finding) => findingBlock(finding, terminal)),
     listed(errors, (row) => wrap('! ', clipMiddle(`${row.id}: ${describeErrors(row)}`, 1000), terminal)).join('\n'),
     factLines(report, terminal),
   ];
