@@ -19,7 +19,7 @@ jobs:
     timeout-minutes: 45
     permissions:
       contents: read
-      pull-requests: read # confirm approvals
+      pull-requests: read # confirm approvals, and read what blocked earlier runs
       actions: read # confirm approvals
       checks: read # confirm approvals
     strategy:

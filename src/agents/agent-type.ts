@@ -84,3 +84,7 @@ export const modelKeys = {
 };
 
 export const modelName = Type.String({ minLength: 1, description: 'The model to ask.' });
+
+/** npm 12 runs no install script unless it is allowed, and a coding CLI does not work without its script. */
+export const formatInstallCommand = (npmPackage: string, version: string | undefined): string =>
+  `npm install --global ${npmPackage}${version ? `@${version}` : ''} --allow-scripts=${npmPackage}`;

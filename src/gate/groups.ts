@@ -32,7 +32,12 @@ export function computeRates(members: MeasuredCase[]): Pick<Group, 'rate' | 'bas
 export function describeGroup(name: string, members: MeasuredCase[], bar: number | undefined): Group {
   const { rate, baseline } = computeRates(members);
   const group = { name, cases: members.length, bar: bar ?? null, baseline, rate };
-  if (rate === null) return { ...group, interval: null, result: 'not_measured' };
+  // The cases that ran say nothing about the others, unless they alone already put the group under its bar.
+  const isCutShort = ({ head }: MeasuredCase) => head.runs === 0 || head.short === 'stopped';
+  const atBest = meanRate(members.map((each) => (isCutShort(each) ? { passes: 1, runs: 1 } : each.head)));
+  if (rate === null || (members.some(isCutShort) && !isUnder(atBest ?? 1, bar ?? 0))) {
+    return { ...group, rate: null, interval: null, result: 'not_measured' };
+  }
 
   // Cases weigh the same, so uneven attempts are worth fewer than their sum (Kish's effective sample size).
   const shares = members.filter(({ head }) => head.runs > 0).map(({ head }) => 1 / head.runs);

@@ -1,6 +1,7 @@
 import type { Incident } from '../core/history.ts';
 import { findingKey } from '../gate/drift/findings.ts';
 import { digest } from '../system/files/digest.ts';
+import { formatHiddenJson } from './comment.ts';
 
 /** This is hidden in an issue's body, so that an alert works without a history. */
 export interface IncidentNote {
@@ -20,7 +21,7 @@ export const digestIncident = (incident: Incident | undefined): string =>
 /** Only a part of a large incident is kept here. The history contains all of it. */
 export function writeNote(note: IncidentNote, most = 1024): string {
   const cut = (_key: string, value: unknown) => (Array.isArray(value) ? value.slice(0, most) : value);
-  const text = JSON.stringify(note, cut).replace(/[<>@#]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+  const text = formatHiddenJson(note, cut);
   return text.length > room && most > 1 ? writeNote(note, most / 2) : `<!-- passbar:drift ${text} -->`;
 }
 

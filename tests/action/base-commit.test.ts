@@ -104,3 +104,13 @@ test('a checkout of the target branch, or none at all, does not pass for want of
   expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not contain the commit under test') });
   expect(none).toMatchObject({ code: 1, summary: expect.stringContaining('Run actions/checkout') });
 });
+
+test('an unrecorded case is guarded when the base can be read only through the API', async () => {
+  const { hub, push, propose, run, checkout } = await shop();
+  push('main', { 'evals/cases/more.json': { id: 'more', prompt: 'more', expected: 'ok' } });
+  const event = hub.pullRequest(await propose({ 'evals/cases/more.json': null }));
+
+  const { report } = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
+
+  expect(report.unapproved).toMatchObject([{ kind: 'case_removed', subject: 'more' }]);
+});

@@ -8,10 +8,8 @@ import { toy } from '../support/toy.ts';
 
 /** Offline, since the package must need nothing else. */
 function shell(user) {
-  // npm 12 refuses a git URL unless it is allowed.
   const env = {
     ...cleanEnv(user.home),
-    npm_config_allow_git: 'all',
     npm_config_offline: 'true',
     npm_config_update_notifier: 'false',
   };
@@ -45,7 +43,14 @@ test.each(
   const user = toy({ files: { 'package.json': { private: true } } });
   const sh = shell(user);
   const prefix = tempDir();
-  sh('npm', 'install', sources[source](), ...(scope === 'globally' ? ['--global', '--prefix', prefix] : []));
+  // This is the README's flag. npm 12 refuses a git URL without it.
+  sh(
+    'npm',
+    'install',
+    '--allow-git=root',
+    sources[source](),
+    ...(scope === 'globally' ? ['--global', '--prefix', prefix] : []),
+  );
   const passbar = scope === 'globally' ? join(prefix, 'bin/passbar') : user.path('node_modules/.bin/passbar');
 
   expect(sh(passbar, 'run')).toMatch(/3 of 3|3\/3/);

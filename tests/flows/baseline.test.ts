@@ -116,3 +116,19 @@ test('--resolve settles a conflict by case id, and keeps the approvals of both s
   repo.commit('merge');
   expect((await repo.check()).code).toBe(0);
 });
+
+test('a recording that its budget stops shows "not measured", and no rate', async () => {
+  const repo = toy({ config: { concurrency: 1, baseline_runs: 2, budget: { usd: 0.007 }, bars: { default: '80%' } } });
+  const { code, report, stdout } = await repo.report(['baseline']);
+  expect([code, report.rows[0].runs > 0]).toEqual([3, true]);
+  expect(report.overall).toMatchObject({ rate: null, result: 'not_measured' });
+  expect(stdout).toMatch(/^basic +3 +80% +– +– +not measured/m);
+});
+
+test('a refused recording with a case that always ends in an error can be accepted from its report', async () => {
+  const repo = await toy({ config: { baseline_runs: 2 } }).branch();
+  repo.plan({ a: 'crash' });
+  const { code, out } = await repo.report(['baseline', '--note', 'Known.', '--accept', 'none']);
+  expect(code).toBe(1);
+  await repo.succeed(['baseline', '--from', out, '--note', 'Known.', '--accept', 'a']);
+});

@@ -17,7 +17,9 @@ const stepsOf = (user) =>
 async function expectValid(user, flags = []) {
   const { code, stdout } = await user.cli([...flags, 'validate']);
   expect(code).toBe(0);
-  expect(stdout).not.toMatch(/Warnings|no nightly/);
+  expect(stdout).not.toMatch(/no nightly/);
+  // The only warnings are about the placeholder in each workflow that was written.
+  expect(stdout.match(/^.*\bfix:.*/gim).filter((line) => !line.includes('OWNER'))).toEqual([]);
 }
 
 test('in an empty repository, init leads to a gate result with no key', async () => {

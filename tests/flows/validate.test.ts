@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { config, oneCase, suiteProject } from '../suite/suites.ts';
 import { cleanEnv } from '../support/project.ts';
+import { toy } from '../support/toy.ts';
 
 test('problems in the config, a script, a sample, a hold-out and the baseline come out together', async () => {
   const user = suiteProject(
@@ -113,4 +114,13 @@ test("the forecast comes from the baseline's counts and cost", async () => {
 
   baseline.per_attempt.usd = null;
   expect((await user.write({ 'evals/baseline.json': baseline }).cli(['validate'])).stdout).toContain('price unknown');
+});
+
+test('a workflow that still has the placeholder OWNER is named, also from a project below the top', async () => {
+  const step = (owner) => `steps:\n  # uses: OWNER/passbar@v0\n  - uses: ${owner}/passbar@v0\n`;
+  const repo = toy({ files: { '.github/workflows/a.yml': step('OWNER'), '.github/workflows/b.yml': step('acme') } });
+  repo.write({ 'app/README.md': '' }).commit();
+  repo.git('mv', 'evals', 'agent', 'app');
+  const { code, stdout, stderr } = await repo.cli(['validate', '-C', 'app']);
+  expect([code, (stdout + stderr).match(/\S+\.yml:\d+/g)]).toEqual([0, ['../.github/workflows/a.yml:3']]);
 });

@@ -84,7 +84,7 @@ test('each case weighs the same in a rate, and the baseline is of the measured c
     { name: '__proto__', bar: 0.8, rate: null, interval: null, result: 'not_measured' },
     { name: 'basic', cases: 2, rate: 0.6, baseline: 0.75, result: 'fail' },
   ]);
-  expect(overall).toMatchObject({ cases: 3, bar: null, rate: 0.6, baseline: 0.75, result: 'pass' });
+  expect(overall).toMatchObject({ cases: 3, bar: null, rate: null, baseline: 0.75, result: 'not_measured' });
 });
 
 test('a small fall in every case is caught as a whole, beside the base or by the baseline alone', () => {

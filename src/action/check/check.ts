@@ -2,7 +2,8 @@ import { context } from '@actions/github';
 import type { Approval } from '../../core/baseline.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
-import { commentLimit, upsertComment } from '../../github/comment.ts';
+import { commentLimit, readCommentSuspects, upsertComment } from '../../github/comment.ts';
+import { readBranchHistory } from '../../github/history.ts';
 import { describePull, type PullRequest, type PullRequestData } from '../../github/pull-request.ts';
 import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
 import { renderComment } from '../../report/markdown/comment.ts';
@@ -61,28 +62,40 @@ async function checkReviewedCommit(job: Job): Promise<StepOutcome> {
 }
 
 async function checkMergeGroup(job: Job): Promise<StepOutcome> {
-  const { base, findPullRequest } = await openMergeGroup(job);
-  return measure(job, base, findPullRequest);
+  const { base, number, findPullRequest } = await openMergeGroup(job);
+  return measure(job, base, number, findPullRequest);
 }
 
 /** A run that stops on an error still has to replace the comment of the last push. */
 const measurePull = (job: Job, pull: PullRequest): Promise<StepOutcome> =>
   findPullRequestBase(job, pull)
-    .then((base) => measure(job, base, async () => pull))
+    .then((base) => measure(job, base, pull.number, async () => pull))
     .catch((error) => toErrorOutcome(error, job.redact));
 
-async function measure(job: Job, base: Base, pull: (approval: Approval) => Promise<PullRequest>): Promise<StepOutcome> {
-  const { reuse, shard, shards } = job.inputs;
-  const label = job.run.sha.slice(0, 7);
-  const report = await check(job.session, {
+async function measure(
+  job: Job,
+  base: Base,
+  pull: number,
+  findPullRequest: (approval: Approval) => Promise<PullRequest>,
+): Promise<StepOutcome> {
+  const { github, inputs, run, session } = job;
+  const { reuse, shard, shards } = inputs;
+  const suspects = await readCommentSuspects(github, { pull, suite: run.suite }).catch((error) => {
+    session.log.note(`The cases that blocked earlier runs could not be read. ${errorMessage(error)}`);
+    return [];
+  });
+  const report = await check(session, {
     base,
     reuse,
     shard,
     shards,
-    label,
-    confirm: createApprovalConfirmer(job, pull),
+    suspects,
+    label: run.sha.slice(0, 7),
+    confirm: createApprovalConfirmer(job, findPullRequest),
+    readHistory: async () =>
+      (await readBranchHistory({ github, branch: inputs.historyBranch, suite: run.suite })).history,
   });
-  return toStepOutcome(job.redact(report), job.run);
+  return toStepOutcome(job.redact(report), run);
 }
 
 /** Posts the outcome and returns it as it was: a comment that cannot be posted never changes a verdict. */
@@ -98,7 +111,7 @@ async function comment(
     : `${summary}\n[The run](${run.url})`;
   const quiet = report !== undefined && foundNothingToRun(report) && report.approvals.length === 0;
   const about = { pull: pull.number, suite: run.suite, commit: pull.head, runId: run.id };
-  await upsertComment(github, { ...about, text, quiet }).catch((error) => {
+  await upsertComment(github, { ...about, text, quiet, suspects: report?.suspects }).catch((error) => {
     const readOnly = pull.fork && run.event === 'pull_request';
     const why = readOnly ? "A fork's token is read-only." : errorMessage(error);
     warn(`The comment was not posted; the job summary has the same text. ${why}`);

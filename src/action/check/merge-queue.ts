@@ -42,5 +42,5 @@ export async function openMergeGroup(job: Job) {
     }
     return readPull(job.github, entry.number);
   }
-  return { base, findPullRequest };
+  return { base, number: own.number, findPullRequest };
 }

@@ -7,6 +7,7 @@ import { describeExit, type ProcessRequest, type ProcessResult, runProcess } fro
 import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { openSandbox, sandboxPaths } from '../../system/sandbox.ts';
 import type { CodingCliInfo } from '../agent-type.ts';
+import { formatInstallCommand } from '../agent-type.ts';
 import type { CodingDefinition } from './types.ts';
 
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
@@ -54,7 +55,7 @@ export async function openLauncher(
 ): Promise<Launcher> {
   const pinned = definition.cli_version;
   const unusable = (why: string, quote?: string) => {
-    const install = `npm install --global ${npmPackage}${pinned ? `@${pinned}` : ''}`;
+    const install = formatInstallCommand(npmPackage, pinned);
     return new RunStopped('missing_cli', {
       problem: `${context.name} needs ${program}${why}`,
       quote,

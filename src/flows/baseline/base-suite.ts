@@ -28,8 +28,6 @@ export interface BaseSuite {
   baseline: Baseline;
   facts: SuiteFacts;
   cases: Case[];
-  /** This is its folder, relative to the head's project root. It differs from the head's if the suite was moved. */
-  dir: string;
 }
 
 /** Returns undefined if the base has no baseline, because then nothing can contain an approval. */
@@ -38,7 +36,9 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   const found = inPlace ? { baseline: inPlace, dir: suite.dir } : await findMovedSuite(base, suite);
   if (!found) return undefined;
   const facts = await getSuiteFacts(suite);
-  const isCaseOrConfig = (file: string) => isSuiteFile(suite.dir, file) && file !== baselinePath(suite.dir);
+  const named = new Set(suite.cases.flatMap(({ source, files }) => [source.file, ...files]));
+  const isCaseOrConfig = (file: string) =>
+    named.has(file) || (isSuiteFile(suite.dir, file) && file !== baselinePath(suite.dir));
   const touched = base.changed.some((file) => suite.project.aliases(file).flat().some(isCaseOrConfig));
   // Most changes leave the suite alone, and then no copy of the base is needed.
   if (inPlace && !touched && findDifferences(inPlace, facts).length === 0) return { ...found, facts, cases: [] };
@@ -51,8 +51,7 @@ export const listApprovers = (base: BaseSuite | undefined): string[] =>
 
 /** A suite that is new in its folder replaces one that the change takes away. Of several, the most similar one counts. */
 async function findMovedSuite(base: Base, { root, cases }: Suite) {
-  const { changed } = await prepareCopies(root, base.commit).catch(() => base);
-  const gone = changed.filter((file) => {
+  const gone = base.changed.filter((file) => {
     const dir = posix.dirname(file);
     return [configPath(dir), baselinePath(dir)].includes(file) && !existsSync(join(root, file));
   });
@@ -100,7 +99,7 @@ async function inspectCopy(root: string, dir: string, headDir: string) {
 }
 
 /** The base's errors are not this change's to repair. The baseline stands in for each part that cannot be read. */
-async function readCopy(root: string, { baseline, dir }: Pick<BaseSuite, 'baseline' | 'dir'>, base: Base, head: Suite) {
+async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; dir: string }, base: Base, head: Suite) {
   const inspected = await inspectCopy(root, dir, head.dir);
   const { suite, problems = [] } = inspected ?? {};
   const cases = suite?.cases ?? [];

@@ -15,11 +15,11 @@ import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { type MeasureOptions, measure } from '../run/measure.ts';
 
 export interface RecordingOptions extends MeasureOptions, ShardOptions {
-  /** Leave the hold-outs' counts as they are, for want of their key. */
+  /** This keeps the hold-outs' counts as they are, for someone who does not have their key. */
   skipHoldouts?: boolean;
 }
 
-/** The cases to record. For `onlyNew`, a case is also new when its judge or simulated user changed. */
+/** Selects the cases to record. With `onlyNew`, a changed judge or simulated user selects every case that uses it. */
 export function selectCasesToRecord(suite: Suite, before: Baseline | undefined, options: RecordingOptions): Case[] {
   const cases = hasFilters(options.filters) ? filterCases(suite.cases, options.filters) : suite.cases;
   if (!options.onlyNew) return cases;
@@ -70,7 +70,7 @@ export async function measureForBaseline(
   }).finally(() => holdouts?.close());
 }
 
-/** An earlier measurement, cut to the cases to record. It must be complete, and of the cases as they now are. */
+/** Reads the cases to record from an earlier report. It must be complete, and the cases must not have changed since. */
 export async function readEarlierMeasurement(file: string, cases: Case[]): Promise<Report> {
   const report = await readReport(file);
   const fingerprints = new Map(cases.map(({ id, fingerprint }) => [id, fingerprint]));
@@ -82,13 +82,14 @@ export async function readEarlierMeasurement(file: string, cases: Case[]): Promi
     throw new UsageError(edited.map(({ id }) => ({ file, message: `Case ${id} has changed since this report.`, fix })));
   }
   if (rows.length === 0 && report.rows.length > 0) {
-    throw new UsageError({ file, message: 'This report holds none of the cases to record.', fix });
+    throw new UsageError({ file, message: 'This report contains none of the cases to record.', fix });
   }
   const { holdouts } = report;
+  // A recording accepts a few cases that end in errors, and one that was refused for a weakening was complete too.
+  const wasAccepted = report.mode === 'baseline' && report.verdict !== 'inconclusive';
   const complete =
-    rows.every(
-      ({ pass, runs }) => pass !== null || (report.mode === 'baseline' && report.verdict === 'pass' && runs > 0),
-    ) && Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
+    rows.every(({ pass, runs }) => pass !== null || (wasAccepted && runs > 0)) &&
+    Object.keys(holdouts?.counts ?? {}).length === (holdouts?.cases ?? 0);
   const incomplete: Reason = {
     code: 'not_run',
     subject: file,

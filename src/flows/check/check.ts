@@ -8,10 +8,11 @@ import { type MeasureOptions, measure } from '../run/measure.ts';
 import { withoutShards } from '../run/shards.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { judgeChange } from './judge-change.ts';
+import { attachNightlyCounts, type NightlySource } from './nightly-counts.ts';
 import { reviewChange } from './review.ts';
 import { selectAffectedCases } from './selection.ts';
 
-export interface CheckFlowOptions extends MeasureOptions {
+export interface CheckFlowOptions extends MeasureOptions, NightlySource {
   /** With no base, every case is compared with the working tree's baseline. */
   base?: Base;
   confirm?: ConfirmApproval;
@@ -30,7 +31,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
-  const gateCases = review.attachBaselines(cases);
+  const gateCases = await attachNightlyCounts(session, suite, review.attachBaselines(cases), { ...options, base });
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
 
   return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, scope) => {
@@ -40,7 +41,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       base,
       suspects: options.suspects,
     });
-    const { failures, warnings, ...shown } = review.conclude(runner.head.tallies);
+    const { failures, warnings, ...shown } = review.conclude(runner.head.tallies, gate.withoutBase);
     const decision = addReasons(gate, {
       failures: [...failures, ...calibration.reasons],
       warnings: [...calibration.warnings, ...warnings],

@@ -36,14 +36,15 @@ export interface Review {
   baseline: Baseline | undefined;
   /** Selection compares the head's cases and policy with these. */
   atBase: Baseline | undefined;
-  /** This is the suite's folder at the base. It is another one if the change moves the suite. */
-  baseDir: string;
   /** These are the bars that apply to this change. */
   bars: Bars;
   /** Gives each case the counts that the gate compares it with. */
   attachBaselines(cases: Case[]): GateCase[];
-  /** Takes the head's final tallies, because a case that is not recorded must pass. */
-  conclude(tallies: ReadonlyMap<string, Tally>): ReportExtras & { failures: Reason[]; warnings: Reason[] };
+  /** Takes the head's final tallies, because a case that is not recorded must pass, and the cases that the base could not run. */
+  conclude(
+    tallies: ReadonlyMap<string, Tally>,
+    withoutBase?: ReadonlySet<string>,
+  ): ReportExtras & { failures: Reason[]; warnings: Reason[] };
 }
 
 /** Loads the suite, and finds what a change does to the gate itself. */
@@ -79,12 +80,17 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
     suite,
     baseline,
     atBase,
-    baseDir: baseSuite?.dir ?? suite.dir,
     bars,
     attachBaselines: (cases) =>
       attachBaselines(cases, { base: before, head: after, approvals: counted }, now.hasGainedChecks),
-    conclude(tallies) {
-      const failing = unproven.flatMap((difference) => requirePassing(difference, tallies, command));
+    conclude(tallies, withoutBase) {
+      // A case that was merged unrecorded has only the base to be compared with. Without the base, it must still pass.
+      const unguarded = [...inherited].filter(
+        (each) => isUnrecorded(each) && withoutBase?.has(each.subject) && each.values[0] === undefined,
+      );
+      const failing = [...new Set([...unproven, ...unguarded])].flatMap((difference) =>
+        requirePassing(difference, tallies, command),
+      );
       return {
         failures: [...describeStaleness(own, record), ...failures, ...failing.map(({ reason }) => reason)],
         warnings: [

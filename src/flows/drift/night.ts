@@ -24,7 +24,7 @@ export interface NightOptions extends Pick<Sharding, 'shards'> {
   runUrl?: string;
   /** This asks for a proposal that records new cases and lasting improvements. */
   updateBaseline?: boolean;
-  /** The files that the job itself writes, absolute. They are no change of harness. */
+  /** These are the absolute paths of the files that the run itself writes. They are no change to the harness. */
   written?: string[];
 }
 
@@ -35,7 +35,7 @@ async function loadWatched({ root, evals, scripted }: Session) {
   return { suite, baseline };
 }
 
-/** One machine's part of a night. It needs no hold-out key, and leaves every judgement of the night to the merge. */
+/** Measures one machine's part of a nightly run. It needs no hold-out key, and the merge makes every decision. */
 export async function measureShard(session: Session, options: Pick<Sharding, 'shard'> & NightOptions): Promise<Report> {
   const { suite, baseline } = await loadWatched(session);
   const { cases } = suite;
@@ -47,7 +47,7 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
   }));
 }
 
-/** Runs every case and hold-out afresh, and assesses the night against the history, which it does not change. */
+/** Runs every case and hold-out, and assesses the results against the history. It does not change the history. */
 export async function measureNight(
   session: Session,
   history: History,
@@ -85,7 +85,7 @@ export async function measureNight(
   };
 }
 
-/** The night of a suite that could not even be started. */
+/** Describes the nightly run of a suite that could not be started. */
 export async function recordBrokenSuite(
   session: Session,
   error: unknown,

@@ -9,7 +9,7 @@ import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { digest } from '../../system/files/digest.ts';
 
-/** The tuned cases and the named hold-outs, each with the counts that it is held to. */
+/** Lists the tuned cases and the named hold-outs, each with its baseline counts. */
 export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
   ...attachBaselines(suite.cases, asRecorded(baseline), createGainedChecksTest(suite.cases)),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
@@ -18,18 +18,22 @@ export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseli
 const firstRound = (head: Measurement, id: string, runs: number): Attempt[] =>
   head.attempts(id).filter(isCounted).slice(0, runs);
 
+/** Returns the keys under which the history keeps a case. */
+export function stampCase({ id, baseline }: GateCase, fingerprint: string | undefined) {
+  const identity = digest([id, fingerprint]).slice(0, 10);
+  return { identity, stamp: digest([identity, baseline]).slice(0, 10) };
+}
+
 export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Measurement): WatchedCase[] {
   const fingerprints = new Map(suite.cases.map(({ id, fingerprint }) => [id, fingerprint]));
   return gateCases.map((gateCase) => {
-    const { id, baseline } = gateCase;
-    const identity = digest([id, fingerprints.get(id)]).slice(0, 10);
-    const attempts = firstRound(head, id, suite.config.rules.runs);
+    const { id } = gateCase;
+    const { passes, runs } = countFirstAttempts(head, id, suite.config.rules.runs);
     return {
       ...gateCase,
+      ...stampCase(gateCase, fingerprints.get(id)),
       holdout: !fingerprints.has(id),
-      identity,
-      stamp: digest([identity, baseline]).slice(0, 10),
-      first: { passes: attempts.filter(({ outcome }) => outcome === 'pass').length, runs: attempts.length },
+      first: { passes, runs },
     };
   });
 }

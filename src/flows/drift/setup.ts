@@ -20,18 +20,20 @@ export const readHeadCommit = (root: string): Promise<string | undefined> =>
   );
 
 /** Untracked files are no change to the repository, and a script replaces the model, so both are left out. */
+export async function digestHarness({ root, project, config }: Suite, written: string[] = []): Promise<string> {
+  const tracked = new Set(await listTrackedFiles(root).catch(() => []));
+  const agents = Object.values(config.agents);
+  const scripts = listDefinitions(config).flatMap((agent) => agent.script ?? []);
+  const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
+  const counts = (file: string) => !apart.has(resolve(root, file)) && (tracked.size === 0 || tracked.has(file));
+  return digest([config.agents, openHarness(project, ...agents).digest(counts)]);
+}
+
 export async function readRepositorySetup(
   suite: Suite,
   written: string[],
 ): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge' | 'user'>> {
-  const { root, project, config } = suite;
-  const commit = await readHeadCommit(root);
-  const tracked = commit && new Set(await listTrackedFiles(root));
-  const agents = Object.values(config.agents);
-  const scripts = listDefinitions(config).flatMap((agent) => agent.script ?? []);
-  const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
-  const counts = (file: string) => !apart.has(resolve(root, file)) && (!tracked || tracked.has(file));
-  const harness = digest([config.agents, openHarness(project, ...agents).digest(counts)]);
+  const [commit, harness] = [await readHeadCommit(suite.root), await digestHarness(suite, written)];
   const { judge, user } = getPolicy(suite);
   return { commit, harness, judge: judge?.fingerprint, user: user?.fingerprint };
 }

@@ -32,8 +32,9 @@ export async function proposeBaseline(
   if (!baseline || runner.stopped) return { warnings: [] };
   const now = await getSuiteFacts(suite);
   const differences = findDifferences(baseline, now);
-  // Results from a judge that nobody has approved say nothing about the agent.
-  if (differences.some(({ kind, subject }) => kind === 'setting' && subject === 'judge')) return { warnings: [] };
+  // Results with a judge or simulated user that nobody has approved say nothing about the agent.
+  if (differences.some(({ kind, subject }) => kind === 'setting' && ['judge', 'user'].includes(subject)))
+    return { warnings: [] };
 
   const recorded = indexCases(baseline);
   const earlier = selectPoolableNights(history.nights, baseline.recorded);

@@ -31,7 +31,7 @@ export const nightlyInput = ({ config }: Suite, cases: GateCase[]): GateInput =>
   fullFirstRound: true,
 });
 
-/** A night's attempts: the gate's, then those that would prove a recovery, then the judge's on its labelled items. */
+/** Makes the gate's attempts, then those that would prove a recovery, and then the judge's on its labelled items. */
 export async function watchNight(session: Session, runner: Runner, watch: Watch) {
   const { at, suite, baseline, holdouts, history } = watch;
   const { head } = runner;

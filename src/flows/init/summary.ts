@@ -5,7 +5,7 @@ import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import type { BaselineEstimate } from './starter.ts';
 import type { DetectedAgent } from './survey.ts';
-import { listCliPackages } from './workflows.ts';
+import { listInstallCommands } from './workflows.ts';
 
 export interface Scaffold {
   /** The suite's folder. */
@@ -55,12 +55,12 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
   const { dir, found, files, starters, unowned, estimate } = scaffold;
   const baseline = baselineCommand({ ...session, evals: dir, scripted: false });
   const run = baseline.replace('baseline', 'run');
-  const packages = listCliPackages(found.map(({ agent }) => agent));
+  const installs = listInstallCommands(found.map(({ agent }) => agent));
   const workflows = files.filter(({ path }) => path.includes('.github/workflows/'));
   const steps = [
     [
       `Set ANTHROPIC_API_KEY, and try the cases: ${run}`,
-      packages.length > 0 && `It needs the CLI: npm install --global ${packages.join(' ')}`,
+      ...installs.map((command) => `It needs the CLI: ${command}`),
       starters && `With no key, see the wiring work: ${run} --scripted`,
     ],
     [

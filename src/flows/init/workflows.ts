@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { formatInstallCommand } from '../../agents/agent-type.ts';
 import { getAgentType, listFileSettings } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { workflowTemplates } from './workflow-templates.ts';
@@ -12,12 +13,12 @@ interface Setup {
   npm: boolean;
 }
 
-export const listCliPackages = (agents: AgentDefinition[]): string[] => [
+export const listInstallCommands = (agents: AgentDefinition[]): string[] => [
   ...new Set(
     agents.flatMap((agent) => {
       const { cli } = getAgentType(agent);
       // The version goes into a shell line.
-      return cli ? `${cli.npmPackage}@${agent.cli_version?.match(/^[\w.-]+$/)?.[0] ?? cli.version}` : [];
+      return cli ? formatInstallCommand(cli.npmPackage, agent.cli_version?.match(/^[\w.-]+$/)?.[0] ?? cli.version) : [];
     }),
   ),
 ];
@@ -38,13 +39,11 @@ const lines = (value: object, indent: number): string =>
 /** Returns the three workflows by their paths in the repository. */
 export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<string, string> {
   const within = project === '.' ? {} : { 'working-directory': project };
-  const packages = listCliPackages(agents);
+  const installs = listInstallCommands(agents);
   const runsModules = agents.some((agent) => listFileSettings(agent).some(([, file]) => /\.[cm]?[jt]sx?$/.test(file)));
   const steps = [
     ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
-    ...(packages.length > 0
-      ? [{ name: 'Install the coding CLI', run: `npm install --global ${packages.join(' ')}` }, sandboxStep(agents)]
-      : []),
+    ...(installs.length > 0 ? [{ name: 'Install the coding CLI', run: installs.join('\n') }, sandboxStep(agents)] : []),
   ];
   const blanks = {
     install: lines(steps, 6) || '      # Install here what your agent needs: its packages, or a coding CLI.\n',

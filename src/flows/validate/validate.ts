@@ -21,6 +21,7 @@ import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
 import { findChecksOnUnknownTools } from './tools.ts';
 import { findUnguardedAgents } from './unguarded.ts';
+import { findPlaceholders } from './workflows.ts';
 
 /** Predicts what the gate will do with this suite, from the cases that the baseline still describes. */
 function buildOutlook({ cases, config }: Suite, baseline: Baseline): Outlook {
@@ -81,6 +82,7 @@ export async function validate(session: Session): Promise<Validation> {
       ...findUnpricedModels(suite),
       ...samples.warnings,
       ...(await findChecksOnUnknownTools(session, suite)),
+      ...(await findPlaceholders(root)),
     ],
     outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },

@@ -8,7 +8,7 @@ const dropKinds: WeakeningKind[] = ['lower_rate', 'more_errors', 'new_case_fails
  * A drop is a weakening that only the measurement shows. The others are edits to the suite, which the person who records
  * has made or can read.
  */
-export const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind);
+const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind);
 
 /** This is `all`, or the subjects whose drops are accepted. */
 export type Acceptance = 'all' | string[];

@@ -7,9 +7,9 @@ import type { SuiteFacts } from './stale.ts';
 
 type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
 
-const passingOf = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/${cases.length}`;
+const formatPassing = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/${cases.length}`;
 
-function headerOf(report: Report, cases: BaselineCase[]): Header {
+function buildHeader(report: Report, cases: BaselineCase[]): Header {
   const attempts = report.rows.flatMap((row) => row.attempts);
   const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / Math.max(attempts.length, 1);
   const spends = attempts.map(getAttemptCost).map(sumCost);
@@ -22,9 +22,9 @@ function headerOf(report: Report, cases: BaselineCase[]): Header {
     models: report.models,
     cli_versions: report.cli_versions,
     rubric_versions: report.rubric_versions,
-    overall: passingOf(cases),
+    overall: formatPassing(cases),
     by_category: Object.fromEntries(
-      categories.map((name) => [name, passingOf(cases.filter(({ category }) => category === name))]),
+      categories.map((name) => [name, formatPassing(cases.filter(({ category }) => category === name))]),
     ),
     per_attempt: {
       tokens: Math.round(mean(spends.map(({ tokens }) => tokens))),
@@ -35,8 +35,8 @@ function headerOf(report: Report, cases: BaselineCase[]): Header {
 }
 
 /**
- * The baseline after a complete measurement of some or all cases. The others keep their counts; one that was edited
- * keeps its old line too, and so stays stale. Only a `full` recording renews the header.
+ * Returns the baseline after a complete measurement of some or all cases. The other cases keep their counts. An edited
+ * case that was not measured keeps its old line, and so stays stale. Only a `full` recording renews the header.
  */
 export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
   const earlier = indexCases(before);
@@ -59,7 +59,7 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
   return {
     ...(before && !full
       ? before
-      : headerOf(
+      : buildHeader(
           report,
           cases.map(([, entry]) => entry),
         )),

@@ -5,7 +5,7 @@ import { type CaseSample, fellBelow, type WatchedCase } from './pool.ts';
 
 export const isAboutOneCase = ({ code }: Reason): boolean => ['flip', 'reproduced_miss', 'unresolved'].includes(code);
 
-/** Findings with one key are the same trouble, whatever their numbers. */
+/** Findings with the same key are the same problem, even if their numbers differ. */
 export const findingKey = (reason: Reason): string =>
   `${isAboutOneCase(reason) ? 'case' : reason.code} ${reason.subject}`;
 
@@ -18,7 +18,7 @@ const notMeasured = new Set(['case_error', 'not_run', 'outage']);
 
 export const isUnmeasuredReason = ({ code }: Reason): boolean => notMeasured.has(code);
 
-/** Many reasons of one code are one finding, so that a long list is not news each time it changes. */
+/** All reasons with one code become one finding, so that each change in a long list does not cause a new comment. */
 export function summarizeReasons(reasons: Reason[], since: string): DriftFinding[] {
   return [...new Set(reasons.map(({ code }) => code))].map((code) => {
     const [first, ...rest] = reasons.filter((reason) => reason.code === code);
@@ -27,7 +27,7 @@ export function summarizeReasons(reasons: Reason[], since: string): DriftFinding
   });
 }
 
-/** The gate's failures, each with the cases behind it. Hold-outs are counted, never listed. */
+/** Turns the gate's failures into findings, each with its cases. Hold-outs are counted, and never listed. */
 export function toDriftFindings(
   failures: Reason[],
   cases: WatchedCase[],

@@ -20,7 +20,7 @@ export const addCounts = (all: Counts[]): Counts => ({
 });
 
 /** Lists a case's first rounds in the earlier nightly runs that measured it, newest first. */
-const listFirstRounds = ({ stamp }: WatchedCase, earlier: Night[]): Counts[] =>
+export const listFirstRounds = ({ stamp }: Pick<WatchedCase, 'stamp'>, earlier: Night[]): Counts[] =>
   earlier.toReversed().flatMap(({ counts }) => {
     const [passes = 0, runs = 0] = counts?.[stamp] ?? [];
     return runs > 0 ? { passes, runs } : [];

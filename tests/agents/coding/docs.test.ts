@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agentTypes } from '../../../src/agents/registry.ts';
-import { listCliPackages } from '../../../src/flows/init/workflows.ts';
+import { listInstallCommands } from '../../../src/flows/init/workflows.ts';
 import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';
 
@@ -21,7 +21,7 @@ test.each(clis)('the manual lists the keys of $type', ({ type }) => {
 test.each(clis)(
   'the version of $type that is tested is the one that users are given',
   ({ type, npmPackage, version }) => {
-    expect(listCliPackages([{ type }])).toEqual([`${npmPackage}@${version}`]);
+    expect(listInstallCommands([{ type }])).toEqual([expect.stringContaining(` ${npmPackage}@${version} `)]);
     for (const text of [page, read(`examples/${type}/README.md`), read('tests/real/run')])
       expect(text).toContain(version);
   },

@@ -22,11 +22,16 @@ describe.each(clis)('$type', (cli) => {
   test('a missing CLI gives the install command', async () => {
     const PATH = tempDir();
     symlinkSync(execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim(), join(PATH, 'git'));
-    await expectStop(oneCase({ type }), { ...env(), PATH }, 'missing_cli', `\`npm install --global ${npmPackage}\``);
+    await expectStop(
+      oneCase({ type }),
+      { ...env(), PATH },
+      'missing_cli',
+      `\`npm install --global ${npmPackage} --allow-scripts=${npmPackage}\``,
+    );
   });
 
   test('another version than cli_version is named, with the command for the right one', async () => {
-    const words = `found ${version}. Install it: \`npm install --global ${npmPackage}@1.0.0\``;
+    const words = `found ${version}. Install it: \`npm install --global ${npmPackage}@1.0.0 --allow-scripts=${npmPackage}\``;
     await expectStop(oneCase({ type, cli_version: '1.0.0' }), env(), 'missing_cli', words);
   });
 

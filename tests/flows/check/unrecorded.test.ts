@@ -128,3 +128,17 @@ test.each([
   await accept(repo, report);
   expect((await repo.check(flags)).code).toBe(0);
 });
+
+test.each([
+  ['the base commit', {}, 'flip d'],
+  ['the rule for new cases, if the base commit cannot run', { 'package-lock.json': '{}' }, 'weakening d'],
+])('a case that was merged unrecorded and now fails is caught by %s', async (_, files, code) => {
+  const repo = await start({
+    files: { 'package-lock.json': '', 'node_modules/x/index.js': '', '.gitignore': 'node_modules' },
+  });
+  repo.setCase('d');
+  merge(repo);
+  repo.plan({ d: 'wrong' });
+  repo.write(files);
+  expect(codes((await repo.check()).report)).toContain(code);
+});

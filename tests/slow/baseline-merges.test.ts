@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseBaseline } from '../../src/store/baseline.ts';
-import { cases, shop } from './shop.ts';
+import { cases, shop } from '../action/shop.ts';
 
 const file = 'evals/baseline.json';
 const newCase = (id) => ({ [`evals/cases/${id}.json`]: { ...cases[0], id, prompt: id } });
