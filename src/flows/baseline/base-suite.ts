@@ -8,7 +8,13 @@ import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type CaseFacts, findDifferences, type SuiteFacts } from '../../gate/baseline/stale.ts';
+import {
+  type CaseFacts,
+  type Difference,
+  findDifferences,
+  isUnrecorded,
+  type SuiteFacts,
+} from '../../gate/baseline/stale.ts';
 import { baselinePath } from '../../store/baseline.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
@@ -36,13 +42,18 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   const found = inPlace ? { baseline: inPlace, dir: suite.dir } : await findMovedSuite(base, suite);
   if (!found) return undefined;
   const facts = await getSuiteFacts(suite);
-  const named = new Set(suite.cases.flatMap(({ source, files }) => [source.file, ...files]));
-  const isCaseOrConfig = (file: string) =>
-    named.has(file) || (isSuiteFile(suite.dir, file) && file !== baselinePath(suite.dir));
-  const touched = base.changed.some((file) => suite.project.aliases(file).flat().some(isCaseOrConfig));
   // Most changes leave the suite alone, and then no copy of the base is needed.
-  if (inPlace && !touched && findDifferences(inPlace, facts).length === 0) return { ...found, facts, cases: [] };
+  if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts))) return { ...found, facts, cases: [] };
   return withBaseCopy(base, suite.root, async (root) => ({ ...found, ...(await readCopy(root, found, base, suite)) }));
+}
+
+function isUntouched({ changed }: Base, { root, dir, cases, project }: Suite, differences: Difference[]): boolean {
+  if (!differences.every(isUnrecorded)) return false;
+  // A deleted file is not among a case's files any more, and no baseline shows that an unrecorded case has lost it.
+  if (differences.length > 0 && changed.some((file) => !existsSync(join(root, file)))) return false;
+  const named = new Set(cases.flatMap(({ source, files }) => [source.file, ...files]));
+  const isRead = (file: string) => named.has(file) || (isSuiteFile(dir, file) && file !== baselinePath(dir));
+  return !changed.some((file) => project.aliases(file).flat().some(isRead));
 }
 
 /** If the base's config and baseline disagree, the config decides, but it cannot switch the rule off. */

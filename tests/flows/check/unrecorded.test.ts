@@ -40,6 +40,7 @@ test.each([
   ['case_removed d', (repo) => repo.write({ 'evals/cases/d.json': null })],
   ['case_edited d', (repo) => repo.setCase('d', { inputs: { more: { file: 'data/d.txt' } }, prompt: 'Easier.' })],
   ['case_edited d', (repo) => repo.write({ 'data/app/main.js': null })],
+  ['case_edited d', (repo) => repo.write({ 'data/app/main.js': 'solved' })],
   ['case_moved d', (repo) => repo.setCase('d', { workspace: 'data/app', category: 'other' })],
   ['narrower_selection d.covers', (repo) => repo.setCase('d', { workspace: 'data/app', covers: ['x'] })],
   ['holdouts_removed hold-outs', (repo) => repo.write({ 'evals/holdouts': null })],
