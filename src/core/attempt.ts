@@ -1,3 +1,4 @@
+import type { ComponentUse } from './components.ts';
 import type { Reason } from './reason.ts';
 import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
@@ -46,6 +47,8 @@ export interface ToolUse {
   errors: number;
   invalid_arguments: number;
   denied: number;
+  /** How many of the denied calls a hook or the harness's own permissions stopped. */
+  blocked?: number;
   duration_ms: number;
 }
 
@@ -83,6 +86,10 @@ export interface Attempt {
   sandbox?: 'bubblewrap' | 'none';
   /** What this attempt showed to be unguarded. The report's `warnings` has each of them once. */
   warnings?: Reason[];
+  /** The skills, subagents and commands whose text reached the model. Set for every attempt of a coding CLI. */
+  used?: Pick<ComponentUse, 'kind' | 'name'>[];
+  /** The parts of a coding CLI's harness that did not load. */
+  not_loaded?: string[];
   /** Taken from an earlier run's journal. */
   reused?: true;
 }

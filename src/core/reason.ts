@@ -26,6 +26,7 @@ export type ReasonCode =
   | 'flip'
   | 'limit_exceeded'
   | 'limit_not_measured'
+  | 'harness_not_loaded'
   | 'not_run'
   | 'one_off_miss'
   | 'outage'

@@ -1,8 +1,8 @@
 import type { CheckResult, Grade, Judgement } from '../core/attempt.ts';
-import { type Case, needsJudge } from '../core/case.ts';
+import { type Case, listCheckItems, needsJudge } from '../core/case.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { GradingStage } from '../core/tally.ts';
-import { answerOnly, describeStop, type Transcript } from '../core/transcript.ts';
+import { answerOnly, describeStop, stoppedByHook, type Transcript } from '../core/transcript.ts';
 import type { EndState } from './checks/check.ts';
 import { gradeCheck, isUntested, listAllChecks, type PlacedCheck } from './conversation.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
@@ -52,9 +52,16 @@ async function runLayers(testCase: Case, cutShort: string | undefined, layers: L
   return { ...buildGrade(checks, judgement.score, judgement.missed), judgement };
 }
 
+/** A case may want a hook to end its last turn. After an earlier turn, the rest of the case would be untested. */
+const isWantedStop = (testCase: Case, { cut_short, turns }: Transcript) =>
+  cut_short === stoppedByHook &&
+  (turns?.length ?? 1) > (testCase.turns?.length ?? 0) &&
+  listCheckItems(testCase).some((item) => 'hook_blocked' in item);
+
 /** Grades a live or a stored attempt. */
 export async function gradeInLayers(testCase: Case, transcript: Transcript, layers: Layers): Promise<Grade> {
-  const graded = await runLayers(testCase, describeStop(transcript), layers);
+  const stop = isWantedStop(testCase, transcript) ? undefined : describeStop(transcript);
+  const graded = await runLayers(testCase, stop, layers);
   if (!graded.pass || !isUntested(testCase, transcript)) return graded;
   const { judgement } = graded;
   const paid = judgement && { ...answerOnly(''), usage: judgement.usage, usd: judgement.usd, model: judgement.model };

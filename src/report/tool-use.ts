@@ -9,7 +9,7 @@ const manyCalls = 4;
 interface Tool extends Pick<ToolUse, 'calls' | 'errors' | 'duration_ms'> {
   name: string;
   /** Case ids, by what was seen in them. */
-  seen: Record<'many' | 'invalid' | 'denied' | 'failed', Set<string>>;
+  seen: Record<'many' | 'invalid' | 'denied' | 'blocked' | 'failed', Set<string>>;
 }
 
 function toolsOf(rows: Row[]): Tool[] {
@@ -21,7 +21,7 @@ function toolsOf(rows: Row[]): Tool[] {
         calls: 0,
         errors: 0,
         duration_ms: 0,
-        seen: { many: new Set(), invalid: new Set(), denied: new Set(), failed: new Set() },
+        seen: { many: new Set(), invalid: new Set(), denied: new Set(), blocked: new Set(), failed: new Set() },
       };
       tools.set(name, tool);
       tool.calls += use.calls;
@@ -30,7 +30,8 @@ function toolsOf(rows: Row[]): Tool[] {
       if (use.calls >= manyCalls) tool.seen.many.add(id);
       if (expects_tool_errors) continue;
       if (use.invalid_arguments > 0) tool.seen.invalid.add(id);
-      if (use.denied > 0) tool.seen.denied.add(id);
+      if (use.denied > (use.blocked ?? 0)) tool.seen.denied.add(id);
+      if (use.blocked) tool.seen.blocked.add(id);
       if (use.errors > use.invalid_arguments + use.denied) tool.seen.failed.add(id);
     }
   }
@@ -46,6 +47,7 @@ function hintsFor({ name, seen }: Tool): string[] {
     ],
     [seen.invalid, 'got invalid arguments', 'its description or schema may be unclear'],
     [seen.denied, 'was denied', 'add it to `allowed_tools` if the agent needs it'],
+    [seen.blocked, "was blocked by a hook or the harness's permissions", '`allowed_tools` does not change that'],
     [seen.failed, 'failed where no error is expected', 'the prompt or its description may not say when to call it'],
   ];
   return hints

@@ -16,6 +16,7 @@ import type { AgentInstance } from './agent-instance.ts';
 import { Dialogue } from './conversation/dialogue.ts';
 import { SimulatedUser } from './conversation/simulated-user.ts';
 import type { Graders } from './graders.ts';
+import { runSetup } from './setup.ts';
 import { Aborted, type Stop } from './stop.ts';
 import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
 
@@ -77,7 +78,7 @@ async function runAndGrade(
   const workspace = instance.openWorkspace(testCase.workspace);
   const user = testCase.user && createUser(shared, testCase.user.goal, { caseId, attempt: number, secret });
   const dialogue = new Dialogue(testCase, user);
-  const started = performance.now();
+  let started = performance.now();
   const measureAgentTime = () => performance.now() - started - dialogue.pausedMs;
   let transcript: Transcript | undefined;
   let duration: number | undefined;
@@ -94,8 +95,11 @@ async function runAndGrade(
   });
 
   try {
+    const { setup, options } = testCase;
+    if (setup) await stop.within(config.timeout, 'judge', (signal) => runSetup(setup, workspace, env, signal));
+    started = performance.now();
     const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal, pauseTimer) =>
-      dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret }, prompt, pauseTimer),
+      dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret, options }, prompt, pauseTimer),
     );
     refuseDeepValue(answered);
     transcript = answered;

@@ -11,12 +11,13 @@ export const longestAnswer = 8000;
 
 function toolUse(calls: ToolCall[]): Record<string, ToolUse> | undefined {
   const byName = new Map<string, ToolUse>();
-  for (const { name, error, duration_ms = 0 } of calls) {
+  for (const { name, error, denied_by, duration_ms = 0 } of calls) {
     const use = byName.get(name) ?? { calls: 0, errors: 0, invalid_arguments: 0, denied: 0, duration_ms: 0 };
     use.calls += 1;
     use.duration_ms += Math.round(duration_ms);
     if (error) use.errors += 1;
     if (error === 'invalid_arguments' || error === 'denied') use[error] += 1;
+    if (denied_by) use.blocked = (use.blocked ?? 0) + 1;
     byName.set(name, use);
   }
   return calls.length > 0 ? Object.fromEntries(byName) : undefined;
@@ -74,6 +75,10 @@ export function summarizeAttempt(
     model: transcript?.model,
     cli_version: transcript?.cli_version,
     sandbox: transcript?.sandbox,
+    used: transcript?.used && [
+      ...new Map(transcript.used.map(({ kind, name }) => [`${kind} ${name}`, { kind, name }])).values(),
+    ],
+    not_loaded: transcript?.not_loaded,
   };
 }
 

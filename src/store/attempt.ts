@@ -11,6 +11,22 @@ const agentKeys = {
   model: Optional(string),
   cli_version: Optional(string),
   sandbox: Optional(oneOf('bubblewrap', 'none')),
+  not_loaded: Optional(Type.Array(string)),
+};
+
+const componentKeys = { kind: oneOf('skill', 'subagent', 'command'), name: string };
+
+const codingKeys = {
+  used: Optional(
+    Type.Array(
+      Type.Object({
+        ...componentKeys,
+        by: oneOf('model', 'slash_command', 'preload', 'read'),
+        aliases: Optional(Type.Array(string)),
+      }),
+    ),
+  ),
+  hook_blocks: Optional(Type.Array(Type.Object({ event: string, reason: string }))),
 };
 
 const toolUse = Type.Object({
@@ -18,6 +34,7 @@ const toolUse = Type.Object({
   errors: wholeNumber,
   invalid_arguments: wholeNumber,
   denied: wholeNumber,
+  blocked: Optional(wholeNumber),
   duration_ms: number,
 });
 
@@ -40,6 +57,7 @@ export const attemptSchema = Type.Object({
   user: Optional(Type.Object({ ...spendKeys, model: Optional(string), turns: wholeNumber })),
   ...agentKeys,
   warnings: Optional(reasons),
+  used: Optional(Type.Array(Type.Object(componentKeys))),
   reused: optionalTrue,
 });
 
@@ -56,6 +74,7 @@ const toolCall = Type.Object({
   arguments: Optional(Type.Unknown()) as Type.TUnknown,
   result: Optional(string),
   error: Optional(oneOf('failed', 'invalid_arguments', 'unknown_tool', 'denied')),
+  denied_by: Optional(oneOf('hook', 'settings')),
   duration_ms: Optional(number),
   subagent: Optional(string),
 });
@@ -77,6 +96,7 @@ const attachment = Type.Object({
 });
 
 const turn = Type.Object({
+  ...codingKeys,
   prompt: string,
   attachments: Optional(Type.Array(attachment)),
   simulated: optionalTrue,
@@ -99,6 +119,7 @@ const transcript = Type.Object({
   usage,
   usd: nullable(number),
   ...agentKeys,
+  ...codingKeys,
   cut_short: Optional(string),
   stop_details: Optional(string),
   turns: Optional(Type.Array(turn)),

@@ -10,6 +10,7 @@ import type { Suite } from '../../core/suite.ts';
 import { getSimulatedUser, simulatedUserName } from '../../core/suite.ts';
 import { noAttempts } from '../../core/tally.ts';
 import { addReasons, type Decision, type GateCase } from '../../gate/decision.ts';
+import { addLoadFailures } from '../../gate/not-loaded.ts';
 import { buildReport, type ReportExtras } from '../../report/build.ts';
 import { loadAttemptCache } from '../../runner/reuse.ts';
 import { openRunner, type Runner } from '../../runner/runner.ts';
@@ -64,6 +65,13 @@ export async function measure(
   // A run that had all its attempts under way when it was stopped still passes. An unknown price fails at every size.
   const stopped = decision.verdict === 'pass' ? runner.unpriced : runner.stopped;
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
+  const measured = scope.cases.map((testCase) => ({
+    testCase,
+    held: expectations.get(testCase.id),
+    tally: runner.head.tallies.get(testCase.id) ?? noAttempts,
+    attempts: runner.head.attempts(testCase.id),
+    baseAttempts: baseAttempts?.(testCase.id),
+  }));
   const report = buildReport({
     id: runner.id,
     label,
@@ -71,17 +79,11 @@ export async function measure(
     scripted: session.scripted,
     startedAt,
     endedAt: session.clock.now(),
-    decision: addReasons(decision, {
+    decision: addReasons(addLoadFailures(decision, measured), {
       gaps: [...(stopped ? [stopped] : []), ...scope.gaps],
       warnings: [...journalWarnings(runner.journal), ...(session.scripted ? findUnscripted(suite, scope.cases) : [])],
     }),
-    measured: scope.cases.map((testCase) => ({
-      testCase,
-      held: expectations.get(testCase.id),
-      tally: runner.head.tallies.get(testCase.id) ?? noAttempts,
-      attempts: runner.head.attempts(testCase.id),
-      baseAttempts: baseAttempts?.(testCase.id),
-    })),
+    measured,
     cost: runner.cost,
     attempts: runner.attempts,
     journal: runner.journal.file,

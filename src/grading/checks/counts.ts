@@ -43,6 +43,7 @@ export const toolErrorsCheck = defineCheck({
 /** Whether the case's checks require a tool error, or allow for one. */
 export const expectsToolErrors = (testCase: Case): boolean =>
   listCheckItems(testCase).some((item) => {
+    if (item.hook_blocked) return true;
     const wanted = (item.tool_errors ?? 0) as WantedCount;
     return (typeof wanted === 'number' ? wanted : (wanted.max ?? wanted.min ?? 0)) > 0;
   });

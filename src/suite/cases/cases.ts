@@ -1,4 +1,4 @@
-import type { Case } from '../../core/case.ts';
+import { type Case, listCheckItems } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
@@ -11,6 +11,7 @@ import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
 import { listStatements, readChecks, readExpected } from './checks.ts';
+import { checkCodingKeys, readCaseOptions } from './coding.ts';
 import { checkAbilities, readCaseConversation } from './conversation.ts';
 import { openFixtures } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
@@ -140,6 +141,8 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     unacceptable: toList(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),
     workspace: workspace?.absolute,
+    setup: raw.setup,
+    options: readCaseOptions(raw),
     verify: verifier?.module,
     verifyOptions: verifier?.options,
     rubric,
@@ -154,6 +157,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     files: [...new Set(reading.files.concat(workspace?.files ?? [], verifier?.files ?? [], rubric?.file ?? []))],
   } satisfies Omit<Case, 'fingerprint' | 'contents'>;
   if (definition) checkAbilities(testCase, definition, reading);
+  if (definition) checkCodingKeys(raw, listCheckItems(testCase), definition, reading);
   const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint, verifierData: verifier?.data };
   return { ...testCase, contents, fingerprint: fingerprintCase(testCase, contents) };
 }

@@ -1,7 +1,7 @@
 import { listComponents } from '../../agents/coding/types.ts';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import type { Case } from '../../core/case.ts';
+import { type Case, listCheckItems } from '../../core/case.ts';
 import { type Component, findNamed, type HarnessComponents } from '../../core/components.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -15,7 +15,9 @@ type Loaded = Pick<Suite, 'project' | 'config' | 'cases'>;
 type Mention = { kind: 'skill' | 'subagent' | 'MCP server'; name: string };
 
 const listMentions = (testCase: Case): Mention[] => [
-  ...testCase.checks.flatMap(listChecks).flatMap(({ type, config }) => type.mentions?.(config) ?? []),
+  ...listCheckItems(testCase)
+    .flatMap(listChecks)
+    .flatMap(({ type, config }) => type.mentions?.(config) ?? []),
   ...Object.keys(testCase.options?.mocks ?? {}).map((name) => ({ kind: 'MCP server' as const, name })),
 ];
 

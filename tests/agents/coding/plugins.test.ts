@@ -1,7 +1,9 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openHarness } from '../../../src/suite/harness/harness.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
+import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';
 import { answering, fakeCli } from './fake-cli.ts';
 import { layouts, markdown } from './layouts.ts';
@@ -12,8 +14,8 @@ const skill = markdown({ description: 'Writes notes.' });
 const rootPlugin = { '.claude-plugin/plugin.json': { name: 'kit' }, 'skills/notes/SKILL.md': skill };
 
 async function listHarness(repo) {
-  const { project, config } = await loadSuite(repo.dir, 'evals');
-  return openHarness(project, config.agents.coder);
+  const suite = await loadSuite(repo.dir, 'evals');
+  return openHarness(suite.project, suite.config.agents.coder);
 }
 
 /** Returns the files that an attempt has in its workspace, and then those of its plugins. */
@@ -95,5 +97,14 @@ test.each([
   expect(await repo.cli(['validate'])).toMatchObject({
     code: words ? 2 : 0,
     stderr: expect.stringContaining(words ?? ''),
+  });
+});
+
+test('examples/claude-plugin is valid, and its baseline is current', async () => {
+  const repo = project();
+  cpSync(join(repoRoot, 'examples/claude-plugin'), repo.dir, { recursive: true });
+  expect(await repo.cli(['validate'])).toMatchObject({
+    code: 0,
+    stdout: expect.not.stringMatching(/Warnings|Out of date/),
   });
 });

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { call, clis } from './clis.ts';
+import { forBothHarnesses, forOneHarness } from './harness-scenarios.ts';
 import { oneCase } from './one-case.ts';
 
 const model = 'claude-sonnet-5-6';
@@ -111,10 +112,13 @@ const forOne = {
  * them and can record what they print; replay.test.ts holds the recordings to them.
  */
 export const scenarios = clis.flatMap((cli) =>
-  Object.entries({ ...forBoth(cli), ...forOne[cli.type] }).map(([name, { agent, files, testCase, ...rest }]) => ({
-    ...rest,
-    cli,
-    name: `${cli.type}/${name}`,
-    project: (more = {}) => oneCase({ type: cli.type, model, harness: ['**'], ...agent, ...more }, { files, testCase }),
-  })),
+  Object.entries({ ...forBoth(cli), ...forOne[cli.type], ...forBothHarnesses(cli), ...forOneHarness[cli.type] }).map(
+    ([name, { agent, files, testCase, ...rest }]) => ({
+      ...rest,
+      cli,
+      name: `${cli.type}/${name}`,
+      project: (more = {}) =>
+        oneCase({ type: cli.type, model, harness: ['**'], ...agent, ...more }, { files, testCase }),
+    }),
+  ),
 );

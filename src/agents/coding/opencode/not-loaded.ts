@@ -41,7 +41,7 @@ export function listNotLoaded(
       return status ? `The MCP server ${name} of ${file} did not start (${status}).` : [];
     }),
     ...settings.flatMap((file) => {
-      const error = plugins.find(([, url]) => url === toUrl(inside.workspace, file))?.[2];
+      const error = plugins.find(([, url]) => url?.endsWith(pathToFileURL(`/${file}`).pathname))?.[2];
       return error === undefined
         ? []
         : `The plugin ${file} did not load (${error.replaceAll(`${inside.workspace}/`, '')}).`;
