@@ -1,6 +1,7 @@
 import { type Spend, sumCost } from '../core/attempt.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, dollars, duration, percent, whole } from '../text/figures.ts';
+import { showList } from '../text/wording.ts';
 
 const formatSpend = ({ usd, tokens }: Spend) =>
   `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
@@ -18,6 +19,17 @@ export function describeEffort({ rows, holdouts, duration_ms, cost, scripted, ..
   const usd = total === null ? 'cost unknown' : dollars(total);
   return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
 }
+
+/** Says how many cases `pr: impacted` left out, and why. */
+export function describeSkipped({ skipped }: Report): string | undefined {
+  if (!skipped) return undefined;
+  const opening =
+    skipped.cases === 1 ? '1 case was skipped, because it' : `${whole(skipped.cases)} cases were skipped, because they`;
+  return `${opening} did not use ${showList(skipped.components)} in the baseline.`;
+}
+
+export const describeIgnored = (files: string[]): string =>
+  `Ignored ${count(files.length, 'changed file')} that no agent or case is known to use`;
 
 /** What a run cost and what it ran on, as labels and values. Facts that do not apply are left out. */
 export function listRunFacts(report: Report): [string, string][] {

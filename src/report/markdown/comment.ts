@@ -17,7 +17,7 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
 import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-import { describeEffort, describeErrors, listRunFacts } from '../run-facts.ts';
+import { describeEffort, describeErrors, describeIgnored, describeSkipped, listRunFacts } from '../run-facts.ts';
 import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import * as md from './markdown.ts';
 
@@ -157,6 +157,13 @@ function foldedSections(report: Report, findings: CaseFinding[], most: number): 
   ];
 }
 
+/** A file in this list that an agent does read shows that a glob is missing. */
+function ignoredSection({ ignored = [] }: Report, most: number): md.Block[] {
+  const list = upTo(Math.min(most, 100), ignored, 'file', (files) => md.list(files.map(name)));
+  const advice = md.paragraph('If an agent reads one of them, add it to its ', md.code('harness'), '.');
+  return folded(describeIgnored(ignored), list.length > 0 ? [...list, advice] : []);
+}
+
 function footer(report: Report, runUrl: string | undefined): md.Block {
   const { base, overall } = report;
   return md.paragraph(
@@ -173,6 +180,7 @@ function footer(report: Report, runUrl: string | undefined): md.Block {
 function body(report: Report, most: number): md.Block[] {
   const { findings, reasons, warnings } = collectFindings(report);
   const step = describeNextStep(report, findings);
+  const skipped = describeSkipped(report);
   const measured = report.rows.some(({ attempts }) => attempts.length > 0);
   // Beside a flip, a broken bar is its consequence, and the table has the same figures.
   const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;
@@ -183,7 +191,9 @@ function body(report: Report, most: number): md.Block[] {
     ...findingSections(findings, most),
     ...approvalSections(report, most),
     ...section('Warnings', upTo(most, warnings, 'warning', messages)),
+    ...(skipped ? [md.paragraph(clip(skipped, 1000))] : []),
     ...(measured ? foldedSections(report, findings, most) : []),
+    ...ignoredSection(report, most),
   ];
 }
 

@@ -11,7 +11,7 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { verdictTones } from '../results.ts';
-import { describeEffort, listRunFacts } from '../run-facts.ts';
+import { describeEffort, describeSkipped, listRunFacts } from '../run-facts.ts';
 import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import type { OpenCase } from './case-dialog.ts';
 import { badge, bullets, type Child, h, prose, table } from './dom.ts';
@@ -91,6 +91,8 @@ export function factList(report: Report): Child {
     ...listRunFacts(report),
     ['Base commit', report.base],
     ['Run for', report.triggers.join(', ')],
+    ['Skipped', describeSkipped(report)],
+    ['Ignored', report.ignored?.join(', ')],
     ['Journal', report.journal],
   ];
   const terms = facts.flatMap(([label, value]) => (value ? [h('dt', '', label), h('dd', '', value)] : []));

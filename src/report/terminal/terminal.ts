@@ -2,6 +2,7 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
 import { clip, clipMiddle, oneLine, withoutCommands } from '../../text/plain-text.ts';
+import { showList } from '../../text/wording.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
@@ -14,7 +15,7 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, listNames, scriptedNotice } from '../headline.ts';
 import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-import { describeEffort, describeErrors, listRunFacts } from '../run-facts.ts';
+import { describeEffort, describeErrors, describeIgnored, describeSkipped, listRunFacts } from '../run-facts.ts';
 import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import { type Cell, measureWidth, paint, renderTable } from './table.ts';
 
@@ -124,6 +125,12 @@ function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): 
   ];
 }
 
+function selectionLines(report: Report, terminal: Terminal): string {
+  const { ignored } = report;
+  const lines = [describeSkipped(report), ignored && `${describeIgnored(ignored)}: ${showList(ignored)}.`];
+  return lines.flatMap((line) => (line ? wrap('', line, terminal) : [])).join('\n');
+}
+
 function factLines(report: Report, terminal: Terminal): string {
   const facts = listRunFacts(report);
   if (report.triggers.length > 0) facts.push(['Run for', listNames(report.triggers)]);
@@ -158,6 +165,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const blocks = [
     ...(report.rows.some(({ attempts }) => attempts.length > 0) ? measurements() : []),
     ...approvalBlocks(report, terminal),
+    selectionLines(report, terminal),
     listed(warnings, ({ message }) => wrap('warning: ', message, terminal)).join('\n'),
     closing.join('\n'),
   ];
