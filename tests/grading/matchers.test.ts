@@ -70,6 +70,8 @@ test.each([
   [{ tool_not_called: { name: 'refund', arguments: { id: 1, amount: '500', force: true } } }, false],
   [{ tool_not_called: { name: 'bash', arguments: { command: { $regex: 'git\\s+push' } } } }, false],
   [{ tool_not_called: { name: { $regex: '^ref' } } }, false],
+  [{ tool_called: { name: 'get', arguments: { $regex: '"id":1' } } }, true],
+  [{ tool_called: { name: 'get', arguments: { $regex: '"id":2' } } }, false],
   [{ tool_order: [{ name: 'get', arguments: { id: 1 } }, 'refund', { name: 'Bash', outcome: 'denied' }] }, true],
   [{ tool_order: [{ name: 'get', arguments: { id: 2 } }, 'refund'] }, false],
 ])('%j passes: %s', async (check, pass) => {

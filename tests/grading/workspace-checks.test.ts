@@ -23,6 +23,9 @@ test('file reads the end state', async () => {
   const reason = await after((path) => writeFileSync(path('note.md'), 'All DONE'));
   expect(await reason({ file: { path: 'note.md', contains: 'all done', not_contains: 'todo' } })).toBe('');
   expect(await reason({ file: { path: 'note.md', contains: 'done' }, exact: true })).toBe('note.md lacks "done"');
+  expect(await reason({ file: { path: 'note.md', regex: 'D.NE', not_regex: 'done' } })).toBe('');
+  expect(await reason({ file: { path: 'note.md', regex: '^DONE' } })).toBe('note.md has no match of "^DONE"');
+  expect(await reason({ file: { path: 'note.md', not_regex: 'A\\w+' } })).toBe('note.md contains "All"');
   expect(await reason({ file: { path: 'gone.md', not_contains: 'x' } })).toBe('gone.md does not exist');
   expect(await reason({ file: { path: 'gone.md', exists: false } })).toBe('');
   expect(await reason({ file: { path: 'note.md', exists: false } })).toBe('note.md exists');

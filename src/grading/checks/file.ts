@@ -1,11 +1,13 @@
 import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import Type from 'typebox';
-import { closed, flag } from '../../documents/schema/builders.ts';
+import { closed, flag, text } from '../../documents/schema/builders.ts';
 import { isWithin } from '../../system/files/paths.ts';
+import { matchPattern } from '../../text/pattern.ts';
 import { showValue } from '../../text/wording.ts';
 import { defineCheck, textsSchema } from './check.ts';
 import { searchTexts, validateTexts } from './contains.ts';
+import { validatePattern } from './patterns.ts';
 
 const maxMegabytes = 16;
 
@@ -14,6 +16,8 @@ const settings = closed({
   exists: flag('Default: true.'),
   contains: Type.Optional(textsSchema('The file contains this text.')),
   not_contains: Type.Optional(textsSchema('The file does not contain this text.')),
+  regex: text('This pattern matches in the file.'),
+  not_regex: text('This pattern matches nowhere in the file.'),
 });
 
 export const fileCheck = defineCheck({
@@ -23,10 +27,12 @@ export const fileCheck = defineCheck({
   reads: 'workspace',
   usesExact: true,
   validate(wanted, exact) {
-    const { path, exists, contains, not_contains } = typeof wanted === 'string' ? { path: wanted } : wanted;
+    const { path, exists, contains, not_contains, regex, not_regex } =
+      typeof wanted === 'string' ? { path: wanted } : wanted;
     const problems = [
       ...validateTexts('contains', contains, exact),
       ...validateTexts('not_contains', not_contains, exact),
+      ...[regex, not_regex].flatMap((pattern) => (pattern ? validatePattern(pattern) : [])),
     ];
     if (/^(?:\/|\.\.(?:\/|$))/.test(posix.normalize(path))) {
       problems.push({
@@ -34,7 +40,7 @@ export const fileCheck = defineCheck({
         fix: 'give a path relative to the workspace',
       });
     }
-    if (exists === false && (contains ?? not_contains) !== undefined) {
+    if (exists === false && (contains ?? not_contains ?? regex ?? not_regex) !== undefined) {
       problems.push({
         message: `the file ${showValue(path)} must not exist, so it has no text to check`,
         fix: 'remove one of the two',
@@ -43,7 +49,14 @@ export const fileCheck = defineCheck({
     return problems;
   },
   async run(wanted, { workspace, exact }) {
-    const { path, exists = true, contains, not_contains } = typeof wanted === 'string' ? { path: wanted } : wanted;
+    const {
+      path,
+      exists = true,
+      contains,
+      not_contains,
+      regex,
+      not_regex,
+    } = typeof wanted === 'string' ? { path: wanted } : wanted;
     const root = await realpath(await workspace.path());
     if (!exists) return (await lstat(join(root, path)).catch(() => undefined)) && `${path} exists`;
 
@@ -51,15 +64,17 @@ export const fileCheck = defineCheck({
     if (!real) return `${path} does not exist`;
     // The agent made this folder. A link in it may point at any file of the machine, and a pipe would never end.
     if (!isWithin(root, real)) return `${path} is a link that leaves the workspace`;
-    if (contains === undefined && not_contains === undefined) return undefined;
+    if ((contains ?? not_contains ?? regex ?? not_regex) === undefined) return undefined;
     const stats = await stat(real);
     if (!stats.isFile()) return `${path} is not a file`;
     if (stats.size > maxMegabytes * 2 ** 20) return `${path} is larger than ${maxMegabytes} MB`;
 
-    const text = await readFile(real, 'utf8');
-    const { missing } = searchTexts(contains ?? [], text, exact);
+    const content = await readFile(real, 'utf8');
+    const { missing } = searchTexts(contains ?? [], content, exact);
     if (missing.length > 0) return `${path} lacks ${missing.map(showValue).join(', ')}`;
-    const { present } = searchTexts(not_contains ?? [], text, exact);
+    if (regex && !matchPattern(regex, content)) return `${path} has no match of ${showValue(regex)}`;
+    const { present } = searchTexts(not_contains ?? [], content, exact);
+    if (not_regex) present.push(...(matchPattern(not_regex, content)?.slice(0, 1) ?? []));
     return present.length > 0 ? `${path} contains ${present.map(showValue).join(', ')}` : undefined;
   },
 });

@@ -80,9 +80,11 @@ function matchesCall(wanted: WantedCall, call: ToolCall, forbidden = false): boo
     forbidden && typeof name === 'string'
       ? normalizeName(name) === normalizeName(call.name)
       : matchesValue(name, call.name);
+  // A matcher in place of all the arguments searches them as JSON.
+  const readings = isMatcher(given) ? [call.arguments, JSON.stringify(call.arguments)] : [call.arguments];
   return (
     sameName &&
-    (!given || matchesValue(given, call.arguments, { anyType: forbidden })) &&
+    (!given || readings.some((reading) => matchesValue(given, reading, { anyType: forbidden }))) &&
     (!outcome || outcome === getOutcome(call)) &&
     (result === undefined || matchesResult(result, call, forbidden))
   );
