@@ -35,6 +35,7 @@ const vendors: Record<string, string[]> = {
     'log-update',
     'mdast-util-gfm',
     'mdast-util-to-markdown',
+    'nunjucks',
     'string-width',
   ],
   github: ['@actions', '@octokit'],

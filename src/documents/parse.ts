@@ -38,7 +38,12 @@ export function parseDocument(file: string, text: string): Document {
  * The records of a file: the items of a list, the lines of JSONL or the rows of a table. Throws a UsageError.
  * A table's header is the row that names some of `columns`; a row maps snake_case headers to its filled cells.
  */
-export async function parseDocuments(file: string, text: string, columns: string[] = []): Promise<Document[]> {
+export async function parseDocuments(
+  file: string,
+  text: string,
+  columns: string[] = [],
+  foreign = false,
+): Promise<Document[]> {
   if (text.trim() === '') return [];
   switch (getFormat(file)) {
     case 'yaml':
@@ -48,7 +53,7 @@ export async function parseDocuments(file: string, text: string, columns: string
     case 'jsonl':
       return parseJsonLines(file, normalizeLineEnds(text));
     case 'table':
-      return (await import('./table.ts')).parseTable(file, normalizeLineEnds(text), columns);
+      return (await import('./table.ts')).parseTable(file, normalizeLineEnds(text), columns, foreign);
     default:
       throw new UsageError({
         file,

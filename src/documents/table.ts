@@ -28,10 +28,14 @@ function findHeader(lines: string[], columns: string[]) {
         index,
         delimiter,
         known: new Set(names.filter((name) => columns.includes(name) || /^__[a-z]/.test(name))).size,
+        width: names.length,
       };
     }),
   );
-  return candidates.reduce((best, next) => (next.known > best.known ? next : best));
+  return candidates.reduce((best, next) => {
+    const isWider = next.known === best.known && next.index === best.index && next.width > best.width;
+    return next.known > best.known || isWider ? next : best;
+  });
 }
 
 /** Returns the position of a cell that contains JSON with a delimiter in it, and has no quotes around it. */
@@ -57,7 +61,7 @@ function readRows(file: string, text: string, delimiter: string, skipped: number
   };
   const keep = (cells: string[], { lines }: Info) => {
     refuseSplitJson(textLines.slice(line - skipped - 1, lines).join('\n'));
-    if (cells.some((cell) => cell.trim())) rows.push({ line, cells: cells.map((cell) => cell.trim()) });
+    if (cells.some((cell) => cell.trim())) rows.push({ line, cells });
     line = skipped + lines + 1;
     return null;
   };
@@ -76,11 +80,14 @@ function readRows(file: string, text: string, delimiter: string, skipped: number
   return rows;
 }
 
-/** The rows of a CSV or TSV file, as a spreadsheet or a person saved it. */
-export function parseTable(file: string, text: string, columns: string[]): Document[] {
+/**
+ * The rows of a CSV or TSV file, as a spreadsheet or a person saved it. In a `foreign` table, which another tool wrote,
+ * `columns` only helps to find the header. Its names keep their spelling, and its quoted cells keep their spaces.
+ */
+export function parseTable(file: string, text: string, columns: string[], foreign = false): Document[] {
   const lines = text.split('\n');
   const { index, delimiter, known } = findHeader(lines, columns);
-  if (known === 0 && columns.length > 0) {
+  if (known === 0 && columns.length > 0 && !foreign) {
     throw new UsageError({
       file,
       line: 1,
@@ -88,9 +95,14 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
       fix: `Add a header row with names such as ${columns.slice(0, 5).join(', ')}.`,
     });
   }
-  const [header, ...rows] = readRows(file, lines.slice(index).join('\n'), delimiter, index);
+  const found = readRows(file, lines.slice(index).join('\n'), delimiter, index);
+  const [header, ...rows] = foreign
+    ? found
+    : found.map((row) => ({ ...row, cells: row.cells.map((cell) => cell.trim()) }));
   if (!header) return [];
-  const names = header.cells.map((cell) => toColumnName(cell, columns));
+  const names = header.cells.map((cell, at) =>
+    foreign ? cell.trim() || `column_${at + 1}` : toColumnName(cell, columns),
+  );
   const problems: Problem[] = names
     .filter((name, at) => name && names.indexOf(name) < at)
     .map((name) => ({
@@ -112,7 +124,9 @@ export function parseTable(file: string, text: string, columns: string[]): Docum
           fix: `Name its column, or put quotes around a cell that contains ${showJson(delimiter)}.`,
         });
       }
-      const value = Object.fromEntries(cells.flatMap((cell, at) => (cell ? [[names[at], cell]] : [])));
+      const value = Object.fromEntries(
+        cells.flatMap((cell, at) => (cell || (foreign && names[at]) ? [[names[at], cell]] : [])),
+      );
       return { file, value, name: '', locate: () => ({ line }) };
     });
   if (problems.length > 0) throw new UsageError(problems);

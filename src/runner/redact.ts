@@ -1,6 +1,7 @@
 import type { Environment } from '../core/session.ts';
 import type { Config } from '../core/suite.ts';
 import { listVariables } from '../system/http/variables.ts';
+import { escapeRegex } from '../text/pattern-syntax.ts';
 import { isMapping } from '../text/values.ts';
 
 const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
@@ -19,8 +20,6 @@ const shortestSecret = 8;
 
 /** An excerpt may cut a secret short, so text that starts with this many of its characters is redacted too. */
 const identifyingLength = 16;
-
-const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** Lists the variables that any agent, judge or server of the config takes for a key, a header or a URL. */
 function listNamedVariables(value: unknown): string[] {

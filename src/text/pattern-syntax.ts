@@ -52,3 +52,6 @@ export function translatePattern(written: string): { source: string; flags: stri
   const unicode = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(pattern) ? 'u' : '';
   return { source, flags: [...new Set(inline + trailing.replace('g', '') + unicode)].join('') };
 }
+
+/** Returns a pattern that matches the text literally. */
+export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

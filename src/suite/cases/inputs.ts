@@ -26,7 +26,7 @@ const isOneLine = (text: string) => text !== '' && text.length < 1000 && !text.i
  * Whether plain text names a file is decided by its spelling, never by what is on disk: a mistyped fixture is then
  * an error, not a prompt, and a new file cannot change what a case asks.
  */
-function namesFile(name: string, text: string, dir: string): boolean {
+export function namesFile(name: string, text: string, dir: string): boolean {
   if (name === 'prompt' || !isOneLine(text)) return false;
   const path = normalizePath(text);
   return name === 'input_diff' || path.startsWith(dir === '.' ? 'fixtures/' : `${dir}/`);
