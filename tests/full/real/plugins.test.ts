@@ -12,7 +12,8 @@ const [claude] = clis;
 
 test.each(layouts)('the CLI loads every component of $name', async ({ files, plugins, names }) => {
   const { code, sent } = await runWith(oneCase({ type, plugins }, { files }), ['done']);
-  for (const name of names) expect(sent).toContain(`- ${name}`);
+  // The model is not told of a plugin's skill or command that has no description.
+  for (const name of names.filter((one) => !/^kit:(plain|git:tag)$/.test(one))) expect(sent).toContain(`- ${name}`);
   expect(sent).not.toMatch(/office:paint|art:pdf|unused/);
   expect(code).toBe(0);
 });
