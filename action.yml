@@ -47,6 +47,9 @@ inputs:
     description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. Left out, it means `all`."
   from:
     description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
+  newest-cli:
+    description: "`drift`: try the installed coding CLI, whatever `cli_version` says, with a history and an issue of its own."
+    default: "false"
   update-baseline:
     description: "`drift`: keep one pull request that records new cases and lasting improvements."
     default: "false"

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { errorMessage } from '../core/errors.ts';
 import { type History, noHistory } from '../core/history.ts';
-import { measureNight, measureShard, recordBrokenSuite } from '../flows/drift/night.ts';
+import { getWatchName, measureNight, measureShard, recordBrokenSuite } from '../flows/drift/night.ts';
 import { getNightVerdict } from '../gate/drift/assess.ts';
 import { recordNight } from '../gate/drift/record.ts';
 import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
@@ -26,10 +26,12 @@ const withLatestIncident = (history: History, note: IncidentNote | undefined): H
  * Makes the nightly run. If GitHub refuses one request, the cases are still measured and the other steps still happen.
  */
 export const driftMode: ActionMode = async (job) => {
-  const { session, inputs, run, github, warn } = job;
+  const { inputs, run, github, warn } = job;
+  const session = { ...job.session, newestCli: inputs.newestCli };
+  const suite = getWatchName(session, run.suite);
   if (inputs.shard) return toStepOutcome(await measureShard(session, { shard: inputs.shard }), run);
-  const place = { github, branch: inputs.historyBranch, suite: run.suite };
-  const tracker = { github, suite: run.suite, label: inputs.label, assignees: inputs.assignees, warn };
+  const place = { github, branch: inputs.historyBranch, suite };
+  const tracker = { github, suite, label: inputs.label, assignees: inputs.assignees, warn };
 
   // An error in reading happens again when the history is written, and is reported there.
   const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
@@ -58,7 +60,7 @@ export const driftMode: ActionMode = async (job) => {
     warn(missing);
     return record(history);
   });
-  const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, run.suite))}/trend.svg`;
+  const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, suite))}/trend.svg`;
   const page = renderNightPage(recorded, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
   const issue = await syncIssue(tracker, recorded, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),

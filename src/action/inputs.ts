@@ -74,6 +74,7 @@ export async function readInputs(event: string, warn: (text: string) => void) {
     accept: getInput('accept') ? [getInput('accept')] : undefined,
     from: getInput('from') ? resolve(root, getInput('from')) : undefined,
     onlyNew: oneOf('cases', ['all', 'new'], 'all') === 'new',
+    newestCli: flag('newest-cli'),
     updateBaseline: flag('update-baseline'),
     label: getInput('issue-label') || 'passbar-drift',
     assignees: getInput('assignees').match(/[^\s,@]+/g) ?? [],

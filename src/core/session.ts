@@ -41,6 +41,8 @@ export interface Session {
   /** The suite's folder, relative to the root. */
   evals: string;
   scripted: boolean;
+  /** A nightly run tries whichever coding CLI is installed, whatever `cli_version` says. */
+  newestCli?: boolean;
   /** Flows read no other environment. The hold-out key is `PASSBAR_HOLDOUT_KEY`. */
   env: Environment;
   /** Aborted by SIGINT and SIGTERM. A flow then returns what it has, as inconclusive. */

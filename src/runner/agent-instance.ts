@@ -39,7 +39,8 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
 }
 
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
-  const { name, definition, project } = setup;
+  const { name, project } = setup;
+  const definition = session.newestCli ? { ...setup.definition, cli_version: undefined } : setup.definition;
   const harness = memoize(async () => openHarness(project, definition));
   const selection = memoize(async () => selectWorkspaceFiles(suite, project, definition));
   const template = memoize(async (fixture: string | undefined) =>

@@ -53,6 +53,11 @@ test('a Claude Code harness is found with the files that it pulls in, and every 
     'hooks/lint.sh',
   ]);
   expect(user.read('evals/passbar.yaml')).toContain('#   subagent: reviewer');
+  const { steps: newest } = parse(user.read('.github/workflows/passbar-drift.yml')).jobs['newest-cli'];
+  expect([newest[1].run, newest.at(-1).with['newest-cli']]).toEqual([
+    expect.stringContaining('claude-code@latest'),
+    true,
+  ]);
   for (const steps of stepsOf(user))
     expect(steps.find(({ run }) => run).run).toMatch(/^npm install --global @anthropic-ai\/claude-code@\d/);
   await expectValid(user);

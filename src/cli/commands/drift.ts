@@ -43,14 +43,16 @@ export const addDrift: AddCommand = (program, cli) => {
     .description('run every case and hold-out, and compare them with the baseline and with earlier nightly runs')
     .addOption(historyOption())
     .addOption(updateBaselineOption())
+    .option('--newest-cli', 'try the installed coding CLI, whatever `cli_version` says, with a history of its own')
     .addOption(keyFileOption())
     .addOption(option.labelOption())
     .addOption(option.shardOption())
     .addOption(option.outOption())
     .addOption(option.junitOption())
     .action(async (flags) => {
-      if (!flags.shard) return driftAndShow(cli, cli.session(), flags);
+      const session = { ...cli.session(), newestCli: flags.newestCli };
+      if (!flags.shard) return driftAndShow(cli, session, flags);
       const { measureShard } = await import('../../flows/drift/night.ts');
-      await cli.finish(await measureShard(cli.session(), flags), flags);
+      await cli.finish(await measureShard(session, flags), flags);
     });
 };

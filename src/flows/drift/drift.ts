@@ -8,7 +8,7 @@ import { renderTrend } from '../../report/drift/trend.ts';
 import { writeBaseline } from '../../store/baseline.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
-import { measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
+import { getWatchName, measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
 
 export interface DriftOptions extends NightOptions {
   /** This is the absolute path of the history. By default it is under `.passbar`. */
@@ -17,7 +17,7 @@ export interface DriftOptions extends NightOptions {
 
 /** Makes a nightly run with its history in a local file. The trend chart and the badge are written beside that file. */
 export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
-  const file = options.history ?? defaultHistoryPath(session.root, session.evals);
+  const file = options.history ?? defaultHistoryPath(session.root, getWatchName(session, session.evals));
   const beside = (name: string) => `${file.replace(/\.json$/i, '')}.${name}.svg`;
   const [trend, badge] = [beside('trend'), beside('badge')];
   const written = [file, trend, badge, ...(options.written ?? [])];

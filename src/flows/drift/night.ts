@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
@@ -8,7 +9,7 @@ import type { NightResult } from '../../report/drift/night.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { createRunId } from '../../store/state.ts';
-import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
+import { listHoldoutNames, type OpenHoldouts, openHoldouts } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
@@ -27,6 +28,12 @@ export interface NightOptions extends Pick<Sharding, 'shards'> {
   /** These are the absolute paths of the files that the run itself writes. They are no change to the harness. */
   written?: string[];
 }
+
+/** Names a suite's history and issues. Those of the newest CLI are kept apart, so that they cannot hide real drift. */
+export const getWatchName = ({ newestCli }: Session, suite: string): string =>
+  newestCli ? posix.join(suite, 'newest-cli') : suite;
+
+const noHoldouts: OpenHoldouts = { cases: [], errors: [], async close() {} };
 
 async function loadWatched({ root, evals, scripted }: Session) {
   const suite = await loadSuite(root, evals);
@@ -56,7 +63,8 @@ export async function measureNight(
   const at = timestamp(session.clock);
   const { suite, baseline } = await loadWatched(session);
   const setup = await readRepositorySetup(suite, written);
-  const holdouts = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
+  // Nobody has reviewed the newest CLI, so its job gets no hold-out key, and its results never enter the baseline.
+  const holdouts = session.newestCli ? noHoldouts : await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   const cases = [...suite.cases, ...holdouts.cases];
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };
   let proposal: NightResult['proposal'];
@@ -67,7 +75,7 @@ export async function measureNight(
       baseline,
       holdouts,
       history,
-      updateBaseline,
+      updateBaseline: updateBaseline && !session.newestCli,
     });
     seen = rest;
     proposal = rest.proposal;

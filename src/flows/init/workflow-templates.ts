@@ -81,6 +81,29 @@ ${place}          mode: drift
           holdout-key: \${{ secrets.PASSBAR_HOLDOUT_KEY }}
 `;
 
+/** This job is added to the nightly workflow of a coding agent. */
+export const renderNewestCliJob = ({ install, place }: Blanks): string => `
+  # This job finds a break before you upgrade. It doubles the nightly cost, so you turn it on with a repository variable.
+  newest-cli:
+    if: \${{ !cancelled() && vars.PASSBAR_NEWEST_CLI == 'true' }}
+    needs: drift # the two would compete for the API's rate limit
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    permissions:
+      contents: write # the history branch
+      issues: write # the alert
+    steps:
+      - uses: ${checkout}
+        with:
+          fetch-depth: 0 # to name the harness commits since the last good run
+          persist-credentials: false
+${install}      - uses: OWNER/passbar@v0
+        with:
+${place}          mode: drift
+          newest-cli: true
+          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
+`;
+
 const baseline = ({ install, place }: Blanks) => `\
 name: passbar baseline
 

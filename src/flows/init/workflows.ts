@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { formatInstallCommand } from '../../agents/agent-type.ts';
 import { getAgentType, listFileSettings } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { workflowTemplates } from './workflow-templates.ts';
+import { renderNewestCliJob, workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {
   /** This is the project root, relative to the top of the repository. */
@@ -39,15 +39,26 @@ const lines = (value: object, indent: number): string =>
 /** Returns the three workflows by their paths in the repository. */
 export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<string, string> {
   const within = project === '.' ? {} : { 'working-directory': project };
-  const installs = listInstallCommands(agents);
   const runsModules = agents.some((agent) => listFileSettings(agent).some(([, file]) => /\.[cm]?[jt]sx?$/.test(file)));
-  const steps = [
-    ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
-    ...(installs.length > 0 ? [{ name: 'Install the coding CLI', run: installs.join('\n') }, sandboxStep(agents)] : []),
-  ];
-  const blanks = {
-    install: lines(steps, 6) || '      # Install here what your agent needs: its packages, or a coding CLI.\n',
-    place: lines({ ...within, ...(dir !== 'evals' && { evals: dir }) }, 10),
+  const toBlanks = (installs: string[]) => {
+    const steps = [
+      ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
+      ...(installs.length > 0
+        ? [{ name: 'Install the coding CLI', run: installs.join('\n') }, sandboxStep(agents)]
+        : []),
+    ];
+    return {
+      install: lines(steps, 6) || '      # Install here what your agent needs: its packages, or a coding CLI.\n',
+      place: lines({ ...within, ...(dir !== 'evals' && { evals: dir }) }, 10),
+    };
   };
-  return new Map(Object.entries(workflowTemplates).map(([name, fill]) => [`.github/workflows/${name}`, fill(blanks)]));
+  const blanks = toBlanks(listInstallCommands(agents));
+  const newest = listInstallCommands(agents.map((agent) => ({ ...agent, cli_version: 'latest' })));
+  const nightlyJob = newest.length > 0 ? renderNewestCliJob(toBlanks(newest)) : '';
+  return new Map(
+    Object.entries(workflowTemplates).map(([name, fill]) => [
+      `.github/workflows/${name}`,
+      fill(blanks) + (name === 'passbar-drift.yml' ? nightlyJob : ''),
+    ]),
+  );
 }
