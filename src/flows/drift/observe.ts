@@ -1,4 +1,4 @@
-import { type Attempt, addSpend, isCounted, type Spend } from '../../core/attempt.ts';
+import { type Attempt, getAttemptCost, isCounted, type Spend, sumCost } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
 import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
@@ -38,15 +38,11 @@ export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Meas
   });
 }
 
-/** Lists the cost of each recorded case's first round. It includes the judge, as the baseline does. */
+/** Lists the cost of each recorded case's first round. It includes the judge and the user, as the baseline does. */
 export const listFirstRoundSpend = ({ cases, config }: Suite, baseline: Baseline, head: Measurement): Spend[][] =>
   cases
     .filter(({ id }) => Object.hasOwn(baseline.cases, id))
-    .map(({ id }) =>
-      firstRound(head, id, config.rules.runs).map((attempt) =>
-        addSpend(attempt, attempt.judge ?? { tokens: 0, usd: 0 }),
-      ),
-    );
+    .map(({ id }) => firstRound(head, id, config.rules.runs).map((attempt) => sumCost(getAttemptCost(attempt))));
 
 export function countFirstAttempts(head: Measurement, id: string, runs: number): BaselineCounts {
   const attempts = firstRound(head, id, runs);

@@ -55,7 +55,7 @@ function conversationView(transcript: Transcript, failed: number | undefined): C
     h(
       'details',
       { open: index + 1 === failed },
-      h('summary', '', `Turn ${index + 1}`, index + 1 === failed && badge({ text: 'failed', tone: 'bad' })),
+      h('summary', '', `Turn ${index + 1} `, index + 1 === failed && badge({ text: 'failed', tone: 'bad' })),
       said(sent.simulated ? 'Simulated user' : 'User', sent.prompt),
       sent.attachments?.map(({ file }) => h('p', 'quiet', `Attached: ${file}`)),
       reply.tool_calls.map(toolCall),

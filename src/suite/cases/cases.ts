@@ -17,8 +17,7 @@ import { openFixtures } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
 import { buildPrompt } from './prompt.ts';
 import { caseSchema, type RawCase } from './schema.ts';
-import type { WrittenVerifier } from './verifier.ts';
-import { expandVerifier } from './verifier.ts';
+import { expandVerifier, type WrittenVerifier } from './verifier.ts';
 
 export const nothingToGrade = 'The case has nothing to grade it by.';
 
@@ -129,14 +128,18 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     prompt: definition ? buildPrompt(definition, { inputs }) : '',
     timeout: definition ? (definition.timeout ?? config?.timeout) : undefined,
   };
+  const conversation = await readCaseConversation(raw, config, reading, context);
+  // Each turn has the whole time-out, and the case's own checks read all turns together.
+  const mostTurns = Math.max(1 + (conversation.turns?.length ?? 0), conversation.user?.maxTurns ?? 1);
+  const wholeCase = { ...context, timeout: context.timeout && context.timeout * mostTurns };
   const testCase = {
     id,
     category: raw.category?.trim().normalize() || 'uncategorized',
     agent: agent ?? '',
     inputs,
-    ...(await readCaseConversation(raw, config, reading, context)),
+    ...conversation,
     expected: await readExpected(raw.expected, reading, context),
-    checks: await readChecks(getPart(document, 'checks'), reading, context),
+    checks: await readChecks(getPart(document, 'checks'), reading, wholeCase),
     mustMention: toList(raw.must_mention),
     unacceptable: toList(raw.unacceptable),
     judgeReads: raw.judge_reads === 'diff' ? 'actions' : (raw.judge_reads ?? 'answer'),

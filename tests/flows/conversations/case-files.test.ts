@@ -120,3 +120,8 @@ checks: [{ not_contains: ${marker} }]`;
   expect(JSON.stringify(repo.requests('agent'))).toContain(png.toString('base64'));
   expect(stdout + stderr + JSON.stringify(report) + everythingIn(repo.dir)).not.toContain(marker);
 });
+
+test('a latency limit may be longer than the time-out of one turn', async () => {
+  const validate = (latency) => chat({ turns: ['second'], checks: [{ latency }] }).cli(['validate']);
+  expect([(await validate(400)).code, (await validate(600)).code]).toEqual([0, 2]);
+});
