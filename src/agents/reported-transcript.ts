@@ -94,11 +94,12 @@ async function validateReport(value: unknown): Promise<ReportedTranscript> {
 
 function readToolCall(call: NonNullable<ReportedTranscript['tool_calls']>[number]): ToolCall {
   const kind = errorKinds.find((kind) => kind === call.error);
-  const result = call.result ?? (!kind && typeof call.error === 'string' ? call.error : undefined);
+  const message = !kind && typeof call.error === 'string' ? call.error : undefined;
+  const result = typeof call.result === 'string' ? call.result : JSON.stringify(call.result ?? undefined);
   return {
     name: call.name,
     arguments: call.arguments ?? {},
-    result: typeof result === 'string' ? result : JSON.stringify(result),
+    result: message && result && message !== result ? `${message}\n\n${result}` : message || result,
     error: kind ?? (call.error ? 'failed' : undefined),
     duration_ms: call.duration_ms ?? undefined,
     subagent: call.subagent ?? undefined,

@@ -61,6 +61,8 @@ export interface Night extends NightSetup {
   status: 'quiet' | 'alert' | 'not_measured';
   tuned: NightRate | null;
   holdouts: NightRate | null;
+  /** The tuned cases' rate in each category that was measured in full. The first release did not keep these. */
+  categories?: (NightRate & { name: string })[];
   /** Something was measured back at baseline, so earlier runs no longer describe the agent. */
   recovered?: true;
   /** First-round passes and runs by each case's stamp. Only runs that can still be pooled keep them. */

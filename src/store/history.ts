@@ -24,7 +24,8 @@ const { Optional } = Type;
 
 /** Nights are sorted and drawn by their time, so it must be one that `Date.parse` can read. */
 const time = Type.Unsafe<string>({ type: 'string', format: 'date-time' });
-const rate = nullable(Type.Object({ cases: wholeNumber, rate: number, baseline: nullable(number) }));
+const rateKeys = { cases: wholeNumber, rate: number, baseline: nullable(number) };
+const rate = nullable(Type.Object(rateKeys));
 const packedCounts = mapOf(Type.Unsafe<[number, number]>(Type.Array(wholeNumber, { minItems: 2, maxItems: 2 })));
 const findingKeys = { ...reasonKeys, since: time, cases: strings, unmeasured: optionalTrue };
 
@@ -52,6 +53,7 @@ const night = Type.Object({
   status: oneOf('quiet', 'alert', 'not_measured'),
   tuned: rate,
   holdouts: rate,
+  categories: Optional(Type.Array(Type.Object({ name: string, ...rateKeys }))),
   recovered: optionalTrue,
   counts: Optional(packedCounts),
 });

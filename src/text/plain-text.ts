@@ -11,9 +11,12 @@ const command = /^(?:[^\S\n\r]|[\u0085\p{DI}])*:(?=\p{DI}*:)|#\p{DI}*#(?=\p{DI}*
 /** Breaks runner commands with a space, and changes nothing else. */
 export const withoutCommands = (text: string): string => text.replace(command, '$& ');
 
-/** Untrusted text, fit to print: no control characters and no runner commands. Line breaks and tabs stay. */
-export const plainText = (text: string): string =>
-  withoutCommands(text.replace(lineEnd, '\n').replace(colorCode, '').replace(unprintable, '\ufffd'));
+/** Removes colour codes, and replaces control characters and direction overrides. Line breaks and tabs stay. */
+export const readableText = (text: string): string =>
+  text.replace(lineEnd, '\n').replace(colorCode, '').replace(unprintable, '\ufffd');
+
+/** Untrusted text, fit to print: readable, and with no runner commands. */
+export const plainText = (text: string): string => withoutCommands(readableText(text));
 
 export const oneLine = (text: string): string => plainText(text).replace(/\s+/g, ' ').trim();
 

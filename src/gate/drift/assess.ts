@@ -4,6 +4,7 @@ import type { Rules } from '../../core/policy.ts';
 import type { Reason, Verdict } from '../../core/reason.ts';
 import { meanRate, type Tally } from '../../core/tally.ts';
 import type { Decision } from '../decision.ts';
+import { groupByCategory } from '../groups.ts';
 import { compareCost } from './cost.ts';
 import {
   findingKey,
@@ -30,13 +31,20 @@ function computeRate(cases: WatchedCase[], runs: number): NightRate | null {
 }
 
 /** Returns what the history keeps of a nightly run's first round. */
-function summarizeFirstRound(cases: WatchedCase[], runs: number): Pick<Night, 'tuned' | 'holdouts' | 'counts'> {
+function summarizeFirstRound(
+  cases: WatchedCase[],
+  runs: number,
+): Pick<Night, 'tuned' | 'holdouts' | 'categories' | 'counts'> {
   const tuned = cases.filter(({ holdout }) => !holdout);
   const holdouts = cases.filter(({ holdout }) => holdout);
   const counts = cases.flatMap(({ stamp, first }) => (first.runs < runs ? [] : [[stamp, [first.passes, first.runs]]]));
   return {
     tuned: computeRate(tuned, runs),
     holdouts: computeRate(holdouts, runs),
+    categories: groupByCategory(tuned).flatMap(([name, members]) => {
+      const rate = computeRate(members, runs);
+      return rate ? { name, ...rate } : [];
+    }),
     counts: counts.length > 0 ? Object.fromEntries(counts) : undefined,
   };
 }
@@ -59,7 +67,7 @@ export interface NightEvidence {
 }
 
 export interface NightAssessment
-  extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'recovered' | 'counts'> {
+  extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'categories' | 'recovered' | 'counts'> {
   findings: DriftFinding[];
   /** These are the keys of the open findings that were measured back at baseline. */
   back: string[];
