@@ -3,9 +3,9 @@ import { UsageError } from './core/errors.ts';
 import type { Filters, Report } from './core/report.ts';
 import { createSession, type Progress, type Session } from './core/session.ts';
 import { check as checkFlow } from './flows/check/check.ts';
-import { compare as compareFlow } from './flows/compare.ts';
+import { compare as compareFlow } from './flows/compare/reports.ts';
 import { run as runFlow } from './flows/run/run.ts';
-import type { Comparable, Comparison } from './gate/compare.ts';
+import type { Comparable, Comparison } from './gate/compare/reports.ts';
 import { openMergeBase } from './system/git/base.ts';
 
 export type { Attempt } from './core/attempt.ts';
@@ -46,6 +46,8 @@ export interface Options {
 export interface RunOptions extends Options, Filters {
   /** Attempts of each case. Default: the config's `runs`. */
   runs?: number;
+  /** The agents use this model in place of the config's. */
+  model?: string;
 }
 
 export interface CheckOptions extends Options {
@@ -65,11 +67,11 @@ const sessionOf = (options: Options): Session =>
 
 /** Measures cases. A failed case is in the report; only bad files or options reject, with a `UsageError`. */
 export async function run(options: RunOptions = {}): Promise<Report> {
-  const { runs, label, reuse } = options;
+  const { runs, model, label, reuse } = options;
   if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {
     throw new UsageError({ message: `\`runs\` is ${runs}.`, fix: 'Give a whole number from 1 up.' });
   }
-  return runFlow(sessionOf(options), { runs, label, reuse, filters: options });
+  return runFlow(sessionOf(options), { runs, model, label, reuse, filters: options });
 }
 
 /** Runs the gate. Its verdict is in the report; only bad files or options reject, with a `UsageError`. */

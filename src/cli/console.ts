@@ -98,7 +98,8 @@ export function createCli(
       const { renderTerminal } = await import('../report/terminal/terminal.ts');
       await cli.save(out, () => formatReport(report));
       await cli.save(junit, async () => (await import('../report/junit.ts')).renderJunit(report));
-      cli.print(renderTerminal(report, cli.terminal));
+      const render = report.sides ? (await import('../report/terminal/sides.ts')).renderSides : renderTerminal;
+      cli.print(render(report, cli.terminal));
       cli.exitWith(exitCodes[report.verdict]);
     },
   };

@@ -6,10 +6,11 @@ import { plainText } from '../text/plain-text.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
 import { addCase } from './commands/case.ts';
+import { addCompare } from './commands/compare.ts';
 import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
 import { addCheck, addMerge, addRun } from './commands/measure.ts';
-import { addCompare, addRegrade, addView } from './commands/reports.ts';
+import { addRegrade, addView } from './commands/reports.ts';
 import { addDemo, addInit, addValidate } from './commands/setup.ts';
 import { createCli } from './console.ts';
 

@@ -30,6 +30,7 @@ export type ReasonCode =
   | 'not_run'
   | 'one_off_miss'
   | 'outage'
+  | 'same_model'
   | 'reproduced_miss'
   | 'under_bar'
   | 'unresolved'

@@ -32,6 +32,8 @@ export interface Group {
   result: 'pass' | 'warn' | 'fail' | 'not_measured';
   /** Set when the group as a whole has fallen, beyond noise. */
   cause?: Cause;
+  /** In a comparison: the largest difference between `rate` and `baseline` that noise explains. */
+  margin?: number;
 }
 
 export interface Row {
@@ -94,6 +96,7 @@ export interface ShardOptions {
   filters?: Filters;
   runs?: number;
   onlyNew?: boolean;
+  model?: string;
 }
 
 export interface Report extends Versions {
@@ -102,7 +105,7 @@ export interface Report extends Versions {
   id: string;
   /** The run's label. */
   version: string;
-  mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade';
+  mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade' | 'compare';
   scripted: boolean;
   started: string;
   duration_ms: number;
@@ -121,6 +124,10 @@ export interface Report extends Versions {
   /** Every attempt of the run, also those on the base commit, of hold-outs and from earlier runs. */
   attempts?: number;
   spend?: SpendChange;
+  /** In a comparison: the names of its sides. The results of `before` stand where a check has the baseline's. */
+  sides?: { before: string; after: string };
+  /** The model that `run --model` used in place of the config's. */
+  model?: string;
   /** How many attempts came from earlier runs. */
   reused: number;
   /** The base commit of a check, and the changed files that selected cases. */

@@ -21,7 +21,19 @@ interface Measured {
 /** What a flow adds to a report, beside its attempts and its verdict. */
 export interface ReportExtras
   extends Partial<
-    Pick<Report, 'base' | 'triggers' | 'ignored' | 'skipped' | 'accept_with' | 'suspects' | 'unapproved' | 'approvals'>
+    Pick<
+      Report,
+      | 'base'
+      | 'triggers'
+      | 'ignored'
+      | 'skipped'
+      | 'accept_with'
+      | 'suspects'
+      | 'sides'
+      | 'model'
+      | 'unapproved'
+      | 'approvals'
+    >
   > {
   /** Adds to the rows what the attempts cannot tell. */
   markRows?(rows: Row[]): Row[];

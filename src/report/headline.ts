@@ -1,9 +1,10 @@
 import { formatFraction } from '../core/baseline.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
-import type { Report } from '../core/report.ts';
+import type { Group, Report, Row } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { listAcceptedDrops } from './approvals.ts';
+import { isBetter } from './sides.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 
@@ -94,12 +95,31 @@ function describeAcceptedDrops(report: Report): string {
   return drops.length > 0 ? `${count(drops.length, 'drop')} accepted: ${listNames(drops)}` : '';
 }
 
+/** Says where the second side of a comparison is really worse, and where it is really better. */
+function compareSides({ rows, categories, overall, sides }: Report): { verdict: string; why: string } {
+  const listPlaces = (change: Row['change'], differs: (group: Group) => boolean) => {
+    const names = categories.filter(differs).map(({ name }) => name);
+    const ids = rows.filter((row) => row.change === change).map(({ id }) => id);
+    const groups = differs(overall)
+      ? 'overall'
+      : names.length > 0 && `in ${nameOrCount(names, 'category', 'categories')}`;
+    return joinWithAnd([groups, ids.length > 0 && `in ${nameOrCount(ids, 'case')}`].filter((place) => place !== false));
+  };
+  const [worse, better] = [listPlaces('flip', ({ result }) => result === 'fail'), listPlaces('fixed', isBetter)];
+  const differences = [worse && `worse ${worse}`, better && `better ${better}`].filter(Boolean).join(', and ');
+  return {
+    verdict: worse ? (better ? 'Mixed' : 'Worse') : better ? 'Better' : 'No clear difference',
+    why: `B (${sides?.after}) ${differences ? `is ${differences}` : 'differs from A by no more than noise explains'}`,
+  };
+}
+
 /** The verdict, and why in a few words. */
 export function buildHeadline(report: Report): { verdict: string; why: string } {
   const { verdict, reasons, rows, approvals } = report;
   if (isNotEvaluated(report)) {
     return { verdict: 'Not evaluated', why: joinWithAnd(summarizeReasons(report, reasons.filter(preventsEvaluation))) };
   }
+  if (report.sides && verdict !== 'inconclusive') return compareSides(report);
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;

@@ -1,5 +1,6 @@
 import type { Group, Report, Row } from '../core/report.ts';
 import { count } from '../text/figures.ts';
+import { isBetter } from './sides.ts';
 
 /** How good or bad a result is. The terminal, the comment and the page each have their own colours for these. */
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
@@ -19,20 +20,44 @@ const groupResults: Record<Group['result'], ResultLabel> = {
 };
 
 /** A category can meet its bar and still contain a flip. It is then shown as a warning. */
-export function labelGroup(group: Group, { rows, overall }: Report): ResultLabel {
+export function labelGroup(group: Group, { rows, overall, sides }: Report): ResultLabel {
+  const within = (row: Row) => group === overall || row.category === group.name;
+  if (sides && group.result !== 'not_measured') return labelSides(group, rows.filter(within));
   if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
   const { text, tone } = groupResults[group.result];
-  const within = (row: Row) => group === overall || row.category === group.name;
   const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;
   if (flips === 0) return { text, tone };
   if (tone === 'good') return { text: `pass, but ${count(flips, 'flip')}`, tone: 'warn' };
   return { text: `${text}, ${count(flips, 'flip')}`, tone };
 }
 
+function labelSides(group: Group, rows: Row[]): ResultLabel {
+  const change = group.result === 'fail' ? 'flip' : isBetter(group) ? 'fixed' : 'held';
+  const { text, tone } = sideLabels[change];
+  const exceptions = (['flip', 'fixed'] as const).flatMap((other) => {
+    const cases = other === change ? 0 : rows.filter((row) => row.change === other).length;
+    return cases > 0 ? `${sideLabels[other].text} in ${count(cases, 'case')}` : [];
+  });
+  if (group.result === 'warn') exceptions.push('under the bar');
+  if (exceptions.length === 0) return { text, tone };
+  return change === 'held'
+    ? { text: exceptions.join(', '), tone: 'warn' }
+    : { text: `${text}, but ${exceptions.join(', ')}`, tone };
+}
+
+/** In a comparison, a result says what the second side is. */
+const sideLabels = {
+  flip: { text: 'worse', tone: 'bad' },
+  fixed: { text: 'better', tone: 'good' },
+  unresolved: { text: 'unresolved', tone: 'warn' },
+  held: { text: 'within noise', tone: 'quiet' },
+} as const;
+
 const statusTones = { pass: 'good', flaky: 'warn', fail: 'bad', error: 'warn', not_run: 'quiet' } as const;
 
 /** A case's result in one word: how it changed if that matters, otherwise its status. */
-export function labelCase({ status, change }: Row): ResultLabel {
+export function labelCase({ status, change }: Row, { sides }: Pick<Report, 'sides'> = {}): ResultLabel {
+  if (sides && (change === 'flip' || change === 'fixed')) return sideLabels[change];
   if (change === 'flip') return { text: change, tone: 'bad' };
   if (change === 'fixed') return { text: change, tone: 'good' };
   if (change === 'unresolved') return { text: change, tone: 'warn' };

@@ -1,6 +1,7 @@
 import { type Spend, sumCost } from '../core/attempt.ts';
-import type { Report, Row } from '../core/report.ts';
-import { count, dollars, duration, percent, whole } from '../text/figures.ts';
+
+import type { Report, Row, SpendChange } from '../core/report.ts';
+import { count, decimal, dollars, duration, none, percent, whole } from '../text/figures.ts';
 import { showList } from '../text/wording.ts';
 
 const formatSpend = ({ usd, tokens }: Spend) =>
@@ -69,3 +70,27 @@ export function describeErrors({ attempts }: Row): string | undefined {
   const turn = last?.failed_turn ? ` in turn ${last.failed_turn.number}` : '';
   return last && `${count(errors.length, 'error')} (${sources})${turn}: ${last.reason}`;
 }
+
+const spendMeasures = [
+  { limit: 'cost', label: 'Cost', key: 'usd', format: dollars },
+  { limit: 'tokens', label: 'Tokens', key: 'tokens', format: whole },
+  { limit: 'latency', label: 'Time', key: 'duration_ms', format: duration },
+] as const;
+
+function describeChange(before: number, now: number): string {
+  if (before === 0) return none;
+  if (now >= 2 * before) return `${decimal(now / before)}×`;
+  const size = whole(Math.abs(now / before - 1) * 100);
+  return size === '0' ? '0' : `${now > before ? '+' : '−'}${size}%`;
+}
+
+/** The change in cost, tokens and time, as text. A measure that is unknown, or zero on both sides, is left out. */
+export const listSpendChanges = (change: Pick<SpendChange, 'before' | 'now'> | undefined) =>
+  spendMeasures.flatMap(({ limit, label, key, format }) => {
+    const [before, now] = [change?.before[key], change?.now[key]];
+    if (before == null || now == null || (before + now === 0 && limit !== 'latency')) return [];
+    return { limit, label, before: format(before), now: format(now), change: describeChange(before, now) };
+  });
+
+export const listSpendRows = (change: Pick<SpendChange, 'before' | 'now'> | undefined): string[][] =>
+  listSpendChanges(change).map(({ label, before, now, change }) => [label, before, now, change]);

@@ -47,9 +47,9 @@ export interface Runner {
   readonly head: Measurement;
   /**
    * Measures the same cases, graded the same way, on another version of the agents. The name, such as `base`, goes into
-   * the journal. `open` is called when the first attempt has to be made.
+   * the journal. `open` is called when the first attempt has to be made. If a `required` version cannot run, the run stops.
    */
-  on(name: string, open: () => Promise<Variant>): Measurement;
+  on(name: string, open: () => Promise<Variant>, options?: { required?: boolean }): Measurement;
   /** Why the run ended early, if it did. */
   readonly stopped: Reason | undefined;
   readonly journal: Journal;
@@ -85,8 +85,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     else stop.abort('crash', `passbar could not go on: ${message}`);
   }
 
-  function on(variant: string, open: () => Promise<Variant>): Measurement {
-    const isHead = variant === 'head';
+  function on(variant: string, open: () => Promise<Variant>, { required = false } = {}): Measurement {
     const openAgents = memoize(async () => {
       const { project, agents } = await open();
       const byName = new Map(
@@ -121,7 +120,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const cached = isInProject ? plan.cache?.(key, number) : undefined;
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
       if (stop.reason) return undefined;
-      if (isHead) await startAll();
+      if (required) await startAll();
       const result = await makeAttempt({ suite, env: session.env, graders, stop }, agent, testCase, number);
       budget.charge(result.attempt);
       const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
@@ -131,7 +130,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
       const imported = plan.importAttempt?.(variant, testCase.id, number);
       if (imported) return imported === 'lost' ? undefined : log.add(testCase, imported.attempt, imported.entry);
-      if (stop.reason && !isHead) return undefined;
+      if (stop.reason && !required) return undefined;
       try {
         const agent = (await openAgents()).get(testCase.agent);
         const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number).catch(fail)));
@@ -142,9 +141,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       }
     }
 
-    /** What stops the head stops the run. The gate can go on without any other version. */
     function fail(error: unknown): undefined {
-      if (isHead) stopOnError(error);
+      if (required) stopOnError(error);
       else if (!(error instanceof Aborted)) measurement.failure ??= redact(errorMessage(error));
     }
 
@@ -160,7 +158,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
 
   return {
     id,
-    head: on('head', async () => ({ project: suite.project, agents: suite.config.agents })),
+    head: on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true }),
     on,
     get stopped() {
       return stop.reason;

@@ -1,4 +1,5 @@
 import quantile from '@stdlib/stats-base-dists-beta-quantile';
+import type { AttemptSpend } from '../core/attempt.ts';
 import type { Counts } from '../core/tally.ts';
 import { sum } from './distribution.ts';
 import type { Beta } from './p-values.ts';
@@ -38,4 +39,13 @@ export function meanOfMeans(cases: number[][]): { mean: number; variance: number
     return average(values.map((value) => (value - mean) ** 2)) / Math.max(1, values.length - 1);
   };
   return { mean: average(measured.map(average)), variance: sum(measured.map(varianceOfMean)) / measured.length ** 2 };
+}
+
+/** What an attempt takes, with each case weighing the same. Undefined when the attempts do not say. */
+export function meanSpend(cases: Partial<AttemptSpend>[][]): AttemptSpend | undefined {
+  const [usd, tokens, duration_ms] = (['usd', 'tokens', 'duration_ms'] as const).map((key) => {
+    const { mean } = meanOfMeans(cases.map((attempts) => attempts.map((attempt) => attempt[key] ?? Number.NaN)));
+    return Number.isFinite(mean) ? mean : null;
+  });
+  return duration_ms == null ? undefined : { tokens: tokens ?? 0, usd: usd ?? null, duration_ms };
 }

@@ -3,10 +3,10 @@ import { UsageError } from '../core/errors.ts';
 import { getPart, problemAt } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
-import type { Comparable, Comparison } from '../gate/compare.ts';
+import type { Comparable, Comparison } from '../gate/compare/reports.ts';
 import { boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
 import { defineFormat, parseLargeJson, refuseNewerFormat, type StoredFormat } from './format.ts';
-import { reportFormat } from './report.ts';
+import { attemptSpend, reportFormat } from './report.ts';
 
 const side = nullable(
   Type.Object({
@@ -27,6 +27,7 @@ export const comparisonFormat: StoredFormat<Comparison> = defineFormat({
     scripted: boolean,
     verdict,
     reasons,
+    spend: Type.Optional(Type.Object({ before: attemptSpend, now: attemptSpend })),
     rows: Type.Array(
       Type.Object({
         id: string,

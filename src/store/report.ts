@@ -32,7 +32,7 @@ const baselineCounts = Type.Object({ ...countKeys, errors: wholeNumber });
 const rateKeys = { cases: wholeNumber, rate: nullable(number), baseline: nullable(number) };
 
 const cause = oneOf('pr', 'drift', 'unknown');
-const attemptSpend = Type.Object({ ...spendKeys, duration_ms: number });
+export const attemptSpend = Type.Object({ ...spendKeys, duration_ms: number });
 
 const group = Type.Object({
   name: string,
@@ -41,6 +41,7 @@ const group = Type.Object({
   interval: Type.Unsafe<[number, number] | null>(nullable(Type.Array(number, { minItems: 2, maxItems: 2 }))),
   result: oneOf('pass', 'warn', 'fail', 'not_measured'),
   cause: Optional(cause),
+  margin: Optional(number),
 });
 
 const row = Type.Object({
@@ -78,7 +79,7 @@ const shard = Type.Object({
   index: Type.Integer({ minimum: 1 }),
   of: Type.Integer({ minimum: 1 }),
   plan: string,
-  options: Type.Partial(Type.Object({ filters, runs: wholeNumber, onlyNew: boolean })),
+  options: Type.Partial(Type.Object({ filters, runs: wholeNumber, onlyNew: boolean, model: string })),
   journal: Optional(Type.Array(journalEntrySchema)),
 });
 
@@ -90,7 +91,7 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     format: Type.Literal(1),
     id: string,
     version: string,
-    mode: oneOf('run', 'check', 'baseline', 'drift', 'regrade'),
+    mode: oneOf('run', 'check', 'baseline', 'drift', 'regrade', 'compare'),
     scripted: boolean,
     started: string,
     duration_ms: number,
@@ -109,6 +110,8 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     }),
     attempts: Optional(wholeNumber),
     spend: Optional(Type.Object({ against: oneOf('base', 'baseline'), before: attemptSpend, now: attemptSpend })),
+    sides: Optional(Type.Object({ before: string, after: string })),
+    model: Optional(string),
     reused: wholeNumber,
     ...versionKeys,
     base: Optional(string),

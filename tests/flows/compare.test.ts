@@ -33,3 +33,9 @@ test.each([
 ])('%s', async (_, after, code) => {
   expect((await compare({ scripted: false, ...rows(['x', true]) }, after)).code).toBe(code);
 });
+
+test('cost and time are compared over the cases that both reports measured', async () => {
+  const took = (id, usd) => ({ id, pass: true, attempts: [{ tokens: 100, usd, duration_ms: 2000 }] });
+  const { stdout } = await compare({ rows: [took('x', 0.01)] }, { rows: [took('x', 0.03), took('new', 5)] });
+  expect(stdout).toMatch(/Cost +\$0.0100 +\$0.0300 +3×\nTokens +100 +100 +0\nTime +2.0s +2.0s +0/);
+});

@@ -10,6 +10,7 @@ export const addRun: AddCommand = (program, cli) => {
     .command('run')
     .description('run the cases and print the results')
     .option('--runs <n>', 'attempts of each case (default: `runs`)', option.parsePositiveInteger)
+    .option('--model <name>', "the agents' model, in place of the config's")
     .addOption(option.caseOption())
     .addOption(option.categoryOption())
     .addOption(option.tagOption())
@@ -22,9 +23,9 @@ export const addRun: AddCommand = (program, cli) => {
     .addOption(option.junitOption())
     .action(async (flags) => {
       const { run } = await import('../../flows/run/run.ts');
-      const { runs, label, reuse, shard } = flags;
+      const { runs, model, label, reuse, shard } = flags;
       await cli.finish(
-        await run(cli.session(), { runs, label, reuse, shard, filters: option.pickFilters(flags) }),
+        await run(cli.session(), { runs, model, label, reuse, shard, filters: option.pickFilters(flags) }),
         flags,
       );
     });

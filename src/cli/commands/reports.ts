@@ -1,26 +1,6 @@
 import { join, resolve } from 'node:path';
-import { type AddCommand, exitCodes } from '../console.ts';
+import type { AddCommand } from '../console.ts';
 import { outOption } from '../options.ts';
-
-export const addCompare: AddCommand = (program, cli) => {
-  program
-    .command('compare')
-    .description('compare two reports case by case, and fail if a case went from pass to fail')
-    .argument('<before>', 'a report, or any JSON with `rows` of `id`, `pass` and `score`')
-    .argument('<after>', 'a second report of the same kind')
-    .addOption(outOption())
-    .action(async (before, after, { out }) => {
-      const { compare } = await import('../../flows/compare.ts');
-      const { comparisonSummary, renderComparison } = await import('../../report/terminal/comparison.ts');
-      const { formatReport } = await import('../../store/report.ts');
-      const { root } = cli.session();
-      const comparison = await compare(resolve(root, before), resolve(root, after));
-      await cli.save(out, () => formatReport(comparison));
-      cli.print(renderComparison(comparison, cli.terminal));
-      if (comparison.verdict !== 'pass') cli.warn(comparisonSummary(comparison));
-      cli.exitWith(exitCodes[comparison.verdict]);
-    });
-};
 
 export const addRegrade: AddCommand = (program, cli) => {
   program

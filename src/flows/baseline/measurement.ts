@@ -78,6 +78,9 @@ export async function readEarlierMeasurement(file: string, cases: Case[]): Promi
   const edited = rows.filter(({ id, fingerprint }) => fingerprints.get(id) !== fingerprint);
   const fix = 'Measure again, without --from.';
   if (report.mode === 'regrade') throw new UsageError({ file, message: 'A regrade is not a measurement.', fix });
+  if (report.sides || report.model !== undefined) {
+    throw new UsageError({ file, message: 'This report did not measure the agents as the config has them.', fix });
+  }
   if (edited.length > 0) {
     throw new UsageError(edited.map(({ id }) => ({ file, message: `Case ${id} has changed since this report.`, fix })));
   }

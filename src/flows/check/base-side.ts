@@ -89,7 +89,7 @@ function explainUnfaithful(
   }
   if (suite.config.baseSetup) return undefined;
   const harness = openHarness(suite.project, before, now);
-  const [installed] = copies.installed;
+  const installed = copies.installed.find(harness.includes);
   if (installed)
     return `${installed} changed, so what is installed here is not what the base commit had. Set \`base_setup\` to install that.`;
   const built = harness.files.find(copies.isIgnored);

@@ -26,7 +26,7 @@ export interface MeasureOptions extends Sharding {
 }
 
 interface MeasureRequest extends MeasureOptions, ShardOptions {
-  mode: 'run' | 'check' | 'baseline' | 'drift';
+  mode: Exclude<Report['mode'], 'regrade'>;
   /** All the cases of the run, also those that other machines measure. */
   cases: Case[];
   /** The estimate is made from it. */
@@ -56,7 +56,7 @@ export async function measure(
 
   const runner = openRunner(session, suite, {
     cases: scope.cases,
-    budget: suite.config.budget[mode],
+    budget: getBudget(suite, mode),
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
   });
@@ -112,16 +112,19 @@ function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
     }));
 }
 
+const getBudget = ({ config }: Suite, mode: MeasureRequest['mode']) => config.budget[mode === 'compare' ? 'run' : mode];
+
 function journalWarnings({ writeError }: Journal): Reason[] {
   const message = `The journal could not be written, so some transcripts were not kept: ${writeError}`;
   return writeError ? [{ code: 'journal', subject: 'run', message }] : [];
 }
 
-function describeEstimate({ config }: Suite, cases: Case[], request: MeasureRequest): string {
+function describeEstimate(suite: Suite, cases: Case[], request: MeasureRequest): string {
+  const { config } = suite;
   const { mode, runs = config.rules.runs, baseline } = request;
   const attempts = cases.length * runs;
   const size = `${count(attempts, 'attempt')} of ${count(cases.length, 'case')}`;
-  const { usd, minutes } = config.budget[mode];
+  const { usd, minutes } = getBudget(suite, mode);
   const limits = [usd !== undefined && dollars(usd), minutes !== undefined && `${minutes} min`].filter(Boolean);
   const budget = limits.length > 0 ? ` Budget: ${limits.join(' and ')}.` : '';
   if (!baseline) return `Starting with ${size}; there is no baseline to estimate the cost from.${budget}`;

@@ -6,17 +6,21 @@ import { readBaseline } from '../../store/baseline.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { type MeasureOptions, measure } from './measure.ts';
+import { withModel } from './model.ts';
 
 export interface RunFlowOptions extends MeasureOptions {
   filters?: Filters;
   runs?: number;
+  /** The agents use this model in place of the config's. */
+  model?: string;
 }
 
 /** Measures cases, and fails if any does. The baseline is shown beside them and decides nothing. */
 export async function run(session: Session, options: RunFlowOptions = {}): Promise<Report> {
-  const suite = await loadSuite(session.root, session.evals);
+  const loaded = await loadSuite(session.root, session.evals);
+  const cases = filterCases(loaded.cases, options.filters);
+  const suite = withModel(loaded, cases, options.model);
   const { rules } = suite.config;
-  const cases = filterCases(suite.cases, options.filters);
   const recorded = await readBaseline(suite.root, suite.dir);
   const baseline = recorded?.scripted === session.scripted ? recorded : undefined;
   const runs = options.runs ?? rules.runs;
@@ -24,6 +28,7 @@ export async function run(session: Session, options: RunFlowOptions = {}): Promi
   return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, scope) => {
     await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
-    return { gateCases, decision: decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies }) };
+    const decision = decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies });
+    return { gateCases, decision, model: options.model };
   });
 }

@@ -138,7 +138,7 @@ function judge(comparison: Comparison | undefined, name: LimitName, reference: R
   return warns ? { warning: { code: 'cost_rise', subject: name, message: rise } } : {};
 }
 
-function describeSpend(cases: CaseState[], against: Reference): SpendChange | undefined {
+export function describeSpend(cases: CaseState[], against: Reference): SpendChange | undefined {
   const [cost, tokens, latency] = limitNames.map((name) => compare(cases, name, against));
   if (!latency) return undefined;
   const side = (when: 'before' | 'now') => ({

@@ -52,6 +52,14 @@ export const thresholds = {
     standardErrors: 3,
   },
 
+  /** These are for `compare`, which has no baseline, and reports differences in both directions. */
+  compare: {
+    /** The most comparisons of equal sides that may name a case. */
+    falseFindings: 0.02,
+    pairsPerRound: 4,
+    standardErrors: { overall: 2.6, category: 3 },
+  },
+
   /** A trial goes on while both sides are under the baseline with this p-value or less. */
   sharedFallPValue: 0.02,
 

@@ -17,7 +17,16 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
 import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-import { describeEffort, describeErrors, describeIgnored, describeSkipped, listRunFacts } from '../run-facts.ts';
+
+import {
+  describeEffort,
+  describeErrors,
+  describeIgnored,
+  describeSkipped,
+  listRunFacts,
+  listSpendChanges,
+} from '../run-facts.ts';
+
 import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import * as md from './markdown.ts';
 
@@ -59,7 +68,7 @@ function opening(report: Report): md.Block[] {
 }
 
 function categoryTable(report: Report, most: number): md.Block[] {
-  const { categories, overall } = report;
+  const { categories, overall, spend } = report;
   const right = ['Bar', 'Baseline', subjectOf(report), 'Change'];
   const row = (group: Group) => [
     group === overall ? md.strong('Overall') : name(group.name),
@@ -70,8 +79,15 @@ function categoryTable(report: Report, most: number): md.Block[] {
     marked(labelGroup(group, report)),
   ];
   const failedFirst = categories.toSorted((a, b) => Number(b.result === 'fail') - Number(a.result === 'fail'));
+  const spendRows = listSpendChanges(spend).map(({ limit, label, before, now, change }) => {
+    const isAbout = (code: Reason['code']) => (reason: Reason) => reason.code === code && reason.subject === limit;
+    const exceeded = report.reasons.some(isAbout('limit_exceeded')) && marked({ text: 'over the limit', tone: 'bad' });
+    const risen = report.warnings.some(isAbout('cost_rise')) && marked({ text: 'rose', tone: 'warn' });
+    const earlier = spend?.against === 'base' ? `${before} (base commit)` : before;
+    return [`${label} per attempt`, '', earlier, now, change, exceeded || risen || ''];
+  });
   return upTo(most, failedFirst, 'category row', (shown) =>
-    md.table(['Category', ...right, 'Result'], [...shown, overall].map(row), right),
+    md.table(['Category', ...right, 'Result'], [...[...shown, overall].map(row), ...spendRows], right),
   );
 }
 

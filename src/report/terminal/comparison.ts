@@ -1,9 +1,10 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Report, Row } from '../../core/report.ts';
-import type { ComparedRow, ComparedSide, Comparison } from '../../gate/compare.ts';
+import type { ComparedRow, ComparedSide, Comparison } from '../../gate/compare/reports.ts';
 import { count, decimal, none, outOf } from '../../text/figures.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { scriptedNotice } from '../headline.ts';
+import { listSpendRows } from '../run-facts.ts';
 import { type Cell, renderTable } from './table.ts';
 
 const changes: Record<ComparedRow['change'], Cell> = {
@@ -23,7 +24,7 @@ function pair({ before, after }: ComparedRow, key: 'score' | 'tool_calls' | 'too
   return `${show(before?.[key])} → ${show(after?.[key])}`;
 }
 
-export function renderComparison({ rows, scripted }: Comparison, { color }: { color: boolean }): string {
+export function renderComparison({ rows, scripted, spend }: Comparison, { color }: { color: boolean }): string {
   const tools = rows.some(({ before, after }) => before?.tool_calls || after?.tool_calls);
   const table = renderTable(
     ['Case', 'Result', 'Change', 'Score', 'Delta', ...(tools ? ['Tool calls', 'Tool errors'] : [])],
@@ -40,7 +41,9 @@ export function renderComparison({ rows, scripted }: Comparison, { color }: { co
   const passing = (side: 'before' | 'after') =>
     `${rows.filter((row) => row[side]?.pass).length}/${rows.filter((row) => row[side]).length}`;
   const totals = `Passing: ${passing('before')} → ${passing('after')}.`;
-  return [table, totals, ...(scripted ? [scriptedNotice] : [])].join('\n\n');
+  const right = ['Before', 'After', 'Change'];
+  const spending = spend ? [renderTable(['Per attempt', ...right], listSpendRows(spend), { color, right })] : [];
+  return [table, ...spending, totals, ...(scripted ? [scriptedNotice] : [])].join('\n\n');
 }
 
 /** Why the comparison did not pass. */

@@ -15,7 +15,16 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, listNames, scriptedNotice } from '../headline.ts';
 import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-import { describeEffort, describeErrors, describeIgnored, describeSkipped, listRunFacts } from '../run-facts.ts';
+
+import {
+  describeEffort,
+  describeErrors,
+  describeIgnored,
+  describeSkipped,
+  listRunFacts,
+  listSpendRows,
+} from '../run-facts.ts';
+
 import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import { type Cell, measureWidth, paint, renderTable } from './table.ts';
 
@@ -25,13 +34,13 @@ export interface Terminal {
   width: number;
 }
 
-const styles = { good: 'green', bad: 'red', warn: 'yellow', quiet: 'dim' } as const;
-const resultCell = ({ text, tone }: ResultLabel): Cell => ({ text, style: styles[tone] });
+export const styles = { good: 'green', bad: 'red', warn: 'yellow', quiet: 'dim' } as const;
+export const resultCell = ({ text, tone }: ResultLabel): Cell => ({ text, style: styles[tone] });
 
 /** Lists of sentences stop here, so that the verdict's reasons stay in sight. */
 const mostListed = 50;
 
-function listed<T>(items: T[], render: (item: T) => string): string[] {
+export function listed<T>(items: T[], render: (item: T) => string): string[] {
   const rest = items.length - mostListed;
   const more = rest > 0 ? [`… and ${whole(rest)} more; \`passbar view\` shows them all.`] : [];
   return [...items.slice(0, mostListed).map(render), ...more];
@@ -86,6 +95,12 @@ function categoryTable(report: Report, { color }: Terminal): string {
     resultCell(labelGroup(group, report)),
   ];
   return renderTable(['Category', ...right, 'Result'], [...categories, overall].map(row), { color, right });
+}
+
+function spendTable({ spend }: Report, { color }: Terminal): string {
+  if (!spend) return '';
+  const right = [spend.against === 'base' ? 'Base commit' : 'Baseline', 'Now', 'Change'];
+  return renderTable(['Per attempt', ...right], listSpendRows(spend), { color, right });
 }
 
 function findingBlock(finding: CaseFinding, terminal: Terminal): string {
@@ -150,6 +165,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const measurements = () => [
     caseTable(report, terminal),
     categoryTable(report, terminal),
+    spendTable(report, terminal),
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
     ...listed([...findings, ...listOtherFailures(report, findings)], (finding) => findingBlock(finding, terminal)),

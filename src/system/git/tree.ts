@@ -41,7 +41,7 @@ export async function prepareCopies(
   const top = (await git(root, ['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
   const [{ changed }, ignored, entries] = await Promise.all([
     openBase(top, commit),
-    gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
+    listIgnored(top),
     gitPaths(top, ['ls-tree', '-z', '-r', commit]),
   ]);
   const submodules = entries.flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []);
@@ -91,6 +91,10 @@ export async function prepareCopies(
   return copies;
 }
 
+/** A folder that is ignored as a whole is listed once, with a slash at its end. */
+export const listIgnored = (top: string): Promise<string[]> =>
+  gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+
 /** Unlike `git worktree`, this writes nothing in the user's repository and runs none of its hooks. */
 async function checkOut(top: string, commit: string, copy: string): Promise<void> {
   const gitDir = join(copy, '.git');
@@ -103,7 +107,7 @@ async function checkOut(top: string, commit: string, copy: string): Promise<void
 }
 
 /** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
-async function overlay(top: string, copy: string, paths: string[]): Promise<void> {
+export async function overlay(top: string, copy: string, paths: string[]): Promise<void> {
   for (const path of paths.toSorted()) {
     const blocked = await findObstacle(copy, path);
     const stats = (await findObstacle(top, path)) ? undefined : await lstatIfPresent(join(top, path));

@@ -1,7 +1,7 @@
-import { UsageError } from '../core/errors.ts';
-import { type Comparable, type Comparison, compareReports } from '../gate/compare.ts';
-import { parseComparable } from '../store/comparison.ts';
-import { readReportText } from '../store/report.ts';
+import { UsageError } from '../../core/errors.ts';
+import { type Comparable, type Comparison, compareReports } from '../../gate/compare/reports.ts';
+import { parseComparable } from '../../store/comparison.ts';
+import { readReportText } from '../../store/report.ts';
 
 const readComparable = async (source: string | Comparable, name: string): Promise<Comparable> =>
   typeof source === 'string'
