@@ -103,13 +103,15 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
     }
     if (result.stderr && !attempt.secret) context.print(result.stderr);
     const reported = await readResult(resultFile, result.stdout.trimEnd());
-    const transcript = await readReportedTranscript(reported, prompt, context.prices, turn);
+    const transcript = readReportedTranscript(reported, prompt, context.prices, turn);
     refuseUsageLimit(transcript);
     return transcript;
   }
 
   return {
     async start(attempt) {
+      // The workspace is made now, so that copying it does not count as the time of the first turn.
+      await attempt.workspace.path();
       const folder = await createTemporaryFolder();
       const endpoint = context.scripted?.(attempt);
       // Each turn has a folder of its own, so that an earlier turn's result cannot be read again.

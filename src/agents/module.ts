@@ -40,6 +40,11 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
       const own = endpoint && openScriptedHost(endpoint);
       // All turns run in one process, so the module can keep its tools' state in memory.
       const session = (own ?? host).openSession({ file, signal, secret });
+      const close = () => session.close().finally(own?.close);
+      await session.ask({ do: 'load', file }).catch(async (error) => {
+        await close();
+        throw error;
+      });
       const role = simulating ? { goal: simulating.goal } : { judging };
       const send = sendWithHistory(attempt, async (turn) => {
         const argument: Omit<ModuleRequest, 'signal'> = {
@@ -53,7 +58,7 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
         const reported = await session.ask({ do: 'call', file, argument });
         return readReportedTranscript(reported, turn.prompt, context.prices, turn.turn);
       });
-      return { send, close: () => session.close().finally(own?.close) };
+      return { send, close };
     },
     close: host.close,
   };

@@ -2,8 +2,9 @@ import { AttemptError } from '../core/errors.ts';
 import type { Price } from '../core/suite.ts';
 import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import type { ReportedTranscript } from '../core/user-code.ts';
+import { listSchemaErrors } from '../documents/schema/validate.ts';
 import { computeCost } from '../models/prices.ts';
-import { createSchemaCheck } from '../text/json-schema.ts';
+import { describeSchemaError } from '../text/json-schema.ts';
 import { isMapping, refuseDeepValue } from '../text/values.ts';
 import { convertReply } from './sdk-replies.ts';
 
@@ -43,15 +44,15 @@ const schema = {
 const errorKinds = ['failed', 'invalid_arguments', 'unknown_tool', 'denied'] as const;
 
 /** Completes what a `module` or `command` agent reported: an answer, or a transcript in which null means absent. */
-export async function readReportedTranscript(
+export function readReportedTranscript(
   value: unknown,
   prompt: string,
   prices: Record<string, Price>,
   turn = 1,
-): Promise<Transcript> {
+): Transcript {
   refuseDeepValue(value);
   const converted = isMapping(value) || Array.isArray(value) ? convertReply(value, prompt, turn) : undefined;
-  const reported = typeof value === 'string' ? { answer: value } : await validateReport(converted ?? value);
+  const reported = typeof value === 'string' ? { answer: value } : validateReport(converted ?? value);
   const answer = reported.answer ?? JSON.stringify(reported.output) ?? '';
   const model = reported.model ?? undefined;
   const usage = {
@@ -79,9 +80,10 @@ export async function readReportedTranscript(
   };
 }
 
-async function validateReport(value: unknown): Promise<ReportedTranscript> {
+function validateReport(value: unknown): ReportedTranscript {
   const reported = (value ?? {}) as ReportedTranscript;
-  const problem = (await createSchemaCheck(schema))(reported);
+  const [error] = listSchemaErrors(schema, reported);
+  const problem = error && describeSchemaError(error, 'it');
   if (problem) throw new AttemptError('agent', `The agent gave neither a string nor a transcript: ${problem}.`);
   if ((reported.answer ?? reported.output ?? reported.cut_short ?? null) === null) {
     throw new AttemptError(

@@ -99,6 +99,7 @@ export interface Conversation {
 }
 
 export interface Agent {
+  /** Does all that can be done before the first turn, such as starting a process. Only `send` counts as the agent's time. */
   start(attempt: AttemptContext): Promise<Conversation>;
   close(): Promise<void>;
 }

@@ -39,6 +39,8 @@ export interface ModelRequest {
 
 /** No type of an SDK crosses this interface. */
 export interface Model {
+  /** Resolves once the API has cached this start of a request, or at once for the attempt that is to write it. */
+  waitForCache?(prefix: Pick<ModelRequest, 'system' | 'tools'>): Promise<void>;
   generate(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }
 
@@ -81,7 +83,7 @@ export async function connectModel(
   const retry = createRetrier({ name, model: settings.model, keyVariable }, clock);
   const withRetries = (model: Model): Model => {
     const send = blameSilentApi(retry, clock);
-    return { generate: (request, signal) => send(() => model.generate(request, signal), signal) };
+    return { ...model, generate: (request, signal) => send(() => model.generate(request, signal), signal) };
   };
   if (scripted) return (attempt) => withRetries(provider.connectScripted(scripted(attempt)));
   const transport = {

@@ -78,15 +78,12 @@ async function runAndGrade(
   const workspace = instance.openWorkspace(testCase.workspace);
   const user = testCase.user && createUser(shared, testCase.user.goal, { caseId, attempt: number, secret });
   const dialogue = new Dialogue(testCase, user);
-  let started = performance.now();
-  const measureAgentTime = () => performance.now() - started - dialogue.pausedMs;
   let transcript: Transcript | undefined;
-  let duration: number | undefined;
 
   const end = (ending: AttemptEnding): AttemptResult => ({
     prompt,
     attempt: {
-      ...summarizeAttempt(number, transcript, ending, duration ?? measureAgentTime()),
+      ...summarizeAttempt(number, transcript, ending, dialogue.agentMs),
       user: user?.spend,
       warnings: listAttemptWarnings(testCase, transcript, getAgentType(definition).cli?.builtIn.tool),
     },
@@ -97,14 +94,11 @@ async function runAndGrade(
   try {
     const { setup, options } = testCase;
     if (setup) await stop.within(config.timeout, 'judge', (signal) => runSetup(setup, workspace, env, signal));
-    started = performance.now();
     const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal, pauseTimer) =>
       dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret, options }, prompt, pauseTimer),
     );
     refuseDeepValue(answered);
     transcript = answered;
-    const durationMs = measureAgentTime();
-    duration = durationMs;
     if (tracked) answered.diff = await workspace.diff();
     const gradeInTime = () =>
       stop.within(config.judge?.timeout ?? config.timeout, 'judge', (signal) =>
@@ -112,7 +106,7 @@ async function runAndGrade(
           testCase,
           prompt,
           transcript: answered,
-          durationMs,
+          durationMs: dialogue.agentMs,
           workspace,
           attempt: number,
           signal,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
 import { AttemptError } from '../../src/core/errors.ts';
 
-const read = (value) => readReportedTranscript(value, 'Hi', {});
+const read = async (value) => readReportedTranscript(value, 'Hi', {});
 
 test('a string is the answer, with no tokens at an unknown price', async () => {
   expect(await read('')).toMatchObject({ answer: '', tool_calls: [], usage: { input_tokens: 0 }, usd: null });
@@ -136,8 +136,7 @@ test('a reply that ran out of tokens is cut short', async () => {
 
 test("in a later turn, the calls before the turn's prompt are not new", async () => {
   const turn = [{ role: 'user', content: 'Hi' }, ...vercelMessages];
-  const count = async (number) =>
-    (await readReportedTranscript([...turn, ...turn], 'Hi', {}, number)).tool_calls.length;
+  const count = async (number) => readReportedTranscript([...turn, ...turn], 'Hi', {}, number).tool_calls.length;
   expect([await count(1), await count(2)]).toEqual([2, 1]);
 });
 

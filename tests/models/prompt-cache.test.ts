@@ -7,13 +7,14 @@ const long = 'Answer briefly. '.repeat(200).trim();
 
 /** Starts three requests, and records each as it is sent. */
 async function fanOut(params) {
-  const cached = createPromptCache();
+  const cache = createPromptCache();
   const sent = [];
   for (let request = 0; request < 3; request++) {
-    cached(
-      { messages: [], ...params },
-      (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject })),
-    ).catch(() => {});
+    const send = (body) => new Promise((resolve, reject) => sent.push({ body, resolve, reject }));
+    cache
+      .wait(params)
+      .then(() => cache.send({ messages: [], ...params }, send))
+      .catch(() => {});
   }
   await setImmediate();
   return sent;

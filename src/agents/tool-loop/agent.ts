@@ -35,6 +35,7 @@ export async function createToolLoopAgent(
       const system = instructions.filter(Boolean).join('\n\n') || undefined;
       const toolbox = await toolSource.open(attempt);
       const tools = toolbox.tools.length > 0 ? toolbox.tools : undefined;
+      await model.waitForCache?.({ system, tools });
       const loop: ToolLoop = {
         model: definition.model,
         maxTurns: definition.max_turns ?? 20,

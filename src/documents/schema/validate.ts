@@ -1,4 +1,4 @@
-import { Ajv } from 'ajv';
+import { Ajv, type ErrorObject } from 'ajv';
 import type { Static, TObject, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import { isMapping } from '../../text/values.ts';
@@ -18,9 +18,15 @@ export const ajvOptions = {
 
 const ajv = new Ajv({ ...ajvOptions, allErrors: true });
 
-function findProblems(schema: object, document: Document): Problem[] {
+/** Takes one of passbar's own schemas, and compiles it on its first use. */
+export function listSchemaErrors(schema: object, value: unknown): ErrorObject[] {
   const check = ajv.compile(schema);
-  return check(document.value) ? [] : describeSchemaErrors(document, check.errors ?? []);
+  return check(value) ? [] : (check.errors ?? []);
+}
+
+function findProblems(schema: object, document: Document): Problem[] {
+  const errors = listSchemaErrors(schema, document.value);
+  return errors.length > 0 ? describeSchemaErrors(document, errors) : [];
 }
 
 /** A document's value, typed. Throws a UsageError that lists every problem, each with its line and fix. */

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
 
-type Send = <T>(params: Params, send: (params: Params) => Promise<T>) => Promise<T>;
+type Prefix = Partial<Record<'system' | 'tools', unknown>>;
 
 /** No model caches fewer than 512 tokens, and a token is seldom under three bytes. */
 const shortestCachedBytes = 1536;
@@ -29,18 +29,29 @@ function markHistory(params: Params): Params {
   return { ...params, messages: [...messages.slice(0, -1), { ...last, content: markLast(blocks) }] };
 }
 
-/** Marks a long prefix and a long history for caching. The first request with a prefix goes ahead of the rest. */
-export function createPromptCache(): Send {
-  const warmed = new Map<string, Promise<unknown>>();
+/** Returns undefined for a prefix that is too short to be cached. */
+function toCacheKey({ system, tools }: Prefix): string | undefined {
+  const text = `${tools ? JSON.stringify(tools) : ''}${system ?? ''}`;
+  return Buffer.byteLength(text) < shortestCachedBytes ? undefined : text;
+}
 
-  return (original, send) => {
-    const params = markHistory(original);
-    const prefix = `${params.tools ? JSON.stringify(params.tools) : ''}${params.system ?? ''}`;
-    if (Buffer.byteLength(prefix) < shortestCachedBytes) return send(params);
-    const warm = warmed.get(prefix);
-    if (warm) return warm.then(() => send(markPrefix(params)));
-    const first = send(markPrefix(params));
-    warmed.set(prefix, Promise.race([first.catch(() => {}), setTimeout(longestWarmUpMs, undefined, { ref: false })]));
-    return first;
+/** Marks a long prefix and a long history for caching. The first attempt with a prefix goes ahead of the rest. */
+export function createPromptCache() {
+  const warmUps = new Map<string, Promise<void>>();
+  const endWarmUp = new Map<string, () => void>();
+
+  return {
+    async wait(prefix: Prefix): Promise<void> {
+      const key = toCacheKey(prefix);
+      if (!key) return;
+      if (warmUps.has(key)) return warmUps.get(key);
+      const answered = new Promise<void>((resolve) => endWarmUp.set(key, resolve));
+      warmUps.set(key, Promise.race([answered, setTimeout(longestWarmUpMs, undefined, { ref: false })]));
+    },
+    send<T>(original: Params, send: (params: Params) => Promise<T>): Promise<T> {
+      const params = markHistory(original);
+      const key = toCacheKey(params);
+      return key ? send(markPrefix(params)).finally(endWarmUp.get(key)) : send(params);
+    },
   };
 }

@@ -16,14 +16,15 @@ interface Settings extends ModelSettings {
 /** The Messages API, through Anthropic's SDK for the platform that serves it. */
 export function createAnthropicProvider(settings: Settings): Provider {
   const platform: Platform = platforms[settings.provider ?? 'anthropic'];
-  const cached = settings.cache === false ? undefined : createPromptCache();
+  const cache = settings.cache === false ? undefined : createPromptCache();
 
   const toModel = (client: MessagesClient): Model => ({
+    waitForCache: cache?.wait,
     async generate(request, signal) {
       const send = (params: Params) => client.messages.create(params, { signal });
       const params = toParams(request, settings);
       try {
-        return toReply(await (cached ? cached(params, send) : send(params)));
+        return toReply(await (cache ? cache.send(params, send) : send(params)));
       } catch (error) {
         throw toApiError(error);
       }

@@ -21,8 +21,8 @@ export class Dialogue {
   readonly #testCase: Case;
   readonly #user: SimulatedUser | undefined;
   readonly #exchanges: Exchange[] = [];
-  /** The time spent between turns, which is not the agent's. */
-  pausedMs = 0;
+  /** Only the turns count. The first attempts of a run wait for the agent to start, and would otherwise look slow. */
+  agentMs = 0;
 
   constructor(testCase: Case, user: SimulatedUser | undefined) {
     this.#testCase = testCase;
@@ -44,9 +44,7 @@ export class Dialogue {
       let turn: NextTurn | undefined = { prompt, attachments };
       while (turn) {
         const { cut_short } = await this.#send(conversation, turn);
-        const paused = performance.now();
         turn = cut_short ? undefined : await pauseTimer(() => this.#chooseNextTurn(prompt));
-        this.pausedMs += performance.now() - paused;
       }
       return this.transcript as Transcript;
     } finally {
@@ -69,6 +67,8 @@ export class Dialogue {
       const partial = error instanceof AttemptError ? error.transcript : undefined;
       if (partial || isConversation(this.#testCase)) record(partial ?? answerOnly(''));
       throw error;
+    } finally {
+      this.agentMs += performance.now() - started;
     }
   }
 

@@ -1,6 +1,7 @@
 import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { inspect } from 'node:util';
+import { memoize } from '../../core/memoize.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import { outputLimit } from '../process.ts';
 import { importModule } from './import-module.ts';
@@ -15,7 +16,6 @@ interface HostedSession {
 
 const root = process.cwd();
 const sessions = new Map<number, HostedSession>();
-const modules = new Map<string, Promise<(argument: unknown) => unknown>>();
 const send: ((answer: HostReply) => void) | undefined = process.send?.bind(process);
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
@@ -32,24 +32,24 @@ function describeError(error: unknown): string {
   return place ? `${error} (${place})` : `${error}`;
 }
 
-async function load(file: string) {
+const load = memoize(async (file: string) => {
   const { default: exported } = await importModule(resolve(root, file));
   // CommonJS compiled from a module has its default export one level down.
   const main = typeof exported === 'function' ? exported : (exported as { default?: unknown } | undefined)?.default;
   if (typeof main !== 'function') throw new TypeError('its default export must be a function');
   return main as (argument: unknown) => unknown;
-}
+});
 
 async function callDefault(file: string, argument: unknown, signal: AbortSignal) {
-  const loading = modules.get(file) ?? load(file);
-  modules.set(file, loading);
-  return (await loading)(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
+  return (await load(file))(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
 }
 
 async function perform(task: HostTask, id: number): Promise<unknown> {
   const session = sessions.get(id) ?? { stop: new AbortController() };
   sessions.set(id, session);
   switch (task.do) {
+    case 'load':
+      return void (await load(task.file));
     case 'call':
       return callDefault(task.file, task.argument, session.stop.signal);
     case 'open_tools':

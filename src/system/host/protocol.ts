@@ -2,6 +2,7 @@ import type { ProviderFailure } from './provider-failure.ts';
 
 /** What the host can be asked to do for an attempt. */
 export type HostTask =
+  | { do: 'load'; file: string }
   | { do: 'call' | 'open_tools'; file: string; argument: unknown }
   | { do: 'run_tool'; name: string; input: unknown }
   | { do: 'read_state' | 'close_tools' | 'abort' | 'forget' };

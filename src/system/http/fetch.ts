@@ -39,5 +39,7 @@ export async function createFetch(env: Environment): Promise<typeof fetch> {
 /** Loading the library takes about 35 ms of every run, so Node's own `fetch` is used where it does the same. */
 export async function chooseFetch(env: Environment, timeoutSeconds: number): Promise<typeof fetch> {
   const hasProxy = readProxy(env, 'HTTP_PROXY') || readProxy(env, 'HTTPS_PROXY');
+  // Node loads its HTTP client on first use. That must not count as the time of the first attempt.
+  void new Headers();
   return hasProxy || timeoutSeconds > 300 ? createFetch(env) : fetch;
 }

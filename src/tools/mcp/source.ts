@@ -3,7 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { AgentContext, Attachment } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { Toolbox, ToolResult, ToolSource } from '../../core/tools.ts';
-import { createSchemaCheck } from '../../text/json-schema.ts';
+import { createSchemaCheck, type SchemaCheck } from '../../text/json-schema.ts';
 import { isMapping } from '../../text/values.ts';
 import { type Connection, connectToCommand, connectToUrl } from './connection.ts';
 import type { McpServer } from './settings.ts';
@@ -31,7 +31,7 @@ export async function openMcpTools(
         await client.connect(connection.transport, { signal, timeout });
         const offersTools = client.getServerCapabilities()?.tools;
         const { tools } = offersTools ? await client.listTools(undefined, { signal, timeout }) : { tools: [] };
-        return createToolbox(client, selectTools(title, tools, server.tools), connection, signal);
+        return await createToolbox(client, selectTools(title, tools, server.tools), connection, signal);
       } catch (error) {
         const explained = signal.aborted || error instanceof AttemptError ? error : connection.explain(error);
         await connection.close();
@@ -48,18 +48,21 @@ function selectTools(title: string, tools: Tool[], wanted: string[] | undefined)
   return tools.filter(({ name }) => wanted?.includes(name) ?? true);
 }
 
-function createToolbox(client: Client, tools: Tool[], connection: Connection, signal: AbortSignal): Toolbox {
-  async function findInputProblem(name: string, input: unknown) {
-    const schema = tools.find((tool) => tool.name === name)?.inputSchema ?? {};
-    // The server checks its input too, so a schema that cannot be compiled here does no harm.
-    const check = await createSchemaCheck(schema).catch(() => undefined);
-    return isMapping(input) ? check?.(input) : 'it must be object';
-  }
+async function createToolbox(
+  client: Client,
+  tools: Tool[],
+  connection: Connection,
+  signal: AbortSignal,
+): Promise<Toolbox> {
+  const checks = new Map<string, SchemaCheck | undefined>();
+  // The server checks its input too, so a schema that cannot be compiled here does no harm.
+  for (const { name, inputSchema } of tools)
+    checks.set(name, await createSchemaCheck(inputSchema).catch(() => undefined));
 
   return {
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
     async call(name, input) {
-      const problem = await findInputProblem(name, input);
+      const problem = isMapping(input) ? checks.get(name)?.(input) : 'it must be object';
       if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
       const started = performance.now();
       const result = await client
