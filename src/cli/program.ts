@@ -9,6 +9,7 @@ import { addCase } from './commands/case.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
+import { addImport } from './commands/import.ts';
 import { addCheck, addMerge, addRun } from './commands/measure.ts';
 import { addRegrade, addView } from './commands/reports.ts';
 import { addDemo, addInit, addValidate } from './commands/setup.ts';
@@ -17,6 +18,7 @@ import { createCli } from './console.ts';
 const commands = [
   addDemo,
   addInit,
+  addImport,
   addValidate,
   addRun,
   addCheck,

@@ -36,3 +36,6 @@ export function splitCommands(line: string): string[][] {
   }
   return [...commands, ...nested.flatMap(splitCommands)];
 }
+
+export const quoteForShell = (word: string) =>
+  /^[\w./+,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -92,7 +92,7 @@ test("one agent's work becomes a diff for another to review", async () => {
 });
 
 test.each([
-  [['--contains', 'x'], 'Give --from, --diff, --commit or --prompt'],
+  [['--contains', 'x'], 'Give --from, --trace, --diff, --commit or --prompt'],
   [['--diff', 'a.diff'], 'Add --expected'],
   [['--diff', 'a.diff', '--must-mention', 'x'], 'no `judge`'],
   [['a', '--prompt', 'hi', '--contains', 'x'], 'evals/cases/a.json:1: The id "a" is taken'],

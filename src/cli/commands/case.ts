@@ -7,19 +7,28 @@ const examples = `
 Examples:
   passbar case add --prompt "Where is order SO-9999?" --contains "not find"
   passbar case add --commit HEAD --agent reviewer --expected '{verdict: FAIL}'
-  passbar case add no-voucher --from refund-note --not-contains voucher`;
+  passbar case add no-voucher --from refund-note --not-contains voucher
+  passbar case add --trace incident.json --not-contains refunded`;
 
 export const addCase: AddCommand = (program, cli) => {
   program
     .command('case')
     .description('add a case')
     .command('add')
-    .description('write a case and its fixtures from a stored attempt, a diff, a commit or a prompt')
+    .description('write a case and its fixtures from a stored attempt, a trace, a diff, a commit or a prompt')
     .argument('[id]', "the case's id (default: made from its source)")
     .optionsGroup('Source:')
     .addOption(new Option('--from <case>', 'start from a stored attempt of this case').conflicts(['diff', 'commit']))
     .option('--attempt <n>', 'with --from: which attempt (default: the first that failed)', parsePositiveInteger)
     .option('--report <file>', 'with --from: which run (default: the latest that ran the case)')
+    .addOption(
+      new Option(
+        '--trace <file>',
+        'a production conversation: Anthropic or OpenAI messages, or OpenTelemetry spans',
+      ).conflicts(['from', 'diff', 'commit']),
+    )
+    .option('--conversation <id>', 'with --trace: which conversation, if the file has several')
+    .option('--turn <n>', "with --trace: which of the user's messages to ask (default: the last)", parsePositiveInteger)
     .addOption(new Option('--diff <file>', 'a diff file').conflicts('commit'))
     .option('--commit <ref>', "a commit's diff")
     .option('--prompt <text>', 'what the agent is asked')

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { stringify } from 'yaml';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
@@ -12,10 +11,12 @@ import { createRedactor } from '../../runner/redact.ts';
 import { readBaseline } from '../../store/baseline.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { applyDefaults } from '../../suite/cases/defaults.ts';
-import { caseSchema, type RawCase } from '../../suite/cases/schema.ts';
+import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
+import type { RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
+import { findFreeName, slugify } from '../../text/names.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { type CaseAddOptions, type CaseDraft, draftCase } from './draft.ts';
 
@@ -28,18 +29,9 @@ interface WrittenCase {
   next: string;
 }
 
-const slug = (text: string): string =>
-  [...(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['case']).slice(0, 6).join('-')].slice(0, 48).join('');
-
-function findFreeName(stem: string, taken: (name: string) => boolean): string {
-  let name = stem;
-  for (let number = 2; taken(name); number++) name = `${stem}-${number}`;
-  return name;
-}
-
 function chooseId({ cases }: Suite, wanted: string | undefined, title: string): string {
   const withId = (id: string) => cases.find((testCase) => testCase.id === id.trim());
-  if (wanted === undefined) return findFreeName(slug(title), (id) => withId(id) !== undefined);
+  if (wanted === undefined) return findFreeName(slugify(title), (id) => withId(id) !== undefined);
   const other = withId(wanted);
   if (other)
     throw new UsageError({ ...other.source, message: `The id ${showJson(wanted)} is taken.`, fix: 'Choose another.' });
@@ -48,17 +40,8 @@ function chooseId({ cases }: Suite, wanted: string | undefined, title: string): 
 
 type Input = NonNullable<RawCase['prompt']>;
 
-/** The case's file, with its keys in the order of the reference and nothing empty. */
-function formatCase(keys: RawCase, { prompt, input_diff, ...inputs }: Record<string, Input>): string {
-  const all: Record<string, unknown> = {
-    ...keys,
-    prompt,
-    input_diff,
-    ...(Object.keys(inputs).length > 0 && { inputs }),
-  };
-  const filled = Object.keys(caseSchema.properties).filter((key) => [all[key] ?? []].flat().length > 0);
-  return stringify(Object.fromEntries(filled.map((key) => [key, all[key]])), { lineWidth: 0 });
-}
+const formatCase = (keys: RawCase, { prompt, input_diff, ...inputs }: Record<string, Input>): string =>
+  formatYaml(orderCaseKeys({ ...keys, prompt, input_diff, inputs }));
 
 /** Reads the draft as the loader will, before anything is written. */
 async function validateDraft(suite: Suite, { keys, inputs }: CaseDraft): Promise<{ testCase: Case; notes: string[] }> {
@@ -87,7 +70,7 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   if (draft.answer !== undefined) {
     const proof = await proveSamples([{ ...testCase, samples: { good: [], bad: [draft.answer] } }]);
     if (proof.problems.length === 0) keys.samples = { bad: [draft.answer] };
-    else notes.push("No check on the answer rejects the stored attempt's, so it is not kept as a bad sample.");
+    else notes.push('No check on the answer rejects the one that was given, so it is not kept as a bad sample.');
   }
   if (suite.cases.some(({ fingerprint }) => fingerprint === testCase.fingerprint)) {
     notes.push('Another case asks and checks exactly the same. Edit this one, or that behaviour counts twice.');
@@ -103,14 +86,19 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
     if (name !== 'input_diff' && text.length < 200) return [name, /[/\\]/.test(text) ? { text } : text];
     const file =
       name === 'input_diff'
-        ? freePath('fixtures', slug(id), '.diff')
-        : freePath('fixtures', `${slug(id)}-${slug(name)}`, '.txt');
+        ? freePath('fixtures', slugify(id), '.diff')
+        : freePath('fixtures', `${slugify(id)}-${slugify(name)}`, '.txt');
     fixtures.set(file, text);
     return [name, name === 'input_diff' ? file : { file }];
   });
-  const file = freePath('cases', slug(id), '.yaml');
+  const file = freePath('cases', slugify(id), '.yaml');
   const text = formatCase(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
     await writeFileAtomic(resolveInProject(root, path), content);
-  return { files: [file, ...fixtures.keys()], text, notes, next: baselineCommand({ ...session, scripted }, '--new') };
+  return {
+    files: [file, ...fixtures.keys()],
+    text,
+    notes: [...notes, ...(draft.notes ?? [])],
+    next: baselineCommand({ ...session, scripted }, '--new'),
+  };
 }

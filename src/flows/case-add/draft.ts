@@ -11,6 +11,7 @@ import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
+import { draftFromTrace } from './trace.ts';
 
 export interface CaseAddOptions {
   id?: string;
@@ -20,6 +21,10 @@ export interface CaseAddOptions {
   report?: string;
   diff?: string;
   commit?: string;
+  /** A file with a production conversation, and which conversation and turn of it to ask. */
+  trace?: string;
+  conversation?: string;
+  turn?: number;
   prompt?: string;
   /** Each `name=text`. */
   input?: string[];
@@ -46,8 +51,9 @@ export interface CaseDraft {
   /** What the agent is sent, by the template's names. */
   inputs: Record<string, string>;
   keys: RawCase;
-  /** The stored attempt's answer. */
+  /** The answer in the stored attempt or the trace. */
   answer?: string;
+  notes?: string[];
 }
 
 function writeTurn({ prompt, attachments, checks = [] }: Pick<Turn, 'prompt' | 'attachments'> & { checks?: Check[] }) {
@@ -112,6 +118,10 @@ async function readSource(session: Session, suite: Suite, options: CaseAddOption
   if (options.attempt ?? options.report) {
     throw new UsageError({ message: '--attempt and --report work only with --from.', fix: 'Add --from <case>.' });
   }
+  if (options.trace !== undefined) return draftFromTrace(suite.root, options.trace, options);
+  if (options.conversation ?? options.turn) {
+    throw new UsageError({ message: '--conversation and --turn work only with --trace.', fix: 'Add --trace <file>.' });
+  }
   const diff =
     commit !== undefined
       ? await readCommitDiff(suite, commit)
@@ -122,7 +132,7 @@ async function readSource(session: Session, suite: Suite, options: CaseAddOption
   }
   throw new UsageError({
     message: 'There is nothing to make a case from.',
-    fix: 'Give --from, --diff, --commit or --prompt.',
+    fix: 'Give --from, --trace, --diff, --commit or --prompt.',
   });
 }
 

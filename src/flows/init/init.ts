@@ -41,7 +41,7 @@ async function planSuite(root: string, dir: string, found: DetectedAgent[]) {
 const gradingKeys = ['checks', 'expected', 'verify', 'rubric', 'must_mention', 'unacceptable'];
 
 /** A suite can share its folder with another tool, unless that tool has a `cases` folder or a `baseline.json` there. */
-async function chooseFolder(root: string, dir: string): Promise<string> {
+export async function chooseFolder(root: string, dir: string): Promise<string> {
   if (isFile(join(root, configPath(dir)))) return dir;
   const cases = posix.join(dir, 'cases');
   const { documents } = await readCaseFolder(root, cases);

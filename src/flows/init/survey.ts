@@ -23,7 +23,7 @@ export interface DetectedAgent {
   warnings: string[];
 }
 
-const model = 'claude-sonnet-5-6';
+export const defaultModel = 'claude-sonnet-5-6';
 
 const noComponents = { components: [], plugins: [], warnings: [] };
 
@@ -40,7 +40,7 @@ function detectCodingAgent(project: ProjectFiles, type: string, entries: string[
   );
   return {
     name: type,
-    agent: Object.assign({ type }, !setsModel && { model }, agent),
+    agent: Object.assign({ type }, !setsModel && { model: defaultModel }, agent),
     files: [...standard, ...extra],
     components,
     plugins: plugins.map(({ name }) => name),
@@ -67,6 +67,6 @@ export async function detectAgents(root: string, dir: string): Promise<DetectedA
     (file) => /(^|\/)(system([-_.]?prompt)?|prompt)\.(md|txt)$/i.test(file) && !/(^|\/)(docs?|tests?)\//.test(file),
   );
   const system = prompt ?? posix.join(dir, 'harness/system.md');
-  const agent = { type: 'anthropic', model, system, harness: [system] };
+  const agent = { type: 'anthropic', model: defaultModel, system, harness: [system] };
   return [{ name: 'assistant', agent, files: prompt ? [prompt] : [], ...noComponents }];
 }

@@ -1,0 +1,148 @@
+import { cpSync, lstatSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { type Case, needsJudge } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Config, Suite } from '../../core/suite.ts';
+import { createRedactor } from '../../runner/redact.ts';
+import { readBaseline } from '../../store/baseline.ts';
+import { orderCaseKeys } from '../../suite/cases/format.ts';
+import type { RawCase } from '../../suite/cases/schema.ts';
+import { configPath, peekConfig } from '../../suite/config/config.ts';
+import { indexProjectFiles } from '../../suite/harness/project-files.ts';
+import { type ReadSource, readSources } from '../../suite/importers/registry.ts';
+import type { SourceOptions } from '../../suite/importers/source.ts';
+import { inspectSuite } from '../../suite/load.ts';
+import { resolveInProject } from '../../system/files/paths.ts';
+import { isFile } from '../../system/files/read.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
+import { findFreeName, slugify } from '../../text/names.ts';
+import { chooseFolder } from '../init/init.ts';
+import { planNewAgents, useExistingAgents } from './agents.ts';
+import { buildCase, loadCases, reviewAssertions } from './build.ts';
+import { formatCaseFiles } from './case-files.ts';
+import { applyLimit, type Entry, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
+
+export interface ImportOptions extends SourceOptions {
+  agent?: string;
+  category?: string;
+  limit?: number;
+}
+
+export interface ImportResult {
+  /** The suite's folder. */
+  dir: string;
+  sources: ReadSource[];
+  entries: Entry[];
+  files: string[];
+  /** Unset when the suite has no baseline yet. */
+  baseline?: { scripted: boolean };
+}
+
+async function openSuite(root: string, dir: string): Promise<Suite | undefined> {
+  if (!isFile(join(root, configPath(dir)))) return undefined;
+  const { suite, problems } = await inspectSuite(root, dir);
+  // Having no cases yet is the one problem that is in no file, and this command fixes it.
+  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  return suite;
+}
+
+/** Sets aside the cases that the suite has already, and those that differ from another only in their labels. */
+function setAsideKnown(loaded: Map<Entry, Case>, existing: Case[]): void {
+  const byId = new Map(existing.map(({ id, fingerprint }) => [id, fingerprint]));
+  const known = new Set(byId.values());
+  const seen = new Set<string>();
+  for (const [entry, { id, fingerprint }] of [...loaded].sort(([a], [b]) => (a.id < b.id ? -1 : 1))) {
+    // The workspace is not written yet, so the fingerprint does not cover it.
+    const isComparable = !entry.files?.size;
+    if (isComparable && byId.has(id) && byId.get(id) !== fingerprint) {
+      entry.source.note(
+        entry.place,
+        "The suite's case differs from its source now, and is kept. Delete it to import it again.",
+      );
+    }
+    if (entry.status) continue;
+    if (isComparable && seen.has(fingerprint)) markRepeated(entry);
+    else if (byId.has(id) || (isComparable && known.has(fingerprint))) entry.status = 'kept';
+    if (isComparable) seen.add(fingerprint);
+  }
+}
+
+/** Writes the cases and their workspaces under names that no file has, and returns those names. */
+async function writeCases(root: string, dir: string, read: ReadSource, built: [Entry, RawCase][]): Promise<string[]> {
+  const written: string[] = [];
+  const claim = (folder: string, stem: string, ending = '') => {
+    const toPath = (name: string) => posix.join(dir, folder, name + ending);
+    const path = toPath(
+      findFreeName(stem, (name) => Boolean(lstatSync(join(root, toPath(name)), { throwIfNoEntry: false }))),
+    );
+    written.push(path);
+    return path;
+  };
+  const cases = built.map(([entry, keys]): [Entry, RawCase] => {
+    if (!entry.files?.size) return [entry, keys];
+    const workspace = claim('fixtures', slugify(entry.id));
+    for (const [path, from] of entry.files)
+      cpSync(from, resolveInProject(root, posix.join(workspace, path)), { dereference: true });
+    return [entry, orderCaseKeys({ ...keys, workspace })];
+  });
+  // Most sources have the same few names, so the folder above them tells them apart.
+  const parts = read.source.path
+    .replace(/\.\w+$/, '')
+    .split('/')
+    .filter((part) => !/^(evals|promptfooconfig|\.+)$/.test(part));
+  for (const [ending, text] of formatCaseFiles(read, cases))
+    await writeFileAtomic(resolveInProject(root, claim('cases', slugify(parts.at(-1) ?? read.format), ending)), text);
+  return written;
+}
+
+/** Converts another tool's tests, or a data set, to cases. It calls no model, runs none of their code and changes no file. */
+export async function importCases(
+  { root, evals, env }: Session,
+  path: string,
+  options: ImportOptions,
+): Promise<ImportResult> {
+  const sources = await readSources(root, path, options);
+  const dir = await chooseFolder(root, evals);
+  const suite = await openSuite(root, dir);
+  const redact = createRedactor(env, suite?.config);
+  const entries = listEntries(sources, suite?.cases ?? [], redact);
+  for (const entry of listPending(entries)) if (entry.lost) leaveOut(entry, entry.lost);
+  applyLimit(entries, options.limit);
+
+  const candidates = listPending(entries);
+  const agents = suite
+    ? useExistingAgents(suite, options.agent)
+    : await planNewAgents(root, dir, candidates, options.agent);
+  const home = suite ?? {
+    dir,
+    project: await indexProjectFiles(root, dir),
+    config: peekConfig(agents.listFiles(candidates, true).get(configPath(dir)) ?? '') as Config,
+  };
+  const built = new Map<Entry, RawCase>();
+  for (const entry of candidates) {
+    await reviewAssertions(entry, home);
+    entry.keys.category ??= options.category;
+    built.set(entry, buildCase(entry, agents.getName(entry), home));
+  }
+  const loaded = await loadCases(built, home);
+  setAsideKnown(loaded, suite?.cases ?? []);
+
+  const fresh = [...loaded].filter(([entry]) => !entry.status);
+  const needed = agents.listFiles(
+    listPending(entries),
+    fresh.some(([, testCase]) => needsJudge(testCase)),
+  );
+  const files: string[] = [];
+  for (const [file, text] of fresh.length > 0 ? needed : []) {
+    if (lstatSync(join(root, file), { throwIfNoEntry: false })) continue;
+    await writeFileAtomic(resolveInProject(root, file), text);
+    files.push(file);
+  }
+  for (const read of sources) {
+    read.source.notes = redact(read.source.notes);
+    const own = [...built].filter(([entry]) => !entry.status && entry.source === read.source);
+    if (own.length > 0) files.push(...(await writeCases(root, dir, read, own)));
+  }
+  return { dir, sources, entries, files, baseline: await readBaseline(root, dir) };
+}
