@@ -1,4 +1,4 @@
-import type { ComponentUse } from './components.ts';
+import { type ComponentUse, labelComponent } from './components.ts';
 import type { Reason } from './reason.ts';
 import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
@@ -100,6 +100,12 @@ export interface Attempt {
  */
 export const isCounted = ({ outcome, error, stage }: Attempt): boolean =>
   outcome !== 'error' || error === 'agent' || (stage === 'checks' && error !== 'api');
+
+/** Lists what any of the attempts used, or returns undefined if none of them says. */
+export const listUsed = (attempts: Attempt[]): string[] | undefined =>
+  attempts.some(({ used }) => used)
+    ? [...new Set(attempts.flatMap(({ used = [] }) => used.map(labelComponent)))].sort()
+    : undefined;
 
 /** What one attempt of the agent takes, on average. The judge is left out. */
 export interface AttemptSpend extends Spend {

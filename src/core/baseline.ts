@@ -83,4 +83,10 @@ export const indexCases = (baseline: Baseline | undefined): Map<string, Baseline
 
 export const pickCounts = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
 
+/** Picks all that was measured of a case, as opposed to what its files say. */
+export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'used'> => ({
+  ...pickCounts(line),
+  ...(line.used && { used: line.used }),
+});
+
 export const formatFraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;

@@ -20,6 +20,7 @@ import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
+import { digestGraderImports, listGraderHarnesses } from '../../suite/harness/graders.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
@@ -43,9 +44,14 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   if (!found) return undefined;
   const facts = await getSuiteFacts(suite);
   // Most changes leave the suite alone, and then no copy of the base is needed.
-  if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts))) return { ...found, facts, cases: [] };
+  if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts)) && !touchesGraders(base, suite))
+    return { ...found, facts, cases: [] };
   return withBaseCopy(base, suite.root, async (root) => ({ ...found, ...(await readCopy(root, found, base, suite)) }));
 }
+
+/** Only a copy of the base shows what its graders imported. */
+const touchesGraders = ({ changed }: Base, suite: Suite): boolean =>
+  listGraderHarnesses(suite).some((harness) => changed.some(harness.includes));
 
 function isUntouched({ changed }: Base, { root, dir, cases, project }: Suite, differences: Difference[]): boolean {
   if (!differences.every(isUnrecorded)) return false;
@@ -127,6 +133,7 @@ async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; d
       policy: validConfig ? getPolicy(suite) : baseline.policy,
       cases: facts,
       holdouts: holdouts ?? Object.keys(baseline.holdouts),
+      graderImports: validConfig ? digestGraderImports(suite) : new Map(),
       hasGainedChecks: createGainedChecksTest(cases),
     },
   };

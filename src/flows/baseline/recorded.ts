@@ -13,6 +13,7 @@ import {
 import { baselinePath, parseBaseline } from '../../store/baseline.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
+import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import type { Base } from '../../system/git/base.ts';
@@ -61,6 +62,7 @@ export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise
     policy: getPolicy(suite),
     cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
     holdouts: await listHoldoutNames(suite),
+    graderImports: digestGraderImports(suite),
     hasGainedChecks: createGainedChecksTest(suite.cases, earlier),
   };
 }

@@ -6,11 +6,12 @@ import { requireSameModels } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { type MeasureOptions, measure } from '../run/measure.ts';
 import { withoutShards } from '../run/shards.ts';
+import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { judgeChange } from './judge-change.ts';
 import { attachNightlyCounts, type NightlySource } from './nightly-counts.ts';
 import { reviewChange } from './review.ts';
-import { selectAffectedCases } from './selection.ts';
+import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
 
 export interface CheckFlowOptions extends MeasureOptions, NightlySource {
   /** With no base, every case is compared with the working tree's baseline. */
@@ -26,26 +27,41 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   const base = options.base && withoutShards(options.base, root, options.shards);
   const review = await reviewChange(session, base, options.confirm);
   const { suite, baseline } = review;
-  const everything = { cases: suite.cases, triggers: [] };
-  const { cases, triggers } = base ? await selectAffectedCases(suite, base, review.atBase) : everything;
+  const everything = { cases: suite.cases, triggers: [], warnings: [] };
+  const {
+    cases,
+    warnings: unguarded,
+    ...selection
+  } = base ? await selectAffectedCases(suite, base, review.atBase) : everything;
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
   const gateCases = await attachNightlyCounts(session, suite, review.attachBaselines(cases), { ...options, base });
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
 
-  return measure(session, suite, { ...options, mode: 'check', cases, baseline }, async (runner, scope) => {
-    const { decision: gate, ...judged } = await judgeChange(session, suite, runner, {
-      scope,
-      input,
-      base,
-      suspects: options.suspects,
-    });
-    const { failures, warnings, ...shown } = review.conclude(runner.head.tallies, gate.withoutBase);
-    const decision = addReasons(gate, {
-      failures: [...failures, ...calibration.reasons],
-      warnings: [...calibration.warnings, ...warnings],
-    });
-    return { decision, gateCases, base: base?.commit, triggers, ...judged, ...shown };
-  });
+  const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
+  return measure(
+    session,
+    suite,
+    { ...options, mode: 'check', cases, baseline, suiteWarnings },
+    async (runner, scope) => {
+      const { decision: gate, ...judged } = await judgeChange(session, suite, runner, {
+        scope,
+        input,
+        base,
+        suspects: options.suspects,
+      });
+      const { failures, warnings, ...shown } = review.conclude(runner.head.tallies, gate.withoutBase);
+      const decision = addReasons(gate, {
+        failures: [...failures, ...calibration.reasons],
+        warnings: [
+          ...calibration.warnings,
+          ...warnings,
+          ...unguarded,
+          ...findUnrecordedUses(session, suite, baseline, runner.head),
+        ],
+      });
+      return { decision, gateCases, base: base?.commit, ...selection, ...judged, ...shown };
+    },
+  );
 }

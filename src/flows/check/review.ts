@@ -1,4 +1,4 @@
-import { type Baseline, formatFraction, indexCases, pickCounts } from '../../core/baseline.ts';
+import { type Baseline, formatFraction, indexCases, pickCounts, pickMeasured } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { type Bars, getBar } from '../../core/policy.ts';
 import { type Reason, reasonWithFix } from '../../core/reason.ts';
@@ -110,7 +110,11 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
 /** Returns the base's baseline as it would be if it described the base's files. An unrecorded case has no attempts. */
 function describeBase({ baseline, facts }: BaseSuite): Baseline {
   const recorded = indexCases(baseline);
-  const cases = [...facts.cases].map(([id, now]) => [id, { ...pickCounts(recorded.get(id) ?? noCounts), ...now }]);
+  const cases = [...facts.cases].map(([id, now]) => {
+    const line = recorded.get(id);
+    const measured = line?.fingerprint === now.fingerprint ? pickMeasured(line) : pickCounts(line ?? noCounts);
+    return [id, { ...measured, ...now }];
+  });
   return { ...baseline, policy: facts.policy, cases: Object.fromEntries(cases) };
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { listUsed } from '../../core/attempt.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge, needsUser } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -6,8 +7,10 @@ import type { Change } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
+import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { type SelectableAgent, selectCases } from '../../gate/select.ts';
+import type { Measurement } from '../../runner/rounds.ts';
 import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listCaseGraders } from '../../suite/harness/graders.ts';
@@ -16,6 +19,8 @@ import { findImpacts } from '../../suite/harness/impact.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
+import { showList } from '../../text/wording.ts';
+import { baselineCommand, quoteForShell } from '../baseline/recorded.ts';
 
 export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'skipped'> {
   cases: Case[];
@@ -124,9 +129,34 @@ export async function selectAffectedCases(
     ignored: ignored.length > 0 ? ignored : undefined,
     skipped: skipped.ids.length > 0 ? { cases: skipped.ids.length, components: skipped.components } : undefined,
     warnings: unused.map((file) => ({
-      code: 'not_run',
+      code: 'unguarded_file',
       subject: file,
       message: `No case guards ${file}: none used it in the baseline, so all cases ran. Add a case that uses it.`,
     })),
   };
+}
+
+/** `pr: impacted` selects by the baseline's records, so it would skip a case for a component that its record lacks. */
+export function findUnrecordedUses(
+  session: Session,
+  { config, cases }: Suite,
+  baseline: Baseline | undefined,
+  head: Measurement,
+): Reason[] {
+  if (config.rules.pr !== 'impacted') return [];
+  const recorded = indexCases(baseline);
+  const found = cases.flatMap(({ id }) => {
+    const used = recorded.get(id)?.used;
+    const added = used && listUsed(head.attempts(id))?.filter((label) => !used.includes(label));
+    return added?.length ? { id, added } : [];
+  });
+  if (found.length === 0) return [];
+  const ids = found.map(({ id }) => id);
+  const labels = [...new Set(found.flatMap(({ added }) => added))];
+  const command = baselineCommand(
+    session,
+    ...(ids.length > 5 ? [] : ids.flatMap((id) => ['--case', quoteForShell(id)])),
+  );
+  const message = `The baseline does not record that ${showList(ids)} used ${showList(labels)}, so a later edit there may skip them. Run \`${command}\` and commit the result.`;
+  return [{ code: 'unrecorded_use', subject: 'baseline', message }];
 }

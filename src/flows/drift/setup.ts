@@ -4,7 +4,7 @@ import type { Night, NightSetup } from '../../core/history.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { describeSetupChanges, findLastGoodNight } from '../../gate/drift/changes.ts';
 import type { SetupChanges } from '../../report/drift/night.ts';
-import { configPath } from '../../suite/config/config.ts';
+import { configPath, getAttemptSettings } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
@@ -26,7 +26,9 @@ export async function digestHarness({ root, project, config }: Suite, written: s
   const scripts = listDefinitions(config).flatMap((agent) => agent.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
   const counts = (file: string) => !apart.has(resolve(root, file)) && (tracked.size === 0 || tracked.has(file));
-  return digest([config.agents, openHarness(project, ...agents).digest(counts)]);
+  // Histories store this digest, so the settings enter it only when the suite has some.
+  const settings = Object.entries(getAttemptSettings(config));
+  return digest([config.agents, openHarness(project, ...agents).digest(counts), ...settings]);
 }
 
 export async function readRepositorySetup(

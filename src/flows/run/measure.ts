@@ -2,7 +2,7 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge } from '../../core/case.ts';
-import { describeProblem, errorMessage } from '../../core/errors.ts';
+import { errorMessage, type Problem } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
@@ -31,6 +31,8 @@ interface MeasureRequest extends MeasureOptions, ShardOptions {
   cases: Case[];
   /** The estimate is made from it. */
   baseline?: Baseline;
+  /** Default: the warnings that were found when the suite was loaded. */
+  suiteWarnings?: Problem[];
 }
 
 /** What a flow concluded from its attempts. */
@@ -51,7 +53,6 @@ export async function measure(
   const { mode, label } = request;
   const startedAt = session.clock.now();
   const scope = await scopeRun(session, suite, request);
-  for (const warning of suite.warnings) session.log.note(`warning: ${describeProblem(warning)}`);
   if (scope.cases.length > 0 && !scope.importAttempt) session.log.note(describeEstimate(suite, scope.cases, request));
 
   const runner = openRunner(session, suite, {
@@ -81,7 +82,11 @@ export async function measure(
     endedAt: session.clock.now(),
     decision: addReasons(addLoadFailures(decision, measured), {
       gaps: [...(stopped ? [stopped] : []), ...scope.gaps],
-      warnings: [...journalWarnings(runner.journal), ...(session.scripted ? findUnscripted(suite, scope.cases) : [])],
+      warnings: [
+        ...journalWarnings(runner.journal),
+        ...(session.scripted ? findUnscripted(suite, scope.cases) : []),
+        ...describeSuiteWarnings(request.suiteWarnings ?? suite.warnings),
+      ],
     }),
     measured,
     cost: runner.cost,
@@ -113,6 +118,20 @@ function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
 }
 
 const getBudget = ({ config }: Suite, mode: MeasureRequest['mode']) => config.budget[mode === 'compare' ? 'run' : mode];
+
+const mostSuiteWarnings = 20;
+
+function describeSuiteWarnings(warnings: Problem[]): Reason[] {
+  const shown = warnings.slice(0, mostSuiteWarnings).map(({ file, line, message, fix }) => {
+    const place = file ? `${[file, line].filter(Boolean).join(':')}: ` : '';
+    return { subject: file ?? 'suite', message: `${place}${message.replace(/(?<![.?])$/, '.')} Fix: ${fix}` };
+  });
+  const rest = { subject: 'suite', message: `The suite has ${count(warnings.length - shown.length, 'more warning')}.` };
+  return (warnings.length > shown.length ? [...shown, rest] : shown).map((each) => ({
+    code: 'suite_warning',
+    ...each,
+  }));
+}
 
 function journalWarnings({ writeError }: Journal): Reason[] {
   const message = `The journal could not be written, so some transcripts were not kept: ${writeError}`;

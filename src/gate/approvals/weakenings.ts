@@ -74,6 +74,14 @@ function* findUnrecordedWeakenings(baseline: Baseline, was: SuiteFacts, now: Sui
   }
 }
 
+/** A file that is no longer imported counts too, because an alias may now lead to another one. */
+function* findGraderWeakenings(was: SuiteFacts, now: SuiteFacts): Generator<Weakening> {
+  for (const [file, before] of was.graderImports) {
+    const after = now.graderImports.get(file);
+    if (after !== before) yield createWeakening('grader_changed', file, before, after);
+  }
+}
+
 /** Lists the weakenings of a change: those between the two baselines, and those that only the files show. */
 export function findChangeWeakenings(
   base: { baseline: Baseline; facts: SuiteFacts },
@@ -83,6 +91,9 @@ export function findChangeWeakenings(
   const recorded = findWeakenings(base.baseline, after, now);
   const topic = ({ kind, subject }: Weakening) => `${kind} ${subject}`;
   const known = new Set(recorded.map(topic));
-  const unrecorded = [...findUnrecordedWeakenings(base.baseline, base.facts, now)];
+  const unrecorded = [
+    ...findUnrecordedWeakenings(base.baseline, base.facts, now),
+    ...findGraderWeakenings(base.facts, now),
+  ];
   return [...recorded, ...unrecorded.filter((weakening) => !known.has(topic(weakening)))];
 }

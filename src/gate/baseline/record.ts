@@ -1,5 +1,11 @@
-import { getAttemptCost, isCounted, sumCost } from '../../core/attempt.ts';
-import { type Baseline, type BaselineCase, type BaselineCounts, indexCases, pickCounts } from '../../core/baseline.ts';
+import { getAttemptCost, isCounted, listUsed, sumCost } from '../../core/attempt.ts';
+import {
+  type Baseline,
+  type BaselineCase,
+  type BaselineCounts,
+  indexCases,
+  pickMeasured,
+} from '../../core/baseline.ts';
 import { keepStoredDefaults } from '../../core/policy.ts';
 import type { Report } from '../../core/report.ts';
 import { addAttempts, isPassing, noAttempts } from '../../core/tally.ts';
@@ -41,14 +47,15 @@ function buildHeader(report: Report, cases: BaselineCase[]): Header {
 export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
   const earlier = indexCases(before);
   const measured = new Map(
-    report.rows.map(({ id, attempts }): [string, BaselineCounts] => {
+    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'used'>] => {
       const { passes, runs, errors } = addAttempts(noAttempts, { attempts: attempts.filter(isCounted) });
-      return [id, { passes, runs, errors }];
+      const used = listUsed(attempts);
+      return [id, { passes, runs, errors, ...(used && { used }) }];
     }),
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
     const kept = earlier.get(id);
-    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? pickCounts(kept) : undefined);
+    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? pickMeasured(kept) : undefined);
     const entry = counts ? { ...counts, ...facts } : kept;
     return entry ? [[id, entry]] : [];
   });

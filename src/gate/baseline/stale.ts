@@ -4,7 +4,7 @@ import { alignDefaults, type Policy } from '../../core/policy.ts';
 import { type Reason, reasonWithFix } from '../../core/reason.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
-export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors'>;
+export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used'>;
 
 /** This describes a suite as its files are now. */
 export interface SuiteFacts {
@@ -12,6 +12,8 @@ export interface SuiteFacts {
   cases: ReadonlyMap<string, CaseFacts>;
   /** These are the opaque names, not the ids. */
   holdouts: string[];
+  /** These are the digests of the files that decide a grade and are in no fingerprint, by path. */
+  graderImports: ReadonlyMap<string, string>;
   /** Says whether a case is the one with this fingerprint, apart from checks that were added. */
   hasGainedChecks(id: string, fingerprint: string): boolean;
 }

@@ -16,12 +16,13 @@ const plain =
 
 /** Columns in which a cell that opens with a bracket can only be meant as JSON. */
 const structured =
-  /^(checks|prompt_checks|messages|user|state|attachments|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers|mocks|allowed_tools|hook_blocked)$/;
+  /^(checks|prompt_checks|messages|user|state|attachments|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers|verify|verify\.files|mocks|allowed_tools|hook_blocked)$/;
 
 const separators = new Map([
   ['must_mention', /\n/],
   ['unacceptable', /\n/],
   ['covers', /\n/],
+  ['verify.files', /\n/],
   ['allowed_tools', /\n/],
   ['turns', /\n/],
   ['attachments', /\n/],

@@ -84,8 +84,8 @@ export const configSchema = closed({
   ),
   bars: Type.Optional(Type.Unknown({ description: aboutBars })),
   pr: choice(
-    ['affected', 'smoke'],
-    'What a pull request runs: every `affected` case, or only `smoke` cases and changed ones. Default: affected.',
+    ['affected', 'impacted', 'smoke'],
+    'What a pull request runs: every `affected` case, only those `impacted` by a skill that they use, or only `smoke` cases and changed ones. Default: affected.',
   ),
   on_unresolved: choice(
     ['warn', 'fail'],

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { renderComment } from '../../../src/report/markdown/comment.ts';
 import { project } from '../../support/project.ts';
-import { codes, ids, row, toy } from '../../support/toy.ts';
+import { codes, ids, row, toy, toyAgent } from '../../support/toy.ts';
 
 const config = { baseline_runs: 3, confirm: 0 };
 
@@ -47,4 +48,44 @@ test('a shard is of another run if a module that the agent imports differs', asy
   const { out } = await repo.report(['run', '--shard', '1/1']);
   repo.write({ 'lib.mjs': 'export default () => "no";' });
   expect(await repo.cli(['merge', out])).toMatchObject({ code: 2, stderr: expect.stringContaining('another run') });
+});
+
+test("the comment lists the ignored files and `validate`'s warnings, also when nothing ran", async () => {
+  const repo = toy({
+    config: { ...config, agents: { toy: { ...toyAgent, harness: ['agent/**', 'promts/**'] } } },
+    cases: [{ id: 'a', expected: undefined, checks: [{ not_contains: 'no' }] }],
+    files: { 'evals/gold.json': {}, 'evals/README.md': '' },
+  });
+  repo.write({ 'agent/main.mjs': `${repo.read('agent/main.mjs')}\nconst load = (name) => import(name);` });
+  await repo.branch();
+  repo.write({ 'prompts/system.md': '' });
+  const { report, stdout } = await repo.check();
+  expect(report).toMatchObject({ total: 0, ignored: ['prompts/system.md'] });
+  expect(stdout).toMatch(/Ignored 1 changed file.*\sprompts\/system\.md/s);
+
+  const comment = renderComment(report, { limit: 60_000 });
+  expect(comment).toContain('prompts/system.md');
+  const validation = (await repo.succeed(['validate'])).stdout;
+  for (const warning of [
+    /promts.* matches no file/,
+    /main\.mjs.*This import cannot be followed/,
+    /judge: evals\/gold\.json\./,
+    /an empty answer passes/,
+  ]) {
+    expect(validation).toMatch(warning);
+    expect(comment).toMatch(warning);
+  }
+});
+
+test('a check names a case that it ran and that is too flaky to guard', async () => {
+  const repo = await toy({ plan: { a: [1, 3, 5, 7, 9, 11, 12] } }).branch();
+  repo.write({ 'agent/notes.md': '' });
+  const { warnings } = (await repo.check()).report;
+  expect(warnings.map(({ message }) => message).join()).toContain('too flaky to guard: a.');
+});
+
+test('a `!` glob that leaves out an imported file needs an approval, wherever it stands', async () => {
+  const repo = await toy({ config }).branch();
+  repo.configure({ agents: { toy: { ...toyAgent, harness: ['README.md', '!lib', 'agent/**'] } } });
+  expect((await repo.cli(['baseline'])).stdout).toContain('narrower selection');
 });

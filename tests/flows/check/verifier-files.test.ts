@@ -57,3 +57,37 @@ test('a sealed hold-out keeps its `with`, and finds its data in the project', as
   await repo.cli(['baseline'], { env: { PASSBAR_HOLDOUT_KEY: key } });
   expect(Object.values(repo.baseline().holdouts)).toEqual([{ passes: 3, runs: 3, errors: 0 }]);
 });
+
+const aliased = {
+  'package.json': { imports: { '#rule': './evals/rule.mjs' } },
+  'evals/rule.mjs': "export default (text) => text.includes('ok');",
+  'evals/lenient.mjs': 'export default () => true;',
+  'evals/verify.mjs': "import rule from '#rule'; export default ({ answer }) => ({ pass: rule(answer) });",
+};
+
+test('a file that a verifier imports through an alias is in no fingerprint, and still needs an approval', async () => {
+  const repo = await verified(verify.module, aliased).branch();
+  repo.plan({ a: 'wrong' }).write({ 'package.json': { imports: { '#rule': './evals/lenient.mjs' } } });
+  expect(codes((await repo.check()).report)).toEqual(['weakening evals/rule.mjs']);
+
+  repo.git('checkout', '.');
+  repo.write({ 'evals/rule.mjs': aliased['evals/lenient.mjs'] });
+  const { report } = await repo.check();
+  expect([ids(report), codes(report)]).toEqual([['a'], ['weakening evals/rule.mjs']]);
+  const { fingerprint } = repo.baseline().cases.a;
+  await repo.succeed(['baseline', '--new', '--base', 'main', '--note', 'On purpose.']);
+  expect([(await repo.check()).code, repo.baseline().cases.a.fingerprint]).toEqual([0, fingerprint]);
+});
+
+test('so does a file that a judge imports through an alias', async () => {
+  const judge = `import rule from '#rule';
+    export default () => ({ output: { answers: [{ reasoning: '', answer: rule('ok') ? 'yes' : 'no' }] } });`;
+  const repo = await toy({
+    config: { ...config, judge: { type: 'module', module: 'judge.mjs' } },
+    cases: [{ id: 'a', must_mention: 'ok' }, 'b'],
+    files: { ...aliased, 'judge.mjs': judge },
+  }).branch();
+  repo.write({ 'evals/rule.mjs': aliased['evals/lenient.mjs'] });
+  const { report } = await repo.check();
+  expect([ids(report), codes(report)]).toEqual([['a'], ['weakening evals/rule.mjs']]);
+});
