@@ -11,14 +11,18 @@ const isolated = Boolean(process.env.PASSBAR_REAL_CLIS);
 /** `npm run test:full` sets this, to show that the source and the bundle pass the same tests. */
 const bundleEverything = Boolean(process.env.PASSBAR_TEST_BUNDLE);
 
-const tier = (name: string, include: string[], { exclude = [] as string[], bundle = true } = {}) => ({
+const tier = (
+  name: string,
+  include: string[],
+  { exclude = [] as string[], bundle = true, setup = [] as string[] } = {},
+) => ({
   extends: true as const,
   test: {
     name,
     include: include.map(testsIn),
     exclude: [...exclude, ...(isolated ? [] : needRealClis)].map(testsIn),
     provide: { bundle },
-    globalSetup: bundle ? ['tests/support/setup/bundle.ts'] : [],
+    globalSetup: bundle ? ['tests/support/setup/bundle.ts'] : setup,
   },
 });
 
@@ -38,7 +42,7 @@ export default defineConfig({
       tier('fast', ['*'], { exclude: ['slow', 'bundle', 'browser', 'real', 'full'], bundle: bundleEverything }),
       tier('slow', ['slow'], { bundle: bundleEverything }),
       tier('bundle', ['bundle']),
-      tier('browser', ['browser'], { bundle: false }),
+      tier('browser', ['browser'], { bundle: false, setup: ['tests/support/setup/browser.ts'] }),
       tier('real', ['real']),
       tier('full', ['full']),
     ],

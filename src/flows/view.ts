@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import type { JournalEntry } from '../core/attempt.ts';
 import { errorMessage, UsageError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
 import type { Report } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
-import { renderTrend } from '../report/drift/trend.ts';
-import { renderPage } from '../report/page/html.ts';
+import { buildTimeline } from '../report/drift/timeline.ts';
+import { type PageEntry, renderPage } from '../report/page/html.ts';
 import { defaultHistoryPath, readHistory } from '../store/history.ts';
 import { readJournalExcerpt } from '../store/journal.ts';
+import { readAttachment } from '../suite/cases/fixtures.ts';
 import { isFile } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { count } from '../text/figures.ts';
-import { clip } from '../text/plain-text.ts';
+import { cutMiddle } from '../text/plain-text.ts';
 
 interface ViewOptions {
   report: Report;
@@ -23,24 +22,49 @@ interface ViewOptions {
   history?: History | string | undefined;
 }
 
-/** A journal can be too large for a browser, so the page takes only this many characters of it. */
-const longestText = 50_000;
-const roomForEach = 30_000_000;
+/** A journal can be too large for a browser. The judge reads less of a text than this, so the page has all that it read. */
+const maxTextLength = 100_000;
+const maxJournalLength = 30_000_000;
+const maxAttachmentBytes = 20_000_000;
 
-/** By case id. */
-async function readEntries({ root, log }: Session, { journal }: Report): Promise<Map<string, JournalEntry[]>> {
-  const entries = new Map<string, JournalEntry[]>();
-  if (!journal) return entries;
-  if (!existsSync(resolve(root, journal)))
-    log.note(`${journal} is missing, so the page has answers but no transcripts.`);
-  const clipped = (_key: string, value: unknown) => (typeof value === 'string' ? clip(value, longestText) : value);
-  const { entries: kept, leftOut } = await readJournalExcerpt({ root, log }, journal, roomForEach, clipped);
-  for (const entry of kept) {
-    if (!entries.has(entry.case)) entries.set(entry.case, []);
-    entries.get(entry.case)?.push(entry);
+const shortenEntry = (_key: string, value: unknown) =>
+  typeof value === 'string' ? cutMiddle(value, maxTextLength) : value;
+
+async function readTranscripts(session: Session, { journal, rows }: Report) {
+  const { entries, leftOut } = await readJournalExcerpt(session, journal, maxJournalLength, shortenEntry);
+  let missing: string | undefined;
+  if (leftOut > 0) missing = `${count(leftOut, 'transcript')} did not fit in the page. ${journal} has them all.`;
+  else if (entries.length === 0 && rows.some(({ attempts }) => attempts.length > 0)) {
+    const problem = journal ? `${journal} is missing or empty` : 'The report has no journal';
+    missing = `${problem}, so the page has answers but no transcripts.`;
   }
-  if (leftOut > 0) log.note(`${count(leftOut, 'transcript')} did not fit in the page; ${journal} has them all.`);
-  return entries;
+  if (missing && journal) session.log.note(missing);
+  return { entries, missing };
+}
+
+function groupByCase(entries: PageEntry[]): Map<string, PageEntry[]> {
+  const groups = new Map(entries.map((entry): [string, PageEntry[]] => [entry.case, []]));
+  for (const entry of entries) groups.get(entry.case)?.push(entry);
+  return groups;
+}
+
+/** A journal can name any file. So the page takes one only if it is still the very image or PDF that was sent. */
+async function readAttachments(root: string, entries: PageEntry[]): Promise<Map<string, string>> {
+  const sent = entries.flatMap(({ transcript }) => transcript?.turns?.flatMap((turn) => turn.attachments ?? []) ?? []);
+  const urls = new Map<string, string>();
+  let room = maxAttachmentBytes;
+  for (const [digest, file] of new Map(sent.map(({ digest, file }) => [digest, file]))) {
+    const found = await openAttachment(root, file).catch(() => undefined);
+    if (found?.digest !== digest || found.bytes.length > room) continue;
+    room -= found.bytes.length;
+    urls.set(digest, `data:${found.media_type};base64,${found.bytes.toString('base64')}`);
+  }
+  return urls;
+}
+
+async function openAttachment(root: string, file: string) {
+  const attachment = readAttachment(root, file);
+  return { ...attachment, bytes: await readFile(attachment.path) };
 }
 
 async function loadHistory({ root, evals }: Session, history: ViewOptions['history']): Promise<History> {
@@ -59,11 +83,14 @@ export async function writeView(session: Session, { report, out, history }: View
     throw new UsageError({ file: out, message: 'The page would overwrite this JSON file.', fix: 'Name a .html file.' });
   }
   const past = await loadHistory(session, history);
+  const { entries, missing } = await readTranscripts(session, report);
   const page = await renderPage({
     // A shard's own copy of its transcripts would be in the page twice.
     report: { ...report, shard: report.shard && { ...report.shard, journal: undefined } },
-    trend: past.nights.length > 0 ? renderTrend(past) : undefined,
-    entries: await readEntries(session, report),
+    timeline: buildTimeline(past, report),
+    missing,
+    entries: groupByCase(entries),
+    attachments: await readAttachments(session.root, entries),
     script: await asset('page.js'),
     style: await asset('page.css'),
   });

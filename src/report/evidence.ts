@@ -24,7 +24,7 @@ const labels = new Map([
   ['unresolved', 'is unresolved'],
 ]);
 
-export function findTypicalFailure({ attempts }: Row): Attempt | undefined {
+export function findTypicalFailure({ attempts }: Pick<Row, 'attempts'>): Attempt | undefined {
   const seen = new Map<string | undefined, number>();
   const failures = attempts.filter(({ outcome }) => outcome === 'fail');
   for (const { criterion } of failures) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);

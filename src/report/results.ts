@@ -19,10 +19,19 @@ const groupResults: Record<Group['result'], ResultLabel> = {
   not_measured: { text: 'not measured', tone: 'quiet' },
 };
 
+/** The nightly run raises these about a group, even if the group meets its bar. */
+const groupAlerts = new Map([
+  ['holdouts_fell', 'fail'],
+  ['overfitting', 'gap widened'],
+  ['overall_drop', 'dropped'],
+]);
+
 /** A category can meet its bar and still contain a flip. It is then shown as a warning. */
-export function labelGroup(group: Group, { rows, overall, sides }: Report): ResultLabel {
+export function labelGroup(group: Group, { rows, overall, sides, reasons }: Report): ResultLabel {
   const within = (row: Row) => group === overall || row.category === group.name;
   if (sides && group.result !== 'not_measured') return labelSides(group, rows.filter(within));
+  const alert = reasons.find(({ code, subject }) => groupAlerts.has(code) && subject === group.name);
+  if (alert && group.result !== 'fail') return { text: groupAlerts.get(alert.code) ?? 'fail', tone: 'bad' };
   if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
   const { text, tone } = groupResults[group.result];
   const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;

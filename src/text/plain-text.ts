@@ -31,6 +31,14 @@ export function clipMiddle(text: string, length: number): string {
   return start + text.slice(start.length - length).replace(/^\p{Cs}/u, '');
 }
 
+/** Keeps `length` characters, half from each end, and says between them how many are left out. */
+export function cutMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = text.slice(0, length / 2).replace(/\p{Cs}$/u, '');
+  const end = text.slice(-length / 2).replace(/^\p{Cs}/u, '');
+  return `${start}\n[${text.length - length} characters left out]\n${end}`;
+}
+
 /** The opening of a long text. */
 export function excerpt(text: string, lines: number, length: number): string {
   const all = plainText(clip(text.trim(), length)).split('\n');

@@ -2,6 +2,7 @@ import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { listEarlierMessages, listReplyTexts, splitTurns } from '../../core/turns.ts';
+import { cutMiddle } from '../../text/plain-text.ts';
 
 const SECTION_CHARACTERS = 80_000;
 
@@ -52,9 +53,7 @@ export function buildMaterial(prompt: string, transcript: Transcript, reads: Cas
     const excess = text.length - SECTION_CHARACTERS;
     if (excess <= 0) return [name, text];
     cuts.push(`${name}: the middle ${excess} of ${text.length} characters were left out`);
-    const start = text.slice(0, SECTION_CHARACTERS / 2).replace(/\p{Surrogate}$/u, '');
-    const end = text.slice(-SECTION_CHARACTERS / 2).replace(/^\p{Surrogate}/u, '');
-    return [name, `${start}\n[${excess} characters left out]\n${end}`];
+    return [name, cutMiddle(text, SECTION_CHARACTERS)];
   });
   return { material: Object.fromEntries(entries) as JudgeMaterial, cut: cuts.join('; ') || undefined };
 }

@@ -63,13 +63,13 @@ export const closings = {
 
 export const nightColumns = ['Date', 'Tuned', 'Hold-outs', 'Result'];
 
-const rateOf = (rate?: NightRate | null) =>
+export const formatNightRate = (rate?: NightRate | null): string =>
   rate ? `${percent(rate.rate)}${rate.baseline === null ? '' : ` (baseline ${percent(rate.baseline)})`}` : none;
 
 export const nightRows = ({ nights }: History, most: number): string[][] =>
   listCalendarDays(nights, most).map(({ date, night }) => [
     date,
-    rateOf(night?.tuned),
-    rateOf(night?.holdouts),
+    formatNightRate(night?.tuned),
+    formatNightRate(night?.holdouts),
     statusName(night?.status),
   ]);

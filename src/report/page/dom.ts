@@ -1,11 +1,27 @@
+import { readableText } from '../../text/plain-text.ts';
 import type { ResultLabel } from '../results.ts';
 
-export type Child = Node | string | false | undefined | Child[];
+export type Child = Node | string | false | null | undefined | Child[];
+
+/** A part of the page with a heading. It is left out, also from the navigation, if it has no content. */
+export interface Section {
+  title: string;
+  content: Child;
+}
 
 const flatten = (child: Child): (Node | string)[] =>
   Array.isArray(child) ? child.flatMap(flatten) : child ? [child] : [];
 
-/** Strings become text nodes. Nothing on the page parses them as HTML, so model text stays text. */
+export const isEmpty = (child: Child): boolean => flatten(child).length === 0;
+
+/** Replaces an element's content. Strings become text nodes and are never parsed, so a model's text stays text. */
+export function fill<T extends Element>(element: T, ...children: Child[]): T {
+  element.replaceChildren();
+  for (const child of flatten(children)) element.append(typeof child === 'string' ? readableText(child) : child);
+  return element;
+}
+
+/** Creates an element. A string in place of the properties is its class. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]> | string = '',
@@ -13,37 +29,30 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   if (properties) Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
-  for (const child of flatten(children)) element.append(child);
-  return element;
+  return fill(element, children);
 }
 
-export const readData = <T>(id: string): T => JSON.parse(document.getElementById(id)?.textContent ?? 'null');
-
-/** A sentence in which backticks mark code. */
+/** Renders a sentence in which backticks mark code. */
 export const prose = (text: string): Child =>
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', '', part) : part));
 
 export const badge = ({ text, tone }: ResultLabel): HTMLElement => h('span', `badge ${tone}`, text);
 
-export const section = (title: string, ...children: Child[]): Child =>
-  flatten(children).length > 0 && h('section', '', h('h2', '', title), children);
+export function bullets(items: Child[]): Child {
+  const elements = items.map((item) => h('li', '', typeof item === 'string' ? prose(item) : item));
+  return items.length > 0 && h('ul', '', elements);
+}
 
-export const bullets = (lines: string[]): Child =>
-  lines.length > 0 &&
-  h(
-    'ul',
-    '',
-    lines.map((line) => h('li', '', prose(line))),
-  );
+export const disclosure = (summary: Child, content: Child, open = false): HTMLElement =>
+  h('details', { open }, h('summary', '', summary), content);
 
-/** `right` names the columns that align right, by heading. */
-export function table(head: string[], rows: Child[][], right: string[] = []): Child {
-  const row = (tag: 'th' | 'td', cells: Child[]) =>
-    h(
-      'tr',
-      '',
-      cells.map((cell, column) => h(tag, right.includes(head[column] ?? '') ? 'right' : '', cell)),
-    );
-  const body = rows.map((cells) => row('td', cells));
-  return rows.length > 0 && h('div', 'card', h('table', '', h('thead', '', row('th', head)), h('tbody', '', body)));
+/** Renders the facts that apply, on one quiet line. */
+export const factLine = (...facts: (string | false | undefined)[]): HTMLElement =>
+  h('p', 'facts', facts.filter(Boolean).join(' · '));
+
+/** Moves the view and the keyboard's focus to an element that is not a control. */
+export function jumpTo(element: HTMLElement): void {
+  element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+  element.scrollIntoView();
 }

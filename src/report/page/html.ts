@@ -1,16 +1,26 @@
 import type { JournalEntry } from '../../core/attempt.ts';
+import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Report } from '../../core/report.ts';
+import type { Timeline } from '../drift/timeline.ts';
 
-/** What the page's script reads on load. Each case's journal entries stand apart, and are parsed when it is opened. */
+/** What the page's script reads on load. Transcripts and attachments stand apart, and are parsed when they are needed. */
 export interface PageData {
   report: Report;
-  /** An SVG image. */
-  trend?: string | undefined;
+  timeline?: Timeline | undefined;
+  /** Says why some transcripts are not in the page. */
+  missing?: string | undefined;
+}
+
+export interface PageEntry extends JournalEntry {
+  /** What the judge read. It is set only if the page could not work it out, because its texts may have been cut. */
+  material?: JudgeMaterial;
 }
 
 interface Page extends PageData {
   /** By case id. */
-  entries: ReadonlyMap<string, JournalEntry[]>;
+  entries: ReadonlyMap<string, PageEntry[]>;
+  /** The `data:` address of each attachment, by its digest. */
+  attachments: ReadonlyMap<string, string>;
   script: string;
   style: string;
 }
@@ -24,12 +34,13 @@ async function hashSource(text: string): Promise<string> {
   return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
 }
 
-/** One self-contained file. Its policy lets nothing load, and nothing run but this script and this style. */
-export async function renderPage({ report, trend, entries, script, style }: Page): Promise<string> {
+/** One self-contained file. Its policy allows no network, and no script or style but these. */
+export async function renderPage({ entries, attachments, script, style, ...data }: Page): Promise<string> {
   const policy = [
     "default-src 'none'",
     `script-src ${await hashSource(script)}`,
     `style-src ${await hashSource(style)}`,
+    'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
   ];
@@ -44,8 +55,9 @@ export async function renderPage({ report, trend, entries, script, style }: Page
 </head>
 <body>
 <noscript>This report needs JavaScript. It uses no network.</noscript>
-${dataBlock('data', { report, trend })}
-${report.rows.map(({ id }, index) => dataBlock(`entries-${index}`, entries.get(id) ?? [])).join('\n')}
+${dataBlock('data', data)}
+${dataBlock('attachments', [...attachments])}
+${data.report.rows.map(({ id }, index) => dataBlock(`entries-${index}`, entries.get(id) ?? [])).join('\n')}
 <script>${script}</script>
 </body>
 </html>

@@ -1,28 +1,41 @@
 import { buildHeadline } from '../headline.ts';
-import { caseDialog } from './case-dialog.ts';
-import { caseGrid } from './case-grid.ts';
-import { h, readData, section } from './dom.ts';
-import type { PageData } from './html.ts';
-import { rateBars } from './rate-bars.ts';
-import { approvalList, factList, findingCards, toolTable, verdictBanner } from './summary.ts';
+import { renderBanner } from './banner.ts';
+import { report } from './data.ts';
+import { mountDialog } from './dialog/dialog.ts';
+import { h, isEmpty, jumpTo } from './dom.ts';
+import { casesSection } from './sections/cases.ts';
+import { findingsSection } from './sections/findings.ts';
+import { nightlySection } from './sections/nightly.ts';
+import { ratesSection } from './sections/rates.ts';
+import { runSection, toolsSection } from './sections/run.ts';
+import { sideBySideSection } from './sections/side-by-side.ts';
+import { spendSection } from './sections/spend.ts';
+import { weakeningsSection } from './sections/weakenings.ts';
 
-const { report, trend } = readData<PageData>('data');
-const { dialog, open } = caseDialog(report);
-const chart = trend && new DOMParser().parseFromString(trend, 'image/svg+xml').documentElement;
+// To add a section, write a file in sections/ and list it here.
+const sections = [
+  findingsSection(),
+  weakeningsSection(),
+  ratesSection(),
+  sideBySideSection(),
+  spendSection(),
+  nightlySection(),
+  casesSection(),
+  toolsSection(),
+  runSection(),
+]
+  .filter(({ content }) => !isEmpty(content))
+  .map(({ title, content }) => {
+    const element = h('section', { ariaLabel: title }, h('h2', '', title), content);
+    return { element, link: h('button', { onclick: () => jumpTo(element) }, title) };
+  });
+
+const links = sections.map(({ link }) => link);
+const elements = sections.map(({ element }) => element);
 
 document.title = `${buildHeadline(report).verdict} · passbar ${report.mode}`;
 document.body.prepend(
-  h(
-    'main',
-    '',
-    verdictBanner(report),
-    section('Pass rates', report.total > 0 && rateBars(report)),
-    section('What failed', findingCards(report, open)),
-    section('Weakenings', approvalList(report)),
-    section('Cases', report.rows.length > 0 && caseGrid(report.rows, open)),
-    section('Nightly trend', chart && h('div', 'card trend', chart)),
-    section('Tools', toolTable(report)),
-    section('This run', factList(report)),
-  ),
-  dialog,
+  h('header', 'top', h('div', '', h('strong', '', 'passbar'), h('nav', { ariaLabel: 'Sections' }, links))),
+  h('main', '', renderBanner(), elements),
 );
+mountDialog();

@@ -22,7 +22,7 @@ const signatures: [MediaType, RegExp][] = [
   ['application/pdf', /^%PDF-/],
 ];
 
-function readAttachment(root: string, file: string): CaseAttachment {
+export function readAttachment(root: string, file: string): CaseAttachment {
   const path = requirePath(root, file, 'file');
   if (statSync(path).size > fileLimits.megabytes * 2 ** 20) {
     throw new UsageError({ message: `${file} is larger than ${fileLimits.megabytes} MB.`, fix: 'Use a smaller file.' });

@@ -1,0 +1,50 @@
+import type { Reason } from '../../core/reason.ts';
+import { count } from '../../text/figures.ts';
+import { describeNextStep, describeReason } from '../evidence.ts';
+import { buildHeadline, scriptedNotice } from '../headline.ts';
+import { verdictTones } from '../results.ts';
+import { describeEffort } from '../run-facts.ts';
+import { describeNoise } from '../sides.ts';
+import { caseLink } from './address.ts';
+import { findings, findRow, missing, reasons, report, warnings } from './data.ts';
+import { bullets, type Child, disclosure, factLine, h, prose } from './dom.ts';
+import { sideNames } from './sides.ts';
+
+const maxOpenItems = 5;
+
+function renderMessage({ subject }: Reason, message: string): Child {
+  return [prose(message), findRow(subject) && [' ', caseLink({ case: subject }, `Open ${subject}`)]];
+}
+
+function renderReasons(): Child {
+  const items = reasons.map((reason) => renderMessage(reason, describeReason(reason)));
+  const rest = items.splice(maxOpenItems);
+  return [bullets(items), rest.length > 0 && disclosure(count(rest.length, 'more reason'), bullets(rest))];
+}
+
+function renderWarnings(): Child {
+  const items = warnings.map((warning) => renderMessage(warning, warning.message));
+  return items.length > 0 && disclosure(count(items.length, 'warning'), bullets(items), items.length <= 3);
+}
+
+/** Renders the verdict, its reasons and what to do next. */
+export function renderBanner(): Child {
+  const { verdict, why } = buildHeadline(report);
+  const tone = verdictTones[report.verdict];
+  const step = describeNextStep(report, findings);
+  const started = `${report.started.slice(0, 16).replace('T', ' ')} UTC`;
+  return [
+    h(
+      'div',
+      `verdict ${tone}`,
+      h('h1', '', h('span', tone, `${verdict}: `), why),
+      report.sides && [bullets([[sideNames.base], [sideNames.head]]), h('p', '', prose(describeNoise(report)))],
+      renderReasons(),
+      step && h('p', '', h('strong', '', 'What to do: '), prose(step)),
+      renderWarnings(),
+      factLine(report.mode, report.version !== report.id && report.version, started, describeEffort(report)),
+    ),
+    report.scripted && h('p', 'notice', scriptedNotice),
+    missing && h('p', 'notice', missing),
+  ];
+}

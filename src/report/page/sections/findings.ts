@@ -1,0 +1,102 @@
+import type { Row } from '../../../core/report.ts';
+import { listReplyTexts, splitTurns } from '../../../core/turns.ts';
+import { count, outOf } from '../../../text/figures.ts';
+import { clip, clipMiddle, excerpt } from '../../../text/plain-text.ts';
+import { describeFailure, findTypicalFailure } from '../../evidence.ts';
+import { labelCase, type ResultLabel } from '../../results.ts';
+import { describeErrors } from '../../run-facts.ts';
+import { listDifferingCases } from '../../sides.ts';
+import { caseLink, visit } from '../address.ts';
+import { renderAttempts } from '../attempts.ts';
+import { renderCaseFacts, renderCause, renderSince } from '../cause.ts';
+import { findings, readEntries, report } from '../data.ts';
+import { badge, type Child, h, type Section } from '../dom.ts';
+import { listSides, type Side } from '../sides.ts';
+import { type Column, table } from '../table.ts';
+import { showCases } from './cases.ts';
+
+const maxCards = 3;
+const maxLines = 10;
+
+interface Finding {
+  row: Row;
+  label: ResultLabel;
+}
+
+/** In a conversation, both sides show their reply in the turn that failed. */
+function quoteAnswer({ typical, entries }: Side, turn: number | undefined): Child {
+  if (!typical) return h('p', 'quiet', 'Its answers are in the journal, which this page lacks.');
+  if (typical.outcome === 'error') return h('pre', 'warn', clipMiddle(typical.reason, 400));
+  const transcript = entries.get(typical.number)?.transcript;
+  const reply = turn && transcript && splitTurns(transcript)[turn - 1]?.reply;
+  const text = reply ? listReplyTexts(reply).join('\n') : (typical.failed_turn?.reply ?? typical.answer);
+  const calls = reply ? reply.tool_calls.map(({ name }) => name) : Object.keys(typical.tools ?? {});
+  return [
+    turn !== undefined && !reply && !typical.failed_turn && h('p', 'facts', 'Its last reply:'),
+    h('pre', '', excerpt(text, 6, 400) || '(no answer)'),
+    calls.length > 0 && h('p', 'facts', `Called ${clip([...new Set(calls)].join(', '), 200)}`),
+  ];
+}
+
+function renderSide(row: Row, side: Side, turn: number | undefined): HTMLElement {
+  const key = side.harness === 'head' ? 'attempt' : 'against_attempt';
+  return h(
+    'div',
+    'side',
+    h('h4', '', side.name, ' ', h('span', '', `${outOf(side.counts)} passed`)),
+    renderAttempts(side.attempts, ({ number }) => visit({ case: row.id, [key]: String(number) })),
+    quoteAnswer(side, turn),
+  );
+}
+
+function renderCard({ row, label }: Finding): HTMLElement {
+  const { head, others } = listSides(row, readEntries(row));
+  const base = others.find(({ harness }) => harness === 'base');
+  const failed = [head.typical, base?.typical].find((attempt) => attempt?.outcome === 'fail');
+  const turn = failed?.failed_turn;
+  const verb = report.sides ? `${failed === head.typical ? 'B' : 'A'} failed ` : 'Failed ';
+  const link = caseLink({ case: row.id }, base ? 'Compare transcripts' : 'Read transcript', 'button');
+  link.ariaDescription = row.id;
+  return h(
+    'article',
+    'card finding',
+    h('header', '', h('h3', '', row.id, ' ', badge(label)), link),
+    renderCause(row),
+    failed && h('p', '', verb, h('code', '', clip(failed.criterion ?? '', 300)), ` — ${clip(failed.reason, 500)}`),
+    turn && h('p', '', `In turn ${turn.number} of ${turn.of}, the user said: `, h('q', '', clip(turn.prompt, 200))),
+    h('div', 'sides', base && renderSide(row, base, turn?.number), renderSide(row, head, turn?.number)),
+    renderCaseFacts(row),
+  );
+}
+
+function describeBriefly({ row }: Finding): string {
+  const failed = findTypicalFailure({ attempts: row.change === 'fixed' ? (row.base_attempts ?? []) : row.attempts });
+  return clip(failed ? describeFailure(failed) : (describeErrors(row) ?? ''), 160);
+}
+
+const columns: Column<Finding>[] = [
+  { title: 'More cases', cell: ({ row }) => caseLink({ case: row.id }, row.id) },
+  { title: 'Result', kind: 'result', cell: ({ row, label }) => [badge(label), renderSince(row)] },
+  { title: report.sides ? 'B passed' : 'Passed', kind: 'figure', cell: ({ row }) => outOf(row) },
+  { title: 'What failed', cell: describeBriefly },
+];
+
+function chooseTitle(): string {
+  if (report.sides) return 'Where they differ';
+  return findings.every(({ row }) => row.change === 'flip') ? 'What got worse' : 'What failed';
+}
+
+/** Shows the cases behind the verdict, each with its cause and with an answer from each side. */
+export function findingsSection(): Section {
+  const cases = report.sides
+    ? listDifferingCases(report).map((row) => ({ row, label: labelCase(row, report) }))
+    : findings.map(({ row, label, blocks }) => ({
+        row,
+        label: { text: label, tone: blocks ? 'bad' : 'warn' } as const,
+      }));
+  const rest = cases.length - maxCards - maxLines;
+  const onclick = () => showCases({ result: report.sides ? 'differ' : 'fail' });
+  const more = rest > 0 && h('button', { className: 'more', onclick }, `Find ${count(rest, 'more case')} in the list`);
+  const lines = table('More cases', columns, cases.slice(maxCards, maxCards + maxLines));
+  return { title: chooseTitle(), content: [cases.slice(0, maxCards).map(renderCard), lines, more] };
+}

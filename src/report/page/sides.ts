@@ -1,0 +1,56 @@
+import { type Attempt, isCounted } from '../../core/attempt.ts';
+import type { Row } from '../../core/report.ts';
+import { type Counts, isPassing } from '../../core/tally.ts';
+import { findTypicalFailure } from '../evidence.ts';
+import { report } from './data.ts';
+import type { PageEntry } from './html.ts';
+
+/** One version of the agent, with a case's attempts on it. */
+export interface Side {
+  /** As in the journal: `head`, `base` or `reverted:<file>`. */
+  harness: string;
+  name: string;
+  counts: Counts;
+  attempts: Attempt[];
+  /** By the attempt's number. */
+  entries: Map<number, PageEntry>;
+  /** The attempt to show first. */
+  typical: Attempt | undefined;
+}
+
+export const sideNames = report.sides
+  ? { head: `B: ${report.sides.after}`, base: `A: ${report.sides.before}` }
+  : { head: report.mode === 'check' ? 'This change' : 'This run', base: 'Base commit' };
+
+const countAttempts = (attempts: Attempt[]): Counts => ({
+  passes: attempts.filter(({ outcome }) => outcome === 'pass').length,
+  runs: attempts.filter(isCounted).length,
+});
+
+/** Reports of the first release have only the counts of the base, and its attempts are in their journal. */
+export const countBase = ({ attribution, base_attempts }: Row): Counts | undefined =>
+  base_attempts ? countAttempts(base_attempts) : attribution?.base;
+
+function pickTypical(attempts: Attempt[], wantsPass: boolean): Attempt | undefined {
+  const findFirst = (wanted: Attempt['outcome']) => attempts.find(({ outcome }) => outcome === wanted);
+  return (wantsPass ? findFirst('pass') : (findTypicalFailure({ attempts }) ?? findFirst('error'))) ?? attempts[0];
+}
+
+/** Lists the versions that a case ran on. The base is the first of the others. */
+export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; others: Side[] } {
+  const buildSide = (harness: string, name: string, reported?: Attempt[], known?: Counts): Side => {
+    const own = allEntries.filter((entry) => entry.harness === harness);
+    const entries = new Map(own.map((entry) => [entry.attempt.number, entry]));
+    const attempts = reported ?? own.map(({ attempt }) => attempt).sort((a, b) => a.number - b.number);
+    const counts = known ?? countAttempts(attempts);
+    const typical = pickTypical(attempts, harness === 'head' ? row.change === 'fixed' : isPassing(counts));
+    return { harness, name, counts, attempts, entries, typical };
+  };
+  const harnesses = new Set(allEntries.map(({ harness }) => harness));
+  const base =
+    (countBase(row) || harnesses.has('base')) && buildSide('base', sideNames.base, row.base_attempts, countBase(row));
+  const reverted = [...harnesses]
+    .filter((harness) => harness !== 'head' && harness !== 'base')
+    .map((harness) => buildSide(harness, `With ${harness.replace(/^reverted:/, '')} reverted`));
+  return { head: buildSide('head', sideNames.head, row.attempts, row), others: base ? [base, ...reverted] : reverted };
+}
