@@ -19,7 +19,8 @@ test.each([
   const cases = okCases('before', 'culprit', 'later');
   const { code, rows } = await moduleProject(source, { cases, config: { timeout: 3 } }).run();
   expect(code).toBe(3);
-  expect(rows.culprit.attempts.map(({ error }) => error)).toEqual(['agent', 'agent', 'agent']);
+  // The agent's own error counts as an attempt that did not pass, so it is not replaced.
+  expect(rows.culprit.attempts.map(({ error }) => error)).toEqual(['agent']);
   expect(rows.culprit.attempts[0].reason).toMatch(reason);
   for (const id of ['before', 'later']) expect(rows[id]).toMatchObject({ passes: 1, errors: 0 });
 });
