@@ -34,7 +34,7 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
 
   return {
     async start(attempt) {
-      const { caseId, judging, simulating, signal, secret } = attempt;
+      const { caseId, role, simulating, signal, secret } = attempt;
       const workspace = await attempt.workspace.path();
       const endpoint = context.scripted?.(attempt);
       const own = endpoint && openScriptedHost(endpoint);
@@ -45,11 +45,11 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
         await close();
         throw error;
       });
-      const role = simulating ? { goal: simulating.goal } : { judging };
+      const part = simulating ? { goal: simulating.goal } : { judging: role };
       const send = sendWithHistory(attempt, async (turn) => {
         const argument: Omit<ModuleRequest, 'signal'> = {
           ...turn,
-          ...role,
+          ...part,
           caseId,
           attempt: attempt.attempt,
           workspace,

@@ -3,11 +3,11 @@ import { readSchemaFile } from '../documents/parse.ts';
 import { createSchemaCheck, type SchemaCheck } from '../text/json-schema.ts';
 import { withinRegexLimit } from '../text/pattern.ts';
 
-/** Puts the judge's instructions into the prompt, for a type of agent whose system prompt passbar cannot set. */
-export function addJudgeInstructions(prompt: string, judging: AttemptContext['judging']): string {
-  if (!judging) return prompt;
-  const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(judging.schema)}`;
-  return [judging.instructions, format, prompt].join('\n\n');
+/** Puts the judge's or the simulated user's instructions into the prompt, where passbar cannot set the system prompt. */
+export function addRoleInstructions(prompt: string, role: AttemptContext['role']): string {
+  if (!role) return prompt;
+  const format = `Reply with one JSON object that follows this schema:\n${JSON.stringify(role.schema)}`;
+  return [role.instructions, format, prompt].join('\n\n');
 }
 
 export interface OutputSchema {

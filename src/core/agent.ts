@@ -78,8 +78,8 @@ export interface AttemptContext {
   multiTurn?: boolean;
   options?: CaseOptions;
   /** Set when the agent acts as the judge or the simulated user: its instructions, and the schema of its reply. */
-  judging?: { instructions: string; schema: Record<string, unknown> };
-  /** Set beside `judging` when the agent plays the user. `turn` is the one that it is to write. */
+  role?: { instructions: string; schema: Record<string, unknown> };
+  /** Set beside `role` when the agent plays the user. `turn` is the one that it is to write. */
   simulating?: { goal: string; turn: number; messages: ChatMessage[] };
 }
 

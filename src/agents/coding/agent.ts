@@ -105,7 +105,7 @@ export async function createCodingAgent(
     const error = findError(turn, attempt.signal);
     if (error) throw error;
     refuseUsageLimit(transcript);
-    if (attempt.judging || transcript.cut_short) return transcript;
+    if (attempt.role || transcript.cut_short) return transcript;
     return {
       ...transcript,
       output: await readCliOutput(transcript, { workspace: environment.workspace, file, schema }),
@@ -114,7 +114,7 @@ export async function createCodingAgent(
 
   return {
     async start(attempt) {
-      const harness = attempt.judging ? undefined : await loadHarness();
+      const harness = attempt.role ? undefined : await loadHarness();
       if (harness?.errors.length) throw toNotLoadedError(harness.errors);
       const { mocks: wanted = {}, ...overrides } = attempt.options ?? {};
       const environment = await launcher.open(await attempt.workspace.path());
@@ -124,7 +124,7 @@ export async function createCodingAgent(
         attempt,
         definition: { ...definition, ...overrides },
         environment,
-        schema: file || attempt.judging ? undefined : schema?.schema,
+        schema: file || attempt.role ? undefined : schema?.schema,
         harness,
         mocks: mocks.servers,
       };

@@ -7,8 +7,8 @@ export interface ToolRule {
 }
 
 /** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
-export function parseToolRules(definition: CodingDefinition, readOnly: string[], judging: boolean): ToolRule[] {
-  if (judging) return [];
+export function parseToolRules(definition: CodingDefinition, readOnly: string[], hasRole: boolean): ToolRule[] {
+  if (hasRole) return [];
   const { allowed_tools, output_file } = definition;
   return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
     const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];

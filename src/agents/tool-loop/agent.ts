@@ -26,12 +26,12 @@ export async function createToolLoopAgent(
 
   return {
     async start(attempt) {
-      const { judging, signal } = attempt;
+      const { role, signal } = attempt;
       const model = modelFor(attempt);
       // The API is sent the part of the schema that it enforces. If there is none, the prompt asks for the JSON.
-      const schema = judging?.schema ?? structured?.schema;
+      const schema = role?.schema ?? structured?.schema;
       const outputSchema = schema && definition.json_in_prompt !== true ? provider.convertSchema(schema) : undefined;
-      const instructions = [systemPrompt, judging?.instructions, schema && !outputSchema && askForJson(schema)];
+      const instructions = [systemPrompt, role?.instructions, schema && !outputSchema && askForJson(schema)];
       const system = instructions.filter(Boolean).join('\n\n') || undefined;
       const toolbox = await toolSource.open(attempt);
       const tools = toolbox.tools.length > 0 ? toolbox.tools : undefined;
@@ -48,7 +48,7 @@ export async function createToolLoopAgent(
         async send(turn) {
           const transcript = await runToolLoop(loop, turn);
           // Grading reads a judge's verdict from its answer.
-          if (structured && !judging && !transcript.cut_short) {
+          if (structured && !role && !transcript.cut_short) {
             transcript.output = parseOutput(transcript, structured.fault, outputSchema === undefined);
           }
           transcript.available_tools = toolbox.tools.map(({ name }) => name);

@@ -31,7 +31,7 @@ async function callJudge({ testCase, attempt, signal, judge }: JudgeRequest, pro
         workspace,
         signal,
         secret: testCase.holdout !== undefined,
-        judging: { instructions: judgeInstructions, schema: verdictSchema },
+        role: { instructions: judgeInstructions, schema: verdictSchema },
       },
       prompt,
     );

@@ -85,10 +85,10 @@ export class SimulatedUser {
   async #ask(turn: number, messages: ChatMessage[]): Promise<Transcript> {
     const { instance, goal, stop, timeout, ...attempt } = this.#setup;
     const agent = await instance.start();
-    const role = { judging: { instructions, schema }, simulating: { goal, turn, messages } };
+    const part = { role: { instructions, schema }, simulating: { goal, turn, messages } };
     return instance.limit(() =>
       stop.within(timeout, 'user', (signal) =>
-        askOnce(agent, { ...attempt, ...role, workspace: this.#workspace, signal }, buildUserPrompt(goal, messages)),
+        askOnce(agent, { ...attempt, ...part, workspace: this.#workspace, signal }, buildUserPrompt(goal, messages)),
       ),
     );
   }

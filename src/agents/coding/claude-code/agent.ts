@@ -58,7 +58,7 @@ export async function createClaudeCodeAgent(
 
   const open: CodingCli['open'] = async (setup) => {
     const { attempt, environment, harness } = setup;
-    const { judging } = attempt;
+    const { role } = attempt;
     const { home } = environment.inside;
     const pinned = context.scripted ? scriptedVariables(context.scripted(attempt)) : {};
     // The CLI runs this file before each shell command, so that `env` there shows no key.
@@ -72,7 +72,7 @@ export async function createClaudeCodeAgent(
 
     return {
       async send({ prompt, attachments }) {
-        const text = judging ? `${askForJson(judging.schema)}\n\n${prompt}` : prompt;
+        const text = role ? `${askForJson(role.schema)}\n\n${prompt}` : prompt;
         const stream = await session.send({ role: 'user', text, attachments });
         const { events } = stream;
         const reading = readClaudeCodeEvents(events, { prompt, prices: context.prices, previous });

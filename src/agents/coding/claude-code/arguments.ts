@@ -30,8 +30,8 @@ interface Invocation {
 
 export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixedPaths }: Invocation): string[] {
   const { definition, environment, schema } = setup;
-  const { judging } = setup.attempt;
-  const rules = parseToolRules(definition, readOnly, judging !== undefined);
+  const { role } = setup.attempt;
+  const rules = parseToolRules(definition, readOnly, role !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));
   const claudeMdExcludes = listFoldersAbove(environment.inside.workspace).flatMap((folder) =>
     instructionFiles.map((file) => join(folder, file)),
@@ -49,7 +49,7 @@ export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixe
     '--agent': definition.subagent,
     '--max-turns': definition.max_turns,
     '--max-budget-usd': definition.max_usd,
-    '--system-prompt': judging?.instructions,
+    '--system-prompt': role?.instructions,
     '--json-schema': schema && JSON.stringify(schema),
   };
   return [

@@ -6,7 +6,7 @@ import { simulatedUserName } from '../../../core/suite.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import type { CodingCliInfo } from '../../agent-type.ts';
-import { addJudgeInstructions, askForJson } from '../../structured-output.ts';
+import { addRoleInstructions, askForJson } from '../../structured-output.ts';
 import { type CliTurn, type CodingCli, createCodingAgent } from '../agent.ts';
 import { listOpencodeComponents } from '../components/opencode.ts';
 import { streamEvents } from '../events.ts';
@@ -91,7 +91,7 @@ export async function createOpencodeAgent(
 
   const open: CodingCli['open'] = async (setup) => {
     const { attempt, definition: limits, environment, harness, schema } = setup;
-    const { judging, signal } = attempt;
+    const { role, signal } = attempt;
     if (rejected) throw toNotLoadedError([rejected]);
     // OpenCode would fall back to its default agent, and exit 0.
     if (subagent && !listAgentNames(settings).includes(subagent)) {
@@ -108,7 +108,7 @@ export async function createOpencodeAgent(
     const mockedTools = [...mocked].flatMap(([name, { tools }]) =>
       tools.map((tool) => ({ tool: toToolPrefix(name) + tool })),
     );
-    const rules = [...parseToolRules(limits, readOnlyTools, !!judging), ...mockedTools];
+    const rules = [...parseToolRules(limits, readOnlyTools, !!role), ...mockedTools];
     const config = buildConfig({
       settings,
       model,
@@ -122,14 +122,14 @@ export async function createOpencodeAgent(
     // A judge's workspace is no repository, so OpenCode would look for settings in every folder above it.
     const env = {
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
-      ...(judging && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+      ...(role && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     };
     // `--auto` says yes to a permission that the harness sets to `ask`, which would otherwise end the run.
     const args = ['run', '--format', 'json', '--auto', '--title', 'eval', '--dir', environment.inside.workspace];
     // Only the log says that an MCP server or a plugin did not load.
     args.push('-m', model, '--print-logs', '--log-level', 'WARN');
     // `--pure` turns plugins off, and an agent's plugins are the hooks of its harness.
-    if (judging) args.push('--pure');
+    if (role) args.push('--pure');
     if (subagent) args.push('--agent', subagent);
 
     const undoOwnChanges = await snapshotOwnFiles(environment.workspace);
@@ -141,7 +141,7 @@ export async function createOpencodeAgent(
     async function send(turn: UserTurn): Promise<CliTurn> {
       const { prompt } = turn;
       const { flags, text, slashCommand } = await prepareTurn(turn, setup, session);
-      const input = schema ? `${text}\n\n${askForJson(schema)}` : addJudgeInstructions(text, judging);
+      const input = schema ? `${text}\n\n${askForJson(schema)}` : addRoleInstructions(text, role);
       const left = { ...limits, max_usd: limits.max_usd && limits.max_usd - spent };
       let limit: string | undefined;
       const stream = await streamEvents<OpencodeEvent>(
