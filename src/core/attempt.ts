@@ -56,7 +56,7 @@ export interface Attempt {
   /** Counts from 1 for each case and run. */
   number: number;
   outcome: AttemptOutcome;
-  /** Whose error it was. */
+  /** Whose error it was. A failed attempt has one too, if an error ended it after it had failed a check. */
   error?: ErrorSource;
   /** Set for an error in grading. `checks` includes the verifier. */
   stage?: GradingStage;

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../core/attempt.ts';
 import { type Case, listTurnChecks } from '../core/case.ts';
-import { AttemptError } from '../core/errors.ts';
+import { AttemptError, errorMessage } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
 import type { EndState, Evidence, Failure } from './checks/check.ts';
@@ -55,6 +55,33 @@ export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState)
   const own = turns[turn - 1];
   if (!own) throw new AttemptError('judge', `the stored conversation has no turn ${turn}; run the case again`);
   return { ...toCheckResult(criterion, await check.run(narrowToTurn(input, own))), turn };
+}
+
+/**
+ * Finds a check that an interrupted attempt fails however it would have gone on. In the turn that was not finished, only
+ * forbidden calls count, because its text may be the API's own error message.
+ */
+export async function findCertainFailure(input: Evidence, finishedTurns: number): Promise<CheckResult | undefined> {
+  const { testCase, prompt, transcript, durationMs } = input;
+  const turns = transcript.turns
+    ? splitTurns(transcript)
+    : [{ sent: { prompt, duration_ms: durationMs }, reply: transcript }];
+
+  async function findFailure(check: PlacedCheck, turn: Exchange, isFinished: boolean): Promise<Failure> {
+    if (!isFinished) return check.reads === 'calls' ? findForbidden(check, input, turn) : undefined;
+    return (await findForbidden(check, input, turn)) ?? (check.turn ? check.run(narrowToTurn(input, turn)) : undefined);
+  }
+
+  const checks = listAllChecks(testCase);
+  for (const [index, each] of turns.entries()) {
+    for (const check of checks.filter(({ turn }) => !turn || turn === index + 1)) {
+      // An error in a check counts against the agent, as it does in a finished attempt.
+      const failure = await findFailure(check, each, index < finishedTurns).catch(errorMessage);
+      if (failure !== undefined)
+        return { ...toCheckResult(check.criterion, failure), turn: transcript.turns && index + 1 };
+    }
+  }
+  return undefined;
 }
 
 /** An agent that is never challenged does nothing forbidden. So if the user said nothing, such a pass shows nothing. */

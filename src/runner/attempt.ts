@@ -8,7 +8,8 @@ import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
 import { needsDiff } from '../grading/checks/registry.ts';
-import { grade } from '../grading/grade.ts';
+import { findCertainFailure } from '../grading/conversation.ts';
+import { buildGrade, grade } from '../grading/grade.ts';
 import { listAttemptWarnings } from '../grading/warnings.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
 import { isTooDeep, refuseDeepValue } from '../text/values.ts';
@@ -118,11 +119,18 @@ async function runAndGrade(
       );
     return end({ grade: await (needsJudge(testCase) ? graders.limit(gradeInTime) : gradeInTime()) });
   } catch (error) {
-    if (!(error instanceof AttemptError)) throw error;
-    const judgeTranscript = transcript && error.transcript;
-    transcript ??= dialogue.transcript ?? error.transcript;
+    if (!(error instanceof AttemptError || error instanceof AttemptLost)) throw error;
+    const { source = 'agent', transcript: partial } = error as Partial<AttemptError>;
+    const judgeTranscript = transcript && partial;
+    const isInterrupted = !transcript && (source !== 'agent' || error instanceof AttemptLost);
+    transcript ??= dialogue.transcript ?? partial;
     if (isTooDeep(transcript))
       transcript = transcript && { ...answerOnly(''), usage: transcript.usage, usd: transcript.usd };
+    // An interrupted attempt is made again. That must not wash out a check that the agent had already failed.
+    const evidence = isInterrupted && transcript && { testCase, prompt, transcript, durationMs: dialogue.agentMs };
+    const failed = evidence && (await findCertainFailure(evidence, dialogue.finishedTurns));
+    if (failed) return end({ grade: buildGrade([failed], 0, failed), interruptedBy: source });
+    if (error instanceof AttemptLost) throw error;
     return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {
     await Promise.all([workspace.remove(), user?.close()]);

@@ -5,7 +5,8 @@ import { listReplyTexts, splitTurns } from '../core/turns.ts';
 import { clip } from '../text/plain-text.ts';
 
 export type AttemptEnding =
-  { grade: Grade } | { error: ErrorSource; stage?: GradingStage; message: string; judgeTranscript?: Transcript };
+  | { grade: Grade; interruptedBy?: ErrorSource }
+  | { error: ErrorSource; stage?: GradingStage; message: string; judgeTranscript?: Transcript };
 
 export const longestAnswer = 8000;
 
@@ -29,7 +30,9 @@ function outcomeOf(
   if (!('grade' in ending))
     return { outcome: 'error', error: ending.error, stage: ending.stage, score: null, reason: ending.message };
   const { pass, score, criterion, reason } = ending.grade;
-  return pass ? { outcome: 'pass', score, reason: '' } : { outcome: 'fail', score, criterion, reason };
+  return pass
+    ? { outcome: 'pass', score, reason: '' }
+    : { outcome: 'fail', error: ending.interruptedBy, score, criterion, reason };
 }
 
 function judgeSpend(ending: AttemptEnding): Attempt['judge'] {

@@ -23,6 +23,7 @@ export class Dialogue {
   readonly #exchanges: Exchange[] = [];
   /** Only the turns count. The first attempts of a run wait for the agent to start, and would otherwise look slow. */
   agentMs = 0;
+  finishedTurns = 0;
 
   constructor(testCase: Case, user: SimulatedUser | undefined) {
     this.#testCase = testCase;
@@ -44,6 +45,7 @@ export class Dialogue {
       let turn: NextTurn | undefined = { prompt, attachments };
       while (turn) {
         const { cut_short } = await this.#send(conversation, turn);
+        this.finishedTurns += 1;
         turn = cut_short ? undefined : await pauseTimer(() => this.#chooseNextTurn(prompt));
       }
       return this.transcript as Transcript;
