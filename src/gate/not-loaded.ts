@@ -3,6 +3,7 @@ import { reasonWithFix } from '../core/reason.ts';
 import { addReasons, type Decision } from './decision.ts';
 
 interface CaseAttempts {
+  testCase: { id: string };
   attempts: Attempt[];
   baseAttempts?: Attempt[] | undefined;
 }
@@ -26,12 +27,17 @@ export function addLoadFailures(decision: Decision, cases: CaseAttempts[]): Deci
   const onBase = broken.flatMap(({ baseAttempts = [] }) => baseAttempts);
   const isNew = onBase.some(loaded);
   const cause = isNew
-    ? 'It loads on the base commit. '
+    ? 'The harness loads on the base commit. '
     : onBase.length > 0
-      ? 'The base commit does not load either. '
+      ? 'The harness does not load on the base commit either. '
       : '';
-  const reasons = toReasons(broken, `${cause}Repair the harness, because no case is measured without all of it.`);
-  // This explains every other reason, so it comes first.
+  const reasons = toReasons(
+    broken,
+    `${cause}A new baseline cannot accept a harness that does not load, so repair it first.`,
+  );
+  // This explains every other reason, so it comes first, and each case's own error would only repeat it.
+  const ids = new Set(broken.map(({ testCase }) => testCase.id));
+  const others = decision.reasons.filter(({ code, subject }) => code !== 'case_error' || !ids.has(subject));
   const { verdict } = addReasons(decision, isNew ? { failures: reasons } : { gaps: reasons });
-  return { ...decision, verdict, reasons: [...reasons, ...decision.reasons] };
+  return { ...decision, verdict, reasons: [...reasons, ...others] };
 }

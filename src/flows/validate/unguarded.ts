@@ -23,7 +23,9 @@ export function findUnguardedAgents({ root, dir, project, config, cases }: Suite
     }
     const harness = openHarness(project, agent);
     warnings.push(...harness.unfollowed);
-    const named = getAgentType(agent).cli ? findReferencedFiles(root, harness.declared, known) : [];
+    // A plugin is installed outside the workspace, so a file that it names is one of its user's, not of this project.
+    const inWorkspace = agent.plugins ? openHarness(project, { ...agent, plugins: [] }).declared : harness.declared;
+    const named = getAgentType(agent).cli ? findReferencedFiles(root, inWorkspace, known) : [];
     const outside = named.filter((path) => !harness.includes(path));
     if (outside.length > 0) {
       warnings.push({

@@ -64,6 +64,7 @@ describe('what a turn used', () => {
     'kit/skills/notes-long/SKILL.md': markdown({}),
     'kit/agents/reviewer.md': markdown({ skills: 'notes, absent' }),
     'kit/commands/ship.md': markdown({}),
+    'kit/commands/tell.md': markdown({}, 'Follow @kit/skills/notes/style.md'),
   };
   const call = (name, input, more = {}) => ({ calls: [{ name, arguments: input, ...more }] });
   test.each([
@@ -71,6 +72,7 @@ describe('what a turn used', () => {
     [call('Skill', { skill: 'simplify' }), ['simplify model']],
     [call('Skill', { skill: 'notes' }, { error: 'denied' }), []],
     [{ calls: [], slashCommand: 'kit:ship' }, ['kit:ship slash_command']],
+    [{ calls: [], slashCommand: 'kit:tell' }, ['kit:tell slash_command', 'kit:notes read']],
     [call('Agent', { subagent_type: 'kit:reviewer' }), ['kit:reviewer model', 'kit:notes preload']],
     [{ calls: [], mainAgent: 'reviewer' }, ['kit:reviewer preload', 'kit:notes preload']],
     [call('Bash', { command: 'cat /plugins/kit/skills/notes-long/a.md' }), ['kit:notes-long read']],

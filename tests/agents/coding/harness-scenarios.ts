@@ -139,6 +139,15 @@ export const forOneHarness = {
     },
   },
   opencode: {
+    'blocked-command': {
+      files: {
+        '.opencode/plugins/guard.js':
+          "export const Guard = async () => ({ 'tool.execute.before': async () => { throw new Error('No pushing.'); } });",
+      },
+      testCase: { allowed_tools: ['bash'], checks: [{ command_ran: 'git push' }] },
+      replies: [opencode.shell('git push'), 'done'],
+      result: fails('a hook blocked it'),
+    },
     'invalid-settings': {
       files: { 'opencode.json': { permission: 5 } },
       replies: ['done'],

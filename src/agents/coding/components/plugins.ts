@@ -4,7 +4,7 @@ import { normalizePath } from '../../../system/files/paths.ts';
 import { type HarnessReader, toMapping, toStrings } from './reader.ts';
 
 export const manifestFile = '.claude-plugin/plugin.json';
-export const marketplaceFile = '.claude-plugin/marketplace.json';
+const marketplaceFile = '.claude-plugin/marketplace.json';
 
 /** The keys with which a marketplace's entry can do the work of a manifest. */
 const componentKeys = ['skills', 'commands', 'agents', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'];

@@ -71,8 +71,13 @@ export function createUseFinder({ components, plugins }: HarnessComponents): (ev
     // A list of file names shows nothing of their contents.
     const reads = made.filter(({ name }) => !/^(glob|list|skill)$/i.test(name));
     const seen = [...reads.flatMap((call) => [JSON.stringify(call.arguments), call.result]), ...hookOutputs].join('\n');
+    // The CLI puts a file that a body names after `@`, or prints after `!`, in the context with no tool call.
+    const bodies = components
+      .filter(({ name }) => [...uses.values()].some((use) => use.name === name))
+      .map(({ body }) => body);
+    const named = [seen, ...(bodies.join('\n').match(/@\S+|!`.*?`/g) ?? [])].join('\n');
     for (const { component, path, text } of marked) {
-      if (mentionsPath(seen, path) || (text && seen.includes(text))) record(component, 'read');
+      if (mentionsPath(named, path) || (text && seen.includes(text))) record(component, 'read');
     }
     return [...uses.values()];
   };

@@ -19,7 +19,7 @@ const toPermission = (tool: string) => permissionByTool.get(tool.toLowerCase()) 
 export function markHarnessDenials(calls: ToolCall[], rules: ToolRule[]): void {
   const allowed = rules.filter(({ pattern }) => pattern === undefined).map(({ tool }) => toPermission(tool));
   for (const call of calls) {
-    if (call.error === 'denied' && allowed.includes(toPermission(call.name))) call.denied_by = 'settings';
+    if (call.error === 'denied' && allowed.includes(toPermission(call.name))) call.denied_by ??= 'settings';
   }
 }
 

@@ -60,7 +60,10 @@ function toToolCall({ tool, state }: ToolPart, mcpServers: string[]): ToolCall {
     return metadata?.exit === undefined || metadata.exit === 0 ? call : { ...call, error: 'failed' };
   if (error.startsWith(unavailable)) return { ...call, error: absent(tool) };
   if (/^The user (has specified a rule|rejected permission)/.test(error)) return { ...call, error: 'denied' };
-  return { ...call, error: malformed.test(error) ? 'invalid_arguments' : 'failed' };
+  if (malformed.test(error)) return { ...call, error: 'invalid_arguments' };
+  // A command that ran is `completed`, so this one did not run. That happens when a plugin throws before the call.
+  if (tool === 'bash' && !/aborted/i.test(error)) return { ...call, error: 'denied', denied_by: 'hook' };
+  return { ...call, error: 'failed' };
 }
 
 /** Returns every call in order, with a subagent's calls after the one that started it. */
