@@ -1,3 +1,4 @@
+import type { AttemptSpend } from './attempt.ts';
 import type { Policy } from './policy.ts';
 import type { Counts } from './tally.ts';
 
@@ -9,6 +10,8 @@ export interface BaselineCounts extends Counts {
 export interface BaselineCase extends BaselineCounts {
   category: string;
   fingerprint: string;
+  /** What an attempt of the agent took. The first release did not store it. */
+  spend?: AttemptSpend;
   smoke?: true;
   covers?: string[];
   /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
@@ -19,6 +22,8 @@ export type WeakeningKind =
   | 'lower_rate'
   | 'fewer_attempts'
   | 'more_errors'
+  | 'higher_spend'
+  | 'improvement_lost'
   | 'waiver'
   | 'case_removed'
   | 'case_edited'
@@ -84,9 +89,10 @@ export const indexCases = (baseline: Baseline | undefined): Map<string, Baseline
 export const pickCounts = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
 
 /** Picks all that was measured of a case, as opposed to what its files say. */
-export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'used'> => ({
+export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'used' | 'spend'> => ({
   ...pickCounts(line),
   ...(line.used && { used: line.used }),
+  ...(line.spend && { spend: line.spend }),
 });
 
 export const formatFraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;

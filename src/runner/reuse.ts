@@ -43,7 +43,8 @@ export function createAttemptKeys(suite: Suite): (agentKey: string, testCase: Ca
   };
 }
 
-export type AttemptCache = (key: string, number: number) => JournalEntry | undefined;
+/** With `besideHead`, it finds only attempts that another version made beside a head, such as those of a base. */
+export type AttemptCache = (key: string, number: number, besideHead?: boolean) => JournalEntry | undefined;
 
 /**
  * Recent attempts, by key and attempt number. Failed attempts are among them, or running again would wash them out. So
@@ -69,9 +70,12 @@ export async function loadAttemptCache(session: Session): Promise<AttemptCache> 
     for (const entry of entries) {
       const { attempt } = entry;
       const isOwnError = isCounted(attempt) && passed.has(entry.case) && !erred.has(entry.case);
-      const slot = `${entry.key} ${attempt.number}`;
-      if ((attempt.outcome !== 'error' || isOwnError) && !found.has(slot)) found.set(slot, entry);
+      if (attempt.outcome === 'error' && !isOwnError) continue;
+      for (const besideHead of new Set([false, entry.harness !== 'head'])) {
+        const slot = `${besideHead} ${attempt.number} ${entry.key}`;
+        if (!found.has(slot)) found.set(slot, entry);
+      }
     }
   }
-  return (key, number) => found.get(`${key} ${number}`);
+  return (key, number, besideHead = false) => found.get(`${besideHead} ${number} ${key}`);
 }

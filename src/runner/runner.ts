@@ -74,6 +74,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
   const instances: AgentInstance[] = [];
+  /** The cases of which the head has made a new attempt. */
+  const measuredNow = new Set<string>();
   let attempts = 0;
   let usageError: UsageError | undefined;
 
@@ -109,6 +111,14 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       ]);
     });
 
+    /** The base must meet the same model as the head, so it is reused only for as long as the head is. */
+    function findCached(key: string, { id }: Case, number: number): JournalEntry | undefined {
+      if (variant !== 'head') return measuredNow.has(id) ? undefined : plan.cache?.(key, number, true);
+      const cached = plan.cache?.(key, number);
+      if (plan.cache && !cached) measuredNow.add(id);
+      return cached;
+    }
+
     async function reuseOrMake(
       agent: AgentInstance,
       testCase: Case,
@@ -117,7 +127,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const key = getAttemptKey(await agent.cacheKey(), testCase);
       // A service that runs elsewhere can change while no file does, so its earlier attempts say nothing about today.
       const isInProject = getAgentType(agent.definition).runsAtCommit?.(agent.definition) ?? true;
-      const cached = isInProject ? plan.cache?.(key, number) : undefined;
+      const cached = isInProject ? findCached(key, testCase, number) : undefined;
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
       if (stop.reason) return undefined;
       if (required) await startAll();

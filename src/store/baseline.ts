@@ -10,7 +10,18 @@ import { validateDocument } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { applyUpdates, formatUpdate, updatePrefix } from './baseline-update.ts';
-import { approvalKeys, boolean, mapOf, nullable, number, oneOf, string, strings, versionKeys } from './fields.ts';
+import {
+  approvalKeys,
+  attemptSpend,
+  boolean,
+  mapOf,
+  nullable,
+  number,
+  oneOf,
+  string,
+  strings,
+  versionKeys,
+} from './fields.ts';
 import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
 
 const share = Type.Number({ minimum: 0, maximum: 1 });
@@ -40,7 +51,7 @@ const headerKeys = {
   ...versionKeys,
   overall: string,
   by_category: mapOf(string),
-  per_attempt: Type.Object({ tokens: number, usd: nullable(number), duration_ms: number }),
+  per_attempt: attemptSpend,
 };
 
 const policySchema = Type.Object({
@@ -57,6 +68,7 @@ const caseSchema = Type.Object({
   smoke: Type.Optional(Type.Unsafe<true>(boolean)),
   covers: Type.Optional(strings),
   used: Type.Optional(strings),
+  spend: Type.Optional(attemptSpend),
 });
 
 const countsSchema = Type.Object(countKeys);

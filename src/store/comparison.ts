@@ -4,9 +4,9 @@ import { getPart, problemAt } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
 import type { Comparable, Comparison } from '../gate/compare/reports.ts';
-import { boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
+import { attemptSpend, boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
 import { defineFormat, parseLargeJson, refuseNewerFormat, type StoredFormat } from './format.ts';
-import { attemptSpend, reportFormat } from './report.ts';
+import { reportFormat } from './report.ts';
 
 const side = nullable(
   Type.Object({

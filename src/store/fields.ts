@@ -51,3 +51,5 @@ export const approvalKeys = {
   run_url: Type.Optional(string),
   accepted: weakenings,
 };
+
+export const attemptSpend = Type.Object({ tokens: number, usd: nullable(number), duration_ms: number });

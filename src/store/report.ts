@@ -7,6 +7,7 @@ import { writeFileAtomic } from '../system/files/write.ts';
 import { attemptSchema, journalEntrySchema, spendKeys } from './attempt.ts';
 import {
   approvalKeys,
+  attemptSpend,
   boolean,
   mapOf,
   nullable,
@@ -32,7 +33,6 @@ const baselineCounts = Type.Object({ ...countKeys, errors: wholeNumber });
 const rateKeys = { cases: wholeNumber, rate: nullable(number), baseline: nullable(number) };
 
 const cause = oneOf('pr', 'drift', 'unknown');
-export const attemptSpend = Type.Object({ ...spendKeys, duration_ms: number });
 
 const group = Type.Object({
   name: string,

@@ -45,7 +45,8 @@ test('an answer cannot command the runner, ping, forge the marker or leak a secr
   const result = await check(number, { inputs: { junit: 'junit.xml', 'holdout-key': holdoutKey } });
 
   expect(result.outputs).toMatchObject({ verdict: 'fail', flips: '3' });
-  expect(new Set(result.commands.map(({ name }) => name))).toEqual(new Set(['add-mask', 'error']));
+  // The warning is passbar's own: the long answer takes more tokens.
+  expect(new Set(result.commands.map(({ name }) => name))).toEqual(new Set(['add-mask', 'error', 'warning']));
   expect(result.log).not.toContain('##[');
   const [{ body }] = await hub.comments(number);
   expect(body.match(/<!-- passbar/g)).toHaveLength(1);

@@ -5,7 +5,7 @@ import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
 import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { findWaivers } from '../../gate/approvals/cases.ts';
-import { findUnacceptedDrops, nameDrops, parseAcceptance } from '../../gate/approvals/drops.ts';
+import { findUnacceptedDrops, findUnrecordedDrops, nameDrops, parseAcceptance } from '../../gate/approvals/drops.ts';
 import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
 import { updateBaseline } from '../../gate/baseline/record.ts';
 import { listNames } from '../../report/headline.ts';
@@ -81,6 +81,7 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
   const restate = note && listApprovers(baseSuite).length > 0;
   const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []);
+  accepted.push(...findUnrecordedDrops(report.rows, acceptance, found));
   const unaccepted = findUnacceptedDrops(accepted, acceptance, after);
   if (unaccepted.length > 0 || (accepted.length > 0 && !note)) {
     const reason = explainRefusal(session, report, options, unaccepted, nameDrops(accepted, after));

@@ -4,6 +4,7 @@ import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
+import { recordSpend } from '../../gate/baseline/spend.ts';
 import { findDifferences, isUnrecorded } from '../../gate/baseline/stale.ts';
 import { selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
 import { addCounts, addWithoutWeakening, findImprovement, takeEarlierAttempts } from '../../gate/drift/upkeep.ts';
@@ -66,7 +67,8 @@ export async function proposeBaseline(
   for (const each of unrecorded) {
     const tonight = countTonight(each);
     const counts = { ...addCounts([tonight, each.taken]), errors: tonight.errors };
-    if (counts.runs === each.runs) lines.set(each.seen.id, { ...counts, ...getCaseFacts(each.testCase) });
+    const spend = recordSpend(runner.head.attempts(each.seen.id), each.line?.spend);
+    if (counts.runs === each.runs) lines.set(each.seen.id, { ...counts, ...getCaseFacts(each.testCase), spend });
   }
   const after = addWithoutWeakening(baseline, lines, now);
   return { proposal: { before: baseline, after: after === baseline ? undefined : after }, warnings };

@@ -1,4 +1,5 @@
 import { type Approval, type Baseline, indexCases, pickCounts, type Weakening } from '../../core/baseline.ts';
+import { findSuiteSpend } from '../baseline/spend.ts';
 import type { SuiteFacts } from '../baseline/stale.ts';
 import type { GateCase } from '../decision.ts';
 
@@ -64,6 +65,7 @@ export function attachBaselines(
       .filter(({ kind }) => kind === 'waiver')
       .map(({ subject }) => subject),
   );
+  const suiteSpend = findSuiteSpend(atBase.size > 0 ? base : head, new Set(cases.map(({ id }) => id)));
   return cases.map(({ id, category, fingerprint }) => {
     const candidates = named.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
     // A case that only gained checks keeps its old counts until it is recorded again.
@@ -75,6 +77,7 @@ export function attachBaselines(
       id,
       category,
       baseline: pickCounts(entry),
+      baselineSpend: entry.spend ?? suiteSpend,
       accepted: named.has(id),
       waived: waived.has(id) && entry.passes < entry.runs,
     };

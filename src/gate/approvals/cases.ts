@@ -1,6 +1,7 @@
 import { type Baseline, type BaselineCounts, formatFraction, indexCases, type Weakening } from '../../core/baseline.ts';
 import { getBar } from '../../core/policy.ts';
 import { isPassing } from '../../core/tally.ts';
+import { findHigherSpend } from '../baseline/spend.ts';
 import type { CaseFacts, SuiteFacts } from '../baseline/stale.ts';
 import { narrows } from './globs.ts';
 import { createWeakening } from './policy.ts';
@@ -34,6 +35,7 @@ export function* findCaseWeakenings(before: Baseline, after: Baseline, suite: Su
     yield* findCaseChanges(id, was, now, suite);
     if (before.scripted !== after.scripted) continue;
     yield* findLowerCounts(id, was, now);
+    yield* findHigherSpend(id, was, now, after.policy);
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);
   }
   for (const [id, now] of later) {

@@ -1,8 +1,18 @@
-import { type Baseline, indexCases, type Weakening, type WeakeningKind } from '../../core/baseline.ts';
+import { type Baseline, formatFraction, indexCases, type Weakening, type WeakeningKind } from '../../core/baseline.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Row } from '../../core/report.ts';
 import { suggest } from '../../text/nearest.ts';
+import { createWeakening } from './policy.ts';
 
-const dropKinds: WeakeningKind[] = ['lower_rate', 'more_errors', 'new_case_fails', 'waiver', 'under_bar'];
+const dropKinds: WeakeningKind[] = [
+  'lower_rate',
+  'more_errors',
+  'higher_spend',
+  'improvement_lost',
+  'new_case_fails',
+  'waiver',
+  'under_bar',
+];
 
 /**
  * A drop is a weakening that only the measurement shows. The others are edits to the suite, which the person who records
@@ -50,4 +60,19 @@ export function nameDrops(weakenings: Weakening[], after: Baseline): string {
   const names = new Set([...ofCases, ...findUnacceptedDrops(drops, ofCases, after).map(({ subject }) => subject)]);
   const isList = names.size <= 20 && [...names].every((name) => !/[,\n]|^none$/i.test(name));
   return isList ? [...names].join(',') || 'none' : 'all';
+}
+
+/**
+ * A check also guards what the base passes and the baseline has as failing. Recording such a case lowers no count, so
+ * its drop is named here, or nobody could accept it: when the report shows the flip, or when the case is accepted by name.
+ */
+export function findUnrecordedDrops(rows: Row[], acceptance: Acceptance, found: Weakening[]): Weakening[] {
+  const known = new Set(found.filter(isDrop).map(({ subject }) => subject));
+  return rows
+    .filter(({ id, passes, runs }) => !known.has(id) && passes < runs)
+    .filter(({ id, change }) => change === 'flip' || (acceptance !== 'all' && acceptance.includes(id)))
+    .map((row) => {
+      const onBase = row.attribution?.base;
+      return createWeakening('improvement_lost', row.id, onBase && formatFraction(onBase), formatFraction(row));
+    });
 }

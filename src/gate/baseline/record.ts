@@ -9,6 +9,7 @@ import {
 import { keepStoredDefaults } from '../../core/policy.ts';
 import type { Report } from '../../core/report.ts';
 import { addAttempts, isPassing, noAttempts } from '../../core/tally.ts';
+import { recordSpend } from './spend.ts';
 import type { SuiteFacts } from './stale.ts';
 
 type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
@@ -47,10 +48,11 @@ function buildHeader(report: Report, cases: BaselineCase[]): Header {
 export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
   const earlier = indexCases(before);
   const measured = new Map(
-    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'used'>] => {
+    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'used' | 'spend'>] => {
       const { passes, runs, errors } = addAttempts(noAttempts, { attempts: attempts.filter(isCounted) });
       const used = listUsed(attempts);
-      return [id, { passes, runs, errors, ...(used && { used }) }];
+      const spend = recordSpend(attempts, earlier.get(id)?.spend);
+      return [id, { passes, runs, errors, ...(used && { used }), ...(spend && { spend }) }];
     }),
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {

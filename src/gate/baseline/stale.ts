@@ -4,7 +4,7 @@ import { alignDefaults, type Policy } from '../../core/policy.ts';
 import { type Reason, reasonWithFix } from '../../core/reason.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
-export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used'>;
+export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used' | 'spend'>;
 
 /** This describes a suite as its files are now. */
 export interface SuiteFacts {

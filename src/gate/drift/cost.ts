@@ -1,6 +1,6 @@
 import type { Spend } from '../../core/attempt.ts';
 import type { Reason } from '../../core/reason.ts';
-import { sum } from '../../stats/distribution.ts';
+import { meanOfMeans } from '../../stats/estimates.ts';
 import { decimal, dollars, whole } from '../../text/figures.ts';
 
 /** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
@@ -9,13 +9,6 @@ const measures = [
   { key: 'usd', rise: 2, back: 1.5, words: dollars },
 ] as const;
 
-const mean = (values: number[]) => sum(values) / values.length;
-
-function varianceOfMean(values: number[]): number {
-  const middle = mean(values);
-  return mean(values.map((value) => (value - middle) ** 2)) / Math.max(1, values.length - 1);
-}
-
 /**
  * Compares the cost of an attempt with the baseline, with equal weight for each case. `spent` contains each case's
  * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
@@ -23,9 +16,8 @@ function varianceOfMean(values: number[]): number {
 export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
   const compared = measures.flatMap((measure) => {
     const before = baseline[measure.key];
-    const cases = spent.filter(({ length }) => length > 0).map((each) => each.map((one) => one[measure.key] ?? NaN));
-    const now = mean(cases.map(mean));
-    const error = Math.sqrt(sum(cases.map(varianceOfMean))) / cases.length;
+    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => one[measure.key] ?? NaN)));
+    const error = Math.sqrt(variance);
     return before && !Number.isNaN(now) ? [{ ...measure, before, now, error }] : [];
   });
   const risen = compared

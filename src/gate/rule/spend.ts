@@ -13,13 +13,13 @@ import type { RuleResult } from './verdict.ts';
 type Samples = number[][];
 
 /** A rise of less than `least` is no rise, whatever the ratio, because timers and prices have noise of their own. */
-const measures = {
+export const measures = {
   cost: { key: 'usd', name: 'cost', least: 0, format: dollars },
   tokens: { key: 'tokens', name: 'token use', least: 0, format: (tokens: number) => count(tokens, 'token') },
   latency: { key: 'duration_ms', name: 'time', least: 25, format: duration },
 } as const;
 
-const limitNames = Object.keys(measures) as LimitName[];
+export const limitNames = Object.keys(measures) as LimitName[];
 
 interface Comparison {
   now: number;
@@ -128,7 +128,7 @@ function judge(comparison: Comparison | undefined, name: LimitName, reference: R
   const ratio = before > 0 ? `${decimal(now / before)} times as much` : 'up from nothing';
   const rise = `The ${what} of an attempt rose to ${format(now)}, from ${format(before)} ${against}: ${ratio}.`;
   if (exceeds(comparison, name, rules)) {
-    const fix = 'Bring it down, or raise the limit and have that approved.';
+    const fix = 'Bring it down, or accept it by recording the baseline with a note.';
     return { failure: reasonWithFix('limit_exceeded', name, `${rise} The limit is ${limit} times.`, fix) };
   }
   // The baseline's times are from another machine and another day.
