@@ -70,7 +70,8 @@ function isCleared(state: CaseState, rules: Rules): boolean {
   const unsuspicious = caseSuspicion(state) <= clearLevel(state, rules);
   if (!state.hasBase) return unsuspicious || !state.baseline || !isPassing(state.baseline);
   if (sharedFallPValue(state) <= thresholds.sharedFallPValue) return false;
-  return unsuspicious || oddsAgainstChange(state) <= thresholds.giveUpOdds;
+  const giveUpOdds = state.blockedBefore ? thresholds.giveUpOddsAfterBlock : thresholds.giveUpOdds;
+  return unsuspicious || oddsAgainstChange(state) <= giveUpOdds;
 }
 
 /** How well chance explains the head's failures, going by the baseline alone. A case that still passes has not flipped. */

@@ -6,6 +6,8 @@ export const thresholds = {
   oddsOnceBlocked: 20,
   /** A trial is given up when the odds against the change are this low. */
   giveUpOdds: 0.5,
+  /** The same for a case that blocked an earlier run of the change. */
+  giveUpOddsAfterBlock: 0.06,
   /** On a bad day, the model's odds of failing may be this many times as high as in the baseline. */
   badDay: 2,
 
