@@ -6,7 +6,7 @@ import { repoRoot } from '../support/project.ts';
 import { harmless, shop } from './shop.ts';
 
 test('the reference tables say what action.yml says', () => {
-  const page = readFileSync(join(repoRoot, 'docs/action.md'), 'utf8');
+  const page = readFileSync(join(repoRoot, 'docs/reference/action.md'), 'utf8');
   const table = (heading) =>
     page
       .split(`## ${heading}\n`)[1]

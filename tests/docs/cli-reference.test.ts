@@ -49,6 +49,6 @@ function sections(command, path = []) {
   return [heading + table, ...command.commands.flatMap((child) => sections(child, names))];
 }
 
-test('docs/cli.md has every command and flag', async () => {
-  await expect([opening, ...sections(program), library].join('\n')).toMatchFileSnapshot('../../docs/cli.md');
+test('docs/reference/cli.md has every command and flag', async () => {
+  await expect([opening, ...sections(program), library].join('\n')).toMatchFileSnapshot('../../docs/reference/cli.md');
 });

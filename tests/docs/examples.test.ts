@@ -10,7 +10,7 @@ import { repoRoot } from '../support/project.ts';
 import { program } from './program.ts';
 
 const read = (page) => readFileSync(join(repoRoot, page), 'utf8');
-const pages = globSync(['README.md', 'docs/*.md', 'examples/*/README.md'], { cwd: repoRoot }).sort();
+const pages = globSync(['README.md', 'docs/**/*.md', 'examples/*/README.md'], { cwd: repoRoot }).sort();
 const found = (pattern) => pages.flatMap((page) => [...read(page).matchAll(pattern)].map((match) => [page, match[1]]));
 
 const schemaByFirstLine = {

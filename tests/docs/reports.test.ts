@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { repoRoot } from '../support/project.ts';
 
 const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
-const page = read('docs/reports.md');
+const page = read('docs/reference/reports.md');
 const source = globSync('src/**/*.ts', { cwd: repoRoot }).map(read).join('\n');
 const captured = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 

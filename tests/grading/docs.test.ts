@@ -5,7 +5,7 @@ import { checkSchema } from '../../src/grading/checks/registry.ts';
 import { findNumbers } from '../../src/text/numbers/find.ts';
 import { repoRoot } from '../support/project.ts';
 
-const page = readFileSync(join(repoRoot, 'docs/checks.md'), 'utf8');
+const page = readFileSync(join(repoRoot, 'docs/reference/checks.md'), 'utf8');
 
 /** The rows of the table whose first heading is this. */
 function table(heading) {

@@ -6,7 +6,9 @@ import { scriptSchema } from '../../src/models/scripted/schema.ts';
 import { loadScript } from '../../src/models/scripted/script.ts';
 import { project, repoRoot } from '../support/project.ts';
 
-const page = ['agents', 'services'].map((name) => readFileSync(join(repoRoot, `docs/${name}.md`), 'utf8')).join('\n');
+const page = ['agents', 'services']
+  .map((name) => readFileSync(join(repoRoot, `docs/reference/${name}.md`), 'utf8'))
+  .join('\n');
 
 /** The keys in the first column of the key table under a heading. */
 function keysUnder(heading) {

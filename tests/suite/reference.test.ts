@@ -32,20 +32,20 @@ function tableUnder(page, heading) {
 const { properties } = configSchema;
 
 test.each([
-  ['docs/config.md', 'Keys', configSchema],
-  ['docs/config.md', 'Bars', barsSchema],
-  ['docs/config.md', 'Budget', properties.budget],
-  ['docs/config.md', 'Prices', properties.prices.additionalProperties],
-  ['docs/config.md', 'Calibration', properties.calibration.anyOf[1]],
-  ['docs/cases.md', 'Keys', caseSchema],
-  ['docs/cases.md', 'Rubrics', rubricSchema],
+  ['docs/reference/config.md', 'Keys', configSchema],
+  ['docs/reference/config.md', 'Bars', barsSchema],
+  ['docs/reference/config.md', 'Budget', properties.budget],
+  ['docs/reference/config.md', 'Prices', properties.prices.additionalProperties],
+  ['docs/reference/config.md', 'Calibration', properties.calibration.anyOf[1]],
+  ['docs/reference/cases.md', 'Keys', caseSchema],
+  ['docs/reference/cases.md', 'Rubrics', rubricSchema],
 ])('%s, "%s", has the keys and words of the schema', (page, heading, schema) => {
   const keys = Object.entries(schema.properties).map(([key, { description }]) => [`\`${key}\``, description]);
   expect(tableUnder(page, heading)).toEqual(keys);
 });
 
 test('the manual states the limits', () => {
-  const stated = tableUnder('docs/cases.md', 'Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
+  const stated = tableUnder('docs/reference/cases.md', 'Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
   expect(stated).toEqual(Object.values(fileLimits));
 });
 

@@ -114,7 +114,8 @@ export function checkAbilities(
   for (const [ability, key, used, what] of needs) {
     if (!used || can[ability]) continue;
     const message = `The agent \`${agent}\` (${definition.type}) cannot ${what}.`;
-    const fix = 'Remove that from the case, or change the agent. docs/conversations.md says what each type can do.';
+    const fix =
+      'Remove that from the case, or change the agent. docs/guides/conversations.md says what each type can do.';
     problems.push(problemAt(getPart(document, key), message, fix));
   }
 }

@@ -87,7 +87,7 @@ export async function readText(path: string): Promise<string | undefined> {
   }
 }
 
-/** These are the limits of one file. docs/cases.md lists them. */
+/** These are the limits of one file. docs/reference/cases.md lists them. */
 export const fileLimits = {
   megabytes: 32,
   depth: 100,

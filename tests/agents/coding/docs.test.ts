@@ -7,7 +7,7 @@ import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';
 
 const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
-const page = read('docs/coding-agents.md');
+const page = read('docs/reference/coding-agents.md');
 
 test.each(clis)('the manual lists the keys of $type', ({ type }) => {
   const table = page.split('| Key | Meaning |')[1].split('\n\n')[0];
