@@ -125,7 +125,7 @@ export function parseTable(file: string, text: string, columns: string[], foreig
         });
       }
       const value = Object.fromEntries(
-        cells.flatMap((cell, at) => (cell || (foreign && names[at]) ? [[names[at], cell]] : [])),
+        cells.flatMap((cell, at) => (cell || (foreign && header.cells[at]) ? [[names[at], cell]] : [])),
       );
       return { file, value, name: '', locate: () => ({ line }) };
     });

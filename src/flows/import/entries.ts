@@ -4,6 +4,7 @@ import type { ReadSource } from '../../suite/importers/registry.ts';
 import type { ImportSource } from '../../suite/importers/source.ts';
 import { digest } from '../../system/files/digest.ts';
 import { slugify } from '../../text/names.ts';
+import { normalizeText } from '../../text/wording.ts';
 
 /** A case on its way from a source into the suite. */
 export interface Entry extends ImportedCase {
@@ -24,6 +25,10 @@ export function markRepeated(entry: Entry): void {
 }
 
 export const listPending = (entries: Entry[]): Entry[] => entries.filter(({ status }) => !status);
+
+/** An editor that changes only spaces or the encoding of accents must not change an id. */
+const digestLoosely = (value: unknown) =>
+  digest(JSON.parse(JSON.stringify(value), (_, part) => (typeof part === 'string' ? normalizeText(part) : part)));
 
 /** A check on a secret would look for the word that replaces it, so it is dropped. */
 function redactCase(imported: ImportedCase, source: ImportSource, redact: <T>(value: T) => T): ImportedCase {
@@ -51,7 +56,7 @@ export function listEntries(sources: ReadSource[], existing: Case[], redact: <T>
       const entry: Entry = { ...redactCase(imported, source, redact), source, id: '' };
       const { name, title, identity, keys, assertions, agent } = entry;
       const whole = digest([name, identity, keys, agent, assertions.map((one) => one.keys ?? one.label)]);
-      const ids = [name ?? [], `${slugify(title)}-${digest(identity).slice(0, 8)}`].flat();
+      const ids = [name ?? [], `${slugify(title)}-${digestLoosely(identity).slice(0, 8)}`].flat();
       if (seen.has(whole)) markRepeated(entry);
       else for (const id of ids) uses.set(id, (uses.get(id) ?? 0) + 1);
       seen.add(whole);

@@ -1,6 +1,8 @@
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Check } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
 import { type Document, showJson } from '../../documents/document.ts';
+import { parseDocument } from '../../documents/parse.ts';
 import type { RawCase } from '../cases/schema.ts';
 import type { ImportSource } from './source.ts';
 
@@ -57,6 +59,16 @@ export function tryConversion<T>(
     return { value: convert() };
   } catch (error) {
     if (error instanceof NoCounterpart) return { lost: error.message };
+    throw error;
+  }
+}
+
+/** Parses YAML or JSON that stands inside a value. If it is broken, only what uses that value is lost. */
+export function parseEmbedded(text: string, what: string): unknown {
+  try {
+    return parseDocument('', text).value;
+  } catch (error) {
+    if (error instanceof UsageError) throw new NoCounterpart(`${what} is not valid YAML or JSON.`);
     throw error;
   }
 }

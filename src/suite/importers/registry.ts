@@ -6,6 +6,7 @@ import { readUserFile } from '../../system/files/read.ts';
 import { datasetImporter } from './dataset/dataset.ts';
 import { listLikelyColumns } from './dataset/field-map.ts';
 import type { ImportedCase, Importer } from './importer.ts';
+import { NoCounterpart } from './importer.ts';
 import { pluginEvalImporter } from './plugin-eval/plugin-eval.ts';
 import { promptfooImporter } from './promptfoo/promptfoo.ts';
 import { skillCreatorImporter } from './skill-creator.ts';
@@ -36,7 +37,11 @@ async function readSource(root: string, path: string, options: SourceOptions): P
     source.records = await parseDocuments(path, text, listLikelyColumns(options.map), true);
   }
   const importer = importers.find((one) => one.recognizes(source));
-  if (importer) return { format: importer.name, source, cases: await importer.read(source) };
+  const refuse = (error: unknown) => {
+    if (!(error instanceof NoCounterpart)) throw error;
+    throw new UsageError({ file: path, message: error.message, fix: 'Correct that, and import again.' });
+  };
+  if (importer) return { format: importer.name, source, cases: await importer.read(source).catch(refuse) };
   throw new UsageError({
     file: path,
     message: 'There are no records in this file.',

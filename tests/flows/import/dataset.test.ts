@@ -60,6 +60,14 @@ test('a long number stays text, and a marked result is the final number', async 
   expect([a.expected, b.checks]).toEqual(['12345678901234567890', [{ number: { value: 1200, final: true } }]]);
 });
 
+test("a data set is not taken for promptfoo's because of a field's name", async () => {
+  const { cases } = await runImport({ 'd.jsonl': '{"inputs":"a","targets":["b"]}' }, [
+    'd.jsonl',
+    ...map('prompt=inputs', 'expected=targets'),
+  ]);
+  expect(cases).toMatchObject([{ inputs: { prompt: 'a' }, expected: 'b' }]);
+});
+
 test('ids survive reordering, and a higher limit only adds cases', async () => {
   const rows = [...'abcde'].map((answer, index) => ({ question: `Question ${Math.min(index, 3)}`, answer }));
   const listIds = async (some) =>

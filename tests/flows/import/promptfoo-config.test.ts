@@ -150,6 +150,16 @@ test('no code runs, and no secret or outside file reaches a case', async () => {
   }
 });
 
+test('a table of tests can be imported alone, and a prompt that is code leaves its tests', async () => {
+  const table = { 't.csv': 'q,__expected,\nCapital?,icontains: Lisbon,\n' };
+  expect(listAsked(await runImport(table, ['t.csv']))).toEqual([['Capital?', 'Lisbon']]);
+  const result = await runImport({ ...table, 'p.yaml': 'prompts: [p.py:ask]\ntests: t.csv\n' }, ['p.yaml']);
+  expect([listAsked(result), result.stdout]).toEqual([
+    [['Capital?', 'Lisbon']],
+    expect.stringContaining('p.py:ask is code'),
+  ]);
+});
+
 test('a file of tests that does not parse stops the import, and nothing is written', async () => {
   const broken = { 'promptfooconfig.yaml': "prompts: ['{{q}}']\ntests: file://t.yaml\n", 't.yaml': '- vars: {\n' };
   const { code, stderr, user } = await runImport(broken, ['promptfooconfig.yaml']);

@@ -1,10 +1,9 @@
 // One converter for each type of promptfoo's assertions that has a counterpart.
 
 import type { Check } from '../../../core/case.ts';
-import { parseDocument } from '../../../documents/parse.ts';
 import { escapeRegex } from '../../../text/pattern-syntax.ts';
 import { isMapping } from '../../../text/values.ts';
-import { type GradingKeys, keepPattern, NoCounterpart } from '../importer.ts';
+import { type GradingKeys, keepPattern, NoCounterpart, parseEmbedded } from '../importer.ts';
 
 export interface WrittenAssertion {
   /** With its template rendered, or its file read. */
@@ -73,7 +72,7 @@ const onlyJson: Check = {
 const anyJson = { type: ['object', 'array', 'string', 'number', 'boolean', 'null'] };
 
 function asSchema(value: unknown): Record<string, unknown> | undefined {
-  const schema = typeof value === 'string' ? parseDocument('the schema of an assertion', value).value : value;
+  const schema = typeof value === 'string' ? parseEmbedded(value, 'The schema') : value;
   if (schema === undefined || schema === null) return undefined;
   return isMapping(schema) ? schema : refuse('The value is not a JSON Schema.');
 }

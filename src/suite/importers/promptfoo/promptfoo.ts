@@ -2,14 +2,20 @@ import type { Document } from '../../../documents/document.ts';
 import type { Importer } from '../importer.ts';
 import { hasKey } from '../source.ts';
 
-const isPromptfoo = (record: Document) =>
-  hasKey(record, 'providers', 'targets', 'defaultTest', 'assert', 'vars') ||
-  (hasKey(record, 'prompts') && hasKey(record, 'tests', 'scenarios')) ||
-  Object.keys(Object(record.value)).some((key) => key.startsWith('__expected'));
+const configName = /(^|\/)promptfooconfig[^/]*\.(ya?ml|json)$/;
+
+const isConfig = (record: Document) =>
+  hasKey(record, 'prompts', 'providers', 'targets') &&
+  hasKey(record, 'providers', 'tests', 'scenarios', 'defaultTest', 'redteam');
+
+const isTest = (record: Document) =>
+  hasKey(record, 'assert', 'vars') || Object.keys(Object(record.value)).some((key) => key.startsWith('__expected'));
 
 export const promptfooImporter: Importer = {
   name: 'promptfoo',
-  find: (paths) => paths.filter((path) => /(^|\/)promptfooconfig[^/]*\.(ya?ml|json)$/.test(path)),
-  recognizes: ({ records }) => records.some(isPromptfoo),
+  find: (paths) => paths.filter((path) => configName.test(path)),
+  recognizes: ({ path, records, options: { map = [] } }) =>
+    map.every((pair) => pair.startsWith('prompt=')) &&
+    records.some((record) => configName.test(path) || isConfig(record) || isTest(record)),
   read: async (source) => (await import('./tests.ts')).readPromptfoo(source),
 };

@@ -5,7 +5,7 @@ import { parseOrUndefined } from '../../../text/embedded-json.ts';
 import { slugify } from '../../../text/names.ts';
 import { isMapping } from '../../../text/values.ts';
 import { type Chat, inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from '../chat.ts';
-import { getPlace, NoCounterpart, type Place, tryConversion } from '../importer.ts';
+import { getPlace, NoCounterpart, type Place, parseEmbedded, tryConversion } from '../importer.ts';
 import { getText, hasKey, type ImportSource, listParts } from '../source.ts';
 import { findFiles, isFileUrl, readFileValue } from './files.ts';
 import { hasTemplateSyntax, renderTemplate, type Variables } from './templates.ts';
@@ -80,7 +80,7 @@ export function readPrompts(source: ImportSource, written: Document): PromptfooP
 /** A text that is a list of messages, in JSON or YAML, is sent as a conversation. */
 function parseChat(text: string): Chat {
   const value = text.trimStart().startsWith('- role:')
-    ? parseDocument('a rendered prompt', text).value
+    ? parseEmbedded(text, 'The rendered prompt')
     : parseOrUndefined(text);
   return requireWholeChat(readChat(isChat(value) ? value : [{ role: 'user', content: text }]));
 }
