@@ -9,7 +9,7 @@ import { getText } from '../../suite/importers/source.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { findFreeName } from '../../text/names.ts';
 import { suggest } from '../../text/nearest.ts';
-import { estimateBaseline, renderConfig, starterSystemPrompt } from '../init/starter.ts';
+import { defaultJudge, estimateBaseline, renderConfig, starterSystemPrompt } from '../init/starter.ts';
 import { type DetectedAgent, defaultModel, detectAgents } from '../init/survey.ts';
 import type { Entry } from './entries.ts';
 
@@ -117,16 +117,9 @@ export async function planNewAgents(
     getName: (entry) => getPlanned(entry).name,
     listFiles(written, needsJudge) {
       const used = [...new Set(written.map(getPlanned))];
-      const judge = needsJudge
-        ? (written.find(({ agent }) => agent?.judge)?.agent?.judge ?? { type: 'anthropic', model: 'claude-opus-5-6' })
-        : undefined;
+      const judge = needsJudge ? (written.find(({ agent }) => agent?.judge)?.agent?.judge ?? defaultJudge) : undefined;
       return new Map([
-        [
-          configPath(dir),
-          renderConfig(used, undefined, estimateBaseline(used, written.length)).replace(/^# judge: .*/m, (line) =>
-            judge ? `judge: ${JSON.stringify(judge)}` : line,
-          ),
-        ],
+        [configPath(dir), renderConfig(used, undefined, estimateBaseline(used, written.length), judge)],
         ...used.flatMap(({ agent, system }) =>
           agent.system && system ? [[agent.system, `${system.trim()}\n`] as const] : [],
         ),

@@ -33,7 +33,8 @@ function describeCounts(entries: Entry[]): string[] {
 export function describeImport({ dir, sources, entries, files, baseline }: ImportResult, session: Session): string {
   const record = baselineCommand({ ...session, evals: dir, scripted: baseline?.scripted ?? session.scripted });
   const steps = [
-    files.includes(configPath(dir)) && `Check that the agent in ${configPath(dir)} is the one that you want to test.`,
+    files.includes(configPath(dir)) &&
+      `Check that ${configPath(dir)} has the agent that you want to test, and models that you have keys for.`,
     `Try the cases: ${record.replace('baseline', 'run')}`,
     `Record them in the baseline: ${record}${baseline ? ' --new' : ''}`,
     files.includes(configPath(dir)) &&

@@ -1,15 +1,19 @@
 import { appendFileSync, lstatSync, mkdirSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
+import type { AgentDefinition } from '../../core/agent.ts';
 import type { Session } from '../../core/session.ts';
 import type { Document } from '../../documents/document.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';
+import { indexProjectFiles } from '../../suite/harness/project-files.ts';
+import { findImportable } from '../../suite/importers/registry.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/files/read.ts';
 import { findRepositoryRoot, git } from '../../system/git/git.ts';
 import { isMapping } from '../../text/values.ts';
 import { planCodeowners } from './codeowners.ts';
 import {
+  defaultJudge,
   estimateBaseline,
   renderCases,
   renderConfig,
@@ -23,11 +27,11 @@ import { type DetectedAgent, detectAgents } from './survey.ts';
 import { renderWorkflows } from './workflows.ts';
 
 /** Plans the suite's own files. Only a suite with no cases gets the starter cases. */
-async function planSuite(root: string, dir: string, found: DetectedAgent[]) {
+async function planSuite(root: string, dir: string, found: DetectedAgent[], judge: AgentDefinition | undefined) {
   const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
   const starters = documents.length + problems.length === 0 ? listStarters(found) : undefined;
   const estimate = estimateBaseline(found, (starters ?? documents).length);
-  const files = new Map([[configPath(dir), renderConfig(found, starters && scriptPath(dir), estimate)]]);
+  const files = new Map([[configPath(dir), renderConfig(found, starters && scriptPath(dir), estimate, judge)]]);
   for (const { agent, files: harness } of found) {
     if (agent.system && harness.length === 0) files.set(agent.system, starterSystemPrompt);
   }
@@ -53,6 +57,14 @@ export async function chooseFolder(root: string, dir: string): Promise<string> {
   return isTaken ? posix.join(dir, 'passbar') : dir;
 }
 
+/** Finds the files and folders of other eval tools that no case names as its origin. */
+async function findUnimported(root: string, dir: string): Promise<string[]> {
+  const { documents } = await readCaseFolder(root, posix.join(dir, 'cases'));
+  const origins = documents.map(({ value }) => `${Object(value).origin}`);
+  const { paths } = await indexProjectFiles(root, dir);
+  return findImportable(paths).filter((path) => !origins.some((origin) => origin.startsWith(path)));
+}
+
 /** Returns the rule by which git ignores the suite, as in `.gitignore:12`. */
 async function findIgnoreRule(root: string, dir: string): Promise<string | undefined> {
   const files = [configPath(dir), posix.join(dir, 'baseline.json'), posix.join(dir, 'cases/starter.yaml')];
@@ -71,9 +83,12 @@ export async function init({ root, evals }: Session, owner: string | undefined):
   const repository = await findRepositoryRoot(root);
   const project = normalizePath(relative(repository, root));
   const npm = isFile(join(root, 'package-lock.json'));
+  const importable = await findUnimported(root, dir);
+  // Other tools' cases mostly need a judge, and an import never changes the config.
+  const judge = importable.length > 0 ? defaultJudge : undefined;
   const { files: ofSuite, estimate } = configured
     ? { files: new Map([[configPath(dir), '']]), estimate: undefined }
-    : await planSuite(root, dir, found);
+    : await planSuite(root, dir, found, judge);
   const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.
@@ -99,6 +114,7 @@ export async function init({ root, evals }: Session, owner: string | undefined):
     found,
     files,
     estimate,
+    importable,
     ignoredBy: await findIgnoreRule(root, dir),
     unowned: !owner && owners.addition ? owners.file : undefined,
     starters: ofSuite.has(scriptPath(dir)),

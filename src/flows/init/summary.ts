@@ -1,6 +1,7 @@
 import { getAgentType } from '../../agents/registry.ts';
 import type { Session } from '../../core/session.ts';
 import { count } from '../../text/figures.ts';
+import { quoteForShell } from '../../text/shell.ts';
 import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import type { BaselineEstimate } from './starter.ts';
@@ -17,6 +18,8 @@ export interface Scaffold {
   found: DetectedAgent[];
   /** Paths are relative to the project root. */
   files: { path: string; done: 'wrote' | 'added to' | 'kept' }[];
+  /** The cases of other eval tools, which `passbar import` can convert. */
+  importable: string[];
   /** The starter cases and their script were written. */
   starters: boolean;
   /** The CODEOWNERS file, if its new lines still lack an owner. */
@@ -48,6 +51,18 @@ function listWarnings({ dir, found, ignoredBy }: Scaffold, { evals }: Session): 
     ignoredBy &&
       `Git ignores files in ${dir}/ (${ignoredBy}), so the suite would not be committed. Change that rule, or delete the files above and run \`passbar init --evals passbar-evals\`.`,
   ].flatMap((warning) => (warning ? `Warning: ${warning}` : []));
+}
+
+const mostImports = 5;
+
+function offerImports(paths: string[], command: string): string {
+  if (paths.length === 0) return '';
+  const commands = paths.slice(0, mostImports).map((path) => `${command} ${quoteForShell(path)}`);
+  const more =
+    paths.length > mostImports
+      ? [`There are ${paths.length - mostImports} more. \`${command} .\` takes them all.`]
+      : [];
+  return ["Found another eval tool's cases. To add them to the suite:", ...commands, ...more].join('\n  ');
 }
 
 /** Says what `init` did, and the three steps from there to a gate. */
@@ -82,6 +97,7 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
     found.flatMap(describeAgent).join('\n') || 'This project has a suite already.',
     files.map(({ path, done }) => `  ${done.padEnd(9)} ${path}`).join('\n'),
     listWarnings(scaffold, session).join('\n'),
+    offerImports(scaffold.importable, baseline.replace('baseline', 'import')),
     ['Next:', ...steps.map((lines, index) => `  ${index + 1}. ${lines.filter(Boolean).join('\n     ')}`)].join('\n'),
   ]
     .filter(Boolean)

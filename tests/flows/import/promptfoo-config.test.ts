@@ -101,6 +101,8 @@ test('each prompt gets its own agent, and a chat prompt gives a system file and 
   ]);
   expect(result.user.read(result.config.agents.chat.system)).toBe('Be brief.\n');
   expect(result.stdout).toContain('for another provider');
+  // The price of this model is unknown, so a limit in dollars would make every run inconclusive.
+  expect(result.config.budget.run).toEqual({ minutes: 30 });
 });
 
 test('no code runs, and no secret or outside file reaches a case', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { project } from '../../support/project.ts';
 import { byPrompt, runImport } from './imported.ts';
 
 const plugin = {
@@ -110,4 +111,12 @@ test("skill-creator's evals and trigger tests come across, but not those of a sk
   expect([cases.length, stdout]).toEqual([5, expect.stringContaining('gone.txt does not exist')]);
   const other = await user.cli(['import', 'skills/notes/evals/trigger_eval.json', '--skill', 'absent']);
   expect([other.code, other.stdout]).toEqual([2, expect.stringContaining('has no skill absent')]);
+});
+
+test('init offers the import until it is done, and its config has the judge that the cases need', async () => {
+  const evals = { skill_name: 'notes', evals: [{ id: 1, prompt: 'Be quick.', expectations: ['Is short'] }] };
+  const user = project({ ...plugin, 'skills/notes/evals/evals.json': evals });
+  const offer = /passbar (import .*)/.exec((await user.cli(['init'])).stdout)[1];
+  expect((await user.cli(offer.split(' '))).stdout).toContain('1 case imported');
+  expect((await user.cli(['init'])).stdout).not.toContain('passbar import');
 });

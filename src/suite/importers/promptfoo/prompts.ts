@@ -25,7 +25,7 @@ function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
     : value;
 }
 
-const abbreviate = (text: string) => slugify(text).split('-').slice(0, 3).join('-');
+const abbreviate = (text: string) => slugify(text.replace(/['’]/g, '')).split('-').slice(0, 4).join('-');
 
 function readPromptFile(source: ImportSource, file: string): string[] {
   const text = source.read(file);
