@@ -1,13 +1,13 @@
 import { UsageError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { recordBaseline } from '../../flows/baseline/baseline.ts';
-import { quoteForShell } from '../../flows/baseline/recorded.ts';
 import { nameDrops } from '../../gate/approvals/drops.ts';
 import { findPull } from '../../github/pull-request.ts';
 import { type BaselineChange, renderBaselineChange } from '../../report/baseline-change.ts';
 import * as md from '../../report/markdown/markdown.ts';
 import { readReport } from '../../store/report.ts';
 import { clip } from '../../text/plain-text.ts';
+import { quoteForShell } from '../../text/shell.ts';
 import { approvalReceipt } from '../check/approvers.ts';
 import { findBranchBase, readCheckout } from '../check/find-base.ts';
 import { badInput } from '../inputs.ts';

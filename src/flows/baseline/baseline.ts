@@ -17,6 +17,7 @@ import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
+import { quoteForShell } from '../../text/shell.ts';
 import { listApprovers, readBaseSuite } from './base-suite.ts';
 import {
   measureForBaseline,
@@ -24,7 +25,7 @@ import {
   readEarlierMeasurement,
   selectCasesToRecord,
 } from './measurement.ts';
-import { baselineCommand, getSuiteFacts, quoteForShell, requireSameModels } from './recorded.ts';
+import { baselineCommand, getSuiteFacts, requireSameModels } from './recorded.ts';
 
 export interface BaselineOptions extends RecordingOptions {
   /** This says why the weakenings are accepted. Without it, a weakening is refused. */

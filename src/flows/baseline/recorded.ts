@@ -17,9 +17,7 @@ import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import type { Base } from '../../system/git/base.ts';
-
-export const quoteForShell = (word: string) =>
-  /^[\w./+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+import { quoteForShell } from '../../text/shell.ts';
 
 /** Returns `passbar baseline` with the flags that this session's user needs. */
 export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flags: string[]): string =>

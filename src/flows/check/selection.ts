@@ -19,8 +19,9 @@ import { findImpacts } from '../../suite/harness/impact.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
+import { quoteForShell } from '../../text/shell.ts';
 import { showList } from '../../text/wording.ts';
-import { baselineCommand, quoteForShell } from '../baseline/recorded.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
 
 export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'skipped'> {
   cases: Case[];

@@ -12,7 +12,8 @@ import type { BaselineProposal } from '../../report/drift/night.ts';
 import { listNames } from '../../report/headline.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { getCaseFacts } from '../../suite/fingerprints.ts';
-import { baselineCommand, getSuiteFacts, quoteForShell } from '../baseline/recorded.ts';
+import { quoteForShell } from '../../text/shell.ts';
+import { baselineCommand, getSuiteFacts } from '../baseline/recorded.ts';
 import { countFirstAttempts } from './observe.ts';
 
 interface Upkeep {
