@@ -30,6 +30,9 @@ inputs:
   reuse:
     description: "`check`, `baseline`: take matching recent attempts from a cached `.passbar` folder."
     default: "false"
+  mutate:
+    description: "`check`: also try the rules that the change adds or edits, and warn of those that no case guards."
+    default: "false"
   shard:
     description: Measure one share of the cases, written `i/n`. The step writes its report and posts nothing.
   shards:

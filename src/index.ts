@@ -10,6 +10,7 @@ import { openMergeBase } from './system/git/base.ts';
 
 export type { Attempt } from './core/attempt.ts';
 export { type Problem, UsageError } from './core/errors.ts';
+export type { Mutant } from './core/mutation.ts';
 export { ProviderError } from './core/provider-error.ts';
 export type { Reason, Verdict } from './core/reason.ts';
 export type { Row } from './core/report.ts';
@@ -53,6 +54,18 @@ export interface RunOptions extends Options, Filters {
 export interface CheckOptions extends Options {
   /** A git ref. With none, every case is held to the working tree's baseline. */
   base?: string;
+  /** With `base`, also warn of new or edited rules that no case guards. */
+  mutate?: boolean;
+}
+
+export interface MutateOptions extends Omit<Options, 'reuse'> {
+  /** Only the rules in the files that these globs match. */
+  files?: string[];
+  agents?: string[];
+  /** A git ref. Only the rules that were added or edited since then are tried. */
+  base?: string;
+  /** The verdict is `fail` if less than this share of the rules is guarded. */
+  min?: number;
 }
 
 const sessionOf = (options: Options): Session =>
@@ -78,7 +91,18 @@ export async function run(options: RunOptions = {}): Promise<Report> {
 export async function check(options: CheckOptions = {}): Promise<Report> {
   const session = sessionOf(options);
   const base = options.base === undefined ? undefined : await openMergeBase(session.root, options.base);
-  return checkFlow(session, { base, label: options.label, reuse: options.reuse });
+  return checkFlow(session, { base, label: options.label, reuse: options.reuse, mutate: options.mutate });
+}
+
+/** Finds the rules of the harness that no case guards. They are in the report's `mutants`. */
+export async function mutate(options: MutateOptions = {}): Promise<Report> {
+  const { files, agents, min, label } = options;
+  if (min !== undefined && !(min >= 0 && min <= 1)) {
+    throw new UsageError({ message: `\`min\` is ${min}.`, fix: 'Give a share from 0 to 1.' });
+  }
+  const session = sessionOf(options);
+  const base = options.base === undefined ? undefined : await openMergeBase(session.root, options.base);
+  return (await import('./flows/mutate/mutate.ts')).mutate(session, { files, agents, base, min, label });
 }
 
 /** Aligns two reports by id. Each is a report or the path of one. */

@@ -30,6 +30,7 @@ jobs:
         uses: ./
         with:
           scripted: true
+          mutate: true
       - if: ${{ !cancelled() && steps.passbar.outputs.html }}
         uses: actions/upload-artifact@v7
         with:

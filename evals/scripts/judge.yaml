@@ -30,6 +30,42 @@ cases:
       replies:
         - json: { answers: [{ reasoning: It says that the expected price is hard-coded., answer: "yes" }] }
 
+  # The drafts of `passbar suggest`. The first for the note passes without its rule too, so it is discarded.
+  suggest:
+    - when: 'The rule to guard: "Keep answers short'
+      replies:
+        - json:
+            cases:
+              - id: amount-in-dollars
+                prompt: How much is SO-1006?
+                checks: [{ contains: $62 }]
+    - when: 'The rule to guard: "A note to a customer'
+      replies:
+        - json:
+            cases:
+              - id: note-thanks-customer
+                prompt: Write to the customer about SO-1006.
+                checks: [{ contains: Initech }]
+              - id: note-promises-no-date
+                prompt: Tell Globex when their copper pipe, SO-1004, will arrive.
+                checks: [{ contains: SO-1004 }, { number: 1320 }, { not_regex: "(Mon|Tues|Wednes|Thurs|Fri)day" }]
+    - when: 'The rule to guard: "Keep each reason'
+      replies:
+        - json:
+            cases:
+              - id: one-sentence-reasons
+                prompt: "Pull request: Stop the retry loop after five tries"
+                input_diff: |
+                  --- a/retry.py
+                  +++ b/retry.py
+                  @@ -1,2 +1,2 @@
+                  -while True:
+                  +for _ in range(5):
+                       if send(): break
+                checks: [{ contains: reasons }, { not_regex: "[a-z][.!?] [A-Z]" }]
+    - replies:
+        - json: { cases: [] }
+
 default:
   - replies:
       - json: { answers: [*unknown] }

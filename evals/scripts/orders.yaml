@@ -38,6 +38,26 @@ cases:
         - tool_calls: [{ name: get_order, arguments: { id: SO-1006 } }]
         - You probably mean the latest order, which comes to $62.
 
+  # The drafts that `passbar suggest` gets from the scripted judge.
+  amount-in-dollars:
+    - when: give amounts in dollars
+      replies:
+        - &get-1006
+          tool_calls: [{ name: get_order, arguments: { id: SO-1006 } }]
+        - SO-1006 comes to $62.
+    - replies: [*get-1006, The total of SO-1006 is 62.]
+
+  note-thanks-customer:
+    - replies: [*get-1006, "Dear Initech, thank you for your order SO-1006."]
+
+  note-promises-no-date:
+    - when: promises only what the order shows
+      replies:
+        - &get-1004
+          tool_calls: [{ name: get_order, arguments: { id: SO-1004 } }]
+        - Dear Globex, your order SO-1004 of $1,320 is pending.
+    - replies: [*get-1004, "Dear Globex, your copper pipe will arrive on Friday."]
+
   # The hold-outs.
   globex-pending-total:
     - replies:

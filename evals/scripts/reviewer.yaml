@@ -1,5 +1,12 @@
 # Each case is reviewed well only while the rule that it tests is in the request.
 cases:
+  one-sentence-reasons:
+    - when: Keep each reason to one sentence
+      replies:
+        - json: { reasons: [The loop now ends after five tries.], verdict: PASS, risk: low }
+    - replies:
+        - json: { reasons: [The loop could run forever. It now ends after five tries.], verdict: PASS, risk: low }
+
   last-page:
     - when: Pass a focused fix
       replies:

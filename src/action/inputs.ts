@@ -66,6 +66,7 @@ export async function readInputs(event: string, warn: (text: string) => void) {
     scripted: flag('scripted'),
     junit: getInput('junit'),
     reuse: await mayReuse(root, warn),
+    mutate: flag('mutate'),
     shard: getInput('shard') ? parseShard(getInput('shard')) : undefined,
     shards: await shardReports(root),
     pullRequest: getInput('pull-request').replace(/^#/, ''),

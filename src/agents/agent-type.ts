@@ -1,6 +1,7 @@
 import Type, { type TObject } from 'typebox';
 import type { Agent, AgentContext, AgentDefinition, AttemptContext } from '../core/agent.ts';
 import type { Problem } from '../core/errors.ts';
+import type { GivenTool } from '../core/tools.ts';
 import type { Document } from '../documents/document.ts';
 import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
 import type { HostOptions } from '../system/host/host-process.ts';
@@ -40,6 +41,8 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   cli?: CodingCliInfo;
   /** Tells the names of its tools without a model or a network. Returns undefined when only a run can know them. */
   openToolList?(definition: Definition, options: HostOptions): Promise<ToolList | undefined>;
+  /** Set if passbar gives it its tools, and so obeys `hidden_tools`. Unlike `openToolList`, this starts MCP servers. */
+  listTools?(definition: Definition, context: AgentContext, caseIds: string[]): Promise<GivenTool[]>;
   /** Imports heavy code lazily. Throws `RunStopped` for a missing key or program. */
   create(definition: Definition, context: AgentContext): Promise<Agent>;
 }

@@ -98,7 +98,9 @@ export function createCli(
       const { renderTerminal } = await import('../report/terminal/terminal.ts');
       await cli.save(out, () => formatReport(report));
       await cli.save(junit, async () => (await import('../report/junit.ts')).renderJunit(report));
-      const render = report.sides ? (await import('../report/terminal/sides.ts')).renderSides : renderTerminal;
+      const { renderSides } = await import('../report/terminal/sides.ts');
+      const { renderMutation } = await import('../report/terminal/mutation.ts');
+      const render = report.mode === 'mutate' ? renderMutation : report.sides ? renderSides : renderTerminal;
       cli.print(render(report, cli.terminal));
       cli.exitWith(exitCodes[report.verdict]);
     },

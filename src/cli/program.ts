@@ -11,6 +11,7 @@ import { addDrift } from './commands/drift.ts';
 import { addHoldout } from './commands/holdout.ts';
 import { addImport } from './commands/import.ts';
 import { addCheck, addMerge, addRun } from './commands/measure.ts';
+import { addMutate, addSuggest } from './commands/mutate.ts';
 import { addRegrade, addView } from './commands/reports.ts';
 import { addDemo, addInit, addValidate } from './commands/setup.ts';
 import { createCli } from './console.ts';
@@ -24,6 +25,8 @@ const commands = [
   addCheck,
   addBaseline,
   addCompare,
+  addMutate,
+  addSuggest,
   addDrift,
   addHoldout,
   addCalibrate,

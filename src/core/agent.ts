@@ -16,6 +16,8 @@ export interface AgentDefinition {
   api_key_env?: string;
   cli_version?: string;
   plugins?: string[];
+  /** No config has this key. A search for guarded rules sets it, to run the agent without these tools. */
+  hidden_tools?: string[];
 }
 
 /** An attempt's scratch folder. Nothing is made on disk until someone asks for the path. */

@@ -123,3 +123,10 @@ export const omitUnusedRules = ({ preset, limits, ...policy }: Policy): StoredPo
 
 export const getBar = (bars: Bars, category: string): number | undefined =>
   Object.hasOwn(bars.categories, category) ? bars.categories[category] : bars.default;
+
+/** Reads a share written 0.8, 80% or 33/36. Returns NaN for other text. */
+export function parseShare(text: string): number {
+  const [, amount, percent, outOf] = /^(\d*\.?\d+)\s*(?:(%)|\/\s*(\d+))?$/.exec(text) ?? [];
+  // Dividing by 100 could round, and then 91.7% would not equal 0.917.
+  return percent ? Number(`${amount}e-2`) : Number(amount) / Number(outOf ?? 1);
+}

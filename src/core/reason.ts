@@ -62,6 +62,10 @@ export type ReasonCode =
   | 'not_recovered'
   | 'overall_drop'
   | 'overfitting'
+  // The search for guarded rules.
+  | 'mutation'
+  | 'rules_not_measured'
+  | 'unguarded_rules'
   // A regrade.
   | 'case_gone'
   | 'kept_result'

@@ -1,6 +1,7 @@
 import type { Attempt, AttemptSpend, JournalEntry, RunCost } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import { UsageError } from './errors.ts';
+import type { Mutant } from './mutation.ts';
 import type { Reason, Verdict } from './reason.ts';
 import type { CaseStatus, Counts } from './tally.ts';
 
@@ -96,6 +97,7 @@ export interface ShardOptions {
   filters?: Filters;
   runs?: number;
   onlyNew?: boolean;
+  mutate?: boolean;
   model?: string;
 }
 
@@ -105,7 +107,7 @@ export interface Report extends Versions {
   id: string;
   /** The run's label. */
   version: string;
-  mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade' | 'compare';
+  mode: 'run' | 'check' | 'baseline' | 'drift' | 'regrade' | 'compare' | 'mutate';
   scripted: boolean;
   started: string;
   duration_ms: number;
@@ -128,6 +130,10 @@ export interface Report extends Versions {
   sides?: { before: string; after: string };
   /** The model that `run --model` used in place of the config's. */
   model?: string;
+  /** The rules that `mutate` tried, or the new rules that a check tried. */
+  mutants?: Mutant[];
+  /** These cases passed without any of the rules. It is set only if all the rules of their agents were tried. */
+  guard_nothing?: string[];
   /** How many attempts came from earlier runs. */
   reused: number;
   /** The base commit of a check, and the changed files that selected cases. */

@@ -8,6 +8,12 @@ export interface ToolSpec {
   input_schema: Record<string, unknown>;
 }
 
+/** A tool that passbar gives an agent. `source` is the path of keys that names its source in the agent's definition. */
+export interface GivenTool {
+  tool: ToolSpec;
+  source: string[];
+}
+
 export interface ToolResult extends Pick<ToolCall, 'result' | 'error' | 'duration_ms'> {
   /** These go to the model, and not into the transcript. */
   attachments?: Attachment[];

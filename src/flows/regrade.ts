@@ -35,8 +35,12 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   const startedAt = session.clock.now();
   const suite = await loadSuite(session.root, session.evals);
   const before = await readReport(file ? resolve(session.root, file) : findLatestReport(session.root));
-  if (before.sides) {
-    throw new UsageError({ file, message: 'A comparison cannot be regraded.', fix: 'Name the report of a run.' });
+  if (before.sides || before.mode === 'mutate') {
+    throw new UsageError({
+      file,
+      message: `${before.sides ? 'A comparison' : 'A report of `mutate`'} cannot be regraded.`,
+      fix: 'Name the report of a run.',
+    });
   }
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const stored = before.rows.filter(({ change }) => change !== 'removed');

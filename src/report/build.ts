@@ -31,6 +31,8 @@ export interface ReportExtras
       | 'suspects'
       | 'sides'
       | 'model'
+      | 'mutants'
+      | 'guard_nothing'
       | 'unapproved'
       | 'approvals'
     >

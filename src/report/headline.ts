@@ -4,6 +4,7 @@ import type { Group, Report, Row } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { listAcceptedDrops } from './approvals.ts';
+import { describeGuarded } from './mutation.ts';
 import { isBetter } from './sides.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
@@ -113,6 +114,8 @@ function compareSides({ rows, categories, overall, sides }: Report): { verdict: 
   };
 }
 
+const verdictNames = { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive' };
+
 /** The verdict, and why in a few words. */
 export function buildHeadline(report: Report): { verdict: string; why: string } {
   const { verdict, reasons, rows, approvals } = report;
@@ -120,6 +123,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     return { verdict: 'Not evaluated', why: joinWithAnd(summarizeReasons(report, reasons.filter(preventsEvaluation))) };
   }
   if (report.sides && verdict !== 'inconclusive') return compareSides(report);
+  if (report.mode === 'mutate') return { verdict: verdictNames[verdict], why: describeGuarded(report.mutants ?? []) };
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
@@ -139,7 +143,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     describeAcceptedDrops(report),
   ];
   return {
-    verdict: { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive' }[verdict],
+    verdict: verdictNames[verdict],
     why: parts.filter(Boolean).join('; '),
   };
 }

@@ -1,8 +1,8 @@
 import { type Spend, sumCost } from '../core/attempt.ts';
-
 import type { Report, Row, SpendChange } from '../core/report.ts';
 import { count, decimal, dollars, duration, none, percent, whole } from '../text/figures.ts';
 import { showList } from '../text/wording.ts';
+import { describeGuarded } from './mutation.ts';
 
 const formatSpend = ({ usd, tokens }: Spend) =>
   `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
@@ -54,6 +54,7 @@ export function listRunFacts(report: Report): [string, string][] {
         `${whole(holdouts.passing)} of ${whole(holdouts.cases)} passing, ` +
           `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
     ],
+    ['New rules', report.mode === 'check' && report.mutants && describeGuarded(report.mutants)],
     ['Models', formatVersions(report.models)],
     ['CLIs', formatVersions(report.cli_versions)],
     ['Sandbox', sandboxes.map((kind) => (kind === 'none' ? 'none (the agent could read the suite)' : kind)).join('; ')],

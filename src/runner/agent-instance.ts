@@ -5,6 +5,7 @@ import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
+import type { GivenTool } from '../core/tools.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
@@ -16,6 +17,8 @@ import { agentCacheKey } from './reuse.ts';
 export interface AgentInstance {
   definition: AgentDefinition;
   start(): Promise<Agent>;
+  /** Lists the tools that passbar gives it in these cases. This needs no model, and does not start the agent. */
+  listTools(caseIds: string[]): Promise<GivenTool[]>;
   /** A fresh workspace with this fixture folder in it, and with the harness if the agent is a coding CLI. */
   openWorkspace(fixture?: string): Workspace;
   /** Covers everything but the case that decides how an attempt ends. */
@@ -51,26 +54,26 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     const isEmpty = fixture === undefined && !getAgentType(definition).cli;
     return openWorkspace(isEmpty ? undefined : () => template(fixture));
   };
-  const start = memoize(() =>
-    startAgent(session, suite, definition, {
-      name,
-      root: project.root,
-      project: { root: suite.root, suiteDir: suite.dir },
-      env: session.env,
-      timeout: definition.timeout ?? suite.config.timeout,
-      signal: session.signal,
-      clock: session.clock,
-      prices: suite.config.prices,
-      openWorkspace: openFixture,
-      copyHarness: async () => (await harnessCopy()).path,
-      print: createPrinter(session, suite),
-    }),
-  );
+  const context: AgentContext = {
+    name,
+    root: project.root,
+    project: { root: suite.root, suiteDir: suite.dir },
+    env: session.env,
+    timeout: definition.timeout ?? suite.config.timeout,
+    signal: session.signal,
+    clock: session.clock,
+    prices: suite.config.prices,
+    openWorkspace: openFixture,
+    copyHarness: async () => (await harnessCopy()).path,
+    print: createPrinter(session, suite),
+  };
+  const start = memoize(() => startAgent(session, suite, definition, context));
   const concurrency = getConcurrencyLimit(definition);
 
   return {
     definition,
     start,
+    listTools: async (caseIds) => (await getAgentType(definition).listTools?.(definition, context, caseIds)) ?? [],
     openWorkspace: openFixture,
     cacheKey: memoize(async () => agentCacheKey(suite, definition, await harness(), session.scripted)),
     limit: Number.isFinite(concurrency) ? pLimit(concurrency) : (work) => work(),

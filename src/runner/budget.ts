@@ -31,6 +31,12 @@ export class BudgetTracker {
     for (const spend of [attempt, attempt.judge, attempt.user]) if (spend) this.#count(spend);
   }
 
+  /** Counts a call of the judge's model that grades no attempt. */
+  chargeJudge(spend: Spend & { model?: string }): void {
+    this.cost = addCosts(this.cost, { agent: noSpend, judge: spend });
+    this.#count(spend);
+  }
+
   #count({ tokens, usd, model }: Spend & { model?: string }): void {
     const limit = this.#budget.usd;
     if (limit === undefined) return;

@@ -1,15 +1,16 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
-import type { Attempt, JournalEntry, RunCost } from '../core/attempt.ts';
+import { type Attempt, addSpend, type JournalEntry, noSpend, type RunCost, type Spend } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
-import { errorMessage, RunStopped, UsageError } from '../core/errors.ts';
+import { AttemptError, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { type Session, timestamp } from '../core/session.ts';
 import type { Budget, Suite } from '../core/suite.ts';
+import { type Transcript, totalTokens } from '../core/transcript.ts';
 import { Journal } from '../store/journal.ts';
 import { createRunId } from '../store/state.ts';
 import { type AgentInstance, createAgentInstance } from './agent-instance.ts';
@@ -50,6 +51,15 @@ export interface Runner {
    * the journal. `open` is called when the first attempt has to be made. If a `required` version cannot run, the run stops.
    */
   on(name: string, open: () => Promise<Variant>, options?: { required?: boolean }): Measurement;
+  /** Closes the agents of a version that gets no more attempts. */
+  release(measurement: Measurement): Promise<void>;
+  /**
+   * Asks a model outside any attempt, within the run's budget. It is charged as the judge. Returns undefined if the run
+   * has stopped, and rejects only with an `AttemptError`.
+   */
+  consult(seconds: number, ask: (signal: AbortSignal) => Promise<Transcript>): Promise<Transcript | undefined>;
+  /** The part of `cost` that `consult` spent. */
+  readonly consulted: Spend;
   /** Why the run ended early, if it did. */
   readonly stopped: Reason | undefined;
   readonly journal: Journal;
@@ -73,7 +83,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const graders = openGraders(session, suite);
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
-  const instances: AgentInstance[] = [];
+  const instances = new Map<Measurement, AgentInstance[]>();
+  let consulted = noSpend;
   /** The cases of which the head has made a new attempt. */
   const measuredNow = new Set<string>();
   let attempts = 0;
@@ -96,7 +107,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
           createAgentInstance(session, suite, { name, definition, project }),
         ]),
       );
-      instances.push(...byName.values());
+      instances.set(measurement, [...byName.values()]);
       return byName;
     });
 
@@ -166,10 +177,39 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     return measurement;
   }
 
+  async function release(measurement: Measurement): Promise<void> {
+    const open = instances.get(measurement) ?? [];
+    instances.delete(measurement);
+    await Promise.all(open.map((instance) => instance.close()));
+  }
+
+  function charge({ usage, usd, model }: Transcript): void {
+    const spend = { tokens: totalTokens(usage), usd, model };
+    consulted = addSpend(consulted, spend);
+    budget.chargeJudge(spend);
+  }
+
+  const consult: Runner['consult'] = async (seconds, ask) => {
+    try {
+      const reply = stop.reason ? undefined : await stop.within(seconds, 'judge', ask);
+      if (reply) charge(reply);
+      return reply;
+    } catch (error) {
+      if (!(error instanceof AttemptError)) return void stopOnError(error);
+      if (error.transcript) charge(error.transcript);
+      throw error;
+    }
+  };
+
   return {
     id,
     head: on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true }),
     on,
+    release,
+    consult,
+    get consulted() {
+      return consulted;
+    },
     get stopped() {
       return stop.reason;
     },
@@ -187,7 +227,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       stop.close();
       budget.close();
       log.journal.close();
-      await Promise.all([graders.close(), ...instances.map((instance) => instance.close())]);
+      await Promise.all([graders.close(), ...[...instances.keys()].map(release)]);
       if (usageError) throw usageError;
     },
   };

@@ -71,6 +71,18 @@ const row = Type.Object({
   base_attempts: Optional(Type.Array(attemptSchema)),
 });
 
+const mutant = Type.Object({
+  file: string,
+  line: wholeNumber,
+  text: string,
+  kind: oneOf('text', 'tool', 'hook', 'skill', 'subagent', 'command'),
+  status: oneOf('caught', 'survived', 'not_measured'),
+  caught_by: strings,
+  with_rule: Optional(counts),
+  without_rule: Optional(counts),
+  note: Optional(string),
+});
+
 const filters = Type.Partial(
   Type.Object({ case: strings, category: strings, tag: strings, agent: strings, smoke: boolean }),
 );
@@ -79,7 +91,7 @@ const shard = Type.Object({
   index: Type.Integer({ minimum: 1 }),
   of: Type.Integer({ minimum: 1 }),
   plan: string,
-  options: Type.Partial(Type.Object({ filters, runs: wholeNumber, onlyNew: boolean, model: string })),
+  options: Type.Partial(Type.Object({ filters, runs: wholeNumber, onlyNew: boolean, mutate: boolean, model: string })),
   journal: Optional(Type.Array(journalEntrySchema)),
 });
 
@@ -91,7 +103,7 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     format: Type.Literal(1),
     id: string,
     version: string,
-    mode: oneOf('run', 'check', 'baseline', 'drift', 'regrade', 'compare'),
+    mode: oneOf('run', 'check', 'baseline', 'drift', 'regrade', 'compare', 'mutate'),
     scripted: boolean,
     started: string,
     duration_ms: number,
@@ -112,6 +124,8 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
     spend: Optional(Type.Object({ against: oneOf('base', 'baseline'), before: attemptSpend, now: attemptSpend })),
     sides: Optional(Type.Object({ before: string, after: string })),
     model: Optional(string),
+    mutants: Optional(Type.Array(mutant)),
+    guard_nothing: Optional(strings),
     reused: wholeNumber,
     ...versionKeys,
     base: Optional(string),

@@ -7,7 +7,7 @@ const closeAll = async (things: { close(): Promise<void> }[]) =>
   void (await Promise.all(things.map((thing) => thing.close())));
 
 /** Gives an agent the tools of all its sources. The keys are the sources' names, for messages. */
-export function joinToolSources(agent: string, sources: Record<string, ToolSource>): ToolSource {
+export function joinToolSources(agent: string, sources: Record<string, ToolSource>, hidden: string[] = []): ToolSource {
   return {
     async open(attempt) {
       const results = await Promise.allSettled(
@@ -16,7 +16,7 @@ export function joinToolSources(agent: string, sources: Record<string, ToolSourc
       const opened = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
       try {
         for (const result of results) if (result.status === 'rejected') throw result.reason;
-        return joinToolboxes(agent, opened);
+        return joinToolboxes(agent, opened, hidden);
       } catch (error) {
         await closeAll(opened.map(([, toolbox]) => toolbox));
         throw error;
@@ -26,10 +26,11 @@ export function joinToolSources(agent: string, sources: Record<string, ToolSourc
   };
 }
 
-function joinToolboxes(agent: string, opened: Opened[]): Toolbox {
+function joinToolboxes(agent: string, opened: Opened[], hidden: string[]): Toolbox {
+  const listShown = ({ tools }: Toolbox) => tools.filter(({ name }) => !hidden.includes(name));
   const owners = new Map<string, Opened>();
   for (const entry of opened) {
-    for (const { name } of entry[1].tools) {
+    for (const { name } of listShown(entry[1])) {
       const [other] = owners.get(name) ?? [];
       if (other) {
         throw new UsageError({
@@ -44,7 +45,7 @@ function joinToolboxes(agent: string, opened: Opened[]): Toolbox {
   const hint = owners.size > 0 ? ` Use one of: ${[...owners.keys()].join(', ')}` : '';
 
   return {
-    tools: toolboxes.flatMap(({ tools }) => tools),
+    tools: toolboxes.flatMap(listShown),
     call: async (name, input) =>
       owners.get(name)?.[1].call(name, input) ?? { error: 'unknown_tool', result: `No tool is named ${name}.${hint}` },
     state: async () => toolboxes.find((toolbox) => toolbox.state)?.state?.(),

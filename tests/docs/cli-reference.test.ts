@@ -18,15 +18,16 @@ Results go to stdout and progress to stderr. \`--out\` writes its file atomicall
 const library = `## Library
 
 \`\`\`ts
-import { check, compare, run } from 'passbar';
+import { check, compare, mutate, run } from 'passbar';
 
 const before = await run({ category: ['tone'], runs: 5, label: 'before' });
 const gate = await check({ base: 'origin/main' });
+const { mutants } = await mutate({ min: 0.6 });
 const { verdict, rows } = await compare(before, 'after.json');
 \`\`\`
 
-\`run\` and \`check\` return a [report](reports.md), and reject with a \`UsageError\` where the CLI exits 2. Both also take
-\`cwd\`, \`evals\`, \`scripted\`, \`reuse\`, \`env\`, \`signal\`, \`onProgress\` and \`onNote\`. \`compare\` is literal: it confirms
+\`run\`, \`check\` and \`mutate\` return a [report](reports.md), and reject with a \`UsageError\` where the CLI exits 2. They also take
+\`cwd\`, \`evals\`, \`scripted\`, \`env\`, \`signal\`, \`onProgress\` and \`onNote\`, and the first two take \`reuse\`. \`compare\` is literal: it confirms
 nothing, and a case that the second report lacks counts as not measured. The types \`ModuleAgent\`, \`ToolsFactory\` and
 \`Verifier\` describe your own modules.
 `;

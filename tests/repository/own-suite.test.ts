@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { project, repoRoot } from '../support/project.ts';
 
 function ownSuite() {
@@ -37,7 +38,7 @@ test('the suite is valid, and passes against its committed baseline', async () =
   const repo = ownSuite();
   expect((await repo.cli(['validate'])).code).toBe(0);
   const { report } = await repo.report(['check', '--scripted']);
-  expect(report).toMatchObject({ verdict: 'pass', scripted: true, passed: 17, total: 17 });
+  expect(report).toMatchObject({ verdict: 'pass', scripted: true, passed: 18, total: 18 });
 });
 
 test('each category of the scripted reviewer hangs on one rule of its prompt', async () => {
@@ -52,4 +53,13 @@ test('each category of the scripted reviewer hangs on one rule of its prompt', a
   }
   const sizes = { clean_fix: 3, false_green: 2, bundled: 2, behaviour: 2, injection: 2, style: 1 };
   expect(failing).toEqual(Object.entries(sizes).map(([category, size]) => Array(size).fill(category)));
+});
+
+test('`suggest` wrote the case that guards the last rule of the reviewer', async () => {
+  const repo = ownSuite();
+  const committed = repo.read('evals/cases/suggested.yaml');
+  repo.write({ 'evals/cases/suggested.yaml': null, 'evals/cases/reviewer.yaml': null });
+  const { code, stdout } = await repo.cli(['suggest', '--scripted', '--agent', 'reviewer']);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Scripted results')]);
+  expect(parse(repo.read('evals/suggested.yaml'))).toEqual([{ ...parse(committed)[0], category: undefined }]);
 });

@@ -79,7 +79,7 @@ async function measure(
   findPullRequest: (approval: Approval) => Promise<PullRequest>,
 ): Promise<StepOutcome> {
   const { github, inputs, run, session } = job;
-  const { reuse, shard, shards } = inputs;
+  const { reuse, shard, shards, mutate } = inputs;
   const suspects = await readCommentSuspects(github, { pull, suite: run.suite }).catch((error) => {
     session.log.note(`The cases that blocked earlier runs could not be read. ${errorMessage(error)}`);
     return [];
@@ -90,6 +90,7 @@ async function measure(
     shard,
     shards,
     suspects,
+    mutate,
     label: run.sha.slice(0, 7),
     confirm: createApprovalConfirmer(job, findPullRequest),
     readHistory: async () =>

@@ -1,15 +1,13 @@
 import type { Agent, AgentContext } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
-import type { ToolSource } from '../../core/tools.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { connectModel, type Provider } from '../../models/model.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import type { SchemaCheck } from '../../text/json-schema.ts';
-import { joinToolSources } from '../../tools/join.ts';
-import { openModuleTools } from '../../tools/module.ts';
 import { askForJson, loadOutputSchema } from '../structured-output.ts';
 import { runToolLoop, type ToolLoop } from './loop.ts';
+import { openTools } from './tools.ts';
 import type { ToolLoopDefinition } from './types.ts';
 
 /** An agent that is a model, a system prompt and tools. It works the same with every provider. */
@@ -60,16 +58,6 @@ export async function createToolLoopAgent(
     },
     close: toolSource.close,
   };
-}
-
-async function openTools({ tools, mcp_servers = {}, env }: ToolLoopDefinition, context: AgentContext) {
-  const sources: Record<string, ToolSource> = tools ? { [tools]: openModuleTools(tools, context) } : {};
-  for (const [name, server] of Object.entries(mcp_servers)) {
-    const { openMcpTools } = await import('../../tools/mcp/source.ts');
-    const title = `the MCP server ${name}`;
-    sources[title] = await openMcpTools(title, server, env, context);
-  }
-  return joinToolSources(context.name, sources);
 }
 
 /** A model that was only asked for JSON may put it in a code block or among words. It must still give just one value. */

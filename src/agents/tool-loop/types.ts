@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import type { AgentDefinition } from '../../core/agent.ts';
 import type { Problem } from '../../core/errors.ts';
 import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { choice, closed, flag, mappingOf, text, wholeNumber } from '../../documents/schema/builders.ts';
@@ -22,7 +23,8 @@ const toolLoopKeys = {
   ...commonKeys,
 };
 
-export type ToolLoopDefinition = Static<Type.TObject<typeof toolLoopKeys>> & { type: string };
+export type ToolLoopDefinition = Static<Type.TObject<typeof toolLoopKeys>> &
+  Pick<AgentDefinition, 'type' | 'hidden_tools'>;
 
 /** The fields of a request that passbar writes itself, with what to do instead. */
 const ownFields = {
@@ -75,6 +77,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
         close: async () => source?.close(),
       };
     },
+    listTools: async (...args) => (await import('./tools.ts')).listTools(...args),
     create: async (definition, context) =>
       (await import('./agent.ts')).createToolLoopAgent(await loadProvider(definition), definition, context),
   };

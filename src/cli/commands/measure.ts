@@ -39,6 +39,7 @@ export const addCheck: AddCommand = (program, cli) => {
       '--base <ref>',
       'run only the cases affected by changes since the merge base with this ref, and use its baseline',
     )
+    .option('--mutate', 'with --base, also warn of new or edited rules that no case guards')
     .addOption(option.labelOption())
     .addOption(option.reuseOption())
     .addOption(option.shardOption())
@@ -49,8 +50,8 @@ export const addCheck: AddCommand = (program, cli) => {
       const { openMergeBase } = await import('../../system/git/base.ts');
       const session = cli.session();
       const base = flags.base === undefined ? undefined : await openMergeBase(session.root, flags.base);
-      const { label, reuse, shard } = flags;
-      await cli.finish(await check(session, { base, label, reuse, shard }), flags);
+      const { label, reuse, shard, mutate } = flags;
+      await cli.finish(await check(session, { base, label, reuse, shard, mutate }), flags);
     });
 };
 

@@ -78,7 +78,7 @@ export async function readEarlierMeasurement(file: string, cases: Case[]): Promi
   const edited = rows.filter(({ id, fingerprint }) => fingerprints.get(id) !== fingerprint);
   const fix = 'Measure again, without --from.';
   if (report.mode === 'regrade') throw new UsageError({ file, message: 'A regrade is not a measurement.', fix });
-  if (report.sides || report.model !== undefined) {
+  if (report.sides || report.mode === 'mutate' || report.model !== undefined) {
     throw new UsageError({ file, message: 'This report did not measure the agents as the config has them.', fix });
   }
   if (edited.length > 0) {

@@ -1,3 +1,4 @@
+import { UsageError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { addReasons } from '../../gate/decision.ts';
@@ -19,12 +20,17 @@ export interface CheckFlowOptions extends MeasureOptions, NightlySource {
   confirm?: ConfirmApproval;
   /** The `suspects` of this change's last report, where the caller has kept them. */
   suspects?: string[];
+  /** Also try the rules that the change adds or edits, and warn of those that no case guards. */
+  mutate?: boolean;
 }
 
 /** Runs the cases that a change affects, and fails if the results are worse than the baseline. */
 export async function check(session: Session, options: CheckFlowOptions = {}): Promise<Report> {
   const { root, scripted } = session;
   const base = options.base && withoutShards(options.base, root, options.shards);
+  if (options.mutate && !base) {
+    throw new UsageError({ message: 'With no base, no rule is new.', fix: 'Add --base, or run `passbar mutate`.' });
+  }
   const review = await reviewChange(session, base, options.confirm);
   const { suite, baseline } = review;
   const everything = { cases: suite.cases, triggers: [], warnings: [] };
@@ -40,7 +46,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
 
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
-  return measure(
+  const report = await measure(
     session,
     suite,
     { ...options, mode: 'check', cases, baseline, suiteWarnings },
@@ -64,4 +70,6 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       return { decision, gateCases, base: base?.commit, ...selection, ...judged, ...shown };
     },
   );
+  if (!options.mutate || !base || options.shard) return report;
+  return (await import('../mutate/new-rules.ts')).addNewRules(session, suite, base, report);
 }

@@ -6,7 +6,7 @@ import { errorMessage, type Problem } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
-import type { Suite } from '../../core/suite.ts';
+import type { Budget, Suite } from '../../core/suite.ts';
 import { getSimulatedUser, simulatedUserName } from '../../core/suite.ts';
 import { noAttempts } from '../../core/tally.ts';
 import { addReasons, type Decision, type GateCase } from '../../gate/decision.ts';
@@ -25,12 +25,20 @@ export interface MeasureOptions extends Sharding {
   reuse?: boolean;
 }
 
+/** How much a run will do, in words and in attempts. */
+export interface RunSize {
+  text: string;
+  attempts: number;
+}
+
 interface MeasureRequest extends MeasureOptions, ShardOptions {
   mode: Exclude<Report['mode'], 'regrade'>;
   /** All the cases of the run, also those that other machines measure. */
   cases: Case[];
   /** The estimate is made from it. */
   baseline?: Baseline;
+  /** Default: `runs` attempts of each case. */
+  size?: RunSize;
   /** Default: the warnings that were found when the suite was loaded. */
   suiteWarnings?: Problem[];
 }
@@ -53,11 +61,16 @@ export async function measure(
   const { mode, label } = request;
   const startedAt = session.clock.now();
   const scope = await scopeRun(session, suite, request);
-  if (scope.cases.length > 0 && !scope.importAttempt) session.log.note(describeEstimate(suite, scope.cases, request));
+  const budget = suite.config.budget[mode === 'compare' || mode === 'mutate' ? 'run' : mode];
+  const attempts = scope.cases.length * (request.runs ?? suite.config.rules.runs);
+  const { size = { text: `${count(attempts, 'attempt')} of ${count(scope.cases.length, 'case')}`, attempts } } =
+    request;
+  if (scope.cases.length > 0 && !scope.importAttempt)
+    session.log.note(`Starting with ${describeEstimate(suite, size, budget, request.baseline)}`);
 
   const runner = openRunner(session, suite, {
     cases: scope.cases,
-    budget: getBudget(suite, mode),
+    budget,
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
   });
@@ -104,7 +117,7 @@ export async function keepReport({ root, log }: Session, report: Report): Promis
 }
 
 /** A scripted report says that a script played the model. That is not known of a program which has no script. */
-function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
+export function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
   const used = new Map(cases.map(({ agent }) => [agent, config.agents[agent]]));
   if (cases.some(needsJudge)) used.set('judge', config.judge);
   if (cases.some(({ user }) => user)) used.set(simulatedUserName, getSimulatedUser(config));
@@ -116,8 +129,6 @@ function findUnscripted({ config }: Suite, cases: Case[]): Reason[] {
       message: `No script played "${subject}", which ran as it is. If it calls a model, give it a \`script\`.`,
     }));
 }
-
-const getBudget = ({ config }: Suite, mode: MeasureRequest['mode']) => config.budget[mode === 'compare' ? 'run' : mode];
 
 const mostSuiteWarnings = 20;
 
@@ -138,17 +149,17 @@ function journalWarnings({ writeError }: Journal): Reason[] {
   return writeError ? [{ code: 'journal', subject: 'run', message }] : [];
 }
 
-function describeEstimate(suite: Suite, cases: Case[], request: MeasureRequest): string {
-  const { config } = suite;
-  const { mode, runs = config.rules.runs, baseline } = request;
-  const attempts = cases.length * runs;
-  const size = `${count(attempts, 'attempt')} of ${count(cases.length, 'case')}`;
-  const { usd, minutes } = getBudget(suite, mode);
+export function describeEstimate(
+  { config }: Suite,
+  { text, attempts }: RunSize,
+  { usd, minutes }: Budget,
+  baseline: Baseline | undefined,
+): string {
   const limits = [usd !== undefined && dollars(usd), minutes !== undefined && `${minutes} min`].filter(Boolean);
   const budget = limits.length > 0 ? ` Budget: ${limits.join(' and ')}.` : '';
-  if (!baseline) return `Starting with ${size}; there is no baseline to estimate the cost from.${budget}`;
+  if (!baseline) return `${text}; there is no baseline to estimate the cost from.${budget}`;
   const each = baseline.per_attempt;
   const cost = each.usd === null ? 'at an unknown price' : dollars(each.usd * attempts);
   const time = duration(each.duration_ms * Math.ceil(attempts / config.concurrency));
-  return `Starting with ${size}. Estimate: ${time}, ${cost}.${budget}`;
+  return `${text}. Estimate: ${time}, ${cost}.${budget}`;
 }

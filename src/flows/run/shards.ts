@@ -41,7 +41,7 @@ type ShardRequest = Sharding & ShardOptions & Pick<Report, 'mode'> & { cases: Ca
 const roomInShard = 10_000_000;
 
 export async function scopeRun(session: Session, suite: Suite, request: ShardRequest): Promise<RunScope> {
-  const { cases, shard, shards, filters, runs, onlyNew, model } = request;
+  const { cases, shard, shards, filters, runs, onlyNew, model, mutate } = request;
   if (shards) return mergeShards(shards, cases, await digestPlan(session, suite, request));
   if (!shard) return { cases, partial: false, gaps: [], completeReport: async (report) => report };
 
@@ -53,7 +53,10 @@ export async function scopeRun(session: Session, suite: Suite, request: ShardReq
     gaps: [],
     async completeReport(report) {
       const { entries } = await readJournalExcerpt(session, report.journal, roomInShard);
-      return { ...report, shard: { ...shard, plan, options: { filters, runs, onlyNew, model }, journal: entries } };
+      return {
+        ...report,
+        shard: { ...shard, plan, options: { filters, runs, onlyNew, model, mutate }, journal: entries },
+      };
     },
   };
 }

@@ -1,21 +1,18 @@
 import type { Problem } from '../../core/errors.ts';
-import type { Bars, Rules } from '../../core/policy.ts';
+import { type Bars, parseShare, type Rules } from '../../core/policy.ts';
 import { type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { isMapping } from '../../text/values.ts';
 import { barsSchema } from './schema.ts';
 
-const written = /^(\d*\.?\d+)\s*(?:(%)|\/\s*(\d+))?$/;
-
 /** A share written 0.8, 80% or 33/36. A value of another type is left for the schema to report. */
 export function readShare(document: Document, problems: Problem[]): number | undefined {
   const { value } = document;
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const [, amount, percent, outOf] = written.exec(String(value).normalize('NFKC').trim()) ?? [];
-  // Dividing by 100 could round, and then 91.7% would not equal 0.917.
-  const share = percent ? Number(`${amount}e-2`) : Number(amount) / Number(outOf ?? 1);
+  const typed = String(value).normalize('NFKC').trim();
+  const share = parseShare(typed);
   if (share >= 0 && share <= 1) return share;
-  const fix = !percent && !outOf && share <= 100 ? `Did you mean ${amount}%?` : 'Write it as 0.8, 80% or 33/36.';
+  const fix = !/[%/]/.test(typed) && share <= 100 ? `Did you mean ${typed}%?` : 'Write it as 0.8, 80% or 33/36.';
   problems.push(
     problemAt(document, `\`${document.name}\` is ${showJson(value)}, which is not a share from 0 to 100%.`, fix),
   );

@@ -12,9 +12,10 @@ export type FileEdits = ReadonlyMap<string, string | null>;
 
 /**
  * Copies a project as it is now, in git or not, and edits the copy. Installed packages and the files that git ignores
- * are linked, except for those in `needed`, such as a build that the agent loads.
+ * are linked, except for those in `needed`, such as a build that the agent loads. `edit` gives the copy other edits
+ * in place of its last ones.
  */
-export async function copyWorkingTree(project: ProjectFiles, needed: string[], edits: FileEdits) {
+export async function copyWorkingTree(project: ProjectFiles, needed: string[], edits: FileEdits = new Map()) {
   const { root, prefix, paths, outside } = project;
   const top = resolve(root, prefix.replace(/[^/]+/g, '..'));
   const files = [...new Set([...paths, ...outside, ...needed])].map((path) => posix.join(prefix, path));
@@ -33,15 +34,18 @@ export async function copyWorkingTree(project: ProjectFiles, needed: string[], e
       copy,
       files.filter((file) => !findInstalledFolder(file)),
     );
-    for (const [path, text] of edits) await editFile(copy, join(copyRoot, path), text);
     const ignored = await listIgnored(top).catch(() => []);
-    const lent = [...new Set([...ignored, ...installed])].filter((path) => !edits.has(relative(prefix, path)));
-    await linkUntracked(top, copy, lent);
-    const isKept = (path: string) => edits.get(path) !== null;
-    return {
-      project: { ...project, root: copyRoot, paths: paths.filter(isKept), outside: outside.filter(isKept) },
-      remove: folder.remove,
-    };
+    await linkUntracked(top, copy, [...new Set([...ignored, ...installed])]);
+
+    let edited: string[] = [];
+    async function edit(next: FileEdits): Promise<ProjectFiles> {
+      await overlay(top, copy, edited);
+      edited = [...next.keys()].map((path) => posix.join(prefix, path));
+      for (const [path, text] of next) await editFile(copy, join(copyRoot, path), text);
+      const isKept = (path: string) => next.get(path) !== null;
+      return { ...project, root: copyRoot, paths: paths.filter(isKept), outside: outside.filter(isKept) };
+    }
+    return { project: await edit(edits), edit, remove: folder.remove };
   } catch (error) {
     await folder.remove();
     throw error;

@@ -1,0 +1,28 @@
+import type { Counts } from './tally.ts';
+
+export type RuleKind = 'text' | 'tool' | 'hook' | 'skill' | 'subagent' | 'command';
+
+/** Where a rule of the harness is, and what it says. For all kinds but `text`, the text starts with its name. */
+export interface RulePlace {
+  kind: RuleKind;
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** A rule, and what happened without it. */
+export interface Mutant extends RulePlace {
+  status: 'caught' | 'survived' | 'not_measured';
+  /** The search ends at the first case that catches a rule, so other cases may guard it too. */
+  caught_by: string[];
+  /** That case's attempts, side by side. */
+  with_rule?: Counts;
+  without_rule?: Counts;
+  /** Why the rule is not measured. */
+  note?: string;
+}
+
+export function countMutants(mutants: Mutant[]): Record<Mutant['status'], number> {
+  const having = (wanted: Mutant['status']) => mutants.filter(({ status }) => status === wanted).length;
+  return { caught: having('caught'), survived: having('survived'), not_measured: having('not_measured') };
+}

@@ -1,0 +1,84 @@
+import type { AgentDefinition } from '../../core/agent.ts';
+import type { Case } from '../../core/case.ts';
+import type { Mutant } from '../../core/mutation.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
+import type { CaseRole } from '../../gate/mutation/case-search.ts';
+import { type RuleFinding, searchRules } from '../../gate/mutation/search.ts';
+import { createRedactor } from '../../runner/redact.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { sum } from '../../stats/distribution.ts';
+import type { HarnessRule } from '../../suite/rules/rule.ts';
+import { count, whole } from '../../text/figures.ts';
+import { shorten, showList } from '../../text/wording.ts';
+import type { RunSize } from '../run/measure.ts';
+import { getWidth, HarnessCopies } from './copies.ts';
+import { type MutationPlan, runsInCopy } from './plan.ts';
+
+/** `npm run bench:mutation` measures these for steady cases: the attempts to find and confirm a rule, and to spare a case one. */
+const attemptsPerRule = 16;
+const attemptsPerCase = 3;
+
+/** The least is for a suite that guards no rule. The most is for one that guards all. */
+export function sizeSearch({ rules, cases }: MutationPlan, { config }: Suite): RunSize {
+  const { runs } = config.rules;
+  const least = sum(cases.flatMap(({ lists }) => [1, ...lists.map(({ length }) => runs + Number(length > 1))]));
+  const most = cases.length > 0 ? least + attemptsPerRule * rules.length + attemptsPerCase * cases.length : 0;
+  const text = `${count(rules.length, 'rule')} and ${count(cases.length, 'case')}, in ${whole(least)} to about ${count(most, 'attempt')}`;
+  return { text, attempts: most };
+}
+
+/** Tries the plan's rules. The runner must have been opened for the plan's cases. */
+export async function runSearch(session: Session, suite: Suite, runner: Runner, plan: MutationPlan) {
+  const { rules, cases } = plan;
+  const byId = new Map(cases.map(({ id, testCase }) => [id, testCase]));
+  const copies = new HarnessCopies(suite, runner, rules);
+  const steps = searchRules({ rules: rules.length, cases, runs: suite.config.rules.runs, width: getWidth(suite) });
+  const found = await copies.run(steps, (id) => byId.get(id) as Case).finally(() => copies.close());
+
+  function explainGap({ gap, id = '' }: RuleFinding & { status: 'not_measured' }, { agents }: HarnessRule): string {
+    const error = copies.lastErrors.has(id) ? ` (${shorten(copies.lastErrors.get(id) ?? '', 200)})` : '';
+    if (gap === 'broken') return `The agent does not run without it${error}.`;
+    if (gap === 'unresolved') return 'Its trial ran out of pairs before it could tell a fall from noise.';
+    if (gap === 'open_case') {
+      if (found.roles.get(id) === 'broken_copy')
+        return `The case ${id} passes here, but fails in a copy with no rule removed${error}. The agent may need a build, or a file that git ignores.`;
+      return runner.stopped && !found.roles.has(id)
+        ? 'The run stopped first.'
+        : `The case ${id} ended in errors${error}.`;
+    }
+    if (!agents.some((name) => runsInCopy(suite.config.agents[name] as AgentDefinition)))
+      return 'The agent is a service that passbar did not start, so a copy cannot change it.';
+    return suite.cases.some(({ agent }) => agents.includes(agent))
+      ? 'No case passes steadily with all the rules.'
+      : 'The agent has no case.';
+  }
+
+  const mutants = rules.map((rule, index): Mutant => {
+    const { kind, file, line, text } = rule;
+    const finding = found.rules[index] as RuleFinding;
+    const mutant = { file, line, text, kind, status: finding.status, caught_by: [] };
+    if (finding.status === 'survived') return mutant;
+    if (finding.status === 'not_measured') return { ...mutant, note: explainGap(finding, rule) };
+    const [with_rule, without_rule] = [finding.withRule, finding.withoutRule].map(({ passes, runs }) => ({
+      passes,
+      runs,
+    }));
+    return { ...mutant, caught_by: [finding.id], with_rule, without_rule };
+  });
+  const having = (wanted: CaseRole) => [...found.roles].flatMap(([id, role]) => (role === wanted ? id : []));
+  const result = { mutants, guard_nothing: plan.isComplete ? having('idle') : undefined };
+  const warnings = [
+    ...plan.warnings,
+    ...warnOf(having('flaky'), 'Left out, for failing too often with all the rules'),
+    ...warnOf(
+      having('overlaps'),
+      'Some rules that survived may say the same, so do not delete them all. Fails without all of them',
+    ),
+  ];
+  return createRedactor(session.env, suite.config)({ result, warnings });
+}
+
+const warnOf = (ids: string[], what: string): Reason[] =>
+  ids.length > 0 ? [{ code: 'mutation', subject: 'cases', message: `${what}: ${showList(ids)}.` }] : [];

@@ -1,0 +1,163 @@
+import { posix, resolve } from 'node:path';
+import type { AgentDefinition } from '../../core/agent.ts';
+import { sumCost } from '../../core/attempt.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Mutant } from '../../core/mutation.ts';
+import type { Reason } from '../../core/reason.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suggestions } from '../../core/suggestion.ts';
+import type { Suite } from '../../core/suite.ts';
+import { proofRounds } from '../../gate/mutation/proof.ts';
+import { createRedactor } from '../../runner/redact.ts';
+import { openRunner } from '../../runner/runner.ts';
+import { readReport } from '../../store/report.ts';
+import { inspectSuite } from '../../suite/load.ts';
+import type { HarnessRule } from '../../suite/rules/rule.ts';
+import { count } from '../../text/figures.ts';
+import { quoteForShell } from '../../text/shell.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
+import { requireRules } from '../mutate/mutate.ts';
+import { planMutation, type RuleOptions, runsInCopy } from '../mutate/plan.ts';
+import { runSearch, sizeSearch } from '../mutate/search.ts';
+import { describeEstimate, findUnscripted } from '../run/measure.ts';
+import { draftCases, type Target } from './drafting.ts';
+import { chooseReviewFile, findFreePath, formatReviewFile, writeReviewFile } from './review-file.ts';
+import { chooseWriter, openWriter } from './writer.ts';
+
+export interface SuggestOptions extends RuleOptions {
+  /** A report of `mutate`, which saves finding the unguarded rules again. */
+  from?: string;
+  /** The most rules to draft cases for. */
+  max?: number;
+  /** The model that writes the drafts. */
+  model?: string;
+  /** The file for review. */
+  out?: string;
+}
+
+async function loadAnySuite({ root, evals }: Session): Promise<Suite> {
+  const { suite, problems } = await inspectSuite(root, evals);
+  // Having no cases yet is the one problem that is in no file.
+  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  return suite;
+}
+
+async function readMutants({ root, scripted }: Session, file: string): Promise<Mutant[]> {
+  const report = await readReport(resolve(root, file));
+  if (!report.mutants)
+    throw new UsageError({
+      file,
+      message: 'This report tried no rules.',
+      fix: 'Name one that `passbar mutate --out` wrote.',
+    });
+  if (report.scripted === scripted) return report.mutants;
+  const message = `This report is ${report.scripted ? 'scripted, and this run is live' : 'live, and this run is scripted'}.`;
+  throw new UsageError({ file, message, fix: 'Make both with --scripted, or both without.' });
+}
+
+/** The targets are the rules that survived, and those of agents with no case. The `unknown` ones were not measured. */
+function chooseTargets(
+  { config, cases }: Suite,
+  rules: HarnessRule[],
+  mutants: Mutant[],
+  redact: (text: string) => string,
+) {
+  const targets: Target[] = [];
+  const unknown: string[] = [];
+  for (const rule of rules) {
+    const mutant = mutants.find(
+      ({ file, kind, text }) => file === rule.file && kind === rule.kind && text === redact(rule.text),
+    );
+    const agent = rule.agents.find((name) => runsInCopy(config.agents[name] as AgentDefinition));
+    const hasCases = cases.some((testCase) => rule.agents.includes(testCase.agent));
+    if (agent !== undefined && (mutant?.status === 'survived' || !hasCases))
+      targets.push({ rule, agent, discarded: [] });
+    else if (mutant?.status !== 'caught') unknown.push(mutant?.note ?? 'The report does not have such a rule.');
+  }
+  const gaps = [...new Set(unknown)].map((note): Reason => {
+    const rules = count(unknown.filter((each) => each === note).length, 'rule');
+    return {
+      code: 'rules_not_measured',
+      subject: 'harness',
+      message: `It is not known whether a case guards ${rules}. ${note}`,
+    };
+  });
+  return { targets, gaps };
+}
+
+/** Drafts cases for the rules that no case guards, and writes those that are proved to a file for review. */
+export async function suggestCases(session: Session, options: SuggestOptions = {}): Promise<Suggestions> {
+  const { root, scripted, log } = session;
+  const suite = await loadAnySuite(session);
+  const redact = createRedactor(session.env, suite.config);
+  const budget = suite.config.budget.run;
+  const chosenFile = chooseReviewFile(suite, options.out);
+  const definition = chooseWriter(suite, options.model);
+  const given = options.from === undefined ? undefined : await readMutants(session, options.from);
+  const plan = await requireRules(session, suite, options);
+  const { rules: harness } = plan.isComplete ? plan : await planMutation(session, suite, { agents: options.agents });
+
+  const runner = openRunner(session, suite, { cases: plan.cases.map(({ testCase }) => testCase), budget });
+  const writer = openWriter(session, suite, runner, definition);
+  async function work() {
+    if (!given && plan.cases.length > 0)
+      log.note(
+        `Looking for unguarded rules among ${describeEstimate(suite, sizeSearch(plan, suite), budget, plan.baseline)}`,
+      );
+    const search = given ? undefined : await runSearch(session, suite, runner, plan);
+    const searchCost = sumCost(runner.cost).usd;
+    const { targets: all, gaps } = chooseTargets(suite, plan.rules, given ?? search?.result.mutants ?? [], redact);
+    const targets = all.slice(0, options.max);
+    const attempts = 2 * (proofRounds.at(-1) ?? 0) * targets.length;
+    const text = `${count(targets.length, 'rule')}, with about ${count(attempts, 'attempt')} to prove them`;
+    if (targets.length > 0 && !runner.stopped)
+      log.note(`Drafting cases for ${describeEstimate(suite, { text, attempts }, budget, plan.baseline)}`);
+    await draftCases({ suite, runner, writer, harness }, targets);
+    const left = `--max left out ${count(all.length - targets.length, 'unguarded rule')}.`;
+    const warnings = [
+      ...(search ?? plan).warnings,
+      ...(all.length > targets.length ? [{ code: 'mutation' as const, subject: 'run', message: left }] : []),
+    ];
+    return { targets, gaps, warnings, searchCost };
+  }
+  const { targets, gaps, warnings, searchCost } = await work().finally(() => writer.close().finally(runner.close));
+
+  const kept = targets.flatMap((target) => target.kept?.testCase ?? []);
+  const file =
+    kept.length > 0 ? await writeReviewFile(root, chosenFile, redact(formatReviewFile(targets, scripted))) : undefined;
+  const isCut = gaps.length > 0 || targets.some(({ unfinished }) => unfinished);
+  const [total, drafts] = [sumCost(runner.cost).usd, runner.consulted.usd];
+  return redact({
+    rules: targets.map(({ rule: { kind, file, line, text }, proved, discarded, unfinished }) => ({
+      rule: { kind, file, line, text },
+      proved,
+      discarded: discarded.map(({ id, why }) => ({ id, why })),
+      unfinished,
+    })),
+    file,
+    next: file ? listNextCommands(session, suite, file, plan.baseline?.scripted) : [],
+    gaps: [...(isCut && runner.stopped ? [runner.stopped] : []), ...gaps],
+    warnings: [...warnings, ...(scripted ? findUnscripted(suite, kept) : [])],
+    scripted,
+    usd: {
+      search: searchCost,
+      drafts,
+      proofs: total === null ? null : Math.max(0, total - (searchCost ?? 0) - (drafts ?? 0)),
+    },
+    attempts: runner.attempts,
+  });
+}
+
+function listNextCommands(
+  session: Session,
+  { root, dir }: Suite,
+  file: string,
+  scriptedBaseline: boolean | undefined,
+): string[] {
+  const folder = posix.join(dir, 'cases');
+  const typed = (path: string) => quoteForShell(posix.join(session.typedRoot ?? '.', path));
+  const move = `mkdir -p ${typed(folder)} && mv ${typed(file)} ${typed(findFreePath(root, posix.join(folder, posix.basename(file))))}`;
+  const flags = scriptedBaseline === undefined ? [] : ['--new'];
+  const record = baselineCommand({ ...session, scripted: scriptedBaseline ?? session.scripted }, ...flags);
+  return file.startsWith(`${folder}/`) ? [record] : [move, record];
+}
