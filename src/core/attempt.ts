@@ -25,6 +25,8 @@ export interface Judgement {
   usage: Usage;
   usd: number | null;
   model?: string;
+  /** The case's `judge_reads`. The first release did not store it. */
+  reads?: 'answer' | 'actions' | 'trace';
   /** How a transcript too long for the judge was cut. */
   cut?: string;
 }

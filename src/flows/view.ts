@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { JournalEntry } from '../core/attempt.ts';
 import { errorMessage, UsageError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
 import type { Report } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
+import { buildMaterial } from '../grading/judge/material.ts';
 import { buildTimeline } from '../report/drift/timeline.ts';
 import { type PageEntry, renderPage } from '../report/page/html.ts';
 import { defaultHistoryPath, readHistory } from '../store/history.ts';
@@ -27,8 +29,15 @@ const maxTextLength = 100_000;
 const maxJournalLength = 30_000_000;
 const maxAttachmentBytes = 20_000_000;
 
-const shortenEntry = (_key: string, value: unknown) =>
-  typeof value === 'string' ? cutMiddle(value, maxTextLength) : value;
+/** Cuts the middle out of long texts. It first keeps what the judge read, if that could not be worked out afterwards. */
+function shortenEntry(key: string, value: unknown): unknown {
+  if (typeof value === 'string') return cutMiddle(value, maxTextLength);
+  if (key !== '') return value;
+  const entry = value as JournalEntry;
+  const { reads, cut } = entry.grade?.judgement ?? {};
+  const material = reads && cut && entry.transcript && buildMaterial(entry.prompt, entry.transcript, reads).material;
+  return { ...entry, material };
+}
 
 async function readTranscripts(session: Session, { journal, rows }: Report) {
   const { entries, leftOut } = await readJournalExcerpt(session, journal, maxJournalLength, shortenEntry);

@@ -142,6 +142,7 @@ const judgement = Type.Object({
   usage,
   usd: nullable(number),
   model: Optional(string),
+  reads: Optional(oneOf('answer', 'actions', 'trace')),
   cut: Optional(string),
 });
 

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -11,6 +11,45 @@ import { toy, toyAgent } from '../support/toy.ts';
 import { entry, openCase, press, readRow, readSides, useTab, withJournal } from './tab.ts';
 
 const tab = useTab();
+
+test('the page shows what the judge saw, both ends of a long answer, and the message of a tool error', async () => {
+  const judged = (id, more) => ({ id, prompt: 'Go.', expected: undefined, must_mention: ['the end'], ...more });
+  const repo = toy({
+    cases: [judged('short', { judge_reads: 'trace' }), judged('long'), judged('huge')],
+    config: { judge: { type: 'module', module: 'judge.mjs' } },
+    files: {
+      'agent/main.mjs': inlineAgent(`export default ({ caseId }) => ({
+        answer: 'START' + 'word '.repeat({ short: 1, long: 12000, huge: 30000 }[caseId]) + 'END',
+        tool_calls: [{ name: 'lookup', result: 'half a page', error: 'The service is down.' }],
+      });`),
+      'judge.mjs': inlineAgent(`import { writeFileSync } from 'node:fs';
+      export default ({ caseId, prompt }) => {
+        writeFileSync(process.env.HOME + '/' + caseId, prompt);
+        return JSON.stringify({ answers: [{ evidence: 'It says END.', answer: 'yes' }] });
+      };`),
+    },
+  });
+  await repo.succeed(['run', '--runs', '1', '--out', 'report.json']);
+  const page = await tab.view(repo);
+  const read = async (id) => {
+    await openCase(page, id);
+    await page.getByText('What the judge saw').click();
+    const sections = page.locator('details:has-text("What the judge saw") pre');
+    await sections.first().waitFor();
+    const seen = await sections.allTextContents();
+    const sent = readFileSync(join(repo.home, id), 'utf8');
+    expect(seen.filter((text) => !sent.includes(text))).toEqual([]);
+    const shown = { seen: seen.join(), answer: await page.textContent('.answer'), call: await page.innerText('.call') };
+    await press(page, 'Escape');
+    return shown;
+  };
+  const [short, long, huge] = [await read('short'), await read('long'), await read('huge')];
+  expect([short, long].map(({ seen }) => seen.includes('half a page'))).toEqual([true, false]);
+  expect(short.call).toMatch(/The service is down\.\s+half a page/);
+  expect(long.answer).toBe(`START${'word '.repeat(12_000)}END`);
+  expect(huge.answer).toMatch(/^START.*\n\[50008 characters left out\]\n.*END$/);
+  expect(huge.seen).toContain('[70008 characters left out]');
+});
 
 test('each side has its own prompt, and the counts on both sides are shown', async () => {
   const main = inlineAgent(`export default ({ prompt }) => (prompt.startsWith('Be careful') ? 'ok' : 'no');`);

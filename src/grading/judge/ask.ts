@@ -68,6 +68,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
 }
 
 export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {
-  const { material, cut } = buildMaterial(request.prompt, request.transcript, request.testCase.judgeReads);
-  return { ...(await judgeMaterial(request, material)), cut };
+  const reads = request.testCase.judgeReads;
+  const { material, cut } = buildMaterial(request.prompt, request.transcript, reads);
+  return { ...(await judgeMaterial(request, material)), reads, cut };
 }

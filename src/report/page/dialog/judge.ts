@@ -1,12 +1,33 @@
-import { type Child, h } from '../dom.ts';
+import type { JudgeMaterial } from '../../../core/calibration.ts';
+import { buildMaterial } from '../../../grading/judge/material.ts';
+import { type Child, disclosure, fill, h } from '../dom.ts';
 import type { PageEntry } from '../html.ts';
 import { renderChecks, renderPart } from './parts.ts';
 
-export function renderJudgement({ grade }: PageEntry): Child {
+const scopes = {
+  answer: 'The judge read the prompt and the answer, but no tool calls.',
+  actions: 'The judge read the prompt, the answer, the diff and the tool calls, but not their results.',
+  trace: 'The judge read the prompt, the answer, the diff, every message, and the tool calls with their results.',
+};
+
+const renderMaterial = (material: JudgeMaterial): Child =>
+  Object.entries(material).map(([name, text]) => [h('p', 'facts', name.replace('_', ' ')), h('pre', '', text)]);
+
+/** Shows the judge's answers and what it read. That text is built by the same function as the judge's own. */
+export function renderJudgement({ prompt, transcript, grade, material }: PageEntry): Child {
   if (!grade?.judgement) return undefined;
-  const { score, model, items, cut } = grade.judgement;
+  const { score, model, items, reads, cut } = grade.judgement;
+  const content = h('div');
+  const seen = reads && transcript && disclosure('What the judge saw', content);
+  // It repeats the transcript, so it is drawn only on request, and a search does not lead into it.
+  seen?.addEventListener('toggle', () => {
+    if (reads && transcript)
+      fill(content, renderMaterial(material ?? buildMaterial(prompt, transcript, reads).material));
+  });
   return renderPart(`Judge: score ${score.toFixed(2)}${model ? `, by ${model}` : ''}`, [
     renderChecks(items),
+    h('p', 'facts', reads ? scopes[reads] : 'This journal does not record what the judge read.'),
     cut && h('p', 'facts', `It was cut for the judge: ${cut}.`),
+    seen,
   ]);
 }
