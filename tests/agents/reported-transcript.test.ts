@@ -134,10 +134,10 @@ test('a reply that ran out of tokens is cut short', async () => {
   expect((await read({ choices })).cut_short).toBe('max_tokens');
 });
 
-test("in a later turn, the calls before the turn's prompt are not new", async () => {
+test("in a later turn, the calls before the turn's prompt are not new", () => {
   const turn = [{ role: 'user', content: 'Hi' }, ...vercelMessages];
-  const count = async (number) => readReportedTranscript([...turn, ...turn], 'Hi', {}, number).tool_calls.length;
-  expect([await count(1), await count(2)]).toEqual([2, 1]);
+  const count = (number) => readReportedTranscript([...turn, ...turn], 'Hi', {}, number).tool_calls.length;
+  expect([count(1), count(2)]).toEqual([2, 1]);
 });
 
 test('every other key is named, at any level', async () => {
