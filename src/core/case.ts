@@ -94,7 +94,7 @@ export const listTurnChecks = ({ promptChecks = [], turns = [] }: CaseConversati
 
 /** The items of the case's `checks`, and those of its turns. */
 export const listCheckItems = (testCase: CaseConversation & Pick<Case, 'checks'>): Check[] =>
-  [...listTurnChecks(testCase), testCase.checks].flat();
+  testCase.promptChecks || testCase.turns ? [...listTurnChecks(testCase), testCase.checks].flat() : testCase.checks;
 
 export const describeGraders = (testCase: Case): string =>
   [

@@ -17,7 +17,7 @@ export function decideWithoutBaseline(
   { rules, tallies, ...input }: Measurements,
   { casesMayFail = false } = {},
 ): Decision {
-  const cases = input.cases.map((each) => ({ ...each, head: tallies.get(each.id) ?? noAttempts }));
+  const cases = input.cases.map((each) => ({ head: tallies.get(each.id) ?? noAttempts, ...each }));
   const withStatus = (status: CaseStatus) => cases.filter(({ head }) => getStatus(head) === status);
 
   // A few cases that end in errors can be recorded as they are. When most do, the agent was not really measured.

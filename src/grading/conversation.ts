@@ -13,6 +13,7 @@ export interface PlacedCheck extends CodeCheck {
 
 /** The checks of each turn come first, in order, because a later failure often follows from an earlier one. */
 export function listAllChecks(testCase: Case): PlacedCheck[] {
+  if (!testCase.promptChecks && !testCase.turns) return listCodeChecks(testCase);
   const ofTurns = listTurnChecks(testCase).flatMap((checks, index) => {
     const own = { ...testCase, expected: undefined, checks };
     return listCodeChecks(own).map(

@@ -2,7 +2,7 @@ import type { AgentContext } from '../core/agent.ts';
 import { RunStopped, UsageError } from '../core/errors.ts';
 import type { Endpoint } from '../core/user-code.ts';
 import { withoutCredentials } from '../system/environment.ts';
-import { isHttpUrl } from '../system/http/fetch.ts';
+import { isHttpUrl } from '../system/http/variables.ts';
 
 export interface ModelAccess {
   base_url?: string;

@@ -1,5 +1,6 @@
 import type { Price } from '../core/suite.ts';
 import { addUsage, type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
+import { cacheResults } from '../system/imports/file-tree.ts';
 
 interface ListPrice extends Price {
   /** A prompt of more than `over` tokens makes the whole request cost `times` as much. */
@@ -29,18 +30,19 @@ const listed: Record<string, ListPrice> = {
 };
 
 /** Lists a model's id, and then its shorter names: without a vendor or region, and without a date or version. */
-function listNames(model: string): string[] {
+const listNames = cacheResults((model): string[] => {
   const withoutPrefix = model.replace(/^.*\//, '').replace(/^([a-z-]+\.)?anthropic\./, '');
   const withoutSuffix = (name: string) => name.replace(/-v\d+(:\d+)?$/, '').replace(/[-@]\d{4}-?\d\d-?\d\d$/, '');
   return [model, withoutSuffix(model), withoutPrefix, withoutSuffix(withoutPrefix)];
-}
+});
 
 /** Returns undefined for a model with no known price. A suite's own price for any of the ids comes first. */
 function findPrice(models: string[], overrides: Record<string, Price>): ListPrice | undefined {
-  const names = models.flatMap(listNames);
   for (const table of [overrides, listed]) {
-    const name = names.find((name) => Object.hasOwn(table, name));
-    if (name !== undefined) return table[name];
+    for (const model of models) {
+      const name = listNames(model).find((name) => Object.hasOwn(table, name));
+      if (name !== undefined) return table[name];
+    }
   }
   return undefined;
 }
@@ -50,7 +52,7 @@ export const hasPrice = (model: string, overrides: Record<string, Price>): boole
 
 /** Returns what one request cost in dollars, or null when the price is unknown. */
 export function computeCost(model: string | string[], usage: Usage, overrides: Record<string, Price>): number | null {
-  const found = findPrice([model].flat(), overrides);
+  const found = findPrice(typeof model === 'string' ? [model] : model, overrides);
   if (!found) return null;
   const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;
   const millionths =

@@ -7,7 +7,7 @@ import type { Environment } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
-import { needsDiff } from '../grading/checks/registry.ts';
+import { needsDiff, needsTimeLimit } from '../grading/checks/registry.ts';
 import { findCertainFailure } from '../grading/conversation.ts';
 import { buildGrade, grade } from '../grading/grade.ts';
 import { listAttemptWarnings } from '../grading/warnings.ts';
@@ -31,6 +31,8 @@ interface Shared {
 type AttemptIdentity = Pick<AttemptContext, 'caseId' | 'attempt' | 'secret'>;
 
 type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
+
+const neverAborted = new AbortController().signal;
 
 /** Runs and grades one attempt. Rejects only for what ends the whole run. */
 export async function makeAttempt(
@@ -83,11 +85,10 @@ async function runAndGrade(
 
   const end = (ending: AttemptEnding): AttemptResult => ({
     prompt,
-    attempt: {
-      ...summarizeAttempt(number, transcript, ending, dialogue.agentMs),
+    attempt: Object.assign(summarizeAttempt(number, transcript, ending, dialogue.agentMs), {
       user: user?.spend,
       warnings: listAttemptWarnings(testCase, transcript, getAgentType(definition).cli?.builtIn.tool),
-    },
+    }),
     transcript,
     grade: 'grade' in ending ? ending.grade : undefined,
   });
@@ -101,22 +102,22 @@ async function runAndGrade(
     refuseDeepValue(answered);
     transcript = answered;
     if (tracked) answered.diff = await workspace.diff();
-    const gradeInTime = () =>
-      stop.within(config.judge?.timeout ?? config.timeout, 'judge', (signal) =>
-        grade({
-          testCase,
-          prompt,
-          transcript: answered,
-          durationMs: dialogue.agentMs,
-          workspace,
-          attempt: number,
-          signal,
-          env,
-          project: { root: suite.root, suiteDir: suite.dir },
-          judge: graders.judge,
-          callModule: (file, argument) => graders.callModule(file, argument, signal, secret),
-        }),
-      );
+    const gradeAnswer = (signal: AbortSignal) =>
+      grade({
+        testCase,
+        prompt,
+        transcript: answered,
+        durationMs: dialogue.agentMs,
+        workspace,
+        attempt: number,
+        signal,
+        env,
+        project: { root: suite.root, suiteDir: suite.dir },
+        judge: graders.judge,
+        callModule: (file, argument) => graders.callModule(file, argument, signal, secret),
+      });
+    if (!needsTimeLimit(testCase)) return end({ grade: await gradeAnswer(neverAborted) });
+    const gradeInTime = () => stop.within(config.judge?.timeout ?? config.timeout, 'judge', gradeAnswer);
     return end({ grade: await (needsJudge(testCase) ? graders.limit(gradeInTime) : gradeInTime()) });
   } catch (error) {
     if (!(error instanceof AttemptError || error instanceof AttemptLost)) throw error;
@@ -133,6 +134,7 @@ async function runAndGrade(
     if (error instanceof AttemptLost) throw error;
     return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {
-    await Promise.all([workspace.remove(), user?.close()]);
+    await workspace.remove();
+    await user?.close();
   }
 }

@@ -40,7 +40,7 @@ function listSecrets(env: Environment, config?: Config): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-/** Returns a function that copies any JSON value with the environment's secrets, and key-shaped text, replaced. */
+/** Returns a function that replaces the environment's secrets, and key-shaped text, in a copy of any JSON value. */
 export function createRedactor(env: Environment, config?: Config): <T>(value: T) => T {
   const secrets = listSecrets(env, config);
   const starts = secrets
@@ -48,11 +48,17 @@ export function createRedactor(env: Environment, config?: Config): <T>(value: T)
     .map((secret) => `${escapeRegex(secret.slice(0, identifyingLength))}[\\w-]*`);
   const pattern = new RegExp([...secrets.map(escapeRegex), ...knownShapes, ...starts].join('|'), 'g');
 
+  const hasSecret = (value: unknown): boolean => {
+    if (typeof value === 'string') return value.length >= shortestSecret && value.search(pattern) >= 0;
+    if (value === null || typeof value !== 'object') return false;
+    return Object.keys(value).some(hasSecret) || Object.values(value).some(hasSecret);
+  };
   const redact = (value: unknown): unknown => {
     if (typeof value === 'string') return value.replace(pattern, '[redacted]');
     if (Array.isArray(value)) return value.map(redact);
     if (value === null || typeof value !== 'object') return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redact(item)]));
   };
-  return <T>(value: T) => redact(value) as T;
+  // Nearly every attempt has no secret, and needs no copy.
+  return <T>(value: T) => (hasSecret(value) ? (redact(value) as T) : value);
 }

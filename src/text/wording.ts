@@ -2,6 +2,9 @@ import { clip } from './plain-text.ts';
 
 /** Removes the differences that a reader would not count: case, white space, width, and typographic marks. */
 export const normalizeText = (text: string): string =>
+  (/[^\t\n\r -~]/.test(text) ? normalizeUnicode(text) : text.toLowerCase()).replace(/\s+/g, ' ').trim();
+
+const normalizeUnicode = (text: string): string =>
   text
     .replace(/[‘’‚‛ʼ′]/g, "'")
     .replace(/[“”„‟″«»「」『』]/g, '"')
@@ -19,9 +22,7 @@ export const normalizeText = (text: string): string =>
     .replaceAll('ς', 'σ')
     // The Turkish İ keeps its dot in lower case, and Greek words lose their accents in upper case.
     .replaceAll('i\u0307', 'i')
-    .replace(/\p{Script=Greek}\p{M}*/gu, (letter) => letter.normalize('NFD').replace(/\p{M}/gu, ''))
-    .replace(/\s+/g, ' ')
-    .trim();
+    .replace(/\p{Script=Greek}\p{M}*/gu, (letter) => letter.normalize('NFD').replace(/\p{M}/gu, ''));
 
 /** One line of at most `length` characters. */
 export const shorten = (text: string, length = 80): string => clip(text.replace(/\s+/g, ' ').trim(), length);

@@ -19,7 +19,8 @@ export interface ToolLoop {
 
 /** Runs the model and its tools until it answers the prompt. An `AttemptError` carries the transcript up to the error. */
 export async function runToolLoop(loop: ToolLoop, { prompt, attachments }: UserTurn): Promise<Transcript> {
-  const transcript: Transcript = { ...answerOnly(''), messages: [{ role: 'user', text: prompt }] };
+  const transcript = answerOnly('');
+  transcript.messages.push({ role: 'user', text: prompt });
   loop.history.push({ role: 'user', text: prompt, attachments });
   try {
     const stopReason = await takeTurns(loop, transcript);

@@ -1,7 +1,6 @@
 import Type from 'typebox';
 import type { Problem } from '../../core/errors.ts';
-import { isHttpUrl } from '../../system/http/fetch.ts';
-import { hasMisspeltVariable, listVariables } from '../../system/http/variables.ts';
+import { hasMisspeltVariable, isHttpUrl, listVariables } from '../../system/http/variables.ts';
 import { type Document, getPart, problemAt, showJson } from '../document.ts';
 import { mappingOf } from './builders.ts';
 

@@ -61,10 +61,9 @@ export const checkSchema = closed({
 
 /** The checks that an item names, in the order written. */
 export const listChecks = (item: Check): { name: string; type: CheckType; config: unknown }[] =>
-  Object.entries(item).flatMap(([name, config]) => {
-    const type = checkTypes[name];
-    return type ? { name, type, config } : [];
-  });
+  Object.keys(item)
+    .filter((name) => checkTypes[name])
+    .map((name) => ({ name, type: checkTypes[name] as CheckType, config: item[name] }));
 
 /** One requirement of a case, ready to run. */
 export interface CodeCheck {
@@ -89,11 +88,12 @@ function withAnswer(transcript: Transcript, keepColors: boolean): Transcript {
 
 function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: boolean): CodeCheck {
   const exact = wantsExact && type.usesExact === true;
-  const written = typeof config === 'string' ? config : JSON.stringify(config);
-  const keepColors = exact || /\\(?:u001b|x1b|033)/i.test(JSON.stringify(config));
+  const json = JSON.stringify(config);
+  const written = typeof config === 'string' ? config : json;
+  const keepColors = exact || /\\(?:u001b|x1b|033)/i.test(json);
   const forbidden = type.forbids?.(config);
   const bind = (part: unknown) => (input: Evidence) =>
-    type.run(part, { ...(input as EndState), transcript: withAnswer(input.transcript, keepColors), exact });
+    type.run(part, { exact, ...(input as EndState), transcript: withAnswer(input.transcript, keepColors) });
   return {
     criterion: type.criterion ?? `${name}: ${written}${exact ? ' (exact)' : ''}`,
     reads: type.reads,
@@ -110,9 +110,16 @@ export const listCodeChecks = ({ expected, checks }: Case): CodeCheck[] => [
   ),
 ];
 
+const hasCheckThatReads = ({ checks }: Case, reads: Reads) =>
+  checks.some((item) => Object.keys(item).some((name) => checkTypes[name]?.reads === reads));
+
+/** Whether grading waits for something outside this process. If not, it needs no time limit. */
+export const needsTimeLimit = (testCase: Case): boolean =>
+  testCase.verify !== undefined || needsJudge(testCase) || hasCheckThatReads(testCase, 'workspace');
+
 /** Whether anything that grades the case reads the workspace's diff. */
 export const needsDiff = (testCase: Case): boolean =>
-  testCase.checks.some((item) => listChecks(item).some(({ type }) => type.reads === 'diff')) ||
+  hasCheckThatReads(testCase, 'diff') ||
   (testCase.verify !== undefined && testCase.workspace !== undefined) ||
   (needsJudge(testCase) && testCase.judgeReads !== 'answer');
 

@@ -40,13 +40,14 @@ export class Dialogue {
   /** The conversation ends with the last turn, or with the first one that is cut short. */
   async run(agent: Agent, attempt: AttemptContext, prompt: string, pauseTimer: PauseTimer): Promise<Transcript> {
     const { messages, attachments, turns, user } = this.#testCase;
-    const conversation = await agent.start({ ...attempt, messages, multiTurn: Boolean(turns || user) });
+    const multiTurn = Boolean(turns || user);
+    const conversation = await agent.start({ messages, multiTurn, ...attempt });
     try {
       let turn: NextTurn | undefined = { prompt, attachments };
       while (turn) {
         const { cut_short } = await this.#send(conversation, turn);
         this.finishedTurns += 1;
-        turn = cut_short ? undefined : await pauseTimer(() => this.#chooseNextTurn(prompt));
+        turn = cut_short || !multiTurn ? undefined : await pauseTimer(() => this.#chooseNextTurn(prompt));
       }
       return this.transcript as Transcript;
     } finally {

@@ -162,7 +162,8 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   if (definition) checkAbilities(testCase, definition, reading);
   if (definition) checkCodingKeys(raw, listCheckItems(testCase), definition, reading);
   const contents = { workspace: workspace?.fingerprint, verifier: verifier?.fingerprint, verifierData: verifier?.data };
-  return { ...testCase, contents, fingerprint: fingerprintCase(testCase, contents) };
+  // With a spread, Node 20 would give each case a hidden class of its own, which slows all code that reads a case.
+  return Object.assign(testCase, { contents, fingerprint: fingerprintCase(testCase, contents) });
 }
 
 /** Exports from tables write a missing value as null. */

@@ -2,8 +2,6 @@ import { errorMessage, UsageError } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
 import { outputLimit } from '../process.ts';
 
-export const isHttpUrl = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
-
 /** Node's `fetch` says only "fetch failed", and keeps the reason in `cause`. */
 export function describeFetchError(error: unknown): string {
   const cause = error instanceof Error ? error.cause : undefined;

@@ -1,7 +1,6 @@
 import type { AgentContext } from '../../core/agent.ts';
 import { RunStopped, UsageError } from '../../core/errors.ts';
 import { withoutCredentials } from '../environment.ts';
-import { isHttpUrl } from './fetch.ts';
 
 const reference = /\$\{([A-Za-z_]\w*)\}/g;
 
@@ -41,6 +40,8 @@ export function fillHeaders(headers: Record<string, string> = {}, reader: Reader
   });
   return Object.fromEntries(filled);
 }
+
+export const isHttpUrl = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 
 export function fillUrl(url: string, reader: Reader): string {
   const filled = fillVariables(url, reader);

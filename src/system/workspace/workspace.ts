@@ -92,8 +92,9 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
       });
     },
     async remove() {
+      if (!made) return;
       // The caller of `path` already got any error. A half-made folder must still be removed.
-      await made?.catch(() => {});
+      await made.catch(() => {});
       await Promise.all([folder?.remove(), snapshot?.remove()]);
     },
   };
