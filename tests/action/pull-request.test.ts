@@ -140,3 +140,13 @@ test('a JUnit file that cannot be written is a warning, and the verdict stands',
   expect(result.code).toBe(0);
   expect(result.annotations).toMatchObject([{ name: 'warning', message: expect.stringContaining('junit.xml') }]);
 });
+
+test('with `mutate`, the comment warns of the new rules that no case guards, and the check still passes', async () => {
+  const { hub, model, propose, check } = await shop();
+  const number = await propose({ 'agent/system.md': 'Be helpful.\n\n- Add up.\n- Greet @octocat.\n- Smile.\n' });
+  model.reply = ({ system, prompt }) => (prompt === 'total' && !system.includes('Add up') ? 'no' : 'ok');
+  expect((await check(number, { inputs: { mutate: 'true' } })).code).toBe(0);
+  const [{ body }] = await hub.comments(number);
+  expect(body).toContain('2 of the 3 new rules have no case');
+  expect(body).not.toMatch(/ @octocat/);
+});

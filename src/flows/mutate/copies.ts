@@ -94,9 +94,7 @@ export class HarnessCopies {
     const { project, config } = this.#suite;
     const removed = version.map((rule) => this.#rules[rule] as HarnessRule);
     const [only] = removed;
-    const name = !only
-      ? 'copy'
-      : `without:${removed.length > 1 ? `${removed.length} rules` : `${only.file}:${only.line}`}`;
+    const name = !only ? 'copy' : `without:${removed.length > 1 ? 'several rules' : `${only.file}:${only.line}`}`;
     const released = slot.measurement && this.#runner.release(slot.measurement);
     const open = async () => {
       await released;

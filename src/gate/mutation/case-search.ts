@@ -147,12 +147,13 @@ export class CaseSearch {
   }
 
   *#findDefect(): CaseSteps<CaseDefect | undefined> {
-    if (this.#onCopy.runs > 0 && this.#onCopy.passes === 0) {
+    const { flaky, steady, flakyOdds, brokenCopyPairs } = searchThresholds;
+    while (this.#onCopy.runs > 0 && this.#onCopy.passes === 0) {
       const trial = yield* runTrial(this.#id, ['project', []], this.#copyTrial);
-      if (trial.result !== 'held') return 'broken_copy';
       this.#copyTrial = trial;
+      if (trial.result === 'held') break;
+      if (trial.wins.base >= brokenCopyPairs && trial.head.passes === 0) return 'broken_copy';
     }
-    const { flaky, steady, flakyOdds } = searchThresholds;
     for (;;) {
       const counts = this.#withAllRules;
       const odds = Math.exp(logLikelihood(counts, flaky) - logLikelihood(counts, steady));

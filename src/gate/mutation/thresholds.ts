@@ -5,6 +5,8 @@ export const searchThresholds = {
   flaky: 0.4,
   /** At these odds for `flaky`, the case is given up. */
   flakyOdds: 20,
+  /** A copy is broken if a case never passes in it, and wins this many pairs in the project. */
+  brokenCopyPairs: 10,
 
   /** The pass rates that the bisection allows for, each with how likely it is at the start. */
   rates: [

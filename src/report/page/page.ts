@@ -7,6 +7,7 @@ import { casesSection } from './sections/cases.ts';
 import { findingsSection } from './sections/findings.ts';
 import { nightlySection } from './sections/nightly.ts';
 import { ratesSection } from './sections/rates.ts';
+import { rulesSection } from './sections/rules.ts';
 import { runSection, toolsSection } from './sections/run.ts';
 import { sideBySideSection } from './sections/side-by-side.ts';
 import { spendSection } from './sections/spend.ts';
@@ -16,7 +17,9 @@ import { weakeningsSection } from './sections/weakenings.ts';
 const sections = [
   findingsSection(),
   weakeningsSection(),
-  ratesSection(),
+  rulesSection(),
+  // `mutate` runs a case on the project only until it passes, so it has no pass rates.
+  ...(report.mode === 'mutate' ? [] : [ratesSection()]),
   sideBySideSection(),
   spendSection(),
   nightlySection(),

@@ -51,6 +51,11 @@ export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; othe
     (countBase(row) || harnesses.has('base')) && buildSide('base', sideNames.base, row.base_attempts, countBase(row));
   const reverted = [...harnesses]
     .filter((harness) => harness !== 'head' && harness !== 'base')
-    .map((harness) => buildSide(harness, `With ${harness.replace(/^reverted:/, '')} reverted`));
+    .map((harness) => buildSide(harness, nameVersion(harness)));
   return { head: buildSide('head', sideNames.head, row.attempts, row), others: base ? [base, ...reverted] : reverted };
+}
+
+function nameVersion(harness: string): string {
+  if (harness === 'copy') return 'A copy with all rules';
+  return harness.replace(/^reverted:(.*)/s, 'With $1 reverted').replace(/^without:/, 'Without ');
 }
