@@ -20,7 +20,7 @@ import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
-import { digestGraderImports, listGraderHarnesses } from '../../suite/harness/graders.ts';
+import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
@@ -29,6 +29,7 @@ import type { Base } from '../../system/git/base.ts';
 import { prepareCopies } from '../../system/git/tree.ts';
 import { isMapping } from '../../text/values.ts';
 import { getSuiteFacts, readBaselineAt } from './recorded.ts';
+import { touchesGraders, withSuiteCopy } from './suite-copy.ts';
 
 /** This is the suite at the base commit. */
 export interface BaseSuite {
@@ -46,12 +47,18 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   // Most changes leave the suite alone, and then no copy of the base is needed.
   if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts)) && !touchesGraders(base, suite))
     return { ...found, facts, cases: [] };
-  return withBaseCopy(base, suite.root, async (root) => ({ ...found, ...(await readCopy(root, found, base, suite)) }));
+  const inSmallCopy = inPlace && (await withSuiteCopy(base, suite, (copy) => describeSuite(copy, suite)));
+  return {
+    ...found,
+    ...(inSmallCopy ?? (await withBaseCopy(base, suite.root, (root) => readCopy(root, found, base, suite)))),
+  };
 }
 
-/** Only a copy of the base shows what its graders imported. */
-const touchesGraders = ({ changed }: Base, suite: Suite): boolean =>
-  listGraderHarnesses(suite).some((harness) => changed.some(harness.includes));
+/** The change does not touch the graders, so they import the same files in the checkout as they did at the base. */
+async function describeSuite(copy: Suite, { root, project }: Suite) {
+  const graderImports = digestGraderImports({ ...copy, root, project });
+  return { cases: copy.cases, facts: { ...(await getSuiteFacts(copy)), graderImports } };
+}
 
 function isUntouched({ changed }: Base, { root, dir, cases, project }: Suite, differences: Difference[]): boolean {
   if (!differences.every(isUnrecorded)) return false;

@@ -2,7 +2,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { createTemporaryFolder } from '../reaper/reaper.ts';
 import { openBase } from './base.ts';
-import { git, gitPaths, readProjectPrefix } from './git.ts';
+import { findRepositoryRoot, git, gitPaths, readProjectPrefix } from './git.ts';
 import {
   findInstalledFolder,
   findObstacle,
@@ -66,7 +66,7 @@ export async function prepareCopies(
       const folder = await createTemporaryFolder();
       try {
         const copy = join(folder.path, 'repository');
-        await checkOut(top, commit, copy);
+        await checkOut(top, copy, ['read-tree', commit]);
         for (const path of submodules) await remove(join(copy, path));
         await overlay(
           top,
@@ -95,14 +95,37 @@ export async function prepareCopies(
 export const listIgnored = (top: string): Promise<string[]> =>
   gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
 
-/** Unlike `git worktree`, this writes nothing in the user's repository and runs none of its hooks. */
-async function checkOut(top: string, commit: string, copy: string): Promise<void> {
+/** Copies only these files of a project, as they are at a commit. Those that the commit does not have are left out. */
+export async function copyFilesAt(root: string, commit: string, files: string[]): Promise<ProjectCopy> {
+  const [prefix, top, entries] = await Promise.all([
+    readProjectPrefix(root),
+    findRepositoryRoot(root),
+    gitPaths(root, ['ls-tree', '-z', '-r', '--full-name', commit]),
+  ]);
+  const wanted = new Set(files.map((file) => prefix + file));
+  const kept = entries.filter((entry) => wanted.has(entry.slice(entry.indexOf('\t') + 1)));
+  const folder = await createTemporaryFolder();
+  const copy = join(folder.path, 'repository');
+  await checkOut(top, copy, ['update-index', '-z', '--index-info'], kept.map((entry) => `${entry}\0`).join('')).catch(
+    async (error) => {
+      await folder.remove();
+      throw error;
+    },
+  );
+  return { root: join(copy, prefix, '.'), remove: folder.remove };
+}
+
+/**
+ * Checks out the files that the git command `fillIndex` puts in a new index. Unlike `git worktree`, this writes nothing
+ * in the user's repository and runs none of its hooks.
+ */
+async function checkOut(top: string, copy: string, fillIndex: string[], input?: string): Promise<void> {
   const gitDir = join(copy, '.git');
   await mkdir(copy);
   // A repository of its own, so that git tells the copy's files from borrowed ones as it does in the checkout.
   await git(copy, ['init', '--quiet', '--template='], { env: { GIT_DIR: gitDir, GIT_WORK_TREE: copy } });
   const env = { GIT_INDEX_FILE: join(gitDir, 'index') };
-  await git(top, ['-c', 'core.splitIndex=false', '-c', 'index.sparse=false', 'read-tree', commit], { env });
+  await git(top, ['-c', 'core.splitIndex=false', '-c', 'index.sparse=false', ...fillIndex], { env, input });
   await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
 }
 
