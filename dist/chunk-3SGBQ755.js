@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b,c,d,e,f}from"./chunk-O6Z3A2GY.js";import"./chunk-FQLR5ACY.js";import"./chunk-F64RUBVI.js";import"./chunk-7HEKE57S.js";import"./chunk-QFD7A57I.js";import"./chunk-U2DTY6MN.js";import"./chunk-FSUN26PR.js";export{a as formatReport,b as keptReportPath,f as latestReport,e as readReport,d as readReportText,c as saveReport};

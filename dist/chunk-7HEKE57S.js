@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{randomUUID as m}from"node:crypto";import{mkdir as s,realpath as f,rename as c,rm as d,stat as u,writeFile as o}from"node:fs/promises";import{dirname as n,join as w}from"node:path";async function y(r,a){let i=await u(r).catch(()=>{});if(i&&!i.isFile())return o(r,a);let t=i?await f(r):r,e=w(n(t),`.${m()}.tmp`);await s(n(t),{recursive:!0});try{await o(e,a,{flush:!0,mode:i?.mode}),await c(e,t)}finally{await d(e,{force:!0})}}export{y as a};

@@ -1,4 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a as i,d as n}from"./chunk-M4MCEJNN.js";var a=12e4;function h(t,s){let e=`http.${t}/.extraheader`,r=Buffer.from(`x-access-token:${s}`).toString("base64");return n([[e,""],[e,`Authorization: basic ${r}`]])}async function p(t){let[s,e]=await Promise.all([i(t,["rev-parse","HEAD"]),i(t,["cat-file","commit","HEAD"])]),[r=""]=e.split(`
-
-`);return{sha:s.trim(),parents:r.match(/(?<=^parent )\w+$/gm)??[]}}var c=async t=>(await i(t,["rev-parse","--is-shallow-repository"])).trim()==="true",m=(t,s,e)=>i(t,s,e).then(()=>!0,()=>!1);async function u(t,s,e){let o=["fetch","--quiet","--no-tags","--no-recurse-submodules","--no-auto-gc",...await c(t)?[e.history?"--unshallow":"--depth=1"]:[],"--","origin",s];await i(t,o,{...e,timeout:a})}export{h as a,p as b,c,m as d,u as e};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b,c,d}from"./chunk-5PDJKLME.js";import"./chunk-Y2DKFZ43.js";import"./chunk-UIJYRCAZ.js";import"./chunk-WGOL4VB7.js";import"./chunk-EA33YR5Y.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{a as renderAssessment,d as renderItem,c as renderLabelComparison,b as renderOutcome};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-var r=({rubric:e,mustMention:n,unacceptable:i})=>e!==void 0||n.length>0||i.length>0,s=e=>e.checks.some(({diff:n})=>n)||e.verify!==void 0&&e.workspace!==void 0||r(e)&&e.judgeReads!=="answer",o=e=>[e.expected!==void 0&&"expected",e.checks.length>0&&"checks",e.verify&&"verify",r(e)&&"judge"].filter(Boolean).join("+"),t=({checks:e})=>e.some(({tool_errors:n=0})=>(typeof n=="number"?n:n.max??n.min??0)>0);export{r as a,s as b,o as c,t as d};

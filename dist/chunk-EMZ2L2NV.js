@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{e as a,f as b}from"./chunk-OYBMCE3L.js";import"./chunk-UW2NLYKH.js";import"./chunk-SLMU546O.js";import"./chunk-Y2DKFZ43.js";import"./chunk-UIJYRCAZ.js";import"./chunk-2C7QKGAM.js";import"./chunk-WGOL4VB7.js";import"./chunk-EA33YR5Y.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{b as renderTerminal,a as wrap};

@@ -1,3 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{b as s,c as t}from"./chunk-U2DTY6MN.js";var o=1;function f(e,n){try{return JSON.parse(e)}catch(r){let a=/position (\d+)/.exec(t(r))?.[1],i=e.slice(0,a?Number(a):void 0).split(`
-`).length;throw new s({file:n,line:i,message:`This is not valid JSON: ${t(r)}`,fix:"Restore the file."})}}function u(e,n){if(typeof e!="number"||e<=o)return;let r=`This file has format ${e}, and this passbar reads up to format ${o}.`;throw new s({file:n,message:r,fix:"Please upgrade passbar."})}function p(e,n){let r=f(e,n);if(u(r?.format,n),r?.format!==o)throw new s({file:n,message:"There is no `format` number.",fix:"Name a file that passbar wrote."});return r}export{u as a,p as b};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-var u={passes:0,runs:0,errors:0,agentErrors:0},o=({passes:r,runs:e})=>r*2>e;function p(r){return r.short==="errors"?"error":r.short==="stopped"||r.runs===0?"not_run":r.passes===r.runs?"pass":o(r)?"flaky":"fail"}function a(r){let e=r.filter(({runs:t})=>t>0);return e.length===0?null:e.reduce((t,{passes:n,runs:s})=>t+n/s,0)/e.length}var i=(r,e)=>r<e-1e-9;export{u as a,o as b,p as c,a as d,i as e};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a,b,c}from"./chunk-VSZUYQRX.js";import"./chunk-PHN6TWH2.js";import"./chunk-2EJZOATA.js";import"./chunk-FAJG3URN.js";import"./chunk-VRS4AC2O.js";import"./chunk-25VVQRX5.js";import"./chunk-OGY6KE4I.js";import"./chunk-F64RUBVI.js";import"./chunk-EA33YR5Y.js";import"./chunk-UV7WGUHE.js";import"./chunk-U2DTY6MN.js";import"./chunk-FSUN26PR.js";export{c as askForJson,b as loadOutputSchema,a as promptWithInstructions};

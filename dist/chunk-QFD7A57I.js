@@ -1,3 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{randomBytes as a}from"node:crypto";import{existsSync as c,mkdirSync as p,readdirSync as S,writeFileSync as f}from"node:fs";import{join as s}from"node:path";var e=".passbar",d=()=>`${new Date().toISOString().replace(/[-:.]/g,"")}-${a(2).toString("hex")}`,g=(r,t)=>`${e}/${r}/${t}`;function x(r,t,n){return p(s(r,e,t),{recursive:!0}),f(s(r,e,".gitignore"),`*
-`),g(t,n)}function y(r,t,n){let o=s(r,e,t);return(c(o)?S(o):[]).filter(i=>i.endsWith(n)).sort().reverse().map(i=>g(t,i))}export{d as a,g as b,x as c,y as d};

@@ -1,2 +1,0 @@
-import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{a}from"./chunk-A3XRMA52.js";import"./chunk-DLDGSJD3.js";import"./chunk-Y2DKFZ43.js";import"./chunk-UIJYRCAZ.js";import"./chunk-IWD5YHUW.js";import"./chunk-JGQ37YYG.js";import"./chunk-2C7QKGAM.js";import"./chunk-WGOL4VB7.js";import"./chunk-EA33YR5Y.js";import"./chunk-MSYV7ASA.js";import"./chunk-FSUN26PR.js";export{a as renderBaselineChange};
