@@ -121,6 +121,17 @@ test.each([
   expect(rows.one.attempts[0].error).toBe(error);
 });
 
+test("a stream of events that ends without its reply is the API's error at once", async () => {
+  const runWith = (toData) =>
+    runRemote(({ body }) => {
+      if (body.method !== 'tools/call') return undefined;
+      return { headers: { 'content-type': 'text/event-stream' }, text: `data: ${toData(body)}` };
+    });
+  expect((await runWith((body) => `${JSON.stringify(answerMcp(body))}\n\n`)).code).toBe(0);
+  const { rows } = await runWith(() => '{"jsonrpc":');
+  expect(rows.one.attempts[0]).toMatchObject({ error: 'api', reason: expect.stringContaining('before its reply') });
+});
+
 test('a remote server that refuses the login stops the run', async () => {
   const { code, report } = await runRemote(() => ({ status: 401, text: 'dummy-shop-login is unknown' }));
   expect([code, report.reasons[0].code]).toEqual([3, 'unauthorized']);

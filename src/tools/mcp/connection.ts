@@ -88,13 +88,32 @@ export async function connectToUrl(title: string, { url = '', headers }: McpServ
 
   const connect: Connect = async () => {
     const transport = new StreamableHTTPClientTransport(address, options);
+    let isCut = false;
+    watchForCutReplies(transport, () => {
+      isCut = true;
+      void transport.close();
+    });
     async function close() {
       // A server that is not told forgets the session by itself, so the attempt does not fail for it.
       const goodbye = transport.terminateSession().catch(() => {});
       await Promise.race([goodbye, setTimeout(goodbyeMs, undefined, { ref: false })]);
       await transport.close();
     }
-    return { transport, explain, close };
+    const cut = () => new AttemptError('api', `${title} failed: the connection ended before its reply did`);
+    return { transport, explain: (error) => (isCut ? cut() : explain(error)), close };
   };
   return connect;
+}
+
+/** When a stream of events ends without its reply, and cannot be resumed, the client would wait for ever. */
+function watchForCutReplies(transport: Transport, onCut: () => void): void {
+  const unanswered = new Set<unknown>();
+  // The client keeps this listener when it adds its own.
+  transport.onmessage = (message) => 'method' in message || unanswered.delete(message.id);
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => {
+    if (!('method' in message && 'id' in message)) return send(message, options);
+    unanswered.add(message.id);
+    return send(message, { onRequestStreamEnd: () => unanswered.has(message.id) && onCut(), ...options });
+  };
 }
