@@ -1,27 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { seededRandom } from '../../src/gate/simulate.ts';
-import { concurrency, unreliableShop } from './unreliable-shop.ts';
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../../src/gate/simulate.ts';
+import { concurrency, expectNothingLeft, listFiles, readLines, seeds } from './run.ts';
+import { unreliableShop } from './unreliable-shop.ts';
 
-// Each seed runs the Action three times with faults. The long run: PASSBAR_FAULT_SEEDS=1-168 npx vitest run tests/full/fault-run
-const [first, last] = (process.env.PASSBAR_FAULT_SEEDS ?? '1-6').split('-').map(Number);
-const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-
-const lines = (path) => (existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : []);
-const filesIn = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+// Each seed runs the Action three times with faults, in one of its modes.
 
 const openIssues = async (hub) => (await hub.issues()).filter(({ state }) => state === 'open');
-
-function processesWithHome(home) {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}\0`);
-    } catch {
-      return false;
-    }
-  });
-}
 
 function expectWholeBaseline(text) {
   expect(Object.values(JSON.parse(text).cases).map(({ runs }) => runs)).toEqual([4, 4, 4]);
@@ -29,7 +15,7 @@ function expectWholeBaseline(text) {
 
 function expectWholeFiles(hub, { workspace }) {
   expectWholeBaseline(workspace.read('evals/baseline.json'));
-  for (const report of filesIn(workspace.path('.passbar/reports')).filter((file) => file.endsWith('.json'))) {
+  for (const report of listFiles(workspace.path('.passbar/reports')).filter((file) => file.endsWith('.json'))) {
     expect(JSON.parse(readFileSync(report, 'utf8')).rows).toHaveLength(3);
   }
   for (const branch of hub.git('for-each-ref', '--format=%(refname:short)', 'refs/heads').split('\n')) {
@@ -43,25 +29,17 @@ function expectWholeFiles(hub, { workspace }) {
 /** Only an attempt that was still being graded when the blow fell may be missing. */
 function expectNoAttemptLost({ workspace, report, blow }) {
   if (blow === 'full disk') return;
-  const entries = filesIn(workspace.path('.passbar/journal'))
-    .flatMap(lines)
+  const entries = listFiles(workspace.path('.passbar/journal'))
+    .flatMap(readLines)
     .map((line) => JSON.parse(line));
   const journaled = new Set(entries.map((entry) => `${entry.case} ${entry.attempt.number}`));
-  const lost = [...new Set(lines(join(workspace.home, 'verified')))].filter((attempt) => !journaled.has(attempt));
+  const lost = [...new Set(readLines(join(workspace.home, 'verified')))].filter((attempt) => !journaled.has(attempt));
   expect(lost.length).toBeLessThanOrEqual(blow === 'none' ? 0 : concurrency);
   const reported = report?.rows.flatMap(({ attempts }) => attempts);
   if (reported) expect(reported).toHaveLength(entries.filter(({ harness }) => harness === 'head').length);
 }
 
-async function expectNothingLeft({ workspace: { home } }) {
-  const leftovers = () => [
-    ...processesWithHome(home),
-    ...readdirSync(home).filter((name) => name.startsWith('passbar')),
-  ];
-  await vi.waitFor(() => expect(leftovers()).toEqual([]), { timeout: 30_000, interval: 100 });
-}
-
-test.runIf(process.platform === 'linux').each(seeds)(
+test.runIf(process.platform === 'linux').each(seeds('1-6'))(
   'seed %i: faults never bring a wrong pass, a duplicate or a torn file',
   { timeout: 900_000 },
   async (seed) => {
@@ -95,7 +73,7 @@ test.runIf(process.platform === 'linux').each(seeds)(
       }
       expectWholeFiles(hub, result);
       expectNoAttemptLost(result);
-      await expectNothingLeft(result);
+      await expectNothingLeft(result.workspace);
     }
 
     // Whatever the faults left behind, the next run is right. So a gate that is always red cannot pass this test.

@@ -1,7 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { config, shop } from '../action/shop.ts';
-
-export const concurrency = 4;
+import { config, shop } from '../../action/shop.ts';
+import { blows, concurrency } from './run.ts';
 
 const misbehave = `
 import { spawn } from 'node:child_process';
@@ -50,14 +48,6 @@ const gitHubFaults = [
   { drop: 'cut' },
 ];
 
-const blows = {
-  none: () => {},
-  SIGTERM: (child) => child.kill('SIGTERM'),
-  SIGKILL: (child) => child.kill('SIGKILL'),
-  // From here on no file can grow past a few bytes, and a write that would is cut short, as on a full disk.
-  'full disk': (child) => execFileSync('prlimit', ['--pid', String(child.pid), '--fsize=300'], { stdio: 'ignore' }),
-};
-
 /** A shop whose model, tools, verifier and GitHub all fail at random. When `broken`, the agent gets "refund" wrong. */
 export async function unreliableShop(random) {
   const pick = (options) => options[Math.floor(random() * options.length)];
@@ -98,7 +88,7 @@ export async function unreliableShop(random) {
     let countdown = Math.floor(random() * 36);
     const delay = random() * 40;
     world.onRequest = () => {
-      if (countdown-- === 0) setTimeout(() => running.child.exitCode === null && blows[blow](running.child), delay);
+      if (countdown-- === 0) setTimeout(() => blows[blow](running.child), delay);
     };
     const result = await running;
     return { ...result, blow: countdown < 0 ? blow : 'none' };

@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { concurrency } from './run.ts';
+import { secrets } from './scenario.ts';
+
+// Each function takes one finished check: `{ scenario, world, repo, blow, code, signal, stdout, stderr, report, entries }`.
+
+export const isTimeOut = ({ attempt }) => attempt.reason.includes('timed out');
+
+export function expectDocumentedExit({ blow, code, signal, stdout, stderr, report }) {
+  if (signal) {
+    expect(signal, 'exit: a signal that nobody sent').toBe(blow);
+    // SIGINT and SIGTERM end Node at once only before passbar has started, or after it has finished.
+    const isUnderWay = stderr !== '' && stdout === '';
+    expect(isUnderWay && ['SIGINT', 'SIGTERM'].includes(signal), 'exit: a signal was not handled').toBe(false);
+    return;
+  }
+  expect([0, 1, 3], 'exit: the code').toContain(code);
+  if (report) expect(code, 'exit: the verdict').toBe({ pass: 0, fail: 1, inconclusive: 3 }[report.verdict]);
+  if (blow === 'full disk') return;
+  expect(stdout + stderr, 'exit: a crash').not.toMatch(/could not go on|^\s+at .*dist\/passbar/m);
+  expect(report, 'exit: no report').toBeDefined();
+}
+
+export function expectNoWrongPass({ scenario, code, report, entries }) {
+  if (scenario.change !== 'harmless') expect(code, 'wrong pass: a broken head').not.toBe(0);
+  if (code === 0) for (const { passes } of report?.rows ?? []) expect(passes, 'wrong pass: too few').toBeGreaterThan(2);
+  for (const { attempt, transcript } of entries) {
+    if (!transcript?.messages.some(({ text }) => text.startsWith('wrong #'))) continue;
+    const counts = attempt.outcome === 'fail' || attempt.error === 'agent';
+    expect(counts, `wrong pass: a wrong reply was washed out by "${attempt.reason}"`).toBe(true);
+  }
+}
+
+export function expectNoFalseBlame({ scenario, blow, code, report, entries }) {
+  const isHarmless = scenario.change === 'harmless';
+  const blamed = report?.rows.filter(({ id, cause }) => cause === 'pr' && (isHarmless || id !== 'refund'));
+  expect(blamed?.map(({ id }) => id) ?? [], 'false blame: the cause is `pr`').toEqual([]);
+  if (scenario.rates.own > 0) return;
+  if (isHarmless) expect(code, 'false blame: red').not.toBe(1);
+  if (blow === 'full disk') return;
+  const healthy = entries.filter((entry) => isHarmless || entry.case !== 'refund' || entry.harness === 'base');
+  const counted = healthy.filter(({ attempt }) => attempt.outcome === 'fail' || attempt.error === 'agent');
+  expect(
+    counted.map(({ attempt }) => attempt.reason),
+    "false blame: another's error counts against the agent",
+  ).toEqual([]);
+}
+
+/** With no fault, the check must decide, and rightly. So a gate that is always inconclusive cannot pass. */
+export function expectRightVerdict({ scenario: { change, agent, mcp }, code, report }) {
+  expect(code, 'no decision').toBe(change === 'harmless' ? 0 : 1);
+  const hasBase = agent !== 'remote service' && mcp !== 'url';
+  if (code === 1) expect(report.rows.find(({ id }) => id === 'refund').cause).toBe(hasBase ? 'pr' : 'unknown');
+}
+
+/** Every first reply that the server sent is in the journal once, and the report has what the journal has. */
+export function expectNoAttemptLost({ world, blow, report, entries }) {
+  if (blow === 'full disk') return;
+  const journaled = entries.flatMap(({ transcript }) => /#(\d+);/.exec(JSON.stringify(transcript))?.[1] ?? []);
+  expect(journaled, 'lost attempt: one counts twice').toEqual([...new Set(journaled)]);
+  // Only attempts that are under way may be lost: when the run is stopped, or when a process that they share ends.
+  const crashes = world.faults.filter(({ server, fault }) => server === 'relay' && ['exit', 'block'].includes(fault));
+  const isStopped = blow !== 'none' || world.faults.some(({ fault }) => fault >= 401 && fault <= 404);
+  const lost = world.answered.filter((serial) => !journaled.includes(String(serial)));
+  const allowed = concurrency * (crashes.length + Number(isStopped)) + entries.filter(isTimeOut).length;
+  expect(lost.length, 'lost attempt: not in the journal').toBeLessThanOrEqual(allowed);
+  if (!report) return;
+  const reported = report.rows.flatMap(({ attempts, base_attempts = [] }) => [...attempts, ...base_attempts]);
+  const made = entries.filter(({ harness }) => harness === 'head' || harness === 'base');
+  expect(reported.length, 'lost attempt: not in the report').toBe(made.length);
+}
+
+/** Any 16 characters of a key, in any output or in any file of the project, are a leak. */
+export function expectNoLeak({ repo, stdout, stderr }) {
+  const files = readdirSync(repo.dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.parentPath.includes('/.git'))
+    .map(({ parentPath, name }) => join(parentPath, name));
+  const texts = [['stdout', stdout], ['stderr', stderr], ...files.map((file) => [file, readFileSync(file, 'utf8')])];
+  for (const [place, text] of texts) {
+    const at = text.search(partOfKey);
+    expect(at < 0 ? '' : text.slice(Math.max(0, at - 60), at + 60), `leaked key: ${place}`).toBe('');
+  }
+}
+
+const partOfKey = new RegExp(
+  Object.values(secrets)
+    .flatMap((key) => Array.from({ length: key.length - 15 }, (_, at) => key.slice(at, at + 16)))
+    .join('|')
+    .replace(/[.+]/g, '\\$&'),
+);
