@@ -18,7 +18,7 @@ const knownShapes = [
 /** Shorter values are placeholders, and redacting them would remove ordinary words. */
 const shortestSecret = 8;
 
-/** An excerpt may cut a secret short, so text that starts with this many of its characters is redacted too. */
+/** An excerpt may cut a secret short, so its start or its end is redacted too, from this many characters on. */
 const identifyingLength = 16;
 
 /** Lists the variables that any agent, judge or server of the config takes for a key, a header or a URL. */
@@ -40,21 +40,35 @@ function listSecrets(env: Environment, config?: Config): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+const mark = '[redacted]';
+
+const listEnds = (secret: string, length = identifyingLength) => [secret.slice(0, length), secret.slice(-length)];
+
+/** The middle of a value is left alone, because that of a URL or a path is often ordinary text. */
+function redactEnds(text: string, secret: string): string {
+  if (!listEnds(secret).some((end) => text.includes(end))) return text;
+  let redacted = text;
+  for (let length = secret.length - 1; length >= identifyingLength; length--) {
+    for (const end of listEnds(secret, length)) redacted = redacted.replaceAll(end, mark);
+  }
+  return redacted;
+}
+
 /** Returns a function that replaces the environment's secrets, and key-shaped text, in a copy of any JSON value. */
 export function createRedactor(env: Environment, config?: Config): <T>(value: T) => T {
   const secrets = listSecrets(env, config);
-  const starts = secrets
-    .filter((secret) => secret.length > identifyingLength)
-    .map((secret) => `${escapeRegex(secret.slice(0, identifyingLength))}[\\w-]*`);
-  const pattern = new RegExp([...secrets.map(escapeRegex), ...knownShapes, ...starts].join('|'), 'g');
+  const whole = new RegExp([...secrets.map(escapeRegex), ...knownShapes].join('|'), 'g');
+  const pattern = new RegExp(
+    [...secrets.flatMap((secret) => listEnds(secret)).map(escapeRegex), ...knownShapes].join('|'),
+  );
 
   const hasSecret = (value: unknown): boolean => {
-    if (typeof value === 'string') return value.length >= shortestSecret && value.search(pattern) >= 0;
+    if (typeof value === 'string') return value.length >= shortestSecret && pattern.test(value);
     if (value === null || typeof value !== 'object') return false;
     return Object.keys(value).some(hasSecret) || Object.values(value).some(hasSecret);
   };
   const redact = (value: unknown): unknown => {
-    if (typeof value === 'string') return value.replace(pattern, '[redacted]');
+    if (typeof value === 'string') return secrets.reduce(redactEnds, value.replace(whole, mark));
     if (Array.isArray(value)) return value.map(redact);
     if (value === null || typeof value !== 'object') return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redact(item)]));

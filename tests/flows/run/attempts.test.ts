@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { createRedactor } from '../../../src/runner/redact.ts';
 import { verdict } from '../../grading/grading.ts';
 import { messagesApi } from '../../support/messages-api.ts';
 import { row, toy, toyAgent } from '../../support/toy.ts';
@@ -41,6 +42,17 @@ test('the judge is sent a structured answer as JSON, and its 529 is neither a pa
   const { code, report } = await repo.report(['run'], { env: api.env });
   expect(api.requests[0].prompt).toMatch(/\{\s*"verdict": ?"FAIL"\s*\}/);
   expect([code, ...report.rows.map(({ status }) => status)]).toEqual([3, 'pass', 'error']);
+});
+
+test('a key is redacted though an excerpt has cut off its start or its end', () => {
+  const key = 'dummy/Zx9Cv6+Bn3Ml0Kj7Hg4/Fd1Sa8Po5Iu2Y';
+  const redact = createRedactor({ AWS_SECRET_ACCESS_KEY: key });
+  for (let length = 16; length <= key.length; length++) {
+    expect(redact([`: ${key.slice(-length)} a`, `a ${key.slice(0, length)}…`])).toEqual([
+      ': [redacted] a',
+      'a [redacted]…',
+    ]);
+  }
 });
 
 test("a key in a tool's result is redacted from the journal and the page", async () => {
