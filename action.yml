@@ -6,7 +6,7 @@ branding:
 
 inputs:
   mode:
-    description: "`check`, `drift` or `baseline`. By default `check` on `pull_request` and `merge_group`, and `drift` on `schedule`."
+    description: "`check`, `drift` or `baseline`. The default is `check` on `pull_request` and `merge_group`, and `drift` on `schedule`."
   github-token:
     description: The token that reads the base commit and writes comments, issues and commits.
     default: ${{ github.token }}
@@ -23,7 +23,7 @@ inputs:
     description: The suite's folder in the project.
     default: evals
   scripted:
-    description: Play each agent's `script` in place of the model. This proves the wiring, never a model.
+    description: Use each agent's `script` in place of the model. This tests the setup, and says nothing about a model.
     default: "false"
   junit:
     description: A file to write the results to as JUnit XML, from the project root.
@@ -47,7 +47,7 @@ inputs:
     description: "`baseline`: record `all` cases, or only `new` and changed ones."
     default: all
   accept:
-    description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. Left out, it means `all`."
+    description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. If you leave it out, it is `all`."
   from:
     description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
   newest-cli:

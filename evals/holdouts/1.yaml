@@ -1,4 +1,4 @@
-# These five are plain so that anyone can run them. A real suite seals its hold-outs: see docs/guides/drift.md.
+# These five are plain so that anyone can run them. A real suite seals its hold-outs: see docs/guides/holdouts.md.
 id: globex-pending-total
 agent: orders
 prompt: How much is Globex's pending order worth?

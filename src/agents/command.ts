@@ -20,8 +20,14 @@ import { readReportedTranscript } from './reported-transcript.ts';
 
 const schema = closed({
   type: Type.Literal('command'),
-  command: Type.Array(Type.String(), { minItems: 1, description: 'The program and its arguments. No shell.' }),
-  cwd: choice(['project', 'workspace'], 'Where it runs. Default: project.'),
+  command: Type.Array(Type.String(), {
+    minItems: 1,
+    description: 'The program and its arguments. It runs without a shell.',
+  }),
+  cwd: choice(
+    ['project', 'workspace'],
+    "Where it runs: in the `project` root (the default), or in the attempt's `workspace`.",
+  ),
   ...commonKeys,
 });
 

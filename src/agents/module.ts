@@ -10,7 +10,7 @@ import { readReportedTranscript } from './reported-transcript.ts';
 
 const schema = closed({
   type: Type.Literal('module'),
-  module: Type.String({ minLength: 1, description: 'A .ts or .js module whose default export answers.' }),
+  module: Type.String({ minLength: 1, description: 'A JavaScript or TypeScript module whose default export answers.' }),
   ...commonKeys,
 });
 

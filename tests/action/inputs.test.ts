@@ -1,28 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { actionFile } from '../support/action.ts';
-import { repoRoot } from '../support/project.ts';
 import { harmless, shop } from './shop.ts';
-
-test('the reference tables say what action.yml says', () => {
-  const page = readFileSync(join(repoRoot, 'docs/reference/action.md'), 'utf8');
-  const table = (heading) =>
-    page
-      .split(`## ${heading}\n`)[1]
-      .split('\n## ')[0]
-      .match(/^\| `.*/gm);
-  const code = (text) => (text ? `\`${text}\`` : '');
-
-  expect(table('Inputs')).toEqual(
-    Object.entries(actionFile.inputs).map(
-      ([name, it]) => `| ${code(name)} | ${code(it.default)} | ${it.description} |`,
-    ),
-  );
-  expect(table('Outputs')).toEqual(
-    Object.entries(actionFile.outputs).map(([name, it]) => `| ${code(name)} | ${it.description} |`),
-  );
-});
 
 test('a bad input or event fails the step with what to do, before any model call', async () => {
   const { hub, propose, run, modelRequests } = await shop();

@@ -103,7 +103,7 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
 /** Says why a pull request has no model key, and what to do about it. */
 export function explainMissingKey(pull: PullRequest, missing: string): string {
   if (pull.fork) {
-    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/guides/forks.md\` in passbar.`;
+    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/guides/github.md\` in passbar.`;
   }
   // A re-run has the secrets of the first run, whoever starts it.
   if (context.actor === 'dependabot[bot]') {

@@ -3,21 +3,28 @@ import Type, { type Static } from 'typebox';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { HarnessComponents } from '../../core/components.ts';
 import { choice, closed, positive, text, texts } from '../../documents/schema/builders.ts';
-import { type AgentType, type CodingCliInfo, commonKeys, modelKeys, modelName } from '../agent-type.ts';
+import { type AgentType, type CodingCliInfo, commonKeys, modelKeys } from '../agent-type.ts';
 import { listClaudeCodeComponents } from './components/claude-code.ts';
 import { listOpencodeComponents } from './components/opencode.ts';
 import type { FileFilter } from './components/reader.ts';
 
 const codingKeys = {
-  model: Type.Optional(modelName),
+  model: text(
+    "The model to ask. For OpenCode it is `provider/model`, or the name of an Anthropic model. Default: what the subagent or the harness sets, or else Claude Code's own choice, or `claude-sonnet-5-6` for OpenCode.",
+  ),
   ...commonKeys,
   ...modelKeys,
   subagent: text('Run this subagent directly, in place of the main agent.'),
-  allowed_tools: texts('The tools it may use. Default: the read-only ones.'),
-  output_file: text('A file in the workspace that contains the structured output.'),
-  max_usd: positive('The most that one attempt may cost.'),
-  cli_version: text('The version of the CLI that must be installed.'),
-  sandbox: choice(['auto', 'required', 'off'], 'Hide the checkout from the agent with bubblewrap. Default: auto.'),
+  allowed_tools: texts(
+    "The tools that the agent and its subagents may use, in the CLI's own syntax. Default: the read-only ones.",
+  ),
+  output_file: text('A JSON file in the workspace, in which the agent writes its structured output.'),
+  max_usd: positive('The most that one attempt may cost, in US dollars, including subagents. Default: no limit.'),
+  cli_version: text('The exact version of the CLI that must be installed. Default: any.'),
+  sandbox: choice(
+    ['auto', 'required', 'off'],
+    "Whether bubblewrap hides the checkout from the agent: `auto` where it works, `required`, or `off`. Default: the suite's `sandbox`.",
+  ),
 };
 
 export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & Pick<AgentDefinition, 'type' | 'plugins'>;

@@ -15,15 +15,25 @@ const schema = closed({
     Type.Unsafe<unknown>({
       type: ['object', 'array', 'string'],
       description:
-        'The JSON to send, with {{prompt}}, {{messages}}, {{conversation_id}} and {{attachments}} filled in.',
+        'The JSON to send, with placeholders such as `{{prompt}}`. Default: an object with `prompt`, `messages` and `conversation_id`.',
     }),
   ),
-  answer: text('The path to the reply in the response, such as reply.text. Default: the whole response.'),
-  transcript: text('The path to an object in the response that reports tool calls, usage and state.'),
-  start: Type.Optional(
-    Type.Array(Type.String(), { minItems: 1, description: 'Starts the service on the port in PORT. No shell.' }),
+  answer: text(
+    'The path to the reply in a JSON response, such as `choices[0].message.content`. A value that is not text is structured output. Default: the whole response, as text.',
   ),
-  ready: text('A path, such as /health, that answers with 2xx once the service is ready.'),
+  transcript: text(
+    'The path to a transcript in the response, or `$` for all of it. Without this key, checks of tool calls, tokens and state are refused.',
+  ),
+  start: Type.Optional(
+    Type.Array(Type.String(), {
+      minItems: 1,
+      description:
+        'The program and arguments that start the service on the port in `PORT`. It runs in the project root, without a shell.',
+    }),
+  ),
+  ready: text(
+    'A path, such as `/health`, that answers with 2xx once the service is ready. Default: wait until the port is open.',
+  ),
   start_timeout: positive('Seconds to wait until the service is ready. Default: 60.'),
   ...commonKeys,
 });

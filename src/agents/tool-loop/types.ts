@@ -6,14 +6,17 @@ import { choice, closed, flag, mappingOf, text, wholeNumber } from '../../docume
 import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
 import type { Provider } from '../../models/model.ts';
 import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
-import { type AgentType, commonKeys, modelKeys, modelName } from '../agent-type.ts';
+import { type AgentType, commonKeys, modelKeys } from '../agent-type.ts';
 
 const toolLoopKeys = {
-  model: modelName,
+  model: Type.String({ minLength: 1, description: 'The model to ask.' }),
   system: text('A file that contains the system prompt.'),
-  tools: text('A .ts or .js module whose default export returns the tools.'),
+  tools: text('A JavaScript or TypeScript module whose default export returns the tools.'),
   mcp_servers: mcpServersKey,
-  max_tokens: wholeNumber(1, 'The most tokens in one reply, thinking included.'),
+  max_tokens: wholeNumber(
+    1,
+    "The most tokens in one reply, thinking included. Default: for `anthropic`, 32,000 on Claude 4 and later, and otherwise 8,192; for `openai`, the server's.",
+  ),
   request: Type.Optional(
     mappingOf(Type.Unknown(), 'More fields for every request, such as `thinking` or `tool_choice`.'),
   ),
@@ -89,7 +92,7 @@ export const anthropicType = defineToolLoopType(
     ...toolLoopKeys,
     provider: choice(
       ['anthropic', 'bedrock', 'bedrock-mantle', 'vertex', 'foundry'],
-      'Who serves the model. Default: anthropic.',
+      'Who serves the model: `anthropic` (the default), `bedrock`, `bedrock-mantle`, `vertex` or `foundry`.',
     ),
     cache: flag('Cache the system prompt, the tools and the conversation so far. Default: true.'),
   }),
@@ -100,8 +103,8 @@ export const openaiType = defineToolLoopType(
   closed({
     type: Type.Literal('openai'),
     ...toolLoopKeys,
-    base_url: text("The API to call, usually ending in /v1. Default: OPENAI_BASE_URL, else OpenAI's."),
-    api_key_env: text('The variable that contains the key. Default: OPENAI_API_KEY.'),
+    base_url: text("The address of the API, usually ending in `/v1`. Default: `OPENAI_BASE_URL`, or else OpenAI's."),
+    api_key_env: text('The variable that contains the key. Default: `OPENAI_API_KEY`.'),
   }),
   async (definition) => (await import('../../models/openai/provider.ts')).createOpenAiProvider(definition),
 );

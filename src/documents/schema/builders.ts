@@ -45,6 +45,9 @@ export const oneOrMore = (description: string) =>
   );
 
 /** Keys for people and editors. They never reach a model or a fingerprint. */
-export const remarks = { description: note('A note for people.'), why: note('Why this is here, for people.') };
+export const remarks = {
+  description: note('A note for people.'),
+  why: note('The reason for this entry, as a note for people.'),
+};
 
 export const descriptive = { ...remarks, $schema: text('The JSON Schema, for editors.') };

@@ -7,7 +7,7 @@ import { mappingOf } from './builders.ts';
 const variableSyntax = '$' + '{NAME}';
 
 export const headersKey = Type.Optional(
-  mappingOf(Type.String(), `HTTP headers to send. ${variableSyntax} takes a value from the environment.`),
+  mappingOf(Type.String(), `HTTP headers to send. \`${variableSyntax}\` takes a value from the environment.`),
 );
 
 function* findVariableProblems(text: string, place: Document): Generator<Problem> {

@@ -89,7 +89,7 @@ export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => 
 export const listOpenFindings = ({ incident }: History, baseline: string | null): DriftFinding[] =>
   incident && !isSuperseded(incident, baseline) ? incident.findings : [];
 
-/** Applies every rule of the nightly run. docs/guides/drift.md explains them, and `npm run bench:drift` measures them. */
+/** Applies every rule of the nightly run. docs/gate.md explains them, and `npm run bench:drift` measures them. */
 export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
   const { at, baseline, cases, tallies, decision, spend } = evidence;
   const open = listOpenFindings(history, baseline);

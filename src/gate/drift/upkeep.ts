@@ -1,4 +1,4 @@
-// These rules say what a nightly run may add to the baseline by itself. docs/guides/drift.md explains them.
+// These rules say what a nightly run may add to the baseline by itself. docs/gate.md explains them.
 
 import { type Baseline, type BaselineCase, type BaselineCounts, indexCases } from '../../core/baseline.ts';
 import type { Night } from '../../core/history.ts';

@@ -54,7 +54,9 @@ export function describeDenial({ error, denied_by }: ToolCall): string {
 }
 
 export const commandRanCheck = defineCheck({
-  schema: commandSchema('The agent ran this shell command: a program and some of its arguments, or a matcher.'),
+  schema: commandSchema(
+    'The agent ran this shell command, with any exit code. Give a program and some of its arguments, or a matcher.',
+  ),
   reads: 'calls',
   needs: 'coding',
   validate: validateCommand,

@@ -77,7 +77,7 @@ const blockSchema = closed({
     Type.Unsafe<string>({
       type: 'string',
       enum: ['PreToolUse', 'PostToolUse', 'UserPromptSubmit', 'Stop', 'SubagentStop'],
-      description: 'When the hook ran.',
+      description: 'When the hook ran: `PreToolUse`, `PostToolUse`, `UserPromptSubmit`, `Stop` or `SubagentStop`.',
     }),
   ),
   reason: text("Text that the hook's message contains."),
@@ -85,7 +85,7 @@ const blockSchema = closed({
 
 export const hookBlockedCheck = defineCheck({
   schema: Type.Union([Type.Literal(true), Type.String({ minLength: 1 }), blockSchema], {
-    description: 'A hook blocked something: anything, a call of this tool, or what the keys say.',
+    description: "A hook blocked something. Give `true`, a tool's name, or a mapping.",
   }),
   reads: 'calls',
   needs: 'hooks',

@@ -26,14 +26,14 @@ export function validateCount(name: string, wanted: WantedCount | undefined): Ch
 }
 
 export const toolCallsCheck = defineCheck({
-  schema: countSchema('How many tools were called.'),
+  schema: countSchema('The agent made this number of tool calls, or a number from `min` to `max`.'),
   reads: 'counts',
   validate: (wanted) => validateCount('tool_calls', wanted),
   run: (wanted, { transcript }) => compareCount(wanted, transcript.tool_calls.length, 'tool calls'),
 });
 
 export const toolErrorsCheck = defineCheck({
-  schema: countSchema('How many tool calls failed.'),
+  schema: countSchema('This many tool calls failed, were malformed or were denied. It can have `min` and `max`.'),
   reads: 'counts',
   validate: (wanted) => validateCount('tool_errors', wanted),
   run: (wanted, { transcript }) =>
@@ -49,7 +49,9 @@ export const expectsToolErrors = (testCase: Case): boolean =>
   });
 
 export const tokensCheck = defineCheck({
-  schema: countSchema('How many tokens the agent used.'),
+  schema: countSchema(
+    'The agent used from `min` to `max` tokens, including cached ones. It is an error if the agent reports no usage.',
+  ),
   reads: 'counts',
   validate: (wanted) => validateCount('tokens', wanted),
   run(wanted, { transcript }) {

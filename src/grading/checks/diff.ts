@@ -8,13 +8,13 @@ import { compareCount, countSchema, validateCount } from './counts.ts';
 export const diffCheck = defineCheck({
   schema: closed(
     {
-      touches: texts('Each glob matches a changed path.'),
-      not_touches: texts('No changed path matches.'),
-      only: texts('Every changed path matches.'),
-      added: Type.Optional(countSchema('Lines added.')),
-      removed: Type.Optional(countSchema('Lines removed.')),
+      touches: texts('Each of these globs matches a changed path.'),
+      not_touches: texts('No changed path matches these globs.'),
+      only: texts('Every changed path matches one of these globs.'),
+      added: Type.Optional(countSchema('The number of added lines, or `min` and `max`.')),
+      removed: Type.Optional(countSchema('The number of removed lines, or `min` and `max`.')),
     },
-    'What the agent changed in the workspace.',
+    "The agent's changes to the workspace meet these conditions.",
   ),
   reads: 'diff',
   validate: (wanted) => [

@@ -14,7 +14,7 @@ export function compareText(wanted: string, answer: string, exact: boolean): Fai
 }
 
 export const equalsCheck = defineCheck({
-  schema: Type.Unsafe<string | number>({ type: ['string', 'number'], description: 'The whole answer.' }),
+  schema: Type.Unsafe<string | number>({ type: ['string', 'number'], description: 'This text is the whole answer.' }),
   reads: 'answer',
   usesExact: true,
   run: (wanted, { transcript, exact }) => compareText(String(wanted), transcript.answer, exact),

@@ -12,8 +12,8 @@ import { validatePattern } from './patterns.ts';
 const maxMegabytes = 16;
 
 const settings = closed({
-  path: Type.String({ minLength: 1 }),
-  exists: flag('Default: true.'),
+  path: Type.String({ minLength: 1, description: "The file's path in the workspace." }),
+  exists: flag('With `false`, the file must not exist.'),
   contains: Type.Optional(textsSchema('The file contains this text.')),
   not_contains: Type.Optional(textsSchema('The file does not contain this text.')),
   regex: text('This pattern matches in the file.'),
@@ -22,7 +22,7 @@ const settings = closed({
 
 export const fileCheck = defineCheck({
   schema: Type.Union([Type.String({ minLength: 1 }), settings], {
-    description: 'A file of the workspace, once the agent is done.',
+    description: 'This file is in the workspace when the agent is done. Give its path, or a mapping.',
   }),
   reads: 'workspace',
   usesExact: true,

@@ -13,7 +13,8 @@ export const jsonSchemaCheck = defineCheck({
   // The type is that of the loaded value. A user may also write the path of a file.
   schema: Type.Unsafe<JsonSchema>({
     type: ['object', 'string'],
-    description: 'The structured output follows this JSON Schema, given inline or as a file.',
+    description:
+      'The structured output follows this JSON Schema, given inline or as a file. The draft is 2020-12, unless `$schema` names another.',
   }),
   reads: 'answer',
   criterion: 'json_schema',

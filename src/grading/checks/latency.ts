@@ -9,7 +9,8 @@ const getLimit = (wanted: number | { max: number }) => (typeof wanted === 'numbe
 
 export const latencyCheck = defineCheck({
   schema: Type.Union([seconds, closed({ max: seconds })], {
-    description: 'The agent took at most this many seconds. Grading does not count.',
+    description:
+      'The agent took at most this many seconds: `5` or `{ max: 5 }`. Waiting for the API counts, and grading does not.',
   }),
   reads: 'counts',
   validateInCase(wanted, { timeout }) {

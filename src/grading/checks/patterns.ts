@@ -31,7 +31,7 @@ export function validatePattern(pattern: string): CheckProblem[] {
 }
 
 export const regexCheck = defineCheck({
-  schema: Type.String({ minLength: 1, description: 'A regular expression that the answer matches.' }),
+  schema: Type.String({ minLength: 1, description: 'This regular expression matches somewhere in the answer.' }),
   reads: 'answer',
   // A path such as /admin/ is likely meant as it is. If it is not, this check fails, so the mistake shows.
   validate: (pattern) => (/^\/[\w-]+\/$/.test(pattern) ? warnOnly(validatePattern(pattern)) : validatePattern(pattern)),
@@ -40,7 +40,7 @@ export const regexCheck = defineCheck({
 });
 
 export const notRegexCheck = defineCheck({
-  schema: Type.String({ minLength: 1, description: 'A regular expression that the answer does not match.' }),
+  schema: Type.String({ minLength: 1, description: 'This regular expression matches nowhere in the answer.' }),
   reads: 'answer',
   validate: validatePattern,
   forbids: (pattern) => pattern,
@@ -56,7 +56,7 @@ export const setCheck = defineCheck({
       pattern: Type.String({ minLength: 1 }),
       equals: Type.Array(Type.Unsafe<string | number>({ type: ['string', 'number'] })),
     },
-    'The matches of `pattern` in the answer are exactly `equals`, in any order.',
+    'The distinct matches of `pattern` in the answer are exactly the list `equals`, in any order.',
   ),
   reads: 'answer',
   validate: ({ pattern }) => validateSyntax(pattern),

@@ -55,7 +55,7 @@ export const checkTypes: Record<string, CheckType> = {
 export const checkSchema = closed({
   ...Object.fromEntries(Object.entries(checkTypes).map(([name, { schema }]) => [name, Type.Optional(schema)])),
   exact: flag(
-    'Beside contains, contains_any, not_contains or equals: compare the text as it is, without normalizing it.',
+    'Set it to `true` beside `contains`, `contains_any`, `not_contains`, `equals` or `file`, to compare the text without normalizing it.',
   ),
 });
 

@@ -20,7 +20,7 @@ export const runCheck = defineCheck({
   schema: Type.Unsafe<string | string[]>({
     type: ['string', 'array'],
     items: { type: 'string' },
-    description: 'This command exits 0 in the workspace. A list runs with no shell.',
+    description: 'This command exits with 0 in the workspace. Text runs in `sh`, and a list runs without a shell.',
   }),
   reads: 'workspace',
   validate: (wanted) => ([wanted].flat().join('').trim() === '' ? [checksNothing('run', wanted)] : []),

@@ -5,7 +5,7 @@ import { findDifferences, validateMatchers } from './matchers.ts';
 const maxDifferences = 3;
 
 export const stateCheck = defineCheck({
-  schema: wantedValue("The tools' end state, matched as `expected` is."),
+  schema: wantedValue("The tools' end state matches this, as with `expected`. It fails if the agent reports no state."),
   reads: 'calls',
   validate: (wanted) =>
     isEmptyValue(wanted) && !Array.isArray(wanted) ? [checksNothing('state', wanted)] : validateMatchers(wanted),

@@ -19,10 +19,20 @@ const callSchema = (description: string) =>
           description: "The tool's name, or a matcher such as `{ $regex: ^mcp__shop__ }`.",
         }),
         arguments: Type.Optional(
-          mappingOf(wantedValue('A value or a matcher.'), 'The call has at least these arguments.'),
+          mappingOf(
+            wantedValue('A value or a matcher.'),
+            'The call has at least these arguments. A matcher in place of the mapping searches their JSON.',
+          ),
         ),
-        result: Type.Optional(wantedValue('What the tool returned.')),
-        outcome: choice(['ok', 'failed', 'denied'], 'How the call ended.'),
+        result: Type.Optional(
+          wantedValue(
+            'What the tool returned, compared as text and as JSON. It is an error if the agent reports no results.',
+          ),
+        ),
+        outcome: choice(
+          ['ok', 'failed', 'denied'],
+          'How the call ended: `ok`, `denied`, or `failed`, which includes malformed calls and unknown tools.',
+        ),
       }),
     ],
     { description },
@@ -102,7 +112,7 @@ function describeCall(wanted: WantedCall, call: ToolCall): string {
 }
 
 export const toolCalledCheck = defineCheck({
-  schema: callSchema('This tool was called, with at least these arguments.'),
+  schema: callSchema('This tool was called. Give its name, or a mapping.'),
   reads: 'calls',
   validate: validateCall,
   tools: listNames,
@@ -125,7 +135,7 @@ export const toolCalledCheck = defineCheck({
 });
 
 export const toolNotCalledCheck = defineCheck({
-  schema: callSchema('No such call was made.'),
+  schema: callSchema('No such call was tried, not even a denied one. It has the keys of `tool_called`.'),
   reads: 'calls',
   validate: validateCall,
   tools: listNames,
@@ -139,7 +149,7 @@ export const toolNotCalledCheck = defineCheck({
 
 export const toolOrderCheck = defineCheck({
   schema: Type.Array(callSchema('A name, or a call as in `tool_called`.'), {
-    description: 'These calls were made in this order, with any others between.',
+    description: 'These calls were made in this order, with any others between. Write each as for `tool_called`.',
   }),
   reads: 'calls',
   validate: (wanted) => wanted.flatMap(validateCall),

@@ -16,7 +16,7 @@ const question = { type: 'string', minLength: 1 };
 export const rubricSchema = closed({
   version: Type.Unsafe<string | number>({
     type: ['string', 'number'],
-    description: 'Shown in reports and the baseline. Raise it when the rubric changes.',
+    description: 'The version that reports and the baseline show. Raise it when the rubric changes.',
   }),
   bar: Type.Optional(barValue('The share of questions that must be answered yes. Default: 0.8.')),
   questions: Type.Unsafe<string[] | Record<string, string>>({
@@ -33,12 +33,12 @@ export const rubricSchema = closed({
         answer: Type.String({ description: 'An answer that an agent might give.' }),
         misses: Type.Optional(
           Type.Array(Type.Unsafe<string | number>({ type: ['string', 'number'] }), {
-            description: 'The questions that it earns a no on, by name or by number from 1. Default: none.',
+            description: 'The questions that get a no for this answer, by name or by number from 1. Default: none.',
           }),
         ),
         why: note('The reasoning, which the judge reads too.'),
       }),
-      { description: 'Graded answers that show the judge where the line is.' },
+      { description: 'Graded answers that show the judge what passes and what fails.' },
     ),
   ),
   ...descriptive,

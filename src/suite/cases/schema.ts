@@ -53,17 +53,19 @@ export const turnSchema = closed({
 });
 
 const caseKeys = {
-  id: text('Names the case in reports and the baseline. Unique in the suite.'),
+  id: text("The case's name in reports and in the baseline. It must be unique in the suite."),
   case_id: text('The same key as `id`.'),
-  category: text('The group whose bar the case counts toward. Default: uncategorized.'),
-  agent: text('The agent to run. May be left out when there is only one.'),
+  category: text('The group whose bar the case counts toward. Default: `uncategorized`.'),
+  agent: text('The agent to run. You can leave it out if there is only one.'),
   prompt: Type.Optional(input('What the agent is asked: text, or `{ file: path }`.')),
   input_diff: Type.Optional(input('A diff for the agent: the path of a file, or the diff itself.')),
   inputs: Type.Optional(
     mappingOf(input('Text, or `{ file: path }`.'), "More text or files, by name, for the agent's `prompt` template."),
   ),
-  attachments: oneOrMore('Images and PDFs that are sent with `prompt`.'),
-  messages: Type.Optional(Type.Array(message, { description: 'Earlier messages, each with a `role` and a `text`.' })),
+  attachments: oneOrMore('PNG, JPEG, GIF, WebP or PDF files that are sent with `prompt`.'),
+  messages: Type.Optional(
+    Type.Array(message, { description: 'Earlier messages, each with a `role` (`user` or `assistant`) and a `text`.' }),
+  ),
   prompt_checks: checkList('Checks on the reply to `prompt`, when more turns follow.'),
   turns: Type.Optional(
     Type.Array(Type.Union([Type.String(), turnSchema]), {
@@ -74,19 +76,21 @@ const caseKeys = {
     closed(
       {
         goal: Type.String({ minLength: 1, description: 'Who the user is, what they want, and what they know.' }),
-        max_turns: wholeNumber(1, 'The most turns that the user sends, with `prompt` and `turns`. Default: 10.'),
+        max_turns: wholeNumber(1, 'The most turns that the user sends, including `prompt` and `turns`. Default: 10.'),
       },
-      'A simulated user, with a `goal` and `max_turns`, who writes the remaining turns.',
+      'A simulated user, who writes the remaining turns.',
     ),
   ),
   workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
-  setup: oneOrMore('A command that prepares the workspace. The diff starts after it. A list runs with no shell.'),
+  setup: oneOrMore(
+    'A command that prepares the workspace, before the diff starts. Text runs in `sh -e`, and a list runs without a shell.',
+  ),
   allowed_tools: texts('For a coding agent: the tools that it may use in this case.'),
   max_turns: wholeNumber(1, 'For a coding agent: the most model turns for one reply.'),
   mocks: Type.Optional(
     mappingOf(
       mappingOf(mockedTool, "The server's tools, by name."),
-      'For a coding agent: canned results for the tools of MCP servers.',
+      'For a coding agent: fixed results for the tools of MCP servers, by server and then by tool.',
     ),
   ),
   expected: Type.Optional(
@@ -98,12 +102,12 @@ const caseKeys = {
       [
         Type.String({ minLength: 1 }),
         closed({
-          module: Type.String({ minLength: 1, description: 'A .ts or .js module.' }),
+          module: Type.String({ minLength: 1, description: 'The path of a JavaScript or TypeScript module.' }),
           with: Type.Optional(Type.Unknown({ description: 'Any value. The verifier gets it as `with`.' })),
           files: oneOrMore('The files, folders or globs that the verifier reads. A change to one edits the case.'),
         }),
       ],
-      { description: 'A .ts or .js module whose default export grades the attempt, or `{ module, with, files }`.' },
+      { description: 'The verifier: the path of a module whose default export grades the attempt, or a mapping.' },
     ),
   ),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
@@ -111,19 +115,19 @@ const caseKeys = {
   rubric: oneOrMore('A rubric file, or statements that must all be true of the answer. Needs a judge.'),
   judge_reads: choice(
     ['answer', 'actions', 'diff', 'trace'],
-    'What the judge sees beside the prompt: `answer`, `actions` (or `diff`), or `trace`. Default: answer.',
+    "What the judge sees beside the prompt. `answer` is the default. `actions` (or `diff`) adds the tool calls and the diff, and `trace` also adds the tools' results and every message.",
   ),
   samples: Type.Optional(
     closed(
       {
-        good: answers('Answers that the code checks must accept.'),
-        bad: answers('Answers that the code checks must reject.'),
+        good: answers('Answers that must pass all of those checks.'),
+        bad: answers('Answers that must fail at least one of them.'),
       },
-      'Known answers, with which `validate` proves the code checks.',
+      'Example answers, on which `passbar validate` tests the checks that read the answer.',
     ),
   ),
-  smoke: flag('Run with `--smoke` and `pr: smoke`, and before other cases. Default: false.'),
-  covers: oneOrMore('Harness globs. The case then runs only for these files, or for one that no case covers.'),
+  smoke: flag('The case runs with `--smoke` and `pr: smoke`, and before other cases. Default: false.'),
+  covers: oneOrMore('Globs. The case runs only when a matching harness file changes, or one that no case covers.'),
   tags: oneOrMore('Labels for `--tag`.'),
   difficulty: note('How hard the case is, such as `hard`.'),
   origin: note('Where the case came from: an incident, a ticket, or `invented`.'),

@@ -19,7 +19,9 @@ const bar = (description: string) =>
   });
 
 const ratio = (what: string) =>
-  Type.Optional(barValue(`The check fails when the ${what} of an attempt rises to more than this, as in 1.5x.`));
+  Type.Optional(
+    barValue(`The check fails when the ${what} of an attempt rises by more than this factor, such as \`1.5x\`.`),
+  );
 
 const spending = {
   usd: positive('The most that one run may cost, in US dollars.'),
@@ -27,15 +29,17 @@ const spending = {
 };
 
 const spendingFor = (mode: string) =>
-  Type.Optional(closed(spending, `Limits for \`${mode}\`, in place of those above.`));
+  Type.Optional(closed(spending, `Another \`usd\` and \`minutes\` for \`passbar ${mode}\`.`));
 
-const price = (what: string) => Type.Number({ minimum: 0, description: `US dollars for a million ${what}.` });
+const price = (what: string, more = '') =>
+  Type.Number({ minimum: 0, description: `US dollars for a million ${what}. ${more}`.trim() });
 
-const aboutBars = 'The minimum pass rates, each written 0.8, 80% or 33/36. With no bar, the baseline is the bar.';
+const aboutBars =
+  "The minimum pass rates, each written as `0.8`, `80%` or `33/36`, alone or in `{ bar, why }`. Without a bar, the baseline's rate is the minimum.";
 
 export const barsSchema = closed(
   {
-    overall: Type.Optional(bar('The bar of the whole run.')),
+    overall: Type.Optional(bar('The bar of the whole suite.')),
     default: Type.Optional(bar('The bar of each category that has none of its own.')),
     categories: Type.Optional(mappingOf(bar('A bar, or `{ bar, why }`.'), 'Bars by category.')),
   },
@@ -57,23 +61,27 @@ export const configSchema = closed({
   defaults: defaultsSchema,
   preset: choice(
     ['cheap', 'standard', 'thorough'],
-    'How many attempts the gate spends to find a small fall: `cheap`, `standard` or `thorough`. Default: standard.',
+    'How hard the gate looks for a small fall. With `cheap`, `standard` or `thorough`, a steady case must pass 2, 3 or 5 attempts. Default: `standard`.',
   ),
   user: Type.Optional(
     Type.Unknown({
       description: "The agent that plays a case's simulated `user`. Any type can. Default: the judge's model.",
     }),
   ),
-  runs: wholeNumber(1, "First-round attempts of each case. Default: the preset's 2, 3 or 5."),
+  runs: wholeNumber(
+    1,
+    "How many attempts every case gets at first. Default: the preset's number, or fewer for a flaky or failing case.",
+  ),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(
     0,
-    "The most further attempts of a suspect case. With 0, any flip or missed bar in the first round fails. Default: the preset's 60, or 120.",
+    'The most further attempts of a doubtful case. With 0, any flip or missed bar in the first attempts fails the check. Default: 60, or 120 with `thorough`.',
   ),
   base_setup: Type.Optional(
     Type.Array(Type.String(), {
       minItems: 1,
-      description: 'A command that installs or builds in the copy of the base commit, such as [npm, ci]. No shell.',
+      description:
+        'A command that installs or builds the copy of the base commit, such as `[npm, ci]`. It runs without a shell.',
     }),
   ),
   limits: Type.Optional(
@@ -85,15 +93,15 @@ export const configSchema = closed({
   bars: Type.Optional(Type.Unknown({ description: aboutBars })),
   pr: choice(
     ['affected', 'impacted', 'smoke'],
-    'What a pull request runs: every `affected` case, only those `impacted` by a skill that they use, or only `smoke` cases and changed ones. Default: affected.',
+    'What a pull request runs: every `affected` case, only those `impacted` by a skill that they use, or only `smoke` cases and changed ones. Default: `affected`.',
   ),
   on_unresolved: choice(
     ['warn', 'fail'],
-    'Whether to `warn` or `fail` when a suspect is neither cleared nor confirmed. Default: warn.',
+    'Whether to `warn` or `fail` when a suspect is neither cleared nor confirmed. Default: `warn`.',
   ),
   on_drift: choice(
     ['fail', 'warn'],
-    'Whether to `fail` or `warn` when a flip also shows on the base commit. `warn` never covers a 100% category. Default: fail.',
+    'Whether to `fail` or `warn` when the base commit has become worse too. A category whose bar is 100% always fails. Default: `fail`.',
   ),
   approvers: texts('GitHub logins. When set, an approval counts only if GitHub confirms that one of them gave it.'),
   calibration: Type.Optional(
@@ -108,7 +116,10 @@ export const configSchema = closed({
           false_passes: wholeNumber(0, 'The most false passes in categories whose bar is 100%. Default: 0.'),
         }),
       ],
-      { description: '`required`, `optional`, or the keys below. Default: optional.' },
+      {
+        description:
+          'Whether a trusted judge is `required` or `optional`. It can also be a mapping. Default: `optional`.',
+      },
     ),
   ),
   budget: Type.Optional(
@@ -123,19 +134,21 @@ export const configSchema = closed({
       'Limits for one run. A run that reaches one is inconclusive. Default: none.',
     ),
   ),
-  concurrency: wholeNumber(1, 'The most attempts at once. Default: 16.'),
-  timeout: positive('Seconds for one attempt, or for each turn of a conversation. Default: 300.'),
-  sandbox: choice(
-    ['auto', 'required', 'off'],
-    '`auto`, `required` or `off`, for each coding CLI that sets no `sandbox` of its own. Default: auto.',
+  concurrency: wholeNumber(
+    1,
+    'The most attempts at once. Smoke cases and categories whose bar is 100% go first. Default: 16.',
   ),
+  timeout: positive(
+    'Seconds for one attempt, or for each turn of a conversation. Grading gets the same time again. Default: 300.',
+  ),
+  sandbox: choice(['auto', 'required', 'off'], 'The `sandbox` of each coding agent that sets none. Default: `auto`.'),
   prices: Type.Optional(
     mappingOf(
       closed({
         input: price('input tokens'),
         output: price('output tokens'),
-        cache_write: Type.Optional(price('tokens written to the cache')),
-        cache_read: Type.Optional(price('tokens read from the cache')),
+        cache_write: Type.Optional(price('tokens written to the cache', 'Default: 1.25 times `input`.')),
+        cache_read: Type.Optional(price('tokens read from the cache', 'Default: a tenth of `input`.')),
       }),
       'Prices by model, in place of the built-in ones.',
     ),

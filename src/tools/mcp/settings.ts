@@ -6,9 +6,12 @@ import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents
 
 const server = closed({
   command: Type.Optional(
-    Type.Array(Type.String(), { minItems: 1, description: 'Starts a server that speaks over stdio. No shell.' }),
+    Type.Array(Type.String(), {
+      minItems: 1,
+      description: 'The program and arguments that start a stdio server. It runs in the project root, without a shell.',
+    }),
   ),
-  url: text('The address of a server that speaks Streamable HTTP.'),
+  url: text('The address of a Streamable HTTP server. Give this or `command`.'),
   headers: headersKey,
   tools: texts("The names of the server's tools that the agent gets. Default: all."),
 });

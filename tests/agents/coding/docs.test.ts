@@ -1,22 +1,12 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentTypes } from '../../../src/agents/registry.ts';
 import { listInstallCommands } from '../../../src/flows/init/workflows.ts';
 import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';
 
 const read = (file) => readFileSync(join(repoRoot, file), 'utf8');
 const page = read('docs/reference/coding-agents.md');
-
-test.each(clis)('the manual lists the keys of $type', ({ type }) => {
-  const table = page.split('| Key | Meaning |')[1].split('\n\n')[0];
-  const listed = [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, keys]) => keys.replaceAll('`', '').split(', '));
-  const own = Object.keys(agentTypes[type].schema.properties).filter(
-    (key) => !(key in agentTypes.module.schema.properties),
-  );
-  expect(listed.filter((key) => key !== 'plugins' || type === 'claude-code').sort()).toEqual(own.sort());
-});
 
 test.each(clis)(
   'the version of $type that is tested is the one that users are given',

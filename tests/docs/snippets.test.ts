@@ -1,17 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Ajv } from 'ajv';
-import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { publishedSchemas } from '../../src/suite/published-schemas.ts';
 import { actionFile } from '../support/action.ts';
-import { repoRoot } from '../support/project.ts';
+import { capture, pages, read } from './pages.ts';
 import { program } from './program.ts';
 
-const read = (page) => readFileSync(join(repoRoot, page), 'utf8');
-const pages = globSync(['README.md', 'docs/**/*.md', 'examples/*/README.md'], { cwd: repoRoot }).sort();
-const found = (pattern) => pages.flatMap((page) => [...read(page).matchAll(pattern)].map((match) => [page, match[1]]));
+const found = (pattern) => pages.flatMap((page) => capture(read(page), pattern).map((text) => [page, text]));
 
 const schemaByFirstLine = {
   '# evals/passbar.yaml': 'config',
@@ -41,7 +37,7 @@ test('every example of a workflow gives the Action only inputs that it has', () 
 
 test('every command in the docs exists, with its flags', () => {
   const inBlocks = found(/^```sh\n(.*?)^```/gms).flatMap(([page, text]) =>
-    [...text.matchAll(/^(?:npx )?passbar ([^#&\n]+)/gm)].map((match) => [page, match[1]]),
+    [...text.matchAll(/^(?:passbar|node dist\/cli\.js) ([^#&\n]+)/gm)].map((match) => [page, match[1]]),
   );
   const typed = [...inBlocks, ...found(/`passbar ([^`]+)`/g)];
   const wrong = typed.filter(([, line]) => {
@@ -55,17 +51,7 @@ test('every command in the docs exists, with its flags', () => {
   expect(wrong).toEqual([]);
 });
 
-test('every link leads to a file, and to a heading of it', () => {
-  const slug = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-');
-  const broken = found(/\]\((?!https?:)([^)]+)\)/g).filter(([page, link]) => {
-    const [file, anchor] = link.split('#');
-    const target = file ? join(dirname(page), file) : page;
-    if (!existsSync(join(repoRoot, target))) return true;
-    return anchor && ![...read(target).matchAll(/^#+ (.*)/gm)].some(([, heading]) => slug(heading) === anchor);
-  });
-  expect(broken).toEqual([]);
+test.each(pages.filter((page) => page.startsWith('examples/')))('%s has the usual sections and commands', (page) => {
+  expect(capture(read(page), /^## (.*)/gm)).toEqual(['Run it', 'Change it', 'Learn more']);
+  expect(capture(read(page), /^node dist\/cli\.js -C (\S+)/gm)).toEqual([dirname(page), dirname(page)]);
 });

@@ -1,0 +1,122 @@
+import { commonKeys } from '../../src/agents/agent-type.ts';
+import { agentTypes } from '../../src/agents/registry.ts';
+import { checkSchema } from '../../src/grading/checks/registry.ts';
+import { scriptSchema } from '../../src/models/scripted/schema.ts';
+import { rubricSchema } from '../../src/suite/cases/rubric.ts';
+import { caseSchema } from '../../src/suite/cases/schema.ts';
+import { barsSchema, configSchema } from '../../src/suite/config/schema.ts';
+import { mcpServersKey } from '../../src/tools/mcp/settings.ts';
+import { actionFile } from '../support/action.ts';
+import { program } from './program.ts';
+
+const code = (text) => (text ? `\`${text}\`` : '');
+
+const table = (header, rows) =>
+  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+
+/** Finds the mapping that a value may be, or that its list contains. */
+const findMapping = (schema) => [schema, ...(schema.anyOf ?? []), schema.items].find((each) => each?.properties);
+
+/** Lists a schema's keys with those inside them, except inside the `closed` keys, whose description says enough. */
+function listKeys(schema, closed = [], prefix = '') {
+  return Object.entries(schema.properties).flatMap(([name, value]) => {
+    const key = prefix + name;
+    if (!value.description) throw new Error(`The key \`${key}\` needs a description in its schema.`);
+    const inner = closed.includes(key) ? undefined : findMapping(value);
+    const meaning = value.description + (schema.required?.includes(name) ? ' Required.' : '');
+    return [[key, meaning], ...(inner ? listKeys(inner, closed, `${key}.`) : [])];
+  });
+}
+
+const keyTable = (rows, header = ['Key', 'Meaning']) =>
+  table(
+    header,
+    rows.map(([key, meaning]) => [code(key), meaning]),
+  );
+
+/** One table for related types. A row that is not true of all of them names its type. */
+function agentTable(...types) {
+  const rows = types.flatMap((type) => {
+    const { schema } = agentTypes[type];
+    const own = Object.entries(schema.properties).filter(([key]) => key !== 'type' && !(key in commonKeys));
+    return listKeys({ ...schema, properties: Object.fromEntries(own) }).map((row) => [...row, type]);
+  });
+  const merged = rows.flatMap(([key, meaning, type]) => {
+    const same = rows.filter((other) => other[0] === key && other[1] === meaning);
+    if (same.length < types.length) return [[key, `For ${code(type)}: ${meaning}`]];
+    return type === types[0] ? [[key, meaning]] : [];
+  });
+  return keyTable(merged);
+}
+
+const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+function describeCommand(command, path = []) {
+  const names = [...path, command.name()];
+  const operands = command.registeredArguments.map((one) => {
+    const name = one.name() + (one.variadic ? '...' : '');
+    return { flags: one.required ? `<${name}>` : `[${name}]`, description: one.description };
+  });
+  const rows = [...operands, ...command.options].map(({ flags, description, defaultValue }) => [
+    flags,
+    capitalize(description) + (defaultValue === undefined ? '' : ` (default: ${defaultValue})`),
+  ]);
+  const heading =
+    path.length > 0 ? `## ${names.join(' ')}\n\n${capitalize(command.description())}.\n` : '## Every command\n';
+  const section = rows.length > 0 ? `${heading}\n${keyTable(rows, ['Argument', 'Meaning'])}` : heading;
+  return [section, ...command.commands.flatMap((child) => describeCommand(child, names))];
+}
+
+const { prices } = configSchema.properties;
+const wholeConfig = {
+  ...configSchema,
+  properties: {
+    ...configSchema.properties,
+    bars: barsSchema,
+    prices: { ...prices, properties: { MODEL: { ...prices.additionalProperties, description: "A model's name." } } },
+  },
+};
+const budgets = ['run', 'check', 'drift', 'baseline'].map((mode) => `budget.${mode}`);
+const counts = ['tool_calls', 'tool_errors', 'tokens', 'latency', 'diff.added', 'diff.removed'];
+const agentFamilies = [
+  ['anthropic', 'openai'],
+  ['claude-code', 'opencode'],
+];
+const otherTypes = Object.keys(agentTypes).filter((type) => !agentFamilies.flat().includes(type));
+
+/** The text of each `<!-- generated: NAME -->` block in the manual. */
+export const generated = {
+  config: keyTable(listKeys(wholeConfig, ['bars.overall', 'bars.default', ...budgets])),
+  case: keyTable(listKeys(caseSchema, ['prompt', 'input_diff', 'messages'])),
+  rubric: keyTable(listKeys(rubricSchema)),
+  'mocked tool': keyTable(listKeys(findMapping(caseSchema.properties.mocks.additionalProperties.additionalProperties))),
+  checks: keyTable(listKeys(checkSchema, ['set', 'tool_not_called', ...counts]), ['Check', 'What must be true']),
+  'every agent': keyTable([
+    ['type', `One of ${Object.keys(agentTypes).map(code).join(', ')}. Required.`],
+    ...listKeys({ properties: commonKeys }),
+  ]),
+  ...Object.fromEntries(
+    [...agentFamilies, ...otherTypes.map((type) => [type])].map((types) => [types.join(', '), agentTable(...types)]),
+  ),
+  'default harness': table(
+    ['Type', 'Default of `harness`'],
+    [...new Set(Object.values(agentTypes).map(({ defaultHarness }) => defaultHarness.join()))].map((globs) =>
+      [
+        Object.keys(agentTypes).filter((type) => agentTypes[type].defaultHarness.join() === globs),
+        globs.split(','),
+      ].map((names) => names.map(code).join(', ')),
+    ),
+  ),
+  'mcp server': keyTable(listKeys(mcpServersKey.additionalProperties)),
+  script: keyTable(listKeys(scriptSchema, ['default'])),
+  'script queue': keyTable(listKeys(scriptSchema.properties.default.items, ['replies.tool_calls', 'replies.usage'])),
+  commands: describeCommand(program).join('\n'),
+  'action inputs': table(
+    ['Input', 'Default', 'Meaning'],
+    Object.entries(actionFile.inputs).map(([name, input]) => [code(name), code(input.default), input.description]),
+  ),
+  'action outputs': keyTable(
+    Object.entries(actionFile.outputs).map(([name, output]) => [name, output.description]),
+    ['Output', 'Meaning'],
+  ),
+};

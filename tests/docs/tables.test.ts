@@ -1,0 +1,72 @@
+// These tables are written by hand, so the tests compare them with the code.
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { fileLimits } from '../../src/system/files/read.ts';
+import { findNumbers } from '../../src/text/numbers/find.ts';
+import { project } from '../support/project.ts';
+import { capture, listCodeSpans, listFiles, read, readTable } from './pages.ts';
+
+const source = listFiles('src/core/*.ts').map(read).join('\n');
+
+const listFirstColumn = (page, start) => readTable(page, start).flatMap(([cell]) => listCodeSpans(cell));
+
+const listInterfaceKeys = (name) =>
+  capture(source.match(new RegExp(`^export interface ${name} .*?^}`, 'ms'))[0], /^ {2}(\w+)\??:/gm);
+
+const listUnionMembers = (name) =>
+  capture(source.match(new RegExp(`^export type ${name} =.*?';`, 'ms'))[0], /'(\w+)'/g);
+
+test.each([
+  ['## The JSON', ['Report', 'Versions']],
+  ['| Key of a row', ['Row']],
+  ['| Key of an attempt', ['Attempt']],
+  ['## The journal', ['JournalEntry']],
+])('the table at %j lists the keys of %j', (start, types) => {
+  expect(listFirstColumn('docs/reference/reports.md', start).sort()).toEqual(types.flatMap(listInterfaceKeys).sort());
+});
+
+test('"My check is red" explains every reason code once, and none that is gone', () => {
+  const explained = capture(read('docs/guides/red-check.md'), /^\| `(\w+)` \| \S.*\. \|$/gm);
+  expect(explained.sort()).toEqual(['StopCode', 'ReasonCode'].flatMap(listUnionMembers).sort());
+});
+
+test('every kind of weakening is explained', () => {
+  const explained = listFirstColumn('docs/reference/baseline.md', '## Weakenings');
+  expect(explained.sort()).toEqual(listUnionMembers('WeakeningKind').sort());
+});
+
+test('the limits of a file are true', () => {
+  const stated = readTable('docs/reference/cases.md', '## Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
+  expect(stated).toEqual(Object.values(fileLimits));
+});
+
+test.each([
+  ['docs/reference/checks.md', '### Numbers'],
+  ['docs/upgrading.md', '## Answers that are read differently'],
+])('the numbers in %s are read as it says', (page, start) => {
+  for (const cells of readTable(page, start)) {
+    for (const text of listCodeSpans(cells[0])) {
+      expect(findNumbers(text).join(' and ') || 'nothing', text).toBe(cells.at(-1));
+    }
+  }
+});
+
+test('each input that the upgrade page calls refused is refused, and its replacement is valid', async () => {
+  const rows = readTable('docs/upgrading.md', '## Input that is now refused');
+  function validate(column) {
+    const cases = rows.map((cells, index) => `- id: c${index}\n  prompt: Hi\n  ${listCodeSpans(cells[column])[0]}\n`);
+    expect(parse(cases.join(''))).toHaveLength(rows.length);
+    const config = { agents: { echo: { type: 'command', command: ['cat'] } } };
+    return project({ 'evals/passbar.yaml': config, 'evals/cases/a.yaml': cases.join('') }).cli(['validate']);
+  }
+  const { stderr } = await validate(1);
+  const refusedLines = new Set(capture(stderr, /^evals\/cases\/a\.yaml:(\d+):/gm).map(Number));
+  expect([...refusedLines].sort((a, b) => a - b)).toEqual(rows.map((_, index) => 3 * index + 3));
+  expect(await validate(2)).toMatchObject({ code: 0 });
+});
+
+test("the README's figures are those of the benchmarks", () => {
+  const figures = readTable('README.md', '## Figures').flatMap((cells) => cells.slice(1));
+  const measured = read('docs/benchmarks.md').split(/[\s|(),]+/);
+  expect(figures.filter((figure) => !measured.includes(figure))).toEqual([]);
+});
