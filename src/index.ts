@@ -52,7 +52,7 @@ export interface RunOptions extends Options, Filters {
 }
 
 export interface CheckOptions extends Options {
-  /** A git ref. With none, every case is held to the working tree's baseline. */
+  /** A git ref. Without one, every case is compared with the working tree's baseline. */
   base?: string;
   /** With `base`, also warn of new or edited rules that no case guards. */
   mutate?: boolean;

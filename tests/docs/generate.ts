@@ -46,7 +46,8 @@ function agentTable(...types) {
     if (same.length < types.length) return [[key, `For ${code(type)}: ${meaning}`]];
     return type === types[0] ? [[key, meaning]] : [];
   });
-  return keyTable(merged);
+  const findPlace = ([key]) => merged.findIndex((row) => row[0] === key);
+  return keyTable(merged.toSorted((a, b) => findPlace(a) - findPlace(b)));
 }
 
 const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
