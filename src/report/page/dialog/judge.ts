@@ -5,9 +5,9 @@ import type { PageEntry } from '../html.ts';
 import { renderChecks, renderPart } from './parts.ts';
 
 const scopes = {
-  answer: 'The judge read the prompt and the answer, but no tool calls.',
-  actions: 'The judge read the prompt, the answer, the diff and the tool calls, but not their results.',
-  trace: 'The judge read the prompt, the answer, the diff, every message, and the tool calls with their results.',
+  answer: 'but no tool calls',
+  actions: 'and also the diff and the tool calls, without their results',
+  trace: 'and also the diff, every message, and the tool calls with their results',
 };
 
 const renderMaterial = (material: JudgeMaterial): Child =>
@@ -17,6 +17,7 @@ const renderMaterial = (material: JudgeMaterial): Child =>
 export function renderJudgement({ prompt, transcript, grade, material }: PageEntry): Child {
   if (!grade?.judgement) return undefined;
   const { score, model, items, reads, cut } = grade.judgement;
+  const exchange = transcript?.turns ? 'the conversation' : 'the prompt and the answer';
   const content = h('div');
   const seen = reads && transcript && disclosure('What the judge saw', content);
   // It repeats the transcript, so it is drawn only on request, and a search does not lead into it.
@@ -26,7 +27,11 @@ export function renderJudgement({ prompt, transcript, grade, material }: PageEnt
   });
   return renderPart(`Judge: score ${score.toFixed(2)}${model ? `, by ${model}` : ''}`, [
     renderChecks(items),
-    h('p', 'facts', reads ? scopes[reads] : 'This journal does not record what the judge read.'),
+    h(
+      'p',
+      'facts',
+      reads ? `The judge read ${exchange}, ${scopes[reads]}.` : 'This journal does not record what the judge read.',
+    ),
     cut && h('p', 'facts', `It was cut for the judge: ${cut}.`),
     seen,
   ]);
