@@ -123,7 +123,13 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     return { verdict: 'Not evaluated', why: joinWithAnd(summarizeReasons(report, reasons.filter(preventsEvaluation))) };
   }
   if (report.sides && verdict !== 'inconclusive') return compareSides(report);
-  if (report.mode === 'mutate') return { verdict: verdictNames[verdict], why: describeGuarded(report.mutants ?? []) };
+  if (report.mode === 'mutate') {
+    // With no minimum, even a suite that guards nothing has the verdict `pass`.
+    return {
+      verdict: verdict === 'pass' ? 'Measured' : verdictNames[verdict],
+      why: describeGuarded(report.mutants ?? []),
+    };
+  }
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;

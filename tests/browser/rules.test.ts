@@ -10,7 +10,7 @@ test('the page of `mutate` marks each rule, and a caught one leads to the answer
   await repo.cli(['mutate']);
   const page = await tab.view(repo, []);
   const rules = page.getByRole('list', { name: 'Rules of agent/prompt.md' });
-  expect(await page.locator('h1').textContent()).toBe('Passed: 1 of 2 rules guarded (50%)');
+  expect(await page.locator('h1').textContent()).toBe('Measured: 1 of 2 rules guarded (50%)');
   expect(await rules.getByRole('listitem').allTextContents()).toEqual([
     '1Use metres.caught units4 of 4 with the rule, 0 of 4 without',
     '2Write <b>no</b> tags.survived',

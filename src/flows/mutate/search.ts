@@ -1,3 +1,4 @@
+import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import type { Mutant } from '../../core/mutation.ts';
@@ -71,6 +72,7 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
   const result = { mutants, guard_nothing: plan.isComplete ? having('idle') : undefined };
   const warnings = [
     ...plan.warnings,
+    ...(plan.isComplete ? findUnreadCopies(suite, having('idle')) : []),
     ...warnOf(having('flaky'), 'Left out, for failing too often with all the rules'),
     ...warnOf(
       having('overlaps'),
@@ -78,6 +80,16 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
     ),
   ];
   return createRedactor(session.env, suite.config)({ result, warnings });
+}
+
+/** passbar cannot see which files a program reads. */
+function findUnreadCopies({ config, cases }: Suite, idle: string[]): Reason[] {
+  return Object.entries(config.agents).flatMap(([name, agent]): Reason | [] => {
+    const own = cases.filter((testCase) => testCase.agent === name);
+    if (getAgentType(agent).callsModel || own.length === 0 || !own.every(({ id }) => idle.includes(id))) return [];
+    const message = `No case of ${name} needed any rule. If it reads its prompts from a build, or by an absolute path, then it never saw the copies.`;
+    return { code: 'mutation', subject: name, message };
+  });
 }
 
 const warnOf = (ids: string[], what: string): Reason[] =>

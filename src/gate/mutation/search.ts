@@ -32,7 +32,7 @@ export interface SearchResult {
   roles: Map<string, CaseRole>;
 }
 
-/** Finds the rules that some case guards. docs/guides/building-a-suite.md explains how. */
+/** Finds the rules that some case guards. docs/gate.md explains how. */
 export function* searchRules({ rules, cases, runs, width }: SearchInput): ProbeSteps<SearchResult> {
   const shared: SharedFindings = { settled: new Map(), onTrial: new Set(), unresolved: new Set() };
   const searches = cases.map(({ id, lists }) => new CaseSearch(id, shared).run(lists, runs));

@@ -1,4 +1,4 @@
-/** Every number in the search. docs/guides/building-a-suite.md explains them, and `npm run bench:mutation` measures what they do. */
+/** Every number in the search. docs/gate.md explains them, and `npm run bench:mutation` measures what they do. */
 export const searchThresholds = {
   /** A case is searched while its attempts with all rules fit the rate `steady` better than the rate `flaky`. */
   steady: 0.8,

@@ -14,7 +14,8 @@ import { openHarness } from './harness.ts';
 import { listHarnessComponents } from './names.ts';
 import { findReferencedFiles } from './references.ts';
 
-const isInstructions = (file: string) => /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$|(^|\/)\.claude\/rules\//.test(file);
+export const isInstructions = (file: string) =>
+  /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$|(^|\/)\.claude\/rules\//.test(file);
 
 /** Returns the end of the path that another file would use to name this one, such as `notes/scripts/check.sh`. */
 const getPathEnd = (file: string, owner: Component) => posix.relative(posix.dirname(posix.dirname(owner.file)), file);

@@ -9,7 +9,7 @@ import { findPromptGaps } from '../cases/prompt.ts';
 import { configPath } from '../config/config.ts';
 import { openHarness } from '../harness/harness.ts';
 import { listHarnessComponents } from '../harness/names.ts';
-import { listTextFiles, RuleFiles } from './files.ts';
+import { isRepositoryFile, listTextFiles, RuleFiles } from './files.ts';
 import { type AgentRule, listHarnessParts, locateTool } from './parts.ts';
 import { findLine, type HarnessRule } from './rule.ts';
 import { splitRules } from './split.ts';
@@ -108,5 +108,8 @@ export async function collectRules(
     const fix = 'Name a prompt, a skill or a file of tools or hooks, by its path from the project root.';
     throw new UsageError({ message: `${unmatched} matches no harness file that has rules.`, fix });
   }
-  return { rules: [...rules.values()], leftOut: [...seen].filter((file) => !tried.has(file)) };
+  return {
+    rules: [...rules.values()],
+    leftOut: [...seen].filter((file) => !tried.has(file) && !isRepositoryFile(file)),
+  };
 }

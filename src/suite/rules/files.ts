@@ -7,6 +7,9 @@ import { isWithin } from '../../system/files/paths.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
 import { findInstalledFolder } from '../../system/git/untracked.ts';
 import { openHarness } from '../harness/harness.ts';
+import { isInstructions } from '../harness/impact.ts';
+import { listHarnessComponents } from '../harness/names.ts';
+import { findReferencedFiles } from '../harness/references.ts';
 import { selectWorkspaceFiles } from '../harness/workspace.ts';
 import type { RuleFile } from './rule.ts';
 
@@ -14,10 +17,27 @@ export const isProseFile = (file: string): boolean =>
   /\.(md|mdc|markdown|txt|prompt|prompty|j2|jinja2?|hbs)$/i.test(file);
 
 /** These are written for people or for installers. */
-const isRepositoryFile = (file: string) =>
+export const isRepositoryFile = (file: string) =>
   /(^|\/)(\.github\/|(README|LICEN[CS]E|CHANGELOG|CONTRIBUTING|CODE_OF_CONDUCT|NOTICE)[^/]*$|[^/]*requirements[^/]*\.txt$)/.test(
     file,
   );
+
+/** A coding CLI reads its instructions, the files that they import, and its skills, subagents and commands. */
+function listCliPrompts(project: Suite['project'], agent: AgentDefinition): string[] {
+  const { files } = openHarness(project, agent);
+  const { components = [], settings = [] } = listHarnessComponents(project, agent) ?? {};
+  const instructions = files.filter((file) => isInstructions(file) || file.includes('output-styles/'));
+  return [
+    ...instructions,
+    ...findReferencedFiles(project.root, [...instructions, ...settings], files),
+    ...components.flatMap(({ file, files: others }) => [file, ...others]),
+  ]
+    .filter((file) => isFile(join(project.root, file)))
+    .flatMap((file) => [
+      file,
+      relative(realpathSync.native(project.root), realpathSync.native(join(project.root, file))).replaceAll(sep, '/'),
+    ]);
+}
 
 /**
  * Lists the text files of an agent's harness. Those that its model is known or likely to read are `prompts`. The `others`
@@ -30,11 +50,13 @@ export function listTextFiles(suite: Suite, agent: AgentDefinition): { prompts: 
   const system = listFileSettings(agent).flatMap(([key, file]) => (key === 'system' ? file : []));
   const ofSuite = new Set([...cases.flatMap(({ files }) => files), ...judgeFiles, ...userFiles]);
   const workspace = type.cli && selectWorkspaceFiles(suite, project, agent);
-  const loaded = new Set(harness.loaded);
+  const loaded = new Set(workspace ? listCliPrompts(project, agent) : harness.loaded);
 
   function isPrompt(file: string): boolean {
     if (isRepositoryFile(file)) return false;
-    if (workspace) return workspace.admits(realpathSync.native(join(project.root, file)));
+    // A plugin's folder is harness as a whole, with its documents and tests.
+    const isListed = loaded.has(file) || (agent.harness !== undefined && !agent.plugins);
+    if (workspace) return isListed && workspace.admits(realpathSync.native(join(project.root, file)));
     if (loaded.has(file)) return true;
     // Only a program can read a file that nothing names. With no globs, its harness is the whole project.
     return !type.callsModel && !ofSuite.has(file) && (agent.harness !== undefined || !/(^|\/)docs?\//.test(file));

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { messagesApi } from '../../support/messages-api.ts';
 import { project } from '../../support/project.ts';
@@ -20,7 +21,7 @@ describe('passbar mutate', () => {
     expect(stderr).toMatch(/Starting with 3 rules and 2 cases, in 10 to about \d+ attempts/);
     expect(stdout).toMatch(/5 +survived +Sign off\./);
     expect(stdout).toContain('or if the model does not need it');
-    expect(stdout).toContain('Passed: 2 of 3 rules guarded (66.7%)');
+    expect(stdout).toContain('Measured: 2 of 3 rules guarded (66.7%)');
     expect(repo.git('status', '--porcelain', '--', 'agent', 'evals')).toBe('');
   });
 
@@ -63,6 +64,11 @@ describe('passbar mutate', () => {
     const { code, report } = await repo.report(['mutate']);
     expect([code, ...statuses(report)]).toEqual([3, '3 not_measured', '4 not_measured', '5 not_measured']);
     expect(report.mutants[0].note).toContain('fails in a copy');
+  });
+
+  it('warns when a program notices no rule at all, because it may never read the copy', async () => {
+    const { stdout } = await prompted({ a: '-' }).cli(['mutate']);
+    expect(stdout).toContain('No case of helper needed any rule');
   });
 
   it('runs only the cases that a file can reach', async () => {
@@ -154,4 +160,20 @@ describe('the new rules of a change', () => {
     const { report } = await repo.report(['merge', 'shard.json']);
     expect([shard.report.mutants, report.mutants.length]).toEqual([undefined, 3]);
   });
+});
+
+it('follows a prompt through a linked folder, and leaves its target as it was', async () => {
+  const repo = prompted({ a: 'metres' }, { files: { 'agent/prompt.md': '', 'shared/rules.md': rules } });
+  repo.write({ 'agent/prompt.md': null });
+  symlinkSync('shared', repo.path('linked'));
+  symlinkSync(repo.path('linked/rules.md'), repo.path('agent/prompt.md'));
+  repo.commit();
+  const { report } = await repo.report(['mutate']);
+  expect([report.mutants[0].file, ...statuses(report)]).toEqual([
+    'shared/rules.md',
+    '3 caught a',
+    '4 survived',
+    '5 survived',
+  ]);
+  expect(repo.read('shared/rules.md')).toBe(rules);
 });

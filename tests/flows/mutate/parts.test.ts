@@ -70,6 +70,23 @@ describe("the rules of a coding CLI's harness", () => {
     }
   });
 
+  it('include a skill whose folder is a link', async () => {
+    const { repo, collect } = harness();
+    repo.write({ 'shared/poems/SKILL.md': '---\nname: poems\n---\nRhyme.\n' });
+    symlinkSync('../../shared/poems', repo.path('.claude/skills/poems'));
+    const { suite, rules } = await collect();
+    const own = rules.filter(({ file }) => file.includes('poems'));
+    expect(show(own)).toEqual(['text shared/poems/SKILL.md:4 Rhyme.', 'skill .claude/skills/poems/SKILL.md:1 poems']);
+    const copy = await copyWorkingTree(suite.project, []);
+    try {
+      expect((await copy.edit(removeFromFiles([own[1]]))).paths).not.toContain('shared/poems/SKILL.md');
+      await copy.edit(new Map());
+      expect(readFileSync(join(copy.project.root, '.claude/skills/poems/SKILL.md'), 'utf8')).toContain('Rhyme');
+    } finally {
+      await copy.remove();
+    }
+  });
+
   it("are new when a change edits a hook's script or a description, and not when it renames a file", async () => {
     const { repo, collect } = harness();
     repo.git('mv', '.claude/agents/reviewer.md', '.claude/agents/checker.md');
