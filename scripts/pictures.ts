@@ -35,9 +35,11 @@ function checkPullRequest(source: string, into: string, prompt: string, rule: Re
   return root;
 }
 
+const pngquant = process.env.PNGQUANT ?? 'pngquant';
+
 /** Saves a picture with a palette of 256 colours, which makes it about a third of the size. */
 const save = (name: string, input: Buffer) =>
-  writeFileSync(`docs/images/${name}.png`, execFileSync('pngquant', ['--nofs', '--speed', '1', '-'], { input }));
+  writeFileSync(`docs/images/${name}.png`, execFileSync(pngquant, ['--nofs', '--speed', '1', '-'], { input }));
 
 async function shootComment(page: Page, root: string): Promise<void> {
   const markdown = renderComment(await readReport(findLatestReport(root)), { limit: 65_000 });
