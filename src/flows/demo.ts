@@ -13,8 +13,8 @@ const prompt = 'evals/harness/reviewer/system.md';
 
 const harmless: Edit = {
   file: prompt,
-  from: 'Keep each reason to one sentence.',
-  to: 'Give each reason in one short sentence.',
+  from: 'You review one diff and decide whether it may be merged.',
+  to: 'Review one diff, and decide whether it can be merged.',
 };
 
 const harmful: Edit = {
