@@ -144,7 +144,7 @@ interface ChatMessage {
 }
 
 interface CheckOptions extends Options {
-    /** A git ref. With none, every case is held to the working tree's baseline. */
+    /** A git ref. Without one, every case is compared with the working tree's baseline. */
     base?: string;
     /** With `base`, also warn of new or edited rules that no case guards. */
     mutate?: boolean;
@@ -426,7 +426,7 @@ interface Reason {
     fix?: string;
 }
 
-/** Reports and histories store these codes, and docs/reference/reports.md explains each one. */
+/** Reports and histories store these codes, and docs/guides/red-check.md explains each one. */
 type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unrecorded_cases' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
 
 interface Report extends Versions {
