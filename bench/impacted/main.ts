@@ -83,6 +83,7 @@ type Result = (typeof affected)[number];
 const groups: [name: string, keep: (result: Result) => boolean, target: number][] = [
   ['Harmless body edits', ({ isBody, breaks }) => isBody && !breaks, 0.1],
   ['All body edits', ({ isBody }) => isBody, 0.1],
+  ['All harmless changes', ({ breaks }) => !breaks, 0.3],
   ['The month', () => true, 0.3],
 ];
 const rows = groups.flatMap(([name, keep, target]) =>

@@ -143,7 +143,9 @@ export function generateProject(seed) {
   };
 
   for (let left = pick([1, 2, 3]); left > 0; left--) {
-    const step = pick(Object.keys(links).filter((name) => name !== 'paths' || extension === 'ts'));
+    const picked = pick(Object.keys(links).filter((name) => name !== 'paths' || extension === 'ts'));
+    // Both of these would write the same package.json.
+    const step = picked === 'imports' && steps.at(-1) === 'package' ? 'import' : picked;
     // The `imports` of a package can only lead to its own files.
     const folder = posix.join(step === 'imports' ? posix.dirname(file) : pick([root, 'shared']), `part${left}`);
     const [next, wrong] = ['index', 'wrong'].map((name) => `${folder}/${name}.${extension}`);

@@ -28,7 +28,9 @@ export function createJavaScriptFollower(repository: Repository): (file: string,
       return files.length > 0 ? files : `${JSON.stringify(text)} does not exist`;
     }
     if (isBuiltin(specifier) || /^(node|bun|data|https?|npm|jsr):/.test(specifier)) return [];
-    return [...tsconfigs.findAliasFiles(specifier, file), ...packages.findFiles(specifier, dirname(file))];
+    const files = [...tsconfigs.findAliasFiles(specifier, file), ...packages.findFiles(specifier, dirname(file))];
+    // No package can have such a name, so this is an alias that passbar does not know, such as a bundler's.
+    return files.length === 0 && /^[@~]\//.test(specifier) ? `${JSON.stringify(text)} leads to no file` : files;
   }
 
   /** An import such as `./tools/${name}.js` can load any module whose path starts with its fixed part. */

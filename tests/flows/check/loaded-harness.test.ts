@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { digestHarness } from '../../../src/flows/drift/setup.ts';
 import { renderComment } from '../../../src/report/markdown/comment.ts';
+import { loadSuite } from '../../../src/suite/load.ts';
 import { project } from '../../support/project.ts';
 import { codes, ids, row, toy, toyAgent } from '../../support/toy.ts';
 
@@ -88,4 +90,19 @@ test('a `!` glob that leaves out an imported file needs an approval, wherever it
   const repo = await toy({ config }).branch();
   repo.configure({ agents: { toy: { ...toyAgent, harness: ['README.md', '!lib', 'agent/**'] } } });
   expect((await repo.cli(['baseline'])).stdout).toContain('narrower selection');
+});
+
+test("the nightly run's digest of the harness covers imports and the suite's `timeout`, and no other file", async () => {
+  const repo = toy({ files: { 'agent/main.mjs': "import '../lib.mjs';", 'lib.mjs': '', 'other.mjs': '' } });
+  const digests = [];
+  for (const change of [
+    () => {},
+    () => repo.write({ 'other.mjs': '1' }),
+    () => repo.write({ 'lib.mjs': '1' }),
+    () => repo.configure({ timeout: 9 }),
+  ]) {
+    change();
+    digests.push(await digestHarness(await loadSuite(repo.dir, 'evals')));
+  }
+  expect(digests.map((each) => digests.indexOf(each))).toEqual([0, 0, 2, 3]);
 });

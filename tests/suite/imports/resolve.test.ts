@@ -156,6 +156,7 @@ test('imports that cannot be followed are named, unless they are accepted or the
     'main.ts': `await import(name);
       import './missing.ts';
       import './generated/client.js';
+      import '@/unknown';
       require(accepted); // passbar-ignore`,
     'generated/client.js': 'require(other);',
     'tools/a.ts': "import '../b.ts';",
@@ -168,6 +169,7 @@ test('imports that cannot be followed are named, unless they are accepted or the
     expect.stringMatching(/^main.ts:1 .*is computed/),
     expect.stringMatching(/^main.ts:2 .*"\.\/missing\.ts" does not exist/),
     expect.stringMatching(/^main.ts:3 .*git does not track/),
+    expect.stringMatching(/^main.ts:4 .*leads to no file/),
   ]);
   expect(harness.files).toEqual(['b.ts', 'generated/client.js', 'main.ts', 'tools/a.ts']);
   expect(openHarness(files, { ...agent, harness: undefined }).unfollowed).toEqual([]);
