@@ -21,6 +21,10 @@ export interface GateCase {
   waived?: boolean;
   /** An approval accepts that this change makes it worse, so it is compared with its new baseline and not with the base. */
   accepted?: boolean;
+  /** An approval accepts that this change makes it cost more, so its cost is not compared with the base. */
+  acceptedSpend?: boolean;
+  /** This change adds, edits or records it. So its baseline counts do not say that the base passes it. */
+  isChanged?: boolean;
   /** What an attempt of it took in the baseline. */
   baselineSpend?: AttemptSpend;
   /** Its counts in recent nightly runs of the base commit's harness. */

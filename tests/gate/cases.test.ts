@@ -257,3 +257,38 @@ describe('errors of the agent', () => {
       expect(play(many(4, 'a', { baseline, onBase: 'a' })).verdict).toBe('inconclusive');
   });
 });
+
+describe('a base that says little', () => {
+  test.each(['1/1', '2/3'])('with a baseline of %s, a case that fails everywhere is not cleared', (text) => {
+    const down = (does) => play([gateCase('a', does, { baseline: counts(text), onBase: does }), ...rest]);
+    expect([down('f').codes, down('f').cause('a')]).toEqual([['flip a'], 'drift']);
+    expect(down('a').codes).toEqual(['outage a']);
+  });
+
+  test('one error on the base does not turn crashes into an outage', () => {
+    const { codes } = play([gateCase('a', 'a', { onBase: once('pa') }), ...rest], { bars: { default: 1 } });
+    expect(codes).toContain('reproduced_miss a');
+  });
+
+  test('a base that only crashes does not show that an unrecorded case used to fail', () => {
+    const { withoutBase } = play([gateCase('a', 'f', { baseline: undefined, onBase: 'a' }), ...rest]);
+    expect(withoutBase).toEqual(new Set(['a']));
+  });
+
+  test('one failed attempt on the base does not free an unrecorded case that blocked before', () => {
+    const cases = [gateCase('a', 'f', { baseline: undefined, onBase: once('f') }), ...rest];
+    expect(play(cases, {}, { blockedBefore: new Set(['a']) }).codes).toEqual(['flip a']);
+  });
+
+  test('`on_drift: warn` excuses nothing if the base also fails cases that pass here', () => {
+    const run = (onBase) =>
+      play([gateCase('a', 'f', { onBase: 'f' }), ...many(5, 'p', { onBase })], { on_drift: 'warn' });
+    expect([run('f').codes, run('f').cause('a')]).toEqual([['flip a'], 'unknown']);
+    expect([run('p').verdict, run('p').warned]).toEqual(['pass', ['drift a']]);
+  });
+
+  test('nor does it pass a suite that has fallen as a whole on both sides', () => {
+    const cases = many(8, 'ffp', { baseline: counts('9/12'), onBase: 'ffp' });
+    expect(play(cases, { on_drift: 'warn' }).codes).toEqual(['outage overall']);
+  });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { many, play, playAlone } from './play.ts';
+import { gateCase, many, play, playAlone } from './play.ts';
 
 const baselineSpend = { tokens: 1000, usd: 0.01, duration_ms: 1000 };
 const suite = (head, base = {}, more = {}) =>
@@ -53,4 +53,15 @@ test.each([
     verdict: 'inconclusive',
     codes: [`limit_not_measured ${name}`],
   });
+});
+
+test('failed attempts count under a 100% bar, also those that were made to measure a limit', () => {
+  const cases = [gateCase('a', 'pppff')];
+  expect(play(cases, { limits: { tokens: 2 }, bars: { default: 1 } }).codes).toEqual(['reproduced_miss a']);
+});
+
+test('a new case has no earlier figures, so a limit asks nothing of it', () => {
+  const cases = [gateCase('a', 'p', { baseline: undefined, isChanged: true })];
+  for (const run of [play, playAlone])
+    expect(run(cases, { limits: { latency: 2 } })).toMatchObject({ verdict: 'pass', rounds: 1 });
 });

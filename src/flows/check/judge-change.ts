@@ -73,7 +73,7 @@ async function explainFlips(
     if (failure) withoutBase.set(failure, [...(withoutBase.get(failure) ?? []), id]);
     const attribution = attributions.get(id);
     const note = side
-      ? (failure ?? 'The base commit neither clearly passes nor clearly fails.')
+      ? (attribution?.note ?? failure ?? 'The base commit neither clearly passes nor clearly fails.')
       : 'There is no base commit to run.';
     if (attribution)
       attributions.set(id, { ...attribution, ...(attribution.cause === 'unknown' ? { note } : blamed?.get(id)) });

@@ -74,6 +74,17 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
       kind !== 'setting' && baseSuite?.facts.cases.get(subject)?.fingerprint !== now.cases.get(subject)?.fingerprint,
   );
 
+  const recorded = indexCases(before);
+  const hasNoCounts = (id: string) => {
+    const line = recorded.get(id);
+    if (!line) return true;
+    return (
+      isPassing(line) &&
+      line.fingerprint !== now.cases.get(id)?.fingerprint &&
+      !now.hasGainedChecks(id, line.fingerprint)
+    );
+  };
+
   const categories = suite.cases.map(({ category }) => category);
   const { bars, warnings } = chooseBars(suite.config.rules.bars, categories, base && atBase);
   return {
@@ -82,11 +93,15 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
     atBase,
     bars,
     attachBaselines: (cases) =>
-      attachBaselines(cases, { base: before, head: after, approvals: counted }, now.hasGainedChecks),
+      attachBaselines(
+        cases,
+        { base: before, head: after, approvals: counted, baseCases: baseSuite?.facts.cases },
+        now.hasGainedChecks,
+      ),
     conclude(tallies, withoutBase) {
-      // A case that was merged unrecorded has only the base to be compared with. Without the base, it must still pass.
+      // A case that was merged with no counts has only the base to be compared with. Without the base, it must still pass.
       const unguarded = [...inherited].filter(
-        (each) => isUnrecorded(each) && withoutBase?.has(each.subject) && each.values[0] === undefined,
+        ({ subject, kind }) => kind !== 'setting' && withoutBase?.has(subject) && hasNoCounts(subject),
       );
       const failing = [...new Set([...unproven, ...unguarded])].flatMap((difference) =>
         requirePassing(difference, tallies, command),
@@ -137,7 +152,7 @@ function noBaseline(session: Session, { config, cases }: Suite): Reason {
   const barred = cases.some(({ category }) => (getBar(bars, category) ?? bars.overall) !== undefined);
   const state = barred
     ? 'baseline, so only the bars decide'
-    : 'baseline and no bar, so no failed attempt can fail this check';
+    : 'baseline and no bar, so only a case that the base commit passes can fail this check';
   const message = `There is no ${state}. Record ${barred ? 'one' : 'a baseline'} with \`${baselineCommand(session)}\` and commit it.`;
   return { code: 'no_baseline', subject: 'baseline', message };
 }

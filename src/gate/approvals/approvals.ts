@@ -2,6 +2,7 @@ import { type Approval, type Baseline, indexCases, pickCounts, type Weakening } 
 import { findSuiteSpend } from '../baseline/spend.ts';
 import type { SuiteFacts } from '../baseline/stale.ts';
 import type { GateCase } from '../decision.ts';
+import { isDrop } from './drops.ts';
 
 /** The date is left out, so that a copy of an approval with a new date is still the same approval. */
 export const identifyApproval = ({ by, note, run_url, accepted }: Approval): string =>
@@ -41,6 +42,8 @@ export interface Baselines {
   head?: Baseline;
   /** These are the head's new approvals that count. */
   approvals: Approval[];
+  /** These are the cases as the base commit's files have them. */
+  baseCases?: SuiteFacts['cases'];
 }
 
 /** Uses one baseline as both the base's and the head's, for a run that has no base commit. */
@@ -50,35 +53,37 @@ export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
   approvals: [],
 });
 
-/** An unchanged case gets the base's counts, unless an approval names it. Any other case gets the head's. */
+const listSubjects = (approvals: Approval[], test: (weakening: Weakening) => boolean): Set<string> =>
+  new Set(approvals.flatMap(({ accepted }) => accepted.filter(test).map(({ subject }) => subject)));
+
+/** An unchanged case gets the base's counts, unless an approval accepts its drop. Any other case gets the head's. */
 export function attachBaselines(
   cases: { id: string; category: string; fingerprint: string }[],
-  { base, head, approvals }: Baselines,
+  { base, head, approvals, baseCases }: Baselines,
   hasGainedChecks: SuiteFacts['hasGainedChecks'] = () => false,
 ): GateCase[] {
   const atBase = indexCases(head && base?.scripted !== head.scripted ? undefined : base);
   const atHead = indexCases(head);
-  const named = new Set(approvals.flatMap(({ accepted }) => accepted.map(({ subject }) => subject)));
-  const waived = new Set(
-    [...(base?.approvals ?? []), ...approvals]
-      .flatMap(({ accepted }) => accepted)
-      .filter(({ kind }) => kind === 'waiver')
-      .map(({ subject }) => subject),
-  );
+  const dropped = listSubjects(approvals, (each) => isDrop(each) && !['higher_spend', 'under_bar'].includes(each.kind));
+  const costlier = listSubjects(approvals, ({ kind }) => kind === 'higher_spend');
+  const waived = listSubjects([...(base?.approvals ?? []), ...approvals], ({ kind }) => kind === 'waiver');
   const suiteSpend = findSuiteSpend(atBase.size > 0 ? base : head, new Set(cases.map(({ id }) => id)));
   return cases.map(({ id, category, fingerprint }) => {
-    const candidates = named.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
+    const candidates = dropped.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
     // A case that only gained checks keeps its old counts until it is recorded again.
     const entry =
       candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
       candidates.find((candidate) => candidate && hasGainedChecks(id, candidate.fingerprint));
-    if (!entry) return { id, category };
+    const isEdited = baseCases && baseCases.get(id)?.fingerprint !== fingerprint;
+    if (!entry) return { id, category, isChanged: isEdited };
     return {
       id,
       category,
       baseline: pickCounts(entry),
-      baselineSpend: entry.spend ?? suiteSpend,
-      accepted: named.has(id),
+      baselineSpend: (costlier.has(id) ? atHead.get(id) : entry)?.spend ?? suiteSpend,
+      isChanged: isEdited || entry !== atBase.get(id),
+      accepted: dropped.has(id),
+      acceptedSpend: costlier.has(id),
       waived: waived.has(id) && entry.passes < entry.runs,
     };
   });

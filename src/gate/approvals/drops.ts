@@ -18,7 +18,7 @@ const dropKinds: WeakeningKind[] = [
  * A drop is a weakening that only the measurement shows. The others are edits to the suite, which the person who records
  * has made or can read.
  */
-const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind);
+export const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind);
 
 /** This is `all`, or the subjects whose drops are accepted. */
 export type Acceptance = 'all' | string[];

@@ -5,7 +5,7 @@ import { casePValue, countFailures, meanOf, prior, updateBeta } from '../../stat
 import { pairedOdds } from '../../stats/sequential.ts';
 import type { GateCase } from '../decision.ts';
 import { caseSuspicion, clearLevel } from './screen.ts';
-import { type CaseState, isOutage, maxAttempts, runRound, type Steps } from './state.ts';
+import { type CaseState, isOutage, isPassingInBaseline, maxAttempts, runRound, type Steps } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** What the trials of one run have in common. */
@@ -68,7 +68,9 @@ function isCleared(state: CaseState, rules: Rules): boolean {
   if (isStillGood(state) && state.head.passes - countFailures(state.head) >= thresholds.case.stillGood.lead)
     return true;
   const unsuspicious = caseSuspicion(state) <= clearLevel(state, rules);
-  if (!state.hasBase) return unsuspicious || !state.baseline || !isPassing(state.baseline);
+  if (!state.hasBase) return unsuspicious || !isPassingInBaseline(state);
+  // A small baseline explains many failed attempts, but a case that has never passed is not cleared for that.
+  if (isPassingInBaseline(state) && state.head.passes === 0) return false;
   if (sharedFallPValue(state) <= thresholds.sharedFallPValue) return false;
   const giveUpOdds = state.blockedBefore ? thresholds.giveUpOddsAfterBlock : thresholds.giveUpOdds;
   return unsuspicious || oddsAgainstChange(state) <= giveUpOdds;
@@ -92,10 +94,10 @@ function* settleByBaseline(cases: CaseState[], { rules, pValue }: TrialSettings)
   for (const state of cases) state.finding = 'unresolved';
   yield* completeBaseAttempts(fallen);
   for (const state of fallen) {
-    const { baseline, base, head, hasBase } = state;
+    const { base, head, hasBase } = state;
     const isCertain = rules.confirm === 0 || head.passes === 0;
     if (hasBase && countFailures(base) <= base.runs / 5) state.finding = 'pr';
-    else if (!baseline || !isPassing(baseline)) state.finding = undefined;
+    else if (!isPassingInBaseline(state)) state.finding = undefined;
     else if (!hasBase) state.finding = 'unknown';
     else if (sharedFallPValue(state) <= pValue || (isCertain && base.passes <= base.runs / 5))
       state.finding = sharedFinding(state);

@@ -1,8 +1,9 @@
 import type { Decision, GateInput } from '../decision.ts';
 import { completeBaseAttempts, flipPValue, runCaseTrials } from './case-trials.ts';
+import { requireWorkingBase } from './control.ts';
 import { createGroupStates, isWorseThanBase, measureAgainstBars, runGroupTrials } from './group-trials.ts';
 import { isSuspect, screenCases } from './screen.ts';
-import { checkSpend } from './spend.ts';
+import { judgeSpend, measureSpend } from './spend.ts';
 import { createCaseState, failedTwice, type Steps } from './state.ts';
 import { thresholds } from './thresholds.ts';
 import { blocks, blocksChange, concludeRun } from './verdict.ts';
@@ -35,8 +36,9 @@ export function* decide(input: GateInput): Steps<Decision> {
   yield* runGroupTrials(groups, settings);
   yield* measureAgainstBars(groups, rules);
 
+  const needsSpend = Object.keys(rules.limits).length > 0 && concludeRun(cases, groups, input).verdict === 'pass';
+  const sample = needsSpend ? yield* measureSpend(cases, rules) : [];
   yield* completeBaseAttempts(cases.filter(failedTwice));
-
-  const decision = concludeRun(cases, groups, input);
-  return yield* checkSpend(decision, cases, rules);
+  if (rules.on_drift === 'warn') yield* requireWorkingBase(cases, groups);
+  return judgeSpend(concludeRun(cases, groups, input), cases, sample, rules);
 }

@@ -1,6 +1,6 @@
 import { getBar, type Rules } from '../../core/policy.ts';
 import type { Cause } from '../../core/report.ts';
-import { addTallies, isPassing, isUnder, noAttempts } from '../../core/tally.ts';
+import { addTallies, isUnder, noAttempts } from '../../core/tally.ts';
 import { sum } from '../../stats/distribution.ts';
 import { confidenceInterval } from '../../stats/estimates.ts';
 import { type CountPair, groupPValue } from '../../stats/p-values.ts';
@@ -12,6 +12,7 @@ import { groupSuspicion } from './screen.ts';
 import {
   type CaseState,
   isOutage,
+  isPassingInBaseline,
   maxAttempts,
   type Planned,
   runRound,
@@ -36,7 +37,7 @@ export interface GroupState {
 export function createGroupStates(cases: CaseState[], { rules, blockedBefore }: GateInput): GroupState[] {
   const create = (name: string, members: CaseState[], bar: number | undefined, level: number): GroupState => {
     // A case with a 100% bar gets no further attempts, because each one would be another chance to fail twice.
-    const guarded = members.filter(({ baseline, strict }) => baseline && isPassing(baseline) && !strict);
+    const guarded = members.filter((state) => isPassingInBaseline(state) && !state.strict);
     const suspect =
       rules.confirm > 0 &&
       guarded.length > 0 &&
@@ -138,8 +139,8 @@ function isClearlyAboveBar({ cases, bar }: GroupState): boolean {
 /** How well chance explains the failures in the trial, going by the baseline. Beside the base, a bad day is allowed for. */
 function fallPValue(members: CaseState[]): number {
   const paired = members.every(({ hasBase }) => hasBase);
-  const pairs = members.flatMap(({ baseline, trial }) =>
-    baseline ? { before: baseline, now: paired ? addTallies(trial.head, trial.base) : trial.head } : [],
+  const pairs = members.flatMap(({ baseline, trial, isChanged }) =>
+    baseline ? { before: baseline, now: paired && !isChanged ? addTallies(trial.head, trial.base) : trial.head } : [],
   );
   return groupPValue(pairs, { weigh, oddsRatio: paired ? thresholds.badDay : 1 });
 }

@@ -52,6 +52,16 @@ export const unresolved = aboutCase(
     `is unresolved: it ${describePasses(state)}, which may be noise. Read its failed attempts, or raise \`confirm\`.`,
 );
 
+/** Says why a base that could run did not name the cause of a flip. */
+export function explainIgnoredBase({ accepted, isChanged, hasBase, hasBadCopy, base }: CaseState): string | undefined {
+  if (hasBadCopy)
+    return 'The base commit also fails cases that pass here, so its copy may be incomplete. Set `base_setup` to build it.';
+  if (accepted) return 'It is worse than the drop that was accepted.';
+  return isChanged && !hasBase && base.runs > base.errors
+    ? 'This change adds or edits the case, so the base commit need not pass it.'
+    : undefined;
+}
+
 export const caseError = (id: string, { errors, runs, short }: Tally): Reason => ({
   code: 'case_error',
   subject: id,

@@ -67,9 +67,9 @@ function planScreening(state: CaseState, input: GateInput): Omit<Planned, 'state
   if (failures === 0)
     return upTo(firstRound + (state.blockedBefore ? Math.ceil(Math.log2(thresholds.case.suspicion)) : 0));
 
-  if (!state.record) {
+  if (!state.record || (state.isChanged && state.record === state.baseline)) {
     const base = lookForImprovement(state);
-    if (!state.record) return { base };
+    if (base > 0 || !state.record) return { base };
   }
   if (strict || !isUndecided(state, rules)) return {};
   return upTo(head.runs + countPassesToClear(state, rules));
@@ -104,18 +104,19 @@ function countPassesToClear(state: CaseState, rules: Rules): number {
 }
 
 /**
- * The base may pass a case that the baseline has as failing, or does not know. If so, the case gets a `record` and is
- * guarded like any other. Returns the further attempts on the base that are needed to tell.
+ * The base may pass a case that its own baseline has as failing, or does not know. If so, the case gets a `record` and
+ * is guarded like any other. Returns the further attempts on the base that are needed to tell.
  */
 function lookForImprovement(state: CaseState): number {
-  const { base, nightly, hasBase } = state;
+  const { base, nightly, hasBase, blockedBefore } = state;
   if (!hasBase) return 0;
   if (nightly && nightly.runs >= thresholds.baseAttempts) {
     if (isPassing(nightly)) state.record = nightly;
     return 0;
   }
-  // One failed attempt is forgiven, but only after some passes.
-  if (countFailures(base) > (base.passes >= 3 ? 1 : 0)) return 0;
+  // One failed attempt is forgiven after some passes. After an error, a second attempt shows whether the base runs at all.
+  const forgiven = base.passes >= 3 || base.errors > 0 ? 1 : 0;
+  if (countFailures(base) > (blockedBefore ? thresholds.baseAttempts - 1 : forgiven)) return 0;
   if (base.passes < thresholds.baseAttempts)
     return Math.min(base.passes < 3 ? 1 : 2, thresholds.baseAttempts - base.passes);
   state.record = noAttempts;

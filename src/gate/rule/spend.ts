@@ -4,7 +4,6 @@ import type { SpendChange } from '../../core/report.ts';
 import { meanOfMeans } from '../../stats/estimates.ts';
 import { count, decimal, dollars, duration } from '../../text/figures.ts';
 import { addReasons, type Decision } from '../decision.ts';
-import { notRun } from './reasons.ts';
 import { type Batch, type CaseState, runRound, type Steps } from './state.ts';
 import { thresholds } from './thresholds.ts';
 import type { RuleResult } from './verdict.ts';
@@ -28,51 +27,45 @@ interface Comparison {
   excess(ratio: number): number;
 }
 
-/** Adds the change in cost, tokens and time to a decision. A rise over a limit is confirmed beside the base, and then fails it. */
-export function* checkSpend(decision: Decision, cases: CaseState[], rules: Rules): Steps<Decision> {
-  const measured = cases.filter(({ head }) => head.runs > head.errors);
-  const limited = limitNames.filter((name) => rules.limits[name] !== undefined);
-  const isSuspect = (name: LimitName, reference: Reference) => {
-    const comparison = compare(measured, name, reference);
-    const slack = reference === 'baseline' ? thresholds.spend.suspectShare : 1;
-    return !comparison || comparison.now > comparison.before * (rules.limits[name] ?? 0) * slack;
-  };
+/** A case that the change adds has no earlier figures, and an attempt that ends in an error has no figures that count. */
+const isComparable = ({ head, baseline, isChanged }: CaseState): boolean =>
+  head.runs > head.errors && (baseline !== undefined || !isChanged);
 
-  let sample: CaseState[] = [];
-  let open = decision.verdict === 'pass' ? limited.filter((name) => isSuspect(name, 'baseline')) : [];
-  if (open.length > 0)
-    sample = pickEvenly(
-      measured.filter(({ hasBase }) => hasBase),
-      thresholds.spend.cases,
-    );
-  for (let round = 0; round < thresholds.spend.rounds && open.length > 0; round++) {
+/** Measures a rise toward a limit again, beside the base. Returns the cases that it ran there. */
+export function* measureSpend(cases: CaseState[], rules: Rules): Steps<CaseState[]> {
+  const { suspectShare, rounds, pairsPerRound } = thresholds.spend;
+  const measured = cases.filter(isComparable);
+  const isOver = (comparison: Comparison, name: LimitName, share = 1) =>
+    comparison.now > comparison.before * (rules.limits[name] ?? 0) * share;
+
+  let open = limitNames.filter((name) => {
+    const comparison = compare(measured, name, 'baseline');
+    return rules.limits[name] !== undefined && (!comparison || isOver(comparison, name, suspectShare));
+  });
+  const candidates = open.length > 0 ? measured.filter(({ hasBase, acceptedSpend }) => hasBase && !acceptedSpend) : [];
+  let sample = pickEvenly(candidates, thresholds.spend.cases);
+  for (let round = 0; round < rounds && open.length > 0 && sample.length > 0; round++) {
+    const pairs = Math.max(2, Math.ceil(pairsPerRound / sample.length));
+    const planned = sample.map((state) => ({ state, head: pairs, base: pairs }));
+    yield* runRound(planned, 'screen');
     sample = sample.filter(({ hasBase, head }) => hasBase && !head.short);
-    const pairs = Math.max(2, Math.ceil(thresholds.spend.pairsPerRound / sample.length));
-    if (
-      !(yield* runRound(
-        sample.map((state) => ({ state, head: pairs, base: pairs })),
-        'screen',
-      ))
-    )
-      break;
-    open = open.filter(
-      (name) =>
-        compare(sample, name, 'base') &&
-        isSuspect(name, 'base') &&
-        !exceeds(compare(sample, name, 'base'), name, rules),
-    );
+    open = open.filter((name) => {
+      const comparison = compare(sample, name, 'base');
+      return comparison && isOver(comparison, name) && !exceeds(comparison, name, rules);
+    });
   }
+  return sample;
+}
 
-  const besideBase = sample.filter(({ hasBase }) => hasBase);
-  const [compared, reference] = besideBase.length > 0 ? [besideBase, 'base' as const] : [measured, 'baseline' as const];
+/** Adds the change in cost, tokens and time to a decision. `sample` has the cases that were measured beside the base. */
+export function judgeSpend(decision: Decision, cases: CaseState[], sample: CaseState[], rules: Rules): Decision {
+  const [compared, reference] =
+    sample.length > 0 ? [sample, 'base' as const] : [cases.filter(isComparable), 'baseline' as const];
+  if (compared.length === 0) return decision;
   const results = limitNames.map((name) => judge(compare(compared, name, reference), name, reference, rules));
-  const stopped = sample.filter(({ head }) => head.short);
   const judged = addReasons(decision, {
     failures: results.flatMap(({ failure }) => failure ?? []),
-    gaps:
-      decision.verdict === 'pass'
-        ? [...results.flatMap(({ gap }) => gap ?? []), ...(stopped.length > 0 ? [notRun(stopped, cases.length)] : [])]
-        : [],
+    gaps: decision.verdict === 'pass' ? results.flatMap(({ gap }) => gap ?? []) : [],
     warnings: results.flatMap(({ warning }) => warning ?? []),
   });
   return { ...judged, spend: describeSpend(compared, reference) };

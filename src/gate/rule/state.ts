@@ -38,6 +38,8 @@ export interface CaseState extends GateCase, Record<Side, Tally> {
   strict: boolean;
   /** It can run on the base commit, as far as is known. */
   hasBase: boolean;
+  /** The base fails it, and also cases that the head passes. */
+  hasBadCopy?: boolean;
   blockedBefore: boolean;
   /** What shows that it used to pass, beside the base's own attempts. A case with none has nothing to lose. */
   record?: Counts;
@@ -56,7 +58,7 @@ export function createCaseState(gateCase: GateCase, { rules, hasBase = false, bl
     strict: bar === 1 && !waived,
     hasBase: hasBase && !accepted,
     blockedBefore: blockedBefore?.has(id) ?? false,
-    record: baseline && isPassing(baseline) ? baseline : undefined,
+    record: isPassingInBaseline(gateCase) ? baseline : undefined,
     head: noAttempts,
     base: noAttempts,
     trial: { head: noAttempts, base: noAttempts, wins: { head: 0, base: 0 } },
@@ -84,7 +86,7 @@ function addResult(state: CaseState, result: RequestResult, stage: 'screen' | 't
     state.attempts[side].push(...result[side].attempts);
     if (stage === 'trial') state.trial[side] = addAttempts(state.trial[side], result[side]);
   }
-  if (isBaseBroken(state)) state.hasBase = false;
+  if (isBaseBroken(state) || needsChange(state)) state.hasBase = false;
   if (stage === 'screen') return;
   for (const [index, onBase] of result.base.attempts.entries()) {
     const onHead = result.head.attempts[index];
@@ -93,15 +95,22 @@ function addResult(state: CaseState, result: RequestResult, stage: 'screen' | 't
   }
 }
 
+const errorShare = ({ errors, runs }: Tally) => errors / runs;
+
 /**
  * A base that crashes where the head does not is most likely a bad copy, such as one that was never built. It would
  * lose every pair and so excuse any change.
  */
 function isBaseBroken({ head, base }: CaseState): boolean {
   if (base.short) return true;
-  const errorShare = ({ errors, runs }: Tally) => errors / runs;
   return base.errors > 1 && errorShare(base) >= 0.5 && errorShare(base) > 3 * errorShare(head);
 }
+
+/** A case that came with the change may pass only with it. Then a failing base is no drift, and excuses nothing. */
+const needsChange = ({ isChanged = false, head, base }: CaseState): boolean =>
+  isChanged && countFailures(base) > 1 && !isPassing(base) && !isOutage(head, base);
+
+export const isPassingInBaseline = ({ baseline }: GateCase): boolean => baseline !== undefined && isPassing(baseline);
 
 export const isFlip = ({ finding }: CaseState): boolean =>
   finding !== undefined && finding !== 'unresolved' && finding !== 'outage';
@@ -111,8 +120,9 @@ export const failedTwice = ({ strict, head }: CaseState): boolean => strict && c
 
 export const failsByErrors = (tally: Tally): boolean => tally.errors > 0 && 2 * tally.errors >= countFailures(tally);
 
-/** Errors on both sides point to the provider, and not to the agent. */
-export const isOutage = (head: Tally, base: Tally): boolean => failsByErrors(head) && failsByErrors(base);
+/** About as many errors on both sides point to the provider, and not to the agent. */
+export const isOutage = (head: Tally, base: Tally): boolean =>
+  failsByErrors(head) && failsByErrors(base) && errorShare(head) <= 3 * errorShare(base);
 
 /** The most attempts that a case can get on the head. */
 export const maxAttempts = (rules: Rules): number => rules.runs + rules.confirm;

@@ -8,7 +8,7 @@ import type { CaseChange, Decision, GateInput } from '../decision.ts';
 import { describeGroup, describeGroups } from '../groups.ts';
 import { type GroupState, isBelowBar, sumTrials } from './group-trials.ts';
 import * as reasons from './reasons.ts';
-import { type CaseState, failedTwice, failsByErrors, isFlip, isOutage } from './state.ts';
+import { type CaseState, failedTwice, failsByErrors, isFlip, isOutage, isPassingInBaseline } from './state.ts';
 
 /** What one case or group adds to the decision. */
 export interface RuleResult {
@@ -32,7 +32,7 @@ export function concludeRun(cases: CaseState[], groups: GroupState[], { rules, o
   const results = [...cases.map((state) => judgeCase(state, rules)), ...judgedGroups];
   const failures = results.flatMap(({ failure }) => failure ?? []);
   const gaps = [...results.flatMap(({ gap }) => gap ?? []), ...findUnmeasured(cases)];
-  if (!only && failures.length + gaps.length === 0) gaps.push(...findCollapse(cases));
+  if (!only && failures.length + gaps.length === 0) gaps.push(...findCollapse(cases, groups));
 
   const crashing = cases.filter(
     (state) => (blocks(state.finding, rules) || breaksFullBar(state)) && failsByErrors(state.head),
@@ -45,15 +45,20 @@ export function concludeRun(cases: CaseState[], groups: GroupState[], { rules, o
     verdict: failures.length > 0 ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',
     reasons: [...failures, ...gaps],
     warnings: results.flatMap(({ warning }) => warning ?? []),
-    changes: new Map(
-      cases.flatMap((state) => (findChange(state, rules) ? [[state.id, findChange(state, rules) as CaseChange]] : [])),
-    ),
-    attributions: new Map(
-      cases.flatMap((state) => (isFlip(state) || breaksFullBar(state) ? [[state.id, attribute(state)]] : [])),
-    ),
+    changes: mapCases(cases, (state) => findChange(state, rules)),
+    attributions: mapCases(cases, (state) => (isFlip(state) || breaksFullBar(state) ? attribute(state) : undefined)),
     withoutBase: new Set(cases.filter((state) => hasBase && !state.hasBase && !state.accepted).map(({ id }) => id)),
     ...(overall ? { categories: described, overall } : describeGroups(cases, rules)),
   };
+}
+
+function mapCases<T>(cases: CaseState[], describe: (state: CaseState) => T | undefined): Map<string, T> {
+  const described = new Map<string, T>();
+  for (const state of cases) {
+    const value = describe(state);
+    if (value !== undefined) described.set(state.id, value);
+  }
+  return described;
 }
 
 /** A case gets one reason, the most serious. */
@@ -80,12 +85,14 @@ function findChange(state: CaseState, rules: Rules): CaseChange | undefined {
   return baseline && (isPassing(head) && !isPassing(baseline) && head.runs >= rules.runs ? 'fixed' : 'held');
 }
 
-function attribute({ finding, base, hasBase }: CaseState): Attribution {
+function attribute(state: CaseState): Attribution {
+  const { finding, base, hasBase } = state;
   const counts = base.runs > 0 && { base: { passes: base.passes, runs: base.runs } };
-  if (finding === 'pr' || finding === 'drift' || finding === 'unknown') return { cause: finding, ...counts };
-  // The case broke a 100% bar without flipping. The same two-failure rule then says whether the base fails too.
+  // A case can break a 100% bar without flipping. The same two-failure rule then says whether the base fails too.
   const failures = countFailures(base);
-  return { cause: !hasBase || failures === 1 ? 'unknown' : failures === 0 ? 'pr' : 'drift', ...counts };
+  const underFullBar = !hasBase || failures === 1 ? 'unknown' : failures === 0 ? 'pr' : 'drift';
+  const cause = finding === 'pr' || finding === 'drift' || finding === 'unknown' ? finding : underFullBar;
+  return { cause, ...counts, ...(cause === 'unknown' && { note: reasons.explainIgnoredBase(state) }) };
 }
 
 function judgeGroup(state: GroupState, rules: Rules): RuleResult & { group: Group } {
@@ -132,10 +139,10 @@ function findUnmeasured(cases: CaseState[]): Reason[] {
 }
 
 /** When most of the suite is down on both sides, the run says nothing about the change. */
-function findCollapse(cases: CaseState[]): Reason[] {
-  const guarded = cases.filter(({ baseline }) => baseline && isPassing(baseline));
+function findCollapse(cases: CaseState[], groups: GroupState[]): Reason[] {
+  const guarded = cases.filter(isPassingInBaseline);
   const down = guarded.filter(({ head, base }) => !isPassing(head) && base.runs > 0 && !isPassing(base));
-  if (2 * down.length > guarded.length && down.some(({ finding }) => finding))
+  if (2 * down.length > guarded.length && [...down, ...groups].some(({ finding }) => finding))
     return [reasons.collapse(down, guarded.length)];
 
   const hasMostlyErrors = ({ errors, runs }: BaselineCounts) => 2 * errors > runs;
