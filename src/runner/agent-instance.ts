@@ -1,3 +1,4 @@
+import { posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
@@ -9,6 +10,7 @@ import type { GivenTool } from '../core/tools.ts';
 import { configPath } from '../suite/config/config.ts';
 import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
+import { redirectPaths } from '../system/environment.ts';
 import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
 import { createRedactor } from './redact.ts';
 import { agentCacheKey } from './reuse.ts';
@@ -41,6 +43,8 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
   return (text) => session.log.note(redact(text));
 }
 
+const findTop = ({ root, prefix }: ProjectFiles) => resolve(root, posix.relative(`/${prefix}`, '/'));
+
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
   const { name, project } = setup;
   const definition = session.newestCli ? { ...setup.definition, cli_version: undefined } : setup.definition;
@@ -58,7 +62,8 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     name,
     root: project.root,
     project: { root: suite.root, suiteDir: suite.dir },
-    env: session.env,
+    env:
+      project.root === suite.root ? session.env : redirectPaths(session.env, findTop(suite.project), findTop(project)),
     timeout: definition.timeout ?? suite.config.timeout,
     signal: session.signal,
     clock: session.clock,

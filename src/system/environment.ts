@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join, sep } from 'node:path';
 import type { Environment } from '../core/session.ts';
 
 /** What programs need to start, to find their certificates and to get through a proxy. */
@@ -30,4 +32,27 @@ export function skipProxyForLoopback(env: Record<string, string>): Record<string
   if (!Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) return {};
   const hosts = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
   return { no_proxy: hosts, NO_PROXY: hosts };
+}
+
+/** A variable such as PYTHONPATH may name a folder of the checkout. In a copy it must name the copy's, if there is one. */
+export function redirectPaths(env: Environment, checkout: string, copy: string): Environment {
+  const redirect = (path: string) => {
+    const inCopy = `${path}${sep}`.startsWith(checkout + sep) && copy + path.slice(checkout.length);
+    return inCopy && existsSync(inCopy) ? inCopy : path;
+  };
+  const entries = Object.entries(env).map(([name, value]) => [
+    name,
+    value?.split(delimiter).map(redirect).join(delimiter),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/**
+ * Python installs into one environment for all folders. A command that installed the base's packages there would turn
+ * the head into the base. So it gets no active environment, and pip refuses to install outside one.
+ */
+export function withoutSharedPython(env: Record<string, string>): Record<string, string> {
+  const { VIRTUAL_ENV: _active, UV_PROJECT_ENVIRONMENT: _uv, UV_SYSTEM_PYTHON: _system, PATH = '', ...rest } = env;
+  const folders = PATH.split(delimiter).filter((folder) => !existsSync(join(folder, '../pyvenv.cfg')));
+  return { ...rest, PATH: folders.join(delimiter), PIP_REQUIRE_VIRTUALENV: '1' };
 }

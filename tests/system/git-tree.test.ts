@@ -54,11 +54,14 @@ test("installed packages are lent even if git does not ignore them, and a worksp
   repo.write({ 'packages/prompts/index.js': 'new', 'node_modules/left/index.js': 'installed' });
   mkdirSync(repo.path('node_modules/@team'));
   symlinkSync('../../packages/prompts', repo.path('node_modules/@team/prompts'));
+  mkdirSync(repo.path('node_modules/.bin'));
+  symlinkSync('../@team/prompts/index.js', repo.path('node_modules/.bin/prompts'));
   const trees = await prepareCopies(repo.dir, commit);
   expect(trees.changed).toEqual(['packages/prompts/index.js']);
   await trees.withCopy([], async (root) => {
     expect(read(root, 'node_modules/left/index.js')).toBe('installed');
     expect(read(root, 'node_modules/@team/prompts/index.js')).toBe('old');
+    expect(read(root, 'node_modules/.bin/prompts')).toBe('old');
   });
 });
 

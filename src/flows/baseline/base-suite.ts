@@ -3,7 +3,7 @@
 
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -36,6 +36,8 @@ export interface BaseSuite {
   baseline: Baseline;
   facts: SuiteFacts;
   cases: Case[];
+  /** If the change moves the suite, these are its old project root, seen from the new one, and its old folder in that. */
+  place?: { root: string; dir: string };
 }
 
 /** Returns undefined if the base has no baseline, because then nothing can contain an approval. */
@@ -136,6 +138,7 @@ async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; d
   const holdouts = suite && (await listHoldoutNames(suite).catch(() => undefined));
   return {
     cases,
+    place: inspected && { root: relative(root, inspected.root), dir: inspected.dir },
     facts: {
       policy: validConfig ? getPolicy(suite) : baseline.policy,
       cases: facts,

@@ -1,3 +1,4 @@
+import { join, posix } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
@@ -10,11 +11,12 @@ import type { Runner } from '../../runner/runner.ts';
 import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
-import { withoutCredentials } from '../../system/environment.ts';
+import { withoutCredentials, withoutSharedPython } from '../../system/environment.ts';
 import type { Base } from '../../system/git/base.ts';
 import { type ProjectCopies, type ProjectCopy, prepareCopies } from '../../system/git/tree.ts';
 import { describeExit, runProcess } from '../../system/process.ts';
 import { shorten } from '../../text/wording.ts';
+import type { BaseSuite } from '../baseline/base-suite.ts';
 
 /** The base commit, as something that cases can run on. Nothing is copied or built until an attempt needs it. */
 export interface BaseSide {
@@ -29,32 +31,44 @@ export interface BaseSide {
   close(): Promise<void>;
 }
 
-export async function openBaseSide(session: Session, suite: Suite, runner: Runner, base: Base): Promise<BaseSide> {
-  const { baseSetup } = suite.config;
-  const agents = listEarlierAgents(
-    peekConfig((await base.read(configPath(suite.dir)).catch(() => '')) ?? ''),
-    suite.config,
-  );
+export type PlacedBase = Base & Pick<BaseSuite, 'place'>;
+
+export async function openBaseSide(
+  session: Session,
+  suite: Suite,
+  runner: Runner,
+  base: PlacedBase,
+): Promise<BaseSide> {
+  const here = { root: '', dir: suite.dir };
+  const { place = here } = base;
+  const config = peekConfig((await base.read(posix.join(place.root, configPath(place.dir))).catch(() => '')) ?? '');
+  const agents = listEarlierAgents(config, suite.config);
+  // A change may rename its build script, so the base is built with its own command if it has one.
+  const baseSetup = config?.baseSetup ?? suite.config.baseSetup;
   const copies = memoize(() => prepareCopies(suite.root, base.commit, { installsItself: baseSetup !== undefined }));
   const opened: ProjectCopy[] = [];
   /** By agent: why it would not be the agent that the base commit had. */
   const unfaithful = new Map<string, string>();
 
-  async function openCopy(kept: string[]): Promise<ProjectFiles> {
+  async function openCopy(kept: string[], { root, dir }: typeof place, setup?: string[]): Promise<ProjectFiles> {
     const copy = await (await copies()).open(kept);
     opened.push(copy);
-    if (baseSetup) await runSetup(session, baseSetup, copy.root);
-    return indexProjectFiles(copy.root, suite.dir);
+    if (setup) await runSetup(session, setup, join(copy.root, root));
+    return indexProjectFiles(join(copy.root, root), dir);
   }
 
   const measurement = runner.on('base', async () => {
     const made = await copies();
     for (const [name, now] of Object.entries(suite.config.agents)) {
-      const reason = explainUnfaithful(Object.hasOwn(agents, name) ? agents[name] : undefined, now, made, suite);
+      const before = Object.hasOwn(agents, name) ? agents[name] : undefined;
+      const reason = explainUnfaithful(before, now, baseSetup ? undefined : made, suite);
       if (reason) unfaithful.set(name, reason);
     }
     const faithful = Object.entries(agents).filter(([name]) => !unfaithful.has(name));
-    return { agents: Object.fromEntries(faithful), project: faithful.length > 0 ? await openCopy([]) : suite.project };
+    return {
+      agents: Object.fromEntries(faithful),
+      project: faithful.length > 0 ? await openCopy([], place, baseSetup) : suite.project,
+    };
   });
 
   return {
@@ -62,7 +76,10 @@ export async function openBaseSide(session: Session, suite: Suite, runner: Runne
     agents,
     copies,
     measureCopy: (name, kept, definitions) =>
-      runner.on(name, async () => ({ project: await openCopy(kept), agents: definitions })),
+      runner.on(name, async () => ({
+        project: await openCopy(kept, here, suite.config.baseSetup ?? baseSetup),
+        agents: definitions,
+      })),
     explainFailure({ id, agent }) {
       const tally = measurement.tallies.get(id);
       if (tally?.short === 'stopped') {
@@ -77,22 +94,23 @@ export async function openBaseSide(session: Session, suite: Suite, runner: Runne
   };
 }
 
+/** `borrowing` is set if the copy borrows what is installed and built, and does not make its own. */
 function explainUnfaithful(
   before: AgentDefinition | undefined,
   now: AgentDefinition,
-  copies: ProjectCopies,
+  borrowing: ProjectCopies | undefined,
   suite: Suite,
 ) {
   if (!before) return 'The base commit does not define this agent.';
   if (getAgentType(before).runsAtCommit?.(before) === false) {
     return 'The agent is a service that passbar did not start, so there is no base commit of it to run.';
   }
-  if (suite.config.baseSetup) return undefined;
+  if (!borrowing) return undefined;
   const harness = openHarness(suite.project, before, now);
-  const installed = copies.installed.find(harness.includes);
+  const installed = borrowing.installed.find(harness.includes);
   if (installed)
     return `${installed} changed, so what is installed here is not what the base commit had. Set \`base_setup\` to install that.`;
-  const built = harness.files.find(copies.isIgnored);
+  const built = harness.files.find(borrowing.isIgnored);
   return (
     built &&
     `${built} is not in git, so the base commit's own version of it is missing. Set \`base_setup\` to build it.`
@@ -102,7 +120,12 @@ function explainUnfaithful(
 async function runSetup({ env, signal, log }: Session, command: string[], cwd: string): Promise<void> {
   log.note(`Preparing the base commit with \`${command.join(' ')}\`.`);
   const limit = AbortSignal.any([signal, AbortSignal.timeout(longestSetupMs)]);
-  const result = await runProcess({ command, cwd, env: { ...withoutCredentials(env), PWD: cwd }, signal: limit });
+  const result = await runProcess({
+    command,
+    cwd,
+    env: { ...withoutSharedPython(withoutCredentials(env)), PWD: cwd },
+    signal: limit,
+  });
   if (result.code !== 0) throw new Error(describeExit('`base_setup`', result));
 }
 

@@ -54,7 +54,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       const { decision: gate, ...judged } = await judgeChange(session, suite, runner, {
         scope,
         input,
-        base,
+        base: base && { ...base, place: review.basePlace },
         suspects: options.suspects,
       });
       const { failures, warnings, ...shown } = review.conclude(runner.head.tallies, gate.withoutBase);

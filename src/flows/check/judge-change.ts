@@ -5,18 +5,17 @@ import { addReasons, type Decision, type GateInput, listBlockers } from '../../g
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { readSuspects, writeSuspects } from '../../store/suspects.ts';
-import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
 import { showList } from '../../text/wording.ts';
 import type { RunScope } from '../run/shards.ts';
-import { type BaseSide, openBaseSide } from './base-side.ts';
+import { type BaseSide, openBaseSide, type PlacedBase } from './base-side.ts';
 import { blameFiles, type Regression } from './blame.ts';
 import { runGate } from './run-gate.ts';
 
 interface Change {
   scope: RunScope;
   input: GateInput;
-  base: Base | undefined;
+  base: PlacedBase | undefined;
   suspects: string[] | undefined;
 }
 

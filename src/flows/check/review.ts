@@ -36,6 +36,7 @@ export interface Review {
   baseline: Baseline | undefined;
   /** Selection compares the head's cases and policy with these. */
   atBase: Baseline | undefined;
+  basePlace: BaseSuite['place'];
   /** These are the bars that apply to this change. */
   bars: Bars;
   /** Gives each case the counts that the gate compares it with. */
@@ -91,6 +92,7 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
     suite,
     baseline,
     atBase,
+    basePlace: baseSuite?.place,
     bars,
     attachBaselines: (cases) =>
       attachBaselines(

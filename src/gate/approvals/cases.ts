@@ -35,7 +35,9 @@ export function* findCaseWeakenings(before: Baseline, after: Baseline, suite: Su
     yield* findCaseChanges(id, was, now, suite);
     if (before.scripted !== after.scripted) continue;
     yield* findLowerCounts(id, was, now);
-    yield* findHigherSpend(id, was, now, after.policy);
+    // The first release stored only the mean of all cases.
+    const spends = was.spend ? [was.spend, now.spend] : [before.per_attempt, after.per_attempt];
+    yield* findHigherSpend(id, spends, after.policy);
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);
   }
   for (const [id, now] of later) {

@@ -1,5 +1,5 @@
 import type { Attempt, AttemptSpend } from '../../core/attempt.ts';
-import type { Baseline, BaselineCase, Weakening } from '../../core/baseline.ts';
+import type { Baseline, Weakening } from '../../core/baseline.ts';
 import type { Rules } from '../../core/policy.ts';
 import { meanSpend } from '../../stats/estimates.ts';
 import { createWeakening } from '../approvals/policy.ts';
@@ -34,10 +34,14 @@ export function findSuiteSpend(baseline: Baseline | undefined, selected: Set<str
 }
 
 /** A check looks for a rise only where the baseline suggests one, so recording a rise past a limit needs an approval. */
-export function* findHigherSpend(id: string, was: BaselineCase, now: BaselineCase, rules: Rules): Generator<Weakening> {
+export function* findHigherSpend(
+  id: string,
+  [was, now]: (AttemptSpend | undefined)[],
+  rules: Rules,
+): Generator<Weakening> {
   for (const name of limitNames) {
     const { key, format } = measures[name];
-    const [limit, before, after] = [rules.limits[name], was.spend?.[key], now.spend?.[key]];
+    const [limit, before, after] = [rules.limits[name], was?.[key], now?.[key]];
     if (limit === undefined || before == null || after == null || after <= before * limit) continue;
     if (name !== 'latency' || after - before > thresholds.spend.leastMs)
       yield createWeakening('higher_spend', id, format(before), format(after));

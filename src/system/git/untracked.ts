@@ -70,8 +70,10 @@ async function linkPackages(top: string, copy: string, from: string, to: string)
   await mkdir(to);
   for (const entry of await readdir(from, { withFileTypes: true })) {
     const [source, link] = [join(from, entry.name), join(to, entry.name)];
-    if (entry.isDirectory() && entry.name.startsWith('@')) await linkPackages(top, copy, source, link);
+    if (entry.isDirectory() && /^(@|\.bin$)/.test(entry.name)) await linkPackages(top, copy, source, link);
     else if (!entry.isSymbolicLink()) await symlink(source, link);
+    // A command leads to its package by a relative path, and so to the copy's link.
+    else if (basename(from) === '.bin') await symlink(await readlink(source), link);
     else {
       const target = resolve(from, await readlink(source));
       const isSource = target.startsWith(top + sep) && !target.includes(`${sep}node_modules${sep}`);

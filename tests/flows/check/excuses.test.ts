@@ -47,3 +47,34 @@ test('a case that the base edited and did not record must pass where the base ca
   repo.write({ 'agent/yarn.lock': 'new' });
   expect(codes((await repo.check()).report)).toEqual(['weakening a']);
 });
+
+test('a variable that names a folder of the checkout names the copy on the base', async () => {
+  const agent = `
+    import { readFileSync } from 'node:fs';
+    export default async () => readFileSync(process.env.PROMPTS + '/answer.txt', 'utf8');`;
+  const repo = toy({
+    cases: ['a'],
+    config: { on_drift: 'warn' },
+    files: { 'agent/main.mjs': agent, 'agent/answer.txt': 'ok' },
+  });
+  const env = { PROMPTS: repo.path('agent') };
+  await repo.cli(['baseline'], { env });
+  repo.commit();
+  repo.write({ 'agent/answer.txt': 'no' });
+  const { code, report } = await repo.report(['check', '--base', 'HEAD'], { env });
+  expect([code, row(report, 'a').cause]).toEqual([1, 'pr']);
+});
+
+test.each([
+  ['the suite', { evals: 'checks' }, ['--evals', 'checks']],
+  ['the project', { evals: 'app/evals', agent: 'app/agent' }, ['-C', 'app']],
+])('a change that moves %s is still tried beside the base', async (_, moves, flags) => {
+  const repo = await toy({ cases: ['a'], plan: { a: 'wrong' } }).branch();
+  repo.plan({});
+  merge(repo);
+  repo.plan({ a: 'wrong' });
+  repo.write({ 'app/README.md': 'The new place.' });
+  for (const [from, to] of Object.entries(moves)) repo.git('mv', from, to);
+  const { report } = await repo.check(flags);
+  expect([codes(report), row(report, 'a').cause]).toEqual([['flip a'], 'pr']);
+});

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { renderComment } from '../../../src/report/markdown/comment.ts';
@@ -117,15 +117,24 @@ test('five times the tokens is a warning and a row of the table, also with a bas
   }
 });
 
-test('a rise past a limit fails beside the base, and recording it needs an approval', async () => {
-  const repo = await start({ config: { limits: { tokens: '1.5x' } } });
-  repo.plan({ tokens: 2000 });
-  const { report } = await repo.check();
-  expect([codes(report), report.spend.against]).toEqual([['limit_exceeded tokens'], 'base']);
-  expect((await repo.cli(['baseline'])).code).toBe(1);
-  await repo.succeed(['baseline', '--note', 'longer prompt']);
-  expect((await repo.check()).code).toBe(0);
-});
+test.each(['each case', 'only the mean'])(
+  'a rise past a limit fails, and recording it needs an approval, with figures for %s',
+  async (figures) => {
+    const repo = await start({ config: { limits: { tokens: '1.5x' } } });
+    if (figures === 'only the mean') {
+      repo.editBaseline(({ cases }) => Object.values(cases).map((line) => delete line.spend));
+      repo.git('branch', '-f', 'main', repo.commit('older baseline'));
+    }
+    repo.plan({ tokens: 2000 });
+    const { report } = await repo.check();
+    expect([codes(report), report.spend.against]).toEqual([['limit_exceeded tokens'], 'base']);
+    expect((await repo.cli(['baseline'])).code).toBe(1);
+    await repo.succeed(['baseline', '--note', 'longer prompt']);
+    expect((await repo.check()).code).toBe(0);
+    repo.plan({ tokens: 2000, a: ['no'] });
+    expect(row((await repo.check()).report, 'a').cause).toBe('pr');
+  },
+);
 
 test('a recording keeps the spend that has hardly moved', async () => {
   const repo = await start();
@@ -170,6 +179,25 @@ test('`base_setup` builds the base in its copy, and only when a trial needs it',
   repo.plan({ a: ['no'] });
   const { report } = await repo.check();
   expect([row(report, 'a').cause, repo.json('dist/plan.json')]).toEqual(['pr', { a: ['no'] }]);
+});
+
+test('the base is built with its own `base_setup`, which cannot install into the Python of the head', async () => {
+  const log =
+    "require('fs').writeFileSync(process.env.HOME + '/env', JSON.stringify(process.env)); require('./build.cjs')";
+  const repo = await startBuilt({ base_setup: [process.execPath, '-e', log] });
+  repo.configure({ base_setup: [process.execPath, 'renamed.cjs'] });
+  repo.plan({ a: ['no'] });
+  const venv = join(repo.home, 'venv');
+  mkdirSync(join(venv, 'bin'), { recursive: true });
+  writeFileSync(join(venv, 'pyvenv.cfg'), '');
+  const env = { VIRTUAL_ENV: venv, PATH: `${venv}/bin:${process.env.PATH}` };
+  const { report } = await repo.report(['check', '--base', 'main'], { env });
+  const seen = readFileSync(join(repo.home, 'env'), 'utf8');
+  expect([row(report, 'a').cause, seen.includes(venv), JSON.parse(seen).PIP_REQUIRE_VIRTUALENV]).toEqual([
+    'pr',
+    false,
+    '1',
+  ]);
 });
 
 test.each([
