@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { okCases, runAgainst } from '../agents/anthropic-project.ts';
+import { okCases, runAgainst, runAgent } from '../agents/anthropic-project.ts';
 import { project } from '../support/project.ts';
 import { expectNothingLeft, patiently, sleepers } from './sleepers.ts';
 
@@ -41,6 +41,22 @@ describe.each(Object.entries(agents))('%s that hangs and ignores SIGTERM', (_, t
     expect((await run).stdout).toContain('timed out after 1 s');
     await expectNothingLeft(repo, running);
   });
+});
+
+test('a service that one request blocks for ever is started again, so later attempts do not fail with it', async () => {
+  const server = `import { createServer } from 'node:http';
+    import { text } from 'node:stream/consumers';
+    createServer(async (request, response) => {
+      if ((await text(request)).includes('blocks')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      response.end('ok');
+    }).listen(process.env.PORT, '127.0.0.1');`;
+  const agent = { type: 'http', url: 'http://127.0.0.1:{{port}}', start: ['node', 'server.mjs'] };
+  const { rows } = await runAgent(agent, {
+    files: { 'server.mjs': server },
+    cases: okCases('blocks', 'later'),
+    config: { concurrency: 1, timeout: 5 },
+  });
+  expect([rows.blocks.attempts[0].reason, rows.later.passes]).toEqual(['timed out after 5 s', 1]);
 });
 
 test('`close` of a tools module is called after a time-out', async () => {

@@ -36,14 +36,15 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   const start = () => startService(definition, context, context.signal);
   const pools = { open: createServicePool(start), secret: createServicePool(start) };
   // The service starts now, so that the wait does not count as the time of an attempt.
-  if (definition.start && !context.scripted) await pools.open.get();
+  if (definition.start && !context.scripted) await pools.open.release(await pools.open.get());
+  const poolOf = ({ secret }: AttemptContext) => pools[secret ? 'secret' : 'open'];
 
   /** A scripted attempt has a service of its own, because the key in its environment tells the script which attempt it is. */
   async function findService(attempt: AttemptContext): Promise<Service | undefined> {
     if (!definition.start) return undefined;
     const service = await (context.scripted
       ? startService(definition, context, attempt.signal, context.scripted(attempt))
-      : pools[attempt.secret ? 'secret' : 'open'].get());
+      : poolOf(attempt).get());
     if (!service.startFailure) return service;
     attempt.signal.throwIfAborted();
     throw new AttemptError('agent', `The service did not start: ${service.startFailure}`);
@@ -56,13 +57,18 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
       const conversation_id = randomUUID();
       const { url, headers } = address({ port: service?.port, conversation_id });
 
+      let seemsStuck = false;
+
       async function post(body: string): Promise<string> {
+        const sent = performance.now();
         let response: Response;
         let text: string;
         try {
           response = await send(url, { method: 'POST', headers, body, signal });
           text = await response.text();
         } catch (error) {
+          // An attempt that spent its time waiting for a restart must not cause the next one.
+          seemsStuck = signal.aborted && performance.now() - sent > (context.timeout * 1000) / 2;
           signal.throwIfAborted();
           throw await explainLostConnection(error, service);
         }
@@ -76,7 +82,8 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
           const text = await retry(() => post(body), signal);
           return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices, turn.turn);
         }),
-        close: async () => (context.scripted ? service?.stop() : undefined),
+        close: async () =>
+          context.scripted ? service?.stop() : service && poolOf(attempt).release(service, seemsStuck),
       };
     },
     close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),

@@ -88,17 +88,30 @@ export async function startService(
 }
 
 /**
- * Attempts share one service, which is started again after a crash. One that could not start is not tried again.
- * The pool starts nothing before its first `get`.
+ * Attempts share one service, which is started again when it has crashed or is stuck. One that could not start is not
+ * tried again. The pool starts nothing before its first `get`.
  */
 export function createServicePool(start: () => Promise<Service>) {
   let current: Promise<Service> | undefined;
-  const keepOrRestart = (service: Service) => (service.hasEnded() && !service.startFailure ? start() : service);
+  const stuck = new Set<Service>();
+  const users = new Map<Service, number>();
+  const countUsers = (service: Service, more: number) => users.set(service, (users.get(service) ?? 0) + more);
+  const keepOrRestart = (service: Service) =>
+    (service.hasEnded() || stuck.has(service)) && !service.startFailure ? start() : service;
+
   return {
-    get(): Promise<Service> {
+    async get(): Promise<Service> {
       current = current?.then(keepOrRestart) ?? start();
-      return current;
+      const service = await current;
+      countUsers(service, 1);
+      return service;
     },
-    close: async () => (await current)?.stop(),
+    /** A service that seems stuck may only be slow, so the attempts that use it can finish first. */
+    async release(service: Service, seemsStuck = false): Promise<void> {
+      countUsers(service, -1);
+      if (seemsStuck) stuck.add(service);
+      if (stuck.has(service) && users.get(service) === 0) await service.stop();
+    },
+    close: async () => void (await Promise.all([await current, ...stuck].map((service) => service?.stop()))),
   };
 }
