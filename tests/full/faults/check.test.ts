@@ -23,7 +23,7 @@ async function prepare(seed, timeout) {
   expect(recorded.code, recorded.stdout + recorded.stderr).toBe(0);
   repo.write({ '.passbar': null });
   repo.propose(prompts[scenario.change], timeout);
-  Object.assign(world, { deployed: prompts[scenario.change], answered: [], isCalm: false });
+  Object.assign(world, { deployed: prompts[scenario.change], answered: [], isCalm: false, isRecording: false });
   return { random, scenario, world, repo };
 }
 

@@ -8,6 +8,14 @@ import { secrets } from './scenario.ts';
 
 export const isTimeOut = ({ attempt }) => attempt.reason.includes('timed out');
 
+const hasWrongReply = ({ transcript }) => transcript?.messages.some(({ text }) => text.startsWith('wrong #'));
+
+const countsAgainstAgent = ({ attempt }) => attempt.outcome === 'fail' || attempt.error === 'agent';
+
+const getReason = ({ attempt }) => attempt.reason;
+
+const isWorse = ({ change, model }) => change !== 'harmless' || model === 'drifted';
+
 export function expectDocumentedExit({ blow, code, signal, stdout, stderr, report }) {
   if (signal) {
     expect(signal, 'exit: a signal that nobody sent').toBe(blow);
@@ -24,13 +32,10 @@ export function expectDocumentedExit({ blow, code, signal, stdout, stderr, repor
 }
 
 export function expectNoWrongPass({ scenario, code, report, entries }) {
-  if (scenario.change !== 'harmless') expect(code, 'wrong pass: a broken head').not.toBe(0);
+  if (isWorse(scenario)) expect(code, 'wrong pass: a broken agent').not.toBe(0);
   if (code === 0) for (const { passes } of report?.rows ?? []) expect(passes, 'wrong pass: too few').toBeGreaterThan(2);
-  for (const { attempt, transcript } of entries) {
-    if (!transcript?.messages.some(({ text }) => text.startsWith('wrong #'))) continue;
-    const counts = attempt.outcome === 'fail' || attempt.error === 'agent';
-    expect(counts, `wrong pass: a wrong reply was washed out by "${attempt.reason}"`).toBe(true);
-  }
+  const washedOut = entries.filter((entry) => hasWrongReply(entry) && !countsAgainstAgent(entry));
+  expect(washedOut.map(getReason), 'wrong pass: a wrong reply does not count').toEqual([]);
 }
 
 export function expectNoFalseBlame({ scenario, blow, code, report, entries }) {
@@ -38,21 +43,19 @@ export function expectNoFalseBlame({ scenario, blow, code, report, entries }) {
   const blamed = report?.rows.filter(({ id, cause }) => cause === 'pr' && (isHarmless || id !== 'refund'));
   expect(blamed?.map(({ id }) => id) ?? [], 'false blame: the cause is `pr`').toEqual([]);
   if (scenario.rates.own > 0) return;
-  if (isHarmless) expect(code, 'false blame: red').not.toBe(1);
+  if (!isWorse(scenario)) expect(code, 'false blame: red').not.toBe(1);
   if (blow === 'full disk') return;
   const healthy = entries.filter((entry) => isHarmless || entry.case !== 'refund' || entry.harness === 'base');
-  const counted = healthy.filter(({ attempt }) => attempt.outcome === 'fail' || attempt.error === 'agent');
-  expect(
-    counted.map(({ attempt }) => attempt.reason),
-    "false blame: another's error counts against the agent",
-  ).toEqual([]);
+  const counted = healthy.filter((entry) => countsAgainstAgent(entry) && !hasWrongReply(entry));
+  expect(counted.map(getReason), "false blame: another's error counts against the agent").toEqual([]);
 }
 
 /** With no fault, the check must decide, and rightly. So a gate that is always inconclusive cannot pass. */
-export function expectRightVerdict({ scenario: { change, agent, mcp }, code, report }) {
-  expect(code, 'no decision').toBe(change === 'harmless' ? 0 : 1);
-  const hasBase = agent !== 'remote service' && mcp !== 'url';
-  if (code === 1) expect(report.rows.find(({ id }) => id === 'refund').cause).toBe(hasBase ? 'pr' : 'unknown');
+export function expectRightVerdict({ scenario, code, report }) {
+  expect(code, 'no decision').toBe(Number(isWorse(scenario)));
+  const hasBase = scenario.agent !== 'remote service' && scenario.mcp !== 'url';
+  const cause = !hasBase ? 'unknown' : scenario.model === 'drifted' ? 'drift' : 'pr';
+  if (code === 1) expect(report.rows.find(({ id }) => id === 'refund').cause, 'the cause').toBe(cause);
 }
 
 /** Every first reply that the server sent is in the journal once, and the report has what the journal has. */

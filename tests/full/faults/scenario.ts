@@ -37,16 +37,19 @@ export function chooseScenario(random) {
   const pick = (options) => options[Math.floor(random() * options.length)];
   const agent = pick([...models, 'module', 'module', 'started service', 'started service', 'remote service']);
   const talk = pick(['one turn', 'written turns', 'simulated user', 'simulated user']);
+  const change = pick(['harmless', 'harmless', 'harmless', 'wrong', 'wrong', 'rejected']);
   return {
     agent,
     mcp: models.includes(agent) ? pick([undefined, 'stdio', 'stdio', 'url']) : undefined,
     talk,
     user: talk === 'simulated user' ? pick(['anthropic', 'openai', 'module', 'remote service']) : undefined,
     builds: random() < 0.4,
-    change: pick(['harmless', 'harmless', 'harmless', 'wrong', 'wrong', 'rejected']),
+    change,
+    // These send a harmless change to a trial beside the base: the model is wrong for a moment, or from now on.
+    model: change === 'harmless' ? pick(['steady', 'bad minute', 'bad minute', 'drifted']) : 'steady',
     twoFiles: random() < 0.3,
     // `api` is for faults that the manual calls the API's or the simulated user's, and `own` for those of the agent.
-    rates: { api: pick([0, 0.05, 0.15, 0.4]), own: pick([0, 0, 0.03]) },
+    rates: { api: pick([0, 0.05, 0.15, 0.4]), own: pick([0, 0, 0, 0.03, 0.08]) },
     hangs: random() < 0.3,
     turningPoint: pick([undefined, undefined, undefined, undefined, 'outage', 'refusal']),
     blow: random() < 0.4 ? pick(Object.keys(blows).slice(1)) : 'none',

@@ -15,6 +15,7 @@ export async function startWorld(random, scenario) {
   const pick = (options) => options[Math.floor(random() * options.length)];
   const world = {
     isCalm: true,
+    isRecording: true,
     /** The system prompt of the service that runs elsewhere. */
     deployed: '',
     onRequest: () => {},
@@ -24,6 +25,7 @@ export async function startWorld(random, scenario) {
     answered: [],
   };
   let serial = 0;
+  let wrongReplies = { steady: 0, 'bad minute': 3, drifted: Number.POSITIVE_INFINITY }[scenario.model];
   let requestsToTurningPoint = Math.floor(random() * 40);
 
   /** Errors quote every key. Their lengths vary, so that a text that is shortened is cut inside a key. */
@@ -57,7 +59,8 @@ export async function startWorld(random, scenario) {
     if (said.includes(' #')) return { text: 'ok again' };
     if (isAffected('rejected')) return { status: 400 };
     if (said.includes('"look"') && !said.includes('seen')) return { tool_calls: [{ name: 'look' }] };
-    return { text: `${isAffected('wrong') ? 'wrong' : 'ok'} #${++serial};`, serial };
+    const isModelWrong = !world.isRecording && said.includes('A refund.') && wrongReplies-- > 0;
+    return { text: `${isAffected('wrong') || isModelWrong ? 'wrong' : 'ok'} #${++serial};`, serial };
   }
 
   function answer({ url, method }, said, response) {
