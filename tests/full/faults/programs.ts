@@ -38,7 +38,7 @@ createServer((request, response) =>
   json(request)
     .then(({ messages }) => relay('agent', '${system}', messages))
     .then((reply) => response.end(JSON.stringify({ reply })))
-    .catch(({ status, message }) => response.writeHead(!status ? 500 : status === 429 ? 429 : 502, { 'retry-after': '0' }).end(message)),
+    .catch(({ status, message }) => response.writeHead(!status ? 500 : [400, 429].includes(status) ? status : 502, { 'retry-after': '0' }).end(message)),
 ).listen(process.env.PORT, '127.0.0.1');`;
 
 /** The scripts are in bash, because starting Node for each attempt would take most of a seed's time. */
