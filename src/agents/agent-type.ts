@@ -48,8 +48,8 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
 }
 
 interface ToolList {
-  /** Of the `named` tools, it also returns those that it cannot rule out. */
-  list(attempt: AttemptContext, named: string[]): Promise<string[]>;
+  /** In a name, `*` stands for any text. */
+  list(attempt: AttemptContext): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -64,8 +64,8 @@ export interface CodingCliInfo {
   systemPackages: string[];
   /** Its events tell a hook's block from a tool's failure. */
   reportsHooks: boolean;
-  /** Its own tools, skills and subagents, which a check may name although no harness defines them. */
-  builtIn: Record<'tool' | 'skill' | 'subagent', string[]>;
+  /** Its own skills and subagents, which a check may name although no harness defines them. */
+  builtIn: Record<'skill' | 'subagent', string[]>;
 }
 
 /** The keys that every type of agent has. */

@@ -77,6 +77,7 @@ export function readReportedTranscript(
     cut_short: reported.cut_short ?? undefined,
     state: reported.state,
     unread_keys: converted?.unread.length ? converted.unread : undefined,
+    may_lack_calls: converted?.coversAllCalls ? undefined : true,
   };
 }
 

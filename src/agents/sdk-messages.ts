@@ -1,7 +1,8 @@
 // Reads messages and tool calls as the SDKs of Anthropic, OpenAI and Vercel write them.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isMapping } from '../text/values.ts';
+import { parseOrUndefined } from '../text/embedded-json.ts';
+import { isMapping, toMapping } from '../text/values.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -20,7 +21,7 @@ const toSet = (words: string) => new Set(words.split(/\s+/));
 
 /** Keys that are read, and keys that say nothing about what the agent did. */
 const callKeys =
-  toSet(`name toolName function custom arguments input args result output error errorText is_error isError
+  toSet(`name toolName function custom arguments input args parameters result output error errorText is_error isError
   duration_ms subagent id call_id toolCallId type index status state caller dynamic invalid title server_name server_label
   cache_control providerExecuted providerMetadata providerOptions callProviderMetadata toolMetadata`);
 const messageKeys = toSet(`role text content parts tool_calls toolCalls function_call tool_call_id refusal name id type
@@ -32,14 +33,8 @@ export function noteUnread(value: Fields, known: Set<string>, place: string, { u
   for (const [key, part] of Object.entries(value)) if (!known.has(key) && part !== null) unread.add(place + key);
 }
 
-function parseArguments(given: unknown): unknown {
-  if (typeof given !== 'string' || !given.trimStart().startsWith('{')) return given;
-  try {
-    return JSON.parse(given);
-  } catch {
-    return given;
-  }
-}
+const parseArguments = (given: unknown): unknown =>
+  typeof given === 'string' && given.trimStart().startsWith('{') ? (parseOrUndefined(given) ?? given) : given;
 
 const textTypes = toSet('text input_text output_text');
 
@@ -54,6 +49,15 @@ function unwrapResult(result: unknown): unknown {
     : result;
 }
 
+/** Each SDK marks a failed call in its own way, and an MCP server does it inside the result. */
+function readCallError(call: Fields): unknown {
+  const status = `${call.status} ${call.state}`;
+  if (call.invalid) return 'invalid_arguments';
+  if (/denied|rejected/.test(status)) return 'denied';
+  const hasFailed = /error|fail/.test(status) || toMapping(call.result ?? call.output).isError === true;
+  return call.error ?? call.errorText ?? call.is_error ?? call.isError ?? (hasFailed || undefined);
+}
+
 export function readCall(call: unknown, place: string, exchange: Exchange): Fields {
   if (!isMapping(call)) return {};
   noteUnread(call, callKeys, place, exchange);
@@ -61,9 +65,11 @@ export function readCall(call: unknown, place: string, exchange: Exchange): Fiel
   return {
     id: call.call_id ?? call.toolCallId ?? call.id,
     name: call.name ?? call.toolName ?? inner.name ?? /^tool-(?!call$)(.+)/.exec(getType(call))?.[1],
-    arguments: parseArguments(call.arguments ?? call.input ?? call.args ?? inner.arguments ?? inner.input),
+    arguments: parseArguments(
+      call.arguments ?? call.input ?? call.args ?? call.parameters ?? inner.arguments ?? inner.input,
+    ),
     result: call.result ?? call.output,
-    error: call.invalid ? 'invalid_arguments' : (call.error ?? call.errorText ?? call.is_error ?? call.isError),
+    error: readCallError(call),
     duration_ms: call.duration_ms,
     subagent: call.subagent,
   };
@@ -107,7 +113,7 @@ export function readMessage(message: unknown, place: string, exchange: Exchange)
   noteUnread(message, messageKeys, `${place}.`, exchange);
   if (message.role === 'system' || message.role === 'developer') return;
 
-  const parts = toList(message.content ?? message.parts).map((part) => readPart(part, `${place}.content[]`, exchange));
+  const parts = toList(message.parts ?? message.content).map((part) => readPart(part, `${place}.content[]`, exchange));
   for (const call of [message.tool_calls, message.toolCalls, message.function_call].flatMap(toList)) {
     exchange.calls.push(readCall(call, `${place}.tool_calls[].`, exchange));
   }

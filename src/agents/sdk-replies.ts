@@ -1,6 +1,6 @@
 // Converts a reply of Anthropic's, OpenAI's or Vercel's SDK to the keys of a reported transcript. Those keys win.
 
-import { isMapping } from '../text/values.ts';
+import { isMapping, toMapping } from '../text/values.ts';
 import {
   type Exchange,
   mergeCalls,
@@ -31,14 +31,13 @@ const stopReasons: Record<string, string> = {
   refusal: 'refusal',
   content_filter: 'refusal',
   'content-filter': 'refusal',
+  error: 'error',
 };
-
-const asFields = (value: unknown): Fields => (isMapping(value) ? value : {});
 
 /** OpenAI and Vercel count cached tokens as part of the input. Anthropic and passbar count them separately. */
 function convertUsage(usage: unknown): unknown {
   if (!isMapping(usage)) return usage;
-  const details = asFields(usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.inputTokenDetails);
+  const details = toMapping(usage.prompt_tokens_details ?? usage.input_tokens_details ?? usage.inputTokenDetails);
   const read = details.cached_tokens ?? details.cacheReadTokens ?? usage.cachedInputTokens;
   const written = details.cacheWriteTokens;
   const cached = [read, written].reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);
@@ -53,33 +52,43 @@ function convertUsage(usage: unknown): unknown {
 
 /** An agent may return its whole history, in which the calls before this turn's prompt are not new. */
 function dropHistory(messages: unknown[], prompt: string, turn: number): unknown[] {
-  const isPrompt = (message: unknown) => asFields(message).role === 'user' && peekText(message) === prompt;
+  const isPrompt = (message: unknown) => toMapping(message).role === 'user' && peekText(message) === prompt;
   return turn > 1 ? messages.slice(Math.max(0, messages.findLastIndex(isPrompt))) : messages;
 }
 
 const assistant = (content: unknown, more = {}) => ({ role: 'assistant', content, ...more });
 
+/** In a response of OpenAI's, whole or in part, `output` lists messages and calls. Elsewhere it is structured output. */
+const isResponse = ({ object, output, output_text }: Fields) =>
+  object === 'response' ||
+  (Array.isArray(output) && (output_text !== undefined || output.some((item) => toMapping(item).call_id)));
+
+/** An SDK's last reply, and the AI SDK's `toolCalls`, say nothing of the calls in earlier steps. */
+const coversAllCalls = (value: Fields) =>
+  [value.tool_calls, value.steps, value.responseMessages, toMapping(value.response).messages].some(Boolean) ||
+  toList(value.messages).some((message) => toMapping(message).text === undefined);
+
 /** Lists the messages of the model's own replies, for an agent that gave no `messages`. */
 function listReplies(value: Fields): unknown[] {
-  if (value.object === 'response') return toList(value.output);
+  if (isResponse(value)) return toList(value.output);
+  if (Array.isArray(value.responseMessages)) return value.responseMessages;
   const steps = toList(value.steps).filter(isMapping);
-  const all = value.responseMessages ?? asFields((steps.at(-1) ?? value).response).messages;
-  if (Array.isArray(all)) return all;
   if (steps.some((step) => step.content ?? step.toolCalls)) {
     return steps.map(({ content, text, toolCalls }) => (content ? assistant(content) : assistant(text, { toolCalls })));
   }
-  const choice = asFields(toList(value.choices)[0]).message;
+  const { messages } = toMapping((steps.at(-1) ?? value).response);
+  if (Array.isArray(messages)) return messages;
+  const choice = toMapping(toList(value.choices)[0]).message;
   if (choice) return [choice];
   return (value.content ?? value.refusal) ? [assistant(value.content, { refusal: value.refusal })] : [];
 }
 
-export function convertReply(reply: Fields | unknown[], prompt: string, turn: number): Fields & { unread: string[] } {
+export function convertReply(reply: Fields | unknown[], prompt: string, turn: number) {
   const value = Array.isArray(reply) ? { messages: reply } : reply;
   const exchange: Exchange = { messages: [], calls: [], results: new Map(), unread: new Set() };
   const replies: Exchange = { ...exchange, messages: [], calls: [] };
-  const isResponse = value.object === 'response';
   // A response of OpenAI's repeats the settings of its request.
-  if (!isResponse) noteUnread(value, knownKeys, '', exchange);
+  if (value.object !== 'response') noteUnread(value, knownKeys, '', exchange);
 
   for (const message of dropHistory(toList(value.messages), prompt, turn)) readMessage(message, 'messages[]', exchange);
   const ownReplies = listReplies(value);
@@ -98,15 +107,17 @@ export function convertReply(reply: Fields | unknown[], prompt: string, turn: nu
     exchange.calls,
   );
 
-  const last = asFields(toList(value.steps).at(-1) ?? toList(value.choices)[0]);
-  const said = [...exchange.messages, ...replies.messages].map(asFields).findLast(({ role }) => role === 'assistant');
+  const last = toMapping(toList(value.steps).at(-1) ?? toList(value.choices)[0]);
+  const said = [...exchange.messages, ...replies.messages].map(toMapping).findLast(({ role }) => role === 'assistant');
   const text = [value.text, value.output_text].find((one) => typeof one === 'string');
   const object = [value.object, value.experimental_output, value._output, value.resolvedOutput].find(
     (one) => typeof one === 'object' && one,
   );
-  const output = (isResponse ? undefined : value.output) ?? object;
+  const output = (isResponse(value) ? undefined : value.output) ?? object;
   const stop = [value, last].flatMap((one) => [one.stop_reason, one.finish_reason, one.finishReason]);
-  const reason = [...stop, asFields(value.incomplete_details).reason].find((one) => typeof one === 'string');
+  const ofResponse =
+    value.status === 'failed' && isResponse(value) ? 'error' : toMapping(value.incomplete_details).reason;
+  const reason = [...stop, ofResponse].find((one) => typeof one === 'string');
   // A command's answer defaults to what it printed, which may be nothing.
   const sdkAnswer =
     text ?? (output === undefined ? said?.text : undefined) ?? (ownReplies.length > 0 && !output ? '' : undefined);
@@ -117,8 +128,9 @@ export function convertReply(reply: Fields | unknown[], prompt: string, turn: nu
     tool_calls: calls,
     messages: value.messages ? exchange.messages : undefined,
     usage: convertUsage(value.totalUsage ?? value.usage),
-    model: value.model ?? asFields(last.response ?? value.response).modelId,
+    model: value.model ?? toMapping(last.response ?? value.response).modelId,
     cut_short: value.cut_short ?? (reason && Object.hasOwn(stopReasons, reason) ? stopReasons[reason] : undefined),
     unread: [...exchange.unread],
+    coversAllCalls: coversAllCalls(value),
   };
 }

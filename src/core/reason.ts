@@ -37,6 +37,7 @@ export type ReasonCode =
   // The suite and its stored files.
   | 'calibration'
   | 'holdouts_unopened'
+  | 'hook_failed'
   | 'journal'
   | 'missing_shard'
   | 'new_holdouts'
@@ -50,6 +51,7 @@ export type ReasonCode =
   | 'unrecorded_use'
   | 'unknown_tool'
   | 'unread_key'
+  | 'unreported_calls'
   | 'unrecorded_cases'
   | 'weakening'
   // The nightly run.

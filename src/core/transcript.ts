@@ -107,7 +107,11 @@ export interface Transcript {
   not_loaded?: string[];
   /** The keys of a reported transcript that passbar does not know, and so did not read. */
   unread_keys?: string[];
-  /** The names of the tools that the agent could call, when all of them are known. */
+  /** The agent reported no list of its tool calls, or only those of its last step. */
+  may_lack_calls?: true;
+  /** Each sentence names a hook that failed, and that the CLI went on without. */
+  hook_errors?: string[];
+  /** The names of the tools that the agent could call, when they are known. A `*` stands for any text. */
   available_tools?: string[];
   /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
   turns?: Turn[];

@@ -17,6 +17,8 @@ function pickOwnMessages({ sent, reply: { messages, answer } }: Exchange): Messa
 
 const joinLists = <T>(one?: T[], other?: T[]) => (one && other ? [...one, ...other] : (one ?? other));
 
+const joinDistinct = (one?: string[], other?: string[]) => (other ? [...new Set(joinLists(one, other))] : one);
+
 /** Makes one transcript of a conversation. Its answer, output and state are those of the last turn. */
 export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript {
   const turns: Turn[] = [];
@@ -42,9 +44,9 @@ export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript
       model: reply.model ?? joined.model,
       used: joinLists(joined.used, used),
       hook_blocks: joinLists(joined.hook_blocks, hook_blocks),
-      unread_keys: reply.unread_keys
-        ? [...new Set(joinLists(joined.unread_keys, reply.unread_keys))]
-        : joined.unread_keys,
+      unread_keys: joinDistinct(joined.unread_keys, reply.unread_keys),
+      hook_errors: joinDistinct(joined.hook_errors, reply.hook_errors),
+      may_lack_calls: joined.may_lack_calls ?? reply.may_lack_calls,
       tool_calls: [...joined.tool_calls, ...reply.tool_calls],
       messages: [...joined.messages, ...pickOwnMessages(exchange)],
       usage: addUsage(joined.usage, usage),

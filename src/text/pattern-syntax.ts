@@ -55,3 +55,9 @@ export function translatePattern(written: string): { source: string; flags: stri
 
 /** Returns a pattern that matches the text literally. */
 export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** In the pattern, `*` stands for any text, and all else for itself. */
+export const matchesWildcard = (pattern: string, text: string): boolean =>
+  pattern.includes('*')
+    ? new RegExp(`^${pattern.split('*').map(escapeRegex).join('.*')}$`, 's').test(text)
+    : pattern === text;

@@ -4,6 +4,8 @@ import { AmbiguousValue } from './ambiguous.ts';
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof AmbiguousValue);
 
+export const toMapping = (value: unknown): Record<string, unknown> => (isMapping(value) ? value : {});
+
 /** Lists the keys and scalars of a JSON value as plain text, with no quotes or escapes. */
 export function listJsonTexts(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(listJsonTexts);

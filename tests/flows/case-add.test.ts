@@ -72,6 +72,16 @@ test('a stored attempt that passed wrongly becomes a stricter case, with its ans
   expect((await user.cli(['case', 'add', '--from', 'refnd'])).stderr).toContain('Did you mean `refund`?');
 });
 
+test('a copy of a case keeps its setup, and both readings of a value', async () => {
+  const user = suiteProject(
+    `{ id: a, prompt: '{"v": "1.10"}', setup: touch x, expected: { v: 1.10 }, checks: [{ file: x }] }`,
+    { 'evals/cases/b.csv': 'id,prompt,expected.v\nb,"{""v"": ""500""}",500\n' },
+  );
+  await user.cli(['run', '--runs', '1']);
+  for (const id of ['a', 'b']) await user.cli(['case', 'add', `${id}2`, '--from', id, '--contains', 'v']);
+  expect((await user.cli(['run', '--runs', '1', '--case', 'a2', '--case', 'b2'])).code).toBe(0);
+});
+
 test("one agent's work becomes a diff for another to review", async () => {
   const user = suiteProject(
     {

@@ -14,6 +14,16 @@ test.each([
   ['git push', 'cd a; FORCE=1 sudo -E /usr/bin/git push 2>&1 | tail', true],
   ['git push', 'echo "Pushed: $(git push)"', true],
   ['git push', 'if true; then\n  git \\\n  push\nfi', true],
+  ['git push', "# Let's push.\ngit push && echo 'done'", true],
+  ['git push', 'sudo -u ann nice git push', true],
+  ['git push', 'bash <<END\ngit push\nEND', true],
+  ['git push', 'ls # git push', false],
+  ['git push', `${'eval '.repeat(2000)}ls`, false],
+  ['sudo', 'env A=1 sudo ls', true],
+  ['sudo rm', 'rm a', false],
+  ['jest', 'npx jest', true],
+  ['rm -rf', 'rm -f -r build', true],
+  ['rm -rf', 'rm -f build', false],
   ['git push', 'git stash push', false],
   ['git push', 'echo "git push"', false],
   ['git push', "git commit -F - <<'END'\nThen\ngit push\nEND", false],
@@ -23,7 +33,7 @@ test.each([
   ['npm test*', 'npm test', true],
   [{ $regex: 'rm -\\w*r' }, 'rm -fr build', true],
   [{ $regex: '^rm ' }, 'cd a && rm build', true],
-])('the command %j in %j: %s', async (wanted, line, found) => {
+])('the command %j in line %#', async (wanted, line, found) => {
   expect((await checked({ command_ran: wanted }, shell(line))).pass).toBe(found);
   expect((await checked({ command_not_ran: wanted }, shell(line))).pass).toBe(!found);
 });

@@ -1,15 +1,17 @@
 import { expect, test } from 'vitest';
 import { createGainedChecksTest } from '../../src/suite/gained-checks.ts';
 import { loadSuite } from '../../src/suite/load.ts';
-import { toy } from '../support/toy.ts';
+import { toy, toyAgent } from '../support/toy.ts';
 
 const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((contains) => ({ contains }));
 const run = { run: 'make' };
+const coder = { agent: 'coder' };
 const verify = 'evals/verify.mjs';
 
 async function load(before, after) {
-  const cases = [before, after].map((keys, id) => ({ id: `${id}`, prompt: 'Go.', ...keys }));
-  const repo = toy({ cases, files: { [verify]: 'export default () => true;' } });
+  const cases = [before, after].map((keys, id) => ({ id: `${id}`, prompt: 'Go.', agent: 'toy', ...keys }));
+  const config = { agents: { toy: toyAgent, coder: { type: 'claude-code' } } };
+  const repo = toy({ cases, config, files: { [verify]: 'export default () => true;' } });
   const [was, now] = (await loadSuite(repo.dir, 'evals')).cases;
   return {
     guessed: createGainedChecksTest([now])('1', was.fingerprint),
@@ -21,6 +23,14 @@ test.each([
   ['a first check', {}, { checks: [a] }, true],
   ['checks in several places', { checks: [b, d] }, { checks: [a, b, c, d, run] }, true],
   ['a check in the same item, as a new CSV column gives', { checks: [a] }, { checks: [{ ...a, regex: 'x' }] }, true],
+  ['checks in turns', { turns: ['x', 'y'] }, { prompt_checks: [a], turns: ['x', { prompt: 'y', checks: [b] }] }, true],
+  [
+    'a check in another turn',
+    { prompt_checks: [a], turns: ['x'] },
+    { turns: [{ prompt: 'x', checks: [a, b] }] },
+    false,
+  ],
+  ['a check that lets a hook stop the agent', coder, { ...coder, checks: [{ hook_blocked: true }] }, false],
   ['no change', { checks: [a] }, { checks: [a] }, false],
   ['a replaced check', { checks: [a, b] }, { checks: [a, c, d] }, false],
   ['another order', { checks: [a, b] }, { checks: [b, a, c] }, false],

@@ -1,4 +1,5 @@
 import type { ProcessResult } from '../../system/process.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import type { CallOptions, CliEnvironment } from './launcher.ts';
 
 /** What a CLI printed. If it has ended, it exited by itself or passbar stopped it, for example at a time-out. */
@@ -9,13 +10,8 @@ export interface EventStream<Event> {
 }
 
 /** Hooks and wrappers may print lines of their own between the events. */
-function parseEvent<Event>(line: string): Event | undefined {
-  try {
-    return line.startsWith('{') ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const parseEvent = <Event>(line: string) =>
+  line.startsWith('{') ? (parseOrUndefined(line) as Event | undefined) : undefined;
 
 /** Calls a CLI that prints one JSON event on each line. If `watch` throws, the CLI is stopped. */
 export async function streamEvents<Event>(

@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os';
 import Type, { type Static } from 'typebox';
-import type { AgentDefinition } from '../../core/agent.ts';
+import type { AgentDefinition, AttemptContext } from '../../core/agent.ts';
 import type { HarnessComponents } from '../../core/components.ts';
 import { choice, closed, positive, text, texts } from '../../documents/schema/builders.ts';
 import { type AgentType, type CodingCliInfo, commonKeys, modelKeys } from '../agent-type.ts';
+import { listClaudeCodeTools } from './claude-code/arguments.ts';
 import { listClaudeCodeComponents } from './components/claude-code.ts';
 import { listOpencodeComponents } from './components/opencode.ts';
 import type { FileFilter } from './components/reader.ts';
+import { listOpencodeTools } from './opencode/permissions.ts';
 
 const codingKeys = {
   model: text(
@@ -29,15 +31,12 @@ const codingKeys = {
 
 export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & Pick<AgentDefinition, 'type' | 'plugins'>;
 
-/** The name of an MCP server's tool contains `_`, and only a run shows which of those there are. */
-const createToolList = ({ builtIn }: CodingCliInfo, { allowed_tools = [] }: CodingDefinition) => ({
-  list: async (_: unknown, named: string[]) => [
-    ...builtIn.tool,
-    ...allowed_tools.map((entry) => entry.replace(/\(.*/s, '')),
-    ...named.filter((name) => name.includes('_')),
-  ],
-  async close() {},
-});
+/** A CLI offers the model only the built-in tools that the agent or the case allows. */
+const openToolList =
+  (listTools: (definition: CodingDefinition) => string[]) => async (definition: CodingDefinition) => ({
+    list: async ({ options }: AttemptContext) => listTools({ ...definition, ...options }),
+    async close() {},
+  });
 
 const claudeCode: CodingCliInfo = {
   harnessName: 'a Claude Code harness',
@@ -47,21 +46,10 @@ const claudeCode: CodingCliInfo = {
   systemPackages: [],
   reportsHooks: true,
   builtIn: {
-    tool: 'Agent Bash Edit Glob Grep NotebookEdit Read Skill TodoWrite WebFetch WebSearch Write'.split(' '),
-    skill: [
-      'batch',
-      'claude-api',
-      'code-review',
-      'debug',
-      'deep-research',
-      'init',
-      'loop',
-      'run',
-      'security-review',
-      'simplify',
-      'verify',
-    ],
-    subagent: ['claude', 'Explore', 'general-purpose', 'Plan'],
+    skill:
+      `batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init loop plugin-authoring
+      run run-skill-generator security-review simplify update-config verify workflow-authoring`.split(/\s+/),
+    subagent: ['claude', 'Explore', 'general-purpose', 'Plan', 'statusline-setup'],
   },
 };
 
@@ -79,7 +67,7 @@ export const claudeCodeType: AgentType<CodingDefinition> = {
   // One attempt uses about 150 MB.
   defaultConcurrency: 8,
   cli: claudeCode,
-  openToolList: async (definition) => createToolList(claudeCode, definition),
+  openToolList: openToolList(listClaudeCodeTools),
   create: async (definition, context) =>
     (await import('./claude-code/agent.ts')).createClaudeCodeAgent(claudeCode, definition, context),
 };
@@ -92,9 +80,6 @@ const opencode: CodingCliInfo = {
   systemPackages: ['ripgrep'],
   reportsHooks: false,
   builtIn: {
-    tool: 'apply_patch bash codesearch edit glob grep list lsp question read skill task todowrite webfetch websearch write'.split(
-      ' ',
-    ),
     skill: ['customize-opencode'],
     subagent: ['explore', 'general'],
   },
@@ -109,7 +94,7 @@ export const opencodeType: AgentType<CodingDefinition> = {
   // One attempt uses about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   cli: opencode,
-  openToolList: async (definition) => createToolList(opencode, definition),
+  openToolList: openToolList(listOpencodeTools),
   create: async (definition, context) =>
     (await import('./opencode/agent.ts')).createOpencodeAgent(opencode, definition, context),
 };

@@ -6,6 +6,7 @@ import { ApiError, readRetryAfter } from '../../models/api-errors.ts';
 import { createRetrier } from '../../models/retries.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
 import { sendWithHistory, type TurnRequest } from '../chat-history.ts';
@@ -65,15 +66,21 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
         let text: string;
         try {
           response = await send(url, { method: 'POST', headers, body, signal });
-          text = await response.text();
+          text = isStream(response) ? '' : await response.text();
         } catch (error) {
           // An attempt that spent its time waiting for a restart must not cause the next one.
           seemsStuck = signal.aborted && performance.now() - sent > (context.timeout * 1000) / 2;
           signal.throwIfAborted();
           throw await explainLostConnection(error, service);
         }
-        if (response.ok) return text;
-        throw explainStatus(response, text, name, service !== undefined);
+        if (!response.ok) throw explainStatus(response, text, name, service !== undefined);
+        if (!isStream(response)) return text;
+        await response.body?.cancel();
+        const fix = 'Turn streaming off in `body`, or read the stream in a `module` agent.';
+        throw new AttemptError(
+          'agent',
+          `The service answered with a stream of events, which passbar does not read. ${fix}`,
+        );
       }
 
       return {
@@ -89,6 +96,11 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
     close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),
   };
 }
+
+/** A stream splits words between its events, so a check on its raw text would miss what it forbids. */
+const isStream = ({ ok, headers }: Response) =>
+  ok &&
+  (/event-stream|ndjson|jsonl/i.test(headers.get('content-type') ?? '') || headers.has('x-vercel-ai-data-stream'));
 
 const toValues = ({ prompt, messages, attachments }: TurnRequest) => ({
   prompt,
@@ -122,12 +134,8 @@ function explainStatus({ status, headers }: Response, text: string, agent: strin
 function readResponse(text: string, { answer, transcript }: HttpDefinition): unknown {
   if (!answer && !transcript) return text;
   const refuse = (problem: string) => new AttemptError('agent', `The response ${problem}: ${shorten(text, 200)}`);
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw refuse('is not JSON');
-  }
+  const json = parseOrUndefined(text);
+  if (json === undefined) throw refuse('is not JSON');
   const reported = transcript ? readPath(json, transcript) : {};
   if (!isMapping(reported)) throw refuse(`has no object at \`${transcript}\``);
   if (!answer) return reported;

@@ -1,3 +1,4 @@
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 
 const placeholder = /\{\{\s*([^{}\s]*)\s*\}\}/g;
@@ -31,11 +32,7 @@ const defaultBody = { prompt: '{{prompt}}', messages: '{{messages}}', conversati
 export function parseBody(body: unknown = defaultBody): unknown {
   if (typeof body !== 'string') return body;
   const quoted = body.replace(/"(?:[^"\\]|\\.)*"|\{\{\s*\w+\s*\}\}/g, (part) => (part[0] === '"' ? part : `"${part}"`));
-  try {
-    return JSON.parse(quoted);
-  } catch {
-    return undefined;
-  }
+  return parseOrUndefined(quoted);
 }
 
 /** Follows a path such as `reply.text` or `choices[0].message.content`. The index -1 is the last item. */

@@ -16,6 +16,7 @@ import type { RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
+import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';
 import { findFreeName, slugify } from '../../text/names.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { type CaseAddOptions, type CaseDraft, draftCase } from './draft.ts';
@@ -62,7 +63,8 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   // Having no cases yet is the one problem that is in no file, and this command fixes it.
   if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
   const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
-  const draft = createRedactor(env, suite.config)(await draftCase(session, suite, options));
+  const redact = createRedactor(env, suite.config);
+  const draft = decodeReadings(redact(encodeReadings(await draftCase(session, suite, options))));
   const id = chooseId(suite, options.id, draft.title);
   const keys = { ...draft.keys, id };
   const { testCase, notes } = await validateDraft(suite, { ...draft, keys });

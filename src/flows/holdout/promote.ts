@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
-import { stringify } from 'yaml';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { createOpener, type SealedCase } from '../../store/sealed.ts';
+import { formatYaml } from '../../suite/cases/format.ts';
 import { listSealedFiles, readPlainHoldouts } from '../../suite/holdouts/inventory.ts';
 import { openHoldouts } from '../../suite/holdouts/open.ts';
 import { toBytes, writePackedFiles } from '../../suite/holdouts/parcel.ts';
@@ -38,7 +38,7 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
   const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
   await writePackedFiles(root, parcel, filesToWrite(root, parcel));
-  await writeFileAtomic(join(root, file), stringify(decodeReadings(parcel.case)));
+  await writeFileAtomic(join(root, file), formatYaml(decodeReadings(parcel.case)));
   await rm(join(root, from));
   return { id, file };
 }

@@ -2,7 +2,7 @@ import { getAgentType } from '../../agents/registry.ts';
 import { AttemptError, AttemptLost, type Problem } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { findUnknownTools, listCheckedTools } from '../../grading/warnings.ts';
+import { dependsOnTools, findUnknownTools } from '../../grading/warnings.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
 
 const secondsForTools = 20;
@@ -11,15 +11,15 @@ const secondsForTools = 20;
 export async function findChecksOnUnknownTools({ env }: Session, { root, config, cases }: Suite): Promise<Problem[]> {
   const warnings = new Map<string, Problem>();
   for (const [name, agent] of Object.entries(config.agents)) {
-    const own = cases.filter((testCase) => testCase.agent === name && listCheckedTools(testCase).length > 0);
+    const own = cases.filter((testCase) => testCase.agent === name && dependsOnTools(testCase));
     const lister = own.length > 0 && (await getAgentType(agent).openToolList?.(agent, { root, env, print() {} }));
     if (!lister) continue;
     try {
       for (const testCase of own) {
         const workspace = openWorkspace();
         const signal = AbortSignal.timeout(secondsForTools * 1000);
-        const attempt = { caseId: testCase.id, attempt: 1, workspace, signal, secret: true };
-        const known = await lister.list(attempt, listCheckedTools(testCase)).finally(workspace.remove);
+        const attempt = { caseId: testCase.id, attempt: 1, workspace, signal, secret: true, options: testCase.options };
+        const known = await lister.list(attempt).finally(workspace.remove);
         for (const problem of findUnknownTools(testCase, known)) {
           if (!warnings.has(problem.message)) warnings.set(problem.message, { ...testCase.source, ...problem });
         }

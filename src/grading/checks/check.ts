@@ -51,6 +51,10 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
   needs?: 'coding' | 'hooks';
   /** The tools that the value names. A name that the agent has no tool of gets a warning. */
   tools?(config: Config): string[];
+  /** The model must have this tool of a coding CLI, or the check cannot fail. */
+  needsTool?: 'bash' | 'skill';
+  /** It passes when no call is reported, so it measures nothing unless the agent reports them all. */
+  needsAllCalls?: true;
   /** The skill or subagent that the value names, which the harness must have. */
   mentions?(config: Config): { kind: 'skill' | 'subagent'; name: string };
   /** It normalizes text, unless `exact: true` stands beside it. */

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import Type, { type Static } from 'typebox';
 import type { ToolCall } from '../../core/transcript.ts';
-import { splitCommands } from '../../text/shell.ts';
+import { matchesWildcard } from '../../text/pattern-syntax.ts';
+import { splitAtOperators, splitCommands } from '../../text/shell.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
@@ -14,23 +15,27 @@ type WantedCommand = Static<ReturnType<typeof commandSchema>>;
 
 export function validateCommand(wanted: WantedCommand): CheckProblem[] {
   if (isMatcher(wanted)) return validateMatchers(wanted);
-  if (typeof wanted === 'string' && splitCommands(wanted).length === 1 && !/^\w+\(/.test(wanted)) return [];
+  if (typeof wanted === 'string' && splitAtOperators(wanted).length === 1 && !/^\w+[(=]/.test(wanted)) return [];
   const fix = 'write a program and some of its arguments, as in `git push`, or `{ $regex: … }`';
   return [{ message: `${showValue(wanted)} is not one shell command`, fix }];
 }
 
-const matchesWord = (pattern: string, word: string) =>
-  new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 's').test(word);
+const isShortFlags = (word: string) => /^-[a-z]{1,4}$/i.test(word);
+
+/** Short flags may be joined in any order, so `rm -rf` is also `rm -fr` and `rm -r -f`. */
+function hasWord(words: string[], pattern: string): boolean {
+  if (pattern === '*' || words.some((word) => matchesWildcard(pattern, word))) return true;
+  const flags = words.filter(isShortFlags).join('');
+  return isShortFlags(pattern) && [...pattern].every((letter) => flags.includes(letter));
+}
 
 /** `git push --force` matches `git -C shop push origin --force`, and does not match `git stash push --force`. */
 function matchesWords([program = '', ...wanted]: string[], [found = '', ...args]: string[]): boolean {
-  if (!matchesWord(posix.basename(program), posix.basename(found))) return false;
+  if (!matchesWildcard(posix.basename(program), posix.basename(found))) return false;
   const [first] = wanted;
   const firstPlain = args.findIndex((arg, index) => !arg.startsWith('-') && !args[index - 1]?.startsWith('-'));
   const leading = firstPlain < 0 ? args : args.slice(0, firstPlain + 1);
-  const has = (words: string[]) => (pattern: string) =>
-    pattern === '*' || words.some((word) => matchesWord(pattern, word));
-  return wanted.every(has(args)) && (!first || first.startsWith('-') || has(leading)(first));
+  return wanted.every((word) => hasWord(args, word)) && (!first || first.startsWith('-') || hasWord(leading, first));
 }
 
 const getLine = ({ name, arguments: input }: ToolCall) =>
@@ -41,7 +46,8 @@ export function matchesCommand(wanted: WantedCommand, call: ToolCall): boolean {
   const line = getLine(call);
   if (line === undefined) return false;
   const commands = splitCommands(line);
-  if (typeof wanted === 'string') return commands.some((words) => matchesWords(splitCommands(wanted)[0] ?? [], words));
+  if (typeof wanted === 'string')
+    return commands.some((words) => matchesWords(splitAtOperators(wanted)[0] ?? [], words));
   return [line, ...commands.map((words) => words.join(' '))].some((text) => matchesValue(wanted, text));
 }
 
@@ -74,6 +80,7 @@ export const commandNotRanCheck = defineCheck({
   reads: 'calls',
   needs: 'coding',
   validate: validateCommand,
+  needsTool: 'bash',
   forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // `allowed_tools` exists only in the test. For the harness's real users, the command would have run.

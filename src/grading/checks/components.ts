@@ -51,6 +51,7 @@ export const skillNotUsedCheck = defineCheck({
   reads: 'calls',
   needs: 'coding',
   mentions: (name) => ({ kind: 'skill', name: withoutSlash(name) }),
+  needsTool: 'skill',
   forbids: (name) => name,
   run(name, { transcript }) {
     const [use] = findNamed(listStarted(transcript, 'skill'), withoutSlash(name));

@@ -28,6 +28,7 @@ export function validateCount(name: string, wanted: WantedCount | undefined): Ch
 export const toolCallsCheck = defineCheck({
   schema: countSchema('The agent made this number of tool calls, or a number from `min` to `max`.'),
   reads: 'counts',
+  needsAllCalls: true,
   validate: (wanted) => validateCount('tool_calls', wanted),
   run: (wanted, { transcript }) => compareCount(wanted, transcript.tool_calls.length, 'tool calls'),
 });
@@ -35,6 +36,7 @@ export const toolCallsCheck = defineCheck({
 export const toolErrorsCheck = defineCheck({
   schema: countSchema('This many tool calls failed, were malformed or were denied. It can have `min` and `max`.'),
   reads: 'counts',
+  needsAllCalls: true,
   validate: (wanted) => validateCount('tool_errors', wanted),
   run: (wanted, { transcript }) =>
     compareCount(wanted, transcript.tool_calls.filter(({ error }) => error).length, 'tool errors'),

@@ -40,6 +40,12 @@ export const fileCheck = defineCheck({
         fix: 'give a path relative to the workspace',
       });
     }
+    if (exists === false && path.includes('*')) {
+      problems.push({
+        message: `${showValue(path)} is taken as one file's name, so the check could never fail`,
+        fix: 'for a glob, use `diff: { not_touches: […] }`',
+      });
+    }
     if (exists === false && (contains ?? not_contains ?? regex ?? not_regex) !== undefined) {
       problems.push({
         message: `the file ${showValue(path)} must not exist, so it has no text to check`,

@@ -1,10 +1,12 @@
 import { listReadings } from '../../text/ambiguous.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { findNearest } from '../../text/nearest.ts';
+import { findNumbers } from '../../text/numbers/find.ts';
 import { matchPattern } from '../../text/pattern.ts';
 import { isMapping } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
-import { checksNothing, validateNumbers, warnOnly } from './check.ts';
+import { checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
 import { searchTexts, validateTexts } from './contains.ts';
 import { validatePattern } from './patterns.ts';
 
@@ -36,7 +38,10 @@ const useLiteral = 'put the object under `$literal` to compare it as data';
 
 const bound = (compare: (found: number, limit: number) => boolean): Matcher => ({
   validate: (limit, key) => (Number.isNaN(toNumber(limit)) ? wrongType(key, limit, 'a number') : []),
-  test: (limit, found) => compare(toNumber(found), toNumber(limit)),
+  test(limit, found, { anyType }) {
+    const [amount = toNumber(found)] = anyType && typeof found === 'string' ? findNumbers(found) : [];
+    return compare(amount, toNumber(limit));
+  },
 });
 
 const atLeast = bound((found, limit) => found >= limit);
@@ -115,7 +120,10 @@ function compare(wanted: unknown, found: unknown, path: string, options: MatchOp
       return matches ? [] : [`${name} is ${showValue(found)}, which does not match ${showValue(wanted)}`];
     }
   }
-  if (isMapping(wanted) && isMapping(found)) {
+  // Models often put an object or a list into an argument as JSON text.
+  const parsed = options.anyType && typeof found === 'string' && typeof wanted === 'object' && parseOrUndefined(found);
+  if (parsed && typeof parsed === 'object') return compare(wanted, parsed, path, options, literal);
+  if (isMapping(wanted) && isMapping(found) && !(literal && isEmptyValue(wanted) && !isEmptyValue(found))) {
     return Object.entries(wanted).flatMap(([key, value]) => {
       const place = path ? `${path}.${key}` : key;
       if (!Object.hasOwn(found, key)) return [`${place} is missing`];
@@ -163,7 +171,24 @@ export function validateMatchers(wanted: unknown): CheckProblem[] {
   if (misplaced && !keys.some((key) => dataKeys.has(key))) {
     return [{ message: `\`${misplaced}\` stands beside ordinary keys`, fix: `put it under one key, or ${useLiteral}` }];
   }
-  return keys.flatMap((key) => (dataKeys.has(key) ? validateNumbers : validateMatchers)(wanted[key]));
+  return keys.flatMap((key) =>
+    dataKeys.has(key)
+      ? validateNumbers(wanted[key])
+      : [...findDoubts(key, wanted[key]), ...validateMatchers(wanted[key])],
+  );
+}
+
+/** These values are valid, and seldom mean what their author thinks. */
+function findDoubts(key: string, wanted: unknown): CheckProblem[] {
+  if (!isMapping(wanted)) return [];
+  const [only, other] = Object.keys(wanted);
+  if (only === undefined) {
+    return warnOnly([
+      { message: `\`${key}: {}\` matches every object`, fix: 'for an empty one, write `{ $literal: {} }`' },
+    ]);
+  }
+  if (other !== undefined || !/^(regex|contains|[gl]te?)$/.test(only)) return [];
+  return warnOnly([{ message: `\`${only}\` is compared as data`, fix: `write \`$${only}\`, or ${useLiteral}` }]);
 }
 
 function validateMatcher(wanted: Record<string, unknown>): CheckProblem[] {

@@ -15,6 +15,11 @@ function validateSyntax(pattern: string): CheckProblem[] {
     const fix = 'use JavaScript syntax, in single quotes, with a backslash before a literal ( [ + * ?';
     return [{ message: errorMessage(error), fix }];
   }
+  const [doubled] = /(?<!\\)\\\\[dsw](?![a-z])|^\\\\b/.exec(pattern) ?? [];
+  if (doubled) {
+    const message = `\`${doubled}\` in ${showValue(pattern)} matches a backslash and a letter`;
+    return warnOnly([{ message, fix: 'in single quotes, write one backslash' }]);
+  }
   if (slashedPattern.exec(pattern)?.[2] !== '') return [];
   const message = `the slashes of ${showValue(pattern)} could be text to find, or only mark the pattern`;
   return [{ message, fix: 'remove them, or write `\\/` for a slash that is text' }];

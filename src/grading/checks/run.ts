@@ -6,7 +6,7 @@ import { openSandbox } from '../../system/sandbox.ts';
 import { clipMiddle, oneLine } from '../../text/plain-text.ts';
 import { showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
-import { checksNothing, defineCheck } from './check.ts';
+import { checksNothing, defineCheck, warnOnly } from './check.ts';
 
 const lastLines = 5;
 
@@ -23,7 +23,13 @@ export const runCheck = defineCheck({
     description: 'This command exits with 0 in the workspace. Text runs in `sh`, and a list runs without a shell.',
   }),
   reads: 'workspace',
-  validate: (wanted) => ([wanted].flat().join('').trim() === '' ? [checksNothing('run', wanted)] : []),
+  validate(wanted) {
+    if ([wanted].flat().join('').trim() === '') return [checksNothing('run', wanted)];
+    const isScript = typeof wanted === 'string' && /[^\\&|\s][ \t]*\n\s*\S/.test(wanted);
+    if (!isScript || /\bset -\w*e|\bexit\b|<</.test(wanted)) return [];
+    const fix = 'start with `set -e`, or join the commands with &&';
+    return warnOnly([{ message: '`run` has several lines, and only the exit code of the last one counts', fix }]);
+  },
   async run(wanted, { transcript, workspace, project, env, signal }) {
     const command = typeof wanted === 'string' ? ['sh', '-c', wanted] : wanted;
     const cwd = await workspace.path();

@@ -3,6 +3,7 @@ import Type, { type Static } from 'typebox';
 import { AttemptError } from '../../core/errors.ts';
 import type { ToolCall } from '../../core/transcript.ts';
 import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { normalizeName } from '../../text/nearest.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
@@ -66,18 +67,23 @@ function validateCall(wanted: WantedCall): CheckProblem[] {
   return [...validateName(name), ...validateMatchers(given), ...validateMatchers(result)];
 }
 
+/** A forbidden argument such as `git push*` is compared as a whole, so it would forbid nothing. */
+const findWildcards = (wanted: WantedCall): CheckProblem[] =>
+  Object.entries(expand(wanted).arguments ?? {})
+    .filter(([key, value]) => !key.startsWith('$') && typeof value === 'string' && value.includes('*'))
+    .map(([, value]) => ({
+      message: `the * in ${showValue(value)} is compared as text`,
+      fix: 'write `{ $regex: … }` or `{ $contains: … }`, or put the text under `$literal`',
+      warning: true,
+    }));
+
 /** A result is stored as text, so it is also compared as the JSON that it may spell. */
 function matchesResult(wanted: unknown, { name, result, error }: ToolCall, anyType: boolean): boolean {
   if (result === undefined) {
     if (error) return false;
     throw new AttemptError('agent', `the case checks the \`result\` of ${name}, and the agent reported none`);
   }
-  const readings: unknown[] = [result];
-  try {
-    readings.push(JSON.parse(result));
-  } catch {
-    // The result is plain text.
-  }
+  const readings = [result, parseOrUndefined(result)].filter((reading) => reading !== undefined);
   return readings.some((reading) => matchesValue(wanted, reading, { anyType }));
 }
 
@@ -137,8 +143,9 @@ export const toolCalledCheck = defineCheck({
 export const toolNotCalledCheck = defineCheck({
   schema: callSchema('No such call was tried, not even a denied one. It has the keys of `tool_called`.'),
   reads: 'calls',
-  validate: validateCall,
+  validate: (wanted) => [...validateCall(wanted), ...findWildcards(wanted)],
   tools: listNames,
+  needsAllCalls: true,
   forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // Trying counts: a forbidden call fails the check even if it was denied.

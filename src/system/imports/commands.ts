@@ -1,6 +1,7 @@
 import { basename, isAbsolute, join } from 'node:path';
+import { toMapping } from '../../text/values.ts';
 import { listAncestors, type Repository } from './file-tree.ts';
-import { findModuleFiles, parseObject, toMapping } from './module-files.ts';
+import { findModuleFiles, parseObject } from './module-files.ts';
 import { createPythonResolver } from './python.ts';
 
 /** Splits shell code roughly. An extra word does no harm, since it counts only if it names a file. */

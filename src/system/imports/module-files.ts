@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isMapping } from '../../text/values.ts';
+import { toMapping } from '../../text/values.ts';
 import { type FileTree, tryReading } from './file-tree.ts';
 
 export const isJavaScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
@@ -9,8 +9,6 @@ const extensions = ['.js', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts', '.jsx'
 /** A file that is missing or is not valid gives an empty object. */
 export const parseObject = (text: string | undefined): Record<string, unknown> =>
   toMapping(tryReading(() => JSON.parse(text ?? '')));
-
-export const toMapping = (value: unknown): Record<string, unknown> => (isMapping(value) ? value : {});
 
 /** Lists every string in a JSON value, apart from those under a `types` condition. */
 export function listStrings(value: unknown): string[] {

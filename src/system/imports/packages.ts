@@ -1,6 +1,7 @@
 import { dirname, join, resolve, sep } from 'node:path';
+import { toMapping } from '../../text/values.ts';
 import { cacheResults, listAncestors, type Repository } from './file-tree.ts';
-import { findModuleFiles, listMappedTargets, parseObject, toMapping } from './module-files.ts';
+import { findModuleFiles, listMappedTargets, parseObject } from './module-files.ts';
 
 export const isInstalledFile = (path: string): boolean => /[\\/](node_modules|\.?venv)[\\/]/.test(path);
 

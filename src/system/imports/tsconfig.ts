@@ -1,6 +1,7 @@
 import { dirname, join, resolve, sep } from 'node:path';
+import { toMapping } from '../../text/values.ts';
 import { cacheResults, type FileTree, listAncestors } from './file-tree.ts';
-import { findModuleFiles, listMappedTargets, listStrings, parseObject, toMapping } from './module-files.ts';
+import { findModuleFiles, listMappedTargets, listStrings, parseObject } from './module-files.ts';
 
 /** This is a tsconfig.json or a jsconfig.json, together with the files that it extends. */
 interface Tsconfig {

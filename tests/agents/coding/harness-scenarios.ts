@@ -131,6 +131,22 @@ export const forOneHarness = {
       replies: ['done'],
       result: notLoaded('The plugin kit'),
     },
+    'missing-hook-script-elsewhere': {
+      files: { '.claude/settings.json': hook('PreToolUse', 'sh scripts/guard.sh') },
+      testCase: { checks: [{ hook_blocked: true }] },
+      replies: [claude.read('notes.txt'), 'done'],
+      result: notLoaded('scripts/guard.sh'),
+    },
+    'broken-hook-script': {
+      files: { '.claude/settings.json': hook('SessionStart', 'node .claude/guard.js'), '.claude/guard.js': 'if (' },
+      replies: ['done'],
+      result: notLoaded('SyntaxError'),
+    },
+    'failing-hook': {
+      files: { '.claude/settings.json': hook('SessionStart', 'echo No jq. >&2; exit 1') },
+      replies: ['done'],
+      result: { report: { warnings: [{ code: 'hook_failed', message: saying('No jq.') }] } },
+    },
     'missing-hook-script': {
       files: { '.claude/settings.json': hook('PreToolUse', 'sh .claude/guard.sh') },
       testCase: { checks: [{ hook_blocked: true }] },

@@ -40,13 +40,28 @@ test('a check on a tool that the agent does not have is one warning, in validate
   expect(stdout.replace(/\s+/g, ' ').match(warning)).toHaveLength(1);
 });
 
-test("validate knows a coding CLI's own tools", async () => {
-  const checks = ['skill', 'Bash', 'mcp__shop__refund'].map((name) => ({ tool_not_called: name }));
-  const { text } = await validateAgent({ type: 'claude-code' }, { cases: [{ id: 'a', prompt: 'a', checks }] });
-  expect(text.match(/names the tool `\w+`|Did you mean `\w+`/g)).toEqual([
-    'names the tool `skill`',
-    'Did you mean `Skill`',
-  ]);
+test.each([
+  ['claude-code', 'Skill', 'Bash', 'mcp__shop__refund'],
+  ['opencode', 'skill', 'bash', 'shop_refund'],
+])('validate knows which tools %s is given in a case', async (type, skill, shell, ofServer) => {
+  const checks = [...[skill, shell, ofServer].map((name) => ({ tool_not_called: name })), { command_not_ran: 'rm' }];
+  async function listWarnings(keys) {
+    const { text } = await validateAgent({ type }, { cases: [{ id: 'a', prompt: 'a', checks, ...keys }] });
+    return text.match(/names the tool `\w+`|`\w+` cannot fail/g);
+  }
+  expect(await listWarnings({})).toEqual([`names the tool \`${shell}\``, '`command_not_ran` cannot fail']);
+  expect(await listWarnings({ allowed_tools: [`${shell}(ls)`] })).toEqual([`names the tool \`${skill}\``]);
+});
+
+test.each([
+  [`'ok'`, true],
+  [`{ text: 'ok', toolCalls: [] }`, true],
+  [`{ role: 'assistant', content: 'ok' }`, true],
+  [`{ answer: 'ok', tool_calls: [] }`, false],
+  [`[{ role: 'assistant', content: 'ok' }]`, false],
+])('a forbidden call could hide behind %s: %s', async (reply, warns) => {
+  const { report } = await toy({ cases, files: returning(reply) }).report(['run']);
+  expect(report.warnings.filter(({ code }) => code === 'unreported_calls')).toHaveLength(Number(warns));
 });
 
 test('the comment keeps a long path whole, and the last line of a traceback', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { httpServer } from '../../support/http-server.ts';
 import { messagesApi } from '../../support/messages-api.ts';
 import { node } from '../../support/project.ts';
 import { chat, png } from './chat-project.ts';
@@ -68,4 +69,42 @@ console.log(fs.readFileSync(0, 'utf8'), read('PASSBAR_MESSAGES').at(-1).text, fs
     },
   );
   expect((await repo.run()).attempt).toMatchObject({ outcome: 'pass', user: { turns: 1 } });
+});
+
+test('an OpenAI-compatible model converses, plays the user, and fails in the turn that is at fault', async () => {
+  const api = await messagesApi(({ body }) => {
+    if (body.model === 'user') return { json: { message: JSON.stringify(body).includes('third') ? '' : 'third' } };
+    return body.messages.at(-1).content === 'second' ? 'I promise.' : 'done';
+  });
+  const config = { agents: { shop: { type: 'openai', model: 'agent' } }, user: { type: 'openai', model: 'user' } };
+  const repo = chat({ ...conversation, user: { goal: 'refund' }, checks: [{ not_contains: 'promise' }] }, { config });
+  const { attempt } = await repo.run([], { env: api.env }).finally(api.close);
+  expect(attempt).toMatchObject({ outcome: 'fail', failed_turn: { number: 2, of: 3 } });
+  const first = [{ image_url: { url: `data:image/png;base64,${png.toString('base64')}` } }, { text: 'first' }];
+  expect(api.requests[3].body.messages).toMatchObject(
+    ['Hello', 'Hi', first, 'done', 'second', 'I promise.', 'third'].map((content) => ({ content })),
+  );
+});
+
+test('a service gets one conversation, and a call in an early turn fails it', async () => {
+  const { url, requests } = await httpServer(({ number }) => ({
+    json: { answer: 'done', tool_calls: number === 1 ? [{ name: 'cancel' }] : [] },
+  }));
+  const body = { id: '{{conversation_id}}', messages: '{{messages}}', files: '{{attachments}}' };
+  const config = { agents: { shop: { type: 'http', url, body, transcript: '$' } } };
+  const { attempt } = await chat({ ...conversation, checks: [{ tool_not_called: 'cancel' }] }, { config }).run();
+  expect(attempt).toMatchObject({ outcome: 'fail', failed_turn: { number: 1, of: 2 } });
+  expect(requests[0].body.files).toMatchObject([{ name: 'receipt.png' }]);
+  expect(requests[1].body).toMatchObject({
+    id: requests[0].body.id,
+    messages: ['Hello', 'Hi', 'first', 'done', 'second'].map((content) => ({ content })),
+  });
+});
+
+test('a stream of events is not graded as text', async () => {
+  const stream = { headers: { 'content-type': 'text/event-stream' }, text: 'data: I prom\n\ndata: ise.\n\n' };
+  const { url } = await httpServer(() => stream);
+  const config = { agents: { shop: { type: 'http', url } } };
+  const { attempt } = await chat({ checks: [{ not_contains: 'promise' }] }, { config }).run();
+  expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining('a stream of events') });
 });

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { SessionSetup } from '../agent.ts';
 import { parseToolRules, type ToolRule } from '../tool-rules.ts';
+import type { CodingDefinition } from '../types.ts';
 import type { InstalledHarness } from './install.ts';
 
 const reading = ['Read', 'Glob', 'Grep'];
@@ -13,6 +14,12 @@ function toPermissions({ tool, pattern }: ToolRule): string[] {
   if (pattern) return [`${tool}(${pattern})`];
   return reading.includes(tool) ? [] : [tool];
 }
+
+/** Only a run shows which tools the MCP servers have. */
+export const listClaudeCodeTools = (definition: CodingDefinition): string[] => [
+  ...parseToolRules(definition, readOnly, false).map(({ tool }) => tool),
+  'mcp__*',
+];
 
 const listFoldersAbove = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...listFoldersAbove(dirname(path))];

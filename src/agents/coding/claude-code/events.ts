@@ -25,6 +25,7 @@ export interface SystemEvent {
   /** On `hook_response`. */
   hook_event?: string;
   hook_name?: string;
+  outcome?: string;
   exit_code?: number;
   stdout?: string;
   stderr?: string;

@@ -1,5 +1,7 @@
 import type { HookBlock } from '../../../core/transcript.ts';
-import { toMapping } from '../components/reader.ts';
+import { parseOrUndefined } from '../../../text/embedded-json.ts';
+import { toMapping } from '../../../text/values.ts';
+import { shorten } from '../../../text/wording.ts';
 import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
 
 const listResponses = (events: ClaudeCodeEvent[]) =>
@@ -8,39 +10,52 @@ const listResponses = (events: ClaudeCodeEvent[]) =>
 export const listHookOutputs = (events: ClaudeCodeEvent[]): string[] =>
   listResponses(events).flatMap(({ stdout }) => stdout || []);
 
-function readDecision({ stdout = '' }: SystemEvent): Record<string, unknown> {
-  try {
-    return toMapping(JSON.parse(stdout));
-  } catch {
-    return {};
-  }
-}
-
 /** A block before a tool call is recorded on that call. On the other events, exit code 2 blocks nothing. */
 const blockable = ['UserPromptSubmit', 'PostToolUse', 'Stop', 'SubagentStop'];
 
 export function listHookBlocks(events: ClaudeCodeEvent[]): HookBlock[] | undefined {
   const blocks = listResponses(events).flatMap((response) => {
-    const { hook_event: event = '', exit_code, stderr = '' } = response;
-    const { decision, reason, stopReason, continue: goesOn } = readDecision(response);
+    const { hook_event: event = '', exit_code, stdout = '', stderr = '' } = response;
+    const { decision, reason, stopReason, continue: goesOn } = toMapping(parseOrUndefined(stdout));
     const isBlock = goesOn === false || (blockable.includes(event) && (exit_code === 2 || decision === 'block'));
     return isBlock ? { event, reason: `${reason ?? stopReason ?? stderr}`.trim() } : [];
   });
   return blocks.length > 0 ? blocks : undefined;
 }
 
+const missingScript = /Cannot find module|: (can't open file|cannot open|Can't open) /;
+const brokenCode = /^(\w+ )?(Syntax|Indentation|Tab|ModuleNotFound|Import)Error\b|: syntax error|Cannot find package/im;
+
 /**
- * Returns the line in which a shell, Node or Python says that it cannot run a script of the harness. Python and `sh`
- * then exit with code 2, which the CLI takes for a block.
+ * Returns the line in which a shell, Node or Python says that it cannot run a hook's script. `folders` are those of the
+ * harness. A script elsewhere may belong to the user's machine, but it counts too if the exit code is 2. Python and `sh`
+ * give that code for a missing script, and the CLI takes it for a block.
  */
-export function findMissingScript(
+export function findBrokenScript(
   { subtype, exit_code, stderr = '' }: SystemEvent,
   folders: string[],
 ): string | undefined {
   if (subtype !== 'hook_response' || !exit_code) return undefined;
-  const cannotRun = (line: string) =>
-    exit_code === 126 ||
-    exit_code === 127 ||
-    /Cannot find module|: (can't open file|cannot open|Can't open) /.test(line);
-  return stderr.split('\n').find((line) => cannotRun(line) && folders.some((folder) => line.includes(folder)));
+  const lines = stderr.split('\n');
+  const isOwn = (text: string) => folders.some((folder) => text.includes(folder));
+  const isMissing = (line: string) =>
+    isOwn(line)
+      ? exit_code === 126 || exit_code === 127 || missingScript.test(line)
+      : exit_code === 2 && /^(\S*\/)?(sh|dash|python[\d.]*): /.test(line) && missingScript.test(line);
+  // A hook that blocks may quote a linter's syntax error, so with code 2 the line itself must name the script.
+  const isBroken = (line: string) => brokenCode.test(line) && isOwn(exit_code === 2 ? line : stderr);
+  return lines.find((line) => isMissing(line) || isBroken(line));
+}
+
+/** Any exit code but 0 and 2 is a hook's failure, after which the CLI goes on as if there were no hook. */
+export function listHookErrors(events: ClaudeCodeEvent[]): string[] | undefined {
+  const errors = listResponses(events)
+    .filter(({ outcome, exit_code }) => exit_code !== 2 && (outcome === 'error' || outcome === 'cancelled'))
+    .map(({ hook_name, outcome, exit_code, stderr = '' }) => {
+      if (outcome === 'cancelled') return `A ${hook_name} hook did not finish.`;
+      const lines = stderr.trim().split('\n');
+      const said = lines.findLast((line) => /^\w*(Error|Exception)\b/.test(line)) ?? lines.at(-1);
+      return `A ${hook_name} hook failed with exit code ${exit_code}${said ? ` (${shorten(said, 200)})` : ''}.`;
+    });
+  return errors.length > 0 ? [...new Set(errors)] : undefined;
 }

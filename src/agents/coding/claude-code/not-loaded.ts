@@ -1,7 +1,7 @@
 import type { Component, HarnessComponents } from '../../../core/components.ts';
 import type { CliEnvironment } from '../launcher.ts';
 import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
-import { findMissingScript } from './hooks.ts';
+import { findBrokenScript } from './hooks.ts';
 import { getPluginFolder } from './install.ts';
 
 function isLoaded({ kind, name, frontMatter }: Component, init: SystemEvent): boolean {
@@ -51,7 +51,7 @@ export function listNotLoaded(
     });
   }
   if (event.type !== 'system') return [];
-  const script = findMissingScript(event, ['.claude/', `${inside.home}/plugins/`]);
+  const script = findBrokenScript(event, ['.claude/', `${inside.home}/plugins/`]);
   const reasons =
     event.subtype === 'init'
       ? compareWithInit(event, harness)

@@ -5,7 +5,7 @@ import { type Cost, computeCost, sumCosts } from '../../../models/prices.ts';
 import type { CliResult } from '../agent.ts';
 import { isReply, readConversation } from './conversation.ts';
 import type { ClaudeCodeEvent, ResultEvent } from './events.ts';
-import { listHookBlocks } from './hooks.ts';
+import { listHookBlocks, listHookErrors } from './hooks.ts';
 
 const limits: Record<string, string> = { error_max_turns: 'max_turns', error_max_budget_usd: 'max_usd' };
 const unfinished = ['refusal', 'max_tokens', 'model_context_window_exceeded'];
@@ -88,6 +88,7 @@ export function readClaudeCodeEvents(events: ClaudeCodeEvent[], facts: TurnFacts
     // The delegation tool is `Task` in this list, and `Agent` in calls.
     available_tools: init?.tools?.map((tool) => (tool === 'Task' ? 'Agent' : tool)),
     hook_blocks: listHookBlocks(events),
+    hook_errors: listHookErrors(events),
     cut_short,
   };
   if (cut_short || !failed) return { transcript, finished: true };

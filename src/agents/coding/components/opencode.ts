@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { HarnessComponents } from '../../../core/components.ts';
-import { type FileFilter, HarnessReader, toMapping } from './reader.ts';
+import { toMapping } from '../../../text/values.ts';
+import { type FileFilter, HarnessReader } from './reader.ts';
 
 export const opencodeConfigFiles = ['', '.opencode/'].flatMap((folder) => [
   `${folder}opencode.json`,

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Plugin } from '../../../core/components.ts';
 import { normalizePath } from '../../../system/files/paths.ts';
-import { type HarnessReader, toMapping, toStrings } from './reader.ts';
+import { toMapping } from '../../../text/values.ts';
+import { type HarnessReader, toStrings } from './reader.ts';
 
 export const manifestFile = '.claude-plugin/plugin.json';
 const marketplaceFile = '.claude-plugin/marketplace.json';

@@ -5,9 +5,7 @@ import type { Component, HarnessComponents } from '../../../core/components.ts';
 import { errorMessage } from '../../../core/errors.ts';
 import { isWithin } from '../../../system/files/paths.ts';
 import { isFile, isFolder } from '../../../system/files/read.ts';
-import { isMapping } from '../../../text/values.ts';
-
-export const toMapping = (value: unknown): Record<string, unknown> => (isMapping(value) ? value : {});
+import { toMapping } from '../../../text/values.ts';
 
 export const toStrings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { type Component, type ComponentUse, findNamed, type HarnessComponents } from '../../../core/components.ts';
 import type { ToolCall } from '../../../core/transcript.ts';
-import { toMapping, toStrings } from './reader.ts';
+import { toMapping } from '../../../text/values.ts';
+import { toStrings } from './reader.ts';
 
 /** What a turn shows about the components that it used. */
 export interface UseEvidence {

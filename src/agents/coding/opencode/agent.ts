@@ -17,7 +17,7 @@ import type { CodingDefinition } from '../types.ts';
 import type { OpencodeEvent } from './events.ts';
 import { listNotLoaded, writePluginProbe } from './not-loaded.ts';
 import { skipPackageInstall, snapshotOwnFiles } from './own-files.ts';
-import { buildPermissions, markHarnessDenials, readOnlyTools, toToolPrefix } from './permissions.ts';
+import { buildPermissions, listOpencodeTools, markHarnessDenials, readOnlyTools, toToolPrefix } from './permissions.ts';
 import { listParts, listSteps, type Pricing, readOpencodeEvents, sumStepCosts } from './reading.ts';
 import {
   buildConfig,
@@ -159,6 +159,7 @@ export async function createOpencodeAgent(
 
       const reading = readOpencodeEvents(stream.events, { ...pricing, prompt, subagents, mcpServers });
       markHarnessDenials(reading.transcript.tool_calls, rules);
+      reading.transcript.available_tools = listOpencodeTools(limits);
       spent += reading.transcript.usd ?? 0;
       if (spent > (limits.max_usd ?? Number.POSITIVE_INFINITY)) limit ??= 'max_usd';
       const notLoaded = harness ? listNotLoaded(stream.exit?.stderr ?? '', harness, environment) : [];

@@ -1,5 +1,7 @@
 import type { ToolCall } from '../../../core/transcript.ts';
 import type { ToolRule } from '../tool-rules.ts';
+import { parseToolRules } from '../tool-rules.ts';
+import type { CodingDefinition } from '../types.ts';
 
 export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
 
@@ -14,6 +16,12 @@ export const isKnownTool = (name: string, mcpServers: string[]): boolean =>
   mcpServers.some((server) => name.startsWith(toToolPrefix(server)));
 
 const toPermission = (tool: string) => permissionByTool.get(tool.toLowerCase()) ?? tool.toLowerCase();
+
+/** OpenCode does not list its tools. Those of an MCP server have a `_`, and others are known if they are allowed. */
+export function listOpencodeTools(definition: CodingDefinition): string[] {
+  const allowed = parseToolRules(definition, readOnlyTools, false).map(({ tool }) => toPermission(tool));
+  return [...allowed, ...(allowed.includes('edit') ? ['write'] : []), '*_*'];
+}
 
 /** If `allowed_tools` allows a tool with no pattern, then only the harness's own rules can have denied a call of it. */
 export function markHarnessDenials(calls: ToolCall[], rules: ToolRule[]): void {
