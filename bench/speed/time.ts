@@ -1,48 +1,81 @@
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { sum } from '../../src/stats/distribution.ts';
 import { writeFileAtomic } from '../../src/system/files/write.ts';
-import { messagesApi } from '../../tests/support/messages-api.ts';
-import type { Size, Tool } from './tools.ts';
-
-export interface Work extends Size {
-  latencyMs?: number;
-  /** Every fifth request is answered 429, with `retry-after: 1`. */
-  limited?: boolean;
-}
+import { median } from '../median.ts';
 
 export interface Timing {
   seconds: number;
+  /** User and system time. This and the peak memory are summed over the program's Node processes. */
+  cpuSeconds: number;
   megabytes: number;
-  /** Attempts that did not end as a pass. */
-  lost: number;
 }
 
-/** One whole process, from start to exit, against a Messages API of its own. */
-export async function time(tool: Tool, work: Work): Promise<Timing> {
-  const api = await messagesApi(
-    ({ number }) =>
-      work.limited && number % 5 === 0 ? { status: 429, retry_after: 1 } : { text: 'ok', latency_ms: work.latencyMs },
-    { keepRequests: false },
-  );
+/** The Node that is measured, and the bundle that it runs. */
+export interface Subject {
+  node: string;
+  version: string;
+  cli: string;
+}
+
+export interface Section {
+  columns: string[];
+  rows: string[][];
+  /** The targets that were not met. */
+  missed: string[];
+}
+
+export async function withFolder<T>(files: Record<string, string>, use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'passbar-bench-'));
-  const peaks = join(folder, '.peak-memory');
   try {
-    for (const [file, text] of Object.entries(tool.files(work, api.url)))
-      await writeFileAtomic(join(folder, file), text);
-    const env = { PATH: process.env.PATH, HOME: folder, PEAK_MEMORY_FILE: peaks, ...api.env, ...tool.env };
-    const args = ['--require', resolve('bench/speed/peak-memory.cjs'), ...tool.command(work)];
-    const started = performance.now();
-    const stdout = await new Promise<string>((done) => {
-      execFile(process.execPath, args, { cwd: folder, env, maxBuffer: Infinity }, (_, printed) => done(printed));
-    });
-    const seconds = (performance.now() - started) / 1000;
-    const kilobytes = readFileSync(peaks, 'utf8').split('\n').map(Number);
-    const megabytes = kilobytes.reduce((sum, peak) => sum + peak) / 1024;
-    return { seconds, megabytes, lost: work.cases * work.runs - tool.passes(folder, stdout) };
+    for (const [file, content] of Object.entries(files)) await writeFileAtomic(join(folder, file), content);
+    return await use(folder);
   } finally {
-    await api.close();
     rmSync(folder, { recursive: true });
   }
 }
+
+/** Times one whole process, from start to exit. Every program gets the same flags. */
+export const time = (node: string, args: string[], cwd: string, variables: Record<string, string>) =>
+  withFolder({}, async (folder) => {
+    const NODE_OPTIONS = `--require ${JSON.stringify(resolve('bench/speed/usage.cjs'))}`;
+    const env = { PATH: process.env.PATH, HOME: cwd, NODE_OPTIONS, USAGE_FOLDER: folder, ...variables };
+    const started = performance.now();
+    const child = spawn(node, args, { cwd, env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    const seconds = (performance.now() - started) / 1000;
+    const usages = readdirSync(folder).map(
+      (pid): NodeJS.ResourceUsage => JSON.parse(readFileSync(join(folder, pid), 'utf8')),
+    );
+    const cpuSeconds = sum(usages.map((usage) => usage.userCPUTime + usage.systemCPUTime)) / 1e6;
+    return { seconds, cpuSeconds, megabytes: sum(usages.map(({ maxRSS }) => maxRSS)) / 1024, stdout, code };
+  });
+
+/** Returns the medians of each measurement. They take turns, so that a slow spell of the machine falls on all. */
+export async function timeInTurns(repeats: number, measurements: (() => Promise<Timing>)[]): Promise<Timing[]> {
+  const samples = measurements.map((measure) => ({ measure, timings: [] as Timing[] }));
+  for (let turn = 0; turn < repeats; turn++) {
+    for (const { measure, timings } of turn % 2 === 0 ? samples : samples.toReversed()) timings.push(await measure());
+  }
+  return samples.map(({ timings }) => ({
+    seconds: median(timings.map(({ seconds }) => seconds)),
+    cpuSeconds: median(timings.map(({ cpuSeconds }) => cpuSeconds)),
+    megabytes: median(timings.map(({ megabytes }) => megabytes)),
+  }));
+}
+
+export const divide = (timing: Timing, by: Timing): Timing => ({
+  seconds: timing.seconds / by.seconds,
+  cpuSeconds: timing.cpuSeconds / by.cpuSeconds,
+  megabytes: timing.megabytes / by.megabytes,
+});
+
+export const formatTiming = ({ seconds, megabytes }: Timing): string =>
+  `${seconds.toFixed(seconds < 2 ? 2 : 1)} s, ${megabytes.toFixed(0)} MB`;
+
+export const formatRatios = ({ seconds, cpuSeconds, megabytes }: Timing): string =>
+  [seconds, cpuSeconds, megabytes].map((ratio) => ratio.toFixed(2)).join(', ');

@@ -1,9 +1,7 @@
-import { keepHeapSmall } from '../system/heap.ts';
 import { runStep } from './step.ts';
 
 // A crash, or a promise that never settles, must not look like a pass.
 process.exitCode = 1;
-keepHeapSmall();
 
 const cancel = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => cancel.abort());
