@@ -10,17 +10,8 @@ const vendors: Record<string, string[]> = {
   // Every process loads this one, so it must stay small.
   base: ['@commander-js', 'commander', 'split2'],
   // Every command that reads a suite loads this one.
-  suite: [
-    '@stdlib',
-    'ajv',
-    'ajv-formats',
-    'fastest-levenshtein',
-    'p-limit',
-    'picomatch',
-    'tinyglobby',
-    'typebox',
-    'yaml',
-  ],
+  suite: ['ajv', 'ajv-formats', 'fastest-levenshtein', 'p-limit', 'picomatch', 'typebox', 'yaml'],
+  stats: ['@stdlib'],
   anthropic: ['@anthropic-ai/sdk', '@anthropic-ai/foundry-sdk'],
   bedrock: ['@anthropic-ai/bedrock-sdk'],
   vertex: ['@anthropic-ai/vertex-sdk'],
@@ -39,6 +30,7 @@ const vendors: Record<string, string[]> = {
     'micromark-extension-gfm',
     'nunjucks',
     'string-width',
+    'tinyglobby',
   ],
   github: ['@actions', '@octokit'],
   imports: ['js-tokens', 'strip-json-comments'],
@@ -55,18 +47,36 @@ export const findVendorChunk: FindChunk = (module) => {
   return name && `vendor/${name}.cjs`;
 };
 
-/**
- * Also gives chunks to our own code, apart from the entries' folders. What the command line imports before it knows its
- * command has a small chunk of its own, so that `--version` and `--help` do not have to parse the rest.
- */
-export function assignChunks({ inputs }: Metafile): FindChunk {
-  const atStartUp = new Set(['src/cli/main.ts']);
-  for (const module of atStartUp) {
-    for (const { path, kind } of inputs[module]?.imports ?? []) if (kind !== 'dynamic-import') atStartUp.add(path);
+/** These modules, and all that they import without `import()`, are what most commands need. */
+const everyday = [
+  'src/flows/run/run.ts',
+  'src/flows/check/check.ts',
+  'src/flows/validate/validate.ts',
+  'src/agents/tool-loop/agent.ts',
+  'src/models/anthropic/provider.ts',
+  'src/models/openai/provider.ts',
+  'src/report/terminal/terminal.ts',
+  'src/report/terminal/validation.ts',
+];
+
+function listLoaded({ inputs }: Metafile, entries: string[]): Set<string> {
+  const loaded = new Set(entries);
+  for (const module of loaded) {
+    for (const { path, kind } of inputs[module]?.imports ?? []) if (kind !== 'dynamic-import') loaded.add(path);
   }
+  return loaded;
+}
+
+/**
+ * Also gives chunks to our own code, apart from the entries' folders. Node parses all of a chunk, so there are three: what
+ * the command line imports before it knows its command, what most commands need, and the rest.
+ */
+export function assignChunks(metafile: Metafile): FindChunk {
+  const [atStartUp, usual] = [listLoaded(metafile, ['src/cli/main.ts']), listLoaded(metafile, everyday)];
   return (module) => {
     if (!/^src\/(?!action\/|cli\/|index\.ts)/.test(module)) return findVendorChunk(module);
-    return atStartUp.has(module) ? 'start-up.cjs' : 'passbar.cjs';
+    if (atStartUp.has(module)) return 'start-up.cjs';
+    return usual.has(module) ? 'passbar.cjs' : 'features.cjs';
   };
 }
 

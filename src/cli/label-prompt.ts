@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { type LabelReply, labelSample } from '../flows/calibration/label.ts';
 import { parseLabel } from '../flows/calibration/verdict-table.ts';
 import { buildLabellingGuide } from '../grading/judge/prompt.ts';
@@ -13,6 +12,8 @@ const parseReply = (typed: string): LabelReply | undefined =>
 /** Shows each item and reads one line for it. The end of input, or Ctrl-C, quits. */
 export async function labelInTerminal(cli: Cli, options: { by: string; again?: boolean }) {
   const session = cli.session();
+  // The bundler would move a plain import to the top of the program, where every command pays for it.
+  const { createInterface } = await import('node:readline');
   const input = createInterface({ input: cli.stdin, signal: session.signal });
   const lines = input[Symbol.asyncIterator]();
   try {

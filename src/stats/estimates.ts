@@ -1,8 +1,13 @@
-import quantile from '@stdlib/stats-base-dists-beta-quantile';
 import type { AttemptSpend } from '../core/attempt.ts';
 import type { Counts } from '../core/tally.ts';
 import { sum } from './distribution.ts';
 import type { Beta } from './p-values.ts';
+
+/** The package is slow to load, and `validate` needs it only for a forecast. */
+function quantile(share: number, alpha: number, beta: number): number {
+  const find: typeof quantile = require('@stdlib/stats-base-dists-beta-quantile');
+  return find(share, alpha, beta);
+}
 
 /** The exact 95% interval for a pass rate, of Clopper and Pearson (1934). The counts need not be whole. */
 export function confidenceInterval({ passes, runs }: Counts): [number, number] {

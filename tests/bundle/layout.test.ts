@@ -10,11 +10,11 @@ test('dist/ has at most 30 files, and no hash in a name', () => {
   expect(names.filter((name) => !/^[a-z.-]+$/.test(name))).toEqual([]);
 });
 
-const everyRun = ['base', 'passbar', 'start-up', 'suite'];
+const everyRun = ['base', 'passbar', 'start-up', 'stats', 'suite'];
 
 test.each([
   ['--version', ['base', 'start-up']],
-  ['validate', everyRun],
+  ['validate', ['base', 'passbar', 'start-up', 'suite']],
   ['run', everyRun],
   ['check', everyRun],
 ])('%s loads only the chunks that it needs', async (command, chunks) => {
