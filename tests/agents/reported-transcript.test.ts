@@ -105,9 +105,17 @@ test.each([
   ],
   [
     "the AI SDK's result",
-    { steps: [{ content: [vercelCall] }, { response: { messages: vercelMessages } }], _output: 'ok', toolCalls: [] },
+    {
+      steps: [
+        { content: [vercelCall, { ...vercelCall, type: 'tool-error', error: 'no' }] },
+        { content: [{ type: 'text', text: 'ok' }], response: { messages: vercelMessages } },
+      ],
+      _output: 'ok',
+      toolCalls: [],
+    },
     { result: 'no', error: 'failed' },
   ],
+  ["the AI SDK's messages", { text: 'ok', response: { messages: vercelMessages } }, { result: 'no', error: 'failed' }],
 ])('a call is read from %s', async (_, value, more) => {
   expect(await read(value)).toMatchObject({
     answer: 'ok',

@@ -100,7 +100,10 @@ test('a case with no record runs, a change cannot edit the records, and a new us
   repo.add(skillFile(2), 'Also use kit:s1.');
   const report = await repo.check();
   expect(ids(report)).toEqual(['c10', 'c2', 'c3', 'c6']);
-  expect(report.warnings).toMatchObject([{ code: 'unrecorded_use', message: expect.stringContaining('skill kit:s1') }]);
+  expect(report.warnings).toMatchObject([
+    { code: 'cost_rise' },
+    { code: 'unrecorded_use', message: expect.stringContaining('skill kit:s1') },
+  ]);
 });
 
 test('a recording of other cases keeps the records', async () => {

@@ -28,7 +28,7 @@ test('sealing leaves nothing of a case readable, and promoting brings all of it 
   expect(await repo.cli(['holdout', 'promote', name], withKey(key))).toMatchObject({ code: 0 });
 
   expect(sealedIn(repo)).toEqual([]);
-  expect(repo.read('evals/cases/007.yaml')).toMatch(/id: "007"[\s\S]*equals: "1280.00"/);
+  expect(repo.read('evals/cases/007.yaml')).toMatch(/id: '007'[\s\S]*equals: '1280\.00'/);
   expect(repo.read(`evals/fixtures/${marker}/link`)).toBe(`echo ${marker}\r\n`);
   expect(statSync(repo.path(`evals/fixtures/${marker}/run.sh`)).mode & 0o100).toBeTruthy();
   expect(statSync(repo.path(`evals/fixtures/${marker}/img/a.png`)).size).toBe(picture.length);
