@@ -1,3 +1,4 @@
+import type { Baseline } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import { withPermission } from '../../github/client.ts';
 import { commitFiles, readBranchHead, readFileAt } from '../../github/commit-files.ts';
@@ -18,6 +19,12 @@ export function syncNightlyPull(job: Job, proposal: BaselineProposal) {
     if (proposal.after) job.warn(`The baseline's pull request is not up to date. ${errorMessage(error)} ${advice}`);
     return undefined;
   });
+}
+
+/** The cost and time of a case differ a little in every run, so they alone are no change. */
+function formatCounts(baseline: Baseline): string {
+  const lines = Object.entries(baseline.cases).map(([id, line]) => [id, { ...line, spend: undefined }]);
+  return formatBaseline({ ...baseline, cases: Object.fromEntries(lines) });
 }
 
 async function updatePull(job: Job, { before, after }: BaselineProposal) {
@@ -44,7 +51,7 @@ async function updatePull(job: Job, { before, after }: BaselineProposal) {
   // A new commit would start the checks again and dismiss the reviews, so there is none unless something has changed.
   const [path = ''] = Object.keys(files);
   const proposed = pull && head && (await readFileAt(github, head, path));
-  if (!proposed || formatBaseline(parseBaseline(proposed, path)) !== formatBaseline(after)) {
+  if (!proposed || formatCounts(parseBaseline(proposed, path)) !== formatCounts(after)) {
     await commitFiles(github, { branch, parent: run.sha, files, message: `${title}\n\n${run.url}`, replace: true });
   }
 
