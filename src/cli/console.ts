@@ -95,15 +95,18 @@ export function createCli(
     },
     async finish(report, { out, junit }) {
       const { formatReport } = await import('../store/report.ts');
-      const { renderTerminal } = await import('../report/terminal/terminal.ts');
       await cli.save(out, () => formatReport(report));
       await cli.save(junit, async () => (await import('../report/junit.ts')).renderJunit(report));
-      const { renderSides } = await import('../report/terminal/sides.ts');
-      const { renderMutation } = await import('../report/terminal/mutation.ts');
-      const render = report.mode === 'mutate' ? renderMutation : report.sides ? renderSides : renderTerminal;
+      const render = await loadRenderer(report);
       cli.print(render(report, cli.terminal));
       cli.exitWith(exitCodes[report.verdict]);
     },
   };
   return cli;
+}
+
+async function loadRenderer({ mode, sides }: Report) {
+  if (mode === 'mutate') return (await import('../report/terminal/mutation.ts')).renderMutation;
+  if (sides) return (await import('../report/terminal/sides.ts')).renderSides;
+  return (await import('../report/terminal/terminal.ts')).renderTerminal;
 }

@@ -19,7 +19,7 @@ test('with no key, the demo passes one edit, blocks another, raises a drift aler
   const { demo, cwd, home } = installed();
   const [opening, harmless, harmful, night] = (await demo()).stdout.split(/^\d\. /m);
   expect(opening).toContain('Scripted');
-  expect(harmless).toContain('Passed: 12 of 12');
+  expect(harmless).toContain('Passed: 13 of 13');
   expect(harmful).toMatch(/Failed: .*order-in-comment/);
   expect(harmful).toContain('broken by evals/harness/reviewer/system.md');
   expect(night).toContain('New incident');
