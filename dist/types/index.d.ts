@@ -427,7 +427,7 @@ interface Reason {
 }
 
 /** Reports and histories store these codes, and docs/guides/red-check.md explains each one. */
-type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unrecorded_cases' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
+type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'hook_failed' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unreported_calls' | 'unrecorded_cases' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
 
 interface Report extends Versions {
     format: 1;
@@ -707,7 +707,11 @@ interface Transcript {
     not_loaded?: string[];
     /** The keys of a reported transcript that passbar does not know, and so did not read. */
     unread_keys?: string[];
-    /** The names of the tools that the agent could call, when all of them are known. */
+    /** The agent reported no list of its tool calls, or only those of its last step. */
+    may_lack_calls?: true;
+    /** Each sentence names a hook that failed, and that the CLI went on without. */
+    hook_errors?: string[];
+    /** The names of the tools that the agent could call, when they are known. A `*` stands for any text. */
     available_tools?: string[];
     /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
     turns?: Turn[];
