@@ -2,7 +2,7 @@ import type { AgentContext, Attachment, AttemptContext } from '../core/agent.ts'
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
-import { chooseFetch } from '../system/http/fetch.ts';
+import { createModelFetch } from '../system/http/fetch.ts';
 import { fillHeaders } from '../system/http/variables.ts';
 import type { ModelAccess } from './endpoint.ts';
 import { blameSilentApi, createRetrier } from './retries.ts';
@@ -88,7 +88,7 @@ export async function connectModel(
   if (scripted) return (attempt) => withRetries(provider.connectScripted(scripted(attempt)));
   const transport = {
     defaultHeaders: fillHeaders(settings.headers, context),
-    fetch: await chooseFetch(context.env, context.timeout),
+    fetch: createModelFetch(context.env),
   };
   const live = await provider.connectLive(context, transport);
   return () => withRetries(live);

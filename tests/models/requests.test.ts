@@ -2,6 +2,7 @@ import { connect } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runAgainst, runAgent, validateAgent, variable } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
+import { messagesApi } from '../support/messages-api.ts';
 
 /** A proxy that opens tunnels only to loopback, and counts them. */
 async function startProxy() {
@@ -50,6 +51,15 @@ describe.each(['anthropic', 'openai'])('%s', (type) => {
     const run = (env) => runAgainst(() => 'ok', { agent: { type }, env: { HTTP_PROXY: proxy.url, ...env } });
     expect([(await run({ NO_PROXY: '127.0.0.1' })).code, proxy.tunnels]).toEqual([0, 0]);
     expect([(await run({})).code, proxy.tunnels]).toEqual([0, 1]);
+  });
+
+  test('a request follows a redirect, and asks for no compression that it could not read', async () => {
+    const api = await messagesApi(() => 'ok');
+    onTestFinished(api.close);
+    const { url } = await httpServer(({ path }) => ({ status: 307, headers: { location: api.url + path }, text: '' }));
+    const base_url = type === 'openai' ? `${url}/v1` : url;
+    expect((await runAgainst(() => 'wrong', { agent: { type, base_url } })).code).toBe(0);
+    expect(api.requests[0].headers).not.toHaveProperty('accept-encoding');
   });
 
   test('a scripted run needs no key, no variable of a header and no proxy', async () => {

@@ -22,7 +22,7 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   const { name, clock } = context;
   const template = parseBody(definition.body);
   // A proxy cannot reach a service that runs on this machine.
-  const send = await createFetch(definition.start ? {} : context.env);
+  const send = createFetch(definition.start ? {} : context.env);
   const retry = createRetrier({ name, model: 'of that name', keyVariable: '`headers`' }, clock);
 
   function address(values: { port: number | undefined; conversation_id: string }) {

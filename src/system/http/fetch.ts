@@ -1,3 +1,4 @@
+import type * as Undici from 'undici-7';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
 import { outputLimit } from '../process.ts';
@@ -18,12 +19,12 @@ function readProxy(env: Environment, name: string): string {
 }
 
 /**
- * Returns a `fetch` that uses the proxies of this environment, and that waits for a reply until its signal is aborted.
- * Node's own ignores proxies, and gives up after 300 seconds.
+ * It uses the proxies of this environment, and has no time limit. Node's own ignores proxies, and gives up after 300
+ * seconds. Only the needed parts of undici are loaded, because the whole package would slow a short run by a fifth.
  */
-export async function createFetch(env: Environment): Promise<typeof fetch> {
-  const { EnvHttpProxyAgent } = await import('undici-7');
-  const dispatcher = new EnvHttpProxyAgent({
+function createDispatcher(env: Environment): Undici.Dispatcher {
+  const Agent: typeof Undici.EnvHttpProxyAgent = require('undici-7/lib/dispatcher/env-http-proxy-agent.js');
+  return new Agent({
     httpProxy: readProxy(env, 'HTTP_PROXY'),
     httpsProxy: readProxy(env, 'HTTPS_PROXY'),
     noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
@@ -31,13 +32,38 @@ export async function createFetch(env: Environment): Promise<typeof fetch> {
     bodyTimeout: 0,
     maxResponseSize: outputLimit,
   });
+}
+
+export function createFetch(env: Environment): typeof fetch {
+  const dispatcher = createDispatcher(env);
   return (input, init) => fetch(input, Object.assign({ dispatcher } as object, init));
 }
 
-/** Loading the library takes about 35 ms of every run, so Node's own `fetch` is used where it does the same. */
-export async function chooseFetch(env: Environment, timeoutSeconds: number): Promise<typeof fetch> {
-  const hasProxy = readProxy(env, 'HTTP_PROXY') || readProxy(env, 'HTTPS_PROXY');
-  // Node loads its HTTP client on first use. That must not count as the time of the first attempt.
+type Send = (options: Undici.Dispatcher.RequestOptions) => Promise<Undici.Dispatcher.ResponseData>;
+
+/**
+ * Returns a `fetch` for a model's SDK, which sends text and waits for the whole reply. It leaves out the streams and
+ * the browser rules of the real one, which take a third of the processor time of an attempt.
+ */
+export function createModelFetch(env: Environment): typeof fetch {
+  const request: Send = require('undici-7/lib/api/api-request.js');
+  const redirect: typeof Undici.interceptors.redirect = require('undici-7/lib/interceptor/redirect.js');
+  const send = request.bind(createDispatcher(env).compose(redirect({ maxRedirections: 20 })));
+  // Node loads its HTTP classes on first use. That must not count as the time of the first attempt.
   void new Headers();
-  return hasProxy || timeoutSeconds > 300 ? createFetch(env) : fetch;
+  return async (url, { method = 'GET', headers, body, signal } = {}) => {
+    const { origin, pathname, search } = new URL(`${url}`);
+    const fields = Object.fromEntries(new Headers(headers));
+    const reply = await send({
+      origin,
+      path: pathname + search,
+      method,
+      headers: fields,
+      body: body as string,
+      signal,
+    });
+    const bytes = await reply.body.bytes();
+    const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
+    return new Response(bytes.length > 0 ? bytes : null, init);
+  };
 }

@@ -69,7 +69,7 @@ const goodbyeMs = 2000;
 /** Each attempt has a session of its own. */
 export async function connectToUrl(title: string, { url = '', headers }: McpServer, context: AgentContext) {
   const address = new URL(fillUrl(url, context));
-  const options = { requestInit: { headers: fillHeaders(headers, context) }, fetch: await createFetch(context.env) };
+  const options = { requestInit: { headers: fillHeaders(headers, context) }, fetch: createFetch(context.env) };
 
   function explain(error: unknown): Error {
     const status = error instanceof SdkHttpError ? error.status : undefined;
