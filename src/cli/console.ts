@@ -22,7 +22,7 @@ export interface Cli {
   /** How stdout can be drawn on. */
   terminal: { color: boolean; width: number };
   /** Writes a file, if one was asked for. A failure is reported and never changes the exit code. */
-  save(file: string | undefined, render: () => string | Promise<string>): Promise<void>;
+  save(file: string | undefined, render: () => Iterable<string> | Promise<string>): Promise<void>;
   /** Prints a report, writes the files asked for, and sets the exit code from its verdict. */
   finish(report: Report, files: { out?: string; junit?: string }): Promise<void>;
   exitWith(code: 0 | 1 | 2 | 3): void;

@@ -143,10 +143,17 @@ export const reportFormat: StoredFormat<Report> = defineFormat({
   }),
 });
 
+/** A large report is written in pieces, so that its text is never in memory all at once. */
+const rowsInPiece = 100;
+
 /** Writes one row on each line, which is readable and far smaller than indenting 100,000 attempts. */
-export function formatReport({ rows, ...header }: { rows: unknown[] }): string {
-  const lines = rows.map((row) => `\n    ${JSON.stringify(row)}`);
-  return `${JSON.stringify(header, null, 2).slice(0, -2)},\n  "rows": [${lines.join(',')}\n  ]\n}\n`;
+export function* formatReport({ rows, ...header }: { rows: unknown[] }): Iterable<string> {
+  yield `${JSON.stringify(header, null, 2).slice(0, -2)},\n  "rows": [`;
+  for (let start = 0; start < rows.length; start += rowsInPiece) {
+    const lines = rows.slice(start, start + rowsInPiece).map((row) => `\n    ${JSON.stringify(row)}`);
+    yield `${start > 0 ? ',' : ''}${lines.join(',')}`;
+  }
+  yield '\n  ]\n}\n';
 }
 
 /** Returns a path relative to the project root. */

@@ -12,7 +12,7 @@ test.each([
   ['every-feature-1', 'report.json'],
 ])('%s/%s opens whole, and its page can be written', async (name, file) => {
   const repo = copySample(name);
-  expect(formatReport(await readReport(repo.path(file)))).toBe(repo.read(file));
+  expect([...formatReport(await readReport(repo.path(file)))].join('')).toBe(repo.read(file));
   expect((await repo.cli(['view', file, '--out', 'page.html'])).code).toBe(0);
 });
 
