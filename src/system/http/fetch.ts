@@ -23,6 +23,8 @@ function readProxy(env: Environment, name: string): string {
  * seconds. Only the needed parts of undici are loaded, because the whole package would slow a short run by a fifth.
  */
 function createDispatcher(env: Environment): Undici.Dispatcher {
+  // As in undici's own entry file, this gives every dispatcher `request`, and the `connect` that a proxy needs.
+  Object.assign(require('undici-7/lib/dispatcher/dispatcher.js').prototype, require('undici-7/lib/api/index.js'));
   const Agent: typeof Undici.EnvHttpProxyAgent = require('undici-7/lib/dispatcher/env-http-proxy-agent.js');
   return new Agent({
     httpProxy: readProxy(env, 'HTTP_PROXY'),
@@ -39,26 +41,22 @@ export function createFetch(env: Environment): typeof fetch {
   return (input, init) => fetch(input, Object.assign({ dispatcher } as object, init));
 }
 
-type Send = (options: Undici.Dispatcher.RequestOptions) => Promise<Undici.Dispatcher.ResponseData>;
-
 /**
  * Returns a `fetch` for a model's SDK, which sends text and waits for the whole reply. It leaves out the streams and
  * the browser rules of the real one, which take a third of the processor time of an attempt.
  */
 export function createModelFetch(env: Environment): typeof fetch {
-  const request: Send = require('undici-7/lib/api/api-request.js');
   const redirect: typeof Undici.interceptors.redirect = require('undici-7/lib/interceptor/redirect.js');
-  const send = request.bind(createDispatcher(env).compose(redirect({ maxRedirections: 20 })));
+  const dispatcher = createDispatcher(env).compose(redirect({ maxRedirections: 20 }));
   // Node loads its HTTP classes on first use. That must not count as the time of the first attempt.
   void new Headers();
   return async (url, { method = 'GET', headers, body, signal } = {}) => {
     const { origin, pathname, search } = new URL(`${url}`);
-    const fields = Object.fromEntries(new Headers(headers));
-    const reply = await send({
+    const reply = await dispatcher.request({
       origin,
       path: pathname + search,
       method,
-      headers: fields,
+      headers: Object.fromEntries(new Headers(headers)),
       body: body as string,
       signal,
     });
