@@ -88,10 +88,13 @@ function readFigure(text: string, run: string, start: number): Figure {
 }
 
 /** Adds a figure to the one before it when both are parts of one number, as in 3万5000 or 1 lakh 20 thousand. */
-function joinParts(first: Figure, gap: string, run: string, second: Figure): Figure | undefined {
+function joinParts(text: string, first: Figure, start: number, run: string, second: Figure): Figure | undefined {
+  const gap = text.slice(first.end, start);
   const [large, small] = [first.values.at(-1), second.values[0]];
   if (large === undefined || small === undefined || first.scale < 100 || second.values.length > 1) return undefined;
-  if (gap !== '' && gap !== '零' && !(gap === ' ' && second.scale > 1)) return undefined;
+  // Korean puts a space after each group of four digits, as in 3만 5000.
+  const maySpace = second.scale > 1 || /[만억조]/.test(text.charAt(first.end - 1));
+  if (gap !== '' && gap !== '零' && !(gap === ' ' && maySpace)) return undefined;
   let value: number;
   if (second.scale > first.scale && gap === '') {
     // In 3千5百万 the last scale applies to both parts.
@@ -112,7 +115,7 @@ function readNumbers(text: string): number[] {
     const previous = figures.at(-1);
     if (previous && index < previous.end) continue;
     const figure = readFigure(text, run, index);
-    const joined = previous && joinParts(previous, text.slice(previous.end, index), run, figure);
+    const joined = previous && joinParts(text, previous, index, run, figure);
     figures[joined ? figures.length - 1 : figures.length] = joined ?? figure;
   }
   return figures.flatMap(({ values }) => values).filter(Number.isFinite);
