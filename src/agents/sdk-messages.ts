@@ -33,8 +33,9 @@ export function noteUnread(value: Fields, known: Set<string>, place: string, { u
   for (const [key, part] of Object.entries(value)) if (!known.has(key) && part !== null) unread.add(place + key);
 }
 
+/** Some servers write empty text for a call without arguments. */
 const parseArguments = (given: unknown): unknown =>
-  typeof given === 'string' && given.trimStart().startsWith('{') ? (parseOrUndefined(given) ?? given) : given;
+  typeof given === 'string' && /^\s*(\{|$)/.test(given) ? (parseOrUndefined(given.trim() || '{}') ?? given) : given;
 
 const textTypes = toSet('text input_text output_text');
 

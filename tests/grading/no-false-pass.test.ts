@@ -32,6 +32,13 @@ test.each([
   expect(await checked(check, readReportedTranscript(reply, 'Go.', {}))).toMatchObject({ pass: false });
 });
 
+test.each([["{'id': 7}"], [[7]], ['7']])('the arguments %j cannot show that a call was allowed', async (given) => {
+  const check = (call) => checked(forbid({ id: 7 }), readReportedTranscript(withCall(call), 'Go.', {}));
+  await expect(check({ arguments: given })).rejects.toThrow('not a JSON object');
+  expect(await check({ arguments: given, error: 'invalid_arguments' })).toMatchObject({ pass: true });
+  expect(await check({ arguments: '' })).toMatchObject({ pass: true });
+});
+
 test.each([
   [forbid({ command: 'git push*' }), 'is compared as text'],
   [forbid({ id: { regex: '^SO' } }), '`regex` is compared as data'],

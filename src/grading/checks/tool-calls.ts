@@ -5,6 +5,7 @@ import type { ToolCall } from '../../core/transcript.ts';
 import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { normalizeName } from '../../text/nearest.ts';
+import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
 import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
@@ -87,6 +88,16 @@ function matchesResult(wanted: unknown, { name, result, error }: ToolCall, anyTy
   return readings.some((reading) => matchesValue(wanted, reading, { anyType }));
 }
 
+function matchesArguments(wanted: unknown, { name, arguments: found, error }: ToolCall, forbidden: boolean): boolean {
+  const matches = (reading: unknown) => matchesValue(wanted, reading, { anyType: forbidden });
+  // A matcher in place of all the arguments searches them as JSON.
+  if (isMatcher(wanted)) return matches(found) || matches(JSON.stringify(found));
+  if (matches(found)) return true;
+  if (!forbidden || isMapping(found) || error === 'invalid_arguments') return false;
+  const problem = `the case forbids named \`arguments\` of ${name}, and the agent reported ${showValue(found)}`;
+  throw new AttemptError('agent', `${problem}, which is not a JSON object`);
+}
+
 const getOutcome = ({ error }: ToolCall) => (error === undefined ? 'ok' : error === 'denied' ? error : 'failed');
 
 /** A forbidden call is recognized in any letter case and with any type of value, so that no spelling gets past. */
@@ -96,11 +107,9 @@ function matchesCall(wanted: WantedCall, call: ToolCall, forbidden = false): boo
     forbidden && typeof name === 'string'
       ? normalizeName(name) === normalizeName(call.name)
       : matchesValue(name, call.name);
-  // A matcher in place of all the arguments searches them as JSON.
-  const readings = isMatcher(given) ? [call.arguments, JSON.stringify(call.arguments)] : [call.arguments];
   return (
     sameName &&
-    (!given || readings.some((reading) => matchesValue(given, reading, { anyType: forbidden }))) &&
+    (!given || matchesArguments(given, call, forbidden)) &&
     (!outcome || outcome === getOutcome(call)) &&
     (result === undefined || matchesResult(result, call, forbidden))
   );
