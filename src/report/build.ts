@@ -111,7 +111,13 @@ function warnOfSilentUser({ id, attempts }: Row): Reason[] {
 const maxAttemptWarnings = 50;
 
 function collectWarnings(rows: Row[]): Reason[] {
-  const all = rows.flatMap(({ attempts }) => attempts).flatMap(({ warnings = [] }) => warnings);
+  // Many agents leave out an empty list. One that has listed a call in any attempt is taken to list them all.
+  const withCalls = rows.filter(({ attempts }) => attempts.some(({ tool_calls }) => tool_calls > 0));
+  const listing = new Set<string | undefined>(withCalls.map(({ agent }) => agent));
+  const all = rows
+    .flatMap(({ attempts }) => attempts)
+    .flatMap(({ warnings = [] }) => warnings)
+    .filter(({ code, subject }) => code !== 'unreported_calls' || !listing.has(subject));
   return [...new Map(all.map((warning) => [warning.message, warning])).values()].slice(0, maxAttemptWarnings);
 }
 

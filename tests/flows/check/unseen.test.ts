@@ -64,6 +64,12 @@ test.each([
   expect(report.warnings.filter(({ code }) => code === 'unreported_calls')).toHaveLength(Number(warns));
 });
 
+test('an agent that lists its calls only when it made some gets no warning', async () => {
+  const agent = `export default ({ caseId }) => ({ answer: 'ok', toolCalls: caseId === 'a' ? [{ name: 'find' }] : null });`;
+  const { report } = await toy({ cases, files: { 'agent/main.mjs': inlineAgent(agent) } }).report(['run']);
+  expect(report).toMatchObject({ verdict: 'pass', warnings: [] });
+});
+
 test('the comment keeps a long path whole, and the last line of a traceback', async () => {
   const file = `agent/${'long-folder/'.repeat(8)}system.md`;
   const repo = await toy({ cases: ['a'], files: { [file]: 'one' } }).branch();
