@@ -1,4 +1,6 @@
 import type { AttemptContext } from '../core/agent.ts';
+import { AttemptError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
 import { readSchemaFile } from '../documents/parse.ts';
 import { createSchemaCheck, type SchemaCheck } from '../text/json-schema.ts';
 import { withinRegexLimit } from '../text/pattern.ts';
@@ -20,6 +22,10 @@ export async function loadOutputSchema(root: string, file: string): Promise<Outp
   const check = await createSchemaCheck(schema);
   return { schema, fault: (value) => withinRegexLimit('output_schema', () => check(value)) };
 }
+
+/** The agent has finished, and its answer is not the structured output that it must give. */
+export const toOutputError = (message: string, transcript: Transcript): AttemptError =>
+  Object.assign(new AttemptError('agent', message, transcript), { stage: 'output' as const });
 
 export const askForJson = (schema: object): string =>
   `Reply with JSON that follows this schema:\n${JSON.stringify(schema)}`;

@@ -60,7 +60,7 @@ export interface Attempt {
   outcome: AttemptOutcome;
   /** Whose error it was. A failed attempt has one too, if an error ended it after it had failed a check. */
   error?: ErrorSource;
-  /** Set for an error in grading. `checks` includes the verifier. */
+  /** Set for an error in reading the structured output, or in grading. `checks` includes the verifier. */
   stage?: GradingStage;
   /** Null for an error. */
   score: number | null;

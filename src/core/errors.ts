@@ -49,7 +49,7 @@ export class AttemptError extends Error {
   readonly source: ErrorSource;
   /** What had happened, and been paid for, by then. */
   readonly transcript: Transcript | undefined;
-  /** Set by the grading, for an error that arose there. */
+  /** Set for an error that arose after the agent had finished. */
   stage?: GradingStage;
 
   constructor(source: ErrorSource, message: string, transcript?: Transcript) {

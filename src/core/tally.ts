@@ -1,7 +1,7 @@
 export type AttemptOutcome = 'pass' | 'fail' | 'error';
 export type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
 /** Where an error arose, if the agent itself had finished. */
-export type GradingStage = 'checks' | 'judge';
+export type GradingStage = 'output' | 'checks' | 'judge';
 export type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
 
 export interface Counts {

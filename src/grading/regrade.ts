@@ -20,6 +20,7 @@ export interface StoredAttempt {
 /** Whether the agent finished, so that only the grading of its work is in question. */
 export function isRegradable({ outcome, error, stage, criterion, reason }: Attempt): boolean {
   if (outcome !== 'error') return criterion !== finishesCriterion && !error;
+  if (stage === 'output') return false;
   // The first release stored no `stage`, and began the reasons of errors in grading with these words.
   return stage !== undefined || error === 'judge' || /^(the judge|no typed output)/.test(reason);
 }

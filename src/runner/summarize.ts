@@ -44,7 +44,8 @@ function judgeSpend(ending: AttemptEnding): Attempt['judge'] {
 
 /** An error of the API, the judge or the user is about no turn of the agent. */
 function describeFailedTurn(transcript: Transcript | undefined, ending: AttemptEnding): Attempt['failed_turn'] {
-  if ('grade' in ending ? ending.grade.pass : ending.error !== 'agent' || ending.stage) return undefined;
+  if ('grade' in ending ? ending.grade.pass : ending.error !== 'agent' || (ending.stage ?? 'output') !== 'output')
+    return undefined;
   const turns = transcript ? splitTurns(transcript) : [];
   const number = Math.min(('grade' in ending && ending.grade.turn) || turns.length, turns.length);
   const turn = turns[number - 1];

@@ -42,7 +42,7 @@ export const attemptSchema = Type.Object({
   number: Type.Integer({ minimum: 1 }),
   outcome: oneOf('pass', 'fail', 'error'),
   error: Optional(oneOf('agent', 'judge', 'user', 'api')),
-  stage: Optional(oneOf('checks', 'judge')),
+  stage: Optional(oneOf('output', 'checks', 'judge')),
   score: nullable(number),
   answer: string,
   criterion: Optional(string),

@@ -1,12 +1,12 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { AttemptError, errorMessage } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { outputLimit } from '../../system/process.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
-import type { OutputSchema } from '../structured-output.ts';
+import { type OutputSchema, toOutputError } from '../structured-output.ts';
 
 async function readOutputFile(workspace: string, file: string): Promise<unknown> {
   const path = await realpath(resolve(workspace, file)).catch(() => undefined);
@@ -24,7 +24,7 @@ export async function readCliOutput(
   transcript: Transcript,
   { workspace, file, schema }: { workspace: string; file: string | undefined; schema: OutputSchema | undefined },
 ): Promise<unknown> {
-  const broken = (message: string) => new AttemptError('agent', message, transcript);
+  const broken = (message: string) => toOutputError(message, transcript);
   let { output } = transcript;
   if (file) {
     output = await readOutputFile(workspace, file).catch((error) => {

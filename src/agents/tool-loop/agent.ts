@@ -1,11 +1,10 @@
 import type { Agent, AgentContext } from '../../core/agent.ts';
-import { AttemptError } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { connectModel, type Provider } from '../../models/model.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import type { SchemaCheck } from '../../text/json-schema.ts';
-import { askForJson, loadOutputSchema } from '../structured-output.ts';
+import { askForJson, loadOutputSchema, toOutputError } from '../structured-output.ts';
 import { runToolLoop, type ToolLoop } from './loop.ts';
 import { openTools } from './tools.ts';
 import type { ToolLoopDefinition } from './types.ts';
@@ -70,11 +69,11 @@ function parseOutput(transcript: Transcript, check: SchemaCheck, wasOnlyAsked: b
     output = spans.length === 1 ? spans[0]?.value : undefined;
   }
   if (output === undefined) {
-    throw new AttemptError('agent', 'The answer is not the JSON that `output_schema` asks for.', transcript);
+    throw toOutputError('The answer is not the JSON that `output_schema` asks for.', transcript);
   }
   const problem = check(output);
   if (problem) {
-    throw new AttemptError('agent', `The structured output does not match \`output_schema\`: ${problem}.`, transcript);
+    throw toOutputError(`The structured output does not match \`output_schema\`: ${problem}.`, transcript);
   }
   return output;
 }

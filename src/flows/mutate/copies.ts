@@ -19,9 +19,8 @@ interface Slot {
 /** Each case that is worked on may need a copy of its own. */
 export const getWidth = ({ config }: Suite): number => Math.min(config.concurrency, 16);
 
-/** An answer that cannot be read is a failed attempt like any other. But with no answer at all, the agent did not run. */
-const didNotRun = ({ not_loaded, answer, tokens }: Attempt) =>
-  not_loaded !== undefined || (answer === '' && tokens === 0);
+/** An answer that cannot be read is a failed attempt like any other. A crash, however late, says nothing about a rule. */
+const isUnreadable = ({ error, stage }: Attempt) => error === 'agent' && stage !== undefined;
 
 /** Runs cases on copies of the project that lack some rules. Copying is slow, so a copy is edited again and again. */
 export class HarnessCopies {
@@ -74,8 +73,7 @@ export class HarnessCopies {
             if (attempt.outcome === 'error') this.lastErrors.set(id, attempt.reason);
             if (attempt.outcome !== 'pass' && !lacksRules) this.lastFailures.set(id, attempt);
           }
-          const toOutcome = (attempt: Attempt) =>
-            attempt.outcome === 'error' && lacksRules && !didNotRun(attempt) ? 'fail' : attempt.outcome;
+          const toOutcome = (attempt: Attempt) => (lacksRules && isUnreadable(attempt) ? 'fail' : attempt.outcome);
           return { attempts: (attempts as Attempt[]).map((attempt) => ({ outcome: toOutcome(attempt) })), short };
         });
       }),

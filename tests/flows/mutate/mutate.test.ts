@@ -56,6 +56,22 @@ describe('passbar mutate', () => {
     expect(report.mutants[2].note).toMatch(/does not run without it.*no marker/);
   });
 
+  it('counts an answer that cannot be read, and not an error in the middle of the work', async () => {
+    const api = await messagesApi(({ body }) => {
+      const system = JSON.stringify(body.system);
+      if (!system.includes('Sign') && body.messages.length > 1) return { status: 400 };
+      return system.includes('metres') ? '{"ok":true}' : 'No JSON.';
+    });
+    const bot = { type: 'anthropic', model: 'claude-sonnet-5-6', system: 'agent/prompt.md', output_schema: 'out.json' };
+    const files = {
+      'out.json': { type: 'object', properties: { ok: { type: 'boolean' } }, additionalProperties: false },
+      'evals/cases/a.json': { id: 'a', prompt: 'One', turns: ['Two'], expected: { ok: true } },
+    };
+    const repo = prompted({}, { config: { agents: { bot }, runs: 1 }, files });
+    const { report } = await repo.report(['mutate'], { env: api.env }).finally(api.close);
+    expect(statuses(report)).toEqual(['3 caught a', '4 survived', '5 not_measured']);
+  });
+
   it('measures nothing in a copy that lacks the build', async () => {
     const needsBuild = "if (!existsSync(new URL('../dist/data', import.meta.url))) return { answer: 'no' };";
     const files = { 'agent/main.mjs': promptedAgent(needsBuild), '.gitignore': 'dist\n', 'dist/data': '' };
