@@ -69,6 +69,13 @@ describe('splitting a prompt into rules', () => {
       '<!-- Old.\n\nOlder. -->\n- One\n- Two\n\n$ARGUMENTS\n\nQuestion: {{question}}',
       ['One', 'Two'],
     ],
+    ['lines above a divider', 'Be kind\nNever guess\n---\nTitle\n---\n- One', ['Be kind', 'Never guess', 'One']],
+    [
+      'a line straight after a list',
+      '- One.\n  Or so.\n- Two\nNever guess.\n- Three is\nwrapped',
+      ['One.\n  Or so.', 'Two', 'Never guess.', 'Three is\nwrapped'],
+    ],
+    ['a footnote', 'Be kind.[^1]\n\n[^1]: Even at night.', ['Be kind.[^1]', 'Even at night.']],
     ['a quotation', '> Be kind.\n> Be brief.', ['Be kind.', 'Be brief.']],
   ])('knows %s', (_name, text, rules) => {
     expect(split(text)).toEqual(rules);

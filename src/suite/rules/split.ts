@@ -48,10 +48,13 @@ function splitSentences(text: string, span: Span): Span[] {
   );
 }
 
-/** Many prompts have a rule on each line, and no list. Lines that were only wrapped stay together. */
-function splitLines(text: string, span: Span): Span[] {
+/**
+ * Many prompts have a rule on each line, and no list. Lines that were only wrapped stay together, and so do the indented
+ * lines of a list item.
+ */
+function splitLines(text: string, span: Span, isItem: boolean): Span[] {
   const source = text.slice(span.start, span.end);
-  const breaks = [...source.matchAll(/\n/g)].map(({ index }) => ({
+  const breaks = [...source.matchAll(isItem ? /\n(?![\s>])/g : /\n/g)].map(({ index }) => ({
     offset: index + 1,
     before: source.slice(source.lastIndexOf('\n', index - 1) + 1, index).trim(),
     after: source.slice(index + 1, index + 20).trim(),
@@ -82,7 +85,7 @@ function isLabel(text: string, span: Span, isBeforeList: boolean): boolean {
 }
 
 function splitProse(text: string, span: Span, isItem: boolean): Span[] {
-  return (isItem ? [span] : splitLines(text, span)).flatMap((part) =>
+  return splitLines(text, span, isItem).flatMap((part) =>
     part.end - part.start > longestRule ? splitSentences(text, part) : part,
   );
 }
@@ -99,7 +102,12 @@ function splitBlocks(text: string, blocks: RootContent[], isItem = false): Span[
         Object.assign(parts.at(-1) as Span, { end: toSpan(next).end });
       spans.push(...parts.filter((part) => !isLabel(text, part, next?.type === 'list')));
     } else if (block.type === 'table') spans.push(...block.children.slice(1).map(toSpan));
-    else if (block.type === 'list' || block.type === 'listItem' || block.type === 'blockquote')
+    else if (
+      block.type === 'list' ||
+      block.type === 'listItem' ||
+      block.type === 'blockquote' ||
+      block.type === 'footnoteDefinition'
+    )
       spans.push(...splitBlocks(text, block.children, block.type === 'listItem'));
     else if (block.type === 'code') {
       if (previous?.type !== 'paragraph' || !endsInColon(read(text, toSpan(previous)))) spans.push(span);
@@ -109,7 +117,9 @@ function splitBlocks(text: string, blocks: RootContent[], isItem = false): Span[
         start: toSpan(block.children[0] as Nodes).start,
         end: toSpan(block.children.at(-1) as Nodes).end,
       };
-      if (/[.!。！]$/.test(text.slice(words.start, words.end))) spans.push(...splitProse(text, words, false));
+      const isUnderlined = words.start === span.start;
+      const isProse = /[.!。！]$/.test(read(text, words)) || (isUnderlined && /\n|.{60}/.test(read(text, words)));
+      if (isProse) spans.push(...splitProse(text, words, false));
     }
   }
   return spans;
