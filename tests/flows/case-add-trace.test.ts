@@ -87,6 +87,12 @@ test('secrets are redacted from the whole case, and ordinary words are not', asy
   expect(added.inputs.prompt).toContain('My password is forgotten.');
 });
 
+test('a secret with no digit is redacted after its label', async () => {
+  const text = `password: SECRETONE {"api_key": "SECRET TWO"} DB_PASSWORD = 'SECRET' token=SECRETTHREE authorization: bearer SECRET`;
+  const { added } = await addTrace([{ role: 'user', content: `${text} The secret: patience.` }]);
+  expect(added.inputs.prompt).toBe(`${text.replace(/SECRET( ?[A-Z]+)?/g, '[redacted]')} The secret: patience.`);
+});
+
 test('one of several conversations must be chosen, and a span that is cut short is refused', async () => {
   const two = otlp(span('t1', parts), span('t2', parts.slice(2)));
   expect(await addTrace(two)).toMatchObject({ code: 2, stderr: expect.stringContaining('one of: t1, t2') });

@@ -11,14 +11,19 @@ import { showList } from '../../text/wording.ts';
 import type { CaseAddOptions, CaseDraft } from './draft.ts';
 import { findModelCalls, type ModelCall } from './spans.ts';
 
+const label = `(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[ _-]?key)["']?`;
+
 /** Production's secrets are not in this machine's environment, so they are found by their shape or by their label. */
 const secretShapes = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)/g,
   /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35}|xox[a-z]-[\w-]{10,}|[sr]k[-_](?:live_|test_)?[A-Za-z\d]{20,}|(?:glpat-|hf_|npm_)[\w-]{20,})/g,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
-  /(?<=\bBearer )[\w.~+/=-]{16,}|(?<=Authorization: Basic )\S+/g,
+  /(?<=\bBearer )[\w.~+/=-]{16,}|(?<=Authorization: (?:Basic|Bearer) )[^\s"']+/gi,
   /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]+(?=@)/g,
-  /(?<=(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[ _-]?key)["']?(?: ?[:=] ?| is )["']?)(?=[^\s"']*\d)[^\s"',;&]{6,}/gi,
+  // In quotes or after a sign, any value is taken for a secret. In a sentence, only a word with a digit is.
+  new RegExp(String.raw`(?<=${label} ?[:=] ?(["']))(?:(?!\1).)+(?=\1)`, 'gi'),
+  new RegExp(String.raw`(?<=${label}(?: ?= ?|(?<=passw(?:or)?d): ?))[^\s"',;&]{6,}`, 'gi'),
+  new RegExp(String.raw`(?<=${label}(?: ?: ?| is )["']?)(?=[^\s"']*\d)[^\s"',;&]{6,}`, 'gi'),
 ];
 
 const redactShapes = (text: string) => secretShapes.reduce((rest, shape) => rest.replace(shape, '[redacted]'), text);
