@@ -65,9 +65,11 @@ function chooseTargets(
   const targets: Target[] = [];
   const unknown: string[] = [];
   for (const rule of rules) {
-    const mutant = mutants.find(
+    const alike = mutants.filter(
       ({ file, kind, text }) => file === rule.file && kind === rule.kind && text === redact(rule.text),
     );
+    // A file may have the same words twice, and its lines may have moved since the report.
+    const mutant = alike.find(({ line }) => line === rule.line) ?? alike[0];
     const agent = rule.agents.find((name) => runsInCopy(config.agents[name] as AgentDefinition));
     const hasCases = cases.some((testCase) => rule.agents.includes(testCase.agent));
     if (agent !== undefined && (mutant?.status === 'survived' || !hasCases))

@@ -62,6 +62,16 @@ describe('passbar suggest', () => {
     expect([asked, stdout]).toEqual([1, expect.stringMatching(/Never guess.*no draft.*Ran 0 attempts/s)]);
   });
 
+  it('tells apart two rules that have the same words', async () => {
+    const files = { 'agent/prompt.md': '- Same.\n- Same.\n' };
+    const repo = prompted({ a: '-' }, { config: { judge, runs: 1 }, files });
+    const { report } = await repo.report(['mutate']);
+    report.mutants[0].status = 'caught';
+    repo.write({ 'rules.json': report });
+    const { stdout } = await suggest(repo, () => [], ['--from', 'rules.json']);
+    expect(stdout.match(/prompt.md:\d/g)).toEqual(['prompt.md:2']);
+  });
+
   it.each([
     ['a reply that is no JSON', {}, () => 'Sorry.', 'no list of cases'],
     ['a refused key', {}, () => ({ status: 401 }), 'ANTHROPIC_API_KEY'],
