@@ -19,7 +19,7 @@ function describeCounts(entries: Entry[]): string[] {
     `  ${count(withStatus(undefined).length, 'case')} imported`,
     say(
       withStatus(undefined).filter(isIncomplete),
-      `of those with fewer checks than the source, tagged \`${incompleteTag}\``,
+      `imported with fewer checks than the source, and tagged \`${incompleteTag}\``,
     ),
     say(withStatus('kept'), 'already in the suite, and not changed'),
     say(withStatus('repeated'), 'the same as another'),
