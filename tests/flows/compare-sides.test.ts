@@ -88,6 +88,12 @@ test('`--without` empties a file that the config names, in a copy', async () => 
   expect(repo.read('system.md')).toBe('Be exact.');
 });
 
+test('a case that only ends in errors on the first side is named in a warning', async () => {
+  const { run } = await shop(({ system, prompt }) => (prompt === 'sums' && !system ? { status: 400 } : 'ok'));
+  const { stdout } = await run('compare', '--without', 'system.md');
+  expect(stdout).toContain('warning: Side A: sums ended in an error');
+});
+
 test('`--without` removes other files, and the copy has ignored builds and installed packages', async () => {
   const repo = project({
     '.gitignore': 'dist\nnode_modules\n',

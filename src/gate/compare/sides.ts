@@ -39,7 +39,10 @@ export function* compareSides({ cases, rules }: GateInput): Steps<Decision> {
     ...[...categories, overall].filter(({ result }) => result === 'fail').map(describeWorseGroup),
   ];
   const decision = { ...head, changes, categories, overall, spend: describeSpend(states, 'base') };
-  return addReasons(decision, { failures, gaps: head.verdict === 'pass' ? base.reasons : [] });
+  // A side that only crashes makes the other look better, so its errors are named too.
+  const onBase = (reason: Reason) => ({ ...reason, message: `Side A: ${reason.message}` });
+  const gaps = head.verdict === 'pass' ? base.reasons.map(onBase) : [];
+  return addReasons(decision, { failures, gaps, warnings: base.warnings.map(onBase) });
 }
 
 /** If the sides are equal, each pair that only one of them passes is a coin flip. That gives the margin (McNemar's test). */
