@@ -69,10 +69,15 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
     return { ...mutant, caught_by: [finding.id], with_rule, without_rule };
   });
   const having = (wanted: CaseRole) => [...found.roles].flatMap(([id, role]) => (role === wanted ? id : []));
-  const result = { mutants, guard_nothing: plan.isComplete ? having('idle') : undefined };
+  // A case that crashed without a rule may well guard it.
+  const crashed = found.rules.flatMap((each) =>
+    each.status === 'not_measured' && each.gap === 'broken' ? each.id : [],
+  );
+  const idle = having('idle').filter((id) => !crashed.includes(id));
+  const result = { mutants, guard_nothing: plan.isComplete ? idle : undefined };
   const warnings = [
     ...plan.warnings,
-    ...(plan.isComplete ? findUnreadCopies(suite, having('idle')) : []),
+    ...(plan.isComplete ? findUnreadCopies(suite, idle) : []),
     ...warnOf(having('flaky'), 'Left out, for failing too often with all the rules'),
     ...warnOf(
       having('overlaps'),

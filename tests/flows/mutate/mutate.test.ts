@@ -51,8 +51,9 @@ describe('passbar mutate', () => {
 
   it('does not call a rule caught when the agent only crashes without it', async () => {
     const files = { 'agent/main.mjs': promptedAgent("if (!rules.includes('Sign')) throw new Error('no marker');") };
-    const { code, report } = await prompted({ a: 'metres' }, { files }).report(['mutate']);
-    expect([code, ...statuses(report)]).toEqual([3, '3 caught a', '4 survived', '5 not_measured']);
+    const { code, report } = await prompted({ a: '-' }, { files }).report(['mutate']);
+    expect([code, ...statuses(report)]).toEqual([3, '3 survived', '4 survived', '5 not_measured']);
+    expect([report.guard_nothing, report.warnings]).toEqual([[], []]);
     expect(report.mutants[2].note).toMatch(/does not run without it.*no marker/);
   });
 
