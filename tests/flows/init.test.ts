@@ -32,6 +32,10 @@ test('in an empty repository, init leads to a gate result with no key', async ()
   user.write({ 'evals/harness/system.md': 'Be brief.' });
   const { report } = await user.report(['check', '--scripted', '--base', 'main']);
   expect(report).toMatchObject({ verdict: 'pass', passed: 3, total: 3 });
+  expect(await user.cli(['suggest', '--scripted'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('no draft'),
+  });
 });
 
 test('a Claude Code harness is found with the files that it pulls in, and every workflow installs the CLI', async () => {

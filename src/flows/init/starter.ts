@@ -90,7 +90,12 @@ ${starters.map(({ testCase }) => indented([testCase], '')).join('\n')}`;
 
 export const renderScript = (starters: Starter[]): string => `\
 # With --scripted, these replies stand in for the model, so no key is needed. That proves the wiring, never the agent.
-${indented({ cases: Object.fromEntries(starters.map(({ testCase, replies }) => [testCase.id, [{ replies }]])) }, '')}`;
+${indented({ cases: Object.fromEntries(starters.map(({ testCase, replies }) => [testCase.id, [{ replies }]])) }, '')}\
+  # These are the drafts that \`passbar suggest\` gets.
+  suggest:
+    - replies:
+        - json: { cases: [] }
+`;
 
 export const starterSystemPrompt = `You are a helpful and careful assistant.
 
