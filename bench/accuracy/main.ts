@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util';
 import { defaultRules, type Preset, presets, type Rules } from '../../src/core/policy.ts';
 import { forecast } from '../../src/gate/forecast.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
@@ -9,8 +10,11 @@ import { record, type Scenario, simulate } from './simulate.ts';
 const standard: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
 const withPreset = (preset: Preset): Rules => ({ ...standard, preset, ...presets[preset] });
 
-/** The first argument scales the number of pull requests, for a quick look. */
-const scale = Number(process.argv[2] ?? 1);
+/** `--scale` multiplies the number of pull requests, and `--only` picks the tables whose title contains a text. */
+const { values } = parseArgs({
+  options: { scale: { type: 'string', default: '1' }, only: { type: 'string', default: '' } },
+});
+const scale = Number(values.scale);
 const pullRequests = { harmless: 10_000 * scale, harmful: 3000 * scale, few: 1000 * scale };
 
 type Outcome = ReturnType<typeof simulate>;
@@ -101,15 +105,8 @@ function printTable(
   }
 }
 
-function printOtherShapes(): void {
-  printHead(
-    'Harmless changes on other suites.',
-    'Suite',
-    'Blocked',
-    'With day effects',
-    'With no base',
-    'Attempts per case',
-  );
+function printOtherShapes(title: string): void {
+  printHead(title, 'Suite', 'Blocked', 'With day effects', 'With no base', 'Attempts per case');
   for (const [name, shape] of Object.entries(otherShapes)) {
     const run = (more: Partial<Scenario>) => simulate({ shape, change: harmless, rules: standard, ...more }, harmful);
     const calm = run({});
@@ -120,16 +117,10 @@ function printOtherShapes(): void {
   }
 }
 
-function printForecasts(): void {
-  const baselines = 30;
-  printHead(
-    `The mean forecast of ${baselines} baselines.`,
-    'Suite and rules',
-    'Blocked: forecast',
-    'Simulated',
-    'Attempts per case: forecast',
-    'Simulated',
-  );
+const baselines = 30;
+
+function printForecasts(title: string): void {
+  printHead(title, 'Suite and rules', 'Blocked: forecast', 'Simulated', 'Attempts per case: forecast', 'Simulated');
   const strict = { ...standard, bars: { ...standard.bars, categories: { 'category-0': 1 } } };
   const settings: [string, Shape, Rules][] = [
     ['tuned', mainShapes.tuned, standard],
@@ -156,12 +147,20 @@ function printForecasts(): void {
 console.log(
   `Simulated: ${many} harmless pull requests for each cell of blocks, and ${few} or ${harmful} for each other cell.`,
 );
+const tables = new Map<string, (title: string) => void>();
 for (const preset of ['standard', 'cheap', 'thorough'] as const) {
-  printTable(`\`preset: ${preset}\`, 40 cases.`, measures, mainShapes, { rules: withPreset(preset) });
+  tables.set(`\`preset: ${preset}\`, 40 cases.`, (title) =>
+    printTable(title, measures, mainShapes, { rules: withPreset(preset) }),
+  );
 }
-printTable('With no base commit, 40 cases.', measures, mainShapes, { rules: standard, hasBase: false });
+tables.set('With no base commit, 40 cases.', (title) =>
+  printTable(title, measures, mainShapes, { rules: standard, hasBase: false }),
+);
 for (const preset of ['standard', 'cheap'] as const) {
-  printTable(`\`preset: ${preset}\`, 1,000 cases.`, largeMeasures, largeShapes, { rules: withPreset(preset) });
+  tables.set(`\`preset: ${preset}\`, 1,000 cases.`, (title) =>
+    printTable(title, largeMeasures, largeShapes, { rules: withPreset(preset) }),
+  );
 }
-printOtherShapes();
-printForecasts();
+tables.set('Harmless changes on other suites.', printOtherShapes);
+tables.set(`The mean forecast of ${baselines} baselines.`, printForecasts);
+for (const [title, print] of tables) if (title.includes(values.only)) print(title);
