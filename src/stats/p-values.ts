@@ -48,17 +48,19 @@ interface GroupTest {
   weigh?(pair: CountPair): number;
   /** How many times as high the odds of failing may be now, with nothing wrong. */
   oddsRatio?: number;
+  /** The cases were picked because they pass in the baseline. That favours lucky baselines, and the test allows for it. */
+  passedBefore?: boolean;
 }
 
 /**
  * The chance of at least this many failures now, if each case's failures fell at random on the baseline and on now. This is
  * the exact test of Birch (1964): Fisher's test, summed over cases. It needs no prior, whose error would add up over cases.
  */
-export function groupPValue(pairs: CountPair[], { weigh = () => 1, oddsRatio = 1 }: GroupTest = {}): number {
+export function groupPValue(pairs: CountPair[], { weigh = () => 1, ...test }: GroupTest = {}): number {
   const mixed = pairs.filter(
     ({ before, now }) => before.passes + now.passes > 0 && countFailures(before) + countFailures(now) > 0,
   );
-  const distributions = mixed.map((each) => scaleDistribution(distributeFailures(each, oddsRatio), weigh(each)));
+  const distributions = mixed.map((each) => scaleDistribution(distributeFailures(each, test), weigh(each)));
   return upperTail(addDistributions(distributions), sum(mixed.map((each) => weigh(each) * countFailures(each.now))));
 }
 
@@ -67,10 +69,11 @@ export const failureTail = (cases: Beta[], runs: number, misses: number): number
   upperTail(addDistributions(cases.map((each) => ({ least: 0, chances: failureChances(each, runs) }))), misses);
 
 /** How many of a case's failures fall on now: Fisher's noncentral hypergeometric distribution. */
-function distributeFailures({ before, now }: CountPair, oddsRatio: number): Distribution {
+function distributeFailures({ before, now }: CountPair, { oddsRatio = 1, passedBefore }: GroupTest): Distribution {
   const misses = countFailures(before) + countFailures(now);
+  const mostBefore = passedBefore ? Math.ceil(before.runs / 2) - 1 : before.runs;
   return buildDistribution(
-    Math.max(0, misses - before.runs),
+    Math.max(0, misses - mostBefore),
     Math.min(misses, now.runs),
     (k) => (oddsRatio * (misses - k) * (now.runs - k)) / ((k + 1) * (before.runs - misses + k + 1)),
   );

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { noAttempts } from '../../src/core/tally.ts';
+import { addAttempts, noAttempts } from '../../src/core/tally.ts';
 import { describeGroups } from '../../src/gate/groups.ts';
+import { seededRandom, simulateAttempts, simulateGate } from '../../src/gate/simulate.ts';
 import { counts, gateCase, many, once, play, playAlone, rulesWith } from './play.ts';
 
 const bars = { default: 0.8 };
@@ -110,4 +111,24 @@ test('a fall that the base shares blocks only when it is more than a bad day', (
     verdict: 'pass',
     warned: expect.arrayContaining(['drift overall']),
   });
+});
+
+test('cases that were lucky in the baseline do not break a bar by being ordinary again', () => {
+  const random = seededRandom(1);
+  const rules = rulesWith({ bars: { overall: 0.9 } });
+  const verdicts = Array.from({ length: 100 }, () => {
+    const cases = many(40).map((each) => ({
+      ...each,
+      baseline: addAttempts(noAttempts, simulateAttempts(12, 0.5, random)),
+    }));
+    return simulateGate({ cases, rules, hasBase: false }, () => ({ head: 0.5, base: 0.5 }), random).decision.verdict;
+  });
+  expect(verdicts.filter((verdict) => verdict !== 'pass').length).toBeLessThanOrEqual(2);
+});
+
+test('a group that is no lower than its baseline has not fallen, though its passing cases have', () => {
+  const slipping = [...many(10, 'fppp'), ...many(10, 'pfpp')];
+  const improved = many(20, 'p', { baseline: counts('0/12') });
+  expect(playAlone([...slipping, ...improved], { bars: { overall: 0.9 } }).verdict).toBe('pass');
+  expect(playAlone(slipping, { bars: { overall: 0.9 } }).verdict).toBe('fail');
 });

@@ -60,6 +60,12 @@ test("one case's group surprise is Fisher's exact test: the lady tasting tea", (
   expectClose(groupPValue([sample('3/4', '1/4')]), 17 / 70);
 });
 
+test('a case that was picked for passing is compared only with baselines that pass', () => {
+  // Of the five ways to share four misses, only those with none or one in the baseline remain: 1 and 16 of 70.
+  expectClose(groupPValue([sample('4/4', '0/4')], { passedBefore: true }), 1 / 17);
+  expect(groupPValue([sample('3/4', '1/4')], { passedBefore: true })).toBe(1);
+});
+
 test('the sum over 10,001 cases is still exact', () => {
   // Each case's one miss is a coin toss, so more than half of an odd number of them fall now half the time.
   const worse = new Array(5001).fill(sample('3/3', '2/3'));

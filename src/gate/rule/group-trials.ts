@@ -110,8 +110,9 @@ function planRound(members: CaseState[], rules: Rules): Planned[] {
 
 function confirm(group: GroupState, members: CaseState[], neededOdds: number): GroupState['finding'] {
   if (isWorseThanBase(group, neededOdds)) return 'pr';
-  if (!isBelowBar(group.cases.filter(isJudged), group.bar) || fallPValue(members) > thresholds.group.pValue)
-    return undefined;
+  const judged = group.cases.filter(isJudged);
+  const isDown = isBelowBar(judged, group.bar) && isBelowBar(judged, undefined);
+  if (!isDown || fallPValue(group, members) > thresholds.group.pValue) return undefined;
   if (!members.every(({ hasBase }) => hasBase)) return 'unknown';
   const { head, base, wins } = sumTrials(members);
   if (pairedOdds(wins, thresholds.group.leads) >= 2) return undefined;
@@ -121,7 +122,7 @@ function confirm(group: GroupState, members: CaseState[], neededOdds: number): G
 function isCleared(group: GroupState, members: CaseState[], round: number): boolean {
   if (members.length === 0 || isClearlyAboveBar(group)) return true;
   if (round === 0) return false;
-  if (fallPValue(members) <= thresholds.sharedFallPValue) return false;
+  if (fallPValue(group, members) <= thresholds.sharedFallPValue) return false;
   const paired = members.every(({ hasBase }) => hasBase);
   if (paired && pairedOdds(sumTrials(members).wins, thresholds.group.leads) <= thresholds.giveUpOdds) return true;
   return groupSuspicion(members) <= 1;
@@ -137,12 +138,14 @@ function isClearlyAboveBar({ cases, bar }: GroupState): boolean {
 }
 
 /** How well chance explains the failures in the trial, going by the baseline. Beside the base, a bad day is allowed for. */
-function fallPValue(members: CaseState[]): number {
+function fallPValue(group: GroupState, members: CaseState[]): number {
   const paired = members.every(({ hasBase }) => hasBase);
   const pairs = members.flatMap(({ baseline, trial, isChanged }) =>
     baseline ? { before: baseline, now: paired && !isChanged ? addTallies(trial.head, trial.base) : trial.head } : [],
   );
-  return groupPValue(pairs, { weigh, oddsRatio: paired ? thresholds.badDay : 1 });
+  // The trial leaves out the cases that fail in the baseline. If there are any, the others may only have been luckier.
+  const passedBefore = group.cases.some((state) => state.baseline && !isPassingInBaseline(state));
+  return groupPValue(pairs, { weigh, oddsRatio: paired ? thresholds.badDay : 1, passedBefore });
 }
 
 /** A failure says more in a case that seldom fails. The test stays exact, because the weight ignores when a case failed. */
