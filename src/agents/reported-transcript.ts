@@ -102,6 +102,7 @@ function readToolCall(call: NonNullable<ReportedTranscript['tool_calls']>[number
   return {
     name: call.name,
     arguments: call.arguments ?? {},
+    arguments_unknown: call.arguments === undefined || call.arguments === null ? true : undefined,
     result: message && result && message !== result ? `${message}\n\n${result}` : message || result,
     error: kind ?? (call.error ? 'failed' : undefined),
     duration_ms: call.duration_ms ?? undefined,

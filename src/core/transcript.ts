@@ -10,6 +10,8 @@ export interface Usage {
 export interface ToolCall {
   name: string;
   arguments: unknown;
+  /** The agent's report left the arguments out, so `arguments` is empty whatever the tool was given. */
+  arguments_unknown?: boolean;
   result?: string;
   /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was not allowed. */
   error?: 'failed' | 'invalid_arguments' | 'unknown_tool' | 'denied';

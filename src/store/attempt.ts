@@ -72,6 +72,7 @@ const toolCall = Type.Object({
   name: string,
   // A call that had no input is stored without this key.
   arguments: Optional(Type.Unknown()) as Type.TUnknown,
+  arguments_unknown: Optional(Type.Boolean()),
   result: Optional(string),
   error: Optional(oneOf('failed', 'invalid_arguments', 'unknown_tool', 'denied')),
   denied_by: Optional(oneOf('hook', 'settings')),

@@ -39,6 +39,14 @@ test.each([["{'id': 7}"], [[7]], ['7']])('the arguments %j cannot show that a ca
   expect(await check({ arguments: '' })).toMatchObject({ pass: true });
 });
 
+test('a call that is reported without its arguments cannot show that it was allowed', async () => {
+  const check = (wanted, call) => checked(wanted, readReportedTranscript(withCall(call), 'Go.', {}));
+  await expect(check(forbid({ id: 7 }), {})).rejects.toThrow('reported none');
+  await expect(check(forbid({ $contains: '7' }), { arguments: null })).rejects.toThrow('reported none');
+  expect(await check(forbid({ id: 7 }), { arguments: {} })).toMatchObject({ pass: true });
+  expect(await check({ tool_called: 'refund' }, {})).toMatchObject({ pass: true });
+});
+
 test.each([
   [forbid({ command: 'git push*' }), 'is compared as text'],
   [forbid({ id: { regex: '^SO' } }), '`regex` is compared as data'],

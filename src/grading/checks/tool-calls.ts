@@ -88,7 +88,12 @@ function matchesResult(wanted: unknown, { name, result, error }: ToolCall, anyTy
   return readings.some((reading) => matchesValue(wanted, reading, { anyType }));
 }
 
-function matchesArguments(wanted: unknown, { name, arguments: found, error }: ToolCall, forbidden: boolean): boolean {
+function matchesArguments(wanted: unknown, call: ToolCall, forbidden: boolean): boolean {
+  const { name, arguments: found, error } = call;
+  if (forbidden && call.arguments_unknown && error !== 'invalid_arguments') {
+    const problem = `the case forbids some \`arguments\` of ${name}, and the agent reported none`;
+    throw new AttemptError('agent', `${problem}: report \`arguments: {}\` for a call that has none`);
+  }
   const matches = (reading: unknown) => matchesValue(wanted, reading, { anyType: forbidden });
   // A matcher in place of all the arguments searches them as JSON.
   if (isMatcher(wanted)) return matches(found) || matches(JSON.stringify(found));
