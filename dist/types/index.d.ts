@@ -31,7 +31,7 @@ interface Attempt {
     outcome: AttemptOutcome;
     /** Whose error it was. A failed attempt has one too, if an error ended it after it had failed a check. */
     error?: ErrorSource;
-    /** Set for an error in grading. `checks` includes the verifier. */
+    /** Set for an error in reading the structured output, or in grading. `checks` includes the verifier. */
     stage?: GradingStage;
     /** Null for an error. */
     score: number | null;
@@ -256,7 +256,7 @@ interface Grade {
 }
 
 /** Where an error arose, if the agent itself had finished. */
-type GradingStage = 'checks' | 'judge';
+type GradingStage = 'output' | 'checks' | 'judge';
 
 /** A category, or the whole run. */
 interface Group {
@@ -648,6 +648,8 @@ interface Tool {
 interface ToolCall {
     name: string;
     arguments: unknown;
+    /** The agent's report left the arguments out, so `arguments` is empty whatever the tool was given. */
+    arguments_unknown?: boolean;
     result?: string;
     /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was not allowed. */
     error?: 'failed' | 'invalid_arguments' | 'unknown_tool' | 'denied';
