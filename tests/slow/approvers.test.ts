@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cases, config, shop } from './shop.ts';
+import { cases, config, shop } from '../action/shop.ts';
 
 const recording = { inputs: { mode: 'baseline', cases: 'new', note: 'Refunds have moved.' } };
 const withoutRefund = { 'evals/cases/shop.json': [cases[0], cases[2]] };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { codes, row, toy, toyAgent } from '../../support/toy.ts';
+import { codes, row, toy, toyAgent } from '../support/toy.ts';
 
 const judge = { type: 'module', module: 'judge.mjs' };
 const start = (config = {}) =>

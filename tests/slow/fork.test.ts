@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cases, harmful, harmless, keyless, shop } from './shop.ts';
+import { cases, harmful, harmless, keyless, shop } from '../action/shop.ts';
 
 async function forked(changes) {
   const world = await shop();
