@@ -47,6 +47,12 @@ const blocksPrompts = { '.claude/settings.json': hook('UserPromptSubmit', 'echo 
 
 export const forOneHarness = {
   'claude-code': {
+    'subagent-without-prefix': {
+      agent: { plugins: ['kit'], subagent: 'reviewer' },
+      files: plugin({ 'kit/agents/reviewer.md': markdown({ description: 'Reviews.' }) }),
+      replies: ['done'],
+      result: { code: 0, attempt: { used: [{ name: 'kit:reviewer' }] } },
+    },
     denials: {
       files: {
         '.claude/settings.json': {

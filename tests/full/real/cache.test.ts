@@ -20,7 +20,7 @@ async function attemptTwice(cli, agent, replies) {
 }
 
 test.each(clis)('$type: in the sandbox two attempts send the same requests, and share no file', async (cli) => {
-  const look = cli.shell("sh -c 'ls mine ~/mine; touch mine ~/mine; git log --oneline'");
+  const look = cli.shell("sh -c 'ls mine ~/mine 2>&1; touch mine ~/mine; git log --oneline'");
   const [one, other] = await attemptTwice(cli, { sandbox: 'required' }, [cli.useSkill('notes'), look, 'done']);
   expect(other).toEqual(one);
   expect(other.at(-1).match(/No such file/g)).toHaveLength(2);

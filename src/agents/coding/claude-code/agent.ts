@@ -14,7 +14,7 @@ import { findSlashCommand } from './conversation.ts';
 import type { ClaudeCodeEvent, ResultEvent } from './events.ts';
 import { listHookOutputs } from './hooks.ts';
 import { installHarness } from './install.ts';
-import { listNotLoaded } from './not-loaded.ts';
+import { listMissingSubagent, listNotLoaded } from './not-loaded.ts';
 import { readClaudeCodeEvents } from './reading.ts';
 import { startSession } from './session.ts';
 
@@ -66,7 +66,10 @@ export async function createClaudeCodeAgent(
     const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: home, CLAUDE_ENV_FILE: join(home, '.shell-env') };
     const installed = await installHarness(setup);
     const args = buildArguments(setup, { installed, pinned, hasFixedPaths: launcher.sandbox !== 'none' });
-    const findNotLoaded = (event: ClaudeCodeEvent) => (harness ? listNotLoaded(event, harness, environment) : []);
+    const findNotLoaded = (event: ClaudeCodeEvent) => [
+      ...(harness ? listNotLoaded(event, harness, environment) : []),
+      ...listMissingSubagent(event, definition.subagent),
+    ];
     const session = startSession(setup, { args, env, findNotLoaded });
     let previous: ResultEvent | undefined;
 

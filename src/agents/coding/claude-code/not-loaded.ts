@@ -36,6 +36,14 @@ function compareWithInit(init: SystemEvent, { components, plugins, mcpServers }:
   ];
 }
 
+/** With input as a stream, the CLI runs its main agent in place of one that it cannot find, and reports no error. */
+export function listMissingSubagent(event: ClaudeCodeEvent, subagent: string | undefined): string[] {
+  const agents = event.type === 'system' && event.subtype === 'init' ? event.agents : undefined;
+  // A plugin's subagent is also found without its prefix.
+  if (!subagent || !agents || agents.some((name) => `:${name}`.endsWith(`:${subagent}`))) return [];
+  return [`There is no subagent ${subagent}, only ${agents.join(', ')}.`];
+}
+
 /** Says which parts of the harness an event shows not to have loaded. */
 export function listNotLoaded(
   event: ClaudeCodeEvent,
