@@ -18,10 +18,14 @@ test("a forbidden call in an SDK's shape turns the gate red, and an unknown key 
   expect(stdout).toContain('`actions`');
 });
 
-test('a state nested 3,000 deep is an error of that attempt', async () => {
-  const files = returning(`{ answer: 'ok', state: JSON.parse('['.repeat(3000) + ']'.repeat(3000)) }`);
+// The deeper one may already overflow the stack on its way out of the agent's process.
+test.each([
+  [500, /nested over/],
+  [3000, /nested over|call stack/],
+])('a state nested %i deep is an error of that attempt', async (depth, reason) => {
+  const files = returning(`{ answer: 'ok', state: JSON.parse('['.repeat(${depth}) + ']'.repeat(${depth})) }`);
   const { report } = await toy({ cases: ['a'], files }).report(['run']);
-  expect(report.rows[0].attempts[0]).toMatchObject({ error: 'agent', reason: expect.stringContaining('nested over') });
+  expect(report.rows[0].attempts[0]).toMatchObject({ error: 'agent', reason: expect.stringMatching(reason) });
 });
 
 test('a check on a tool that the agent does not have is one warning, in validate and in the report', async () => {
