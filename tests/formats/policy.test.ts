@@ -1,6 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
 import { presets } from '../../src/core/policy.ts';
 import { copySample } from './sample.ts';
+
+const inProcess = test.skipIf(inject('bundle'));
 
 /** Plays a later release, whose defaults differ or which has new settings. It only works in process. */
 function upgrade(defaults) {
@@ -26,7 +28,7 @@ function recordedWith(settings = '') {
   return { ...repo, configure, record, check };
 }
 
-test.each([
+inProcess.each([
   ['', { runs: 2, confirm: 30 }],
   ['runs: 3\nconfirm: 17', { runs: 2, confirm: 30 }],
 ])('with the settings %j, new defaults %j are neither stale nor a weakening', async (settings, defaults) => {
@@ -52,7 +54,7 @@ test('a setting that the baseline does not have is read as its default', async (
   expect(await repo.record('--base', 'main')).toBe(1);
 });
 
-test('a lower value in the config is a weakening, even when it equals the new default', async () => {
+inProcess('a lower value in the config is a weakening, even when it equals the new default', async () => {
   const repo = recordedWith();
   upgrade({ runs: 2 });
   repo.configure('runs: 2');
@@ -60,15 +62,18 @@ test('a lower value in the config is a weakening, even when it equals the new de
   expect(await repo.record()).toBe(1);
 });
 
-test('once a baseline knows that the config sets a rule, falling back to a lower default is a weakening', async () => {
-  const repo = recordedWith('runs: 3');
-  await repo.record();
-  repo.commit();
-  upgrade({ runs: 2 });
-  repo.configure('');
-  expect(await repo.check()).toEqual(['stale_baseline runs']);
-  expect(await repo.record()).toBe(1);
-});
+inProcess(
+  'once a baseline knows that the config sets a rule, falling back to a lower default is a weakening',
+  async () => {
+    const repo = recordedWith('runs: 3');
+    await repo.record();
+    repo.commit();
+    upgrade({ runs: 2 });
+    repo.configure('');
+    expect(await repo.check()).toEqual(['stale_baseline runs']);
+    expect(await repo.record()).toBe(1);
+  },
+);
 
 test.each([
   ['confirm: 5', 5, ['stale_baseline confirm', 'weakening confirm']],
