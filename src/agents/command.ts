@@ -119,7 +119,7 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
       // The workspace is made now, so that copying it does not count as the time of the first turn.
       await attempt.workspace.path();
       const folder = await createTemporaryFolder();
-      const endpoint = context.scripted?.(attempt);
+      const endpoint = attempt.lane?.endpoint;
       // Each turn has a folder of its own, so that an earlier turn's result cannot be read again.
       const send = sendWithHistory(attempt, (request) =>
         run(attempt, request, join(folder.path, String(request.turn)), endpoint),

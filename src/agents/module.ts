@@ -36,7 +36,7 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
     async start(attempt) {
       const { caseId, role, simulating, signal, secret } = attempt;
       const workspace = await attempt.workspace.path();
-      const endpoint = context.scripted?.(attempt);
+      const endpoint = attempt.lane?.endpoint;
       const own = endpoint && openScriptedHost(endpoint);
       // All turns run in one process, so the module can keep its tools' state in memory.
       const session = (own ?? host).openSession({ file, signal, secret });

@@ -65,6 +65,13 @@ export interface CaseOptions {
   mocks?: Mocks;
 }
 
+/** One attempt's way to the model. */
+export interface Lane {
+  endpoint: Endpoint;
+  /** The variables that lead a program's SDK to the endpoint, and away from any other key. Undefined unsets one. */
+  env: Environment;
+}
+
 export interface AttemptContext {
   caseId: string;
   /** Counts from 1 for each case and run. */
@@ -74,6 +81,8 @@ export interface AttemptContext {
   signal: AbortSignal;
   /** True for a hold-out: whatever the agent or the user's code prints is dropped. */
   secret: boolean;
+  /** Set when passbar stands in for the model. */
+  lane?: Lane;
   /** The case's earlier `messages`. They come before the first turn, and the agent does not answer them. */
   messages?: ChatMessage[];
   /** True when `send` may be called more than once. */
@@ -120,8 +129,8 @@ export interface AgentContext {
   signal: AbortSignal;
   clock: Clock;
   prices: Record<string, Price>;
-  /** Set when the agent is scripted. Returns the loopback endpoint that plays this attempt's replies. */
-  scripted?: (attempt: AttemptContext) => Endpoint;
+  /** True when a script takes the model's place. Each attempt then has a `lane`, and the agent needs no key. */
+  scripted?: boolean;
   /** Opens a workspace that belongs to no attempt and has no fixture. The caller removes it. */
   openWorkspace(): Workspace;
   /** Returns a folder with a coding CLI's whole harness, plugins included and answer keys left out. Do not change it. */

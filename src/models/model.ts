@@ -1,4 +1,4 @@
-import type { AgentContext, Attachment, AttemptContext } from '../core/agent.ts';
+import type { AgentContext, Attachment, AttemptContext, Lane } from '../core/agent.ts';
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
@@ -85,7 +85,7 @@ export async function connectModel(
     const send = blameSilentApi(retry, clock);
     return { ...model, generate: (request, signal) => send(() => model.generate(request, signal), signal) };
   };
-  if (scripted) return (attempt) => withRetries(provider.connectScripted(scripted(attempt)));
+  if (scripted) return (attempt) => withRetries(provider.connectScripted((attempt.lane as Lane).endpoint));
   const transport = {
     defaultHeaders: fillHeaders(settings.headers, context),
     fetch: createModelFetch(context.env),

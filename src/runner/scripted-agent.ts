@@ -1,6 +1,7 @@
 import { getAgentType } from '../agents/registry.ts';
-import type { Agent, AgentContext, AgentDefinition, AttemptContext, Workspace } from '../core/agent.ts';
+import type { Agent, AgentContext, AgentDefinition, AttemptContext, Lane, Workspace } from '../core/agent.ts';
 import { AttemptError, UsageError } from '../core/errors.ts';
+import type { Environment } from '../core/session.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
 import { toScriptedVariables } from '../models/endpoint.ts';
@@ -35,15 +36,18 @@ export async function startScriptedAgent(
   }
 }
 
+const toLaneVariables = (endpoint: Endpoint, { env }: AgentContext): Environment => ({
+  ...toScriptedVariables(endpoint),
+  ...skipProxyForLoopback(withoutCredentials(env)),
+  ANTHROPIC_AUTH_TOKEN: undefined,
+});
+
 /** A program with no script may need no model. If it does call one through an SDK, it gets an error and spends nothing. */
 function createWithNoModel(create: Create, definition: AgentDefinition, context: AgentContext, model: ScriptedModel) {
-  const variables = {
-    ...toScriptedVariables(model.endpoint({ caseId: context.name, attempt: 1 })),
-    ...skipProxyForLoopback(withoutCredentials(context.env)),
-  };
+  const variables = toLaneVariables(model.endpoint({ caseId: context.name, attempt: 1 }), context);
   return create(
     { ...definition, env: [...(definition.env ?? []), ...Object.keys(variables)] },
-    { ...context, env: { ...context.env, ...variables, ANTHROPIC_AUTH_TOKEN: undefined } },
+    { ...context, env: { ...context.env, ...variables } },
   );
 }
 
@@ -55,16 +59,16 @@ async function createWithScript(
 ) {
   // The simulated user is started anew for each message. Its workspace stays the same, and its script must go on.
   const endpoints = new WeakMap<Workspace, Endpoint>();
-  const scripted = (attempt: AttemptContext) => {
+  const openLane = (attempt: AttemptContext): Lane => {
     const endpoint = (attempt.simulating && endpoints.get(attempt.workspace)) ?? model.endpoint(attempt);
     endpoints.set(attempt.workspace, endpoint);
-    return endpoint;
+    return { endpoint, env: toLaneVariables(endpoint, context) };
   };
-  const agent = await create(definition, { ...context, scripted });
+  const agent = await create(definition, { ...context, scripted: true });
 
   /** A result that the script had no part in must not be reported as scripted, because a live model may have given it. */
   const start: Agent['start'] = async (attempt) => {
-    const conversation = await agent.start(attempt);
+    const conversation = await agent.start({ ...attempt, lane: openLane(attempt) });
     let lastReply: Transcript | undefined;
     return {
       async send(turn) {

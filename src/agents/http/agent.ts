@@ -44,7 +44,7 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   async function findService(attempt: AttemptContext): Promise<Service | undefined> {
     if (!definition.start) return undefined;
     const service = await (context.scripted
-      ? startService(definition, context, attempt.signal, context.scripted(attempt))
+      ? startService(definition, context, attempt.signal, attempt.lane?.endpoint)
       : poolOf(attempt).get());
     if (!service.startFailure) return service;
     attempt.signal.throwIfAborted();

@@ -60,7 +60,7 @@ export async function createClaudeCodeAgent(
     const { attempt, environment, harness } = setup;
     const { role } = attempt;
     const { home } = environment.inside;
-    const pinned = context.scripted ? scriptedVariables(context.scripted(attempt)) : {};
+    const pinned = attempt.lane ? scriptedVariables(attempt.lane.endpoint) : {};
     // The CLI runs this file before each shell command, so that `env` there shows no key.
     await writeFile(join(environment.home, '.shell-env'), `unset ${credentials.join(' ')}\n`);
     const env = { ...live, ...pinned, CLAUDE_CODE_TMPDIR: home, CLAUDE_ENV_FILE: join(home, '.shell-env') };

@@ -100,7 +100,7 @@ export async function createOpencodeAgent(
         `The harness has no agent ${subagent}, only ${listAgentNames(settings).join(', ')}.`,
       );
     }
-    const endpoint = context.scripted?.(attempt) ?? live;
+    const endpoint = attempt.lane?.endpoint ?? live;
     const mocked = matchMocks(
       setup.mocks,
       mcpServers.map((name) => ({ name, aliases: [] })),
@@ -113,7 +113,7 @@ export async function createOpencodeAgent(
       settings,
       model,
       subagent,
-      scripted: context.scripted !== undefined,
+      scripted: attempt.lane !== undefined,
       endpoint: endpoint && (await moveKeyToFile(endpoint, environment.home)),
       permission: buildPermissions(rules, mcpServers),
       mocked,
