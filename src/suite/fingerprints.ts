@@ -2,11 +2,11 @@
 // Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
 
 import { getHarnessGlobs } from '../agents/registry.ts';
+import type { CaseFacts } from '../baseline/differences.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import { type Case, needsJudge, needsUser, type Rubric } from '../core/case.ts';
 import type { Policy } from '../core/policy.ts';
 import { getSimulatedUser, type Suite } from '../core/suite.ts';
-import type { CaseFacts } from '../gate/baseline/stale.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
 /** An agent is told a file's name, but not its folder. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { narrows } from '../../src/gate/approvals/globs.ts';
+import { narrows } from '../../src/baseline/policy-weakenings.ts';
 
 test.each([
   [['agent/**'], ['agent/**/!(system.md)']],

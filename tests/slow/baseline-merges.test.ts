@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseBaseline } from '../../src/store/baseline.ts';
+import { parseBaseline } from '../../src/baseline/format.ts';
 import { cases, shop } from '../action/shop.ts';
 
 const file = 'evals/baseline.json';

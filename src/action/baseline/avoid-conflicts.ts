@@ -1,9 +1,9 @@
+import { baselinePath, formatAsUpdate, formatBaseline } from '../../baseline/format.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
 import { timestamp } from '../../core/session.ts';
 import { findBlob, findMergeBase, readBlob } from '../../github/commit-files.ts';
-import { baselinePath, formatAsUpdate, formatBaseline } from '../../store/baseline.ts';
 import { listRemoteBranches, mergeTexts } from '../../system/git/history.ts';
 import { getGitOptions } from '../check/find-base.ts';
 import type { Job } from '../job.ts';

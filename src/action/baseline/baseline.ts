@@ -1,7 +1,7 @@
+import { nameDrops } from '../../baseline/approvals.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { recordBaseline } from '../../flows/baseline/baseline.ts';
-import { nameDrops } from '../../gate/approvals/drops.ts';
 import { findPull } from '../../github/pull-request.ts';
 import { type BaselineChange, renderBaselineChange } from '../../report/baseline-change.ts';
 import * as md from '../../report/markdown/markdown.ts';

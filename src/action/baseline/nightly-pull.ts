@@ -1,3 +1,4 @@
+import { formatBaseline, parseBaseline } from '../../baseline/format.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import { withPermission } from '../../github/client.ts';
@@ -6,7 +7,6 @@ import { findPull, openPull } from '../../github/pull-request.ts';
 import { renderBaselineChange } from '../../report/baseline-change.ts';
 import type { BaselineProposal } from '../../report/drift/night.ts';
 import * as md from '../../report/markdown/markdown.ts';
-import { formatBaseline, parseBaseline } from '../../store/baseline.ts';
 import { digest } from '../../system/files/digest.ts';
 import type { Job } from '../job.ts';
 import { formatWithoutConflict } from './avoid-conflicts.ts';

@@ -1,7 +1,7 @@
+import { identifyApproval } from '../../baseline/approvals.ts';
 import type { Approval } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { ConfirmApproval } from '../../flows/check/approvals.ts';
-import { identifyApproval } from '../../gate/approvals/approvals.ts';
 import { listApprovingReviewers, type PullRequest } from '../../github/pull-request.ts';
 import { createReceipt, findRunWithReceipt } from '../../github/receipt.ts';
 import type { Job, WorkflowRun } from '../job.ts';

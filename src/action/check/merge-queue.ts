@@ -1,9 +1,9 @@
 import { context } from '@actions/github';
+import { identifyApproval } from '../../baseline/approvals.ts';
+import { baselinePath, parseBaseline } from '../../baseline/format.ts';
 import type { Approval } from '../../core/baseline.ts';
-import { identifyApproval } from '../../gate/approvals/approvals.ts';
 import { readFileAt } from '../../github/commit-files.ts';
 import { type PullRequest, readPull } from '../../github/pull-request.ts';
-import { baselinePath, parseBaseline } from '../../store/baseline.ts';
 import { listRemoteBranches } from '../../system/git/history.ts';
 import type { Job } from '../job.ts';
 import { findBranchBase, getGitOptions, requireCheckout } from './find-base.ts';

@@ -65,7 +65,7 @@ export async function recordAndShow(cli: Cli, session: Session, options: Baselin
 
   const { renderBaselineChange } = await import('../../report/baseline-change.ts');
   const { formatReport } = await import('../../store/report.ts');
-  const { baselinePath } = await import('../../store/baseline.ts');
+  const { baselinePath } = await import('../../baseline/format.ts');
   await cli.save(out, () => formatReport(report));
   cli.print(`${renderBaselineChange({ before, after, weakenings }, 'terminal')}\n`);
   for (const { message } of [...report.warnings, ...report.reasons]) cli.warn(message);
@@ -75,7 +75,7 @@ export async function recordAndShow(cli: Cli, session: Session, options: Baselin
 
 async function resolveConflict(cli: Cli): Promise<void> {
   const { resolveBaseline } = await import('../../flows/baseline/resolve.ts');
-  const { baselinePath } = await import('../../store/baseline.ts');
+  const { baselinePath } = await import('../../baseline/format.ts');
   const session = cli.session();
   for (const { message } of await resolveBaseline(session)) cli.warn(message);
   cli.print(`Resolved the conflict. Run \`git add ${baselinePath(session.evals)}\` and continue the merge.`);

@@ -32,7 +32,7 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
   const { before, after } = recorded.proposal ?? {};
   if (!after) return;
   const { renderBaselineChange } = await import('../../report/baseline-change.ts');
-  const { baselinePath } = await import('../../store/baseline.ts');
+  const { baselinePath } = await import('../../baseline/format.ts');
   cli.print(`\n${renderBaselineChange({ before, after, weakenings: [] }, 'terminal')}\n`);
   cli.print(`Wrote ${baselinePath(session.evals)}. Commit it.`);
 }

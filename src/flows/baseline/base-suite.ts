@@ -4,18 +4,18 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
-import { type Baseline, indexCases } from '../../core/baseline.ts';
-import type { Case } from '../../core/case.ts';
-import { UsageError } from '../../core/errors.ts';
-import type { Suite } from '../../core/suite.ts';
 import {
   type CaseFacts,
   type Difference,
   findDifferences,
   isUnrecorded,
   type SuiteFacts,
-} from '../../gate/baseline/stale.ts';
-import { baselinePath } from '../../store/baseline.ts';
+} from '../../baseline/differences.ts';
+import { baselinePath } from '../../baseline/format.ts';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Suite } from '../../core/suite.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';

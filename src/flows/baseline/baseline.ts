@@ -1,16 +1,21 @@
 import { userInfo } from 'node:os';
+import {
+  findNewApprovals,
+  findUnacceptedDrops,
+  findUnapproved,
+  findUnrecordedDrops,
+  nameDrops,
+  parseAcceptance,
+} from '../../baseline/approvals.ts';
+import { readBaseline, writeBaseline } from '../../baseline/format.ts';
+import { updateBaseline } from '../../baseline/record.ts';
+import { findChangeWeakenings, findWaivers, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import { type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
-import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
-import { findWaivers } from '../../gate/approvals/cases.ts';
-import { findUnacceptedDrops, findUnrecordedDrops, nameDrops, parseAcceptance } from '../../gate/approvals/drops.ts';
-import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
-import { updateBaseline } from '../../gate/baseline/record.ts';
 import { listNames } from '../../report/headline.ts';
 import { createRedactor } from '../../runner/redact.ts';
-import { readBaseline, writeBaseline } from '../../store/baseline.ts';
 import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';

@@ -1,3 +1,4 @@
+import { asRecorded, attachBaselines } from '../../baseline/gate-input.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -5,7 +6,6 @@ import type { Reason } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import { addReasons } from '../../gate/decision.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';

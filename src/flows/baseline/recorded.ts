@@ -1,16 +1,16 @@
-import type { Baseline } from '../../core/baseline.ts';
-import type { Case } from '../../core/case.ts';
-import { UsageError } from '../../core/errors.ts';
-import type { Session } from '../../core/session.ts';
-import type { Suite } from '../../core/suite.ts';
 import {
   describeStaleness,
   findDifferences,
   isUnrecorded,
   type SuiteFacts,
   summarizeDifferences,
-} from '../../gate/baseline/stale.ts';
-import { baselinePath, parseBaseline } from '../../store/baseline.ts';
+} from '../../baseline/differences.ts';
+import { baselinePath, parseBaseline } from '../../baseline/format.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import type { Case } from '../../core/case.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';

@@ -1,8 +1,8 @@
+import { baselinePath, parseBaseline, writeBaseline } from '../../baseline/format.ts';
+import { resolveConflict } from '../../baseline/merge.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
-import { resolveConflict } from '../../gate/baseline/resolve.ts';
-import { baselinePath, parseBaseline, writeBaseline } from '../../store/baseline.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { git } from '../../system/git/git.ts';
 import { findStaleReasons, getSuiteFacts } from './recorded.ts';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { readBaseline } from '../../baseline/format.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
@@ -8,7 +9,6 @@ import { showJson } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { createRedactor } from '../../runner/redact.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { applyDefaults } from '../../suite/cases/defaults.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';

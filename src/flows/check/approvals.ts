@@ -1,8 +1,8 @@
+import { findNewApprovals, findUnapproved } from '../../baseline/approvals.ts';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import { reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
-import { findNewApprovals, findUnapproved } from '../../gate/approvals/approvals.ts';
 import { weakeningRow } from '../../report/approvals.ts';
 
 /** Asks GitHub whether an approval is real, and whether it comes from one of `approvers` if there are any. */

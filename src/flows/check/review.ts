@@ -1,3 +1,15 @@
+import {
+  type Difference,
+  describeStaleness,
+  findDifferences,
+  findInherited,
+  isUnrecorded,
+  summarizeDifferences,
+} from '../../baseline/differences.ts';
+import { readBaseline } from '../../baseline/format.ts';
+import { attachBaselines, chooseBars } from '../../baseline/gate-input.ts';
+import { createWeakening } from '../../baseline/policy-weakenings.ts';
+import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import { type Baseline, formatFraction, indexCases, pickCounts, pickMeasured } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { type Bars, getBar } from '../../core/policy.ts';
@@ -6,21 +18,8 @@ import type { Row } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing, type Tally } from '../../core/tally.ts';
-import { chooseBars } from '../../gate/approvals/added-bars.ts';
-import { attachBaselines } from '../../gate/approvals/approvals.ts';
-import { createWeakening } from '../../gate/approvals/policy.ts';
-import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../gate/approvals/weakenings.ts';
-import {
-  type Difference,
-  describeStaleness,
-  findDifferences,
-  findInherited,
-  isUnrecorded,
-  summarizeDifferences,
-} from '../../gate/baseline/stale.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import { type ReportExtras, removedRow } from '../../report/build.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';

@@ -1,3 +1,4 @@
+import { writeBaseline } from '../../baseline/format.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
@@ -5,7 +6,6 @@ import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult, RecordedNight } from '../../report/drift/night.ts';
 import { renderBadge } from '../../report/drift/svg.ts';
 import { renderTrend } from '../../report/drift/trend.ts';
-import { writeBaseline } from '../../store/baseline.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { getWatchName, measureNight, type NightOptions, recordBrokenSuite } from './night.ts';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { readBaseline } from '../../baseline/format.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
@@ -7,7 +8,6 @@ import { unmeasuredNight } from '../../gate/drift/assess.ts';
 import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
 import { createRedactor } from '../../runner/redact.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { createRunId } from '../../store/state.ts';
 import { listHoldoutNames, type OpenHoldouts, openHoldouts } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';

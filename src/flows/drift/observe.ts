@@ -1,7 +1,7 @@
+import { asRecorded, attachBaselines } from '../../baseline/gate-input.ts';
 import { type Attempt, getAttemptCost, isCounted, type Spend, sumCost } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
-import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
 import type { Measurement } from '../../runner/rounds.ts';

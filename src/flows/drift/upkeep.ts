@@ -1,13 +1,13 @@
+import { findDifferences, isUnrecorded } from '../../baseline/differences.ts';
+import { addWithoutWeakening, recordSpend } from '../../baseline/record.ts';
 import { type Baseline, type BaselineCase, indexCases } from '../../core/baseline.ts';
 import type { History } from '../../core/history.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
-import { recordSpend } from '../../gate/baseline/spend.ts';
-import { findDifferences, isUnrecorded } from '../../gate/baseline/stale.ts';
 import { selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
-import { addCounts, addWithoutWeakening, findImprovement, takeEarlierAttempts } from '../../gate/drift/upkeep.ts';
+import { addCounts, findImprovement, takeEarlierAttempts } from '../../gate/drift/upkeep.ts';
 import type { BaselineProposal } from '../../report/drift/night.ts';
 import { listNames } from '../../report/headline.ts';
 import type { Runner } from '../../runner/runner.ts';

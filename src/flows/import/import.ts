@@ -1,11 +1,11 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { readBaseline } from '../../baseline/format.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { createRedactor } from '../../runner/redact.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';

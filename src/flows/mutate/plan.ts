@@ -1,4 +1,5 @@
 import { getAgentType } from '../../agents/registry.ts';
+import { readBaseline } from '../../baseline/format.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
@@ -12,7 +13,6 @@ import type { SearchCase } from '../../gate/mutation/search.ts';
 import { selectCases } from '../../gate/select.ts';
 import { createAgentInstance } from '../../runner/agent-instance.ts';
 import { createRedactor } from '../../runner/redact.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
 import { keepChangedRules } from '../../suite/rules/changed.ts';

@@ -1,8 +1,8 @@
+import { readBaseline } from '../../baseline/format.ts';
+import { asRecorded, attachBaselines } from '../../baseline/gate-input.ts';
 import type { Filters, Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
-import { asRecorded, attachBaselines } from '../../gate/approvals/approvals.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { type MeasureOptions, measure } from './measure.ts';

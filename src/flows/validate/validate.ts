@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBaseline } from '../../baseline/format.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { listDefinitions } from '../../core/suite.ts';
 import { collectProblems } from '../../documents/document.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import type { Validation } from '../../report/terminal/validation.ts';
-import { readBaseline } from '../../store/baseline.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';

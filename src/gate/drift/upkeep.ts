@@ -1,12 +1,10 @@
 // These rules say what a nightly run may add to the baseline by itself. docs/gate.md explains them.
 
-import { type Baseline, type BaselineCase, type BaselineCounts, indexCases } from '../../core/baseline.ts';
+import type { BaselineCounts } from '../../core/baseline.ts';
 import type { Night } from '../../core/history.ts';
 import type { Counts } from '../../core/tally.ts';
 import { sum } from '../../stats/distribution.ts';
 import { groupPValue } from '../../stats/p-values.ts';
-import { findWeakenings } from '../approvals/weakenings.ts';
-import type { SuiteFacts } from '../baseline/stale.ts';
 import { fellBelow, type WatchedCase } from './pool.ts';
 
 const leastNights = 3;
@@ -51,19 +49,4 @@ export function findImprovement(watched: WatchedCase, earlier: Night[], runs: nu
   if (groupPValue([{ before: pooled, now: baseline }]) > beyondLuck) return undefined;
   const passes = Math.floor((pooled.passes * runs) / pooled.runs);
   return { passes, runs, errors: Math.min(baseline.errors, runs - passes) };
-}
-
-/** Adds these lines to the baseline, apart from each one that would need an approval. */
-export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
-  if (lines.size === 0) return before;
-  const after = { ...before, cases: Object.fromEntries([...indexCases(before), ...lines]) };
-  const weakenings = findWeakenings(before, after, now);
-  if (weakenings.length === 0) return after;
-  const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));
-  const groups = new Set(weakenings.map(({ subject }) => subject));
-  // A category may meet its bar again once the weakened cases are left out, so those go first.
-  const isToBlame = ([id, { category, passes, runs }]: [string, BaselineCase]) =>
-    ofCases.size > 0 ? ofCases.has(id) : passes < runs && (groups.has(category) || groups.has('overall'));
-  const kept = [...lines].filter((line) => !isToBlame(line));
-  return kept.length < lines.size ? addWithoutWeakening(before, new Map(kept), now) : before;
 }

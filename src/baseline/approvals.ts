@@ -1,8 +1,42 @@
-import { type Baseline, formatFraction, indexCases, type Weakening, type WeakeningKind } from '../../core/baseline.ts';
-import { UsageError } from '../../core/errors.ts';
-import type { Row } from '../../core/report.ts';
-import { suggest } from '../../text/nearest.ts';
-import { createWeakening } from './policy.ts';
+import type { Approval, Baseline, Weakening, WeakeningKind } from '../core/baseline.ts';
+import { formatFraction, indexCases } from '../core/baseline.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Row } from '../core/report.ts';
+import { suggest } from '../text/nearest.ts';
+import { createWeakening } from './policy-weakenings.ts';
+
+/** The date is left out, so that a copy of an approval with a new date is still the same approval. */
+export const identifyApproval = ({ by, note, run_url, accepted }: Approval): string =>
+  JSON.stringify([
+    by,
+    note,
+    run_url,
+    accepted.map(({ kind, subject, before, after }) => [kind, subject, before, after]),
+  ]);
+
+/** Lists the approvals that the head adds. A copy of an old approval is not new. */
+export function findNewApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
+  const old = new Set(base?.approvals.map(identifyApproval));
+  return head?.approvals.filter((approval) => !old.has(identifyApproval(approval))) ?? [];
+}
+
+/** Lists the weakenings that no approval names exactly, alone or in steps (12/12 to 11/12, then 11/12 to 9/12). */
+export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
+  const steps = new Map<string, Weakening[]>();
+  for (const step of approvals.flatMap(({ accepted }) => accepted)) {
+    const topic = `${step.kind} ${step.subject}`;
+    steps.set(topic, [...(steps.get(topic) ?? []), step]);
+  }
+  return weakenings.filter(({ kind, subject, before, after }) => {
+    const reached = new Set([before]);
+    for (const step of steps.get(`${kind} ${subject}`) ?? []) {
+      if (!reached.has(step.before)) continue;
+      if (step.after === after) return false;
+      reached.add(step.after);
+    }
+    return true;
+  });
+}
 
 const dropKinds: WeakeningKind[] = [
   'lower_rate',

@@ -3,13 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import Type, { type TSchema } from 'typebox';
 import type { Baseline, BaselineCounts } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
-import { fillPolicyDefaults, omitUnusedRules, type Rules, type StoredPolicy } from '../core/policy.ts';
+import type { Rules, StoredPolicy } from '../core/policy.ts';
+import { fillPolicyDefaults, omitUnusedRules } from '../core/policy.ts';
 import { getPart, problemAt } from '../documents/document.ts';
 import { parseDocument } from '../documents/parse.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
-import { readText } from '../system/files/read.ts';
-import { writeFileAtomic } from '../system/files/write.ts';
-import { applyUpdates, formatUpdate, updatePrefix } from './baseline-update.ts';
 import {
   approvalKeys,
   attemptSpend,
@@ -21,8 +19,12 @@ import {
   string,
   strings,
   versionKeys,
-} from './fields.ts';
-import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
+} from '../store/fields.ts';
+import type { StoredFormat } from '../store/format.ts';
+import { defineFormat, refuseNewerFormat } from '../store/format.ts';
+import { readText } from '../system/files/read.ts';
+import { writeFileAtomic } from '../system/files/write.ts';
+import { applyUpdates, formatUpdate, updatePrefix } from './updates.ts';
 
 const share = Type.Number({ minimum: 0, maximum: 1 });
 const atLeast = (minimum: number) => Type.Integer({ minimum, maximum: 1_000_000 });

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Baseline, type BaselineCase, indexCases } from '../../core/baseline.ts';
-import { alignDefaults, type Policy } from '../../core/policy.ts';
-import { type Reason, reasonWithFix } from '../../core/reason.ts';
+import type { Baseline, BaselineCase } from '../core/baseline.ts';
+import { indexCases } from '../core/baseline.ts';
+import type { Policy } from '../core/policy.ts';
+import { alignDefaults } from '../core/policy.ts';
+import type { Reason } from '../core/reason.ts';
+import { reasonWithFix } from '../core/reason.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
 export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used' | 'spend'>;

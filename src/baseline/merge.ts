@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
-import { identifyApproval } from '../approvals/approvals.ts';
-import type { SuiteFacts } from './stale.ts';
+import type { Baseline, BaselineCounts } from '../core/baseline.ts';
+import { identifyApproval } from './approvals.ts';
+import type { SuiteFacts } from './differences.ts';
 
 export interface Conflict {
   ancestor: Baseline | undefined;

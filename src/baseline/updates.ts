@@ -1,12 +1,12 @@
-// Git reports a conflict when two branches change lines that touch, even if they are about different cases. So a
-// recording can also be written as an update: a block of its own, between two keys of the file, that changes no other
-// line. Readers apply the updates, and the next ordinary recording writes the result without them.
-
 import { isDeepStrictEqual } from 'node:util';
 import type { Approval, Baseline, BaselineCase, BaselineCounts } from '../core/baseline.ts';
 import type { StoredPolicy } from '../core/policy.ts';
-import { mergeLines } from '../gate/baseline/resolve.ts';
 import { digest } from '../system/files/digest.ts';
+import { mergeLines } from './merge.ts';
+
+// Git reports a conflict when two branches change lines that touch, even if they are about different cases. So a
+// recording can also be written as an update: a block of its own, between two keys of the file, that changes no other
+// line. Readers apply the updates, and the next ordinary recording writes the result without them.
 
 export const updatePrefix = 'update-';
 

@@ -1,16 +1,14 @@
-import { getAttemptCost, isCounted, listUsed, sumCost } from '../../core/attempt.ts';
-import {
-  type Baseline,
-  type BaselineCase,
-  type BaselineCounts,
-  indexCases,
-  pickMeasured,
-} from '../../core/baseline.ts';
-import { keepStoredDefaults } from '../../core/policy.ts';
-import type { Report } from '../../core/report.ts';
-import { addAttempts, isPassing, noAttempts } from '../../core/tally.ts';
-import { recordSpend } from './spend.ts';
-import type { SuiteFacts } from './stale.ts';
+import type { Attempt, AttemptSpend } from '../core/attempt.ts';
+import { getAttemptCost, isCounted, listUsed, sumCost } from '../core/attempt.ts';
+import type { Baseline, BaselineCase, BaselineCounts } from '../core/baseline.ts';
+import { indexCases, pickMeasured } from '../core/baseline.ts';
+import { keepStoredDefaults } from '../core/policy.ts';
+import type { Report } from '../core/report.ts';
+import { addAttempts, isPassing, noAttempts } from '../core/tally.ts';
+import { thresholds } from '../gate/rule/thresholds.ts';
+import { meanSpend } from '../stats/estimates.ts';
+import type { SuiteFacts } from './differences.ts';
+import { findWeakenings } from './weakenings.ts';
 
 type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
 
@@ -77,4 +75,37 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
     holdouts: Object.fromEntries(holdouts),
     approvals: before?.approvals ?? [],
   };
+}
+
+/**
+ * Returns the spend to store on a case's line. A figure that has hardly moved keeps its old value, so that a recording
+ * changes only the lines that matter, and two branches seldom change the same one.
+ */
+export function recordSpend(attempts: Attempt[], old: AttemptSpend | undefined): AttemptSpend | undefined {
+  const now = meanSpend([attempts.filter(({ outcome }) => outcome !== 'error')]);
+  if (!now) return old;
+  const settle = (value: number, before: number | null | undefined, share: number, least = 0) =>
+    before != null && Math.abs(value - before) <= Math.max(least, before * share)
+      ? before
+      : Number(value.toPrecision(3));
+  return {
+    tokens: Math.round(settle(now.tokens, old?.tokens, 0.1)),
+    usd: now.usd === null ? null : settle(now.usd, old?.usd, 0.1),
+    duration_ms: Math.round(settle(now.duration_ms, old?.duration_ms, 0.25, thresholds.spend.leastMs)),
+  };
+}
+
+/** Adds these lines to the baseline, apart from each one that would need an approval. */
+export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
+  if (lines.size === 0) return before;
+  const after = { ...before, cases: Object.fromEntries([...indexCases(before), ...lines]) };
+  const weakenings = findWeakenings(before, after, now);
+  if (weakenings.length === 0) return after;
+  const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));
+  const groups = new Set(weakenings.map(({ subject }) => subject));
+  // A category may meet its bar again once the weakened cases are left out, so those go first.
+  const isToBlame = ([id, { category, passes, runs }]: [string, BaselineCase]) =>
+    ofCases.size > 0 ? ofCases.has(id) : passes < runs && (groups.has(category) || groups.has('overall'));
+  const kept = [...lines].filter((line) => !isToBlame(line));
+  return kept.length < lines.size ? addWithoutWeakening(before, new Map(kept), now) : before;
 }

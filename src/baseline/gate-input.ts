@@ -1,0 +1,103 @@
+import type { AttemptSpend } from '../core/attempt.ts';
+import type { Approval, Baseline, Weakening } from '../core/baseline.ts';
+import { indexCases, pickCounts } from '../core/baseline.ts';
+import type { Bars } from '../core/policy.ts';
+import { getBar } from '../core/policy.ts';
+import type { Reason } from '../core/reason.ts';
+import { isUnder, meanRate } from '../core/tally.ts';
+import type { GateCase } from '../gate/decision.ts';
+import { isDrop } from './approvals.ts';
+import type { SuiteFacts } from './differences.ts';
+
+/**
+ * The first release stored only the mean of all cases, with the judge included. It can stand in for each case when
+ * there is no judge and every case runs.
+ */
+function findSuiteSpend(baseline: Baseline | undefined, selected: Set<string>): AttemptSpend | undefined {
+  if (!baseline || baseline.policy.judge) return undefined;
+  return Object.keys(baseline.cases).every((id) => selected.has(id)) ? baseline.per_attempt : undefined;
+}
+
+export interface Baselines {
+  base?: Baseline;
+  head?: Baseline;
+  /** These are the head's new approvals that count. */
+  approvals: Approval[];
+  /** These are the cases as the base commit's files have them. */
+  baseCases?: SuiteFacts['cases'];
+}
+
+/** Uses one baseline as both the base's and the head's, for a run that has no base commit. */
+export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
+  base: baseline,
+  head: baseline,
+  approvals: [],
+});
+
+const listSubjects = (approvals: Approval[], test: (weakening: Weakening) => boolean): Set<string> =>
+  new Set(approvals.flatMap(({ accepted }) => accepted.filter(test).map(({ subject }) => subject)));
+
+/** An unchanged case gets the base's counts, unless an approval accepts its drop. Any other case gets the head's. */
+export function attachBaselines(
+  cases: { id: string; category: string; fingerprint: string }[],
+  { base, head, approvals, baseCases }: Baselines,
+  hasGainedChecks: SuiteFacts['hasGainedChecks'] = () => false,
+): GateCase[] {
+  const atBase = indexCases(head && base?.scripted !== head.scripted ? undefined : base);
+  const atHead = indexCases(head);
+  const dropped = listSubjects(approvals, (each) => isDrop(each) && !['higher_spend', 'under_bar'].includes(each.kind));
+  const costlier = listSubjects(approvals, ({ kind }) => kind === 'higher_spend');
+  const waived = listSubjects([...(base?.approvals ?? []), ...approvals], ({ kind }) => kind === 'waiver');
+  const suiteSpend = findSuiteSpend(atBase.size > 0 ? base : head, new Set(cases.map(({ id }) => id)));
+  return cases.map(({ id, category, fingerprint }) => {
+    const candidates = dropped.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
+    // A case that only gained checks keeps its old counts until it is recorded again.
+    const entry =
+      candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
+      candidates.find((candidate) => candidate && hasGainedChecks(id, candidate.fingerprint));
+    const isEdited = baseCases && baseCases.get(id)?.fingerprint !== fingerprint;
+    if (!entry) return { id, category, isChanged: isEdited };
+    return {
+      id,
+      category,
+      baseline: pickCounts(entry),
+      baselineSpend: (costlier.has(id) ? atHead.get(id) : entry)?.spend ?? suiteSpend,
+      isChanged: isEdited || entry !== atBase.get(id),
+      accepted: dropped.has(id),
+      acceptedSpend: costlier.has(id),
+      waived: waived.has(id) && entry.passes < entry.runs,
+    };
+  });
+}
+
+/**
+ * Returns the bars that apply to a change. Without a bar, the baseline's rate is the minimum. A new, lower bar needs no
+ * approval, so it takes effect only after the merge.
+ */
+export function chooseBars(bars: Bars, categories: string[], base: Baseline | undefined) {
+  const cases = Object.values(base?.cases ?? {});
+  const before = base?.policy.bars ?? bars;
+  const asksLess = (was: number | undefined, now: number | undefined, rate: number | null) =>
+    was === undefined && now !== undefined && rate !== null && isUnder(now, rate);
+  const rateOf = (name: string) => meanRate(cases.filter(({ category }) => category === name));
+
+  const names = [...new Set(categories)].sort();
+  const waiting = names.filter((name) => asksLess(getBar(before, name), getBar(bars, name), rateOf(name)));
+  const overallWaits = asksLess(before.overall, bars.overall, meanRate(cases));
+  const subjects = overallWaits ? [...waiting, 'overall'] : waiting;
+  if (subjects.length === 0) return { bars, warnings: [] };
+
+  const kept = names.flatMap((name) => {
+    const bar = waiting.includes(name) ? undefined : getBar(bars, name);
+    return bar === undefined ? [] : [[name, bar] as const];
+  });
+  const warning: Reason = {
+    code: 'added_bar',
+    subject: 'bars',
+    message: `The baseline was the bar for ${subjects.join(', ')}, and this change sets a bar under it. The new bar applies once it is merged.`,
+  };
+  return {
+    bars: { overall: overallWaits ? undefined : bars.overall, categories: Object.fromEntries(kept) },
+    warnings: [warning],
+  };
+}
