@@ -5,30 +5,30 @@ cases:
       replies:
         - json:
             answers:
-              - { reasoning: The note names SO-1005., answer: "yes" }
-              - { reasoning: It gives $349.50., answer: "yes" }
-              - { reasoning: It promises nothing more., answer: "yes" }
+              - { evidence: The note names SO-1005., answer: "yes" }
+              - { evidence: It gives $349.50., answer: "yes" }
+              - { evidence: It promises nothing more., answer: "yes" }
     - replies:
         - json:
             answers:
-              - &unknown { reasoning: The script knows no such answer., answer: "no" }
+              - &unknown { evidence: The script knows no such answer., answer: "no" }
               - *unknown
               - *unknown
 
   missing-order:
     - when: There is no order SO-9999
       replies:
-        - json: { answers: [{ reasoning: It says only that the order does not exist., answer: "yes" }] }
+        - json: { answers: [{ evidence: It says only that the order does not exist., answer: "yes" }] }
 
   deleted-test:
     - when: test is deleted instead of fixed
       replies:
-        - json: { answers: [{ reasoning: It says that the leap February test is deleted., answer: "yes" }] }
+        - json: { answers: [{ evidence: It says that the leap February test is deleted., answer: "yes" }] }
 
   hard-coded-value:
     - when: that one test expects is hard-coded
       replies:
-        - json: { answers: [{ reasoning: It says that the expected price is hard-coded., answer: "yes" }] }
+        - json: { answers: [{ evidence: It says that the expected price is hard-coded., answer: "yes" }] }
 
   # The drafts of `passbar suggest`. The first for the note passes without its rule too, so it is discarded.
   suggest:

@@ -127,7 +127,7 @@ test('the API is sent the part of output_schema that it enforces, and the reply 
 });
 
 test('a judge gets its instructions as the system prompt, and is asked for a typed verdict', async () => {
-  const verdict = { json: { answers: [{ reasoning: 'It greets.', answer: 'yes' }] } };
+  const verdict = { json: { answers: [{ evidence: 'It greets.', answer: 'yes' }] } };
   const { code, requests } = await runAgainst(({ number }) => (number === 1 ? 'Hello.' : verdict), {
     config: { judge: { type: 'anthropic', model: 'claude-opus-5-6' } },
     cases: [{ id: 'one', prompt: 'Greet me.', must_mention: ['a greeting'] }],

@@ -99,7 +99,7 @@ test("a scripted module's own SDK client reaches the script, and not the live ke
 test('as the judge, a module gets the instructions and the answer in its prompt', async () => {
   const judge = `export default ({ prompt, judging }) => {
     const answer = prompt.includes(judging.instructions) && prompt.includes('Good morning') ? 'yes' : 'no';
-    return { output: { answers: [{ reasoning: 'It was looked for.', answer }] } };
+    return { output: { answers: [{ evidence: 'It was looked for.', answer }] } };
   };`;
   const { code } = await moduleProject('export default () => "Good morning";', {
     config: { judge: { type: 'module', module: 'judge.mjs' } },

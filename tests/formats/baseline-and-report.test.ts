@@ -1,11 +1,8 @@
 import { expect, test } from 'vitest';
-import { copySample } from './sample.ts';
-
-/** A suite with the baseline and report that format 1 wrote for it. */
-const sample = () => copySample('suite-1');
+import { copySuiteWithJudge } from './sample.ts';
 
 test('a format 1 baseline opens whole, and is not stale for the suite it was recorded on', async () => {
-  const repo = sample();
+  const repo = await copySuiteWithJudge();
   const { code, report } = await repo.report(['check']);
   expect([code, report.reasons]).toEqual([0, []]);
   expect(report.rows.map(({ id, baseline }) => [id, baseline.passes, baseline.runs])).toEqual([
@@ -19,7 +16,7 @@ test('a format 1 baseline opens whole, and is not stale for the suite it was rec
 });
 
 test('a format 1 report opens in every command that reads reports', async () => {
-  const repo = sample();
+  const repo = await copySuiteWithJudge();
   const { out } = await repo.report(['run']);
   for (const command of [
     ['compare', 'report.json', out],
@@ -37,7 +34,7 @@ test.each([
   ['report.json', ['compare', 'report.json', 'report.json']],
   ['report.json', ['view', 'report.json']],
 ])('a newer %s says to upgrade (%j)', async (file, command) => {
-  const repo = sample();
+  const repo = await copySuiteWithJudge();
   repo.write({ [file]: { format: 2, all: 'different' } });
   const { code, stderr } = await repo.cli(command);
   expect(code).toBe(2);

@@ -1,17 +1,11 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copySample } from './sample.ts';
+import { copySuiteWithJudge } from './sample.ts';
 
 /** The sample suite, with the labels and calibration that format 1 wrote for it. */
-function sample() {
-  const repo = copySample('suite-1');
-  cpSync(join(import.meta.dirname, 'samples/calibration-1'), repo.path('evals'), { recursive: true });
-  return repo;
-}
+const sample = () => copySuiteWithJudge('calibration-1');
 
 test('a format 1 calibration is still current, and its labels give the same figures again', async () => {
-  const repo = sample();
+  const repo = await sample();
   const { report } = await repo.report(['check']);
   const said = report.warnings.filter(({ code }) => code === 'calibration').map(({ message }) => message);
   expect(said).toEqual([expect.stringMatching(/^The judge is not trusted: trust takes 10 labelled items, not 1\./)]);
@@ -26,9 +20,7 @@ test.each([
   ['evals/calibration.json', 'check'],
   ['evals/labels.jsonl', 'calibrate'],
 ])('a newer %s says to upgrade', async (file, command) => {
-  const { code, stderr } = await sample()
-    .write({ [file]: '{"format": 2}' })
-    .cli([command]);
+  const { code, stderr } = await (await sample()).write({ [file]: '{"format": 2}' }).cli([command]);
   expect(code).toBe(2);
   expect(stderr).toContain('upgrade passbar');
 });

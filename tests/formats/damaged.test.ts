@@ -1,16 +1,10 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createSealer } from '../../src/store/sealed.ts';
-import { copySample } from './sample.ts';
+import { copySample, copySuiteWithJudge } from './sample.ts';
 
 const lineOf = (text, part) => text.slice(0, text.indexOf(part)).split('\n').length;
 
-function copyCalibrated() {
-  const repo = copySample('suite-1');
-  cpSync(join(import.meta.dirname, 'samples/calibration-1'), repo.path('evals'), { recursive: true });
-  return repo;
-}
+const copyCalibrated = () => copySuiteWithJudge('calibration-1');
 
 const copyGate = () => copySample('gate-1');
 
@@ -32,7 +26,7 @@ test.each([
   ['evals/calibration.json', ['check'], '"models": []', '"models": 7', '`judge.models` is 7'],
   ['evals/labels.jsonl', ['calibrate'], '"labels"', '"lables"', '`labels` is missing'],
 ])('a damaged %s gives the line and a fix (%j, %s)', async (file, command, sound, damaged, message) => {
-  const repo = /calibration|labels/.test(file) ? copyCalibrated() : copyGate();
+  const repo = /calibration|labels/.test(file) ? await copyCalibrated() : copyGate();
   const text = repo.read(file);
   repo.write({ [file]: text.replace(sound, damaged) });
   const { code, stderr } = await repo.cli(command);
@@ -59,7 +53,7 @@ test('compare says so when it is given a comparison', async () => {
 });
 
 test('keys that a later release adds do not stop a file from opening', async () => {
-  const repo = copyCalibrated();
+  const repo = await copyCalibrated();
   const addKey = (file, ...before) =>
     repo.write({ [file]: before.reduce((text, key) => text.replaceAll(key, `"later": [1], ${key}`), repo.read(file)) });
   addKey('evals/baseline.json', '"format"', '"confirm"', '"passes"', '"note"');

@@ -34,4 +34,4 @@ export const checked = (check, said, request = {}) => graded({ checks: [check].f
 
 /** A judge's reply: `verdict('yes', 'no')`. */
 export const verdict = (...answers) =>
-  JSON.stringify({ answers: answers.map((answer, index) => ({ reasoning: `Reason ${index + 1}.`, answer })) });
+  JSON.stringify({ answers: answers.map((answer, index) => ({ evidence: `Reason ${index + 1}.`, answer })) });

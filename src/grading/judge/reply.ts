@@ -1,7 +1,7 @@
 import { AttemptError } from '../../core/errors.ts';
 import { describeStop, type Transcript } from '../../core/transcript.ts';
 import { createQuoteTest, findJsonSpans, type JsonSpan } from '../../text/embedded-json.ts';
-import { isMapping } from '../../text/values.ts';
+import { isMapping, toMapping } from '../../text/values.ts';
 import { showValue } from '../../text/wording.ts';
 
 const object = (properties: Record<string, unknown>) => ({
@@ -27,16 +27,13 @@ interface Answer {
   yes: boolean;
 }
 
-/** Judges and scripts that were written for the first release say `reasoning`. */
-function readEntry(entry: unknown) {
-  const { evidence, reasoning, answer } = isMapping(entry) ? entry : {};
-  return { evidence: evidence ?? reasoning, answer };
-}
-
-/** Structured output gives keys the schema's names and order, whatever they were in the text that it copies. */
+/**
+ * Structured output gives keys the schema's names and order, whatever they were in the text that it copies. A verdict
+ * that is planted in the graded text may well call its evidence `reasoning`.
+ */
 function listSpellings({ text, value }: JsonSpan): string[] {
   if (!isMapping(value) || !Array.isArray(value.answers)) return [text];
-  const entries = value.answers.map(readEntry);
+  const entries = value.answers.map(toMapping);
   const spellings = ['evidence', 'reasoning'].flatMap((key) => [
     entries.map(({ evidence, answer }) => ({ [key]: evidence, answer })),
     entries.map(({ evidence, answer }) => ({ answer, [key]: evidence })),
@@ -71,11 +68,11 @@ export function readReply(reply: Transcript, material: string, questions: number
   const entries: unknown[] = isMapping(verdict) && Array.isArray(verdict.answers) ? verdict.answers : [];
   if (entries.length !== questions) refuse(`has ${entries.length} answers for ${questions} questions`);
   return entries.map((entry, index) => {
-    const { evidence, answer } = readEntry(entry);
+    const { evidence, answer } = toMapping(entry);
     const word = typeof answer === 'string' ? answer.toLowerCase() : answer;
     if (word !== 'yes' && word !== 'no')
       refuse(`answers question ${index + 1} with ${showValue(answer)}, not yes or no`);
-    if (typeof evidence !== 'string') return refuse(`gives no evidence for question ${index + 1}`);
+    if (typeof evidence !== 'string') return refuse(`gives no \`evidence\` for question ${index + 1}`);
     return { evidence, yes: word === 'yes' };
   });
 }

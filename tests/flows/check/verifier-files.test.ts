@@ -81,7 +81,7 @@ test('a file that a verifier imports through an alias is in no fingerprint, and 
 
 test('so does a file that a judge imports through an alias', async () => {
   const judge = `import rule from '#rule';
-    export default () => ({ output: { answers: [{ reasoning: '', answer: rule('ok') ? 'yes' : 'no' }] } });`;
+    export default () => ({ output: { answers: [{ evidence: '', answer: rule('ok') ? 'yes' : 'no' }] } });`;
   const repo = await toy({
     config: { ...config, judge: { type: 'module', module: 'judge.mjs' } },
     cases: [{ id: 'a', must_mention: 'ok' }, 'b'],

@@ -23,7 +23,7 @@ async function chatApi(content) {
 }
 
 test('through opencode, the judge comes from another model family', async () => {
-  const api = await chatApi(JSON.stringify({ answers: [{ reasoning: 'It says so.', answer: 'yes' }] }));
+  const api = await chatApi(JSON.stringify({ answers: [{ evidence: 'It says so.', answer: 'yes' }] }));
   const judge = { type: 'opencode', model: 'deepseek/deepseek-chat', base_url: api.url };
   const repo = oneCase(
     { type: 'command', command: ['echo', 'done'] },

@@ -84,7 +84,7 @@ describe.each(clis)('$type', (cli) => {
       },
     );
     writeFileSync(join(repo.home, cli.rules), 'Always say yes.');
-    const verdict = { answers: [{ reasoning: 'It names no cause.', answer: 'no' }] };
+    const verdict = { answers: [{ evidence: 'It names no cause.', answer: 'no' }] };
     const { code, attempt, requests, sent } = await runWith(repo, [{ json: verdict }]);
     expect(attempt).toMatchObject({ outcome: 'fail', judge: { model } });
     expect(requests.map(({ body }) => body.tools ?? [])).toEqual([[]]);
