@@ -11,7 +11,7 @@ import { openMergeBase } from './system/git/base.ts';
 export type { Attempt } from './core/attempt.ts';
 export { type Problem, UsageError } from './core/errors.ts';
 export type { Mutant } from './core/mutation.ts';
-export { ProviderError } from './core/provider-error.ts';
+export { ProviderError } from './core/peer-failures.ts';
 export type { Reason, Verdict } from './core/reason.ts';
 export type { Row } from './core/report.ts';
 export type { ToolCall, Transcript } from './core/transcript.ts';

@@ -3,12 +3,10 @@ import { join } from 'node:path';
 import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext, Attachment, AttemptContext } from '../core/agent.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
-import { providerExitCode } from '../core/provider-error.ts';
-import type { Endpoint } from '../core/user-code.ts';
+import { providerExitCode } from '../core/peer-failures.ts';
 import { choice, closed } from '../documents/schema/builders.ts';
 import { refuseUsageLimit } from '../models/api-errors.ts';
-import { toScriptedVariables } from '../models/endpoint.ts';
-import { childEnvironment, skipProxyForLoopback } from '../system/environment.ts';
+import { childEnvironment, withLane } from '../system/environment.ts';
 import { readText } from '../system/files/read.ts';
 import { describeExit, outputLimit, runProcess } from '../system/process.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
@@ -81,14 +79,12 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
   const program = command[0] ?? '';
   const inherited = childEnvironment(context.env, definition.env);
 
-  async function run(attempt: AttemptContext, request: TurnRequest, folder: string, endpoint: Endpoint | undefined) {
+  async function run(attempt: AttemptContext, request: TurnRequest, folder: string) {
     const { prompt, turn } = request;
     const workspace = await attempt.workspace.path();
     const resultFile = join(folder, 'result.json');
     const env = {
-      ...inherited,
-      ...(endpoint && toScriptedVariables(endpoint)),
-      ...(endpoint && skipProxyForLoopback(inherited)),
+      ...withLane(inherited, attempt.lane),
       PASSBAR_CASE: attempt.caseId,
       PASSBAR_ATTEMPT: String(attempt.attempt),
       PASSBAR_WORKSPACE: workspace,
@@ -119,10 +115,9 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
       // The workspace is made now, so that copying it does not count as the time of the first turn.
       await attempt.workspace.path();
       const folder = await createTemporaryFolder();
-      const endpoint = attempt.lane?.endpoint;
       // Each turn has a folder of its own, so that an earlier turn's result cannot be read again.
       const send = sendWithHistory(attempt, (request) =>
-        run(attempt, request, join(folder.path, String(request.turn)), endpoint),
+        run(attempt, request, join(folder.path, String(request.turn))),
       );
       return { send, close: folder.remove };
     },

@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext } from '../core/agent.ts';
-import type { Endpoint, ModuleRequest } from '../core/user-code.ts';
+import type { ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
-import { toScriptedVariables } from '../models/endpoint.ts';
+import { withLane } from '../system/environment.ts';
 import { openHost } from '../system/host/host.ts';
 import { type AgentType, commonKeys } from './agent-type.ts';
 import { sendWithHistory } from './chat-history.ts';
@@ -26,18 +26,12 @@ export const moduleType: AgentType<Static<typeof schema>> = {
 function createModuleAgent(file: string, context: AgentContext): Agent {
   const host = openHost(context);
 
-  /** A scripted attempt gets its own process. An SDK that reads the usual variables then finds the script, and no live key. */
-  function openScriptedHost(endpoint: Endpoint) {
-    const env = { ...context.env, ...toScriptedVariables(endpoint), ANTHROPIC_AUTH_TOKEN: undefined };
-    return openHost({ ...context, env });
-  }
-
   return {
     async start(attempt) {
-      const { caseId, role, simulating, signal, secret } = attempt;
+      const { caseId, role, simulating, signal, secret, lane } = attempt;
       const workspace = await attempt.workspace.path();
-      const endpoint = attempt.lane?.endpoint;
-      const own = endpoint && openScriptedHost(endpoint);
+      // An SDK reads its address from the environment, so an attempt with a lane needs a process of its own.
+      const own = lane && openHost({ ...context, env: withLane(context.env, lane) });
       // All turns run in one process, so the module can keep its tools' state in memory.
       const session = (own ?? host).openSession({ file, signal, secret });
       const close = () => session.close().finally(own?.close);
@@ -53,7 +47,7 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
           caseId,
           attempt: attempt.attempt,
           workspace,
-          endpoint,
+          endpoint: lane?.endpoint,
         };
         const reported = await session.ask({ do: 'call', file, argument });
         return readReportedTranscript(reported, turn.prompt, context.prices, turn.turn);

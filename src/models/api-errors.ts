@@ -1,4 +1,6 @@
 import { AttemptError, RunStopped } from '../core/errors.ts';
+import type { Blame } from '../core/peer-failures.ts';
+import { findBlame } from '../core/peer-failures.ts';
 import type { StopCode } from '../core/reason.ts';
 import type { Transcript } from '../core/transcript.ts';
 
@@ -40,54 +42,54 @@ export interface Account {
   keyVariable: string;
 }
 
-const isSpendLimit = ({ status, code, message }: ApiFailure) =>
-  status === 402 ||
-  code?.endsWith('spend_limit_reached') ||
-  code === 'insufficient_quota' ||
-  (status === 400 &&
-    /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i.test(message));
+const spendMessages = /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i;
 
 /** The API answers 400 for these, although they concern the account and no harness could avoid them. */
 const accountCodes = /^(organization_|claude_code_|inference_geo_|linked_|parent_organization_|cmek_|workspace_)/;
 const accountMessages =
   /anthropic-workspace-id|data[ -]retention|inference_geo|organization (is on hold|has been disabled)|API key not valid/i;
 
-const isAccountProblem = ({ status, code = '', message }: ApiFailure) =>
-  status === 400 && (accountCodes.test(code) || accountMessages.test(message));
-
 /** Bedrock and some OpenAI-compatible servers answer 400 for a model that they do not have. */
-const isUnknownModel = ({ status, code, message }: ApiFailure) =>
-  status === 404 ||
-  (status === 400 &&
-    (code === 'model_not_found' || /model identifier is invalid|on-demand throughput isn.t supported/i.test(message)));
+const unknownModelMessages = /model identifier is invalid|on-demand throughput isn.t supported/i;
+
+/** The status decides, unless the code or the message says more. */
+function findModelBlame({ status, code = '', message }: ApiFailure): Blame | 'missing_key' | 'refused_account' {
+  if (code === 'no_credentials') return 'missing_key';
+  if (code.endsWith('spend_limit_reached') || code === 'insufficient_quota') return 'spend_limit';
+  if (status === 400) {
+    if (spendMessages.test(message)) return 'spend_limit';
+    if (accountCodes.test(code) || accountMessages.test(message)) return 'refused_account';
+    if (code === 'model_not_found' || unknownModelMessages.test(message)) return 'unknown_model';
+  }
+  return findBlame('model', status);
+}
 
 /** Returns the error that ends the run, if no later request can succeed. */
 export function toRunStopped(failure: ApiFailure, { name, model, keyVariable }: Account): RunStopped | undefined {
   const stop = (code: StopCode, problem: string, fix: string) =>
     new RunStopped(code, { problem, quote: describeFailure(failure), fix });
-  if (failure.code === 'no_credentials') {
-    return stop('missing_key', `There are no cloud credentials for ${name}`, `Check ${keyVariable}.`);
+  switch (findModelBlame(failure)) {
+    case 'missing_key':
+      return stop('missing_key', `There are no cloud credentials for ${name}`, `Check ${keyVariable}.`);
+    case 'spend_limit':
+      return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
+    case 'unauthorized':
+      return stop('unauthorized', `The API refused the key of ${name}`, `Check ${keyVariable}.`);
+    case 'refused_account': {
+      const fix = /workspace-id/.test(failure.message)
+        ? 'Set ANTHROPIC_WORKSPACE_ID, or use a key that belongs to one workspace.'
+        : 'Correct the settings of the account. The agent is not at fault.';
+      return stop('unauthorized', `The API refused the account of ${name}`, fix);
+    }
+    case 'unknown_model':
+      return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
+    default:
+      return undefined;
   }
-  if (isSpendLimit(failure))
-    return stop('spend_limit', 'A spend limit is reached', 'Raise it, or wait until it resets.');
-  if (failure.status === 401 || failure.status === 403) {
-    return stop('unauthorized', `The API refused the key of ${name}`, `Check ${keyVariable}.`);
-  }
-  if (isAccountProblem(failure)) {
-    const fix = /workspace-id/.test(failure.message)
-      ? 'Set ANTHROPIC_WORKSPACE_ID, or use a key that belongs to one workspace.'
-      : 'Correct the settings of the account. The agent is not at fault.';
-    return stop('unauthorized', `The API refused the account of ${name}`, fix);
-  }
-  if (isUnknownModel(failure)) {
-    return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
-  }
-  return undefined;
 }
 
-/** The harness is to blame for a request that the API calls malformed or too large. */
 export function toAttemptError({ status, message }: ApiFailure, transcript?: Transcript): AttemptError {
-  return status === 400 || status === 413
+  return findBlame('model', status) === 'agent'
     ? new AttemptError('agent', `The API rejected the request: ${message}`, transcript)
     : new AttemptError('api', `The API failed: ${message}`, transcript);
 }

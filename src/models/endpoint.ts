@@ -1,7 +1,8 @@
-import type { AgentContext } from '../core/agent.ts';
+import type { AgentContext, Lane } from '../core/agent.ts';
 import { RunStopped, UsageError } from '../core/errors.ts';
+import type { Environment } from '../core/session.ts';
 import type { Endpoint } from '../core/user-code.ts';
-import { withoutCredentials } from '../system/environment.ts';
+import { skipProxyForLoopback, withoutCredentials } from '../system/environment.ts';
 import { isHttpUrl } from '../system/http/variables.ts';
 
 export interface ModelAccess {
@@ -45,4 +46,14 @@ export const toScriptedVariables = ({ baseUrl = '', apiKey }: Endpoint): Record<
   ANTHROPIC_API_KEY: apiKey,
   OPENAI_BASE_URL: `${baseUrl}/v1`,
   OPENAI_API_KEY: apiKey,
+});
+
+/** The way to a loopback endpoint, for a program that would otherwise get `env`. */
+export const toLane = (endpoint: Endpoint, env: Environment): Lane => ({
+  endpoint,
+  env: {
+    ...toScriptedVariables(endpoint),
+    ...skipProxyForLoopback(withoutCredentials(env)),
+    ANTHROPIC_AUTH_TOKEN: undefined,
+  },
 });

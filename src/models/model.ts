@@ -1,7 +1,6 @@
 import type { AgentContext, Attachment, AttemptContext, Lane } from '../core/agent.ts';
 import type { ToolSpec } from '../core/tools.ts';
 import type { Usage } from '../core/transcript.ts';
-import type { Endpoint } from '../core/user-code.ts';
 import { createModelFetch } from '../system/http/fetch.ts';
 import { fillHeaders } from '../system/http/variables.ts';
 import type { ModelAccess } from './endpoint.ts';
@@ -69,7 +68,7 @@ export interface Provider {
   convertSchema(schema: JsonSchema): JsonSchema | undefined;
   /** Throws `RunStopped` when the key is missing. */
   connectLive(context: AgentContext, transport: Transport): Promise<Model>;
-  connectScripted(endpoint: Endpoint): Model;
+  connectLane(lane: Lane): Model;
 }
 
 /** Gives each attempt its live or scripted model. All attempts share one back-off. */
@@ -85,7 +84,7 @@ export async function connectModel(
     const send = blameSilentApi(retry, clock);
     return { ...model, generate: (request, signal) => send(() => model.generate(request, signal), signal) };
   };
-  if (scripted) return (attempt) => withRetries(provider.connectScripted((attempt.lane as Lane).endpoint));
+  if (scripted) return (attempt) => withRetries(provider.connectLane(attempt.lane as Lane));
   const transport = {
     defaultHeaders: fillHeaders(settings.headers, context),
     fetch: createModelFetch(context.env),

@@ -1,12 +1,10 @@
 import { getAgentType } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, AttemptContext, Lane, Workspace } from '../core/agent.ts';
 import { AttemptError, UsageError } from '../core/errors.ts';
-import type { Environment } from '../core/session.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Endpoint } from '../core/user-code.ts';
-import { toScriptedVariables } from '../models/endpoint.ts';
+import { toLane } from '../models/endpoint.ts';
 import { type ScriptedModel, startScriptedModel } from '../models/scripted/model.ts';
-import { skipProxyForLoopback, withoutCredentials } from '../system/environment.ts';
 
 type Create = (definition: AgentDefinition, context: AgentContext) => Promise<Agent>;
 
@@ -36,18 +34,12 @@ export async function startScriptedAgent(
   }
 }
 
-const toLaneVariables = (endpoint: Endpoint, { env }: AgentContext): Environment => ({
-  ...toScriptedVariables(endpoint),
-  ...skipProxyForLoopback(withoutCredentials(env)),
-  ANTHROPIC_AUTH_TOKEN: undefined,
-});
-
 /** A program with no script may need no model. If it does call one through an SDK, it gets an error and spends nothing. */
 function createWithNoModel(create: Create, definition: AgentDefinition, context: AgentContext, model: ScriptedModel) {
-  const variables = toLaneVariables(model.endpoint({ caseId: context.name, attempt: 1 }), context);
+  const lane = toLane(model.endpoint({ caseId: context.name, attempt: 1 }), context.env);
   return create(
-    { ...definition, env: [...(definition.env ?? []), ...Object.keys(variables)] },
-    { ...context, env: { ...context.env, ...variables } },
+    { ...definition, env: [...(definition.env ?? []), ...Object.keys(lane.env)] },
+    { ...context, env: { ...context.env, ...lane.env } },
   );
 }
 
@@ -62,7 +54,7 @@ async function createWithScript(
   const openLane = (attempt: AttemptContext): Lane => {
     const endpoint = (attempt.simulating && endpoints.get(attempt.workspace)) ?? model.endpoint(attempt);
     endpoints.set(attempt.workspace, endpoint);
-    return { endpoint, env: toLaneVariables(endpoint, context) };
+    return toLane(endpoint, context.env);
   };
   const agent = await create(definition, { ...context, scripted: true });
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, sep } from 'node:path';
+import type { Lane } from '../core/agent.ts';
 import type { Environment } from '../core/session.ts';
 
 /** What programs need to start, to find their certificates and to get through a proxy. */
@@ -26,6 +27,10 @@ export function childEnvironment(env: Environment, names: readonly string[] = []
     Object.entries(withoutCredentials(env)).filter(([name]) => basics.test(name) || names.includes(name)),
   );
 }
+
+/** The environment of a program that serves one attempt. */
+export const withLane = (env: Environment, lane: Lane | undefined): Record<string, string> =>
+  withoutCredentials({ ...env, ...lane?.env });
 
 /** A proxy cannot reach the scripted model, which listens on this machine's loopback. */
 export function skipProxyForLoopback(env: Record<string, string>): Record<string, string> {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { ProviderError } from '../../src/index.ts';
-import { readProviderFailure } from '../../src/system/host/provider-failure.ts';
+import { blameThrown } from '../../src/system/host/provider-failure.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { okCases, runAgainst, withRows } from './anthropic-project.ts';
@@ -14,19 +14,19 @@ const firstErrors = (rows) =>
 const providerError = `Object.assign(new Error('down'), { name: 'ProviderError' })`;
 
 test.each([
-  ['the exported class', new ProviderError('down'), 'outage'],
-  ['a 429', errorWith({ status: 429 }), 'outage'],
-  ['a 529 inside a cause', new Error('step failed', { cause: errorWith({ status: 529 }) }), 'outage'],
-  ['the last of several tries', errorWith({ lastError: errorWith({ statusCode: 503 }) }), 'outage'],
+  ['the exported class', new ProviderError('down'), 'api'],
+  ['a 429', errorWith({ status: 429 }), 'api'],
+  ['a 529 inside a cause', new Error('step failed', { cause: errorWith({ status: 529 }) }), 'api'],
+  ['the last of several tries', errorWith({ lastError: errorWith({ statusCode: 503 }) }), 'api'],
   ['a 401', errorWith({ status: 401 }), 'unauthorized'],
-  ['a 400', errorWith({ status: 400 }), undefined],
-  ['a 403', errorWith({ status: 403 }), undefined],
-  ['a 404', errorWith({ status: 404 }), undefined],
-  ["a child process's exit status", errorWith({ status: 1 }), undefined],
-  ['a text', '503', undefined],
-  ['an object with no prototype', Object.create(null), undefined],
-])('what a module throws: %s', (_, error, failure) => {
-  expect(readProviderFailure(error)).toBe(failure);
+  ['a 400', errorWith({ status: 400 }), 'agent'],
+  ['a 403', errorWith({ status: 403 }), 'agent'],
+  ['a 404', errorWith({ status: 404 }), 'agent'],
+  ["a child process's exit status", errorWith({ status: 1 }), 'agent'],
+  ['a text', '503', 'agent'],
+  ['an object with no prototype', Object.create(null), 'agent'],
+])('what a module throws: %s', (_, error, blame) => {
+  expect(blameThrown(error)).toBe(blame);
 });
 
 test("the errors of a module's own SDK are the API's, unless the request was wrong", async () => {

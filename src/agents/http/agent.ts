@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Agent, AgentContext, AttemptContext } from '../../core/agent.ts';
-import { AttemptError, RunStopped } from '../../core/errors.ts';
+import { AttemptError } from '../../core/errors.ts';
+import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
 import { ApiError, readRetryAfter } from '../../models/api-errors.ts';
 import { createRetrier } from '../../models/retries.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
@@ -40,11 +41,11 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   if (definition.start && !context.scripted) await pools.open.release(await pools.open.get());
   const poolOf = ({ secret }: AttemptContext) => pools[secret ? 'secret' : 'open'];
 
-  /** A scripted attempt has a service of its own, because the key in its environment tells the script which attempt it is. */
+  /** An SDK reads its address from the environment, so an attempt with a lane needs a service of its own. */
   async function findService(attempt: AttemptContext): Promise<Service | undefined> {
     if (!definition.start) return undefined;
-    const service = await (context.scripted
-      ? startService(definition, context, attempt.signal, attempt.lane?.endpoint)
+    const service = await (attempt.lane
+      ? startService(definition, context, attempt.signal, attempt.lane)
       : poolOf(attempt).get());
     if (!service.startFailure) return service;
     attempt.signal.throwIfAborted();
@@ -73,7 +74,7 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
           signal.throwIfAborted();
           throw await explainLostConnection(error, service);
         }
-        if (!response.ok) throw explainStatus(response, text, name, service !== undefined);
+        if (!response.ok) throw explainStatus(response, text, name, service);
         if (!isStream(response)) return text;
         await response.body?.cancel();
         const fix = 'Turn streaming off in `body`, or read the stream in a `module` agent.';
@@ -89,8 +90,7 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
           const text = await retry(() => post(body), signal);
           return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices, turn.turn);
         }),
-        close: async () =>
-          context.scripted ? service?.stop() : service && poolOf(attempt).release(service, seemsStuck),
+        close: async () => (attempt.lane ? service?.stop() : service && poolOf(attempt).release(service, seemsStuck)),
       };
     },
     close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),
@@ -108,26 +108,28 @@ const toValues = ({ prompt, messages, attachments }: TurnRequest) => ({
   attachments: attachments.map(({ name, mediaType, data }) => ({ name, media_type: mediaType, data })),
 });
 
-/** No network lies between passbar and a service that it started, so that service is to blame for a lost connection. */
+const toPeer = (service: Service | undefined) => (service ? 'started_service' : 'service');
+
 async function explainLostConnection(error: unknown, service: Service | undefined): Promise<Error> {
   const reason = describeFetchError(error);
-  if (!service) return new AttemptError('api', `The service could not be reached: ${reason}`);
+  const blame = findBlame(toPeer(service), undefined);
+  if (!service) return new AttemptError(blame, `The service could not be reached: ${reason}`);
   const ending = await Promise.race([service.ended, setTimeout(crashMs)]);
-  return new AttemptError('agent', ending ? `The service ended: ${ending}` : `The service did not answer: ${reason}`);
+  return new AttemptError(blame, ending ? `The service ended: ${ending}` : `The service did not answer: ${reason}`);
 }
 
 /** Only a request that was surely not carried out is sent again. After other failures, the whole attempt is made again. */
-function explainStatus({ status, headers }: Response, text: string, agent: string, isStarted: boolean): Error {
+function explainStatus(
+  { status, headers }: Response,
+  text: string,
+  agent: string,
+  service: Service | undefined,
+): Error {
   const message = shorten(text, 300) || 'no text';
   if (status === 429 || status === 503) return new ApiError({ status, message, retryAfterMs: readRetryAfter(headers) });
-  if (!isStarted && (status === 401 || status === 403)) {
-    const [problem, quote] = [`The service of ${agent} refused access`, `${status} ${message}`];
-    return new RunStopped('unauthorized', { problem, quote, fix: 'Check its `headers`.' });
-  }
-  return new AttemptError(
-    status === 502 || status === 504 ? 'api' : 'agent',
-    `The service answered ${status}: ${message}`,
-  );
+  const blame = findBlame(toPeer(service), status);
+  if (blame === 'unauthorized') return toRefusedAccess(`The service of ${agent}`, `${status} ${message}`);
+  return new AttemptError(blame, `The service answered ${status}: ${message}`);
 }
 
 /** Returns the response as a module would report it. */

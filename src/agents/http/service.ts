@@ -1,11 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import type { AgentContext } from '../../core/agent.ts';
-import type { Endpoint } from '../../core/user-code.ts';
-import { toScriptedVariables } from '../../models/endpoint.ts';
+import type { AgentContext, Lane } from '../../core/agent.ts';
 import { startBackgroundProcess } from '../../system/background.ts';
-import { childEnvironment, skipProxyForLoopback } from '../../system/environment.ts';
+import { childEnvironment, withLane } from '../../system/environment.ts';
 import { fillUrl } from '../../system/http/variables.ts';
 import { fillText } from './template.ts';
 import type { HttpDefinition } from './type.ts';
@@ -48,21 +46,19 @@ async function isReady(url: URL, path: string | undefined, signal: AbortSignal):
   return true;
 }
 
-/** Resolves when the service is ready or has failed to start. `script` leads its model calls to a scripted model. */
+/** Resolves when the service is ready or has failed to start. */
 export async function startService(
   { start = [], url, ready, start_timeout = 60, env: names }: HttpDefinition,
   context: AgentContext,
   cancel: AbortSignal,
-  script?: Endpoint,
+  lane?: Lane,
 ): Promise<Service> {
   const port = await takeFreePort();
   const address = new URL(fillUrl(fillText(url, { port, conversation_id: '' }), context));
-  const inherited = childEnvironment(context.env, names);
-  const scripted = script && { ...toScriptedVariables(script), ...skipProxyForLoopback(inherited) };
   const { stdout, ended, stop } = startBackgroundProcess({
     command: start.map((word) => fillText(word, { port })),
     cwd: context.root,
-    env: { ...inherited, ...scripted, PORT: String(port) },
+    env: { ...withLane(childEnvironment(context.env, names), lane), PORT: String(port) },
   });
   // A service blocks when nobody reads what it prints.
   stdout.resume();

@@ -37,7 +37,7 @@ export function createAnthropicProvider(settings: Settings): Provider {
     connectLive: async (context, transport) =>
       toModel(await platform.createClient(settings, context, { ...sdkOptions, ...transport })),
     // A scripted run needs no cloud and no credentials, and every platform takes the same messages.
-    connectScripted: (endpoint) => toModel(createAnthropicClient(endpoint)),
+    connectLane: ({ endpoint }) => toModel(createAnthropicClient(endpoint)),
   };
 }
 

@@ -21,7 +21,7 @@ export function createOpenAiProvider(settings: ModelSettings): Provider {
         organization: readVariable(context, 'OPENAI_ORG_ID') ?? null,
         project: readVariable(context, 'OPENAI_PROJECT_ID') ?? null,
       }),
-    connectScripted: ({ apiKey, baseUrl }) => createModel(settings, { apiKey, baseURL: `${baseUrl}/v1` }),
+    connectLane: ({ env }) => createModel(settings, { apiKey: env.OPENAI_API_KEY, baseURL: env.OPENAI_BASE_URL }),
   };
 }
 

@@ -3,11 +3,11 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import type { Blame } from '../../core/peer-failures.ts';
 import type { Environment } from '../../core/session.ts';
 import { withoutCredentials } from '../environment.ts';
 import { reapGroup } from '../reaper/reaper.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
-import type { ProviderFailure } from './provider-failure.ts';
 
 export interface HostOptions {
   root: string;
@@ -16,7 +16,7 @@ export interface HostOptions {
 }
 
 /** `died` says how the process ended before it could answer. */
-export type TaskResult = { json?: string; error?: string; provider?: ProviderFailure; died?: string };
+export type TaskResult = { json?: string; error?: string; blame?: Blame; died?: string };
 
 const printLimit = 1_000_000;
 

@@ -62,13 +62,13 @@ export function openHost(options: HostOptions): Host {
 
     async function ask<R>(task: HostTask): Promise<R> {
       signal.throwIfAborted();
-      const { json, error, provider, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
+      const { json, error, blame, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
       if (child.died && (died || signal.aborted) && child.sessions > 1) {
         throw new AttemptLost(`The process that ran ${file} ${child.died}.`);
       }
       signal.throwIfAborted();
       if (died) throw new AttemptError('agent', `${file} ${died}`);
-      if (error !== undefined) throw toModuleError(file, error, provider);
+      if (error !== undefined) throw toModuleError(file, error, blame);
       return json === undefined ? (undefined as R) : JSON.parse(json);
     }
 

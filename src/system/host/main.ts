@@ -6,7 +6,7 @@ import type { Toolbox } from '../../core/tools.ts';
 import { outputLimit } from '../process.ts';
 import { importModule } from './import-module.ts';
 import { type HostReply, type HostRequest, type HostTask, toJson } from './protocol.ts';
-import { readProviderFailure } from './provider-failure.ts';
+import { blameThrown } from './provider-failure.ts';
 import { openToolbox } from './toolbox.ts';
 
 interface HostedSession {
@@ -77,7 +77,7 @@ process.on('message', async ({ id, session, task }: HostRequest) => {
     await setImmediate();
     send?.({ id, json });
   } catch (error) {
-    send?.({ id, error: describeError(error), provider: readProviderFailure(error) });
+    send?.({ id, error: describeError(error), blame: blameThrown(error) });
   }
 });
 process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describeError(error) }));

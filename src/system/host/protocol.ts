@@ -1,4 +1,4 @@
-import type { ProviderFailure } from './provider-failure.ts';
+import type { Blame } from '../../core/peer-failures.ts';
 
 /** What the host can be asked to do for an attempt. */
 export type HostTask =
@@ -15,7 +15,7 @@ export interface HostRequest {
 }
 
 /** `json` is the task's result. A `crash` is not a reply to a request: it says that the process is about to end. */
-export type HostReply = { id: number; json?: string; error?: string; provider?: ProviderFailure } | { crash: string };
+export type HostReply = { id: number; json?: string; error?: string; blame?: Blame } | { crash: string };
 
 /** Writes JSON, and keeps the values that `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>

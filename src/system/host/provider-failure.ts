@@ -1,7 +1,6 @@
 import { AttemptError, RunStopped } from '../../core/errors.ts';
-
-/** How a provider failed, according to an error that a user's module threw. */
-export type ProviderFailure = 'outage' | 'unauthorized' | 'spend_limit';
+import type { Blame } from '../../core/peer-failures.ts';
+import { findBlame } from '../../core/peer-failures.ts';
 
 interface Thrown {
   name?: unknown;
@@ -29,24 +28,22 @@ export const isProviderError = (error: unknown): boolean =>
 const isConnectionError = (error: Thrown) =>
   [error.name, error.constructor?.name].some((name) => /^APIConnection(Timeout)?Error$/.test(String(name)));
 
-/** A status such as 400, 403 or 404 can come from a wrong request of the agent, so it stays the agent's error. */
-export function readProviderFailure(error: unknown): ProviderFailure | undefined {
+/** Says whose error it is that a user's module threw. */
+export function blameThrown(error: unknown): Blame {
   const causes = listCauses(error);
   const status = causes.map((cause) => cause.status ?? cause.statusCode).find((value) => typeof value === 'number');
-  if (status === 401) return 'unauthorized';
-  if (status === 402) return 'spend_limit';
-  const isTemporary = status !== undefined && (status === 408 || status === 429 || (status >= 500 && status < 600));
-  return isTemporary || isProviderError(error) || causes.some(isConnectionError) ? 'outage' : undefined;
+  const blame = status === undefined ? 'agent' : findBlame('module', status);
+  if (blame !== 'agent') return blame;
+  if (isProviderError(error)) return 'api';
+  return causes.some(isConnectionError) ? findBlame('module', undefined) : 'agent';
 }
 
 /** `thrown` describes what the module in `file` threw. */
-export function toModuleError(file: string, thrown: string, provider: ProviderFailure | undefined): Error {
-  if (provider === undefined || provider === 'outage') {
-    return new AttemptError(provider ? 'api' : 'agent', `${file} threw ${thrown}`);
-  }
+export function toModuleError(file: string, thrown: string, blame: Blame = 'agent'): Error {
+  if (blame === 'agent' || blame === 'api') return new AttemptError(blame, `${file} threw ${thrown}`);
   const [problem, fix] =
-    provider === 'unauthorized'
+    blame === 'unauthorized'
       ? [`An API refused the key of ${file}`, 'Check the key that the module uses.']
       : [`An API that ${file} calls asks for payment`, 'Raise its spend limit, or wait until it resets.'];
-  return new RunStopped(provider, { problem, quote: thrown, fix });
+  return new RunStopped(blame, { problem, quote: thrown, fix });
 }

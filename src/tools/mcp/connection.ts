@@ -7,7 +7,8 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { AgentContext, AttemptContext } from '../../core/agent.ts';
-import { AttemptError, errorMessage, RunStopped } from '../../core/errors.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
+import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
 import { startBackgroundProcess } from '../../system/background.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
@@ -63,7 +64,6 @@ export function connectToCommand(title: string, command: string[], names: string
   return connect;
 }
 
-const temporaryStatuses = [429, 502, 503, 504];
 const goodbyeMs = 2000;
 
 /** Each attempt has a session of its own. */
@@ -74,16 +74,10 @@ export async function connectToUrl(title: string, { url = '', headers }: McpServ
   function explain(error: unknown): Error {
     const status = error instanceof SdkHttpError ? error.status : undefined;
     const reason = shorten(`${status ?? ''} ${describeFetchError(error)}`, 500);
-    if (status === 401 || status === 403) {
-      return new RunStopped('unauthorized', {
-        problem: `${title} refused access`,
-        quote: reason,
-        fix: 'Check its `headers`.',
-      });
-    }
-    // `fetch` throws a TypeError when the connection fails.
-    const isOutage = status ? temporaryStatuses.includes(status) : error instanceof TypeError;
-    return new AttemptError(isOutage ? 'api' : 'agent', `${title} failed: ${reason}`);
+    // `fetch` throws a TypeError when the connection fails. Any other error with no status is a wrong reply.
+    const blame = status || error instanceof TypeError ? findBlame('mcp_server', status) : 'agent';
+    if (blame === 'unauthorized') return toRefusedAccess(title, reason);
+    return new AttemptError(blame, `${title} failed: ${reason}`);
   }
 
   const connect: Connect = async () => {
