@@ -6,7 +6,7 @@ import { listSchemaErrors } from '../documents/schema/validate.ts';
 import { computeCost } from '../models/prices.ts';
 import { describeSchemaError } from '../text/json-schema.ts';
 import { isMapping, refuseDeepValue } from '../text/values.ts';
-import { convertReply } from './sdk-replies.ts';
+import { convertReply } from './sdk-results.ts';
 
 const optional = (type: string, rest = {}) => ({ type: [type, 'null'], ...rest });
 const amount = optional('number', { minimum: 0 });

@@ -1,40 +1,10 @@
-import type { AgentContext, Attachment, AttemptContext, Lane } from '../core/agent.ts';
-import type { ToolSpec } from '../core/tools.ts';
-import type { Usage } from '../core/transcript.ts';
+import type { AgentContext, AttemptContext, Lane } from '../core/agent.ts';
 import { createModelFetch } from '../system/http/fetch.ts';
 import { fillHeaders } from '../system/http/variables.ts';
 import type { ModelAccess } from './endpoint.ts';
 import { blameSilentApi, createRetrier } from './retries.ts';
 import type { JsonSchema } from './subschemas.ts';
-
-export interface ModelReply {
-  text: string;
-  toolCalls: { id: string; name: string; input: unknown }[];
-  /** Why the model stopped, in the words of the Messages API: `end_turn`, `tool_use`, `max_tokens` and so on. */
-  stopReason: string;
-  /** What the API says about a refusal. */
-  stopDetails?: string;
-  /** Absent when the server reported none. */
-  usage?: Usage;
-  /** The model that really answered. */
-  model?: string;
-  /** The reply in the provider's own format. It is sent back unchanged, because models reject an edited history. */
-  original: unknown;
-}
-
-export type ModelMessage =
-  | { role: 'user'; text: string; attachments?: Attachment[] }
-  // A message that the case gives has only a text. A message that the model wrote also has its `reply`.
-  | { role: 'assistant'; text: string; reply?: ModelReply }
-  | { role: 'tool'; results: { callId: string; text: string; failed: boolean; attachments?: Attachment[] }[] };
-
-export interface ModelRequest {
-  system?: string;
-  messages: ModelMessage[];
-  tools?: ToolSpec[];
-  /** Asks for structured output. It comes from `Provider.convertSchema`. */
-  outputSchema?: JsonSchema;
-}
+import type { ModelReply, ModelRequest, RequestSettings } from './wire/wire.ts';
 
 /** No type of an SDK crosses this interface. */
 export interface Model {
@@ -44,10 +14,7 @@ export interface Model {
 }
 
 /** The keys of an agent that every provider reads. */
-export interface ModelSettings extends ModelAccess {
-  model: string;
-  max_tokens?: number;
-  request?: Record<string, unknown>;
+export interface ModelSettings extends ModelAccess, RequestSettings {
   headers?: Record<string, string>;
 }
 

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { buildMessage } from '../../src/models/scripted/message.ts';
+import { completeReply } from '../../src/models/scripted/server.ts';
+import { anthropicMessages } from '../../src/models/wire/anthropic-messages.ts';
 import { runAgent } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
 import { project } from '../support/project.ts';
 
 const model = 'claude-sonnet-5-6';
-const message = { json: buildMessage({ text: 'ok' }, { model, messages: [] }) };
+const message = { json: anthropicMessages.writeReply(completeReply({ text: 'ok' }, { model, messages: [] })) };
 
 /** Every test gives dummy credentials. These variables make sure that no SDK asks a metadata server for others. */
 const noMetadata = { AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none' };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toParams, toReply } from '../../src/models/openai/messages.ts';
+import { chatCompletions } from '../../src/models/wire/chat-completions.ts';
 import { okCases, runAgainst, runAgent } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
 
@@ -52,7 +52,7 @@ test.each([
     { usage: undefined, original: { tool_calls: undefined } },
   ],
 ])('a reply with %s', (_, reply, expected) => {
-  expect(toReply(reply)).toMatchObject(expected);
+  expect(chatCompletions.readReply(reply)).toMatchObject(expected);
 });
 
 test('earlier messages, images and PDFs are converted', () => {
@@ -64,7 +64,7 @@ test('earlier messages, images and PDFs are converted', () => {
     { role: 'assistant', text: 'Hello' },
     { role: 'user', text: 'Look', attachments },
   ];
-  expect(toParams({ messages }, agent, 'max_tokens').messages).toEqual([
+  expect(chatCompletions.writeRequest({ messages }, agent).messages).toEqual([
     { role: 'assistant', content: 'Hello' },
     {
       role: 'user',
@@ -90,7 +90,7 @@ test('it can be the judge of another family, with a strict schema', async () => 
 
 test('a schema with an optional property is sent whole, and not as strict', () => {
   const outputSchema = { type: 'object', properties: { a: { type: 'string' } }, additionalProperties: false };
-  const { response_format } = toParams({ messages: [], outputSchema }, agent, 'max_tokens');
+  const { response_format } = chatCompletions.writeRequest({ messages: [], outputSchema }, agent);
   expect(response_format.json_schema).toMatchObject({ schema: outputSchema, strict: false });
 });
 

@@ -3,8 +3,8 @@ import { AttemptError } from '../../core/errors.ts';
 import type { Price } from '../../core/suite.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import { addUsage, answerOnly, type Transcript } from '../../core/transcript.ts';
-import type { ModelMessage, ModelReply } from '../../models/model.ts';
 import { computeCost } from '../../models/prices.ts';
+import type { ModelMessage, ModelReply } from '../../models/wire/wire.ts';
 
 export interface ToolLoop {
   /** The model that is asked for. */

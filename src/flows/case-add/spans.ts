@@ -1,9 +1,9 @@
+import type { Fields } from '../../models/wire/wire.ts';
+
 // Finds the conversations in OpenTelemetry's GenAI spans and events, as OTLP or as plain JSON.
 
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
-
-type Fields = Record<string, unknown>;
 
 /** One request to a model, with its reply. */
 export interface ModelCall {

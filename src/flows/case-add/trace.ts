@@ -1,6 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import { getFormat, parseDocuments } from '../../documents/parse.ts';
+import { anthropicMessages } from '../../models/wire/anthropic-messages.ts';
+import { chatCompletions } from '../../models/wire/chat-completions.ts';
 import { isChat, readChat, splitChat } from '../../suite/importers/chat.ts';
 import { tryConversion } from '../../suite/importers/importer.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
@@ -38,10 +40,7 @@ function readRecord(value: unknown): unknown[] | undefined {
   const input = request.messages ?? request.input;
   const sent = typeof input === 'string' ? [{ role: 'user', content: input }] : input;
   if (!isChat(sent)) return undefined;
-  const reply =
-    response.choices?.[0]?.message ??
-    response.output ??
-    (response.content && { role: 'assistant', content: response.content });
+  const reply = chatCompletions.findMessage(response) ?? response.output ?? anthropicMessages.findMessage(response);
   return [...sent, ...[reply ?? []].flat()];
 }
 

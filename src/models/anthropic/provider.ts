@@ -3,8 +3,8 @@ import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sd
 import { describeFetchError } from '../../system/http/fetch.ts';
 import { ApiError, readRetryAfter } from '../api-errors.ts';
 import { type Model, type ModelSettings, type Provider, sdkOptions } from '../model.ts';
+import { anthropicMessages } from '../wire/anthropic-messages.ts';
 import { createAnthropicClient, type MessagesClient, type Platform, platforms } from './clients.ts';
-import { toParams, toReply } from './messages.ts';
 import { createPromptCache } from './prompt-cache.ts';
 import { convertSchema } from './schema.ts';
 
@@ -22,9 +22,9 @@ export function createAnthropicProvider(settings: Settings): Provider {
     waitForCache: cache?.wait,
     async generate(request, signal) {
       const send = (params: Params) => client.messages.create(params, { signal });
-      const params = toParams(request, settings);
+      const params = anthropicMessages.writeRequest(request, settings);
       try {
-        return toReply(await (cache ? cache.send(params, send) : send(params)));
+        return anthropicMessages.readReply(await (cache ? cache.send(params, send) : send(params)));
       } catch (error) {
         throw toApiError(error);
       }

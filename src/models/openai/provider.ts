@@ -1,11 +1,11 @@
 import OpenAI, { APIError, type ClientOptions } from 'openai';
 import { describeFetchError } from '../../system/http/fetch.ts';
-import { isMapping } from '../../text/values.ts';
 import { ApiError, readRetryAfter } from '../api-errors.ts';
 import { readBaseUrl, readVariable, requireKey } from '../endpoint.ts';
 import { type Model, type ModelSettings, type Provider, sdkOptions } from '../model.ts';
 import { renameDefinitions } from '../subschemas.ts';
-import { toParams, toReply } from './messages.ts';
+import { chatCompletions } from '../wire/chat-completions.ts';
+import type { RequestSettings } from '../wire/wire.ts';
 
 /** The Chat Completions API, which OpenAI and most other servers offer, through OpenAI's SDK. */
 export function createOpenAiProvider(settings: ModelSettings): Provider {
@@ -27,15 +27,12 @@ export function createOpenAiProvider(settings: ModelSettings): Provider {
 
 function createModel(settings: ModelSettings, options: ClientOptions): Model {
   const client = new OpenAI({ ...sdkOptions, ...options });
-  // OpenAI's newer models refuse `max_tokens`, and many other servers know only that name.
   const isOpenAi = /(^|\.)(openai\.com|openai\.azure\.com)$/.test(new URL(client.baseURL).hostname);
   return {
     async generate(request, signal) {
-      const params = toParams(request, settings, isOpenAi ? 'max_completion_tokens' : 'max_tokens');
+      const params = chatCompletions.writeRequest(request, isOpenAi ? renameMaxTokens(settings) : settings);
       try {
-        const completion = await client.chat.completions.create(params, { signal });
-        refuseErrorBody(completion);
-        return toReply(completion);
+        return chatCompletions.readReply(await client.chat.completions.create(params, { signal }));
       } catch (error) {
         throw toApiError(error);
       }
@@ -43,12 +40,11 @@ function createModel(settings: ModelSettings, options: ClientOptions): Model {
   };
 }
 
-/** A router that has already sent status 200 reports its provider's error in the body. */
-function refuseErrorBody(body: unknown): void {
-  if (!isMapping(body) || !isMapping(body.error)) return;
-  const { code, message } = body.error;
-  throw new ApiError({ status: typeof code === 'number' ? code : undefined, message: String(message) });
-}
+/** OpenAI's newer models refuse `max_tokens`, and many other servers know only that name. */
+const renameMaxTokens = ({ model, max_tokens, request }: RequestSettings): RequestSettings => ({
+  model,
+  request: { max_completion_tokens: max_tokens, ...request },
+});
 
 function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;

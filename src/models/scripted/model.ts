@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { AttemptContext } from '../../core/agent.ts';
 import type { Endpoint } from '../../core/user-code.ts';
-import type { MessagesRequest } from './message.ts';
 import type { ScriptedReply } from './schema.ts';
 import { loadScript, normalizeSpace, type ReplyQueue } from './script.ts';
+import type { RequestBody } from './server.ts';
 import { serveMessages } from './server.ts';
 
 export interface ScriptedModel {
@@ -32,7 +32,7 @@ export async function startScriptedModel(root: string, file: string | undefined)
   // No client retries a 422, and unlike a 400 it is not counted as the agent's error.
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
-  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: MessagesRequest): ScriptedReply {
+  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: RequestBody): ScriptedReply {
     const text = normalizeSpace(listTexts([model, system, tools, messages]).join(' '));
     const contains = (part: string) => text.includes(part);
     const index = queues.findIndex(({ when, unless }) => when.every(contains) && !unless.some(contains));

@@ -1,10 +1,12 @@
+import { listMessageCalls } from '../../models/wire/chat-completions.ts';
+import { findPartKind } from '../../models/wire/formats.ts';
+import type { Fields, PartKind } from '../../models/wire/wire.ts';
+
 // Reads chat messages as Anthropic, OpenAI, OpenTelemetry and ShareGPT data sets write them.
 
 import type { ChatMessage } from '../../core/agent.ts';
 import { isMapping } from '../../text/values.ts';
 import { NoCounterpart } from './importer.ts';
-
-type Fields = Record<string, unknown>;
 
 export interface Chat {
   system?: string;
@@ -29,12 +31,19 @@ export const isChat = (value: unknown): value is Fields[] =>
 /** Lists a message's content as parts. OpenAI's Responses API puts calls between the messages, with no role. */
 function listParts(message: Fields): Fields[] {
   if (message.role === undefined && message.from === undefined) return [message];
-  const calls = [message.tool_calls ?? message.function_call ?? []].flat().filter(isMapping);
+  const calls = listMessageCalls(message).filter(isMapping);
   const content = [message.content ?? message.parts ?? message.text ?? message.value ?? message.refusal ?? []].flat();
   return [
     ...content.map((part) => (isMapping(part) ? part : { text: String(part) })),
     ...calls.map((call) => ({ ...call, ...Object(call.function), type: 'tool_call' })),
   ];
+}
+
+/** Traces and data sets have more names for thinking and for results than the APIs have. */
+function findKind({ type }: Fields): PartKind | undefined {
+  const name = `${type ?? 'text'}`;
+  if (/thinking|reasoning/.test(name)) return 'thinking';
+  return /_(result|response|output)$/.test(name) ? 'result' : findPartKind(name);
 }
 
 export function readChat(items: unknown[]): Chat {
@@ -47,10 +56,10 @@ export function readChat(items: unknown[]): Chat {
     const texts: string[] = [];
     const others: Fields[] = [];
     for (const part of role === 'tool' ? [] : listParts(message)) {
-      const text =
-        /^((in|out)put_)?text$|^refusal$/.test(`${part.type ?? 'text'}`) && (part.text ?? part.content ?? part.refusal);
+      const kind = findKind(part);
+      const text = kind === 'text' && (part.text ?? part.content ?? part.refusal);
       if (typeof text === 'string') texts.push(text);
-      else if (!/thinking|reasoning|_(result|response|output)$/.test(`${part.type}`)) others.push(part);
+      else if (kind !== 'thinking' && kind !== 'result') others.push(part);
     }
     const text = texts.filter((one) => one.trim()).join('\n\n');
     const last = messages.at(-1);
@@ -59,8 +68,10 @@ export function readChat(items: unknown[]): Chat {
     else if (text && last && last.role === role) last.text += `\n\n${text}`;
     else if (text) messages.push({ role: role === 'user' ? role : 'assistant', text });
     const after = messages.findLastIndex((one) => one.role === 'user');
-    for (const { type, name } of others) {
-      const isCall = /tool_use$|call$/.test(`${type}`);
+    for (const part of others) {
+      const { type, name } = part;
+      const kind = findKind(part);
+      const isCall = kind === 'call' || kind === 'built_in_call';
       omitted.push({ after, kind: isCall ? 'tool' : 'attachment', name: `${(isCall && name) || (type ?? 'unknown')}` });
     }
   }

@@ -1,5 +1,6 @@
-import { toChatCompletion } from '../../../src/models/scripted/chat-completion.ts';
-import { buildMessage } from '../../../src/models/scripted/message.ts';
+import { completeReply } from '../../../src/models/scripted/server.ts';
+import { anthropicMessages } from '../../../src/models/wire/anthropic-messages.ts';
+import { chatCompletions } from '../../../src/models/wire/chat-completions.ts';
 
 // These are the faults of each kind of server, and how they look on the wire. A number is an HTTP status.
 
@@ -29,8 +30,8 @@ export const refusals = { model: [401, 402, 403, 404], service: [401, 403], rela
 /** Turns a reply of the model into the body that this kind of server sends. */
 export function toBody(server, path, reply) {
   if (server !== 'model') return { reply: reply.text };
-  const message = buildMessage(reply, { model: 'claude-sonnet-5-6', messages: [] });
-  return path.endsWith('/chat/completions') ? toChatCompletion(message) : message;
+  const wire = path.endsWith('/chat/completions') ? chatCompletions : anthropicMessages;
+  return wire.writeReply(completeReply(reply, { model: 'claude-sonnet-5-6', messages: [] }));
 }
 
 export function answerMcp({ id, method, params }) {

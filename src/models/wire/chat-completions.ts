@@ -7,10 +7,23 @@ import type {
   ChatCompletionCreateParamsNonStreaming as Params,
 } from 'openai/resources/chat/completions';
 import type { Attachment } from '../../core/agent.ts';
-import type { Usage } from '../../core/transcript.ts';
-import { isMapping } from '../../text/values.ts';
-import type { ModelMessage, ModelReply, ModelRequest, ModelSettings } from '../model.ts';
-import { type JsonSchema, listSubschemas } from '../subschemas.ts';
+import { totalTokens } from '../../core/transcript.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
+import { isMapping, toMapping } from '../../text/values.ts';
+import { ApiError } from '../api-errors.ts';
+import type { JsonSchema } from '../subschemas.ts';
+import { listSubschemas } from '../subschemas.ts';
+import type {
+  Fields,
+  ModelMessage,
+  ModelReply,
+  ModelRequest,
+  OwnReply,
+  RequestSettings,
+  TokenCounts,
+  Wire,
+} from './wire.ts';
+import { readStopReason, toUsage } from './wire.ts';
 
 const strictKeywords =
   /^(type|properties|required|additionalProperties|items|enum|anyOf|\$defs|\$ref|description|title)$/;
@@ -33,14 +46,10 @@ const toResponseFormat = (schema: JsonSchema): Params['response_format'] => ({
   json_schema: { name: 'output', schema, strict: isStrict(schema) },
 });
 
-export function toParams(
-  { system, messages, tools, outputSchema }: ModelRequest,
-  settings: ModelSettings,
-  maxTokensKey: 'max_tokens' | 'max_completion_tokens',
-): Params {
+function writeRequest({ system, messages, tools, outputSchema }: ModelRequest, settings: RequestSettings): Params {
   return {
     model: settings.model,
-    [maxTokensKey]: settings.max_tokens,
+    max_tokens: settings.max_tokens,
     ...settings.request,
     ...(outputSchema && { response_format: toResponseFormat(outputSchema) }),
     tools: tools?.map(({ name, description, input_schema }) => ({
@@ -76,24 +85,34 @@ function toPart({ name, mediaType, data }: Attachment): ContentPart {
     : { type: 'image_url', image_url: { url } };
 }
 
-const stopReasons = new Map([
+const stopReasons: Wire['stopReasons'] = [
   ['stop', 'end_turn'],
+  ['stop', 'stop_sequence'],
   ['eos', 'end_turn'],
   ['eos_token', 'end_turn'],
   ['tool_calls', 'tool_use'],
   ['length', 'max_tokens'],
   ['content_filter', 'refusal'],
-]);
+];
 
-export function toReply(completion: ChatCompletion): ModelReply {
-  const choice = completion?.choices?.[0];
+/** A router that has already sent status 200 reports its provider's error in the body. */
+function refuseErrorBody(body: unknown): void {
+  if (!isMapping(body) || !isMapping(body.error)) return;
+  const { code, message } = body.error;
+  throw new ApiError({ status: typeof code === 'number' ? code : undefined, message: String(message) });
+}
+
+function readReply(body: unknown): ModelReply {
+  refuseErrorBody(body);
+  const { choices, usage, model } = toMapping(body) as Partial<ChatCompletion>;
+  const choice = choices?.[0];
   if (!isMapping(choice?.message)) throw new Error('its reply is not a chat completion');
   const finish: string = choice.finish_reason ?? 'no_stop_reason';
   if (finish === 'error') throw new Error('the model failed in the middle of its reply');
   const { content, refusal, tool_calls } = choice.message;
   // Some servers give a call no id, and its result must refer to one.
   const calls = ((tool_calls ?? []) as FunctionCall[]).map((call) => ({ ...call, id: call.id || randomUUID() }));
-  const reason = refusal ? 'refusal' : (stopReasons.get(finish) ?? finish);
+  const reason = refusal ? 'refusal' : readStopReason(stopReasons, finish);
   const fields = Object.entries(choice.message).filter(([, value]) => value !== null);
   return {
     text: readText(content),
@@ -101,8 +120,8 @@ export function toReply(completion: ChatCompletion): ModelReply {
     // Some servers say `stop` beside tool calls.
     stopReason: calls.length > 0 && (reason === 'end_turn' || !choice.finish_reason) ? 'tool_use' : reason,
     stopDetails: refusal || (finish === 'content_filter' ? finish : undefined),
-    usage: completion.usage ? toUsage(completion.usage) : undefined,
-    model: completion.model,
+    usage: usage ? toUsage(readTokens(toMapping(usage))) : undefined,
+    model,
     // Other fields, such as `reasoning_content`, go back too. Servers refuse nulls and an empty list of calls.
     original: { content: '', ...Object.fromEntries(fields), tool_calls: calls.length > 0 ? calls : undefined },
   };
@@ -115,25 +134,70 @@ function readText(content: string | null | ContentPart[]): string {
 }
 
 /** Text that is not JSON stays text. The tool's schema then refuses it, and the model is told so. */
-function parseArguments(text: unknown): unknown {
-  if (typeof text !== 'string') return text ?? {};
-  try {
-    return JSON.parse(text.trim() || '{}');
-  } catch {
-    return text;
-  }
-}
+export const parseArguments = (text: unknown): unknown =>
+  typeof text === 'string' ? (parseOrUndefined(text.trim() || '{}') ?? text) : (text ?? {});
 
-/** `prompt_tokens` includes the cached tokens, which have their own price. */
-function toUsage({
-  prompt_tokens,
-  completion_tokens,
-  prompt_tokens_details,
-}: NonNullable<ChatCompletion['usage']>): Usage {
-  const cached = prompt_tokens_details?.cached_tokens ?? 0;
+/** Lists the calls that stand beside a message's content. `function_call` is the older form. */
+export const listMessageCalls = ({ tool_calls, function_call }: Fields): unknown[] =>
+  [tool_calls ?? [], function_call ?? []].flat();
+
+const readTokens = (usage: Fields): TokenCounts => ({
+  input_tokens: usage.prompt_tokens,
+  output_tokens: usage.completion_tokens,
+  included_cache_read: toMapping(usage.prompt_tokens_details).cached_tokens,
+});
+
+function writeReply({ id, model, thinking, text, toolCalls, stopReason, usage }: OwnReply) {
+  const calls = toolCalls.map(({ id, name, input }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const message = {
+    role: 'assistant',
+    content: text || null,
+    reasoning_content: thinking || undefined,
+    tool_calls: calls.length > 0 ? calls : undefined,
+  };
+  const finish_reason = stopReasons.find(([, common]) => common === stopReason)?.[0] ?? stopReason;
   return {
-    input_tokens: Math.max(0, (prompt_tokens ?? 0) - cached),
-    output_tokens: completion_tokens ?? 0,
-    cache_read_input_tokens: cached || undefined,
+    id,
+    object: 'chat.completion',
+    created: 0,
+    model,
+    choices: [{ index: 0, message, finish_reason }],
+    usage: {
+      prompt_tokens: totalTokens(usage) - usage.output_tokens,
+      completion_tokens: usage.output_tokens,
+      total_tokens: totalTokens(usage),
+      prompt_tokens_details: { cached_tokens: usage.cache_read_input_tokens ?? 0 },
+    },
   };
 }
+
+/** The first chunk contains the whole message. */
+function writeStream(reply: OwnReply): string {
+  const { choices, usage, ...rest } = writeReply(reply);
+  const chunk = (data: object) => `data: ${JSON.stringify({ ...rest, object: 'chat.completion.chunk', ...data })}\n\n`;
+  const chunks = choices.flatMap(({ index, message, finish_reason }) => {
+    const delta = { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ index, ...call })) };
+    return [
+      chunk({ choices: [{ index, delta, finish_reason: null }] }),
+      chunk({ choices: [{ index, delta: {}, finish_reason }], usage }),
+    ];
+  });
+  return `${chunks.join('')}data: [DONE]\n\n`;
+}
+
+/** OpenAI's Chat Completions API, which most other servers offer too. */
+export const chatCompletions = {
+  partTypes: { text: /^(text|refusal)$/, extra: /^(image_url|file)$/ },
+  stopReasons,
+  readTokens,
+  matches: (path) => path === '/v1/chat/completions',
+  writeRequest,
+  findMessage: ({ choices }) => toMapping([choices].flat()[0]).message,
+  readReply,
+  writeReply,
+  writeStream,
+} satisfies Wire;

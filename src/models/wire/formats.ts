@@ -1,0 +1,61 @@
+// Lists the formats, and reads the words of any of them.
+
+import { toMapping } from '../../text/values.ts';
+import { anthropicMessages } from './anthropic-messages.ts';
+import { chatCompletions } from './chat-completions.ts';
+import type { Fields, PartKind, TokenCounts, Vocabulary, Wire } from './wire.ts';
+import { readStopReason, separateCachedTokens } from './wire.ts';
+
+export const wires: Wire[] = [anthropicMessages, chatCompletions];
+
+/** OpenAI's Responses API. passbar reads it only in what users give it. */
+const responses: Vocabulary = {
+  partTypes: {
+    text: /^(in|out)put_text$/,
+    thinking: /^reasoning$/,
+    call: /^(function|custom_tool|mcp)_call$/,
+    built_in_call: /_call$/,
+    result: /_call_output$/,
+    extra: /^(input_image|input_file|mcp_list_tools)$/,
+  },
+  stopReasons: [['max_output_tokens', 'max_tokens']],
+  // Its other counts have the names of the Messages API.
+  readTokens: (usage) => ({ included_cache_read: toMapping(usage.input_tokens_details).cached_tokens }),
+};
+
+/** The results of Vercel's AI SDK. */
+const aiSdk: Vocabulary = {
+  partTypes: {
+    result: /tool[_-](result|error|output-denied)$/,
+    call: /^tool-(?!approval|invocation)|^dynamic-tool$/,
+    extra: /^(source|source-url|source-document|step-start)$/,
+  },
+  stopReasons: [['content-filter', 'refusal']],
+  readTokens(usage) {
+    const details = toMapping(usage.inputTokenDetails);
+    return {
+      input_tokens: usage.inputTokens ?? usage.promptTokens,
+      output_tokens: usage.outputTokens ?? usage.completionTokens,
+      included_cache_read: details.cacheReadTokens ?? usage.cachedInputTokens,
+      included_cache_write: details.cacheWriteTokens,
+    };
+  },
+};
+
+/** Where two formats give a meaning to one word, the earlier wins. The AI SDK puts a tool's own name into a `type`. */
+const vocabularies = [...wires, aiSdk, responses];
+
+const partTypes = vocabularies.flatMap(({ partTypes }) => Object.entries(partTypes) as [PartKind, RegExp][]);
+const stopReasons = vocabularies.flatMap(({ stopReasons }) => stopReasons);
+
+export const findPartKind = (type: string): PartKind | undefined =>
+  partTypes.find(([, pattern]) => pattern.test(type))?.[0];
+
+export const readAnyStopReason = (reason: string): string => readStopReason(stopReasons, reason);
+
+/** A proxy may mix the keys of several formats, so each count is looked for in all of them. */
+export function readAnyUsage(usage: Fields): TokenCounts {
+  const counts = vocabularies.flatMap(({ readTokens }) => Object.entries(readTokens(usage)));
+  const given = counts.filter(([, count]) => count !== undefined && count !== null);
+  return separateCachedTokens(Object.fromEntries(given.reverse()));
+}
