@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { AgentContext, Lane } from '../../core/agent.ts';
-import { startBackgroundProcess } from '../../system/background.ts';
 import { childEnvironment, withLane } from '../../system/environment.ts';
 import { fillUrl } from '../../system/http/variables.ts';
+import { startBackgroundProcess } from '../../system/process.ts';
 import { fillText } from './template.ts';
 import type { HttpDefinition } from './type.ts';
 

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Blame } from '../../core/peer-failures.ts';
 import type { Environment } from '../../core/session.ts';
 import { withoutCredentials } from '../environment.ts';
-import { reapGroup } from '../reaper/reaper.ts';
+import { spawnGroup } from '../reaper/reaper.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
 
 export interface HostOptions {
@@ -32,13 +32,11 @@ export class HostProcess {
 
   constructor({ root, env, print }: HostOptions, secret: boolean) {
     const output = secret ? 'ignore' : 'pipe';
-    const child = spawn(process.execPath, [fileURLToPath(new URL('./host.js', import.meta.url))], {
+    const child = spawnGroup([process.execPath, fileURLToPath(new URL('./host.js', import.meta.url))], {
       cwd: root,
       env: withoutCredentials(env),
       stdio: ['ignore', output, output, 'ipc'],
-      detached: true,
     });
-    reapGroup(child);
     this.#child = child;
     this.#closed = new Promise((resolve) => child.on('close', resolve));
     child.on('error', (error) => this.end(`could not run: ${error.message}`));

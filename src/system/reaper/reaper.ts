@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -32,12 +32,13 @@ function record(change: 'add' | 'delete', leftover: Leftover): void {
   watcher.write(`${JSON.stringify([change, leftover])}\n`);
 }
 
-/** Takes a child started with `detached: true`. Its process group ends when it does, or when passbar does. */
-export function reapGroup(child: ChildProcess): void {
+/** Starts a program in a process group of its own. The group ends when the program does, or when passbar does. */
+export function spawnGroup([program = '', ...args]: readonly string[], options: SpawnOptions): ChildProcess {
+  const child = spawn(program, args, { ...options, detached: true });
   const { pid } = child;
-  if (pid === undefined) return;
+  if (pid === undefined) return child;
   record('add', pid);
-  child.once('exit', () => {
+  return child.once('exit', () => {
     killGroup(pid);
     record('delete', pid);
   });

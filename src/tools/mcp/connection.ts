@@ -9,11 +9,10 @@ import {
 import type { AgentContext, AttemptContext } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
-import { startBackgroundProcess } from '../../system/background.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
-import { outputLimit } from '../../system/process.ts';
+import { outputLimit, startBackgroundProcess } from '../../system/process.ts';
 import { shorten } from '../../text/wording.ts';
 import type { McpServer } from './settings.ts';
 
