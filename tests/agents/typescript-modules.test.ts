@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileTypeScript } from '../../src/system/host/compile.ts';
+import { compileTypeScript } from '../../src/system/host/typescript.ts';
 import { okCases } from './anthropic-project.ts';
 import { moduleProject } from './module-project.ts';
 
