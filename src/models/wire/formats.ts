@@ -14,7 +14,7 @@ const responses: Vocabulary = {
     text: /^(in|out)put_text$/,
     thinking: /^reasoning$/,
     call: /^(function|custom_tool|mcp)_call$/,
-    built_in_call: /_call$/,
+    built_in_call: /^\w+_call$/,
     result: /_call_output$/,
     extra: /^(input_image|input_file|mcp_list_tools)$/,
   },
@@ -42,8 +42,8 @@ const aiSdk: Vocabulary = {
   },
 };
 
-/** Where two formats give a meaning to one word, the earlier wins. The AI SDK puts a tool's own name into a `type`. */
-const vocabularies = [...wires, aiSdk, responses];
+/** Where two formats give a meaning to one word, the earlier wins. */
+const vocabularies = [...wires, responses, aiSdk];
 
 const partTypes = vocabularies.flatMap(({ partTypes }) => Object.entries(partTypes) as [PartKind, RegExp][]);
 const stopReasons = vocabularies.flatMap(({ stopReasons }) => stopReasons);
