@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type * as Undici from 'undici-7';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
@@ -18,15 +19,13 @@ function readProxy(env: Environment, name: string): string {
   throw new UsageError({ message: `${name} is not the URL of a proxy.`, fix: 'Write it as http://host:port.' });
 }
 
-/**
- * It uses the proxies of this environment, and has no time limit. Node's own ignores proxies, and gives up after 300
- * seconds. Only the needed parts of undici are loaded, because the whole package would slow a short run by a fifth.
- */
+/** A run that sends no request does not pay for loading it. */
+const loadUndici = (): typeof Undici => require('undici-7');
+
+/** It uses the proxies of this environment, and has no time limit. Node's own ignores proxies, and gives up after 300 seconds. */
 function createDispatcher(env: Environment): Undici.Dispatcher {
-  // As in undici's own entry file, this gives every dispatcher `request`, and the `connect` that a proxy needs.
-  Object.assign(require('undici-7/lib/dispatcher/dispatcher.js').prototype, require('undici-7/lib/api/index.js'));
-  const Agent: typeof Undici.EnvHttpProxyAgent = require('undici-7/lib/dispatcher/env-http-proxy-agent.js');
-  return new Agent({
+  const { EnvHttpProxyAgent } = loadUndici();
+  return new EnvHttpProxyAgent({
     httpProxy: readProxy(env, 'HTTP_PROXY'),
     httpsProxy: readProxy(env, 'HTTPS_PROXY'),
     noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
@@ -41,27 +40,40 @@ export function createFetch(env: Environment): typeof fetch {
   return (input, init) => fetch(input, Object.assign({ dispatcher } as object, init));
 }
 
+/** A reply with one of these statuses has no body, and `Response` refuses to take one. */
+const emptyStatuses = [204, 205, 304];
+
+/** `Readable.toWeb` reads far ahead of a slow reader, and `ReadableStream.from` cannot cancel while it waits for data. */
+function toWebStream(body: Readable): ReadableStream<Uint8Array> {
+  const chunks = body[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void body.destroy(),
+  });
+}
+
 /**
- * Returns a `fetch` for a model's SDK, which sends text and waits for the whole reply. It leaves out the streams and
- * the browser rules of the real one, which take a third of the processor time of an attempt.
+ * Returns a `fetch` for a model's API, which takes a URL and streams the reply. It leaves out the browser rules of the
+ * real one, which double the processor time of a request.
  */
 export function createModelFetch(env: Environment): typeof fetch {
-  const redirect: typeof Undici.interceptors.redirect = require('undici-7/lib/interceptor/redirect.js');
-  const dispatcher = createDispatcher(env).compose(redirect({ maxRedirections: 20 }));
+  const { request, interceptors } = loadUndici();
+  const dispatcher = createDispatcher(env).compose(interceptors.redirect({ maxRedirections: 20 }));
   // Node loads its HTTP classes on first use. That must not count as the time of the first attempt.
   void new Headers();
   return async (url, { method = 'GET', headers, body, signal } = {}) => {
-    const { origin, pathname, search } = new URL(`${url}`);
-    const reply = await dispatcher.request({
-      origin,
-      path: pathname + search,
+    const reply = await request(`${url}`, {
+      dispatcher,
       method,
       headers: Object.fromEntries(new Headers(headers)),
       body: body as string,
       signal,
     });
-    const bytes = await reply.body.bytes();
     const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
-    return new Response(bytes.length > 0 ? bytes : null, init);
+    return new Response(emptyStatuses.includes(init.status) ? null : toWebStream(reply.body), init);
   };
 }
