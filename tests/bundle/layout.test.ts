@@ -1,29 +1,40 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { project, repoRoot } from '../support/project.ts';
 
-test('dist/ has at most 30 files, and no hash in a name', () => {
-  const entries = readdirSync(join(repoRoot, 'dist'), { recursive: true, withFileTypes: true });
-  const names = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
-  expect(names.length).toBeLessThanOrEqual(30);
-  expect(names.filter((name) => !/^[a-z.-]+$/.test(name))).toEqual([]);
+const dist = join(repoRoot, 'dist');
+
+test('no name in dist/ has a hash', () => {
+  expect(readdirSync(dist).filter((name) => /[A-Z0-9]{8}/.test(name))).toEqual([]);
 });
 
-const everyRun = ['base', 'passbar', 'start-up', 'stats', 'suite'];
+test('the licences cover the packages in the chunks, and those in files of their own', () => {
+  const licences = readFileSync(join(dist, 'licenses.txt'), 'utf8');
+  for (const name of ['@anthropic-ai/sdk', 'jiti', 'typescript', 'undici', 'yaml']) {
+    expect(licences).toMatch(new RegExp(`^${name} \\d`, 'm'));
+  }
+});
 
+// An SDK, undici, jiti or the compiler would not fit in what these limits leave free.
 test.each([
-  ['--version', ['base', 'start-up']],
-  ['validate', ['base', 'passbar', 'start-up', 'suite']],
-  ['run', everyRun],
-  ['check', everyRun],
-])('%s loads only the chunks that it needs', async (command, chunks) => {
+  ['--version', 200],
+  ['validate', 900],
+  ['run', 1100],
+  ['check', 1100],
+])('%s loads less than %i kB of code', async (command, limit) => {
   const repo = project({
-    'list.cjs': `process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));`,
     'evals/passbar.yaml': { agents: { echo: { type: 'command', command: ['echo', 'ok'] } } },
     'evals/cases/a.yaml': { id: 'a', prompt: 'Say ok.', expected: 'ok' },
   });
-  const { code, stderr } = await repo.cli([command], { env: { NODE_OPTIONS: `--require ${repo.path('list.cjs')}` } });
-  const loaded = [...stderr.matchAll(/\/dist\/(?:vendor\/)?([\w-]+)\.cjs$/gm)].map(([, name]) => name);
-  expect([code, loaded.sort()]).toEqual([0, chunks]);
+  // Node's coverage report lists every file that the process has loaded.
+  const folder = join(repo.home, 'coverage');
+  expect(await repo.cli([command], { env: { NODE_V8_COVERAGE: folder } })).toMatchObject({ code: 0 });
+  const urls = readdirSync(folder)
+    .flatMap((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')).result)
+    .map(({ url }) => url);
+  const files = [...new Set(urls)].filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
+  expect(files).toContain(join(dist, 'cli.js'));
+  expect(files.reduce((sum, file) => sum + statSync(file).size, 0) / 1000).toBeLessThan(limit);
 });

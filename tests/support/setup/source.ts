@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { compile } from '../../../scripts/compile.ts';
 
@@ -6,8 +7,9 @@ export const buildFolder = resolve(import.meta.dirname, '../../../.test-build');
 
 /** Builds what the source loads by file name: the module host, the reaper and the page. */
 export async function setup(project) {
-  // Bundling the TypeScript compiler would add seconds to every run of the tests.
-  const build = () => compile(buildFolder, {}, ['typescript-compiler']);
+  const build = () => compile(buildFolder);
   await build();
+  // Bundling the TypeScript compiler would add seconds to every run of the tests.
+  writeFileSync(resolve(buildFolder, 'typescript.cjs'), "module.exports = require('typescript-compiler');");
   project.onTestsRerun(build);
 }
