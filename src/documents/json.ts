@@ -1,7 +1,7 @@
-import { parseDocument } from 'yaml';
-import { errorMessage, type Problem, UsageError } from '../core/errors.ts';
+import { type JSONVisitor, type ParseOptions, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { type Problem, UsageError } from '../core/errors.ts';
 import { fileLimits, tooDeep } from '../system/files/read.ts';
-import type { Document, Key } from './document.ts';
+import { type Document, type Key, showJson } from './document.ts';
 
 interface Place {
   line: number;
@@ -9,69 +9,68 @@ interface Place {
   parts?: Map<string, Place>;
 }
 
-const tokens = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[^\s,"[\]{}]+|[[\]{}\n]/g;
+const syntaxFix =
+  'Look for a missing or extra comma, bracket or quote. JSON takes only straight double quotes, and no comments.';
 
-/**
- * Finds the line of each value, and refuses a repeated key. `JSON.parse` does neither. The YAML parser does both,
- * but it takes seconds for a large suite.
- */
-function locateValues(file: string, text: string, firstLine: number): Place | undefined {
+/** Finds the line of each value. It refuses bad syntax, a repeated key and endless nesting. */
+function locateValues(file: string, text: string, firstLine: number, options: ParseOptions): Place | undefined {
   const top = new Map<string, Place>();
   const open = [top];
-  let line = firstLine;
   let key: { name: string; line: number } | undefined;
-  for (const [token, quoted, colon] of text.matchAll(tokens)) {
-    const parts = open.at(-1) ?? top;
-    if (token === '\n') line++;
-    else if (token === ']' || token === '}') open.pop();
-    else if (quoted && colon) {
-      key = { name: JSON.parse(quoted), line };
-      if (parts.has(key.name)) {
-        throw new UsageError({
-          file,
-          line,
-          message: `The key ${quoted} is given twice.`,
-          fix: 'Remove one of the two.',
-        });
-      }
-      line += colon.split('\n').length - 1;
-    } else {
-      const inner = token === '[' || token === '{' ? new Map<string, Place>() : undefined;
-      parts.set(key?.name ?? String(parts.size), { line: key?.line ?? line, text: token, parts: inner });
-      key = undefined;
-      if (inner && open.push(inner) > fileLimits.depth + 1) throw new UsageError({ file, line, ...tooDeep });
-    }
+  let separatorRow = 0;
+
+  /** The parser counts its rows from 0. */
+  function refuse(row: number, problem: Pick<Problem, 'message' | 'fix'>): never {
+    throw new UsageError({ file, line: firstLine + row, ...problem });
   }
+
+  function add(offset: number, length: number, row: number, parts?: Place['parts']): void {
+    const siblings = open.at(-1) ?? top;
+    const place = { line: key?.line ?? firstLine + row, text: text.slice(offset, offset + length), parts };
+    siblings.set(key?.name ?? String(siblings.size), place);
+    key = undefined;
+  }
+
+  function enter(offset: number, length: number, row: number): void {
+    const parts = new Map<string, Place>();
+    add(offset, length, row, parts);
+    if (open.push(parts) > fileLimits.depth + 1) refuse(row, tooDeep);
+  }
+
+  const visitor: JSONVisitor = {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: () => open.pop(),
+    onArrayEnd: () => open.pop(),
+    onLiteralValue: (_value, offset, length, row) => add(offset, length, row),
+    onObjectProperty(name, _offset, _length, row) {
+      if (open.at(-1)?.has(name)) {
+        refuse(row, { message: `The key ${JSON.stringify(name)} is given twice.`, fix: 'Remove one of the two.' });
+      }
+      key = { name, line: firstLine + row };
+    },
+    onSeparator(_separator, _offset, _length, row) {
+      separatorRow = row;
+    },
+    onError(code, offset, length, row) {
+      const token = text.slice(offset, offset + length);
+      const name = printParseErrorCode(code);
+      const reason = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+      const message = `This is not valid JSON: ${reason} at ${token ? showJson(token) : 'the end'}.`;
+      // An extra comma is noticed only at the bracket after it.
+      const isExtraComma = /^[\]}]$/.test(token) && /^(Value|PropertyName)Expected$/.test(name);
+      const errorRow = token ? row : text.trimEnd().split('\n').length - 1;
+      refuse(isExtraComma ? separatorRow : errorRow, { message, fix: syntaxFix });
+    },
+  };
+  visit(text, visitor, options);
   return top.get('0');
 }
 
-function findErrorLine(text: string, message: string): number {
-  const position = /at position (\d+)/.exec(message)?.[1];
-  // V8 gives a position for some errors only. JSON is also YAML, whose parser places the rest.
-  const offset = position ?? (text.length < 2 ** 20 ? parseDocument(text, { schema: 'json' }).errors[0]?.pos[0] : 0);
-  return text
-    .trimEnd()
-    .slice(0, Number(offset ?? text.search(/,\s*\]/)))
-    .split('\n').length;
-}
-
-export function parseJson(file: string, text: string, firstLine = 1): Document {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    const message = errorMessage(error);
-    throw new UsageError({
-      file,
-      line: firstLine + (text.includes('\n') ? findErrorLine(text, message) - 1 : 0),
-      message: `This is not valid JSON: ${message.replace(/( in JSON)? at position.*| is not valid JSON$/s, '').replace(/\s+/g, ' ')}.`,
-      fix: 'Look for a missing or extra comma, bracket or quote. JSON takes only straight double quotes, and no comments.',
-    });
-  }
-  const root = locateValues(file, text, firstLine);
+function toDocument(file: string, value: unknown, root: Place | undefined): Document {
   const locate = (path: Key[]) => {
     let place = root;
-    let line = root?.line ?? firstLine;
+    let line = root?.line ?? 1;
     for (const key of path) {
       place = place?.parts?.get(String(key));
       line = place?.line ?? line;
@@ -79,6 +78,19 @@ export function parseJson(file: string, text: string, firstLine = 1): Document {
     return { line, text: place?.text };
   };
   return { file, value, name: '', locate };
+}
+
+export function parseJson(file: string, text: string, firstLine = 1): Document {
+  const root = locateValues(file, text, firstLine, { disallowComments: true });
+  // jsonc-parser's own `parse` would lose a key named `__proto__`.
+  return toDocument(file, JSON.parse(text), root);
+}
+
+/** Reads the settings of another tool, which may be empty, or have comments and extra commas. */
+export function parseSettings(file: string, text: string): Document {
+  const options = { allowTrailingComma: true, allowEmptyContent: true };
+  const root = locateValues(file, text, 1, options);
+  return toDocument(file, root ? parse(text, [], options) : {}, root);
 }
 
 export function parseJsonLines(file: string, text: string): Document[] {

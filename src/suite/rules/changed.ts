@@ -5,12 +5,12 @@ import type { Change } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { Suite } from '../../core/suite.ts';
 import { getPart } from '../../documents/document.ts';
+import { parseSettings } from '../../documents/json.ts';
 import { normalizeSpace } from '../../models/scripted/script.ts';
 import { readUserFile } from '../../system/files/read.ts';
 import { configPath, peekConfig } from '../config/config.ts';
 import { splitTemplate } from './collect.ts';
 import { isProseFile } from './files.ts';
-import { parseSettings } from './parts.ts';
 import type { HarnessRule } from './rule.ts';
 import { splitRules } from './split.ts';
 

@@ -1,13 +1,12 @@
 // These are the rules that are removed whole: skills, subagents, commands, hooks, MCP servers and tools.
 
 import { join } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
 import { isScript } from '../../agents/coding/components/opencode.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { findNamed, type HarnessComponents } from '../../core/components.ts';
 import type { ToolSpec } from '../../core/tools.ts';
-import { type Document, getPart, type Key } from '../../documents/document.ts';
-import { parseJson } from '../../documents/json.ts';
+import { getPart, type Key } from '../../documents/document.ts';
+import { parseSettings } from '../../documents/json.ts';
 import { readUserFile } from '../../system/files/read.ts';
 import { isMapping } from '../../text/values.ts';
 import type { RuleFiles } from './files.ts';
@@ -32,9 +31,6 @@ function* findHooks(value: unknown, path: Key[]): Generator<{ path: Key[]; text:
     yield { path: [...path, 'hooks', index], text: describe(name, command ?? prompt ?? url) };
   }
 }
-
-export const parseSettings = (file: string, text: string): Document =>
-  parseJson(file, stripJsonComments(text, { trailingCommas: true }).trimEnd() || '{}');
 
 /** Lists the parts of a coding CLI's harness. */
 export function listHarnessParts(harness: HarnessComponents, agent: AgentDefinition, files: RuleFiles): AgentRule[] {

@@ -1,7 +1,8 @@
 import { dirname, join, resolve, sep } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { toMapping } from '../../text/values.ts';
 import { cacheResults, type FileTree, listAncestors } from './file-tree.ts';
-import { findModuleFiles, listMappedTargets, listStrings, parseObject } from './module-files.ts';
+import { findModuleFiles, listMappedTargets, listStrings } from './module-files.ts';
 
 /** This is a tsconfig.json or a jsconfig.json, together with the files that it extends. */
 interface Tsconfig {
@@ -34,9 +35,8 @@ export function openTsconfigs(tree: FileTree, findPackageFiles?: FindPackageFile
   }
 
   function readConfig(file: string, children: string[]): Tsconfig {
-    const { default: stripJsonComments }: typeof import('strip-json-comments') = require('strip-json-comments');
     const folder = dirname(file);
-    const json = parseObject(stripJsonComments(tree.read(file) ?? '', { trailingCommas: true }));
+    const json = toMapping(parse(tree.read(file) ?? '', [], { allowTrailingComma: true }));
     const parents = listStrings(json.extends)
       .flatMap((name) => findParent(name, folder) ?? [])
       .filter((parent) => !children.includes(parent))
