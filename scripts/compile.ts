@@ -11,7 +11,11 @@ const childEntries = { host: 'src/system/host/main.ts', reaper: 'src/system/reap
  * Heavy packages that the code loads with `require()`, because it cannot wait. esbuild splits only at `import()`, so each
  * is built as a file of its own.
  */
-const requiredPackages = { typescript: 'typescript-compiler', undici: 'undici-7', quantile: '@stdlib/stats-base-dists-beta-quantile' };
+const requiredPackages = {
+  typescript: 'typescript-compiler',
+  undici: 'undici-7',
+  quantile: '@stdlib/stats-base-dists-beta-quantile',
+};
 
 const forNode = {
   bundle: true,
@@ -62,7 +66,11 @@ const keepLibraryTogether = wrapLazyImports('library', /\.ts$/, (file, importer)
 );
 
 /** A CommonJS file that is split off has only a default export. Google's client needs this name when it uses a proxy. */
-const keepProxyAgentName = wrapLazyImports('named', /^https-proxy-agent$/, (file) => `export { HttpsProxyAgent } from '${file}';`);
+const keepProxyAgentName = wrapLazyImports(
+  'named',
+  /^https-proxy-agent$/,
+  (file) => `export { HttpsProxyAgent } from '${file}';`,
+);
 
 /** A new version of a package could do the same, and would then fail only in the bundle, on a path that no test takes. */
 function refuseLostExports({ inputs }: Metafile): void {
@@ -128,6 +136,11 @@ export async function compile(outdir: string, entries: Record<string, string> = 
 
 /** Returns the packages' source files. */
 export async function compileRequiredPackages(outdir: string): Promise<string[]> {
-  const { metafile } = await build({ ...forNode, entryPoints: requiredPackages, outdir, outExtension: { '.js': '.cjs' } });
+  const { metafile } = await build({
+    ...forNode,
+    entryPoints: requiredPackages,
+    outdir,
+    outExtension: { '.js': '.cjs' },
+  });
   return Object.keys(metafile.inputs);
 }

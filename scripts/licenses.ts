@@ -3,7 +3,9 @@ import { join } from 'node:path';
 
 /** The name, version and licence of each package that the bundled files come from. */
 export function licensesOf(bundledFiles: string[]): string {
-  const folders = new Set(bundledFiles.flatMap((file) => /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const folders = new Set(
+    bundledFiles.flatMap((file) => /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+  );
   const packagesByText = new Map<string, Set<string>>();
   for (const folder of [...folders].sort()) {
     const read = (file: string) => readFileSync(join(folder, file), 'utf8').replaceAll('\r\n', '\n').trim();
