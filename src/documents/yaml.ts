@@ -1,9 +1,22 @@
-import { Composer, CST, Lexer, LineCounter, Parser, type Document as YamlDocument } from 'yaml';
+import {
+  type Alias,
+  Composer,
+  CST,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  visit,
+  type Document as YamlDocument,
+} from 'yaml';
 import { errorMessage, UsageError } from '../core/errors.ts';
 import { fileLimits, tooDeep } from '../system/files/read.ts';
 import { describeCutText } from './cut-text.ts';
 import type { Document, Key } from './document.ts';
-import { createLocator, findAliasTargets } from './yaml-places.ts';
 
 const quoteIt =
   'Check the indentation, and put quotes around text that contains `: ` or starts with a symbol such as * { [ or @.';
@@ -101,4 +114,54 @@ function refuseExcess(file: string, root: unknown): void {
     if (typeof value === 'object' && value) for (const part of Object.values(value)) walk(part, depth + 1);
   };
   walk(root, 0);
+}
+
+/** What each alias stands for. `Alias.resolve` walks the whole file on every call. */
+function findAliasTargets(yaml: YamlDocument): Map<Alias, unknown> {
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<Alias, unknown>();
+  visit(yaml, {
+    Node(_, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
+}
+
+/** Finds where a part of a YAML document starts, and how a scalar was typed, through aliases and `<<` merges. */
+function createLocator(yaml: YamlDocument, source: string) {
+  let targets: Map<Alias, unknown> | undefined;
+
+  function follow(node: unknown): unknown {
+    if (!isAlias(node)) return node;
+    targets ??= findAliasTargets(yaml);
+    return targets.get(node);
+  }
+
+  function findChild(parent: unknown, key: Key): { start: unknown; value: unknown } | undefined {
+    const node = follow(parent);
+    if (isSeq(node)) return { start: node.items[Number(key)], value: node.items[Number(key)] };
+    if (!isMap(node)) return undefined;
+    const pairAt = (name: Key) => node.items.find((pair) => isScalar(pair.key) && pair.key.source === String(name));
+    const own = pairAt(key);
+    if (own) return { start: own.key, value: own.value };
+    const merged = pairAt('<<')?.value;
+    return (isSeq(merged) ? merged.items : [merged]).map((source) => findChild(source, key)).find(Boolean);
+  }
+
+  return (path: Key[]): { offset: number; text?: string; comment?: string } => {
+    let node: unknown = yaml.contents;
+    let offset = yaml.contents?.range?.[0] ?? 0;
+    for (const key of path) {
+      const child = findChild(node, key);
+      if (isNode(child?.start)) offset = child.start.range?.[0] ?? offset;
+      node = child?.value;
+    }
+    node = follow(node);
+    if (!isScalar(node)) return { offset };
+    const end = node.range?.[1] ?? 0;
+    const comment = node.type === 'PLAIN' ? /^[ \t]*(#.*)/.exec(source.slice(end, end + 80))?.[1] : undefined;
+    return { offset, text: node.source, comment };
+  };
 }
