@@ -1,9 +1,9 @@
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { addAttempts, type Counts, noAttempts, type Tally } from '../../src/core/tally.ts';
-import { assessNight, listOpenFindings } from '../../src/gate/drift/assess.ts';
+import { assessNight, listOpenFindings } from '../../src/flows/drift/rule/assess.ts';
+import { planRecoveryAttempts } from '../../src/flows/drift/rule/gap.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
-import { planRecoveryAttempts } from '../../src/gate/drift/recovery.ts';
 import { driveGate, type Random, simulateAttempts } from '../../src/gate/simulate.ts';
 import { binomial } from '../random.ts';
 

@@ -1,5 +1,5 @@
-import { searchRules } from '../../src/gate/mutation/search.ts';
-import type { HarnessVersion, ProbeSteps } from '../../src/gate/mutation/steps.ts';
+import type { HarnessVersion, ProbeSteps } from '../../src/flows/mutate/search/steps.ts';
+import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
 import { type Random, seededRandom, simulateAttempts } from '../../src/gate/simulate.ts';
 import type { Shape } from '../suites.ts';
 

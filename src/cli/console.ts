@@ -106,7 +106,7 @@ export function createCli(
 }
 
 async function loadRenderer({ mode, sides }: Report) {
-  if (mode === 'mutate') return (await import('../report/terminal/mutation.ts')).renderMutation;
-  if (sides) return (await import('../report/terminal/sides.ts')).renderSides;
+  if (mode === 'mutate') return (await import('../flows/mutate/terminal.ts')).renderMutation;
+  if (sides) return (await import('../flows/compare/side-by-side-terminal.ts')).renderSides;
   return (await import('../report/terminal/terminal.ts')).renderTerminal;
 }

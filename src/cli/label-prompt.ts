@@ -1,7 +1,7 @@
 import { type LabelReply, labelSample } from '../flows/calibration/label.ts';
+import { renderItem } from '../flows/calibration/terminal.ts';
 import { parseLabel } from '../flows/calibration/verdict-table.ts';
 import { buildLabellingGuide } from '../grading/judge/prompt.ts';
-import { renderItem } from '../report/terminal/calibration.ts';
 import type { Cli } from './console.ts';
 
 const moves = ['skip', 'back', 'quit'] as const;

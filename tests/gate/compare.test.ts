@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareSides } from '../../src/gate/compare/sides.ts';
+import { compareSides } from '../../src/flows/compare/rule.ts';
 import { seededRandom, simulateAttempts } from '../../src/gate/simulate.ts';
 import { rulesWith } from './play.ts';
 

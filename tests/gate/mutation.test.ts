@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { driveProbes, simulate } from '../../bench/mutation/simulate.ts';
 import { tuned } from '../../bench/suites.ts';
-import { searchRules } from '../../src/gate/mutation/search.ts';
-import { interleave } from '../../src/gate/mutation/steps.ts';
-import { runTrial } from '../../src/gate/mutation/trial.ts';
+import { interleave } from '../../src/flows/mutate/search/steps.ts';
+import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
+import { runTrial } from '../../src/flows/mutate/search/trial.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
 
 /** Each case is a function of `has(rule)` and the version. It returns a boolean, `error`, `errors` or `stopped`. */

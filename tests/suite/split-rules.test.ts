@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { removeSpans, splitRules } from '../../src/suite/rules/split.ts';
+import { removeSpans, splitRules } from '../../src/flows/mutate/rules/split.ts';
 import { scaleRuns } from '../support/property.ts';
 
 const split = (text) => splitRules(text).map(({ start, end }) => text.slice(start, end));

@@ -15,7 +15,7 @@ function printProgress(cli: Cli, by: string, { labelled, total }: { labelled: nu
 
 async function judgeLabelledItems(cli: Cli): Promise<void> {
   const { calibrate } = await import('../../flows/calibration/calibrate.ts');
-  const { renderCalibrationOutcome: renderOutcome } = await import('../../report/terminal/calibration.ts');
+  const { renderCalibrationOutcome: renderOutcome } = await import('../../flows/calibration/terminal.ts');
   const session = cli.session();
   const outcome = await calibrate(session);
   cli.print(renderOutcome(outcome, session.scripted, cli.terminal));
@@ -78,7 +78,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .argument('[names...]', 'the two people, if more than two have given labels')
     .action(async (names) => {
       const { compareLabels } = await import('../../flows/calibration/label.ts');
-      const { renderLabelComparison } = await import('../../report/terminal/calibration.ts');
+      const { renderLabelComparison } = await import('../../flows/calibration/terminal.ts');
       cli.print(renderLabelComparison(await compareLabels(cli.session(), names), cli.terminal));
     });
 
@@ -89,7 +89,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .option('--out <file>', 'write the figures as JSON')
     .action(async (file, { out }) => {
       const { scoreFile } = await import('../../flows/calibration/score.ts');
-      const { renderAssessment } = await import('../../report/terminal/calibration.ts');
+      const { renderAssessment } = await import('../../flows/calibration/terminal.ts');
       const result = await scoreFile(cli.session(), file);
       await cli.save(out, () => `${JSON.stringify({ format: 1, ...result }, null, 2)}\n`);
       cli.print(renderAssessment(result, cli.terminal));

@@ -34,7 +34,7 @@ export const addCompare: AddCommand = (program, cli) => {
 
 async function compareReports(cli: Cli, before: string, after: string, out: string | undefined): Promise<void> {
   const { compare } = await import('../../flows/compare/reports.ts');
-  const { comparisonSummary, renderComparison } = await import('../../report/terminal/comparison.ts');
+  const { comparisonSummary, renderComparison } = await import('../../flows/compare/terminal.ts');
   const { formatReport } = await import('../../store/report.ts');
   const { root } = cli.session();
   const comparison = await compare(resolve(root, before), resolve(root, after));

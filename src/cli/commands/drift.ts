@@ -22,7 +22,7 @@ interface Flags {
 
 export async function driftAndShow(cli: Cli, session: Session, flags: Flags, shards?: string[]): Promise<void> {
   const { drift } = await import('../../flows/drift/drift.ts');
-  const { renderNight } = await import('../../report/drift/terminal.ts');
+  const { renderNight } = await import('../../flows/drift/terminal.ts');
   const history = flags.history && resolve(session.root, flags.history);
   const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));
   const options = { history, written, label: flags.label, updateBaseline: flags.updateBaseline, shards };

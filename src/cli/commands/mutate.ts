@@ -38,7 +38,7 @@ export const addMutate: AddCommand = (program, cli) => {
       const options = await readRuleOptions(session, files, flags);
       if (!flags.dryRun)
         return cli.finish(await mutate(session, { ...options, min: flags.min, label: flags.label }), flags);
-      const { renderRules } = await import('../../report/terminal/mutation.ts');
+      const { renderRules } = await import('../../flows/mutate/terminal.ts');
       const { rules, notes } = await previewMutation(session, options);
       cli.print(renderRules(rules, notes, cli.terminal));
     });
@@ -57,7 +57,7 @@ export const addSuggest: AddCommand = (program, cli) => {
     .option('--out <file>', "a new YAML file for the proved cases (default: suggested.yaml in the suite's folder)")
     .action(async (files, flags) => {
       const { suggestCases } = await import('../../flows/suggest/suggest.ts');
-      const { renderSuggestions } = await import('../../report/terminal/suggestions.ts');
+      const { renderSuggestions } = await import('../../flows/suggest/terminal.ts');
       const session = cli.session();
       const { from, max, model, out } = flags;
       const result = await suggestCases(session, {

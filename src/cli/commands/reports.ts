@@ -10,7 +10,7 @@ export const addRegrade: AddCommand = (program, cli) => {
     .addOption(outOption())
     .action(async (file, { out }) => {
       const { regrade } = await import('../../flows/regrade.ts');
-      const { renderRegrade } = await import('../../report/terminal/comparison.ts');
+      const { renderRegrade } = await import('../../flows/compare/terminal.ts');
       const { before, after } = await regrade(cli.session(), file);
       await cli.finish(after, { out });
       cli.print(`\n${renderRegrade(before, after, cli.terminal)}`);

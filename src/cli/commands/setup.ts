@@ -7,8 +7,8 @@ export const addDemo: AddCommand = (program, cli) => {
     .command('demo')
     .description('see the gate and a nightly run at work, without an API key')
     .action(async () => {
-      const { demo } = await import('../../flows/demo.ts');
-      const { renderScene } = await import('../../report/terminal/demo.ts');
+      const { demo } = await import('../../flows/demo/demo.ts');
+      const { renderScene } = await import('../../flows/demo/terminal.ts');
       const { scriptedNotice } = await import('../../report/headline.ts');
       cli.print(`The real gate, on a temporary copy of passbar's own suite.\n${scriptedNotice}\n`);
       let number = 0;

@@ -2,7 +2,6 @@ import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { timestamp } from '../../core/session.ts';
 import { assessJudge } from '../../grading/calibration/agreement.ts';
-import type { CalibrationOutcome } from '../../report/terminal/calibration.ts';
 import { calibrationPath, writeCalibration } from '../../store/calibration.ts';
 import { labelsPath } from '../../store/labels.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
@@ -12,6 +11,7 @@ import { showList } from '../../text/wording.ts';
 import { requireSample } from './items.ts';
 import { judgeLabels, selectUndisputedItems } from './judge-labels.ts';
 import { digestQuestions, findUncoveredRubrics } from './status.ts';
+import type { CalibrationOutcome } from './terminal.ts';
 
 /** Judges the labelled items and writes `calibration.json`, but only if every one of them got a verdict. */
 export async function calibrate(session: Session): Promise<CalibrationOutcome> {

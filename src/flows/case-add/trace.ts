@@ -3,13 +3,13 @@ import { UsageError } from '../../core/errors.ts';
 import { getFormat, parseDocuments } from '../../documents/parse.ts';
 import { anthropicMessages } from '../../models/wire/anthropic-messages.ts';
 import { chatCompletions } from '../../models/wire/chat-completions.ts';
-import { isChat, readChat, splitChat } from '../../suite/importers/chat.ts';
-import { tryConversion } from '../../suite/importers/importer.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { count } from '../../text/figures.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList } from '../../text/wording.ts';
+import { isChat, readChat, splitChat } from '../import/formats/chat.ts';
+import { tryConversion } from '../import/formats/importer.ts';
 import type { CaseAddOptions, CaseDraft } from './draft.ts';
 import { findModelCalls, type ModelCall } from './spans.ts';
 

@@ -4,13 +4,13 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
 import type { GateCase } from '../../gate/decision.ts';
-import { addCounts, listFirstRounds } from '../../gate/drift/upkeep.ts';
 import { defaultHistoryPath, readHistory } from '../../store/history.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
 import { loadSuite } from '../../suite/load.ts';
 import type { Base } from '../../system/git/base.ts';
 import { prepareCopies } from '../../system/git/tree.ts';
 import { stampCase } from '../drift/observe.ts';
+import { addCounts, listFirstRounds } from '../drift/rule/upkeep.ts';
 import { digestHarness } from '../drift/setup.ts';
 
 /** A model can change, so only the last few nightly runs say how the base commit does now. */

@@ -6,7 +6,6 @@ import type { Reason } from '../../core/reason.ts';
 import type { Filters, Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { compareSides } from '../../gate/compare/sides.ts';
 import { addReasons, type GateCase } from '../../gate/decision.ts';
 import type { Measurement } from '../../runner/rounds.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
@@ -18,6 +17,7 @@ import { createGlobMatcher } from '../../text/globs.ts';
 import { runSteps } from '../check/run-gate.ts';
 import { measure } from '../run/measure.ts';
 import { withModel } from '../run/model.ts';
+import { compareSides } from './rule.ts';
 
 export interface SideBySideOptions {
   /** Two models to compare, or one to compare with the config's. With `without`, one model for both sides. */

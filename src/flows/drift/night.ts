@@ -4,7 +4,6 @@ import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
-import { unmeasuredNight } from '../../gate/drift/assess.ts';
 import { recordNight } from '../../gate/drift/record.ts';
 import type { NightResult } from '../../report/drift/night.ts';
 import { createRedactor } from '../../runner/redact.ts';
@@ -17,6 +16,7 @@ import { runGate } from '../check/run-gate.ts';
 import { measure } from '../run/measure.ts';
 import type { Sharding } from '../run/shards.ts';
 import { listGateCases } from './observe.ts';
+import { unmeasuredNight } from './rule/assess.ts';
 import { findSetupChanges, readHeadCommit, readRepositorySetup } from './setup.ts';
 import { nightlyInput, watchNight } from './watch.ts';
 

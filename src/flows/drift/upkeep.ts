@@ -7,7 +7,6 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
 import { selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
-import { addCounts, findImprovement, takeEarlierAttempts } from '../../gate/drift/upkeep.ts';
 import type { BaselineProposal } from '../../report/drift/night.ts';
 import { listNames } from '../../report/headline.ts';
 import type { Runner } from '../../runner/runner.ts';
@@ -15,6 +14,7 @@ import { getCaseFacts } from '../../suite/fingerprints.ts';
 import { quoteForShell } from '../../text/shell.ts';
 import { baselineCommand, getSuiteFacts } from '../baseline/recorded.ts';
 import { countFirstAttempts } from './observe.ts';
+import { addCounts, findImprovement, takeEarlierAttempts } from './rule/upkeep.ts';
 
 interface Upkeep {
   suite: Suite;

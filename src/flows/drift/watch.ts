@@ -4,8 +4,6 @@ import type { Reason, ReasonCode } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { addReasons, type GateCase, type GateInput } from '../../gate/decision.ts';
-import { assessNight, listOpenFindings, toNightDecision } from '../../gate/drift/assess.ts';
-import { planRecoveryAttempts } from '../../gate/drift/recovery.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
@@ -13,6 +11,8 @@ import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/rejudge.ts';
 import { runGate } from '../check/run-gate.ts';
 import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
+import { assessNight, listOpenFindings, toNightDecision } from './rule/assess.ts';
+import { planRecoveryAttempts } from './rule/gap.ts';
 import { proposeBaseline } from './upkeep.ts';
 
 interface Watch {

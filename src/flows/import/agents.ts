@@ -5,13 +5,13 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { getText } from '../../suite/importers/source.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { findFreeName } from '../../text/names.ts';
 import { suggest } from '../../text/nearest.ts';
 import { defaultJudge, estimateBaseline, renderConfig, starterSystemPrompt } from '../init/starter.ts';
 import { type DetectedAgent, defaultModel, detectAgents } from '../init/survey.ts';
 import type { Entry } from './entries.ts';
+import { getText } from './formats/importer.ts';
 
 /** Which agent each case is for. A new suite also says which files it needs for the cases that are written. */
 export interface AgentPlan {

@@ -1,11 +1,11 @@
 import { formatYaml } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
-import type { ImportNote } from '../../suite/importers/importer.ts';
-import type { ReadSource } from '../../suite/importers/registry.ts';
 import { whole } from '../../text/figures.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { isIncomplete } from './build.ts';
 import type { Entry } from './entries.ts';
+import type { ImportNote } from './formats/importer.ts';
+import type { ReadSource } from './formats/registry.ts';
 
 /** Lists each message once, with its places below it. */
 function describeNotes(notes: ImportNote[], maxPlaces: number): string[] {

@@ -1,10 +1,9 @@
 import type { Case } from '../../core/case.ts';
-import type { ImportedCase } from '../../suite/importers/importer.ts';
-import type { ReadSource } from '../../suite/importers/registry.ts';
-import type { ImportSource } from '../../suite/importers/source.ts';
 import { digest } from '../../system/files/digest.ts';
 import { slugify } from '../../text/names.ts';
 import { normalizeText } from '../../text/wording.ts';
+import type { ImportedCase, ImportSource } from './formats/importer.ts';
+import type { ReadSource } from './formats/registry.ts';
 
 /** A case on its way from a source into the suite. */
 export interface Entry extends ImportedCase {

@@ -10,8 +10,6 @@ import { orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
-import { type ReadSource, readSources } from '../../suite/importers/registry.ts';
-import type { SourceOptions } from '../../suite/importers/source.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { isFile } from '../../system/files/read.ts';
@@ -22,6 +20,8 @@ import { planNewAgents, useExistingAgents } from './agents.ts';
 import { buildCase, loadCases, reviewAssertions } from './build.ts';
 import { formatCaseFiles } from './case-files.ts';
 import { applyLimit, type Entry, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
+import type { SourceOptions } from './formats/importer.ts';
+import { type ReadSource, readSources } from './formats/registry.ts';
 
 export interface ImportOptions extends SourceOptions {
   agent?: string;

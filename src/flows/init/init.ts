@@ -6,11 +6,11 @@ import type { Document } from '../../documents/document.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
-import { findImportable } from '../../suite/importers/registry.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/files/read.ts';
 import { findRepositoryRoot, git } from '../../system/git/git.ts';
 import { isMapping } from '../../text/values.ts';
+import { findImportable } from '../import/formats/registry.ts';
 import { planCodeowners } from './codeowners.ts';
 import {
   defaultJudge,

@@ -2,12 +2,12 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import type { Attempt } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { HarnessVersion, Probe, ProbeResult, ProbeSteps } from '../../gate/mutation/steps.ts';
 import { type Measurement, measureSideBySide } from '../../runner/rounds.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { openHarness } from '../../suite/harness/harness.ts';
-import { type HarnessRule, removeFromAgent, removeFromFiles } from '../../suite/rules/rule.ts';
 import { copyWorkingTree } from '../../system/git/working-tree.ts';
+import { type HarnessRule, removeFromAgent, removeFromFiles } from './rules/rule.ts';
+import type { HarnessVersion, Probe, ProbeResult, ProbeSteps } from './search/steps.ts';
 
 /** One temporary copy of the project, and the version of an agent that runs in it now. */
 interface Slot {

@@ -3,11 +3,11 @@ import type { RulePlace } from '../../core/mutation.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { judgeMutants } from '../../gate/mutation/verdict.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { describeEstimate, measure } from '../run/measure.ts';
 import { planMutation, type RuleOptions } from './plan.ts';
+import { judgeMutants } from './search/verdict.ts';
 import { runSearch, sizeSearch } from './search.ts';
 
 export interface MutateFlowOptions extends RuleOptions {

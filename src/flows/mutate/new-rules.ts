@@ -4,12 +4,12 @@ import type { Reason } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { warnOfNewRules } from '../../gate/mutation/verdict.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { openRunner } from '../../runner/runner.ts';
 import type { Base } from '../../system/git/base.ts';
 import { describeEstimate, keepReport } from '../run/measure.ts';
 import { planMutation } from './plan.ts';
+import { warnOfNewRules } from './search/verdict.ts';
 import { runSearch, sizeSearch } from './search.ts';
 
 const toWarning = (why: string): Reason => ({

@@ -9,19 +9,19 @@ import { memoize } from '../../core/memoize.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { SearchCase } from '../../gate/mutation/search.ts';
 import { selectCases } from '../../gate/select.ts';
 import { createAgentInstance } from '../../runner/agent-instance.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
-import { keepChangedRules } from '../../suite/rules/changed.ts';
-import { collectRules } from '../../suite/rules/collect.ts';
-import type { HarnessRule } from '../../suite/rules/rule.ts';
 import { readText } from '../../system/files/read.ts';
 import { count } from '../../text/figures.ts';
 import { suggest } from '../../text/nearest.ts';
 import { showList } from '../../text/wording.ts';
+import { keepChangedRules } from './rules/changed.ts';
+import { collectRules } from './rules/collect.ts';
+import type { HarnessRule } from './rules/rule.ts';
+import type { SearchCase } from './search/suite-search.ts';
 
 export interface RuleOptions {
   /** Only the rules in the files that these globs match. */

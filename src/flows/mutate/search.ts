@@ -5,17 +5,17 @@ import type { Mutant } from '../../core/mutation.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { CaseRole } from '../../gate/mutation/case-search.ts';
-import { type RuleFinding, searchRules } from '../../gate/mutation/search.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { sum } from '../../stats/distribution.ts';
-import type { HarnessRule } from '../../suite/rules/rule.ts';
 import { count, whole } from '../../text/figures.ts';
 import { shorten, showList } from '../../text/wording.ts';
 import type { RunSize } from '../run/measure.ts';
 import { getWidth, HarnessCopies } from './copies.ts';
 import { type MutationPlan, runsInCopy } from './plan.ts';
+import type { HarnessRule } from './rules/rule.ts';
+import type { CaseRole } from './search/case-search.ts';
+import { type RuleFinding, searchRules } from './search/suite-search.ts';
 
 /** `npm run bench:mutation` measures these for steady cases: the attempts to find and confirm a rule, and to spare a case one. */
 const attemptsPerRule = 16;

@@ -2,15 +2,15 @@ import type { Case } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { RuleSuggestion } from '../../core/suggestion.ts';
 import type { Suite } from '../../core/suite.ts';
-import { type Proof, proveCase } from '../../gate/mutation/proof.ts';
-import { type CaseSteps, interleave } from '../../gate/mutation/steps.ts';
 import type { Runner } from '../../runner/runner.ts';
-import type { HarnessRule } from '../../suite/rules/rule.ts';
 import { outOf } from '../../text/figures.ts';
 import { findFreeName, slugify } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 import { shorten, showValue } from '../../text/wording.ts';
 import { getWidth, HarnessCopies } from '../mutate/copies.ts';
+import type { HarnessRule } from '../mutate/rules/rule.ts';
+import { type CaseSteps, interleave } from '../mutate/search/steps.ts';
+import { type Proof, proveCase } from '../mutate/search/trial.ts';
 import { type ValidDraft, validateDraft } from './draft.ts';
 import type { openWriter } from './writer.ts';
 

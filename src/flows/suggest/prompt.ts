@@ -4,8 +4,8 @@ import type { Suite } from '../../core/suite.ts';
 import { checkTypes } from '../../grading/checks/registry.ts';
 import { nameRule } from '../../report/mutation.ts';
 import { findPromptGaps } from '../../suite/cases/prompt.ts';
-import type { HarnessRule } from '../../suite/rules/rule.ts';
 import { clip } from '../../text/plain-text.ts';
+import type { HarnessRule } from '../mutate/rules/rule.ts';
 import { draftChecks } from './draft.ts';
 
 export const draftsPerRequest = 3;

@@ -1,5 +1,4 @@
-import type { History, Night } from '../../core/history.ts';
-import type { NightAssessment } from './assess.ts';
+import type { DriftFinding, History, Night } from '../../core/history.ts';
 import { advanceIncident, type IncidentStep } from './incident.ts';
 import { longestPool } from './pool.ts';
 
@@ -15,7 +14,15 @@ export function addNight(nights: Night[], night: Night): Night[] {
     );
 }
 
-/** This is a nightly run with its findings. */
+export interface NightAssessment
+  extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'categories' | 'recovered' | 'counts'> {
+  findings: DriftFinding[];
+  /** These are the keys of the open findings that were measured back at baseline. */
+  back: string[];
+  origin?: History['origin'];
+}
+
+/** A nightly run with its findings. */
 export type AssessedNight = Night & NightAssessment;
 
 /** Adds a nightly run to the history, and says what it did to the incident. */

@@ -1,10 +1,10 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { keepChangedRules } from '../../../src/flows/mutate/rules/changed.ts';
+import { collectRules } from '../../../src/flows/mutate/rules/collect.ts';
+import { removeFromFiles } from '../../../src/flows/mutate/rules/rule.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
-import { keepChangedRules } from '../../../src/suite/rules/changed.ts';
-import { collectRules } from '../../../src/suite/rules/collect.ts';
-import { removeFromFiles } from '../../../src/suite/rules/rule.ts';
 import { openBase } from '../../../src/system/git/base.ts';
 import { copyWorkingTree } from '../../../src/system/git/working-tree.ts';
 import { project } from '../../support/project.ts';

@@ -1,0 +1,194 @@
+import type { Spend } from '../../../core/attempt.ts';
+import type { DriftFinding, History, Night, NightRate } from '../../../core/history.ts';
+import type { Rules } from '../../../core/policy.ts';
+import type { Reason, Verdict } from '../../../core/reason.ts';
+import type { Tally } from '../../../core/tally.ts';
+import { meanRate } from '../../../core/tally.ts';
+import type { Decision } from '../../../gate/decision.ts';
+import {
+  findingKey,
+  includesFinding,
+  isAboutOneCase,
+  isMeasured,
+  isUnmeasuredReason,
+  summarizeReasons,
+  toDriftFindings,
+} from '../../../gate/drift/findings.ts';
+import { isSuperseded } from '../../../gate/drift/incident.ts';
+import type { WatchedCase } from '../../../gate/drift/pool.ts';
+import { buildPools, findSlide, pairWithBaseline, selectPoolableNights } from '../../../gate/drift/pool.ts';
+import type { NightAssessment } from '../../../gate/drift/record.ts';
+import { groupByCategory } from '../../../gate/groups.ts';
+import { meanOfMeans } from '../../../stats/estimates.ts';
+import { decimal, dollars, whole } from '../../../text/figures.ts';
+import { attachOrigin, chooseOrigin, findGap, hasRecovered, isGapClosed } from './gap.ts';
+
+const rounded = (rate: number) => Number(rate.toFixed(4));
+
+/** A rate over only some of the cases could not be compared with the rates of other nightly runs. */
+function computeRate(cases: WatchedCase[], runs: number): NightRate | null {
+  const rate = meanRate(cases.map(({ first }) => first));
+  if (rate === null || cases.some(({ first }) => first.runs < runs)) return null;
+  const baseline = meanRate(cases.flatMap((each) => each.baseline ?? []));
+  return { cases: cases.length, rate: rounded(rate), baseline: baseline && rounded(baseline) };
+}
+
+/** Returns what the history keeps of a nightly run's first round. */
+function summarizeFirstRound(
+  cases: WatchedCase[],
+  runs: number,
+): Pick<Night, 'tuned' | 'holdouts' | 'categories' | 'counts'> {
+  const tuned = cases.filter(({ holdout }) => !holdout);
+  const holdouts = cases.filter(({ holdout }) => holdout);
+  const counts = cases.flatMap(({ stamp, first }) => (first.runs < runs ? [] : [[stamp, [first.passes, first.runs]]]));
+  return {
+    tuned: computeRate(tuned, runs),
+    holdouts: computeRate(holdouts, runs),
+    categories: groupByCategory(tuned).flatMap(([name, members]) => {
+      const rate = computeRate(members, runs);
+      return rate ? { name, ...rate } : [];
+    }),
+    counts: counts.length > 0 ? Object.fromEntries(counts) : undefined,
+  };
+}
+
+/** This is all that one nightly run observed. */
+export interface NightEvidence {
+  at: string;
+  /** This is the time of the last full recording. */
+  baseline: string | null;
+  rules: Rules;
+  cases: WatchedCase[];
+  tallies: ReadonlyMap<string, Tally>;
+  decision: Decision;
+  /** These problems do not come from the attempts. Examples are a stale baseline and a judge that drifts. */
+  faults: Reason[];
+  /** These say what could not be measured, for reasons that the gate does not know. */
+  gaps: Reason[];
+  /** This is the cost of each case's first round, and the cost of one attempt in the baseline. */
+  spend?: { cases: Spend[][]; baseline: Spend };
+}
+
+/** Assesses a nightly run that could not run anything. */
+export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => ({
+  at,
+  baseline: null,
+  status: 'not_measured',
+  tuned: null,
+  holdouts: null,
+  findings: summarizeReasons(gaps, at).map((finding) => ({ ...finding, unmeasured: true })),
+  back: [],
+});
+
+/** Lists the findings that must still be measured back at baseline. A new baseline ends the earlier ones. */
+export const listOpenFindings = ({ incident }: History, baseline: string | null): DriftFinding[] =>
+  incident && !isSuperseded(incident, baseline) ? incident.findings : [];
+
+/** Applies every rule of the nightly run. docs/gate.md explains them, and `npm run bench:drift` measures them. */
+export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
+  const { at, baseline, cases, tallies, decision, spend } = evidence;
+  const open = listOpenFindings(history, baseline);
+  const complete = cases.filter(({ first }) => first.runs >= evidence.rules.runs);
+  const unmeasured = unmeasuredNight(at, listGaps(evidence)).findings;
+  const measured = isMeasured(unmeasured);
+
+  const failures = decision.reasons.filter((reason) => !isUnmeasuredReason(reason));
+  const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
+  const cost = spend && measured ? compareCost(spend.cases, spend.baseline) : undefined;
+  const direct = [
+    ...toDriftFindings(failures, cases, totals, at),
+    ...summarizeReasons([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
+  ];
+
+  const origin = chooseOrigin(history, cases, baseline);
+  const fromOrigin = attachOrigin(complete, origin);
+  const hasEnded = (finding: DriftFinding) => {
+    if (!measured || includesFinding(direct, finding)) return false;
+    if (!hasRecovered(finding, cases, tallies, evidence.rules.baseline_runs)) return false;
+    if (finding.code === 'overfitting') return buildPools(fromOrigin, at, []).every(isGapClosed);
+    return finding.code !== 'cost_rise' || (cost?.back ?? true);
+  };
+  const back = open.filter(hasEnded);
+  const recovered = back.some(({ code, cases }) => cases.length > 0 || code === 'overfitting');
+
+  const earlier = recovered ? [] : selectPoolableNights(history.nights, baseline);
+  const explained = new Set([...direct, ...open].filter(isAboutOneCase).map(({ subject }) => subject));
+  const wrong = [
+    ...direct,
+    ...findSlide(buildPools(complete, at, earlier), explained),
+    ...findGap(buildPools(fromOrigin, at, earlier)),
+  ];
+  const waiting = measured && open.length > back.length;
+  return {
+    at,
+    baseline,
+    status: wrong.length > 0 || waiting ? 'alert' : measured ? 'quiet' : 'not_measured',
+    ...summarizeFirstRound(cases, evidence.rules.runs),
+    recovered: recovered || undefined,
+    findings: [...wrong, ...unmeasured],
+    back: back.map(findingKey),
+    origin: measured ? origin : undefined,
+  };
+}
+
+/** If the run says why it stopped, the gate's list of the cases that did not run adds nothing. */
+function listGaps({ gaps, decision }: NightEvidence): Reason[] {
+  const seen = decision.reasons.filter(isUnmeasuredReason);
+  return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
+}
+
+const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } as const;
+
+export const getNightVerdict = ({ status }: NightAssessment): Verdict => verdicts[status];
+
+/** Returns the gate's decision with the nightly findings as its reasons. The report adds `stopped` itself. */
+export function toNightDecision(
+  decision: Decision,
+  night: NightAssessment,
+  open: DriftFinding[],
+  stopped?: Reason,
+): Decision {
+  const { findings, back } = night;
+  const waiting = isMeasured(findings)
+    ? open.filter((each) => !includesFinding(findings, each) && !back.includes(findingKey(each)))
+    : [];
+  const reasons: Reason[] = [
+    ...findings
+      .filter(({ code }) => code !== stopped?.code)
+      .map(({ code, subject, message }) => ({ code, subject, message })),
+    ...waiting.map(({ subject, message }) => ({
+      code: 'not_recovered' as const,
+      subject,
+      message: `Not yet measured back at baseline. When last seen: ${message}`,
+    })),
+  ];
+  // A nightly run has no base commit to try a flip on. The history says what changed instead.
+  return { ...decision, verdict: getNightVerdict(night), reasons, attributions: new Map() };
+}
+
+/** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
+const measures = [
+  { key: 'tokens', rise: 1.5, back: 1.25, words: (amount: number) => `${whole(amount)} tokens` },
+  { key: 'usd', rise: 2, back: 1.5, words: dollars },
+] as const;
+
+/**
+ * Compares the cost of an attempt with the baseline, with equal weight for each case. `spent` contains each case's
+ * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
+ */
+export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
+  const compared = measures.flatMap((measure) => {
+    const before = baseline[measure.key];
+    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => one[measure.key] ?? NaN)));
+    const error = Math.sqrt(variance);
+    return before && !Number.isNaN(now) ? [{ ...measure, before, now, error }] : [];
+  });
+  const risen = compared
+    .filter(({ before, now, error, rise }) => now >= before * rise && now - 3 * error > before)
+    .map(({ before, now, words }) => `${words(now)}, ${decimal(now / before)} times the baseline's ${words(before)}`);
+  const message = `An attempt now takes ${risen.join(', and ')}. If that is intended, re-baseline.`;
+  return {
+    rise: risen.length > 0 ? { code: 'cost_rise', subject: 'overall', message } : undefined,
+    back: compared.every(({ before, now, back }) => now < before * back),
+  };
+}

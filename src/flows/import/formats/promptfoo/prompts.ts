@@ -1,0 +1,186 @@
+import { posix } from 'node:path';
+import type { AgentDefinition } from '../../../../core/agent.ts';
+import type { Document } from '../../../../documents/document.ts';
+import { getPart } from '../../../../documents/document.ts';
+import { parseDocument } from '../../../../documents/parse.ts';
+import { parseOrUndefined } from '../../../../text/embedded-json.ts';
+import { slugify } from '../../../../text/names.ts';
+import { isMapping } from '../../../../text/values.ts';
+import type { Chat } from '../chat.ts';
+import { inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from '../chat.ts';
+import type { ImportSource, Place } from '../importer.ts';
+import { getPlace, getText, hasKey, listParts, NoCounterpart, parseEmbedded, tryConversion } from '../importer.ts';
+import { dereference, findFiles, isFileUrl, readFileValue } from './files.ts';
+import type { Variables } from './templates.ts';
+import { hasTemplateSyntax, renderTemplate } from './templates.ts';
+
+export interface PromptfooPrompt {
+  place: Place;
+  /** What a test can call it. The first is its label, or else the name of its file, or its first words. */
+  names: string[];
+  text: string;
+}
+
+function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  return isMapping(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]))
+    : value;
+}
+
+const abbreviate = (text: string) => slugify(text.replace(/['’]/g, '')).split('-').slice(0, 4).join('-');
+
+function readPromptFile(source: ImportSource, file: string): string[] {
+  const text = source.read(file);
+  if (file.endsWith('.txt')) return text.split(/^\s*---\s*$/m).flatMap((part) => part.trim() || []);
+  if (file.endsWith('.jsonl')) return text.split('\n').filter(Boolean);
+  if (/\.(md|j2)$/.test(file)) return [text];
+  if (!/\.(ya?ml|json)$/.test(file)) throw new NoCounterpart(`Prompts in the format of ${file} are not read.`);
+  // A file with tags between its values is a template that parses only once it is rendered.
+  const isTemplate = file.endsWith('.json') ? parseOrUndefined(text) === undefined : /^\s*\{%|: \{\{/m.test(text);
+  const load = (part: string) => (isFileUrl(part) ? readFileValue(source, part, file) : part);
+  return [isTemplate ? text : JSON.stringify(mapTexts(parseDocument(file, text).value, load))];
+}
+
+export function readPrompts(source: ImportSource, written: Document): PromptfooPrompt[] {
+  // A mapping names the files, and gives each a label.
+  const byFile = isMapping(written.value) && !hasKey(written, 'raw', 'id') ? Object.keys(written.value) : undefined;
+  const items =
+    byFile?.map((id) => ({ ...getPart(written, id), value: { id, label: getText(written, id) } })) ??
+    listParts(written);
+  return items.flatMap((item) => {
+    source.noteOtherKeys(item, 'id raw label');
+    const raw = getText(item) ?? getText(item, 'raw') ?? getText(item, 'id') ?? JSON.stringify(item.value);
+    const label = [getText(item, 'label'), getText(item, 'id')].filter((name) => name !== undefined);
+    const place = getPlace(item);
+    if (
+      !/^(file|langfuse|portkey|helicone):\/\/|^exec:|^[^\s{]+\.(txt|md|j2|jsonl?|ya?ml|csv|[cm]?[jt]s|py)(:\w+)?$/.test(
+        raw,
+      )
+    ) {
+      return [{ place, names: [...label, abbreviate(raw), raw], text: raw }];
+    }
+    const { value: prompts, lost } = tryConversion(() =>
+      findFiles(source, raw, item.file).flatMap((file) => {
+        source.note(item, `The prompt is copied from ${file}. Later edits to that file do not reach the suite.`);
+        const path = posix.relative(posix.dirname(source.path), file);
+        return readPromptFile(source, file).map((text, _, all) => ({
+          place,
+          names: [
+            getText(item, 'label') ?? (all.length > 1 ? abbreviate(text) : posix.parse(file).name),
+            ...label,
+            path,
+          ],
+          text,
+        }));
+      }),
+    );
+    if (lost) source.note(item, `The prompt is left out. ${lost}`, true);
+    return prompts ?? [];
+  });
+}
+
+/** A text that is a list of messages, in JSON or YAML, is sent as a conversation. */
+function parseChat(text: string): Chat {
+  const value = text.trimStart().startsWith('- role:')
+    ? parseEmbedded(text, 'The rendered prompt')
+    : parseOrUndefined(text);
+  return requireWholeChat(readChat(isChat(value) ? value : [{ role: 'user', content: text }]));
+}
+
+/** Returns what a prompt asks with these variables, and what of that an agent's template and system prompt can supply. */
+export function renderPrompt(source: ImportSource, { text, place }: PromptfooPrompt, variables: Variables) {
+  const json = parseOrUndefined(text);
+  const render = (part: string) => renderTemplate(part, variables);
+  const chat = parseChat(typeof json === 'object' ? JSON.stringify(mapTexts(json, render), null, 2) : render(text));
+  const written = readChat(isChat(json) ? json : [{ role: 'user', content: text }]);
+  const isFixed = isChat(json)
+    ? !hasTemplateSyntax(written.system ?? '')
+    : text.includes(JSON.stringify(chat.system ?? '').slice(1, -1));
+  if (!isFixed) source.note(place, inlinedSystemNote);
+  const { messages, prompt, reply } = splitChat(isFixed ? chat : inlineSystem(chat));
+  if (reply)
+    throw new NoCounterpart("The prompt ends with the start of the assistant's reply, which a case cannot send.");
+
+  // passbar's own templates have only placeholders, so one is used if it gives the very same text.
+  const template = written.messages.at(-1)?.text ?? '';
+  const inputs: Record<string, string> = {};
+  const filled = template.replace(/\{\{\s*(\w+)\s*\}\}/g, (placeholder, name) => (inputs[name] = render(placeholder)));
+  const isTemplate = filled === prompt && Object.keys(inputs).length > 0 && !/^\s*\{\{[^{}]*\}\}\s*$/.test(template);
+  return { messages, prompt, system: isFixed ? chat.system : undefined, ...(isTemplate && { template, inputs }) };
+}
+
+export interface PromptfooProvider {
+  /** Its id and its label, by which a test can name it. */
+  names: string[];
+  /** The mapping with its `config`, `prompts` and `transform`. */
+  settings: Document;
+}
+
+/** A provider is an id, a mapping with an `id`, or a mapping from the id to the rest. */
+export function readProvider(document: Document): PromptfooProvider {
+  const [key = ''] = Object.keys(Object(document.value));
+  const isKeyed = typeof document.value === 'object' && !hasKey(document, 'id');
+  const settings = isKeyed ? getPart(document, key) : document;
+  const id = isKeyed ? key : (getText(document) ?? getText(document, 'id') ?? '');
+  return { names: [id, getText(settings, 'label') ?? id], settings };
+}
+
+const servers: [RegExp, Partial<AgentDefinition> & { type: string; base_url?: string }][] = [
+  [/^anthropic:(?:messages:)?(claude-(?!agent-sdk|code).+)$/, { type: 'anthropic' }],
+  [/^openai:(?:chat:|responses:)?((?:ft:.+)|[^:]+)$/, { type: 'openai' }],
+  [/^openai:chat:(.+)$/, { type: 'openai' }],
+  [
+    /^openrouter:(.+)$/,
+    { type: 'openai', base_url: 'https://openrouter.ai/api/v1', api_key_env: 'OPENROUTER_API_KEY' },
+  ],
+  [/^ollama:chat:(.+)$/, { type: 'openai', base_url: 'http://localhost:11434/v1' }],
+];
+
+const requestKeys =
+  'temperature top_p seed stop frequency_penalty presence_penalty reasoning_effort response_format'.split(' ');
+
+/** Returns the agent that a provider stands for. Only the settings named here are copied, so no key can be. */
+export function convertProvider(
+  source: ImportSource,
+  { names: [id = ''], settings }: PromptfooProvider,
+): AgentDefinition | undefined {
+  const [pattern, server] = servers.find(([one]) => one.test(id) && !hasTemplateSyntax(id)) ?? [];
+  if (!pattern || !server) {
+    // The address of a service may contain a key.
+    const name = /^https?:/.test(id) ? 'http' : id;
+    source.note(
+      settings,
+      `The provider \`${name}\` has no counterpart. Make the agent in passbar.yaml answer as it did.`,
+      true,
+    );
+    return undefined;
+  }
+  const config = dereference(source, getPart(settings, 'config'));
+  const isPlain = (key: string) =>
+    hasKey(config, key) && !/\{[{%]|file:\/\/|\$ref/.test(JSON.stringify(getPart(config, key).value));
+  // Recent Claude models refuse `temperature` and the like.
+  const copied = (server.type === 'openai' ? requestKeys : ['thinking']).filter(isPlain);
+  const url = /^https?:\/\/[^@?{]+$/.exec(getText(config, 'apiBaseUrl') ?? '')?.[0];
+  source.noteOtherKeys(
+    config,
+    `max_tokens max_completion_tokens apiKeyEnvar ${url ? 'apiBaseUrl' : ''} ${copied.join(' ')}`,
+  );
+  const definition = {
+    type: server.type,
+    model: pattern.exec(id)?.[1],
+    base_url: url ?? server.base_url,
+    api_key_env: /^[A-Z_][A-Z\d_]*$/.exec(getText(config, 'apiKeyEnvar') ?? '')?.[0] ?? server.api_key_env,
+    max_tokens: Number(getText(config, 'max_tokens') ?? getText(config, 'max_completion_tokens')) || undefined,
+    request: copied.length > 0 ? Object.fromEntries(copied.map((key) => [key, getPart(config, key).value])) : undefined,
+  };
+  return definition;
+}
+
+/** A test or a provider can be limited to some prompts or providers, by name, by the start of a name, or with `*`. */
+export function isSelected(names: string[], wanted: unknown): boolean {
+  const fits = (reference: string) => (name: string) =>
+    name === reference || name.startsWith(reference.endsWith('*') ? reference.slice(0, -1) : `${reference}:`);
+  return !Array.isArray(wanted) || wanted.some((reference) => names.some(fits(`${reference}`)));
+}

@@ -1,0 +1,117 @@
+import type { AgentDefinition } from '../../../core/agent.ts';
+import { UsageError } from '../../../core/errors.ts';
+import type { Suite } from '../../../core/suite.ts';
+import type { GivenTool } from '../../../core/tools.ts';
+import { parseDocument } from '../../../documents/parse.ts';
+import { findPromptGaps } from '../../../suite/cases/prompt.ts';
+import { configPath } from '../../../suite/config/config.ts';
+import { openHarness } from '../../../suite/harness/harness.ts';
+import { listHarnessComponents } from '../../../suite/harness/names.ts';
+import { isCodeFile } from '../../../system/imports/follow.ts';
+import { createGlobMatcher } from '../../../text/globs.ts';
+import { isRepositoryFile, listTextFiles, RuleFiles } from './files.ts';
+import type { AgentRule } from './parts.ts';
+import { listHarnessParts, locateTool } from './parts.ts';
+import type { HarnessRule } from './rule.ts';
+import { findLine } from './rule.ts';
+import { splitRules } from './split.ts';
+
+interface RuleSelection {
+  agents: string[];
+  /** Only the rules in the files that these globs match. */
+  files?: string[];
+  listTools(agent: string): Promise<GivenTool[]>;
+}
+
+function listTextRules(file: string, files: RuleFiles): AgentRule[] {
+  const from = files.read(file);
+  return splitRules(from.text).map((span) => ({
+    kind: 'text',
+    file: from.names[0] ?? file,
+    line: findLine(from.text, span.start),
+    text: from.text.slice(span.start, span.end),
+    removal: { of: 'text', from, span },
+  }));
+}
+
+/** The words around a placeholder are no rule, because the case's question would be removed with them. */
+export function splitTemplate({ type, prompt = '' }: AgentDefinition) {
+  const hasPlaceholder = (text: string) => findPromptGaps({ type, prompt: text }, []).unfilled.length > 0;
+  return splitRules(prompt, hasPlaceholder).map((span) => ({ span, text: prompt.slice(span.start, span.end) }));
+}
+
+/** YAML may fold and escape the template, so each rule is found in the config by its first words. */
+function listTemplateRules(agent: AgentDefinition, file: string, config: string, keyLine: number): AgentRule[] {
+  let offset = config.split('\n', keyLine - 1).join('\n').length;
+  return splitTemplate(agent).map(({ span, text }) => {
+    const words = (text.match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 4).join('[^\\p{L}\\p{N}]+');
+    const found = config.slice(offset + 1).search(new RegExp(words, 'u'));
+    if (found >= 0) offset += found + 1;
+    return {
+      kind: 'text',
+      file,
+      line: Math.max(keyLine, findLine(config, offset)),
+      text,
+      removal: { of: 'prompt', span },
+    };
+  });
+}
+
+/** Lists the rules of these agents' harnesses, and the text files that were not split into rules. */
+export async function collectRules(
+  suite: Suite,
+  selection: RuleSelection,
+): Promise<{ rules: HarnessRule[]; leftOut: string[] }> {
+  const { project, config, root } = suite;
+  const files = new RuleFiles(project);
+  const configFile = configPath(suite.dir);
+  const configText = files.read(configFile).text;
+  const document = parseDocument(configFile, configText);
+  const globs = selection.files?.length ? selection.files : undefined;
+  const isSelected = globs ? createGlobMatcher(globs, project.prefix) : () => true;
+  const isNamed = globs?.some((glob) => !glob.startsWith('!')) ? isSelected : () => false;
+  const rules = new Map<string, HarnessRule>();
+  const [seen, tried] = [new Set<string>(), new Set<string>()];
+
+  for (const name of selection.agents) {
+    const agent = config.agents[name] as AgentDefinition;
+    const { prompts, others } = listTextFiles(suite, agent);
+    const texts = [...prompts.filter(isSelected), ...others.filter(isNamed)].filter((file) => files.canEdit(file));
+    for (const file of [...prompts, ...others].filter(isSelected)) seen.add(file);
+    for (const file of texts) tried.add(file);
+    const components = listHarnessComponents(project, agent);
+    const code = { root, files: openHarness(project, agent).loaded.filter(isCodeFile) };
+    const locate = (...path: string[]) => document.locate(['agents', name, ...path]).line;
+    const tools = ([configFile, ...code.files].some(isSelected) ? await selection.listTools(name) : []).map(
+      ({ tool, source }) => locateTool(tool, code, { file: configFile, line: locate(...source) }),
+    );
+    const found = [
+      ...texts.flatMap((file) => listTextRules(file, files)),
+      ...[
+        ...listTemplateRules(agent, configFile, configText, locate('prompt')),
+        ...(components ? listHarnessParts(components, agent, files).filter(({ file }) => files.canEdit(file)) : []),
+        ...tools,
+      ].filter(({ file }) => isSelected(file)),
+    ];
+    for (const rule of found) {
+      // Agents may share a file, and then they share its rules.
+      const { removal } = rule;
+      const key = JSON.stringify([rule.kind, rule.file, rule.line, rule.text, 'span' in removal && removal.span]);
+      const known = rules.get(key) ?? { ...rule, agents: [] };
+      rules.set(key, { ...known, agents: [...new Set([...known.agents, name])] });
+    }
+  }
+
+  const places = [...tried, ...[...rules.values()].map(({ file }) => file)];
+  const unmatched = globs?.find(
+    (glob) => !glob.startsWith('!') && !places.some(createGlobMatcher([glob], project.prefix)),
+  );
+  if (unmatched !== undefined) {
+    const fix = 'Name a prompt, a skill or a file of tools or hooks, by its path from the project root.';
+    throw new UsageError({ message: `${unmatched} matches no harness file that has rules.`, fix });
+  }
+  return {
+    rules: [...rules.values()],
+    leftOut: [...seen].filter((file) => !tried.has(file) && !isRepositoryFile(file)),
+  };
+}

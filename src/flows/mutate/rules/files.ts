@@ -1,0 +1,103 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { getAgentType, listFileSettings } from '../../../agents/registry.ts';
+import type { AgentDefinition } from '../../../core/agent.ts';
+import type { Suite } from '../../../core/suite.ts';
+import { openHarness } from '../../../suite/harness/harness.ts';
+import { isInstructions } from '../../../suite/harness/impact.ts';
+import { listHarnessComponents } from '../../../suite/harness/names.ts';
+import { findReferencedFiles } from '../../../suite/harness/references.ts';
+import { selectWorkspaceFiles } from '../../../suite/harness/workspace.ts';
+import { isWithin } from '../../../system/files/paths.ts';
+import { isFile, readUserFile } from '../../../system/files/read.ts';
+import { findInstalledFolder } from '../../../system/git/untracked.ts';
+import type { RuleFile } from './rule.ts';
+
+export const isProseFile = (file: string): boolean =>
+  /\.(md|mdc|markdown|txt|prompt|prompty|j2|jinja2?|hbs)$/i.test(file);
+
+/** These are written for people or for installers. */
+export const isRepositoryFile = (file: string) =>
+  /(^|\/)(\.github\/|(README|LICEN[CS]E|CHANGELOG|CONTRIBUTING|CODE_OF_CONDUCT|NOTICE)[^/]*$|[^/]*requirements[^/]*\.txt$)/.test(
+    file,
+  );
+
+/** A coding CLI reads its instructions, the files that they import, and its skills, subagents and commands. */
+function listCliPrompts(project: Suite['project'], agent: AgentDefinition): string[] {
+  const { files } = openHarness(project, agent);
+  const { components = [], settings = [] } = listHarnessComponents(project, agent) ?? {};
+  const instructions = files.filter((file) => isInstructions(file) || file.includes('output-styles/'));
+  return [
+    ...instructions,
+    ...findReferencedFiles(project.root, [...instructions, ...settings], files),
+    ...components.flatMap(({ file, files: others }) => [file, ...others]),
+  ]
+    .filter((file) => isFile(join(project.root, file)))
+    .flatMap((file) => [
+      file,
+      relative(realpathSync.native(project.root), realpathSync.native(join(project.root, file))).replaceAll(sep, '/'),
+    ]);
+}
+
+/**
+ * Lists the text files of an agent's harness. Those that its model is known or likely to read are `prompts`. The `others`
+ * have rules only when the user names them.
+ */
+export function listTextFiles(suite: Suite, agent: AgentDefinition): { prompts: string[]; others: string[] } {
+  const { project, cases, judgeFiles, userFiles } = suite;
+  const type = getAgentType(agent);
+  const harness = openHarness(project, agent);
+  const system = listFileSettings(agent).flatMap(([key, file]) => (key === 'system' ? file : []));
+  const ofSuite = new Set([...cases.flatMap(({ files }) => files), ...judgeFiles, ...userFiles]);
+  const workspace = type.cli && selectWorkspaceFiles(suite, project, agent);
+  const loaded = new Set(workspace ? listCliPrompts(project, agent) : harness.loaded);
+
+  function isPrompt(file: string): boolean {
+    if (isRepositoryFile(file)) return false;
+    // A plugin's folder is harness as a whole, with its documents and tests.
+    const isListed = loaded.has(file) || (agent.harness !== undefined && !agent.plugins);
+    if (workspace) return isListed && workspace.admits(realpathSync.native(join(project.root, file)));
+    if (loaded.has(file)) return true;
+    // Only a program can read a file that nothing names. With no globs, its harness is the whole project.
+    return !type.callsModel && !ofSuite.has(file) && (agent.harness !== undefined || !/(^|\/)docs?\//.test(file));
+  }
+  const files = harness.files.filter(
+    (file) => isProseFile(file) && !system.includes(file) && isFile(join(project.root, file)),
+  );
+  return { prompts: [...system, ...files.filter(isPrompt)], others: files.filter((file) => !isPrompt(file)) };
+}
+
+/** Reads each file once, under whichever of its names. */
+export class RuleFiles {
+  readonly #root: string;
+  readonly #top: string;
+  readonly #byRealPath = new Map<string, RuleFile>();
+
+  constructor({ root, prefix }: Suite['project']) {
+    this.#root = realpathSync.native(root);
+    this.#top = resolve(this.#root, prefix.replace(/[^/]+/g, '..'));
+  }
+
+  #resolve(file: string): string {
+    return realpathSync.native(join(this.#root, file));
+  }
+
+  /** A copy of the project only links to what is installed, or outside the repository. */
+  canEdit(file: string): boolean {
+    const real = this.#resolve(file);
+    return isWithin(this.#top, real) && !findInstalledFolder(relative(this.#top, real).replaceAll(sep, '/'));
+  }
+
+  /** The first of the result's names is the file itself, and never a link. */
+  read(file: string): RuleFile {
+    const real = this.#resolve(file);
+    const known = this.#byRealPath.get(real) ?? {
+      names: [relative(this.#root, real).replaceAll(sep, '/')],
+      text: readUserFile(real, file),
+      lineEnd: readFileSync(real).includes('\r\n') ? '\r\n' : '\n',
+    };
+    if (!known.names.includes(file)) known.names.push(file);
+    this.#byRealPath.set(real, known);
+    return known;
+  }
+}

@@ -1,0 +1,169 @@
+import type { Tally } from '../../../core/tally.ts';
+import { addTallies, noAttempts } from '../../../core/tally.ts';
+import { failsByErrors } from '../../../gate/rule/state.ts';
+import { countFailures } from '../../../stats/p-values.ts';
+import { logLikelihood } from '../../../stats/sequential.ts';
+import type { GroupAttempt } from './bisect.ts';
+import { bisectGroup } from './bisect.ts';
+import type { CaseSteps } from './steps.ts';
+import { runOnce } from './steps.ts';
+import { searchThresholds } from './thresholds.ts';
+import type { Pairs, Trial } from './trial.ts';
+import { noPairs, runTrial } from './trial.ts';
+
+/** What the cases have found so far. A rule that one case has settled is not removed for the others. */
+export interface SharedFindings {
+  /** `broken` means that the agent does not run without the rule. */
+  settled: Map<number, Pairs & { id: string; result: 'caught' | 'broken' }>;
+  onTrial: Set<number>;
+  /** A trial of each of these ran out of pairs. */
+  unresolved: Set<number>;
+}
+
+/** Why a case can show nothing. It fails too often with all rules, or mostly ends in errors, or fails in any copy. */
+type CaseDefect = 'flaky' | 'errors' | 'broken_copy';
+
+/** A case that `overlaps` fails without all the rules that are left, and without no one of them. An `idle` one needs no rule. */
+export type CaseRole = 'guards' | 'overlaps' | 'idle' | CaseDefect;
+
+/**
+ * Lists the groups that a case must pass without, so that each rule is missing `runs` times. A case may need an exception
+ * only while the rule beside it is there. So no group has all the rules, and each leaves other ones in place.
+ */
+const listGroups = (rules: number[], runs: number): number[][] =>
+  Array.from({ length: runs + 1 }, (_, turn) => rules.filter((_, place) => place % (runs + 1) !== runs - turn));
+
+/** The search for the rules that one case guards. */
+export class CaseSearch {
+  readonly #id: string;
+  readonly #shared: SharedFindings;
+  #onProject = noAttempts;
+  /** The project beside a copy with all rules. This is tried only when the case never passes in such a copy. */
+  #copyTrial = noPairs;
+  /** By rule. */
+  readonly #trials = new Map<number, Pairs>();
+  /** The rules whose trial showed that the case does not need them. */
+  readonly #acquitted = new Set<number>();
+  /** Its attempts without rules, apart from the failures that a settled rule explains. */
+  #attempts: GroupAttempt[] = [];
+  #guards = false;
+
+  constructor(id: string, shared: SharedFindings) {
+    this.#id = id;
+    this.#shared = shared;
+  }
+
+  /** Only the rules of one list are removed together. */
+  *run(lists: number[][], runs: number): CaseSteps<CaseRole> {
+    let defect = yield* this.#findDefect();
+    for (const list of lists) {
+      for (const group of listGroups(list.filter(this.#isOpen), runs)) defect ??= yield* this.#clear(group);
+    }
+    if (defect) return defect === 'flaky' && this.#guards ? 'guards' : defect;
+
+    const { settled } = this.#shared;
+    for (const list of lists.filter((rules) => rules.some((rule) => this.#acquitted.has(rule)))) {
+      const left = list.filter((rule) => !settled.has(rule));
+      if (left.length > 1 && (yield* this.#failsWithout(left, 3))) return 'overlaps';
+    }
+    if (this.#guards) return 'guards';
+
+    // The case was spared the rules that other cases caught, and it may well need one of them.
+    for (const list of lists) {
+      const usable = list.filter((rule) => settled.get(rule)?.result !== 'broken');
+      for (const group of listGroups(usable, runs)) {
+        if (group.some((rule) => this.#countPasses(rule) < runs) && (yield* this.#failsWithout(group, 2)))
+          return 'guards';
+      }
+    }
+    return 'idle';
+  }
+
+  readonly #isOpen = (rule: number): boolean => !this.#shared.settled.has(rule) && !this.#acquitted.has(rule);
+
+  #countPasses(rule: number): number {
+    return this.#attempts.filter(({ removed, passed }) => passed && removed.has(rule)).length;
+  }
+
+  /** Tries the group's rules until the case passes without all that are left. */
+  *#clear(group: number[]): CaseSteps<CaseDefect | undefined> {
+    const acquittedBefore = this.#acquitted.size;
+    for (let open = group.filter(this.#isOpen); open.length > 0; open = open.filter(this.#isOpen)) {
+      // A case may fail whenever much of the harness is gone. Without smaller groups, every rule would then get a trial.
+      if (this.#acquitted.size - acquittedBefore === searchThresholds.trialsInGroup) {
+        const middle = Math.ceil(open.length / 2);
+        return (yield* this.#clear(open.slice(0, middle))) ?? (yield* this.#clear(open.slice(middle)));
+      }
+      const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules);
+      if (rule === undefined) break;
+      yield* this.#tryAlone(rule);
+      const defect = this.#shared.settled.has(rule) ? undefined : yield* this.#findDefect();
+      if (defect) return defect;
+    }
+    return undefined;
+  }
+
+  /** The bisection chose the rule for its failures, so only the pairs of its trial can catch it. */
+  *#tryAlone(rule: number): CaseSteps {
+    const { settled, onTrial } = this.#shared;
+    while (onTrial.has(rule)) yield undefined;
+    if (!settled.has(rule)) {
+      onTrial.add(rule);
+      try {
+        this.#record(rule, yield* runTrial(this.#id, [[], [rule]], this.#trials.get(rule)));
+      } finally {
+        onTrial.delete(rule);
+      }
+    }
+    if (settled.has(rule))
+      this.#attempts = this.#attempts.filter(({ removed, passed }) => passed || !removed.has(rule));
+    this.#guards ||= settled.get(rule)?.result === 'caught';
+  }
+
+  #record(rule: number, { result, ...pairs }: Trial): void {
+    const { head } = pairs;
+    const before = (this.#trials.get(rule) ?? noPairs).head;
+    for (let added = 0; added < head.runs - before.runs; added++) {
+      this.#attempts.push({ removed: new Set([rule]), passed: added < head.passes - before.passes });
+    }
+    this.#trials.set(rule, pairs);
+    if (result === 'unresolved') this.#shared.unresolved.add(rule);
+    if (result === 'fell') {
+      this.#shared.settled.set(rule, { ...pairs, id: this.#id, result: failsByErrors(head) ? 'broken' : 'caught' });
+    } else if (head.runs >= searchThresholds.leastPairs && head.passes > 0) this.#acquitted.add(rule);
+  }
+
+  /** Says whether the case fails so many times before its passes take the lead. */
+  *#failsWithout(group: number[], times: number): CaseSteps<boolean> {
+    for (let tally = noAttempts; tally.passes <= countFailures(tally); ) {
+      tally = addTallies(tally, yield* runOnce(this.#id, group));
+      if (countFailures(tally) === times) return true;
+    }
+    return false;
+  }
+
+  get #onCopy(): Tally {
+    return [...this.#trials.values()].map(({ base }) => base).reduce(addTallies, this.#copyTrial.head);
+  }
+
+  get #withAllRules(): Tally {
+    return [this.#onProject, this.#copyTrial.base, this.#onCopy].reduce(addTallies);
+  }
+
+  *#findDefect(): CaseSteps<CaseDefect | undefined> {
+    const { flaky, steady, flakyOdds, brokenCopyPairs } = searchThresholds;
+    while (this.#onCopy.runs > 0 && this.#onCopy.passes === 0) {
+      const trial = yield* runTrial(this.#id, ['project', []], this.#copyTrial);
+      this.#copyTrial = trial;
+      if (trial.result === 'held') break;
+      if (trial.wins.base >= brokenCopyPairs && trial.head.passes === 0) return 'broken_copy';
+    }
+    for (;;) {
+      const counts = this.#withAllRules;
+      const odds = Math.exp(logLikelihood(counts, flaky) - logLikelihood(counts, steady));
+      if (odds < 1) return undefined;
+      if (odds >= flakyOdds) return failsByErrors(counts) ? 'errors' : 'flaky';
+      this.#onProject = addTallies(this.#onProject, yield* runOnce(this.#id, 'project'));
+    }
+  }
+}
