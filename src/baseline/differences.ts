@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Baseline, BaselineCase } from '../core/baseline.ts';
 import { indexCases } from '../core/baseline.ts';
 import type { Policy } from '../core/policy.ts';
-import { alignDefaults } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { reasonWithFix } from '../core/reason.ts';
+import { findChangedSettings } from './policy.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
 export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used' | 'spend'>;
@@ -53,12 +53,8 @@ function* findCaseDifferences(baseline: Baseline, now: SuiteFacts): Generator<Di
 }
 
 function* findSettingDifferences(baseline: Baseline, now: SuiteFacts): Generator<Difference> {
-  // JSON drops the keys whose value is undefined, as it did when the baseline was written.
-  const [stored, current] = JSON.parse(JSON.stringify([alignDefaults(baseline.policy, now.policy), now.policy]));
-  for (const key of Object.keys(now.policy)) {
-    if (isDeepStrictEqual(stored[key], current[key])) continue;
-    const description = `\`${key}\` changed in the config`;
-    yield { subject: key, description, kind: 'setting', values: [stored[key], current[key]] };
+  for (const [key, ...values] of findChangedSettings(baseline.policy, now.policy)) {
+    yield { subject: key, description: `\`${key}\` changed in the config`, kind: 'setting', values };
   }
   const gone = Object.keys(baseline.holdouts).filter((name) => !now.holdouts.includes(name));
   if (gone.length > 0) {

@@ -10,8 +10,8 @@ import { isDrop } from './approvals.ts';
 import type { SuiteFacts } from './differences.ts';
 
 /**
- * The first release stored only the mean of all cases, with the judge included. It can stand in for each case when
- * there is no judge and every case runs.
+ * The mean of all cases stands in for a line that has no spend. It includes the judge, so it can do that only when there
+ * is no judge and every case runs.
  */
 function findSuiteSpend(baseline: Baseline | undefined, selected: Set<string>): AttemptSpend | undefined {
   if (!baseline || baseline.policy.judge) return undefined;

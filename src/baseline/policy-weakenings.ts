@@ -1,7 +1,8 @@
 import type { Weakening, WeakeningKind } from '../core/baseline.ts';
 import type { Bars, Policy } from '../core/policy.ts';
-import { alignDefaults, getBar, presets } from '../core/policy.ts';
+import { getBar, presets } from '../core/policy.ts';
 import { createGlobMatcher } from '../text/globs.ts';
+import { alignDefaults } from './policy.ts';
 
 const isExclusion = (glob: string) => glob.startsWith('!');
 
@@ -98,9 +99,10 @@ function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
 /** Each of these can run fewer cases than the one before it. */
 const selections: Policy['pr'][] = ['affected', 'impacted', 'smoke'];
 
-export function* findPolicyWeakenings(before: Policy, after: Policy): Generator<Weakening> {
+export function* findPolicyWeakenings(earlier: Policy, after: Policy): Generator<Weakening> {
+  const before = alignDefaults(earlier, after);
   yield* lowerBars(before.bars, after.bars);
-  yield* looserRules(alignDefaults(before, after), after);
+  yield* looserRules(before, after);
   if (selections.indexOf(after.pr) > selections.indexOf(before.pr))
     yield createWeakening('narrower_selection', 'pr', before.pr, after.pr);
 

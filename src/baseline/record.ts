@@ -1,27 +1,24 @@
 import type { Attempt, AttemptSpend } from '../core/attempt.ts';
 import { getAttemptCost, isCounted, listUsed, sumCost } from '../core/attempt.ts';
-import type { Baseline, BaselineCase, BaselineCounts } from '../core/baseline.ts';
+import type { Baseline, BaselineCase, BaselineCounts, BaselineHeader } from '../core/baseline.ts';
 import { indexCases, pickMeasured } from '../core/baseline.ts';
-import { keepStoredDefaults } from '../core/policy.ts';
 import type { Report } from '../core/report.ts';
 import { addAttempts, isPassing, noAttempts } from '../core/tally.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { meanSpend } from '../stats/estimates.ts';
 import type { SuiteFacts } from './differences.ts';
+import { restatePolicy } from './policy.ts';
 import { findWeakenings } from './weakenings.ts';
-
-type Header = Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
 
 const formatPassing = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/${cases.length}`;
 
-function buildHeader(report: Report, cases: BaselineCase[]): Header {
+function buildHeader(report: Report, cases: BaselineCase[]): BaselineHeader {
   const attempts = report.rows.flatMap((row) => row.attempts);
   const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / Math.max(attempts.length, 1);
   const spends = attempts.map(getAttemptCost).map(sumCost);
   const prices = spends.map(({ usd }) => usd);
   const categories = [...new Set(cases.map(({ category }) => category))].sort();
   return {
-    format: 1,
     recorded: report.started,
     scripted: report.scripted,
     models: report.models,
@@ -70,7 +67,7 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
           report,
           cases.map(([, entry]) => entry),
         )),
-    policy: keepStoredDefaults(before?.policy, now.policy),
+    policy: now.policy,
     cases: Object.fromEntries(cases),
     holdouts: Object.fromEntries(holdouts),
     approvals: before?.approvals ?? [],
@@ -98,7 +95,8 @@ export function recordSpend(attempts: Attempt[], old: AttemptSpend | undefined):
 /** Adds these lines to the baseline, apart from each one that would need an approval. */
 export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
   if (lines.size === 0) return before;
-  const after = { ...before, cases: Object.fromEntries([...indexCases(before), ...lines]) };
+  const policy = restatePolicy(before.policy, now.policy);
+  const after = { ...before, policy, cases: Object.fromEntries([...indexCases(before), ...lines]) };
   const weakenings = findWeakenings(before, after, now);
   if (weakenings.length === 0) return after;
   const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));

@@ -1,30 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Approval, Baseline, BaselineCase, BaselineCounts } from '../core/baseline.ts';
-import type { StoredPolicy } from '../core/policy.ts';
+import type { Baseline, BaselineCounts, BaselineFile, BaselineUpdate, ChangedLines } from '../core/baseline.ts';
+import type { Policy } from '../core/policy.ts';
 import { digest } from '../system/files/digest.ts';
 import { mergeLines } from './merge.ts';
+import { resolvePolicy } from './policy.ts';
 
 // Git reports a conflict when two branches change lines that touch, even if they are about different cases. So a
 // recording can also be written as an update: a block of its own, between two keys of the file, that changes no other
 // line. Readers apply the updates, and the next ordinary recording writes the result without them.
 
 export const updatePrefix = 'update-';
-
-type Stored = Omit<Baseline, 'policy'> & { policy: StoredPolicy };
-
-/** These are the lines that changed, by id. A side that is missing means that there was no line. */
-type ChangedLines<T> = Record<string, { before?: T; after?: T }>;
-
-interface BaselineUpdate {
-  at: string;
-  /** Only a full recording has this. */
-  header?: Omit<Baseline, 'policy' | 'cases' | 'holdouts' | 'approvals'>;
-  /** These are the keys that changed. */
-  policy: Partial<StoredPolicy>;
-  cases: ChangedLines<BaselineCase>;
-  holdouts: ChangedLines<BaselineCounts>;
-  approvals: Approval[];
-}
 
 function findChangedLines<T>(earlier: Record<string, T>, later: Record<string, T>): ChangedLines<T> {
   const [was, now] = [new Map(Object.entries(earlier)), new Map(Object.entries(later))];
@@ -35,13 +20,16 @@ function findChangedLines<T>(earlier: Record<string, T>, later: Record<string, T
 }
 
 /** Returns the lines to insert before one of the file's keys. */
-export function formatUpdate(before: Baseline, after: Baseline, at: string): string {
-  const { policy, cases, holdouts, approvals, ...header } = after;
+export function formatUpdate(before: BaselineFile, after: BaselineFile, at: string): string {
+  const { format, policy, cases, holdouts, approvals, ...header } = after;
   const changed = findChangedLines<unknown>({ ...before.policy }, { ...policy });
+  const unset = Object.keys(before.policy).filter((key) => !Object.hasOwn(policy, key));
   const update: BaselineUpdate = {
+    format,
     at,
     header: header.recorded === before.recorded ? undefined : header,
     policy: Object.fromEntries(Object.entries(changed).map(([key, values]) => [key, values.after])),
+    unset: unset.length > 0 ? unset : undefined,
     cases: findChangedLines(before.cases, cases),
     holdouts: findChangedLines(before.holdouts, holdouts),
     approvals: approvals.slice(before.approvals.length),
@@ -66,12 +54,23 @@ function applyLines<T extends BaselineCounts & { fingerprint?: string }>(
   return mergeLines<T>([withSide('before'), lines, withSide('after')], isEdit);
 }
 
-export function applyUpdates(stored: Stored, updates: BaselineUpdate[]): Stored {
+function applyPolicy(policy: Policy, { policy: changed, unset = [] }: BaselineUpdate): Policy {
+  if (Object.keys(changed).length + unset.length === 0) return policy;
+  const written = { ...policy.written, ...changed };
+  for (const key of unset) if (key !== 'agents') Reflect.deleteProperty(written, key);
+  return resolvePolicy(written);
+}
+
+export const sortByTime = <T extends { at: string }>(updates: T[]): T[] =>
+  updates.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+
+export function applyUpdates(stored: Baseline, updates: BaselineUpdate[]): Baseline {
   const baseline = { ...stored };
-  for (const { header, ...update } of updates.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at))) {
+  for (const update of sortByTime(updates)) {
+    const { header } = update;
     const { policy, cases, holdouts, approvals } = baseline;
     Object.assign(baseline, header && header.recorded >= baseline.recorded && header, {
-      policy: { ...policy, ...update.policy },
+      policy: applyPolicy(policy, update),
       cases: applyLines(cases, update.cases),
       holdouts: applyLines(holdouts, update.holdouts),
       approvals: [...approvals, ...update.approvals],

@@ -39,7 +39,7 @@ function* findCaseWeakenings(before: Baseline, after: Baseline, suite: SuiteFact
     yield* findCaseChanges(id, was, now, suite);
     if (before.scripted !== after.scripted) continue;
     yield* findLowerCounts(id, was, now);
-    // The first release stored only the mean of all cases.
+    // The mean of all cases stands in for a line that has no spend.
     const spends = was.spend ? [was.spend, now.spend] : [before.per_attempt, after.per_attempt];
     yield* findHigherSpend(id, spends, after.policy);
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);

@@ -1,3 +1,4 @@
+import type { PositiveInteger, WholeNumber } from './bounded.ts';
 import { type ComponentUse, labelComponent } from './components.ts';
 import type { Reason } from './reason.ts';
 import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
@@ -12,7 +13,7 @@ export interface CheckResult {
   /** A verifier's own score. */
   score?: number;
   /** The turn of a conversation that the result is about, counted from 1. */
-  turn?: number;
+  turn?: WholeNumber;
 }
 
 /** The judge's verdict on one answer. */
@@ -25,7 +26,7 @@ export interface Judgement {
   usage: Usage;
   usd: number | null;
   model?: string;
-  /** The case's `judge_reads`. The first release did not store it. */
+  /** The case's `judge_reads`. */
   reads?: 'answer' | 'actions' | 'trace';
   /** How a transcript too long for the judge was cut. */
   cut?: string;
@@ -39,24 +40,24 @@ export interface Grade {
   criterion: string;
   reason: string;
   /** The turn in which that criterion failed, if it failed in one turn. */
-  turn?: number;
+  turn?: WholeNumber;
   checks: CheckResult[];
   judgement?: Judgement;
 }
 
 export interface ToolUse {
-  calls: number;
-  errors: number;
-  invalid_arguments: number;
-  denied: number;
+  calls: WholeNumber;
+  errors: WholeNumber;
+  invalid_arguments: WholeNumber;
+  denied: WholeNumber;
   /** How many of the denied calls a hook or the harness's own permissions stopped. */
-  blocked?: number;
+  blocked?: WholeNumber;
   duration_ms: number;
 }
 
 export interface Attempt {
   /** Counts from 1 for each case and run. */
-  number: number;
+  number: PositiveInteger;
   outcome: AttemptOutcome;
   /** Whose error it was. A failed attempt has one too, if an error ended it after it had failed a check. */
   error?: ErrorSource;
@@ -71,9 +72,9 @@ export interface Attempt {
   /** Why it failed or what the error was. Empty for a pass. */
   reason: string;
   /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
-  failed_turn?: { number: number; of: number; prompt: string; reply: string };
-  tool_calls: number;
-  tool_errors: number;
+  failed_turn?: { number: WholeNumber; of: WholeNumber; prompt: string; reply: string };
+  tool_calls: WholeNumber;
+  tool_errors: WholeNumber;
   /** By tool name. */
   tools?: Record<string, ToolUse>;
   /** The agent's own tokens and cost, without the judge's. Null means that the price is unknown. */
@@ -82,7 +83,7 @@ export interface Attempt {
   duration_ms: number;
   judge?: { tokens: number; usd: number | null; model?: string; cut?: string };
   /** The simulated user's tokens and cost, and how many turns it wrote. */
-  user?: { tokens: number; usd: number | null; model?: string; turns: number };
+  user?: { tokens: number; usd: number | null; model?: string; turns: WholeNumber };
   model?: string;
   cli_version?: string;
   sandbox?: 'bubblewrap' | 'none';
@@ -150,7 +151,7 @@ export const getAttemptCost = (attempt: Attempt): RunCost => ({
 
 /** One line of a journal. Secrets are already redacted, and hold-outs never get here. */
 export interface JournalEntry {
-  /** The journal adds this when it writes a line. The first release did not. */
+  /** The journal adds this when it writes a line. */
   format?: 1;
   case: string;
   /** `head`, `base`, or `reverted:<file>`. */

@@ -1,16 +1,17 @@
 import type { AttemptSpend } from './attempt.ts';
-import type { Policy } from './policy.ts';
+import type { AttemptCount } from './bounded.ts';
+import type { Policy, WrittenPolicy } from './policy.ts';
 import type { Counts } from './tally.ts';
 
 export interface BaselineCounts extends Counts {
-  /** Those of `runs` that ended in an error. The file keeps them apart from its `runs`, which are the graded attempts. */
-  errors: number;
+  /** Those of `runs` that ended in an error. */
+  errors: AttemptCount;
 }
 
 export interface BaselineCase extends BaselineCounts {
   category: string;
   fingerprint: string;
-  /** What an attempt of the agent took. The first release did not store it. */
+  /** What an attempt of the agent took, if that is known. */
   spend?: AttemptSpend;
   smoke?: true;
   covers?: string[];
@@ -53,6 +54,7 @@ export interface Weakening {
 export interface Approval {
   by: string;
   at: string;
+  /** @pattern \S */
   note: string;
   /** The workflow run that recorded it. */
   run_url?: string;
@@ -66,19 +68,45 @@ export interface Versions {
   rubric_versions: Record<string, string>;
 }
 
-/** `baseline.json`. All but `policy`, `cases`, `holdouts` and `approvals` describes the last full recording. */
-export interface Baseline extends Versions {
-  format: 1;
+/** What the last full recording measured, and with what. */
+export interface BaselineHeader extends Versions {
   recorded: string;
   scripted: boolean;
   overall: string;
   by_category: Record<string, string>;
   /** The mean of one attempt, judge included. */
-  per_attempt: { tokens: number; usd: number | null; duration_ms: number };
+  per_attempt: AttemptSpend;
+}
+
+export interface Baseline extends BaselineHeader {
   policy: Policy;
   cases: Record<string, BaselineCase>;
   /** By each hold-out's opaque name. */
   holdouts: Record<string, BaselineCounts>;
+  approvals: Approval[];
+}
+
+/** `baseline.json`. */
+export interface BaselineFile extends Omit<Baseline, 'policy'> {
+  format: 2;
+  policy: WrittenPolicy;
+}
+
+/** The lines that changed, by id. A side that is missing means that there was no line. */
+export type ChangedLines<T> = Record<string, { before?: T; after?: T }>;
+
+/** An `update-…` block of `baseline.json`. It has its own format, since a merge can bring it into any file. */
+export interface BaselineUpdate {
+  format: 2;
+  at: string;
+  /** Only a full recording has this. */
+  header?: BaselineHeader;
+  /** The keys that changed. */
+  policy: Partial<WrittenPolicy>;
+  /** The keys that the policy no longer has. */
+  unset?: string[];
+  cases: ChangedLines<BaselineCase>;
+  holdouts: ChangedLines<BaselineCounts>;
   approvals: Approval[];
 }
 

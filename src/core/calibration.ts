@@ -1,3 +1,4 @@
+import type { PositiveInteger, WholeNumber } from './bounded.ts';
 import type { Case } from './case.ts';
 
 export type Label = 'pass' | 'fail';
@@ -22,7 +23,7 @@ export interface LabelItem {
   format: 1;
   id: string;
   case: string;
-  attempt: number;
+  attempt: PositiveInteger;
   /** By who gave them. */
   labels: Record<string, Label>;
   reads: Case['judgeReads'];
@@ -50,7 +51,7 @@ export interface Calibration {
   trusted: boolean;
   agreement: number | null;
   kappa: number | null;
-  false_pass: number;
-  false_fail: number;
+  false_pass: WholeNumber;
+  false_fail: WholeNumber;
   verdicts: VerdictPair[];
 }

@@ -1,10 +1,11 @@
 import type { Versions } from './baseline.ts';
+import type { Timestamp, WholeNumber } from './bounded.ts';
 import type { Reason } from './reason.ts';
 
 /** One problem that a nightly run found. */
 export interface DriftFinding extends Reason {
   /** The first nightly run that showed it. */
-  since: string;
+  since: Timestamp;
   /** The cases that must be measured back at baseline for it to end. */
   cases: string[];
   /** It says that something is not known, not that it got worse. */
@@ -13,14 +14,14 @@ export interface DriftFinding extends Reason {
 
 export interface OpenFinding extends DriftFinding {
   /** The number of nightly runs in a row in which it was measured back at baseline. */
-  back: number;
+  back: WholeNumber;
 }
 
 /** A series of nightly runs in which something was wrong. It has one issue. */
 export interface Incident {
   /** The nightly run that opened it. */
   id: string;
-  since: string;
+  since: Timestamp;
   /** The baseline that its findings were measured against. */
   baseline: string | null;
   findings: OpenFinding[];
@@ -28,7 +29,7 @@ export interface Incident {
   ended: DriftFinding[];
   /** A finding ended and returned, so one good run no longer proves recovery. */
   relapsed?: true;
-  closed?: { at: string; why: 'recovered' | 'new_baseline'; nights: number };
+  closed?: { at: Timestamp; why: 'recovered' | 'new_baseline'; nights: WholeNumber };
 }
 
 /** The setup of a nightly run, which shows what changed between two runs. */
@@ -44,16 +45,16 @@ export interface NightSetup extends Versions {
 
 /** A first-round pass rate, beside the baseline's over the same cases. */
 export interface NightRate {
-  cases: number;
+  cases: WholeNumber;
   rate: number;
   baseline: number | null;
 }
 
-export type PackedCounts = Record<string, [passes: number, runs: number]>;
+export type PackedCounts = Record<string, [passes: WholeNumber, runs: WholeNumber]>;
 
 export interface Night extends NightSetup {
   id: string;
-  at: string;
+  at: Timestamp;
   run_url?: string;
   scripted: boolean;
   /** When the baseline was last recorded in full. */
@@ -61,7 +62,7 @@ export interface Night extends NightSetup {
   status: 'quiet' | 'alert' | 'not_measured';
   tuned: NightRate | null;
   holdouts: NightRate | null;
-  /** The tuned cases' rate in each category that was measured in full. The first release did not keep these. */
+  /** The tuned cases' rate in each category that was measured in full. */
   categories?: (NightRate & { name: string })[];
   /** Something was measured back at baseline, so earlier runs no longer describe the agent. */
   recovered?: true;

@@ -1,3 +1,4 @@
+import type { WholeNumber } from './bounded.ts';
 import type { Counts } from './tally.ts';
 
 export type RuleKind = 'text' | 'tool' | 'hook' | 'skill' | 'subagent' | 'command';
@@ -6,7 +7,7 @@ export type RuleKind = 'text' | 'tool' | 'hook' | 'skill' | 'subagent' | 'comman
 export interface RulePlace {
   kind: RuleKind;
   file: string;
-  line: number;
+  line: WholeNumber;
   text: string;
 }
 

@@ -1,5 +1,6 @@
 import type { Attempt, AttemptSpend, JournalEntry, RunCost } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
+import type { PositiveInteger, WholeNumber } from './bounded.ts';
 import { UsageError } from './errors.ts';
 import type { Mutant } from './mutation.ts';
 import type { Reason, Verdict } from './reason.ts';
@@ -22,7 +23,7 @@ export interface Attribution {
 /** A category, or the whole run. */
 export interface Group {
   name: string;
-  cases: number;
+  cases: WholeNumber;
   bar: number | null;
   /** The baseline's rate over the same cases. */
   baseline: number | null;
@@ -52,9 +53,9 @@ export interface Row {
   /** Whether the case is passing; null if it was not measured. */
   pass: boolean | null;
   score: number | null;
-  passes: number;
-  runs: number;
-  errors: number;
+  passes: WholeNumber;
+  runs: WholeNumber;
+  errors: WholeNumber;
   baseline: BaselineCounts | null;
   change: 'flip' | 'fixed' | 'held' | 'unresolved' | 'new' | 'edited' | 'removed' | null;
   cause?: Attribution['cause'];
@@ -73,8 +74,8 @@ export interface SpendChange {
 
 export interface Shard {
   /** Counts from 1. */
-  index: number;
-  of: number;
+  index: PositiveInteger;
+  of: PositiveInteger;
 }
 
 export function parseShard(text: string): Shard {
@@ -95,7 +96,7 @@ export interface Filters {
 /** What `merge` needs to choose the same cases and attempts as the shards did. */
 export interface ShardOptions {
   filters?: Filters;
-  runs?: number;
+  runs?: WholeNumber;
   onlyNew?: boolean;
   mutate?: boolean;
   model?: string;
@@ -115,8 +116,8 @@ export interface Report extends Versions {
   reasons: Reason[];
   warnings: Reason[];
   /** Cases. A check with `total` 0 found nothing to run. */
-  passed: number;
-  total: number;
+  passed: WholeNumber;
+  total: WholeNumber;
   /** By k: the chance that k attempts of a case all pass, averaged over cases. */
   pass_k: Record<string, number>;
   categories: Group[];
@@ -124,7 +125,9 @@ export interface Report extends Versions {
   /** What this run paid for: reused attempts are left out, attempts on the base harness are in. */
   cost: RunCost;
   /** Every attempt of the run, also those on the base commit, of hold-outs and from earlier runs. */
-  attempts?: number;
+  attempts?: WholeNumber;
+  /** The rows' `runs` leave out every attempt that ended in an error. */
+  errors_not_counted?: true;
   spend?: SpendChange;
   /** In a comparison: the names of its sides. The results of `before` stand where a check has the baseline's. */
   sides?: { before: string; after: string };
@@ -135,14 +138,14 @@ export interface Report extends Versions {
   /** These cases passed without any of the rules. It is set only if all the rules of their agents were tried. */
   guard_nothing?: string[];
   /** How many attempts came from earlier runs. */
-  reused: number;
+  reused: WholeNumber;
   /** The base commit of a check, and the changed files that selected cases. */
   base?: string;
   triggers: string[];
   /** These changed files belong to no agent, case or judge. Those in the project come first. */
   ignored?: string[];
   /** `pr: impacted` left out this many cases, because they use none of these changed components. */
-  skipped?: { cases: number; components: string[] };
+  skipped?: { cases: WholeNumber; components: string[] };
   /** On a check: the command that accepts its results as the new baseline. */
   accept_with?: string;
   /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */
@@ -153,8 +156,8 @@ export interface Report extends Versions {
   approvals: (Approval & { confirmed: boolean })[];
   /** Hold-outs appear as these counts and nowhere else. */
   holdouts?: Counts & {
-    cases: number;
-    passing: number;
+    cases: WholeNumber;
+    passing: WholeNumber;
     rate: number | null;
     baseline: number | null;
     /** By opaque name, for those that got all their attempts. */

@@ -1,3 +1,5 @@
+import type { AttemptCount } from './bounded.ts';
+
 export type AttemptOutcome = 'pass' | 'fail' | 'error';
 export type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
 /** Where an error arose, if the agent itself had finished. */
@@ -5,9 +7,9 @@ export type GradingStage = 'output' | 'checks' | 'judge';
 export type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
 
 export interface Counts {
-  passes: number;
+  passes: AttemptCount;
   /** The attempts that count: all but those that a failure of the API or the judge spoiled. */
-  runs: number;
+  runs: AttemptCount;
 }
 
 /** A case's attempts on one version of the agent. */

@@ -1,3 +1,4 @@
+import type { WholeNumber } from './bounded.ts';
 import type { ComponentUse } from './components.ts';
 
 export interface Usage {
@@ -72,26 +73,33 @@ export interface TurnPrompt {
   duration_ms: number;
 }
 
-/** One turn of a conversation. */
-export interface Turn
-  extends TurnPrompt,
-    Pick<Transcript, 'answer' | 'output' | 'usage' | 'usd' | 'state' | 'used' | 'hook_blocks'> {
-  /** Where the turn starts in the transcript's `messages` and `tool_calls`. It ends where the next turn starts. */
-  first_message: number;
-  first_call: number;
-}
-
-/** What one attempt did, whatever the type of agent. */
-export interface Transcript {
+/** What the agent gave in one turn, or in all turns together. */
+interface TurnResult {
   answer: string;
   /** The structured output, when the agent gave one besides its answer. */
   output?: unknown;
-  tool_calls: ToolCall[];
-  messages: Message[];
-  diff?: WorkspaceDiff;
   usage: Usage;
   /** Null when the price is unknown. */
   usd: number | null;
+  /** The end state that the tools exposed to verifiers. */
+  state?: unknown;
+  /** The skills, subagents and commands that a coding CLI used. */
+  used?: ComponentUse[];
+  hook_blocks?: HookBlock[];
+}
+
+/** One turn of a conversation. */
+export interface Turn extends TurnPrompt, TurnResult {
+  /** Where the turn starts in the transcript's `messages` and `tool_calls`. It ends where the next turn starts. */
+  first_message: WholeNumber;
+  first_call: WholeNumber;
+}
+
+/** What one attempt did, whatever the type of agent. */
+export interface Transcript extends TurnResult {
+  tool_calls: ToolCall[];
+  messages: Message[];
+  diff?: WorkspaceDiff;
   /** The model and CLI that really answered. */
   model?: string;
   cli_version?: string;
@@ -99,12 +107,7 @@ export interface Transcript {
   cut_short?: string;
   /** What the API said about a refusal. */
   stop_details?: string;
-  /** The end state that the tools exposed to verifiers. */
-  state?: unknown;
   sandbox?: 'bubblewrap' | 'none';
-  /** The skills, subagents and commands that a coding CLI used. */
-  used?: ComponentUse[];
-  hook_blocks?: HookBlock[];
   /** The parts of a coding CLI's harness that did not load. Each is a sentence. Such an attempt is an error. */
   not_loaded?: string[];
   /** The keys of a reported transcript that passbar does not know, and so did not read. */

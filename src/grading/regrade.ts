@@ -18,11 +18,10 @@ export interface StoredAttempt {
 }
 
 /** Whether the agent finished, so that only the grading of its work is in question. */
-export function isRegradable({ outcome, error, stage, criterion, reason }: Attempt): boolean {
+export function isRegradable({ outcome, error, stage, criterion }: Attempt): boolean {
   if (outcome !== 'error') return criterion !== finishesCriterion && !error;
   if (stage === 'output') return false;
-  // The first release stored no `stage`, and began the reasons of errors in grading with these words.
-  return stage !== undefined || error === 'judge' || /^(the judge|no typed output)/.test(reason);
+  return stage !== undefined || error === 'judge';
 }
 
 export const fromJournal = (transcript: Transcript, grade: Grade | undefined): StoredAttempt => ({

@@ -3,51 +3,24 @@ import { UsageError } from '../core/errors.ts';
 import { getPart, problemAt } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
-import type { Comparable, Comparison } from '../gate/compare/reports.ts';
-import { attemptSpend, boolean, nullable, number, oneOf, reasons, string, verdict } from './fields.ts';
-import { defineFormat, parseLargeJson, refuseNewerFormat, type StoredFormat } from './format.ts';
+import type { Comparable } from '../gate/compare/reports.ts';
+import { defineFormat, parseLargeJson, refuseNewerFormat } from './format.ts';
 import { reportFormat } from './report.ts';
 
-const side = nullable(
-  Type.Object({
-    pass: nullable(boolean),
-    score: nullable(number),
-    tool_calls: nullable(number),
-    tool_errors: nullable(number),
-  }),
-);
-
 /** This is what `compare --out` writes. Only users' programs read its contents. */
-export const comparisonFormat: StoredFormat<Comparison> = defineFormat({
+export const comparisonFormat = defineFormat('comparison', {
   name: 'comparison',
   version: 1,
   fix: 'Name the reports that it was made from.',
-  schema: Type.Object({
-    format: Type.Literal(1),
-    scripted: boolean,
-    verdict,
-    reasons,
-    spend: Type.Optional(Type.Object({ before: attemptSpend, now: attemptSpend })),
-    rows: Type.Array(
-      Type.Object({
-        id: string,
-        before: side,
-        after: side,
-        delta: nullable(number),
-        change: oneOf('flip', 'fixed', 'held', 'new', 'not_measured'),
-      }),
-      { minItems: 1 },
-    ),
-  }),
 });
 
 const comparableSchema = Type.Object({
-  scripted: Type.Optional(boolean),
+  scripted: Type.Optional(Type.Boolean()),
   rows: Type.Array(
     Type.Object({
       id: Type.Unsafe<string | number>({ type: ['string', 'number'] }),
-      pass: nullable(boolean),
-      score: Type.Optional(nullable(number)),
+      pass: Type.Unsafe<boolean | null>({ type: ['boolean', 'null'] }),
+      score: Type.Optional(Type.Unsafe<number | null>({ type: ['number', 'null'] })),
       // Another tool may store a count under this name, and then it is ignored.
       attempts: Type.Optional(Type.Unsafe({ type: ['array', 'number'], items: { type: 'object' } })),
     }),

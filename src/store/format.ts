@@ -1,27 +1,24 @@
 import { Ajv } from 'ajv';
-import type { Static, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Document } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { describeSchemaErrors } from '../documents/schema/messages.ts';
-import { ajvOptions } from '../documents/schema/validate.ts';
+import { ajvOptions, validateDocument } from '../documents/schema/validate.ts';
+import generated from './schemas.json' with { type: 'json' };
+import type { StoredTypes } from './stored-types.ts';
 
-interface FormatDefinition<S extends TSchema> {
+interface FormatDefinition {
   /** What messages call a file of this format, such as `report`. */
   name: string;
   /** The file's `format` number. Raise it only when an older release would misread the file. */
   version: number;
-  /** It must allow unknown keys, so that a later release can add optional ones without a new version. */
-  schema: S;
   /** What the user can do about a damaged file. */
   fix: string;
 }
 
-/**
- * One kind of file that passbar writes and reads back. `T` is invariant, so the compiler fails when a type and its
- * schema disagree. If it fails on a new key, make the key optional, because the files that users have do not have it.
- */
-export interface StoredFormat<in out T> extends FormatDefinition<TSchema> {
+/** One kind of file that passbar writes and reads back. */
+interface StoredFormat<T> extends FormatDefinition {
+  key: keyof StoredTypes;
   matches(value: unknown): value is T;
 }
 
@@ -31,11 +28,34 @@ const ajv = new Ajv({
   formats: { 'date-time': (text) => Date.parse(text) > 0 },
 });
 
+const schemas = new Map<string, object>();
+
+/** Writes out each `$ref`, because the code that converts values and words errors does not follow them. */
+function getSchema(key: keyof StoredTypes): object {
+  const definitions: Record<string, object> = generated.definitions;
+  const expand = (_key: string, value: { $ref?: string } | null): unknown => {
+    if (!value?.$ref) return value;
+    const { $ref, ...own } = value;
+    return expand('', { ...definitions[$ref.replace('#/definitions/', '')], ...own });
+  };
+  const schema = schemas.get(key) ?? JSON.parse(JSON.stringify(generated.properties[key], expand));
+  schemas.set(key, schema);
+  return schema;
+}
+
 /** The schema is compiled on its first use, so a command pays only for the formats that it reads. */
-export const defineFormat = <S extends TSchema>(definition: FormatDefinition<S>): StoredFormat<Static<S>> => ({
+export const defineFormat = <K extends keyof StoredTypes>(
+  key: K,
+  definition: FormatDefinition,
+): StoredFormat<StoredTypes[K]> => ({
   ...definition,
-  matches: (value): value is Static<S> => ajv.compile(definition.schema)(value),
+  key,
+  matches: (value): value is StoredTypes[K] => ajv.compile(getSchema(key))(value),
 });
+
+/** Validates a file that people also edit by hand, and lists every error. */
+export const validateStored = <K extends keyof StoredTypes>(key: K, document: Document) =>
+  validateDocument(getSchema(key), document) as StoredTypes[K];
 
 export const upgradeFix = 'Please upgrade passbar.';
 
@@ -78,6 +98,6 @@ export function parseStored<T>(format: StoredFormat<T>, text: string, file: stri
   }
   refuseNewerFormat(format, document);
   if (format.matches(document.value)) return document.value;
-  const problems = describeSchemaErrors(document, ajv.compile(format.schema).errors ?? []);
+  const problems = describeSchemaErrors(document, ajv.compile(getSchema(format.key)).errors ?? []);
   throw refuse(problems.map((one) => ({ ...one, message: `This is not a valid ${format.name}. ${one.message}` })));
 }

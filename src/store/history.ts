@@ -1,73 +1,15 @@
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import Type from 'typebox';
 import { type History, noHistory } from '../core/history.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import {
-  boolean,
-  mapOf,
-  nullable,
-  number,
-  oneOf,
-  optionalTrue,
-  reasonKeys,
-  string,
-  strings,
-  versionKeys,
-  wholeNumber,
-} from './fields.ts';
-import { defineFormat, parseStored, type StoredFormat } from './format.ts';
+import { defineFormat, parseStored } from './format.ts';
 
-const { Optional } = Type;
-
-/** Nights are sorted and drawn by their time, so it must be one that `Date.parse` can read. */
-const time = Type.Unsafe<string>({ type: 'string', format: 'date-time' });
-const rateKeys = { cases: wholeNumber, rate: number, baseline: nullable(number) };
-const rate = nullable(Type.Object(rateKeys));
-const packedCounts = mapOf(Type.Unsafe<[number, number]>(Type.Array(wholeNumber, { minItems: 2, maxItems: 2 })));
-const findingKeys = { ...reasonKeys, since: time, cases: strings, unmeasured: optionalTrue };
-
-const incident = Type.Object({
-  id: string,
-  since: time,
-  baseline: nullable(string),
-  findings: Type.Array(Type.Object({ ...findingKeys, back: wholeNumber })),
-  ended: Type.Array(Type.Object(findingKeys)),
-  relapsed: optionalTrue,
-  closed: Optional(Type.Object({ at: time, why: oneOf('recovered', 'new_baseline'), nights: wholeNumber })),
-});
-
-const night = Type.Object({
-  id: string,
-  at: time,
-  run_url: Optional(string),
-  scripted: boolean,
-  commit: Optional(string),
-  harness: Optional(string),
-  judge: Optional(string),
-  user: Optional(string),
-  ...versionKeys,
-  baseline: nullable(string),
-  status: oneOf('quiet', 'alert', 'not_measured'),
-  tuned: rate,
-  holdouts: rate,
-  categories: Optional(Type.Array(Type.Object({ name: string, ...rateKeys }))),
-  recovered: optionalTrue,
-  counts: Optional(packedCounts),
-});
-
-const historyFormat: StoredFormat<History> = defineFormat({
+const historyFormat = defineFormat('history', {
   name: 'history',
   version: 1,
   fix: 'Restore the file, or delete it to start a new history.',
-  schema: Type.Object({
-    format: Type.Literal(1),
-    incident: Optional(incident),
-    origin: Optional(packedCounts),
-    nights: Type.Array(night),
-  }),
 });
 
 /** A lock is held for one read and one write, so a lock of this age was left by a process that died. */

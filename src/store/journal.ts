@@ -6,15 +6,14 @@ import type { Session } from '../core/session.ts';
 import { isFile } from '../system/files/read.ts';
 import { splitLines } from '../system/process.ts';
 import { count } from '../text/figures.ts';
-import { journalEntrySchema } from './attempt.ts';
-import { defineFormat, isNewerFormat, type StoredFormat, upgradeFix } from './format.ts';
+import { defineFormat, isNewerFormat, upgradeFix } from './format.ts';
 import { listStateFiles, prepareStateFile } from './state.ts';
+import { upgradeJournalEntry } from './upgrade.ts';
 
-const journalFormat: StoredFormat<JournalEntry> = defineFormat({
+const journalFormat = defineFormat('journalEntry', {
   name: 'journal entry',
   version: 1,
   fix: 'A run that was killed or a full disk can cause this.',
-  schema: journalEntrySchema,
 });
 
 /** Writes each attempt of one run as soon as it ends, so that a killed run loses none. */
@@ -66,7 +65,7 @@ export async function* readJournal({ root, log }: Reader, file: string): AsyncGe
   for await (const line of splitLines(createReadStream(path))) {
     lineNumber += 1;
     const value = parseLine(line);
-    if (journalFormat.matches(value)) yield value;
+    if (journalFormat.matches(value)) yield upgradeJournalEntry(value);
     else if (line.trim()) skipped.push(lineNumber);
     if (isNewerFormat(journalFormat, value)) advice = `A newer release wrote this journal. ${upgradeFix}`;
   }

@@ -1,31 +1,17 @@
 import { join, posix } from 'node:path';
-import Type from 'typebox';
 import type { LabelItem } from '../core/calibration.ts';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { collectProblems, problemAt } from '../documents/document.ts';
 import { parseDocuments } from '../documents/parse.ts';
-import { validateDocument } from '../documents/schema/validate.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { label, mapOf, oneOf, string } from './fields.ts';
-import { defineFormat, refuseNewerFormat, type StoredFormat } from './format.ts';
+import { defineFormat, refuseNewerFormat, validateStored } from './format.ts';
 
-const itemSchema = Type.Object({
-  format: Type.Literal(1),
-  id: string,
-  case: string,
-  attempt: Type.Integer({ minimum: 1 }),
-  labels: mapOf(label),
-  reads: oneOf('answer', 'actions', 'trace'),
-  material: Type.Unsafe<LabelItem['material']>(mapOf(string)),
-});
-
-const labelsFormat: StoredFormat<LabelItem> = defineFormat({
+const labelsFormat = defineFormat('labelItem', {
   name: 'label item',
   version: 1,
   fix: 'Correct or remove the line.',
-  schema: itemSchema,
 });
 
 type SuiteFolder = Pick<Suite, 'root' | 'dir'>;
@@ -39,7 +25,7 @@ export async function readLabels({ root, dir }: SuiteFolder): Promise<LabelItem[
   const problems: Problem[] = [];
   for (const line of await parseDocuments(file, (await readText(join(root, file))) ?? '')) {
     refuseNewerFormat(labelsFormat, line);
-    const item = await collectProblems(problems, () => validateDocument(itemSchema, line));
+    const item = await collectProblems(problems, () => validateStored('labelItem', line));
     if (item && items.has(item.id)) {
       problems.push(problemAt(line, `${item.id} is in the file twice.`, 'Keep one line, with the labels of both.'));
     } else if (item) items.set(item.id, item);

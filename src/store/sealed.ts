@@ -1,48 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { armor, Decrypter, Encrypter } from 'age-encryption';
-import Type from 'typebox';
 import { UsageError } from '../core/errors.ts';
 import { readText } from '../system/files/read.ts';
-import { mapOf, string } from './fields.ts';
-import { defineFormat, isNewerFormat, type StoredFormat, upgradeFix } from './format.ts';
+import { defineFormat, isNewerFormat, upgradeFix } from './format.ts';
+import type { SealedCase } from './stored-types.ts';
 
-export type PackedFile = ({ text: string } | { base64: string }) & { executable?: true };
-
-/** A sealed file is this as encrypted JSON: one case as it was written, and the files that it reads, by path. */
-export interface SealedCase {
-  format: 1;
-  /** The keys that name files are needed to unpack the case. The suite validates the others afterwards. */
-  case: { workspace?: string; verify?: string | { module: string; files?: string[] | string }; rubric?: unknown };
-  files: Record<string, PackedFile | { link: string }>;
-}
-
-const executable = Type.Optional(Type.Unsafe<true>(Type.Boolean()));
-
-const sealedFormat: StoredFormat<SealedCase> = defineFormat({
+const sealedFormat = defineFormat('sealedCase', {
   name: 'sealed hold-out',
   version: 1,
   fix: 'Seal it with `passbar holdout seal`.',
-  schema: Type.Object({
-    format: Type.Literal(1),
-    case: Type.Partial(
-      Type.Object({
-        workspace: string,
-        verify: Type.Union([
-          string,
-          Type.Object({ module: string, files: Type.Optional(Type.Union([string, Type.Array(string)])) }),
-        ]),
-        rubric: Type.Unknown(),
-      }),
-    ),
-    files: mapOf(
-      Type.Union([
-        Type.Object({ text: string, executable }),
-        Type.Object({ base64: string, executable }),
-        Type.Object({ link: string }),
-      ]),
-    ),
-  }),
 });
 
 export const publicKeyPath = (dir: string): string => posix.join(dir, 'holdouts/public-key.txt');

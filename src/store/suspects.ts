@@ -1,23 +1,14 @@
 import { join } from 'node:path';
-import Type from 'typebox';
 import { digest } from '../system/files/digest.ts';
 import { readText } from '../system/files/read.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
-import { strings } from './fields.ts';
-import { defineFormat, parseStored, type StoredFormat } from './format.ts';
+import { defineFormat, parseStored } from './format.ts';
 import { prepareStateFile, statePath } from './state.ts';
 
-/** The cases and categories that have blocked a branch. Its later checks start with them as suspects. */
-interface Suspects {
-  format: 1;
-  subjects: string[];
-}
-
-const suspectsFormat: StoredFormat<Suspects> = defineFormat({
+const suspectsFormat = defineFormat('suspects', {
   name: 'list of suspects',
   version: 1,
   fix: 'Delete the file.',
-  schema: Type.Object({ format: Type.Literal(1), subjects: strings }),
 });
 
 /** `key` names the suite and the branch. */

@@ -1,7 +1,8 @@
+import { resolvePolicy } from '../baseline/policy.ts';
+
 // Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
 // Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
 
-import { getHarnessGlobs } from '../agents/registry.ts';
 import type { CaseFacts } from '../baseline/differences.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import { type Case, needsJudge, needsUser, type Rubric } from '../core/case.ts';
@@ -64,14 +65,14 @@ function describeGrader(root: string, judge: AgentDefinition, files: string[]): 
 export function getPolicy({ root, config, cases, judgeFiles, userFiles }: Suite): Policy {
   const user = cases.some(needsUser) ? getSimulatedUser(config) : config.user;
   const agents = Object.entries(config.agents).map(
-    ([name, agent]) => [name, { type: agent.type, harness: getHarnessGlobs(agent) }] as const,
+    ([name, agent]) => [name, { type: agent.type, harness: agent.harness }] as const,
   );
-  return {
-    ...config.rules,
+  return resolvePolicy({
+    ...config.rules.written,
     agents: Object.fromEntries(agents),
     judge: config.judge ? describeGrader(root, config.judge, judgeFiles) : null,
     user: user && describeGrader(root, user, userFiles),
-  };
+  });
 }
 
 /** Whether the judge or the simulated user that a case needs differs between two policies. */

@@ -5,13 +5,13 @@ test('a baseline holds its totals, policy and one sorted line for each case', as
   const repo = toy({ cases: ['b', { id: 'a', category: 'tone' }, 'c'], plan: { b: [1], c: 'wrong' } });
   await repo.succeed(['baseline']);
   expect(repo.baseline()).toMatchObject({
-    format: 1,
+    format: 2,
     scripted: false,
     overall: '2/3',
     by_category: { basic: '1/2', tone: '1/1' },
     models: { toy: ['claude-sonnet-5-6'] },
     per_attempt: { tokens: 1100, usd: 0.003 },
-    policy: { runs: 3, agents: { toy: { type: 'module', harness: ['agent/**'] } } },
+    policy: { agents: { toy: { type: 'module', harness: ['agent/**'] } } },
     approvals: [],
   });
   const lines = repo
@@ -64,12 +64,12 @@ test('an incomplete measurement is never recorded, from a report either', async 
   expect(repo.has('evals/baseline.json')).toBe(false);
 });
 
-test("the agent's errors are recorded apart, and count as attempts that did not pass", async () => {
+test("the agent's errors are recorded, and count as attempts that did not pass", async () => {
   const repo = toy({ plan: { b: 'crash' } });
   const { code, out, stderr } = await repo.report(['baseline']);
   expect([code, stderr]).toEqual([0, expect.stringContaining('b ended in an error in 12 of 12 attempts')]);
   const recorded = repo.baseline();
-  expect([recorded.overall, recorded.cases.b]).toMatchObject(['2/3', { passes: 0, runs: 0, errors: 12 }]);
+  expect([recorded.overall, recorded.cases.b]).toMatchObject(['2/3', { passes: 0, runs: 12, errors: 12 }]);
   expect((await repo.cli(['baseline', '--from', out])).code).toBe(0);
   expect(repo.baseline().cases).toEqual(recorded.cases);
   expect((await repo.cli(['check'])).code).toBe(0);

@@ -11,7 +11,7 @@ test('problems in the config, a script, a sample, a hold-out and the baseline co
       'evals/passbar.yaml': 'agents:\n  a: { type: anthropic, model: m, script: script.yaml }\nrun: 3\n',
       'script.yaml': 'default:\n  - replys: [hi]\n',
       'evals/holdouts/secret-name.yaml': 'id: secret-id\nprompt: secret-prompt\nsecret-key: 1\n',
-      'evals/baseline.json': '{"format": 2}',
+      'evals/baseline.json': '{"format": 3}',
     },
   );
   const { code, stdout, stderr } = await user.cli(['validate']);

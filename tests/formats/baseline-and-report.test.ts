@@ -12,7 +12,9 @@ test('a format 1 baseline opens whole, and is not stale for the suite it was rec
 
   const recorded = repo.json('evals/baseline.json');
   expect((await repo.cli(['baseline', '--new'])).code).toBe(0);
-  expect(repo.json('evals/baseline.json')).toEqual(recorded);
+  const { agents, bars, judge } = recorded.policy;
+  const policy = { baseline_runs: 4, bars, agents, judge };
+  expect(repo.json('evals/baseline.json')).toEqual({ ...recorded, format: 2, policy });
 });
 
 test('a format 1 report opens in every command that reads reports', async () => {
@@ -35,7 +37,7 @@ test.each([
   ['report.json', ['view', 'report.json']],
 ])('a newer %s says to upgrade (%j)', async (file, command) => {
   const repo = await copySuiteWithJudge();
-  repo.write({ [file]: { format: 2, all: 'different' } });
+  repo.write({ [file]: { format: 3, all: 'different' } });
   const { code, stderr } = await repo.cli(command);
   expect(code).toBe(2);
   expect(stderr).toContain('upgrade passbar');

@@ -17,7 +17,7 @@ function withRecentJournal(change = (lines) => lines) {
   return { repo, journal };
 }
 
-test.each(['gate-1', 'every-feature-1'])('the journals of %s open whole', async (name) => {
+test.each(['gate-1', 'every-feature-1', 'updates-1'])('the journals of %s open whole', async (name) => {
   const repo = copySample(name);
   const files = listJournals(repo.dir);
   const entries = [];

@@ -1,5 +1,11 @@
 import { expect, inject, onTestFinished, test } from 'vitest';
+import { agentTypes } from '../../src/agents/registry.ts';
+import { findDifferences } from '../../src/baseline/differences.ts';
+import { formatBaseline, parseBaseline, readBaseline } from '../../src/baseline/format.ts';
+import { addWithoutWeakening } from '../../src/baseline/record.ts';
 import { presets } from '../../src/core/policy.ts';
+import { getSuiteFacts } from '../../src/flows/baseline/recorded.ts';
+import { loadSuite } from '../../src/suite/load.ts';
 import { copySample } from './sample.ts';
 
 const inProcess = test.skipIf(inject('bundle'));
@@ -14,7 +20,7 @@ function upgrade(defaults) {
   });
 }
 
-/** A project whose baseline the first release recorded. That baseline is the same with and without `runs: 3`. */
+/** A project whose baseline has format 1. That baseline is the same with and without `runs: 3`. */
 function recordedWith(settings = '') {
   const repo = copySample('gate-1');
   const config = repo.read('evals/passbar.yaml');
@@ -78,11 +84,68 @@ inProcess(
 test.each([
   ['confirm: 5', 5, ['stale_baseline confirm', 'weakening confirm']],
   ['', 80, ['weakening confirm']],
-])('marking a rule as a default by hand hides no weakening (%j)', async (settings, confirm, reasons) => {
+])('marking a rule as a default by hand in format 1 hides no weakening (%j)', async (settings, confirm, reasons) => {
   const repo = recordedWith('confirm: 80');
-  await repo.record();
+  repo.edit('evals/baseline.json', ({ policy }) => Object.assign(policy, { confirm: 80 }));
   repo.commit();
   repo.configure(settings);
   repo.edit('evals/baseline.json', ({ policy }) => Object.assign(policy, { confirm, is_default: { confirm: true } }));
   expect(await repo.check()).toEqual(reasons);
+});
+
+test.each([
+  ['confirm: 5', ['stale_baseline confirm', 'weakening confirm']],
+  ['', ['weakening confirm']],
+])('deleting a rule from the baseline by hand hides no weakening (%j)', async (settings, reasons) => {
+  const repo = recordedWith('confirm: 80');
+  await repo.record();
+  repo.commit();
+  repo.configure(settings);
+  repo.edit('evals/baseline.json', ({ policy }) => delete policy.confirm);
+  expect(await repo.check()).toEqual(reasons);
+});
+
+test('a baseline stores only the settings that the config has', async () => {
+  const repo = recordedWith();
+  const agents = { bot: { type: 'module', module: 'agent/main.mjs' } };
+  repo.write({ 'evals/passbar.yaml': JSON.stringify({ agents, pr: 'affected', calibration: { false_passes: 0 } }) });
+  expect(await repo.record('--note', 'No bars.')).toBe(0);
+  expect(repo.json('evals/baseline.json').policy).toEqual({
+    pr: 'affected',
+    calibration: { false_passes: 0 },
+    agents: { bot: { type: 'module' } },
+    judge: null,
+  });
+});
+
+inProcess.each([[undefined], [['**']]])('a new default harness is no change for the harness %j', async (harness) => {
+  const repo = recordedWith();
+  repo.write({
+    'evals/passbar.yaml': repo
+      .read('evals/passbar.yaml')
+      .replace('harness: [agent/**], ', harness ? 'harness: ["**"], ' : ''),
+  });
+  repo.edit('evals/baseline.json', ({ policy }) => Object.assign(policy.agents.bot, { harness: ['**'] }));
+  repo.commit();
+  const { defaultHarness } = agentTypes.module;
+  agentTypes.module.defaultHarness = ['agent/**'];
+  onTestFinished(() => void Object.assign(agentTypes.module, { defaultHarness }));
+  expect(await repo.check()).toEqual([]);
+  expect(await repo.record()).toBe(0);
+  expect(await repo.check()).toEqual([]);
+});
+
+test.each([
+  ['', []],
+  ['confirm: 17', []],
+  ['confirm: 30', ['confirm']],
+])('a nightly run that rewrites format 1 leaves the settings %j as stale as they were', async (settings, stale) => {
+  const repo = recordedWith(settings);
+  const before = await readBaseline(repo.dir, 'evals');
+  const now = await getSuiteFacts(await loadSuite(repo.dir, 'evals'));
+  const lines = new Map([['waived', { ...before.cases.waived, passes: 8 }]]);
+  const after = parseBaseline(formatBaseline(addWithoutWeakening(before, lines, now)), 'baseline.json');
+  expect(after.cases.waived.passes).toBe(8);
+  expect(findDifferences(after, now)).toEqual(findDifferences(before, now));
+  expect(findDifferences(after, now).map(({ subject }) => subject)).toEqual(stale);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { isRegradable } from '../../src/grading/regrade.ts';
 import { comparisonFormat } from '../../src/store/comparison.ts';
 import { formatReport, readReport } from '../../src/store/report.ts';
 import { copySample } from './sample.ts';
@@ -10,9 +11,11 @@ test.each([
   ['gate-1', 'regrade.json'],
   ['gate-1', 'shard-1.json'],
   ['every-feature-1', 'report.json'],
+  ['updates-1', 'check.json'],
 ])('%s/%s opens whole, and its page can be written', async (name, file) => {
   const repo = copySample(name);
-  expect([...formatReport(await readReport(repo.path(file)))].join('')).toBe(repo.read(file));
+  const text = [...formatReport(await readReport(repo.path(file)))].join('');
+  expect(JSON.parse(text)).toMatchObject(repo.json(file));
   expect((await repo.cli(['view', file, '--out', 'page.html'])).code).toBe(0);
 });
 
@@ -44,7 +47,7 @@ test('stored shards merge with all their attempts and transcripts', async () => 
   const { code, report } = await repo.report(['merge', ...shards]);
   const attemptsById = (rows) => Object.fromEntries(rows.map(({ id, attempts }) => [id, attempts]));
   expect(code).toBe(0);
-  // The first release replaced an error of the agent, so a shard may have one attempt more than is used today.
+  // These shards replaced an error of the agent, so each may have one attempt more than is used today.
   const stored = attemptsById(shards.flatMap((file) => repo.json(file).rows));
   for (const { id, attempts } of report.rows) expect(attempts).toEqual(stored[id].slice(0, 3));
   expect(repo.read(report.journal).trim().split('\n')).toHaveLength(15);
@@ -54,7 +57,7 @@ test('stored approvals survive a new recording, and a stored waiver still applie
   const repo = copySample('gate-1');
   const recorded = repo.read('evals/baseline.json');
   expect((await repo.cli(['baseline', '--new'])).code).toBe(0);
-  expect(repo.json('evals/baseline.json')).toMatchObject(JSON.parse(recorded));
+  expect(repo.json('evals/baseline.json').approvals).toEqual(JSON.parse(recorded).approvals);
 
   // Two failed attempts under a bar of 100% block a case, unless it is waived.
   repo.write({ 'agent/wrong.txt': 'waived 2\nwaived 5\n', 'evals/baseline.json': recorded });
@@ -74,4 +77,19 @@ test('a history with a closed incident goes on', async () => {
   expect(after.nights).toEqual(
     expect.arrayContaining(nights.map(({ counts, ...night }) => expect.objectContaining(night))),
   );
+});
+
+test('a report says whether its rows left out the errors of the agent', async () => {
+  const read = async (name, file) => (await readReport(copySample(name).path(file))).errors_not_counted;
+  expect([await read('gate-1', 'run.json'), await read('updates-1', 'check.json')]).toEqual([true, undefined]);
+});
+
+test.each([
+  ['the judge gave no verdict', true],
+  ['the API is overloaded', false],
+])('an error with no stage can be regraded only if it arose in grading (%s)', async (reason, regradable) => {
+  const repo = copySample('gate-1');
+  repo.edit('run.json', ({ rows }) => Object.assign(rows[0].attempts[0], { outcome: 'error', error: 'api', reason }));
+  const { rows } = await readReport(repo.path('run.json'));
+  expect(isRegradable(rows[0].attempts[0])).toBe(regradable);
 });

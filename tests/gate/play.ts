@@ -32,7 +32,7 @@ export const rulesWith = ({ bars, preset = 'standard', ...rules } = {}) => ({
   preset,
   ...presets[preset],
   ...rules,
-  is_default: { runs: !('runs' in rules), confirm: !('confirm' in rules) },
+  written: rules,
   bars: { categories: {}, ...bars },
 });
 

@@ -9,7 +9,7 @@ const withConfig = (text, files = {}) => load(oneCase, { 'evals/passbar.yaml': t
 
 test('only `agents` is required', async () => {
   expect((await load()).config).toMatchObject({
-    rules: { ...defaultRules, is_default: { confirm: true } },
+    rules: defaultRules,
     concurrency: 16,
     timeout: 300,
     prices: {},

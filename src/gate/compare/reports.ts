@@ -39,6 +39,7 @@ export interface Comparison {
   reasons: Reason[];
   /** What an attempt took, over the cases that both reports have attempts of. */
   spend?: { before: AttemptSpend; now: AttemptSpend };
+  /** @minItems 1 */
   rows: ComparedRow[];
 }
 

@@ -27,7 +27,7 @@ const countAttempts = (attempts: Attempt[]): Counts => ({
   runs: attempts.filter(isCounted).length,
 });
 
-/** Reports of the first release have only the counts of the base, and its attempts are in their journal. */
+/** A row may have only the counts of the base. Its attempts are then in the journal. */
 export const countBase = ({ attribution, base_attempts }: Row): Counts | undefined =>
   base_attempts ? countAttempts(base_attempts) : attribution?.base;
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { defaultRules, markDefaults, presets } from '../../core/policy.ts';
+import { resolveRules } from '../../core/policy.ts';
 import type { Config } from '../../core/suite.ts';
 import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { parseDocument } from '../../documents/parse.ts';
@@ -22,7 +22,8 @@ function buildConfig(document: Document, problems: Problem[]): Config {
   const raw = validProperties(configSchema, document, problems);
   const agentAt = (...path: string[]) => readAgent(getPart(document, ...path), raw.sandbox, problems);
   const { bars, why } = readBars(getPart(document, 'bars'), problems);
-  const preset = raw.preset ?? defaultRules.preset;
+  const limits = readLimits(getPart(document, 'limits'), problems);
+  const agreement = readShare(getPart(document, 'calibration', 'agreement'), problems);
   const calibration =
     typeof raw.calibration === 'string' ? { required: raw.calibration === 'required' } : raw.calibration;
   const { run, check, drift, baseline, ...everyMode } = raw.budget ?? {};
@@ -40,27 +41,19 @@ function buildConfig(document: Document, problems: Problem[]): Config {
     ...(raw.judge !== undefined && { judge: agentAt('judge') }),
     ...(raw.user !== undefined && { user: agentAt('user') }),
     defaults: readDefaults(document, problems),
-    rules: markDefaults(
-      {
-        preset,
-        runs: raw.runs ?? presets[preset].runs,
-        baseline_runs: raw.baseline_runs ?? defaultRules.baseline_runs,
-        confirm: raw.confirm ?? presets[preset].confirm,
-        bars,
-        limits: readLimits(getPart(document, 'limits'), problems),
-        pr: raw.pr ?? defaultRules.pr,
-        on_unresolved: raw.on_unresolved ?? defaultRules.on_unresolved,
-        on_drift: raw.on_drift ?? defaultRules.on_drift,
-        approvers: raw.approvers?.map((login) => login.replace(/^@/, '')) ?? defaultRules.approvers,
-        calibration: {
-          ...defaultRules.calibration,
-          ...calibration,
-          agreement:
-            readShare(getPart(document, 'calibration', 'agreement'), problems) ?? defaultRules.calibration.agreement,
-        },
-      },
-      raw,
-    ),
+    rules: resolveRules({
+      preset: raw.preset,
+      runs: raw.runs,
+      baseline_runs: raw.baseline_runs,
+      confirm: raw.confirm,
+      bars: raw.bars === undefined ? undefined : bars,
+      limits: raw.limits === undefined ? undefined : limits,
+      pr: raw.pr,
+      on_unresolved: raw.on_unresolved,
+      on_drift: raw.on_drift,
+      approvers: raw.approvers?.map((login) => login.replace(/^@/, '')),
+      calibration: calibration && { ...calibration, agreement },
+    }),
     why,
     budget: {
       run: { ...everyMode, ...run },

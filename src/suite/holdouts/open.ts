@@ -3,7 +3,7 @@ import type { Case } from '../../core/case.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { SealedCase } from '../../store/sealed.ts';
+import type { SealedCase } from '../../store/stored-types.ts';
 import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { count } from '../../text/figures.ts';
 import { holdoutFolder, listSealedFiles, readPlainHoldouts, WithheldProblems } from './inventory.ts';

@@ -6,7 +6,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Document, getPart, type Key } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
-import type { PackedFile, SealedCase } from '../../store/sealed.ts';
+import type { PackedFile, SealedCase } from '../../store/stored-types.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
 import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';

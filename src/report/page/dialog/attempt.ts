@@ -16,8 +16,7 @@ const errorSources = { agent: 'the agent', judge: 'the judge', user: 'the simula
 function describeError(attempt: Attempt): string {
   const { error = 'agent', stage } = attempt;
   const source = stage === 'checks' && error !== 'api' ? 'a check' : errorSources[error];
-  // A report without `attempts` is from the first release, which counted no error.
-  const counts = isCounted(attempt) && report.attempts !== undefined;
+  const counts = isCounted(attempt) && !report.errors_not_counted;
   const effect = counts ? 'It counts as an attempt that did not pass.' : 'This attempt is not counted.';
   return `Error in ${source}${stage && error === 'api' ? ', during grading' : ''}. ${effect}`;
 }

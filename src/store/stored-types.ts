@@ -1,0 +1,59 @@
+import type { JournalEntry } from '../core/attempt.ts';
+import type { BaselineFile, BaselineHeader, BaselineUpdate } from '../core/baseline.ts';
+import type { Calibration, LabelItem } from '../core/calibration.ts';
+import type { History } from '../core/history.ts';
+import type { WrittenPolicy } from '../core/policy.ts';
+import type { Report } from '../core/report.ts';
+import type { Comparison } from '../gate/compare/reports.ts';
+
+/**
+ * Every type that passbar reads back from a file. `npx jiti scripts/stored-schemas.ts` generates `schemas.json` from
+ * them. A new key must be optional, because the files that users have do not have it.
+ */
+export interface StoredTypes {
+  baseline: BaselineFile;
+  baselineUpdate: BaselineUpdate;
+  baseline1: BaselineFile1;
+  baselineUpdate1: BaselineUpdate1;
+  calibration: Calibration;
+  comparison: Comparison;
+  history: History;
+  journalEntry: JournalEntry;
+  labelItem: LabelItem;
+  report: Report;
+  sealedCase: SealedCase;
+  suspects: Suspects;
+}
+
+export type PackedFile = ({ text: string } | { base64: string }) & { executable?: true };
+
+/** A sealed file is this as encrypted JSON: one case as it was written, and the files that it reads, by path. */
+export interface SealedCase {
+  format: 1;
+  /** The keys that name files are needed to unpack the case. The suite validates the others afterwards. */
+  case: { workspace?: string; verify?: string | { module: string; files?: string[] | string }; rubric?: unknown };
+  files: Record<string, PackedFile | { link: string }>;
+}
+
+/** The cases and categories that have blocked a branch. Its later checks start with them as suspects. */
+export interface Suspects {
+  format: 1;
+  subjects: string[];
+}
+
+// These are the baseline's types in format 1, which `baseline/upgrade.ts` reads.
+
+export interface Policy1 extends WrittenPolicy {
+  /** Says whether the config left a rule to its default, where the value does not show it. */
+  is_default?: { runs?: boolean; confirm?: boolean };
+}
+
+export interface BaselineFile1 extends Omit<BaselineFile, 'format' | 'policy'> {
+  format: 1;
+  policy: Policy1;
+}
+
+export interface BaselineUpdate1 extends Omit<BaselineUpdate, 'format' | 'header' | 'policy'> {
+  header?: BaselineHeader & { format?: 1 };
+  policy: Partial<Policy1>;
+}

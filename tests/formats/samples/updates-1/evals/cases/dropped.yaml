@@ -1,0 +1,4 @@
+id: dropped
+category: basic
+prompt: Say ok (dropped).
+expected: ok

@@ -1,0 +1,4 @@
+id: erring
+category: basic
+prompt: Say ok (erring).
+expected: ok

@@ -1,0 +1,4 @@
+id: steady
+category: basic
+prompt: Say ok (steady).
+expected: ok
