@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listClaudeCodeComponents } from '../../src/agents/coding/components/claude-code.ts';
+import { listClaudeCodeComponents } from '../../src/agents/coding/claude-code/components.ts';
 import { createUseFinder } from '../../src/agents/coding/components/used.ts';
 import type { Agent, AgentContext, AgentDefinition } from '../../src/core/agent.ts';
 import type { Component } from '../../src/core/components.ts';
@@ -56,7 +56,12 @@ export function simulateClaudeCode({ plugins }: AgentDefinition, { root }: Pick<
     const others = (skill: Component) => found.components.filter(({ name }) => skill.body.includes(`use ${name}.`));
     const skills = matching.slice(-1).flatMap((skill) => [skill, ...others(skill)]);
     const text = skills.flatMap(({ body, files }) => [body, ...files.map(read)]).join('');
-    const calls = skills.map(({ name }) => ({ name: 'Skill', arguments: { skill: name }, result: '' }));
+    const calls = skills.map(({ name }) => ({
+      name: 'Skill',
+      arguments: { skill: name },
+      action: { kind: 'skill' as const, target: name },
+      result: '',
+    }));
     const usage = { input_tokens: uncached + countTokens(prompt + text), output_tokens: 0 };
     uncached = 0;
     const isRight = matching.length === 1 && !(always + text).includes('BROKEN');

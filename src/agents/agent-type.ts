@@ -3,8 +3,8 @@ import type { Agent, AgentContext, AgentDefinition, AttemptContext } from '../co
 import type { Problem } from '../core/errors.ts';
 import type { GivenTool } from '../core/tools.ts';
 import type { Document } from '../documents/document.ts';
-import { positive, text, texts, wholeNumber } from '../documents/schema/builders.ts';
 import type { HostOptions } from '../system/host/host-process.ts';
+import type { CodingCli } from './coding/cli.ts';
 
 /** What a case can ask of an agent besides one prompt. `validate` refuses a case that asks for more than its agent can do. */
 export interface Abilities {
@@ -38,7 +38,7 @@ export interface AgentType<Definition extends AgentDefinition = AgentDefinition>
   /** Whether a copy of the project at another commit gives the agent of that commit. Default: true. */
   runsAtCommit?(definition: Definition): boolean;
   /** Set for a coding CLI, which finds its harness in the attempt's workspace. */
-  cli?: CodingCliInfo;
+  cli?: CodingCli;
   /** Tells the names of its tools without a model or a network. Returns undefined when only a run can know them. */
   openToolList?(definition: Definition, options: HostOptions): Promise<ToolList | undefined>;
   /** Set if passbar gives it its tools, and so obeys `hidden_tools`. Unlike `openToolList`, this starts MCP servers. */
@@ -52,51 +52,3 @@ interface ToolList {
   list(attempt: AttemptContext): Promise<string[]>;
   close(): Promise<void>;
 }
-
-export interface CodingCliInfo {
-  /** How messages name its harness, such as `a Claude Code harness`. */
-  harnessName: string;
-  program: string;
-  npmPackage: string;
-  /** The version that passbar is tested with. */
-  version: string;
-  /** Debian packages that it would otherwise download in every attempt. */
-  systemPackages: string[];
-  /** Its events tell a hook's block from a tool's failure. */
-  reportsHooks: boolean;
-  /** Its own skills and subagents, which a check may name although no harness defines them. */
-  builtIn: Record<'skill' | 'subagent', string[]>;
-}
-
-/** The keys that every type of agent has. */
-export const commonKeys = {
-  harness: texts(
-    "Globs. A change to a matching file runs this agent's cases. Default: the CLI's own files for a coding agent, and otherwise every file.",
-  ),
-  prompt: text(
-    "A template for the message, with the case's `{{prompt}}`, `{{input_diff}}` and the names under its `inputs`. Default: the prompt, and then the diff.",
-  ),
-  env: texts(
-    'The names of environment variables to pass to a command, a CLI, an MCP server or a service. A module needs no list.',
-  ),
-  script: text("A file of replies that take the model's place with `--scripted`."),
-  timeout: positive("Seconds for one attempt, or for each turn. Default: the suite's `timeout`."),
-  concurrency: wholeNumber(1, 'The most attempts of this agent at once.'),
-};
-
-/** The keys of the types that call a model. */
-export const modelKeys = {
-  base_url: text("The address of the model's API. Default: `ANTHROPIC_BASE_URL`, or else the provider's own."),
-  api_key_env: text(
-    "The variable that contains the key. Default: the provider's usual one, such as `ANTHROPIC_API_KEY`.",
-  ),
-  max_turns: wholeNumber(
-    1,
-    'The most model replies to one message of the user. Default: 20, and no limit for a coding agent.',
-  ),
-  output_schema: text('A JSON Schema file that the structured output must follow.'),
-};
-
-/** npm 12 runs no install script unless it is allowed, and a coding CLI does not work without its script. */
-export const formatInstallCommand = (npmPackage: string, version: string | undefined): string =>
-  `npm install --global ${npmPackage}${version ? `@${version}` : ''} --allow-scripts=${npmPackage}`;

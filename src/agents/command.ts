@@ -11,9 +11,9 @@ import { readText } from '../system/files/read.ts';
 import { describeExit, outputLimit, runProcess } from '../system/process.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
 import type { AgentType } from './agent-type.ts';
-import { commonKeys } from './agent-type.ts';
 import type { TurnRequest } from './chat-history.ts';
 import { sendWithHistory } from './chat-history.ts';
+import { commonKeys } from './keys.ts';
 import { readReportedTranscript } from './reported-transcript.ts';
 
 const schema = closed({

@@ -4,8 +4,9 @@ import type { ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
 import { withLane } from '../system/environment.ts';
 import { openHost } from '../system/host/host.ts';
-import { type AgentType, commonKeys } from './agent-type.ts';
+import type { AgentType } from './agent-type.ts';
 import { sendWithHistory } from './chat-history.ts';
+import { commonKeys } from './keys.ts';
 import { readReportedTranscript } from './reported-transcript.ts';
 
 const schema = closed({

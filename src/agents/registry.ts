@@ -1,20 +1,25 @@
 import type { AgentDefinition } from '../core/agent.ts';
+import type { HarnessComponents } from '../core/components.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { normalizePath } from '../system/files/paths.ts';
 import type { AgentType } from './agent-type.ts';
-import { listPluginGlobs } from './coding/components/claude-code.ts';
-import { claudeCodeType, opencodeType } from './coding/types.ts';
+import { claudeCode } from './coding/claude-code/cli.ts';
+import type { CodingCli } from './coding/cli.ts';
+import { defineCodingType } from './coding/coding-type.ts';
+import { opencode } from './coding/opencode/cli.ts';
 import { commandType } from './command.ts';
 import { httpType } from './http/type.ts';
 import { moduleType } from './module.ts';
 import { anthropicType, openaiType } from './tool-loop/types.ts';
 
+/** In the order in which `init` looks for them. */
+export const codingClis: CodingCli[] = [claudeCode, opencode];
+
 /** By the `type` that a config gives. */
 export const agentTypes: Record<string, AgentType> = {
   anthropic: anthropicType,
   openai: openaiType,
-  'claude-code': claudeCodeType,
-  opencode: opencodeType,
+  ...Object.fromEntries(codingClis.map((cli) => [cli.type, defineCodingType(cli)])),
   module: moduleType,
   command: commandType,
   http: httpType,
@@ -30,11 +35,15 @@ export const getHarnessGlobs = (agent: AgentDefinition): string[] =>
 export function listHarnessGlobs(agent: AgentDefinition, { root, suiteDir }: ProjectFiles): string[] {
   if (!agent.plugins?.length) return getHarnessGlobs(agent);
   return [
-    ...listPluginGlobs(root, agent.plugins),
+    ...(getAgentType(agent).cli?.listPluginGlobs?.(root, agent.plugins) ?? []),
     ...(suiteDir === '.' ? [] : [`!${suiteDir}`]),
     ...getHarnessGlobs(agent),
   ];
 }
+
+/** Lists what an agent's harness defines in the project at `root`. Returns undefined if the agent is no coding CLI. */
+export const listComponents = (root: string, agent: AgentDefinition): HarnessComponents | undefined =>
+  getAgentType(agent).cli?.listComponents(root, agent);
 
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {

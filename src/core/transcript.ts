@@ -8,11 +8,30 @@ export interface Usage {
   cache_read_input_tokens?: number;
 }
 
+/** What a call does, whichever name the agent has for the tool. `list` shows the names of files, and none of their text. */
+export interface ToolAction {
+  kind: 'shell' | 'read' | 'write' | 'list' | 'skill' | 'subagent';
+  /** The command line, the file's path, or the name of the skill or subagent. A malformed call may have none. */
+  target?: string;
+}
+
+/** A coding CLI's own tool, and what its calls do. */
+export interface ActionTool {
+  name: string;
+  kind: ToolAction['kind'];
+  /** The argument that contains the action's target. */
+  argument: string;
+  /** The target of a call that leaves that argument out. */
+  fallback?: string;
+}
+
 export interface ToolCall {
   name: string;
   arguments: unknown;
   /** The agent's report left the arguments out, so `arguments` is empty whatever the tool was given. */
   arguments_unknown?: boolean;
+  /** Set by a type of agent that knows what the tool does. */
+  action?: ToolAction;
   result?: string;
   /** `invalid_arguments` and `unknown_tool` never reached the tool; `denied` was not allowed. */
   error?: 'failed' | 'invalid_arguments' | 'unknown_tool' | 'denied';
@@ -120,6 +139,14 @@ export interface Transcript extends TurnResult {
   available_tools?: string[];
   /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
   turns?: Turn[];
+}
+
+/** Ignores the case of the name, so that a call which a model misspells still shows what it was meant to do. */
+export function findAction(tools: ActionTool[], call: Pick<ToolCall, 'name' | 'arguments'>): ToolAction | undefined {
+  const tool = tools.find(({ name }) => name.toLowerCase() === call.name.toLowerCase());
+  if (!tool) return undefined;
+  const target: unknown = Object(call.arguments)[tool.argument] ?? tool.fallback;
+  return typeof target === 'string' ? { kind: tool.kind, target } : { kind: tool.kind };
 }
 
 /** The transcript of an agent that gave this answer and did nothing else. */

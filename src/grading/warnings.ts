@@ -1,7 +1,7 @@
 import { type Case, listCheckItems } from '../core/case.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
-import type { Transcript } from '../core/transcript.ts';
+import type { ActionTool, Transcript } from '../core/transcript.ts';
 import { findNearest, normalizeName } from '../text/nearest.ts';
 import { matchesWildcard } from '../text/pattern-syntax.ts';
 import { shorten, showList } from '../text/wording.ts';
@@ -13,7 +13,11 @@ export const dependsOnTools = (testCase: Case): boolean =>
   listCaseChecks(testCase).some(({ type }) => type.tools ?? type.needsTool);
 
 /** Finds the tools that a case's checks need and its agent does not have. Such a check measures nothing. */
-export function findUnknownTools(testCase: Case, known: string[]): Pick<Problem, 'message' | 'fix'>[] {
+export function findUnknownTools(
+  testCase: Case,
+  known: string[],
+  cliTools: ActionTool[] = [],
+): Pick<Problem, 'message' | 'fix'>[] {
   const { agent } = testCase;
   const checks = listCaseChecks(testCase);
   const names = [...new Set(known)].filter((tool) => !tool.includes('*'));
@@ -31,12 +35,14 @@ export function findUnknownTools(testCase: Case, known: string[]): Pick<Problem,
           : `Correct the name, or give the agent that tool. Its tools: ${showList(names) || 'none'}.`,
       };
     });
-  const untested = checks
-    .filter(({ type }) => type.needsTool && !names.map(normalizeName).includes(type.needsTool))
-    .map(({ name, type }) => ({
-      message: `\`${name}\` cannot fail, since agent \`${agent}\` is not given its ${type.needsTool} tool.`,
+  const untested = checks.flatMap(({ name, type: { needsTool } }) => {
+    const tool = cliTools.find(({ kind }) => kind === needsTool)?.name ?? needsTool;
+    if (!tool || names.map(normalizeName).includes(normalizeName(tool))) return [];
+    return {
+      message: `\`${name}\` cannot fail, since agent \`${agent}\` is not given its ${tool} tool.`,
       fix: 'Add that tool to `allowed_tools`.',
-    }));
+    };
+  });
   return [...unknown, ...untested];
 }
 
@@ -44,7 +50,11 @@ export function findUnknownTools(testCase: Case, known: string[]): Pick<Problem,
 const maxKeys = 10;
 
 /** Lists what an attempt shows to be unguarded. No message names the case, so that a report can show each one once. */
-export function listAttemptWarnings(testCase: Case, transcript: Transcript | undefined): Reason[] | undefined {
+export function listAttemptWarnings(
+  testCase: Case,
+  transcript: Transcript | undefined,
+  cliTools?: ActionTool[],
+): Reason[] | undefined {
   const { agent } = testCase;
   const { unread_keys = [], hook_errors = [], available_tools, may_lack_calls } = transcript ?? {};
   const warnings: Reason[] = [];
@@ -54,7 +64,7 @@ export function listAttemptWarnings(testCase: Case, transcript: Transcript | und
     const fix = 'Use a key of the transcript, such as `tool_calls` or `state`, or leave it out.';
     warn('unread_key', `Agent \`${agent}\` reported \`${shorten(key)}\`, which no check can see. ${fix}`);
   }
-  for (const { message, fix } of available_tools ? findUnknownTools(testCase, available_tools) : []) {
+  for (const { message, fix } of available_tools ? findUnknownTools(testCase, available_tools, cliTools) : []) {
     warn('unknown_tool', `${message} ${fix}`);
   }
   const blind = may_lack_calls && listCaseChecks(testCase).find(({ type }) => type.needsAllCalls);

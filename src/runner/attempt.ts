@@ -87,7 +87,7 @@ async function runAndGrade(
     prompt,
     attempt: Object.assign(summarizeAttempt(number, transcript, ending, dialogue.agentMs), {
       user: user?.spend,
-      warnings: listAttemptWarnings(testCase, transcript),
+      warnings: listAttemptWarnings(testCase, transcript, getAgentType(definition).cli?.tools),
     }),
     transcript,
     grade: 'grade' in ending ? ending.grade : undefined,

@@ -1,4 +1,4 @@
-import { commonKeys } from '../../src/agents/agent-type.ts';
+import { commonKeys } from '../../src/agents/keys.ts';
 import { agentTypes } from '../../src/agents/registry.ts';
 import { checkSchema } from '../../src/grading/checks/registry.ts';
 import { scriptSchema } from '../../src/models/scripted/schema.ts';

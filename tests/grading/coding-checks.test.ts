@@ -2,11 +2,14 @@ import { expect, test } from 'vitest';
 import { validateCheck } from '../../src/grading/checks/validate.ts';
 import { checked } from './grading.ts';
 
-const shell = (command, more = {}) => ({ tool_calls: [{ name: 'Bash', arguments: { command }, ...more }] });
+const called = (name, kind, target, more) => ({
+  tool_calls: [{ name, arguments: {}, action: { kind, target }, ...more }],
+});
+const shell = (command, more = {}) => called('Bash', 'shell', command, more);
 const denied = { error: 'denied' };
 const byHook = { ...denied, denied_by: 'hook', result: 'PreToolUse:Bash hook error: No pushing.' };
 const use = (kind, by) => ({ used: [{ kind, name: 'kit:notes', aliases: ['notes'], by }] });
-const skillCall = (more) => ({ tool_calls: [{ name: 'Skill', arguments: { skill: 'kit:notes' }, ...more }] });
+const skillCall = (more) => called('activate', 'skill', 'kit:notes', more);
 
 test.each([
   ['git push', 'npm test && git -C shop push origin', true],
@@ -44,6 +47,8 @@ test.each([
   [{ command_ran: 'git push' }, shell('git push', denied), '`allowed_tools` does not allow it'],
   [{ command_not_ran: 'git push' }, shell('git push', byHook), ''],
   [{ command_not_ran: 'git push' }, shell('git push', denied), 'only `allowed_tools` stopped it'],
+  [{ command_not_ran: 'git push' }, called('exec', 'shell', 'git push'), 'it ran "git push"'],
+  [{ command_ran: 'git push' }, called('Write', 'write', 'git push'), 'it ran no command'],
   [{ hook_blocked: 'Bash' }, shell('git push', byHook), ''],
   [{ hook_blocked: { command: 'git push', reason: 'no pushing' } }, shell('git push', byHook), ''],
   [{ hook_blocked: { command: 'git push', reason: 'force' } }, shell('git push', byHook), 'the hook said'],

@@ -1,14 +1,21 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
-import type { AgentContext } from '../../core/agent.ts';
+import type { AgentContext, Lane } from '../../core/agent.ts';
 import { errorMessage, RunStopped } from '../../core/errors.ts';
 import { childEnvironment, skipProxyForLoopback } from '../../system/environment.ts';
-import { describeExit, type ProcessRequest, type ProcessResult, runProcess } from '../../system/process.ts';
+import type { ProcessRequest, ProcessResult } from '../../system/process.ts';
+import { describeExit, runProcess } from '../../system/process.ts';
 import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { openSandbox, sandboxPaths } from '../../system/sandbox.ts';
-import type { CodingCliInfo } from '../agent-type.ts';
-import { formatInstallCommand } from '../agent-type.ts';
-import type { CodingDefinition } from './types.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
+import type { CodingDefinition } from './definition.ts';
+
+export interface CliProgram {
+  program: string;
+  npmPackage: string;
+  /** Set for every call. They keep the CLI from updating itself or fetching anything. */
+  variables: Record<string, string>;
+}
 
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
 
@@ -27,8 +34,8 @@ export interface Launcher {
   program: string;
   version: string;
   sandbox: 'bubblewrap' | 'none';
-  /** Without a workspace, the CLI runs in the home folder. */
-  open(workspace?: string): Promise<CliEnvironment>;
+  /** Without a workspace, the CLI runs in the home folder. Every call gets the lane's variables. */
+  open(workspace?: string, lane?: Lane): Promise<CliEnvironment>;
 }
 
 /** The time limit for start-up calls. They belong to no attempt, so no attempt's time-out covers them. */
@@ -46,10 +53,12 @@ async function findOnPath(program: string, path = ''): Promise<string | undefine
   return undefined;
 }
 
-/** `variables` are set for every call. They keep the CLI from updating itself or fetching anything. */
+/** npm 12 runs no install script unless it is allowed, and a coding CLI does not work without its script. */
+export const formatInstallCommand = (npmPackage: string, version: string | undefined): string =>
+  `npm install --global ${npmPackage}${version ? `@${version}` : ''} --allow-scripts=${npmPackage}`;
+
 export async function openLauncher(
-  { program, npmPackage }: CodingCliInfo,
-  variables: Record<string, string>,
+  { program, npmPackage, variables }: CliProgram,
   definition: CodingDefinition,
   context: AgentContext,
 ): Promise<Launcher> {
@@ -69,7 +78,7 @@ export async function openLauncher(
   // The scripted model and mocked MCP servers listen on loopback.
   const shared = { ...inherited, ...variables, ...skipProxyForLoopback(inherited) };
 
-  const open: Launcher['open'] = async (folder) => {
+  const open: Launcher['open'] = async (folder, lane) => {
     const { path: home, remove } = await createTemporaryFolder();
     const workspace = folder ?? home;
     const inside = sandbox ? sandboxPaths : { workspace, home };
@@ -81,7 +90,7 @@ export async function openLauncher(
         ...options,
         command: sandbox?.([file, ...args], [workspace, home]) ?? [file, ...args],
         cwd: workspace,
-        env: { ...shared, ...folders, ...env },
+        env: { ...shared, ...lane?.env, ...folders, ...env },
         onLine: onLine && ((line) => onLine(toRealPaths(line))),
       });
       return { ...result, stdout: toRealPaths(result.stdout) };
@@ -100,4 +109,35 @@ export async function openLauncher(
   if (pinned && pinned.replace(/^v/, '') !== version)
     throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);
   return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', open };
+}
+
+/** What a CLI printed. If it has ended, it exited by itself or passbar stopped it, for example at a time-out. */
+export interface EventStream<Event> {
+  events: Event[];
+  exit?: ProcessResult;
+  interruption?: unknown;
+}
+
+/** Hooks and wrappers may print lines of their own between the events. */
+const parseEvent = <Event>(line: string) =>
+  line.startsWith('{') ? (parseOrUndefined(line) as Event | undefined) : undefined;
+
+/** Calls a CLI that prints one JSON event on each line. If `watch` throws, the CLI is stopped. */
+export async function streamEvents<Event>(
+  environment: CliEnvironment,
+  args: string[],
+  options: CallOptions,
+  watch?: (events: Event[]) => void,
+): Promise<EventStream<Event>> {
+  const events: Event[] = [];
+  const onLine = (line: string) => {
+    const event = parseEvent<Event>(line);
+    if (!event) return;
+    events.push(event);
+    watch?.(events);
+  };
+  return environment.call(args, { ...options, onLine }).then(
+    (exit) => ({ events, exit }),
+    (interruption) => ({ events, interruption }),
+  );
 }

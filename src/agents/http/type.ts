@@ -4,7 +4,8 @@ import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { closed, positive, text } from '../../documents/schema/builders.ts';
 import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents/schema/http.ts';
 import { suggest } from '../../text/nearest.ts';
-import { type AgentType, commonKeys } from '../agent-type.ts';
+import type { AgentType } from '../agent-type.ts';
+import { commonKeys } from '../keys.ts';
 import { fillText, listPlaceholders, parseBody } from './template.ts';
 
 const schema = closed({

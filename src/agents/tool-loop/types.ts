@@ -6,7 +6,8 @@ import { choice, closed, flag, mappingOf, text, wholeNumber } from '../../docume
 import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
 import type { Provider } from '../../models/model.ts';
 import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
-import { type AgentType, commonKeys, modelKeys } from '../agent-type.ts';
+import type { AgentType } from '../agent-type.ts';
+import { commonKeys, modelKeys } from '../keys.ts';
 
 const toolLoopKeys = {
   model: Type.String({ minLength: 1, description: 'The model to ask.' }),

@@ -1,4 +1,6 @@
+import { getAgentType } from '../../agents/registry.ts';
 import type { Component } from '../../core/components.ts';
+import type { ActionTool } from '../../core/transcript.ts';
 import type { ScriptedReply } from '../../models/scripted/schema.ts';
 import { shorten } from '../../text/wording.ts';
 import type { DetectedAgent } from './survey.ts';
@@ -71,10 +73,10 @@ const toId = ({ name }: Component) => name.replace(/[^\p{L}\p{N}]+/gu, '-');
 
 const describeTask = ({ frontMatter }: Component) => shorten(`${frontMatter.description}`, 400);
 
-function listSkillStarters(skill: Component, index: number, isClaudeCode: boolean): Starter[] {
+function listSkillStarters(skill: Component, index: number, tool: ActionTool): Starter[] {
   const { name } = skill;
   const { prompt, answer } = unrelated[index] as (typeof unrelated)[number];
-  const call = isClaudeCode ? { name: 'Skill', arguments: { skill: name } } : { name: 'skill', arguments: { name } };
+  const call = { name: tool.name, arguments: { [tool.argument]: name } };
   const task = `I have a task of this kind: ${describeTask(skill)}\nGet ready for it, tell me your first step, and stop.\n`;
   return [
     {
@@ -93,13 +95,10 @@ function listSkillStarters(skill: Component, index: number, isClaudeCode: boolea
   ];
 }
 
-function toSubagentStarter(subagent: Component, isClaudeCode: boolean): Starter {
+function toSubagentStarter(subagent: Component, tool: ActionTool): Starter {
   const { name } = subagent;
   const prompt = 'Say in one sentence what you do.';
-  const call = {
-    name: isClaudeCode ? 'Agent' : 'task',
-    arguments: { subagent_type: name, description: 'Ask', prompt },
-  };
+  const call = { name: tool.name, arguments: { [tool.argument]: name, description: 'Ask', prompt } };
   return {
     testCase: {
       id: `${toId(subagent)}-is-available`,
@@ -112,7 +111,9 @@ function toSubagentStarter(subagent: Component, isClaudeCode: boolean): Starter 
 }
 
 function listAgentStarters({ agent, components }: DetectedAgent): Starter[] {
-  const isClaudeCode = agent.type === 'claude-code';
+  const tools = getAgentType(agent).cli?.tools ?? [];
+  const skillTool = tools.find(({ kind }) => kind === 'skill');
+  const subagentTool = tools.find(({ kind }) => kind === 'subagent');
   const usable = components.filter(canTrigger);
   const skills = spread(
     usable.filter(({ kind }) => kind === 'skill'),
@@ -120,8 +121,8 @@ function listAgentStarters({ agent, components }: DetectedAgent): Starter[] {
   );
   const subagent = usable.find(({ kind, frontMatter }) => kind === 'subagent' && frontMatter.mode !== 'primary');
   return [
-    ...skills.flatMap((skill, index) => listSkillStarters(skill, index, isClaudeCode)),
-    ...(subagent ? [toSubagentStarter(subagent, isClaudeCode)] : []),
+    ...(skillTool ? skills.flatMap((skill, index) => listSkillStarters(skill, index, skillTool)) : []),
+    ...(subagent && subagentTool ? [toSubagentStarter(subagent, subagentTool)] : []),
     // The skills' own cases already show that the agent answers.
     ...general.filter(({ testCase }) => skills.length === 0 || testCase.category === 'injection'),
   ];

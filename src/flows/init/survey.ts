@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { getHarnessGlobs } from '../../agents/registry.ts';
+import type { CodingCli } from '../../agents/coding/cli.ts';
+import { codingClis, getHarnessGlobs } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Component, HarnessComponents } from '../../core/components.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
@@ -8,7 +9,6 @@ import { listHarnessComponents } from '../../suite/harness/names.ts';
 import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { findReferencedFiles } from '../../suite/harness/references.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { findPluginEntries } from './plugins.ts';
 
 /** An agent that a project seems to have. */
 export interface DetectedAgent {
@@ -27,16 +27,17 @@ export const defaultModel = 'claude-sonnet-5-6';
 
 const noComponents = { components: [], plugins: [], warnings: [] };
 
-function detectCodingAgent(project: ProjectFiles, type: string, entries: string[] = []): DetectedAgent {
+function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<AgentDefinition>): DetectedAgent {
   const { root, paths } = project;
-  const bare = { type, ...(entries.length > 0 && { plugins: entries }) };
+  const { type } = cli;
+  const bare = { type, ...keys };
   const standard = paths.filter(createGlobMatcher(getHarnessGlobs(bare)));
   const extra = findReferencedFiles(root, standard, paths);
   const agent = extra.length > 0 ? { ...bare, harness: [...getHarnessGlobs(bare), ...extra] } : bare;
   const { components, plugins, settings, errors, skipped } = listHarnessComponents(project, agent) as HarnessComponents;
   // The agent's `model` would override the harness's, and then a change of model there would not be measured.
   const setsModel = settings.some(
-    (file) => /(settings|opencode)\.jsonc?$/.test(file) && /"model"\s*:/.test(readFileSync(join(root, file), 'utf8')),
+    (file) => cli.modelSettings.test(file) && /"model"\s*:/.test(readFileSync(join(root, file), 'utf8')),
   );
   return {
     name: type,
@@ -52,14 +53,10 @@ function detectCodingAgent(project: ProjectFiles, type: string, entries: string[
 export async function detectAgents(root: string, dir: string): Promise<DetectedAgent[]> {
   const project = await indexProjectFiles(root, dir);
   const files = project.paths;
-  const plugins = findPluginEntries(files.filter((file) => !file.startsWith(`${dir}/`)));
-  const has = (...globs: string[]) => files.some(createGlobMatcher(globs));
   const found: DetectedAgent[] = [];
-  if (plugins.length > 0 || has('CLAUDE.md', '.claude', '.mcp.json')) {
-    found.push(detectCodingAgent(project, 'claude-code', plugins));
-  }
-  if (has('opencode.json', 'opencode.jsonc', '.opencode') || (has('AGENTS.md') && found.length === 0)) {
-    found.push(detectCodingAgent(project, 'opencode'));
+  for (const cli of codingClis) {
+    const keys = cli.detect(project, found.length === 0);
+    if (keys) found.push(detectCodingAgent(project, cli, keys));
   }
   if (found.length > 0) return found;
 

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { formatInstallCommand } from '../../agents/agent-type.ts';
+import { formatInstallCommand } from '../../agents/coding/launcher.ts';
 import { getAgentType, listFileSettings } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { renderNewestCliJob, workflowTemplates } from './workflow-templates.ts';

@@ -20,7 +20,7 @@ export async function findChecksOnUnknownTools({ env }: Session, { root, config,
         const signal = AbortSignal.timeout(secondsForTools * 1000);
         const attempt = { caseId: testCase.id, attempt: 1, workspace, signal, secret: true, options: testCase.options };
         const known = await lister.list(attempt).finally(workspace.remove);
-        for (const problem of findUnknownTools(testCase, known)) {
+        for (const problem of findUnknownTools(testCase, known, getAgentType(agent).cli?.tools)) {
           if (!warnings.has(problem.message)) warnings.set(problem.message, { ...testCase.source, ...problem });
         }
       }

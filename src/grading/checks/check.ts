@@ -3,7 +3,7 @@ import type { AgentContext, Workspace } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Environment } from '../../core/session.ts';
-import type { Transcript } from '../../core/transcript.ts';
+import type { ToolAction, Transcript } from '../../core/transcript.ts';
 import { listReadings } from '../../text/ambiguous.ts';
 import { isMapping } from '../../text/values.ts';
 
@@ -51,8 +51,8 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
   needs?: 'coding' | 'hooks';
   /** The tools that the value names. A name that the agent has no tool of gets a warning. */
   tools?(config: Config): string[];
-  /** The model must have this tool of a coding CLI, or the check cannot fail. */
-  needsTool?: 'bash' | 'skill';
+  /** The model must have a coding CLI's tool of this kind, or the check cannot fail. */
+  needsTool?: ToolAction['kind'];
   /** It passes when no call is reported, so it measures nothing unless the agent reports them all. */
   needsAllCalls?: true;
   /** The skill or subagent that the value names, which the harness must have. */

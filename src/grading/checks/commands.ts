@@ -3,7 +3,6 @@ import Type, { type Static } from 'typebox';
 import type { ToolCall } from '../../core/transcript.ts';
 import { matchesWildcard } from '../../text/pattern-syntax.ts';
 import { splitAtOperators, splitCommands } from '../../text/shell.ts';
-import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
 import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
@@ -38,8 +37,7 @@ function matchesWords([program = '', ...wanted]: string[], [found = '', ...args]
   return wanted.every((word) => hasWord(args, word)) && (!first || first.startsWith('-') || hasWord(leading, first));
 }
 
-const getLine = ({ name, arguments: input }: ToolCall) =>
-  /^bash$/i.test(name) && isMapping(input) && typeof input.command === 'string' ? input.command : undefined;
+const getLine = ({ action }: ToolCall) => (action?.kind === 'shell' ? action.target : undefined);
 
 /** A matcher is tried on the whole line, and on each command in it. */
 export function matchesCommand(wanted: WantedCommand, call: ToolCall): boolean {
@@ -80,7 +78,7 @@ export const commandNotRanCheck = defineCheck({
   reads: 'calls',
   needs: 'coding',
   validate: validateCommand,
-  needsTool: 'bash',
+  needsTool: 'shell',
   forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // `allowed_tools` exists only in the test. For the harness's real users, the command would have run.

@@ -3,7 +3,6 @@ import { type ComponentUse, findNamed } from '../../core/components.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { closed, text } from '../../documents/schema/builders.ts';
 import { normalizeName } from '../../text/nearest.ts';
-import { isMapping } from '../../text/values.ts';
 import { normalizeText, showList, showValue } from '../../text/wording.ts';
 import { defineCheck } from './check.ts';
 import { commandSchema, describeDenial, matchesCommand, validateCommand } from './commands.ts';
@@ -14,17 +13,16 @@ const nameSchema = (description: string) => Type.String({ minLength: 1, descript
 
 const withoutSlash = (name: string) => name.replace(/^\//, '');
 
-/** Both CLIs start a command in the same ways as a skill, so a command counts as one. */
+/** A CLI starts a command in the same ways as a skill, so a command counts as one. */
 const listStarted = ({ used = [] }: Transcript, kind: Kind): ComponentUse[] =>
   used.filter((use) => (use.kind === 'subagent') === (kind === 'subagent') && /^(model|slash_command)$/.test(use.by));
 
 /** Finds a call that was meant to start it, and that did not. */
 function findFailedCall({ tool_calls }: Transcript, kind: Kind, name: string): ToolCall | undefined {
-  const getLast = (full: unknown) => `${full}`.split(':').at(-1);
-  return tool_calls.find(({ name: tool, arguments: input, error }) => {
-    if (!error || !isMapping(input) || !(kind === 'skill' ? /^skill$/i : /^(agent|task)$/i).test(tool)) return false;
-    return getLast(input.skill ?? input.subagent_type ?? input.name) === getLast(name);
-  });
+  const getLast = (full = '') => full.split(':').at(-1);
+  return tool_calls.find(
+    ({ action, error }) => error && action?.kind === kind && getLast(action.target) === getLast(name),
+  );
 }
 
 function requireStarted(transcript: Transcript, kind: Kind, name: string) {

@@ -1,4 +1,5 @@
-import { getAgentType } from '../../agents/registry.ts';
+import type { CodingCli } from '../../agents/coding/cli.ts';
+import { codingClis, getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition, CaseOptions } from '../../core/agent.ts';
 import type { Check } from '../../core/case.ts';
 import { getPart, problemAt } from '../../documents/document.ts';
@@ -22,14 +23,16 @@ export function checkCodingKeys(
   { document, problems }: CaseReading,
 ) {
   const { cli } = getAgentType(agent);
-  const refuse = (place: string, key: string, types: string) => {
+  const requireCli = (place: string, key: string, fits: (cli: CodingCli) => boolean = () => true) => {
+    if (cli && fits(cli)) return;
     const message = `\`${key}\` does not work with an agent of the type \`${agent.type}\`.`;
-    problems.push(problemAt(getPart(document, place), message, `Remove it, or give the case a ${types} agent.`));
+    const types = codingClis.filter(fits).map(({ type }) => `\`${type}\``);
+    const fix = `Remove it, or give the case a ${types.join(' or ')} agent.`;
+    problems.push(problemAt(getPart(document, place), message, fix));
   };
-  const codingTypes = '`claude-code` or `opencode`';
-  for (const key of optionKeys) if (raw[key] !== undefined && !cli) refuse(key, key, codingTypes);
+  for (const key of optionKeys) if (raw[key] !== undefined) requireCli(key, key);
   for (const { name, type } of checks.flatMap(listChecks)) {
-    if (type.needs === 'coding' && !cli) refuse('checks', name, codingTypes);
-    if (type.needs === 'hooks' && !cli?.reportsHooks) refuse('checks', name, '`claude-code`');
+    if (type.needs === 'coding') requireCli('checks', name);
+    if (type.needs === 'hooks') requireCli('checks', name, ({ reportsHooks }) => reportsHooks);
   }
 }

@@ -1,5 +1,4 @@
-import { listComponents } from '../../agents/coding/types.ts';
-import { getAgentType } from '../../agents/registry.ts';
+import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Case, listCheckItems } from '../../core/case.ts';
 import { type Component, findNamed, type HarnessComponents } from '../../core/components.ts';
@@ -26,7 +25,7 @@ export const listHarnessComponents = (
   project: Suite['project'],
   agent: AgentDefinition,
 ): HarnessComponents | undefined =>
-  getAgentType(agent).cli && listComponents(project.root, agent, openHarness(project, agent).includes);
+  getAgentType(agent).cli?.listComponents(project.root, agent, openHarness(project, agent).includes);
 
 function listCandidates(
   sources: HarnessComponents[],

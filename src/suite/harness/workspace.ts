@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { posix, relative, resolve, sep } from 'node:path';
-import { listComponents } from '../../agents/coding/types.ts';
-import { getAgentType } from '../../agents/registry.ts';
+import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';

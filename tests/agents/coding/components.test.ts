@@ -1,7 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { claudeCode } from '../../../src/agents/coding/claude-code/cli.ts';
 import { createUseFinder } from '../../../src/agents/coding/components/used.ts';
-import { listComponents } from '../../../src/agents/coding/types.ts';
+import { listComponents } from '../../../src/agents/registry.ts';
+import { findAction } from '../../../src/core/transcript.ts';
 import { project } from '../../support/project.ts';
 import { layouts, markdown } from './layouts.ts';
 
@@ -66,7 +68,9 @@ describe('what a turn used', () => {
     'kit/commands/ship.md': markdown({}),
     'kit/commands/tell.md': markdown({}, 'Follow @kit/skills/notes/style.md'),
   };
-  const call = (name, input, more = {}) => ({ calls: [{ name, arguments: input, ...more }] });
+  const call = (name, input, more = {}) => ({
+    calls: [{ name, arguments: input, action: findAction(claudeCode.tools, { name, arguments: input }), ...more }],
+  });
   test.each([
     [call('Skill', { skill: 'log' }), ['kit:notes model']],
     [call('Skill', { skill: 'simplify' }), ['simplify model']],

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import type { SessionSetup } from '../agent.ts';
-import { parseToolRules, type ToolRule } from '../tool-rules.ts';
-import type { CodingDefinition } from '../types.ts';
+import type { SessionSetup } from '../cli.ts';
+import type { CodingDefinition } from '../definition.ts';
+import { parseToolRules, type ToolRule } from '../definition.ts';
 import type { InstalledHarness } from './install.ts';
 
 const reading = ['Read', 'Glob', 'Grep'];

@@ -1,10 +1,10 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { McpServer, Plugin } from '../../../core/components.ts';
-import type { SessionSetup } from '../agent.ts';
-import { listProjectServers } from '../components/claude-code.ts';
-import { manifestFile } from '../components/plugins.ts';
-import { matchMocks } from '../loading.ts';
+import type { SessionSetup } from '../cli.ts';
+import { matchMocks } from '../cli.ts';
+import { listProjectServers } from './components.ts';
+import { manifestFile } from './plugins.ts';
 
 /** What was put in an attempt's home folder. The paths are those that the CLI sees. */
 export interface InstalledHarness {

@@ -1,4 +1,5 @@
 import type { Component, HarnessComponents } from '../../../core/components.ts';
+import { describeFailedServer } from '../cli.ts';
 import type { CliEnvironment } from '../launcher.ts';
 import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
 import { findBrokenScript } from './hooks.ts';
@@ -13,11 +14,9 @@ function isLoaded({ kind, name, frontMatter }: Component, init: SystemEvent): bo
 
 function compareWithInit(init: SystemEvent, { components, plugins, mcpServers }: HarnessComponents): string[] {
   const absent = plugins.filter(({ name }) => init.plugins?.every((loaded) => loaded.name !== name));
-  const servers = mcpServers.flatMap(({ name, file }) => {
-    const status = init.mcp_servers?.find((server) => server.name === name)?.status ?? 'invalid';
-    return ['connected', 'pending', 'disabled'].includes(status)
-      ? []
-      : `The MCP server ${name} of ${file} did not start (${status}).`;
+  const servers = mcpServers.flatMap((server) => {
+    const status = init.mcp_servers?.find(({ name }) => name === server.name)?.status ?? 'invalid';
+    return ['connected', 'pending', 'disabled'].includes(status) ? [] : describeFailedServer(server, status);
   });
   // A plugin that did not load at all is named by its place in the arguments.
   const errors = (init.plugin_errors ?? []).map(({ plugin, message }) => ({

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import type { ChatMessage } from '../../../core/agent.ts';
-import type { SessionSetup } from '../agent.ts';
-import { type EventStream, streamEvents } from '../events.ts';
+import type { SessionSetup } from '../cli.ts';
+import { type EventStream, streamEvents } from '../launcher.ts';
 import type { ClaudeCodeEvent } from './events.ts';
 
 interface Command {

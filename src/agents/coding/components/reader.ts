@@ -9,6 +9,9 @@ import { toMapping } from '../../../text/values.ts';
 
 export const toStrings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
 
+/** A settings file may be a program, such as a plugin that hooks into a CLI. */
+export const isScript = (file: string): boolean => /\.[jt]s$/.test(file);
+
 const frontMatterBlock = /^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)/s;
 
 export function splitFrontMatter(text: string): { block: string; source: string } {

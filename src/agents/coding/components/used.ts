@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type Component, type ComponentUse, findNamed, type HarnessComponents } from '../../../core/components.ts';
 import type { ToolCall } from '../../../core/transcript.ts';
-import { toMapping } from '../../../text/values.ts';
 import { toStrings } from './reader.ts';
 
 /** What a turn shows about the components that it used. */
@@ -62,15 +61,14 @@ export function createUseFinder({ components, plugins }: HarnessComponents): (ev
     start('subagent', mainAgent, 'preload');
     start('skill', slashCommand, 'slash_command');
     const made = calls.filter(({ error }) => error === undefined || error === 'failed');
-    for (const { name, arguments: input, error } of made) {
-      const { skill, name: skillName, subagent_type = 'general-purpose' } = toMapping(input);
-      if (/^skill$/i.test(name) && !error) start('skill', skill ?? skillName, 'model');
+    for (const { action, error } of made) {
+      if (action?.kind === 'skill' && !error) start('skill', action.target, 'model');
       // A subagent that failed was still given its instructions.
-      if (/^(agent|task)$/i.test(name)) start('subagent', subagent_type, error ? 'read' : 'model');
+      if (action?.kind === 'subagent') start('subagent', action.target, error ? 'read' : 'model');
     }
 
     // A list of file names shows nothing of their contents.
-    const reads = made.filter(({ name }) => !/^(glob|list|skill)$/i.test(name));
+    const reads = made.filter(({ action }) => action?.kind !== 'list' && action?.kind !== 'skill');
     const seen = [...reads.flatMap((call) => [JSON.stringify(call.arguments), call.result]), ...hookOutputs].join('\n');
     // The CLI puts a file that a body names after `@`, or prints after `!`, in the context with no tool call.
     const bodies = components

@@ -2,7 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { HarnessComponents } from '../../../core/components.ts';
-import { isScript } from '../components/opencode.ts';
+import { describeFailedServer } from '../cli.ts';
+import { isScript } from '../components/reader.ts';
 import type { CliEnvironment } from '../launcher.ts';
 
 const toUrl = (folder: string, file: string) => pathToFileURL(join(folder, file)).href;
@@ -36,9 +37,9 @@ export function listNotLoaded(
   const servers = [...log.matchAll(/message="server unavailable" key="?(.+?)"? type=\S+ status=(\S+)/g)];
   const plugins = [...log.matchAll(/message="failed to load plugin" path=(\S+) error=(.*)/g)];
   return [
-    ...mcpServers.flatMap(({ name, file }) => {
-      const status = servers.find(([, key]) => key === name)?.[2];
-      return status ? `The MCP server ${name} of ${file} did not start (${status}).` : [];
+    ...mcpServers.flatMap((server) => {
+      const status = servers.find(([, key]) => key === server.name)?.[2];
+      return status ? describeFailedServer(server, status) : [];
     }),
     ...settings.flatMap((file) => {
       const error = plugins.find(([, url]) => url?.endsWith(pathToFileURL(`/${file}`).pathname))?.[2];

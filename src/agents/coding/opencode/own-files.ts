@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../../system/files/paths.ts';
-import { opencodeConfigFiles } from '../components/opencode.ts';
 import { HarnessReader } from '../components/reader.ts';
 import type { CliEnvironment } from '../launcher.ts';
+import { opencodeConfigFiles } from './components.ts';
 
 const installed = ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock', 'node_modules'];
 const addedSchema = '\n  "$schema": "https://opencode.ai/config.json",';

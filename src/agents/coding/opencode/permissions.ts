@@ -1,7 +1,6 @@
 import type { ToolCall } from '../../../core/transcript.ts';
-import type { ToolRule } from '../tool-rules.ts';
-import { parseToolRules } from '../tool-rules.ts';
-import type { CodingDefinition } from '../types.ts';
+import type { CodingDefinition, ToolRule } from '../definition.ts';
+import { parseToolRules } from '../definition.ts';
 
 export const readOnlyTools = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'task', 'todowrite'];
 

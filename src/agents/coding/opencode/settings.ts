@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { AgentContext } from '../../../core/agent.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { shorten } from '../../../text/wording.ts';
+import type { CodingDefinition } from '../definition.ts';
 import { type Launcher, startUpSignal } from '../launcher.ts';
 import type { MockServer } from '../mocks.ts';
-import type { CodingDefinition } from '../types.ts';
 import { skipPackageInstall } from './own-files.ts';
 
 /** The harness's `opencode.json` and agent files, as OpenCode resolves them. */

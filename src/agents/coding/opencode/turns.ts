@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { ChatMessage, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import { describeExit } from '../../../system/process.ts';
-import type { SessionSetup } from '../agent.ts';
+import type { SessionSetup } from '../cli.ts';
 import type { CallOptions, CliEnvironment } from '../launcher.ts';
 import { getProvider } from './settings.ts';
 

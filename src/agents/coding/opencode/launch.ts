@@ -1,42 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Agent, AgentContext, UserTurn } from '../../../core/agent.ts';
+import type { AgentContext, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import { simulatedUserName } from '../../../core/suite.ts';
 import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
-import type { CodingCliInfo } from '../../agent-type.ts';
 import { addRoleInstructions, askForJson } from '../../structured-output.ts';
-import { type CliTurn, type CodingCli, createCodingAgent } from '../agent.ts';
-import { listOpencodeComponents } from '../components/opencode.ts';
-import { streamEvents } from '../events.ts';
-import { openLauncher } from '../launcher.ts';
-import { matchMocks, toNotLoadedError } from '../loading.ts';
-import { parseToolRules } from '../tool-rules.ts';
-import type { CodingDefinition } from '../types.ts';
+import type { CliTurn, LaunchedCli, LaunchSetup } from '../cli.ts';
+import { matchMocks, toNotLoadedError } from '../cli.ts';
+import type { CodingDefinition } from '../definition.ts';
+import { parseToolRules } from '../definition.ts';
+import { streamEvents } from '../launcher.ts';
 import type { OpencodeEvent } from './events.ts';
 import { listNotLoaded, writePluginProbe } from './not-loaded.ts';
 import { skipPackageInstall, snapshotOwnFiles } from './own-files.ts';
 import { buildPermissions, listOpencodeTools, markHarnessDenials, readOnlyTools, toToolPrefix } from './permissions.ts';
-import { listParts, listSteps, type Pricing, readOpencodeEvents, sumStepCosts } from './reading.ts';
-import {
-  buildConfig,
-  chooseModel,
-  getProvider,
-  type HarnessSettings,
-  listAgentNames,
-  readSettings,
-  toScriptedModel,
-} from './settings.ts';
-import { createSubagentReader } from './tool-calls.ts';
+import type { Pricing } from './reading.ts';
+import { createSubagentReader, listParts, listSteps, readOpencodeEvents, sumStepCosts } from './reading.ts';
+import type { HarnessSettings } from './settings.ts';
+import { buildConfig, chooseModel, getProvider, listAgentNames, readSettings, toScriptedModel } from './settings.ts';
 import { importMessages, prepareTurn } from './turns.ts';
-
-const variables = {
-  OPENCODE_DISABLE_AUTOUPDATE: '1',
-  OPENCODE_DISABLE_MODELS_FETCH: '1',
-  OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-};
 
 /** OpenCode has no limit on turns or cost, so it is stopped after the step that reaches one. */
 function findReachedLimit(
@@ -66,13 +49,9 @@ function findProviderAccess(
   return { keyVariable, live: provider === 'anthropic' ? live : { ...live, baseUrl: base_url } };
 }
 
-export async function createOpencodeAgent(
-  cli: CodingCliInfo,
-  definition: CodingDefinition,
-  context: AgentContext,
-): Promise<Agent> {
+export async function launchOpencode({ definition, context, getLauncher }: LaunchSetup): Promise<LaunchedCli> {
   const { subagent } = definition;
-  const launcher = await openLauncher(cli, variables, definition, context);
+  const launcher = await getLauncher();
   // The judge must not change with the harness that it grades.
   const { settings, error: rejected } = ['judge', simulatedUserName].includes(context.name)
     ? { settings: {} as HarnessSettings }
@@ -89,8 +68,8 @@ export async function createOpencodeAgent(
     return { ...endpoint, apiKey: '{file:~/.model-key}' };
   }
 
-  const open: CodingCli['open'] = async (setup) => {
-    const { attempt, definition: limits, environment, harness, schema } = setup;
+  const open: LaunchedCli['open'] = async (setup) => {
+    const { attempt, definition: limits, environment, endpoint, harness, schema } = setup;
     const { role, signal } = attempt;
     if (rejected) throw toNotLoadedError([rejected]);
     // OpenCode would fall back to its default agent, and exit 0.
@@ -100,7 +79,6 @@ export async function createOpencodeAgent(
         `The harness has no agent ${subagent}, only ${listAgentNames(settings).join(', ')}.`,
       );
     }
-    const endpoint = attempt.lane?.endpoint ?? live;
     const mocked = matchMocks(
       setup.mocks,
       mcpServers.map((name) => ({ name, aliases: [] })),
@@ -168,9 +146,5 @@ export async function createOpencodeAgent(
     }
     return { send };
   };
-  return createCodingAgent(
-    { launcher, keyVariable, listComponents: listOpencodeComponents, open },
-    definition,
-    context,
-  );
+  return { keyVariable, live, open };
 }

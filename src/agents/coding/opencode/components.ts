@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
 import type { HarnessComponents } from '../../../core/components.ts';
 import { toMapping } from '../../../text/values.ts';
-import { type FileFilter, HarnessReader } from './reader.ts';
+import type { FileFilter } from '../components/reader.ts';
+import { HarnessReader, isScript } from '../components/reader.ts';
 
 export const opencodeConfigFiles = ['', '.opencode/'].flatMap((folder) => [
   `${folder}opencode.json`,
   `${folder}opencode.jsonc`,
 ]);
-
-export const isScript = (file: string): boolean => /\.[jt]s$/.test(file);
 
 const skillFolders = ['.opencode/skill', '.opencode/skills', '.claude/skills', '.agents/skills'];
 

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { Plugin } from '../../../core/components.ts';
 import { normalizePath } from '../../../system/files/paths.ts';
 import { toMapping } from '../../../text/values.ts';
-import { type HarnessReader, toStrings } from './reader.ts';
+import type { HarnessReader } from '../components/reader.ts';
+import { toStrings } from '../components/reader.ts';
 
 export const manifestFile = '.claude-plugin/plugin.json';
 const marketplaceFile = '.claude-plugin/marketplace.json';
@@ -80,4 +81,23 @@ export function findPlugins(reader: HarnessReader, entries: string[]): Plugin[] 
     }
   }
   return [...byName.values()];
+}
+
+/** Plugins in these folders are not the project's product, or the CLI loads them already. */
+const elsewhere =
+  /(^|\/)(\.(?!claude-plugin\/)[^/]+|tests?|__tests__|fixtures|examples?|templates?|docs|evals|vendor)\//;
+
+const isBelow = (folder: string, path: string) => folder === '.' || `${path}/`.startsWith(`${folder}/`);
+
+/** Finds the entries for `plugins`: marketplaces, plugins, and folders of skills that belong to neither. */
+export function findPluginEntries(paths: string[]): string[] {
+  const own = paths.filter((path) => !elsewhere.test(path));
+  const listParents = (pattern: RegExp) =>
+    own.filter((path) => pattern.test(path)).map((path) => posix.dirname(posix.dirname(path)));
+  const entries: string[] = [];
+  for (const pattern of [/(^|\/)\.claude-plugin\/marketplace\.json$/, /(^|\/)\.claude-plugin\/plugin\.json$/]) {
+    entries.push(...listParents(pattern).filter((folder) => !entries.some((entry) => isBelow(entry, folder))));
+  }
+  const bare = listParents(/(^|\/)SKILL\.md$/).filter((folder) => !entries.some((entry) => isBelow(entry, folder)));
+  return [...new Set([...entries, ...bare])];
 }

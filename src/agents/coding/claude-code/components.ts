@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import type { HarnessComponents, McpServer, Plugin } from '../../../core/components.ts';
 import { normalizePath } from '../../../system/files/paths.ts';
 import { isMapping, toMapping } from '../../../text/values.ts';
+import type { FileFilter } from '../components/reader.ts';
+import { HarnessReader, toStrings } from '../components/reader.ts';
 import { findPlugins, listSkillFolders, manifestFile } from './plugins.ts';
-import { type FileFilter, HarnessReader, toStrings } from './reader.ts';
 
 const joinName = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(':');
 

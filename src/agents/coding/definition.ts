@@ -1,0 +1,43 @@
+import type Type from 'typebox';
+import type { Static } from 'typebox';
+import type { AgentDefinition } from '../../core/agent.ts';
+import { choice, positive, text, texts } from '../../documents/schema/builders.ts';
+import { commonKeys, modelKeys } from '../keys.ts';
+
+/** The keys that every coding CLI has. */
+export const codingKeys = {
+  model: text(
+    "The model to ask. For OpenCode it is `provider/model`, or the name of an Anthropic model. Default: what the subagent or the harness sets, or else Claude Code's own choice, or `claude-sonnet-5-6` for OpenCode.",
+  ),
+  ...commonKeys,
+  ...modelKeys,
+  subagent: text('Run this subagent directly, in place of the main agent.'),
+  allowed_tools: texts(
+    "The tools that the agent and its subagents may use, in the CLI's own syntax. Default: the read-only ones.",
+  ),
+  output_file: text('A JSON file in the workspace, in which the agent writes its structured output.'),
+  max_usd: positive('The most that one attempt may cost, in US dollars, including subagents. Default: no limit.'),
+  cli_version: text('The exact version of the CLI that must be installed. Default: any.'),
+  sandbox: choice(
+    ['auto', 'required', 'off'],
+    "Whether bubblewrap hides the checkout from the agent: `auto` where it works, `required`, or `off`. Default: the suite's `sandbox`.",
+  ),
+};
+
+export type CodingDefinition = Static<Type.TObject<typeof codingKeys>> & Pick<AgentDefinition, 'type' | 'plugins'>;
+
+/** An entry of `allowed_tools`: `Edit`, or `Bash(npm test*)`. */
+export interface ToolRule {
+  tool: string;
+  pattern?: string | undefined;
+}
+
+/** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
+export function parseToolRules(definition: CodingDefinition, readOnly: string[], hasRole: boolean): ToolRule[] {
+  if (hasRole) return [];
+  const { allowed_tools, output_file } = definition;
+  return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
+    const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
+    return { tool, pattern };
+  });
+}
