@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { answerOnly } from '../../src/core/transcript.ts';
-import { listCodeChecks } from '../../src/grading/checks/registry.ts';
-import { validateCheck, validateExpected } from '../../src/grading/checks/validate.ts';
+import { listCodeChecks, validateCheck, validateExpected } from '../../src/grading/checks/registry.ts';
 import { caseWith, checked, graded } from './grading.ts';
 
 const context = { prompt: '', timeout: 300 };

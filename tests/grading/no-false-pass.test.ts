@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
-import { validateCheck } from '../../src/grading/checks/validate.ts';
+import { validateCheck } from '../../src/grading/checks/registry.ts';
 import { checked } from './grading.ts';
 
 const forbid = (given) => ({ tool_not_called: { name: 'refund', arguments: given } });

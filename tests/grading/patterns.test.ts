@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validateCheck } from '../../src/grading/checks/validate.ts';
+import { validateCheck } from '../../src/grading/checks/registry.ts';
 import { checked } from './grading.ts';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validateCheck } from '../../src/grading/checks/validate.ts';
+import { validateCheck } from '../../src/grading/checks/registry.ts';
 import { proveSamples } from '../../src/grading/samples.ts';
 import { caseWith } from './grading.ts';
 

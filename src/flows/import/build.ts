@@ -1,7 +1,7 @@
 import { type Case, needsJudge } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
 import { parseJson } from '../../documents/json.ts';
-import { validateCheck } from '../../grading/checks/validate.ts';
+import { validateCheck } from '../../grading/checks/registry.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { applyDefaults } from '../../suite/cases/defaults.ts';

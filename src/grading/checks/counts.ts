@@ -1,9 +1,13 @@
-import Type, { type Static } from 'typebox';
-import { type Case, listCheckItems } from '../../core/case.ts';
+import type { Static } from 'typebox';
+import Type from 'typebox';
+import type { Case } from '../../core/case.ts';
+import { listCheckItems } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
 import { closed, wholeNumber } from '../../documents/schema/builders.ts';
-import { type CheckProblem, checksNothing, defineCheck, type Failure } from './check.ts';
+import { duration } from '../../text/figures.ts';
+import type { CheckProblem, Failure } from './check.ts';
+import { checksNothing, defineCheck } from './check.ts';
 
 const range = closed({ min: wholeNumber(0, 'At least this many.'), max: wholeNumber(0, 'At most this many.') });
 
@@ -63,5 +67,26 @@ export const tokensCheck = defineCheck({
       throw new AttemptError('agent', 'the case checks `tokens`, and the agent reported no `usage`');
     }
     return compareCount(wanted, used, 'tokens');
+  },
+});
+
+const seconds = Type.Number({ exclusiveMinimum: 0, description: 'The most seconds.' });
+
+const getLimit = (wanted: number | { max: number }) => (typeof wanted === 'number' ? wanted : wanted.max);
+
+export const latencyCheck = defineCheck({
+  schema: Type.Union([seconds, closed({ max: seconds })], {
+    description:
+      'The agent took at most this many seconds: `5` or `{ max: 5 }`. Waiting for the API counts, and grading does not.',
+  }),
+  reads: 'counts',
+  validateInCase(wanted, { timeout }) {
+    if (timeout === undefined || getLimit(wanted) < timeout) return [];
+    const message = `\`latency\` is ${getLimit(wanted)} seconds and could never fail, since an attempt is stopped after ${timeout}`;
+    return [{ message, fix: 'give it in seconds, or raise `timeout`' }];
+  },
+  run(wanted, { durationMs }) {
+    const limit = getLimit(wanted) * 1000;
+    return durationMs <= limit ? undefined : `it took ${duration(durationMs)}, more than ${duration(limit)}`;
   },
 });

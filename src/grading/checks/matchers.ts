@@ -7,8 +7,7 @@ import { isMapping } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
-import { searchTexts, validateTexts } from './contains.ts';
-import { validatePattern } from './patterns.ts';
+import { searchTexts, validatePattern, validateTexts } from './text.ts';
 
 export interface MatchOptions {
   /** How a reason names the whole value. Default: `the output`. */

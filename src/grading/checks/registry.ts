@@ -1,25 +1,33 @@
 import { stripVTControlCharacters } from 'node:util';
 import Type from 'typebox';
 import type { CheckResult } from '../../core/attempt.ts';
-import { type Case, type Check, needsJudge } from '../../core/case.ts';
+import type { Case, Check } from '../../core/case.ts';
+import { needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
-import type { CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
-import { commandNotRanCheck, commandRanCheck } from './commands.ts';
-import { delegatedToCheck, hookBlockedCheck, skillNotUsedCheck, skillUsedCheck } from './components.ts';
-import { containsAnyCheck, containsCheck, notContainsCheck } from './contains.ts';
-import { tokensCheck, toolCallsCheck, toolErrorsCheck } from './counts.ts';
-import { diffCheck } from './diff.ts';
-import { equalsCheck } from './equals.ts';
-import { expectedCheck } from './expected.ts';
-import { fileCheck } from './file.ts';
-import { jsonSchemaCheck } from './json-schema.ts';
-import { latencyCheck } from './latency.ts';
-import { numberCheck } from './number.ts';
-import { notRegexCheck, regexCheck, setCheck } from './patterns.ts';
-import { runCheck } from './run.ts';
-import { stateCheck } from './state.ts';
+import type { CaseContext, CheckProblem, CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
+import { checksNothing, isEmptyValue } from './check.ts';
+import {
+  commandNotRanCheck,
+  commandRanCheck,
+  delegatedToCheck,
+  hookBlockedCheck,
+  skillNotUsedCheck,
+  skillUsedCheck,
+} from './coding.ts';
+import { latencyCheck, tokensCheck, toolCallsCheck, toolErrorsCheck } from './counts.ts';
+import {
+  containsAnyCheck,
+  containsCheck,
+  equalsCheck,
+  notContainsCheck,
+  notRegexCheck,
+  regexCheck,
+  setCheck,
+} from './text.ts';
 import { toolCalledCheck, toolNotCalledCheck, toolOrderCheck } from './tool-calls.ts';
+import { expectedCheck, jsonSchemaCheck, numberCheck, stateCheck } from './values.ts';
+import { diffCheck, fileCheck, runCheck } from './workspace.ts';
 
 /** By the key that a case gives under `checks`. */
 export const checkTypes: Record<string, CheckType> = {
@@ -128,3 +136,32 @@ export const toCheckResult = (criterion: string, failure: Failure): CheckResult 
   pass: failure === undefined,
   reason: failure ?? '',
 });
+
+const validateValue = async (type: CheckType, config: unknown, exact: boolean, context?: CaseContext) => [
+  ...((await type.validate?.(config, exact)) ?? []),
+  ...((context && type.validateInCase?.(config, context)) ?? []),
+];
+
+export const validateExpected = (expected: unknown, context: CaseContext): Promise<CheckProblem[]> =>
+  validateValue(expectedCheck, expected, false, context);
+
+/** What is wrong with an item of `checks` that follows the schema. The files that it names must be loaded first. */
+export async function validateCheck(item: Check, context?: CaseContext): Promise<CheckProblem[]> {
+  const checks = listChecks(item);
+  if (checks.length === 0)
+    return [{ message: 'this item names no check', fix: 'add one, such as `contains`, or remove it' }];
+
+  const problems: CheckProblem[] = [];
+  if (item.exact && !checks.some(({ type }) => type.usesExact)) {
+    const names = Object.keys(checkTypes).filter((name) => checkTypes[name]?.usesExact);
+    problems.push({
+      message: '`exact` has no effect here',
+      fix: `put it in the same item as one of ${names.join(', ')}`,
+    });
+  }
+  for (const { name, type, config } of checks) {
+    if (isEmptyValue(config)) problems.push(checksNothing(name, config));
+    else problems.push(...(await validateValue(type, config, item.exact === true, context)));
+  }
+  return problems;
+}
