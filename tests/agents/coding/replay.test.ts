@@ -25,6 +25,19 @@ describe.each(clis)('$type', (cli) => {
     },
   );
 
+  test('a journal whose calls have no `action` still shows a forbidden command to regrade', async () => {
+    const repo = project();
+    const { report, out } = await runOnce(repo, replay(cli, name));
+    const { transcript, ...entry } = JSON.parse(repo.read(report.journal));
+    const tool_calls = transcript.tool_calls.map(({ action, ...call }) => call);
+    repo.write({
+      [report.journal]: `${JSON.stringify({ ...entry, transcript: { ...transcript, tool_calls } })}\n`,
+      'evals/cases/task.json': { ...repo.json('evals/cases/task.json'), checks: [{ command_not_ran: 'node -e' }] },
+    });
+    const { report: regraded } = await repo.report(['regrade', out]);
+    expect(regraded.rows[0].attempts).toMatchObject([{ outcome: 'fail', reason: expect.stringContaining('it ran') }]);
+  });
+
   test('other lines between the events are passed over', async () => {
     const noise = ['A warning.', '{ cut off', '{"type":"new_kind"}', ''];
     const ended = await withAttempt((printed) => ({ printed: printed.flatMap((line) => [...noise, line]) }));

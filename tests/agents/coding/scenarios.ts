@@ -42,8 +42,15 @@ const forBoth = (cli) => ({
         cli_version: cli.version,
         messages: expect.arrayContaining([{ role: 'assistant', text: 'Looking.' }]),
         tool_calls: [
-          { ...cli.read('notes.txt').tool_calls[0], arguments: expect.any(Object), result: saying('The notes.') },
-          ...['failed', 'denied', 'denied', 'unknown_tool', 'invalid_arguments'].map((error) => ({ error })),
+          {
+            ...cli.read('notes.txt').tool_calls[0],
+            arguments: expect.any(Object),
+            result: saying('The notes.'),
+            action: { kind: 'read', target: saying('notes.txt') },
+          },
+          { error: 'failed', action: { kind: 'shell', target: 'node -e "process.exit(2)"' } },
+          { error: 'denied', action: { kind: 'shell', target: 'touch x' } },
+          ...['denied', 'unknown_tool', 'invalid_arguments'].map((error) => ({ error })),
         ],
       },
     },

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isScript } from '../../../agents/coding/components/opencode.ts';
+import { isScript } from '../../../agents/coding/components/reader.ts';
 import type { AgentDefinition } from '../../../core/agent.ts';
 import type { HarnessComponents } from '../../../core/components.ts';
 import { findNamed } from '../../../core/components.ts';
