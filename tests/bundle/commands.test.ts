@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { judgedProject } from '../flows/calibration/judged-project.ts';
+import { project } from '../support/project.ts';
 import { codes, toy } from '../support/toy.ts';
 
 test('the commands that measure, and those that read their reports', async () => {
@@ -40,4 +41,16 @@ test('bad usage and bad files exit with 2', async () => {
   const repo = toy({ files: { 'evals/cases/bad.yaml': 'id: bad\nprompt: [\n' } });
   expect(await repo.cli(['run', '--no-such-flag'])).toMatchObject({ code: 2, stdout: '' });
   expect(await repo.cli(['run'])).toMatchObject({ code: 2, stderr: expect.stringContaining('evals/cases/bad.yaml:') });
+});
+
+test('a TypeScript module with decorators loads the compiler', async () => {
+  const repo = project({
+    'tsconfig.json': { compilerOptions: { experimentalDecorators: true } },
+    'agent.ts': `const answers = (target: any) => void (target.answer = 'ok');
+      @answers class Shop { static answer = 'wrong'; }
+      export default () => Shop.answer;`,
+    'evals/passbar.yaml': { agents: { shop: { type: 'module', module: 'agent.ts' } }, runs: 1 },
+    'evals/cases/a.yaml': { id: 'a', prompt: 'Say ok.', expected: 'ok' },
+  });
+  expect(await repo.report(['run'])).toMatchObject({ code: 0, report: { passed: 1 } });
 });

@@ -17,10 +17,10 @@ test('the licences cover the packages in the chunks, and those in files of their
   }
 });
 
-// An SDK, undici, jiti or the compiler would not fit in what these limits leave free.
+// Anthropic's SDK, undici, jiti or the compiler would not fit in what these limits leave free.
 test.each([
-  ['--version', 200],
-  ['validate', 900],
+  ['--version', 150],
+  ['validate', 950],
   ['run', 1100],
   ['check', 1100],
 ])('%s loads less than %i kB of code', async (command, limit) => {

@@ -45,7 +45,10 @@ test('every command in the docs exists, with its flags', () => {
     const path = [program];
     for (const word of words) path.push(...path.at(-1).commands.filter((command) => command.name() === word));
     const flags = path.flatMap(({ options }) => options.flatMap(({ long, short }) => [long, short]));
-    return path.length === 1 || words.some((word) => /^--?\w/.test(word) && !flags.includes(word));
+    const last = path.at(-1);
+    const next = words[words.indexOf(last.name()) + 1] ?? '';
+    const isUnknown = path.length === 1 || (last.registeredArguments.length === 0 && /^[a-z]/.test(next));
+    return isUnknown || words.some((word) => /^--?\w/.test(word) && !flags.includes(word));
   });
   expect(inBlocks.length).toBeGreaterThan(0);
   expect(wrong).toEqual([]);

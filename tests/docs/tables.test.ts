@@ -4,30 +4,23 @@ import { parse } from 'yaml';
 import { fileLimits } from '../../src/system/files/read.ts';
 import { findNumbers } from '../../src/text/numbers/find.ts';
 import { project } from '../support/project.ts';
-import { capture, listCodeSpans, listFiles, read, readTable } from './pages.ts';
-
-const source = listFiles('src/core/*.ts').map(read).join('\n');
+import { capture, listCodeSpans, read, readTable } from './pages.ts';
+import { listKeys, listUnionMembers } from './types.ts';
 
 const listFirstColumn = (page, start) => readTable(page, start).flatMap(([cell]) => listCodeSpans(cell));
 
-const listInterfaceKeys = (name) =>
-  capture(source.match(new RegExp(`^export interface ${name} .*?^}`, 'ms'))[0], /^ {2}(\w+)\??:/gm);
-
-const listUnionMembers = (name) =>
-  capture(source.match(new RegExp(`^export type ${name} =.*?';`, 'ms'))[0], /'(\w+)'/g);
-
 test.each([
-  ['## The JSON', ['Report', 'Versions']],
-  ['| Key of a row', ['Row']],
-  ['| Key of an attempt', ['Attempt']],
-  ['## The journal', ['JournalEntry']],
-])('the table at %j lists the keys of %j', (start, types) => {
-  expect(listFirstColumn('docs/reference/reports.md', start).sort()).toEqual(types.flatMap(listInterfaceKeys).sort());
+  ['## The JSON', 'Report'],
+  ['| Key of a row', 'Row'],
+  ['| Key of an attempt', 'Attempt'],
+  ['## The journal', 'JournalEntry'],
+])('the table at %j lists the keys of %s', (start, type) => {
+  expect(listFirstColumn('docs/reference/reports.md', start).sort()).toEqual(listKeys(type).sort());
 });
 
 test('"My check is red" explains every reason code once, and none that is gone', () => {
   const explained = capture(read('docs/guides/red-check.md'), /^\| `(\w+)` \| \S.*\. \|$/gm);
-  expect(explained.sort()).toEqual(['StopCode', 'ReasonCode'].flatMap(listUnionMembers).sort());
+  expect(explained.sort()).toEqual(listUnionMembers('ReasonCode').sort());
 });
 
 test('every kind of weakening is explained', () => {
@@ -37,7 +30,8 @@ test('every kind of weakening is explained', () => {
 
 test('the limits of a file are true', () => {
   const stated = readTable('docs/reference/cases.md', '## Limits').map(([, limit]) => Number(limit.replace(/\D/g, '')));
-  expect(stated).toEqual(Object.values(fileLimits));
+  const { megabytes, depth, aliases, values } = fileLimits;
+  expect(stated).toEqual([megabytes, depth, aliases, values]);
 });
 
 test.each([
@@ -65,8 +59,18 @@ test('each input that the upgrade page calls refused is refused, and its replace
   expect(await validate(2)).toMatchObject({ code: 0 });
 });
 
-test("the README's figures are those of the benchmarks", () => {
-  const figures = readTable('README.md', '## Figures').flatMap((cells) => cells.slice(1));
-  const measured = read('docs/benchmarks.md').split(/[\s|(),]+/);
-  expect(figures.filter((figure) => !measured.includes(figure))).toEqual([]);
+test("each of the README's figures is the one in its row and column of the benchmarks", () => {
+  const sources = {
+    'Harmless changes that are blocked': 'Harmless: blocked',
+    'Caught: a case that breaks completely': 'A case falls to 0: caught',
+    'Caught: a case that now passes 1 time in 5': 'It falls to 0.2',
+    'Caught: a case that now passes half of the time': 'It falls to 0.5',
+    'Attempts for each case, on a harmless change': 'Harmless: attempts per case',
+  };
+  const measured = readTable('docs/benchmarks.md', '| `preset: standard` | Tuned | Wild |');
+  const wanted = Object.entries(sources).map(([label, source]) => {
+    const [, tuned, wild] = measured.find(([name]) => name === source);
+    return [label, tuned, wild];
+  });
+  expect(readTable('README.md', '| | A steady suite | A noisy suite |')).toEqual(wanted);
 });
