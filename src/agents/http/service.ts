@@ -5,8 +5,8 @@ import type { AgentContext, Lane } from '../../core/agent.ts';
 import { childEnvironment, withLane } from '../../system/environment.ts';
 import { fillUrl } from '../../system/http/variables.ts';
 import { startBackgroundProcess } from '../../system/process.ts';
+import type { HttpDefinition } from './definition.ts';
 import { fillText } from './template.ts';
-import type { HttpDefinition } from './type.ts';
 
 /** A copy of the user's service that passbar started. */
 export interface Service {

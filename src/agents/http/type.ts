@@ -1,52 +1,14 @@
-import Type, { type Static } from 'typebox';
-import type { Problem } from '../../core/errors.ts';
-import { type Document, getPart, problemAt } from '../../documents/document.ts';
-import { closed, positive, text } from '../../documents/schema/builders.ts';
-import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents/schema/http.ts';
-import { suggest } from '../../text/nearest.ts';
 import type { AgentType } from '../agent-type.ts';
-import { commonKeys } from '../keys.ts';
-import { fillText, listPlaceholders, parseBody } from './template.ts';
-
-const schema = closed({
-  type: Type.Literal('http'),
-  url: Type.String({ minLength: 1, description: 'Where each turn is sent, with POST.' }),
-  headers: headersKey,
-  body: Type.Optional(
-    Type.Unsafe<unknown>({
-      type: ['object', 'array', 'string'],
-      description:
-        'The JSON to send, with placeholders such as `{{prompt}}`. Default: an object with `prompt`, `messages` and `conversation_id`.',
-    }),
-  ),
-  answer: text(
-    'The path to the reply in a JSON response, such as `choices[0].message.content`. A value that is not text is structured output. Default: the whole response, as text.',
-  ),
-  transcript: text(
-    'The path to a transcript in the response, or `$` for all of it. Without this key, checks of tool calls, tokens and state are refused.',
-  ),
-  start: Type.Optional(
-    Type.Array(Type.String(), {
-      minItems: 1,
-      description:
-        'The program and arguments that start the service on the port in `PORT`. It runs in the project root, without a shell.',
-    }),
-  ),
-  ready: text(
-    'A path, such as `/health`, that answers with 2xx once the service is ready. Default: wait until the port is open.',
-  ),
-  start_timeout: positive('Seconds to wait until the service is ready. Default: 60.'),
-  ...commonKeys,
-});
-
-export type HttpDefinition = Static<typeof schema>;
+import type { HttpDefinition } from './definition.ts';
+import { findHttpProblems, httpSchema } from './definition.ts';
+import { listPlaceholders, parseBody } from './template.ts';
 
 export const httpType: AgentType<HttpDefinition> = {
-  schema,
+  schema: httpSchema,
   defaultHarness: ['**'],
   fileKeys: [],
   listCommands: ({ start }) => [start],
-  findProblems,
+  findProblems: findHttpProblems,
   callsModel: false,
   can(definition) {
     const used = listPlaceholders([definition.url, definition.headers, parseBody(definition.body)]);
@@ -58,48 +20,5 @@ export const httpType: AgentType<HttpDefinition> = {
     };
   },
   runsAtCommit: ({ start }) => start !== undefined,
-  create: async (definition, context) => (await import('./agent.ts')).createHttpAgent(definition, context),
+  create: async (definition, context) => (await import('./client.ts')).createHttpAgent(definition, context),
 };
-
-/** The placeholders that each key may contain. */
-const placeholders = {
-  url: ['port', 'conversation_id'],
-  headers: ['port', 'conversation_id'],
-  body: ['prompt', 'messages', 'conversation_id', 'attachments'],
-  start: ['port'],
-};
-
-function* findProblems(definition: HttpDefinition, document: Document): Generator<Problem> {
-  const { url, headers, start } = definition;
-  const at = (key: string, message: string, fix: string) =>
-    problemAt(getPart(document, key), `\`${getPart(document, key).name}\` ${message}.`, fix);
-
-  for (const [key, known] of Object.entries(placeholders)) {
-    for (const name of listPlaceholders(getPart(document, key).value).filter((name) => !known.includes(name))) {
-      yield at(key, `contains {{${name}}}, which cannot be filled in there`, suggest(name, known));
-    }
-  }
-  yield* findUrlProblems(url && fillText(url, { port: 1, conversation_id: 1 }), getPart(document, 'url'));
-  yield* findHeaderProblems(headers, getPart(document, 'headers'));
-
-  const body = parseBody(definition.body);
-  if (body === undefined) yield at('body', 'is not JSON', 'Write it as a mapping, as in `{ question: "{{prompt}}" }`.');
-  else if (!listPlaceholders(body).some((name) => name === 'prompt' || name === 'messages')) {
-    yield at('body', 'never sends the prompt', 'Add "{{prompt}}" or "{{messages}}" to it, with the quotes.');
-  }
-
-  // On a fixed port, one service would answer for both the head and the base.
-  if (start && url && !listPlaceholders(url).includes('port')) {
-    yield at(
-      'url',
-      'has no {{port}}, and `start` runs the service on a free port',
-      'Write http://127.0.0.1:{{port}}/…',
-    );
-  }
-  if (getPart(document, 'start').value !== undefined) return;
-  const addStart = 'Add `start`, the command that runs the service, or remove this.';
-  if (listPlaceholders([url, headers]).includes('port')) yield at('url', 'uses {{port}} without `start`', addStart);
-  for (const key of ['ready', 'start_timeout', 'env', 'script'] as const) {
-    if (definition[key] !== undefined) yield at(key, 'has no effect without `start`', addStart);
-  }
-}

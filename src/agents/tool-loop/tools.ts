@@ -2,7 +2,7 @@ import type { AgentContext } from '../../core/agent.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { GivenTool, Toolbox, ToolSource } from '../../core/tools.ts';
 import { openModuleTools } from '../../tools/module.ts';
-import type { ToolLoopDefinition } from './types.ts';
+import type { ToolLoopDefinition } from './definition.ts';
 
 export async function openTools(definition: ToolLoopDefinition, context: AgentContext): Promise<ToolSource> {
   const { tools, mcp_servers = {}, env, hidden_tools } = definition;

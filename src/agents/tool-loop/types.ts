@@ -1,56 +1,9 @@
 import Type, { type Static } from 'typebox';
-import type { AgentDefinition } from '../../core/agent.ts';
-import type { Problem } from '../../core/errors.ts';
-import { type Document, getPart, problemAt } from '../../documents/document.ts';
-import { choice, closed, flag, mappingOf, text, wholeNumber } from '../../documents/schema/builders.ts';
-import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
+import { choice, closed, flag, text } from '../../documents/schema/builders.ts';
 import type { Provider } from '../../models/model.ts';
-import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
 import type { AgentType } from '../agent-type.ts';
-import { commonKeys, modelKeys } from '../keys.ts';
-
-const toolLoopKeys = {
-  model: Type.String({ minLength: 1, description: 'The model to ask.' }),
-  system: text('A file that contains the system prompt.'),
-  tools: text('A JavaScript or TypeScript module whose default export returns the tools.'),
-  mcp_servers: mcpServersKey,
-  max_tokens: wholeNumber(
-    1,
-    "The most tokens in one reply, thinking included. Default: for `anthropic`, 32,000 on Claude 4 and later, and otherwise 8,192; for `openai`, the server's.",
-  ),
-  request: Type.Optional(
-    mappingOf(Type.Unknown(), 'More fields for every request, such as `thinking` or `tool_choice`.'),
-  ),
-  headers: headersKey,
-  json_in_prompt: flag('Ask for structured output in the prompt, for an API that cannot enforce a schema.'),
-  ...modelKeys,
-  ...commonKeys,
-};
-
-export type ToolLoopDefinition = Static<Type.TObject<typeof toolLoopKeys>> &
-  Pick<AgentDefinition, 'type' | 'hidden_tools'>;
-
-/** The fields of a request that passbar writes itself, with what to do instead. */
-const ownFields = {
-  model: 'Set `model` on the agent.',
-  system: 'Put the system prompt in a file, and name that under `system`.',
-  messages: 'Give earlier messages in the case, under `messages`.',
-  tools: 'Use `tools` or `mcp_servers` on the agent.',
-  mcp_servers: 'Move it out of `request`.',
-  stream: 'Remove it. passbar waits for the whole reply.',
-};
-
-function* findProblems(
-  { request = {}, headers, mcp_servers }: ToolLoopDefinition,
-  document: Document,
-): Generator<Problem> {
-  for (const [field, fix] of Object.entries(ownFields)) {
-    const place = getPart(document, 'request', field);
-    if (Object.hasOwn(request, field)) yield problemAt(place, `\`${place.name}\` cannot be set.`, fix);
-  }
-  yield* findHeaderProblems(headers, getPart(document, 'headers'));
-  yield* findMcpProblems(mcp_servers, getPart(document, 'mcp_servers'));
-}
+import type { ToolLoopDefinition } from './definition.ts';
+import { findToolLoopProblems, toolLoopKeys } from './definition.ts';
 
 const listServers = ({ mcp_servers = {} }: ToolLoopDefinition) => Object.values(mcp_servers);
 
@@ -64,7 +17,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
     defaultHarness: ['**'],
     fileKeys: ['system', 'tools', 'output_schema'],
     listCommands: (definition) => listServers(definition).map(({ command }) => command),
-    findProblems,
+    findProblems: findToolLoopProblems,
     callsModel: true,
     can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),
     // The change may have altered a remote server too. The base would then fail with it, and that would look like drift.
@@ -83,7 +36,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
     },
     listTools: async (...args) => (await import('./tools.ts')).listTools(...args),
     create: async (definition, context) =>
-      (await import('./agent.ts')).createToolLoopAgent(await loadProvider(definition), definition, context),
+      (await import('./loop.ts')).createToolLoopAgent(await loadProvider(definition), definition, context),
   };
 }
 

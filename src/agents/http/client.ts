@@ -10,11 +10,13 @@ import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
-import { sendWithHistory, type TurnRequest } from '../chat-history.ts';
+import type { TurnRequest } from '../chat-history.ts';
+import { sendWithHistory } from '../chat-history.ts';
 import { readReportedTranscript } from '../reported-transcript.ts';
-import { createServicePool, type Service, startService } from './service.ts';
+import type { HttpDefinition } from './definition.ts';
+import type { Service } from './service.ts';
+import { createServicePool, startService } from './service.ts';
 import { fillJson, fillText, parseBody, readPath } from './template.ts';
-import type { HttpDefinition } from './type.ts';
 
 /** A connection breaks a moment before the crash of its process is seen. */
 const crashMs = 500;

@@ -1,0 +1,51 @@
+import Type, { type Static } from 'typebox';
+import type { AgentDefinition } from '../../core/agent.ts';
+import type { Problem } from '../../core/errors.ts';
+import { type Document, getPart, problemAt } from '../../documents/document.ts';
+import { flag, mappingOf, text, wholeNumber } from '../../documents/schema/builders.ts';
+import { findHeaderProblems, headersKey } from '../../documents/schema/http.ts';
+import { findMcpProblems, mcpServersKey } from '../../tools/mcp/settings.ts';
+import { commonKeys, modelKeys } from '../keys.ts';
+
+export const toolLoopKeys = {
+  model: Type.String({ minLength: 1, description: 'The model to ask.' }),
+  system: text('A file that contains the system prompt.'),
+  tools: text('A JavaScript or TypeScript module whose default export returns the tools.'),
+  mcp_servers: mcpServersKey,
+  max_tokens: wholeNumber(
+    1,
+    "The most tokens in one reply, thinking included. Default: for `anthropic`, 32,000 on Claude 4 and later, and otherwise 8,192; for `openai`, the server's.",
+  ),
+  request: Type.Optional(
+    mappingOf(Type.Unknown(), 'More fields for every request, such as `thinking` or `tool_choice`.'),
+  ),
+  headers: headersKey,
+  json_in_prompt: flag('Ask for structured output in the prompt, for an API that cannot enforce a schema.'),
+  ...modelKeys,
+  ...commonKeys,
+};
+
+export type ToolLoopDefinition = Static<Type.TObject<typeof toolLoopKeys>> &
+  Pick<AgentDefinition, 'type' | 'hidden_tools'>;
+
+/** The fields of a request that passbar writes itself, with what to do instead. */
+const ownFields = {
+  model: 'Set `model` on the agent.',
+  system: 'Put the system prompt in a file, and name that under `system`.',
+  messages: 'Give earlier messages in the case, under `messages`.',
+  tools: 'Use `tools` or `mcp_servers` on the agent.',
+  mcp_servers: 'Move it out of `request`.',
+  stream: 'Remove it. passbar waits for the whole reply.',
+};
+
+export function* findToolLoopProblems(
+  { request = {}, headers, mcp_servers }: ToolLoopDefinition,
+  document: Document,
+): Generator<Problem> {
+  for (const [field, fix] of Object.entries(ownFields)) {
+    const place = getPart(document, 'request', field);
+    if (Object.hasOwn(request, field)) yield problemAt(place, `\`${place.name}\` cannot be set.`, fix);
+  }
+  yield* findHeaderProblems(headers, getPart(document, 'headers'));
+  yield* findMcpProblems(mcp_servers, getPart(document, 'mcp_servers'));
+}
