@@ -1,12 +1,12 @@
+// Only this file knows how format 1 differs. Its policy had every rule and every agent's globs, whether or not the
+// config set them, and its `runs` left out the attempts that ended in an error.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Baseline, BaselineCounts, BaselineFile, BaselineUpdate, ChangedLines } from '../core/baseline.ts';
 import type { Policy, WrittenPolicy } from '../core/policy.ts';
 import type { BaselineFile1, BaselineUpdate1, Policy1 } from '../store/stored-types.ts';
 import { resolvePolicy } from './policy.ts';
 import { applyUpdates, sortByTime } from './updates.ts';
-
-// Only this file knows how format 1 differs. Its policy had every rule and every agent's globs, whether or not the
-// config set them, and its `runs` left out the attempts that ended in an error.
 
 /** What format 1 stored for a setting that the config did not have. Never edit these. */
 const defaults = {

@@ -1,12 +1,12 @@
+// Only this file knows how the reports and journals of earlier releases differ. They have the same format number.
+// Histories, calibrations, labels and sealed hold-outs have only gained optional keys, so they need no upgrade.
+
 import type { Attempt, JournalEntry } from '../core/attempt.ts';
 import { isCounted } from '../core/attempt.ts';
 import type { Report, Row } from '../core/report.ts';
 import type { ActionTool, ToolCall, Transcript } from '../core/transcript.ts';
 import { findAction } from '../core/transcript.ts';
 import { toMapping } from '../text/values.ts';
-
-// Only this file knows how the reports and journals of earlier releases differ. They have the same format number.
-// Histories, calibrations, labels and sealed hold-outs have only gained optional keys, so they need no upgrade.
 
 /** An error in grading had no `stage`, and its reason began with these words. */
 function upgradeAttempt(attempt: Attempt): Attempt {

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import generated from '../../src/store/schemas.json' with { type: 'json' };
 
 test('the schemas of stored files are those of their types', () => {
-  const { status, stderr } = spawnSync('node_modules/.bin/jiti', ['scripts/stored-schemas.ts', '--check']);
+  const script = join(import.meta.dirname, '../../scripts/stored-schemas.ts');
+  const { status, stderr } = spawnSync('node_modules/.bin/jiti', [script, '--check']);
   expect([status, String(stderr)]).toEqual([0, '']);
 });
 
