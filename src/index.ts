@@ -6,7 +6,7 @@ import { check as checkFlow } from './flows/check/check.ts';
 import { compare as compareFlow } from './flows/compare/reports.ts';
 import { run as runFlow } from './flows/run/run.ts';
 import type { Comparable, Comparison } from './gate/compare/reports.ts';
-import { openMergeBase } from './system/git/base.ts';
+import { openMergeBase } from './project/revision.ts';
 
 export type { Attempt } from './core/attempt.ts';
 export { type Problem, UsageError } from './core/errors.ts';

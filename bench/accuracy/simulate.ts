@@ -45,11 +45,11 @@ export function simulate(
       simulateGate({ cases, rules, hasBase, blockedBefore: new Set(blockedBefore) }, trueRates, random);
 
     const first = run([]);
-    let blocked = first.decision.verdict !== 'pass';
+    let blocked = first.verdict !== 'pass';
     for (let tried = 1; blocked && tried < tries; tried++)
-      blocked = run(listBlockers(first.decision)).decision.verdict !== 'pass';
+      blocked = run(listBlockers(first.decision)).verdict !== 'pass';
     outcome.blocked += Number(blocked);
-    outcome.unresolved += Number(first.decision.warnings.some(({ code }) => code === 'unresolved'));
+    outcome.unresolved += Number(first.warnings.some(({ code }) => code === 'unresolved'));
     outcome.attemptsPerCase += first.attempts / rates.length / pullRequests;
     outcome.rounds += first.rounds / pullRequests;
   }

@@ -4,7 +4,8 @@ import { addAttempts, type Counts, noAttempts, type Tally } from '../../src/core
 import { assessNight, listOpenFindings } from '../../src/flows/drift/rule/assess.ts';
 import { planRecoveryAttempts } from '../../src/flows/drift/rule/gap.ts';
 import { recordNight } from '../../src/gate/drift/record.ts';
-import { driveGate, type Random, simulateAttempts } from '../../src/gate/simulate.ts';
+import { decide } from '../../src/gate/rule/decide.ts';
+import { type Random, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
 import { binomial } from '../random.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
@@ -44,8 +45,9 @@ export function watch(random: Random, recorded: Rates) {
       return batch;
     };
 
-    const { decision } = driveGate({ cases: suite, rules, fullFirstRound: true }, (id, side, count) =>
-      side === 'head' ? attempt(id, count) : { attempts: [] },
+    const { result: decision } = simulateSteps(
+      decide({ cases: suite, rules, fullFirstRound: true }),
+      (id, side, count) => (side === 'head' ? attempt(id, count) : { attempts: [] }),
     );
     const cases = suite.map((each) => ({ ...each, first: firstRounds.get(each.id) ?? noAttempts }));
     for (const [id, count] of planRecoveryAttempts(listOpenFindings(history, 'only'), cases, tallies, runs))

@@ -9,10 +9,10 @@ import { createSession } from '../../src/core/session.ts';
 import { recordBaseline } from '../../src/flows/baseline/baseline.ts';
 import { check } from '../../src/flows/check/check.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
+import { openBase } from '../../src/project/revision.ts';
 import { renderTable } from '../../src/report/terminal/table.ts';
 import { sum } from '../../src/stats/distribution.ts';
 import { writeFileAtomic } from '../../src/system/files/write.ts';
-import { openBase } from '../../src/system/git/base.ts';
 import { percent, whole } from '../../src/text/figures.ts';
 import { createPluginFiles, range, simulateClaudeCode, skillFile } from './plugin.ts';
 

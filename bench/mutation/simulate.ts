@@ -1,6 +1,7 @@
-import type { HarnessVersion, ProbeSteps } from '../../src/flows/mutate/search/steps.ts';
+import type { HarnessVersion } from '../../src/flows/mutate/search/steps.ts';
 import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
-import { type Random, seededRandom, simulateAttempts } from '../../src/gate/simulate.ts';
+import { type Random, seededRandom, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
+import type { Steps } from '../../src/gate/steps.ts';
 import type { Shape } from '../suites.ts';
 
 export const ruleCount = 40;
@@ -23,22 +24,11 @@ export interface Scenario {
 }
 
 /** Answers each probe with coin flips at the case's true rate, and counts the attempts and rounds. */
-export function driveProbes<Result>(
-  steps: ProbeSteps<Result>,
+export const driveProbes = <Result>(
+  steps: Steps<Result, HarnessVersion>,
   getRate: (id: string, version: HarnessVersion) => number,
   random: Random,
-) {
-  const spent = { attempts: 0, rounds: 0 };
-  for (let step = steps.next(); ; spent.rounds++) {
-    if (step.done) return { result: step.value, ...spent };
-    for (const { count, versions } of step.value) spent.attempts += count * versions.length;
-    step = steps.next(
-      step.value.map(({ id, versions, count }) =>
-        versions.map((version) => simulateAttempts(count, getRate(id, version), random)),
-      ),
-    );
-  }
-}
+) => simulateSteps(steps, (id, version, count) => simulateAttempts(count, getRate(id, version), random));
 
 const shuffle = <T>(items: T[], random: Random): T[] =>
   items

@@ -139,8 +139,11 @@ export interface AgentContext {
   print(text: string): void;
 }
 
-/** Has a conversation of one turn. */
-export async function askOnce(agent: Agent, attempt: AttemptContext, prompt: string): Promise<Transcript> {
-  const conversation = await agent.start(attempt);
-  return conversation.send({ prompt }).finally(conversation.close);
+/** One question to a model that helps the run: the judge, the simulated user or the writer of drafts. */
+export interface HelperRequest
+  extends Pick<AttemptContext, 'caseId' | 'attempt' | 'secret' | 'simulating'>,
+    Required<Pick<AttemptContext, 'role'>> {
+  prompt: string;
+  /** Default: an empty one, for this question alone. */
+  workspace?: Workspace;
 }

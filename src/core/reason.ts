@@ -93,3 +93,21 @@ export const reasonWithFix = (code: ReasonCode, subject: string, problem: string
   problem,
   fix,
 });
+
+/** What a step of a run found. A `gap` says why something was not measured. */
+export type Finding = Reason & { level: 'failure' | 'gap' | 'warning' };
+
+export const asFailure = (reason: Reason): Finding => ({ ...reason, level: 'failure' });
+export const asGap = (reason: Reason): Finding => ({ ...reason, level: 'gap' });
+export const asWarning = (reason: Reason): Finding => ({ ...reason, level: 'warning' });
+
+/** The only place where a verdict is reached. Failures come first among its reasons. */
+export function conclude(findings: Finding[]): { verdict: Verdict; reasons: Reason[]; warnings: Reason[] } {
+  const pick = (wanted: Finding['level']) =>
+    findings.flatMap(({ level, ...reason }) => (level === wanted ? reason : []));
+  const [failures, gaps] = [pick('failure'), pick('gap')];
+  const verdict = failures.length > 0 ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass';
+  return { verdict, reasons: [...failures, ...gaps], warnings: pick('warning') };
+}
+
+export const wouldPass = (findings: Finding[]): boolean => findings.every(({ level }) => level === 'warning');

@@ -72,3 +72,7 @@ export interface Config {
   /** The command that installs or builds in a copy of the base commit. */
   baseSetup?: string[];
 }
+
+/** The seconds that one attempt of an agent may take. */
+export const getTimeout = (config: Config, agent: AgentDefinition | undefined): number =>
+  agent?.timeout ?? config.timeout;

@@ -1,20 +1,19 @@
 import { resolve } from 'node:path';
 import { type Attempt, isCounted } from '../core/attempt.ts';
 import { UsageError } from '../core/errors.ts';
-import type { Reason, ReasonCode } from '../core/reason.ts';
+import type { Finding, ReasonCode } from '../core/reason.ts';
+import { asGap } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 import { addAttempts, noAttempts, type Tally } from '../core/tally.ts';
-import { addReasons } from '../gate/decision.ts';
 import { decideWithoutBaseline } from '../gate/plain.ts';
 import { buildReport } from '../report/build.ts';
 import { type MatchedRow, regradeRows } from '../runner/regrading.ts';
-import { Journal } from '../store/journal.ts';
+import { openRunner } from '../runner/runner.ts';
 import { findLatestReport, readReport } from '../store/report.ts';
-import { createRunId } from '../store/state.ts';
 import { loadSuite } from '../suite/load.ts';
 import { showList } from '../text/wording.ts';
-import { keepReport } from './run/measure.ts';
+import { keepReport } from './run/open-run.ts';
 
 /** No attempt can be replaced, so a case that has lost a graded one, or never had enough, is not measured. */
 function countAttempts(attempts: Attempt[], old: Row, wanted: number): Tally {
@@ -27,8 +26,10 @@ function countAttempts(attempts: Attempt[], old: Row, wanted: number): Tally {
   });
 }
 
-const warning = (code: ReasonCode, ids: Iterable<string>, message: string): Reason[] =>
-  [...ids].length > 0 ? [{ code, subject: 'run', message: `${message}: ${showList([...ids])}.` }] : [];
+const warning = (code: ReasonCode, ids: Iterable<string>, message: string): Finding[] =>
+  [...ids].length > 0
+    ? [{ level: 'warning', code, subject: 'run', message: `${message}: ${showList([...ids])}.` }]
+    : [];
 
 /** Grades a report's attempts with today's cases, and decides as `run` does. No agent is called. */
 export async function regrade(session: Session, file?: string): Promise<{ before: Report; after: Report }> {
@@ -53,10 +54,10 @@ export async function regrade(session: Session, file?: string): Promise<{ before
     throw new UsageError({ file, message, fix: 'Name a report of this suite that measured something.' });
   }
 
-  const id = createRunId();
-  const journal = new Journal(suite.root, id);
-  const regrading = regradeRows(session, suite, before, matched, journal);
-  const { attemptsOf, caveats, stopped, cost } = await regrading.finally(() => journal.close());
+  const runner = openRunner(session, suite, { cases: [], budget: suite.config.budget.run });
+  const { attemptsOf, caveats, stopped } = await regradeRows(session, suite, before, matched, runner).finally(
+    runner.close,
+  );
   const { rules } = suite.config;
   const measured = matched.map(({ row, testCase }) => {
     const attempts = attemptsOf(row);
@@ -64,41 +65,26 @@ export async function regrade(session: Session, file?: string): Promise<{ before
   });
   const tallies = new Map(measured.map(({ testCase, tally }) => [testCase.id, tally]));
   const gone = stored.map((row) => row.id).filter((name) => !cases.has(name));
-  const decision = addReasons(
-    decideWithoutBaseline({ cases: matched.map(({ testCase }) => testCase), rules, tallies }),
-    {
-      gaps: stopped ? [stopped] : [],
-      warnings: [
-        ...warning('case_gone', gone, 'No longer in the suite, so left out'),
-        ...warning(
-          'no_journal',
-          caveats.answerOnly,
-          "With no journal, only the report's answers and counts were graded",
-        ),
-        ...warning(
-          'kept_result',
-          caveats.kept,
-          'Checks whose workspace or transcript is gone kept their stored result',
-        ),
-        ...warning(
-          'other_prompt',
-          caveats.otherPrompt,
-          'The stored answers were given to a prompt that has since changed',
-        ),
-      ],
-    },
-  );
+  const decision = decideWithoutBaseline({ cases: matched.map(({ testCase }) => testCase), rules, tallies });
+  const findings = [
+    ...(stopped ? [asGap(stopped)] : []),
+    ...decision.findings,
+    ...warning('case_gone', gone, 'No longer in the suite, so left out'),
+    ...warning('no_journal', caveats.answerOnly, "With no journal, only the report's answers and counts were graded"),
+    ...warning('kept_result', caveats.kept, 'Checks whose workspace or transcript is gone kept their stored result'),
+    ...warning('other_prompt', caveats.otherPrompt, 'The stored answers were given to a prompt that has since changed'),
+  ];
   const after = buildReport({
-    id,
+    id: runner.id,
     label: `${before.version}, regraded`,
     mode: 'regrade',
     scripted: before.scripted || session.scripted,
     startedAt,
     endedAt: session.clock.now(),
-    decision,
+    decision: { ...decision, findings },
     measured,
-    cost: { agent: { tokens: 0, usd: 0 }, judge: cost },
-    journal: journal.file,
+    cost: runner.cost,
+    journal: runner.journal.file,
     // A fingerprint would claim that the attempts were made on today's case.
     markRows: (rows) => rows.map((row) => ({ ...row, fingerprint: undefined })),
   });

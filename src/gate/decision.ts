@@ -1,13 +1,16 @@
 import type { AttemptSpend } from '../core/attempt.ts';
 import type { BaselineCounts } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
-import type { Reason, Verdict } from '../core/reason.ts';
+import type { Finding } from '../core/reason.ts';
+import { conclude } from '../core/reason.ts';
 import type { Attribution, Group, SpendChange } from '../core/report.ts';
 import type { Counts } from '../core/tally.ts';
 
 /** A bar that broke only because of a flip is left out: the case itself is remembered. */
-export function listBlockers({ reasons, categories, overall }: Decision): string[] {
-  const cases = reasons.filter(({ code }) => code === 'flip' || code === 'reproduced_miss' || code === 'unresolved');
+export function listBlockers({ findings, categories, overall }: Decision): string[] {
+  const cases = conclude(findings).reasons.filter(
+    ({ code }) => code === 'flip' || code === 'reproduced_miss' || code === 'unresolved',
+  );
   const groups = [...categories, overall].filter(({ result, cause }) => result === 'fail' && cause);
   return [...cases.map(({ subject }) => subject), ...groups.map(({ name }) => name)];
 }
@@ -40,17 +43,14 @@ export interface GateInput {
   blockedBefore?: ReadonlySet<string>;
   /** Even a case that is expected to fail gets `runs` attempts, so that rates can be compared between runs. */
   fullFirstRound?: boolean;
-  /** Only these cases are judged, each by itself. Other machines have the rest. */
+  /** Only these cases are decided, each by itself. Other machines have the rest. */
   only?: ReadonlySet<string>;
 }
 
 export type CaseChange = 'flip' | 'fixed' | 'held' | 'unresolved';
 
 export interface Decision {
-  verdict: Verdict;
-  /** Failures first. Empty for a pass. */
-  reasons: Reason[];
-  warnings: Reason[];
+  findings: Finding[];
   /** For each measured case that has something to be compared with. */
   changes: Map<string, CaseChange>;
   attributions: Map<string, Attribution>;
@@ -59,23 +59,4 @@ export interface Decision {
   /** The cases that needed the base commit, and for which it was of no use. */
   withoutBase?: Set<string>;
   spend?: SpendChange;
-}
-
-interface Findings {
-  failures?: Reason[];
-  /** Why something was not measured. */
-  gaps?: Reason[];
-  warnings?: Reason[];
-}
-
-/** Adds what was found outside the attempts. It can only make a verdict worse. */
-export function addReasons(decision: Decision, { failures = [], gaps = [], warnings = [] }: Findings): Decision {
-  const failed = decision.verdict === 'fail';
-  const measured = decision.verdict === 'pass' && gaps.length === 0;
-  return {
-    ...decision,
-    verdict: failed || failures.length > 0 ? 'fail' : measured ? 'pass' : 'inconclusive',
-    reasons: failed ? [...decision.reasons, ...failures, ...gaps] : [...failures, ...gaps, ...decision.reasons],
-    warnings: [...decision.warnings, ...warnings],
-  };
 }

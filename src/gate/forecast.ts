@@ -68,10 +68,10 @@ function simulateKind(gateCase: GateCase, belief: Beta, rules: Rules): Prospect 
     const base = betaQuantile((sample + 0.5) / samples, belief);
     const harmless = simulateGate(input, () => ({ head: base, base }), random);
     const broken = simulateGate(input, () => ({ head: Math.min(base, brokenRate), base }), random);
-    const code = harmless.decision.reasons[0]?.code;
+    const code = harmless.reasons[0]?.code;
     // False flips are limited for the whole run, and not for each case.
     if (code !== undefined && (code !== 'flip' || rules.confirm === 0)) prospect.blocks += 1 / samples;
-    if (broken.decision.verdict === 'fail') prospect.caught += 1 / samples;
+    if (broken.verdict === 'fail') prospect.caught += 1 / samples;
     prospect.attempts += harmless.attempts / samples;
   }
   return prospect;

@@ -1,6 +1,6 @@
 import type { Attempt } from '../core/attempt.ts';
-import { reasonWithFix } from '../core/reason.ts';
-import { addReasons, type Decision } from './decision.ts';
+import type { Finding } from '../core/reason.ts';
+import { asFailure, asGap, asWarning, reasonWithFix } from '../core/reason.ts';
 
 interface CaseAttempts {
   testCase: { id: string };
@@ -14,15 +14,15 @@ const loaded = ({ not_loaded }: Attempt) => not_loaded === undefined;
  * A run never passes while a case cannot be measured because its harness does not load. The gate alone would let that
  * through when the base commit has the same problem, or when the baseline expects the case to fail.
  */
-export function addLoadFailures(decision: Decision, cases: CaseAttempts[]): Decision {
+export function findLoadFailures(cases: CaseAttempts[]): { findings: Finding[]; explained: Set<string> } {
   const toReasons = (some: CaseAttempts[], fix: string) =>
     [...new Set(some.flatMap(({ attempts }) => attempts.flatMap(({ not_loaded = [] }) => not_loaded)))].map((problem) =>
       reasonWithFix('harness_not_loaded', 'harness', problem, fix),
     );
   const broken = cases.filter(({ attempts }) => attempts.length > 0 && !attempts.some(loaded));
-  if (broken.length === 0) {
-    return addReasons(decision, { warnings: toReasons(cases, 'Those attempts count as not passing.') });
-  }
+  const explained = new Set(broken.map(({ testCase }) => testCase.id));
+  if (broken.length === 0)
+    return { findings: toReasons(cases, 'Those attempts count as not passing.').map(asWarning), explained };
 
   const onBase = broken.flatMap(({ baseAttempts = [] }) => baseAttempts);
   const isNew = onBase.some(loaded);
@@ -35,9 +35,5 @@ export function addLoadFailures(decision: Decision, cases: CaseAttempts[]): Deci
     broken,
     `${cause}A new baseline cannot accept a harness that does not load, so repair it first.`,
   );
-  // This explains every other reason, so it comes first, and each case's own error would only repeat it.
-  const ids = new Set(broken.map(({ testCase }) => testCase.id));
-  const others = decision.reasons.filter(({ code, subject }) => code !== 'case_error' || !ids.has(subject));
-  const { verdict } = addReasons(decision, isNew ? { failures: reasons } : { gaps: reasons });
-  return { ...decision, verdict, reasons: [...reasons, ...others] };
+  return { findings: reasons.map(isNew ? asFailure : asGap), explained };
 }

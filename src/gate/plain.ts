@@ -1,5 +1,6 @@
 import type { Rules } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
+import { asFailure, asGap, asWarning } from '../core/reason.ts';
 import { type CaseStatus, getStatus, noAttempts, type Tally } from '../core/tally.ts';
 import { outOf } from '../text/figures.ts';
 import type { Decision, GateCase } from './decision.ts';
@@ -12,7 +13,7 @@ interface Measurements {
   tallies: ReadonlyMap<string, Tally>;
 }
 
-/** The verdict of a measurement that is compared with nothing. With `casesMayFail`, it only asks that all cases ran. */
+/** Assesses attempts that are compared with nothing. With `casesMayFail`, it only asks that all cases ran. */
 export function decideWithoutBaseline(
   { rules, tallies, ...input }: Measurements,
   { casesMayFail = false } = {},
@@ -35,17 +36,18 @@ export function decideWithoutBaseline(
       message: `${id} failed: it passed ${outOf(head)}.`,
     }),
   );
-  const failed = failures.length > 0 && notRun.length === 0;
-  return {
-    verdict: failed ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',
-    reasons: failed ? [...failures, ...gaps] : [...gaps, ...failures],
-    warnings: erring
-      .filter((each) => !unmeasured.includes(each))
-      .map(({ id, head }) => ({
+  const warnings = erring
+    .filter((each) => !unmeasured.includes(each))
+    .map(
+      ({ id, head }): Reason => ({
         code: 'agent_errors',
         subject: id,
         message: `${id} ended in an error in ${head.errors} of ${head.runs} attempts, so it counts as failing.`,
-      })),
+      }),
+    );
+  return {
+    // A run that was stopped is inconclusive, whatever failed before that.
+    findings: [...gaps.map(asGap), ...failures.map(notRun.length > 0 ? asGap : asFailure), ...warnings.map(asWarning)],
     changes: new Map(),
     attributions: new Map(),
     ...describeGroups(cases, rules),

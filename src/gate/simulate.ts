@@ -1,7 +1,8 @@
+import { conclude } from '../core/reason.ts';
 import { sum } from '../stats/distribution.ts';
 import type { GateInput } from './decision.ts';
 import { decide } from './rule/decide.ts';
-import type { Batch } from './rule/state.ts';
+import type { Batch, Side, Steps } from './steps.ts';
 
 /** Uniform on [0, 1). */
 export type Random = () => number;
@@ -26,19 +27,22 @@ export const simulateAttempts = (count: number, rate: number, random: Random): B
   attempts: Array.from({ length: count }, () => (random() < rate ? passed : failed)) as Batch['attempts'],
 });
 
-/** Runs the real gate on attempts that need no waiting, and counts its attempts and rounds. */
-export function driveGate(input: GateInput, attempt: (id: string, side: 'head' | 'base', count: number) => Batch) {
-  const steps = decide(input);
+/** Plays a rule on attempts that need no waiting, and counts its attempts and rounds. */
+export function simulateSteps<Result, Version>(
+  steps: Steps<Result, Version>,
+  attempt: (id: string, version: Version, count: number) => Batch,
+) {
   const spent = { attempts: 0, rounds: 0 };
   for (let step = steps.next(); ; spent.rounds++) {
-    if (step.done) return { decision: step.value, ...spent };
-    spent.attempts += sum(step.value.map(({ head, base }) => head + base));
-    step = steps.next(
-      step.value.map(({ id, head, base }) => ({ head: attempt(id, 'head', head), base: attempt(id, 'base', base) })),
-    );
+    if (step.done) return { result: step.value, ...spent };
+    spent.attempts += sum(step.value.map(({ versions, count }) => versions.length * count));
+    step = steps.next(step.value.map(({ id, versions, count }) => versions.map((each) => attempt(id, each, count))));
   }
 }
 
 /** Runs the real gate, with coin flips in place of attempts. */
-export const simulateGate = (input: GateInput, rates: TrueRates, random: Random) =>
-  driveGate(input, (id, side, count) => simulateAttempts(count, rates(id)[side], random));
+export function simulateGate(input: GateInput, rates: TrueRates, random: Random) {
+  const flipCoins = (id: string, side: Side, count: number) => simulateAttempts(count, rates(id)[side], random);
+  const { result, ...spent } = simulateSteps(decide(input), flipCoins);
+  return { decision: result, ...conclude(result.findings), ...spent };
+}

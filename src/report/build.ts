@@ -2,6 +2,7 @@ import type { Attempt } from '../core/attempt.ts';
 import type { BaselineCounts, Versions } from '../core/baseline.ts';
 import { type Case, describeGraders } from '../core/case.ts';
 import type { Reason } from '../core/reason.ts';
+import { asWarning, conclude } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { simulatedUserName } from '../core/suite.ts';
 import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/tally.ts';
@@ -68,6 +69,7 @@ export function buildReport(run: FinishedRun): Report {
   } = run;
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
+  const warnings = [...rows.flatMap(warnOfSilentUser), ...collectWarnings(rows)];
   return {
     format: 1,
     id,
@@ -76,9 +78,7 @@ export function buildReport(run: FinishedRun): Report {
     scripted,
     started: new Date(startedAt).toISOString(),
     duration_ms: endedAt - startedAt,
-    verdict: decision.verdict,
-    reasons: decision.reasons,
-    warnings: [...decision.warnings, ...rows.flatMap(warnOfSilentUser), ...collectWarnings(rows)],
+    ...conclude([...decision.findings, ...warnings.map(asWarning)]),
     passed: rows.filter(({ pass }) => pass).length,
     total: rows.length,
     pass_k: passK(rows.filter(({ pass }) => pass !== null)),

@@ -1,4 +1,3 @@
-import { posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
@@ -6,9 +5,11 @@ import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
+import { getTimeout } from '../core/suite.ts';
 import type { GivenTool } from '../core/tools.ts';
+import { findTop } from '../project/files.ts';
+import { openHarness } from '../project/harness.ts';
 import { configPath } from '../suite/config/config.ts';
-import { openHarness } from '../suite/harness/harness.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { redirectPaths } from '../system/environment.ts';
 import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
@@ -18,6 +19,8 @@ import { agentCacheKey } from './reuse.ts';
 /** One agent on one version of the project. It starts only when an attempt has to be made, so reuse needs no API key. */
 export interface AgentInstance {
   definition: AgentDefinition;
+  /** Seconds for one attempt. */
+  timeout: number;
   start(): Promise<Agent>;
   /** Lists the tools that passbar gives it in these cases. This needs no model, and does not start the agent. */
   listTools(caseIds: string[]): Promise<GivenTool[]>;
@@ -43,8 +46,6 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
   return (text) => session.log.note(redact(text));
 }
 
-const findTop = ({ root, prefix }: ProjectFiles) => resolve(root, posix.relative(`/${prefix}`, '/'));
-
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
   const { name, project } = setup;
   const definition = session.newestCli ? { ...setup.definition, cli_version: undefined } : setup.definition;
@@ -64,7 +65,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     project: { root: suite.root, suiteDir: suite.dir },
     env:
       project.root === suite.root ? session.env : redirectPaths(session.env, findTop(suite.project), findTop(project)),
-    timeout: definition.timeout ?? suite.config.timeout,
+    timeout: getTimeout(suite.config, definition),
     signal: session.signal,
     clock: session.clock,
     prices: suite.config.prices,
@@ -77,6 +78,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
 
   return {
     definition,
+    timeout: context.timeout,
     start,
     listTools: async (caseIds) => (await getAgentType(definition).listTools?.(definition, context, caseIds)) ?? [],
     openWorkspace: openFixture,

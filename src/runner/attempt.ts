@@ -1,7 +1,6 @@
 import { getAgentType } from '../agents/registry.ts';
-import type { AttemptContext } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
-import { type Case, needsJudge } from '../core/case.ts';
+import type { Case } from '../core/case.ts';
 import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
 import type { Environment } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
@@ -16,7 +15,8 @@ import { isTooDeep, refuseDeepValue } from '../text/values.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import { Dialogue } from './conversation/dialogue.ts';
 import { SimulatedUser } from './conversation/simulated-user.ts';
-import type { Graders } from './graders.ts';
+import type { GradingTools, Helpers } from './helpers.ts';
+import { gradeInTime } from './helpers.ts';
 import { runSetup } from './setup.ts';
 import { Aborted, type Stop } from './stop.ts';
 import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
@@ -24,15 +24,14 @@ import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
 interface Shared {
   suite: Suite;
   env: Environment;
-  graders: Graders;
+  helpers: Helpers;
   stop: Stop;
 }
 
-type AttemptIdentity = Pick<AttemptContext, 'caseId' | 'attempt' | 'secret'>;
-
 type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
 
-const neverAborted = new AbortController().signal;
+/** Most cases have only checks that end at once, and a time limit for each would slow a large run. */
+const noTools = { signal: new AbortController().signal } as GradingTools;
 
 /** Runs and grades one attempt. Rejects only for what ends the whole run. */
 export async function makeAttempt(
@@ -56,13 +55,6 @@ function withoutDetails(error: unknown): Error {
   return new Error('a hold-out could not be run, and the details are withheld');
 }
 
-function createUser({ suite, graders, stop }: Shared, goal: string, attempt: AttemptIdentity): SimulatedUser {
-  // The loader refuses a case with a `user` when the config has no agent to play it.
-  const instance = graders.user as AgentInstance;
-  const timeout = instance.definition.timeout ?? suite.config.timeout;
-  return new SimulatedUser({ ...attempt, instance, goal, stop, timeout });
-}
-
 /** The attempt has a workspace of its own. Each turn, and the grading, has its own time limit. */
 async function runAndGrade(
   shared: Shared,
@@ -70,7 +62,7 @@ async function runAndGrade(
   testCase: Case,
   number: number,
 ): Promise<AttemptResult> {
-  const { suite, env, graders, stop } = shared;
+  const { suite, env, helpers, stop } = shared;
   const { config } = suite;
   const { definition } = instance;
   const agent = await instance.start();
@@ -79,7 +71,7 @@ async function runAndGrade(
   const prompt = buildPrompt(definition, testCase);
   const tracked = getAgentType(definition).cli || needsDiff(testCase);
   const workspace = instance.openWorkspace(testCase.workspace);
-  const user = testCase.user && createUser(shared, testCase.user.goal, { caseId, attempt: number, secret });
+  const user = testCase.user && new SimulatedUser(helpers, testCase.user.goal, { caseId, attempt: number, secret });
   const dialogue = new Dialogue(testCase, user);
   let transcript: Transcript | undefined;
 
@@ -96,29 +88,27 @@ async function runAndGrade(
   try {
     const { setup, options } = testCase;
     if (setup) await stop.within(config.timeout, 'judge', (signal) => runSetup(setup, workspace, env, signal));
-    const answered = await stop.within(definition.timeout ?? config.timeout, 'agent', (signal, pauseTimer) =>
+    const answered = await stop.within(instance.timeout, 'agent', (signal, pauseTimer) =>
       dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret, options }, prompt, pauseTimer),
     );
     refuseDeepValue(answered);
     transcript = answered;
     if (tracked) answered.diff = await workspace.diff();
-    const gradeAnswer = (signal: AbortSignal) =>
+    const gradeAnswer = (tools: GradingTools) =>
       grade({
+        ...tools,
         testCase,
         prompt,
         transcript: answered,
         durationMs: dialogue.agentMs,
         workspace,
         attempt: number,
-        signal,
         env,
         project: { root: suite.root, suiteDir: suite.dir },
-        judge: graders.judge,
-        callModule: (file, argument) => graders.callModule(file, argument, signal, secret),
       });
-    if (!needsTimeLimit(testCase)) return end({ grade: await gradeAnswer(neverAborted) });
-    const gradeInTime = () => stop.within(config.judge?.timeout ?? config.timeout, 'judge', gradeAnswer);
-    return end({ grade: await (needsJudge(testCase) ? graders.limit(gradeInTime) : gradeInTime()) });
+    return end({
+      grade: await (needsTimeLimit(testCase) ? gradeInTime(shared, secret, gradeAnswer) : gradeAnswer(noTools)),
+    });
   } catch (error) {
     if (!(error instanceof AttemptError || error instanceof AttemptLost)) throw error;
     const { source = 'agent', transcript: partial } = error as Partial<AttemptError>;

@@ -8,10 +8,11 @@ import type { Suite } from '../core/suite.ts';
 import type { AttachmentInfo, Transcript } from '../core/transcript.ts';
 import { listEarlierMessages } from '../core/turns.ts';
 import { fromJournal, fromReport, isRegradable, regradeAttempt } from '../grading/regrade.ts';
-import { type Journal, readJournal } from '../store/journal.ts';
+import { readJournal } from '../store/journal.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
+import type { Grading } from './helpers.ts';
 import { createRedactor } from './redact.ts';
-import { type Grading, gradeStored } from './stored-grading.ts';
+import type { Runner } from './runner.ts';
 import { longestAnswer, summarizeAttempt } from './summarize.ts';
 
 /** A stored row, and today's case of the same id. */
@@ -33,14 +34,8 @@ function hasSameTurns({ messages = [], attachments, turns = [], user }: Case, tr
   return isDeepStrictEqual(now, then) && (user !== undefined || written.length === later.length);
 }
 
-/** Grades the rows' attempts again, and writes them to `journal`. An attempt that is not reached is left out. */
-export async function regradeRows(
-  session: Session,
-  suite: Suite,
-  report: Report,
-  rows: MatchedRow[],
-  journal: Journal,
-) {
+/** Grades the rows' attempts again, and writes them to the runner's journal. An attempt that is not reached is left out. */
+export async function regradeRows(session: Session, suite: Suite, report: Report, rows: MatchedRow[], runner: Runner) {
   const entries = new Map<string, JournalEntry>();
   for await (const entry of report.journal ? readJournal(session, report.journal) : []) {
     if (entry.harness === 'head') entries.set(buildKey(entry.case, entry.attempt), entry);
@@ -62,19 +57,17 @@ export async function regradeRows(
       if (prompt !== today || (stored.complete && !hasSameTurns(redact(testCase), stored.transcript)))
         caveats.otherPrompt.add(row.id);
 
-      const grading: Grading = async ({ judge, callModule }, signal) => {
+      const grading: Grading = async (tools) => {
         if (!stored.complete && attempt.answer.length > longestAnswer) {
           throw new AttemptError('judge', 'the journal is gone, and the report has only the start of the answer');
         }
-        const request = { testCase, prompt, attempt: attempt.number, durationMs: attempt.duration_ms, signal, judge };
-        const call = (file: string, argument: unknown) => callModule(file, argument, signal);
-        return regradeAttempt({ ...request, callModule: call }, stored, () => caveats.kept.add(row.id));
+        const request = { ...tools, testCase, prompt, attempt: attempt.number, durationMs: attempt.duration_ms };
+        return regradeAttempt(request, stored, () => caveats.kept.add(row.id));
       };
       return { attempt, entry, grading };
     });
   });
-  const gradings = work.map(({ grading }) => grading);
-  const { endings, stopped, cost } = await gradeStored(session, suite, suite.config.budget.run, gradings);
+  const endings = await Promise.all(work.map(({ grading }) => runner.grade(grading)));
 
   const regraded = new Map<Attempt, Attempt>();
   for (const [index, { attempt: old, entry }] of work.entries()) {
@@ -102,8 +95,14 @@ export async function regradeRows(
     const scripted = entry?.scripted || session.scripted || undefined;
     // With no key, no later run takes the entry for an attempt of its own.
     if (entry)
-      journal.append({ ...entry, key: '', scripted, attempt, grade: 'grade' in ending ? ending.grade : undefined });
+      runner.journal.append({
+        ...entry,
+        key: '',
+        scripted,
+        attempt,
+        grade: 'grade' in ending ? ending.grade : undefined,
+      });
   }
   const attemptsOf = (row: Row) => row.attempts.flatMap((old) => (isRegradable(old) ? (regraded.get(old) ?? []) : old));
-  return { attemptsOf, caveats, stopped, cost };
+  return { attemptsOf, caveats, stopped: endings.includes(undefined) ? runner.stopped : undefined };
 }

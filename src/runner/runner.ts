@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
-import type { AgentDefinition } from '../core/agent.ts';
+import type { AgentDefinition, HelperRequest } from '../core/agent.ts';
 import { type Attempt, addSpend, type JournalEntry, noSpend, type RunCost, type Spend } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
-import { AttemptError, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
+import { AttemptError, AttemptLost, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { getBar } from '../core/policy.ts';
@@ -17,11 +17,14 @@ import { type AgentInstance, createAgentInstance } from './agent-instance.ts';
 import { makeAttempt } from './attempt.ts';
 import { AttemptLog } from './attempt-log.ts';
 import { BudgetTracker } from './budget.ts';
-import { openGraders } from './graders.ts';
+import type { Grading, HelperRole } from './helpers.ts';
+import { gradeInTime, openHelpers } from './helpers.ts';
+import { Measurement } from './measurement.ts';
 import { createRedactor } from './redact.ts';
 import { type AttemptCache, createAttemptKeys } from './reuse.ts';
-import { Measurement } from './rounds.ts';
 import { Aborted, Stop } from './stop.ts';
+import type { AttemptEnding } from './summarize.ts';
+import { summarizeAttempt } from './summarize.ts';
 
 /** One version of the agents under test. */
 interface Variant {
@@ -38,6 +41,8 @@ export interface RunPlan {
   budget: Budget;
   /** Attempts of earlier runs that may be used in place of new ones. */
   cache?: AttemptCache;
+  /** The model that `ask` reaches as the writer. */
+  writer?: AgentDefinition;
   /** Returns undefined for an attempt that has to be made here. */
   importAttempt?(variant: string, id: string, number: number): ImportedAttempt | undefined;
 }
@@ -54,11 +59,13 @@ export interface Runner {
   /** Closes the agents of a version that gets no more attempts. */
   release(measurement: Measurement): Promise<void>;
   /**
-   * Asks a model outside any attempt, within the run's budget. It is charged as the judge. Returns undefined if the run
+   * Asks a helper model outside any attempt, within the run's budget. It is charged as the judge. Returns undefined if the run
    * has stopped, and rejects only with an `AttemptError`.
    */
-  consult(seconds: number, ask: (signal: AbortSignal) => Promise<Transcript>): Promise<Transcript | undefined>;
-  /** The part of `cost` that `consult` spent. */
+  ask(role: HelperRole, request: HelperRequest): Promise<Transcript | undefined>;
+  /** Grades something that is stored, with no agent. Returns undefined if the run has stopped. */
+  grade(grading: Grading): Promise<AttemptEnding | undefined>;
+  /** The part of `cost` that `ask` spent. */
   readonly consulted: Spend;
   /** Why the run ended early, if it did. */
   readonly stopped: Reason | undefined;
@@ -73,6 +80,8 @@ export interface Runner {
   close(): Promise<void>;
 }
 
+const gradingTries = 3;
+
 export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runner {
   const { rules, concurrency } = suite.config;
   const id = createRunId();
@@ -80,7 +89,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const stop = new Stop(session.signal);
   const budget = new BudgetTracker(plan.budget, stop);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
-  const graders = openGraders(session, suite);
+  const helpers = openHelpers(session, suite, stop, plan.writer);
+  const shared = { suite, env: session.env, helpers, stop };
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
   const instances = new Map<Measurement, AgentInstance[]>();
@@ -117,8 +127,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const names = [...new Set(plan.cases.map(({ agent }) => agent))];
       await Promise.all([
         ...names.map((name) => byName.get(name)?.start()),
-        plan.cases.some(needsJudge) && graders.judge?.(),
-        plan.cases.some(needsUser) && graders.user?.start(),
+        plan.cases.some(needsJudge) && helpers.start('judge'),
+        plan.cases.some(needsUser) && helpers.start('user'),
       ]);
     });
 
@@ -142,7 +152,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
       if (stop.reason) return undefined;
       if (required) await startAll();
-      const result = await makeAttempt({ suite, env: session.env, graders, stop }, agent, testCase, number);
+      const result = await makeAttempt(shared, agent, testCase, number);
       budget.charge(result.attempt);
       const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
       return { case: testCase.id, harness: variant, key, at, scripted, ...redact(result) };
@@ -151,7 +161,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
       const imported = plan.importAttempt?.(variant, testCase.id, number);
       if (imported) return imported === 'lost' ? undefined : log.add(testCase, imported.attempt, imported.entry);
-      if (stop.reason && !required) return undefined;
+      if (stop.reason && !(required && plan.cache)) return undefined;
       try {
         const agent = (await openAgents()).get(testCase.agent);
         const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number).catch(fail)));
@@ -169,6 +179,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
 
     const measurement: Measurement = new Measurement({
       get,
+      isStopped: () => stop.reason !== undefined,
       expect: (count) => log.expect(count),
       urgency: ({ smoke, category }) => Number(smoke || getBar(rules.bars, category) === 1),
       // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
@@ -189,9 +200,9 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     budget.chargeJudge(spend);
   }
 
-  const consult: Runner['consult'] = async (seconds, ask) => {
+  const ask: Runner['ask'] = async (role, request) => {
     try {
-      const reply = stop.reason ? undefined : await stop.within(seconds, 'judge', ask);
+      const reply = stop.reason ? undefined : await helpers.ask(role, request);
       if (reply) charge(reply);
       return reply;
     } catch (error) {
@@ -201,12 +212,28 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     }
   };
 
+  async function grade(grading: Grading, tries: number): Promise<AttemptEnding | undefined> {
+    if (stop.reason) return undefined;
+    try {
+      const ending = { grade: await gradeInTime(shared, false, grading) };
+      budget.charge(summarizeAttempt(0, undefined, ending, 0));
+      return redact(ending);
+    } catch (error) {
+      if (error instanceof AttemptLost) return grade(grading, tries);
+      if (!(error instanceof AttemptError)) return void stopOnError(error);
+      const ending = { error: error.source, message: error.message, judgeTranscript: error.transcript };
+      budget.charge(summarizeAttempt(0, undefined, ending, 0));
+      return error.source !== 'agent' && tries > 1 ? grade(grading, tries - 1) : redact(ending);
+    }
+  }
+
   return {
     id,
     head: on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true }),
     on,
     release,
-    consult,
+    ask,
+    grade: (grading) => limit(() => grade(grading, gradingTries)),
     get consulted() {
       return consulted;
     },
@@ -227,7 +254,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       stop.close();
       budget.close();
       log.journal.close();
-      await Promise.all([graders.close(), ...[...instances.keys()].map(release)]);
+      await Promise.all([helpers.close(), ...[...instances.keys()].map(release)]);
       if (usageError) throw usageError;
     },
   };

@@ -5,12 +5,12 @@ import { defaultRules } from '../core/policy.ts';
 import { getSimulatedUser, type Suite } from '../core/suite.ts';
 import { collectProblems } from '../documents/document.ts';
 import { groupProblems } from '../documents/problems.ts';
+import { indexProjectFiles } from '../project/files.ts';
 import { normalizePath } from '../system/files/paths.ts';
 import { readCases } from './cases/cases.ts';
 import { readCaseFolder } from './cases/files.ts';
 import { configPath, readConfig, requireConfig } from './config/config.ts';
-import { listJudgeFiles } from './harness/fingerprinted.ts';
-import { indexProjectFiles } from './harness/project-files.ts';
+import { listJudgeFiles } from './harness/graders.ts';
 import { suiteWarnings } from './warnings.ts';
 
 /** Sorts by file, then by line. Each problem is listed once, because many cases may share a bad rubric. */

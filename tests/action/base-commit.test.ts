@@ -73,26 +73,13 @@ test('the fetch sends the token to GitHub, once, in place of any that the checko
   expect(atob(token)).toBe(`x-access-token:${tokenOf('github-actions[bot]')}`);
 });
 
-test('when the base cannot be fetched, changed files and the baseline come from the API', async () => {
-  const changes = { ...harmful, 'agent/提示.md': 'new', 'evals/baseline.json': null };
-  const { run, checkout, event, main } = await behindMain(changes, { dir: 'app' });
-
-  const { report } = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
-
-  expect(report).toMatchObject({ verdict: 'fail', base: main, unapproved: [{ kind: 'baseline_deleted' }] });
-  expect(report.triggers).toEqual(expect.arrayContaining(['agent/system.md', 'agent/提示.md']));
-  expect(report.triggers).not.toContain('agent/tone.md');
-  expect(report.rows.find(({ id }) => id === 'refund')).toMatchObject({ change: 'flip', cause: 'unknown' });
-});
-
 test('with no way to the base, even a docs-only change does not pass', async () => {
-  const { hub, run, checkout, event } = await behindMain({ 'README.md': 'Docs.' });
-  hub.deny('contents: read');
+  const { run, checkout, event } = await behindMain({ 'README.md': 'Docs.' });
 
   const result = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
 
   expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
-  expect(result.summary).toMatch(/base commit could not be read.*contents: read/);
+  expect(result.summary).toMatch(/base commit could not be read.*Run the job again/s);
 });
 
 test('a checkout of the target branch, or none at all, does not pass for want of changes', async () => {
@@ -103,14 +90,4 @@ test('a checkout of the target branch, or none at all, does not pass for want of
 
   expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not contain the commit under test') });
   expect(none).toMatchObject({ code: 1, summary: expect.stringContaining('Run actions/checkout') });
-});
-
-test('an unrecorded case is guarded when the base can be read only through the API', async () => {
-  const { hub, push, propose, run, checkout } = await shop();
-  push('main', { 'evals/cases/more.json': { id: 'more', prompt: 'more', expected: 'ok' } });
-  const event = hub.pullRequest(await propose({ 'evals/cases/more.json': null }));
-
-  const { report } = await run(event, { workspace: withoutOrigin(checkout(event.sha)) });
-
-  expect(report.unapproved).toMatchObject([{ kind: 'case_removed', subject: 'more' }]);
 });

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { indexProjectFiles } from '../../src/suite/harness/project-files.ts';
-import { copyWorkingTree } from '../../src/system/git/working-tree.ts';
+import { indexProjectFiles } from '../../src/project/files.ts';
+import { openWorkingTree } from '../../src/project/revision.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project } from '../support/project.ts';
 import { row, toy } from '../support/toy.ts';
@@ -118,8 +118,10 @@ test('a file behind an absolute link is not changed through the copy', async () 
   const repo = project({ 'a.md': 'A.' });
   symlinkSync(project({ 'system.md': 'Shared.' }).dir, repo.path('link'));
   repo.commit('start');
-  const copying = copyWorkingTree(await indexProjectFiles(repo.dir, 'evals'), [], new Map([['link/system.md', '']]));
-  await expect(copying).rejects.toThrow('a copy cannot change it');
+  const copy = await openWorkingTree(await indexProjectFiles(repo.dir, 'evals')).checkout();
+  await expect(copy.edit(new Map([['link/system.md', '']])).finally(copy.remove)).rejects.toThrow(
+    'a copy cannot change it',
+  );
   expect(repo.read('link/system.md')).toBe('Shared.');
 });
 

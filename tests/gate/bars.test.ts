@@ -121,7 +121,7 @@ test('cases that were lucky in the baseline do not break a bar by being ordinary
       ...each,
       baseline: addAttempts(noAttempts, simulateAttempts(12, 0.5, random)),
     }));
-    return simulateGate({ cases, rules, hasBase: false }, () => ({ head: 0.5, base: 0.5 }), random).decision.verdict;
+    return simulateGate({ cases, rules, hasBase: false }, () => ({ head: 0.5, base: 0.5 }), random).verdict;
   });
   expect(verdicts.filter((verdict) => verdict !== 'pass').length).toBeLessThanOrEqual(2);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { conclude } from '../../src/core/reason.ts';
 import { compareSides } from '../../src/flows/compare/rule.ts';
-import { seededRandom, simulateAttempts } from '../../src/gate/simulate.ts';
+import { seededRandom, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
 import { rulesWith } from './play.ts';
 
 const cases = Array.from({ length: 40 }, (_, index) => ({ id: String(index), category: `group ${index % 4}` }));
@@ -11,16 +12,8 @@ function share(rate, holds) {
   const decisions = Array.from({ length: 200 }, () => {
     const steps = compareSides({ cases, rules: rulesWith() });
     const attempts = (id, side, count) => simulateAttempts(count, rate(Number(id), side), random);
-    let step = steps.next();
-    while (!step.done) {
-      step = steps.next(
-        step.value.map(({ id, head, base }) => ({
-          head: attempts(id, 'head', head),
-          base: attempts(id, 'base', base),
-        })),
-      );
-    }
-    return step.value;
+    const { result } = simulateSteps(steps, attempts);
+    return { ...result, ...conclude(result.findings) };
   });
   return decisions.filter(holds).length / decisions.length;
 }

@@ -43,10 +43,10 @@ test('the forecast agrees with the gate itself, a 100% category included', () =>
     const pullRequest = (head) =>
       simulateGate({ cases, rules, hasBase: true }, (id) => ({ head: head[id], base: rates[id] }), random);
     const calm = pullRequest(rates);
-    seen.blocked += Number(calm.decision.verdict === 'fail') / trials;
+    seen.blocked += Number(calm.verdict === 'fail') / trials;
     seen.attempts += calm.attempts / trials;
     const victim = trial % cases.length;
-    const { reasons } = pullRequest(rates.with(victim, brokenRate)).decision;
+    const { reasons } = pullRequest(rates.with(victim, brokenRate));
     seen.caught += Number(reasons.some(({ subject }) => subject === String(victim))) / trials;
   }
   const { falseBlock, catchBroken, attempts } = forecast(cases, rules);

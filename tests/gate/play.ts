@@ -1,7 +1,9 @@
 import { formatFraction } from '../../src/core/baseline.ts';
 import { defaultRules, presets } from '../../src/core/policy.ts';
+import { conclude } from '../../src/core/reason.ts';
 import { addAttempts, noAttempts } from '../../src/core/tally.ts';
-import { driveGate } from '../../src/gate/simulate.ts';
+import { decide } from '../../src/gate/rule/decide.ts';
+import { simulateSteps } from '../../src/gate/simulate.ts';
 
 /** "11/12" as baseline counts. */
 export function counts(text, errors = 0) {
@@ -45,26 +47,31 @@ export function play(cases, settings = {}, input = {}) {
   const byId = new Map(cases.map((each) => [each.id, each]));
   const tallies = { head: new Map(), base: new Map() };
   const requests = [];
-  const { decision, rounds } = driveGate({ cases, rules, hasBase: true, ...input }, (id, side, count) => {
-    const { does, onBase = 'p', spend } = byId.get(id);
-    const pattern = side === 'head' ? does : onBase;
-    const before = tallies[side].get(id) ?? noAttempts;
-    const batch = { attempts: [], short: undefined };
-    for (let index = before.runs; index < before.runs + count && !batch.short; index++) {
-      const letter = pattern[index % pattern.length];
-      if (letter in outcomes)
-        batch.attempts.push({ outcome: outcomes[letter], ...usualSpend, ...spend?.(side, index) });
-      else batch.short = letter === '-' ? 'stopped' : 'errors';
-    }
-    if (count > 0) requests.push({ id, side, count, before });
-    tallies[side].set(id, addAttempts(before, batch));
-    return batch;
-  });
+  const { result: decision, rounds } = simulateSteps(
+    decide({ cases, rules, hasBase: true, ...input }),
+    (id, side, count) => {
+      const { does, onBase = 'p', spend } = byId.get(id);
+      const pattern = side === 'head' ? does : onBase;
+      const before = tallies[side].get(id) ?? noAttempts;
+      const batch = { attempts: [], short: undefined };
+      for (let index = before.runs; index < before.runs + count && !batch.short; index++) {
+        const letter = pattern[index % pattern.length];
+        if (letter in outcomes)
+          batch.attempts.push({ outcome: outcomes[letter], ...usualSpend, ...spend?.(side, index) });
+        else batch.short = letter === '-' ? 'stopped' : 'errors';
+      }
+      requests.push({ id, side, count, before });
+      tallies[side].set(id, addAttempts(before, batch));
+      return batch;
+    },
+  );
   const codes = (reasons) => reasons.map(({ code, subject }) => `${code} ${subject}`);
   const got = (id, side = 'head') => formatFraction(tallies[side].get(id) ?? noAttempts);
   const cause = (id) => decision.attributions.get(id)?.cause;
+  const concluded = conclude(decision.findings);
   return {
     ...decision,
+    ...concluded,
     decision,
     rules,
     rounds,
@@ -72,8 +79,8 @@ export function play(cases, settings = {}, input = {}) {
     tallies,
     got,
     cause,
-    codes: codes(decision.reasons),
-    warned: codes(decision.warnings),
+    codes: codes(concluded.reasons),
+    warned: codes(concluded.warnings),
   };
 }
 

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { AttemptError } from '../../src/core/errors.ts';
 import { answerOnly } from '../../src/core/transcript.ts';
 import { graded, verdict } from './grading.ts';
 
@@ -14,13 +13,11 @@ const oneQuestion = { mustMention: ['a skipped test'] };
 /** A judge that always gives this reply, and the requests that it got. */
 function judging(reply) {
   const requests = [];
-  const attempt = async (request) => {
+  const judge = async (request) => {
     requests.push(request);
-    if (reply instanceof Error) throw reply;
     return { ...(typeof reply === 'string' ? answerOnly(reply) : { ...answerOnly(''), ...reply }), usage };
   };
-  const start = async (context) => ({ send: (turn) => attempt({ ...context, ...turn }), close: async () => {} });
-  return { requests, judge: async () => ({ start }) };
+  return { requests, judge };
 }
 
 test('the rubric, must_mention and unacceptable go in one call, with the anchors', async () => {
@@ -71,13 +68,6 @@ describe.each([oneQuestion, { unacceptable: ['approves it'] }])('under %j', (key
     `${verdict('yes')} would be wrong: it fails.`,
   ])("the reply %j is the judge's error, and its usage is kept", async (reply) => {
     await expect(graded(keys, 'Hi', judging(reply))).rejects.toMatchObject({ source: 'judge', transcript: { usage } });
-  });
-
-  test.each([
-    ['api', 'api'],
-    ['agent', 'judge'],
-  ])("a judge's own %s error is the %s's", async (thrown, source) => {
-    await expect(graded(keys, 'Hi', judging(new AttemptError(thrown, '529')))).rejects.toMatchObject({ source });
   });
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { listNamedFiles } from '../../src/agents/registry.ts';
-import { openHarness } from '../../src/suite/harness/harness.ts';
-import { indexProjectFiles, isSuiteFile } from '../../src/suite/harness/project-files.ts';
+import { indexProjectFiles, isSuiteFile } from '../../src/project/files.ts';
+import { openHarness } from '../../src/project/harness.ts';
 import { createGlobMatcher } from '../../src/text/globs.ts';
 import { project } from '../support/project.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openHarness } from '../../src/suite/harness/harness.ts';
+import { openHarness } from '../../src/project/harness.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { okCases, runAgainst, validateAgent, variable } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';

@@ -1,8 +1,7 @@
 import { context } from '@actions/github';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { findMergeBase } from '../../github/commit-files.ts';
-import { readRemoteBase } from '../../github/remote-base.ts';
-import { type Base, openBase } from '../../system/git/base.ts';
+import { type Base, openBase } from '../../project/revision.ts';
 import { type GitOptions, git } from '../../system/git/git.ts';
 import { fetchRef, gitCredentials, gitSucceeds, isShallow, readCommitWithParents } from '../../system/git/history.ts';
 import type { Job } from '../job.ts';
@@ -82,17 +81,14 @@ async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Pr
     .catch(() => inCheckout(targetCommit ?? `refs/heads/${target}`));
 }
 
-/** Reads a commit from the checkout, and fetches it if it is missing. If that fails, it uses the API. */
+/** Reads a commit from the checkout, and fetches it if it is missing. */
 async function fetchBase(job: Job, commit: string): Promise<Base> {
-  const { root, log } = job.session;
+  const { root } = job.session;
   const options = getGitOptions(job);
   try {
     if (!(await gitSucceeds(root, ['cat-file', '-e', commit], options))) await fetchRef(root, commit, options);
     return await openBase(root, commit, options);
   } catch (error) {
-    log.note(`Reading the base commit through the API, so a flip's cause will be unknown. ${errorMessage(error)}`);
-  }
-  return readRemoteBase(job.github, root, commit).catch((error) => {
     throw noBase(error);
-  });
+  }
 }

@@ -38,7 +38,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.outOption())
     .action(async (flags) => {
       if (flags.resolve) return resolveConflict(cli);
-      const { openMergeBase } = await import('../../system/git/base.ts');
+      const { openMergeBase } = await import('../../project/revision.ts');
       const session = await withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
       const { runs, note, accept, by, skipHoldouts, reuse, shard } = flags;

@@ -47,7 +47,7 @@ export const addCheck: AddCommand = (program, cli) => {
     .addOption(option.junitOption())
     .action(async (flags) => {
       const { check } = await import('../../flows/check/check.ts');
-      const { openMergeBase } = await import('../../system/git/base.ts');
+      const { openMergeBase } = await import('../../project/revision.ts');
       const session = cli.session();
       const base = flags.base === undefined ? undefined : await openMergeBase(session.root, flags.base);
       const { label, reuse, shard, mutate } = flags;
@@ -87,7 +87,7 @@ export const addMerge: AddCommand = (program, cli) => {
         );
       if (first.mode === 'check') {
         const { check } = await import('../../flows/check/check.ts');
-        const { openBase } = await import('../../system/git/base.ts');
+        const { openBase } = await import('../../project/revision.ts');
         const base = first.base === undefined ? undefined : await openBase(root, first.base);
         return cli.finish(await check(session, { ...options, base }), flags);
       }

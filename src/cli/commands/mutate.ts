@@ -16,7 +16,7 @@ const baseOption = () =>
 const agentOption = () => option.repeatableOption('--agent <name>', "only this agent's rules");
 
 async function readRuleOptions({ root }: Session, files: string[], flags: { agent?: string[]; base?: string }) {
-  const { openMergeBase } = await import('../../system/git/base.ts');
+  const { openMergeBase } = await import('../../project/revision.ts');
   const base = flags.base === undefined ? undefined : await openMergeBase(root, flags.base);
   return { files, agents: flags.agent, base };
 }

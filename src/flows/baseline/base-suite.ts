@@ -1,35 +1,29 @@
-// A case can be merged before it is recorded. So the base's baseline does not show all that the base commit demands,
-// and its suite is read too.
-
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
-import {
-  type CaseFacts,
-  type Difference,
-  findDifferences,
-  isUnrecorded,
-  type SuiteFacts,
-} from '../../baseline/differences.ts';
+import type { CaseFacts, Difference, SuiteFacts } from '../../baseline/differences.ts';
+import { findDifferences, isUnrecorded } from '../../baseline/differences.ts';
 import { baselinePath } from '../../baseline/format.ts';
-import { type Baseline, indexCases } from '../../core/baseline.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import { indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
+import { isSuiteFile } from '../../project/files.ts';
+import type { Base } from '../../project/revision.ts';
+import { withCheckout } from '../../project/revision.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
-import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
-import { writeFileAtomic } from '../../system/files/write.ts';
-import type { Base } from '../../system/git/base.ts';
-import { prepareCopies } from '../../system/git/tree.ts';
 import { isMapping } from '../../text/values.ts';
 import { getSuiteFacts, readBaselineAt } from './recorded.ts';
 import { touchesGraders, withSuiteCopy } from './suite-copy.ts';
+
+// A case can be merged before it is recorded. So the base's baseline does not show all that the base commit demands,
+// and its suite is read too.
 
 /** This is the suite at the base commit. */
 export interface BaseSuite {
@@ -52,7 +46,7 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   const inSmallCopy = inPlace && (await withSuiteCopy(base, suite, (copy) => describeSuite(copy, suite)));
   return {
     ...found,
-    ...(inSmallCopy ?? (await withBaseCopy(base, suite.root, (root) => readCopy(root, found, base, suite)))),
+    ...(inSmallCopy ?? (await withCheckout(base.checkout(), (root) => readCopy(root, found, base, suite)))),
   };
 }
 
@@ -92,20 +86,6 @@ async function findMovedSuite(base: Base, { root, cases }: Suite) {
     candidates.push({ baseline, dir, shared });
   }
   return candidates.sort((a, b) => b.shared - a.shared)[0];
-}
-
-/** If git cannot check out the base, as when it is read through the API, the change is undone in a copy of the head. */
-async function withBaseCopy<T>(base: Base, root: string, use: (root: string) => Promise<T>): Promise<T> {
-  const atBase = await prepareCopies(root, base.commit).catch(() => undefined);
-  const copies = atBase ?? (await prepareCopies(root, 'HEAD'));
-  return copies.withCopy(atBase ? [] : copies.changed, async (copy) => {
-    for (const file of atBase ? [] : base.changed) {
-      const text = await base.read(file);
-      await rm(join(copy, file), { recursive: true, force: true });
-      if (text !== undefined) await writeFileAtomic(join(copy, file), text);
-    }
-    return use(copy);
-  });
 }
 
 /** The whole project may have moved with its suite. The old project root is the one from which the suite loads best. */

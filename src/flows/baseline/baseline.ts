@@ -11,16 +11,16 @@ import { readBaseline, writeBaseline } from '../../baseline/format.ts';
 import { updateBaseline } from '../../baseline/record.ts';
 import { findChangeWeakenings, findWaivers, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
-import { type Reason, reasonWithFix } from '../../core/reason.ts';
+import { asFailure, asWarning, conclude, type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
+import type { Base } from '../../project/revision.ts';
 import { listNames } from '../../report/headline.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
-import type { Base } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
 import { quoteForShell } from '../../text/shell.ts';
 import { listApprovers, readBaseSuite } from './base-suite.ts';
@@ -91,7 +91,11 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   const unaccepted = findUnacceptedDrops(accepted, acceptance, after);
   if (unaccepted.length > 0 || (accepted.length > 0 && !note)) {
     const reason = explainRefusal(session, report, options, unaccepted, nameDrops(accepted, after));
-    const refused: Report = { ...report, verdict: 'fail', reasons: [reason], unapproved: accepted };
+    const refused: Report = {
+      ...report,
+      ...conclude([asFailure(reason), ...report.warnings.map(asWarning)]),
+      unapproved: accepted,
+    };
     return { report: refused, before, after, weakenings: accepted, written: false };
   }
 

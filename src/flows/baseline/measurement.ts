@@ -3,18 +3,18 @@ import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
+import { asGap, asWarning, conclude, wouldPass } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { addReasons } from '../../gate/decision.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';
 import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
-import { type MeasureOptions, measure } from '../run/measure.ts';
+import { type RunSettings, withRun } from '../run/open-run.ts';
 
-export interface RecordingOptions extends MeasureOptions, ShardOptions {
+export interface RecordingOptions extends RunSettings, ShardOptions {
   /** This keeps the hold-outs' counts as they are, for someone who does not have their key. */
   skipHoldouts?: boolean;
 }
@@ -60,13 +60,13 @@ export async function measureForBaseline(
   const cases = [...tuned, ...(holdouts?.cases ?? [])];
   const locked = holdouts?.problem;
   // Anyone may add a hold-out, so a new one that cannot be opened waits for the key's holder.
-  const findings = options.onlyNew ? { warnings: locked && [locked] } : { gaps: locked && [locked] };
+  const findings = locked ? [(options.onlyNew ? asWarning : asGap)(locked)] : [];
 
-  return measure(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, scope) => {
-    if (!findings.gaps) await head.measure(scope.cases.map((testCase) => [testCase, runs]));
+  return withRun(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, scope) => {
+    if (wouldPass(findings)) await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
     const decision = decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
-    return { gateCases, decision: addReasons(decision, findings) };
+    return { gateCases, decision, findings };
   }).finally(() => holdouts?.close());
 }
 
@@ -98,5 +98,9 @@ export async function readEarlierMeasurement(file: string, cases: Case[]): Promi
     subject: file,
     message: `Some cases in ${file} were not measured. ${fix}`,
   };
-  return { ...report, rows, verdict: complete ? 'pass' : 'inconclusive', reasons: complete ? [] : [incomplete] };
+  return {
+    ...report,
+    rows,
+    ...conclude([...(complete ? [] : [asGap(incomplete)]), ...report.warnings.map(asWarning)]),
+  };
 }

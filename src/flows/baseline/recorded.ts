@@ -11,12 +11,12 @@ import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
+import type { Base } from '../../project/revision.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
-import type { Base } from '../../system/git/base.ts';
 import { quoteForShell } from '../../text/shell.ts';
 
 /** Returns `passbar baseline` with the flags that this session's user needs. */

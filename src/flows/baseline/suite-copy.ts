@@ -5,15 +5,13 @@ import { listFileSettings } from '../../agents/registry.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { getSimulatedUser, type Suite } from '../../core/suite.ts';
-import { listPathsFrom } from '../../suite/harness/aliases.ts';
-import { listJudgeFiles } from '../../suite/harness/fingerprinted.ts';
-import { listGraderHarnesses } from '../../suite/harness/graders.ts';
+import { listPathsFrom } from '../../project/files.ts';
+import type { Base } from '../../project/revision.ts';
+import { listGraderHarnesses, listJudgeFiles } from '../../suite/harness/graders.ts';
 import { readPlainHoldouts } from '../../suite/holdouts/inventory.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { isFile } from '../../system/files/read.ts';
-import type { Base } from '../../system/git/base.ts';
-import { copyFilesAt } from '../../system/git/tree.ts';
 import { isCodeFile } from '../../system/imports/follow.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 
@@ -50,13 +48,10 @@ async function isComplete(copy: Suite, base: Base, head: Suite): Promise<boolean
 
 /**
  * Loads the base's suite from a copy of the changed files and of those that the head's suite reads. Returns undefined if
- * the suite has a problem or may need more, or if git does not have the base.
+ * the suite has a problem or may need more.
  */
 export async function withSuiteCopy<T>(base: Base, head: Suite, use: (suite: Suite) => Promise<T>) {
-  const copy = await listReadFiles(head, head.project)
-    .then((files) => copyFilesAt(head.root, base.commit, [...files, ...base.changed]))
-    .catch(() => undefined);
-  if (!copy) return undefined;
+  const copy = await base.checkout({ only: [...(await listReadFiles(head, head.project)), ...base.changed] });
   try {
     const suite = await loadSuite(copy.root, head.dir);
     return (await isComplete(suite, base, head)) ? await use(suite) : undefined;

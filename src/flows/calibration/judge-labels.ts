@@ -3,7 +3,7 @@ import type { Session } from '../../core/session.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
 import { buildGrade } from '../../grading/grade.ts';
 import { judgeMaterial } from '../../grading/judge/ask.ts';
-import { gradeStored } from '../../runner/stored-grading.ts';
+import { openRunner } from '../../runner/runner.ts';
 import { count } from '../../text/figures.ts';
 import { showValue } from '../../text/wording.ts';
 import type { LabelSample, SampleItem } from './items.ts';
@@ -31,15 +31,15 @@ export function selectUndisputedItems({ current, warnings }: LabelSample): {
 
 /** Asks the current judge to grade the labelled items with the current rubrics. `failures` says why any has no verdict. */
 export async function judgeLabels(session: Session, suite: Suite, settled: SampleItem[], budget: Budget) {
-  const { endings, stopped, cost } = await gradeStored(
-    session,
-    suite,
-    budget,
-    settled.map(({ item, testCase }) => async ({ judge }, signal) => {
-      const judgement = await judgeMaterial({ testCase, attempt: item.attempt, signal, judge }, item.material);
+  const runner = openRunner(session, suite, { cases: [], budget });
+  const gradings = settled.map(({ item, testCase }) =>
+    runner.grade(async ({ judge }) => {
+      const judgement = await judgeMaterial({ testCase, attempt: item.attempt, judge }, item.material);
       return { ...buildGrade([], judgement.score, judgement.missed), judgement };
     }),
   );
+  const endings = await Promise.all(gradings).finally(runner.close);
+  const stopped = endings.includes(undefined) && runner.stopped;
   const pairs: VerdictPair[] = [];
   const models = new Set<string>();
   const failures = stopped ? [stopped.message] : [];
@@ -55,5 +55,5 @@ export async function judgeLabels(session: Session, suite: Suite, settled: Sampl
     const note = `${item.case}: ${showValue(item.material.answer)}\nThe judge: ${reasoning}`;
     pairs.push({ id: item.id, category: testCase.category, human, judge: pass ? 'pass' : 'fail', note });
   }
-  return { pairs, failures, models: [...models].sort(), cost };
+  return { pairs, failures, models: [...models].sort(), cost: runner.cost.judge };
 }

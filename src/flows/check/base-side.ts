@@ -1,29 +1,28 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
-import { memoize } from '../../core/memoize.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { Measurement } from '../../runner/rounds.ts';
+import type { Checkout } from '../../project/checkout.ts';
+import { indexProjectFiles } from '../../project/files.ts';
+import { openHarness } from '../../project/harness.ts';
+import type { Borrowed } from '../../project/revision.ts';
+import type { Measurement } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
-import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
-import { indexProjectFiles } from '../../suite/harness/project-files.ts';
 import { withoutCredentials, withoutSharedPython } from '../../system/environment.ts';
-import type { Base } from '../../system/git/base.ts';
-import { type ProjectCopies, type ProjectCopy, prepareCopies } from '../../system/git/tree.ts';
 import { describeExit, runProcess } from '../../system/process.ts';
 import { shorten } from '../../text/wording.ts';
-import type { BaseSuite } from '../baseline/base-suite.ts';
+import type { OpenBase } from './change.ts';
 
 /** The base commit, as something that cases can run on. Nothing is copied or built until an attempt needs it. */
 export interface BaseSide {
   measurement: Measurement;
   /** The agents that the base's config defines. */
   agents: Record<string, AgentDefinition>;
-  copies(): Promise<ProjectCopies>;
+  /** The changed files, installed packages aside. */
+  listChanged(): Promise<string[]>;
   /** The base commit with some of the changed files kept, as a version to measure. */
   measureCopy(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
   /** Why the base was of no use for this case, if it was tried. */
@@ -31,34 +30,24 @@ export interface BaseSide {
   close(): Promise<void>;
 }
 
-export type PlacedBase = Base & Pick<BaseSuite, 'place'>;
-
-export async function openBaseSide(
-  session: Session,
-  suite: Suite,
-  runner: Runner,
-  base: PlacedBase,
-): Promise<BaseSide> {
+export function openBaseSide(session: Session, suite: Suite, runner: Runner, base: OpenBase): BaseSide {
+  const { revision, place, config, agents } = base;
   const here = { root: '', dir: suite.dir };
-  const { place = here } = base;
-  const config = peekConfig((await base.read(posix.join(place.root, configPath(place.dir))).catch(() => '')) ?? '');
-  const agents = listEarlierAgents(config, suite.config);
   // A change may rename its build script, so the base is built with its own command if it has one.
   const baseSetup = config?.baseSetup ?? suite.config.baseSetup;
-  const copies = memoize(() => prepareCopies(suite.root, base.commit, { installsItself: baseSetup !== undefined }));
-  const opened: ProjectCopy[] = [];
+  const opened: Checkout[] = [];
   /** By agent: why it would not be the agent that the base commit had. */
   const unfaithful = new Map<string, string>();
 
   async function openCopy(kept: string[], { root, dir }: typeof place, setup?: string[]): Promise<ProjectFiles> {
-    const copy = await (await copies()).open(kept);
+    const copy = await revision.checkout({ kept, installsItself: baseSetup !== undefined });
     opened.push(copy);
     if (setup) await runSetup(session, setup, join(copy.root, root));
     return indexProjectFiles(join(copy.root, root), dir);
   }
 
   const measurement = runner.on('base', async () => {
-    const made = await copies();
+    const made = await revision.inspect();
     for (const [name, now] of Object.entries(suite.config.agents)) {
       const before = Object.hasOwn(agents, name) ? agents[name] : undefined;
       const reason = explainUnfaithful(before, now, baseSetup ? undefined : made, suite);
@@ -74,7 +63,7 @@ export async function openBaseSide(
   return {
     measurement,
     agents,
-    copies,
+    listChanged: async () => (await revision.inspect()).sources,
     measureCopy: (name, kept, definitions) =>
       runner.on(name, async () => ({
         project: await openCopy(kept, here, suite.config.baseSetup ?? baseSetup),
@@ -98,7 +87,7 @@ export async function openBaseSide(
 function explainUnfaithful(
   before: AgentDefinition | undefined,
   now: AgentDefinition,
-  borrowing: ProjectCopies | undefined,
+  borrowing: Borrowed | undefined,
   suite: Suite,
 ) {
   if (!before) return 'The base commit does not define this agent.';

@@ -4,12 +4,12 @@ import type { Case } from '../../core/case.ts';
 import type { Attribution } from '../../core/report.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Counts, isPassing, noAttempts } from '../../core/tally.ts';
-import type { Measurement } from '../../runner/rounds.ts';
+import { openHarness } from '../../project/harness.ts';
+import type { Measurement } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
 import type { CountPair } from '../../stats/p-values.ts';
 import { logLikelihood } from '../../stats/sequential.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
 import type { BaseSide } from './base-side.ts';
 
 /** A case that the change broke, with its counts on the base (`before`) and on the head (`now`). */
@@ -53,7 +53,7 @@ function listSuspectFiles(suite: Suite, base: BaseSide, changed: string[], agent
 export async function blameFiles(suite: Suite, runner: Runner, base: BaseSide, regressions: Regression[]) {
   const blamed = new Map<string, Pick<Attribution, 'file' | 'note'>>();
   if (regressions.length === 0) return blamed;
-  const { changed } = await base.copies();
+  const changed = await base.listChanged();
   const agents = new Set(regressions.map(({ testCase }) => testCase.agent));
   const suspects = new Map([...agents].map((agent) => [agent, listSuspectFiles(suite, base, changed, agent)]));
   const files = [...new Set([...suspects.values()].flat())].slice(0, limits.files);

@@ -1,20 +1,22 @@
+import { attachBaselines } from '../../baseline/gate-input.ts';
 import { UsageError } from '../../core/errors.ts';
+import { asFailure, asWarning } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
-import { addReasons } from '../../gate/decision.ts';
-import type { Base } from '../../system/git/base.ts';
-import { requireSameModels } from '../baseline/recorded.ts';
+import type { Base } from '../../project/revision.ts';
+import { acceptCommand, requireSameModels } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
-import { type MeasureOptions, measure } from '../run/measure.ts';
+import { type RunSettings, withRun } from '../run/open-run.ts';
 import { withoutShards } from '../run/shards.ts';
 import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
-import { judgeChange } from './judge-change.ts';
+import { openChange } from './change.ts';
 import { attachNightlyCounts, type NightlySource } from './nightly-counts.ts';
-import { reviewChange } from './review.ts';
+import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
+import { tryChange } from './trial.ts';
 
-export interface CheckFlowOptions extends MeasureOptions, NightlySource {
+export interface CheckFlowOptions extends RunSettings, NightlySource {
   /** With no base, every case is compared with the working tree's baseline. */
   base?: Base;
   confirm?: ConfirmApproval;
@@ -31,45 +33,44 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   if (options.mutate && !base) {
     throw new UsageError({ message: 'With no base, no rule is new.', fix: 'Add --base, or run `passbar mutate`.' });
   }
-  const review = await reviewChange(session, base, options.confirm);
-  const { suite, baseline } = review;
-  const everything = { cases: suite.cases, triggers: [], warnings: [] };
-  const {
-    cases,
-    warnings: unguarded,
-    ...selection
-  } = base ? await selectAffectedCases(suite, base, review.atBase) : everything;
+  const change = await openChange(session, base);
+  const review = await reviewChange(session, change, options.confirm);
+  const { cases, warnings: unguarded, ...selection } = await selectAffectedCases(change, review.atBase);
+  const [{ suite }, { baseline }] = [change, review];
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
-  const gateCases = await attachNightlyCounts(session, suite, review.attachBaselines(cases), { ...options, base });
+  const counted = attachBaselines(cases, review.counts, change.facts.hasGainedChecks);
+  const gateCases = await attachNightlyCounts(session, suite, counted, { ...options, base });
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
-
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
-  const report = await measure(
-    session,
-    suite,
-    { ...options, mode: 'check', cases, baseline, suiteWarnings },
-    async (runner, scope) => {
-      const { decision: gate, ...judged } = await judgeChange(session, suite, runner, {
-        scope,
-        input,
-        base: base && { ...base, place: review.basePlace },
-        suspects: options.suspects,
-      });
-      const { failures, warnings, ...shown } = review.conclude(runner.head.tallies, gate.withoutBase);
-      const decision = addReasons(gate, {
-        failures: [...failures, ...calibration.reasons],
-        warnings: [
-          ...calibration.warnings,
-          ...warnings,
-          ...unguarded,
-          ...findUnrecordedUses(session, suite, baseline, runner.head),
-        ],
-      });
-      return { decision, gateCases, base: base?.commit, ...selection, ...judged, ...shown };
-    },
-  );
+  const request = { ...options, mode: 'check' as const, cases, baseline, suiteWarnings };
+
+  const report = await withRun(session, suite, request, async (runner, scope) => {
+    const trial = await tryChange(session, change, { runner, scope, input, suspects: options.suspects });
+    const failing = findFailingNewCases(review, runner.head.tallies, trial.decision);
+    const warnings = [
+      ...calibration.warnings,
+      ...unguarded,
+      ...findUnrecordedUses(session, suite, baseline, runner.head),
+    ];
+    return {
+      ...trial,
+      ...selection,
+      findings: [
+        ...review.findings,
+        ...failing.map(({ finding }) => finding),
+        ...calibration.reasons.map(asFailure),
+        ...warnings.map(asWarning),
+      ],
+      gateCases,
+      base: base?.commit,
+      approvals: review.approvals,
+      unapproved: [...review.unapproved, ...failing.map(({ weakening }) => weakening)],
+      accept_with: acceptCommand(session, suite),
+      markRows: (rows) => markChanges(rows, review.atBase, suite),
+    };
+  });
   if (!options.mutate || !base || options.shard) return report;
   return (await import('../mutate/new-rules.ts')).addNewRules(session, suite, base, report);
 }

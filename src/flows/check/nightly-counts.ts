@@ -4,11 +4,11 @@ import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
 import type { GateCase } from '../../gate/decision.ts';
+import type { Base } from '../../project/revision.ts';
+import { withCheckout } from '../../project/revision.ts';
 import { defaultHistoryPath, readHistory } from '../../store/history.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
 import { loadSuite } from '../../suite/load.ts';
-import type { Base } from '../../system/git/base.ts';
-import { prepareCopies } from '../../system/git/tree.ts';
 import { stampCase } from '../drift/observe.ts';
 import { addCounts, listFirstRounds } from '../drift/rule/upkeep.ts';
 import { digestHarness } from '../drift/setup.ts';
@@ -45,8 +45,9 @@ export async function attachNightlyCounts(
       .filter(({ at, scripted }) => scripted === session.scripted && session.clock.now() - Date.parse(at) < oldestMs);
     if (recent.length === 0) return cases;
 
-    const copies = await prepareCopies(suite.root, base.commit);
-    const harness = await copies.withCopy([], async (root) => digestHarness(await loadSuite(root, suite.dir)));
+    const harness = await withCheckout(base.checkout(), async (root) =>
+      digestHarness(await loadSuite(root, suite.dir)),
+    );
     const nights = recent.filter((night) => night.harness === harness).slice(-mostNights);
     return cases.map((each) => {
       const keys = stamps.get(each);

@@ -6,61 +6,52 @@ import {
   isUnrecorded,
   summarizeDifferences,
 } from '../../baseline/differences.ts';
-import { readBaseline } from '../../baseline/format.ts';
-import { attachBaselines, chooseBars } from '../../baseline/gate-input.ts';
+import type { Baselines } from '../../baseline/gate-input.ts';
+import { chooseBars } from '../../baseline/gate-input.ts';
 import { createWeakening } from '../../baseline/policy-weakenings.ts';
 import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import { type Baseline, formatFraction, indexCases, pickCounts, pickMeasured } from '../../core/baseline.ts';
-import type { Case } from '../../core/case.ts';
 import { type Bars, getBar } from '../../core/policy.ts';
-import { type Reason, reasonWithFix } from '../../core/reason.ts';
-import type { Row } from '../../core/report.ts';
+import type { Finding } from '../../core/reason.ts';
+import { asFailure, asWarning, type Reason, reasonWithFix } from '../../core/reason.ts';
+import type { Report, Row } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing, type Tally } from '../../core/tally.ts';
-import type { GateCase } from '../../gate/decision.ts';
-import { type ReportExtras, removedRow } from '../../report/build.ts';
-import { configPath } from '../../suite/config/config.ts';
-import { deletedSuite, loadSuite } from '../../suite/load.ts';
-import type { Base } from '../../system/git/base.ts';
+import type { Decision } from '../../gate/decision.ts';
+import { removedRow } from '../../report/build.ts';
 import { outOf } from '../../text/figures.ts';
-import { type BaseSuite, listApprovers, readBaseSuite } from '../baseline/base-suite.ts';
-import { acceptCommand, baselineCommand, getSuiteFacts } from '../baseline/recorded.ts';
+import { type BaseSuite, listApprovers } from '../baseline/base-suite.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
 import { type ConfirmApproval, reviewApprovals } from './approvals.ts';
+import type { OpenChange } from './change.ts';
 
-/** This is all that a check needs to know about baselines, weakenings and approvals. */
-export interface Review {
-  suite: Suite;
-  /** This is the head's baseline, or the base's if the head has none. */
+/** What a change does to the gate itself. */
+export interface Review extends Pick<Report, 'approvals' | 'unapproved'> {
+  findings: Finding[];
+  /** The head's baseline, or the base's if the head has none. */
   baseline: Baseline | undefined;
-  /** Selection compares the head's cases and policy with these. */
+  /** What the base's files demand, with the base's counts. The head's cases are compared with these. */
   atBase: Baseline | undefined;
-  basePlace: BaseSuite['place'];
-  /** These are the bars that apply to this change. */
+  /** The bars that apply to this change. */
   bars: Bars;
-  /** Gives each case the counts that the gate compares it with. */
-  attachBaselines(cases: Case[]): GateCase[];
-  /** Takes the head's final tallies, because a case that is not recorded must pass, and the cases that the base could not run. */
-  conclude(
-    tallies: ReadonlyMap<string, Tally>,
-    withoutBase?: ReadonlySet<string>,
-  ): ReportExtras & { failures: Reason[]; warnings: Reason[] };
+  /** Where each case gets the counts that the gate compares it with. */
+  counts: Baselines;
+  /** The unrecorded cases that this change adds or adds checks to. Each must pass. */
+  unproven: Difference[];
+  /** The cases that were merged with no counts. Each must pass if the base cannot run it. */
+  uncounted: Difference[];
+  /** The command that records an approval. */
+  command: string;
 }
 
-/** Loads the suite, and finds what a change does to the gate itself. */
-export async function reviewChange(session: Session, base?: Base, confirm?: ConfirmApproval): Promise<Review> {
-  const { root, evals } = session;
-  const deleted = base?.changed.includes(configPath(evals)) ? deletedSuite(root, evals) : undefined;
-  const suite = deleted ?? (await loadSuite(root, evals));
-  const after = await readBaseline(root, suite.dir);
-  const baseSuite = base && (await readBaseSuite(base, suite));
+export async function reviewChange(session: Session, open: OpenChange, confirm?: ConfirmApproval): Promise<Review> {
+  const { suite, isDeleted: deleted, baseline: after, facts: now, base } = open;
+  const baseSuite = base?.suite;
   const before = base ? baseSuite?.baseline : after;
-  const atBase = baseSuite ? describeBase(baseSuite) : before;
-  const baseline = after ?? before;
-  const now = await getSuiteFacts(suite, baseSuite?.cases);
 
   const record = baselineCommand(session, '--new');
-  const command = baselineCommand(session, '--new', '--base', base?.commit.slice(0, 12) ?? 'HEAD');
+  const command = baselineCommand(session, '--new', '--base', base?.revision.commit.slice(0, 12) ?? 'HEAD');
   const found = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
   const change = { before, after, weakenings: deleted ? [suiteDeleted(before)] : found, command };
   const { counted, failures, ...shown } = await reviewApprovals(change, listApprovers(baseSuite), confirm);
@@ -86,41 +77,32 @@ export async function reviewChange(session: Session, base?: Base, confirm?: Conf
   };
 
   const categories = suite.cases.map(({ category }) => category);
-  const { bars, warnings } = chooseBars(suite.config.rules.bars, categories, base && atBase);
+  const atBase = baseSuite ? describeBase(baseSuite) : before;
+  const { bars, warnings: ofBars } = chooseBars(suite.config.rules.bars, categories, base && atBase);
+  const warnings = [
+    ...ofBars,
+    ...summarizeDifferences('stale_base', [...inherited], record),
+    ...(after || before || deleted ? [] : [noBaseline(session, suite)]),
+  ];
   return {
-    suite,
-    baseline,
+    ...shown,
+    findings: [...[...describeStaleness(own, record), ...failures].map(asFailure), ...warnings.map(asWarning)],
+    baseline: after ?? before,
     atBase,
-    basePlace: baseSuite?.place,
     bars,
-    attachBaselines: (cases) =>
-      attachBaselines(
-        cases,
-        { base: before, head: after, approvals: counted, baseCases: baseSuite?.facts.cases },
-        now.hasGainedChecks,
-      ),
-    conclude(tallies, withoutBase) {
-      // A case that was merged with no counts has only the base to be compared with. Without the base, it must still pass.
-      const unguarded = [...inherited].filter(
-        ({ subject, kind }) => kind !== 'setting' && withoutBase?.has(subject) && hasNoCounts(subject),
-      );
-      const failing = [...new Set([...unproven, ...unguarded])].flatMap((difference) =>
-        requirePassing(difference, tallies, command),
-      );
-      return {
-        failures: [...describeStaleness(own, record), ...failures, ...failing.map(({ reason }) => reason)],
-        warnings: [
-          ...warnings,
-          ...summarizeDifferences('stale_base', [...inherited], record),
-          ...(baseline || deleted ? [] : [noBaseline(session, suite)]),
-        ],
-        accept_with: acceptCommand(session, suite),
-        markRows: (rows) => (atBase ? markChanges(rows, atBase, suite) : rows),
-        approvals: shown.approvals,
-        unapproved: [...shown.unapproved, ...failing.map(({ weakening }) => weakening)],
-      };
-    },
+    counts: { base: before, head: after, approvals: counted, baseCases: baseSuite?.facts.cases },
+    unproven,
+    uncounted: [...inherited].filter(({ subject, kind }) => kind !== 'setting' && hasNoCounts(subject)),
+    command,
   };
+}
+
+/** Finds the cases that have nothing to be compared with, and do not pass. */
+export function findFailingNewCases(review: Review, tallies: ReadonlyMap<string, Tally>, { withoutBase }: Decision) {
+  const unguarded = review.uncounted.filter(({ subject }) => withoutBase?.has(subject));
+  return [...new Set([...review.unproven, ...unguarded])].flatMap((each) =>
+    requirePassing(each, tallies, review.command),
+  );
 }
 
 /** Returns the base's baseline as it would be if it described the base's files. An unrecorded case has no attempts. */
@@ -144,7 +126,7 @@ function requirePassing({ subject, description }: Difference, tallies: ReadonlyM
   const fix = `Make it pass, or accept it with \`${command} --note "why"\` or the baseline workflow.`;
   return {
     weakening: createWeakening('new_case_fails', subject, undefined, formatFraction(tally)),
-    reason: reasonWithFix('weakening', subject, problem, fix),
+    finding: asFailure(reasonWithFix('weakening', subject, problem, fix)),
   };
 }
 
@@ -159,7 +141,8 @@ function noBaseline(session: Session, { config, cases }: Suite): Reason {
 }
 
 /** Marks the cases that differ from the base's. A flip stays a flip. */
-function markChanges(rows: Row[], before: Baseline, suite: Suite): Row[] {
+export function markChanges(rows: Row[], before: Baseline | undefined, suite: Suite): Row[] {
+  if (!before) return rows;
   const recorded = indexCases(before);
   const present = new Set(suite.cases.map(({ id }) => id));
   const marked = rows.map((row): Row => {

@@ -9,19 +9,21 @@ import type { Reason } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
+import { getTimeout } from '../../core/suite.ts';
 import { type SelectableAgent, selectCases } from '../../gate/select.ts';
-import type { Measurement } from '../../runner/rounds.ts';
-import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
+import { isSuiteFile } from '../../project/files.ts';
+import { openHarness } from '../../project/harness.ts';
+import type { Measurement } from '../../runner/measurement.ts';
+import { configPath, listEarlierAgents } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listCaseGraders } from '../../suite/harness/graders.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
-import { isSuiteFile } from '../../suite/harness/project-files.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
 import { quoteForShell } from '../../text/shell.ts';
 import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
+import type { OpenChange } from './change.ts';
 
 export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'skipped'> {
   cases: Case[];
@@ -50,7 +52,7 @@ async function findAgentChanges({ project, config }: Suite, atBase: Config | und
 /** A grader's limits are in no fingerprint, because they change no verdict. But a short one ends attempts in errors. */
 const getGraderLimits = (config: Config | undefined) =>
   [config?.judge, config?.user ?? config?.judge].map((agent) => [
-    agent?.timeout ?? config?.timeout,
+    config && getTimeout(config, agent),
     agent?.concurrency,
   ]);
 
@@ -96,16 +98,18 @@ function refuseUnguarded({ dir, config }: Suite, agents: string[]): void {
   );
 }
 
-/** Finds the cases that a change affects. `baseline` is the base's. */
+/** Finds the cases that a change affects. `baseline` is the base's. With no base, that is every case. */
 export async function selectAffectedCases(
-  suite: Suite,
-  base: Change,
+  { suite, base }: OpenChange,
   baseline: Baseline | undefined,
 ): Promise<AffectedCases> {
+  if (!base) return { cases: suite.cases, triggers: [], warnings: [] };
   const { config, dir, project } = suite;
-  const change = { changed: base.changed, read: memoize(base.read) };
+  const change = { changed: base.revision.changed, read: memoize(base.revision.read) };
   const configFile = configPath(dir);
-  const atBase = change.changed.includes(configFile) ? peekConfig((await change.read(configFile)) ?? '') : config;
+  // In a config that has moved, the same paths may name other files.
+  const hasMoved = base.place.root !== '' || base.place.dir !== dir;
+  const atBase = !change.changed.includes(configFile) ? config : hasMoved ? undefined : base.config;
   const agents = await findAgentChanges(suite, atBase, change);
   const cases = await findCaseChanges(suite, atBase, baseline, change);
   const { ids, unguarded, skipped, unused } = selectCases(

@@ -1,19 +1,22 @@
 import type { Reason } from '../../core/reason.ts';
+import { asFailure, wouldPass } from '../../core/reason.ts';
 import type { Group } from '../../core/report.ts';
 import { meanRate } from '../../core/tally.ts';
 import type { CaseChange, Decision, GateInput } from '../../gate/decision.ts';
-import { addReasons } from '../../gate/decision.ts';
 import { describeGroup, groupByCategory } from '../../gate/groups.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { describeSpend } from '../../gate/rule/spend.ts';
-import type { CaseState, Steps } from '../../gate/rule/state.ts';
+import type { CaseState } from '../../gate/rule/state.ts';
 import { createCaseState, runRound } from '../../gate/rule/state.ts';
 import { thresholds } from '../../gate/rule/thresholds.ts';
+import type { Side, Steps } from '../../gate/steps.ts';
 import { sum } from '../../stats/distribution.ts';
 import { pairedOdds } from '../../stats/sequential.ts';
 import { outOf, percent } from '../../text/figures.ts';
 
 const { falseFindings, pairsPerRound, standardErrors } = thresholds.compare;
+
+const versions: Side[] = ['head', 'base'];
 
 /**
  * Compares two versions of the agents, the head and the base, with no baseline. It is driven like the gate. The verdict is
@@ -22,7 +25,7 @@ const { falseFindings, pairsPerRound, standardErrors } = thresholds.compare;
 export function* compareSides({ cases, rules }: GateInput): Steps<Decision> {
   const states = cases.map((gateCase) => createCaseState(gateCase, { cases, rules }));
   yield* runRound(
-    states.map((state) => ({ state, head: rules.runs, base: rules.runs })),
+    states.map((state) => ({ state, versions, count: rules.runs })),
     'trial',
   );
   // Later attempts go to the cases that looked different, so the groups are judged on this round alone.
@@ -40,11 +43,12 @@ export function* compareSides({ cases, rules }: GateInput): Steps<Decision> {
     ...states.filter(({ id }) => changes.get(id) === 'flip').map(describeWorseCase),
     ...[...categories, overall].filter(({ result }) => result === 'fail').map(describeWorseGroup),
   ];
-  const decision = { ...head, changes, categories, overall, spend: describeSpend(states, 'base') };
   // A side that only crashes makes the other look better, so its errors are named too.
-  const onBase = (reason: Reason) => ({ ...reason, message: `Side A: ${reason.message}` });
-  const gaps = head.verdict === 'pass' ? base.reasons.map(onBase) : [];
-  return addReasons(decision, { failures, gaps, warnings: base.warnings.map(onBase) });
+  const onBase = base.findings
+    .filter(({ level }) => level === 'warning' || wouldPass(head.findings))
+    .map((finding) => ({ ...finding, message: `Side A: ${finding.message}` }));
+  const findings = [...head.findings, ...failures.map(asFailure), ...onBase];
+  return { ...head, findings, changes, categories, overall, spend: describeSpend(states, 'base') };
 }
 
 /** If the sides are equal, each pair that only one of them passes is a coin flip. That gives the margin (McNemar's test). */
@@ -71,7 +75,7 @@ function* confirmDifferences(states: CaseState[], maxPairs: number): Steps<Map<s
     const more = Math.min(pairsPerRound, maxPairs - pairs);
     pairs += more;
     yield* runRound(
-      open.map(({ state }) => ({ state, head: more, base: more })),
+      open.map(({ state }) => ({ state, versions, count: more })),
       'trial',
     );
     open = open.filter(({ state, first }) => {

@@ -1,22 +1,24 @@
 import { listFileSettings } from '../../agents/registry.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
-
 import type { Reason } from '../../core/reason.ts';
+import { asWarning } from '../../core/reason.ts';
 import type { Filters, Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { addReasons, type GateCase } from '../../gate/decision.ts';
-import type { Measurement } from '../../runner/rounds.ts';
+import type { GateCase } from '../../gate/decision.ts';
+import type { FileEdits } from '../../project/checkout.ts';
+import { editProject } from '../../project/checkout.ts';
+import { openHarness } from '../../project/harness.ts';
+import { openWorkingTree } from '../../project/revision.ts';
+import type { Measurement } from '../../runner/measurement.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { normalizePath } from '../../system/files/paths.ts';
-import { copyWorkingTree, type FileEdits } from '../../system/git/working-tree.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { runSteps } from '../check/run-gate.ts';
-import { measure } from '../run/measure.ts';
 import { withModel } from '../run/model.ts';
+import { withRun } from '../run/open-run.ts';
+import { playSides } from '../run/run-gate.ts';
 import { compareSides } from './rule.ts';
 
 export interface SideBySideOptions {
@@ -48,17 +50,18 @@ export async function compareSideBySide(session: Session, options: SideBySideOpt
       ? { before: `without ${without.join(', ')}`, after: `with ${without.length > 1 ? 'them' : 'it'}` }
       : { before: nameModels(first, cases), after: nameModels(suite, cases) };
   const rules = { ...suite.config.rules, runs: options.runs ?? suite.config.rules.runs };
-  const copy = edits.size > 0 ? await copyWorkingTree(suite.project, harness.files, edits) : undefined;
+  const copy = edits.size > 0 ? await openWorkingTree(suite.project, harness.files).checkout() : undefined;
 
   try {
-    const { project } = copy ?? suite;
-    return await measure(session, suite, { mode: 'compare', cases, runs: 2 * rules.runs, label }, async (runner) => {
+    const project = copy ? await editProject(copy, suite.project, edits) : suite.project;
+    return await withRun(session, suite, { mode: 'compare', cases, runs: 2 * rules.runs, label }, async (runner) => {
       const base = runner.on('base', async () => ({ project, agents: first.config.agents }), { required: true });
       const gateCases = cases.map(({ id, category }): GateCase => ({ id, category }));
-      const { result } = await runSteps(compareSides({ cases: gateCases, rules }), cases, runner, base);
+      const decision = await playSides(compareSides({ cases: gateCases, rules }), cases, { head: runner.head, base });
       const warnings = sides.before !== sides.after && edits.size === 0 ? findSameModel(cases, runner.head, base) : [];
       return {
-        decision: addReasons(result, { warnings }),
+        decision,
+        findings: warnings.map(asWarning),
         gateCases: gateCases.map((each) => {
           const { passes = 0, runs = 0, errors = 0 } = base.tallies.get(each.id) ?? {};
           return { ...each, baseline: runs > 0 ? { passes, runs, errors } : undefined };

@@ -1,8 +1,8 @@
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Session } from '../../core/session.ts';
+import { openBase } from '../../project/revision.ts';
 import { readProjectFile } from '../../system/files/read.ts';
-import { openBase } from '../../system/git/base.ts';
 import { git } from '../../system/git/git.ts';
 import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
 import { check } from '../check/check.ts';

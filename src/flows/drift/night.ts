@@ -12,8 +12,8 @@ import { listHoldoutNames, type OpenHoldouts, openHoldouts } from '../../suite/h
 import { loadSuite } from '../../suite/load.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
-import { runGate } from '../check/run-gate.ts';
-import { measure } from '../run/measure.ts';
+import { withRun } from '../run/open-run.ts';
+import { runGate } from '../run/run-gate.ts';
 import type { Sharding } from '../run/shards.ts';
 import { listGateCases } from './observe.ts';
 import { unmeasuredNight } from './rule/assess.ts';
@@ -48,7 +48,7 @@ export async function measureShard(session: Session, options: Pick<Sharding, 'sh
   const { cases } = suite;
   const gateCases = listGateCases(suite, await listHoldoutNames(suite), baseline);
   const { shard, label } = options;
-  return measure(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
+  return withRun(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
     gateCases,
     decision: await runGate({ runner, scope, input: nightlyInput(suite, gateCases) }),
   }));
@@ -68,7 +68,7 @@ export async function measureNight(
   const cases = [...suite.cases, ...holdouts.cases];
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };
   let proposal: NightResult['proposal'];
-  const report = await measure(session, suite, { mode: 'drift', cases, baseline, label, shards }, async (runner) => {
+  const report = await withRun(session, suite, { mode: 'drift', cases, baseline, label, shards }, async (runner) => {
     const { decision, gateCases, ...rest } = await watchNight(session, runner, {
       at,
       suite,

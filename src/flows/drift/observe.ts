@@ -4,7 +4,7 @@ import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
-import type { Measurement } from '../../runner/rounds.ts';
+import type { Measurement } from '../../runner/measurement.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { digest } from '../../system/files/digest.ts';

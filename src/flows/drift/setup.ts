@@ -3,10 +3,10 @@ import type { Baseline } from '../../core/baseline.ts';
 import type { Night, NightSetup } from '../../core/history.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { describeSetupChanges, findLastGoodNight } from '../../gate/drift/changes.ts';
+import { openHarness } from '../../project/harness.ts';
 import type { SetupChanges } from '../../report/drift/night.ts';
 import { configPath, getAttemptSettings } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
 import { digest } from '../../system/files/digest.ts';
 import { git, listTrackedFiles, toProjectPath } from '../../system/git/git.ts';
 

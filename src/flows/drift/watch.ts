@@ -1,15 +1,16 @@
 import type { Baseline } from '../../core/baseline.ts';
 import type { History } from '../../core/history.ts';
 import type { Reason, ReasonCode } from '../../core/reason.ts';
+import { asWarning } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { addReasons, type GateCase, type GateInput } from '../../gate/decision.ts';
+import type { GateCase, GateInput } from '../../gate/decision.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/rejudge.ts';
-import { runGate } from '../check/run-gate.ts';
+import { runGate } from '../run/run-gate.ts';
 import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
 import { assessNight, listOpenFindings, toNightDecision } from './rule/assess.ts';
 import { planRecoveryAttempts } from './rule/gap.ts';
@@ -69,14 +70,14 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
   };
   const assessed = assessNight(evidence, history);
   const warnings = baseline ? [...unrecordedCases, ...findNewHoldouts(session, gateCases)] : [];
-  const nightly = toNightDecision(decision, assessed, open, runner.stopped);
+  const nightly = toNightDecision(decision, assessed, open);
   // These attempts come last, so that they cannot use up the budget that the watch needs.
   const upkeep = await proposeBaseline(session, runner, { ...watch, watched });
   return {
     assessed,
     proposal: upkeep.proposal,
     gateCases,
-    decision: addReasons(nightly, { warnings: [...warnings, ...upkeep.warnings] }),
+    decision: { ...nightly, findings: [...nightly.findings, ...[...warnings, ...upkeep.warnings].map(asWarning)] },
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
   };

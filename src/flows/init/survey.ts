@@ -5,9 +5,9 @@ import { codingClis, getHarnessGlobs } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Component, HarnessComponents } from '../../core/components.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
+import { indexProjectFiles } from '../../project/files.ts';
+import { findReferencedFiles } from '../../suite/harness/impact.ts';
 import { listHarnessComponents } from '../../suite/harness/names.ts';
-import { indexProjectFiles } from '../../suite/harness/project-files.ts';
-import { findReferencedFiles } from '../../suite/harness/references.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 
 /** An agent that a project seems to have. */

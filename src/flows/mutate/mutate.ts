@@ -1,13 +1,14 @@
 import { UsageError } from '../../core/errors.ts';
 import type { RulePlace } from '../../core/mutation.ts';
+import { asWarning } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { describeEstimate, measure } from '../run/measure.ts';
+import { describeEstimate, withRun } from '../run/open-run.ts';
 import { planMutation, type RuleOptions } from './plan.ts';
-import { judgeMutants } from './search/verdict.ts';
+import { assessMutants } from './search/verdict.ts';
 import { runSearch, sizeSearch } from './search.ts';
 
 export interface MutateFlowOptions extends RuleOptions {
@@ -48,14 +49,13 @@ export async function mutate(session: Session, options: MutateFlowOptions = {}):
   const cases = plan.cases.map(({ testCase }) => testCase);
   const request = { mode: 'mutate' as const, cases, label, baseline: plan.baseline, size: sizeSearch(plan, suite) };
 
-  return measure(session, suite, request, async (runner) => {
+  return withRun(session, suite, request, async (runner) => {
     const { result, warnings } = await runSearch(session, suite, runner, plan);
     const gateCases = cases.map(({ id, category }) => ({ id, category }));
     // The search runs a case on the project only until it has passed. That is too little to compare with a bar.
     const rules = { ...suite.config.rules, bars: { categories: {} } };
     const measured = decideWithoutBaseline({ cases: gateCases, rules, tallies: runner.head.tallies });
-    const judged = judgeMutants(result.mutants, min);
-    const decision = { ...measured, ...judged, warnings: [...judged.warnings, ...warnings] };
+    const decision = { ...measured, findings: [...assessMutants(result.mutants, min), ...warnings.map(asWarning)] };
     return { decision, gateCases, base: base?.commit, ...result };
   });
 }

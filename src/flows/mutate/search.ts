@@ -10,7 +10,7 @@ import type { Runner } from '../../runner/runner.ts';
 import { sum } from '../../stats/distribution.ts';
 import { count, whole } from '../../text/figures.ts';
 import { shorten, showList } from '../../text/wording.ts';
-import type { RunSize } from '../run/measure.ts';
+import type { RunSize } from '../run/open-run.ts';
 import { getWidth, HarnessCopies } from './copies.ts';
 import { type MutationPlan, runsInCopy } from './plan.ts';
 import type { HarnessRule } from './rules/rule.ts';
@@ -39,7 +39,7 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
   const found = await copies.run(steps, (id) => byId.get(id) as Case).finally(() => copies.close());
 
   function explainGap({ gap, id = '' }: RuleFinding & { status: 'not_measured' }, { agents }: HarnessRule): string {
-    const error = copies.lastErrors.has(id) ? ` (${shorten(copies.lastErrors.get(id) ?? '', 200)})` : '';
+    const error = copies.findLastError(id) ? ` (${shorten(copies.findLastError(id) ?? '', 200)})` : '';
     if (gap === 'broken') return `The agent does not run without it${error}.`;
     if (gap === 'unresolved') return 'Its trial ran out of pairs before it could tell a fall from noise.';
     if (gap === 'open_case') {

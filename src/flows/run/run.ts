@@ -5,10 +5,10 @@ import type { Session } from '../../core/session.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { type MeasureOptions, measure } from './measure.ts';
 import { withModel } from './model.ts';
+import { type RunSettings, withRun } from './open-run.ts';
 
-export interface RunFlowOptions extends MeasureOptions {
+export interface RunFlowOptions extends RunSettings {
   filters?: Filters;
   runs?: number;
   /** The agents use this model in place of the config's. */
@@ -25,7 +25,7 @@ export async function run(session: Session, options: RunFlowOptions = {}): Promi
   const baseline = recorded?.scripted === session.scripted ? recorded : undefined;
   const runs = options.runs ?? rules.runs;
 
-  return measure(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, scope) => {
+  return withRun(session, suite, { ...options, mode: 'run', cases, runs, baseline }, async ({ head }, scope) => {
     await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
     const decision = decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies });

@@ -7,14 +7,14 @@ import type { Reason } from '../../core/reason.ts';
 import type { Report, Shard, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
+import { openHarness } from '../../project/harness.ts';
+import type { Base } from '../../project/revision.ts';
 import type { RunPlan } from '../../runner/runner.ts';
 import { readJournalExcerpt } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
 import { getAttemptSettings } from '../../suite/config/config.ts';
 import { listGraderHarnesses } from '../../suite/harness/graders.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
 import { digest, filesDigest } from '../../system/files/digest.ts';
-import type { Base } from '../../system/git/base.ts';
 import { listTrackedFiles } from '../../system/git/git.ts';
 
 export interface Sharding {

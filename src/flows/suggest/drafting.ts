@@ -12,7 +12,7 @@ import type { HarnessRule } from '../mutate/rules/rule.ts';
 import { type CaseSteps, interleave } from '../mutate/search/steps.ts';
 import { type Proof, proveCase } from '../mutate/search/trial.ts';
 import { type ValidDraft, validateDraft } from './draft.ts';
-import type { openWriter } from './writer.ts';
+import type { Writer } from './writer.ts';
 
 /** The writer has not seen the agent answer. So if no draft is proved, it is told why, and asked once more. */
 const requestsPerRule = 2;
@@ -30,7 +30,7 @@ type Candidate = NonNullable<Target['kept']> & { draft: unknown };
 interface Drafting {
   suite: Suite;
   runner: Runner;
-  writer: ReturnType<typeof openWriter>;
+  writer: Writer;
   /** The rules that the writer is shown. */
   harness: HarnessRule[];
 }
@@ -48,7 +48,7 @@ export async function draftCases({ suite, runner, writer, harness }: Drafting, t
     const { rule, agent, discarded } = target;
     const own = harness.filter(({ agents }) => agents.includes(agent));
     const earlier = discarded.map(({ draft, why }) => ({ draft, why }));
-    const reply = await writer.write({ rule, agent, harness: own, discarded: earlier }, request).catch((error) => {
+    const reply = await writer({ rule, agent, harness: own, discarded: earlier }, request).catch((error) => {
       if (!(error instanceof AttemptError)) throw error;
       return `The writer failed: ${shorten(error.message, 300)}`;
     });
@@ -72,9 +72,9 @@ export async function draftCases({ suite, runner, writer, harness }: Drafting, t
   }
 
   function explain(id: string, { result, base, head }: Proof): string {
-    const last = copies.lastFailures.get(id);
+    const last = copies.findLastFailure(id);
     if (result === 'broken')
-      return `The agent does not run without the rule (${shorten(copies.lastErrors.get(id) ?? '', 200)}).`;
+      return `The agent does not run without the rule (${shorten(copies.findLastError(id) ?? '', 200)}).`;
     if (result === 'passes_without') return `It passed ${outOf(head)} without the rule.`;
     const evidence = last
       ? ` (${shorten([last.criterion, last.reason].filter(Boolean).join(': '), 200)}). The answer was ${showValue(last.answer)}`
@@ -100,7 +100,7 @@ export async function draftCases({ suite, runner, writer, harness }: Drafting, t
     const proofs = open.map((target, index) => proveFirst(target, drafts[index] ?? []));
     const finished = await copies.run(interleave(proofs, open.length), (id) => cases.get(id) as Case);
     for (const [index, target] of open.entries()) {
-      const error = drafts[index]?.map(({ testCase }) => copies.lastErrors.get(testCase.id)).findLast(Boolean);
+      const error = drafts[index]?.map(({ testCase }) => copies.findLastError(testCase.id)).findLast(Boolean);
       if (!finished[index])
         target.unfinished = runner.stopped
           ? 'The run stopped first.'

@@ -19,7 +19,7 @@ import { planMutation, type RuleOptions, runsInCopy } from '../mutate/plan.ts';
 import type { HarnessRule } from '../mutate/rules/rule.ts';
 import { proofRounds } from '../mutate/search/trial.ts';
 import { runSearch, sizeSearch } from '../mutate/search.ts';
-import { describeEstimate, findUnscripted } from '../run/measure.ts';
+import { describeEstimate, findUnscripted } from '../run/open-run.ts';
 import { draftCases, type Target } from './drafting.ts';
 import { chooseReviewFile, findFreePath, formatReviewFile, writeReviewFile } from './review-file.ts';
 import { chooseWriter, openWriter } from './writer.ts';
@@ -99,7 +99,11 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
   const plan = await requireRules(session, suite, options);
   const { rules: harness } = plan.isComplete ? plan : await planMutation(session, suite, { agents: options.agents });
 
-  const runner = openRunner(session, suite, { cases: plan.cases.map(({ testCase }) => testCase), budget });
+  const runner = openRunner(session, suite, {
+    cases: plan.cases.map(({ testCase }) => testCase),
+    budget,
+    writer: definition,
+  });
   const writer = openWriter(session, suite, runner, definition);
   async function work() {
     if (!given && plan.cases.length > 0)
@@ -122,7 +126,7 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
     ];
     return { targets, gaps, warnings, searchCost };
   }
-  const { targets, gaps, warnings, searchCost } = await work().finally(() => writer.close().finally(runner.close));
+  const { targets, gaps, warnings, searchCost } = await work().finally(runner.close);
 
   const kept = targets.flatMap((target) => target.kept?.testCase ?? []);
   const file =

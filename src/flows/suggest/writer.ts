@@ -1,14 +1,12 @@
 import { getAgentType } from '../../agents/registry.ts';
-import { type AgentDefinition, askOnce } from '../../core/agent.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import { AttemptError, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { getSimulatedUser, type Suite } from '../../core/suite.ts';
 import { describeStop, type Transcript } from '../../core/transcript.ts';
-import { createAgentInstance } from '../../runner/agent-instance.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { showValue } from '../../text/wording.ts';
@@ -56,27 +54,19 @@ function readDrafts(reply: Transcript): unknown[] {
   return list.slice(0, draftsPerRequest);
 }
 
-/** The model that drafts cases. It has no tools and an empty workspace. */
-export function openWriter(session: Session, suite: Suite, runner: Runner, definition: AgentDefinition) {
-  const name = suite.config.judge ? 'judge' : 'writer';
-  const instance = createAgentInstance(session, suite, { name, definition, project: suite.project });
-  const redact = createRedactor(session.env, suite.config);
-  const task = {
-    caseId: 'suggest',
-    secret: false,
-    role: { instructions: writerInstructions, schema: draftsSchema },
-  };
+/** Returns undefined when the run has stopped. Rejects with an `AttemptError` when there is no usable reply. */
+export type Writer = (
+  request: DraftRequest,
+  attempt: number,
+) => Promise<{ drafts: unknown[]; model?: string } | undefined>;
 
-  /** Returns undefined when the run has stopped. Rejects with an `AttemptError` when there is no usable reply. */
-  async function write(request: DraftRequest, attempt: number) {
-    const workspace = openWorkspace();
+/** The model that drafts cases. It has no tools and an empty workspace. */
+export function openWriter(session: Session, suite: Suite, runner: Runner, { model }: AgentDefinition): Writer {
+  const redact = createRedactor(session.env, suite.config);
+  const role = { instructions: writerInstructions, schema: draftsSchema };
+  return async (request, attempt) => {
     const prompt = redact(buildDraftPrompt(suite, request));
-    const ask = async (signal: AbortSignal) =>
-      askOnce(await instance.start(), { ...task, attempt, workspace, signal }, prompt);
-    const reply = await instance
-      .limit(() => runner.consult(definition.timeout ?? suite.config.timeout, ask))
-      .finally(workspace.remove);
-    return reply && { drafts: readDrafts(reply), model: reply.model ?? definition.model };
-  }
-  return { write, close: instance.close };
+    const reply = await runner.ask('writer', { caseId: 'suggest', attempt, secret: false, role, prompt });
+    return reply && { drafts: readDrafts(reply), model: reply.model ?? model };
+  };
 }

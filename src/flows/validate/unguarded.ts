@@ -1,10 +1,10 @@
 import { getAgentType } from '../../agents/registry.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
+import { isSuiteFile } from '../../project/files.ts';
+import { openHarness } from '../../project/harness.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { openHarness } from '../../suite/harness/harness.ts';
-import { isSuiteFile } from '../../suite/harness/project-files.ts';
-import { findReferencedFiles } from '../../suite/harness/references.ts';
+import { findReferencedFiles } from '../../suite/harness/impact.ts';
 import { showList } from '../../text/wording.ts';
 
 /** Changes to an agent that `check` could not measure, or would not notice. */

@@ -4,8 +4,9 @@ import { sum } from '../../stats/distribution.ts';
 import { casePValue, countFailures, meanOf, prior, updateBeta } from '../../stats/p-values.ts';
 import { pairedOdds } from '../../stats/sequential.ts';
 import type { GateCase } from '../decision.ts';
+import type { Steps } from '../steps.ts';
 import { caseSuspicion, clearLevel } from './screen.ts';
-import { type CaseState, isOutage, isPassingInBaseline, maxAttempts, runRound, type Steps } from './state.ts';
+import { type CaseState, inPairs, isOutage, isPassingInBaseline, maxAttempts, onBase, runRound } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** What the trials of one run have in common. */
@@ -15,6 +16,8 @@ export interface TrialSettings {
   neededOdds: number;
   /** The p-value against the baseline that confirms the fall of one case. */
   pValue: number;
+  /** The pairs of the suspect cases may confirm their group before they confirm any one case. */
+  confirmGroups(): void;
   /** Whether the check is already red. */
   isBlocked(): boolean;
 }
@@ -32,19 +35,20 @@ export function* runCaseTrials(suspects: CaseState[], settings: TrialSettings): 
   for (let open = suspects; open.length > 0; ) {
     outOfAttempts.push(...open.filter((state) => room(state) <= 0));
     open = open.filter((state) => room(state) > 0);
-    const planned = open.map((state) => {
-      const pairs = Math.min(room(state), thresholds.case.pairsPerRound);
-      return { state, head: pairs, base: state.hasBase ? pairs : 0 };
-    });
+    const planned = open.map((state) => inPairs(state, Math.min(room(state), thresholds.case.pairsPerRound)));
     yield* runRound(planned, 'trial');
-    // One confirmed case lowers the odds that the others need, so every case gets a second look.
-    for (const _look of [1, 2]) {
-      const odds = settings.isBlocked() ? thresholds.oddsOnceBlocked : settings.neededOdds;
-      for (const state of open) state.finding ??= confirm(state, odds, settings.pValue * thresholds.case.earlyShare);
-    }
+    confirmCases(open, settings);
+    // One confirmed case lowers the odds that the others need.
+    if (settings.isBlocked()) confirmCases(open, settings);
     open = open.filter((state) => !state.finding && !state.head.short && !isCleared(state, settings.rules));
   }
   yield* settleByBaseline(outOfAttempts, settings);
+}
+
+function confirmCases(open: CaseState[], settings: TrialSettings): void {
+  settings.confirmGroups();
+  const odds = settings.isBlocked() ? thresholds.oddsOnceBlocked : settings.neededOdds;
+  for (const state of open) state.finding ??= confirm(state, odds, settings.pValue * thresholds.case.earlyShare);
 }
 
 const oddsAgainstChange = ({ trial }: CaseState) => pairedOdds(trial.wins, thresholds.case.leads);
@@ -108,6 +112,6 @@ function* settleByBaseline(cases: CaseState[], { rules, pValue }: TrialSettings)
 /** Gives each case enough attempts on the base to say whether it fails there too. */
 export const completeBaseAttempts = (cases: CaseState[]): Steps<boolean> =>
   runRound(
-    cases.map((state) => ({ state, base: state.hasBase ? Math.max(0, thresholds.baseAttempts - state.base.runs) : 0 })),
+    cases.map((state) => onBase(state, state.hasBase ? thresholds.baseAttempts - state.base.runs : 0)),
     'screen',
   );

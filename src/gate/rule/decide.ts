@@ -1,12 +1,17 @@
+import { wouldPass } from '../../core/reason.ts';
+import { countFailures } from '../../stats/p-values.ts';
 import type { Decision, GateInput } from '../decision.ts';
+import type { Steps } from '../steps.ts';
+import type { TrialSettings } from './case-trials.ts';
 import { completeBaseAttempts, flipPValue, runCaseTrials } from './case-trials.ts';
-import { requireWorkingBase } from './control.ts';
+import type { GroupState } from './group-trials.ts';
 import { createGroupStates, isWorseThanBase, measureAgainstBars, runGroupTrials } from './group-trials.ts';
 import { isSuspect, screenCases } from './screen.ts';
-import { judgeSpend, measureSpend } from './spend.ts';
-import { createCaseState, failedTwice, type Steps } from './state.ts';
+import { assessSpend, measureSpend } from './spend.ts';
+import type { CaseState } from './state.ts';
+import { createCaseState, failedTwice, onBase, runRound } from './state.ts';
 import { thresholds } from './thresholds.ts';
-import { blocks, blocksChange, concludeRun } from './verdict.ts';
+import { blocks, blocksChange, describeTrials } from './verdict.ts';
 
 /**
  * The gate, which docs/gate.md explains. It does no I/O: it yields the attempts that it wants next, is resumed with their
@@ -24,21 +29,50 @@ export function* decide(input: GateInput): Steps<Decision> {
   const groups = createGroupStates(cases, input);
   const suspectGroups = groups.filter(({ suspect }) => suspect);
   const neededOdds = (suspects.length + suspectGroups.length) / thresholds.falseBlocks;
-  const isBlocked = () => {
-    // The pairs of the suspect cases may confirm their group before they confirm any one case.
-    for (const group of suspectGroups) if (!group.finding && isWorseThanBase(group, neededOdds)) group.finding = 'pr';
-    return suspects.some((state) => blocksChange(state, rules)) || groups.some(({ finding }) => blocks(finding, rules));
+  const settings: TrialSettings = {
+    rules,
+    neededOdds,
+    pValue: flipPValue(input.cases),
+    confirmGroups() {
+      for (const group of suspectGroups) if (!group.finding && isWorseThanBase(group, neededOdds)) group.finding = 'pr';
+    },
+    isBlocked: () =>
+      suspects.some((state) => blocksChange(state, rules)) || groups.some(({ finding }) => blocks(finding, rules)),
   };
-  const settings = { rules, neededOdds, pValue: flipPValue(input.cases), isBlocked };
 
   yield* runCaseTrials(suspects, settings);
-  if (only) return concludeRun(cases, [], input);
+  if (only) return describeTrials(cases, [], input);
   yield* runGroupTrials(groups, settings);
   yield* measureAgainstBars(groups, rules);
 
-  const needsSpend = Object.keys(rules.limits).length > 0 && concludeRun(cases, groups, input).verdict === 'pass';
+  const needsSpend = Object.keys(rules.limits).length > 0 && wouldPass(describeTrials(cases, groups, input).findings);
   const sample = needsSpend ? yield* measureSpend(cases, rules) : [];
   yield* completeBaseAttempts(cases.filter(failedTwice));
   if (rules.on_drift === 'warn') yield* requireWorkingBase(cases, groups);
-  return judgeSpend(concludeRun(cases, groups, input), cases, sample, rules);
+  const decision = describeTrials(cases, groups, input);
+  const { findings, spend } = assessSpend(cases, sample, rules);
+  // A limit is measured beside the base only for a change that would pass, so only then is it a gap.
+  const kept = findings.filter(({ level }) => level !== 'gap' || wouldPass(decision.findings));
+  return { ...decision, findings: [...decision.findings, ...kept], spend };
+}
+
+const mostControls = 5;
+
+/**
+ * A copy of the base that lacks a file or a build can answer every case wrongly, and that looks like drift. So before
+ * drift excuses a fall, the base must pass something. It gets some cases that the head has always passed.
+ */
+function* requireWorkingBase(cases: CaseState[], groups: GroupState[]): Steps {
+  const excused = [...cases, ...groups].filter(({ finding }) => finding === 'drift');
+  if (excused.length === 0 || cases.some(({ base }) => base.passes > 0)) return;
+  const controls = cases
+    .filter(
+      ({ hasBase, isChanged, earlierPasses, head }) =>
+        hasBase && !isChanged && earlierPasses && countFailures(head) === 0,
+    )
+    .slice(0, mostControls);
+  const planned = controls.map((state) => onBase(state, Math.ceil(mostControls / controls.length)));
+  if (!(yield* runRound(planned, 'screen')) || controls.some(({ base }) => base.passes > 0)) return;
+  for (const each of excused) each.finding = 'unknown';
+  for (const state of cases) state.hasBadCopy = true;
 }

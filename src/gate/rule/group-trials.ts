@@ -7,16 +7,18 @@ import { type CountPair, groupPValue } from '../../stats/p-values.ts';
 import { pairedOdds } from '../../stats/sequential.ts';
 import type { GateInput } from '../decision.ts';
 import { computeRates, describeGroup, groupByCategory } from '../groups.ts';
+import type { Steps } from '../steps.ts';
 import type { TrialSettings } from './case-trials.ts';
 import { groupSuspicion } from './screen.ts';
 import {
   type CaseState,
+  inPairs,
   isOutage,
   isPassingInBaseline,
   maxAttempts,
+  onHead,
   type Planned,
   runRound,
-  type Steps,
   type TrialCounts,
 } from './state.ts';
 import { thresholds } from './thresholds.ts';
@@ -54,8 +56,9 @@ export function createGroupStates(cases: CaseState[], { rules, blockedBefore }: 
   ];
 }
 
-/** A flip that the base shares is judged by itself, and is left out here. */
-const isJudged = ({ finding, head }: CaseState): boolean => finding !== 'drift' && finding !== 'outage' && !head.short;
+/** A flip that the base shares is decided by itself, and is left out here. */
+const isOwnResult = ({ finding, head }: CaseState): boolean =>
+  finding !== 'drift' && finding !== 'outage' && !head.short;
 
 export function sumTrials(cases: CaseState[]): TrialCounts {
   const total = (side: 'head' | 'base') => cases.map(({ trial }) => trial[side]).reduce(addTallies, noAttempts);
@@ -73,7 +76,7 @@ export function isBelowBar(cases: CaseState[], bar: number | undefined): boolean
 export function isWorseThanBase(group: GroupState, neededOdds: number): boolean {
   const paired = group.guarded.filter(({ hasBase }) => hasBase);
   const odds = pairedOdds(sumTrials(paired).wins, thresholds.group.leads);
-  return odds >= neededOdds && isBelowBar(group.cases.filter(isJudged), group.bar);
+  return odds >= neededOdds && isBelowBar(group.cases.filter(isOwnResult), group.bar);
 }
 
 /** Runs one suspect group at a time, the most suspicious first, until the check is red or none is left. */
@@ -82,8 +85,9 @@ export function* runGroupTrials(groups: GroupState[], settings: TrialSettings): 
   for (const group of suspects.sort((a, b) => groupSuspicion(b.guarded) - groupSuspicion(a.guarded))) {
     for (let round = 0; ; round++) {
       // The trials of its cases count too, and may already settle it.
-      const members = group.guarded.filter(isJudged);
+      const members = group.guarded.filter(isOwnResult);
       group.finding ??= confirm(group, members, settings.neededOdds);
+      settings.confirmGroups();
       if (
         group.finding ||
         settings.isBlocked() ||
@@ -102,16 +106,13 @@ function planRound(members: CaseState[], rules: Rules): Planned[] {
   const room = ({ head }: CaseState) => maxAttempts(rules) - head.runs;
   const next = members.filter((state) => room(state) > 0).sort((a, b) => a.trial.head.runs - b.trial.head.runs);
   const each = Math.min(thresholds.case.pairsPerRound, Math.ceil(pairsPerRound / 2 / next.length));
-  return next.slice(0, pairsPerRound).map((state) => {
-    const pairs = Math.min(each, room(state));
-    return { state, head: pairs, base: state.hasBase ? pairs : 0 };
-  });
+  return next.slice(0, pairsPerRound).map((state) => inPairs(state, Math.min(each, room(state))));
 }
 
 function confirm(group: GroupState, members: CaseState[], neededOdds: number): GroupState['finding'] {
   if (isWorseThanBase(group, neededOdds)) return 'pr';
-  const judged = group.cases.filter(isJudged);
-  const isDown = isBelowBar(judged, group.bar) && isBelowBar(judged, undefined);
+  const counted = group.cases.filter(isOwnResult);
+  const isDown = isBelowBar(counted, group.bar) && isBelowBar(counted, undefined);
   if (!isDown || fallPValue(group, members) > thresholds.group.pValue) return undefined;
   if (!members.every(({ hasBase }) => hasBase)) return 'unknown';
   const { head, base, wins } = sumTrials(members);
@@ -131,10 +132,10 @@ function isCleared(group: GroupState, members: CaseState[], round: number): bool
 /** The screen stops on a run of passes, which flatters the mean of the cases' rates. So their attempts are pooled here. */
 function isClearlyAboveBar({ cases, bar }: GroupState): boolean {
   const pooled = cases
-    .filter(isJudged)
+    .filter(isOwnResult)
     .map(({ head }) => head)
     .reduce(addTallies, noAttempts);
-  return bar !== undefined && confidenceInterval(pooled)[0] >= bar && !isBelowBar(cases.filter(isJudged), bar);
+  return bar !== undefined && confidenceInterval(pooled)[0] >= bar && !isBelowBar(cases.filter(isOwnResult), bar);
 }
 
 /** How well chance explains the failures in the trial, going by the baseline. Beside the base, a bad day is allowed for. */
@@ -164,11 +165,11 @@ export function* measureAgainstBars(groups: GroupState[], rules: Rules): Steps {
   for (let level = rules.runs; open.length > 0; level = Math.min(cap, 2 * level)) {
     const growing = new Set(open.flatMap(({ cases }) => cases.filter(({ strict, head }) => !strict && !head.short)));
     yield* runRound(
-      [...growing].map((state) => ({ state, head: Math.max(0, level - state.head.runs) })),
+      [...growing].map((state) => onHead(state, level - state.head.runs)),
       'screen',
     );
     open = open.filter(
-      ({ bar, cases }) => !cases.some(({ head }) => head.short) && isBelowBar(cases.filter(isJudged), bar),
+      ({ bar, cases }) => !cases.some(({ head }) => head.short) && isBelowBar(cases.filter(isOwnResult), bar),
     );
     for (const group of open) {
       const [, highest = 1] = describeGroup(group.name, group.cases, group.bar).interval ?? [];

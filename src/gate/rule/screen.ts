@@ -4,21 +4,22 @@ import { sum } from '../../stats/distribution.ts';
 import { type Beta, countFailures, meanOf, prior, updateBeta } from '../../stats/p-values.ts';
 import { logLikelihood } from '../../stats/sequential.ts';
 import type { GateInput } from '../decision.ts';
-import { type CaseState, failedTwice, maxAttempts, type Planned, runRound, type Steps } from './state.ts';
+import type { Steps } from '../steps.ts';
+import { type CaseState, failedTwice, maxAttempts, onBase, onHead, type Planned, runRound } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /**
  * A case is cleared at the suspicion that `runs` straight passes of a steady case would give. A flaky case is cleared
  * sooner, because it would take many attempts and has less to lose.
  */
-export function clearLevel({ baseline, record }: CaseState, rules: Rules): number {
+export function clearLevel({ baseline, earlierPasses }: CaseState, rules: Rules): number {
   const { rate, leniency } = thresholds.case.flaky;
-  const isFlaky = baseline && record === baseline && baseline.passes < rate * baseline.runs;
+  const isFlaky = baseline && earlierPasses === baseline && baseline.passes < rate * baseline.runs;
   return 2 ** -rules.runs * (isFlaky ? leniency : 1);
 }
 
-const beliefAbout = ({ record, base, hasBase }: CaseState): Beta =>
-  updateBeta(updateBeta(prior, record ?? noAttempts), hasBase ? base : noAttempts);
+const beliefAbout = ({ earlierPasses, base, hasBase }: CaseState): Beta =>
+  updateBeta(updateBeta(prior, earlierPasses ?? noAttempts), hasBase ? base : noAttempts);
 
 /**
  * How many times more likely the head's attempts are if the case has fallen than if it has not. It starts at 1, or at the
@@ -44,34 +45,32 @@ export function groupSuspicion(members: CaseState[]): number {
 /** Runs each case until it is cleared or is a suspect. A case's attempts depend on no other case, so shards can share them out. */
 export function* screenCases(cases: CaseState[], input: GateInput): Steps {
   for (let open = cases; open.length > 0; ) {
-    const planned = open
-      .map((state) => ({ state, ...planScreening(state, input) }))
-      .filter(({ head, base }) => head || base);
+    const planned = open.map((state) => planScreening(state, input)).filter(({ count }) => count > 0);
     yield* runRound(planned, 'screen');
     open = planned.map(({ state }) => state);
   }
 }
 
-function planScreening(state: CaseState, input: GateInput): Omit<Planned, 'state'> {
+function planScreening(state: CaseState, input: GateInput): Planned {
   const { rules } = input;
   const { head, strict } = state;
-  if (head.short) return {};
+  if (head.short) return onHead(state, 0);
   const firstRound = countFirstRound(state, input);
-  if (head.runs < firstRound) return { head: firstRound - head.runs };
+  if (head.runs < firstRound) return onHead(state, firstRound - head.runs);
 
   const failures = countFailures(head);
-  const upTo = (total: number) => ({ head: Math.max(0, Math.min(total, maxAttempts(rules)) - head.runs) });
+  const upTo = (total: number) => onHead(state, Math.min(total, maxAttempts(rules)) - head.runs);
   if (strict && failures < 2)
     return upTo(firstRound + (failures > 0 || state.blockedBefore ? thresholds.strictRecheck : 0));
   // Each pass halves the suspicion of a steady case.
   if (failures === 0)
     return upTo(firstRound + (state.blockedBefore ? Math.ceil(Math.log2(thresholds.case.suspicion)) : 0));
 
-  if (!state.record || (state.isChanged && state.record === state.baseline)) {
+  if (!state.earlierPasses || (state.isChanged && state.earlierPasses === state.baseline)) {
     const base = lookForImprovement(state);
-    if (base > 0 || !state.record) return { base };
+    if (base > 0 || !state.earlierPasses) return onBase(state, base);
   }
-  if (strict || !isUndecided(state, rules)) return {};
+  if (strict || !isUndecided(state, rules)) return onHead(state, 0);
   return upTo(head.runs + countPassesToClear(state, rules));
 }
 
@@ -104,14 +103,14 @@ function countPassesToClear(state: CaseState, rules: Rules): number {
 }
 
 /**
- * The base may pass a case that its own baseline has as failing, or does not know. If so, the case gets a `record` and
+ * The base may pass a case that its own baseline has as failing, or does not know. If so, the case gets `earlierPasses` and
  * is guarded like any other. Returns the further attempts on the base that are needed to tell.
  */
 function lookForImprovement(state: CaseState): number {
   const { base, nightly, hasBase, blockedBefore } = state;
   if (!hasBase) return 0;
   if (nightly && nightly.runs >= thresholds.baseAttempts) {
-    if (isPassing(nightly)) state.record = nightly;
+    if (isPassing(nightly)) state.earlierPasses = nightly;
     return 0;
   }
   // One failed attempt is forgiven after some passes. After an error, a second attempt shows whether the base runs at all.
@@ -119,14 +118,14 @@ function lookForImprovement(state: CaseState): number {
   if (countFailures(base) > (blockedBefore ? thresholds.baseAttempts - 1 : forgiven)) return 0;
   if (base.passes < thresholds.baseAttempts)
     return Math.min(base.passes < 3 ? 1 : 2, thresholds.baseAttempts - base.passes);
-  state.record = noAttempts;
+  state.earlierPasses = noAttempts;
   return 0;
 }
 
 export function isSuspect(state: CaseState, rules: Rules): boolean {
-  const { head, record, strict } = state;
+  const { head, earlierPasses, strict } = state;
   if (head.short || countFailures(head) === 0) return false;
-  if (rules.confirm === 0) return record !== undefined && !isPassing(head);
-  if (strict) return failedTwice(state) && (record !== undefined || state.hasBase);
-  return record !== undefined && caseSuspicion(state) > clearLevel(state, rules);
+  if (rules.confirm === 0) return earlierPasses !== undefined && !isPassing(head);
+  if (strict) return failedTwice(state) && (earlierPasses !== undefined || state.hasBase);
+  return earlierPasses !== undefined && caseSuspicion(state) > clearLevel(state, rules);
 }

@@ -1,12 +1,13 @@
 import type { LimitName, Rules } from '../../core/policy.ts';
-import { reasonWithFix } from '../../core/reason.ts';
+import type { Finding } from '../../core/reason.ts';
+import { asFailure, asGap, asWarning, reasonWithFix } from '../../core/reason.ts';
 import type { SpendChange } from '../../core/report.ts';
 import { meanOfMeans } from '../../stats/estimates.ts';
 import { count, decimal, dollars, duration } from '../../text/figures.ts';
-import { addReasons, type Decision } from '../decision.ts';
-import { type Batch, type CaseState, runRound, type Steps } from './state.ts';
+import type { Decision } from '../decision.ts';
+import type { Batch, Steps } from '../steps.ts';
+import { type CaseState, inPairs, runRound } from './state.ts';
 import { thresholds } from './thresholds.ts';
-import type { RuleResult } from './verdict.ts';
 
 /** Each case's values of one measure, on one side. A baseline gives a case one value, its mean. */
 type Samples = number[][];
@@ -46,7 +47,7 @@ export function* measureSpend(cases: CaseState[], rules: Rules): Steps<CaseState
   let sample = pickEvenly(candidates, thresholds.spend.cases);
   for (let round = 0; round < rounds && open.length > 0 && sample.length > 0; round++) {
     const pairs = Math.max(2, Math.ceil(pairsPerRound / sample.length));
-    const planned = sample.map((state) => ({ state, head: pairs, base: pairs }));
+    const planned = sample.map((state) => inPairs(state, pairs));
     yield* runRound(planned, 'screen');
     sample = sample.filter(({ hasBase, head }) => hasBase && !head.short);
     open = open.filter((name) => {
@@ -57,18 +58,21 @@ export function* measureSpend(cases: CaseState[], rules: Rules): Steps<CaseState
   return sample;
 }
 
-/** Adds the change in cost, tokens and time to a decision. `sample` has the cases that were measured beside the base. */
-export function judgeSpend(decision: Decision, cases: CaseState[], sample: CaseState[], rules: Rules): Decision {
+/** Compares cost, tokens and time. `sample` has the cases that were measured beside the base. */
+export function assessSpend(
+  cases: CaseState[],
+  sample: CaseState[],
+  rules: Rules,
+): Pick<Decision, 'findings' | 'spend'> {
   const [compared, reference] =
     sample.length > 0 ? [sample, 'base' as const] : [cases.filter(isComparable), 'baseline' as const];
-  if (compared.length === 0) return decision;
-  const results = limitNames.map((name) => judge(compare(compared, name, reference), name, reference, rules));
-  const judged = addReasons(decision, {
-    failures: results.flatMap(({ failure }) => failure ?? []),
-    gaps: decision.verdict === 'pass' ? results.flatMap(({ gap }) => gap ?? []) : [],
-    warnings: results.flatMap(({ warning }) => warning ?? []),
-  });
-  return { ...judged, spend: describeSpend(compared, reference) };
+  if (compared.length === 0) return { findings: [] };
+  return {
+    findings: limitNames.flatMap(
+      (name) => assessLimit(compare(compared, name, reference), name, reference, rules) ?? [],
+    ),
+    spend: describeSpend(compared, reference),
+  };
 }
 
 type Reference = SpendChange['against'];
@@ -107,12 +111,17 @@ function exceeds(comparison: Comparison | undefined, name: LimitName, rules: Rul
   return comparison.excess(limit) >= thresholds.spend.standardErrors;
 }
 
-function judge(comparison: Comparison | undefined, name: LimitName, reference: Reference, rules: Rules): RuleResult {
+function assessLimit(
+  comparison: Comparison | undefined,
+  name: LimitName,
+  reference: Reference,
+  rules: Rules,
+): Finding | undefined {
   const limit = rules.limits[name];
   if (!comparison) {
     const problem = `\`limits.${name}\` could not be checked, because the ${measures[name].name} is not known for both this change and the ${reference}.`;
     const fix = 'Have the agent report its usage, give its model a price, and record the baseline again.';
-    return limit === undefined ? {} : { gap: reasonWithFix('limit_not_measured', name, problem, fix) };
+    return limit === undefined ? undefined : asGap(reasonWithFix('limit_not_measured', name, problem, fix));
   }
 
   const { now, before } = comparison;
@@ -122,13 +131,13 @@ function judge(comparison: Comparison | undefined, name: LimitName, reference: R
   const rise = `The ${what} of an attempt rose to ${format(now)}, from ${format(before)} ${against}: ${ratio}.`;
   if (exceeds(comparison, name, rules)) {
     const fix = 'Bring it down, or accept it by recording the baseline with a note.';
-    return { failure: reasonWithFix('limit_exceeded', name, `${rise} The limit is ${limit} times.`, fix) };
+    return asFailure(reasonWithFix('limit_exceeded', name, `${rise} The limit is ${limit} times.`, fix));
   }
   // The baseline's times are from another machine and another day.
   const least = name === 'latency' && reference === 'baseline' ? thresholds.spend.leastMs : measures[name].least;
   const warns =
     now - before > least && now >= before * Math.min(thresholds.spend.warnAt, limit ?? Number.POSITIVE_INFINITY);
-  return warns ? { warning: { code: 'cost_rise', subject: name, message: rise } } : {};
+  return warns ? asWarning({ code: 'cost_rise', subject: name, message: rise }) : undefined;
 }
 
 export function describeSpend(cases: CaseState[], against: Reference): SpendChange | undefined {

@@ -1,28 +1,9 @@
-import type { Attempt } from '../../core/attempt.ts';
 import { getBar, type Rules } from '../../core/policy.ts';
 import type { Cause } from '../../core/report.ts';
 import { addAttempts, type Counts, isPassing, noAttempts, type Tally } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
 import type { GateCase, GateInput } from '../decision.ts';
-
-/** Attempts that the gate asks for. When both sides get some, they run in pairs, at the same time. */
-export interface AttemptRequest {
-  id: string;
-  head: number;
-  base: number;
-}
-
-/** The counted attempts of one side, in order. With `short`, there are fewer than were asked for. */
-export interface Batch extends Pick<Tally, 'short'> {
-  attempts: Pick<Attempt, 'outcome' | 'tokens' | 'usd' | 'duration_ms'>[];
-}
-
-export type RequestResult = Record<Side, Batch>;
-
-/** A part of the rule. It yields a round of requests, and is resumed with their results, in the same order. */
-export type Steps<Result = void> = Generator<AttemptRequest[], Result, RequestResult[]>;
-
-type Side = 'head' | 'base';
+import type { AttemptRequest, Batch, Side, Steps } from '../steps.ts';
 
 /** The attempts that were made after the screen. The screen picked the case for its failures, so only these are unbiased. */
 export interface TrialCounts extends Record<Side, Tally> {
@@ -42,7 +23,7 @@ export interface CaseState extends GateCase, Record<Side, Tally> {
   hasBadCopy?: boolean;
   blockedBefore: boolean;
   /** What shows that it used to pass, beside the base's own attempts. A case with none has nothing to lose. */
-  record?: Counts;
+  earlierPasses?: Counts;
   trial: TrialCounts;
   /** Each side's attempts, for the limits on cost and time. */
   attempts: Record<Side, Batch['attempts']>;
@@ -58,7 +39,7 @@ export function createCaseState(gateCase: GateCase, { rules, hasBase = false, bl
     strict: bar === 1 && !waived,
     hasBase: hasBase && !accepted,
     blockedBefore: blockedBefore?.has(id) ?? false,
-    record: isPassingInBaseline(gateCase) ? baseline : undefined,
+    earlierPasses: isPassingInBaseline(gateCase) ? baseline : undefined,
     head: noAttempts,
     base: noAttempts,
     trial: { head: noAttempts, base: noAttempts, wins: { head: 0, base: 0 } },
@@ -67,20 +48,34 @@ export function createCaseState(gateCase: GateCase, { rules, hasBase = false, bl
   };
 }
 
-export interface Planned extends Partial<Record<Side, number>> {
-  state: CaseState;
-}
+export type Planned = Omit<AttemptRequest, 'id'> & { state: CaseState };
+
+export const onHead = (state: CaseState, count: number): Planned => ({ state, versions: ['head'], count });
+
+export const onBase = (state: CaseState, count: number): Planned => ({ state, versions: ['base'], count });
+
+/** Where there is no base, only the head runs. */
+export const inPairs = (state: CaseState, count: number): Planned => ({
+  state,
+  versions: state.hasBase ? ['head', 'base'] : ['head'],
+  count,
+});
+
+const noBatch: Batch = { attempts: [] };
 
 /** Asks for one round, and adds its results to the cases. Returns whether there was anything to ask for. */
 export function* runRound(planned: Planned[], stage: 'screen' | 'trial'): Steps<boolean> {
-  const wanted = planned.filter(({ head = 0, base = 0 }) => head > 0 || base > 0);
+  const wanted = planned.filter(({ count }) => count > 0);
   if (wanted.length === 0) return false;
-  const results = yield wanted.map(({ state, head = 0, base = 0 }) => ({ id: state.id, head, base }));
-  for (const [index, { state }] of wanted.entries()) addResult(state, results[index] as RequestResult, stage);
+  const results = yield wanted.map(({ state, versions, count }) => ({ id: state.id, versions, count }));
+  for (const [index, { state, versions }] of wanted.entries()) {
+    const getBatch = (side: Side) => results[index]?.[versions.indexOf(side)] ?? noBatch;
+    addResult(state, { head: getBatch('head'), base: getBatch('base') }, stage);
+  }
   return true;
 }
 
-function addResult(state: CaseState, result: RequestResult, stage: 'screen' | 'trial'): void {
+function addResult(state: CaseState, result: Record<Side, Batch>, stage: 'screen' | 'trial'): void {
   for (const side of ['head', 'base'] as const) {
     state[side] = addAttempts(state[side], result[side]);
     state.attempts[side].push(...result[side].attempts);
@@ -88,10 +83,10 @@ function addResult(state: CaseState, result: RequestResult, stage: 'screen' | 't
   }
   if (isBaseBroken(state) || needsChange(state)) state.hasBase = false;
   if (stage === 'screen') return;
-  for (const [index, onBase] of result.base.attempts.entries()) {
-    const onHead = result.head.attempts[index];
-    const headPassed = onHead?.outcome === 'pass';
-    if (onHead && headPassed !== (onBase.outcome === 'pass')) state.trial.wins[headPassed ? 'head' : 'base'] += 1;
+  for (const [index, { outcome }] of result.base.attempts.entries()) {
+    const partner = result.head.attempts[index];
+    const headPassed = partner?.outcome === 'pass';
+    if (partner && headPassed !== (outcome === 'pass')) state.trial.wins[headPassed ? 'head' : 'base'] += 1;
   }
 }
 

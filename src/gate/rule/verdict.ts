@@ -1,6 +1,7 @@
 import type { BaselineCounts } from '../../core/baseline.ts';
 import type { Rules } from '../../core/policy.ts';
-import type { Reason } from '../../core/reason.ts';
+import type { Finding, Reason } from '../../core/reason.ts';
+import { asFailure, asGap, asWarning, wouldPass } from '../../core/reason.ts';
 import type { Attribution, Group } from '../../core/report.ts';
 import { isPassing } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
@@ -9,13 +10,6 @@ import { describeGroup, describeGroups } from '../groups.ts';
 import { type GroupState, isBelowBar, sumTrials } from './group-trials.ts';
 import * as reasons from './reasons.ts';
 import { type CaseState, failedTwice, failsByErrors, isFlip, isOutage, isPassingInBaseline } from './state.ts';
-
-/** What one case or group adds to the decision. */
-export interface RuleResult {
-  failure?: Reason;
-  gap?: Reason;
-  warning?: Reason;
-}
 
 export const blocks = (finding: CaseState['finding'], rules: Rules): boolean =>
   finding === 'pr' || finding === 'unknown' || (finding === 'drift' && rules.on_drift === 'fail');
@@ -26,25 +20,29 @@ const breaksFullBar = (state: CaseState): boolean => failedTwice(state) && !isOu
 export const blocksChange = (state: CaseState, rules: Rules): boolean =>
   blocks(state.finding, rules) || (failedTwice(state) && !failsByErrors(state.head));
 
-/** Turns the findings into a verdict, with its reasons. A shard passes no groups, because it has only a part of each. */
-export function concludeRun(cases: CaseState[], groups: GroupState[], { rules, only, hasBase }: GateInput): Decision {
-  const judgedGroups = groups.map((group) => judgeGroup(group, rules));
-  const results = [...cases.map((state) => judgeCase(state, rules)), ...judgedGroups];
-  const failures = results.flatMap(({ failure }) => failure ?? []);
-  const gaps = [...results.flatMap(({ gap }) => gap ?? []), ...findUnmeasured(cases)];
-  if (!only && failures.length + gaps.length === 0) gaps.push(...findCollapse(cases, groups));
+/** Says what the trials found. A shard passes no groups, because it has only a part of each. */
+export function describeTrials(
+  cases: CaseState[],
+  groups: GroupState[],
+  { rules, only, hasBase }: GateInput,
+): Decision {
+  const assessed = groups.map((group) => assessGroup(group, rules));
+  const findings = [
+    ...cases.flatMap((state) => assessCase(state, rules) ?? []),
+    ...assessed.flatMap(({ finding }) => finding ?? []),
+    ...findUnmeasured(cases).map(asGap),
+  ];
+  if (!only && wouldPass(findings)) findings.push(...findCollapse(cases, groups).map(asGap));
 
   const crashing = cases.filter(
     (state) => (blocks(state.finding, rules) || breaksFullBar(state)) && failsByErrors(state.head),
   );
-  if (crashing.length > 0) failures.push(reasons.agentErrors(crashing));
+  if (crashing.length > 0) findings.push(asFailure(reasons.agentErrors(crashing)));
 
-  const described = judgedGroups.map(({ group }) => group);
+  const described = assessed.map(({ group }) => group);
   const overall = described.pop();
   return {
-    verdict: failures.length > 0 ? 'fail' : gaps.length > 0 ? 'inconclusive' : 'pass',
-    reasons: [...failures, ...gaps],
-    warnings: results.flatMap(({ warning }) => warning ?? []),
+    findings,
     changes: mapCases(cases, (state) => findChange(state, rules)),
     attributions: mapCases(cases, (state) => (isFlip(state) || breaksFullBar(state) ? attribute(state) : undefined)),
     withoutBase: new Set(cases.filter((state) => hasBase && !state.hasBase && !state.accepted).map(({ id }) => id)),
@@ -62,19 +60,18 @@ function mapCases<T>(cases: CaseState[], describe: (state: CaseState) => T | und
 }
 
 /** A case gets one reason, the most serious. */
-function judgeCase(state: CaseState, rules: Rules): RuleResult {
+function assessCase(state: CaseState, rules: Rules): Finding | undefined {
   const { finding, strict, head, base, baseline } = state;
-  if (breaksFullBar(state)) return { failure: reasons.reproducedFailure(state) };
-  if (finding === 'outage' || failedTwice(state)) return { gap: reasons.outage(state.id, head, base) };
-  if (blocks(finding, rules)) return { failure: reasons.flip(state) };
-  if (finding === 'drift') return { warning: reasons.drift(state) };
-  if (head.short === 'errors' || (!baseline && head.runs > 0 && head.errors === head.runs)) {
-    return { gap: reasons.caseError(state.id, head) };
-  }
-  if (head.short) return {};
+  if (breaksFullBar(state)) return asFailure(reasons.reproducedFailure(state));
+  if (finding === 'outage' || failedTwice(state)) return asGap(reasons.outage(state.id, head, base));
+  if (blocks(finding, rules)) return asFailure(reasons.flip(state));
+  if (finding === 'drift') return asWarning(reasons.drift(state));
+  if (head.short === 'errors' || (!baseline && head.runs > 0 && head.errors === head.runs))
+    return asGap(reasons.caseError(state.id, head));
+  if (head.short) return undefined;
   if (finding === 'unresolved')
-    return { [rules.on_unresolved === 'fail' ? 'failure' : 'warning']: reasons.unresolved(state) };
-  return strict && countFailures(head) > 0 && rules.confirm > 0 ? { warning: reasons.oneOffFailure(state) } : {};
+    return (rules.on_unresolved === 'fail' ? asFailure : asWarning)(reasons.unresolved(state));
+  return strict && countFailures(head) > 0 && rules.confirm > 0 ? asWarning(reasons.oneOffFailure(state)) : undefined;
 }
 
 function findChange(state: CaseState, rules: Rules): CaseChange | undefined {
@@ -95,7 +92,7 @@ function attribute(state: CaseState): Attribution {
   return { cause, ...counts, ...(cause === 'unknown' && { note: reasons.explainIgnoredBase(state) }) };
 }
 
-function judgeGroup(state: GroupState, rules: Rules): RuleResult & { group: Group } {
+function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?: Finding } {
   const { name, bar, cases, guarded, finding } = state;
   const group = describeGroup(name, cases, bar);
   const flips = cases.filter((each) => blocks(each.finding, rules));
@@ -104,21 +101,25 @@ function judgeGroup(state: GroupState, rules: Rules): RuleResult & { group: Grou
     // A 100% category stands or falls with its cases, which give their own reasons.
     if (group.result !== 'fail' || flips.length > 0 || cases.some(breaksFullBar)) return { group };
     const failed = cases.some(({ strict, head }) => strict && countFailures(head) > 0 && !head.short);
-    if (failed && rules.confirm === 0) return { group, failure: reasons.brokenBar(group) };
+    if (failed && rules.confirm === 0) return { group, finding: asFailure(reasons.brokenBar(group)) };
     return { group: { ...group, result: 'warn' } };
   }
 
   const { head, base } = sumTrials(guarded);
-  if (finding === 'outage') return { group: { ...group, result: 'warn' }, gap: reasons.outage(name, head, base) };
+  if (finding === 'outage')
+    return { group: { ...group, result: 'warn' }, finding: asGap(reasons.outage(name, head, base)) };
   const sides = base.runs > 0 ? { head, base } : undefined;
   // Where the baseline is the bar, a flip's own reason says it all.
   const isTold = bar === undefined && flips.length > 0;
   if (finding && blocks(finding, rules)) {
-    const failure = isTold ? undefined : reasons.brokenBar(group, finding, sides);
-    return { group: { ...group, result: 'fail', cause: finding }, failure };
+    const failure = isTold ? undefined : asFailure(reasons.brokenBar(group, finding, sides));
+    return { group: { ...group, result: 'fail', cause: finding }, finding: failure };
   }
   if (finding === 'drift') {
-    return { group: { ...group, result: 'warn', cause: finding }, warning: reasons.groupDrift(group, sides) };
+    return {
+      group: { ...group, result: 'warn', cause: finding },
+      finding: asWarning(reasons.groupDrift(group, sides)),
+    };
   }
 
   // A flip is beyond noise already.
@@ -126,11 +127,11 @@ function judgeGroup(state: GroupState, rules: Rules): RuleResult & { group: Grou
     (each) => !each.head.short && (!each.finding || each.finding === 'unresolved' || flips.includes(each)),
   );
   if (flips.length > 0 && isBelowBar(counted, bar) && isBelowBar(counted, undefined)) {
-    return { group: { ...group, result: 'fail' }, failure: isTold ? undefined : reasons.brokenBar(group) };
+    return { group: { ...group, result: 'fail' }, finding: isTold ? undefined : asFailure(reasons.brokenBar(group)) };
   }
   if (!isBelowBar(cases, bar)) return { group };
   const explained = counted.length < cases.length;
-  return { group: { ...group, result: 'warn' }, warning: explained ? undefined : reasons.underBar(group) };
+  return { group: { ...group, result: 'warn' }, finding: explained ? undefined : asWarning(reasons.underBar(group)) };
 }
 
 function findUnmeasured(cases: CaseState[]): Reason[] {

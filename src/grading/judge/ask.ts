@@ -1,11 +1,9 @@
-import { type Agent, askOnce } from '../../core/agent.ts';
+import type { HelperRequest } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
-import { AttemptError } from '../../core/errors.ts';
 import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
 import { buildMaterial } from './material.ts';
@@ -15,33 +13,7 @@ import { readReply, verdictSchema } from './reply.ts';
 export interface JudgeRequest {
   testCase: Case;
   attempt: number;
-  signal: AbortSignal;
-  judge?: () => Promise<Agent>;
-}
-
-async function callJudge({ testCase, attempt, signal, judge }: JudgeRequest, prompt: string): Promise<Transcript> {
-  if (!judge) throw new AttemptError('judge', 'the case needs a judge, and the config names none');
-  const workspace = openWorkspace();
-  try {
-    return await askOnce(
-      await judge(),
-      {
-        caseId: testCase.holdout?.id ?? testCase.id,
-        attempt,
-        workspace,
-        signal,
-        secret: testCase.holdout !== undefined,
-        role: { instructions: judgeInstructions, schema: verdictSchema },
-      },
-      prompt,
-    );
-  } catch (error) {
-    if (!(error instanceof AttemptError)) throw error;
-    // An agent reports its crash as an agent error. This one is the judge, so the agent under test must not be blamed.
-    throw new AttemptError(error.source === 'api' ? 'api' : 'judge', `the judge: ${error.message}`, error.transcript);
-  } finally {
-    await workspace.remove();
-  }
+  judge(request: HelperRequest): Promise<Transcript>;
 }
 
 const passShare = (items: CheckResult[]) => items.filter(({ pass }) => pass).length / items.length;
@@ -51,9 +23,15 @@ const findNamedTurn = (evidence: string) => Number(/\bturn (\d{1,4})\b/i.exec(ev
 
 /** Asks all of a case's questions in one call. The judge says yes or no; the score and the pass are worked out here. */
 export async function judgeMaterial(request: JudgeRequest, material: JudgeMaterial): Promise<Judgement> {
-  const { rubric } = request.testCase;
+  const { id, holdout, rubric } = request.testCase;
   const questions = listQuestions(request.testCase);
-  const reply = await callJudge(request, buildJudgePrompt(material, questions, rubric));
+  const reply = await request.judge({
+    caseId: holdout?.id ?? id,
+    attempt: request.attempt,
+    secret: holdout !== undefined,
+    role: { instructions: judgeInstructions, schema: verdictSchema },
+    prompt: buildJudgePrompt(material, questions, rubric),
+  });
   const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
   const items = questions.map(({ criterion }, index) => ({
     criterion,

@@ -1,4 +1,4 @@
-import { type AttemptContext, askOnce, type ChatMessage } from '../../core/agent.ts';
+import type { AttemptContext, ChatMessage } from '../../core/agent.ts';
 import { type Attempt, addSpend } from '../../core/attempt.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { type Transcript, totalTokens } from '../../core/transcript.ts';
@@ -6,8 +6,7 @@ import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { showValue } from '../../text/wording.ts';
-import type { AgentInstance } from '../agent-instance.ts';
-import type { Stop } from '../stop.ts';
+import type { Helpers } from '../helpers.ts';
 
 const instructions = `You play the user in a conversation with an AI agent, in order to test that agent. You get your \
 goal and the conversation so far. Write the user's next message.
@@ -34,63 +33,51 @@ function buildUserPrompt(goal: string, messages: ChatMessage[]): string {
 
 /** A model is asked for JSON, because it cannot be relied on to reply with nothing. A program or a script gives text. */
 function readMessage({ answer, output, cut_short }: Transcript): string {
-  if (cut_short) throw new AttemptError('user', `it stopped early: ${cut_short}`);
+  if (cut_short) throw new AttemptError('user', `the simulated user: it stopped early: ${cut_short}`);
   const values = [output, ...findJsonSpans(answer).map(({ value }) => value)];
   const message = values.filter(isMapping).findLast((value) => 'message' in value)?.message;
   if (typeof message === 'string') return message.trim();
   if (output === undefined && !/^\s*(\{|```)/.test(answer)) return answer.trim();
-  throw new AttemptError('user', `its reply is not a message: ${showValue(answer)}`);
+  throw new AttemptError('user', `the simulated user: its reply is not a message: ${showValue(answer)}`);
 }
 
-interface UserSetup extends Pick<AttemptContext, 'caseId' | 'attempt' | 'secret'> {
-  instance: AgentInstance;
-  goal: string;
-  stop: Stop;
-  /** Seconds for one message. */
-  timeout: number;
-}
+type AttemptIdentity = Pick<AttemptContext, 'caseId' | 'attempt' | 'secret'>;
 
 /** The simulated user of one attempt. It is given its goal and the messages of the chat, and nothing else of the case. */
 export class SimulatedUser {
   /** It is undefined until the user has been asked for a message. */
   spend: Attempt['user'];
-  readonly #setup: UserSetup;
-  /** It is empty. The workspace of a coding agent would contain the harness under test. */
+  readonly #helpers: Helpers;
+  readonly #goal: string;
+  readonly #attempt: AttemptIdentity;
+  /** It is the same for all its messages, so that a script goes on from one to the next. */
   readonly #workspace = openWorkspace();
 
-  constructor(setup: UserSetup) {
-    this.#setup = setup;
+  constructor(helpers: Helpers, goal: string, attempt: AttemptIdentity) {
+    this.#helpers = helpers;
+    this.#goal = goal;
+    this.#attempt = attempt;
   }
 
   /** Returns the user's message for this turn, or an empty text when the user is done. */
   async writeMessage(turn: number, messages: ChatMessage[]): Promise<string> {
-    try {
-      const reply = await this.#ask(turn, messages);
-      this.#charge(reply);
-      const message = readMessage(reply);
-      if (message && this.spend) this.spend.turns += 1;
-      return message;
-    } catch (error) {
+    const goal = this.#goal;
+    const part = { role: { instructions, schema }, simulating: { goal, turn, messages }, workspace: this.#workspace };
+    const request = { ...this.#attempt, ...part, prompt: buildUserPrompt(goal, messages) };
+    const reply = await this.#helpers.ask('user', request).catch((error) => {
       if (!(error instanceof AttemptError)) throw error;
       if (error.transcript) this.#charge(error.transcript);
-      // An agent calls its own crash an error of the agent. Here that agent is the user, not the one under test.
-      throw new AttemptError(error.source === 'api' ? 'api' : 'user', `the simulated user: ${error.message}`);
-    }
+      // The attempt would take the user's transcript for the agent's.
+      throw new AttemptError(error.source, error.message);
+    });
+    this.#charge(reply);
+    const message = readMessage(reply);
+    if (message && this.spend) this.spend.turns += 1;
+    return message;
   }
 
   close(): Promise<void> {
     return this.#workspace.remove();
-  }
-
-  async #ask(turn: number, messages: ChatMessage[]): Promise<Transcript> {
-    const { instance, goal, stop, timeout, ...attempt } = this.#setup;
-    const agent = await instance.start();
-    const part = { role: { instructions, schema }, simulating: { goal, turn, messages } };
-    return instance.limit(() =>
-      stop.within(timeout, 'user', (signal) =>
-        askOnce(agent, { ...attempt, ...part, workspace: this.#workspace, signal }, buildUserPrompt(goal, messages)),
-      ),
-    );
   }
 
   #charge({ usage, usd, model }: Transcript): void {

@@ -2,6 +2,7 @@ import { type Case, listCheckItems } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Config } from '../../core/suite.ts';
+import { getTimeout } from '../../core/suite.ts';
 import { findCutTexts } from '../../documents/cut-text.ts';
 import { collectProblems, type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
@@ -126,7 +127,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   const rubric = statements ? undefined : await open('rubric', fixtures.rubric);
   const context = {
     prompt: definition ? buildPrompt(definition, { inputs }) : '',
-    timeout: definition ? (definition.timeout ?? config?.timeout) : undefined,
+    timeout: definition && config ? getTimeout(config, definition) : undefined,
   };
   const conversation = await readCaseConversation(raw, config, reading, context);
   // Each turn has the whole time-out, and the case's own checks read all turns together.

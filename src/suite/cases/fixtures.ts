@@ -6,10 +6,10 @@ import type { ProjectFiles } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { MediaType } from '../../core/transcript.ts';
 import { readSchemaFile } from '../../documents/parse.ts';
+import { isSuiteFile } from '../../project/files.ts';
 import { digest, fileDigest } from '../../system/files/digest.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { fileLimits, isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
-import { isSuiteFile } from '../harness/project-files.ts';
 import { loadRubric } from './rubric.ts';
 import { readVerifierCode, readVerifierData } from './verifier.ts';
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
+import { isSuiteFile } from '../../project/files.ts';
 import { digest, filesDigest } from '../../system/files/digest.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { isFile, readProjectFile, requirePath } from '../../system/files/read.ts';
 import { isJavaScript } from '../../system/imports/module-files.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { listVerifierFiles } from '../harness/fingerprinted.ts';
-import { isSuiteFile } from '../harness/project-files.ts';
+import { listVerifierFiles } from '../harness/graders.ts';
 
 /** This is a case's `verify` as it was written. */
 export type WrittenVerifier = string | { module: string; with?: unknown; files?: string | string[] };

@@ -1,18 +1,45 @@
-// The body of a skill, subagent or command enters the model's context only when it is used. So an edit there can only
-// change the cases that use it. Every other change may reach any case.
-
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { splitFrontMatter } from '../../agents/coding/components/reader.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { type Component, labelComponent } from '../../core/components.ts';
+import type { Component } from '../../core/components.ts';
+import { labelComponent } from '../../core/components.ts';
 import type { Change, ProjectFiles } from '../../core/harness.ts';
 import type { FileImpact } from '../../gate/select.ts';
+import { openHarness } from '../../project/harness.ts';
 import { isFile } from '../../system/files/read.ts';
 import { cacheResults } from '../../system/imports/file-tree.ts';
-import { openHarness } from './harness.ts';
 import { listHarnessComponents } from './names.ts';
-import { findReferencedFiles } from './references.ts';
+
+const reference = new RegExp(
+  [
+    /(?:^|\s)@([\w./-]*\w)/, // An import in CLAUDE.md
+    /CLAUDE_PROJECT_DIR\}?\\?"?\/([\w./-]+)/, // A hook's script
+    /\{file:([^}]+)\}/, // OpenCode's substitution
+    /"([\w./-]+\.(?:md|txt|[cm]?[jt]s|py|sh))"/, // A path in JSON, such as an MCP server's
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** Lists the project's files that a coding CLI's harness names, at any depth, and does not contain. */
+export function findReferencedFiles(root: string, harness: string[], project: string[]): string[] {
+  const known = new Set(project);
+  const reached = new Set(harness);
+  for (const file of reached) {
+    if (!/\.(md|jsonc?)$/.test(file) || !isFile(join(root, file))) continue;
+    for (const [, ...names] of readFileSync(join(root, file), 'utf8').matchAll(reference)) {
+      const name = names.find(Boolean) ?? '';
+      const found = [posix.join(posix.dirname(file), name), posix.normalize(name)].find((path) => known.has(path));
+      if (found) reached.add(found);
+    }
+  }
+  return [...reached].slice(harness.length);
+}
+
+// The body of a skill, subagent or command enters the model's context only when it is used. So an edit there can only
+// change the cases that use it. Every other change may reach any case.
 
 export const isInstructions = (file: string) =>
   /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$|(^|\/)\.claude\/rules\//.test(file);

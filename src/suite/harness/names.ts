@@ -5,9 +5,9 @@ import { type Component, findNamed, type HarnessComponents } from '../../core/co
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { listChecks } from '../../grading/checks/registry.ts';
+import { openHarness } from '../../project/harness.ts';
 import { findNearest } from '../../text/nearest.ts';
 import { showList } from '../../text/wording.ts';
-import { openHarness } from './harness.ts';
 
 type Loaded = Pick<Suite, 'project' | 'config' | 'cases'>;
 

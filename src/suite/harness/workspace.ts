@@ -4,11 +4,11 @@ import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
+import { isSuiteFile } from '../../project/files.ts';
+import { openHarness } from '../../project/harness.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { openHarness } from './harness.ts';
-import { isSuiteFile } from './project-files.ts';
 
 const toProjectPath = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
 

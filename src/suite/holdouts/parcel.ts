@@ -6,6 +6,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Document, getPart, type Key } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
+import { indexProjectFiles } from '../../project/files.ts';
 import type { PackedFile, SealedCase } from '../../store/stored-types.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
@@ -14,7 +15,6 @@ import { readCases } from '../cases/cases.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
 import type { WrittenVerifier } from '../cases/verifier.ts';
 import { expandVerifier, readVerifierCode, readVerifierData } from '../cases/verifier.ts';
-import { indexProjectFiles } from '../harness/project-files.ts';
 
 async function packFile(path: string): Promise<SealedCase['files'][string]> {
   const stats = await lstat(path);

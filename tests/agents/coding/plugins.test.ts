@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openHarness } from '../../../src/suite/harness/harness.ts';
+import { openHarness } from '../../../src/project/harness.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
 import { project, repoRoot } from '../../support/project.ts';
 import { clis } from './clis.ts';

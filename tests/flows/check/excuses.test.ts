@@ -78,3 +78,16 @@ test.each([
   const { report } = await repo.check(flags);
   expect([codes(report), row(report, 'a').cause]).toEqual([['flip a'], 'pr']);
 });
+
+test.each(['requirements.txt', 'constraints.txt', 'pyproject.toml'])(
+  'a breaking bump in %s is no drift, although a copy of the base would borrow the new package',
+  async (file) => {
+    const agent = `export { default } from 'sdk';`;
+    const sdk = (answer) => ({ 'node_modules/sdk/index.js': `module.exports = async () => '${answer}';` });
+    const files = { '.gitignore': 'node_modules\n.passbar', 'agent/main.mjs': agent, [file]: 'sdk==1', ...sdk('ok') };
+    const repo = await toy({ cases: ['a'], config: { on_drift: 'warn' }, files }).branch();
+    repo.write({ [file]: 'sdk==2', ...sdk('no') });
+    const { code, report } = await repo.check();
+    expect([code, codes(report)]).toEqual([1, ['flip a']]);
+  },
+);

@@ -3,8 +3,8 @@ import { createPluginFiles, simulateClaudeCode, skillFile } from '../../../bench
 import { createSession } from '../../../src/core/session.ts';
 import { recordBaseline } from '../../../src/flows/baseline/baseline.ts';
 import { check } from '../../../src/flows/check/check.ts';
+import { openBase } from '../../../src/project/revision.ts';
 import { renderComment } from '../../../src/report/markdown/comment.ts';
-import { openBase } from '../../../src/system/git/base.ts';
 import { project } from '../../support/project.ts';
 import { codes, ids } from '../../support/toy.ts';
 

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { withSuiteCopy } from '../../../src/flows/baseline/suite-copy.ts';
+import { openBase } from '../../../src/project/revision.ts';
 import { getPolicy } from '../../../src/suite/fingerprints.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
-import { openBase } from '../../../src/system/git/base.ts';
 import { toy } from '../../support/toy.ts';
 
 const verify = (files) => ({ verify: { module: 'evals/verify.mjs', files } });

@@ -4,9 +4,9 @@ import { describe, expect, it } from 'vitest';
 import { keepChangedRules } from '../../../src/flows/mutate/rules/changed.ts';
 import { collectRules } from '../../../src/flows/mutate/rules/collect.ts';
 import { removeFromFiles } from '../../../src/flows/mutate/rules/rule.ts';
+import { editProject } from '../../../src/project/checkout.ts';
+import { openBase, openWorkingTree } from '../../../src/project/revision.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
-import { openBase } from '../../../src/system/git/base.ts';
-import { copyWorkingTree } from '../../../src/system/git/working-tree.ts';
 import { project } from '../../support/project.ts';
 
 const hook = (command) => ({ type: 'command', command });
@@ -55,10 +55,14 @@ describe("the rules of a coding CLI's harness", () => {
 
   it('are removed from a copy, which gets them back with its next edit', async () => {
     const { suite, rules } = await harness().collect();
-    const copy = await copyWorkingTree(suite.project, []);
-    const read = (file) => readFileSync(join(copy.project.root, file), 'utf8');
+    const copy = await openWorkingTree(suite.project).checkout();
+    const read = (file) => readFileSync(join(copy.root, file), 'utf8');
     try {
-      const { paths } = await copy.edit(removeFromFiles([rules[2], rules[3], rules[5], rules[7]]));
+      const { paths } = await editProject(
+        copy,
+        suite.project,
+        removeFromFiles([rules[2], rules[3], rules[5], rules[7]]),
+      );
       expect(paths.filter((path) => path.includes('notes'))).toEqual([]);
       expect(read('CLAUDE.md')).toBe('# Rules\n\n');
       expect(read('.claude/settings.json').trim()).toBe(settings('true'));
@@ -77,11 +81,13 @@ describe("the rules of a coding CLI's harness", () => {
     const { suite, rules } = await collect();
     const own = rules.filter(({ file }) => file.includes('poems'));
     expect(show(own)).toEqual(['text shared/poems/SKILL.md:4 Rhyme.', 'skill .claude/skills/poems/SKILL.md:1 poems']);
-    const copy = await copyWorkingTree(suite.project, []);
+    const copy = await openWorkingTree(suite.project).checkout();
     try {
-      expect((await copy.edit(removeFromFiles([own[1]]))).paths).not.toContain('shared/poems/SKILL.md');
+      expect((await editProject(copy, suite.project, removeFromFiles([own[1]]))).paths).not.toContain(
+        'shared/poems/SKILL.md',
+      );
       await copy.edit(new Map());
-      expect(readFileSync(join(copy.project.root, '.claude/skills/poems/SKILL.md'), 'utf8')).toContain('Rhyme');
+      expect(readFileSync(join(copy.root, '.claude/skills/poems/SKILL.md'), 'utf8')).toContain('Rhyme');
     } finally {
       await copy.remove();
     }

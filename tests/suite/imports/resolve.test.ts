@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: The strings are source code.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openHarness, openVerifierHarness } from '../../../src/suite/harness/harness.ts';
-import { indexProjectFiles } from '../../../src/suite/harness/project-files.ts';
-import { openBase } from '../../../src/system/git/base.ts';
+import { indexProjectFiles } from '../../../src/project/files.ts';
+import { openHarness, openVerifierHarness } from '../../../src/project/harness.ts';
+import { openBase } from '../../../src/project/revision.ts';
 import { project } from '../../support/project.ts';
 
 const agent = { type: 'module', module: 'main.ts', harness: [] };

@@ -2,6 +2,7 @@ import type { Spend } from '../../../core/attempt.ts';
 import type { DriftFinding, History, Night, NightRate } from '../../../core/history.ts';
 import type { Rules } from '../../../core/policy.ts';
 import type { Reason, Verdict } from '../../../core/reason.ts';
+import { asFailure, asGap, conclude } from '../../../core/reason.ts';
 import type { Tally } from '../../../core/tally.ts';
 import { meanRate } from '../../../core/tally.ts';
 import type { Decision } from '../../../gate/decision.ts';
@@ -92,7 +93,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   const unmeasured = unmeasuredNight(at, listGaps(evidence)).findings;
   const measured = isMeasured(unmeasured);
 
-  const failures = decision.reasons.filter((reason) => !isUnmeasuredReason(reason));
+  const failures = conclude(decision.findings).reasons.filter((reason) => !isUnmeasuredReason(reason));
   const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
   const cost = spend && measured ? compareCost(spend.cases, spend.baseline) : undefined;
   const direct = [
@@ -133,7 +134,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
 
 /** If the run says why it stopped, the gate's list of the cases that did not run adds nothing. */
 function listGaps({ gaps, decision }: NightEvidence): Reason[] {
-  const seen = decision.reasons.filter(isUnmeasuredReason);
+  const seen = conclude(decision.findings).reasons.filter(isUnmeasuredReason);
   return [...gaps, ...seen.filter(({ code }) => gaps.length === 0 || code !== 'not_run')];
 }
 
@@ -141,29 +142,27 @@ const verdicts = { quiet: 'pass', alert: 'fail', not_measured: 'inconclusive' } 
 
 export const getNightVerdict = ({ status }: NightAssessment): Verdict => verdicts[status];
 
-/** Returns the gate's decision with the nightly findings as its reasons. The report adds `stopped` itself. */
-export function toNightDecision(
-  decision: Decision,
-  night: NightAssessment,
-  open: DriftFinding[],
-  stopped?: Reason,
-): Decision {
+/** Returns the gate's decision with the nightly run's findings in place of its own. */
+export function toNightDecision(decision: Decision, night: NightAssessment, open: DriftFinding[]): Decision {
   const { findings, back } = night;
   const waiting = isMeasured(findings)
     ? open.filter((each) => !includesFinding(findings, each) && !back.includes(findingKey(each)))
     : [];
-  const reasons: Reason[] = [
-    ...findings
-      .filter(({ code }) => code !== stopped?.code)
-      .map(({ code, subject, message }) => ({ code, subject, message })),
-    ...waiting.map(({ subject, message }) => ({
-      code: 'not_recovered' as const,
-      subject,
-      message: `Not yet measured back at baseline. When last seen: ${message}`,
-    })),
+  const found = [
+    ...findings.map(({ code, subject, message, unmeasured }) =>
+      (unmeasured ? asGap : asFailure)({ code, subject, message }),
+    ),
+    ...waiting.map(({ subject, message }) =>
+      asFailure({
+        code: 'not_recovered',
+        subject,
+        message: `Not yet measured back at baseline. When last seen: ${message}`,
+      }),
+    ),
+    ...decision.findings.filter(({ level }) => level === 'warning'),
   ];
   // A nightly run has no base commit to try a flip on. The history says what changed instead.
-  return { ...decision, verdict: getNightVerdict(night), reasons, attributions: new Map() };
+  return { ...decision, findings: found, attributions: new Map() };
 }
 
 /** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */

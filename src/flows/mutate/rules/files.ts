@@ -3,14 +3,13 @@ import { join, relative, resolve, sep } from 'node:path';
 import { getAgentType, listFileSettings } from '../../../agents/registry.ts';
 import type { AgentDefinition } from '../../../core/agent.ts';
 import type { Suite } from '../../../core/suite.ts';
-import { openHarness } from '../../../suite/harness/harness.ts';
-import { isInstructions } from '../../../suite/harness/impact.ts';
+import { findInstalledFolder } from '../../../project/dependencies.ts';
+import { openHarness } from '../../../project/harness.ts';
+import { findReferencedFiles, isInstructions } from '../../../suite/harness/impact.ts';
 import { listHarnessComponents } from '../../../suite/harness/names.ts';
-import { findReferencedFiles } from '../../../suite/harness/references.ts';
 import { selectWorkspaceFiles } from '../../../suite/harness/workspace.ts';
 import { isWithin } from '../../../system/files/paths.ts';
 import { isFile, readUserFile } from '../../../system/files/read.ts';
-import { findInstalledFolder } from '../../../system/git/untracked.ts';
 import type { RuleFile } from './rule.ts';
 
 export const isProseFile = (file: string): boolean =>

@@ -1,7 +1,7 @@
 import type { AgentDefinition } from '../../../core/agent.ts';
 import type { RulePlace } from '../../../core/mutation.ts';
 import type { Key } from '../../../documents/document.ts';
-import type { FileEdits } from '../../../system/git/working-tree.ts';
+import type { FileEdits } from '../../../project/checkout.ts';
 import type { Span } from './split.ts';
 import { removeSpans } from './split.ts';
 

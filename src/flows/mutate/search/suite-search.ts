@@ -1,7 +1,8 @@
 import type { Counts } from '../../../core/tally.ts';
+import type { Steps } from '../../../gate/steps.ts';
 import type { CaseRole, SharedFindings } from './case-search.ts';
 import { CaseSearch } from './case-search.ts';
-import type { ProbeSteps } from './steps.ts';
+import type { HarnessVersion } from './steps.ts';
 import { interleave } from './steps.ts';
 
 export interface SearchCase {
@@ -35,7 +36,7 @@ export interface SearchResult {
 }
 
 /** Finds the rules that some case guards. docs/gate.md explains how. */
-export function* searchRules({ rules, cases, runs, width }: SearchInput): ProbeSteps<SearchResult> {
+export function* searchRules({ rules, cases, runs, width }: SearchInput): Steps<SearchResult, HarnessVersion> {
   const shared: SharedFindings = { settled: new Map(), onTrial: new Set(), unresolved: new Set() };
   const searches = cases.map(({ id, lists }) => new CaseSearch(id, shared).run(lists, runs));
   const found = yield* interleave(searches, width);

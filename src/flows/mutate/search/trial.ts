@@ -1,9 +1,10 @@
 import type { Tally } from '../../../core/tally.ts';
 import { addAttempts, isPassing, noAttempts } from '../../../core/tally.ts';
 import { thresholds } from '../../../gate/rule/thresholds.ts';
+import type { Batch } from '../../../gate/steps.ts';
 import { countFailures } from '../../../stats/p-values.ts';
 import { pairedOdds } from '../../../stats/sequential.ts';
-import type { CaseSteps, HarnessVersion, ProbeResult } from './steps.ts';
+import type { CaseSteps, HarnessVersion } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
 
 const { leastOdds, leastPairs, mostPairs, passesLead } = searchThresholds;
@@ -23,8 +24,8 @@ export function* addPairs(
   { base, head, wins }: Pairs,
   probe: { id: string; versions: Versions; count: number },
 ): CaseSteps<Pairs> {
-  const [onBase, onHead] = (yield probe) as [ProbeResult, ProbeResult];
-  const countWins = (side: ProbeResult, other: ProbeResult) =>
+  const [onBase, onHead] = (yield probe) as [Batch, Batch];
+  const countWins = (side: Batch, other: Batch) =>
     side.attempts.filter(({ outcome }, pair) => outcome === 'pass' && other.attempts[pair]?.outcome !== 'pass').length;
   return {
     base: addAttempts(base, onBase),

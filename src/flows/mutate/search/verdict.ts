@@ -1,6 +1,7 @@
 import type { Mutant } from '../../../core/mutation.ts';
 import { countMutants } from '../../../core/mutation.ts';
-import type { Reason, Verdict } from '../../../core/reason.ts';
+import type { Finding, Reason } from '../../../core/reason.ts';
+import { asFailure, asGap, asWarning } from '../../../core/reason.ts';
 import { isUnder } from '../../../core/tally.ts';
 import { count, percent, whole } from '../../../text/figures.ts';
 import { shorten } from '../../../text/wording.ts';
@@ -17,20 +18,17 @@ function explainUnmeasured(mutants: Mutant[], noun: string): Reason[] {
 }
 
 /** A rule that is not measured never helps to reach `min`. It makes the run inconclusive where it could change the verdict. */
-export function judgeMutants(
-  mutants: Mutant[],
-  min: number | undefined,
-): { verdict: Verdict; reasons: Reason[]; warnings: Reason[] } {
+export function assessMutants(mutants: Mutant[], min: number | undefined): Finding[] {
   const { caught, not_measured } = countMutants(mutants);
   const gaps = explainUnmeasured(mutants, 'rule');
   if (min === undefined ? not_measured === 0 : mutants.length === 0 || !isUnder(caught / mutants.length, min)) {
-    return { verdict: 'pass', reasons: [], warnings: gaps };
+    return gaps.map(asWarning);
   }
   if (min === undefined || !isUnder((caught + not_measured) / mutants.length, min)) {
-    return { verdict: 'inconclusive', reasons: gaps, warnings: [] };
+    return gaps.map(asGap);
   }
   const message = `${percent(caught / mutants.length)} of the rules are guarded, and the minimum is ${percent(min)}. \`passbar suggest\` drafts cases for the others.`;
-  return { verdict: 'fail', reasons: [{ code: 'unguarded_rules', subject: 'harness', message }], warnings: gaps };
+  return [asFailure({ code: 'unguarded_rules', subject: 'harness', message }), ...gaps.map(asWarning)];
 }
 
 const mostNamed = 5;

@@ -1,12 +1,12 @@
-import { existsSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { gitPaths } from '../system/git/git.ts';
+import { findInstalledFolder } from './dependencies.ts';
 
 /** Made from the checkout's own code. Lent to a copy, it would bring the change under test along. */
 const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
-
-const lockfile =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|requirements[\w.-]*\.txt|go\.sum|[\w.-]+\.lockb?)$/;
 
 export const lstatIfPresent = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
 
@@ -19,17 +19,6 @@ export async function findObstacle(root: string, path: string): Promise<string |
     if (stats && !stats.isDirectory()) return folder;
   }
   return undefined;
-}
-
-/** The folder of installed dependencies that a path lies in. They count as such even where git does not ignore them. */
-export const findInstalledFolder = (path: string): string | undefined =>
-  /^(.*?\/)??(node_modules|\.?venv)(?=\/|$)/s.exec(path)?.[0];
-
-/** Whether a change to this file can reach a copy through what is installed: a lockfile, or a Python package's file. */
-export function isInstalled(top: string, path: string): boolean {
-  const folders = path.split('/').map((_, depth, names) => join(top, ...names.slice(0, depth)));
-  const holds = (...names: string[]) => folders.some((folder) => names.some((name) => existsSync(join(folder, name))));
-  return lockfile.test(path) || (holds('__init__.py') && holds('pyproject.toml', 'setup.py'));
 }
 
 /** Lends a copy of the repository what no commit holds, such as node_modules, .venv and .env. Returns the links. */
@@ -90,3 +79,7 @@ async function linkOuterPackages(folder: string, beside: string): Promise<void> 
   if (await lstatIfPresent(packages)) await symlink(packages, join(beside, 'node_modules'));
   else await linkOuterPackages(parent, beside);
 }
+
+/** A folder that is ignored as a whole is listed once, with a slash at its end. */
+export const listIgnored = (top: string): Promise<string[]> =>
+  gitPaths(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);

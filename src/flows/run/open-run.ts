@@ -2,24 +2,29 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge } from '../../core/case.ts';
-import { errorMessage, type Problem } from '../../core/errors.ts';
-import type { Reason } from '../../core/reason.ts';
+import type { Problem } from '../../core/errors.ts';
+import { errorMessage } from '../../core/errors.ts';
+import type { Finding, Reason } from '../../core/reason.ts';
+import { asGap, asWarning, wouldPass } from '../../core/reason.ts';
 import type { Report, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
 import { getSimulatedUser, simulatedUserName } from '../../core/suite.ts';
 import { noAttempts } from '../../core/tally.ts';
-import { addReasons, type Decision, type GateCase } from '../../gate/decision.ts';
-import { addLoadFailures } from '../../gate/not-loaded.ts';
-import { buildReport, type ReportExtras } from '../../report/build.ts';
+import type { Decision, GateCase } from '../../gate/decision.ts';
+import { findLoadFailures } from '../../gate/not-loaded.ts';
+import type { ReportExtras } from '../../report/build.ts';
+import { buildReport } from '../../report/build.ts';
 import { loadAttemptCache } from '../../runner/reuse.ts';
-import { openRunner, type Runner } from '../../runner/runner.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { openRunner } from '../../runner/runner.ts';
 import type { Journal } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
-import { type RunScope, type Sharding, scopeRun } from './shards.ts';
+import type { RunScope, Sharding } from './shards.ts';
+import { scopeRun } from './shards.ts';
 
-export interface MeasureOptions extends Sharding {
+export interface RunSettings extends Sharding {
   label?: string;
   /** Take recent attempts from the journal in place of new ones. */
   reuse?: boolean;
@@ -31,7 +36,7 @@ export interface RunSize {
   attempts: number;
 }
 
-interface MeasureRequest extends MeasureOptions, ShardOptions {
+interface RunRequest extends RunSettings, ShardOptions {
   mode: Exclude<Report['mode'], 'regrade'>;
   /** All the cases of the run, also those that other machines measure. */
   cases: Case[];
@@ -43,20 +48,22 @@ interface MeasureRequest extends MeasureOptions, ShardOptions {
   suiteWarnings?: Problem[];
 }
 
-/** What a flow concluded from its attempts. */
-export interface Conclusion extends ReportExtras {
+/** What a flow found. */
+export interface RunResult extends ReportExtras {
   decision: Decision;
+  /** What the flow found besides the decision's own findings. */
+  findings?: Finding[];
   gateCases: GateCase[];
   /** A case's attempts on the base commit. */
   baseAttempts?(id: string): Attempt[];
 }
 
-/** Gives `work` a runner and the cases to measure here, and turns its conclusion into a report, which is also saved. */
-export async function measure(
+/** Gives `work` a runner and the cases to measure here, and turns its result into a report, which is also saved. */
+export async function withRun(
   session: Session,
   suite: Suite,
-  request: MeasureRequest,
-  work: (runner: Runner, scope: RunScope) => Promise<Conclusion>,
+  request: RunRequest,
+  work: (runner: Runner, scope: RunScope) => Promise<RunResult>,
 ): Promise<Report> {
   const { mode, label } = request;
   const startedAt = session.clock.now();
@@ -74,10 +81,14 @@ export async function measure(
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
   });
-  const { gateCases, decision, baseAttempts, ...extras } = await work(runner, scope).finally(runner.close);
+  const {
+    gateCases,
+    decision,
+    findings = [],
+    baseAttempts,
+    ...extras
+  } = await work(runner, scope).finally(runner.close);
 
-  // A run that had all its attempts under way when it was stopped still passes. An unknown price fails at every size.
-  const stopped = decision.verdict === 'pass' ? runner.unpriced : runner.stopped;
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
   const measured = scope.cases.map((testCase) => ({
     testCase,
@@ -86,6 +97,19 @@ export async function measure(
     attempts: runner.head.attempts(testCase.id),
     baseAttempts: baseAttempts?.(testCase.id),
   }));
+  const notLoaded = findLoadFailures(measured);
+  // A harness that does not load explains its cases' errors, which would only repeat it.
+  const found = [...notLoaded.findings, ...decision.findings, ...findings].filter(
+    ({ code, subject }) => code !== 'case_error' || !notLoaded.explained.has(subject),
+  );
+  // A run that had all its attempts under way when it was stopped still passes. An unknown price fails at every size.
+  const stopped = wouldPass(decision.findings) ? runner.unpriced : runner.stopped;
+  const gaps = stopped && !found.some(({ code }) => code === stopped.code) ? [stopped, ...scope.gaps] : scope.gaps;
+  const warnings = [
+    ...journalWarnings(runner.journal),
+    ...(session.scripted ? findUnscripted(suite, scope.cases) : []),
+    ...describeSuiteWarnings(request.suiteWarnings ?? suite.warnings),
+  ];
   const report = buildReport({
     id: runner.id,
     label,
@@ -93,14 +117,7 @@ export async function measure(
     scripted: session.scripted,
     startedAt,
     endedAt: session.clock.now(),
-    decision: addReasons(addLoadFailures(decision, measured), {
-      gaps: [...(stopped ? [stopped] : []), ...scope.gaps],
-      warnings: [
-        ...journalWarnings(runner.journal),
-        ...(session.scripted ? findUnscripted(suite, scope.cases) : []),
-        ...describeSuiteWarnings(request.suiteWarnings ?? suite.warnings),
-      ],
-    }),
+    decision: { ...decision, findings: [...gaps.map(asGap), ...found, ...warnings.map(asWarning)] },
     measured,
     cost: runner.cost,
     attempts: runner.attempts,

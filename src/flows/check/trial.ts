@@ -1,31 +1,33 @@
 import type { Reason } from '../../core/reason.ts';
+import { asWarning } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import { addReasons, type Decision, type GateInput, listBlockers } from '../../gate/decision.ts';
+import type { Decision, GateInput } from '../../gate/decision.ts';
+import { listBlockers } from '../../gate/decision.ts';
 import { decideWithoutBaseline } from '../../gate/plain.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { readSuspects, writeSuspects } from '../../store/suspects.ts';
 import { git } from '../../system/git/git.ts';
 import { showList } from '../../text/wording.ts';
+import { runGate } from '../run/run-gate.ts';
 import type { RunScope } from '../run/shards.ts';
-import { type BaseSide, openBaseSide, type PlacedBase } from './base-side.ts';
-import { blameFiles, type Regression } from './blame.ts';
-import { runGate } from './run-gate.ts';
+import type { BaseSide } from './base-side.ts';
+import { openBaseSide } from './base-side.ts';
+import type { Regression } from './blame.ts';
+import { blameFiles } from './blame.ts';
+import type { OpenChange } from './change.ts';
 
-interface Change {
+interface TrialSetup {
+  runner: Runner;
   scope: RunScope;
   input: GateInput;
-  base: PlacedBase | undefined;
+  /** The cases and categories that blocked this change before, as the caller has kept them. */
   suspects: string[] | undefined;
 }
 
 /** Runs the gate beside the base commit, explains its flips, and remembers what blocked the change. */
-export async function judgeChange(
-  session: Session,
-  suite: Suite,
-  runner: Runner,
-  { scope, input, base, suspects = [] }: Change,
-) {
+export async function tryChange(session: Session, { suite, base }: OpenChange, setup: TrialSetup) {
+  const { runner, scope, input, suspects = [] } = setup;
   const key = [suite.dir, await git(suite.root, ['branch', '--show-current']).catch(() => '')];
   const blockedBefore = new Set([...suspects, ...(await readSuspects(suite.root, key))]);
   if (scope.cases.length === 0) {
@@ -35,7 +37,7 @@ export async function judgeChange(
     };
   }
 
-  const side = base && (await openBaseSide(session, suite, runner, base));
+  const side = base && openBaseSide(session, suite, runner, base);
   try {
     const gated = await runGate({ runner, scope, input: { ...input, blockedBefore }, base: side?.measurement });
     const decision = await explainFlips(gated, suite, runner, scope, side);
@@ -84,5 +86,5 @@ async function explainFlips(
       message: `Only the baseline could judge ${showList(ids)}. ${why}`,
     }),
   );
-  return addReasons({ ...decision, attributions }, { warnings });
+  return { ...decision, attributions, findings: [...decision.findings, ...warnings.map(asWarning)] };
 }

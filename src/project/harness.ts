@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { getHarnessGlobs, listCommands, listHarnessGlobs, listNamedFiles } from '../../agents/registry.ts';
-import type { AgentDefinition } from '../../core/agent.ts';
-import type { Harness, ProjectFiles } from '../../core/harness.ts';
-import { filesDigest } from '../../system/files/digest.ts';
-import { isFile } from '../../system/files/read.ts';
-import { isCodeFile } from '../../system/imports/follow.ts';
-import { createGlobDecider } from '../../text/globs.ts';
-import { pathBelow } from './aliases.ts';
-import { findEarlierLoads, findLoads, type Loads, type Program } from './loads.ts';
-import { isSuiteFile } from './project-files.ts';
+import { getHarnessGlobs, listCommands, listHarnessGlobs, listNamedFiles } from '../agents/registry.ts';
+import type { AgentDefinition } from '../core/agent.ts';
+import type { Harness, ProjectFiles } from '../core/harness.ts';
+import { filesDigest } from '../system/files/digest.ts';
+import { isFile } from '../system/files/read.ts';
+import { isCodeFile } from '../system/imports/follow.ts';
+import { createGlobDecider } from '../text/globs.ts';
+import { isSuiteFile, pathBelow } from './files.ts';
+import type { Loads, Program } from './loads.ts';
+import { findEarlierLoads, findLoads } from './loads.ts';
 
 /** Makes a value when it is first needed. Selecting cases needs few of the lists here, and each takes a pass over all files. */
 function once<T>(make: () => T): () => T {

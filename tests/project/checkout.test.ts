@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { indexProjectFiles } from '../../src/suite/harness/project-files.ts';
-import { prepareCopies } from '../../src/system/git/tree.ts';
+import { indexProjectFiles } from '../../src/project/files.ts';
+import { openBase, withCheckout } from '../../src/project/revision.ts';
 import { project } from '../support/project.ts';
 
 const read = (root, file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined);
@@ -13,11 +13,12 @@ test('a copy is the commit but for the kept changes: edits, additions, deletions
   repo.write({ deleted: null, swapped: null });
   repo.write({ 'edited 名.md': 'new', 'swapped/inner': 'new', 'deep/added': 'new', reverted: 'new' });
   const files = ['edited 名.md', 'deleted', 'deep/added', 'swapped/inner', 'reverted'];
-  const trees = await prepareCopies(repo.dir, commit);
-  const contents = (kept) => trees.withCopy(kept, async (root) => files.map((file) => read(root, file)));
+  const base = await openBase(repo.dir, commit);
+  const contents = (kept) =>
+    withCheckout(base.checkout({ kept }), async (root) => files.map((file) => read(root, file)));
 
   expect(await contents([])).toEqual(['old', 'old', undefined, undefined, 'old']);
-  expect(await contents(trees.changed.filter((path) => path !== 'reverted'))).toEqual([
+  expect(await contents(base.changed.filter((path) => path !== 'reverted'))).toEqual([
     'new',
     undefined,
     'new',
@@ -30,18 +31,18 @@ test('changes beside a project that lies below the git root are kept or undone t
   const repo = project({ 'apps/bot/prompt.md': 'old', 'shared/rules.md': 'old' });
   const commit = repo.commit();
   repo.write({ 'apps/bot/prompt.md': 'new', 'shared/rules.md': 'new' });
-  const trees = await prepareCopies(repo.path('apps/bot'), commit);
-  expect(trees.changed).toEqual(['prompt.md', '../../shared/rules.md']);
-  await trees.withCopy(['../../shared/rules.md'], async (root) => {
-    expect(trees.changed.map((file) => read(root, file))).toEqual(['old', 'new']);
+  const base = await openBase(repo.path('apps/bot'), commit);
+  expect(base.changed).toEqual(['../../shared/rules.md', 'prompt.md']);
+  await withCheckout(base.checkout({ kept: ['../../shared/rules.md'] }), async (root) => {
+    expect(base.changed.map((file) => read(root, file))).toEqual(['new', 'old']);
   });
 });
 
 test('ignored files are lent, but not as harness, and build output is not lent at all', async () => {
   const ignored = { '.env': 'key', '.venv/lib/x.py': 'lib', 'local/notes.md': 'mine', 'dist/agent.js': 'head' };
   const repo = project({ '.gitignore': '.env\n.venv/\n*.md\ndist/\n', ...ignored });
-  const trees = await prepareCopies(repo.dir, repo.commit());
-  await trees.withCopy([], async (root) => {
+  const base = await openBase(repo.dir, repo.commit());
+  await withCheckout(base.checkout(), async (root) => {
     expect(Object.keys(ignored).map((file) => read(root, file))).toEqual(['key', 'lib', 'mine', undefined]);
     expect((await indexProjectFiles(root, 'evals')).paths).toEqual(['.gitignore']);
   });
@@ -56,9 +57,9 @@ test("installed packages are lent even if git does not ignore them, and a worksp
   symlinkSync('../../packages/prompts', repo.path('node_modules/@team/prompts'));
   mkdirSync(repo.path('node_modules/.bin'));
   symlinkSync('../@team/prompts/index.js', repo.path('node_modules/.bin/prompts'));
-  const trees = await prepareCopies(repo.dir, commit);
-  expect(trees.changed).toEqual(['packages/prompts/index.js']);
-  await trees.withCopy([], async (root) => {
+  const base = await openBase(repo.dir, commit);
+  expect((await base.inspect()).sources).toEqual(['packages/prompts/index.js']);
+  await withCheckout(base.checkout(), async (root) => {
     expect(read(root, 'node_modules/left/index.js')).toBe('installed');
     expect(read(root, 'node_modules/@team/prompts/index.js')).toBe('old');
     expect(read(root, 'node_modules/.bin/prompts')).toBe('old');
@@ -69,8 +70,10 @@ test('packages installed above the repository are found', async () => {
   const outer = project({ 'node_modules/left/index.js': 'installed', 'repo/file': '' });
   outer.git('-C', 'repo', 'init', '-q');
   outer.git('-C', 'repo', 'commit', '-q', '--allow-empty', '-m', 'start');
-  const trees = await prepareCopies(outer.path('repo'), outer.git('-C', 'repo', 'rev-parse', 'HEAD'));
-  expect(await trees.withCopy([], async (root) => read(root, '../node_modules/left/index.js'))).toBe('installed');
+  const base = await openBase(outer.path('repo'), outer.git('-C', 'repo', 'rev-parse', 'HEAD'));
+  expect(await withCheckout(base.checkout(), async (root) => read(root, '../node_modules/left/index.js'))).toBe(
+    'installed',
+  );
 });
 
 test('a submodule is lent while it is unchanged, and refused once it has changed', async () => {
@@ -80,10 +83,10 @@ test('a submodule is lent while it is unchanged, and refused once it has changed
   repo.commit();
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
   const commit = repo.commit();
-  const trees = await prepareCopies(repo.dir, commit);
-  expect(await trees.withCopy([], async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
+  const base = await openBase(repo.dir, commit);
+  expect(await withCheckout(base.checkout(), async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
   repo.write({ 'vendor/rules.md': 'edited' });
-  await expect(prepareCopies(repo.dir, commit)).rejects.toThrow('the submodule vendor changed');
+  await expect((await openBase(repo.dir, commit)).inspect()).rejects.toThrow('the submodule vendor changed');
 });
 
 test('a link that replaced a folder is not written through, and the copy goes even when its user throws', async () => {
@@ -92,12 +95,12 @@ test('a link that replaced a folder is not written through, and the copy goes ev
   const commit = repo.commit();
   repo.write({ agent: null });
   symlinkSync(outside.dir, repo.path('agent'));
-  const trees = await prepareCopies(repo.dir, commit);
+  const base = await openBase(repo.dir, commit);
   const use = vi.fn(async (root) => {
     expect(lstatSync(join(root, 'agent')).isSymbolicLink()).toBe(true);
     throw new Error('stopped');
   });
-  await expect(trees.withCopy(trees.changed, use)).rejects.toThrow('stopped');
+  await expect(withCheckout(base.checkout({ kept: base.changed }), use)).rejects.toThrow('stopped');
   expect(existsSync(use.mock.calls[0][0])).toBe(false);
   expect(outside.read('notes.md')).toBe('precious');
 });
@@ -108,8 +111,10 @@ test('a folder that replaced a link is not written through either', async () => 
   symlinkSync(outside.dir, repo.path('agent'));
   const commit = repo.commit();
   repo.write({ agent: null }).write({ 'agent/notes.md': 'new' });
-  const trees = await prepareCopies(repo.dir, commit);
-  expect(await trees.withCopy(['agent/notes.md'], async (root) => read(root, 'agent/notes.md'))).toBe('new');
+  const base = await openBase(repo.dir, commit);
+  expect(
+    await withCheckout(base.checkout({ kept: ['agent/notes.md'] }), async (root) => read(root, 'agent/notes.md')),
+  ).toBe('new');
   expect(outside.read('notes.md')).toBe('precious');
 });
 
@@ -117,10 +122,22 @@ test.each([
   ['uv.lock', true],
   ['web/package-lock.json', true],
   ['src/bot/prompts/system.md', true],
+  ['constraints.txt', true],
+  ['patches/sdk.patch', true],
   ['agent.py', false],
 ])('a change to %s may reach a copy through what is installed: %s', async (file, reaches) => {
   const repo = project({ 'pyproject.toml': '', 'src/bot/__init__.py': '' });
   const commit = repo.commit();
   repo.write({ [file]: 'new' });
-  expect((await prepareCopies(repo.dir, commit)).installed).toEqual(reaches ? [file] : []);
+  expect((await (await openBase(repo.dir, commit)).inspect()).installed).toEqual(reaches ? [file] : []);
+});
+
+test.each([
+  [{ dependencies: { sdk: '2' } }, ['package.json']],
+  [{ dependencies: { sdk: '1' }, scripts: { test: 'vitest' } }, []],
+])('a package.json changes what is installed only if its packages change: %j', async (manifest, installed) => {
+  const repo = project({ 'package.json': { dependencies: { sdk: '1' } } });
+  const commit = repo.commit();
+  repo.write({ 'package.json': manifest });
+  expect(await (await openBase(repo.dir, commit)).inspect()).toMatchObject({ installed });
 });

@@ -1,10 +1,70 @@
-import { dirname, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
-import type { Problem } from '../../core/errors.ts';
-import type { Change, ProjectFiles } from '../../core/harness.ts';
-import { findCommandFiles } from '../../system/imports/commands.ts';
-import { createImportWalker } from '../../system/imports/follow.ts';
-import { type EarlierFiles, openRepository } from './repository.ts';
+import type { Problem } from '../core/errors.ts';
+import type { Change, ProjectFiles } from '../core/harness.ts';
+import { findCommandFiles } from '../system/imports/commands.ts';
+import type { FileTree, Repository } from '../system/imports/file-tree.ts';
+import { openDisk } from '../system/imports/file-tree.ts';
+import { createImportWalker } from '../system/imports/follow.ts';
+import { dependencyFile } from './dependencies.ts';
+import { containsPath, isSuiteFile, listPathsFrom } from './files.ts';
+
+/** These are the texts of files at a base commit, by their paths in the project. A file that was not there has none. */
+export type EarlierFiles = Map<string, string | undefined>;
+
+function indexPaths(root: string, paths: string[]): Omit<Repository, keyof FileTree | 'peek' | 'scans'> {
+  const sorted = paths.map((path) => join(root, path)).sort();
+  let byName: Map<string, string[]> | undefined;
+  return {
+    tracks: (path) => containsPath(sorted, path),
+    listFrom: (prefix) => listPathsFrom(sorted, prefix),
+    listNamed(name) {
+      if (!byName) {
+        byName = new Map();
+        for (const path of sorted) byName.get(basename(path))?.push(path) ?? byName.set(basename(path), [path]);
+      }
+      return byName.get(name) ?? [];
+    },
+  };
+}
+
+function openProject({ root, suiteDir, paths, outside }: ProjectFiles) {
+  const realRoot = realpathSync(root);
+  const files = [...paths, ...outside].filter((path) => !isSuiteFile(suiteDir, path));
+  return { realRoot, files, disk: openDisk(), scans: new Map(), index: indexPaths(realRoot, files) };
+}
+
+const projects = new WeakMap<ProjectFiles, ReturnType<typeof openProject>>();
+
+/**
+ * Gives the resolvers the repository as it is now, or with some files as they were. `consulted` collects every path
+ * that they ask for, whether it exists or not. While none of those paths changes, every import leads to the same file.
+ */
+export function openRepository(project: ProjectFiles, earlier: EarlierFiles = new Map(), deleted: string[] = []) {
+  const shared = projects.get(project) ?? openProject(project);
+  projects.set(project, shared);
+  const { realRoot, files, disk, scans, index } = shared;
+  const replaced = new Map([...earlier].map(([path, text]) => [join(realRoot, path), text]));
+  const consulted = new Set<string>();
+  const peek = (path: string) => (replaced.has(path) ? replaced.get(path) : disk.read(path));
+
+  const repository: Repository = {
+    ...(deleted.length > 0 ? indexPaths(realRoot, [...files, ...deleted]) : index),
+    peek,
+    scans,
+    find(path) {
+      const real = disk.find(path);
+      consulted.add(path).add(real ?? path);
+      if (!replaced.has(path)) return real;
+      return replaced.get(path) === undefined ? undefined : (real ?? path);
+    },
+    read: (path) => repository.find(path) && peek(path),
+  };
+  const toProjectPath = (path: string) =>
+    (path.startsWith(realRoot + sep) ? path.slice(realRoot.length + 1) : relative(realRoot, path)).replaceAll(sep, '/');
+  return { repository, root: realRoot, consulted, toProjectPath };
+}
 
 /** This says how an agent's code is started. */
 export interface Program {
@@ -24,19 +84,6 @@ export interface Loads {
   /** Says whether the path decides what is loaded: as a module, as a setting, or by not existing. */
   includes(path: string): boolean;
 }
-
-/** These files say which packages are installed, for code in their folder or below it. */
-const dependencyFile = new RegExp(
-  `(?:^|/)(?:${[
-    /[\w.-]+\.(?:lockb?|lockfile)|[\w.-]+[.-]lock\.(?:json|yaml|toml)|pylock[\w.-]*\.toml|npm-shrinkwrap\.json/,
-    /package\.json|pnpm-workspace\.yaml|deno\.jsonc?|\.pnp\.[cm]?js|patches\/[^/]+\.patch/,
-    /(?:requirements\/)?[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)|requirements\/[\w.-]+\.txt/,
-    /pyproject\.toml|setup\.(?:py|cfg)|Pipfile|environment\.ya?ml|conda-lock\.yml/,
-    /go\.(?:mod|sum|work|work\.sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(?:\.kts)?|Package\.resolved/,
-  ]
-    .map(({ source }) => source)
-    .join('|')})$`,
-);
 
 const dependencyFiles = new WeakMap<ProjectFiles, string[]>();
 

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openBase, openMergeBase } from '../../src/system/git/base.ts';
+import { openBase, openMergeBase } from '../../src/project/revision.ts';
 import { project } from '../support/project.ts';
 
 test('edits, deletions, untracked files and both names of a rename are changes; ignored files are not', async () => {

@@ -1,7 +1,9 @@
-import { type Attempt, isCounted } from '../core/attempt.ts';
+import type { Attempt } from '../core/attempt.ts';
+import { isCounted } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
-import { addAttempts, noAttempts, type Tally } from '../core/tally.ts';
-import type { Batch } from '../gate/rule/state.ts';
+import type { Tally } from '../core/tally.ts';
+import { addAttempts, noAttempts } from '../core/tally.ts';
+import type { AttemptRequest, Batch, Steps } from '../gate/steps.ts';
 import { sum } from '../stats/distribution.ts';
 
 interface AttemptSource {
@@ -9,6 +11,7 @@ interface AttemptSource {
   get(testCase: Case, number: number): Promise<Attempt | undefined>;
   /** Is told of attempts that are about to be asked for. */
   expect(count: number): void;
+  isStopped(): boolean;
   /** More urgent cases go first. */
   urgency(testCase: Case): number;
   /** The most cases that may wait for it at once. Queueing all of a large suite would take more memory than its results. */
@@ -28,6 +31,8 @@ const replacementsPerRound = 2;
 export class Measurement {
   /** By case id. */
   readonly tallies = new Map<string, Tally>();
+  /** The cases that lack an attempt because the run was stopped. */
+  readonly interrupted = new Set<string>();
   /** Why this version could not run, if it could not. */
   failure: string | undefined;
   readonly source: AttemptSource;
@@ -44,10 +49,7 @@ export class Measurement {
 
   /** Makes so many more attempts of each case. A case that does not get them all says so in its tally. */
   async measure(round: (readonly [Case, number])[]): Promise<void> {
-    await measureSideBySide(
-      [this],
-      round.map(([testCase, count]) => ({ testCase, counts: [count] })),
-    );
+    await measureSideBySide(round.map(([testCase, count]) => ({ testCase, sides: [this], count })));
   }
 
   openBatch(testCase: Case): OpenBatch {
@@ -68,6 +70,7 @@ export class Measurement {
         this.source.expect(1);
         return getCounted();
       }
+      if (this.source.isStopped()) this.interrupted.add(id);
       short = attempt ? 'errors' : (short ?? 'stopped');
       return undefined;
     };
@@ -83,26 +86,31 @@ export class Measurement {
   }
 }
 
+/** So many attempts of one case on each of these versions. */
+interface SideBySide {
+  testCase: Case;
+  sides: Measurement[];
+  count: number;
+}
+
 /**
- * Makes one round on several versions at once, with `counts` attempts on each, and returns each case's batches. A case's
- * attempts are queued by turns, so that a slow minute or an outage hits every version alike.
+ * Makes one round, and returns each case's batches. A case's attempts are queued by turns, so that a slow minute or an
+ * outage hits every version alike.
  */
-export async function measureSideBySide(
-  sides: [Measurement, ...Measurement[]],
-  round: { testCase: Case; counts: number[] }[],
-): Promise<Batch[][]> {
-  const { urgency, expect, width } = sides[0].source;
-  expect(sum(round.flatMap(({ counts }) => counts)));
+async function measureSideBySide(round: SideBySide[]): Promise<Batch[][]> {
+  const source = round[0]?.sides[0]?.source;
+  if (!source) return [];
+  const { urgency, expect, width } = source;
+  expect(sum(round.map(({ sides, count }) => sides.length * count)));
   const results: Batch[][] = [];
   const queue = [...round.entries()].sort(([, a], [, b]) => urgency(b.testCase) - urgency(a.testCase)).values();
 
   async function work() {
-    for (const [index, { testCase, counts }] of queue) {
+    for (const [index, { testCase, sides, count }] of queue) {
       const batches = sides.map((side) => side.openBatch(testCase));
-      for (let turn = 0; turn < Math.max(...counts); turn++) {
-        const due = batches.filter((_, side) => turn < (counts[side] ?? 0));
+      for (let turn = 0; turn < count; turn++) {
         // No version always goes first, where it would meet a cold cache.
-        for (const batch of turn % 2 === 0 ? due : due.reverse()) batch.add();
+        for (const batch of turn % 2 === 0 ? batches : batches.toReversed()) batch.add();
       }
       results[index] = await Promise.all(batches.map((batch) => batch.finish()));
     }
@@ -110,4 +118,22 @@ export async function measureSideBySide(
 
   await Promise.all(Array.from({ length: Math.min(width, round.length) }, work));
   return results;
+}
+
+/** Makes the attempts that a rule asks for, until it has a result. `findVersion` also gets the round that asks for it. */
+export async function playSteps<Result, Version>(
+  steps: Steps<Result, Version>,
+  findCase: (id: string) => Case | undefined,
+  findVersion: (version: Version, testCase: Case, round: AttemptRequest<Version>[]) => Measurement | undefined,
+): Promise<Result> {
+  let step = steps.next();
+  while (!step.done) {
+    const requests = step.value;
+    const round = requests.map(({ id, versions, count }) => {
+      const testCase = findCase(id) as Case;
+      return { testCase, count, sides: versions.map((each) => findVersion(each, testCase, requests) as Measurement) };
+    });
+    step = steps.next(await measureSideBySide(round));
+  }
+  return step.value;
 }

@@ -1,0 +1,124 @@
+import { realpathSync } from 'node:fs';
+import { constants, copyFile, cp, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, relative } from 'node:path';
+import pLimit from 'p-limit';
+import { UsageError } from '../core/errors.ts';
+import type { ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
+import { isWithin } from '../system/files/paths.ts';
+import { git } from '../system/git/git.ts';
+import { createTemporaryFolder } from '../system/reaper/reaper.ts';
+import { findObstacle, lstatIfPresent } from './lending.ts';
+
+/** By path from the project root: a file's new text, or null to leave the file out. */
+export type FileEdits = ReadonlyMap<string, string | null>;
+
+/** A copy of the whole repository, outside the user's folders. A project below its top may import from beside itself. */
+export interface Checkout {
+  /** The project's root in the copy. */
+  root: string;
+  /** Gives the copy these edits in place of its last ones. */
+  edit(edits: FileEdits): Promise<void>;
+  remove(): Promise<void>;
+}
+
+/** `fill` is given the copy's top folder, which is empty. */
+export async function createCheckout(prefix: string, fill: (copy: string) => Promise<void>): Promise<Checkout> {
+  const folder = await createTemporaryFolder();
+  const copy = join(await realpath(folder.path), 'repository');
+  const root = join(copy, prefix, '.');
+  try {
+    await mkdir(copy);
+    await fill(copy);
+    await mkdir(root, { recursive: true });
+  } catch (error) {
+    await folder.remove();
+    throw error;
+  }
+
+  const undo: (() => Promise<void>)[] = [];
+  async function edit(edits: FileEdits): Promise<void> {
+    for (const step of undo.splice(0).reverse()) await step();
+    for (const [path, text] of edits) {
+      const file = await locateInCopy(copy, join(root, path));
+      // The file itself may be a link, whose target must stay as it is. So it is moved aside, and never written to.
+      const aside = join(copy, '..', `edited-${undo.length}`);
+      const existed = (await lstatIfPresent(file)) !== undefined;
+      if (existed) await rename(file, aside);
+      undo.push(() => (existed ? rename(aside, file) : rm(file, { force: true })));
+      if (text !== null) await writeFile(file, text);
+    }
+  }
+  return { root, edit, remove: folder.remove };
+}
+
+/** Edits a copy of the working tree, and returns the project's files as the copy then has them. */
+export async function editProject(copy: Checkout, project: ProjectFiles, edits: FileEdits): Promise<ProjectFiles> {
+  await copy.edit(edits);
+  const removed = [...edits].flatMap(([path, text]) => (text === null ? join(copy.root, path) : []));
+  const realPaths = removed.map((file) => join(realpathSync(dirname(file)), basename(file)));
+  const gone = new Set([...removed, ...realPaths]);
+  const isKept = (path: string) => !gone.has(join(copy.root, path));
+  return { ...project, root: copy.root, paths: project.paths.filter(isKept), outside: project.outside.filter(isKept) };
+}
+
+/** Returns the file's path with no linked folder in it. */
+async function locateInCopy(copy: string, file: string): Promise<string> {
+  const folder = await realpath(dirname(file)).catch(() => '/');
+  if (isWithin(copy, folder)) return join(folder, basename(file));
+  const message =
+    'This file is installed, or behind a link that leads out of the repository, so a copy cannot change it.';
+  throw new UsageError({ file: relative(copy, file), message, fix: 'Leave it out.' });
+}
+
+/**
+ * Writes out these entries of `git ls-tree`. Unlike `git worktree`, this writes nothing in the user's repository and runs
+ * none of its hooks.
+ */
+export async function writeTree(top: string, copy: string, entries: string[]): Promise<void> {
+  const gitDir = join(copy, '.git');
+  // A repository of its own, so that git tells the copy's files from borrowed ones as it does in the checkout.
+  await git(copy, ['init', '--quiet', '--template='], { env: { GIT_DIR: gitDir, GIT_WORK_TREE: copy } });
+  const env = { GIT_INDEX_FILE: join(gitDir, 'index') };
+  const fillIndex = ['-c', 'core.splitIndex=false', '-c', 'index.sparse=false', 'update-index', '-z', '--index-info'];
+  await git(top, fillIndex, { env, input: entries.map((entry) => `${entry}\0`).join('') });
+  await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
+}
+
+/** A search makes several copies, so plain files are copied many at once. The copy has no link yet that a write could follow. */
+export async function copyFiles(top: string, copy: string, files: string[]): Promise<void> {
+  const makeFolder = memoize((folder: string) => mkdir(folder, { recursive: true }));
+  const others: string[] = [];
+  await pLimit(16).map(files, async (file) => {
+    if (!(await lstatIfPresent(join(top, file)))?.isFile()) return void others.push(file);
+    await makeFolder(dirname(join(copy, file)));
+    await copyFile(join(top, file), join(copy, file), constants.COPYFILE_FICLONE);
+  });
+  await overlay(top, copy, others);
+}
+
+/** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
+export async function overlay(top: string, copy: string, paths: string[]): Promise<void> {
+  for (const path of paths.toSorted()) {
+    const blocked = await findObstacle(copy, path);
+    const stats = (await findObstacle(top, path)) ? undefined : await lstatIfPresent(join(top, path));
+    if (!stats || stats.isDirectory()) {
+      if (!blocked) await remove(join(copy, path));
+      continue;
+    }
+    await remove(blocked ?? join(copy, path));
+    await mkdir(dirname(join(copy, path)), { recursive: true });
+    await cp(join(top, path), join(copy, path), { verbatimSymlinks: true });
+  }
+}
+
+const remove = (path: string) => rm(path, { recursive: true, force: true });
+
+/** Makes git ignore these paths in a copy. */
+export async function exclude(copy: string, paths: string[]): Promise<void> {
+  await mkdir(join(copy, '.git/info'));
+  await writeFile(
+    join(copy, '.git/info/exclude'),
+    paths.map((path) => `/${path.replace(/[*?[\\]/g, '\\$&')}\n`).join(''),
+  );
+}

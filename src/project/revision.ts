@@ -1,0 +1,169 @@
+import { rm } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { errorMessage, UsageError } from '../core/errors.ts';
+import type { Change, ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
+import { readText } from '../system/files/read.ts';
+import type { GitOptions } from '../system/git/git.ts';
+import { findRepositoryRoot, git, gitPaths, readProjectPrefix, toProjectPath } from '../system/git/git.ts';
+import type { Checkout } from './checkout.ts';
+import { copyFiles, createCheckout, exclude, overlay, writeTree } from './checkout.ts';
+import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
+import { findTop } from './files.ts';
+import { lendToSetup, linkUntracked, listIgnored } from './lending.ts';
+
+/** One version of the project. Paths start at the project root, so some start with `../`. */
+export interface Revision {
+  /** Returns a file's text, or undefined if this version has no such file. */
+  read(path: string): Promise<string | undefined>;
+  checkout(): Promise<Checkout>;
+}
+
+/** The commit that a change is measured against, and how the working tree differs from it. */
+export interface Base extends Revision, Change {
+  commit: string;
+  checkout(options?: BaseCopyOptions): Promise<Checkout>;
+  /** Says what a copy borrows from the working tree. Rejects if no true copy can be made. */
+  inspect(): Promise<Borrowed>;
+}
+
+interface BaseCopyOptions {
+  /** These changed files are as in the working tree. */
+  kept?: string[];
+  /** The copy has only these files, and borrows nothing. */
+  only?: string[];
+  /** A command will install and build in the copy. */
+  installsItself?: boolean;
+}
+
+export interface Borrowed {
+  /** The changed files, installed packages aside. */
+  sources: string[];
+  /** Those of them that reach every copy even so, through what is installed. */
+  installed: string[];
+  /** Whether git ignores a file, so that it cannot be had as it was at the commit. Installed packages do not count. */
+  isIgnored(path: string): boolean;
+}
+
+export async function withCheckout<T>(copy: Promise<Checkout>, use: (root: string) => Promise<T>): Promise<T> {
+  const { root, remove } = await copy;
+  return use(root).finally(remove);
+}
+
+/** The project as it is now, in git or not. A copy borrows what git ignores, except for the `needed` files. */
+export function openWorkingTree({ root, prefix, paths, outside }: ProjectFiles, needed: string[] = []): Revision {
+  const top = findTop({ root, prefix });
+  const files = [...new Set([...paths, ...outside, ...needed])].map((path) => posix.join(prefix, path));
+  const installed = [
+    'node_modules',
+    `${prefix}node_modules`,
+    ...files.flatMap((file) => findInstalledFolder(file) ?? []),
+  ];
+  const sources = files.filter((file) => !findInstalledFolder(file));
+  return {
+    read: (path) => readText(join(root, path)),
+    checkout: () =>
+      createCheckout(prefix, async (copy) => {
+        await copyFiles(top, copy, sources);
+        await linkUntracked(top, copy, [...new Set([...(await listIgnored(top).catch(() => [])), ...installed])]);
+      }),
+  };
+}
+
+/** The `options` go to every call to git, since a partial clone fetches as it reads. */
+export async function openBase(root: string, ref: string, options: GitOptions = {}): Promise<Base> {
+  const commit = await resolveCommit(root, ref);
+  const diff = ['diff', '--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=none', commit, '--'];
+  const [prefix, tracked, untracked] = await Promise.all([
+    readProjectPrefix(root),
+    gitPaths(root, diff, options),
+    gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard', '--full-name', '--', ':/']),
+  ]);
+  const change: Change = {
+    changed: [...new Set([...tracked, ...untracked])].map((path) => toProjectPath(prefix, path)).sort(),
+    async read(path) {
+      // Only a name with a line break needs -z, which git has had since 2.38.
+      const [flags, end] = /[\r\n]/.test(prefix + path) ? [['-z'], '\0'] : [[], '\n'];
+      const reply = await git(root, ['cat-file', '--batch=%(objecttype)', '--follow-symlinks', ...flags], {
+        ...options,
+        input: `${commit}:${posix.join(prefix, path)}${end}`,
+      });
+      return reply.startsWith('blob\n') ? reply.slice('blob\n'.length, -1).replace(/^\uFEFF/, '') : undefined;
+    },
+  };
+  return { commit, ...change, ...prepareCopies(root, prefix, commit, change) };
+}
+
+function prepareCopies(
+  root: string,
+  prefix: string,
+  commit: string,
+  change: Change,
+): Pick<Base, 'checkout' | 'inspect'> {
+  const fromTop = (path: string) => posix.join(prefix, path);
+  const getTop = memoize(() => findRepositoryRoot(root));
+  const listTree = memoize(() => gitPaths(root, ['ls-tree', '-z', '-r', '--full-tree', commit]));
+  const changed = change.changed.map(fromTop);
+  const survey = memoize(async () => {
+    const top = await getTop();
+    const submodules = (await listTree()).flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []);
+    const sources = change.changed.filter((path) => !findInstalledFolder(path));
+    const installed = await findInstalledChanges(top, prefix, { ...change, changed: sources });
+    return { submodules, sources, installed, ignored: await listIgnored(top) };
+  });
+
+  async function fill(copy: string, { kept = [], only, installsItself }: BaseCopyOptions): Promise<void> {
+    const [top, entries] = await Promise.all([getTop(), listTree()]);
+    const wanted = only && new Set(only.map(fromTop));
+    await writeTree(
+      top,
+      copy,
+      entries.filter((entry) => wanted?.has(entry.slice(entry.indexOf('\t') + 1)) ?? true),
+    );
+    if (only) return;
+    const { submodules, ignored, installed } = await survey();
+    for (const path of submodules) await rm(join(copy, path), { recursive: true, force: true });
+    await overlay(top, copy, kept.map(fromTop));
+    // A command that installs or builds would write through links, into the user's checkout.
+    if (installsItself) await lendToSetup(top, copy, { ignored, prefix, packages: installed.length === 0 });
+    const others = installsItself ? [] : [...ignored, ...changed.flatMap((path) => findInstalledFolder(path) ?? [])];
+    const linked = await linkUntracked(top, copy, [...new Set([...submodules, ...others])]);
+    await exclude(copy, [...linked, ...(installsItself ? ignored : [])]);
+  }
+
+  return {
+    checkout: (options = {}) => createCheckout(prefix, (copy) => fill(copy, options)),
+    async inspect() {
+      const { submodules, sources, installed, ignored } = await survey();
+      const moved = submodules.find((path) => changed.includes(path));
+      if (moved) throw new Error(`the submodule ${moved} changed`);
+      const covers = (path: string) => (entry: string) =>
+        entry.endsWith('/') ? path.startsWith(entry) : path === entry;
+      const isIgnored = (file: string) => !findInstalledFolder(file) && ignored.some(covers(fromTop(file)));
+      return { sources, installed, isIgnored };
+    },
+  };
+}
+
+/** Opens the commit where the working tree's history left `ref`. */
+export async function openMergeBase(root: string, ref: string): Promise<Base> {
+  const other = await resolveCommit(root, ref);
+  const commit = await git(root, ['merge-base', 'HEAD', other]).catch(() => {
+    throw new UsageError({
+      message: `HEAD and "${ref}" have no commit in common.`,
+      fix: 'In a shallow clone, run `git fetch --unshallow`. Otherwise name the branch that this one will be merged into.',
+    });
+  });
+  return openBase(root, commit.trim());
+}
+
+async function resolveCommit(root: string, ref: string): Promise<string> {
+  try {
+    return (await git(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])).trim();
+  } catch (error) {
+    throw new UsageError({
+      message: `The base "${ref}" is not a commit in ${root} (${errorMessage(error)}).`,
+      fix: 'Run inside a git repository and name a branch, tag or commit that it has, such as origin/main. You may need `git fetch` first.',
+    });
+  }
+}
