@@ -2,8 +2,7 @@ import { Ajv } from 'ajv';
 import { type Problem, UsageError } from '../core/errors.ts';
 import type { Document } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
-import { describeSchemaErrors } from '../documents/schema/messages.ts';
-import { ajvOptions, validateDocument } from '../documents/schema/validate.ts';
+import { ajvOptions, describeSchemaErrors, validateDocument } from '../documents/schema/validate.ts';
 import generated from './schemas.json' with { type: 'json' };
 import type { StoredTypes } from './stored-types.ts';
 
