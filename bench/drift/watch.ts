@@ -3,7 +3,7 @@ import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { addAttempts, type Counts, noAttempts, type Tally } from '../../src/core/tally.ts';
 import { assessNight, listOpenFindings } from '../../src/flows/drift/rule/assess.ts';
 import { planRecoveryAttempts } from '../../src/flows/drift/rule/gap.ts';
-import { recordNight } from '../../src/gate/drift/record.ts';
+import { addToHistory } from '../../src/gate/drift/incident.ts';
 import { decide } from '../../src/gate/rule/decide.ts';
 import { type Random, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
 import { binomial } from '../random.ts';
@@ -60,7 +60,7 @@ export function watch(random: Random, recorded: Rates) {
       history,
     );
     const setup = { id: at, scripted: true, models: {}, cli_versions: {}, rubric_versions: {} };
-    const { history: after, event } = recordNight(history, { ...setup, ...assessed });
+    const { history: after, event } = addToHistory(history, { ...setup, ...assessed });
     history = after;
     return { event, alert: assessed.status !== 'quiet', codes: assessed.findings.map(({ code }) => code) };
   };

@@ -4,12 +4,12 @@ import { type History, noHistory } from '../core/history.ts';
 import { getWatchName, measureNight, measureShard, recordBrokenSuite } from '../flows/drift/night.ts';
 import { getNightVerdict } from '../flows/drift/rule/assess.ts';
 import { renderNight } from '../flows/drift/terminal.ts';
-import { recordNight } from '../gate/drift/record.ts';
+import { addToHistory } from '../gate/drift/incident.ts';
 import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
+import type { IncidentNote } from '../github/incident.ts';
 import { listIncidentIssues, syncIssue } from '../github/incident.ts';
-import type { IncidentNote } from '../github/incident-note.ts';
 import { renderNightPage, summarizeFindings } from '../report/drift/issue.ts';
-import type { NightResult, RecordedNight } from '../report/drift/night.ts';
+import type { NightResult, StoredNight } from '../report/drift/night.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { syncNightlyPull } from './baseline/nightly-pull.ts';
@@ -46,7 +46,7 @@ export const driftMode: ActionMode = async (job) => {
   const result: NightResult = await measureNight(session, history, options).catch((error) =>
     recordBrokenSuite(session, error, options),
   );
-  const record = (latest: History) => ({ ...result, ...recordNight(withLatestIncident(latest, note), result.night) });
+  const record = (latest: History) => ({ ...result, ...addToHistory(withLatestIncident(latest, note), result.night) });
 
   if (!isOnDefaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
@@ -82,7 +82,7 @@ export const driftMode: ActionMode = async (job) => {
   };
 };
 
-function toNightOutcome(recorded: RecordedNight, page: string): StepOutcome {
+function toNightOutcome(recorded: StoredNight, page: string): StepOutcome {
   const { night, incident, report, history } = recorded;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);

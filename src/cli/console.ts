@@ -107,6 +107,6 @@ export function createCli(
 
 async function loadRenderer({ mode, sides }: Report) {
   if (mode === 'mutate') return (await import('../flows/mutate/terminal.ts')).renderMutation;
-  if (sides) return (await import('../flows/compare/side-by-side-terminal.ts')).renderSides;
+  if (sides) return (await import('../flows/compare/terminal.ts')).renderSides;
   return (await import('../report/terminal/terminal.ts')).renderTerminal;
 }

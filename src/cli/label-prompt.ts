@@ -1,6 +1,6 @@
 import { type LabelReply, labelSample } from '../flows/calibration/label.ts';
+import { parseLabel } from '../flows/calibration/sheet.ts';
 import { renderItem } from '../flows/calibration/terminal.ts';
-import { parseLabel } from '../flows/calibration/verdict-table.ts';
 import { buildLabellingGuide } from '../grading/judge/prompt.ts';
 import type { Cli } from './console.ts';
 

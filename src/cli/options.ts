@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { type Command, InvalidArgumentError, Option, type OptionValues } from '@commander-js/extra-typings';
 import { UsageError } from '../core/errors.ts';
 import type { Filters } from '../core/report.ts';
 import { parseShard } from '../core/report.ts';
@@ -16,11 +16,15 @@ export const repeatableOption = <Flags extends string>(flags: Flags, description
     value,
   ]);
 
-export const caseOption = () => repeatableOption('--case <id>', 'only this case');
-export const categoryOption = () => repeatableOption('--category <name>', 'only this category');
-export const tagOption = () => repeatableOption('--tag <tag>', 'only cases with this tag');
-export const agentOption = () => repeatableOption('--agent <name>', "only this agent's cases");
-export const smokeOption = () => new Option('--smoke', 'only smoke cases');
+/** Adds the options that choose cases. `pickFilters` reads them. */
+export const addFilters = <Args extends unknown[], Flags extends OptionValues>(command: Command<Args, Flags>) =>
+  command
+    .addOption(repeatableOption('--case <id>', 'only this case'))
+    .addOption(repeatableOption('--category <name>', 'only this category'))
+    .addOption(repeatableOption('--tag <tag>', 'only cases with this tag'))
+    .addOption(repeatableOption('--agent <name>', "only this agent's cases"))
+    .option('--smoke', 'only smoke cases');
+
 export const outOption = () => new Option('--out <file>', 'write the report as JSON');
 export const junitOption = () => new Option('--junit <file>', 'write the report as JUnit XML');
 export const labelOption = () => new Option('--label <label>', "a name for the run, stored as the report's `version`");

@@ -5,15 +5,12 @@ import type { Session } from '../core/session.ts';
 import { plainText } from '../text/plain-text.ts';
 import { addBaseline } from './commands/baseline.ts';
 import { addCalibrate } from './commands/calibrate.ts';
-import { addCase } from './commands/case.ts';
-import { addCompare } from './commands/compare.ts';
+import { addCase, addHoldout } from './commands/cases.ts';
 import { addDrift } from './commands/drift.ts';
-import { addHoldout } from './commands/holdout.ts';
-import { addImport } from './commands/import.ts';
-import { addCheck, addMerge, addRun } from './commands/measure.ts';
 import { addMutate, addSuggest } from './commands/mutate.ts';
-import { addRegrade, addView } from './commands/reports.ts';
-import { addDemo, addInit, addValidate } from './commands/setup.ts';
+import { addCompare, addRegrade, addView } from './commands/reports.ts';
+import { addCheck, addMerge, addRun } from './commands/run.ts';
+import { addDemo, addImport, addInit, addValidate } from './commands/setup.ts';
 import { createCli } from './console.ts';
 
 const commands = [

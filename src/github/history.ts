@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type History, noHistory } from '../core/history.ts';
-import { renderBadge } from '../report/drift/svg.ts';
-import { renderTrend } from '../report/drift/trend.ts';
+import { renderBadge, renderTrend } from '../report/drift/trend.ts';
 import { formatHistory, parseHistory } from '../store/history.ts';
 import type { GitHub } from './client.ts';
 import { BranchMoved, commitFiles, readBranchHead, readFileAt } from './commit-files.ts';

@@ -1,9 +1,45 @@
+import type { Incident } from '../core/history.ts';
+import { findingKey } from '../gate/drift/findings.ts';
 import { renderNews, summarizeFindings } from '../report/drift/issue.ts';
-import { formatDate, type RecordedNight } from '../report/drift/night.ts';
+import type { StoredNight } from '../report/drift/night.ts';
+import { formatDate } from '../report/drift/night.ts';
 import { digest } from '../system/files/digest.ts';
 import { clip } from '../text/plain-text.ts';
-import { createOnce, fetchOwnLogin, type GitHub, getHttpStatus, withPermission } from './client.ts';
-import { digestIncident, type IncidentNote, readNote, writeNote } from './incident-note.ts';
+import type { GitHub } from './client.ts';
+import { createOnce, fetchOwnLogin, getHttpStatus, withPermission } from './client.ts';
+import { formatHiddenJson } from './comment.ts';
+
+/** This is hidden in an issue's body, so that an alert works without a history. */
+export interface IncidentNote {
+  suite: string;
+  /** This is the time of the nightly run that last wrote the issue. */
+  at: string;
+  /** This changes when there is something to comment on. */
+  state: string;
+  incident?: Incident;
+}
+
+const room = 24_000;
+
+const digestIncident = (incident: Incident | undefined): string =>
+  digest(incident?.findings.map(findingKey).sort() ?? []);
+
+/** Only a part of a large incident is kept here. The history contains all of it. */
+export function writeNote(note: IncidentNote, most = 1024): string {
+  const cut = (_key: string, value: unknown) => (Array.isArray(value) ? value.slice(0, most) : value);
+  const text = formatHiddenJson(note, cut);
+  return text.length > room && most > 1 ? writeNote(note, most / 2) : `<!-- passbar:drift ${text} -->`;
+}
+
+export function readNote(body: string | null | undefined): IncidentNote | undefined {
+  try {
+    const note: IncidentNote = JSON.parse(/<!-- passbar:drift (\{[^>]*\}) -->/.exec(body ?? '')?.[1] ?? '');
+    const { incident } = note;
+    return Array.isArray(incident?.findings) && Array.isArray(incident.ended) ? note : { ...note, incident: undefined };
+  } catch {
+    return undefined;
+  }
+}
 
 export interface IssueTracker {
   github: GitHub;
@@ -41,7 +77,7 @@ export function listIncidentIssues({ github, suite, label }: IssueTracker): Prom
  * Updates the issue to match the incident, and returns its number. It compares with what the issue last said, so if one
  * run's posts fail, the next run makes them.
  */
-export function syncIssue(tracker: IssueTracker, recorded: RecordedNight, page: string): Promise<number | undefined> {
+export function syncIssue(tracker: IssueTracker, recorded: StoredNight, page: string): Promise<number | undefined> {
   const { github, suite } = tracker;
   const { incident, night } = recorded;
   const active = incident && !incident.closed ? incident : undefined;

@@ -3,7 +3,7 @@ import type { Problem } from '../core/errors.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { ActionTool, Transcript } from '../core/transcript.ts';
 import { findNearest, normalizeName } from '../text/nearest.ts';
-import { matchesWildcard } from '../text/pattern-syntax.ts';
+import { matchesWildcard } from '../text/pattern.ts';
 import { shorten, showList } from '../text/wording.ts';
 import { listChecks } from './checks/registry.ts';
 

@@ -3,10 +3,9 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
 import type { Problem } from '../core/errors.ts';
 import type { Change, ProjectFiles } from '../core/harness.ts';
-import { findCommandFiles } from '../system/imports/commands.ts';
 import type { FileTree, Repository } from '../system/imports/file-tree.ts';
 import { openDisk } from '../system/imports/file-tree.ts';
-import { createImportWalker } from '../system/imports/follow.ts';
+import { createImportWalker, findCommandFiles } from '../system/imports/follow.ts';
 import { dependencyFile } from './dependencies.ts';
 import { containsPath, isSuiteFile, listPathsFrom } from './files.ts';
 

@@ -5,7 +5,7 @@ import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { listAcceptedDrops } from './approvals.ts';
 import { describeGuarded } from './mutation.ts';
-import { isBetter } from './sides.ts';
+import { isBetter } from './results.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 

@@ -1,19 +1,11 @@
 import type { Environment } from '../core/session.ts';
 import type { Config } from '../core/suite.ts';
 import { listVariables } from '../system/http/variables.ts';
-import { escapeRegex } from '../text/pattern-syntax.ts';
+import { escapeRegex } from '../text/pattern.ts';
+import { keyShapes, redactedMark } from '../text/secrets.ts';
 import { isMapping } from '../text/values.ts';
 
 const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
-
-const knownShapes = [
-  'sk-ant-[\\w-]{8,}',
-  'sk-(proj|svcacct|admin|or-v1)-[\\w-]{20,}',
-  'ya29\\.[\\w.-]{20,}',
-  'gh[pousr]_[A-Za-z0-9]{20,}',
-  'github_pat_\\w{20,}',
-  'AGE-SECRET-KEY-[A-Z0-9-]{8,}',
-];
 
 /** Shorter values are placeholders, and redacting them would remove ordinary words. */
 const shortestSecret = 8;
@@ -40,8 +32,6 @@ function listSecrets(env: Environment, config?: Config): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-const mark = '[redacted]';
-
 const listEnds = (secret: string, length = identifyingLength) => [secret.slice(0, length), secret.slice(-length)];
 
 /** The middle of a value is left alone, because that of a URL or a path is often ordinary text. */
@@ -49,7 +39,7 @@ function redactEnds(text: string, secret: string): string {
   if (!listEnds(secret).some((end) => text.includes(end))) return text;
   let redacted = text;
   for (let length = secret.length - 1; length >= identifyingLength; length--) {
-    for (const end of listEnds(secret, length)) redacted = redacted.replaceAll(end, mark);
+    for (const end of listEnds(secret, length)) redacted = redacted.replaceAll(end, redactedMark);
   }
   return redacted;
 }
@@ -57,9 +47,9 @@ function redactEnds(text: string, secret: string): string {
 /** Returns a function that replaces the environment's secrets, and key-shaped text, in a copy of any JSON value. */
 export function createRedactor(env: Environment, config?: Config): <T>(value: T) => T {
   const secrets = listSecrets(env, config);
-  const whole = new RegExp([...secrets.map(escapeRegex), ...knownShapes].join('|'), 'g');
+  const whole = new RegExp([...secrets.map(escapeRegex), ...keyShapes].join('|'), 'g');
   const pattern = new RegExp(
-    [...secrets.flatMap((secret) => listEnds(secret)).map(escapeRegex), ...knownShapes].join('|'),
+    [...secrets.flatMap((secret) => listEnds(secret)).map(escapeRegex), ...keyShapes].join('|'),
   );
 
   const hasSecret = (value: unknown): boolean => {
@@ -68,7 +58,7 @@ export function createRedactor(env: Environment, config?: Config): <T>(value: T)
     return Object.keys(value).some(hasSecret) || Object.values(value).some(hasSecret);
   };
   const redact = (value: unknown): unknown => {
-    if (typeof value === 'string') return secrets.reduce(redactEnds, value.replace(whole, mark));
+    if (typeof value === 'string') return secrets.reduce(redactEnds, value.replace(whole, redactedMark));
     if (Array.isArray(value)) return value.map(redact);
     if (value === null || typeof value !== 'object') return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redact(item)]));

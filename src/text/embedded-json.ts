@@ -9,7 +9,7 @@ export interface JsonSpan {
 }
 
 /** Returns where the brackets that open at `start` close, and how deep they go. */
-function measureSpan(text: string, start: number): { end: number; deepest: number } {
+function findSpan(text: string, start: number): { end: number; deepest: number } {
   let depth = 0;
   let deepest = 0;
   let inString = false;
@@ -56,7 +56,7 @@ export function findJsonSpans(text: string): JsonSpan[] {
     let from = 0;
     for (let found = opening.exec(part); found; found = opening.exec(part)) {
       const before = part.slice(from, found.index);
-      const { end, deepest } = measureSpan(part, found.index);
+      const { end, deepest } = findSpan(part, found.index);
       const span = part.slice(found.index, end);
       open = countOpen(open, before);
       // The value of a key in an object that is not JSON is only a part of the output.

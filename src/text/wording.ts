@@ -1,3 +1,4 @@
+import { whole } from './figures.ts';
 import { clip } from './plain-text.ts';
 
 /** Removes the differences that a reader would not count: case, white space, width, and typographic marks. */
@@ -31,9 +32,17 @@ export const shorten = (text: string, length = 80): string => clip(text.replace(
 export const showValue = (value: unknown): string =>
   typeof value === 'string' ? `"${shorten(value)}"` : shorten(JSON.stringify(value) ?? 'nothing');
 
-const maxListed = 6;
+/** Joins the first items with commas, and counts the rest. */
+export function joinFirst(items: readonly string[], most: number): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${whole(rest)} more` : '');
+}
+
+/** The line that ends a list of which only the first items are shown. There is none if all are shown. */
+export const countRest = (items: readonly unknown[], most: number, ending = '.'): string[] =>
+  items.length > most ? [`… and ${whole(items.length - most)} more${ending}`] : [];
 
 export function showList(items: readonly (string | number)[]): string {
-  const first = items.slice(0, maxListed).map((item) => shorten(String(item), 250));
-  return first.join(', ') + (items.length > maxListed ? ` and ${items.length - maxListed} more` : '');
+  const shown = items.map((item) => shorten(String(item), 250));
+  return joinFirst(shown, 6);
 }

@@ -4,7 +4,7 @@ import { watch } from '../../bench/drift/watch.ts';
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules } from '../../src/core/policy.ts';
 import { assessNight, compareCost, unmeasuredNight } from '../../src/flows/drift/rule/assess.ts';
-import { addNight, recordNight } from '../../src/gate/drift/record.ts';
+import { addNight, addToHistory } from '../../src/gate/drift/incident.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
 import { playAlone } from './play.ts';
 
@@ -17,7 +17,7 @@ const ids = Array.from({ length: 40 }, (_, index) => `c${index}`);
 function nights() {
   let history = noHistory;
   const record = (assessed) => {
-    const step = recordNight(history, { id: assessed.at, ...assessed });
+    const step = addToHistory(history, { id: assessed.at, ...assessed });
     history = step.history;
     return { ...step, status: assessed.status, codes: assessed.findings.map(({ code }) => code) };
   };

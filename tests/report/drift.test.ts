@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { noHistory } from '../../src/core/history.ts';
-import { recordNight } from '../../src/gate/drift/record.ts';
+import { addToHistory } from '../../src/gate/drift/incident.ts';
 import { connect } from '../../src/github/client.ts';
-import { listIncidentIssues } from '../../src/github/incident.ts';
-import { readNote, writeNote } from '../../src/github/incident-note.ts';
+import { listIncidentIssues, readNote, writeNote } from '../../src/github/incident.ts';
 import { renderNews, renderNightPage } from '../../src/report/drift/issue.ts';
 import { nightRows } from '../../src/report/drift/night.ts';
 import { renderTrend } from '../../src/report/drift/trend.ts';
@@ -29,7 +28,7 @@ function incidentOf(ids) {
     cases: [id],
   }));
   const night = nightAt(at, { status: 'alert', findings, back: [] });
-  const recorded = { night, changes: { lines: [] }, ...recordNight(noHistory, night) };
+  const recorded = { night, changes: { lines: [] }, ...addToHistory(noHistory, night) };
   const note = writeNote({ suite: 'evals', at, state: 'x', incident: recorded.incident });
   return { recorded, note, body: `${renderNightPage(recorded, { repoUrl: 'https://example.com' })}\n${note}` };
 }

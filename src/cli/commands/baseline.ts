@@ -7,7 +7,7 @@ import * as option from '../options.ts';
 import { keyFileOption, withKeyFile } from '../options.ts';
 
 export const addBaseline: AddCommand = (program, cli) => {
-  program
+  const command = program
     .command('baseline')
     .description('run the cases, and record their results as the baseline')
     .option('--new', 'measure only new and edited cases')
@@ -27,12 +27,9 @@ export const addBaseline: AddCommand = (program, cli) => {
         'from',
         'runs',
       ]),
-    )
-    .addOption(option.caseOption())
-    .addOption(option.categoryOption())
-    .addOption(option.tagOption())
-    .addOption(option.agentOption())
-    .addOption(option.smokeOption())
+    );
+  option
+    .addFilters(command)
     .addOption(option.reuseOption())
     .addOption(option.shardOption())
     .addOption(option.outOption())

@@ -88,7 +88,7 @@ export const addCalibrate: AddCommand = (program, cli) => {
     .argument('<file>', 'a file with pass or fail in both columns')
     .option('--out <file>', 'write the figures as JSON')
     .action(async (file, { out }) => {
-      const { scoreFile } = await import('../../flows/calibration/score.ts');
+      const { scoreFile } = await import('../../flows/calibration/sheet.ts');
       const { renderAssessment } = await import('../../flows/calibration/terminal.ts');
       const result = await scoreFile(cli.session(), file);
       await cli.save(out, () => `${JSON.stringify({ format: 1, ...result }, null, 2)}\n`);

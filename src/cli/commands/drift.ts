@@ -26,10 +26,10 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
   const history = flags.history && resolve(session.root, flags.history);
   const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));
   const options = { history, written, label: flags.label, updateBaseline: flags.updateBaseline, shards };
-  const recorded = await drift(await withKeyFile(session, flags.keyFile), options);
-  await cli.finish(recorded.report, flags);
-  cli.print(`\n${renderNight(recorded, cli.terminal)}`);
-  const { before, after } = recorded.proposal ?? {};
+  const stored = await drift(await withKeyFile(session, flags.keyFile), options);
+  await cli.finish(stored.report, flags);
+  cli.print(`\n${renderNight(stored, cli.terminal)}`);
+  const { before, after } = stored.proposal ?? {};
   if (!after) return;
   const { renderBaselineChange } = await import('../../report/baseline-change.ts');
   const { baselinePath } = await import('../../baseline/format.ts');

@@ -4,7 +4,7 @@ import type { Session } from '../../core/session.ts';
 import { type Agreement, computeAgreement } from '../../grading/calibration/agreement.ts';
 import { labelsPath, writeLabels } from '../../store/labels.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import { countLabelled, openSample, requireSample, type SampleItem } from './items.ts';
+import { countLabelled, openSample, requireSample, type SampleItem } from './sample.ts';
 
 export type LabelReply = Label | 'skip' | 'back' | 'quit';
 type Ask = (shown: SampleItem, position: number, total: number) => Promise<LabelReply>;

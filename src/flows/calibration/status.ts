@@ -34,10 +34,9 @@ export async function explainExpiry(
   if (judge?.name !== calibration.judge.name)
     return `the judge changed from ${calibration.judge.name} to ${judge?.name}`;
   if (judge.fingerprint !== calibration.judge.fingerprint) return "the judge's settings or files changed";
-  const recorded = new Map(Object.entries(calibration.rubrics));
+  const stored = new Map(Object.entries(calibration.rubrics));
   const changed = suite.cases.find(
-    ({ rubric }) =>
-      rubric && recorded.has(rubric.file) && recorded.get(rubric.file)?.fingerprint !== rubric.fingerprint,
+    ({ rubric }) => rubric && stored.has(rubric.file) && stored.get(rubric.file)?.fingerprint !== rubric.fingerprint,
   );
   if (changed) return `the rubric ${changed.rubric?.file} changed`;
   const asked = new Map(Object.entries(calibration.questions ?? {}));

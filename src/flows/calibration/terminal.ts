@@ -5,6 +5,7 @@ import { scriptedNotice } from '../../report/headline.ts';
 import { paint, renderTable } from '../../report/terminal/table.ts';
 import { dollars, none, percent, whole } from '../../text/figures.ts';
 import { clip, oneLine, plainText } from '../../text/plain-text.ts';
+import { countRest } from '../../text/wording.ts';
 
 interface Look {
   color: boolean;
@@ -30,8 +31,7 @@ function disagreementList({ disagreements }: Agreement, title: (secondPassed: bo
       `${title(judge === 'pass')}  ${oneLine(id)} (${oneLine(category)})`,
       ...(note?.split('\n') ?? []).map((line) => `  ${clip(oneLine(line), 400)}`),
     ]);
-  const rest = disagreements.length - mostListed;
-  return [...lines, ...(rest > 0 ? [`… and ${whole(rest)} more.`] : [])].join('\n');
+  return [...lines, ...countRest(disagreements, mostListed)].join('\n');
 }
 
 const summary = (result: Agreement) =>

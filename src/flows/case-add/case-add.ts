@@ -10,7 +10,7 @@ import { parseDocument } from '../../documents/parse.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
-import { applyDefaults } from '../../suite/cases/defaults.ts';
+import { applyDefaults } from '../../suite/cases/files.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { inspectSuite } from '../../suite/load.ts';
@@ -19,7 +19,8 @@ import { writeFileAtomic } from '../../system/files/write.ts';
 import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';
 import { findFreeName, slugify } from '../../text/names.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
-import { type CaseAddOptions, type CaseDraft, draftCase } from './draft.ts';
+import { draftCase } from './draft.ts';
+import type { CaseAddOptions, CaseDraft } from './sources.ts';
 
 interface WrittenCase {
   /** The case's file, then its fixtures. */

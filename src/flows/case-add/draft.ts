@@ -10,51 +10,9 @@ import { parseDocument } from '../../documents/parse.ts';
 import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { normalizePath } from '../../system/files/paths.ts';
+import type { CaseAddOptions, CaseDraft } from './sources.ts';
 import { findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
 import { draftFromTrace } from './trace.ts';
-
-export interface CaseAddOptions {
-  id?: string;
-  /** The case whose stored attempt to start from. */
-  from?: string;
-  attempt?: number;
-  report?: string;
-  diff?: string;
-  commit?: string;
-  /** A file with a production conversation, and which conversation and turn of it to ask. */
-  trace?: string;
-  conversation?: string;
-  turn?: number;
-  prompt?: string;
-  /** Each `name=text`. */
-  input?: string[];
-  workspace?: string;
-  /** YAML or JSON, like each of `check`. */
-  expected?: string;
-  check?: string[];
-  contains?: string[];
-  notContains?: string[];
-  mustMention?: string[];
-  unacceptable?: string[];
-  rubric?: string;
-  agent?: string;
-  category?: string;
-  tag?: string[];
-  smoke?: boolean;
-  origin?: string;
-}
-
-/** A case that is not written yet. */
-export interface CaseDraft {
-  /** Words to make an id of. */
-  title: string;
-  /** What the agent is sent, by the template's names. */
-  inputs: Record<string, string>;
-  keys: RawCase;
-  /** The answer in the stored attempt or the trace. */
-  answer?: string;
-  notes?: string[];
-}
 
 function writeTurn({ prompt, attachments, checks = [] }: Pick<Turn, 'prompt' | 'attachments'> & { checks?: Check[] }) {
   if (!attachments && checks.length === 0) return prompt;

@@ -6,6 +6,7 @@ import type { Suite } from '../../core/suite.ts';
 import { showJson } from '../../documents/document.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
+import type { RawCase } from '../../suite/cases/schema.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
 import { git } from '../../system/git/git.ts';
 import { suggest } from '../../text/nearest.ts';
@@ -94,4 +95,47 @@ export async function findStoredAttempt(
     message: `There is no stored attempt of the case ${showJson(id)}.`,
     fix: seen.size > 0 ? suggest(id, [...seen]) : 'Run `passbar run` first: attempts are kept under .passbar/.',
   });
+}
+
+export interface CaseAddOptions {
+  id?: string;
+  /** The case whose stored attempt to start from. */
+  from?: string;
+  attempt?: number;
+  report?: string;
+  diff?: string;
+  commit?: string;
+  /** A file with a production conversation, and which conversation and turn of it to ask. */
+  trace?: string;
+  conversation?: string;
+  turn?: number;
+  prompt?: string;
+  /** Each `name=text`. */
+  input?: string[];
+  workspace?: string;
+  /** YAML or JSON, like each of `check`. */
+  expected?: string;
+  check?: string[];
+  contains?: string[];
+  notContains?: string[];
+  mustMention?: string[];
+  unacceptable?: string[];
+  rubric?: string;
+  agent?: string;
+  category?: string;
+  tag?: string[];
+  smoke?: boolean;
+  origin?: string;
+}
+
+/** A case that is not written yet. */
+export interface CaseDraft {
+  /** Words to make an id of. */
+  title: string;
+  /** What the agent is sent, by the template's names. */
+  inputs: Record<string, string>;
+  keys: RawCase;
+  /** The answer in the stored attempt or the trace. */
+  answer?: string;
+  notes?: string[];
 }

@@ -6,32 +6,16 @@ import { chatCompletions } from '../../models/wire/chat-completions.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { count } from '../../text/figures.ts';
+import { redactLikelySecrets } from '../../text/secrets.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList } from '../../text/wording.ts';
 import { isChat, readChat, splitChat } from '../import/formats/chat.ts';
 import { tryConversion } from '../import/formats/importer.ts';
-import type { CaseAddOptions, CaseDraft } from './draft.ts';
+import type { CaseAddOptions, CaseDraft } from './sources.ts';
 import { findModelCalls, type ModelCall } from './spans.ts';
 
-const label = `(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[ _-]?key)["']?`;
-
-/** Production's secrets are not in this machine's environment, so they are found by their shape or by their label. */
-const secretShapes = [
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)/g,
-  /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35}|xox[a-z]-[\w-]{10,}|[sr]k[-_](?:live_|test_)?[A-Za-z\d]{20,}|(?:glpat-|hf_|npm_)[\w-]{20,})/g,
-  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
-  /(?<=\bBearer )[\w.~+/=-]{16,}|(?<=Authorization: (?:Basic|Bearer) )[^\s"']+/gi,
-  /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]+(?=@)/g,
-  // In quotes or after a sign, any value is taken for a secret. In a sentence, only a word with a digit is.
-  new RegExp(String.raw`(?<=${label} ?[:=] ?(["']))(?:(?!\1).)+(?=\1)`, 'gi'),
-  new RegExp(String.raw`(?<=${label}(?: ?= ?|(?<=passw(?:or)?d): ?))[^\s"',;&]{6,}`, 'gi'),
-  new RegExp(String.raw`(?<=${label}(?: ?: ?| is )["']?)(?=[^\s"']*\d)[^\s"',;&]{6,}`, 'gi'),
-];
-
-const redactShapes = (text: string) => secretShapes.reduce((rest, shape) => rest.replace(shape, '[redacted]'), text);
-
-/** A log's record is a list of messages, a request, or a request with its response. */
-function readRecord(value: unknown): unknown[] | undefined {
+/** A log's entry is a list of messages, a request, or a request with its response. */
+function readLogEntry(value: unknown): unknown[] | undefined {
   if (isChat(value)) return value;
   if (!isMapping(value)) return undefined;
   const [request, response] = [value.request ?? value, value.response ?? value].map((part) =>
@@ -49,7 +33,7 @@ function listCalls(records: unknown[]): ModelCall[] {
   if (spans.length > 0) return spans;
   if (isChat(records)) return [{ messages: records }];
   return records.flatMap((record, index) => {
-    const messages = readRecord(record);
+    const messages = readLogEntry(record);
     return messages ? { messages, conversation: records.length > 1 ? String(index + 1) : undefined } : [];
   });
 }
@@ -97,7 +81,7 @@ export async function draftFromTrace(
   }
   const { value: chat, lost } = tryConversion(() => readChat(call.messages));
   if (!chat) throw refuse(lost, 'Use the roles `user`, `assistant`, `system` and `tool`.');
-  for (const message of chat.messages) message.text = redactShapes(message.text);
+  for (const message of chat.messages) message.text = redactLikelySecrets(message.text);
   const positions = chat.messages.flatMap(({ role }, index) => (role === 'user' ? index : []));
   const at = positions[(turn ?? positions.length) - 1];
   if (at === undefined)

@@ -1,12 +1,15 @@
 import type { Attempt } from '../../core/attempt.ts';
-import type { Report, Row } from '../../core/report.ts';
+import type { Group, Report, Row } from '../../core/report.ts';
 import type { ComparedRow, ComparedSide, Comparison } from '../../gate/compare/reports.ts';
-import { scriptedNotice } from '../../report/headline.ts';
-import { listSpendRows } from '../../report/run-facts.ts';
+import { buildHeadline, scriptedNotice } from '../../report/headline.ts';
+import { describeNoise, labelCase, labelGroup, listDifferingCases, verdictTones } from '../../report/results.ts';
+import { describeEffort, listSpendRows } from '../../report/run-facts.ts';
 import type { Cell } from '../../report/terminal/table.ts';
-import { renderTable } from '../../report/terminal/table.ts';
-import { count, decimal, none, outOf } from '../../text/figures.ts';
-import { clip, oneLine } from '../../text/plain-text.ts';
+import { paint, renderTable } from '../../report/terminal/table.ts';
+import type { Terminal } from '../../report/terminal/terminal.ts';
+import { listed, resultCell, styles, wrap } from '../../report/terminal/terminal.ts';
+import { count, decimal, none, outOf, percent, points, whole } from '../../text/figures.ts';
+import { clip, oneLine, withoutCommands } from '../../text/plain-text.ts';
 
 const changes: Record<ComparedRow['change'], Cell> = {
   flip: { text: 'flip', style: 'red' },
@@ -78,3 +81,49 @@ export function renderRegrade(before: Report, after: Report, { color }: { color:
   const table = renderTable(['Case', 'Before', 'After', 'Why'], rows, { color });
   return `Regraded with no agent call: ${count(outcomes, 'outcome')} changed, in ${count(rows.length, 'case')}.\n${table}`;
 }
+
+/** Shows the report of `compare --model` or `compare --without`. */
+export function renderSides(report: Report, terminal: Terminal): string {
+  const { sides, categories, overall, spend } = report;
+  const { color } = terminal;
+  const table = (first: string[], last: string[], rows: Parameters<typeof renderTable>[1]) =>
+    rows.length > 0 ? renderTable([...first, 'A', 'B', ...last], rows, { color, right: rightColumns }) : '';
+  const groupRow = (group: Group) => [
+    group === overall ? { text: 'overall', style: 'bold' as const } : group.name,
+    whole(group.cases),
+    percent(group.bar),
+    percent(group.baseline),
+    percent(group.rate),
+    points(group.baseline, group.rate),
+    group.margin === undefined ? none : `±${whole(group.margin * 100)} pts`,
+    resultCell(labelGroup(group, report)),
+  ];
+  const caseRow = (row: Row) => [
+    row.id,
+    row.baseline ? outOf(row.baseline) : none,
+    outOf(row),
+    resultCell(labelCase(row, report)),
+  ];
+  const { verdict, why } = buildHeadline(report);
+  const gaps = report.reasons.filter(({ code }) => code !== 'flip' && code !== 'overall_drop');
+  const blocks = [
+    [wrap('A: ', sides?.before ?? '', terminal), wrap('B: ', sides?.after ?? '', terminal)].join('\n'),
+    table(['Category', 'Cases', 'Bar'], ['Change', 'Noise', 'B is'], [...categories, overall].map(groupRow)),
+    table(['Case'], ['B is'], listDifferingCases(report).map(caseRow)),
+    table(['Per attempt'], ['Change'], listSpendRows(spend)),
+    wrap('', `${describeNoise(report)} Ran ${describeEffort(report)}.`, terminal),
+    listed(report.warnings, ({ message }) => wrap('warning: ', message, terminal)).join('\n'),
+    [
+      paint(
+        color,
+        'bold',
+        paint(color, styles[verdictTones[report.verdict]], wrap('', `${verdict}: ${why}`, terminal)),
+      ),
+      ...listed(gaps, ({ message }) => wrap('  - ', message, terminal)),
+      ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
+    ].join('\n'),
+  ];
+  return withoutCommands(blocks.filter(Boolean).join('\n\n'));
+}
+
+const rightColumns = ['Cases', 'Bar', 'A', 'B', 'Change', 'Noise'];

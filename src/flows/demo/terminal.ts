@@ -1,5 +1,5 @@
 import type { Report } from '../../core/report.ts';
-import type { RecordedNight } from '../../report/drift/night.ts';
+import type { StoredNight } from '../../report/drift/night.ts';
 import { collectFindings, describeCounts, listEvidence } from '../../report/evidence.ts';
 import { buildHeadline } from '../../report/headline.ts';
 import { paint } from '../../report/terminal/table.ts';
@@ -17,7 +17,7 @@ export interface Scene {
   edit?: Edit;
   asExpected: boolean;
   report: Report;
-  night?: RecordedNight;
+  night?: StoredNight;
 }
 
 /** Only the verdict and its evidence: the full tables would bury the point. */

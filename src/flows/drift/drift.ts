@@ -2,10 +2,9 @@ import { writeBaseline } from '../../baseline/format.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
-import { recordNight } from '../../gate/drift/record.ts';
-import type { NightResult, RecordedNight } from '../../report/drift/night.ts';
-import { renderBadge } from '../../report/drift/svg.ts';
-import { renderTrend } from '../../report/drift/trend.ts';
+import { addToHistory } from '../../gate/drift/incident.ts';
+import type { NightResult, StoredNight } from '../../report/drift/night.ts';
+import { renderBadge, renderTrend } from '../../report/drift/trend.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { getWatchName, measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
@@ -16,7 +15,7 @@ export interface DriftOptions extends NightOptions {
 }
 
 /** Makes a nightly run with its history in a local file. The trend chart and the badge are written beside that file. */
-export async function drift(session: Session, options: DriftOptions = {}): Promise<RecordedNight & { report: Report }> {
+export async function drift(session: Session, options: DriftOptions = {}): Promise<StoredNight & { report: Report }> {
   const file = options.history ?? defaultHistoryPath(session.root, getWatchName(session, session.evals));
   const beside = (name: string) => `${file.replace(/\.json$/i, '')}.${name}.svg`;
   const [trend, badge] = [beside('trend'), beside('badge')];
@@ -25,13 +24,13 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
 
   const keep = async ({ night }: NightResult) => {
     try {
-      const step = await updateHistory(file, (latest) => recordNight(latest, night));
+      const step = await updateHistory(file, (latest) => addToHistory(latest, night));
       await writeFileAtomic(trend, renderTrend(step.history));
       await writeFileAtomic(badge, renderBadge(step.history));
       return step;
     } catch (error) {
       session.log.note(`warning: The history was not kept: ${errorMessage(error)}`);
-      return recordNight(history, night);
+      return addToHistory(history, night);
     }
   };
 

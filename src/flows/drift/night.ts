@@ -4,7 +4,7 @@ import { errorMessage } from '../../core/errors.ts';
 import type { History } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
-import { recordNight } from '../../gate/drift/record.ts';
+import { addToHistory } from '../../gate/drift/incident.ts';
 import type { NightResult } from '../../report/drift/night.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { createRunId } from '../../store/state.ts';
@@ -84,7 +84,7 @@ export async function measureNight(
 
   const { id, scripted, models, cli_versions, rubric_versions } = report;
   const night = { id, run_url: runUrl, scripted, ...setup, models, cli_versions, rubric_versions, ...seen.assessed };
-  const since = recordNight(history, night).incident?.since ?? at;
+  const since = addToHistory(history, night).incident?.since ?? at;
   const { good, lines } = await findSetupChanges(suite, { nights: history.nights, baseline, since, tonight: night });
   return {
     report,

@@ -1,4 +1,4 @@
-import type { RecordedNight } from '../../report/drift/night.ts';
+import type { StoredNight } from '../../report/drift/night.ts';
 import { changesTitle, closings, formatDate, nightColumns, nightRows } from '../../report/drift/night.ts';
 import { renderTable } from '../../report/terminal/table.ts';
 import { count } from '../../text/figures.ts';
@@ -6,7 +6,7 @@ import { oneLine } from '../../text/plain-text.ts';
 
 const shownNights = 7;
 
-function incidentLine({ incident, event }: RecordedNight): string {
+function incidentLine({ incident, event }: StoredNight): string {
   if (!incident || event === 'quiet') return 'No incident is open.';
   if (incident.closed)
     return `The incident of ${formatDate(incident.since)} is closed. ${closings[incident.closed.why]}`;
@@ -16,7 +16,7 @@ function incidentLine({ incident, event }: RecordedNight): string {
 }
 
 /** Renders what a nightly run adds to its report: the runs before it, the incident, and what changed. */
-export function renderNight(recorded: RecordedNight, { color = false } = {}): string {
+export function renderNight(recorded: StoredNight, { color = false } = {}): string {
   const { history, changes, night } = recorded;
   const table = renderTable(nightColumns, nightRows(history, shownNights), { color });
   const lines = night.status === 'quiet' ? [] : changes.lines.map((line) => `  - ${oneLine(line)}`);

@@ -9,7 +9,7 @@ import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
-import { rejudge } from '../calibration/rejudge.ts';
+import { rejudge } from '../calibration/calibrate.ts';
 import { runGate } from '../run/run-gate.ts';
 import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
 import { assessNight, listOpenFindings, toNightDecision } from './rule/assess.ts';

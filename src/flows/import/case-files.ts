@@ -1,11 +1,103 @@
-import { formatYaml } from '../../suite/cases/format.ts';
+import type { Case } from '../../core/case.ts';
+import { needsJudge } from '../../core/case.ts';
+import type { Suite } from '../../core/suite.ts';
+import { parseJson } from '../../documents/json.ts';
+import { validateCheck } from '../../grading/checks/registry.ts';
+import { proveSamples } from '../../grading/samples.ts';
+import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
+import { applyDefaults } from '../../suite/cases/files.ts';
+import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
+import { namesFile } from '../../suite/cases/inputs.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
-import { whole } from '../../text/figures.ts';
+import { findUnknownNames } from '../../suite/harness/names.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { isIncomplete } from './build.ts';
+import { isMapping } from '../../text/values.ts';
+import { joinFirst } from '../../text/wording.ts';
 import type { Entry } from './entries.ts';
+import { leaveOut } from './entries.ts';
 import type { ImportNote } from './formats/importer.ts';
 import type { ReadSource } from './formats/registry.ts';
+
+/** The tag of a case that checks less than its source did. */
+export const incompleteTag = 'incomplete';
+
+export const isIncomplete = ({ assertions }: Entry): boolean => assertions.some(({ lost }) => lost);
+
+type Home = Pick<Suite, 'project' | 'config' | 'dir'>;
+
+/** Takes back each assertion whose check `validate` would refuse, and records all that have no counterpart. */
+export async function reviewAssertions(entry: Entry, { config }: Home): Promise<void> {
+  const context = { prompt: '', timeout: config.timeout };
+  for (const assertion of entry.assertions) {
+    for (const check of assertion.keys?.checks ?? []) {
+      const problem = (await validateCheck(check, context)).find(({ warning }) => !warning);
+      if (problem)
+        Object.assign(assertion, { keys: undefined, lost: `Its check would be refused: ${problem.message}.` });
+    }
+    if (assertion.lost) entry.source.note(assertion.place, assertion.lost, true);
+  }
+}
+
+export function buildCase(entry: Entry, agent: string, { config, dir }: Home): RawCase {
+  const { id, keys, place, assertions } = entry;
+  const gradings = assertions.flatMap((assertion) => assertion.keys ?? []);
+  const join = (key: 'rubric' | 'must_mention' | 'unacceptable') => [
+    ...new Set(gradings.flatMap((one) => one[key] ?? [])),
+  ];
+  // Two assertions may ask for the same call, but a `tool_called` that is written twice asks for two calls.
+  const checks = new Map(gradings.map(({ checks: items = [] }) => [JSON.stringify(items), items]));
+  const expected = gradings.flatMap((one) => (one.expected === undefined ? [] : [one.expected]));
+  const hasTemplate = entry.inputs && config.agents[agent]?.prompt === entry.agent?.template;
+  const inputs = Object.entries((hasTemplate ? entry.inputs : keys.inputs) ?? {});
+  return orderCaseKeys({
+    ...keys,
+    id,
+    agent,
+    prompt: hasTemplate ? undefined : keys.prompt,
+    inputs: Object.fromEntries(
+      inputs.map(([name, text]) => [name, typeof text === 'string' && namesFile(name, text, dir) ? { text } : text]),
+    ),
+    expected: expected.length > 1 && expected.every(isMapping) ? Object.assign({}, ...expected) : expected[0],
+    checks: [...checks.values()].flat(),
+    rubric: join('rubric'),
+    must_mention: join('must_mention'),
+    unacceptable: join('unacceptable'),
+    judge_reads: (['trace', 'actions'] as const).find((reads) => gradings.some((one) => one.judge_reads === reads)),
+    tags: [...[keys.tags ?? []].flat(), ...(isIncomplete(entry) ? [incompleteTag] : [])],
+    origin: `${place.file}:${place.line}`,
+  });
+}
+
+/** Reads the cases as `validate` will, and leaves out those that it would refuse or that would guard nothing. */
+export async function loadCases(built: Map<Entry, RawCase>, home: Home): Promise<Map<Entry, Case>> {
+  const entries = [...built.keys()];
+  // Each case stands on a line of its own, so the line of a problem says which case it is about.
+  const documents = [...built.values()].map((keys, index) =>
+    applyDefaults(parseJson('', JSON.stringify(keys), index + 1), home.config.defaults),
+  );
+  for (const [entry, { agent = '', inputs }] of built) {
+    if (!inputs || home.config.agents[agent]?.prompt) continue;
+    const names = Object.keys(inputs).join(', ');
+    leaveOut(entry, `The agent has no \`prompt\` template for ${names}. Give it one, or use \`--map prompt=<field>\`.`);
+  }
+  const { cases, problems } = await readCases(documents, home);
+  const getEntry = ({ line = 0 }) => entries[line - 1] as Entry;
+  for (const problem of [...problems, ...findUnknownNames({ ...home, cases })]) {
+    const entry = getEntry(problem);
+    if (entry.status) continue;
+    const { rubric, must_mention, unacceptable } = built.get(entry) ?? {};
+    if (!home.config.judge && (rubric ?? must_mention ?? unacceptable)) {
+      leaveOut(entry, 'It needs a judge. Add a `judge` to passbar.yaml, and import again.');
+    } else if (problem.message !== nothingToGrade) leaveOut(entry, problem.message);
+    else
+      leaveOut(entry, isIncomplete(entry) ? 'None of its assertions came across.' : 'It has nothing to grade it by.');
+  }
+  const partial = cases.filter((testCase) => isIncomplete(getEntry(testCase.source)) && !needsJudge(testCase));
+  for (const warning of (await proveSamples(partial)).warnings) {
+    leaveOut(getEntry(warning), 'An empty answer would pass the assertions that came across.');
+  }
+  return new Map(cases.map((testCase) => [getEntry(testCase.source), testCase]));
+}
 
 /** Lists each message once, with its places below it. */
 function describeNotes(notes: ImportNote[], maxPlaces: number): string[] {
@@ -13,8 +105,7 @@ function describeNotes(notes: ImportNote[], maxPlaces: number): string[] {
   for (const { message, file, line } of notes)
     places.set(message, (places.get(message) ?? new Set()).add(`${file}:${line}`));
   return [...places].flatMap(([message, all]) => {
-    const more = all.size > maxPlaces ? ` and ${whole(all.size - maxPlaces)} more` : '';
-    return [`  ${oneLine(message)}`, `    ${oneLine([...all].slice(0, maxPlaces).join(', '))}${more}`];
+    return [`  ${oneLine(message)}`, `    ${oneLine(joinFirst([...all], maxPlaces))}`];
   });
 }
 

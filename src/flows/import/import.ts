@@ -1,7 +1,8 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readBaseline } from '../../baseline/format.ts';
-import { type Case, needsJudge } from '../../core/case.ts';
+import type { Case } from '../../core/case.ts';
+import { needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
@@ -14,14 +15,26 @@ import { inspectSuite } from '../../suite/load.ts';
 import { resolveInProject } from '../../system/files/paths.ts';
 import { isFile } from '../../system/files/read.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
+import { count, whole } from '../../text/figures.ts';
 import { findFreeName, slugify } from '../../text/names.ts';
+import { showList } from '../../text/wording.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
 import { chooseFolder } from '../init/init.ts';
 import { planNewAgents, useExistingAgents } from './agents.ts';
-import { buildCase, loadCases, reviewAssertions } from './build.ts';
-import { formatCaseFiles } from './case-files.ts';
-import { applyLimit, type Entry, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
+import {
+  buildCase,
+  describeChanges,
+  formatCaseFiles,
+  incompleteTag,
+  isIncomplete,
+  loadCases,
+  reviewAssertions,
+} from './case-files.ts';
+import type { Entry } from './entries.ts';
+import { applyLimit, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
 import type { SourceOptions } from './formats/importer.ts';
-import { type ReadSource, readSources } from './formats/registry.ts';
+import type { ReadSource } from './formats/registry.ts';
+import { readSources } from './formats/registry.ts';
 
 export interface ImportOptions extends SourceOptions {
   agent?: string;
@@ -145,4 +158,54 @@ export async function importCases(
     if (own.length > 0) files.push(...(await writeCases(root, dir, read, own)));
   }
   return { dir, sources, entries, files, baseline: await readBaseline(root, dir) };
+}
+
+const maxPlaces = 20;
+
+function describeCounts(entries: Entry[]): string[] {
+  const withStatus = (...wanted: Entry['status'][]) => entries.filter(({ status }) => wanted.includes(status));
+  const say = ({ length }: Entry[], text: string) => (length > 0 ? `  ${count(length, 'case')} ${text}` : []);
+  const all = withStatus(undefined, 'kept', 'left out').flatMap(({ assertions }) => assertions);
+  const carried = withStatus(undefined, 'kept').flatMap(({ assertions }) => assertions.filter(({ lost }) => !lost));
+  return [
+    `  ${count(withStatus(undefined).length, 'case')} imported`,
+    say(
+      withStatus(undefined).filter(isIncomplete),
+      `imported with fewer checks than the source, and tagged \`${incompleteTag}\``,
+    ),
+    say(withStatus('kept'), 'already in the suite, and not changed'),
+    say(withStatus('repeated'), 'the same as another'),
+    say(withStatus('over the limit'), 'over the limit'),
+    say(withStatus('left out'), 'left out'),
+    `  ${whole(carried.length)} of ${count(all.length, 'assertion')} came across`,
+  ].flat();
+}
+
+/** Says what an import did, what it could not do, and what to do next. */
+export function describeImport({ dir, sources, entries, files, baseline }: ImportResult, session: Session): string {
+  const record = baselineCommand({ ...session, evals: dir, scripted: baseline?.scripted ?? session.scripted });
+  const steps = [
+    files.includes(configPath(dir)) &&
+      `Check that ${configPath(dir)} has the agent that you want to test, and models that you have keys for.`,
+    `Try the cases: ${record.replace('baseline', 'run')}`,
+    `Record them in the baseline: ${record}${baseline ? ' --new' : ''}`,
+    files.includes(configPath(dir)) &&
+      `Add the workflows: ${record.replace('baseline', 'init').replace(' --scripted', '')}`,
+  ].filter(Boolean);
+  return [
+    [
+      `Read ${showList(sources.map(({ source, format }) => `${source.path} (${format})`))}:`,
+      ...describeCounts(entries),
+    ].join('\n'),
+    ...describeChanges(
+      sources.flatMap(({ source }) => source.notes),
+      maxPlaces,
+    ),
+    files.length > 0 ? ['Wrote:', ...files].join('\n  ') : 'Nothing was written.',
+    session.scripted &&
+      'An import calls no model, so the cases are the same with --scripted. A scripted run needs a `script` for the agent.',
+    files.length > 0 && ['Next:', ...steps.map((step, index) => `${index + 1}. ${step}`)].join('\n  '),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

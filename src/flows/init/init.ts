@@ -11,20 +11,19 @@ import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/
 import { findRepositoryRoot, git } from '../../system/git/git.ts';
 import { isMapping } from '../../text/values.ts';
 import { findImportable } from '../import/formats/registry.ts';
-import { planCodeowners } from './codeowners.ts';
 import {
   defaultJudge,
   estimateBaseline,
+  listStarters,
   renderCases,
   renderConfig,
   renderScript,
   scriptPath,
   starterSystemPrompt,
 } from './starter.ts';
-import { listStarters } from './starter-cases.ts';
 import type { Scaffold } from './summary.ts';
 import { type DetectedAgent, detectAgents } from './survey.ts';
-import { renderWorkflows } from './workflows.ts';
+import { planCodeowners, renderWorkflows } from './workflows.ts';
 
 /** Plans the suite's own files. Only a suite with no cases gets the starter cases. */
 async function planSuite(root: string, dir: string, found: DetectedAgent[], judge: AgentDefinition | undefined) {

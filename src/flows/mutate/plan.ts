@@ -18,8 +18,7 @@ import { readText } from '../../system/files/read.ts';
 import { count } from '../../text/figures.ts';
 import { suggest } from '../../text/nearest.ts';
 import { showList } from '../../text/wording.ts';
-import { keepChangedRules } from './rules/changed.ts';
-import { collectRules } from './rules/collect.ts';
+import { collectRules, keepChangedRules } from './rules/collect.ts';
 import type { HarnessRule } from './rules/rule.ts';
 import type { SearchCase } from './search/suite-search.ts';
 

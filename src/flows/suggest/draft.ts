@@ -6,7 +6,7 @@ import type { Suite } from '../../core/suite.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { readCases } from '../../suite/cases/cases.ts';
-import { applyDefaults } from '../../suite/cases/defaults.ts';
+import { applyDefaults } from '../../suite/cases/files.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { isMapping, isTooDeep } from '../../text/values.ts';

@@ -1,4 +1,6 @@
-import { posix, resolve } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, posix, relative, resolve } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { sumCost } from '../../core/attempt.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -7,22 +9,73 @@ import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suggestions } from '../../core/suggestion.ts';
 import type { Suite } from '../../core/suite.ts';
+import { nameRule } from '../../report/mutation.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { openRunner } from '../../runner/runner.ts';
 import { readReport } from '../../store/report.ts';
+import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
 import { inspectSuite } from '../../suite/load.ts';
-import { count } from '../../text/figures.ts';
+import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
+import { count, outOf } from '../../text/figures.ts';
+import { findFreeName } from '../../text/names.ts';
+import { oneLine } from '../../text/plain-text.ts';
 import { quoteForShell } from '../../text/shell.ts';
+import { shorten } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { requireRules } from '../mutate/mutate.ts';
-import { planMutation, type RuleOptions, runsInCopy } from '../mutate/plan.ts';
+import type { RuleOptions } from '../mutate/plan.ts';
+import { planMutation, runsInCopy } from '../mutate/plan.ts';
 import type { HarnessRule } from '../mutate/rules/rule.ts';
 import { proofRounds } from '../mutate/search/trial.ts';
 import { runSearch, sizeSearch } from '../mutate/search.ts';
 import { describeEstimate, findUnscripted } from '../run/open-run.ts';
-import { draftCases, type Target } from './drafting.ts';
-import { chooseReviewFile, findFreePath, formatReviewFile, writeReviewFile } from './review-file.ts';
+import type { Target } from './drafting.ts';
+import { draftCases } from './drafting.ts';
 import { chooseWriter, openWriter } from './writer.ts';
+
+const isTaken = (root: string, file: string) =>
+  lstatSync(resolveInProject(root, file), { throwIfNoEntry: false }) !== undefined;
+
+/** Returns the path with a number added, if a file has it. */
+function findFreePath(root: string, file: string): string {
+  const ending = posix.extname(file);
+  return findFreeName(file.slice(0, -ending.length), (stem) => isTaken(root, stem + ending)) + ending;
+}
+
+/** By default the file lies beside the folder of cases, so that no unread case becomes part of the gate. */
+function chooseReviewFile({ root, dir }: Suite, wanted: string | undefined): string {
+  if (wanted === undefined) return posix.join(dir, 'suggested.yaml');
+  const file = normalizePath(relative(root, resolveInProject(root, wanted)));
+  if (!/\.ya?ml$/.test(file))
+    throw new UsageError({ file, message: 'The cases are written as YAML.', fix: 'Name a .yaml file.' });
+  if (isTaken(root, file)) throw new UsageError({ file, message: 'This file exists.', fix: 'Name a new one.' });
+  return file;
+}
+
+function formatProvedCase({ rule, kept, proved }: Target, scripted: boolean): string[] {
+  if (!kept || !proved) return [];
+  const origin =
+    `model-written by ${scripted ? 'a script in place of a model' : (kept.model ?? 'the judge')}, ` +
+    `to guard ${rule.file}:${rule.line} ("${shorten(nameRule(rule), 200)}"). ` +
+    `Passed ${outOf(proved.withRule)} with the rule and ${outOf(proved.withoutRule)} without it${scripted ? ' (scripted)' : ''}.`;
+  const notes = kept.notes.map((note) => `# warning: ${oneLine(note)}\n`);
+  return [notes.join('') + formatYaml([orderCaseKeys({ ...kept.keys, origin })])];
+}
+
+const formatReviewFile = (targets: Target[], scripted: boolean): string =>
+  [
+    '# `passbar suggest` wrote these cases. The proofs show that each depends on its rule, not that it asks for the right thing.\n',
+    ...targets.flatMap((target) => formatProvedCase(target, scripted)),
+  ].join('\n');
+
+/** Returns the path that was written. A file may have appeared at the chosen one during the run, and it stays. */
+async function writeReviewFile(root: string, chosen: string, text: string): Promise<string> {
+  const file = findFreePath(root, chosen);
+  const path = resolveInProject(root, file);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, text, { flag: 'wx' });
+  return file;
+}
 
 export interface SuggestOptions extends RuleOptions {
   /** A report of `mutate`, which saves finding the unguarded rules again. */

@@ -1,20 +1,77 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix, relative } from 'node:path';
+import { getAgentType } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
-import { UsageError } from '../../core/errors.ts';
+import type { Problem } from '../../core/errors.ts';
+import { AttemptError, AttemptLost, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
 import { listDefinitions } from '../../core/suite.ts';
 import { collectProblems } from '../../documents/document.ts';
+import { dependsOnTools, findUnknownTools } from '../../grading/warnings.ts';
 import { loadScript } from '../../models/scripted/script.ts';
-import type { Validation } from '../../report/terminal/validation.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
+import { normalizePath } from '../../system/files/paths.ts';
+import { isFolder, listFilesUnder, readText } from '../../system/files/read.ts';
+import { findRepositoryRoot } from '../../system/git/git.ts';
+import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
-import { findChecksOnUnknownTools } from './tools.ts';
+import type { Validation } from './terminal.ts';
 import { buildOutlook, examineSuite } from './warnings.ts';
-import { findPlaceholders } from './workflows.ts';
+
+const secondsForTools = 20;
+
+/** Finds checks on tools that the agent does not have. A tools module is called for each case, and no tool is run. */
+async function findChecksOnUnknownTools({ env }: Session, { root, config, cases }: Suite): Promise<Problem[]> {
+  const warnings = new Map<string, Problem>();
+  for (const [name, agent] of Object.entries(config.agents)) {
+    const own = cases.filter((testCase) => testCase.agent === name && dependsOnTools(testCase));
+    const lister = own.length > 0 && (await getAgentType(agent).openToolList?.(agent, { root, env, print() {} }));
+    if (!lister) continue;
+    try {
+      for (const testCase of own) {
+        const workspace = openWorkspace();
+        const signal = AbortSignal.timeout(secondsForTools * 1000);
+        const attempt = { caseId: testCase.id, attempt: 1, workspace, signal, secret: true, options: testCase.options };
+        const known = await lister.list(attempt).finally(workspace.remove);
+        for (const problem of findUnknownTools(testCase, known, getAgentType(agent).cli?.tools)) {
+          if (!warnings.has(problem.message)) warnings.set(problem.message, { ...testCase.source, ...problem });
+        }
+      }
+    } catch (error) {
+      // A module may need a key or a service that only a run has. The run's report then gives these warnings.
+      if (!(error instanceof AttemptError || error instanceof AttemptLost || error instanceof DOMException))
+        throw error;
+    } finally {
+      await lister.close();
+    }
+  }
+  return [...warnings.values()];
+}
+
+const folder = '.github/workflows';
+
+/** Finds the steps that still have the placeholder which `init` writes. GitHub cannot start such a job. */
+async function findPlaceholders(root: string): Promise<Problem[]> {
+  const top = await findRepositoryRoot(root);
+  const files = isFolder(join(top, folder)) ? listFilesUnder(top, folder).filter((file) => /\.ya?ml$/.test(file)) : [];
+  const problems: Problem[] = [];
+  for (const file of files) {
+    const lines = (await readText(join(top, file)))?.split('\n') ?? [];
+    const index = lines.findIndex((line) => /^[\s-]*uses:\s*["']?OWNER\/passbar@/.test(line));
+    if (index < 0) continue;
+    problems.push({
+      file: posix.join(normalizePath(relative(root, top)), file),
+      line: index + 1,
+      message: 'This workflow still has the placeholder `OWNER`, so GitHub cannot run it.',
+      fix: 'Replace `OWNER` with the account that hosts passbar.',
+    });
+  }
+  return problems;
+}
 
 /** Reads every file of the suite, and calls no model. Throws one UsageError that contains every problem. */
 export async function validate(session: Session): Promise<Validation> {

@@ -1,20 +1,95 @@
-import { getAgentType } from '../../agents/registry.ts';
+import { posix } from 'node:path';
+import { getAgentType, listHarnessGlobs } from '../../agents/registry.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
-import { listDefinitions, type Suite } from '../../core/suite.ts';
+import type { Suite } from '../../core/suite.ts';
+import { listDefinitions } from '../../core/suite.ts';
 import { forecast } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { hasPrice } from '../../models/prices.ts';
-import type { Outlook } from '../../report/terminal/validation.ts';
+import { isSuiteFile } from '../../project/files.ts';
+import { findDeclared, openHarness } from '../../project/harness.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { listGraderHarnesses } from '../../suite/harness/graders.ts';
+import { isGraderFile, listGraderHarnesses } from '../../suite/harness/graders.ts';
+import { findReferencedFiles } from '../../suite/harness/impact.ts';
 import { findUnknownNames, inspectHarnesses } from '../../suite/harness/names.ts';
+import { listSealedFiles, readPlainHoldouts } from '../../suite/holdouts/inventory.ts';
 import { sortProblems } from '../../suite/load.ts';
+import { isCodeFile } from '../../system/imports/follow.ts';
+import { createGlobDecider } from '../../text/globs.ts';
 import { showList } from '../../text/wording.ts';
-import { findStrayFiles } from './stray-files.ts';
-import { findUnguardedAgents } from './unguarded.ts';
+import type { Outlook } from './terminal.ts';
+
+/** These describe or configure the folder, and no case reads them. */
+const isHousekeeping = (path: string) =>
+  /^(\.|README|LICENSE|CODEOWNERS$|package\.json$|[jt]sconfig.*\.json$)|\.d\.ts$/i.test(posix.basename(path));
+
+/** Finds the files in the suite's folder that nothing names. If a verifier reads one, it can be changed with no approval. */
+async function findStrayFiles(suite: Suite): Promise<Problem[]> {
+  const { dir, project, config, cases } = suite;
+  const own = new Set(cases.flatMap(({ files }) => files));
+  let files = project.paths.filter(
+    (path) => path.startsWith(`${dir}/`) && !isSuiteFile(dir, path) && !own.has(path) && !isHousekeeping(path),
+  );
+  if (files.length === 0) return [];
+
+  for (const agent of Object.values(config.agents)) {
+    // A glob that takes in the whole project says nothing about these files.
+    const globs = listHarnessGlobs(agent, project).filter((glob) => !/^(\*\*|\.)\/?$/.test(glob));
+    // The first glob only keeps a list that starts with `!` from taking in the whole project.
+    const decide = createGlobDecider([dir.concat('/passbar.yaml'), ...globs], project.prefix);
+    const known = new Set([...findDeclared(project, agent).named, ...openHarness(project, agent).loaded]);
+    files = files.filter((path) => !known.has(path) && decide(path) === undefined);
+  }
+  const graders = listGraderHarnesses(suite);
+  const holdouts = await readPlainHoldouts(suite).catch(() => new Map<string, never>());
+  const ofHoldouts = new Set([...holdouts.values()].flatMap((testCase) => testCase.files));
+  // A sealed hold-out leaves its verifier in the project, and does not say which one it is.
+  const hasSealed = listSealedFiles(suite).size > 0;
+  files = files.filter(
+    (path) => !isGraderFile(suite, graders, path) && !ofHoldouts.has(path) && !(hasSealed && isCodeFile(path)),
+  );
+  if (files.length === 0) return [];
+  return [
+    {
+      message: `These files in ${dir}/ belong to no case, agent or judge: ${showList(files)}.`,
+      fix: "If a verifier reads them, list them under the case's `verify.files`. If an agent does, list them under its `harness`. Otherwise move them out.",
+    },
+  ];
+}
+
+/** Changes to an agent that `check` could not measure, or would not notice. */
+function findUnguardedAgents({ root, dir, project, config, cases }: Suite): Problem[] {
+  const known = project.paths.filter((path) => !isSuiteFile(dir, path));
+  const file = configPath(dir);
+  const smokeOnly = config.rules.pr === 'smoke';
+  const warnings: Problem[] = [];
+  for (const [name, agent] of Object.entries(config.agents)) {
+    if (!cases.some((one) => one.agent === name && (one.smoke || !smokeOnly))) {
+      warnings.push({
+        file,
+        message: `Agent \`${name}\` has no ${smokeOnly ? 'smoke ' : ''}case, so a change to it cannot be checked.`,
+        fix: smokeOnly ? 'Mark one of its cases `smoke: true`.' : 'Add a case for it, or remove it.',
+      });
+    }
+    const harness = openHarness(project, agent);
+    warnings.push(...harness.unfollowed);
+    // A plugin is installed outside the workspace, so a file that it names is one of its user's, not of this project.
+    const inWorkspace = agent.plugins ? openHarness(project, { ...agent, plugins: [] }).declared : harness.declared;
+    const named = getAgentType(agent).cli ? findReferencedFiles(root, inWorkspace, known) : [];
+    const outside = named.filter((path) => !harness.includes(path));
+    if (outside.length > 0) {
+      warnings.push({
+        file,
+        message: `The harness of agent \`${name}\` names files that are not part of it: ${showList(outside)}.`,
+        fix: 'If the agent reads them, list them under `harness`, beside its standard files.',
+      });
+    }
+  }
+  return warnings;
+}
 
 /**
  * Finds all that is wrong with a suite that loads. `validate` refuses the `problems` and prints the `warnings`, and a

@@ -1,5 +1,6 @@
-import type { DriftFinding, Incident, OpenFinding } from '../../core/history.ts';
+import type { DriftFinding, History, Incident, Night, OpenFinding } from '../../core/history.ts';
 import { findingKey, includesFinding, isMeasured } from './findings.ts';
+import { longestPool } from './pool.ts';
 
 /** This is what one nightly run adds to an incident. */
 interface Tonight {
@@ -28,7 +29,7 @@ export const isSuperseded = (incident: Incident, baseline: string | null): boole
   incident.baseline !== null && incident.baseline !== baseline;
 
 /** Returns the incident after one more nightly run. */
-export function advanceIncident(before: Incident | undefined, tonight: Tonight): IncidentStep {
+function advanceIncident(before: Incident | undefined, tonight: Tonight): IncidentStep {
   const { night, findings } = tonight;
   if (before && !before.closed) return continueIncident(before, tonight);
   if (findings.length === 0) return { incident: before && ageClosedIncident(before), event: 'quiet' };
@@ -74,4 +75,34 @@ function continueIncident(before: Incident, { night, findings: raised, back }: T
   if (findings.length > 0) return { incident, event: 'continued' };
   const closed = { at: night.at, why: newBaseline ? ('new_baseline' as const) : ('recovered' as const), nights: 0 };
   return { incident: { ...incident, closed }, event: 'closed' };
+}
+
+const keptNights = 730;
+
+/** A run that is added twice is kept once, and the order in which runs are added does not matter. */
+export function addNight(nights: Night[], night: Night): Night[] {
+  return [...nights.filter(({ id }) => id !== night.id), night]
+    .sort((a, b) => (`${a.at} ${a.id}` < `${b.at} ${b.id}` ? -1 : 1))
+    .slice(-keptNights)
+    .map((each, index, all) =>
+      each.counts && index < all.length - longestPool ? { ...each, counts: undefined } : each,
+    );
+}
+
+export interface NightAssessment
+  extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'categories' | 'recovered' | 'counts'> {
+  findings: DriftFinding[];
+  /** These are the keys of the open findings that were measured back at baseline. */
+  back: string[];
+  origin?: History['origin'];
+}
+
+/** A nightly run with its findings. */
+export type AssessedNight = Night & NightAssessment;
+
+/** Adds a nightly run to the history, and says what it did to the incident. */
+export function addToHistory(history: History, assessed: AssessedNight): IncidentStep & { history: History } {
+  const { findings, back, origin = history.origin, ...night } = assessed;
+  const step = advanceIncident(history.incident, { night, findings, back });
+  return { ...step, history: { format: 1, incident: step.incident, origin, nights: addNight(history.nights, night) } };
 }

@@ -6,7 +6,7 @@ import { findNamed } from '../../core/components.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { closed, text } from '../../documents/schema/builders.ts';
 import { normalizeName } from '../../text/nearest.ts';
-import { matchesWildcard } from '../../text/pattern-syntax.ts';
+import { matchesWildcard } from '../../text/pattern.ts';
 import { splitAtOperators, splitCommands } from '../../text/shell.ts';
 import { normalizeText, showList, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';

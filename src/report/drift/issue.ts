@@ -1,13 +1,14 @@
 import type { DriftFinding, Incident } from '../../core/history.ts';
 import { includesFinding, isAboutOneCase } from '../../gate/drift/findings.ts';
 import { nightsAfterRelapse } from '../../gate/drift/incident.ts';
-import { count, whole } from '../../text/figures.ts';
+import { count } from '../../text/figures.ts';
 import { clip } from '../../text/plain-text.ts';
+import { countRest } from '../../text/wording.ts';
 import { describeFailure, findTypicalFailure } from '../evidence.ts';
 import { scriptedNotice } from '../headline.ts';
 import * as md from '../markdown/markdown.ts';
 import { describeErrors } from '../run-facts.ts';
-import { changesTitle, closings, formatDate, nightColumns, nightRows, type RecordedNight } from './night.ts';
+import { changesTitle, closings, formatDate, nightColumns, nightRows, type StoredNight } from './night.ts';
 
 /** Where a nightly run is reported. The addresses are trusted. */
 interface Setting {
@@ -43,8 +44,7 @@ export function summarizeFindings(findings: DriftFinding[]): string {
 }
 
 function capped(items: md.Inline[][]): md.Block {
-  const rest = items.length - maxListed;
-  return md.list([...items.slice(0, maxListed), ...(rest > 0 ? [`… and ${whole(rest)} more.`] : [])]);
+  return md.list([...items.slice(0, maxListed), ...countRest(items, maxListed)]);
 }
 
 const section = (title: string, items: md.Inline[][]): md.Block[] =>
@@ -59,7 +59,7 @@ const showEnded = ({ message }: DriftFinding): md.Inline[] => [md.struck(clip(me
 const inOrder = <T extends DriftFinding>(findings: T[]) =>
   findings.toSorted((a, b) => Number(isAboutOneCase(a)) - Number(isAboutOneCase(b)));
 
-function findingLines({ night, report }: RecordedNight, incident: Incident): md.Inline[][] {
+function findingLines({ night, report }: StoredNight, incident: Incident): md.Inline[][] {
   const rows = new Map(report?.rows.map((row) => [row.id, row]));
   const withErrors = report?.rows.find(({ status }) => status === 'error');
   return inOrder(incident.findings).map((finding) => {
@@ -79,7 +79,7 @@ function findingLines({ night, report }: RecordedNight, incident: Incident): md.
   });
 }
 
-function changeBlocks({ changes, night }: RecordedNight, { repoUrl }: Setting): md.Block[] {
+function changeBlocks({ changes, night }: StoredNight, { repoUrl }: Setting): md.Block[] {
   const commits = [changes.good?.commit, night.commit];
   const moved = commits[0] !== commits[1] && commits.every((commit) => /^[0-9a-f]+$/.test(commit ?? ''));
   const compare = moved
@@ -94,7 +94,7 @@ function changeBlocks({ changes, night }: RecordedNight, { repoUrl }: Setting): 
   ];
 }
 
-const runLink = ({ night }: RecordedNight) =>
+const runLink = ({ night }: StoredNight) =>
   night.run_url ? md.link(night.run_url, `the run of ${formatDate(night.at)}`) : `the run of ${formatDate(night.at)}`;
 
 const nextStep =
@@ -102,7 +102,7 @@ const nextStep =
   'by itself once a nightly run is measured back at baseline.';
 
 /** The body of an incident's issue, and the job summary of any nightly run. */
-export function renderNightPage(recorded: RecordedNight, setting: Setting): string {
+export function renderNightPage(recorded: StoredNight, setting: Setting): string {
   const { incident, history, night, event } = recorded;
   const { trendUrl, missing } = setting;
   const open = incident && !incident.closed ? incident : undefined;
@@ -125,7 +125,7 @@ export function renderNightPage(recorded: RecordedNight, setting: Setting): stri
 }
 
 /** The comment on an issue that last listed the findings `before`. */
-export function renderNews(recorded: RecordedNight, before: DriftFinding[], reopened: boolean): string {
+export function renderNews(recorded: StoredNight, before: DriftFinding[], reopened: boolean): string {
   const { incident, changes } = recorded;
   if (!incident || incident.closed) {
     return md.renderMarkdown([

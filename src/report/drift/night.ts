@@ -1,8 +1,7 @@
 import type { Baseline } from '../../core/baseline.ts';
 import type { History, Night, NightRate } from '../../core/history.ts';
 import type { Report } from '../../core/report.ts';
-import type { IncidentStep } from '../../gate/drift/incident.ts';
-import type { AssessedNight } from '../../gate/drift/record.ts';
+import type { AssessedNight, IncidentStep } from '../../gate/drift/incident.ts';
 import { none, percent } from '../../text/figures.ts';
 
 const day = 86_400_000;
@@ -51,7 +50,7 @@ export interface NightResult {
 }
 
 /** A nightly run, and the history and incident after it. */
-export type RecordedNight = NightResult & IncidentStep & { history: History };
+export type StoredNight = NightResult & IncidentStep & { history: History };
 
 export const changesTitle = ({ good }: SetupChanges): string =>
   good ? `What changed since the last good nightly run, ${formatDate(good.at)}` : 'What changed since the baseline';

@@ -17,7 +17,6 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
 import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-
 import {
   describeEffort,
   describeErrors,
@@ -25,9 +24,9 @@ import {
   describeSkipped,
   listRunFacts,
   listSpendChanges,
+  summarizeToolUse,
+  toolColumns,
 } from '../run-facts.ts';
-
-import { summarizeToolUse, toolColumns } from '../tool-use.ts';
 import * as md from './markdown.ts';
 
 const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };

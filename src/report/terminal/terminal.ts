@@ -2,7 +2,7 @@ import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
 import { clip, clipMiddle, oneLine, withoutCommands } from '../../text/plain-text.ts';
-import { showList } from '../../text/wording.ts';
+import { countRest, showList } from '../../text/wording.ts';
 import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
 import {
   type CaseFinding,
@@ -15,7 +15,6 @@ import {
 } from '../evidence.ts';
 import { buildHeadline, listNames, scriptedNotice } from '../headline.ts';
 import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
-
 import {
   describeEffort,
   describeErrors,
@@ -23,10 +22,10 @@ import {
   describeSkipped,
   listRunFacts,
   listSpendRows,
+  summarizeToolUse,
+  toolColumns,
 } from '../run-facts.ts';
-
-import { summarizeToolUse, toolColumns } from '../tool-use.ts';
-import { type Cell, measureWidth, paint, renderTable } from './table.ts';
+import { type Cell, displayWidth, paint, renderTable } from './table.ts';
 
 export interface Terminal {
   color: boolean;
@@ -41,8 +40,7 @@ export const resultCell = ({ text, tone }: ResultLabel): Cell => ({ text, style:
 const mostListed = 50;
 
 export function listed<T>(items: T[], render: (item: T) => string): string[] {
-  const rest = items.length - mostListed;
-  const more = rest > 0 ? [`… and ${whole(rest)} more; \`passbar view\` shows them all.`] : [];
+  const more = countRest(items, mostListed, '; `passbar view` shows them all.');
   return [...items.slice(0, mostListed).map(render), ...more];
 }
 
@@ -51,7 +49,7 @@ export function wrap(prefix: string, text: string, { width }: Terminal): string 
   const lines: string[] = [];
   for (const word of oneLine(text).match(/`[^`]*`\S*|\S+/g) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && prefix.length + measureWidth(longer) <= width) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && prefix.length + displayWidth(longer) <= width) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return prefix + lines.join(`\n${' '.repeat(prefix.length)}`);
@@ -110,7 +108,7 @@ function findingBlock(finding: CaseFinding, terminal: Terminal): string {
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
   const answer = failed ? excerptAnswer(failed, 800).split('\n') : [];
   const width = terminal.width - 4;
-  const fitted = (line: string) => (measureWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
+  const fitted = (line: string) => (displayWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [
     `${title}  ${paint(color, 'dim', oneLine(place))}`,
     ...listEvidence(finding).map((line) => wrap('  ', clip(line, 1000), terminal)),

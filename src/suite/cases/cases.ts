@@ -11,14 +11,12 @@ import { normalizePath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/nearest.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
-import { listStatements, readChecks, readExpected } from './checks.ts';
-import { checkCodingKeys, readCaseOptions } from './coding.ts';
+import { checkCodingKeys, listStatements, readCaseOptions, readChecks, readExpected } from './checks.ts';
 import { checkAbilities, readCaseConversation } from './conversation.ts';
-import { openFixtures } from './fixtures.ts';
+import { expandVerifier, openFixtures, type WrittenVerifier } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
 import { buildPrompt } from './prompt.ts';
 import { caseSchema, type RawCase } from './schema.ts';
-import { expandVerifier, type WrittenVerifier } from './verifier.ts';
 
 export const nothingToGrade = 'The case has nothing to grade it by.';
 

@@ -1,5 +1,9 @@
+import type { CodingCli } from '../../agents/coding/cli.ts';
+import { codingClis, getAgentType } from '../../agents/registry.ts';
+import type { AgentDefinition, CaseOptions } from '../../core/agent.ts';
 import type { Check } from '../../core/case.ts';
-import { collectProblems, type Document, getPart, problemAt } from '../../documents/document.ts';
+import type { Document } from '../../documents/document.ts';
+import { collectProblems, getPart, problemAt } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import type { CaseContext, CheckProblem } from '../../grading/checks/check.ts';
 import { listChecks, validateCheck, validateExpected } from '../../grading/checks/registry.ts';
@@ -52,4 +56,34 @@ export function listStatements(rubric: RawCase['rubric'], { dir, fixtures }: Cas
   const path = normalizePath(rubric);
   const namesFile = /^[!-~]+$|^\S+\.(ya?ml|json)$/i.test(rubric) || path.startsWith(`${dir}/`) || fixtures.isFile(path);
   return namesFile ? undefined : [rubric];
+}
+
+const optionKeys = ['allowed_tools', 'max_turns', 'mocks'] as const;
+
+/** Returns undefined for a case that sets none, so that its fingerprint stays as it was. */
+export function readCaseOptions(raw: RawCase): CaseOptions | undefined {
+  const given = optionKeys.filter((key) => raw[key] !== undefined);
+  return given.length > 0 ? Object.fromEntries(given.map((key) => [key, raw[key]])) : undefined;
+}
+
+/** Refuses the keys and checks that only a coding CLI can obey or report on, when the agent is none. */
+export function checkCodingKeys(
+  raw: RawCase,
+  checks: Check[],
+  agent: AgentDefinition,
+  { document, problems }: CaseReading,
+) {
+  const { cli } = getAgentType(agent);
+  const requireCli = (place: string, key: string, fits: (cli: CodingCli) => boolean = () => true) => {
+    if (cli && fits(cli)) return;
+    const message = `\`${key}\` does not work with an agent of the type \`${agent.type}\`.`;
+    const types = codingClis.filter(fits).map(({ type }) => `\`${type}\``);
+    const fix = `Remove it, or give the case a ${types.join(' or ')} agent.`;
+    problems.push(problemAt(getPart(document, place), message, fix));
+  };
+  for (const key of optionKeys) if (raw[key] !== undefined) requireCli(key, key);
+  for (const { name, type } of checks.flatMap(listChecks)) {
+    if (type.needs === 'coding') requireCli('checks', name);
+    if (type.needs === 'hooks') requireCli('checks', name, ({ reportsHooks }) => reportsHooks);
+  }
 }

@@ -9,7 +9,7 @@ import { parseDocument } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { readProjectFile } from '../../system/files/read.ts';
-import { readDefaults } from '../cases/defaults.ts';
+import { readDefaults } from '../cases/files.ts';
 import { checkAgentFiles, readAgent } from './agents.ts';
 import { readBars, readLimits, readShare } from './bars.ts';
 import { configSchema } from './schema.ts';

@@ -12,9 +12,9 @@ import { resolveInProject } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
 import { decodeReadings, encodeReadings } from '../../text/ambiguous.ts';
 import { readCases } from '../cases/cases.ts';
+import type { WrittenVerifier } from '../cases/fixtures.ts';
+import { expandVerifier, readVerifierCode, readVerifierData } from '../cases/fixtures.ts';
 import { caseSchema, checkItemSchema } from '../cases/schema.ts';
-import type { WrittenVerifier } from '../cases/verifier.ts';
-import { expandVerifier, readVerifierCode, readVerifierData } from '../cases/verifier.ts';
 
 async function packFile(path: string): Promise<SealedCase['files'][string]> {
   const stats = await lstat(path);

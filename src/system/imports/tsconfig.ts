@@ -1,8 +1,14 @@
 import { dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { toMapping } from '../../text/values.ts';
-import { cacheResults, type FileTree, listAncestors } from './file-tree.ts';
-import { findModuleFiles, listMappedTargets, listStrings } from './module-files.ts';
+import {
+  cacheResults,
+  type FileTree,
+  findModuleFiles,
+  listAncestors,
+  listMappedTargets,
+  listStrings,
+} from './file-tree.ts';
 
 /** This is a tsconfig.json or a jsconfig.json, together with the files that it extends. */
 interface Tsconfig {

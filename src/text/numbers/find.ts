@@ -1,5 +1,4 @@
-import { normalizeNotation } from './notation.ts';
-import { readScale } from './scales.ts';
+import { normalizeNotation, readScale } from './notation.ts';
 
 /** Chinese and Japanese put no space before a number, so only cased letters can start an id. */
 const LETTER = String.raw`[\p{Lu}\p{Ll}]`;

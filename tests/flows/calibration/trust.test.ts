@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createSession } from '../../../src/core/session.ts';
-import { rejudge } from '../../../src/flows/calibration/rejudge.ts';
+import { rejudge } from '../../../src/flows/calibration/calibrate.ts';
 import { checkCalibration } from '../../../src/flows/calibration/status.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
 import { verdict } from '../../grading/grading.ts';

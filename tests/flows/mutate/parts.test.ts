@@ -1,8 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { keepChangedRules } from '../../../src/flows/mutate/rules/changed.ts';
-import { collectRules } from '../../../src/flows/mutate/rules/collect.ts';
+import { collectRules, keepChangedRules } from '../../../src/flows/mutate/rules/collect.ts';
 import { removeFromFiles } from '../../../src/flows/mutate/rules/rule.ts';
 import { editProject } from '../../../src/project/checkout.ts';
 import { openBase, openWorkingTree } from '../../../src/project/revision.ts';

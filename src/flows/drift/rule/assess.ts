@@ -15,10 +15,10 @@ import {
   summarizeReasons,
   toDriftFindings,
 } from '../../../gate/drift/findings.ts';
+import type { NightAssessment } from '../../../gate/drift/incident.ts';
 import { isSuperseded } from '../../../gate/drift/incident.ts';
 import type { WatchedCase } from '../../../gate/drift/pool.ts';
 import { buildPools, findSlide, pairWithBaseline, selectPoolableNights } from '../../../gate/drift/pool.ts';
-import type { NightAssessment } from '../../../gate/drift/record.ts';
 import { groupByCategory } from '../../../gate/groups.ts';
 import { meanOfMeans } from '../../../stats/estimates.ts';
 import { decimal, dollars, whole } from '../../../text/figures.ts';

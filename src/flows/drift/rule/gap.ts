@@ -49,7 +49,7 @@ function variance({ before, now }: CountPair): number {
 const meanVariance = (samples: CountPair[]) => sum(samples.map(variance)) / samples.length ** 2;
 
 /** Measures how much the gap between the tuned cases and the hold-outs has grown. It is a difference in differences. */
-function measureWidening(pool: Pool) {
+function findWidening(pool: Pool) {
   const tuned = pool.samples.filter(({ holdout }) => !holdout);
   const holdouts = pool.samples.filter(({ holdout }) => holdout);
   if (tuned.length === 0 || holdouts.length === 0) return { pool, tuned, holdouts, by: 0, errors: 0 };
@@ -57,10 +57,10 @@ function measureWidening(pool: Pool) {
   return { pool, tuned, holdouts, by, errors: by / Math.sqrt(meanVariance(tuned) + meanVariance(holdouts)) };
 }
 
-export const isGapClosed = (tonight: Pool): boolean => measureWidening(tonight).errors < withinNoise;
+export const isGapClosed = (tonight: Pool): boolean => findWidening(tonight).errors < withinNoise;
 
 export function findGap(pools: Pool[]): DriftFinding[] {
-  const [widest] = pools.map(measureWidening).sort((a, b) => b.errors - a.errors);
+  const [widest] = pools.map(findWidening).sort((a, b) => b.errors - a.errors);
   if (!widest || widest.errors < beyondNoise) return [];
   const { pool, tuned, holdouts, by } = widest;
   // Tuned cases that only catch up with the hold-outs are no sign of overfitting.

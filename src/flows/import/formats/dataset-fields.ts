@@ -5,7 +5,7 @@ import { getFormat } from '../../../documents/parse.ts';
 import { parseOrUndefined } from '../../../text/embedded-json.ts';
 import { normalizeName, suggest } from '../../../text/nearest.ts';
 import { findNumbers } from '../../../text/numbers/find.ts';
-import { escapeRegex } from '../../../text/pattern-syntax.ts';
+import { escapeRegex } from '../../../text/pattern.ts';
 import { isMapping } from '../../../text/values.ts';
 import { isChat, readChat } from './chat.ts';
 import type { GradingKeys } from './importer.ts';
@@ -103,7 +103,7 @@ export function getAnswer(value: unknown): unknown {
 }
 
 /** GSM8K and its relatives show the working, and then the result after four number signs. */
-export const markedResult = /\n#### *(-?[\d,]*\.?\d+)\s*$/;
+const markedResult = /\n#### *(-?[\d,]*\.?\d+)\s*$/;
 
 /** No agent repeats a whole sentence word for word, so a judge has to grade such answers. */
 function chooseGradingKey(answers: unknown[]): string {

@@ -27,7 +27,7 @@ import type { ImportedCase, Importer, ImportSource } from './importer.ts';
 import { convertAssertion, getPlace, NoCounterpart, tryConversion } from './importer.ts';
 
 /** A line that is only a list of messages gets a name for that list, and the JSON in a table's cells is parsed. */
-function listRecords({ records, path }: ImportSource): Document[] {
+function listRows({ records, path }: ImportSource): Document[] {
   const [first] = records;
   const values = records.map(({ value }) => value);
   const wrap = (record: Document, messages: unknown) => ({
@@ -187,7 +187,7 @@ export const datasetImporter: Importer = {
   async read(source) {
     const map = source.options.map && parseFieldMap(source.options.map);
     const rows = findRows(
-      listRecords(source).map((record) => [record]),
+      listRows(source).map((record) => [record]),
       map,
     );
     if (!map) refuseWithoutMap(source, rows);

@@ -94,7 +94,7 @@ const converters: Record<string, (grader: Grader) => GradingKeys> = {
 };
 
 /** A case passes only if all its graders pass, so their weights decide nothing. */
-export function convertGrader(source: ImportSource, document: Document, isSeeded: boolean, body?: string): Assertion {
+function convertGrader(source: ImportSource, document: Document, isSeeded: boolean, body?: string): Assertion {
   source.noteOtherKeys(
     document,
     'name description type weight arm pattern flags match target tool input_match min max before after path exists criteria focus baseline_file',

@@ -1,15 +1,23 @@
+import { join, posix } from 'node:path';
+import { splitFrontMatter } from '../../../agents/coding/components/reader.ts';
 import type { AgentDefinition } from '../../../core/agent.ts';
 import { UsageError } from '../../../core/errors.ts';
+import type { Change } from '../../../core/harness.ts';
+import { memoize } from '../../../core/memoize.ts';
 import type { Suite } from '../../../core/suite.ts';
 import type { GivenTool } from '../../../core/tools.ts';
+import { getPart } from '../../../documents/document.ts';
+import { parseSettings } from '../../../documents/json.ts';
 import { parseDocument } from '../../../documents/parse.ts';
+import { normalizeSpace } from '../../../models/scripted/script.ts';
 import { openHarness } from '../../../project/harness.ts';
 import { findPromptGaps } from '../../../suite/cases/prompt.ts';
-import { configPath } from '../../../suite/config/config.ts';
+import { configPath, peekConfig } from '../../../suite/config/config.ts';
 import { listHarnessComponents } from '../../../suite/harness/names.ts';
+import { readUserFile } from '../../../system/files/read.ts';
 import { isCodeFile } from '../../../system/imports/follow.ts';
 import { createGlobMatcher } from '../../../text/globs.ts';
-import { isRepositoryFile, listTextFiles, RuleFiles } from './files.ts';
+import { isProseFile, isRepositoryFile, listTextFiles, RuleFiles } from './files.ts';
 import type { AgentRule } from './parts.ts';
 import { listHarnessParts, locateTool } from './parts.ts';
 import type { HarnessRule } from './rule.ts';
@@ -35,7 +43,7 @@ function listTextRules(file: string, files: RuleFiles): AgentRule[] {
 }
 
 /** The words around a placeholder are no rule, because the case's question would be removed with them. */
-export function splitTemplate({ type, prompt = '' }: AgentDefinition) {
+function splitTemplate({ type, prompt = '' }: AgentDefinition) {
   const hasPlaceholder = (text: string) => findPromptGaps({ type, prompt: text }, []).unfilled.length > 0;
   return splitRules(prompt, hasPlaceholder).map((span) => ({ span, text: prompt.slice(span.start, span.end) }));
 }
@@ -114,4 +122,71 @@ export async function collectRules(
     rules: [...rules.values()],
     leftOut: [...seen].filter((file) => !tried.has(file) && !isRepositoryFile(file)),
   };
+}
+
+/** Keeps the rules that a change adds or edits. A rule that it only moves or wraps anew is not among them. */
+export async function keepChangedRules(suite: Suite, rules: HarnessRule[], change: Change): Promise<HarnessRule[]> {
+  const configFile = configPath(suite.dir);
+  const changed = new Set(change.changed.flatMap((file) => [file, ...suite.project.aliases(file).flat()]));
+  const readBefore = memoize(async (file: string) => ((await change.read(file)) ?? '').replace(/\r\n?/g, '\n'));
+  const readNow = (file: string) => readUserFile(join(suite.root, file), file);
+  const agentsBefore = changed.has(configFile)
+    ? (peekConfig(await readBefore(configFile))?.agents ?? {})
+    : suite.config.agents;
+
+  const known = new Set(
+    Object.values(agentsBefore).flatMap((agent) => splitTemplate(agent).map(({ text }) => normalizeSpace(text))),
+  );
+  const ruleFiles = new Set(rules.flatMap(({ file, removal }) => (removal.of === 'text' ? file : [])));
+  for (const file of changed) {
+    const isGone = isProseFile(file) && ![...suite.project.paths, ...suite.project.outside].includes(file);
+    const text = ruleFiles.has(file) || isGone ? await readBefore(file) : '';
+    for (const { start, end } of text ? splitRules(text) : []) known.add(normalizeSpace(text.slice(start, end)));
+  }
+
+  async function isChanged({ kind, file, text, agents, removal }: HarnessRule): Promise<boolean> {
+    // A hook does what its script does.
+    if (kind === 'hook' && [...changed].some((path) => text.includes(`/${posix.basename(path)}`))) return true;
+    if (!changed.has(file)) return false;
+    const before = await readBefore(file);
+    switch (removal.of) {
+      case 'text':
+      case 'prompt':
+        return !known.has(normalizeSpace(text));
+      case 'files':
+        // The rules in the body of a skill are tried by themselves.
+        return before === '' || splitFrontMatter(before).block !== splitFrontMatter(readNow(file)).block;
+      case 'json': {
+        const now = getPart(parseSettings(file, removal.from.text), ...removal.path).value;
+        const matcher =
+          kind === 'hook' &&
+          getPart(parseSettings(file, removal.from.text), ...removal.path.slice(0, -2), 'matcher').value;
+        const earlier = readJson(file, before);
+        return [now, matcher || '', removal.path.findLast((key) => key !== 'hooks' && typeof key === 'string')].some(
+          (part) => part && !earlier.includes(JSON.stringify(part)),
+        );
+      }
+      case 'tool': {
+        const listSources = (definition: object | undefined) =>
+          JSON.stringify(Object.entries(definition ?? {}).filter(([key]) => /^(tools|mcp_servers)$/.test(key)));
+        if (file === configFile)
+          return agents.some((name) => listSources(agentsBefore[name]) !== listSources(suite.config.agents[name]));
+        return [removal.name, removal.description].some(
+          (part) => part && readNow(file).includes(part) && !before.includes(part),
+        );
+      }
+    }
+  }
+  const verdicts = await Promise.all(rules.map(isChanged));
+  return rules.filter((_, index) => verdicts[index]);
+}
+
+/** Returns settings as JSON with no white space. A file that did not parse had no rules. */
+function readJson(file: string, text: string): string {
+  try {
+    return JSON.stringify(parseSettings(file, text).value);
+  } catch (error) {
+    if (error instanceof UsageError) return '';
+    throw error;
+  }
 }

@@ -20,7 +20,7 @@ type Versions = [base: HarnessVersion, head: HarnessVersion];
 
 export const noPairs: Pairs = { base: noAttempts, head: noAttempts, wins: { base: 0, head: 0 } };
 
-export function* addPairs(
+function* addPairs(
   { base, head, wins }: Pairs,
   probe: { id: string; versions: Versions; count: number },
 ): CaseSteps<Pairs> {

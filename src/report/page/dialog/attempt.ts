@@ -1,15 +1,50 @@
-import { type Attempt, isCounted } from '../../../core/attempt.ts';
+import type { Attempt } from '../../../core/attempt.ts';
+import { isCounted } from '../../../core/attempt.ts';
+import type { JudgeMaterial } from '../../../core/calibration.ts';
 import { labelComponent } from '../../../core/components.ts';
 import type { Transcript } from '../../../core/transcript.ts';
+import { buildMaterial } from '../../../grading/judge/material.ts';
 import { count, dollars, duration } from '../../../text/figures.ts';
 import { describeFailure } from '../../evidence.ts';
 import { outcomeLooks } from '../attempts.ts';
 import { missing, report } from '../data.ts';
-import { badge, bullets, type Child, disclosure, factLine, h, jumpTo } from '../dom.ts';
+import type { Child } from '../dom.ts';
+import { badge, bullets, disclosure, factLine, fill, h, jumpTo } from '../dom.ts';
 import type { PageEntry } from '../html.ts';
-import { renderConversation } from './conversation.ts';
-import { renderJudgement } from './judge.ts';
-import { renderChecks, renderJson, renderPart, renderToolCall } from './parts.ts';
+import { renderChecks, renderConversation, renderJson, renderPart, renderToolCall } from './conversation.ts';
+
+const scopes = {
+  answer: 'but no tool calls',
+  actions: 'and also the diff and the tool calls, without their results',
+  trace: 'and also the diff, every message, and the tool calls with their results',
+};
+
+const renderMaterial = (material: JudgeMaterial): Child =>
+  Object.entries(material).map(([name, text]) => [h('p', 'facts', name.replace('_', ' ')), h('pre', '', text)]);
+
+/** Shows the judge's answers and what it read. That text is built by the same function as the judge's own. */
+function renderJudgement({ prompt, transcript, grade, material }: PageEntry): Child {
+  if (!grade?.judgement) return undefined;
+  const { score, model, items, reads, cut } = grade.judgement;
+  const exchange = transcript?.turns ? 'the conversation' : 'the prompt and the answer';
+  const content = h('div');
+  const seen = reads && transcript && disclosure('What the judge saw', content);
+  // It repeats the transcript, so it is drawn only on request, and a search does not lead into it.
+  seen?.addEventListener('toggle', () => {
+    if (reads && transcript)
+      fill(content, renderMaterial(material ?? buildMaterial(prompt, transcript, reads).material));
+  });
+  return renderPart(`Judge: score ${score.toFixed(2)}${model ? `, by ${model}` : ''}`, [
+    renderChecks(items),
+    h(
+      'p',
+      'facts',
+      reads ? `The judge read ${exchange}, ${scopes[reads]}.` : 'This journal does not record what the judge read.',
+    ),
+    cut && h('p', 'facts', `It was cut for the judge: ${cut}.`),
+    seen,
+  ]);
+}
 
 const errorSources = { agent: 'the agent', judge: 'the judge', user: 'the simulated user', api: 'the API' };
 

@@ -1,13 +1,74 @@
 import type { Row } from '../../../core/report.ts';
-import { count, whole } from '../../../text/figures.ts';
-import { type Address, address, changeAddress, onAddressChange } from '../address.ts';
-import { findBesideFocus } from '../attempts.ts';
-import { categories, renderControls, searchBox, updateControls } from '../cases/controls.ts';
-import { filterCases } from '../cases/filter.ts';
-import { caseColumns } from '../cases/row.ts';
+import type { Counts } from '../../../core/tally.ts';
+import { count, none, outOf, whole } from '../../../text/figures.ts';
+import { labelCase } from '../../results.ts';
+import type { Address } from '../address.ts';
+import { address, caseLink, changeAddress, onAddressChange, visit } from '../address.ts';
+import { cutSnippet, findBesideFocus, markMatches, renderAttempts } from '../attempts.ts';
+import { renderSince } from '../cause.ts';
 import { report } from '../data.ts';
-import { type Child, h, jumpTo, type Section } from '../dom.ts';
-import { tableAround, tableRow } from '../table.ts';
+import type { Child, Column, Section } from '../dom.ts';
+import { badge, h, jumpTo, tableAround, tableRow } from '../dom.ts';
+import {
+  categories,
+  filterCases,
+  findPassages,
+  parseQuery,
+  renderControls,
+  searchBox,
+  updateControls,
+} from '../filter.ts';
+import { countBase } from '../versions.ts';
+
+/** During a search the link leads to the attempt that matches, and the matching words stand below it. */
+function renderName(row: Row): Child {
+  const patterns = parseQuery(address.search);
+  const passages = findPassages(row, patterns);
+  const link = caseLink({ ...passages[0]?.target, case: row.id }, row.id);
+  markMatches(link, patterns);
+  const snippets = passages.map(({ label, text }) => {
+    const snippet = h('span', '', cutSnippet(text, patterns));
+    markMatches(snippet, patterns);
+    return h('p', 'facts', `${label}: `, snippet);
+  });
+  return [link, snippets];
+}
+
+function renderCategory({ category }: Row): Child {
+  const element = h('span', 'quiet', category);
+  markMatches(element, parseQuery(address.search));
+  return element;
+}
+
+function renderResult(row: Row): Child {
+  const isChanged = row.change === 'new' || row.change === 'edited';
+  return [badge(labelCase(row, report)), isChanged && h('small', '', ` ${row.change}`), renderSince(row)];
+}
+
+const formatCounts = (counts: Counts | null | undefined) => (counts?.runs ? outOf(counts) : none);
+
+const { rows, sides } = report;
+
+const columns: (Column<Row> | false)[] = [
+  { title: 'Case', cell: renderName },
+  { title: 'Result', kind: 'result', cell: renderResult },
+  { title: 'Category', cell: renderCategory },
+  rows.some(({ baseline }) => baseline) && {
+    title: sides ? 'A' : 'Baseline',
+    kind: 'figure',
+    cell: ({ baseline }) => formatCounts(baseline),
+  },
+  !sides &&
+    rows.some(countBase) && { title: 'Base commit', kind: 'figure', cell: (row) => formatCounts(countBase(row)) },
+  { title: sides ? 'B' : 'Passed', kind: 'figure', cell: (row) => h('strong', '', formatCounts(row)) },
+  {
+    title: 'Attempts',
+    kind: 'picture',
+    cell: ({ id, attempts }) => renderAttempts(attempts, ({ number }) => visit({ case: id, attempt: String(number) })),
+  },
+];
+
+const caseColumns = columns.filter((column) => column !== false);
 
 /** Rows are drawn a page at a time, so the size of the run does not matter. */
 const pageSize = 50;

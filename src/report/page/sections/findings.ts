@@ -1,18 +1,21 @@
+import type { Weakening } from '../../../core/baseline.ts';
 import type { Row } from '../../../core/report.ts';
 import { listReplyTexts, splitTurns } from '../../../core/turns.ts';
 import { count, outOf } from '../../../text/figures.ts';
 import { clip, clipMiddle, excerpt } from '../../../text/plain-text.ts';
+import { describeApproval, weakeningColumns, weakeningRow } from '../../approvals.ts';
 import { describeFailure, findTypicalFailure } from '../../evidence.ts';
-import { labelCase, type ResultLabel } from '../../results.ts';
+import type { ResultLabel } from '../../results.ts';
+import { labelCase, listDifferingCases } from '../../results.ts';
 import { describeErrors } from '../../run-facts.ts';
-import { listDifferingCases } from '../../sides.ts';
 import { caseLink, visit } from '../address.ts';
 import { renderAttempts } from '../attempts.ts';
 import { renderCaseFacts, renderCause, renderSince } from '../cause.ts';
 import { findings, readEntries, report } from '../data.ts';
-import { badge, type Child, h, type Section } from '../dom.ts';
-import { listSides, type Side } from '../sides.ts';
-import { type Column, table } from '../table.ts';
+import type { Child, Column, Section } from '../dom.ts';
+import { badge, h, table, textTable } from '../dom.ts';
+import type { Side } from '../versions.ts';
+import { listSides } from '../versions.ts';
 import { showCases } from './cases.ts';
 
 const maxCards = 3;
@@ -99,4 +102,20 @@ export function findingsSection(): Section {
   const more = rest > 0 && h('button', { className: 'more', onclick }, `Find ${count(rest, 'more case')} in the list`);
   const lines = table('More cases', columns, cases.slice(maxCards, maxCards + maxLines));
   return { title: chooseTitle(), content: [cases.slice(0, maxCards).map(renderCard), lines, more] };
+}
+
+const renderTable = (weakenings: Weakening[]) =>
+  textTable('Weakenings', weakeningColumns, weakenings.map(weakeningRow));
+
+export function weakeningsSection(): Section {
+  const { approvals, unapproved } = report;
+  const approved = approvals.map((approval) => [
+    h('h3', '', describeApproval(approval)),
+    h('p', '', approval.note),
+    renderTable(approval.accepted),
+  ]);
+  return {
+    title: 'Weakenings',
+    content: [unapproved.length > 0 && h('h3', 'bad', 'With no approval'), renderTable(unapproved), approved],
+  };
 }

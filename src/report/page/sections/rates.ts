@@ -3,8 +3,7 @@ import { none, percent, percentRange, whole } from '../../../text/figures.ts';
 import { compareWithBase } from '../../approvals.ts';
 import { labelGroup } from '../../results.ts';
 import { report } from '../data.ts';
-import { badge, type Child, h, type Section } from '../dom.ts';
-import { table } from '../table.ts';
+import { badge, type Child, h, type Section, table } from '../dom.ts';
 import { linkToCategory } from './cases.ts';
 
 /** Renders a mark on a track that runs from 0 to 100%. */

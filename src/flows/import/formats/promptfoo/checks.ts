@@ -1,5 +1,5 @@
 import type { Check } from '../../../../core/case.ts';
-import { escapeRegex } from '../../../../text/pattern-syntax.ts';
+import { escapeRegex } from '../../../../text/pattern.ts';
 import { isMapping } from '../../../../text/values.ts';
 import type { GradingKeys } from '../importer.ts';
 import { keepPattern, NoCounterpart, parseEmbedded } from '../importer.ts';

@@ -5,13 +5,11 @@ import { slugify } from '../../../../text/names.ts';
 import type { ImportedCase, ImportSource, SourceAgent } from '../importer.ts';
 import { getPlace, getText, hasKey, NoCounterpart, tryConversion } from '../importer.ts';
 import { convertAssertions, getNumber, transformed } from './assertions.ts';
-import { dereference, expandItems, explainUnread } from './files.ts';
+import { convertRow, dereference, expandItems, explainUnread } from './files.ts';
 import type { PromptfooPrompt, PromptfooProvider } from './prompts.ts';
 import { convertProvider, isSelected, readPrompts, readProvider, renderPrompt } from './prompts.ts';
-import { convertRow } from './table-row.ts';
 import type { Variables } from './templates.ts';
-import { renderTemplate } from './templates.ts';
-import { expandVariables, loadVariables, readVariables } from './variables.ts';
+import { expandVariables, loadVariables, readVariables, renderTemplate } from './templates.ts';
 
 /** A test, after the `defaultTest` and the scenario's settings that it inherits from. A later layer wins. */
 type Layers = Document[];

@@ -1,12 +1,15 @@
 import type { Baseline } from '../../core/baseline.ts';
-import { describeProblem, type Problem } from '../../core/errors.ts';
+import type { Problem } from '../../core/errors.ts';
+import { describeProblem } from '../../core/errors.ts';
 import type { Budget } from '../../core/suite.ts';
-import { brokenRate, type Forecast } from '../../gate/forecast.ts';
+import type { Forecast } from '../../gate/forecast.ts';
+import { brokenRate } from '../../gate/forecast.ts';
+import { paint } from '../../report/terminal/table.ts';
+import type { Terminal } from '../../report/terminal/terminal.ts';
+import { wrap } from '../../report/terminal/terminal.ts';
 import { count, dollars, duration, percent, whole } from '../../text/figures.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { showList } from '../../text/wording.ts';
-import { paint } from './table.ts';
-import { type Terminal, wrap } from './terminal.ts';
 
 /** What to expect of a check that runs every case in the baseline. */
 export interface Outlook extends Forecast {

@@ -6,16 +6,13 @@ import { recordAndShow } from './baseline.ts';
 import { driftAndShow, historyOption, updateBaselineOption } from './drift.ts';
 
 export const addRun: AddCommand = (program, cli) => {
-  program
+  const command = program
     .command('run')
     .description('run the cases and print the results')
     .option('--runs <n>', 'attempts of each case (default: `runs`)', option.parsePositiveInteger)
-    .option('--model <name>', "the agents' model, in place of the config's")
-    .addOption(option.caseOption())
-    .addOption(option.categoryOption())
-    .addOption(option.tagOption())
-    .addOption(option.agentOption())
-    .addOption(option.smokeOption())
+    .option('--model <name>', "the agents' model, in place of the config's");
+  option
+    .addFilters(command)
     .addOption(option.labelOption())
     .addOption(option.reuseOption())
     .addOption(option.shardOption())

@@ -1,6 +1,8 @@
-import { type Attempt, isCounted } from '../../core/attempt.ts';
+import type { Attempt } from '../../core/attempt.ts';
+import { isCounted } from '../../core/attempt.ts';
 import type { Row } from '../../core/report.ts';
-import { type Counts, isPassing } from '../../core/tally.ts';
+import type { Counts } from '../../core/tally.ts';
+import { isPassing } from '../../core/tally.ts';
 import { findTypicalFailure } from '../evidence.ts';
 import { report } from './data.ts';
 import type { PageEntry } from './html.ts';
