@@ -1,6 +1,5 @@
 import { AttemptError } from '../core/errors.ts';
-import type { Price } from '../core/suite.ts';
-import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
+import type { Message, Price, ToolCall, Transcript } from '../core/transcript.ts';
 import type { ReportedTranscript } from '../core/user-code.ts';
 import { listSchemaErrors } from '../documents/schema/validate.ts';
 import { computeCost } from '../models/prices.ts';

@@ -1,7 +1,5 @@
-import type { Clock, Environment } from './session.ts';
-import type { Price } from './suite.ts';
-import type { MediaType, Transcript, WorkspaceDiff } from './transcript.ts';
-import type { Endpoint } from './user-code.ts';
+import type { Clock, Endpoint, Environment } from './environment.ts';
+import type { MediaType, Price, Transcript, WorkspaceDiff } from './transcript.ts';
 
 /** The keys of an agent's entry in the config that code outside its own type may read. Each type adds its own. */
 export interface AgentDefinition {

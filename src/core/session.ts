@@ -1,8 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Agent, AgentContext, AgentDefinition } from './agent.ts';
-
-export type Environment = Record<string, string | undefined>;
+import type { Clock, Environment } from './environment.ts';
 
 /** How far a run has come, in attempts. */
 export interface Progress {
@@ -18,14 +17,6 @@ export interface Progress {
 export interface Log {
   note(text: string): void;
   progress(progress: Progress): void;
-}
-
-/** The time, and waiting for it. Tests replace the clock, so that a back-off or a month of nightly runs takes no time. */
-export interface Clock {
-  /** Milliseconds since 1970. */
-  now(): number;
-  /** Rejects when the signal is aborted. */
-  sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }
 
 export const systemClock: Clock = { now: Date.now, sleep: (ms, signal) => setTimeout(ms, undefined, { signal }) };

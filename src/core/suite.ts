@@ -3,6 +3,7 @@ import type { Case } from './case.ts';
 import type { LocatedValue, Problem } from './errors.ts';
 import type { ProjectFiles } from './harness.ts';
 import type { Rules } from './policy.ts';
+import type { Price } from './transcript.ts';
 
 /** A suite, read and validated. Its paths are relative to `root`, with forward slashes, unless they say otherwise. */
 export interface Suite {
@@ -24,14 +25,6 @@ export interface Suite {
 export interface Budget {
   usd?: number;
   minutes?: number;
-}
-
-/** US dollars for a million tokens. */
-export interface Price {
-  input: number;
-  output: number;
-  cache_write?: number;
-  cache_read?: number;
 }
 
 /** The agents under test, the judge and the simulated user. */

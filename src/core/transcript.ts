@@ -174,3 +174,11 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
 /** Says why the agent stopped before it was done, or returns undefined if it finished. */
 export const describeStop = ({ cut_short, stop_details }: Transcript): string | undefined =>
   cut_short && stop_details ? `${cut_short} (${stop_details})` : cut_short;
+
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cache_write?: number;
+  cache_read?: number;
+}

@@ -1,4 +1,5 @@
 import type { Attachment, ChatMessage } from './agent.ts';
+import type { Endpoint } from './environment.ts';
 import type { Message, ToolCall, Transcript, Usage } from './transcript.ts';
 
 type Awaitable<T> = T | Promise<T>;
@@ -31,12 +32,6 @@ export interface Tool {
 export type ToolsFactory = (
   attempt: AttemptInfo,
 ) => Awaitable<Tool[] | { tools: Tool[]; state?: unknown; close?(): unknown }>;
-
-/** Where a model is reached. */
-export interface Endpoint {
-  baseUrl?: string;
-  apiKey: string;
-}
 
 export interface ModuleRequest extends AttemptInfo {
   prompt: string;

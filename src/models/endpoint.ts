@@ -1,7 +1,6 @@
 import type { AgentContext, Lane } from '../core/agent.ts';
+import type { Endpoint, Environment } from '../core/environment.ts';
 import { RunStopped, UsageError } from '../core/errors.ts';
-import type { Environment } from '../core/session.ts';
-import type { Endpoint } from '../core/user-code.ts';
 import { skipProxyForLoopback, withoutCredentials } from '../system/environment.ts';
 import { isHttpUrl } from '../system/http/variables.ts';
 

@@ -1,6 +1,6 @@
-import type { Price } from '../core/suite.ts';
+import { memoize } from '../core/memoize.ts';
+import type { Price } from '../core/transcript.ts';
 import { addUsage, type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
-import { cacheResults } from '../system/imports/file-tree.ts';
 
 interface ListPrice extends Price {
   /** A prompt of more than `over` tokens makes the whole request cost `times` as much. */
@@ -30,7 +30,7 @@ const listed: Record<string, ListPrice> = {
 };
 
 /** Lists a model's id, and then its shorter names: without a vendor or region, and without a date or version. */
-const listNames = cacheResults((model): string[] => {
+const listNames = memoize((model: string): string[] => {
   const withoutPrefix = model.replace(/^.*\//, '').replace(/^([a-z-]+\.)?anthropic\./, '');
   const withoutSuffix = (name: string) => name.replace(/-v\d+(:\d+)?$/, '').replace(/[-@]\d{4}-?\d\d-?\d\d$/, '');
   return [model, withoutSuffix(model), withoutPrefix, withoutSuffix(withoutPrefix)];

@@ -1,5 +1,5 @@
+import type { Clock } from '../core/environment.ts';
 import { AttemptError } from '../core/errors.ts';
-import type { Clock } from '../core/session.ts';
 import {
   type Account,
   ApiError,

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import type { ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
 import { normalizePath } from '../system/files/paths.ts';
 import { listFilesUnder } from '../system/files/read.ts';
-import { gitPaths, readProjectPrefix, toProjectPath } from '../system/git/git.ts';
-import { cacheResults, tryReading } from '../system/imports/file-tree.ts';
+import { fromGitPath, gitPaths, readProjectPrefix } from '../system/git/git.ts';
+import { tryReading } from '../system/imports/file-tree.ts';
 import { isAboveRoot } from '../text/globs.ts';
 
 /** Links that lead to links are followed this far. */
@@ -43,7 +44,7 @@ export function indexAliases(root: string, files: string[], targets: Map<string,
     add(linksTo, target, link);
     for (const folder of listParents(target)) add(linksInto, folder, link);
   }
-  const listLinkedFolders = cacheResults((folder) =>
+  const listLinkedFolders = memoize((folder: string) =>
     [folder, ...listParents(folder)].filter((each) => linksTo.has(each)),
   );
 
@@ -67,7 +68,7 @@ export function indexAliases(root: string, files: string[], targets: Map<string,
   };
 }
 
-const getSuitePrefix = cacheResults((dir) => posix.join(normalizePath(dir), '/').replace(/^\.\//, ''));
+const getSuitePrefix = memoize((dir: string) => posix.join(normalizePath(dir), '/').replace(/^\.\//, ''));
 
 /** The suite's own records say what is asked, what is expected and what was measured. No glob makes them harness. */
 export function isSuiteFile(dir: string, path: string): boolean {
@@ -101,7 +102,7 @@ function readLinkTarget(root: string, prefix: string, link: string): string {
   const to = readlinkSync(join(root, link));
   const path = normalizePath(isAbsolute(to) ? relative(realpathSync(root), to) : posix.join(posix.dirname(link), to));
   const fromTop = posix.join(prefix, path);
-  return isAboveRoot(`${fromTop}/`) ? path : toProjectPath(prefix, fromTop);
+  return isAboveRoot(`${fromTop}/`) ? path : fromGitPath(prefix, fromTop);
 }
 
 /** Lists the whole repository, so call it once for each root. A loaded suite has its own. */

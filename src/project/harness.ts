@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { getHarnessGlobs, listCommands, listHarnessGlobs, listNamedFiles } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Harness, ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
 import { filesDigest } from '../system/files/digest.ts';
 import { isFile } from '../system/files/read.ts';
 import { isCodeFile } from '../system/imports/follow.ts';
@@ -9,15 +10,6 @@ import { createGlobDecider } from '../text/globs.ts';
 import { isSuiteFile, pathBelow } from './files.ts';
 import type { Loads, Program } from './loads.ts';
 import { findEarlierLoads, findLoads } from './loads.ts';
-
-/** Makes a value when it is first needed. Selecting cases needs few of the lists here, and each takes a pass over all files. */
-function once<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
-}
 
 /** Finds what an agent's globs and settings name, without looking into its code. */
 export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
@@ -37,7 +29,8 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
   const { named, existing, decide, matchesGlobs, ...declared } = findDeclared(project, agent);
   const listAll = () => [...project.paths, ...project.outside];
   // If the globs take in or leave out every file, it does not matter what else the code loads.
-  const globsDecideAll = once(
+  // Selecting cases needs few of these lists, and each takes a pass over all files.
+  const globsDecideAll = memoize(
     () =>
       project.outside.every((path) => decide(path) !== undefined) &&
       project.paths.every((path) => decide(path) !== undefined),
@@ -50,13 +43,13 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
     mayNeedNoPackages: isGrader,
   };
   const runsCode = program.commands.length > 0 || program.entries.some(isCodeFile);
-  const getLoads = once(() => (runsCode ? findLoads(project, program) : undefined));
+  const getLoads = memoize(() => (runsCode ? findLoads(project, program) : undefined));
   const isLoaded = (path: string, loads: Loads | undefined) =>
     !!loads &&
     project.aliases(path).some((names) => names.some((name) => loads.includes(name) && decide(name) !== false));
   const includes = (path: string) => declared.includes(path) || isLoaded(path, getLoads());
   const listLoaded = () => getLoads()?.files.filter(includes) ?? [];
-  const listFiles = once(() => {
+  const listFiles = memoize(() => {
     // A suite can have a thousand verifiers, and those have no globs.
     const hasOnlyFiles = agent.harness?.length === 0 && !agent.plugins && existing.length === named.length;
     const matched = hasOnlyFiles ? [] : listAll().filter(declared.includes);

@@ -5,7 +5,7 @@ import type { Change, ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { readText } from '../system/files/read.ts';
 import type { GitOptions } from '../system/git/git.ts';
-import { findRepositoryRoot, git, gitPaths, readProjectPrefix, toProjectPath } from '../system/git/git.ts';
+import { findRepositoryRoot, fromGitPath, git, gitPaths, readProjectPrefix } from '../system/git/git.ts';
 import type { Checkout } from './checkout.ts';
 import { copyFiles, createCheckout, exclude, overlay, writeTree } from './checkout.ts';
 import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
@@ -80,7 +80,7 @@ export async function openBase(root: string, ref: string, options: GitOptions = 
     gitPaths(root, ['ls-files', '-z', '--others', '--exclude-standard', '--full-name', '--', ':/']),
   ]);
   const change: Change = {
-    changed: [...new Set([...tracked, ...untracked])].map((path) => toProjectPath(prefix, path)).sort(),
+    changed: [...new Set([...tracked, ...untracked])].map((path) => fromGitPath(prefix, path)).sort(),
     async read(path) {
       // Only a name with a line break needs -z, which git has had since 2.38.
       const [flags, end] = /[\r\n]/.test(prefix + path) ? [['-z'], '\0'] : [[], '\n'];

@@ -1,8 +1,8 @@
 import { getAgentType } from '../agents/registry.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
+import type { Environment } from '../core/environment.ts';
 import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
-import type { Environment } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';

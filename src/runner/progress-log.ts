@@ -1,4 +1,5 @@
-import type { Environment, Log, Progress } from '../core/session.ts';
+import type { Environment } from '../core/environment.ts';
+import type { Log, Progress } from '../core/session.ts';
 import { count, dollars, duration, whole } from '../text/figures.ts';
 import { plainText } from '../text/plain-text.ts';
 

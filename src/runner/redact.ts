@@ -1,4 +1,4 @@
-import type { Environment } from '../core/session.ts';
+import type { Environment } from '../core/environment.ts';
 import type { Config } from '../core/suite.ts';
 import { listVariables } from '../system/http/variables.ts';
 import { escapeRegex } from '../text/pattern.ts';

@@ -1,8 +1,8 @@
 import { getAgentType } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, AttemptContext, Lane, Workspace } from '../core/agent.ts';
+import type { Endpoint } from '../core/environment.ts';
 import { AttemptError, UsageError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
-import type { Endpoint } from '../core/user-code.ts';
 import { toLane } from '../models/endpoint.ts';
 import { type ScriptedModel, startScriptedModel } from '../models/scripted/model.ts';
 

@@ -1,6 +1,6 @@
 import type { Workspace } from '../core/agent.ts';
+import type { Environment } from '../core/environment.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
-import type { Environment } from '../core/session.ts';
 import { childEnvironment } from '../system/environment.ts';
 import { describeExit, runProcess } from '../system/process.ts';
 import { getCommitVariables } from '../system/workspace/git.ts';

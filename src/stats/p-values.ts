@@ -1,12 +1,6 @@
 import type { Counts } from '../core/tally.ts';
-import {
-  addDistributions,
-  buildDistribution,
-  type Distribution,
-  scaleDistribution,
-  sum,
-  upperTail,
-} from './distribution.ts';
+import type { Distribution } from './distribution.ts';
+import { addDistributions, buildDistribution, scaleDistribution, sum, upperTail } from './distribution.ts';
 
 /** One case's counts in the baseline, and now. */
 export interface CountPair {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, sep } from 'node:path';
 import type { Lane } from '../core/agent.ts';
-import type { Environment } from '../core/session.ts';
+import type { Environment } from '../core/environment.ts';
 
 /** What programs need to start, to find their certificates and to get through a proxy. */
 const basics =

@@ -1,8 +1,7 @@
 import type { Agent, AgentContext, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
-import type { Price } from '../../core/suite.ts';
 import type { Toolbox } from '../../core/tools.ts';
-import type { Transcript } from '../../core/transcript.ts';
+import type { Price, Transcript } from '../../core/transcript.ts';
 import { addUsage, answerOnly } from '../../core/transcript.ts';
 import type { Provider } from '../../models/model.ts';
 import { connectModel } from '../../models/model.ts';

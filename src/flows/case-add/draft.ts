@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import type { ChatMessage } from '../../core/agent.ts';
 import type { Case, Check } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -9,7 +8,7 @@ import { listEarlierMessages } from '../../core/turns.ts';
 import { parseDocument } from '../../documents/parse.ts';
 import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
-import { normalizePath } from '../../system/files/paths.ts';
+import { toProjectPath } from '../../system/files/paths.ts';
 import type { CaseAddOptions, CaseDraft } from './sources.ts';
 import { findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
 import { draftFromTrace } from './trace.ts';
@@ -40,7 +39,7 @@ const inheritConversation = ({ messages, attachments, promptChecks, turns, user 
 const inheritKeys = (root: string, source: Case): RawCase => ({
   category: source.category,
   agent: source.agent,
-  workspace: source.workspace && normalizePath(relative(root, source.workspace)),
+  workspace: source.workspace && toProjectPath(root, source.workspace),
   setup: source.setup,
   ...source.options,
   ...inheritConversation(source),

@@ -8,7 +8,8 @@ import { describeSetupChanges, findLastGoodNight } from '../../report/drift/time
 import { configPath, getAttemptSettings } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
 import { digest } from '../../system/files/digest.ts';
-import { git, listTrackedFiles, toProjectPath } from '../../system/git/git.ts';
+import { fromGitPath, git, listTrackedFiles } from '../../system/git/git.ts';
+import { countRest } from '../../text/wording.ts';
 
 const mostCommits = 20;
 
@@ -49,10 +50,9 @@ async function harnessCommits({ root, dir, project, config }: Suite, from: strin
   const log = await git(root, args).catch(() => '');
   const commits = log.split('\x01').flatMap((entry) => {
     const [title = '', ...files] = entry.split(/\0\n?/).filter(Boolean);
-    return files.some((file) => isHarness(toProjectPath(project.prefix, file))) ? [title] : [];
+    return files.some((file) => isHarness(fromGitPath(project.prefix, file))) ? [title] : [];
   });
-  const rest = commits.length - mostCommits;
-  return rest > 0 ? [...commits.slice(0, mostCommits), `… and ${rest} more`] : commits;
+  return [...commits.slice(0, mostCommits), ...countRest(commits, mostCommits, '')];
 }
 
 /**

@@ -1,12 +1,12 @@
 import { appendFileSync, lstatSync, mkdirSync } from 'node:fs';
-import { dirname, join, posix, relative } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Session } from '../../core/session.ts';
 import type { Document } from '../../documents/document.ts';
 import { indexProjectFiles } from '../../project/files.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';
-import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
+import { resolveInProject, toProjectPath } from '../../system/files/paths.ts';
 import { isFile, isFolder, listFilesUnder, readProjectFile } from '../../system/files/read.ts';
 import { findRepositoryRoot, git } from '../../system/git/git.ts';
 import { isMapping } from '../../text/values.ts';
@@ -80,7 +80,7 @@ export async function init({ root, evals }: Session, owner: string | undefined):
     ? Object.values(peekConfig(readProjectFile(root, configPath(dir)))?.agents ?? {})
     : found.map(({ agent }) => agent);
   const repository = await findRepositoryRoot(root);
-  const project = normalizePath(relative(repository, root));
+  const project = toProjectPath(repository, root);
   const npm = isFile(join(root, 'package-lock.json'));
   const importable = await findUnimported(root, dir);
   // Other tools' cases mostly need a judge, and an import never changes the config.
@@ -101,7 +101,7 @@ export async function init({ root, evals }: Session, owner: string | undefined):
     { path: resolveInProject(repository, owners.file), text: owners.addition, append: owners.addition !== '' },
   ];
   const files = planned.map(({ path, text, append }): Scaffold['files'][number] => {
-    const shown = normalizePath(relative(root, path));
+    const shown = toProjectPath(root, path);
     const there = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
     if (there && !append) return { path: shown, done: 'kept' };
     mkdirSync(dirname(path), { recursive: true });

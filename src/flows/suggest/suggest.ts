@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, posix, relative, resolve } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { sumCost } from '../../core/attempt.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -15,7 +15,7 @@ import { openRunner } from '../../runner/runner.ts';
 import { readReport } from '../../store/report.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
 import { inspectSuite } from '../../suite/load.ts';
-import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
+import { resolveInProject, toProjectPath } from '../../system/files/paths.ts';
 import { count, outOf } from '../../text/figures.ts';
 import { findFreeName } from '../../text/names.ts';
 import { oneLine } from '../../text/plain-text.ts';
@@ -45,7 +45,7 @@ function findFreePath(root: string, file: string): string {
 /** By default the file lies beside the folder of cases, so that no unread case becomes part of the gate. */
 function chooseReviewFile({ root, dir }: Suite, wanted: string | undefined): string {
   if (wanted === undefined) return posix.join(dir, 'suggested.yaml');
-  const file = normalizePath(relative(root, resolveInProject(root, wanted)));
+  const file = toProjectPath(root, resolveInProject(root, wanted));
   if (!/\.ya?ml$/.test(file))
     throw new UsageError({ file, message: 'The cases are written as YAML.', fix: 'Name a .yaml file.' });
   if (isTaken(root, file)) throw new UsageError({ file, message: 'This file exists.', fix: 'Name a new one.' });

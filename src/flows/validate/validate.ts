@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, posix, relative } from 'node:path';
+import { join, posix } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
 import type { Problem } from '../../core/errors.ts';
@@ -12,7 +12,7 @@ import { dependsOnTools, findUnknownTools } from '../../grading/warnings.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
-import { normalizePath } from '../../system/files/paths.ts';
+import { toProjectPath } from '../../system/files/paths.ts';
 import { isFolder, listFilesUnder, readText } from '../../system/files/read.ts';
 import { findRepositoryRoot } from '../../system/git/git.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
@@ -64,7 +64,7 @@ async function findPlaceholders(root: string): Promise<Problem[]> {
     const index = lines.findIndex((line) => /^[\s-]*uses:\s*["']?OWNER\/passbar@/.test(line));
     if (index < 0) continue;
     problems.push({
-      file: posix.join(normalizePath(relative(root, top)), file),
+      file: posix.join(toProjectPath(root, top), file),
       line: index + 1,
       message: 'This workflow still has the placeholder `OWNER`, so GitHub cannot run it.',
       fix: 'Replace `OWNER` with the account that hosts passbar.',

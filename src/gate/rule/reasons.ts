@@ -3,6 +3,7 @@ import type { Cause, Group } from '../../core/report.ts';
 import type { Tally } from '../../core/tally.ts';
 import { isPassing } from '../../core/tally.ts';
 import { count, outOf, percent } from '../../text/figures.ts';
+import { joinFirst } from '../../text/wording.ts';
 import type { CaseState } from './state.ts';
 
 type Sides = { head: Tally; base: Tally } | undefined;
@@ -18,8 +19,8 @@ function describePasses({ head, base, baseline }: CaseState): string {
 }
 
 function nameSome(cases: { id: string }[]): string {
-  const named = cases.slice(0, 3).map(({ id }) => id);
-  return named.join(', ') + (cases.length > named.length ? ` and ${cases.length - named.length} more` : '');
+  const named = cases.map(({ id }) => id);
+  return joinFirst(named, 3);
 }
 
 const aboutCase =

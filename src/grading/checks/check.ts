@@ -1,8 +1,8 @@
 import Type, { type Static, type TSchema } from 'typebox';
 import type { AgentContext, Workspace } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
+import type { Environment } from '../../core/environment.ts';
 import type { Problem } from '../../core/errors.ts';
-import type { Environment } from '../../core/session.ts';
 import type { ToolAction, Transcript } from '../../core/transcript.ts';
 import { listReadings } from '../../text/ambiguous.ts';
 import { isMapping } from '../../text/values.ts';

@@ -1,7 +1,7 @@
 import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
 import type { AgentContext } from '../../core/agent.ts';
+import type { Endpoint } from '../../core/environment.ts';
 import { RunStopped } from '../../core/errors.ts';
-import type { Endpoint } from '../../core/user-code.ts';
 import { findLiveEndpoint, type ModelAccess, readBaseUrl, readVariable, requireKey } from '../endpoint.ts';
 import { sdkOptions, type Transport } from '../model.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AttemptContext } from '../../core/agent.ts';
-import type { Endpoint } from '../../core/user-code.ts';
+import type { Endpoint } from '../../core/environment.ts';
 import type { ScriptedReply } from './schema.ts';
 import { loadScript, normalizeSpace, type ReplyQueue } from './script.ts';
 import type { RequestBody } from './server.ts';

@@ -5,10 +5,10 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import type { Component } from '../../core/components.ts';
 import { labelComponent } from '../../core/components.ts';
 import type { Change, ProjectFiles } from '../../core/harness.ts';
+import { memoize } from '../../core/memoize.ts';
 import type { FileImpact } from '../../gate/select.ts';
 import { openHarness } from '../../project/harness.ts';
 import { isFile } from '../../system/files/read.ts';
-import { cacheResults } from '../../system/imports/file-tree.ts';
 import { listHarnessComponents } from './names.ts';
 
 const reference = new RegExp(
@@ -58,7 +58,7 @@ export async function findImpacts(
   if (!found) return undefined;
   const { components, settings } = found;
   const { files } = openHarness(project, agent);
-  const readNow = cacheResults((file) => {
+  const readNow = memoize((file: string) => {
     const path = join(project.root, file);
     return isFile(path) ? new TextDecoder().decode(readFileSync(path)) : undefined;
   });

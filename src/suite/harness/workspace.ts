@@ -1,20 +1,17 @@
 import { realpathSync } from 'node:fs';
-import { posix, relative, resolve, sep } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { isSuiteFile } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
-import { isWithin } from '../../system/files/paths.ts';
+import { isWithin, listAncestors, toProjectPath } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 
-const toProjectPath = (root: string, path: string) => relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
-
 /** Returns the path and each folder above it, except the project root. */
-const withParents = (path: string): string[] =>
-  /^[./]$/.test(path) ? [] : [path, ...withParents(posix.dirname(path))];
+const withParents = (path: string): string[] => listAncestors(path).slice(0, -1);
 
 /** Lists the files that no agent may read, wherever in the project they are. */
 const listWithheldFiles = ({ cases, config }: Suite): string[] => [

@@ -40,3 +40,11 @@ export function isWithin(folder: string, path: string): boolean {
   const fromFolder = relative(folder, path);
   return fromFolder.split(sep)[0] !== '..' && !isAbsolute(fromFolder);
 }
+
+/** Lists a folder and the folders above it, nearest first. */
+export const listAncestors = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...listAncestors(dirname(folder))];
+
+/** Spells a path as git does, from the project root. The path is absolute, or relative to that root. */
+export const toProjectPath = (root: string, path: string): string =>
+  relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';

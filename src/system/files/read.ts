@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { isAbsolute, join, posix, relative } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { findNearest } from '../../text/nearest.ts';
-import { normalizePath, resolveInProject } from './paths.ts';
+import { resolveInProject, toProjectPath } from './paths.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -11,7 +11,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 export function requirePath(root: string, path: string, kind: 'file' | 'folder'): string {
   const absolute = resolveInProject(root, path);
   if (isAbsolute(path) || path.startsWith('../')) {
-    const fix = `Write ${normalizePath(relative(root, absolute))}.`;
+    const fix = `Write ${toProjectPath(root, absolute)}.`;
     throw new UsageError({ message: `${JSON.stringify(path)} would not work in another checkout.`, fix });
   }
   if (!existsSync(absolute)) {

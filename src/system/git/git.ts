@@ -32,7 +32,7 @@ export const readProjectPrefix = async (root: string): Promise<string> =>
   (await git(root, ['rev-parse', '--show-prefix'])).replace(/\n$/, '');
 
 /** Turns a path from the top of the repository into one from the project root. It may start with `../`. */
-export const toProjectPath = (prefix: string, path: string): string =>
+export const fromGitPath = (prefix: string, path: string): string =>
   path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`) || '.';
 
 /** Lists the files that git tracks in the whole repository. */

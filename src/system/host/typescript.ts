@@ -3,7 +3,8 @@
 import Module, { isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { TransformOptions } from 'jiti';
-import { findModuleFiles, isJavaScript, listAncestors, openDisk, tryReading } from '../imports/file-tree.ts';
+import { listAncestors } from '../files/paths.ts';
+import { findModuleFiles, isJavaScript, openDisk, tryReading } from '../imports/file-tree.ts';
 import { isInstalledFile } from '../imports/javascript.ts';
 import { hasDecorators, scanImports } from '../imports/scan.ts';
 import { openTsconfigs } from '../imports/tsconfig.ts';

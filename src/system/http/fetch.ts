@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type * as Undici from 'undici-7';
+import type { Environment } from '../../core/environment.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
-import type { Environment } from '../../core/session.ts';
 import { outputLimit } from '../process.ts';
 
 /** Node's `fetch` says only "fetch failed", and keeps the reason in `cause`. */

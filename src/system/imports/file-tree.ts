@@ -1,6 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';
 import type { Import } from './scan.ts';
 
@@ -41,22 +42,9 @@ export function tryReading<T>(read: () => T): T | undefined {
   }
 }
 
-/** Remembers a function's result for each key. */
-export function cacheResults<T>(make: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as T;
-  };
-}
-
-/** Lists a folder and the folders above it, nearest first. */
-export const listAncestors = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...listAncestors(dirname(folder))];
-
 /** Most paths that a resolver tries do not exist, so it is quicker to list each folder once than to ask for each path. */
 export function openDisk(): FileTree {
-  const listFolder = cacheResults((folder) =>
+  const listFolder = memoize((folder: string) =>
     tryReading(() => {
       const entries = readdirSync(folder, { withFileTypes: true });
       const byName = new Map<string, Dirent>(entries.map((entry) => [entry.name, entry]));
@@ -73,7 +61,7 @@ export function openDisk(): FileTree {
   }
 
   const read = (path: string) => find(path) && tryReading(() => new TextDecoder().decode(readFileSync(path)));
-  return { find, read: cacheResults(read) };
+  return { find, read: memoize(read) };
 }
 
 export const isJavaScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);

@@ -1,7 +1,9 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';
+import { listAncestors } from '../files/paths.ts';
 import type { Loaded, Repository } from './file-tree.ts';
-import { cacheResults, findModuleFiles, isJavaScript, listAncestors, parseObject } from './file-tree.ts';
+import { findModuleFiles, isJavaScript, parseObject } from './file-tree.ts';
 import { createJavaScriptFollower, isInstalledFile } from './javascript.ts';
 import { createPythonFollower, createPythonResolver } from './python.ts';
 
@@ -82,7 +84,7 @@ export function createImportWalker(repository: Repository, cwd: string): (entrie
     unfollowed: [],
     isComplete: () => scanned && !skipped,
   };
-  const getFollower = cacheResults((language): ((file: string, source: string) => Loaded) => {
+  const getFollower = memoize((language: string): ((file: string, source: string) => Loaded) => {
     if (language === 'javascript') return createJavaScriptFollower(repository);
     if (language === 'python') return createPythonFollower(repository);
     return (file, source) => ({ files: findCommandFiles(repository, [source], [cwd, dirname(file)]), unfollowed: [] });

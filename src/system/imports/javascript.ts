@@ -1,17 +1,11 @@
 import { isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';
+import { listAncestors } from '../files/paths.ts';
 import type { Loaded, Repository } from './file-tree.ts';
-import {
-  cacheResults,
-  findModuleFiles,
-  isJavaScript,
-  listAncestors,
-  listMappedTargets,
-  parseObject,
-  tryReading,
-} from './file-tree.ts';
+import { findModuleFiles, isJavaScript, listMappedTargets, parseObject, tryReading } from './file-tree.ts';
 import type { Import } from './scan.ts';
 import { scanImports } from './scan.ts';
 import { openTsconfigs } from './tsconfig.ts';
@@ -23,15 +17,15 @@ export const isInstalledFile = (path: string): boolean => /[\\/](node_modules|\.
  * nothing to run needs neither.
  */
 function openPackages(repository: Repository) {
-  const readManifest = cacheResults((folder) => parseObject(repository.read(join(folder, 'package.json'))));
+  const readManifest = memoize((folder: string) => parseObject(repository.read(join(folder, 'package.json'))));
 
-  const findScope = cacheResults((folder): string | undefined => {
+  const findScope = memoize((folder: string): string | undefined => {
     if (repository.find(join(folder, 'package.json'))) return folder;
     return dirname(folder) === folder ? undefined : findScope(dirname(folder));
   });
 
   let names: [name: unknown, folder: string][] | undefined;
-  const listByName = cacheResults((name) => {
+  const listByName = memoize((name: string) => {
     names ??= repository
       .listNamed('package.json')
       .filter((file) => !isInstalledFile(file))
@@ -63,7 +57,7 @@ function openPackages(repository: Repository) {
     return [...found.flat(), ...(isBuilt ? repository.listFrom(folder + sep) : [])];
   }
 
-  const listFolders = cacheResults((key) => {
+  const listFolders = memoize((key: string) => {
     const [name = '', scope = ''] = key.split('\0');
     const folders = [...listByName(name), ...findLinkedFolder(name, scope)];
     for (const above of listAncestors(scope)) {
@@ -101,7 +95,7 @@ const isRelative = (specifier: string) => /^\.\.?(\/|$)/.test(specifier);
 export function createJavaScriptFollower(repository: Repository): (file: string, source: string) => Loaded {
   const packages = openPackages(repository);
   const tsconfigs = openTsconfigs(repository, packages.findFiles);
-  const findFiles = cacheResults((path) => findModuleFiles(repository, path));
+  const findFiles = memoize((path: string) => findModuleFiles(repository, path));
 
   function followModule(text: string, file: string): Result {
     const specifier = text.startsWith('file:')

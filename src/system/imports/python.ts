@@ -1,5 +1,7 @@
 import { dirname, join, sep } from 'node:path';
-import { cacheResults, type Loaded, listAncestors, type Repository } from './file-tree.ts';
+import { memoize } from '../../core/memoize.ts';
+import { listAncestors } from '../files/paths.ts';
+import type { Loaded, Repository } from './file-tree.ts';
 
 const statement =
   /(?:^|[;:])[ \t]*(?:from[ \t]+([\p{ID_Continue}.]+)[ \t]+)?import\b[ \t]*(\([^()]*\)|(?:\\\r?\n|[^\r\n;])*)/gmu;
@@ -24,7 +26,7 @@ function findIn(repository: Repository, folder: string, [name, ...rest]: string[
 /** Returns a function that finds the files of a dotted module name, as it is imported in a folder. */
 export function createPythonResolver(repository: Repository): (name: string, folder: string) => string[] {
   /** `PYTHONPATH`, `sys.path` or an editable install can put any folder that is not a package on the search path. */
-  const findAnywhere = cacheResults((name) => {
+  const findAnywhere = memoize((name: string) => {
     const parts = name.split('.');
     const path = sep + join(...parts);
     const ends = [`${path}.py`, join(path, '__init__.py')];

@@ -1,14 +1,9 @@
 import { dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';
-import {
-  cacheResults,
-  type FileTree,
-  findModuleFiles,
-  listAncestors,
-  listMappedTargets,
-  listStrings,
-} from './file-tree.ts';
+import { listAncestors } from '../files/paths.ts';
+import { type FileTree, findModuleFiles, listMappedTargets, listStrings } from './file-tree.ts';
 
 /** This is a tsconfig.json or a jsconfig.json, together with the files that it extends. */
 interface Tsconfig {
@@ -67,7 +62,7 @@ export function openTsconfigs(tree: FileTree, findPackageFiles?: FindPackageFile
     };
   }
 
-  const readWithReferences = cacheResults((file): Tsconfig[] => {
+  const readWithReferences = memoize((file: string): Tsconfig[] => {
     const configs = new Map<string, Tsconfig>();
     const files = new Set([file]);
     for (const each of files) {
@@ -81,7 +76,7 @@ export function openTsconfigs(tree: FileTree, findPackageFiles?: FindPackageFile
     return [...configs.values()];
   });
 
-  const findNearest = cacheResults((folder): Tsconfig[] => {
+  const findNearest = memoize((folder: string): Tsconfig[] => {
     const file = tree.find(join(folder, 'tsconfig.json')) ?? tree.find(join(folder, 'jsconfig.json'));
     if (file)
       return readWithReferences(join(folder, file.endsWith('jsconfig.json') ? 'jsconfig.json' : 'tsconfig.json'));
@@ -89,7 +84,7 @@ export function openTsconfigs(tree: FileTree, findPackageFiles?: FindPackageFile
   });
 
   /** Lists the nearest config and those that it references. The ones that include the file come first. */
-  const listConfigs = cacheResults((file) => {
+  const listConfigs = memoize((file: string) => {
     const includes = (config: Tsconfig) => config.includes?.some((path) => `${file}${sep}`.startsWith(join(path, sep)));
     return findNearest(dirname(file)).toSorted((a, b) => Number(includes(b)) - Number(includes(a)));
   });

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { listAncestors } from '../../../system/files/paths.ts';
 import type { SessionSetup } from '../cli.ts';
 import type { CodingDefinition } from '../definition.ts';
 import { parseToolRules, type ToolRule } from '../definition.ts';
@@ -21,9 +22,6 @@ export const listClaudeCodeTools = (definition: CodingDefinition): string[] => [
   'mcp__*',
 ];
 
-const listFoldersAbove = (path: string): string[] =>
-  dirname(path) === path ? [] : [dirname(path), ...listFoldersAbove(dirname(path))];
-
 /** The CLI reads these in every folder above the workspace, even above the git root. */
 const instructionFiles = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/**'];
 
@@ -40,7 +38,7 @@ export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixe
   const { role } = setup.attempt;
   const rules = parseToolRules(definition, readOnly, role !== undefined);
   const builtIn = rules.map(({ tool }) => tool).filter((tool) => !tool.startsWith('mcp__'));
-  const claudeMdExcludes = listFoldersAbove(environment.inside.workspace).flatMap((folder) =>
+  const claudeMdExcludes = listAncestors(dirname(environment.inside.workspace)).flatMap((folder) =>
     instructionFiles.map((file) => join(folder, file)),
   );
   const options = {

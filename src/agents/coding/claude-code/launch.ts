@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Endpoint } from '../../../core/user-code.ts';
+import type { Endpoint } from '../../../core/environment.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import { askForJson } from '../../structured-output.ts';
 import type { LaunchedCli, LaunchSetup } from '../cli.ts';

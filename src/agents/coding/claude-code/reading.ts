@@ -1,5 +1,4 @@
-import type { Price } from '../../../core/suite.ts';
-import type { Message, ToolCall } from '../../../core/transcript.ts';
+import type { Message, Price, ToolCall } from '../../../core/transcript.ts';
 import { stoppedByHook, totalTokens } from '../../../core/transcript.ts';
 import type { ApiFailure } from '../../../models/api-errors.ts';
 import type { Cost } from '../../../models/prices.ts';

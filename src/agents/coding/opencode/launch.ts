@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentContext, UserTurn } from '../../../core/agent.ts';
+import type { Endpoint } from '../../../core/environment.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import { simulatedUserName } from '../../../core/suite.ts';
-import type { Endpoint } from '../../../core/user-code.ts';
 import { findLiveEndpoint } from '../../../models/endpoint.ts';
 import { addRoleInstructions, askForJson } from '../../structured-output.ts';
 import type { CliTurn, LaunchedCli, LaunchSetup } from '../cli.ts';

@@ -1,6 +1,5 @@
 import { AttemptError } from '../../../core/errors.ts';
-import type { Price } from '../../../core/suite.ts';
-import type { Message, ToolCall } from '../../../core/transcript.ts';
+import type { Message, Price, ToolCall } from '../../../core/transcript.ts';
 import { totalTokens } from '../../../core/transcript.ts';
 import type { Cost } from '../../../models/prices.ts';
 import { computeCost, sumCosts } from '../../../models/prices.ts';

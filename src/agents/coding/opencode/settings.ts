@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { AgentContext } from '../../../core/agent.ts';
-import type { Endpoint } from '../../../core/user-code.ts';
+import type { Endpoint } from '../../../core/environment.ts';
 import { shorten } from '../../../text/wording.ts';
 import type { CodingDefinition } from '../definition.ts';
 import { type Launcher, startUpSignal } from '../launcher.ts';

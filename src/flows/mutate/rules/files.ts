@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { getAgentType, listFileSettings } from '../../../agents/registry.ts';
 import type { AgentDefinition } from '../../../core/agent.ts';
 import type { Suite } from '../../../core/suite.ts';
@@ -8,7 +8,7 @@ import { openHarness } from '../../../project/harness.ts';
 import { findReferencedFiles, isInstructions } from '../../../suite/harness/impact.ts';
 import { listHarnessComponents } from '../../../suite/harness/names.ts';
 import { selectWorkspaceFiles } from '../../../suite/harness/workspace.ts';
-import { isWithin } from '../../../system/files/paths.ts';
+import { isWithin, toProjectPath } from '../../../system/files/paths.ts';
 import { isFile, readUserFile } from '../../../system/files/read.ts';
 import type { RuleFile } from './rule.ts';
 
@@ -34,7 +34,7 @@ function listCliPrompts(project: Suite['project'], agent: AgentDefinition): stri
     .filter((file) => isFile(join(project.root, file)))
     .flatMap((file) => [
       file,
-      relative(realpathSync.native(project.root), realpathSync.native(join(project.root, file))).replaceAll(sep, '/'),
+      toProjectPath(realpathSync.native(project.root), realpathSync.native(join(project.root, file))),
     ]);
 }
 
@@ -84,14 +84,14 @@ export class RuleFiles {
   /** A copy of the project only links to what is installed, or outside the repository. */
   canEdit(file: string): boolean {
     const real = this.#resolve(file);
-    return isWithin(this.#top, real) && !findInstalledFolder(relative(this.#top, real).replaceAll(sep, '/'));
+    return isWithin(this.#top, real) && !findInstalledFolder(toProjectPath(this.#top, real));
   }
 
   /** The first of the result's names is the file itself, and never a link. */
   read(file: string): RuleFile {
     const real = this.#resolve(file);
     const known = this.#byRealPath.get(real) ?? {
-      names: [relative(this.#root, real).replaceAll(sep, '/')],
+      names: [toProjectPath(this.#root, real)],
       text: readUserFile(real, file),
       lineEnd: readFileSync(real).includes('\r\n') ? '\r\n' : '\n',
     };

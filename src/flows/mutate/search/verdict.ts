@@ -4,7 +4,7 @@ import type { Finding, Reason } from '../../../core/reason.ts';
 import { asFailure, asGap, asWarning } from '../../../core/reason.ts';
 import { isUnder } from '../../../core/tally.ts';
 import { count, percent, whole } from '../../../text/figures.ts';
-import { shorten } from '../../../text/wording.ts';
+import { joinFirst, shorten } from '../../../text/wording.ts';
 
 /** Gives one reason for each way in which rules were left unmeasured. `noun` is what to call a rule. */
 function explainUnmeasured(mutants: Mutant[], noun: string): Reason[] {
@@ -42,14 +42,13 @@ export function warnOfNewRules(mutants: Mutant[]): Reason[] {
     mutants.length === 1
       ? 'The new rule has'
       : `${whole(survived.length)} of the ${whole(mutants.length)} new rules ${survived.length === 1 ? 'has' : 'have'}`;
-  const places = survived.slice(0, mostNamed).map(({ file, line, text }) => `${file}:${line} ("${shorten(text, 60)}")`);
-  const more = survived.length > mostNamed ? ` and ${survived.length - mostNamed} more` : '';
+  const places = survived.map(({ file, line, text }) => `${file}:${line} ("${shorten(text, 60)}")`);
   const meaning = 'No case guards such a rule, or the model does not need it. `passbar suggest` drafts cases.';
   return [
     {
       code: 'unguarded_rules',
       subject: 'harness',
-      message: `${opening} no case: ${places.join(', ')}${more}. ${meaning}`,
+      message: `${opening} no case: ${joinFirst(places, mostNamed)}. ${meaning}`,
     },
     ...gaps,
   ];
