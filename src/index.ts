@@ -5,7 +5,7 @@ import { createSession, type Progress, type Session } from './core/session.ts';
 import { check as checkFlow } from './flows/check/check.ts';
 import { compare as compareFlow } from './flows/compare/reports.ts';
 import { run as runFlow } from './flows/run/run.ts';
-import type { Comparable, Comparison } from './gate/compare/reports.ts';
+import type { Comparable, Comparison } from './gate/comparison.ts';
 import { openMergeBase } from './project/revision.ts';
 
 export type { Attempt } from './core/attempt.ts';

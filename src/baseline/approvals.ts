@@ -2,7 +2,7 @@ import type { Approval, Baseline, Weakening, WeakeningKind } from '../core/basel
 import { formatFraction, indexCases } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Row } from '../core/report.ts';
-import { suggest } from '../text/nearest.ts';
+import { suggest } from '../text/names.ts';
 import { createWeakening } from './policy-weakenings.ts';
 
 /** The date is left out, so that a copy of an approval with a new date is still the same approval. */

@@ -2,7 +2,7 @@ import { type Case, listCheckItems } from '../core/case.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { ActionTool, Transcript } from '../core/transcript.ts';
-import { findNearest, normalizeName } from '../text/nearest.ts';
+import { findNearest, normalizeName } from '../text/names.ts';
 import { matchesWildcard } from '../text/pattern.ts';
 import { shorten, showList } from '../text/wording.ts';
 import { listChecks } from './checks/registry.ts';

@@ -4,8 +4,7 @@ import type { Group, Report, Row } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { listAcceptedDrops } from './approvals.ts';
-import { describeGuarded } from './mutation.ts';
-import { isBetter } from './results.ts';
+import { describeGuarded, isBetter } from './results.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
 

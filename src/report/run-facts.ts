@@ -4,7 +4,7 @@ import type { Report, Row, SpendChange } from '../core/report.ts';
 import { count, decimal, dollars, duration, none, percent, whole } from '../text/figures.ts';
 import { showList } from '../text/wording.ts';
 import { listNames } from './headline.ts';
-import { describeGuarded } from './mutation.ts';
+import { describeGuarded } from './results.ts';
 
 const formatSpend = ({ usd, tokens }: Spend) =>
   `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;

@@ -3,7 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import { getPart, problemAt } from '../documents/document.ts';
 import { parseJson } from '../documents/json.ts';
 import { validateDocument } from '../documents/schema/validate.ts';
-import type { Comparable } from '../gate/compare/reports.ts';
+import type { Comparable } from '../gate/comparison.ts';
 import { defineFormat, parseLargeJson, refuseNewerFormat } from './format.ts';
 import { reportFormat } from './report.ts';
 

@@ -4,7 +4,7 @@ import type { Calibration, LabelItem } from '../core/calibration.ts';
 import type { History } from '../core/history.ts';
 import type { WrittenPolicy } from '../core/policy.ts';
 import type { Report } from '../core/report.ts';
-import type { Comparison } from '../gate/compare/reports.ts';
+import type { Comparison } from '../gate/comparison.ts';
 
 /**
  * Every type that passbar reads back from a file. `npx jiti scripts/stored-schemas.ts` generates `schemas.json` from

@@ -3,7 +3,7 @@ import type { Problem } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import { type Document, getPart, problemAt, showJson } from '../documents/document.ts';
 import { createGlobMatcher } from '../text/globs.ts';
-import { findNearest, normalizeName } from '../text/nearest.ts';
+import { findNearest, normalizeName } from '../text/names.ts';
 import { findUnknownNames } from './harness/names.ts';
 
 type Loaded = Omit<Suite, 'warnings'>;

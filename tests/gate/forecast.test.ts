@@ -3,7 +3,7 @@ import { record } from '../../bench/accuracy/simulate.ts';
 import { beta } from '../../bench/random.ts';
 import { brokenRate, forecast } from '../../src/gate/forecast.ts';
 import { seededRandom, simulateGate } from '../../src/gate/simulate.ts';
-import { fitRates } from '../../src/stats/fit.ts';
+import { fitRates } from '../../src/stats/estimates.ts';
 import { updateBeta } from '../../src/stats/p-values.ts';
 import { counts, gateCase, many, rulesWith } from './play.ts';
 

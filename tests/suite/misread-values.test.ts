@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeReadings, encodeReadings } from '../../src/text/ambiguous.ts';
+import { decodeReadings, encodeReadings } from '../../src/text/values.ts';
 import { graded } from '../grading/grading.ts';
 import { load, problemsOf } from './suites.ts';
 

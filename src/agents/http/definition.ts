@@ -3,7 +3,7 @@ import type { Problem } from '../../core/errors.ts';
 import { type Document, getPart, problemAt } from '../../documents/document.ts';
 import { closed, positive, text } from '../../documents/schema/builders.ts';
 import { findHeaderProblems, findUrlProblems, headersKey } from '../../documents/schema/http.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 import { commonKeys } from '../keys.ts';
 import { fillText, listPlaceholders, parseBody } from './template.ts';
 

@@ -113,7 +113,7 @@ export const addHoldout: AddCommand = (program, cli) => {
     .argument('<name>', 'its name from `list`, its file or its id')
     .addOption(keyFileOption())
     .action(async (name, { keyFile }) => {
-      const { promote } = await import('../../flows/holdout/promote.ts');
+      const { promote } = await import('../../flows/holdout/seal.ts');
       const { baselineCommand } = await import('../../flows/baseline/recorded.ts');
       const session = await withKeyFile(cli.session(), keyFile);
       const { id, file } = await promote(session, name);

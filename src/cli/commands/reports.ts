@@ -25,7 +25,7 @@ export const addCompare: AddCommand = (program, cli) => {
         const fix = 'Name two reports and no option but --out, or name no report and give --model or --without.';
         throw new UsageError({ message: 'It is not clear what to compare.', fix });
       }
-      const { compareSideBySide } = await import('../../flows/compare/sides.ts');
+      const { compareSideBySide } = await import('../../flows/compare/side-by-side.ts');
       const options = { models, without, runs, label, filters: option.pickFilters(flags) };
       await cli.finish(await compareSideBySide(cli.session(), options), { out });
     });

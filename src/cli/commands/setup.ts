@@ -8,8 +8,8 @@ export const addDemo: AddCommand = (program, cli) => {
     .command('demo')
     .description('see the gate and a nightly run at work, without an API key')
     .action(async () => {
-      const { demo } = await import('../../flows/demo/demo.ts');
-      const { renderScene } = await import('../../flows/demo/terminal.ts');
+      const { demo } = await import('../../flows/demo.ts');
+      const { renderScene } = await import('../../flows/demo.ts');
       const { scriptedNotice } = await import('../../report/headline.ts');
       cli.print(`The real gate, on a temporary copy of passbar's own suite.\n${scriptedNotice}\n`);
       let number = 0;
@@ -35,7 +35,7 @@ export const addInit: AddCommand = (program, cli) => {
     .option('--owner <user-or-team>', 'who reviews changes to the gate, for CODEOWNERS', codeOwner)
     .action(async ({ owner }) => {
       const { init } = await import('../../flows/init/init.ts');
-      const { describeScaffold } = await import('../../flows/init/summary.ts');
+      const { describeScaffold } = await import('../../flows/init/init.ts');
       const session = cli.session();
       cli.print(plainText(describeScaffold(await init(session, owner), session)));
     });

@@ -1,9 +1,8 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import type { Static, TObject, TSchema } from 'typebox';
 import { type Problem, UsageError } from '../../core/errors.ts';
-import { AmbiguousValue } from '../../text/ambiguous.ts';
-import { findMeantKey, suggest } from '../../text/nearest.ts';
-import { isMapping } from '../../text/values.ts';
+import { findMeantKey, suggest } from '../../text/names.ts';
+import { AmbiguousValue, isMapping } from '../../text/values.ts';
 import { type Document, getPart, type Key, problemAt, showJson } from '../document.ts';
 import { comparedMark } from './builders.ts';
 

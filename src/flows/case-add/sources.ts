@@ -9,7 +9,7 @@ import { readReport } from '../../store/report.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
 import { git } from '../../system/git/git.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 
 export interface Diff {
   patch: string;

@@ -8,7 +8,7 @@ import { openHarness } from '../../project/harness.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
 import type { CountPair } from '../../stats/p-values.ts';
-import { logLikelihood } from '../../stats/sequential.ts';
+import { logLikelihood } from '../../stats/p-values.ts';
 import { configPath } from '../../suite/config/config.ts';
 import type { BaseSide } from './base-side.ts';
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../../core/errors.ts';
-import { type Comparable, type Comparison, compareReports } from '../../gate/compare/reports.ts';
+import { type Comparable, type Comparison, compareReports } from '../../gate/comparison.ts';
 import { parseComparable } from '../../store/comparison.ts';
 import { readReportText } from '../../store/report.ts';
 

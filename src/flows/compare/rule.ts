@@ -11,7 +11,7 @@ import { createCaseState, runRound } from '../../gate/rule/state.ts';
 import { thresholds } from '../../gate/rule/thresholds.ts';
 import type { Side, Steps } from '../../gate/steps.ts';
 import { sum } from '../../stats/distribution.ts';
-import { pairedOdds } from '../../stats/sequential.ts';
+import { pairedOdds } from '../../stats/p-values.ts';
 import { outOf, percent } from '../../text/figures.ts';
 
 const { falseFindings, pairsPerRound, standardErrors } = thresholds.compare;

@@ -1,6 +1,6 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
-import type { ComparedRow, ComparedSide, Comparison } from '../../gate/compare/reports.ts';
+import type { ComparedRow, ComparedSide, Comparison } from '../../gate/comparison.ts';
 import { buildHeadline, scriptedNotice } from '../../report/headline.ts';
 import { describeNoise, labelCase, labelGroup, listDifferingCases, verdictTones } from '../../report/results.ts';
 import { describeEffort, listSpendRows } from '../../report/run-facts.ts';

@@ -16,7 +16,7 @@ import { configPath } from '../../suite/config/config.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
 import { readText } from '../../system/files/read.ts';
 import { count } from '../../text/figures.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 import { showList } from '../../text/wording.ts';
 import { collectRules, keepChangedRules } from './rules/collect.ts';
 import type { HarnessRule } from './rules/rule.ts';

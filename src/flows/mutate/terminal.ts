@@ -1,8 +1,14 @@
 import type { RulePlace } from '../../core/mutation.ts';
 import type { Report } from '../../core/report.ts';
 import { buildHeadline, scriptedNotice } from '../../report/headline.ts';
-import { describeGuarded, groupByFile, mutantLabels, nameRule, survivedNotice } from '../../report/mutation.ts';
-import { verdictTones } from '../../report/results.ts';
+import {
+  describeGuarded,
+  groupByFile,
+  mutantLabels,
+  nameRule,
+  survivedNotice,
+  verdictTones,
+} from '../../report/results.ts';
 import { describeEffort } from '../../report/run-facts.ts';
 import { paint, renderTable } from '../../report/terminal/table.ts';
 import type { Terminal } from '../../report/terminal/terminal.ts';

@@ -9,7 +9,7 @@ import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suggestions } from '../../core/suggestion.ts';
 import type { Suite } from '../../core/suite.ts';
-import { nameRule } from '../../report/mutation.ts';
+import { nameRule } from '../../report/results.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { openRunner } from '../../runner/runner.ts';
 import { readReport } from '../../store/report.ts';

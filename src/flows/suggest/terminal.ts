@@ -1,6 +1,6 @@
 import type { RuleSuggestion, Suggestions } from '../../core/suggestion.ts';
 import { scriptedNotice } from '../../report/headline.ts';
-import { nameRule } from '../../report/mutation.ts';
+import { nameRule } from '../../report/results.ts';
 import { paint } from '../../report/terminal/table.ts';
 import type { Terminal } from '../../report/terminal/terminal.ts';
 import { wrap } from '../../report/terminal/terminal.ts';

@@ -7,7 +7,7 @@ import { getSimulatedUser } from '../../core/suite.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { describeStop } from '../../core/transcript.ts';
 import { checkTypes } from '../../grading/checks/registry.ts';
-import { nameRule } from '../../report/mutation.ts';
+import { nameRule } from '../../report/results.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { findPromptGaps } from '../../suite/cases/prompt.ts';

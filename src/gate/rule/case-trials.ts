@@ -1,8 +1,7 @@
 import type { Rules } from '../../core/policy.ts';
 import { addTallies, isPassing, isUnder } from '../../core/tally.ts';
 import { sum } from '../../stats/distribution.ts';
-import { casePValue, countFailures, meanOf, prior, updateBeta } from '../../stats/p-values.ts';
-import { pairedOdds } from '../../stats/sequential.ts';
+import { casePValue, countFailures, meanOf, pairedOdds, prior, updateBeta } from '../../stats/p-values.ts';
 import type { GateCase } from '../decision.ts';
 import type { Steps } from '../steps.ts';
 import { caseSuspicion, clearLevel } from './screen.ts';

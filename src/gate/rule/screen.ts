@@ -1,8 +1,7 @@
 import { type Rules, usesDefault } from '../../core/policy.ts';
 import { type Counts, isPassing, noAttempts } from '../../core/tally.ts';
 import { sum } from '../../stats/distribution.ts';
-import { type Beta, countFailures, meanOf, prior, updateBeta } from '../../stats/p-values.ts';
-import { logLikelihood } from '../../stats/sequential.ts';
+import { type Beta, countFailures, logLikelihood, meanOf, prior, updateBeta } from '../../stats/p-values.ts';
 import type { GateInput } from '../decision.ts';
 import type { Steps } from '../steps.ts';
 import { type CaseState, failedTwice, maxAttempts, onBase, onHead, type Planned, runRound } from './state.ts';

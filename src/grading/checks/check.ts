@@ -4,8 +4,7 @@ import type { Case } from '../../core/case.ts';
 import type { Environment } from '../../core/environment.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { ToolAction, Transcript } from '../../core/transcript.ts';
-import { listReadings } from '../../text/ambiguous.ts';
-import { isMapping } from '../../text/values.ts';
+import { isMapping, listReadings } from '../../text/values.ts';
 
 /** What a check may look at. */
 export interface Evidence {

@@ -5,7 +5,7 @@ import type { ComponentUse } from '../../core/components.ts';
 import { findNamed } from '../../core/components.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { closed, text } from '../../documents/schema/builders.ts';
-import { normalizeName } from '../../text/nearest.ts';
+import { normalizeName } from '../../text/names.ts';
 import { matchesWildcard } from '../../text/pattern.ts';
 import { splitAtOperators, splitCommands } from '../../text/shell.ts';
 import { normalizeText, showList, showValue } from '../../text/wording.ts';

@@ -1,9 +1,8 @@
-import { listReadings } from '../../text/ambiguous.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { findNearest } from '../../text/nearest.ts';
+import { findNearest } from '../../text/names.ts';
 import { findNumbers } from '../../text/numbers/find.ts';
 import { matchPattern } from '../../text/pattern.ts';
-import { isMapping } from '../../text/values.ts';
+import { isMapping, listReadings } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';

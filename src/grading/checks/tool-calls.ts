@@ -4,7 +4,7 @@ import { AttemptError } from '../../core/errors.ts';
 import type { ToolCall } from '../../core/transcript.ts';
 import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { normalizeName } from '../../text/nearest.ts';
+import { normalizeName } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import { type CheckProblem, defineCheck } from './check.ts';

@@ -1,5 +1,9 @@
+import type { Attempt } from '../../core/attempt.ts';
+import { isCounted } from '../../core/attempt.ts';
 import type { Row } from '../../core/report.ts';
-import { collectFindings } from '../evidence.ts';
+import type { Counts } from '../../core/tally.ts';
+import { isPassing } from '../../core/tally.ts';
+import { collectFindings, findTypicalFailure } from '../evidence.ts';
 import type { PageData, PageEntry } from './html.ts';
 
 const readBlock = <T>(id: string): T => JSON.parse(document.getElementById(id)?.textContent ?? 'null');
@@ -19,4 +23,59 @@ let attachments: Map<string, string> | undefined;
 export function readAttachmentUrl(digest: string): string | undefined {
   attachments ??= new Map(readBlock<[string, string][]>('attachments'));
   return attachments.get(digest);
+}
+
+/** One version of the agent, with a case's attempts on it. */
+export interface Side {
+  /** As in the journal: `head`, `base` or `reverted:<file>`. */
+  harness: string;
+  name: string;
+  counts: Counts;
+  attempts: Attempt[];
+  /** By the attempt's number. */
+  entries: Map<number, PageEntry>;
+  /** The attempt to show first. */
+  typical: Attempt | undefined;
+}
+
+export const sideNames = report.sides
+  ? { head: `B: ${report.sides.after}`, base: `A: ${report.sides.before}` }
+  : { head: report.mode === 'check' ? 'This change' : 'This run', base: 'Base commit' };
+
+const countAttempts = (attempts: Attempt[]): Counts => ({
+  passes: attempts.filter(({ outcome }) => outcome === 'pass').length,
+  runs: attempts.filter(isCounted).length,
+});
+
+/** A row may have only the counts of the base. Its attempts are then in the journal. */
+export const countBase = ({ attribution, base_attempts }: Row): Counts | undefined =>
+  base_attempts ? countAttempts(base_attempts) : attribution?.base;
+
+function pickTypical(attempts: Attempt[], wantsPass: boolean): Attempt | undefined {
+  const findFirst = (wanted: Attempt['outcome']) => attempts.find(({ outcome }) => outcome === wanted);
+  return (wantsPass ? findFirst('pass') : (findTypicalFailure({ attempts }) ?? findFirst('error'))) ?? attempts[0];
+}
+
+/** Lists the versions that a case ran on. The base is the first of the others. */
+export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; others: Side[] } {
+  const buildSide = (harness: string, name: string, reported?: Attempt[], known?: Counts): Side => {
+    const own = allEntries.filter((entry) => entry.harness === harness);
+    const entries = new Map(own.map((entry) => [entry.attempt.number, entry]));
+    const attempts = reported ?? own.map(({ attempt }) => attempt).sort((a, b) => a.number - b.number);
+    const counts = known ?? countAttempts(attempts);
+    const typical = pickTypical(attempts, harness === 'head' ? row.change === 'fixed' : isPassing(counts));
+    return { harness, name, counts, attempts, entries, typical };
+  };
+  const harnesses = new Set(allEntries.map(({ harness }) => harness));
+  const base =
+    (countBase(row) || harnesses.has('base')) && buildSide('base', sideNames.base, row.base_attempts, countBase(row));
+  const reverted = [...harnesses]
+    .filter((harness) => harness !== 'head' && harness !== 'base')
+    .map((harness) => buildSide(harness, nameVersion(harness)));
+  return { head: buildSide('head', sideNames.head, row.attempts, row), others: base ? [base, ...reverted] : reverted };
+}
+
+function nameVersion(harness: string): string {
+  if (harness === 'copy') return 'A copy with all rules';
+  return harness.replace(/^reverted:(.*)/s, 'With $1 reverted').replace(/^without:/, 'Without ');
 }

@@ -5,10 +5,9 @@ import { readableText } from '../../text/plain-text.ts';
 import { listDifferingCases } from '../results.ts';
 import type { Address } from './address.ts';
 import { address, changeAddress } from './address.ts';
-import { findings, readEntries, report } from './data.ts';
+import { countBase, findings, listSides, readEntries, report } from './data.ts';
 import { h } from './dom.ts';
 import type { PageEntry } from './html.ts';
-import { countBase, listSides } from './versions.ts';
 
 /** A text that can be found, and the attempt that has it. */
 export interface Passage {

@@ -5,7 +5,7 @@ import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { describeNoise, verdictTones } from '../results.ts';
 import { describeEffort } from '../run-facts.ts';
 import { caseLink } from './address.ts';
-import { findings, findRow, missing, reasons, report, warnings } from './data.ts';
+import { findings, findRow, missing, reasons, report, sideNames, warnings } from './data.ts';
 import { mountDialog } from './dialog/dialog.ts';
 import type { Child } from './dom.ts';
 import { bullets, disclosure, factLine, h, isEmpty, jumpTo, prose } from './dom.ts';
@@ -16,7 +16,6 @@ import { ratesSection } from './sections/rates.ts';
 import { rulesSection } from './sections/rules.ts';
 import { runSection, spendSection, toolsSection } from './sections/run.ts';
 import { sideBySideSection } from './sections/side-by-side.ts';
-import { sideNames } from './versions.ts';
 
 const maxOpenItems = 5;
 

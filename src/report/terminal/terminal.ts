@@ -160,7 +160,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const { verdict, why } = buildHeadline(report);
   const step = describeNextStep(report, findings);
   const errors = report.rows.filter((row) => row.errors > 0);
-  const measurements = () => [
+  const figures = () => [
     caseTable(report, terminal),
     categoryTable(report, terminal),
     spendTable(report, terminal),
@@ -177,7 +177,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
   ];
   const blocks = [
-    ...(report.rows.some(({ attempts }) => attempts.length > 0) ? measurements() : []),
+    ...(report.rows.some(({ attempts }) => attempts.length > 0) ? figures() : []),
     ...approvalBlocks(report, terminal),
     selectionLines(report, terminal),
     listed(warnings, ({ message }) => wrap('warning: ', message, terminal)).join('\n'),

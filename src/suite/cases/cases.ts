@@ -8,7 +8,7 @@ import { collectProblems, type Document, getPart, problemAt, showJson } from '..
 import { validProperties } from '../../documents/schema/validate.ts';
 import { digest } from '../../system/files/digest.ts';
 import { normalizePath } from '../../system/files/paths.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 import { fingerprintCase } from '../fingerprints.ts';
 import { checkCodingKeys, listStatements, readCaseOptions, readChecks, readExpected } from './checks.ts';

@@ -74,26 +74,26 @@ export function readDefaults(parent: Document, problems: Problem[]): Document | 
 }
 
 /** A record is one case, or a list of them under `cases`. */
-function listCases(record: Document, problems: Problem[]): Document[] {
-  if (!isMapping(record.value)) return [record];
-  if ('cases' in record.value) {
-    const { cases } = validProperties(caseListSchema, record, problems);
-    const defaults = readDefaults(record, problems);
-    return cases ? listItems(getPart(record, 'cases')).map((item) => applyDefaults(item, defaults)) : [];
+function listCases(document: Document, problems: Problem[]): Document[] {
+  if (!isMapping(document.value)) return [document];
+  if ('cases' in document.value) {
+    const { cases } = validProperties(caseListSchema, document, problems);
+    const defaults = readDefaults(document, problems);
+    return cases ? listItems(getPart(document, 'cases')).map((item) => applyDefaults(item, defaults)) : [];
   }
-  if (!('defaults' in record.value)) return [record];
+  if (!('defaults' in document.value)) return [document];
   const fix = 'Put the cases in a list under `cases`, beside `defaults`.';
-  problems.push(problemAt(getPart(record, 'defaults'), '`defaults` has no `cases` beside it.', fix));
+  problems.push(problemAt(getPart(document, 'defaults'), '`defaults` has no `cases` beside it.', fix));
   return [];
 }
 
 /** The raw cases in a file's text, with the file's and the config's defaults. What cannot be read is added to `problems`. */
 export async function parseCases(file: string, text: string, problems: Problem[], config?: Config) {
-  const records = (await collectProblems(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
+  const documents = (await collectProblems(problems, () => parseDocuments(file, text, caseColumns))) ?? [];
   const cases =
     getFormat(file) === 'table'
-      ? await readCaseRows(records, problems)
-      : records.flatMap((record) => listCases(record, problems));
+      ? await readCaseRows(documents, problems)
+      : documents.flatMap((document) => listCases(document, problems));
   return cases.map((testCase) => applyDefaults(testCase, config?.defaults));
 }
 

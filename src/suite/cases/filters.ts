@@ -1,7 +1,7 @@
 import type { Case } from '../../core/case.ts';
 import { type Problem, UsageError } from '../../core/errors.ts';
 import type { Filters } from '../../core/report.ts';
-import { findNearest } from '../../text/nearest.ts';
+import { findNearest } from '../../text/names.ts';
 
 const valuesOf = {
   case: ({ id }: Case) => [id],

@@ -1,7 +1,7 @@
 import { Document, isScalar, type ScalarTag, visit } from 'yaml';
 import { isEmptyValue } from '../../grading/checks/check.ts';
-import { AmbiguousValue, listReadings } from '../../text/ambiguous.ts';
 import { escapeRegex } from '../../text/pattern.ts';
+import { AmbiguousValue, listReadings } from '../../text/values.ts';
 import { caseSchema, type RawCase } from './schema.ts';
 
 /** Puts the keys of a case in the order of the reference, and leaves out the empty ones. */

@@ -7,7 +7,7 @@ import { parseDocument } from '../../documents/parse.ts';
 import { barValue, closed, descriptive, note } from '../../documents/schema/builders.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { readProjectFile } from '../../system/files/read.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 import { readShare } from '../config/bars.ts';
 import { fingerprintRubric } from '../fingerprints.ts';
 

@@ -2,8 +2,8 @@ import { type Problem, UsageError } from '../../core/errors.ts';
 import { collectProblems, type Document, type Key, problemAt, showJson } from '../../documents/document.ts';
 import { parseJson } from '../../documents/json.ts';
 import { checkSchema } from '../../grading/checks/registry.ts';
-import { AmbiguousValue } from '../../text/ambiguous.ts';
-import { findMeantKey } from '../../text/nearest.ts';
+import { findMeantKey } from '../../text/names.ts';
+import { AmbiguousValue } from '../../text/values.ts';
 import { caseSchema } from './schema.ts';
 
 const checkColumns = Object.keys(checkSchema.properties);

@@ -6,7 +6,7 @@ import { readSchemaFile } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
-import { suggest } from '../../text/nearest.ts';
+import { suggest } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 
 const isType = (type: unknown): type is string => typeof type === 'string' && Object.hasOwn(agentTypes, type);

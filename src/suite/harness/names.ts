@@ -6,7 +6,7 @@ import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
 import { listChecks } from '../../grading/checks/registry.ts';
 import { openHarness } from '../../project/harness.ts';
-import { findNearest } from '../../text/nearest.ts';
+import { findNearest } from '../../text/names.ts';
 import { showList } from '../../text/wording.ts';
 
 type Loaded = Pick<Suite, 'project' | 'config' | 'cases'>;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { isAbsolute, join, posix } from 'node:path';
 import { errorMessage, UsageError } from '../../core/errors.ts';
-import { findNearest } from '../../text/nearest.ts';
+import { findNearest } from '../../text/names.ts';
 import { resolveInProject, toProjectPath } from './paths.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -166,7 +166,7 @@ export function toNightDecision(decision: Decision, night: NightAssessment, open
 }
 
 /** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
-const measures = [
+const spendFigures = [
   { key: 'tokens', rise: 1.5, back: 1.25, words: (amount: number) => `${whole(amount)} tokens` },
   { key: 'usd', rise: 2, back: 1.5, words: dollars },
 ] as const;
@@ -176,11 +176,11 @@ const measures = [
  * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
  */
 export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
-  const compared = measures.flatMap((measure) => {
-    const before = baseline[measure.key];
-    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => one[measure.key] ?? NaN)));
+  const compared = spendFigures.flatMap((figure) => {
+    const before = baseline[figure.key];
+    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => one[figure.key] ?? NaN)));
     const error = Math.sqrt(variance);
-    return before && !Number.isNaN(now) ? [{ ...measure, before, now, error }] : [];
+    return before && !Number.isNaN(now) ? [{ ...figure, before, now, error }] : [];
   });
   const risen = compared
     .filter(({ before, now, error, rise }) => now >= before * rise && now - 3 * error > before)

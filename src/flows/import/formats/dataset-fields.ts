@@ -3,7 +3,7 @@ import type { Document } from '../../../documents/document.ts';
 import { getPart, listItems } from '../../../documents/document.ts';
 import { getFormat } from '../../../documents/parse.ts';
 import { parseOrUndefined } from '../../../text/embedded-json.ts';
-import { normalizeName, suggest } from '../../../text/nearest.ts';
+import { normalizeName, suggest } from '../../../text/names.ts';
 import { findNumbers } from '../../../text/numbers/find.ts';
 import { escapeRegex } from '../../../text/pattern.ts';
 import { isMapping } from '../../../text/values.ts';
@@ -89,7 +89,7 @@ function descend(document: Document, path: string): Document[] {
 
 /** Finds a field such as `answers.text` or `turns[0]`. A path through a list finds the field in each item. */
 export const findField = (row: Row, field: string): Document[] =>
-  row.map((record) => descend(record, field.replace(/\[(\d+)\]/g, '.$1'))).find((found) => found.length > 0) ?? [];
+  row.map((document) => descend(document, field.replace(/\[(\d+)\]/g, '.$1'))).find((found) => found.length > 0) ?? [];
 
 export const listFields = (rows: Row[]): string[] => [
   ...new Set(rows.flatMap((row) => row.flatMap(({ value }) => Object.keys(isMapping(value) ? value : {})))),

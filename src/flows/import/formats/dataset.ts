@@ -2,7 +2,7 @@ import { UsageError } from '../../../core/errors.ts';
 import type { Document } from '../../../documents/document.ts';
 import { getPart, listItems, showJson } from '../../../documents/document.ts';
 import { getFormat } from '../../../documents/parse.ts';
-import { normalizeName, suggest } from '../../../text/nearest.ts';
+import { normalizeName, suggest } from '../../../text/names.ts';
 import { quoteForShell } from '../../../text/shell.ts';
 import { isMapping } from '../../../text/values.ts';
 import { shorten } from '../../../text/wording.ts';
@@ -27,21 +27,21 @@ import type { ImportedCase, Importer, ImportSource } from './importer.ts';
 import { convertAssertion, getPlace, NoCounterpart, tryConversion } from './importer.ts';
 
 /** A line that is only a list of messages gets a name for that list, and the JSON in a table's cells is parsed. */
-function listRows({ records, path }: ImportSource): Document[] {
-  const [first] = records;
-  const values = records.map(({ value }) => value);
-  const wrap = (record: Document, messages: unknown) => ({
-    ...record,
+function listRows({ documents, path }: ImportSource): Document[] {
+  const [first] = documents;
+  const values = documents.map(({ value }) => value);
+  const wrap = (document: Document, messages: unknown) => ({
+    ...document,
     value: { messages },
-    locate: () => record.locate([]),
+    locate: () => document.locate([]),
   });
   if (first && isChat(values)) return [wrap(first, values)];
-  return records.map((record) => {
-    if (isChat(record.value)) return wrap(record, record.value);
-    if (getFormat(path) !== 'table') return record;
+  return documents.map((document) => {
+    if (isChat(document.value)) return wrap(document, document.value);
+    if (getFormat(path) !== 'table') return document;
     return {
-      ...record,
-      value: Object.fromEntries(Object.entries(Object(record.value)).map(([name, cell]) => [name, parseCell(cell)])),
+      ...document,
+      value: Object.fromEntries(Object.entries(Object(document.value)).map(([name, cell]) => [name, parseCell(cell)])),
     };
   });
 }
@@ -52,12 +52,12 @@ function findRows(rows: Row[], map: FieldMap | undefined): Row[] {
   if (asking.length > 0 && asking.every(([, field]) => rows.some((row) => findField(row, field).length > 0)))
     return rows;
   const isList = ({ value }: Document) => Array.isArray(value) && value.some(isMapping);
-  const inner = rows.flatMap(([record, ...outer]) => {
-    const fields = record && isMapping(record.value) ? Object.entries(record.value) : [];
-    const [list, other] = fields.filter(([name]) => record && isList(getPart(record, name)));
-    if (!record || !list || other) return [];
-    const parent = { ...record, value: Object.fromEntries(fields.filter((field) => field !== list)) };
-    return listItems(getPart(record, list[0])).map((item) => [item, parent, ...outer]);
+  const inner = rows.flatMap(([document, ...outer]) => {
+    const fields = document && isMapping(document.value) ? Object.entries(document.value) : [];
+    const [list, other] = fields.filter(([name]) => document && isList(getPart(document, name)));
+    if (!document || !list || other) return [];
+    const parent = { ...document, value: Object.fromEntries(fields.filter((field) => field !== list)) };
+    return listItems(getPart(document, list[0])).map((item) => [item, parent, ...outer]);
   });
   return inner.length > 0 ? findRows(inner, map) : rows;
 }
@@ -139,10 +139,10 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
   const [system] = systems.size === 1 ? systems : [];
   const agent = system ? { name: 'assistant', system } : undefined;
   return rows.map((row, index) => {
-    const record = row[0] as Document;
+    const document = row[0] as Document;
     const { value: chat, lost: chatLost } = chats[index] ?? {};
     const isInlined = chat?.system !== undefined && !system && chat.messages.length > 0;
-    if (isInlined) source.note(record, inlinedSystemNote);
+    if (isInlined) source.note(document, inlinedSystemNote);
     const { value: asking, lost = chatLost } = tryConversion(
       () => chat && readAsking(row, map, isInlined ? inlineSystem(chat) : chat),
     );
@@ -153,15 +153,15 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
         .filter((value) => [value ?? []].flat().length > 0);
       if (isAsking(key) || labelKeys.includes(key) || values.length === 0) return [];
       const typed = key === 'expected' ? values.map((value) => guessType(value, source.path)) : values;
-      return convertAssertion(findField(row, field)[0] ?? record, () =>
-        convertField(key, typed, (message) => source.note(record, message)),
+      return convertAssertion(findField(row, field)[0] ?? document, () =>
+        convertField(key, typed, (message) => source.note(document, message)),
       );
     });
     const [name, category, tags, difficulty, description] = labelKeys.map((key) =>
       listMapped(row, map, key).flat().map(toText),
     );
     return {
-      place: getPlace(record),
+      place: getPlace(document),
       name: name?.[0]?.trim(),
       title:
         name?.[0] ??
@@ -171,7 +171,7 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
           .at(-1) ??
         asking?.prompt ??
         Object.values(asking?.inputs ?? {}).join(' '),
-      identity: asking ?? record.value,
+      identity: asking ?? document.value,
       keys: { ...asking, category: category?.[0], tags, difficulty: difficulty?.[0], description: description?.[0] },
       assertions,
       agent,
@@ -183,11 +183,11 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
 export const datasetImporter: Importer = {
   name: 'data set',
   find: () => [],
-  recognizes: ({ records }) => records.some(({ value }) => isMapping(value) || isChat(value)),
+  recognizes: ({ documents }) => documents.some(({ value }) => isMapping(value) || isChat(value)),
   async read(source) {
     const map = source.options.map && parseFieldMap(source.options.map);
     const rows = findRows(
-      listRows(source).map((record) => [record]),
+      listRows(source).map((document) => [document]),
       map,
     );
     if (!map) refuseWithoutMap(source, rows);

@@ -129,7 +129,7 @@ export class ImportSource {
   readonly path: string;
   readonly options: SourceOptions;
   /** The items, lines or rows of the file. A folder has none. */
-  records: Document[] = [];
+  documents: Document[] = [];
   notes: ImportNote[] = [];
 
   constructor(root: string, path: string, options: SourceOptions) {

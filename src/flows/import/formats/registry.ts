@@ -13,19 +13,21 @@ import { skillCreatorImporter } from './skill-creator.ts';
 
 const promptfooConfigName = /(^|\/)promptfooconfig[^/]*\.(ya?ml|json)$/;
 
-const isPromptfooConfig = (record: Document) =>
-  hasKey(record, 'prompts', 'providers', 'targets') &&
-  hasKey(record, 'providers', 'tests', 'scenarios', 'defaultTest', 'redteam');
+const isPromptfooConfig = (document: Document) =>
+  hasKey(document, 'prompts', 'providers', 'targets') &&
+  hasKey(document, 'providers', 'tests', 'scenarios', 'defaultTest', 'redteam');
 
-const isPromptfooTest = (record: Document) =>
-  hasKey(record, 'assert', 'vars') || Object.keys(Object(record.value)).some((key) => key.startsWith('__expected'));
+const isPromptfooTest = (document: Document) =>
+  hasKey(document, 'assert', 'vars') || Object.keys(Object(document.value)).some((key) => key.startsWith('__expected'));
 
 const promptfooImporter: Importer = {
   name: 'promptfoo',
   find: (paths) => paths.filter((path) => promptfooConfigName.test(path)),
-  recognizes: ({ path, records, options: { map = [] } }) =>
+  recognizes: ({ path, documents, options: { map = [] } }) =>
     map.every((pair) => pair.startsWith('prompt=')) &&
-    records.some((record) => promptfooConfigName.test(path) || isPromptfooConfig(record) || isPromptfooTest(record)),
+    documents.some(
+      (document) => promptfooConfigName.test(path) || isPromptfooConfig(document) || isPromptfooTest(document),
+    ),
   read: async (source) => (await import('./promptfoo/tests.ts')).readPromptfoo(source),
 };
 
@@ -51,7 +53,7 @@ async function readSource(root: string, path: string, options: SourceOptions): P
       throw new UsageError({ file: path, message, fix: 'Save its content as YAML, JSON, JSONL, CSV or TSV.' });
     }
     const text = readUserFile(resolve(root, path), path);
-    source.records = await parseDocuments(path, text, listLikelyColumns(options.map), true);
+    source.documents = await parseDocuments(path, text, listLikelyColumns(options.map), true);
   }
   const importer = importers.find((one) => one.recognizes(source));
   const refuse = (error: unknown) => {

@@ -112,14 +112,14 @@ function collectFiles(source: ImportSource, paths: string[]): Map<string, string
 export const skillCreatorImporter: Importer = {
   name: 'skill-creator',
   find: (paths) => paths.filter((path) => /(^|\/)(evals\/evals|trigger[-_]evals?|eval[-_]set)\.json$/.test(path)),
-  recognizes: ({ records, options }) =>
-    !options.map && records.some((record) => hasKey(record, 'evals', 'should_trigger')),
+  recognizes: ({ documents, options }) =>
+    !options.map && documents.some((document) => hasKey(document, 'evals', 'should_trigger')),
   async read(source) {
-    const [top] = source.records;
+    const [top] = source.documents;
     const isWrapped = top !== undefined && hasKey(top, 'evals');
     if (isWrapped) source.noteOtherKeys(top, 'skill_name evals $schema');
     const skill = source.options.skill ?? (top && getText(top, 'skill_name'));
-    const items = isWrapped ? listItems(getPart(top, 'evals')) : source.records;
+    const items = isWrapped ? listItems(getPart(top, 'evals')) : source.documents;
     if (items.some((item) => hasKey(item, 'should_trigger'))) return readTriggers(source, items, skill);
     return items.map((item) => readEval(source, item, skill));
   },

@@ -2,8 +2,7 @@ import type { Tally } from '../../../core/tally.ts';
 import { addAttempts, isPassing, noAttempts } from '../../../core/tally.ts';
 import { thresholds } from '../../../gate/rule/thresholds.ts';
 import type { Batch } from '../../../gate/steps.ts';
-import { countFailures } from '../../../stats/p-values.ts';
-import { pairedOdds } from '../../../stats/sequential.ts';
+import { countFailures, pairedOdds } from '../../../stats/p-values.ts';
 import type { CaseSteps, HarnessVersion } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
 

@@ -5,12 +5,11 @@ import { labelCase } from '../../results.ts';
 import { address, changeAddress, onAddressChange, visit } from '../address.ts';
 import { findBesideFocus, markMatches, renderSquares } from '../attempts.ts';
 import { renderCaseFacts, renderCause } from '../cause.ts';
-import { findRow, readEntries, report } from '../data.ts';
+import type { Side } from '../data.ts';
+import { findRow, listSides, readEntries, report } from '../data.ts';
 import type { Child } from '../dom.ts';
 import { badge, fill, h } from '../dom.ts';
 import { filterCases, findPassages, parseQuery } from '../filter.ts';
-import type { Side } from '../versions.ts';
-import { listSides } from '../versions.ts';
 import { renderAttempt } from './attempt.ts';
 
 interface SideOptions {

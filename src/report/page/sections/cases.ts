@@ -6,7 +6,7 @@ import type { Address } from '../address.ts';
 import { address, caseLink, changeAddress, onAddressChange, visit } from '../address.ts';
 import { cutSnippet, findBesideFocus, markMatches, renderAttempts } from '../attempts.ts';
 import { renderSince } from '../cause.ts';
-import { report } from '../data.ts';
+import { countBase, report } from '../data.ts';
 import type { Child, Column, Section } from '../dom.ts';
 import { badge, h, jumpTo, tableAround, tableRow } from '../dom.ts';
 import {
@@ -18,7 +18,6 @@ import {
   searchBox,
   updateControls,
 } from '../filter.ts';
-import { countBase } from '../versions.ts';
 
 /** During a search the link leads to the attempt that matches, and the matching words stand below it. */
 function renderName(row: Row): Child {

@@ -11,11 +11,10 @@ import { describeErrors } from '../../run-facts.ts';
 import { caseLink, visit } from '../address.ts';
 import { renderAttempts } from '../attempts.ts';
 import { renderCaseFacts, renderCause, renderSince } from '../cause.ts';
-import { findings, readEntries, report } from '../data.ts';
+import type { Side } from '../data.ts';
+import { findings, listSides, readEntries, report } from '../data.ts';
 import type { Child, Column, Section } from '../dom.ts';
 import { badge, h, table, textTable } from '../dom.ts';
-import type { Side } from '../versions.ts';
-import { listSides } from '../versions.ts';
 import { showCases } from './cases.ts';
 
 const maxCards = 3;

@@ -1,6 +1,6 @@
 import type { Mutant } from '../../../core/mutation.ts';
 import { excerpt } from '../../../text/plain-text.ts';
-import { describeGuarded, describeTrial, groupByFile, mutantLabels, nameRule, survivedNotice } from '../../mutation.ts';
+import { describeGuarded, describeTrial, groupByFile, mutantLabels, nameRule, survivedNotice } from '../../results.ts';
 import { caseLink } from '../address.ts';
 import { findRow, report } from '../data.ts';
 import { badge, type Child, h, type Section } from '../dom.ts';

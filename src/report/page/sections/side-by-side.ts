@@ -2,9 +2,8 @@ import type { Group, Row } from '../../../core/report.ts';
 import type { Counts } from '../../../core/tally.ts';
 import { count, outOf, percent, whole } from '../../../text/figures.ts';
 import type { ResultLabel } from '../../results.ts';
-import { report } from '../data.ts';
+import { countBase, report, sideNames } from '../data.ts';
 import { badge, type Child, h, type Section, table } from '../dom.ts';
-import { countBase, sideNames } from '../versions.ts';
 import { linkToCategory } from './cases.ts';
 
 interface Trial {

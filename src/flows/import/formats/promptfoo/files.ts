@@ -44,8 +44,8 @@ export function dereference(source: ImportSource, document: Document, depth = 0)
   const [path = '', pointer = ''] = reference.split('#');
   const { value: file } = tryConversion(() => {
     const [name = ''] = path ? findFiles(source, path, document.file) : [document.file];
-    return name === source.path && source.records.length === 1
-      ? source.records[0]
+    return name === source.path && source.documents.length === 1
+      ? source.documents[0]
       : parseDocument(name, source.read(name));
   });
   const steps = pointer

@@ -156,9 +156,9 @@ async function readCases(layers: Layers, suite: PromptfooSuite): Promise<Importe
 }
 
 export async function readPromptfoo(source: ImportSource): Promise<ImportedCase[]> {
-  const first = source.records[0] as Document;
+  const first = source.documents[0] as Document;
   const isConfig =
-    source.records.length === 1 &&
+    source.documents.length === 1 &&
     hasKey(first, 'prompts', 'providers', 'targets', 'tests', 'scenarios', 'defaultTest') &&
     !hasKey(first, 'vars', 'assert');
   const config = isConfig ? first : { ...first, value: {} };
@@ -168,7 +168,7 @@ export async function readPromptfoo(source: ImportSource): Promise<ImportedCase[
   );
   const empty = { ...config, value: {} };
   const [defaults = empty] = await readTests(source, getPart(config, 'defaultTest'));
-  const tests = (await readTests(source, isConfig ? getPart(config, 'tests') : source.records)).map((test) => [
+  const tests = (await readTests(source, isConfig ? getPart(config, 'tests') : source.documents)).map((test) => [
     defaults,
     test,
   ]);

@@ -1,13 +1,18 @@
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Session } from '../../core/session.ts';
-import { openBase } from '../../project/revision.ts';
-import { readProjectFile } from '../../system/files/read.ts';
-import { git } from '../../system/git/git.ts';
-import { createTemporaryFolder } from '../../system/reaper/reaper.ts';
-import { check } from '../check/check.ts';
-import { drift } from '../drift/drift.ts';
-import type { Edit, Scene } from './terminal.ts';
+import type { Report } from '../core/report.ts';
+import type { Session } from '../core/session.ts';
+import { openBase } from '../project/revision.ts';
+import type { StoredNight } from '../report/drift/night.ts';
+import { collectFindings, describeCounts, listEvidence } from '../report/evidence.ts';
+import { buildHeadline } from '../report/headline.ts';
+import { paint } from '../report/terminal/table.ts';
+import { readProjectFile } from '../system/files/read.ts';
+import { git } from '../system/git/git.ts';
+import { createTemporaryFolder } from '../system/reaper/reaper.ts';
+import { check } from './check/check.ts';
+import { drift } from './drift/drift.ts';
+import { renderNight } from './drift/terminal.ts';
 
 const prompt = 'evals/harness/reviewer/system.md';
 
@@ -88,4 +93,45 @@ async function commitAll(root: string): Promise<void> {
   await git(root, ['init', '--template='], { env });
   await git(root, ['add', '--force', '.'], { env });
   await git(root, [...author, 'commit', '--message', 'Add the suite'], { env });
+}
+
+export interface Edit {
+  file: string;
+  from: string;
+  to: string;
+}
+
+/** One step of the demo. */
+export interface Scene {
+  title: string;
+  edit?: Edit;
+  asExpected: boolean;
+  report: Report;
+  night?: StoredNight;
+}
+
+/** Only the verdict and its evidence: the full tables would bury the point. */
+export function renderScene({ title, edit, report, night }: Scene, { color }: { color: boolean }): string {
+  const { verdict, why } = buildHeadline(report);
+  const change = edit && [
+    paint(color, 'dim', edit.file),
+    paint(color, 'red', `- ${edit.from}`),
+    paint(color, 'green', `+ ${edit.to}`),
+  ];
+  const findings = collectFindings(report).findings.flatMap((finding) => [
+    paint(color, 'red', `✗ ${finding.row.id}`),
+    ...[...listEvidence(finding), `answer: ${finding.failed?.answer}`].map((line) => `  ${line}`),
+  ]);
+  const noise = report.rows
+    .filter(({ status }) => status === 'flaky')
+    .map((row) => `Noise does not block. In ${row.id}, ${describeCounts(row)}.`);
+  const outcome = [
+    paint(color, 'bold', paint(color, report.verdict === 'pass' ? 'green' : 'red', `${verdict}: ${why}`)),
+    ...(report.verdict === 'pass' ? noise : findings),
+  ];
+  const blocks = [change?.join('\n'), outcome.join('\n'), night && renderNight(night, { color })];
+  return `${paint(color, 'bold', title)}\n\n${blocks
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(/^(?=.)/gm, '   ')}\n`;
 }

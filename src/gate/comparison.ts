@@ -1,6 +1,6 @@
-import type { AttemptSpend } from '../../core/attempt.ts';
-import type { Reason, ReasonCode, Verdict } from '../../core/reason.ts';
-import { meanSpend } from '../../stats/estimates.ts';
+import type { AttemptSpend } from '../core/attempt.ts';
+import type { Reason, ReasonCode, Verdict } from '../core/reason.ts';
+import { meanSpend } from '../stats/estimates.ts';
 
 /** The least that a report needs for `compare`. */
 export interface Comparable {
