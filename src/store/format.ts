@@ -16,7 +16,7 @@ interface FormatDefinition {
 }
 
 /** One kind of file that passbar writes and reads back. */
-interface StoredFormat<T> extends FormatDefinition {
+export interface StoredFormat<T> extends FormatDefinition {
   key: keyof StoredTypes;
   matches(value: unknown): value is T;
 }
