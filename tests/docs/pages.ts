@@ -9,7 +9,7 @@ export const listFiles = (...globs) =>
   globSync(globs, { cwd: repoRoot, dot: true, ignore: ['**/node_modules', '.git', '**/.passbar', 'dist'] }).sort();
 
 /** The pages that users read. */
-export const pages = listFiles('README.md', 'docs/**/*.md', 'examples/*/README.md');
+export const pages = listFiles('README.md', 'CHANGELOG.md', 'docs/**/*.md', 'examples/*/README.md');
 
 export const capture = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 

@@ -36,7 +36,7 @@ test('the limits of a file are true', () => {
 
 test.each([
   ['docs/reference/checks.md', '### Numbers'],
-  ['docs/upgrading.md', '## Answers that are read differently'],
+  ['CHANGELOG.md', '### Answers that are read differently'],
 ])('the numbers in %s are read as it says', (page, start) => {
   for (const cells of readTable(page, start)) {
     for (const text of listCodeSpans(cells[0])) {
@@ -46,7 +46,7 @@ test.each([
 });
 
 test('each input that the upgrade page calls refused is refused, and its replacement is valid', async () => {
-  const rows = readTable('docs/upgrading.md', '## Input that is now refused');
+  const rows = readTable('CHANGELOG.md', '### Input that is now refused');
   function validate(column) {
     const cases = rows.map((cells, index) => `- id: c${index}\n  prompt: Hi\n  ${listCodeSpans(cells[column])[0]}\n`);
     expect(parse(cases.join(''))).toHaveLength(rows.length);
