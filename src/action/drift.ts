@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { errorMessage } from '../core/errors.ts';
 import { type History, noHistory } from '../core/history.ts';
-import { getWatchName, measureNight, measureShard, recordBrokenSuite } from '../flows/drift/night.ts';
+import { describeBrokenSuite, getWatchName, measureNight, measureShard } from '../flows/drift/night.ts';
 import { getNightVerdict } from '../flows/drift/rule/assess.ts';
 import { renderNight } from '../flows/drift/terminal.ts';
 import { addToHistory } from '../gate/drift/incident.ts';
@@ -44,25 +44,25 @@ export const driftMode: ActionMode = async (job) => {
     updateBaseline: inputs.updateBaseline && isOnDefaultBranch,
   };
   const result: NightResult = await measureNight(session, history, options).catch((error) =>
-    recordBrokenSuite(session, error, options),
+    describeBrokenSuite(session, error, options),
   );
-  const record = (latest: History) => ({ ...result, ...addToHistory(withLatestIncident(latest, note), result.night) });
+  const add = (latest: History) => ({ ...result, ...addToHistory(withLatestIncident(latest, note), result.night) });
 
   if (!isOnDefaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
-    const recorded = record(history);
-    return toNightOutcome(recorded, renderNightPage(recorded, run));
+    const kept = add(history);
+    return toNightOutcome(kept, renderNightPage(kept, run));
   }
 
   let missing: string | undefined;
-  const recorded = await updateBranchHistory(place, record).catch((error) => {
+  const kept = await updateBranchHistory(place, add).catch((error) => {
     missing = `This run is missing from the history, which is needed for the trend, the badge and finding a slow fall. ${errorMessage(error)}`;
     warn(missing);
-    return record(history);
+    return add(history);
   });
   const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, suite))}/trend.svg`;
-  const page = renderNightPage(recorded, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
-  const issue = await syncIssue(tracker, recorded, page).catch((error) =>
+  const page = renderNightPage(kept, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
+  const issue = await syncIssue(tracker, kept, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),
   );
   const pull = result.proposal && (await syncNightlyPull(job, result.proposal));
@@ -74,7 +74,7 @@ export const driftMode: ActionMode = async (job) => {
       : []),
   ];
   const headings = links.map(({ url, text, number }) => md.heading(2, md.link(url, `${text} ${number}`)));
-  const outcome = toNightOutcome(recorded, links.length > 0 ? `${md.renderMarkdown(headings)}\n${page}` : page);
+  const outcome = toNightOutcome(kept, links.length > 0 ? `${md.renderMarkdown(headings)}\n${page}` : page);
   return {
     ...outcome,
     log: [outcome.log, ...links.map(({ text, url }) => `The ${text.toLowerCase()}: ${url}`)].join('\n'),
@@ -82,8 +82,8 @@ export const driftMode: ActionMode = async (job) => {
   };
 };
 
-function toNightOutcome(recorded: StoredNight, page: string): StepOutcome {
-  const { night, incident, report, history } = recorded;
+function toNightOutcome(kept: StoredNight, page: string): StepOutcome {
+  const { night, incident, report, history } = kept;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);
   const headline =
@@ -91,7 +91,7 @@ function toNightOutcome(recorded: StoredNight, page: string): StepOutcome {
   return {
     verdict: getNightVerdict(night),
     headline,
-    log: `${report ? renderLog(report) : headline}\n\n${renderNight(recorded)}`,
+    log: `${report ? renderLog(report) : headline}\n\n${renderNight(kept)}`,
     summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
     report,
     history,

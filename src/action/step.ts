@@ -10,8 +10,7 @@ import { gitConfig, readProjectPrefix } from '../system/git/git.ts';
 import { type Inputs, readInputs, readKeyInputs } from './inputs.ts';
 import { type ActionMode, describeRun, type Job, type StepOutcome } from './job.ts';
 import { toErrorOutcome } from './outcome.ts';
-import { writeReportFiles } from './report-files.ts';
-import { printOutcome, publishOutcome } from './results.ts';
+import { printOutcome, publishOutcome, writeReportFiles } from './results.ts';
 
 const modes: Record<Inputs['mode'], () => Promise<ActionMode>> = {
   check: async () => (await import('./check/check.ts')).checkMode,

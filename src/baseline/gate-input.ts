@@ -1,9 +1,9 @@
-import type { AttemptSpend } from '../core/attempt.ts';
 import type { Approval, Baseline, Weakening } from '../core/baseline.ts';
 import { indexCases, pickCounts } from '../core/baseline.ts';
 import type { Bars } from '../core/policy.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
+import type { AttemptSpend } from '../core/spend.ts';
 import { isUnder, meanRate } from '../core/tally.ts';
 import type { GateCase } from '../gate/decision.ts';
 import { isDrop } from './approvals.ts';

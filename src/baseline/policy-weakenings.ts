@@ -1,6 +1,7 @@
 import type { Weakening, WeakeningKind } from '../core/baseline.ts';
 import type { Bars, Policy } from '../core/policy.ts';
 import { getBar, presets } from '../core/policy.ts';
+import { limitNames } from '../core/spend.ts';
 import { createGlobMatcher } from '../text/globs.ts';
 import { alignDefaults } from './policy.ts';
 
@@ -73,7 +74,7 @@ const strictness = (confirm: number) => (confirm === 0 ? Number.POSITIVE_INFINIT
 function* looserRules(before: Policy, after: Policy): Generator<Weakening> {
   const rules: [string, (policy: Policy) => Value, (policy: Policy) => number | boolean][] = [
     ['preset', (p) => p.preset, (p) => Object.keys(presets).indexOf(p.preset)],
-    ...(['cost', 'tokens', 'latency'] as const).map((name): (typeof rules)[number] => [
+    ...limitNames.map((name): (typeof rules)[number] => [
       `limits.${name}`,
       (p) => p.limits[name],
       (p) => -(p.limits[name] ?? Number.POSITIVE_INFINITY),

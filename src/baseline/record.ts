@@ -1,8 +1,10 @@
-import type { Attempt, AttemptSpend } from '../core/attempt.ts';
-import { getAttemptCost, isCounted, listUsed, sumCost } from '../core/attempt.ts';
+import type { Attempt } from '../core/attempt.ts';
+import { getAttemptCost, isCounted, listUsed } from '../core/attempt.ts';
 import type { Baseline, BaselineCase, BaselineCounts, BaselineHeader } from '../core/baseline.ts';
 import { indexCases, pickMeasured } from '../core/baseline.ts';
 import type { Report } from '../core/report.ts';
+import type { AttemptSpend } from '../core/spend.ts';
+import { sumCost } from '../core/spend.ts';
 import { addAttempts, isPassing, noAttempts } from '../core/tally.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { meanSpend } from '../stats/estimates.ts';

@@ -1,11 +1,12 @@
-import type { AttemptSpend } from '../core/attempt.ts';
 import type { Baseline, BaselineCounts, Weakening } from '../core/baseline.ts';
 import { formatFraction, indexCases } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
 import { getBar } from '../core/policy.ts';
+import type { AttemptSpend } from '../core/spend.ts';
+import { limitNames, readSpend } from '../core/spend.ts';
 import { isPassing, isUnder, meanRate } from '../core/tally.ts';
-import { limitNames, measures } from '../gate/rule/spend.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
+import { formatSpend } from '../text/figures.ts';
 import type { CaseFacts, SuiteFacts } from './differences.ts';
 import { findDifferences } from './differences.ts';
 import { createWeakening, exactPercent, findPolicyWeakenings, narrows } from './policy-weakenings.ts';
@@ -67,11 +68,10 @@ export function* findWaivers(before: Baseline | undefined, after: Baseline): Gen
 /** A check looks for a rise only where the baseline suggests one, so recording a rise past a limit needs an approval. */
 function* findHigherSpend(id: string, [was, now]: (AttemptSpend | undefined)[], rules: Rules): Generator<Weakening> {
   for (const name of limitNames) {
-    const { key, format } = measures[name];
-    const [limit, before, after] = [rules.limits[name], was?.[key], now?.[key]];
-    if (limit === undefined || before == null || after == null || after <= before * limit) continue;
+    const [limit, before, after] = [rules.limits[name], readSpend(was, name), readSpend(now, name)];
+    if (limit === undefined || !(after > before * limit)) continue;
     if (name !== 'latency' || after - before > thresholds.spend.leastMs)
-      yield createWeakening('higher_spend', id, format(before), format(after));
+      yield createWeakening('higher_spend', id, formatSpend(name, before), formatSpend(name, after));
   }
 }
 

@@ -1,6 +1,8 @@
 import type { PositiveInteger, WholeNumber } from './bounded.ts';
 import { type ComponentUse, labelComponent } from './components.ts';
 import type { Reason } from './reason.ts';
+import type { RunCost } from './spend.ts';
+import { noSpend } from './spend.ts';
 import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
 
@@ -109,39 +111,6 @@ export const listUsed = (attempts: Attempt[]): string[] | undefined =>
   attempts.some(({ used }) => used)
     ? [...new Set(attempts.flatMap(({ used = [] }) => used.map(labelComponent)))].sort()
     : undefined;
-
-/** What one attempt of the agent takes, on average. The judge is left out. */
-export interface AttemptSpend extends Spend {
-  duration_ms: number;
-}
-
-export interface Spend {
-  tokens: number;
-  /** Null when any price is unknown. */
-  usd: number | null;
-}
-
-export const addSpend = (a: Spend, b: Spend): Spend => ({
-  tokens: a.tokens + b.tokens,
-  usd: a.usd === null || b.usd === null ? null : a.usd + b.usd,
-});
-
-export const noSpend: Spend = { tokens: 0, usd: 0 };
-
-/** `user` is set only when a simulated user took part. */
-export interface RunCost {
-  agent: Spend;
-  judge: Spend;
-  user?: Spend;
-}
-
-export const addCosts = (a: RunCost, b: RunCost): RunCost => ({
-  agent: addSpend(a.agent, b.agent),
-  judge: addSpend(a.judge, b.judge),
-  ...((a.user || b.user) && { user: addSpend(a.user ?? noSpend, b.user ?? noSpend) }),
-});
-
-export const sumCost = ({ agent, judge, user = noSpend }: RunCost): Spend => [judge, user].reduce(addSpend, agent);
 
 export const getAttemptCost = (attempt: Attempt): RunCost => ({
   agent: attempt,

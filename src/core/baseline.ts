@@ -1,6 +1,6 @@
-import type { AttemptSpend } from './attempt.ts';
 import type { AttemptCount } from './bounded.ts';
 import type { Policy, WrittenPolicy } from './policy.ts';
+import type { AttemptSpend } from './spend.ts';
 import type { Counts } from './tally.ts';
 
 export interface BaselineCounts extends Counts {

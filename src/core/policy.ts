@@ -1,12 +1,11 @@
 import type { AttemptCount, Share, WholeNumber } from './bounded.ts';
+import type { LimitName } from './spend.ts';
 
 export interface Bars {
   overall?: Share;
   default?: Share;
   categories: Record<string, Share>;
 }
-
-export type LimitName = 'cost' | 'tokens' | 'latency';
 
 /** From the cheapest to the most thorough. */
 export const presets = {

@@ -1,9 +1,10 @@
-import type { Attempt, AttemptSpend, JournalEntry, RunCost } from './attempt.ts';
+import type { Attempt, JournalEntry } from './attempt.ts';
 import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import type { PositiveInteger, WholeNumber } from './bounded.ts';
 import { UsageError } from './errors.ts';
 import type { Mutant } from './mutation.ts';
 import type { Reason, Verdict } from './reason.ts';
+import type { AttemptSpend, RunCost } from './spend.ts';
 import type { CaseStatus, Counts } from './tally.ts';
 
 /** `pr` is the change under test, and `drift` is a fall that the base commit shares. */

@@ -1,4 +1,4 @@
-import { addSpend } from './attempt.ts';
+import { addUsd } from './spend.ts';
 import { addUsage, answerOnly, type Message, type Transcript, type Turn, type TurnPrompt } from './transcript.ts';
 
 /** What the user sent in one turn, and what the agent did about it. */
@@ -50,7 +50,7 @@ export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript
       tool_calls: [...joined.tool_calls, ...reply.tool_calls],
       messages: [...joined.messages, ...pickOwnMessages(exchange)],
       usage: addUsage(joined.usage, usage),
-      usd: addSpend({ tokens: 0, usd: joined.usd }, { tokens: 0, usd }).usd,
+      usd: addUsd(joined.usd, usd),
     };
   }
   return { ...joined, turns };

@@ -1,5 +1,5 @@
-import type { AttemptSpend } from '../core/attempt.ts';
 import type { Reason, ReasonCode, Verdict } from '../core/reason.ts';
+import type { AttemptSpend } from '../core/spend.ts';
 import { meanSpend } from '../stats/estimates.ts';
 
 /** The least that a report needs for `compare`. */

@@ -1,9 +1,9 @@
-import type { AttemptSpend } from '../core/attempt.ts';
 import type { BaselineCounts } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
 import type { Finding } from '../core/reason.ts';
 import { conclude } from '../core/reason.ts';
 import type { Attribution, Group, SpendChange } from '../core/report.ts';
+import type { AttemptSpend } from '../core/spend.ts';
 import type { Counts } from '../core/tally.ts';
 
 /** A bar that broke only because of a flip is left out: the case itself is remembered. */

@@ -1,4 +1,5 @@
 import { memoize } from '../core/memoize.ts';
+import { addUsd } from '../core/spend.ts';
 import type { Price } from '../core/transcript.ts';
 import { addUsage, type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
 
@@ -66,10 +67,9 @@ export function computeCost(model: string | string[], usage: Usage, overrides: R
 
 export type Cost = Pick<Transcript, 'usage' | 'usd'>;
 
-/** One unknown price makes the whole cost unknown. */
 export function sumCosts(parts: Cost[]): Cost {
   return {
     usage: parts.map(({ usage }) => usage).reduce(addUsage, { input_tokens: 0, output_tokens: 0 }),
-    usd: parts.reduce<number | null>((total, { usd }) => (total === null || usd === null ? null : total + usd), 0),
+    usd: parts.map(({ usd }) => usd).reduce(addUsd, 0),
   };
 }

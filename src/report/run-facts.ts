@@ -1,12 +1,13 @@
-import type { Spend, ToolUse } from '../core/attempt.ts';
-import { sumCost } from '../core/attempt.ts';
+import type { ToolUse } from '../core/attempt.ts';
 import type { Report, Row, SpendChange } from '../core/report.ts';
-import { count, decimal, dollars, duration, none, percent, whole } from '../text/figures.ts';
+import type { Spend } from '../core/spend.ts';
+import { limitNames, spendKinds, sumCost } from '../core/spend.ts';
+import { count, decimal, dollars, duration, formatSpend, none, percent, whole } from '../text/figures.ts';
 import { showList } from '../text/wording.ts';
 import { listNames } from './headline.ts';
 import { describeGuarded } from './results.ts';
 
-const formatSpend = ({ usd, tokens }: Spend) =>
+const describeCost = ({ usd, tokens }: Spend) =>
   `${usd === null ? 'price unknown' : dollars(usd)}, ${count(tokens, 'token')}`;
 
 const formatVersions = (byAgent: Record<string, string[]>) =>
@@ -42,9 +43,9 @@ export function listRunFacts(report: Report): [string, string][] {
   const cut = attempts.filter(({ judge }) => judge?.cut).length;
   const [k, chance] = Object.entries(report.pass_k).at(-1) ?? [];
   const facts: [string, string | false | undefined][] = [
-    ['Agent cost', attempts.length > 0 && formatSpend(cost.agent)],
-    ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && formatSpend(cost.judge)],
-    ['User cost', cost.user && formatSpend(cost.user)],
+    ['Agent cost', attempts.length > 0 && describeCost(cost.agent)],
+    ['Judge cost', (cost.judge.tokens > 0 || cost.judge.usd !== 0) && describeCost(cost.judge)],
+    ['User cost', cost.user && describeCost(cost.user)],
     ['Reused', reused > 0 && `${count(reused, 'attempt')} from earlier runs, not paid for again`],
     [
       'Reliability',
@@ -74,12 +75,6 @@ export function describeErrors({ attempts }: Row): string | undefined {
   return last && `${count(errors.length, 'error')} (${sources})${turn}: ${last.reason}`;
 }
 
-const spendFigures = [
-  { limit: 'cost', label: 'Cost', key: 'usd', format: dollars },
-  { limit: 'tokens', label: 'Tokens', key: 'tokens', format: whole },
-  { limit: 'latency', label: 'Time', key: 'duration_ms', format: duration },
-] as const;
-
 function describeChange(before: number, now: number): string {
   if (before === 0) return none;
   if (now >= 2 * before) return `${decimal(now / before)}×`;
@@ -87,9 +82,11 @@ function describeChange(before: number, now: number): string {
   return size === '0' ? '0' : `${now > before ? '+' : '−'}${size}%`;
 }
 
-/** The change in cost, tokens and time, as text. A measure that is unknown, or zero on both sides, is left out. */
+/** The change in cost, tokens and time, as text. One that is unknown, or zero on both sides, is left out. */
 export const listSpendChanges = (change: Pick<SpendChange, 'before' | 'now'> | undefined) =>
-  spendFigures.flatMap(({ limit, label, key, format }) => {
+  limitNames.flatMap((limit) => {
+    const { key, label } = spendKinds[limit];
+    const format = (amount: number) => (limit === 'tokens' ? whole(amount) : formatSpend(limit, amount));
     const [before, now] = [change?.before[key], change?.now[key]];
     if (before == null || now == null || (before + now === 0 && limit !== 'latency')) return [];
     return { limit, label, before: format(before), now: format(now), change: describeChange(before, now) };

@@ -1,8 +1,9 @@
 import { getAgentType } from '../agents/registry.ts';
+import type { Workspace } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
-import { AttemptError, AttemptLost, RunStopped } from '../core/errors.ts';
+import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
@@ -11,15 +12,41 @@ import { findCertainFailure } from '../grading/conversation.ts';
 import { buildGrade, grade } from '../grading/grade.ts';
 import { listAttemptWarnings } from '../grading/warnings.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
+import { childEnvironment } from '../system/environment.ts';
+import { describeExit, runProcess } from '../system/process.ts';
+import { getCommitVariables } from '../system/workspace/git.ts';
 import { isTooDeep, refuseDeepValue } from '../text/values.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import { Dialogue } from './conversation/dialogue.ts';
 import { SimulatedUser } from './conversation/simulated-user.ts';
 import type { GradingTools, Helpers } from './helpers.ts';
 import { gradeInTime } from './helpers.ts';
-import { runSetup } from './setup.ts';
-import { Aborted, type Stop } from './stop.ts';
-import { type AttemptEnding, summarizeAttempt } from './summarize.ts';
+import type { Stop } from './stop.ts';
+import { Aborted } from './stop.ts';
+import type { AttemptEnding } from './summarize.ts';
+import { summarizeAttempt } from './summarize.ts';
+
+/** The user's own git settings, such as signing or hooks, would make the workspace differ between machines. */
+const plainGit = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+
+/**
+ * Runs a case's `setup`. It runs again for each attempt, because what it makes may contain the workspace's path, as a
+ * git remote does. A failure is not the agent's error, because the agent has not started.
+ */
+export async function runSetup(setup: string | string[], workspace: Workspace, env: Environment, signal: AbortSignal) {
+  const request = {
+    command: typeof setup === 'string' ? ['sh', '-ec', setup] : setup,
+    cwd: await workspace.path(),
+    env: { ...childEnvironment(env), ...plainGit, ...getCommitVariables() },
+    signal,
+  };
+  const failure = await runProcess(request).then(
+    (result) => result.code !== 0 && describeExit('it', result),
+    errorMessage,
+  );
+  if (failure) throw new AttemptError('judge', `The case's \`setup\` failed: ${failure}`);
+  await workspace.markStart();
+}
 
 interface Shared {
   suite: Suite;

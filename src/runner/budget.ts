@@ -1,5 +1,6 @@
-import { type Attempt, addCosts, getAttemptCost, noSpend, type RunCost, type Spend, sumCost } from '../core/attempt.ts';
+import { type Attempt, getAttemptCost } from '../core/attempt.ts';
 import type { Reason } from '../core/reason.ts';
+import { addCosts, noSpend, type RunCost, type Spend, sumCost } from '../core/spend.ts';
 import type { Budget } from '../core/suite.ts';
 import { dollars } from '../text/figures.ts';
 import { type Stop, timerDelay } from './stop.ts';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
 import type { AgentDefinition, HelperRequest } from '../core/agent.ts';
-import { type Attempt, addSpend, type JournalEntry, noSpend, type RunCost, type Spend } from '../core/attempt.ts';
+import type { Attempt, JournalEntry } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
@@ -9,6 +9,7 @@ import { memoize } from '../core/memoize.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { type Session, timestamp } from '../core/session.ts';
+import { addSpend, noSpend, type RunCost, type Spend } from '../core/spend.ts';
 import type { Budget, Suite } from '../core/suite.ts';
 import { type Transcript, totalTokens } from '../core/transcript.ts';
 import { Journal } from '../store/journal.ts';

@@ -1,4 +1,5 @@
-import type { AttemptSpend } from '../core/attempt.ts';
+import type { AttemptSpend } from '../core/spend.ts';
+import { limitNames, readSpend } from '../core/spend.ts';
 import type { Counts } from '../core/tally.ts';
 import { sum } from './distribution.ts';
 import type { Beta } from './p-values.ts';
@@ -49,8 +50,8 @@ export function meanOfMeans(cases: number[][]): { mean: number; variance: number
 
 /** What an attempt takes, with each case weighing the same. Undefined when the attempts do not say. */
 export function meanSpend(cases: Partial<AttemptSpend>[][]): AttemptSpend | undefined {
-  const [usd, tokens, duration_ms] = (['usd', 'tokens', 'duration_ms'] as const).map((key) => {
-    const { mean } = meanOfMeans(cases.map((attempts) => attempts.map((attempt) => attempt[key] ?? Number.NaN)));
+  const [usd, tokens, duration_ms] = limitNames.map((name) => {
+    const { mean } = meanOfMeans(cases.map((attempts) => attempts.map((attempt) => readSpend(attempt, name))));
     return Number.isFinite(mean) ? mean : null;
   });
   return duration_ms == null ? undefined : { tokens: tokens ?? 0, usd: usd ?? null, duration_ms };

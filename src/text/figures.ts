@@ -1,3 +1,4 @@
+import type { LimitName } from '../core/spend.ts';
 import type { Counts } from '../core/tally.ts';
 
 /** Stands for a figure that was not measured or does not apply. */
@@ -47,3 +48,7 @@ export function duration(ms: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
   return `${Math.floor(seconds / 3600)}h ${Math.floor((seconds % 3600) / 60)}m`;
 }
+
+const spendFormats = { cost: dollars, tokens: (tokens: number) => count(tokens, 'token'), latency: duration };
+
+export const formatSpend = (name: LimitName, amount: number): string => spendFormats[name](amount);

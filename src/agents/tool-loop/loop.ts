@@ -1,5 +1,6 @@
 import type { Agent, AgentContext, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
+import { addUsd } from '../../core/spend.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import type { Price, Transcript } from '../../core/transcript.ts';
 import { addUsage, answerOnly } from '../../core/transcript.ts';
@@ -149,5 +150,5 @@ function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: Too
   transcript.model = model ?? loop.model;
   if (usage) transcript.usage = addUsage(transcript.usage, usage);
   const usd = usage ? computeCost([transcript.model, loop.model], usage, loop.prices) : null;
-  transcript.usd = usd === null || transcript.usd === null ? null : transcript.usd + usd;
+  transcript.usd = addUsd(transcript.usd, usd);
 }

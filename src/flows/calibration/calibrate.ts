@@ -1,8 +1,8 @@
-import type { Spend } from '../../core/attempt.ts';
 import type { VerdictPair } from '../../core/calibration.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import { timestamp } from '../../core/session.ts';
+import type { Spend } from '../../core/spend.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
 import { assessJudge } from '../../grading/calibration/agreement.ts';
 import { buildGrade } from '../../grading/grade.ts';

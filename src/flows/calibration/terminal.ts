@@ -1,5 +1,5 @@
-import type { Spend } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
+import type { Spend } from '../../core/spend.ts';
 import type { Agreement, JudgeAssessment } from '../../grading/calibration/agreement.ts';
 import { scriptedNotice } from '../../report/headline.ts';
 import { paint, renderTable } from '../../report/terminal/table.ts';

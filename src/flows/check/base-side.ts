@@ -24,7 +24,7 @@ export interface BaseSide {
   /** The changed files, installed packages aside. */
   listChanged(): Promise<string[]>;
   /** The base commit with some of the changed files kept, as a version to measure. */
-  measureCopy(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
+  openCopyWith(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
   /** Why the base was of no use for this case, if it was tried. */
   explainFailure(testCase: Case): string | undefined;
   close(): Promise<void>;
@@ -64,7 +64,7 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
     measurement,
     agents,
     listChanged: async () => (await revision.inspect()).sources,
-    measureCopy: (name, kept, definitions) =>
+    openCopyWith: (name, kept, definitions) =>
       runner.on(name, async () => ({
         project: await openCopy(kept, here, suite.config.baseSetup ?? baseSetup),
         agents: definitions,

@@ -76,7 +76,7 @@ export async function blameFiles(suite: Suite, runner: Runner, base: BaseSide, r
     const candidates = affordable.filter((each) => open.get(each)?.has(path));
     if (candidates.length === 0 || runner.stopped) continue;
     const definitions = path === configPath(suite.dir) ? base.agents : suite.config.agents;
-    const reverted = base.measureCopy(
+    const reverted = base.openCopyWith(
       `reverted:${path}`,
       changed.filter((other) => other !== path),
       definitions,

@@ -16,8 +16,8 @@ import { filterCases } from '../../suite/cases/filters.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { withModel } from '../run/model.ts';
 import { withRun } from '../run/open-run.ts';
+import { withModel } from '../run/run.ts';
 import { playSides } from '../run/run-gate.ts';
 import { compareSides } from './rule.ts';
 

@@ -7,7 +7,7 @@ import type { NightResult, StoredNight } from '../../report/drift/night.ts';
 import { renderBadge, renderTrend } from '../../report/drift/trend.ts';
 import { defaultHistoryPath, readHistory, updateHistory } from '../../store/history.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
-import { getWatchName, measureNight, type NightOptions, recordBrokenSuite } from './night.ts';
+import { describeBrokenSuite, getWatchName, measureNight, type NightOptions } from './night.ts';
 
 export interface DriftOptions extends NightOptions {
   /** This is the absolute path of the history. By default it is under `.passbar`. */
@@ -36,7 +36,7 @@ export async function drift(session: Session, options: DriftOptions = {}): Promi
 
   const result = await measureNight(session, history, { ...options, written }).catch(async (error) => {
     // A first run in the wrong folder should not start a history.
-    if (history.nights.length > 0) await keep(await recordBrokenSuite(session, error, options));
+    if (history.nights.length > 0) await keep(await describeBrokenSuite(session, error, options));
     throw error;
   });
   if (result.proposal?.after) await writeBaseline(session.root, session.evals, result.proposal.after);

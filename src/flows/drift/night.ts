@@ -94,7 +94,7 @@ export async function measureNight(
 }
 
 /** Describes the nightly run of a suite that could not be started. */
-export async function recordBrokenSuite(
+export async function describeBrokenSuite(
   session: Session,
   error: unknown,
   { runUrl }: NightOptions,

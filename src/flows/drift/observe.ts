@@ -1,6 +1,7 @@
 import { asRecorded, attachBaselines } from '../../baseline/gate-input.ts';
-import { type Attempt, getAttemptCost, isCounted, type Spend, sumCost } from '../../core/attempt.ts';
+import { type Attempt, getAttemptCost, isCounted } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
+import { type Spend, sumCost } from '../../core/spend.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';

@@ -1,8 +1,8 @@
-import { addCosts, sumCost } from '../../core/attempt.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
+import { addCosts, sumCost } from '../../core/spend.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
 import { createRedactor } from '../../runner/redact.ts';

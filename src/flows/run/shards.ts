@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { listNamedFiles } from '../../agents/registry.ts';
-import { addCosts } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report, Shard, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
+import { addCosts } from '../../core/spend.ts';
 import type { Suite } from '../../core/suite.ts';
 import { openHarness } from '../../project/harness.ts';
 import type { Base } from '../../project/revision.ts';

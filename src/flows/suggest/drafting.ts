@@ -1,6 +1,6 @@
 import type { Case } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
-import type { RuleSuggestion } from '../../core/suggestion.ts';
+import type { RuleSuggestion } from '../../core/mutation.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { outOf } from '../../text/figures.ts';

@@ -1,4 +1,4 @@
-import type { RuleSuggestion, Suggestions } from '../../core/suggestion.ts';
+import type { RuleSuggestion, Suggestions } from '../../core/mutation.ts';
 import { scriptedNotice } from '../../report/headline.ts';
 import { nameRule } from '../../report/results.ts';
 import { paint } from '../../report/terminal/table.ts';

@@ -1,25 +1,21 @@
-import type { LimitName, Rules } from '../../core/policy.ts';
+import type { Rules } from '../../core/policy.ts';
 import type { Finding } from '../../core/reason.ts';
 import { asFailure, asGap, asWarning, reasonWithFix } from '../../core/reason.ts';
 import type { SpendChange } from '../../core/report.ts';
+import type { LimitName } from '../../core/spend.ts';
+import { limitNames, readSpend, spendKinds } from '../../core/spend.ts';
 import { meanOfMeans } from '../../stats/estimates.ts';
-import { count, decimal, dollars, duration } from '../../text/figures.ts';
+import { decimal, formatSpend } from '../../text/figures.ts';
 import type { Decision } from '../decision.ts';
 import type { Batch, Steps } from '../steps.ts';
 import { type CaseState, inPairs, runRound } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
-/** Each case's values of one measure, on one side. A baseline gives a case one value, its mean. */
+/** Each case's values of one kind of spend, on one side. A baseline gives a case one value, its mean. */
 type Samples = number[][];
 
-/** A rise of less than `least` is no rise, whatever the ratio, because timers and prices have noise of their own. */
-export const measures = {
-  cost: { key: 'usd', name: 'cost', least: 0, format: dollars },
-  tokens: { key: 'tokens', name: 'token use', least: 0, format: (tokens: number) => count(tokens, 'token') },
-  latency: { key: 'duration_ms', name: 'time', least: 25, format: duration },
-} as const;
-
-export const limitNames = Object.keys(measures) as LimitName[];
+/** A smaller rise is no rise, whatever the ratio, because timers have noise of their own. */
+const leastRise = (name: LimitName) => (name === 'latency' ? 25 : 0);
 
 interface Comparison {
   now: number;
@@ -84,7 +80,7 @@ const pickEvenly = <T>(items: T[], most: number): T[] =>
 
 /** An attempt that ends in an error may have been cut off, so it says little about what an answer takes. */
 const readValues = (attempts: Batch['attempts'], name: LimitName): number[] =>
-  attempts.filter(({ outcome }) => outcome !== 'error').map((attempt) => attempt[measures[name].key] ?? Number.NaN);
+  attempts.filter(({ outcome }) => outcome !== 'error').map((attempt) => readSpend(attempt, name));
 
 /** Undefined when either side has no figure, as with an unknown price or an agent that reports no usage. */
 function compare(cases: CaseState[], name: LimitName, reference: Reference): Comparison | undefined {
@@ -107,7 +103,7 @@ function compare(cases: CaseState[], name: LimitName, reference: Reference): Com
 
 function exceeds(comparison: Comparison | undefined, name: LimitName, rules: Rules): boolean {
   const limit = rules.limits[name];
-  if (!comparison || limit === undefined || comparison.now - comparison.before <= measures[name].least) return false;
+  if (!comparison || limit === undefined || comparison.now - comparison.before <= leastRise(name)) return false;
   return comparison.excess(limit) >= thresholds.spend.standardErrors;
 }
 
@@ -119,22 +115,22 @@ function assessLimit(
 ): Finding | undefined {
   const limit = rules.limits[name];
   if (!comparison) {
-    const problem = `\`limits.${name}\` could not be checked, because the ${measures[name].name} is not known for both this change and the ${reference}.`;
+    const problem = `\`limits.${name}\` could not be checked, because the ${spendKinds[name].noun} is not known for both this change and the ${reference}.`;
     const fix = 'Have the agent report its usage, give its model a price, and record the baseline again.';
     return limit === undefined ? undefined : asGap(reasonWithFix('limit_not_measured', name, problem, fix));
   }
 
   const { now, before } = comparison;
-  const { format, name: what } = measures[name];
+  const format = (amount: number) => formatSpend(name, amount);
   const against = reference === 'base' ? 'on the base commit' : 'in the baseline';
   const ratio = before > 0 ? `${decimal(now / before)} times as much` : 'up from nothing';
-  const rise = `The ${what} of an attempt rose to ${format(now)}, from ${format(before)} ${against}: ${ratio}.`;
+  const rise = `The ${spendKinds[name].noun} of an attempt rose to ${format(now)}, from ${format(before)} ${against}: ${ratio}.`;
   if (exceeds(comparison, name, rules)) {
     const fix = 'Bring it down, or accept it by recording the baseline with a note.';
     return asFailure(reasonWithFix('limit_exceeded', name, `${rise} The limit is ${limit} times.`, fix));
   }
   // The baseline's times are from another machine and another day.
-  const least = name === 'latency' && reference === 'baseline' ? thresholds.spend.leastMs : measures[name].least;
+  const least = name === 'latency' && reference === 'baseline' ? thresholds.spend.leastMs : leastRise(name);
   const warns =
     now - before > least && now >= before * Math.min(thresholds.spend.warnAt, limit ?? Number.POSITIVE_INFINITY);
   return warns ? asWarning({ code: 'cost_rise', subject: name, message: rise }) : undefined;

@@ -59,16 +59,16 @@ export class Dialogue {
     const files = attachments && (await Promise.all(attachments.map(readAttachment)));
     const stored = attachments?.map(({ path: _path, ...info }) => info);
     const started = performance.now();
-    const record = (reply: Transcript) => {
+    const keep = (reply: Transcript) => {
       const duration_ms = Math.round(performance.now() - started);
       this.#exchanges.push({ sent: { prompt, attachments: stored, simulated, duration_ms }, reply });
       return reply;
     };
     try {
-      return record(await conversation.send({ prompt, attachments: files }));
+      return keep(await conversation.send({ prompt, attachments: files }));
     } catch (error) {
       const partial = error instanceof AttemptError ? error.transcript : undefined;
-      if (partial || isConversation(this.#testCase)) record(partial ?? answerOnly(''));
+      if (partial || isConversation(this.#testCase)) keep(partial ?? answerOnly(''));
       throw error;
     } finally {
       this.agentMs += performance.now() - started;

@@ -1,6 +1,7 @@
 import type { AttemptContext, ChatMessage } from '../../core/agent.ts';
-import { type Attempt, addSpend } from '../../core/attempt.ts';
+import type { Attempt } from '../../core/attempt.ts';
 import { AttemptError } from '../../core/errors.ts';
+import { addSpend } from '../../core/spend.ts';
 import { type Transcript, totalTokens } from '../../core/transcript.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';

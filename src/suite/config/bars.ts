@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/errors.ts';
 import { type Bars, parseShare, type Rules } from '../../core/policy.ts';
+import { limitNames } from '../../core/spend.ts';
 import { type Document, getPart, problemAt, showJson } from '../../documents/document.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { isMapping } from '../../text/values.ts';
@@ -43,7 +44,7 @@ export function readBars(document: Document, problems: Problem[]): { bars: Bars;
 /** Limits are written as a ratio: 1.5x, or 1.5. A value of another type is left for the schema to report. */
 export function readLimits(document: Document, problems: Problem[]): Rules['limits'] {
   const limits: Rules['limits'] = {};
-  for (const name of ['cost', 'tokens', 'latency'] as const) {
+  for (const name of limitNames) {
     const part = getPart(document, name);
     if (typeof part.value !== 'string' && typeof part.value !== 'number') continue;
     const ratio = Number(/^(\d*\.?\d+)\s*[x×]?$/i.exec(String(part.value).normalize('NFKC').trim())?.[1]);

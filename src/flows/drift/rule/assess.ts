@@ -1,8 +1,8 @@
-import type { Spend } from '../../../core/attempt.ts';
 import type { DriftFinding, History, Night, NightRate } from '../../../core/history.ts';
 import type { Rules } from '../../../core/policy.ts';
 import type { Reason, Verdict } from '../../../core/reason.ts';
 import { asFailure, asGap, conclude } from '../../../core/reason.ts';
+import type { Spend } from '../../../core/spend.ts';
 import type { Tally } from '../../../core/tally.ts';
 import { meanRate } from '../../../core/tally.ts';
 import type { Decision } from '../../../gate/decision.ts';
@@ -20,8 +20,7 @@ import { isSuperseded } from '../../../gate/drift/incident.ts';
 import type { WatchedCase } from '../../../gate/drift/pool.ts';
 import { buildPools, findSlide, pairWithBaseline, selectPoolableNights } from '../../../gate/drift/pool.ts';
 import { groupByCategory } from '../../../gate/groups.ts';
-import { meanOfMeans } from '../../../stats/estimates.ts';
-import { decimal, dollars, whole } from '../../../text/figures.ts';
+import { compareCost } from './cost.ts';
 import { attachOrigin, chooseOrigin, findGap, hasRecovered, isGapClosed } from './gap.ts';
 
 const rounded = (rate: number) => Number(rate.toFixed(4));
@@ -163,31 +162,4 @@ export function toNightDecision(decision: Decision, night: NightAssessment, open
   ];
   // A nightly run has no base commit to try a flip on. The history says what changed instead.
   return { ...decision, findings: found, attributions: new Map() };
-}
-
-/** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
-const spendFigures = [
-  { key: 'tokens', rise: 1.5, back: 1.25, words: (amount: number) => `${whole(amount)} tokens` },
-  { key: 'usd', rise: 2, back: 1.5, words: dollars },
-] as const;
-
-/**
- * Compares the cost of an attempt with the baseline, with equal weight for each case. `spent` contains each case's
- * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
- */
-export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
-  const compared = spendFigures.flatMap((figure) => {
-    const before = baseline[figure.key];
-    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => one[figure.key] ?? NaN)));
-    const error = Math.sqrt(variance);
-    return before && !Number.isNaN(now) ? [{ ...figure, before, now, error }] : [];
-  });
-  const risen = compared
-    .filter(({ before, now, error, rise }) => now >= before * rise && now - 3 * error > before)
-    .map(({ before, now, words }) => `${words(now)}, ${decimal(now / before)} times the baseline's ${words(before)}`);
-  const message = `An attempt now takes ${risen.join(', and ')}. If that is intended, re-baseline.`;
-  return {
-    rise: risen.length > 0 ? { code: 'cost_rise', subject: 'overall', message } : undefined,
-    back: compared.every(({ before, now, back }) => now < before * back),
-  };
 }
