@@ -1,9 +1,9 @@
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+import { startServer } from '../../../bench/real-model/server.ts';
 import { cleanEnv, repoRoot, tempDir } from '../../support/machine.ts';
 import { buildTinyModel } from './tiny-model.ts';
 
@@ -26,31 +26,12 @@ export async function startLlama({ apiKey }) {
   const model = 'tiny.gguf';
   writeFileSync(join(folder, model), buildTinyModel());
 
-  // With port 0 the system picks a free port, which the server then prints.
-  const address = ['--host', '127.0.0.1', '--port', '0', '--api-key', apiKey, '--offline', '--no-ui'];
-  const capacity = ['--parallel', '4', '--ctx-size', '32768', '--threads', '1'];
-  const server = spawn(program, ['--model', model, ...address, ...capacity], {
+  const address = ['--host', '127.0.0.1', '--api-key', apiKey, '--offline', '--no-ui'];
+  const capacity = ['--parallel', '4', '--ctx-size', '32768'];
+  const { url, stop } = await startServer([program, '--model', model, ...address, ...capacity], {
     cwd: folder,
     env: cleanEnv(folder),
-    stdio: ['ignore', 'ignore', 'pipe'],
   });
-  const closed = once(server, 'close');
-  onTestFinished(async () => {
-    server.kill('SIGKILL');
-    await closed;
-  });
-
-  const url = await new Promise((resolve, reject) => {
-    let log = '';
-    server.stderr.on('data', function readUntilReady(chunk) {
-      log += chunk;
-      const ready = /server is listening on (http:\/\/127\.0\.0\.1:\d+)\n/.exec(log);
-      if (!ready) return;
-      // The rest of the log is still drained, or the server would stop when the pipe is full.
-      server.stderr.off('data', readUntilReady).resume();
-      resolve(ready[1]);
-    });
-    closed.then(() => reject(new Error(`llama-server ended before it was ready:\n${log}`)), reject);
-  });
+  onTestFinished(stop);
   return { url, model };
 }

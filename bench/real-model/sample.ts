@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Counts } from '../../src/core/tally.ts';
+import { promptFile, type RunPassbar, readExample } from './project.ts';
+
+export const sampleRuns = 40;
+
+/** The counts of each case, by its id. */
+export type Sample = Record<string, Counts>;
+
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'passbar');
+const folder = join(cache, 'real-model-samples');
+
+/** Measures a prompt with attempts that no check sees. The result is kept until the model or the example changes. */
+export async function samplePrompt(prompt: string, runPassbar: RunPassbar): Promise<Sample> {
+  const key = createHash('sha256')
+    .update(readFileSync(join(cache, 'local-model/model.gguf')))
+    .update(JSON.stringify([prompt, sampleRuns, ...['evals/passbar.yaml', 'evals/cases/desk.yaml'].map(readExample)]))
+    .digest('hex');
+  const file = join(folder, `${key}.json`);
+  if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));
+
+  const { rows } = await runPassbar(['run', '--runs', String(sampleRuns)], { [promptFile]: prompt });
+  const incomplete = rows.find(({ runs, errors }) => runs < sampleRuns || errors > 0);
+  if (incomplete) throw new Error(`The sample of ${incomplete.id} has missing attempts or errors.`);
+  const sample = Object.fromEntries(rows.map(({ id, passes, runs }) => [id, { passes, runs }]));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, JSON.stringify(sample));
+  return sample;
+}
