@@ -37,7 +37,7 @@ function isWrong({ verdict }: Report, falls: ReturnType<typeof findFalls>): bool
 
 function printUnseen(reports: Report[]): void {
   const count = (verdict: string) => reports.filter((report) => report.verdict === verdict).length;
-  const attempts = reports.map((report) => report.attempts);
+  const attempts = reports.map((report) => report.attempts ?? 0);
   const trials = reports.filter(({ rows }) => rows.some((row) => row.base_attempts?.length));
   console.log(`A change that the model cannot see, in ${reports.length} checks`);
   console.log(`  ${count('pass')} pass, ${count('fail')} fail, ${count('inconclusive')} inconclusive`);
@@ -62,7 +62,7 @@ try {
   const unseen = [];
   for (let number = 1; number <= unseenChecks; number++) {
     const report = await runPassbar(check, { 'agent/notes.md': `Note ${number}, which is in no prompt.` });
-    if (report.attempts === 0) throw new Error('The change selected no case, so the check measured nothing.');
+    if (!report.attempts) throw new Error('The change selected no case, so the check measured nothing.');
     unseen.push(report);
   }
   printUnseen(unseen);
