@@ -12,7 +12,7 @@ const childEntries = { host: 'src/system/host/main.ts', reaper: 'src/system/reap
  * is built as a file of its own.
  */
 const requiredPackages = {
-  typescript: 'typescript-compiler',
+  typescript: 'typescript',
   undici: 'undici-7',
   quantile: '@stdlib/stats-base-dists-beta-quantile',
 };

@@ -35,7 +35,7 @@ const listParents = (path: string): string[] =>
   /^(\.\.?|\/)$/.test(path) ? [] : [posix.dirname(path), ...listParents(posix.dirname(path))];
 
 /** `files` must be sorted, and `targets` says where each link leads. */
-export function indexAliases(root: string, files: string[], targets: Map<string, string>): ProjectFiles['aliases'] {
+function indexAliases(root: string, files: string[], targets: Map<string, string>): ProjectFiles['aliases'] {
   const listed = new Set(files);
   const linksTo = new Map<string, string[]>();
   const linksInto = new Map<string, string[]>();

@@ -40,7 +40,7 @@ const projects = new WeakMap<ProjectFiles, ReturnType<typeof openProject>>();
  * Gives the resolvers the repository as it is now, or with some files as they were. `consulted` collects every path
  * that they ask for, whether it exists or not. While none of those paths changes, every import leads to the same file.
  */
-export function openRepository(project: ProjectFiles, earlier: EarlierFiles = new Map(), deleted: string[] = []) {
+function openRepository(project: ProjectFiles, earlier: EarlierFiles = new Map(), deleted: string[] = []) {
   const shared = projects.get(project) ?? openProject(project);
   projects.set(project, shared);
   const { realRoot, files, disk, scans, index } = shared;

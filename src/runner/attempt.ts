@@ -33,7 +33,7 @@ const plainGit = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
  * Runs a case's `setup`. It runs again for each attempt, because what it makes may contain the workspace's path, as a
  * git remote does. A failure is not the agent's error, because the agent has not started.
  */
-export async function runSetup(setup: string | string[], workspace: Workspace, env: Environment, signal: AbortSignal) {
+async function runSetup(setup: string | string[], workspace: Workspace, env: Environment, signal: AbortSignal) {
   const request = {
     command: typeof setup === 'string' ? ['sh', '-ec', setup] : setup,
     cwd: await workspace.path(),

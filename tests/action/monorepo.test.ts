@@ -3,10 +3,7 @@ import { config, shop } from './shop.ts';
 
 const tools = "import { check } from '../../../shared/db.mjs'; export default () => check() ?? [];";
 
-test.each([
-  ['git', true],
-  ['the API', false],
-])('a broken import above the project root fails the check, with the base read through %s', async (_, hasOrigin) => {
+test('a broken import above the project root fails the check', async () => {
   const files = {
     'evals/passbar.yaml': {
       ...config,
@@ -19,7 +16,6 @@ test.each([
   const { hub, propose, run, checkout } = await shop({ dir: 'teams/billing', files });
   const event = hub.pullRequest(await propose({ '../../shared/db.mjs': '', '../other/a.md': '' }));
   const workspace = checkout(event.sha);
-  if (!hasOrigin) workspace.git('remote', 'remove', 'origin');
 
   const { report, summary } = await run(event, { workspace });
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import ts from 'typescript-compiler';
+import ts from 'typescript';
 import { repoRoot } from '../support/project.ts';
 import { listFiles } from './pages.ts';
 

@@ -124,7 +124,7 @@ async function comment(
  * The check runs on `edited`, because that is the only event for a pull request that gets another base branch. A new
  * title or description is `edited` too. Then the run before this one still counts if it passed, so no model is called.
  */
-export async function keepEarlierPass({ github, run }: Job, pull: PullRequest): Promise<StepOutcome | undefined> {
+async function keepEarlierPass({ github, run }: Job, pull: PullRequest): Promise<StepOutcome | undefined> {
   const { action, changes } = context.payload;
   if (action !== 'edited' || changes?.base || context.runAttempt > 1) return undefined;
   const { api, repo } = github;

@@ -59,7 +59,7 @@ export async function findPullRequestBase(job: Job, change: Change): Promise<Bas
 }
 
 /** Any other checkout would show no changes, and pass. */
-export async function requireCheckout(job: Job, commit: string): Promise<void> {
+async function requireCheckout(job: Job, commit: string): Promise<void> {
   const { sha } = await readCheckout(job);
   if (await gitSucceeds(job.session.root, ['merge-base', '--is-ancestor', commit, sha])) return;
   throw new UsageError({

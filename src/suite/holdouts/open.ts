@@ -76,7 +76,7 @@ export async function writePackedFiles(
 }
 
 /** Writes a sealed case's files into an empty folder, and reads the case from there. */
-export async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
+async function unpack(suite: Suite, parcel: SealedCase, folder: string, file: string): Promise<Case> {
   await mkdir(folder, { recursive: true });
   await writePackedFiles(folder, parcel, parcel.files);
   for (const each of listVerifierFiles(suite, parcel.case.verify)) {

@@ -96,7 +96,7 @@ const usedOptions = [
 /** Compiles decorators, JSX and types away as tsc would, and leaves the imports and exports as they are. */
 export function compileTypeScript(source: string, fileName: string, written: Record<string, unknown>): string {
   // The compiler is slow to load, and jiti needs its result at once, so this cannot be an import of either kind.
-  const ts: typeof import('typescript-compiler') = require('typescript-compiler');
+  const ts: typeof import('typescript') = require('typescript');
   const { options } = ts.convertCompilerOptionsFromJson(
     Object.fromEntries(usedOptions.map((name) => [name, written[name]])),
     '.',

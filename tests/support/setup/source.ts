@@ -10,6 +10,6 @@ export async function setup(project) {
   const build = () => compile(buildFolder);
   await build();
   // Bundling the TypeScript compiler would add seconds to every run of the tests.
-  writeFileSync(resolve(buildFolder, 'typescript.cjs'), "module.exports = require('typescript-compiler');");
+  writeFileSync(resolve(buildFolder, 'typescript.cjs'), "module.exports = require('typescript');");
   project.onTestsRerun(build);
 }
