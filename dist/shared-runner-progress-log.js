@@ -1,0 +1,4 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import{c as s,e as u,j as c,k as d,n as f}from"./shared-runner-redact.js";var l=24;function b({done:e,total:r,failed:o,errors:t,usd:i},n){return[`${s(e)} of ${u(r,"attempt")}`,...o>0?[`${s(o)} failed`]:[],...t>0?[u(t,"error")]:[],i===null?"cost unknown":c(i),d(n)].join(", ")}function T({done:e,total:r}){let o=Math.min(l,Math.floor(l*e/Math.max(r,1)));return"\u2588".repeat(o).padEnd(l,"\u2591")}function v(e,r){let o=e.isTTY&&!r.CI&&r.TERM!=="dumb",t,i,n;async function p(a){if(o&&!n){let{createLogUpdate:w}=await import("./lazy-log-update-index.js");n??=w(e,{showCursor:!0})}if(!t)return;let m=b(t,Date.now()-a);n?n(`${T(t)} ${m}`):e.write(`${m}
+`)}function g(){clearInterval(i),i=t=void 0,n?.clear()}return{note(a){n?.clear(),e.write(`${f(a)}
+`)},progress(a){t=a,i??=setInterval(p,o?100:15e3,Date.now()).unref()},done:g}}export{v as a};
