@@ -7,7 +7,7 @@ import { reasonWithFix } from '../core/reason.ts';
 import { findChangedSettings } from './policy.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
-export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'used' | 'spend'>;
+export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'checks' | 'used' | 'spend'>;
 
 /** This describes a suite as its files are now. */
 export interface SuiteFacts {

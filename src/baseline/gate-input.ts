@@ -61,6 +61,7 @@ export function attachBaselines(
       id,
       category,
       baseline: pickCounts(entry),
+      baselineChecks: entry.checks,
       baselineSpend: (costlier.has(id) ? atHead.get(id) : entry)?.spend ?? suiteSpend,
       isChanged: isEdited || entry !== atBase.get(id),
       accepted: dropped.has(id),

@@ -1,5 +1,5 @@
 import type { Attempt } from '../core/attempt.ts';
-import { getAttemptCost, isCounted, listUsed } from '../core/attempt.ts';
+import { countChecks, getAttemptCost, isCounted, listUsed } from '../core/attempt.ts';
 import type { Baseline, BaselineCase, BaselineCounts, BaselineHeader } from '../core/baseline.ts';
 import { indexCases, pickMeasured } from '../core/baseline.ts';
 import type { Report } from '../core/report.ts';
@@ -45,11 +45,14 @@ function buildHeader(report: Report, cases: BaselineCase[]): BaselineHeader {
 export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
   const earlier = indexCases(before);
   const measured = new Map(
-    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'used' | 'spend'>] => {
+    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'spend'>] => {
       const { passes, runs, errors } = addAttempts(noAttempts, { attempts: attempts.filter(isCounted) });
       const used = listUsed(attempts);
       const spend = recordSpend(attempts, earlier.get(id)?.spend);
-      return [id, { passes, runs, errors, ...(used && { used }), ...(spend && { spend }) }];
+      return [
+        id,
+        { passes, runs, errors, checks: countChecks(attempts), ...(used && { used }), ...(spend && { spend }) },
+      ];
     }),
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {

@@ -3,10 +3,12 @@ import { type ComponentUse, labelComponent } from './components.ts';
 import type { Reason } from './reason.ts';
 import type { RunCost } from './spend.ts';
 import { noSpend } from './spend.ts';
-import type { AttemptOutcome, ErrorSource, GradingStage } from './tally.ts';
+import type { AttemptOutcome, Counts, ErrorSource, GradingStage } from './tally.ts';
 import type { Transcript, Usage } from './transcript.ts';
 
 export interface CheckResult {
+  /** The digest under which the baseline counts this check. Without one, only the case as a whole is guarded. */
+  key?: string;
   /** What was required, in the user's terms: `number: 1280`, or a rubric's question. */
   criterion: string;
   pass: boolean;
@@ -44,6 +46,8 @@ export interface Grade {
   /** The turn in which that criterion failed, if it failed in one turn. */
   turn?: WholeNumber;
   checks: CheckResult[];
+  /** What the case takes for granted, such as an answer that is not empty. These are guarded, and decide no pass. */
+  assumptions?: CheckResult[];
   judgement?: Judgement;
 }
 
@@ -73,6 +77,10 @@ export interface Attempt {
   criterion?: string;
   /** Why it failed or what the error was. Empty for a pass. */
   reason: string;
+  /** The keys of the checks, rubric questions and assumptions that passed. One that was not reached is in neither list. */
+  passed_checks?: string[];
+  /** Those that failed, by key. */
+  failed_checks?: Record<string, Pick<CheckResult, 'criterion' | 'reason'>>;
   /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
   failed_turn?: { number: WholeNumber; of: WholeNumber; prompt: string; reply: string };
   tool_calls: WholeNumber;
@@ -100,11 +108,31 @@ export interface Attempt {
 }
 
 /**
- * Only a failure of the API or the judge is replaced and forgotten. An error of the agent counts as not passing, and so
+ * Only a failure of the API or the judge is replaced, and left out of the pass rate. An error of the agent counts as not passing, and so
  * does one in a check or a verifier, because a bad answer may be what caused it.
  */
 export const isCounted = ({ outcome, error, stage }: Attempt): boolean =>
   outcome !== 'error' || error === 'agent' || (stage === 'checks' && error !== 'api');
+
+type CheckedAttempt = Pick<Attempt, 'passed_checks' | 'failed_checks'>;
+
+/** Says whether an attempt passed one check. Returns undefined if the check was not reached. */
+export const passedCheck = ({ passed_checks, failed_checks }: CheckedAttempt, key: string): boolean | undefined =>
+  failed_checks?.[key] ? false : passed_checks?.includes(key) || undefined;
+
+export function countCheck(attempts: CheckedAttempt[], key: string): Counts {
+  const results = attempts.flatMap((attempt) => passedCheck(attempt, key) ?? []);
+  return { passes: results.filter(Boolean).length, runs: results.length };
+}
+
+/** Counts every check that any of the attempts reached, by key. */
+export function countChecks(attempts: CheckedAttempt[]): Record<string, Counts> {
+  const keys = attempts.flatMap(({ passed_checks = [], failed_checks = {} }) => [
+    ...passed_checks,
+    ...Object.keys(failed_checks),
+  ]);
+  return Object.fromEntries([...new Set(keys)].sort().map((key) => [key, countCheck(attempts, key)]));
+}
 
 /** Lists what any of the attempts used, or returns undefined if none of them says. */
 export const listUsed = (attempts: Attempt[]): string[] | undefined =>

@@ -11,6 +11,8 @@ export interface BaselineCounts extends Counts {
 export interface BaselineCase extends BaselineCounts {
   category: string;
   fingerprint: string;
+  /** The counts of each check, rubric question and assumption, by its key. */
+  checks?: Record<string, Counts>;
   /** What an attempt of the agent took, if that is known. */
   spend?: AttemptSpend;
   smoke?: true;
@@ -117,8 +119,9 @@ export const indexCases = (baseline: Baseline | undefined): Map<string, Baseline
 export const pickCounts = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
 
 /** Picks all that was measured of a case, as opposed to what its files say. */
-export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'used' | 'spend'> => ({
+export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'spend'> => ({
   ...pickCounts(line),
+  ...(line.checks && { checks: line.checks }),
   ...(line.used && { used: line.used }),
   ...(line.spend && { spend: line.spend }),
 });

@@ -13,6 +13,12 @@ export type Cause = 'pr' | 'drift' | 'unknown';
 /** What caused a flip. */
 export interface Attribution {
   cause: Cause;
+  /** The base commit fails it too. The cause is then `drift` only with evidence that the base ran its own files. */
+  base_fails?: true;
+  /** The issue in which a nightly run has reported this fall. */
+  issue?: string;
+  /** Set when one check flipped, and not the case as a whole. All the counts here are then that check's. */
+  check?: { key: string; criterion: string; head: Counts };
   /** The case's attempts on the base commit's harness. */
   base?: Counts;
   /** The one changed file without which the case passes, and its attempts with that file reverted. */

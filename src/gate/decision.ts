@@ -20,6 +20,8 @@ export interface GateCase {
   category: string;
   /** The counts that the case is held to. */
   baseline?: BaselineCounts;
+  /** The same for each of its checks, by key. */
+  baselineChecks?: Record<string, Counts>;
   /** An approval accepts this case's misses although its category's bar is 100%. */
   waived?: boolean;
   /** An approval accepts that this change makes it worse, so it is compared with its new baseline and not with the base. */
@@ -41,6 +43,8 @@ export interface GateInput {
   hasBase?: boolean;
   /** The cases and categories that blocked an earlier run of this change. They start as suspects. */
   blockedBefore?: ReadonlySet<string>;
+  /** The cases and groups whose fall a nightly run has reported, each with the address of its issue if it has one. */
+  reported?: ReadonlyMap<string, string | undefined>;
   /** Even a case that is expected to fail gets `runs` attempts, so that rates can be compared between runs. */
   fullFirstRound?: boolean;
   /** Only these cases are decided, each by itself. Other machines have the rest. */

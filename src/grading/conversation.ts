@@ -4,7 +4,7 @@ import { AttemptError, errorMessage } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
 import type { EndState, Evidence, Failure } from './checks/check.ts';
-import { type CodeCheck, listCodeChecks, toCheckResult } from './checks/registry.ts';
+import { type CodeCheck, listCodeChecks, toCheckKey, toCheckResult } from './checks/registry.ts';
 
 /** A check of the whole case, or of the reply in one `turn`. */
 export interface PlacedCheck extends CodeCheck {
@@ -19,6 +19,7 @@ export function listAllChecks(testCase: Case): PlacedCheck[] {
     return listCodeChecks(own).map(
       (check): PlacedCheck => ({
         ...check,
+        key: toCheckKey(index + 1, check.key),
         turn: index + 1,
         criterion: `turn ${index + 1}: ${check.criterion}`,
         run: (input) => check.run({ ...input, testCase: own }),

@@ -4,6 +4,7 @@ import { AttemptError } from '../core/errors.ts';
 import type { GradingStage } from '../core/tally.ts';
 import { answerOnly, describeStop, stoppedByHook, type Transcript } from '../core/transcript.ts';
 import type { EndState } from './checks/check.ts';
+import { toCheckKey } from './checks/registry.ts';
 import { gradeCheck, isUntested, listAllChecks, type PlacedCheck } from './conversation.ts';
 import { askJudge, type JudgeRequest } from './judge/ask.ts';
 import { type VerifyRequest, verify } from './verify.ts';
@@ -13,9 +14,13 @@ interface Layers {
   check(check: PlacedCheck): Promise<CheckResult>;
   verify(file: string): Promise<CheckResult>;
   judge(): Promise<Judgement>;
+  /** The later layers run after a failed check too, so that they are guarded in a case that already fails. */
+  gradesAll?: boolean;
 }
 
 export const finishesCriterion = 'the agent finishes';
+
+const [finishesKey, verifyKey] = [toCheckKey('finishes'), toCheckKey('verify')];
 
 export const buildGrade = (checks: CheckResult[], score: number, failed?: CheckResult): Grade => ({
   pass: !failed,
@@ -27,29 +32,45 @@ export const buildGrade = (checks: CheckResult[], score: number, failed?: CheckR
 });
 
 /**
- * Runs the checks, then the verifier, then the judge. Each layer runs only if all before it passed.
- * The score is that of the case's last layer, and 0 when that layer was not reached.
+ * Runs the checks, then the verifier, then the judge. A layer runs only if all before it passed, or with `gradesAll`.
+ * The score is that of the case's last layer, and 0 when an earlier one failed.
  */
 async function runLayers(testCase: Case, cutShort: string | undefined, layers: Layers): Promise<Grade> {
+  const finishes = { key: finishesKey, criterion: finishesCriterion, pass: !cutShort, reason: '' };
   if (cutShort) {
-    const failed = { criterion: finishesCriterion, pass: false, reason: `it stopped early: ${cutShort}` };
+    const failed = { ...finishes, reason: `it stopped early: ${cutShort}` };
     return buildGrade([failed], 0, failed);
   }
   const checks: CheckResult[] = [];
-  for (const check of listAllChecks(testCase)) checks.push(await layers.check(check));
+  for (const check of listAllChecks(testCase)) checks.push({ ...(await layers.check(check)), key: check.key });
   let failed = checks.find(({ pass }) => !pass);
   let score = testCase.verify ? 0 : checks.filter(({ pass }) => pass).length / checks.length;
 
-  if (testCase.verify && !failed) {
-    const verified = await layers.verify(testCase.verify);
-    checks.push(verified);
-    failed = verified.pass ? undefined : verified;
-    score = verified.score ?? Number(verified.pass);
+  const { verify: file } = testCase;
+  const verified = file && (await runLater(() => layers.verify(file), failed, layers));
+  if (verified) {
+    checks.push({ ...verified, key: verifyKey });
+    score = failed ? 0 : (verified.score ?? Number(verified.pass));
+    failed ??= verified.pass ? undefined : verified;
   }
-  if (!needsJudge(testCase)) return buildGrade(checks, score, failed);
-  if (failed) return buildGrade(checks, 0, failed);
-  const judgement = await layers.judge();
-  return { ...buildGrade(checks, judgement.score, judgement.missed), judgement };
+  const assumptions = [finishes];
+  if (!needsJudge(testCase)) return { ...buildGrade(checks, score, failed), assumptions };
+  const judgement = await runLater(layers.judge, failed, layers);
+  return {
+    ...buildGrade(checks, failed ? 0 : (judgement?.score ?? 0), failed ?? judgement?.missed),
+    assumptions,
+    judgement,
+  };
+}
+
+/** An error in a later layer must not wash out a check that has already failed. */
+async function runLater<T>(layer: () => Promise<T>, failed: CheckResult | undefined, { gradesAll }: Layers) {
+  if (!failed) return layer();
+  if (!gradesAll) return undefined;
+  return layer().catch((error) => {
+    if (!(error instanceof AttemptError)) throw error;
+    return undefined;
+  });
 }
 
 /** A case may want a hook to end its last turn. After an earlier turn, the rest of the case would be untested. */
@@ -70,11 +91,12 @@ export async function gradeInLayers(testCase: Case, transcript: Transcript, laye
 }
 
 /** Grades one attempt. When it cannot, the `AttemptError` carries the judge's transcript, if the judge was paid. */
-export const grade = (request: VerifyRequest & JudgeRequest & EndState): Promise<Grade> =>
+export const grade = (request: VerifyRequest & JudgeRequest & EndState & Pick<Layers, 'gradesAll'>): Promise<Grade> =>
   gradeInLayers(request.testCase, request.transcript, {
     check: (check) => inStage('checks', async () => gradeCheck(check, request)),
     verify: (file) => inStage('checks', async () => verify(file, request, await request.workspace.path())),
     judge: () => inStage('judge', () => askJudge(request)),
+    gradesAll: request.gradesAll,
   });
 
 async function inStage<T>(stage: GradingStage, work: () => Promise<T>): Promise<T> {

@@ -52,6 +52,7 @@ interface Shared {
   suite: Suite;
   env: Environment;
   helpers: Helpers;
+  gradesAll?(testCase: Case): boolean;
   stop: Stop;
 }
 
@@ -124,6 +125,7 @@ async function runAndGrade(
     const gradeAnswer = (tools: GradingTools) =>
       grade({
         ...tools,
+        gradesAll: shared.gradesAll?.(testCase),
         testCase,
         prompt,
         transcript: answered,

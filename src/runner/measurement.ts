@@ -59,16 +59,18 @@ export class Measurement {
     const pending: Promise<Attempt | undefined>[] = [];
     let replacements = replacementsPerRound;
     let short: Tally['short'];
+    const spoiled = new Set<number>();
 
-    const getCounted = async (): Promise<Attempt | undefined> => {
+    const getCounted = async (place: number): Promise<Attempt | undefined> => {
       const number = (this.#lastNumber.get(id) ?? 0) + 1;
       this.#lastNumber.set(id, number);
       const attempt = await this.source.get(testCase, number);
       if (attempt) made.push(attempt);
       if (attempt && isCounted(attempt)) return attempt;
+      if (attempt) spoiled.add(place);
       if (attempt && replacements-- > 0) {
         this.source.expect(1);
-        return getCounted();
+        return getCounted(place);
       }
       if (this.source.isStopped()) this.interrupted.add(id);
       short = attempt ? 'errors' : (short ?? 'stopped');
@@ -76,11 +78,11 @@ export class Measurement {
     };
 
     return {
-      add: () => void pending.push(getCounted()),
+      add: () => void pending.push(getCounted(pending.length)),
       finish: async () => {
         const batch = { attempts: (await Promise.all(pending)).filter((attempt) => attempt !== undefined), short };
         this.tallies.set(id, addAttempts(this.tallies.get(id) ?? noAttempts, batch));
-        return batch;
+        return { ...batch, spoiled: [...spoiled] };
       },
     };
   }

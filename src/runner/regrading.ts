@@ -73,12 +73,8 @@ export async function regradeRows(session: Session, suite: Suite, report: Report
   for (const [index, { attempt: old, entry }] of work.entries()) {
     const ending = endings[index];
     if (!ending) continue;
-    const { outcome, error, score, criterion, reason, failed_turn, judge } = summarizeAttempt(
-      old.number,
-      entry?.transcript,
-      ending,
-      0,
-    );
+    const { outcome, error, score, criterion, reason, failed_turn, judge, passed_checks, failed_checks } =
+      summarizeAttempt(old.number, entry?.transcript, ending, 0);
     const attempt = {
       ...old,
       outcome,
@@ -87,6 +83,8 @@ export async function regradeRows(session: Session, suite: Suite, report: Report
       score,
       criterion,
       reason,
+      passed_checks,
+      failed_checks,
       failed_turn,
       judge,
       reused: undefined,

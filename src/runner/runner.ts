@@ -42,6 +42,8 @@ export interface RunPlan {
   budget: Budget;
   /** Attempts of earlier runs that may be used in place of new ones. */
   cache?: AttemptCache;
+  /** Whether the verifier and the judge also grade an attempt of this case that has failed a check. */
+  gradesAll?(testCase: Case): boolean;
   /** The model that `ask` reaches as the writer. */
   writer?: AgentDefinition;
   /** Returns undefined for an attempt that has to be made here. */
@@ -91,7 +93,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const budget = new BudgetTracker(plan.budget, stop);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
   const helpers = openHelpers(session, suite, stop, plan.writer);
-  const shared = { suite, env: session.env, helpers, stop };
+  const shared = { suite, env: session.env, helpers, stop, gradesAll: plan.gradesAll };
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
   const instances = new Map<Measurement, AgentInstance[]>();

@@ -35,6 +35,20 @@ function outcomeOf(
     : { outcome: 'fail', error: ending.interruptedBy, score, criterion, reason };
 }
 
+function listCheckResults({
+  checks,
+  assumptions = [],
+  judgement,
+}: Grade): Pick<Attempt, 'passed_checks' | 'failed_checks'> {
+  const passed = new Set<string>();
+  let failed: Attempt['failed_checks'];
+  for (const { key, pass, criterion, reason } of [...checks, ...(judgement?.items ?? []), ...assumptions]) {
+    if (key && pass) passed.add(key);
+    else if (key) failed = { ...failed, [key]: { criterion: clip(criterion, 300), reason: clip(reason, 300) } };
+  }
+  return { passed_checks: [...passed].filter((key) => !failed?.[key]), failed_checks: failed };
+}
+
 function judgeSpend(ending: AttemptEnding): Attempt['judge'] {
   const judged = 'grade' in ending ? ending.grade.judgement : ending.judgeTranscript;
   if (!judged) return undefined;
@@ -67,6 +81,7 @@ export function summarizeAttempt(
   return {
     number,
     ...outcomeOf(ending),
+    ...('grade' in ending && listCheckResults(ending.grade)),
     answer: answer.length > longestAnswer ? `${answer.slice(0, longestAnswer)}…` : answer,
     failed_turn: describeFailedTurn(transcript, ending),
     tool_calls: calls.length,

@@ -1,5 +1,6 @@
 import type { Attempt } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
+import { indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
@@ -16,7 +17,7 @@ import { findLoadFailures } from '../../gate/not-loaded.ts';
 import type { ReportExtras } from '../../report/build.ts';
 import { buildReport } from '../../report/build.ts';
 import { loadAttemptCache } from '../../runner/reuse.ts';
-import type { Runner } from '../../runner/runner.ts';
+import type { Runner, RunPlan } from '../../runner/runner.ts';
 import { openRunner } from '../../runner/runner.ts';
 import type { Journal } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
@@ -80,6 +81,7 @@ export async function withRun(
     budget,
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
+    gradesAll: chooseFullGrading(request),
   });
   const {
     gateCases,
@@ -125,6 +127,16 @@ export async function withRun(
     ...extras,
   });
   return keepReport(session, await scope.completeReport(report));
+}
+
+/** Where a case always passed, one failed check says enough. In any other, it would hide a fall in the later layers. */
+function chooseFullGrading({ mode, baseline }: RunRequest): RunPlan['gradesAll'] {
+  if (mode !== 'check' && mode !== 'drift') return () => mode === 'baseline';
+  const recorded = indexCases(baseline);
+  return ({ id, holdout }) => {
+    const line = recorded.get(id);
+    return !holdout && (!line || line.passes < line.runs);
+  };
 }
 
 /** Saves a report under `.passbar`. A report that cannot be saved is still the result. */

@@ -5,6 +5,7 @@ import type { Case, Check } from '../../core/case.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
+import { digest } from '../../system/files/digest.ts';
 import type { CaseContext, CheckProblem, CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
 import { checksNothing, isEmptyValue } from './check.ts';
 import {
@@ -75,6 +76,8 @@ export const listChecks = (item: Check): { name: string; type: CheckType; config
 
 /** One requirement of a case, ready to run. */
 export interface CodeCheck {
+  /** Baselines store this digest, so what it covers must not change. */
+  key: string;
   criterion: string;
   reads: Reads;
   /** Only a check that reads the workspace needs an `EndState`. */
@@ -94,6 +97,8 @@ function withAnswer(transcript: Transcript, keepColors: boolean): Transcript {
   return { ...transcript, answer: keepColors ? answer : stripVTControlCharacters(answer) };
 }
 
+export const toCheckKey = (...parts: unknown[]): string => digest(parts).slice(0, 8);
+
 function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: boolean): CodeCheck {
   const exact = wantsExact && type.usesExact === true;
   const json = JSON.stringify(config);
@@ -103,6 +108,7 @@ function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: b
   const bind = (part: unknown) => (input: Evidence) =>
     type.run(part, { exact, ...(input as EndState), transcript: withAnswer(input.transcript, keepColors) });
   return {
+    key: toCheckKey(name, config, exact),
     criterion: type.criterion ?? `${name}: ${written}${exact ? ' (exact)' : ''}`,
     reads: type.reads,
     run: bind(config),

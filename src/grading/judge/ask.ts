@@ -6,6 +6,7 @@ import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
+import { toCheckKey } from '../checks/registry.ts';
 import { buildMaterial } from './material.ts';
 import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
 import { readReply, verdictSchema } from './reply.ts';
@@ -34,6 +35,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
   });
   const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
   const items = questions.map(({ criterion }, index) => ({
+    key: toCheckKey('judge', criterion),
     criterion,
     pass: answers[index]?.yes === true,
     reason: shorten(answers[index]?.evidence ?? '', 1000),
