@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listNamedFiles } from '../../agents/registry.ts';
 import type { Case } from '../../core/case.ts';
@@ -10,6 +11,10 @@ import type { Runner } from '../../runner/runner.ts';
 import type { CountPair } from '../../stats/p-values.ts';
 import { logLikelihood } from '../../stats/p-values.ts';
 import { configPath } from '../../suite/config/config.ts';
+import { readProjectFile } from '../../system/files/read.ts';
+import { tryReading } from '../../system/imports/file-tree.ts';
+import { isCodeFile } from '../../system/imports/follow.ts';
+import { isAboveRoot } from '../../text/globs.ts';
 import type { BaseSide } from './base-side.ts';
 
 /** A case that the change broke, with its counts on the base (`before`) and on the head (`now`). */
@@ -36,15 +41,22 @@ export function findResemblance(reverted: Counts, { before, now }: CountPair): k
   return passing ? 'before' : 'now';
 }
 
-/** The changed files that could have broken an agent. Those that its definition names come first. */
+/** The changed files that could have broken an agent. Only some can be tried, so the likeliest come first. */
 function listSuspectFiles(suite: Suite, base: BaseSide, changed: string[], agent: string): string[] {
   const [now, before] = [suite.config.agents[agent], base.agents[agent]];
   const definitions = [now ?? [], before ?? []].flat();
+  const { includes, loaded } = openHarness(suite.project, ...definitions);
+  const known = [...definitions.flatMap(listNamedFiles), ...loaded];
+  // Code often reads a prompt in a way that cannot be followed, but then it still has the file's name.
+  const code = loaded.filter(isCodeFile).map((path) => tryReading(() => readProjectFile(suite.root, path)));
+  const isMentioned = (path: string) => code.some((text) => text?.includes(posix.basename(path)));
+  const others = changed.filter(includes).sort((a, b) => Number(isAboveRoot(a)) - Number(isAboveRoot(b)));
   return [
     ...new Set([
       ...(isDeepStrictEqual(now, before) ? [] : [configPath(suite.dir)]),
-      ...definitions.flatMap(listNamedFiles).filter((path) => changed.includes(path)),
-      ...changed.filter(openHarness(suite.project, ...definitions).includes),
+      ...known.filter((path) => changed.includes(path)),
+      ...others.filter(isMentioned),
+      ...others,
     ]),
   ];
 }

@@ -106,3 +106,22 @@ test("the nightly run's digest of the harness covers imports and the suite's `ti
   }
   expect(digests.map((each) => digests.indexOf(each))).toEqual([0, 0, 2, 3]);
 });
+
+test.each([
+  ['imports', "export { default } from '../words/answer.mjs';", 'words/answer.mjs', 'export default () => "$";'],
+  [
+    'reads',
+    "import fs from 'node:fs'; export default () => fs.readFileSync('words/answer.md', 'utf8');",
+    'words/answer.md',
+    '$',
+  ],
+])('among 25 changed docs, the file that the agent %s is blamed', async (_, main, file, text) => {
+  const repo = await toy({
+    cases: ['a'],
+    config: { ...config, agents: { toy: { ...toyAgent, harness: undefined } } },
+    files: { 'agent/main.mjs': main, [file]: text.replace('$', 'ok') },
+  }).branch();
+  const docs = Array.from({ length: 25 }, (_, n) => [`docs/${n}.md`, 'Words.']);
+  repo.write({ ...Object.fromEntries(docs), [file]: text.replace('$', 'no') });
+  expect(row((await repo.check()).report, 'a').attribution.file.path).toBe(file);
+});
