@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { chatCompletions, listMessageCalls, parseArguments } from '../models/wire/chat-completions.ts';
+import { chatCompletions, listMessageCalls } from '../models/wire/chat-completions.ts';
 import { findPartKind, readAnyStopReason, readAnyUsage } from '../models/wire/formats.ts';
+import { parseArguments } from '../models/wire/reading.ts';
 import type { Fields } from '../models/wire/wire.ts';
 import { isMapping, toMapping } from '../text/values.ts';
 

@@ -3,11 +3,15 @@ import type { Blame } from '../core/peer-failures.ts';
 import { findBlame } from '../core/peer-failures.ts';
 import type { StopCode } from '../core/reason.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { parseOrUndefined } from '../text/embedded-json.ts';
+import { toMapping } from '../text/values.ts';
 
 /** What a model's API answered in place of a reply. It has no status when the connection failed. */
 export interface ApiFailure {
   status?: number | undefined;
   code?: string | undefined;
+  /** The kind of error, which is less exact than its code. */
+  type?: string | undefined;
   message: string;
   /** How long the API asked us to wait, if it did. */
   retryAfterMs?: number | undefined;
@@ -32,6 +36,52 @@ export function readRetryAfter(headers: Headers | undefined): number | undefined
   ];
   return waits.find((ms) => ms >= 0);
 }
+
+/** An error in a stream comes after the status 200, so its code or type must say which status it stands for. */
+const statusesByName = new Map([
+  ['invalid_request_error', 400],
+  ['invalid_prompt', 400],
+  ['context_length_exceeded', 400],
+  ['authentication_error', 401],
+  ['billing_error', 402],
+  ['permission_error', 403],
+  ['not_found_error', 404],
+  ['request_too_large', 413],
+  ['rate_limit_error', 429],
+  ['rate_limit_exceeded', 429],
+  ['overloaded_error', 529],
+]);
+
+const longestMessage = 1000;
+
+/** Reads an error as any provider writes it: under `error` or at the top, in a list as Gemini does, or as a text. */
+export function readErrorBody(body: unknown): ApiFailure {
+  const outer: unknown = Array.isArray(body) ? body[0] : body;
+  const inner = toMapping(outer).error ?? outer;
+  const error = toMapping(inner);
+  const findText = (...values: unknown[]) => values.find((one): one is string => typeof one === 'string' && one !== '');
+  const code = findText(toMapping(error.details).error_code, error.code);
+  const type = findText(error.type, error.status);
+  const said = findText(toMapping(outer).message, error.message, error.Message, error.detail, inner);
+  // OpenRouter says only that the provider failed, and gives the provider's own words beside that.
+  const message = [said ?? (body && JSON.stringify(body)), findText(toMapping(error.metadata).raw)]
+    .filter(Boolean)
+    .join(': ');
+  const isStatus = Number(error.code) >= 400 && Number(error.code) < 600;
+  return {
+    status: isStatus ? Number(error.code) : (statusesByName.get(code ?? '') ?? statusesByName.get(type ?? '')),
+    code,
+    type,
+    message: message.trim().slice(0, longestMessage) || '(no body)',
+  };
+}
+
+/** Reads the answer to a request that failed, from any provider. */
+export const readFailure = (status: number, headers: Headers | undefined, text: string): ApiFailure => ({
+  ...readErrorBody(parseOrUndefined(text) ?? text),
+  status,
+  retryAfterMs: readRetryAfter(headers),
+});
 
 export const describeFailure = ({ status, message }: ApiFailure): string => (status ? `${status} ${message}` : message);
 

@@ -32,8 +32,9 @@ export async function startScriptedModel(root: string, file: string | undefined)
   // No client retries a 422, and unlike a 400 it is not counted as the agent's error.
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
-  function next({ caseId, queues, used }: Play, { model, system, tools, messages }: RequestBody): ScriptedReply {
-    const text = normalizeSpace(listTexts([model, system, tools, messages]).join(' '));
+  function next({ caseId, queues, used }: Play, body: RequestBody): ScriptedReply {
+    const { model, system, instructions, tools, messages, input } = body;
+    const text = normalizeSpace(listTexts([model, system, instructions, tools, messages, input]).join(' '));
     const contains = (part: string) => text.includes(part);
     const index = queues.findIndex(({ when, unless }) => when.every(contains) && !unless.some(contains));
     if (index < 0) return mistake(`has no queue that matches this request of case ${caseId}`);

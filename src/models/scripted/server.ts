@@ -17,6 +17,8 @@ export interface RequestBody {
   system?: unknown;
   tools?: unknown;
   messages: unknown[];
+  instructions?: unknown;
+  input?: unknown;
 }
 
 export interface ReceivedRequest {
@@ -42,7 +44,7 @@ const asJson = { 'content-type': 'application/json' };
 export async function serveMessages(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>) {
   async function answer(request: IncomingMessage, response: ServerResponse) {
     const path = request.url?.split('?')[0] ?? '';
-    if (path === '/v1/messages/count_tokens') {
+    if (path.endsWith('/messages/count_tokens')) {
       const input_tokens = estimateTokens(await json(request));
       return response.writeHead(200, asJson).end(JSON.stringify({ input_tokens }));
     }

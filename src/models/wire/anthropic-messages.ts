@@ -7,6 +7,23 @@ import type {
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Attachment } from '../../core/agent.ts';
 import { toMapping } from '../../text/values.ts';
+import {
+  appendTexts,
+  asText,
+  dropThinking,
+  endsWithPath,
+  listMappings,
+  parseArguments,
+  readEvents,
+  readMessage,
+  readResult,
+  readText,
+  refuseErrorBody,
+  settleStopReason,
+  toCutStreamError,
+  toResultMessage,
+  toSeenRequest,
+} from './reading.ts';
 import type {
   Fields,
   ModelMessage,
@@ -14,10 +31,11 @@ import type {
   ModelRequest,
   OwnReply,
   RequestSettings,
+  SeenRequest,
   TokenCounts,
   Wire,
 } from './wire.ts';
-import { toUsage } from './wire.ts';
+import { toUsage, writeEvent } from './wire.ts';
 
 /** Thinking counts toward this limit, and recent Claude models always think. Other models may refuse a large one. */
 const defaultMaxTokens = (model: string) => (/claude-(?!3)/.test(model) ? 32_000 : 8192);
@@ -59,19 +77,60 @@ const toBlock = ({ mediaType, data }: Attachment) =>
     ? ({ type: 'document', source: { type: 'base64', media_type: mediaType, data } } as const)
     : ({ type: 'image', source: { type: 'base64', media_type: mediaType, data } } as const);
 
+function readRequest(value: unknown): SeenRequest {
+  const body = toMapping(value);
+  const messages = [{ role: 'system', content: body.system }, ...listMappings(body.messages)].flatMap((message) => {
+    const results = listMappings(message.content)
+      .filter(({ type }) => type === 'tool_result')
+      .map(({ tool_use_id, content, is_error }) => toResultMessage(tool_use_id, content, is_error === true));
+    return results.length > 0 && !readText(message.content) ? results : [...results, readMessage(message)];
+  });
+  const format = toMapping(body.output_config).format ?? body.output_format;
+  return toSeenRequest(body, messages, listMappings(body.tools), toMapping(format).schema);
+}
+
 function readReply(body: unknown): ModelReply {
+  refuseErrorBody(body);
   if (!Array.isArray(toMapping(body).content)) throw new Error('its reply is not a message');
   const { content, stop_reason, stop_details, usage, model } = body as Message;
   const refusal = stop_details?.type === 'refusal' ? stop_details : undefined;
+  const toolCalls = content.filter((block) => block.type === 'tool_use');
+  const blocks = listMappings(content);
+  const findResult = (id: unknown) => readResult(blocks.find((block) => block.tool_use_id === id)?.content);
   return {
-    text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
-    toolCalls: content.filter((block) => block.type === 'tool_use'),
-    stopReason: stop_reason ?? 'no_stop_reason',
+    text: dropThinking(readText(content, ''), model),
+    toolCalls,
+    builtInCalls: blocks
+      .filter(({ type }) => asText(type)?.endsWith('_tool_use'))
+      .map(({ id, name, input }) => ({ name: `${name}`, input, result: findResult(id) || undefined })),
+    stopReason: stop_reason || settleStopReason(undefined, toolCalls),
     stopDetails: [refusal?.category, refusal?.explanation].filter(Boolean).join(': ') || undefined,
     usage: usage && toUsage(readTokens(toMapping(usage))),
     model,
     original: content,
   };
+}
+
+function joinStream(text: string): unknown {
+  const message: Fields = {};
+  const blocks = new Map<unknown, Fields>();
+  const events = readEvents(text);
+  for (const { type, index, ...event } of events) {
+    if (type === 'message_start') Object.assign(message, event.message);
+    if (type === 'content_block_start') blocks.set(index, toMapping(event.content_block));
+    if (type === 'content_block_delta') appendTexts(blocks.get(index) ?? {}, toMapping(event.delta));
+    if (type === 'message_delta') {
+      // Its counts are totals, and null where the first event's count still stands.
+      const counts = Object.entries(toMapping(event.usage)).filter(([, count]) => count !== null);
+      Object.assign(message, event.delta);
+      if (counts.length > 0) message.usage = { ...toMapping(message.usage), ...Object.fromEntries(counts) };
+    }
+  }
+  if (!message.stop_reason && !events.some(({ type }) => type === 'message_stop')) throw toCutStreamError();
+  const streamed = [...blocks.values()].map(({ partial_json, ...block }) =>
+    partial_json ? { ...block, input: parseArguments(partial_json) } : block,
+  );
+  return { ...message, content: [...listMappings(message.content), ...streamed] };
 }
 
 const readTokens = (usage: Fields): TokenCounts => ({
@@ -130,19 +189,18 @@ function toStreamParts(block: Block): [object, ...object[]] {
 function writeStream(reply: OwnReply): string {
   const message = writeReply(reply);
   const { content, stop_reason, usage } = message;
-  const event = (type: string, data = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
   const begun = { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } };
   return [
-    event('message_start', { message: begun }),
+    writeEvent('message_start', { message: begun }),
     ...content
       .map(toStreamParts)
       .flatMap(([content_block, ...deltas], index) => [
-        event('content_block_start', { index, content_block }),
-        ...deltas.map((delta) => event('content_block_delta', { index, delta })),
-        event('content_block_stop', { index }),
+        writeEvent('content_block_start', { index, content_block }),
+        ...deltas.map((delta) => writeEvent('content_block_delta', { index, delta })),
+        writeEvent('content_block_stop', { index }),
       ]),
-    event('message_delta', { delta: { stop_reason, stop_sequence: null }, usage }),
-    event('message_stop'),
+    writeEvent('message_delta', { delta: { stop_reason, stop_sequence: null }, usage }),
+    writeEvent('message_stop'),
   ].join('');
 }
 
@@ -158,10 +216,13 @@ export const anthropicMessages = {
   // Its stop reasons are the common ones.
   stopReasons: [],
   readTokens,
-  matches: (path) => path === '/v1/messages',
+  // OpenAI's Assistants API has messages too.
+  matches: (path) => endsWithPath(path, '/messages') && !path.includes('/threads/'),
   writeRequest,
+  readRequest,
   findMessage: ({ content }) => (content ? { role: 'assistant', content } : undefined),
   readReply,
+  joinStream,
   writeReply,
   writeStream,
 } satisfies Wire;

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type {
-  ChatCompletion,
   ChatCompletionContentPart as ContentPart,
-  ChatCompletionMessageFunctionToolCall as FunctionCall,
   ChatCompletionMessageParam as MessageParam,
   ChatCompletionCreateParamsNonStreaming as Params,
 } from 'openai/resources/chat/completions';
@@ -11,8 +9,23 @@ import { totalTokens } from '../../core/transcript.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping, toMapping } from '../../text/values.ts';
 import { ApiError } from '../api-errors.ts';
-import type { JsonSchema } from '../subschemas.ts';
-import { listSubschemas } from '../subschemas.ts';
+import { readOpenAiTokens, toNamedSchema, writeCachedTokens } from './openai-parts.ts';
+import {
+  appendTexts,
+  asText,
+  dropThinking,
+  endsWithPath,
+  listMappings,
+  parseArguments,
+  readEvents,
+  readMessage,
+  readText,
+  refuseErrorBody,
+  settleStopReason,
+  toCutStreamError,
+  toResultMessage,
+  toSeenRequest,
+} from './reading.ts';
 import type {
   Fields,
   ModelMessage,
@@ -20,38 +33,18 @@ import type {
   ModelRequest,
   OwnReply,
   RequestSettings,
+  SeenRequest,
   TokenCounts,
   Wire,
 } from './wire.ts';
-import { readStopReason, toUsage } from './wire.ts';
-
-const strictKeywords =
-  /^(type|properties|required|additionalProperties|items|enum|anyOf|\$defs|\$ref|description|title)$/;
-
-/** OpenAI enforces a schema only in strict mode, and answers 400 if the schema is not fit for that mode. */
-function isStrict(schema: unknown): boolean {
-  if (!isMapping(schema) || !Object.keys(schema).every((key) => strictKeywords.test(key))) return false;
-  if ('$ref' in schema) return Object.keys(schema).length === 1;
-  const types = [schema.type ?? []].flat();
-  const required = Array.isArray(schema.required) ? schema.required : [];
-  const isClosed =
-    schema.additionalProperties === false &&
-    Object.keys(schema.properties ?? {}).every((name) => required.includes(name));
-  if ((types.includes('object') && !isClosed) || (types.includes('array') && !schema.items)) return false;
-  return (types.length > 0 || 'anyOf' in schema) && listSubschemas(schema).every(isStrict);
-}
-
-const toResponseFormat = (schema: JsonSchema): Params['response_format'] => ({
-  type: 'json_schema',
-  json_schema: { name: 'output', schema, strict: isStrict(schema) },
-});
+import { readStopReason, toUsage, writeStopReason } from './wire.ts';
 
 function writeRequest({ system, messages, tools, outputSchema }: ModelRequest, settings: RequestSettings): Params {
   return {
     model: settings.model,
     max_tokens: settings.max_tokens,
     ...settings.request,
-    ...(outputSchema && { response_format: toResponseFormat(outputSchema) }),
+    ...(outputSchema && { response_format: { type: 'json_schema', json_schema: toNamedSchema(outputSchema) } }),
     tools: tools?.map(({ name, description, input_schema }) => ({
       type: 'function',
       function: { name, description, parameters: input_schema },
@@ -91,61 +84,104 @@ const stopReasons: Wire['stopReasons'] = [
   ['eos', 'end_turn'],
   ['eos_token', 'end_turn'],
   ['tool_calls', 'tool_use'],
+  ['function_call', 'tool_use'],
   ['length', 'max_tokens'],
+  ['model_length', 'max_tokens'],
   ['content_filter', 'refusal'],
 ];
 
-/** A router that has already sent status 200 reports its provider's error in the body. */
-function refuseErrorBody(body: unknown): void {
-  if (!isMapping(body) || !isMapping(body.error)) return;
-  const { code, message } = body.error;
-  throw new ApiError({ status: typeof code === 'number' ? code : undefined, message: String(message) });
+/** The server gave up on the reply, for a reason of its own. */
+const abortReasons = /^(error|abort(ed)?|cancell?ed|insufficient_system_resource|network_error|engine_overloaded)$/;
+
+/** A tool or a call has its fields under its type. In the older form it has them itself. */
+const unwrap = (part: Fields): Fields => [part.function, part.custom].find(isMapping) ?? part;
+
+function readRequest(value: unknown): SeenRequest {
+  const body = toMapping(value);
+  const messages = listMappings(body.messages).map((message) =>
+    message.role === 'tool' || message.role === 'function'
+      ? toResultMessage(message.tool_call_id ?? message.name, message.content)
+      : readMessage(message),
+  );
+  const tools = listMappings(body.tools ?? body.functions).map(unwrap);
+  return toSeenRequest(body, messages, tools, toMapping(toMapping(body.response_format).json_schema).schema);
 }
 
 function readReply(body: unknown): ModelReply {
   refuseErrorBody(body);
-  const { choices, usage, model } = toMapping(body) as Partial<ChatCompletion>;
-  const choice = choices?.[0];
+  const { choices, usage, model } = toMapping(body);
+  const [choice] = listMappings(choices);
+  refuseErrorBody(choice);
   if (!isMapping(choice?.message)) throw new Error('its reply is not a chat completion');
-  const finish: string = choice.finish_reason ?? 'no_stop_reason';
-  if (finish === 'error') throw new Error('the model failed in the middle of its reply');
-  const { content, refusal, tool_calls } = choice.message;
-  // Some servers give a call no id, and its result must refer to one.
-  const calls = ((tool_calls ?? []) as FunctionCall[]).map((call) => ({ ...call, id: call.id || randomUUID() }));
-  const reason = refusal ? 'refusal' : readStopReason(stopReasons, finish);
-  const fields = Object.entries(choice.message).filter(([, value]) => value !== null);
+  const { message } = choice;
+  const finish = asText(choice.finish_reason) ?? '';
+  if (abortReasons.test(finish))
+    throw new ApiError({ message: `the model failed in the middle of its reply (${finish})` });
+  // Some servers give a call no id, and its result must refer to one. In the older form, a result names the function.
+  const calls = listMappings(listMessageCalls(message)).map((call) => ({
+    ...call,
+    id: asText(call.id || call.name) ?? randomUUID(),
+  }));
+  const refusal = asText(message.refusal);
+  const fields = Object.entries(message).filter(([, value]) => value !== null);
   return {
-    text: readText(content),
-    toolCalls: calls.map(({ id, function: call }) => ({ id, name: call.name, input: parseArguments(call.arguments) })),
-    // Some servers say `stop` beside tool calls.
-    stopReason: calls.length > 0 && (reason === 'end_turn' || !choice.finish_reason) ? 'tool_use' : reason,
+    text: dropThinking(readText(message.content, ''), asText(model)),
+    toolCalls: calls.map((call) => {
+      const { name, input, arguments: text } = unwrap(call);
+      return { id: call.id, name: asText(name) ?? '', input: input ?? parseArguments(text) };
+    }),
+    // Only Groq lists them.
+    builtInCalls: listMappings(message.executed_tools).map((call) => ({
+      name: `${call.name ?? call.type}`,
+      input: parseArguments(call.arguments),
+      result: asText(call.output),
+    })),
+    stopReason: refusal ? 'refusal' : settleStopReason(readStopReason(stopReasons, finish), calls),
     stopDetails: refusal || (finish === 'content_filter' ? finish : undefined),
-    usage: usage ? toUsage(readTokens(toMapping(usage))) : undefined,
-    model,
+    usage: isMapping(usage) ? toUsage(readTokens(usage)) : undefined,
+    model: asText(model),
     // Other fields, such as `reasoning_content`, go back too. Servers refuse nulls and an empty list of calls.
     original: { content: '', ...Object.fromEntries(fields), tool_calls: calls.length > 0 ? calls : undefined },
   };
 }
 
-/** Some servers give a list of parts, with the thinking among them. */
-function readText(content: string | null | ContentPart[]): string {
-  if (!Array.isArray(content)) return content ?? '';
-  return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+function joinStream(text: string): unknown {
+  const events = readEvents(text);
+  const choices = events.flatMap(({ choices }) => listMappings(choices).filter(({ index }) => !index));
+  const findLast = (parts: Fields[], key: string) => parts.findLast((part) => part[key])?.[key];
+  for (const choice of choices) refuseErrorBody(choice);
+  const finish_reason = findLast(choices, 'finish_reason');
+  if (!finish_reason && !(choices.length > 0 && events.some(({ type }) => type === '[DONE]'))) throw toCutStreamError();
+  const deltas = choices.map(({ delta }) => toMapping(delta));
+  const message = { role: 'assistant', tool_calls: joinCalls(listMappings(deltas.flatMap(listMessageCalls))) };
+  for (const delta of deltas) appendTexts(message, { ...delta, content: readText(delta.content, '') });
+  return { model: findLast(events, 'model'), choices: [{ message, finish_reason }], usage: findLast(events, 'usage') };
 }
 
-/** Text that is not JSON stays text. The tool's schema then refuses it, and the model is told so. */
-export const parseArguments = (text: unknown): unknown =>
-  typeof text === 'string' ? (parseOrUndefined(text.trim() || '{}') ?? text) : (text ?? {});
+/** The pieces of a call share an index. Some servers give all calls the same one, or none, and only a new id parts them. */
+function joinCalls(pieces: Fields[]): Fields[] {
+  const calls: { index: unknown; id: unknown; type: 'function'; function: Fields }[] = [];
+  for (const piece of pieces) {
+    const { name, input, arguments: text = input } = unwrap(piece);
+    const { index, id = piece.name } = piece;
+    let call = calls.findLast((call) => call.index === index && (!name || !id || call.id === id));
+    // A second name after whole arguments also starts a call.
+    if (!call || (name && !id && isMapping(parseOrUndefined(`${call.function.arguments}`)))) {
+      call = { index, id, type: 'function', function: {} };
+      calls.push(call);
+    }
+    call.function.name ||= name;
+    appendTexts(call.function, { arguments: isMapping(text) ? JSON.stringify(text) : text });
+  }
+  return calls;
+}
 
 /** Lists the calls that stand beside a message's content. `function_call` is the older form. */
 export const listMessageCalls = ({ tool_calls, function_call }: Fields): unknown[] =>
   [tool_calls ?? [], function_call ?? []].flat();
 
-const readTokens = (usage: Fields): TokenCounts => ({
-  input_tokens: usage.prompt_tokens,
-  output_tokens: usage.completion_tokens,
-  included_cache_read: toMapping(usage.prompt_tokens_details).cached_tokens,
-});
+const readTokens = (usage: Fields): TokenCounts =>
+  readOpenAiTokens(usage, usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details);
 
 function writeReply({ id, model, thinking, text, toolCalls, stopReason, usage }: OwnReply) {
   const calls = toolCalls.map(({ id, name, input }) => ({
@@ -159,7 +195,7 @@ function writeReply({ id, model, thinking, text, toolCalls, stopReason, usage }:
     reasoning_content: thinking || undefined,
     tool_calls: calls.length > 0 ? calls : undefined,
   };
-  const finish_reason = stopReasons.find(([, common]) => common === stopReason)?.[0] ?? stopReason;
+  const finish_reason = writeStopReason(stopReasons, stopReason);
   return {
     id,
     object: 'chat.completion',
@@ -170,7 +206,7 @@ function writeReply({ id, model, thinking, text, toolCalls, stopReason, usage }:
       prompt_tokens: totalTokens(usage) - usage.output_tokens,
       completion_tokens: usage.output_tokens,
       total_tokens: totalTokens(usage),
-      prompt_tokens_details: { cached_tokens: usage.cache_read_input_tokens ?? 0 },
+      prompt_tokens_details: writeCachedTokens(usage),
     },
   };
 }
@@ -194,10 +230,12 @@ export const chatCompletions = {
   partTypes: { text: /^(text|refusal)$/, extra: /^(image_url|file)$/ },
   stopReasons,
   readTokens,
-  matches: (path) => path === '/v1/chat/completions',
+  matches: (path) => endsWithPath(path, '/chat/completions'),
   writeRequest,
+  readRequest,
   findMessage: ({ choices }) => toMapping([choices].flat()[0]).message,
   readReply,
+  joinStream,
   writeReply,
   writeStream,
 } satisfies Wire;

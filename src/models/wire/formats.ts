@@ -1,3 +1,5 @@
+import { responses } from './responses.ts';
+
 // Lists the formats, and reads the words of any of them.
 
 import { toMapping } from '../../text/values.ts';
@@ -6,22 +8,7 @@ import { chatCompletions } from './chat-completions.ts';
 import type { Fields, PartKind, TokenCounts, Vocabulary, Wire } from './wire.ts';
 import { readStopReason, separateCachedTokens } from './wire.ts';
 
-export const wires: Wire[] = [anthropicMessages, chatCompletions];
-
-/** OpenAI's Responses API. passbar reads it only in what users give it. */
-const responses: Vocabulary = {
-  partTypes: {
-    text: /^(in|out)put_text$/,
-    thinking: /^reasoning$/,
-    call: /^(function|custom_tool|mcp)_call$/,
-    built_in_call: /^\w+_call$/,
-    result: /_call_output$/,
-    extra: /^(input_image|input_file|mcp_list_tools)$/,
-  },
-  stopReasons: [['max_output_tokens', 'max_tokens']],
-  // Its other counts have the names of the Messages API.
-  readTokens: (usage) => ({ included_cache_read: toMapping(usage.input_tokens_details).cached_tokens }),
-};
+export const wires: Wire[] = [anthropicMessages, chatCompletions, responses];
 
 /** The results of Vercel's AI SDK. */
 const aiSdk: Vocabulary = {
@@ -43,7 +30,7 @@ const aiSdk: Vocabulary = {
 };
 
 /** Where two formats give a meaning to one word, the earlier wins. */
-const vocabularies = [...wires, responses, aiSdk];
+const vocabularies = [...wires, aiSdk];
 
 const partTypes = vocabularies.flatMap(({ partTypes }) => Object.entries(partTypes) as [PartKind, RegExp][]);
 const stopReasons = vocabularies.flatMap(({ stopReasons }) => stopReasons);

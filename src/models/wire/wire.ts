@@ -10,6 +10,8 @@ export type Fields = Record<string, unknown>;
 export interface ModelReply {
   text: string;
   toolCalls: { id: string; name: string; input: unknown }[];
+  /** The calls that the API ran itself, such as a web search or a call to a remote MCP server. */
+  builtInCalls: { name: string; input: unknown; result?: string }[];
   /** Why the model stopped, in the words of the Messages API: `end_turn`, `tool_use`, `max_tokens` and so on. */
   stopReason: string;
   /** What the API says about a refusal. */
@@ -35,6 +37,9 @@ export interface ModelRequest {
   /** Asks for structured output. It comes from `Provider.convertSchema`. */
   outputSchema?: JsonSchema;
 }
+
+/** A request that another program wrote. Its messages have their texts and results, and no files or replies. */
+export type SeenRequest = ModelRequest & { model?: string; isStream: boolean };
 
 /** The keys of an agent that go into each of its requests. */
 export interface RequestSettings {
@@ -66,13 +71,17 @@ export interface Vocabulary {
 
 /** One format of a model API. */
 export interface Wire extends Vocabulary {
-  /** Says whether a request to this path asks for a reply in this format. */
+  /** Says whether a request to this path asks for a reply in this format. The path may have a query. */
   matches(path: string): boolean;
   writeRequest(request: ModelRequest, settings: RequestSettings): object;
+  /** Never throws. */
+  readRequest(body: unknown): SeenRequest;
   /** Returns the model's message in a reply, as a later request would contain it. */
   findMessage(body: Fields): unknown;
   /** Throws when the body is not a reply. */
   readReply(body: unknown): ModelReply;
+  /** Returns the body that these server-sent events stand for. Throws an `ApiError` if they report one or end early. */
+  joinStream(text: string): unknown;
   writeReply(reply: OwnReply): object;
   /** Writes the reply as server-sent events. */
   writeStream(reply: OwnReply): string;
@@ -81,6 +90,11 @@ export interface Wire extends Vocabulary {
 /** A reason with no counterpart stays as it is. */
 export const readStopReason = (pairs: Vocabulary['stopReasons'], reason: string): string =>
   pairs.find(([own]) => own === reason)?.[1] ?? reason;
+
+export const writeStopReason = (pairs: Vocabulary['stopReasons'], reason: string): string =>
+  pairs.find(([, common]) => common === reason)?.[0] ?? reason;
+
+export const writeEvent = (type: string, data = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
 
 /** Cached tokens have their own price, so they are taken out of the input. A count of a wrong type stays as it is. */
 export function separateCachedTokens({ included_cache_read, included_cache_write, ...counts }: TokenCounts) {
