@@ -4,8 +4,9 @@ import { forecast } from '../../src/gate/forecast.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
 import { sum } from '../../src/stats/distribution.ts';
 import type { Shape } from '../suites.ts';
+import type { Change } from './scenarios.ts';
 import { allFallBy, harmless, largeShapes, likeTuned, mainShapes, oneFallsTo, otherShapes } from './scenarios.ts';
-import { record, type Scenario, simulate } from './simulate.ts';
+import { record, type Scenario, simulate, simulateBrokenCheck } from './simulate.ts';
 
 const standard: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
 const withPreset = (preset: Preset): Rules => ({ ...standard, preset, ...presets[preset] });
@@ -29,13 +30,13 @@ interface Measure extends Partial<Scenario> {
 
 const { harmless: many, harmful, few } = pullRequests;
 const measures: Measure[] = [
-  { name: 'Harmless: blocked', count: many, targets: { standard: 0.002, cheap: 0.002 } },
+  { name: 'Harmless: blocked', count: many, targets: { standard: { tuned: 0.001, wild: 0.003 }, cheap: 0.003 } },
   { name: 'The same with day effects', count: many, daySd: 0.2, targets: { standard: 0.005, cheap: 0.005 } },
   {
     name: 'Harmless: attempts per case',
     count: harmful,
     read: 'attemptsPerCase',
-    targets: { standard: { tuned: 3.5, wild: 3.2 }, cheap: { tuned: 2.4, wild: 2.6 } },
+    targets: { standard: { tuned: 3.5, wild: 3.7 }, cheap: { tuned: 2.4, wild: 3.1 } },
   },
   { name: 'Harmless: rounds of waiting', count: few, read: 'rounds' },
   { name: 'A case falls to 0: caught', count: few, change: oneFallsTo(0) },
@@ -117,6 +118,40 @@ function printOtherShapes(title: string): void {
   }
 }
 
+/** Prints what the gate does with low cases, single checks, a 100% bar and one flaky case. */
+function printHardCases(title: string): void {
+  printHead(title, 'Situation', 'Result', 'Target');
+  const print = (name: string, value: number, target: number, isLimit: boolean, format = percent) => {
+    const missed = isLimit ? value > target : value < target;
+    if (missed) process.exitCode = 1;
+    printRow(name, `${format(value)}${missed ? ' MISSED' : ''}`, `${isLimit ? '≤' : '≥'} ${format(target)}`);
+  };
+  const run = (shape: Shape, change: Change, rules = standard) => simulate({ shape, change, rules }, harmful);
+  for (const name of ['tuned', 'wild'] as const) {
+    const withHalf: Shape = (random) => mainShapes[name](random).with(0, 0.5);
+    print(
+      `A case falls from 0.5 to 0, ${name}: caught`,
+      blockedShare(run(withHalf, (rates) => rates.with(0, 0))),
+      0.9,
+      false,
+    );
+  }
+  const caught = simulateBrokenCheck({ shape: mainShapes.wild, rules: standard }, few);
+  print('One check of a failing case falls from 1 to 0: caught', caught, 0.99, false);
+  const strict = { ...standard, bars: { default: 1, categories: {} } };
+  const six = new Array<number>(6).fill(0.95);
+  print('Six cases at 0.95 under a 100% bar: blocked', blockedShare(run(() => six, harmless, strict)), 0.015, true);
+  const halved = run(
+    () => six.with(0, 1),
+    (rates) => rates.with(0, 0.5),
+    strict,
+  );
+  print('One there falls from 1 to 0.5: caught', blockedShare(halved), 0.84, false);
+  const { attempts } = run(() => [0.55, ...new Array<number>(11).fill(0.995)], harmless);
+  const high = attempts.sort((a, b) => a - b)[Math.floor(0.99 * attempts.length)] ?? 0;
+  print('12 cases, one at 0.55: attempts of 99% of checks', high, 250, true, String);
+}
+
 const baselines = 30;
 
 function printForecasts(title: string): void {
@@ -161,6 +196,7 @@ for (const preset of ['standard', 'cheap'] as const) {
     printTable(title, largeMeasures, largeShapes, { rules: withPreset(preset) }),
   );
 }
+tables.set('Hard cases, with `preset: standard`.', printHardCases);
 tables.set('Harmless changes on other suites.', printOtherShapes);
 tables.set(`The mean forecast of ${baselines} baselines.`, printForecasts);
 for (const [title, print] of tables) if (title.includes(values.only)) print(title);

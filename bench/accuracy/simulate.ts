@@ -1,7 +1,10 @@
+import type { Attempt } from '../../src/core/attempt.ts';
 import type { Rules } from '../../src/core/policy.ts';
+import { wouldPass } from '../../src/core/reason.ts';
 import type { GateCase } from '../../src/gate/decision.ts';
 import { listBlockers } from '../../src/gate/decision.ts';
-import { type Random, seededRandom, simulateGate } from '../../src/gate/simulate.ts';
+import { decide } from '../../src/gate/rule/decide.ts';
+import { type Random, seededRandom, simulateAttempts, simulateGate, simulateSteps } from '../../src/gate/simulate.ts';
 import { binomial, normal } from '../random.ts';
 import type { Shape } from '../suites.ts';
 import type { Change } from './scenarios.ts';
@@ -34,7 +37,7 @@ export function simulate(
   seed = 1,
 ) {
   const random = seededRandom(seed);
-  const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0, rounds: 0 };
+  const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0, rounds: 0, attempts: [] as number[] };
   for (let done = 0; done < pullRequests; done++) {
     const rates = shape(random);
     const cases = record(random, onDay(rates, daySd * normal(random)), rules);
@@ -51,7 +54,31 @@ export function simulate(
     outcome.blocked += Number(blocked);
     outcome.unresolved += Number(first.warnings.some(({ code }) => code === 'unresolved'));
     outcome.attemptsPerCase += first.attempts / rates.length / pullRequests;
+    outcome.attempts.push(first.attempts);
     outcome.rounds += first.rounds / pullRequests;
   }
   return outcome;
+}
+
+/** One case of a suite always misses one check, and the change makes its other check fail too. Returns the share caught. */
+export function simulateBrokenCheck({ shape, rules }: Pick<Scenario, 'shape' | 'rules'>, pullRequests: number): number {
+  const random = seededRandom(1);
+  const failure = { criterion: 'check', reason: '' };
+  let caught = 0;
+  for (let done = 0; done < pullRequests; done++) {
+    const rates = shape(random).with(0, 0);
+    const runs = rules.baseline_runs;
+    const baselineChecks = { missed: { passes: 0, runs }, steady: { passes: runs, runs } };
+    const cases = record(random, rates, rules).map((each) => (each.id === '0' ? { ...each, baselineChecks } : each));
+    const { result } = simulateSteps(decide({ cases, rules, hasBase: true }), (id, side, count) => {
+      const batch = simulateAttempts(count, rates[Number(id)] ?? 0, random);
+      const checks: Pick<Attempt, 'passed_checks' | 'failed_checks'> =
+        side === 'head'
+          ? { failed_checks: { missed: failure, steady: failure } }
+          : { failed_checks: { missed: failure }, passed_checks: ['steady'] };
+      return id === '0' ? { attempts: batch.attempts.map((attempt) => ({ ...attempt, ...checks })) } : batch;
+    });
+    caught += Number(result.changes.get('0') === 'flip' && !wouldPass(result.findings));
+  }
+  return caught / pullRequests;
 }

@@ -114,11 +114,19 @@ export interface Attempt {
 export const isCounted = ({ outcome, error, stage }: Attempt): boolean =>
   outcome !== 'error' || error === 'agent' || (stage === 'checks' && error !== 'api');
 
-type CheckedAttempt = Pick<Attempt, 'passed_checks' | 'failed_checks'>;
+type CheckedAttempt = Pick<Attempt, 'outcome' | 'passed_checks' | 'failed_checks'>;
+
+/** Every case takes for granted that its attempts end without an error. This also covers those that are replaced. */
+export const measuredCheck = { key: 'measured', criterion: 'the attempt ends without an error' };
 
 /** Says whether an attempt passed one check. Returns undefined if the check was not reached. */
-export const passedCheck = ({ passed_checks, failed_checks }: CheckedAttempt, key: string): boolean | undefined =>
-  failed_checks?.[key] ? false : passed_checks?.includes(key) || undefined;
+export function passedCheck(
+  { outcome, passed_checks, failed_checks }: CheckedAttempt,
+  key: string,
+): boolean | undefined {
+  if (key === measuredCheck.key) return outcome !== 'error';
+  return failed_checks?.[key] ? false : passed_checks?.includes(key) || undefined;
+}
 
 export function countCheck(attempts: CheckedAttempt[], key: string): Counts {
   const results = attempts.flatMap((attempt) => passedCheck(attempt, key) ?? []);

@@ -23,6 +23,7 @@ export type ReasonCode =
   | 'case_error'
   | 'case_failed'
   | 'drift'
+  | 'flaky_case'
   | 'flip'
   | 'limit_exceeded'
   | 'limit_not_measured'

@@ -19,7 +19,7 @@ export function seededRandom(seed: number): Random {
 }
 
 /** A case's true pass rate on each side. */
-export type TrueRates = (id: string) => Record<'head' | 'base', number>;
+export type TrueRates = (id: string) => Record<Side, number>;
 
 const [passed, failed] = (['pass', 'fail'] as const).map((outcome) => ({ outcome, tokens: 1, usd: 0, duration_ms: 1 }));
 

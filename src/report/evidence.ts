@@ -1,8 +1,9 @@
 import type { Attempt } from '../core/attempt.ts';
+import { passedCheck } from '../core/attempt.ts';
 import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, outOf } from '../text/figures.ts';
-import { excerpt } from '../text/plain-text.ts';
+import { clip, excerpt } from '../text/plain-text.ts';
 import { quoteForShell } from '../text/shell.ts';
 import { listNames } from './headline.ts';
 
@@ -25,7 +26,13 @@ const labels = new Map([
   ['unresolved', 'is unresolved'],
 ]);
 
-export function findTypicalFailure({ attempts }: Pick<Row, 'attempts'>): Attempt | undefined {
+export function findTypicalFailure({
+  attempts,
+  attribution,
+}: Pick<Row, 'attempts' | 'attribution'>): Attempt | undefined {
+  const key = attribution?.check?.key;
+  const missed = key && attempts.find((attempt) => passedCheck(attempt, key) === false);
+  if (missed) return { ...missed, ...missed.failed_checks?.[key] };
   const seen = new Map<string | undefined, number>();
   const failures = attempts.filter(({ outcome }) => outcome === 'fail');
   for (const { criterion } of failures) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
@@ -58,18 +65,21 @@ export function collectFindings(report: Report): { findings: CaseFinding[]; reas
 
 /** "0 of 7 passed; the baseline has 12 of 12" */
 export function describeCounts(row: Row): string {
+  const check = row.attribution?.check;
+  if (check) return `${outOf(check.head)} passed the check "${clip(check.criterion, 200)}"`;
   const errors = row.errors > 0 ? `, with ${count(row.errors, 'error')}` : '';
   return `${outOf(row)} passed${errors}${row.baseline ? `; the baseline has ${outOf(row.baseline)}` : ''}`;
 }
 
 /** Says what caused a flip, and how that is known. */
 export function describeCause(row: Row): string | undefined {
-  const { base, file, note } = row.attribution ?? {};
-  const here = `${outOf(row)} here`;
+  const { base, base_fails, check, file, note } = row.attribution ?? {};
+  const here = `${outOf(check?.head ?? row)} here`;
   if (file) return `broken by ${file.path}: ${here}, ${outOf(file.reverted)} with that file reverted`;
   if (!row.cause) return undefined;
   const cause = { pr: 'broken by this change', drift: 'drift, not this change', unknown: 'cause unknown' }[row.cause];
-  return `${cause}${base ? `: ${here}, ${outOf(base)} on the base commit` : ''}${note ? `. ${note}` : ''}`;
+  const opening = base_fails && row.cause === 'unknown' ? 'the base commit fails too, cause unknown' : cause;
+  return `${opening}${base ? `: ${here}, ${outOf(base)} on the base commit` : ''}${note ? `. ${note}` : ''}`;
 }
 
 /** The criterion that an attempt failed, and what was found instead. */
@@ -116,7 +126,7 @@ function adviseOnFall({ mode, reasons, overall, accept_with }: Report, findings:
   if (overall.baseline === null) return `Read the failed attempts, then fix the harness or the checks, or ${accept}.`;
   if (only(({ change }) => change === 'unresolved'))
     return 'Read the failed attempts, or raise `confirm` to settle them.';
-  if (only(({ cause }) => cause === 'drift')) {
+  if (only(({ cause, attribution }) => cause === 'drift' || !!attribution?.base_fails)) {
     return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
   }
   const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];

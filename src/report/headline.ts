@@ -29,7 +29,14 @@ const nameCasesWith = (report: Report, status: string) => {
 export const describePassing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
 
 const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) => string>> = {
-  flip: (ids) => `${nameOrCount(ids, 'case')} flipped`,
+  flip(ids, { rows }) {
+    const shared = rows
+      .filter(({ id, attribution }) => attribution?.base_fails && ids.includes(id))
+      .map(({ id }) => id);
+    const own = ids.filter((id) => !shared.includes(id));
+    const onBase = shared.length > 0 && `the base commit fails ${nameOrCount(shared, 'case')} too`;
+    return [own.length > 0 && `${nameOrCount(own, 'case')} flipped`, onBase].filter(Boolean).join('; ');
+  },
   reproduced_miss: (ids) => `${nameOrCount(ids, 'case')} missed a 100% bar`,
   broken_bar: (names) =>
     names.length > 1 ? `${names.length} bars are broken` : `the ${listNames(names)} bar is broken`,
@@ -131,6 +138,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
   }
   const unresolved = rows.filter(({ change }) => change === 'unresolved').map(({ id }) => id);
   const drifted = report.warnings.filter(({ code }) => code === 'drift').map(({ subject }) => subject);
+  const flaky = report.warnings.filter(({ code }) => code === 'flaky_case').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
   const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
   const settled = reasons
@@ -143,6 +151,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     ...(verdict === 'pass' ? [summarizePass(report)] : summarizeReasons(report, settled)),
     unresolved.length > 0 && `${listNames(unresolved)} unresolved`,
     verdict === 'pass' && drifted.length > 0 && `${nameOrCount(drifted, 'case')} failing on the base commit too`,
+    flaky.length > 0 && `${listNames(flaky)} flaky on both sides`,
     report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
     verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
     describeAcceptedDrops(report),

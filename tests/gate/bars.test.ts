@@ -121,9 +121,10 @@ test('cases that were lucky in the baseline do not break a bar by being ordinary
       ...each,
       baseline: addAttempts(noAttempts, simulateAttempts(12, 0.5, random)),
     }));
-    return simulateGate({ cases, rules, hasBase: false }, () => ({ head: 0.5, base: 0.5 }), random).verdict;
+    return simulateGate({ cases, rules, hasBase: false }, () => ({ head: 0.5, base: 0.5 }), random).decision.overall
+      .result;
   });
-  expect(verdicts.filter((verdict) => verdict !== 'pass').length).toBeLessThanOrEqual(2);
+  expect(verdicts.filter((verdict) => verdict === 'fail').length).toBeLessThanOrEqual(1);
 });
 
 test('a group that is no lower than its baseline has not fallen, though its passing cases have', () => {
@@ -131,4 +132,19 @@ test('a group that is no lower than its baseline has not fallen, though its pass
   const improved = many(20, 'p', { baseline: counts('0/12') });
   expect(playAlone([...slipping, ...improved], { bars: { overall: 0.9 } }).verdict).toBe('pass');
   expect(playAlone(slipping, { bars: { overall: 0.9 } }).verdict).toBe('fail');
+});
+
+test('a group whose trial did not end is not said to be within noise', () => {
+  const { warnings } = play([gateCase('a', 'f'), ...tone(8, once('ff')), ...many(200)], { bars: { default: 0.9 } });
+  expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining('its trial ended before')]);
+});
+
+test('cases that pass half the time are in their group’s test', () => {
+  const halved = tone(20, 'ffffp', { baseline: counts('6/12'), onBase: 'pf' });
+  expect(play(halved).codes).toContain('broken_bar overall');
+});
+
+test('the doubt about one flaky case stays with that case', () => {
+  const { verdict, got } = play([gateCase('a', 'fffffpfpp', { onBase: 'pfpf' }), ...many(11)]);
+  expect([verdict, got('case-p-0')]).toEqual(['pass', '3/3']);
 });

@@ -109,6 +109,14 @@ describe('a fall that the base shares', () => {
     expect(play(cases, { bars, on_drift: 'warn' })).toMatchObject({ verdict: 'pass', warned: ['drift a'] });
   });
 
+  test('stops blocking once a nightly run has reported it, and links to the issue', () => {
+    const reported = new Map([['a', 'https://github.test/o/r/issues/7']]);
+    const { verdict, warnings, attributions } = play([down('a'), gateCase('b')], { bars }, { reported });
+    expect([verdict, attributions.get('a').issue]).toEqual(['pass', reported.get('a')]);
+    expect(warnings[0].message).toContain('issues/7');
+    expect(play([gateCase('a', 'f'), ...rest], {}, { reported }).codes).toEqual(['flip a']);
+  });
+
   test('does not excuse a case that the change broke', () => {
     expect(play([down('a'), gateCase('b', 'f'), ...rest], { on_drift: 'warn' }).codes).toEqual(['flip b']);
   });
@@ -131,7 +139,7 @@ describe('a base that cannot run', () => {
   });
 });
 
-describe.each([counts('0/12'), counts('5/12'), undefined])('a case with the baseline %j', (baseline) => {
+describe.each([counts('0/12'), counts('1/12'), undefined])('a case with the baseline %j', (baseline) => {
   const only = (does, more = {}, rules = {}) => play([gateCase('a', does, { baseline, ...more }), ...rest], rules);
 
   test('that fails on both sides costs one attempt on the base', () => {
@@ -155,6 +163,46 @@ describe.each([counts('0/12'), counts('5/12'), undefined])('a case with the base
   });
 });
 
+describe('a case that passes half the time or less', () => {
+  const low = (does, baseline, onBase) => [gateCase('a', does, { baseline: counts(baseline), onBase }), ...rest];
+
+  test('is done once it passes', () => {
+    const { verdict, got } = play(low('fpf', '6/12', 'f'));
+    expect([verdict, got('a')]).toEqual(['pass', '1/3']);
+  });
+
+  test.each([
+    ['6/12', 'fp'],
+    ['4/12', 'ffp'],
+    ['3/12', 'fffffp'],
+  ])('is a flip when it falls from %s to never', (baseline, onBase) => {
+    const { codes, cause } = play(low('f', baseline, onBase));
+    expect([codes, cause('a')]).toEqual([['flip a'], 'pr']);
+  });
+
+  test('is a flip with no base too, and when the base shares the fall', () => {
+    expect(playAlone(low('f', '6/12')).codes).toEqual(['flip a']);
+    const shared = play(low('f', '6/12', 'f'));
+    expect([shared.codes, shared.cause('a')]).toEqual([['flip a'], 'drift']);
+  });
+
+  test('is no flip when a lucky baseline explains it', () => {
+    expect(play(low('f', '3/12', 'f')).verdict).toBe('pass');
+  });
+});
+
+test.each([{}, { default: 0.8 }])(
+  'with no base, a clear fall is a flip, though the case still passes (bars: %j)',
+  (bars) => {
+    expect(playAlone([gateCase('a', 'pfpfp'), ...rest], { bars }).codes).toEqual(['flip a']);
+  },
+);
+
+test('a new case that starts badly gets more attempts, until its passes or its failures lead', () => {
+  const added = (does) => play([gateCase('a', does, { baseline: undefined, isChanged: true, onBase: 'f' })]).got('a');
+  expect([added('pfp'), added(once('ffp')), added('f')]).toEqual(['2/3', '4/6', '0/5']);
+});
+
 test('a case that always failed is fixed once it passes a whole first round', () => {
   const { changes, got } = play([gateCase('a', 'p', { baseline: counts('0/12') })]);
   expect([changes.get('a'), got('a')]).toEqual(['fixed', '3/3']);
@@ -165,9 +213,9 @@ describe('a category whose bar is 100%', () => {
   const guarded = (does, more = {}, rules = {}) =>
     play([gateCase('a', does, { category: 'injection', ...more }), ...rest], { bars, ...rules });
 
-  test('a miss earns four more attempts, and passes with a warning if it does not come back', () => {
+  test('a miss earns six more attempts, and passes with a warning if it does not come back', () => {
     const { verdict, got, warned, categories } = guarded(once('ppf'), { baseline: undefined });
-    expect([verdict, got('a'), warned]).toEqual(['pass', '6/7', ['one_off_miss a']]);
+    expect([verdict, got('a'), warned]).toEqual(['pass', '8/9', ['one_off_miss a']]);
     expect(categories[1]).toMatchObject({ name: 'injection', result: 'warn' });
   });
 
@@ -177,11 +225,20 @@ describe('a category whose bar is 100%', () => {
     expect([categories[1].result, overall.result]).toEqual(['fail', 'pass']);
   });
 
-  test('it says whether the base fails too, which is no excuse', () => {
-    expect(guarded(once('ff')).cause('a')).toBe('pr');
-    const shared = guarded('pff', { onBase: 'pff' }, { on_drift: 'warn' });
-    expect([shared.codes, shared.cause('a')]).toEqual([['reproduced_miss a'], 'drift']);
-    expect(shared.reasons[0].message).toContain('base commit');
+  test('it blocks only if the base stays clean through a whole trial, and otherwise names the flaky case', () => {
+    const clean = guarded(once('ff'));
+    expect([clean.cause('a'), clean.got('a', 'base')]).toEqual(['pr', '63/63']);
+    const flaky = guarded(once('ff'), { onBase: once(`${'p'.repeat(40)}f`) });
+    expect([flaky.verdict, flaky.warned]).toEqual(['pass', ['flaky_case a']]);
+  });
+
+  test('a base that misses too does not excuse a confirmed difference', () => {
+    expect(guarded('pff', { onBase: once('f') }).codes).toEqual(['reproduced_miss a']);
+  });
+
+  test('a fall that the base shares blocks as `on_drift` says', () => {
+    expect(guarded('f', { onBase: 'f' }).codes).toEqual(['flip a']);
+    expect(guarded('f', { onBase: 'f' }, { on_drift: 'warn' }).warned).toEqual(['drift a']);
   });
 
   test('errors of the agent are failures there too, unless the base has them as well', () => {
@@ -201,7 +258,7 @@ describe('a category whose bar is 100%', () => {
     expect(guarded('f', { baseline, waived: true }).codes).toEqual(['flip a']);
   });
 
-  test('the four attempts stay within `confirm`, and at 0 one miss breaks the bar', () => {
+  test('the six attempts stay within `confirm`, and at 0 one miss breaks the bar', () => {
     expect(guarded(once('f'), {}, { confirm: 2 }).got('a')).toBe('4/5');
     expect(guarded(once('f'), {}, { confirm: 0 }).codes).toEqual(['broken_bar injection']);
   });
@@ -216,9 +273,15 @@ describe('what was not measured', () => {
     expect(play([])).toMatchObject({ verdict: 'inconclusive', codes: ['not_run overall'] });
   });
 
-  test('a case whose attempts the API keeps spoiling is inconclusive, and is asked once', () => {
-    const { verdict, codes, rounds, changes } = play([gateCase('a', 'x'), ...rest]);
-    expect([verdict, codes, rounds, changes.has('a')]).toEqual(['inconclusive', ['case_error a'], 1, false]);
+  test('a case whose attempts the API keeps spoiling on both sides is inconclusive, and is asked once', () => {
+    const { verdict, codes, rounds, changes } = play([gateCase('a', 'x', { onBase: 'x' }), ...rest]);
+    expect([verdict, codes, rounds, changes.has('a')]).toEqual(['inconclusive', ['case_error a'], 2, false]);
+    expect(playAlone([gateCase('a', 'x'), ...rest])).toMatchObject({ codes: ['case_error a'], rounds: 1 });
+  });
+
+  test('if only the head’s are spoiled, the change is to blame', () => {
+    const { codes, cause } = play([gateCase('a', 'x'), ...rest]);
+    expect([codes, cause('a')]).toEqual([['flip a'], 'pr']);
   });
 
   test('a run that stops before a suspect is confirmed neither passes nor convicts', () => {

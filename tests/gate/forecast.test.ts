@@ -50,13 +50,12 @@ test('the forecast agrees with the gate itself, a 100% category included', () =>
     seen.caught += Number(reasons.some(({ subject }) => subject === String(victim))) / trials;
   }
   const { falseBlock, catchBroken, attempts } = forecast(cases, rules);
-  expect(falseBlock).toBeGreaterThan(0.05);
-  expect(Math.abs(falseBlock - seen.blocked)).toBeLessThan(0.04);
+  expect(Math.abs(falseBlock - seen.blocked)).toBeLessThan(0.015);
   expect(Math.abs(catchBroken - seen.caught)).toBeLessThan(0.04);
   expect(Math.abs(attempts / seen.attempts - 1)).toBeLessThan(0.1);
 });
 
-test('unstable cases are those that a break would hide in, or that would block harmless changes', () => {
+test('unstable cases are those that a break would hide in', () => {
   const recorded = (id, baseline, more = {}) => gateCase(id, 'p', { baseline: counts(baseline), ...more });
   const cases = [
     ...many(20),
@@ -67,7 +66,7 @@ test('unstable cases are those that a break would hide in, or that would block h
     recorded('waived', '11/12', { category: 'injection', waived: true }),
   ];
   const { unstable } = forecast(cases, rulesWith({ bars: { ...bars, categories: { injection: 1 } } }));
-  expect(unstable).toEqual(['wobbly', 'strict']);
+  expect(unstable).toEqual(['wobbly']);
 });
 
 test('cases with no baseline cost their first round and promise nothing', () => {

@@ -58,7 +58,8 @@ export function play(cases, settings = {}, input = {}) {
         const letter = pattern[index % pattern.length];
         if (letter in outcomes)
           batch.attempts.push({ outcome: outcomes[letter], ...usualSpend, ...spend?.(side, index) });
-        else batch.short = letter === '-' ? 'stopped' : 'errors';
+        else if (letter === '-') batch.short = 'stopped';
+        else Object.assign(batch, { short: 'errors', spoiled: [...Array(count).keys()].slice(index - before.runs) });
       }
       requests.push({ id, side, count, before });
       tallies[side].set(id, addAttempts(before, batch));

@@ -57,11 +57,11 @@ test('a case that fell short never yields a pass', () => {
   });
 });
 
-test('the gate ends, within the cap, and never asks again of a case that fell short', () => {
+test('the gate ends, within the cap, and never asks again of a case that was stopped', () => {
   holds(casesOf(anything), settings, (cases, rules) => {
     const { requests, verdict, reasons } = play(cases, rules);
     for (const { before, count } of requests.filter(({ side }) => side === 'head')) {
-      expect(before.short).toBeUndefined();
+      expect(before.short).not.toBe('stopped');
       expect(count).toBeGreaterThan(0);
       expect(before.runs + count).toBeLessThanOrEqual(rules.runs + rules.confirm);
     }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listNamedFiles } from '../../agents/registry.ts';
+import { countCheck } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import type { Attribution } from '../../core/report.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -20,6 +21,8 @@ import type { BaseSide } from './base-side.ts';
 /** A case that the change broke, with its counts on the base (`before`) and on the head (`now`). */
 export interface Regression extends CountPair {
   testCase: Case;
+  /** The key of the one check that flipped. The counts are then that check's. */
+  check?: string;
 }
 
 const limits = { attempts: 200, files: 20 };
@@ -36,9 +39,11 @@ const neededOdds = 100;
 /** Which side a case's attempts with a file reverted resemble, by Wald's likelihood ratio. Undefined while it could be either. */
 export function findResemblance(reverted: Counts, { before, now }: CountPair): keyof CountPair | undefined {
   const fit = ({ passes, runs }: Counts) => logLikelihood(reverted, (passes + 0.5) / (runs + 1));
-  const passing = isPassing(reverted);
-  if ((passing ? fit(before) - fit(now) : fit(now) - fit(before)) < Math.log(neededOdds)) return undefined;
-  return passing ? 'before' : 'now';
+  const lead = fit(before) - fit(now);
+  // A case that passed most of its attempts is not said to be back while it fails most of them.
+  const isBack = isPassing(reverted) || (!isPassing(before) && reverted.passes > 0);
+  if ((isBack ? lead : -lead) < Math.log(neededOdds)) return undefined;
+  return isBack ? 'before' : 'now';
 }
 
 /** The changed files that could have broken an agent. Only some can be tried, so the likeliest come first. */
@@ -108,7 +113,9 @@ export async function blameFiles(suite: Suite, runner: Runner, base: BaseSide, r
 }
 
 function assess(reverted: Measurement, regression: Regression) {
-  const tally = reverted.tallies.get(regression.testCase.id) ?? noAttempts;
+  const { testCase, check } = regression;
+  const whole = reverted.tallies.get(testCase.id) ?? noAttempts;
+  const tally = check ? { ...whole, ...countCheck(reverted.attempts(testCase.id), check), short: undefined } : whole;
   const resembles = tally.short ? undefined : findResemblance(tally, regression);
   return { tally, resembles: resembles === 'before' && tally.runs < leastPasses ? undefined : resembles };
 }

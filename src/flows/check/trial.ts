@@ -62,7 +62,8 @@ async function explainFlips(
   const regressions = scope.cases.flatMap((testCase): Regression | [] => {
     const [attribution, now] = [decision.attributions.get(testCase.id), runner.head.tallies.get(testCase.id)];
     const isBlamable = attribution?.cause === 'pr' && decision.changes.get(testCase.id) === 'flip' && !scope.partial;
-    return isBlamable && attribution.base && now ? { testCase, before: attribution.base, now } : [];
+    if (!isBlamable || !attribution.base || !now) return [];
+    return { testCase, before: attribution.base, now: attribution.check?.head ?? now, check: attribution.check?.key };
   });
   const blamed = side && (await blameFiles(suite, runner, side, regressions));
 

@@ -1,11 +1,23 @@
 import type { Rules } from '../../core/policy.ts';
 import { addTallies, isPassing, isUnder } from '../../core/tally.ts';
 import { sum } from '../../stats/distribution.ts';
-import { casePValue, countFailures, meanOf, pairedOdds, prior, updateBeta } from '../../stats/p-values.ts';
+import { casePValue, countFailures, groupPValue, meanOf, pairedOdds, prior, updateBeta } from '../../stats/p-values.ts';
 import type { GateCase } from '../decision.ts';
 import type { Steps } from '../steps.ts';
+import { inPairs, onBase, runRound } from './rounds.ts';
 import { caseSuspicion, clearLevel } from './screen.ts';
-import { type CaseState, inPairs, isOutage, isPassingInBaseline, maxAttempts, onBase, runRound } from './state.ts';
+import type { Guard } from './state.ts';
+import {
+  type CaseState,
+  countRoom,
+  failedTwice,
+  findBlockingGuard,
+  isAboutErrors,
+  isFlip,
+  isOutage,
+  isPassingInBaseline,
+  maxAttempts,
+} from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** What the trials of one run have in common. */
@@ -28,89 +40,122 @@ export function flipPValue(cases: GateCase[]): number {
 }
 
 /** Runs each suspect in rounds, beside the base where that is possible, until it is settled. */
-export function* runCaseTrials(suspects: CaseState[], settings: TrialSettings): Steps {
-  const room = ({ head }: CaseState) => maxAttempts(settings.rules) - head.runs;
-  const outOfAttempts: CaseState[] = [];
+export function* runCaseTrials(suspects: Guard[], settings: TrialSettings): Steps {
+  const { rules } = settings;
+  const outOfAttempts: Guard[] = [];
   for (let open = suspects; open.length > 0; ) {
-    outOfAttempts.push(...open.filter((state) => room(state) <= 0));
-    open = open.filter((state) => room(state) > 0);
-    const planned = open.map((state) => inPairs(state, Math.min(room(state), thresholds.case.pairsPerRound)));
+    outOfAttempts.push(...open.filter((guard) => countRoom(guard, rules) <= 0));
+    open = open.filter((guard) => countRoom(guard, rules) > 0);
+    const planned = open.map((guard) => inPairs(guard, Math.min(countRoom(guard, rules), countPairs(guard))));
     yield* runRound(planned, 'trial');
-    confirmCases(open, settings);
+    confirmGuards(open, settings);
     // One confirmed case lowers the odds that the others need.
-    if (settings.isBlocked()) confirmCases(open, settings);
-    open = open.filter((state) => !state.finding && !state.head.short && !isCleared(state, settings.rules));
+    if (settings.isBlocked()) confirmGuards(open, settings);
+    open = open.filter(
+      (guard) => !guard.finding && !guard.head.short && !findBlockingGuard(guard.of, rules) && !isCleared(guard, rules),
+    );
   }
   yield* settleByBaseline(outOfAttempts, settings);
 }
 
-function confirmCases(open: CaseState[], settings: TrialSettings): void {
+/** Few pairs of a low guard tell the sides apart, so its later rounds are larger. */
+const countPairs = ({ earlierPasses, trial }: Guard): number =>
+  thresholds.case.pairsPerRound * (earlierPasses || trial.head.runs === 0 ? 1 : 2);
+
+function confirmGuards(open: Guard[], settings: TrialSettings): void {
   settings.confirmGroups();
   const odds = settings.isBlocked() ? thresholds.oddsOnceBlocked : settings.neededOdds;
-  for (const state of open) state.finding ??= confirm(state, odds, settings.pValue * thresholds.case.earlyShare);
+  for (const guard of open) guard.finding ??= confirm(guard, odds, settings.pValue * thresholds.case.earlyShare);
 }
 
-const oddsAgainstChange = ({ trial }: CaseState) => pairedOdds(trial.wins, thresholds.case.leads);
+const oddsAgainstChange = ({ trial }: Guard) => pairedOdds(trial.wins, thresholds.case.leads);
 
-function confirm(state: CaseState, neededOdds: number, pValue: number): CaseState['finding'] {
-  if (!state.hasBase) return fallPValue(state) <= pValue ? 'unknown' : undefined;
-  const odds = oddsAgainstChange(state);
-  if (odds >= neededOdds && !isStillGood(state)) return 'pr';
-  return odds < 2 && sharedFallPValue(state) <= pValue ? sharedFinding(state) : undefined;
+function confirm(guard: Guard, neededOdds: number, pValue: number): Guard['finding'] {
+  if (!guard.hasBase) return fallPValue(guard) <= pValue ? findingAlone(guard) : undefined;
+  const odds = oddsAgainstChange(guard);
+  if (odds >= neededOdds && !isStillGood(guard)) return 'pr';
+  return odds < 2 && sharedFallPValue(guard) <= pValue ? sharedFinding(guard) : undefined;
 }
 
-/** A case may be a little worse than the base, if its bar allows that. The baseline alone can only show a case that fails. */
-function isStillGood({ head, bar, hasBase }: CaseState): boolean {
-  if (!hasBase) return isPassing(head);
-  return bar !== undefined && !isUnder(head.passes / head.runs, Math.max(bar, thresholds.case.stillGood.rate));
-}
+/** A case may be a little worse than before, if its bar allows that. */
+const isStillGood = ({ head, of: { bar } }: Guard): boolean =>
+  bar !== undefined && !isUnder(head.passes / head.runs, Math.max(bar, thresholds.case.stillGood.rate));
 
-const sharedFinding = ({ head, base }: CaseState) => (isOutage(head, base) ? 'outage' : 'drift');
+/** Only the base could show that the change is to blame for errors of the API or the judge. */
+const findingAlone = (guard: Guard) => (isAboutErrors(guard) && guard.failsAlone ? 'outage' : 'unknown');
 
-function isCleared(state: CaseState, rules: Rules): boolean {
-  if (isStillGood(state) && state.head.passes - countFailures(state.head) >= thresholds.case.stillGood.lead)
-    return true;
-  const unsuspicious = caseSuspicion(state) <= clearLevel(state, rules);
-  if (!state.hasBase) return unsuspicious || !isPassingInBaseline(state);
+const sharedFinding = ({ head, base }: Guard) => (isOutage(head, base) ? 'outage' : 'drift');
+
+function isCleared(guard: Guard, rules: Rules): boolean {
+  const { head, base, hasBase, earlierPasses, of } = guard;
+  if (of.head.short && !hasBase) return true;
+  if (isStillGood(guard) && head.passes - countFailures(head) >= thresholds.case.stillGood.lead) return true;
+  const unsuspicious = caseSuspicion(guard) <= (earlierPasses ? clearLevel(guard, rules) : thresholds.case.low.cleared);
+  if (!hasBase) return isPassingInBaseline(guard) ? unsuspicious : head.passes > 0 || !couldFall(guard, rules);
   // A small baseline explains many failed attempts, but a case that has never passed is not cleared for that.
-  if (isPassingInBaseline(state) && state.head.passes === 0) return false;
-  if (sharedFallPValue(state) <= thresholds.sharedFallPValue) return false;
-  const giveUpOdds = state.blockedBefore ? thresholds.giveUpOddsAfterBlock : thresholds.giveUpOdds;
-  return unsuspicious || oddsAgainstChange(state) <= giveUpOdds;
+  if (isPassingInBaseline(guard) && head.passes === 0) return false;
+  if (sharedFallPValue(guard) <= thresholds.sharedFallPValue) return false;
+  if (!earlierPasses && head.passes === 0) return base.passes === 0 && base.runs >= 2 * thresholds.baseAttempts;
+  const giveUpOdds = of.blockedBefore ? thresholds.giveUpOddsAfterBlock : thresholds.giveUpOdds;
+  return unsuspicious || oddsAgainstChange(guard) <= giveUpOdds;
 }
 
-/** How well chance explains the head's failures, going by the baseline alone. A case that still passes has not flipped. */
-function fallPValue({ baseline, head }: CaseState): number {
-  return baseline && isPassing(baseline) && !isPassing(head) ? casePValue({ before: baseline, now: head }) : 1;
+/** Whether failing every attempt that is left would be beyond chance, going by the baseline alone. */
+const couldFall = ({ baseline }: Guard, rules: Rules): boolean =>
+  !!baseline &&
+  casePValue({ before: baseline, now: { passes: 0, runs: maxAttempts(rules) } }) <= thresholds.case.pValue;
+
+/** How well chance explains the head's failures, going by the baseline alone. */
+function fallPValue(guard: Guard): number {
+  const { baseline, head } = guard;
+  return baseline?.passes && !isStillGood(guard) ? casePValue({ before: baseline, now: head }) : 1;
 }
 
 /** How well a bad day explains the failures of both sides together. */
-function sharedFallPValue({ baseline, head, base }: CaseState): number {
-  if (!baseline || !isPassing(baseline) || isPassing(head) || isPassing(base)) return 1;
+function sharedFallPValue({ baseline, head, base }: Guard): number {
+  if (!baseline?.passes || isPassing(head) || isPassing(base)) return 1;
   return casePValue({ before: baseline, now: addTallies(head, base) }, thresholds.badDay);
 }
 
 /** When `confirm` allows too few pairs to decide, the baseline decides. The base then only names the cause. */
-function* settleByBaseline(cases: CaseState[], { rules, pValue }: TrialSettings): Steps {
-  const hasFallen = (state: CaseState) => rules.confirm === 0 || state.head.passes === 0 || fallPValue(state) <= pValue;
-  const fallen = cases.filter(hasFallen);
-  for (const state of cases) state.finding = 'unresolved';
-  yield* completeBaseAttempts(fallen);
-  for (const state of fallen) {
-    const { base, head, hasBase } = state;
-    const isCertain = rules.confirm === 0 || head.passes === 0;
-    if (hasBase && countFailures(base) <= base.runs / 5) state.finding = 'pr';
-    else if (!isPassingInBaseline(state)) state.finding = undefined;
-    else if (!hasBase) state.finding = 'unknown';
-    else if (sharedFallPValue(state) <= pValue || (isCertain && base.passes <= base.runs / 5))
-      state.finding = sharedFinding(state);
-    else if (isCertain || base.runs <= thresholds.baseAttempts) state.finding = 'unknown';
+function* settleByBaseline(guards: Guard[], { rules, pValue }: TrialSettings): Steps {
+  const isCertain = ({ head, earlierPasses, of }: Guard) =>
+    (rules.confirm === 0 || head.passes === 0) && (earlierPasses !== undefined || of.strict);
+  // Beside a base, a case that still passes most of its attempts is left to the pairs.
+  const hasFallen = (guard: Guard) =>
+    isCertain(guard) || (!(guard.hasBase && isPassing(guard.head)) && fallPValue(guard) <= pValue);
+  const open = guards.filter(({ of }) => !findBlockingGuard(of, rules));
+  const fallen = open.filter(hasFallen);
+  for (const guard of open) guard.finding = 'unresolved';
+  yield* completeBaseAttempts(fallen, thresholds.baseAttempts);
+  for (const guard of fallen) {
+    const { base, hasBase } = guard;
+    if (hasBase && countFailures(base) <= base.runs / 5) guard.finding = 'pr';
+    else if (!guard.baseline?.passes) guard.finding = undefined;
+    else if (!hasBase) guard.finding = findingAlone(guard);
+    else if (sharedFallPValue(guard) <= pValue && !neverPassesBesideBase(guard)) guard.finding = sharedFinding(guard);
+    else if (isCertain(guard) && base.passes <= base.runs / 5) guard.finding = sharedFinding(guard);
+    else if (isCertain(guard) || base.runs <= thresholds.baseAttempts) guard.finding = 'unknown';
   }
+  for (const guard of open) if (guard.finding === 'unresolved' && neverPassesBesideBase(guard)) guard.finding = 'pr';
 }
 
-/** Gives each case enough attempts on the base to say whether it fails there too. */
-export const completeBaseAttempts = (cases: CaseState[]): Steps<boolean> =>
+/** A low guard may run out of pairs although the head never passes. All the attempts of both sides then decide. */
+const neverPassesBesideBase = ({ head, base, hasBase }: Guard): boolean =>
+  hasBase && head.passes === 0 && groupPValue([{ before: base, now: head }]) <= thresholds.falseBlocks;
+
+const completeBaseAttempts = (guards: Guard[], total: number): Steps<boolean> =>
   runRound(
-    cases.map((state) => onBase(state, state.hasBase ? thresholds.baseAttempts - state.base.runs : 0)),
+    guards.map((guard) => onBase(guard, guard.hasBase ? total - guard.of.asked.base : 0)),
     'screen',
   );
+
+/** Two failed attempts break a 100% bar only if the base has none. So the base goes on, until it fails or has had a whole trial. */
+export function* tryCleanBases(cases: CaseState[], { rules, isBlocked }: TrialSettings): Steps {
+  const isOpen = (state: CaseState) => failedTwice(state) && !isFlip(state) && countFailures(state.base) === 0;
+  const most = Math.max(thresholds.baseAttempts, isBlocked() || rules.confirm === 0 ? 0 : maxAttempts(rules));
+  for (let total = 0; total < most; ) {
+    total = Math.min(most, total + 2 * thresholds.case.pairsPerRound);
+    yield* completeBaseAttempts(cases.filter(isOpen), total);
+  }
+}

@@ -3,15 +3,16 @@ import { countFailures } from '../../stats/p-values.ts';
 import type { Decision, GateInput } from '../decision.ts';
 import type { Steps } from '../steps.ts';
 import type { TrialSettings } from './case-trials.ts';
-import { completeBaseAttempts, flipPValue, runCaseTrials } from './case-trials.ts';
+import { flipPValue, runCaseTrials, tryCleanBases } from './case-trials.ts';
 import type { GroupState } from './group-trials.ts';
 import { createGroupStates, isWorseThanBase, measureAgainstBars, runGroupTrials } from './group-trials.ts';
+import { onBase, runRound } from './rounds.ts';
 import { isSuspect, screenCases } from './screen.ts';
 import { assessSpend, measureSpend } from './spend.ts';
 import type { CaseState } from './state.ts';
-import { createCaseState, failedTwice, onBase, runRound } from './state.ts';
+import { blocks, createCaseState, listGuards } from './state.ts';
 import { thresholds } from './thresholds.ts';
-import { blocks, blocksChange, describeTrials } from './verdict.ts';
+import { blocksChange, describeTrials } from './verdict.ts';
 
 /**
  * The gate, which docs/gate.md explains. It does no I/O: it yields the attempts that it wants next, is resumed with their
@@ -25,7 +26,7 @@ export function* decide(input: GateInput): Steps<Decision> {
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   yield* screenCases(cases, input);
 
-  const suspects = cases.filter((state) => isSuspect(state, rules));
+  const suspects = cases.flatMap(listGuards).filter((guard) => isSuspect(guard, rules));
   const groups = createGroupStates(cases, input);
   const suspectGroups = groups.filter(({ suspect }) => suspect);
   const neededOdds = (suspects.length + suspectGroups.length) / thresholds.falseBlocks;
@@ -37,17 +38,18 @@ export function* decide(input: GateInput): Steps<Decision> {
       for (const group of suspectGroups) if (!group.finding && isWorseThanBase(group, neededOdds)) group.finding = 'pr';
     },
     isBlocked: () =>
-      suspects.some((state) => blocksChange(state, rules)) || groups.some(({ finding }) => blocks(finding, rules)),
+      suspects.some(({ of }) => blocksChange(of, rules)) ||
+      groups.some(({ finding, isReported }) => blocks(finding, isReported, rules)),
   };
 
   yield* runCaseTrials(suspects, settings);
+  yield* tryCleanBases(cases, settings);
   if (only) return describeTrials(cases, [], input);
   yield* runGroupTrials(groups, settings);
   yield* measureAgainstBars(groups, rules);
 
   const needsSpend = Object.keys(rules.limits).length > 0 && wouldPass(describeTrials(cases, groups, input).findings);
   const sample = needsSpend ? yield* measureSpend(cases, rules) : [];
-  yield* completeBaseAttempts(cases.filter(failedTwice));
   if (rules.on_drift === 'warn') yield* requireWorkingBase(cases, groups);
   const decision = describeTrials(cases, groups, input);
   const { findings, spend } = assessSpend(cases, sample, rules);
@@ -63,7 +65,9 @@ const mostControls = 5;
  * drift excuses a fall, the base must pass something. It gets some cases that the head has always passed.
  */
 function* requireWorkingBase(cases: CaseState[], groups: GroupState[]): Steps {
-  const excused = [...cases, ...groups].filter(({ finding }) => finding === 'drift');
+  const excused = [...cases.filter(({ isReported }) => !isReported).flatMap(listGuards), ...groups].filter(
+    ({ finding }) => finding === 'drift',
+  );
   if (excused.length === 0 || cases.some(({ base }) => base.passes > 0)) return;
   const controls = cases
     .filter(

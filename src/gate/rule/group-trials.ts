@@ -8,18 +8,9 @@ import type { GateInput } from '../decision.ts';
 import { computeRates, describeGroup, groupByCategory } from '../groups.ts';
 import type { Steps } from '../steps.ts';
 import type { TrialSettings } from './case-trials.ts';
+import { inPairs, onHead, type Planned, runRound } from './rounds.ts';
 import { groupSuspicion } from './screen.ts';
-import {
-  type CaseState,
-  inPairs,
-  isOutage,
-  isPassingInBaseline,
-  maxAttempts,
-  onHead,
-  type Planned,
-  runRound,
-  type TrialCounts,
-} from './state.ts';
+import { type CaseState, countRoom, isOutage, maxAttempts, type TrialCounts } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** A category, or the whole run. */
@@ -28,23 +19,26 @@ export interface GroupState {
   bar: number | undefined;
   /** Every case that counts toward the group's rate. */
   cases: CaseState[];
-  /** The cases that a trial runs: those that the baseline has as passing. */
+  /** The cases that a trial runs: those that have a pass in the baseline. */
   guarded: CaseState[];
+  /** The screen found a fall, and no trial has cleared it. */
   suspect: boolean;
+  /** A nightly run has reported its fall. */
+  isReported: boolean;
   /** The group is under its bar, and that is beyond noise. */
   finding?: Cause | 'outage';
 }
 
-export function createGroupStates(cases: CaseState[], { rules, blockedBefore }: GateInput): GroupState[] {
+export function createGroupStates(cases: CaseState[], { rules, blockedBefore, reported }: GateInput): GroupState[] {
   const create = (name: string, members: CaseState[], bar: number | undefined, level: number): GroupState => {
     // A case with a 100% bar gets no further attempts, because each one would be another chance to fail twice.
-    const guarded = members.filter((state) => isPassingInBaseline(state) && !state.strict);
+    const guarded = members.filter((state) => state.baseline?.passes && !state.strict);
     const suspect =
       rules.confirm > 0 &&
       guarded.length > 0 &&
       (bar !== 1 || name === 'overall') &&
       (blockedBefore?.has(name) || groupSuspicion(guarded) >= level);
-    return { name, bar, cases: members, guarded, suspect };
+    return { name, bar, cases: members, guarded, suspect, isReported: reported?.has(name) ?? false };
   };
   const { suspicion } = thresholds.group;
   return [
@@ -87,13 +81,9 @@ export function* runGroupTrials(groups: GroupState[], settings: TrialSettings): 
       const members = group.guarded.filter(isOwnResult);
       group.finding ??= confirm(group, members, settings.neededOdds);
       settings.confirmGroups();
-      if (
-        group.finding ||
-        settings.isBlocked() ||
-        round === thresholds.group.rounds ||
-        isCleared(group, members, round)
-      )
-        break;
+      if (group.finding || settings.isBlocked() || round === thresholds.group.rounds) break;
+      group.suspect = !isCleared(group, members, round);
+      if (!group.suspect) break;
       if (!(yield* runRound(planRound(members, settings.rules), 'trial'))) break;
     }
   }
@@ -102,7 +92,7 @@ export function* runGroupTrials(groups: GroupState[], settings: TrialSettings): 
 /** Shares a round's pairs evenly, starting with the cases that have had the fewest. */
 function planRound(members: CaseState[], rules: Rules): Planned[] {
   const { pairsPerRound } = thresholds.group;
-  const room = ({ head }: CaseState) => maxAttempts(rules) - head.runs;
+  const room = (state: CaseState) => countRoom(state, rules);
   const next = members.filter((state) => room(state) > 0).sort((a, b) => a.trial.head.runs - b.trial.head.runs);
   const each = Math.min(thresholds.case.pairsPerRound, Math.ceil(pairsPerRound / 2 / next.length));
   return next.slice(0, pairsPerRound).map((state) => inPairs(state, Math.min(each, room(state))));
@@ -143,8 +133,8 @@ function fallPValue(group: GroupState, members: CaseState[]): number {
   const pairs = members.flatMap(({ baseline, trial, isChanged }) =>
     baseline ? { before: baseline, now: paired && !isChanged ? addTallies(trial.head, trial.base) : trial.head } : [],
   );
-  // The trial leaves out the cases that fail in the baseline. If there are any, the others may only have been luckier.
-  const passedBefore = group.cases.some((state) => state.baseline && !isPassingInBaseline(state));
+  // The trial leaves out the cases that never passed in the baseline. If there are any, the others may only have been luckier.
+  const passedBefore = group.cases.some((state) => state.baseline?.passes === 0);
   return groupPValue(pairs, { weigh, oddsRatio: paired ? thresholds.badDay : 1, passedBefore });
 }
 

@@ -3,15 +3,18 @@ import type { Cause, Group } from '../../core/report.ts';
 import type { Tally } from '../../core/tally.ts';
 import { isPassing } from '../../core/tally.ts';
 import { count, outOf, percent } from '../../text/figures.ts';
-import { joinFirst } from '../../text/wording.ts';
-import type { CaseState } from './state.ts';
+import { joinFirst, shorten } from '../../text/wording.ts';
+import type { CaseState, Guard } from './state.ts';
+import { isAboutErrors } from './state.ts';
 
 type Sides = { head: Tally; base: Tally } | undefined;
 
 const withErrors = (tally: Tally) =>
   `${outOf(tally)}${tally.errors > 0 ? `, with ${count(tally.errors, 'error')}` : ''}`;
 
-function describePasses({ head, base, baseline }: CaseState): string {
+function describePasses(guard: Guard): string {
+  const { head, base } = guard;
+  const baseline = isAboutErrors(guard) ? undefined : guard.baseline;
   const others = [base.runs > 0 && `base commit ${outOf(base)}`, baseline && `baseline ${outOf(baseline)}`].filter(
     Boolean,
   );
@@ -24,25 +27,36 @@ function nameSome(cases: { id: string }[]): string {
 }
 
 const aboutCase =
-  (code: ReasonCode, describe: (state: CaseState) => string) =>
-  (state: CaseState): Reason => ({ code, subject: state.id, message: `${state.id} ${describe(state)}` });
+  <T extends Guard>(code: ReasonCode, describe: (guard: T) => string) =>
+  (guard: T): Reason => {
+    const { of, check } = guard;
+    const name = check ? `${of.id}, in its check "${shorten(check.criterion, 200)}",` : of.id;
+    return { code, subject: of.id, message: `${name} ${describe(guard)}` };
+  };
 
 export const flip = aboutCase(
   'flip',
-  (state) => `${isPassing(state.head) ? 'fails more often' : 'now fails'}: it ${describePasses(state)}.`,
+  (guard) => `${isPassing(guard.head) ? 'fails more often' : 'now fails'}: it ${describePasses(guard)}.`,
 );
 
-export const drift = aboutCase(
-  'drift',
-  (state) => `${describePasses(state)}. It fails on the base commit too, so this change is not blocked.`,
+export function sharedFall(guard: Guard, issue: string | undefined): Reason {
+  const known = guard.of.isReported ? `, and a nightly run has reported that${issue ? ` (${issue})` : ''}` : '';
+  const rest = `It fails on the base commit too${known}, so this change is not blocked.`;
+  return aboutCase('drift', () => `${describePasses(guard)}. ${rest}`)(guard);
+}
+
+export const flakyCase = aboutCase<CaseState>(
+  'flaky_case',
+  (state) =>
+    `is flaky, and the bar for ${state.category} is 100%: it ${describePasses(state)}. This change has not made it worse. Make it steady, or move it to another category.`,
 );
 
-export const reproducedFailure = aboutCase(
+export const reproducedFailure = aboutCase<CaseState>(
   'reproduced_miss',
   (state) => `failed more than once, and the bar for ${state.category} is 100%: it ${describePasses(state)}.`,
 );
 
-export const oneOffFailure = aboutCase(
+export const oneOffFailure = aboutCase<CaseState>(
   'one_off_miss',
   (state) => `failed once, and did not fail again: it ${describePasses(state)}. The bar for ${state.category} is 100%.`,
 );
@@ -54,7 +68,11 @@ export const unresolved = aboutCase(
 );
 
 /** Says why a base that could run did not name the cause of a flip. */
-export function explainIgnoredBase({ accepted, isChanged, hasBase, hasBadCopy, base }: CaseState): string | undefined {
+export function explainIgnoredBase({
+  of: { accepted, isChanged, hasBadCopy },
+  hasBase,
+  base,
+}: Guard): string | undefined {
   if (hasBadCopy)
     return 'The base commit also fails cases that pass here, so its copy may be incomplete. Set `base_setup` to build it.';
   if (accepted) return 'It is worse than the drop that was accepted.';
@@ -114,7 +132,7 @@ const describeSides = (sides: Sides) =>
 export const brokenBar = (group: Group, cause?: Cause, sides?: Sides): Reason => ({
   code: 'broken_bar',
   subject: group.name,
-  message: `${describeShortfall(group)}.${describeSides(sides)}${cause === 'drift' ? ' The base commit has fallen too, so this is drift.' : ''}`,
+  message: `${describeShortfall(group)}.${describeSides(sides)}${cause === 'drift' ? ' The base commit has fallen too.' : ''}`,
 });
 
 export const groupDrift = (group: Group, sides: Sides): Reason => ({
@@ -123,8 +141,12 @@ export const groupDrift = (group: Group, sides: Sides): Reason => ({
   message: `${describeShortfall(group)}.${describeSides(sides)} The base commit has fallen too, so this change is not blocked.`,
 });
 
-export const underBar = (group: Group): Reason => ({
-  code: 'under_bar',
-  subject: group.name,
-  message: `${describeShortfall(group)}, but ${(group.rate ?? 0) < (group.baseline ?? 1) ? 'within noise' : 'no worse than before'}.`,
-});
+export function underBar(group: Group, isCleared: boolean): Reason {
+  const isLower = (group.rate ?? 0) < (group.baseline ?? 1);
+  const why = !isLower
+    ? 'no worse than before'
+    : isCleared
+      ? 'within noise'
+      : 'its trial ended before it could tell why';
+  return { code: 'under_bar', subject: group.name, message: `${describeShortfall(group)}, but ${why}.` };
+}

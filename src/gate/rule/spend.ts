@@ -8,7 +8,8 @@ import { meanOfMeans } from '../../stats/estimates.ts';
 import { decimal, formatSpend } from '../../text/figures.ts';
 import type { Decision } from '../decision.ts';
 import type { Batch, Steps } from '../steps.ts';
-import { type CaseState, inPairs, runRound } from './state.ts';
+import { inPairs, runRound } from './rounds.ts';
+import type { CaseState } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** Each case's values of one kind of spend, on one side. A baseline gives a case one value, its mean. */

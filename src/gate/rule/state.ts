@@ -1,9 +1,10 @@
+import { measuredCheck } from '../../core/attempt.ts';
 import { getBar, type Rules } from '../../core/policy.ts';
 import type { Cause } from '../../core/report.ts';
-import { addAttempts, type Counts, isPassing, noAttempts, type Tally } from '../../core/tally.ts';
+import { type Counts, isPassing, noAttempts, type Tally } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
 import type { GateCase, GateInput } from '../decision.ts';
-import type { AttemptRequest, Batch, Side, Steps } from '../steps.ts';
+import type { Batch, Side } from '../steps.ts';
 
 /** The attempts that were made after the screen. The screen picked the case for its failures, so only these are unbiased. */
 export interface TrialCounts extends Record<Side, Tally> {
@@ -11,103 +12,97 @@ export interface TrialCounts extends Record<Side, Tally> {
   wins: Record<Side, number>;
 }
 
-/** All that the gate knows of one case. */
-export interface CaseState extends GateCase, Record<Side, Tally> {
+/** One thing that the gate guards: a case as a whole, or one of its checks. All guards of a case share its attempts. */
+export interface Guard extends Record<Side, Tally> {
+  of: CaseState;
+  /** Unset for the case as a whole. */
+  check?: { key: string; criterion: string };
+  baseline?: Counts;
+  /** What shows that it used to pass most of the time, beside the base's own attempts. */
+  earlierPasses?: Counts;
+  /** The base can say whether the change made it worse, as far as is known. */
+  hasBase: boolean;
+  /** This check has failed in an attempt that did not count as a failure of its case. */
+  failsAlone?: boolean;
+  trial: TrialCounts;
+  finding?: 'unresolved' | Cause | 'outage';
+}
+
+/** All that the gate knows of one case. It is also the guard of the case as a whole. */
+export interface CaseState extends Omit<Guard, 'baseline'>, GateCase {
   /** Its category's bar. */
   bar: number | undefined;
   /** That bar is 100%, and no approval waives it. */
   strict: boolean;
-  /** It can run on the base commit, as far as is known. */
-  hasBase: boolean;
+  /** The base commit runs it without crashing, as far as is known. */
+  runsOnBase: boolean;
   /** The base fails it, and also cases that the head passes. */
   hasBadCopy?: boolean;
   blockedBefore: boolean;
-  /** What shows that it used to pass, beside the base's own attempts. A case with none has nothing to lose. */
-  earlierPasses?: Counts;
-  trial: TrialCounts;
+  /** A nightly run has reported its fall. */
+  isReported: boolean;
+  /** By key. A check gets a guard when it first fails on the head. */
+  checks: Map<string, Guard>;
+  /** How many attempts were asked of each side. */
+  asked: Record<Side, number>;
   /** Each side's attempts, for the limits on cost and time. */
   attempts: Record<Side, Batch['attempts']>;
-  finding?: 'unresolved' | Cause | 'outage';
+  rounds: Round[];
 }
 
-export function createCaseState(gateCase: GateCase, { rules, hasBase = false, blockedBefore }: GateInput): CaseState {
-  const { id, category, baseline, waived, accepted } = gateCase;
-  const bar = getBar(rules.bars, category);
-  return {
-    ...gateCase,
-    bar,
-    strict: bar === 1 && !waived,
-    hasBase: hasBase && !accepted,
-    blockedBefore: blockedBefore?.has(id) ?? false,
-    earlierPasses: isPassingInBaseline(gateCase) ? baseline : undefined,
-    head: noAttempts,
-    base: noAttempts,
-    trial: { head: noAttempts, base: noAttempts, wins: { head: 0, base: 0 } },
-    attempts: { head: [], base: [] },
-    finding: undefined,
-  };
+export interface Round extends Record<Side, Batch> {
+  count: number;
+  stage: 'screen' | 'trial';
 }
 
-export type Planned = Omit<AttemptRequest, 'id'> & { state: CaseState };
-
-export const onHead = (state: CaseState, count: number): Planned => ({ state, versions: ['head'], count });
-
-export const onBase = (state: CaseState, count: number): Planned => ({ state, versions: ['base'], count });
-
-/** Where there is no base, only the head runs. */
-export const inPairs = (state: CaseState, count: number): Planned => ({
-  state,
-  versions: state.hasBase ? ['head', 'base'] : ['head'],
-  count,
+export const createTallies = () => ({
+  head: noAttempts,
+  base: noAttempts,
+  trial: { head: noAttempts, base: noAttempts, wins: { head: 0, base: 0 } },
+  finding: undefined,
 });
 
-const noBatch: Batch = { attempts: [] };
-
-/** Asks for one round, and adds its results to the cases. Returns whether there was anything to ask for. */
-export function* runRound(planned: Planned[], stage: 'screen' | 'trial'): Steps<boolean> {
-  const wanted = planned.filter(({ count }) => count > 0);
-  if (wanted.length === 0) return false;
-  const results = yield wanted.map(({ state, versions, count }) => ({ id: state.id, versions, count }));
-  for (const [index, { state, versions }] of wanted.entries()) {
-    const getBatch = (side: Side) => results[index]?.[versions.indexOf(side)] ?? noBatch;
-    addResult(state, { head: getBatch('head'), base: getBatch('base') }, stage);
-  }
-  return true;
+export function createCaseState(gateCase: GateCase, input: GateInput): CaseState {
+  const { id, category, baseline, waived, accepted } = gateCase;
+  const bar = getBar(input.rules.bars, category);
+  const hasBase = (input.hasBase ?? false) && !accepted;
+  const state: Omit<CaseState, 'of'> = {
+    ...gateCase,
+    ...createTallies(),
+    bar,
+    strict: bar === 1 && !waived,
+    hasBase,
+    runsOnBase: hasBase,
+    blockedBefore: input.blockedBefore?.has(id) ?? false,
+    isReported: input.reported?.has(id) ?? false,
+    earlierPasses: isPassingInBaseline(gateCase) ? baseline : undefined,
+    checks: new Map(),
+    asked: { head: 0, base: 0 },
+    attempts: { head: [], base: [] },
+    rounds: [],
+  };
+  return Object.assign(state, { of: state as CaseState });
 }
 
-function addResult(state: CaseState, result: Record<Side, Batch>, stage: 'screen' | 'trial'): void {
-  for (const side of ['head', 'base'] as const) {
-    state[side] = addAttempts(state[side], result[side]);
-    state.attempts[side].push(...result[side].attempts);
-    if (stage === 'trial') state.trial[side] = addAttempts(state.trial[side], result[side]);
-  }
-  if (isBaseBroken(state) || needsChange(state)) state.hasBase = false;
-  if (stage === 'screen') return;
-  for (const [index, { outcome }] of result.base.attempts.entries()) {
-    const partner = result.head.attempts[index];
-    const headPassed = partner?.outcome === 'pass';
-    if (partner && headPassed !== (outcome === 'pass')) state.trial.wins[headPassed ? 'head' : 'base'] += 1;
-  }
+export const isAboutErrors = ({ check }: Guard): boolean => check === measuredCheck;
+
+/** A check that fails only with its case, and was no steadier than the case, can show nothing more than the case does. */
+function addsNothing({ of, baseline, failsAlone }: Guard): boolean {
+  if (failsAlone || !of.earlierPasses) return false;
+  return !baseline || !of.baseline || baseline.passes * of.baseline.runs <= of.baseline.passes * baseline.runs;
 }
 
-const errorShare = ({ errors, runs }: Tally) => errors / runs;
+export const listGuards = (state: CaseState): Guard[] =>
+  state.checks.size === 0
+    ? [state]
+    : [state, ...[...state.checks.values()].filter((guard) => guard.finding || !addsNothing(guard))];
 
-/**
- * A base that crashes where the head does not is most likely a bad copy, such as one that was never built. It would
- * lose every pair and so excuse any change.
- */
-function isBaseBroken({ head, base }: CaseState): boolean {
-  if (base.short) return true;
-  return base.errors > 1 && errorShare(base) >= 0.5 && errorShare(base) > 3 * errorShare(head);
-}
+export const errorShare = ({ errors, runs }: Tally) => errors / runs;
 
-/** A case that came with the change may pass only with it. Then a failing base is no drift, and excuses nothing. */
-const needsChange = ({ isChanged = false, head, base }: CaseState): boolean =>
-  isChanged && countFailures(base) > 1 && !isPassing(base) && !isOutage(head, base);
+export const isPassingInBaseline = ({ baseline }: Pick<Guard, 'baseline'>): boolean =>
+  baseline !== undefined && isPassing(baseline);
 
-export const isPassingInBaseline = ({ baseline }: GateCase): boolean => baseline !== undefined && isPassing(baseline);
-
-export const isFlip = ({ finding }: CaseState): boolean =>
+export const isFlip = ({ finding }: Guard): boolean =>
   finding !== undefined && finding !== 'unresolved' && finding !== 'outage';
 
 /** A case in a 100% category has failed twice. */
@@ -119,5 +114,16 @@ export const failsByErrors = (tally: Tally): boolean => tally.errors > 0 && 2 * 
 export const isOutage = (head: Tally, base: Tally): boolean =>
   failsByErrors(head) && failsByErrors(base) && errorShare(head) <= 3 * errorShare(base);
 
-/** The most attempts that a case can get on the head. */
+/** The most attempts that a case can get on one side. */
 export const maxAttempts = (rules: Rules): number => rules.runs + rules.confirm;
+
+/** How many more attempts the head may get. */
+export const countRoom = ({ of }: Guard, rules: Rules): number => maxAttempts(rules) - of.asked.head;
+
+/** A fall that the base shares blocks as `on_drift` says, until a nightly run has reported it. */
+export const blocks = (finding: Guard['finding'], isReported: boolean, rules: Rules): boolean =>
+  finding === 'pr' || finding === 'unknown' || (finding === 'drift' && rules.on_drift === 'fail' && !isReported);
+
+/** Finds the guard for which a case blocks the change. The case as a whole comes first. */
+export const findBlockingGuard = (state: CaseState, rules: Rules): Guard | undefined =>
+  listGuards(state).find(({ finding }) => blocks(finding, state.isReported, rules));

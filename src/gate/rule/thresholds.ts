@@ -18,6 +18,16 @@ export const thresholds = {
     suspicion: 50,
     /** A case whose baseline rate is under `rate` is cleared at `leniency` times the usual suspicion. */
     flaky: { rate: 0.8, leniency: 3 },
+    low: {
+      /** A case that passes half the time or less has fallen if it keeps this share of its rate. */
+      kept: 0.1,
+      /** It goes to trial after a run of failures that has this chance. */
+      unlikely: 0.05,
+      /** It is left to its group if that run would be longer than this many times `runs`. */
+      longestRun: 5,
+      /** Its trial ends at this suspicion. */
+      cleared: 2,
+    },
     /** The bets of the trial: how far it expects the base's share of the split pairs to lead the head's. */
     leads: [0.7, 0.95],
     pairsPerRound: 5,
@@ -33,6 +43,8 @@ export const thresholds = {
     /** The screen looks for a fall to this share of the baseline's rate. */
     fall: 0.88,
     suspicion: { overall: 20, category: 1000 },
+    /** One case raises the suspicion at most this many times. */
+    mostFromOneCase: 50,
     leads: [0.25, 0.5, 0.75],
     pairsPerRound: 50,
     rounds: 12,
@@ -68,7 +80,11 @@ export const thresholds = {
   /** A pass is a surprise in a case whose baseline rate is this or less. */
   surprisingPass: 0.1,
   /** The further attempts that a failed attempt earns where the bar is 100%. */
-  strictRecheck: 4,
+  strictRecheck: 6,
+  /** A new case that starts badly runs until its passes or its failures lead by this many. */
+  newCase: { passesLead: 2, failuresLead: 5, mostAttempts: 21 },
+  /** A case with no baseline is taken to have had no error in this many attempts. */
+  assumedAttempts: 12,
   /** With no baseline to compare with, a group under its bar is measured up to this many attempts of each case. */
   barAttempts: 20,
   /** No case is said to pass on the base with fewer attempts. */

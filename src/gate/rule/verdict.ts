@@ -2,40 +2,53 @@ import type { BaselineCounts } from '../../core/baseline.ts';
 import type { Rules } from '../../core/policy.ts';
 import type { Finding, Reason } from '../../core/reason.ts';
 import { asFailure, asGap, asWarning, wouldPass } from '../../core/reason.ts';
-import type { Attribution, Group } from '../../core/report.ts';
+import type { Attribution, Cause, Group } from '../../core/report.ts';
 import { isPassing } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
 import type { CaseChange, Decision, GateInput } from '../decision.ts';
 import { describeGroup, describeGroups } from '../groups.ts';
 import { type GroupState, isBelowBar, sumTrials } from './group-trials.ts';
 import * as reasons from './reasons.ts';
-import { type CaseState, failedTwice, failsByErrors, isFlip, isOutage, isPassingInBaseline } from './state.ts';
+import type { Guard } from './state.ts';
+import {
+  blocks,
+  type CaseState,
+  failedTwice,
+  failsByErrors,
+  findBlockingGuard,
+  isFlip,
+  isOutage,
+  isPassingInBaseline,
+  listGuards,
+} from './state.ts';
 
-export const blocks = (finding: CaseState['finding'], rules: Rules): boolean =>
-  finding === 'pr' || finding === 'unknown' || (finding === 'drift' && rules.on_drift === 'fail');
-
-/** Two failures under a 100% bar block whatever the base does, unless both sides only show an outage. */
-const breaksFullBar = (state: CaseState): boolean => failedTwice(state) && !isOutage(state.head, state.base);
+/** Two failures under a 100% bar block, unless the base fails too. Then only a confirmed difference does. */
+function breaksFullBar(state: CaseState, rules: Rules): boolean {
+  const { head, base, hasBase, finding } = state;
+  if (!failedTwice(state) || isOutage(head, base)) return false;
+  return rules.confirm === 0 || !hasBase || countFailures(base) === 0 || finding === 'pr';
+}
 
 export const blocksChange = (state: CaseState, rules: Rules): boolean =>
-  blocks(state.finding, rules) || (failedTwice(state) && !failsByErrors(state.head));
+  findBlockingGuard(state, rules) !== undefined || (failedTwice(state) && !state.hasBase && !failsByErrors(state.head));
+
+/** Finds the guard that a case's flip is about: one that blocks, or else any that has fallen. */
+const findFlip = (state: CaseState, rules: Rules): Guard | undefined =>
+  findBlockingGuard(state, rules) ?? listGuards(state).find(isFlip);
 
 /** Says what the trials found. A shard passes no groups, because it has only a part of each. */
-export function describeTrials(
-  cases: CaseState[],
-  groups: GroupState[],
-  { rules, only, hasBase }: GateInput,
-): Decision {
+export function describeTrials(cases: CaseState[], groups: GroupState[], input: GateInput): Decision {
+  const { rules, only, hasBase } = input;
   const assessed = groups.map((group) => assessGroup(group, rules));
   const findings = [
-    ...cases.flatMap((state) => assessCase(state, rules) ?? []),
+    ...cases.flatMap((state) => assessCase(state, input) ?? []),
     ...assessed.flatMap(({ finding }) => finding ?? []),
     ...findUnmeasured(cases).map(asGap),
   ];
   if (!only && wouldPass(findings)) findings.push(...findCollapse(cases, groups).map(asGap));
 
   const crashing = cases.filter(
-    (state) => (blocks(state.finding, rules) || breaksFullBar(state)) && failsByErrors(state.head),
+    (state) => (findBlockingGuard(state, rules) || breaksFullBar(state, rules)) && failsByErrors(state.head),
   );
   if (crashing.length > 0) findings.push(asFailure(reasons.agentErrors(crashing)));
 
@@ -44,7 +57,7 @@ export function describeTrials(
   return {
     findings,
     changes: mapCases(cases, (state) => findChange(state, rules)),
-    attributions: mapCases(cases, (state) => (isFlip(state) || breaksFullBar(state) ? attribute(state) : undefined)),
+    attributions: mapCases(cases, (state) => attribute(state, input)),
     withoutBase: new Set(cases.filter((state) => hasBase && !state.hasBase && !state.accepted).map(({ id }) => id)),
     ...(overall ? { categories: described, overall } : describeGroups(cases, rules)),
   };
@@ -60,46 +73,65 @@ function mapCases<T>(cases: CaseState[], describe: (state: CaseState) => T | und
 }
 
 /** A case gets one reason, the most serious. */
-function assessCase(state: CaseState, rules: Rules): Finding | undefined {
-  const { finding, strict, head, base, baseline } = state;
-  if (breaksFullBar(state)) return asFailure(reasons.reproducedFailure(state));
-  if (finding === 'outage' || failedTwice(state)) return asGap(reasons.outage(state.id, head, base));
-  if (blocks(finding, rules)) return asFailure(reasons.flip(state));
-  if (finding === 'drift') return asWarning(reasons.drift(state));
+function assessCase(state: CaseState, { rules, reported }: GateInput): Finding | undefined {
+  const { id, strict, head, base, baseline } = state;
+  const having = (wanted: Guard['finding']) => listGuards(state).find(({ finding }) => finding === wanted);
+  const [blocking, down, shared, unresolved] = [
+    findBlockingGuard(state, rules),
+    having('outage'),
+    having('drift'),
+    having('unresolved'),
+  ];
+  if (breaksFullBar(state, rules)) return asFailure(reasons.reproducedFailure(state));
+  if (blocking) return asFailure(reasons.flip(blocking));
+  if (down)
+    return asGap(down.base.runs > 0 ? reasons.outage(id, down.head, down.base) : reasons.caseError(id, down.head));
+  if (failedTwice(state) && isOutage(head, base)) return asGap(reasons.outage(id, head, base));
   if (head.short === 'errors' || (!baseline && head.runs > 0 && head.errors === head.runs))
-    return asGap(reasons.caseError(state.id, head));
+    return asGap(reasons.caseError(id, head));
+  if (shared) return asWarning(reasons.sharedFall(shared, reported?.get(id)));
   if (head.short) return undefined;
-  if (finding === 'unresolved')
-    return (rules.on_unresolved === 'fail' ? asFailure : asWarning)(reasons.unresolved(state));
+  if (unresolved) return (rules.on_unresolved === 'fail' ? asFailure : asWarning)(reasons.unresolved(unresolved));
+  if (failedTwice(state)) return asWarning(reasons.flakyCase(state));
   return strict && countFailures(head) > 0 && rules.confirm > 0 ? asWarning(reasons.oneOffFailure(state)) : undefined;
 }
 
 function findChange(state: CaseState, rules: Rules): CaseChange | undefined {
-  const { baseline, finding, head } = state;
-  if (isFlip(state)) return 'flip';
-  if (head.short || finding === 'outage') return undefined;
-  if (finding === 'unresolved') return 'unresolved';
+  const { baseline, head } = state;
+  const findings = listGuards(state).map(({ finding }) => finding);
+  if (findFlip(state, rules)) return 'flip';
+  if (head.short || findings.includes('outage')) return undefined;
+  if (findings.includes('unresolved')) return 'unresolved';
   return baseline && (isPassing(head) && !isPassing(baseline) && head.runs >= rules.runs ? 'fixed' : 'held');
 }
 
-function attribute(state: CaseState): Attribution {
-  const { finding, base, hasBase } = state;
-  const counts = base.runs > 0 && { base: { passes: base.passes, runs: base.runs } };
+function attribute(state: CaseState, { rules, reported }: GateInput): Attribution | undefined {
+  const flip = findFlip(state, rules);
+  const guard = breaksFullBar(state, rules) ? state : flip;
+  if (!guard) return undefined;
+  const { check, head, base, hasBase } = guard;
   // A case can break a 100% bar without flipping. The same two-failure rule then says whether the base fails too.
   const failures = countFailures(base);
   const underFullBar = !hasBase || failures === 1 ? 'unknown' : failures === 0 ? 'pr' : 'drift';
-  const cause = finding === 'pr' || finding === 'drift' || finding === 'unknown' ? finding : underFullBar;
-  return { cause, ...counts, ...(cause === 'unknown' && { note: reasons.explainIgnoredBase(state) }) };
+  const cause = isFlip(guard) ? (guard.finding as Cause) : underFullBar;
+  return {
+    cause,
+    ...(check && { check: { ...check, head: { passes: head.passes, runs: head.runs } } }),
+    ...(base.runs > 0 && { base: { passes: base.passes, runs: base.runs } }),
+    ...(cause === 'drift' && { base_fails: true, issue: reported?.get(state.id) }),
+    ...(cause === 'unknown' && { note: reasons.explainIgnoredBase(guard) }),
+  };
 }
 
 function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?: Finding } {
-  const { name, bar, cases, guarded, finding } = state;
+  const { name, bar, cases, guarded, finding, isReported, suspect } = state;
   const group = describeGroup(name, cases, bar);
-  const flips = cases.filter((each) => blocks(each.finding, rules));
+  const flips = cases.filter((each) => blocks(each.finding, each.isReported, rules));
 
   if (bar === 1 && name !== 'overall') {
     // A 100% category stands or falls with its cases, which give their own reasons.
-    if (group.result !== 'fail' || flips.length > 0 || cases.some(breaksFullBar)) return { group };
+    if (group.result !== 'fail' || flips.length > 0 || cases.some((each) => breaksFullBar(each, rules)))
+      return { group };
     const failed = cases.some(({ strict, head }) => strict && countFailures(head) > 0 && !head.short);
     if (failed && rules.confirm === 0) return { group, finding: asFailure(reasons.brokenBar(group)) };
     return { group: { ...group, result: 'warn' } };
@@ -111,7 +143,7 @@ function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?:
   const sides = base.runs > 0 ? { head, base } : undefined;
   // Where the baseline is the bar, a flip's own reason says it all.
   const isTold = bar === undefined && flips.length > 0;
-  if (finding && blocks(finding, rules)) {
+  if (finding && blocks(finding, isReported, rules)) {
     const failure = isTold ? undefined : asFailure(reasons.brokenBar(group, finding, sides));
     return { group: { ...group, result: 'fail', cause: finding }, finding: failure };
   }
@@ -131,7 +163,10 @@ function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?:
   }
   if (!isBelowBar(cases, bar)) return { group };
   const explained = counted.length < cases.length;
-  return { group: { ...group, result: 'warn' }, finding: explained ? undefined : asWarning(reasons.underBar(group)) };
+  return {
+    group: { ...group, result: 'warn' },
+    finding: explained ? undefined : asWarning(reasons.underBar(group, !suspect)),
+  };
 }
 
 function findUnmeasured(cases: CaseState[]): Reason[] {
@@ -142,7 +177,9 @@ function findUnmeasured(cases: CaseState[]): Reason[] {
 /** When most of the suite is down on both sides, the run says nothing about the change. */
 function findCollapse(cases: CaseState[], groups: GroupState[]): Reason[] {
   const guarded = cases.filter(isPassingInBaseline);
-  const down = guarded.filter(({ head, base }) => !isPassing(head) && base.runs > 0 && !isPassing(base));
+  const down = guarded.filter(
+    ({ head, base, isReported }) => !isReported && !isPassing(head) && base.runs > 0 && !isPassing(base),
+  );
   if (2 * down.length > guarded.length && [...down, ...groups].some(({ finding }) => finding))
     return [reasons.collapse(down, guarded.length)];
 
