@@ -69,8 +69,9 @@ export function readReportedTranscript(
     output: reported.output ?? undefined,
     tool_calls: reported.tool_calls?.map(readToolCall) ?? [],
     messages: reported.messages ?? exchange,
-    usage,
-    usd: reported.usd ?? (reported.usage && model ? computeCost(model, usage, prices) : null),
+    ...(reported.usd == null && reported.usage && model
+      ? computeCost(model, usage, prices)
+      : { usage, usd: reported.usd ?? null }),
     model,
     cli_version: reported.cli_version ?? undefined,
     cut_short: reported.cut_short ?? undefined,

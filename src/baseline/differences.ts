@@ -4,6 +4,7 @@ import { indexCases } from '../core/baseline.ts';
 import type { Policy } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import { reasonWithFix } from '../core/reason.ts';
+import type { Price } from '../core/transcript.ts';
 import { findChangedSettings } from './policy.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
@@ -12,6 +13,7 @@ export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'check
 /** This describes a suite as its files are now. */
 export interface SuiteFacts {
   policy: Policy;
+  prices?: Record<string, Price>;
   cases: ReadonlyMap<string, CaseFacts>;
   /** These are the opaque names, not the ids. */
   holdouts: string[];

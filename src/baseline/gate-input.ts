@@ -5,7 +5,9 @@ import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
 import type { AttemptSpend } from '../core/spend.ts';
 import { isUnder, meanRate } from '../core/tally.ts';
+import type { Price } from '../core/transcript.ts';
 import type { GateCase } from '../gate/decision.ts';
+import { reprice } from '../models/prices.ts';
 import { isDrop } from './approvals.ts';
 import type { SuiteFacts } from './differences.ts';
 
@@ -102,3 +104,6 @@ export function chooseBars(bars: Bars, categories: string[], base: Baseline | un
     warnings: [warning],
   };
 }
+
+export const atPrices = (cases: GateCase[], prices: Record<string, Price>): GateCase[] =>
+  cases.map((each) => (each.baselineSpend ? { ...each, baselineSpend: reprice(each.baselineSpend, prices) } : each));

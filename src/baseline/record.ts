@@ -3,9 +3,11 @@ import { countChecks, getAttemptCost, isCounted, listUsed } from '../core/attemp
 import type { Baseline, BaselineCase, BaselineCounts, BaselineHeader } from '../core/baseline.ts';
 import { indexCases, pickMeasured } from '../core/baseline.ts';
 import type { Report } from '../core/report.ts';
-import type { AttemptSpend } from '../core/spend.ts';
-import { sumCost } from '../core/spend.ts';
+import type { RecordedSpend } from '../core/spend.ts';
+import { sumCost, sumCosts } from '../core/spend.ts';
 import { addAttempts, isPassing, noAttempts } from '../core/tally.ts';
+import type { Usage, UsageByModel } from '../core/transcript.ts';
+import { noUsage } from '../core/transcript.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { meanSpend } from '../stats/estimates.ts';
 import type { SuiteFacts } from './differences.ts';
@@ -83,18 +85,34 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
  * Returns the spend to store on a case's line. A figure that has hardly moved keeps its old value, so that a recording
  * changes only the lines that matter, and two branches seldom change the same one.
  */
-export function recordSpend(attempts: Attempt[], old: AttemptSpend | undefined): AttemptSpend | undefined {
-  const now = meanSpend([attempts.filter(({ outcome }) => outcome !== 'error')]);
+export function recordSpend(attempts: Attempt[], old: RecordedSpend | undefined): RecordedSpend | undefined {
+  const answered = attempts.filter(({ outcome }) => outcome !== 'error');
+  const now = meanSpend([answered]);
   if (!now) return old;
   const settle = (value: number, before: number | null | undefined, share: number, least = 0) =>
     before != null && Math.abs(value - before) <= Math.max(least, before * share)
       ? before
       : Number(value.toPrecision(3));
-  return {
-    tokens: Math.round(settle(now.tokens, old?.tokens, 0.1)),
-    usd: now.usd === null ? null : settle(now.usd, old?.usd, 0.1),
-    duration_ms: Math.round(settle(now.duration_ms, old?.duration_ms, 0.25, thresholds.spend.leastMs)),
-  };
+  const tokens = Math.round(settle(now.tokens, old?.tokens, 0.1));
+  const usd = now.usd === null ? null : settle(now.usd, old?.usd, 0.1);
+  const fresh = findMeanUsage(answered);
+  const listModels = (usage = {}) => Object.keys(usage).sort().join();
+  const isSame = tokens === old?.tokens && usd === old.usd && listModels(fresh) === listModels(old.by_model);
+  const by_model = isSame ? old.by_model : fresh;
+  const duration_ms = Math.round(settle(now.duration_ms, old?.duration_ms, 0.25, thresholds.spend.leastMs));
+  return { tokens, usd, duration_ms, ...(by_model && { by_model }) };
+}
+
+function findMeanUsage(attempts: Attempt[]): UsageByModel | undefined {
+  const { by_model } = sumCosts(attempts.map(({ usd, by_model }) => ({ usage: noUsage, usd, by_model })));
+  const divide = (usage: Usage) =>
+    Object.entries(usage).flatMap(([kind, total]) =>
+      total === undefined ? [] : [[kind, Number((total / attempts.length).toPrecision(3))]],
+    );
+  return (
+    by_model &&
+    Object.fromEntries(Object.entries(by_model).map(([model, usage]) => [model, Object.fromEntries(divide(usage))]))
+  );
 }
 
 /** Adds these lines to the baseline, apart from each one that would need an approval. */

@@ -6,6 +6,7 @@ import type { AttemptSpend } from '../core/spend.ts';
 import { limitNames, readSpend } from '../core/spend.ts';
 import { isPassing, isUnder, meanRate } from '../core/tally.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
+import { reprice } from '../models/prices.ts';
 import { formatSpend } from '../text/figures.ts';
 import type { CaseFacts, SuiteFacts } from './differences.ts';
 import { findDifferences } from './differences.ts';
@@ -42,7 +43,11 @@ function* findCaseWeakenings(before: Baseline, after: Baseline, suite: SuiteFact
     yield* findLowerCounts(id, was, now);
     // The mean of all cases stands in for a line that has no spend.
     const spends = was.spend ? [was.spend, now.spend] : [before.per_attempt, after.per_attempt];
-    yield* findHigherSpend(id, spends, after.policy);
+    yield* findHigherSpend(
+      id,
+      spends.map((each) => reprice(each, suite.prices ?? {})),
+      after.policy,
+    );
     if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);
   }
   for (const [id, now] of later) {

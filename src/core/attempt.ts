@@ -4,7 +4,7 @@ import type { Reason } from './reason.ts';
 import type { RunCost } from './spend.ts';
 import { noSpend } from './spend.ts';
 import type { AttemptOutcome, Counts, ErrorSource, GradingStage } from './tally.ts';
-import type { Transcript, Usage } from './transcript.ts';
+import type { Transcript, Usage, UsageByModel } from './transcript.ts';
 
 export interface CheckResult {
   /** The digest under which the baseline counts this check. Without one, only the case as a whole is guarded. */
@@ -90,6 +90,7 @@ export interface Attempt {
   /** The agent's own tokens and cost, without the judge's. Null means that the price is unknown. */
   tokens: number;
   usd: number | null;
+  by_model?: UsageByModel;
   duration_ms: number;
   judge?: { tokens: number; usd: number | null; model?: string; cut?: string };
   /** The simulated user's tokens and cost, and how many turns it wrote. */

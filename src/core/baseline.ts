@@ -1,6 +1,6 @@
 import type { AttemptCount } from './bounded.ts';
 import type { Policy, WrittenPolicy } from './policy.ts';
-import type { AttemptSpend } from './spend.ts';
+import type { AttemptSpend, RecordedSpend } from './spend.ts';
 import type { Counts } from './tally.ts';
 
 export interface BaselineCounts extends Counts {
@@ -14,7 +14,7 @@ export interface BaselineCase extends BaselineCounts {
   /** The counts of each check, rubric question and assumption, by its key. */
   checks?: Record<string, Counts>;
   /** What an attempt of the agent took, if that is known. */
-  spend?: AttemptSpend;
+  spend?: RecordedSpend;
   smoke?: true;
   covers?: string[];
   /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */

@@ -1,6 +1,14 @@
+import type { Transcript, Usage, UsageByModel } from './transcript.ts';
+import { addUsage, noUsage } from './transcript.ts';
+
 /** What one attempt of the agent takes, on average. The judge is left out. */
 export interface AttemptSpend extends Spend {
   duration_ms: number;
+}
+
+export interface RecordedSpend extends AttemptSpend {
+  /** With these tokens, `usd` is worked out again at the prices of the day. */
+  by_model?: UsageByModel;
 }
 
 export interface Spend {
@@ -45,3 +53,22 @@ export const limitNames = Object.keys(spendKinds) as LimitName[];
 /** An unknown amount is NaN, so that every mean which includes it is unknown too. */
 export const readSpend = (spend: Partial<AttemptSpend> | undefined, name: LimitName): number =>
   spend?.[spendKinds[name].key] ?? Number.NaN;
+
+export type Cost = Pick<Transcript, 'usage' | 'usd' | 'by_model'>;
+
+function addUsageByModel(parts: UsageByModel[]): UsageByModel {
+  const total = new Map<string, Usage>();
+  for (const [model, usage] of parts.flatMap((part) => Object.entries(part)))
+    total.set(model, addUsage(total.get(model) ?? noUsage, usage));
+  return Object.fromEntries(total);
+}
+
+export function sumCosts(parts: Cost[]): Cost {
+  const known = parts.flatMap(({ by_model }) => (by_model ? [by_model] : []));
+  const isKnown = known.length > 0 && parts.every(({ by_model, usd }) => by_model || usd === 0);
+  return {
+    usage: parts.map(({ usage }) => usage).reduce(addUsage, noUsage),
+    usd: parts.map(({ usd }) => usd).reduce(addUsd, 0),
+    by_model: isKnown ? addUsageByModel(known) : undefined,
+  };
+}

@@ -8,6 +8,8 @@ export interface Usage {
   cache_read_input_tokens?: number;
 }
 
+export type UsageByModel = Record<string, Usage>;
+
 /** What a call does, whichever name the agent has for the tool. `list` shows the names of files, and none of their text. */
 export interface ToolAction {
   kind: 'shell' | 'read' | 'write' | 'list' | 'skill' | 'subagent';
@@ -100,6 +102,8 @@ interface TurnResult {
   usage: Usage;
   /** Null when the price is unknown. */
   usd: number | null;
+  /** The tokens behind `usd`. It is unset if they and a price do not give it, as when the agent reports its own cost. */
+  by_model?: UsageByModel;
   /** The end state that the tools exposed to verifiers. */
   state?: unknown;
   /** The skills, subagents and commands that a coding CLI used. */
@@ -157,6 +161,8 @@ export const answerOnly = (answer: string): Transcript => ({
   usage: { input_tokens: 0, output_tokens: 0 },
   usd: 0,
 });
+
+export const noUsage: Usage = { input_tokens: 0, output_tokens: 0 };
 
 export const totalTokens = (usage: Usage): number =>
   usage.input_tokens +

@@ -1,5 +1,5 @@
-import { addUsd } from './spend.ts';
-import { addUsage, answerOnly, type Message, type Transcript, type Turn, type TurnPrompt } from './transcript.ts';
+import { sumCosts } from './spend.ts';
+import { answerOnly, type Message, type Transcript, type Turn, type TurnPrompt } from './transcript.ts';
 
 /** What the user sent in one turn, and what the agent did about it. */
 export interface Exchange {
@@ -49,8 +49,7 @@ export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript
       may_lack_calls: joined.may_lack_calls ?? reply.may_lack_calls,
       tool_calls: [...joined.tool_calls, ...reply.tool_calls],
       messages: [...joined.messages, ...pickOwnMessages(exchange)],
-      usage: addUsage(joined.usage, usage),
-      usd: addUsd(joined.usd, usd),
+      ...sumCosts([joined, reply]),
     };
   }
   return { ...joined, turns };

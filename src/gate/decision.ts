@@ -3,7 +3,7 @@ import type { Rules } from '../core/policy.ts';
 import type { Finding } from '../core/reason.ts';
 import { conclude } from '../core/reason.ts';
 import type { Attribution, Group, SpendChange } from '../core/report.ts';
-import type { AttemptSpend } from '../core/spend.ts';
+import type { RecordedSpend } from '../core/spend.ts';
 import type { Counts } from '../core/tally.ts';
 
 /** A bar that broke only because of a flip is left out: the case itself is remembered. */
@@ -31,7 +31,7 @@ export interface GateCase {
   /** This change adds, edits or records it. So its baseline counts do not say that the base passes it. */
   isChanged?: boolean;
   /** What an attempt of it took in the baseline. */
-  baselineSpend?: AttemptSpend;
+  baselineSpend?: RecordedSpend;
   /** Its counts in recent nightly runs of the base commit's harness. */
   nightly?: Counts;
 }

@@ -1,5 +1,5 @@
 import type { Attempt } from '../core/attempt.ts';
-import type { AttemptSpend } from '../core/spend.ts';
+import type { RecordedSpend } from '../core/spend.ts';
 import type { Tally } from '../core/tally.ts';
 
 export type Side = 'head' | 'base';
@@ -13,7 +13,7 @@ export interface AttemptRequest<Version = Side> {
 
 /** The counted attempts on one version, in order. With `short`, there are fewer than were asked for. */
 export interface Batch extends Pick<Tally, 'short'> {
-  attempts: Pick<Attempt, 'outcome' | 'error' | 'stage' | 'passed_checks' | 'failed_checks' | keyof AttemptSpend>[];
+  attempts: Pick<Attempt, 'outcome' | 'error' | 'stage' | 'passed_checks' | 'failed_checks' | keyof RecordedSpend>[];
   /** The places, among the attempts asked for, at which the API or the judge spoiled the first try. */
   spoiled?: number[];
 }

@@ -1,7 +1,8 @@
 import { memoize } from '../core/memoize.ts';
+import type { Cost, RecordedSpend } from '../core/spend.ts';
 import { addUsd } from '../core/spend.ts';
 import type { Price } from '../core/transcript.ts';
-import { addUsage, type Transcript, totalTokens, type Usage } from '../core/transcript.ts';
+import { totalTokens, type Usage } from '../core/transcript.ts';
 
 interface ListPrice extends Price {
   /** A prompt of more than `over` tokens makes the whole request cost `times` as much. */
@@ -37,12 +38,12 @@ const listNames = memoize((model: string): string[] => {
   return [model, withoutSuffix(model), withoutPrefix, withoutSuffix(withoutPrefix)];
 });
 
-/** Returns undefined for a model with no known price. A suite's own price for any of the ids comes first. */
-function findPrice(models: string[], overrides: Record<string, Price>): ListPrice | undefined {
+/** Returns the id that has a price, and that price. A suite's own price for any of the ids comes first. */
+function findPrice(models: string[], overrides: Record<string, Price>): [string, ListPrice] | undefined {
   for (const table of [overrides, listed]) {
     for (const model of models) {
       const name = listNames(model).find((name) => Object.hasOwn(table, name));
-      if (name !== undefined) return table[name];
+      if (name !== undefined) return [model, table[name] as ListPrice];
     }
   }
   return undefined;
@@ -51,25 +52,30 @@ function findPrice(models: string[], overrides: Record<string, Price>): ListPric
 export const hasPrice = (model: string, overrides: Record<string, Price>): boolean =>
   findPrice([model], overrides) !== undefined;
 
-/** Returns what one request cost in dollars, or null when the price is unknown. */
-export function computeCost(model: string | string[], usage: Usage, overrides: Record<string, Price>): number | null {
-  const found = findPrice(typeof model === 'string' ? [model] : model, overrides);
-  if (!found) return null;
-  const { input, output, cache_write = input * 1.25, cache_read = input / 10, long } = found;
+function multiply(usage: Usage, { input, output, cache_write = input * 1.25, cache_read = input / 10 }: Price): number {
   const millionths =
     usage.input_tokens * input +
     usage.output_tokens * output +
     (usage.cache_creation_input_tokens ?? 0) * cache_write +
     (usage.cache_read_input_tokens ?? 0) * cache_read;
-  const times = long && totalTokens(usage) - usage.output_tokens > long.over ? long.times : 1;
-  return (millionths * times) / 1e6;
+  return millionths / 1e6;
 }
 
-export type Cost = Pick<Transcript, 'usage' | 'usd'>;
+/** Returns what one request cost. Its `usd` is null when the price is unknown. */
+export function computeCost(model: string | string[], usage: Usage, overrides: Record<string, Price>): Cost {
+  const ids = [model].flat();
+  const [id = '', found] = findPrice(ids, overrides) ?? [ids[0]];
+  if (found?.long && totalTokens(usage) - usage.output_tokens > found.long.over)
+    return { usage, usd: multiply(usage, found) * found.long.times };
+  return { usage, usd: found ? multiply(usage, found) : null, by_model: { [id]: usage } };
+}
 
-export function sumCosts(parts: Cost[]): Cost {
-  return {
-    usage: parts.map(({ usage }) => usage).reduce(addUsage, { input_tokens: 0, output_tokens: 0 }),
-    usd: parts.map(({ usd }) => usd).reduce(addUsd, 0),
-  };
+/** Returns a recorded spend at these prices, so that a corrected price is no change in cost. */
+export function reprice(spend: RecordedSpend | undefined, overrides: Record<string, Price>): RecordedSpend | undefined {
+  if (!spend?.by_model) return spend;
+  const parts = Object.entries(spend.by_model).map(([model, usage]) => {
+    const [, found] = findPrice([model], overrides) ?? [];
+    return found ? multiply(usage, found) : null;
+  });
+  return { ...spend, usd: parts.reduce(addUsd, 0) ?? spend.usd };
 }

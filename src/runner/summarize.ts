@@ -89,6 +89,7 @@ export function summarizeAttempt(
     tools: toolUse(calls),
     tokens: transcript ? totalTokens(transcript.usage) : 0,
     usd: transcript ? transcript.usd : 0,
+    by_model: transcript?.by_model,
     duration_ms: Math.round(duration),
     judge: judgeSpend(ending),
     model: transcript?.model,

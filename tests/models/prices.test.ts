@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { computeCost } from '../../src/models/prices.ts';
 
+const usd = (model, usage, prices) => computeCost(model, usage, prices).usd;
+
 const million = 1_000_000;
 const none = { input_tokens: 0, output_tokens: 0 };
 
@@ -17,30 +19,30 @@ test.each([
   ['claude-haiku-4-5-20251001', [1, 5, 1.25, 0.1]],
 ])('a million tokens of each kind on %s', (model, dollars) => {
   const kinds = ['input_tokens', 'output_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
-  expect(kinds.map((kind) => computeCost(model, { ...none, [kind]: million }, {}))).toEqual(dollars);
+  expect(kinds.map((kind) => usd(model, { ...none, [kind]: million }, {}))).toEqual(dollars);
 });
 
 test('a prompt of over 100,000 tokens, cached ones included, costs five times as much on Haiku 5.5', () => {
   const usage = { input_tokens: 100_000, output_tokens: 1000 };
-  expect(computeCost('claude-haiku-5-5', usage, {})).toBeCloseTo(0.0105);
-  expect(computeCost('claude-haiku-5-5', { ...usage, cache_read_input_tokens: 1 }, {})).toBeCloseTo(0.0525);
+  expect(usd('claude-haiku-5-5', usage, {})).toBeCloseTo(0.0105);
+  expect(usd('claude-haiku-5-5', { ...usage, cache_read_input_tokens: 1 }, {})).toBeCloseTo(0.0525);
 });
 
 test.each(['claude-sonnet-5-7', 'constructor', '__proto__'])('the price of %s is unknown, not zero', (model) => {
-  expect(computeCost(model, none, {})).toBeNull();
+  expect(usd(model, none, {})).toBeNull();
 });
 
 test("a suite's own price wins", () => {
   const own = { 'claude-sonnet-5-6': { input: 1, output: 1 } };
-  expect(computeCost('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
+  expect(usd('claude-sonnet-5-6', { input_tokens: million, output_tokens: million }, own)).toBe(2);
 });
 
 test("a suite's price covers the model's dated ids, and no other model", () => {
-  const cost = (model) => computeCost(model, { ...none, input_tokens: million }, { 'gpt-4o': { input: 3, output: 1 } });
+  const cost = (model) => usd(model, { ...none, input_tokens: million }, { 'gpt-4o': { input: 3, output: 1 } });
   expect(['gpt-4o-2024-08-06', 'openai/gpt-4o', 'gpt-4o-mini'].map(cost)).toEqual([3, 3, null]);
 });
 
 test("a suite's price for the id that was asked for wins over the list price of the model that answered", () => {
   const ids = ['claude-sonnet-5-6', 'eu.anthropic.claude-sonnet-5-6'];
-  expect(computeCost(ids, { ...none, input_tokens: million }, { [ids[1]]: { input: 2.2, output: 11 } })).toBe(2.2);
+  expect(usd(ids, { ...none, input_tokens: million }, { [ids[1]]: { input: 2.2, output: 11 } })).toBe(2.2);
 });

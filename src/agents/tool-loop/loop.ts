@@ -1,9 +1,9 @@
 import type { Agent, AgentContext, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
-import { addUsd } from '../../core/spend.ts';
+import { sumCosts } from '../../core/spend.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import type { Price, Transcript } from '../../core/transcript.ts';
-import { addUsage, answerOnly } from '../../core/transcript.ts';
+import { answerOnly, noUsage } from '../../core/transcript.ts';
 import type { Provider } from '../../models/model.ts';
 import { connectModel } from '../../models/model.ts';
 import { computeCost } from '../../models/prices.ts';
@@ -148,7 +148,7 @@ async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: 
 
 function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: ToolLoop): void {
   transcript.model = model ?? loop.model;
-  if (usage) transcript.usage = addUsage(transcript.usage, usage);
-  const usd = usage ? computeCost([transcript.model, loop.model], usage, loop.prices) : null;
-  transcript.usd = addUsd(transcript.usd, usd);
+  const unknown = { usage: noUsage, usd: null };
+  const cost = usage ? computeCost([transcript.model, loop.model], usage, loop.prices) : unknown;
+  Object.assign(transcript, sumCosts([transcript, cost]));
 }

@@ -58,6 +58,7 @@ export function requireSameModels(scripted: boolean, baseline: Baseline | undefi
 export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise<SuiteFacts> {
   return {
     policy: getPolicy(suite),
+    prices: suite.config.prices,
     cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
     holdouts: await listHoldoutNames(suite),
     graderImports: digestGraderImports(suite),

@@ -1,4 +1,4 @@
-import { attachBaselines } from '../../baseline/gate-input.ts';
+import { atPrices, attachBaselines } from '../../baseline/gate-input.ts';
 import { UsageError } from '../../core/errors.ts';
 import { asFailure, asWarning } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
@@ -40,7 +40,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
-  const counted = attachBaselines(cases, review.counts, change.facts.hasGainedChecks);
+  const counted = atPrices(attachBaselines(cases, review.counts, change.facts.hasGainedChecks), suite.config.prices);
   const gateCases = await attachNightlyCounts(session, suite, counted, { ...options, base });
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);

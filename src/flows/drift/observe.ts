@@ -1,4 +1,4 @@
-import { asRecorded, attachBaselines } from '../../baseline/gate-input.ts';
+import { asRecorded, atPrices, attachBaselines } from '../../baseline/gate-input.ts';
 import { type Attempt, getAttemptCost, isCounted } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import { type Spend, sumCost } from '../../core/spend.ts';
@@ -12,7 +12,10 @@ import { digest } from '../../system/files/digest.ts';
 
 /** Lists the tuned cases and the named hold-outs, each with its baseline counts. */
 export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
-  ...attachBaselines(suite.cases, asRecorded(baseline), createGainedChecksTest(suite.cases)),
+  ...atPrices(
+    attachBaselines(suite.cases, asRecorded(baseline), createGainedChecksTest(suite.cases)),
+    suite.config.prices,
+  ),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
 ];
 

@@ -1,8 +1,9 @@
+import type { Cost } from '../../../core/spend.ts';
+import { sumCosts } from '../../../core/spend.ts';
 import type { Message, Price, ToolCall } from '../../../core/transcript.ts';
 import { stoppedByHook, totalTokens } from '../../../core/transcript.ts';
 import type { ApiFailure } from '../../../models/api-errors.ts';
-import type { Cost } from '../../../models/prices.ts';
-import { computeCost, sumCosts } from '../../../models/prices.ts';
+import { computeCost } from '../../../models/prices.ts';
 import type { CliResult } from '../cli.ts';
 import type { ClaudeCodeEvent, ContentBlock, MessageEvent, ResultEvent } from './events.ts';
 import { listHookBlocks, listHookErrors } from './hooks.ts';
@@ -114,9 +115,7 @@ function computeSpend(
   if (models.length === 0) {
     const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
     return sumCosts(
-      [...replies.values()].flatMap(({ model = '', usage }) =>
-        usage ? { usage, usd: computeCost(model, usage, prices) } : [],
-      ),
+      [...replies.values()].flatMap(({ model = '', usage }) => (usage ? computeCost(model, usage, prices) : [])),
     );
   }
   const ours = sumCosts(
@@ -129,7 +128,7 @@ function computeSpend(
         cache_creation_input_tokens: count('cacheCreationInputTokens'),
         cache_read_input_tokens: count('cacheReadInputTokens'),
       };
-      return { usage, usd: computeCost(model, usage, prices) };
+      return computeCost(model, usage, prices);
     }),
   );
   // The CLI prices each request, which is more exact, but it guesses for a model that it does not know.
@@ -137,7 +136,7 @@ function computeSpend(
     ([model, { costBasis = 'list' }]) => costBasis === 'list' && !Object.hasOwn(prices, model),
   );
   const total = result?.total_cost_usd;
-  return listed && total !== undefined ? { ...ours, usd: total - (previous?.total_cost_usd ?? 0) } : ours;
+  return listed && total !== undefined ? { usage: ours.usage, usd: total - (previous?.total_cost_usd ?? 0) } : ours;
 }
 
 function findApiError(last: ClaudeCodeEvent | undefined): ApiFailure | undefined {

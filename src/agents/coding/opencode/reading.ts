@@ -1,8 +1,9 @@
 import { AttemptError } from '../../../core/errors.ts';
+import type { Cost } from '../../../core/spend.ts';
+import { sumCosts } from '../../../core/spend.ts';
 import type { Message, Price, ToolCall } from '../../../core/transcript.ts';
 import { totalTokens } from '../../../core/transcript.ts';
-import type { Cost } from '../../../models/prices.ts';
-import { computeCost, sumCosts } from '../../../models/prices.ts';
+import { computeCost } from '../../../models/prices.ts';
 import { describeExit } from '../../../system/process.ts';
 import type { CliResult } from '../cli.ts';
 import type { CallOptions, CliEnvironment } from '../launcher.ts';
@@ -103,7 +104,8 @@ export function sumStepCosts(parts: Part[], { model, prices }: Pricing): Cost {
         cache_creation_input_tokens: tokens.cache?.write,
         cache_read_input_tokens: tokens.cache?.read,
       };
-      return { usage, usd: computeCost(model, usage, prices) ?? (cost || (totalTokens(usage) === 0 ? 0 : null)) };
+      const ours = computeCost(model, usage, prices);
+      return ours.usd === null && (cost || totalTokens(usage) === 0) ? { usage, usd: cost || 0 } : ours;
     }),
   );
 }
