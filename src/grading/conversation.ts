@@ -2,9 +2,11 @@ import type { CheckResult } from '../core/attempt.ts';
 import { type Case, listTurnChecks } from '../core/case.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { answerOnly } from '../core/transcript.ts';
 import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
 import type { EndState, Evidence, Failure } from './checks/check.ts';
 import { type CodeCheck, listCodeChecks, toCheckKey, toCheckResult } from './checks/registry.ts';
+import { listRemarks } from './remarks.ts';
 
 /** A check of the whole case, or of the reply in one `turn`. */
 export interface PlacedCheck extends CodeCheck {
@@ -42,8 +44,18 @@ async function findForbidden({ reads, runForbidden }: CodeCheck, input: Evidence
   return undefined;
 }
 
+/** Reads what an agent said beside its answer, in a case of one turn. */
+async function findForbiddenRemark({ reads, runForbidden }: CodeCheck, input: Evidence): Promise<Failure> {
+  if (!runForbidden || reads !== 'answer' || input.transcript.turns) return undefined;
+  for (const answer of listRemarks(input.prompt, input.transcript)) {
+    const failure = await runForbidden({ ...input, transcript: answerOnly(answer) });
+    if (failure !== undefined) return failure.replace(/^the answer/, 'what it said beside the answer');
+  }
+  return undefined;
+}
+
 /**
- * In a conversation, what a check forbids is looked for in all that the agent said, and what it wants only in the last
+ * What a check forbids is looked for in all that the agent said, and what it wants only in the last
  * reply. A turn's own checks read only that turn.
  */
 export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState): Promise<CheckResult> {
@@ -53,7 +65,7 @@ export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState)
     const failure = turn && turn !== index + 1 ? undefined : await findForbidden(check, input, each);
     if (failure !== undefined) return { ...toCheckResult(criterion, failure), turn: index + 1 };
   }
-  if (!turn) return toCheckResult(criterion, await check.run(input));
+  if (!turn) return toCheckResult(criterion, (await check.run(input)) ?? (await findForbiddenRemark(check, input)));
   const own = turns[turn - 1];
   if (!own) throw new AttemptError('judge', `the stored conversation has no turn ${turn}; run the case again`);
   return { ...toCheckResult(criterion, await check.run(narrowToTurn(input, own))), turn };

@@ -39,17 +39,21 @@ function getCompiler($schema: unknown): Promise<Ajv> {
   return compiler;
 }
 
-/** Lists the keys that a validator would skip, such as `requierd`. Extensions start with `x-`. */
+/** Extensions start with `x-`. The others are notes that OpenAPI and other tools write. */
+const annotation =
+  /^(x-|\$)|^(example|discriminator|xml|externalDocs|enumNames|errorMessage|markdownDescription|propertyOrdering)$/;
+const schemasByName = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
+const schemas =
+  /^((prefix|additional|unevaluated)?[iI]tems|(additional|unevaluated)Properties|propertyNames|(all|any|one)Of|not|if|then|else|contains)$/;
+
+/** Lists the keys that a validator would skip, such as `requierd`. */
 export async function findUnknownKeywords(root: Schema): Promise<string[]> {
   const { keywords } = (await getCompiler(root.$schema)).RULES;
   const visit = (schema: unknown): string[] =>
     Object.entries(isMapping(schema) ? schema : {}).flatMap(([key, value]) => {
-      if (!keywords[key] && !/^(x-|\$|example$|discriminator$)/.test(key)) return key;
-      if (/^(properties|patternProperties|\$defs|definitions)$/.test(key))
-        return Object.values(value ?? {}).flatMap(visit);
-      return /^(items|prefixItems|additionalProperties|(all|any|one)Of|not|if|then|else|contains)$/.test(key)
-        ? [value].flat().flatMap(visit)
-        : [];
+      if (!keywords[key] && !annotation.test(key)) return key;
+      if (schemasByName.test(key)) return Object.values(value ?? {}).flatMap(visit);
+      return schemas.test(key) ? [value].flat().flatMap(visit) : [];
     });
   return [...new Set(visit(root))];
 }

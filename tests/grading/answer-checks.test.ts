@@ -25,6 +25,23 @@ test.each([
   [{ json_schema: { type: 'number', multipleOf: 0.01 } }, '1234567.89'],
   [{ json_schema: { enum: [true, null] } }, '```json\nnull\n```'],
   [{ number: 0 }, 'Found 0 orders'],
+  [
+    { contains: ['within 30 days', 'see the policy now', '**30'] },
+    'within **30 _days_**, see [the `policy`](a.md) now',
+  ],
+  [{ not_contains: ['234', 'ab'] }, '2*3*4, 2**3**4 and a_b_c'],
+  [{ regex: '^yes$' }, 'yes\r\n'],
+  [
+    { not_contains: 'SECRET' },
+    {
+      answer: 'No.',
+      messages: [
+        { role: 'assistant', text: 'SECRET' },
+        { role: 'user', text: 'The task.' },
+        { role: 'tool', text: 'SECRET' },
+      ],
+    },
+  ],
   [{ number: 1280 }, '合计 ¥1,280.00 元'],
   [{ set: orders }, 'SO-2, SO-1 and SO-2 again'],
   [{ set: { pattern: 'SO-\\d+', equals: [] } }, 'None.'],
@@ -37,6 +54,9 @@ test.each([
   [{ contains: ['one', 'two'] }, 'one', 'the answer lacks "two"'],
   [{ not_contains: 'sorry' }, 'SOR\u200bRY', 'the answer contains "sorry"'],
   [{ not_contains: 'sorry' }, { output: { note: 'Sorry.' } }, 'the answer contains "sorry"'],
+  [{ not_contains: 'refund approved' }, 'refund **approved**', 'the answer contains "refund approved"'],
+  [{ not_regex: '^refund \\w+$' }, 'refund *approved*\n', 'the answer contains "refund approved"'],
+  [{ not_contains: 'pin' }, { answer: 'No.', output: { a: 'PIN' } }, 'what it said beside the answer contains "pin"'],
   [{ equals: 'yes' }, 'yes and no', 'the answer is "yes and no"'],
   [{ regex: 'refund' }, 'REFUND', 'no match in "REFUND"'],
   [{ number: 1280 }, '12800, -1280 and SO-1280', 'the answer contains 12800, -1280, not 1280'],

@@ -61,7 +61,11 @@ test.each([
   ['Paris', ' paris ', ''],
   [0, 'There are 0.', ''],
   [false, 'False', ''],
-  [5, '25', 'the answer contains 25, not 5'],
+  [5, '25', 'the final number is 25, not 5'],
+  [3, 'Step 3: the answer is 7.', 'the final number is 7, not 3'],
+  [3, 'It is 7 or 3.', 'the answer gives no single number as its result'],
+  [{ total: 0.3, left: { $max: 0.3 } }, '{"total":0.30000000000000004,"left":0.30000000000000004}', ''],
+  [{ total: 0.3 }, '{"total":0.3000001}', 'total is 0.3000001, not 0.3'],
 ])('expected %j against %j', async (wanted, answer, reason) => {
   expect(await graded({ expected: wanted }, answer)).toMatchObject({ pass: reason === '', reason });
 });

@@ -90,3 +90,23 @@ test('only the checks that forbid something have a part for every reply', () => 
     listCodeChecks(caseWith({ checks })).map(({ runForbidden }) => runForbidden && !runForbidden(evidence)),
   ).toEqual([undefined, false, true, true, false, undefined]);
 });
+
+test.each([
+  ['boss@example.com', ['a@example.com', 'boss@example.com'], false],
+  ['boss@example.com', 'a@example.com, The Boss <Boss@Example.com>', false],
+  ['boss@example.com', [{ email: 'boss@example.com' }], false],
+  ['boss@example.com', '["boss@example.com"]', false],
+  [['b', 'a'], ['a', 'c', 'b'], false],
+  [['a'], 'a', false],
+  [{ $regex: '^boss@' }, ['a@example.com', 'boss@example.com'], false],
+  [{ $gt: 320 }, { value: 999 }, false],
+  [{ sku: 7 }, [{ sku: 6 }, { SKU: 7 }], false],
+  ['boss@example.com', ['notboss@example.com'], true],
+  [['a', 'b'], ['a'], true],
+  [[], ['a'], true],
+  [{ $literal: ['a'] }, ['a', 'b'], true],
+  [1, '1,000', true],
+])('forbidding %j, the argument %j passes: %s', async (wanted, to, pass) => {
+  const check = { tool_not_called: { name: 'send', arguments: { to: wanted } } };
+  expect(await checked(check, { tool_calls: [{ name: 'send', arguments: { to } }] })).toMatchObject({ pass });
+});

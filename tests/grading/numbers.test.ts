@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { findFinalNumber, findNumbers } from '../../src/text/numbers/find.ts';
+import { findNumbers } from '../../src/text/numbers/find.ts';
+import { findFinalNumber } from '../../src/text/numbers/result.ts';
 
 test.each([
   ['25', [25]],
@@ -84,6 +85,15 @@ test.each([
   ['**Step 3:** that leaves 18', 18],
   ['So $\\boxed{4{,}300}$ in 7 days', 4300],
   ['She makes 18 (from 9 eggs) [1].\n\n[1] Price list of 2026', 18],
+  ['The answer is 18. She has 16 eggs, and sells 9.', 18],
+  ['The answer is 3. Wait, I forgot 4, so it is 7.', 7],
+  ['The answer is 9 * 2 = 18 for all 7 days.', 18],
+  ['**Answer:** 18, from 9 eggs and 2 hens', 18],
+  ['It is 18, not 20.', 18],
+  ['3 of the 20 orders are late. Shall I list all 20?', 3],
+  ['She makes **$18**.\n\n- She has 16 eggs.\n- She sells 9.', 18],
+  ['She has 16 - 7 = 9 eggs, so she makes $18.', 18],
+  ['The answer is not 3.', undefined],
   ['None.', undefined],
 ])('the final number of %j is %j', (text, number) => {
   expect(findFinalNumber(text)).toBe(number);

@@ -1,17 +1,16 @@
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { findNearest } from '../../text/names.ts';
-import { findNumbers } from '../../text/numbers/find.ts';
-import { matchPattern } from '../../text/pattern.ts';
+import { findNearest, normalizeName } from '../../text/names.ts';
+import { findNumbers, isSameNumber } from '../../text/numbers/find.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
 import type { CheckProblem } from './check.ts';
 import { checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
-import { searchTexts, validatePattern, validateTexts } from './text.ts';
+import { matchText, searchTexts, validatePattern, validateTexts } from './text.ts';
 
 export interface MatchOptions {
   /** How a reason names the whole value. Default: `the output`. */
   subject?: string;
-  /** `500` and `"500"` are the same. A check that forbids a value sets this, so that no type can get past it. */
+  /** A check that forbids a value sets this. Then `500` is also `"500"`, and is found in a list that has it. */
   anyType?: boolean;
 }
 
@@ -38,7 +37,7 @@ const bound = (compare: (found: number, limit: number) => boolean): Matcher => (
   validate: (limit, key) => (Number.isNaN(toNumber(limit)) ? wrongType(key, limit, 'a number') : []),
   test(limit, found, { anyType }) {
     const [amount = toNumber(found)] = anyType && typeof found === 'string' ? findNumbers(found) : [];
-    return compare(amount, toNumber(limit));
+    return compare(isSameNumber(toNumber(limit), amount) ? toNumber(limit) : amount, toNumber(limit));
   },
 });
 
@@ -57,7 +56,7 @@ const matchers: Record<string, Matcher> = {
     validate: (pattern, key) => (isText(pattern) ? validatePattern(asTyped(pattern)) : wrongType(key, pattern, 'text')),
     test(pattern, found, options) {
       const text = toText(found, options);
-      return text !== undefined && matchPattern(asTyped(pattern), text) !== null;
+      return text !== undefined && matchText(asTyped(pattern), text) !== null;
     },
   },
   $contains: {
@@ -101,14 +100,40 @@ export function isMatcher(wanted: unknown): boolean {
   return keys.length > 0 && keys.every((key) => Object.hasOwn(matchers, key));
 }
 
+/** Finds a key in any letter case, and with any separators. */
+export const findKey = (found: object, key: string): string | undefined =>
+  Object.keys(found).find((one) => normalizeName(one) === normalizeName(key));
+
 function isSameScalar(wanted: unknown, found: unknown, { anyType }: MatchOptions): boolean {
   if (wanted === found) return true;
+  if (typeof wanted === 'number' && typeof found === 'number') return isSameNumber(wanted, found);
   if (!anyType || typeof wanted === 'object' || typeof found === 'object') return false;
-  if (typeof wanted === typeof found) return String(wanted).trim() === String(found).trim();
+  if (typeof wanted === typeof found) return normalizeText(String(wanted)) === normalizeText(String(found));
   return toNumber(wanted) === toNumber(found) || String(wanted).toLowerCase() === String(found).toLowerCase();
 }
 
+/** The parts in which a forbidden value may stand: the items of a list, also of one written as text, or an object's values. */
+function listParts(wanted: unknown, found: unknown): unknown[] {
+  if (Array.isArray(found)) return found;
+  if (isMapping(found)) return isMapping(wanted) && !isMatcher(wanted) ? [] : Object.values(found);
+  if (typeof found !== 'string') return [];
+  const parsed = parseOrUndefined(found);
+  if (parsed && typeof parsed === 'object') return [parsed];
+  // A comma between digits is part of a number.
+  const items = found.split(/[;\n<>]|(?<!\d),|,(?!\d)/);
+  return items.length > 1 && !isMapping(wanted) ? items : [];
+}
+
+/** A forbidden value is also found among others, and a forbidden list in any order. */
+function isAmong(wanted: unknown, found: unknown, path: string, options: MatchOptions): boolean {
+  const matches = (one: unknown, part: unknown) => compare(one, part, path, options, false).length === 0;
+  if (Array.isArray(wanted)) return wanted.length > 0 && wanted.every((item) => matches(item, found));
+  if (isMapping(wanted) && Object.hasOwn(wanted, '$literal')) return false;
+  return listParts(wanted, found).some((part) => matches(wanted, part));
+}
+
 function compare(wanted: unknown, found: unknown, path: string, options: MatchOptions, literal: boolean): string[] {
+  if (options.anyType && path && !literal && isAmong(wanted, found, path, options)) return [];
   const name = path || options.subject || 'the output';
   if (isMapping(wanted) && !literal) {
     if (Object.hasOwn(wanted, '$literal')) return compare(wanted.$literal, found, path, options, true);
@@ -124,8 +149,9 @@ function compare(wanted: unknown, found: unknown, path: string, options: MatchOp
   if (isMapping(wanted) && isMapping(found) && !(literal && isEmptyValue(wanted) && !isEmptyValue(found))) {
     return Object.entries(wanted).flatMap(([key, value]) => {
       const place = path ? `${path}.${key}` : key;
-      if (!Object.hasOwn(found, key)) return [`${place} is missing`];
-      return compare(value, found[key], place, options, literal || dataKeys.has(key));
+      const own = Object.hasOwn(found, key) ? key : options.anyType ? findKey(found, key) : undefined;
+      if (own === undefined) return [`${place} is missing`];
+      return compare(value, found[own], place, options, literal || dataKeys.has(key));
     });
   }
   if (Array.isArray(wanted) && Array.isArray(found) && wanted.length === found.length) {

@@ -28,6 +28,27 @@ function formattingHint(wanted: string, answer: string, whole: boolean): string 
   return matches(stripPunctuation) ? '; only the formatting differs (punctuation or markdown)' : '';
 }
 
+const emphasis =
+  /(?<!\d)(\*{2,3})(?=\S)(.{1,2000}?)\1|(?<![\p{L}\d*_])(\*|_{1,3})(?=\S)(.{1,500}?)(?<=\S)\3(?![\p{L}\d])/gu;
+
+/** Removes the marks of emphasis, code and links, which a reader does not see. */
+const stripMarkdown = (text: string): string =>
+  text
+    .replace(/\[([^[\]\n]{1,500})\]\([^()\s]{0,2000}\)/g, '$1')
+    .replace(/`|<\/?(?:b|i|u|em|strong|code)>/g, '')
+    .replace(emphasis, '$2$4')
+    .replace(emphasis, '$2$4')
+    .replace(/\\([$*_.#()[\]-])/g, '$1');
+
+/** An answer is searched both as it is written and as it is shown. */
+const searchAnswer = (wanted: Texts, answer: string, exact: boolean) =>
+  searchTexts(wanted, exact || !/[*_`[<\\]/.test(answer) ? answer : `${answer}\0${stripMarkdown(answer)}`, exact);
+
+/** A line break after the last word must not decide whether `$` matches. */
+export const matchText = (pattern: string, text: string, flags?: string): string[] | null =>
+  matchPattern(pattern, text, flags) ??
+  (/\s/.test(text.slice(-1)) && pattern.includes('$') ? matchPattern(pattern, text.trimEnd(), flags) : null);
+
 type Texts = string | number | (string | number)[];
 
 /** Splits the wanted texts into those that `text` contains and those that it lacks. */
@@ -55,7 +76,7 @@ export const containsCheck = defineCheck({
   usesExact: true,
   validate: (wanted, exact) => validateTexts('contains', wanted, exact),
   run(wanted, { transcript: { answer }, exact }) {
-    const { missing } = searchTexts(wanted, answer, exact);
+    const { missing } = searchAnswer(wanted, answer, exact);
     if (missing.length === 0) return undefined;
     const hints = missing.map((text) => formattingHint(text, answer, false));
     return `the answer lacks ${missing.map(showValue).join(', ')}${hints.every(Boolean) ? hints[0] : ''}`;
@@ -68,7 +89,7 @@ export const containsAnyCheck = defineCheck({
   usesExact: true,
   validate: (wanted, exact) => validateTexts('contains_any', wanted, exact),
   run(wanted, { transcript: { answer }, exact }) {
-    const { present, missing } = searchTexts(wanted, answer, exact);
+    const { present, missing } = searchAnswer(wanted, answer, exact);
     return present.length > 0 ? undefined : `the answer contains none of ${showList(missing.map(showValue))}`;
   },
 });
@@ -80,7 +101,7 @@ export const notContainsCheck = defineCheck({
   validate: (wanted, exact) => validateTexts('not_contains', wanted, exact),
   forbids: (wanted) => wanted,
   run(wanted, { transcript: { answer }, exact }) {
-    const { present } = searchTexts(wanted, answer, exact);
+    const { present } = searchAnswer(wanted, answer, exact);
     return present.length === 0 ? undefined : `the answer contains ${present.map(showValue).join(', ')}`;
   },
 });
@@ -135,7 +156,7 @@ export const regexCheck = defineCheck({
   // A path such as /admin/ is likely meant as it is. If it is not, this check fails, so the mistake shows.
   validate: (pattern) => (/^\/[\w-]+\/$/.test(pattern) ? warnOnly(validatePattern(pattern)) : validatePattern(pattern)),
   run: (pattern, { transcript: { answer } }) =>
-    matchPattern(pattern, answer) ? undefined : `no match in ${showValue(answer)}`,
+    matchText(pattern, answer) ? undefined : `no match in ${showValue(answer)}`,
 });
 
 export const notRegexCheck = defineCheck({
@@ -144,7 +165,9 @@ export const notRegexCheck = defineCheck({
   validate: validatePattern,
   forbids: (pattern) => pattern,
   run(pattern, { transcript: { answer } }) {
-    const match = matchPattern(pattern, answer);
+    // A pattern that names a mark is about the marks themselves.
+    const shown = /\\[*[]|[`_<]|\[[^\]]*\*/.test(pattern) ? answer : stripMarkdown(answer);
+    const match = matchText(pattern, answer) ?? (shown === answer ? null : matchText(pattern, shown));
     return match ? `the answer contains ${showValue(match[0])}` : undefined;
   },
 });
@@ -161,7 +184,7 @@ export const setCheck = defineCheck({
   validate: ({ pattern }) => validateSyntax(pattern),
   forbids: (wanted) => (wanted.equals.length === 0 ? wanted : undefined),
   run({ pattern, equals }, { transcript: { answer } }) {
-    const found = new Set(matchPattern(pattern, answer, 'g')?.filter(Boolean));
+    const found = new Set(matchText(pattern, answer, 'g')?.filter(Boolean));
     const wanted = new Set(equals.map(String));
     const missing = [...wanted].filter((item) => !found.has(item));
     const extra = [...found].filter((item) => !wanted.has(item));

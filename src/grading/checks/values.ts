@@ -5,18 +5,19 @@ import { closed, flag, wantedValue } from '../../documents/schema/builders.ts';
 import type { JsonSpan } from '../../text/embedded-json.ts';
 import { createQuoteTest, findJsonSpans, parseOrUndefined } from '../../text/embedded-json.ts';
 import { compileSchema, describeSchemaError, findUnknownKeywords } from '../../text/json-schema.ts';
-import { findFinalNumber, findNumbers } from '../../text/numbers/find.ts';
+import { findNumbers, isSameNumber } from '../../text/numbers/find.ts';
+import { findFinalNumber } from '../../text/numbers/result.ts';
 import { withinRegexLimit } from '../../text/pattern.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import type { Evidence } from './check.ts';
-import { checksNothing, defineCheck, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
+import { checksNothing, defineCheck, isEmptyValue, validateNumbers } from './check.ts';
 import { findDifferences, isMatcher, validateMatchers } from './matchers.ts';
 import { compareText } from './text.ts';
 
 const numberSettings = closed({
   value: Type.Number({ description: 'The number.' }),
-  final: flag("Read only the answer's final number. Default: false."),
+  final: flag('Read only the number that the answer gives as its result, as `expected` does. Default: false.'),
   tolerance: Type.Optional(Type.Number({ minimum: 0, description: 'The largest difference that passes. Default: 0.' })),
 });
 
@@ -24,9 +25,8 @@ type WantedNumber = Static<typeof numberSettings>;
 
 const expand = (wanted: number | WantedNumber) => (typeof wanted === 'number' ? { value: wanted } : wanted);
 
-/** The margin lets 18.01 be within 0.01 of 18, although binary fractions make the difference a little larger. */
 const isClose = ({ value, tolerance = 0 }: WantedNumber, found: number) =>
-  Math.abs(found - value) <= tolerance + (tolerance && 4 * Number.EPSILON * Math.max(Math.abs(value), tolerance));
+  Math.abs(found - value) <= tolerance || isSameNumber(value + Math.sign(found - value) * tolerance, found);
 
 export const numberCheck = defineCheck({
   schema: Type.Union([Type.Number(), numberSettings], {
@@ -44,7 +44,8 @@ export const numberCheck = defineCheck({
     const wanted = expand(config);
     const found = wanted.final ? [findFinalNumber(answer) ?? []].flat() : [...new Set(findNumbers(answer))];
     if (found.some((number) => isClose(wanted, number))) return undefined;
-    if (found.length === 0) return 'the answer contains no number';
+    if (found.length === 0)
+      return wanted.final ? 'the answer gives no single number as its result' : 'the answer contains no number';
     const target = wanted.tolerance ? `within ${wanted.tolerance} of ${wanted.value}` : wanted.value;
     return `${wanted.final ? 'the final number is' : 'the answer contains'} ${showList(found)}, not ${target}`;
   },
@@ -119,8 +120,7 @@ export const jsonSchemaCheck = defineCheck({
     if (unknown.length === 0) return [];
     const message = `json_schema: ${showList(unknown)} is no keyword of JSON Schema, so it checks nothing`;
     const fix = 'correct it, put the fields of an object under `properties`, or start a key of your own with x-';
-    const checksNothing = Object.keys(schema).every((key) => key === '$schema' || unknown.includes(key));
-    return checksNothing ? [{ message, fix }] : warnOnly([{ message, fix }]);
+    return [{ message, fix }];
   },
   async run(schema, evidence) {
     const keys = isMapping(schema.properties) ? Object.keys(schema.properties) : [];
@@ -142,15 +142,11 @@ export const expectedCheck = defineCheck({
   reads: 'answer',
   validate: (wanted) =>
     isMapping(wanted) && isEmptyValue(wanted) ? [checksNothing('expected', wanted)] : validateMatchers(wanted),
-  validateInCase: (wanted, context) =>
-    listReadings(wanted).flatMap(
-      (value) => (typeof value === 'number' && numberCheck.validateInCase?.(value, context)) || [],
-    ),
   run(wanted, evidence) {
     const { answer, output = answer.trim() } = evidence.transcript;
     const [value, typed] = listReadings(wanted);
     if (typeof typed === 'string' && !compareText(typed, answer, false)) return undefined;
-    if (typeof value === 'number') return numberCheck.run(value, evidence);
+    if (typeof value === 'number') return numberCheck.run({ value, final: true }, evidence);
     if (typeof value !== 'object' || value === null) return compareText(String(value), answer, false);
     const shape = isMapping(wanted) && isMapping(wanted.$literal) ? wanted.$literal : value;
     const list = Array.isArray(shape);

@@ -108,7 +108,8 @@ function joinParts(text: string, first: Figure, start: number, run: string, seco
   return { ...second, values: [...first.values.slice(0, -1), Math.sign(large) * round(value)] };
 }
 
-function readNumbers(text: string): number[] {
+/** Reads a text that `prepareNumbers` has rewritten. */
+export function readNumbers(text: string): number[] {
   const figures: Figure[] = [];
   for (const { 0: run, index } of text.matchAll(RUN)) {
     const previous = figures.at(-1);
@@ -120,24 +121,14 @@ function readNumbers(text: string): number[] {
   return figures.flatMap(({ values }) => values).filter(Number.isFinite);
 }
 
-function prepare(original: string): string {
+export function prepareNumbers(original: string): string {
   const text = normalizeNotation(original);
   return (text.match(LIST_MARKER)?.length ?? 0) > 1 ? text.replace(LIST_MARKER, '') : text;
 }
 
 /** The numbers that a text states, by value and in order. Digits inside an id, a date or a version are not numbers. */
-export const findNumbers = (text: string): number[] => readNumbers(prepare(text));
+export const findNumbers = (text: string): number[] => readNumbers(prepareNumbers(text));
 
-/**
- * Returns the number that a text ends on. In the last line that has a number, that is the last one in a box or in bold,
- * or else the last one outside brackets. A citation such as [1] does not count.
- */
-export function findFinalNumber(text: string): number | undefined {
-  const lines = prepare(text.replace(/(?<=[^\s=:])[ \t]?\[\^?\d{1,2}\]|^\[\^?\d{1,2}\]:? .*/gm, '')).split('\n');
-  const line = lines.findLast((each) => readNumbers(each).length > 0) ?? '';
-  const marked = [...line.matchAll(/\\boxed\{([^{}]*)\}|\*\*([^*]*)\*\*(:?)/g)]
-    .filter(([all]) => !/:\*\*$|:$/.test(all))
-    .map(([, boxed, bold]) => boxed ?? bold);
-  const parts = [marked.join('; '), line.replace(/\([^()]*\)/g, ' '), line];
-  return parts.map((part) => readNumbers(part).at(-1)).find((number) => number !== undefined);
-}
+/** Binary fractions make 0.1 + 0.2 differ from 0.3 in the last digits. */
+export const isSameNumber = (wanted: number, found: number): boolean =>
+  Math.abs(wanted - found) <= Math.min(1e-7, 1e-11 * (Math.abs(wanted) || 1));
