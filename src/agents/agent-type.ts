@@ -20,8 +20,10 @@ export interface Abilities {
 /** All that passbar knows about one `type` of agent. No other code asks which type an agent has. */
 export interface AgentType<Definition extends AgentDefinition = AgentDefinition> {
   schema: TObject;
-  /** The harness globs of an agent that sets none. */
+  /** The harness globs of an agent that sets none. Here `**` is all that it can read: see `runsCode`. */
   defaultHarness: string[];
+  /** Code can read any file of the repository. An agent without code reads only the files that it names. Default: true. */
+  runsCode?(definition: Definition): boolean;
   /** The keys whose value is a file of the project. These files must exist, and are harness whatever the globs say. */
   fileKeys: string[];
   /** The commands that a definition runs. The files that they name or load are harness too. */

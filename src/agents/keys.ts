@@ -3,7 +3,7 @@ import { positive, text, texts, wholeNumber } from '../documents/schema/builders
 /** The keys that every type of agent has. */
 export const commonKeys = {
   harness: texts(
-    "Globs. A change to a matching file runs this agent's cases. Default: the CLI's own files for a coding agent, and otherwise every file.",
+    "Globs. A change to a matching file runs this agent's cases. Default: the CLI's own files for a coding agent, the whole repository for an agent that runs code, and otherwise only the files that it names.",
   ),
   prompt: text(
     "A template for the message, with the case's `{{prompt}}`, `{{input_diff}}` and the names under its `inputs`. Default: the prompt, and then the diff.",

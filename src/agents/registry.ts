@@ -28,12 +28,17 @@ export const agentTypes: Record<string, AgentType> = {
 /** The config reader lets no unknown type through. */
 export const getAgentType = ({ type }: AgentDefinition): AgentType => agentTypes[type] as AgentType;
 
-export const getHarnessGlobs = (agent: AgentDefinition): string[] =>
-  agent.harness ?? getAgentType(agent).defaultHarness;
+/** `prefix` is the path from the top of the repository to the project root. */
+export function getHarnessGlobs(agent: AgentDefinition, prefix = ''): string[] {
+  const { defaultHarness, runsCode } = getAgentType(agent);
+  if (agent.harness) return agent.harness;
+  if (runsCode?.(agent) === false) return [];
+  return defaultHarness.map((glob) => (glob === '**' ? prefix.replace(/[^/]+/g, '..') + glob : glob));
+}
 
 /** The files of an agent's plugins are harness too, unless a `!` glob of its own takes them back. */
-export function listHarnessGlobs(agent: AgentDefinition, { root, suiteDir }: ProjectFiles): string[] {
-  if (!agent.plugins?.length) return getHarnessGlobs(agent);
+export function listHarnessGlobs(agent: AgentDefinition, { root, suiteDir, prefix }: ProjectFiles): string[] {
+  if (!agent.plugins?.length) return getHarnessGlobs(agent, prefix);
   return [
     ...(getAgentType(agent).cli?.listPluginGlobs?.(root, agent.plugins) ?? []),
     ...(suiteDir === '.' ? [] : [`!${suiteDir}`]),

@@ -37,6 +37,8 @@ export interface NightSetup extends Versions {
   commit?: string;
   /** A digest of every agent's definition and harness files. */
   harness?: string;
+  /** The version of the rules that say which files are harness. The first version is not stored. */
+  harness_rules?: WholeNumber;
   /** A digest of the judge's definition. */
   judge?: string;
   /** A digest of the simulated user's definition. */

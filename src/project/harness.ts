@@ -51,7 +51,7 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
   const listLoaded = () => getLoads()?.files.filter(includes) ?? [];
   const listFiles = memoize(() => {
     // A suite can have a thousand verifiers, and those have no globs.
-    const hasOnlyFiles = agent.harness?.length === 0 && !agent.plugins && existing.length === named.length;
+    const hasOnlyFiles = listHarnessGlobs(agent, project).length === 0 && existing.length === named.length;
     const matched = hasOnlyFiles ? [] : listAll().filter(declared.includes);
     const settings = getLoads()?.listSettings().filter(includes) ?? [];
     return [...new Set([...matched, ...existing, ...listLoaded(), ...settings])].sort();
@@ -110,7 +110,7 @@ const opened = new WeakMap<ProjectFiles, Map<string, Harness>>();
 function openOnce(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
   const known = opened.get(project) ?? new Map<string, Harness>();
   const key = JSON.stringify([
-    getHarnessGlobs(agent),
+    getHarnessGlobs(agent, project.prefix),
     agent.plugins,
     listNamedFiles(agent),
     listCommands(agent),

@@ -101,12 +101,9 @@ export const generated = {
   ),
   'default harness': table(
     ['Type', 'Default of `harness`'],
-    [...new Set(Object.values(agentTypes).map(({ defaultHarness }) => defaultHarness.join()))].map((globs) =>
-      [
-        Object.keys(agentTypes).filter((type) => agentTypes[type].defaultHarness.join() === globs),
-        globs.split(','),
-      ].map((names) => names.map(code).join(', ')),
-    ),
+    Object.entries(agentTypes)
+      .filter(([, { cli }]) => cli)
+      .map(([type, { defaultHarness }]) => [code(type), defaultHarness.map(code).join(', ')]),
   ),
   'mcp server': keyTable(listKeys(mcpServersKey.additionalProperties)),
   script: keyTable(listKeys(scriptSchema, ['default'])),

@@ -15,6 +15,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
   return {
     schema,
     defaultHarness: ['**'],
+    runsCode: (definition) => definition.tools !== undefined || listServers(definition).length > 0,
     fileKeys: ['system', 'tools', 'output_schema'],
     listCommands: (definition) => listServers(definition).map(({ command }) => command),
     findProblems: findToolLoopProblems,

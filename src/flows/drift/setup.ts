@@ -13,6 +13,9 @@ import { countRest } from '../../text/wording.ts';
 
 const mostCommits = 20;
 
+/** Raise this when passbar takes other files to be harness, so that a history does not show that as a change. */
+const harnessRules = 2;
+
 /** Returns undefined outside a git repository. */
 export const readHeadCommit = (root: string): Promise<string | undefined> =>
   git(root, ['rev-parse', 'HEAD']).then(
@@ -35,10 +38,10 @@ export async function digestHarness({ root, project, config }: Suite, written: s
 export async function readRepositorySetup(
   suite: Suite,
   written: string[],
-): Promise<Pick<NightSetup, 'commit' | 'harness' | 'judge' | 'user'>> {
+): Promise<Pick<NightSetup, 'commit' | 'harness' | 'harness_rules' | 'judge' | 'user'>> {
   const [commit, harness] = [await readHeadCommit(suite.root), await digestHarness(suite, written)];
   const { judge, user } = getPolicy(suite);
-  return { commit, harness, judge: judge?.fingerprint, user: user?.fingerprint };
+  return { commit, harness, harness_rules: harnessRules, judge: judge?.fingerprint, user: user?.fingerprint };
 }
 
 /** The newest commit comes first. The list is empty if git lacks the earlier commit, as in a shallow checkout. */

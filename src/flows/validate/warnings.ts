@@ -37,7 +37,7 @@ async function findStrayFiles(suite: Suite): Promise<Problem[]> {
 
   for (const agent of Object.values(config.agents)) {
     // A glob that takes in the whole project says nothing about these files.
-    const globs = listHarnessGlobs(agent, project).filter((glob) => !/^(\*\*|\.)\/?$/.test(glob));
+    const globs = listHarnessGlobs(agent, project).filter((glob) => !/^(\.\.\/)*(\*\*|\.)\/?$/.test(glob));
     // The first glob only keeps a list that starts with `!` from taking in the whole project.
     const decide = createGlobDecider([dir.concat('/passbar.yaml'), ...globs], project.prefix);
     const known = new Set([...findDeclared(project, agent).named, ...openHarness(project, agent).loaded]);

@@ -37,13 +37,15 @@ export function describeSetupChanges(before: NightSetup, now: NightSetup, commit
   const range = moved ? ` between ${before.commit?.slice(0, 7)} and ${now.commit?.slice(0, 7)}` : '';
   const harness =
     commits.length > 0 ? commits.map((commit) => `Harness commit ${commit}`) : [`The harness changed${range}.`];
+  // Digests that were made by different rules can differ for the same files.
+  const isUnknown = differs('harness') && before.harness_rules !== now.harness_rules && commits.length === 0;
   const inside = [
     ...(differs('judge') ? ["The judge's definition changed."] : []),
     ...(differs('user') ? ["The simulated user's definition changed."] : []),
     ...differences(before.rubric_versions, now.rubric_versions, (file) => `The version of ${file}`),
-    ...(differs('harness') ? harness : []),
+    ...(differs('harness') && !isUnknown ? harness : []),
   ];
-  if (inside.length > 0 || !before.harness || !now.harness) return [...outside, ...inside];
+  if (inside.length > 0 || !before.harness || !now.harness || (isUnknown && moved)) return [...outside, ...inside];
   return [...outside, moved ? `No harness file changed${range}.` : 'Nothing in this repository changed.'];
 }
 

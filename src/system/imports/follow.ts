@@ -14,9 +14,35 @@ const splitWords = (code: string): string[] =>
     .split(/[\s;&|<>()`'"=]+/)
     .filter(Boolean);
 
+/** These programs take the name of a Python module, as in `gunicorn shop.wsgi` or `flask --app shop run`. */
+const pythonLauncher = /^(uvicorn|gunicorn|hypercorn|daphne|granian|uwsgi|flask|quart|sanic|celery)$/;
+
+/** These programs look for files that the command does not name. */
+const impliedFiles = new Map(
+  Object.entries({
+    flask: 'app.py app/__init__.py wsgi.py .flaskenv',
+    quart: 'app.py app/__init__.py asgi.py',
+    fastapi: 'main.py app.py api.py app/main.py app/app.py app/api.py',
+    gunicorn: 'gunicorn.conf.py',
+    make: 'Makefile',
+    just: 'justfile',
+  }),
+);
+
+const folderOption = /^(cd|-C|-w|--(cwd|dir|directory|prefix|project|app-dir|chdir|workspace|filter))$/;
+
+/** Lists the commands that Python projects install, with their modules, as in `shop = "shop.cli:main"`. */
+function listPythonScripts(repository: Repository): [script: string, module: string][] {
+  const manifests = ['pyproject.toml', 'setup.cfg', 'setup.py'].flatMap(repository.listNamed);
+  const scripts = manifests.flatMap((file) => [
+    ...(repository.peek(file) ?? '').matchAll(/(?<![\w.-])([\w.-]+)["']?[ \t]*=[ \t]*["']?([\w.]+):\w/g),
+  ]);
+  return scripts.map(([, script = '', module = '']) => [script, module]);
+}
+
 /**
- * Lists the files that a command runs from any of these folders: those that it names, the modules after `python -m`, and
- * the same for the scripts of a package.json that it runs.
+ * Lists the files that a command runs from any of these folders: those that it names, also as Python modules, and the
+ * same for the scripts of a package.json that it runs.
  */
 export function findCommandFiles(repository: Repository, command: string[], folders: string[]): string[] {
   const words = [
@@ -26,24 +52,42 @@ export function findCommandFiles(repository: Repository, command: string[], fold
   const resolvePython = createPythonResolver(repository);
   const places = new Set(folders);
   const scripts = new Set<string>();
+  const installed = listPythonScripts(repository);
   const files: string[] = [];
-  let runsScripts = false;
+  let [runsScripts, runsPython] = [false, false];
 
   for (const [index, word] of words.entries()) {
     const before = words[index - 1] ?? '';
     // A script usually finds its neighbours through a variable, as in `$DIR/main.py` or `$(dirname "$0")/main.py`.
     const path = word.replace(/^\$\{?\w+\}?\//, '');
     runsScripts ||= /^(npm|pnpm|yarn|bun)$/.test(basename(before));
+    runsPython ||= pythonLauncher.test(basename(before));
+    words.push(...splitWords(impliedFiles.get(basename(word)) ?? ''));
+    // `shop.main:app` is an object in a module.
+    const isModule =
+      /^(-m|import|from|FLASK_APP)$/.test(before) ||
+      /^-m.|^[\w.]+:\w/.test(word) ||
+      (runsPython && !/^(run|dev|worker)$/.test(word));
+    const name = isModule && /^(?:-m)?(\w[\w.]*)(:.*)?$/.exec(word)?.[1];
+    const modules = name
+      ? [`${name}.__main__`, name]
+      : installed.flatMap(([script, module]) => (script === basename(word) ? module : []));
     if (isAbsolute(path)) files.push(...findModuleFiles(repository, path).filter(repository.tracks));
+    if (runsScripts && (before === 'workspace' || folderOption.test(before))) {
+      const isNamed = (file: string) => parseObject(repository.peek(file)).name === word;
+      for (const file of repository.listNamed('package.json').filter(isNamed)) places.add(dirname(file));
+    }
     for (const folder of [...places]) {
-      if (/^(cd|-C|--cwd|--dir|--directory|--prefix|--project)$/.test(before)) {
+      if (folderOption.test(before)) {
         if (places.size < 20) places.add(join(folder, path));
-      } else if (before === '-m')
-        files.push(...resolvePython(`${word}.__main__`, folder), ...resolvePython(word, folder));
-      else files.push(...findModuleFiles(repository, join(folder, path)).filter(repository.tracks));
+      } else {
+        files.push(...modules.flatMap((module) => resolvePython(module, folder)));
+        files.push(...findModuleFiles(repository, join(folder, path)).filter(repository.tracks));
+      }
       if (!runsScripts) continue;
       const scope = listAncestors(folder).find((each) => repository.find(join(each, 'package.json'))) ?? folder;
-      const defined = toMapping(parseObject(repository.read(join(scope, 'package.json'))).scripts);
+      const written = toMapping(parseObject(repository.read(join(scope, 'package.json'))).scripts);
+      const defined: Record<string, unknown> = { start: 'node server.js', ...written };
       for (const name of [`pre${word}`, word, `post${word}`]) {
         const script = defined[name];
         if (typeof script !== 'string' || scripts.has(script)) continue;
@@ -72,7 +116,7 @@ function findLanguage(file: string, repository: Repository) {
   const firstLine = /[\\/][^.\\/]+$/.test(file) ? (/^#!.*/.exec(repository.read(file) ?? '')?.[0] ?? '') : '';
   if (isJavaScript(file) || /\b(node|tsx|bun|deno)\b/.test(firstLine)) return 'javascript';
   if (file.endsWith('.py') || /\b(python|uv\b)/.test(firstLine)) return 'python';
-  return /\.(ba)?sh$/.test(file) || /sh\b/.test(firstLine) ? 'shell' : undefined;
+  return /(\.(ba)?sh|Makefile|justfile|\.flaskenv)$/.test(file) || /sh\b/.test(firstLine) ? 'shell' : undefined;
 }
 
 /** Returns a function that adds entries, and what they load, to one result. Scripts are taken to run in `cwd`. */

@@ -1,4 +1,4 @@
-import { dirname, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { memoize } from '../../core/memoize.ts';
 import { listAncestors } from '../files/paths.ts';
 import type { Loaded, Repository } from './file-tree.ts';
@@ -49,6 +49,23 @@ export function createPythonResolver(repository: Repository): (name: string, fol
   };
 }
 
+/**
+ * Lists the files that the strings of a line may name. Code joins paths in too many ways to follow, so a file counts
+ * wherever it is if its path ends with the string. A folder counts only in a path that starts from the code's own.
+ */
+function findDataFiles(repository: Repository, line: string, folder: string): string[] {
+  const joined = line.replace(/['"]\s*\/\s*f?['"]/g, '/');
+  return [...joined.matchAll(/['"](?:\.{0,2}\/)*(\w[\w./-]*)(?=['"{])/g)].flatMap(([, path = '']) => {
+    const near = listAncestors(folder).map((each) => join(each, path));
+    if (/\.\w+$/.test(path)) {
+      const all = repository.listNamed(basename(path)).filter((file) => file.endsWith(join(sep, path)));
+      return near.find((file) => all.includes(file)) ?? all;
+    }
+    const inside = line.includes('__file__') ? near.map((each) => repository.listFrom(join(each, sep))) : [];
+    return inside.find(({ length }) => length > 0)?.filter((file) => !file.endsWith('.py')) ?? [];
+  });
+}
+
 export function createPythonFollower(repository: Repository): (file: string, source: string) => Loaded {
   const resolveName = createPythonResolver(repository);
   return (file, source) => {
@@ -57,9 +74,12 @@ export function createPythonFollower(repository: Repository): (file: string, sou
     const calls = code
       .split('\n')
       .flatMap((text, index) => [...text.matchAll(call)].map(([, name]) => ({ name, index })));
-    const names = new Set([...listModuleNames(code), ...calls.flatMap(({ name }) => name ?? [])]);
+    // A server is given its app as text, as in `uvicorn.run("shop.main:app")`.
+    const apps = Array.from(code.matchAll(/['"](\w[\w.]*):\w+(?:\(\))?['"]/g), ([, name = '']) => name);
+    const names = new Set([...listModuleNames(code), ...apps, ...calls.flatMap(({ name }) => name ?? [])]);
+    const data = code.split('\n').flatMap((line) => findDataFiles(repository, line, dirname(file)));
     return {
-      files: [...names].flatMap((name) => resolveName(name, dirname(file))),
+      files: [...[...names].flatMap((name) => resolveName(name, dirname(file))), ...data],
       unfollowed: calls.flatMap(({ name, index }) =>
         name ? [] : { line: index + 1, reason: 'the name of the module is computed' },
       ),

@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { digestHarness } from '../../../src/flows/drift/setup.ts';
+import { describeSetupChanges } from '../../../src/report/drift/timeline.ts';
 import { renderComment } from '../../../src/report/markdown/comment.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
+import { messagesApi } from '../../support/messages-api.ts';
 import { project } from '../../support/project.ts';
 import { codes, ids, row, toy, toyAgent } from '../../support/toy.ts';
 
@@ -124,4 +126,46 @@ test.each([
   const docs = Array.from({ length: 25 }, (_, n) => [`docs/${n}.md`, 'Words.']);
   repo.write({ ...Object.fromEntries(docs), [file]: text.replace('$', 'no') });
   expect(row((await repo.check()).report, 'a').attribution.file.path).toBe(file);
+});
+
+test('with no `harness`, a prompt above the project root runs the cases of an agent that runs code', async () => {
+  const repo = project({
+    'teams/billing/evals/passbar.yaml': { agents: { agent: { type: 'module', module: 'main.mjs' } }, ...config },
+    'teams/billing/evals/cases/all.json': [{ id: 'a', prompt: 'Say ok.', expected: 'ok' }],
+    'teams/billing/main.mjs': "import fs from 'node:fs'; export default () => fs.readFileSync('../../say.md', 'utf8');",
+    'say.md': 'ok',
+  });
+  await repo.cli(['baseline', '-C', 'teams/billing']);
+  repo.commit();
+  repo.write({ 'say.md': 'no' });
+  const { report } = await repo.report(['check', '--base', 'main', '-C', 'teams/billing']);
+  expect([codes(report), row(report, 'a').attribution.file.path]).toEqual([['flip a'], '../../say.md']);
+});
+
+test.each([
+  [{}, 'README.md', 0],
+  [{}, 'system.md', 3],
+  [{ tools: 'tools.mjs' }, 'README.md', 3],
+])(
+  'with no `harness` and no key, an `anthropic` agent with %j and an edit to %s exits %i',
+  async (keys, file, code) => {
+    const agent = { type: 'anthropic', model: 'claude-sonnet-5-6', system: 'system.md', ...keys };
+    const files = { 'system.md': 'Be brief.', 'tools.mjs': 'export default () => [];' };
+    const repo = toy({ cases: ['a'], config: { ...config, agents: { toy: agent } }, files });
+    const api = await messagesApi(() => 'ok');
+    onTestFinished(api.close);
+    expect((await repo.cli(['baseline'], { env: api.env })).code).toBe(0);
+    repo.commit();
+    repo.write({ [file]: 'More.' });
+    expect((await repo.check()).code).toBe(code);
+  },
+);
+
+test('a digest that was made by earlier rules is no change of the harness, unless a commit shows one', () => {
+  const before = { models: {}, cli_versions: {}, rubric_versions: {}, commit: 'a', harness: '1' };
+  const now = { ...before, harness: '2', harness_rules: 2 };
+  expect(describeSetupChanges(before, now, [])).toEqual(['Nothing in this repository changed.']);
+  expect(describeSetupChanges(before, { ...now, commit: 'b' }, [])).toEqual([]);
+  expect(describeSetupChanges(before, { ...now, commit: 'b' }, ['b Edit'])).toEqual(['Harness commit b Edit']);
+  expect(describeSetupChanges(now, { ...now, harness: '3' }, [])).toEqual(['The harness changed.']);
 });

@@ -150,6 +150,38 @@ test.each(Object.entries(layouts))('the harness follows %s', async (_, { agent: 
   expect(harness.unfollowed).toEqual([]);
 });
 
+test.each([
+  ['uvicorn app.main:app --port {{port}}'],
+  ['python -m uvicorn app.main:app'],
+  ['python -mapp.main'],
+  ['uv run gunicorn -w 2 app.main:create()'],
+  ['gunicorn app.main'],
+  ['gunicorn', { 'gunicorn.conf.py': 'wsgi_app = "app.main:app"' }],
+  ['flask --app app.main run'],
+  ['flask run', { 'wsgi.py': 'from app.main import app' }],
+  ['flask run', { '.flaskenv': 'FLASK_APP=app.main' }],
+  ['fastapi run'],
+  ['python serve.py', { 'serve.py': 'uvicorn.run("app.main:app")' }],
+  ['uv run shop', { 'pyproject.toml': '[project.scripts]\nshop = "app.main:run"' }],
+  ['make serve', { Makefile: 'serve:\n\tuvicorn app.main:app' }],
+  ['npm start', { 'package.json': { scripts: { start: 'uvicorn app.main:app' } } }],
+  [
+    'pnpm --filter @shop/api dev',
+    { 'api/package.json': { name: '@shop/api', scripts: { dev: 'uvicorn app.main:app' } } },
+  ],
+])('`%s` is followed into the code, and to the prompts that it reads', async (command, more = {}) => {
+  const files = {
+    'app/main.py': 'from . import words\nSYSTEM = (HERE / "prompts" / "system.md").read_text()',
+    'app/words.py': 'TONES = Path(__file__).parent.parent / "tones"',
+    'app/prompts/system.md': '',
+    'tones/warm.md': '',
+    ...more,
+  };
+  const { dir } = project({ ...files, 'run.py': '', 'app/notes.md': '', 'docs/system.md': '' });
+  const service = { type: 'http', start: command.split(' '), harness: ['templates/**'] };
+  expect(openHarness(await indexProjectFiles(dir, 'evals'), service).files).toEqual(Object.keys(files).sort());
+});
+
 test('imports that cannot be followed are named, unless they are accepted or the globs match every file', async () => {
   const repo = project({
     '.gitignore': 'generated\n',

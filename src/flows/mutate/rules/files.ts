@@ -57,8 +57,9 @@ export function listTextFiles(suite: Suite, agent: AgentDefinition): { prompts: 
     const isListed = loaded.has(file) || (agent.harness !== undefined && !agent.plugins);
     if (workspace) return isListed && workspace.admits(realpathSync.native(join(project.root, file)));
     if (loaded.has(file)) return true;
-    // Only a program can read a file that nothing names. With no globs, its harness is the whole project.
-    return !type.callsModel && !ofSuite.has(file) && (agent.harness !== undefined || !/(^|\/)docs?\//.test(file));
+    // Only a program can read a file that nothing names. With no globs, its harness is the whole repository.
+    const isLikely = agent.harness !== undefined || !/^\.\.\/|(^|\/)docs?\//.test(file);
+    return !type.callsModel && !ofSuite.has(file) && isLikely;
   }
   const files = harness.files.filter(
     (file) => isProseFile(file) && !system.includes(file) && isFile(join(project.root, file)),
