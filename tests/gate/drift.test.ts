@@ -182,11 +182,19 @@ describe('an incident', () => {
 });
 
 test('one runaway attempt is no rise in cost, and an unknown price is not compared', () => {
-  const spent = (...tokens) => tokens.map((amount) => ({ tokens: amount, usd: null }));
-  const baseline = { tokens: 100, usd: 0.01 };
-  expect(compareCost([spent(100, 100, 5000), spent(100, 100, 100)], baseline).rise).toBeUndefined();
-  expect(compareCost([spent(140, 140, 140)], baseline)).toEqual({ rise: undefined, back: false });
-  expect(compareCost([spent(400, 410, 390), spent(100, 100, 100)], baseline).rise.message).toContain('250 tokens');
+  const spent = (...tokens) => ({
+    baseline: { passes: 12, runs: 12, errors: 0 },
+    baselineSpend: { tokens: 100, usd: 0.01, duration_ms: 1 },
+    attempts: {
+      head: tokens.map((amount) => ({ outcome: 'pass', tokens: amount, usd: null, duration_ms: 1 })),
+      base: [],
+    },
+  });
+  const compare = (cases, limits = {}) => compareCost(cases, { ...defaultRules, limits });
+  expect(compare([spent(100, 100, 5000), spent(100, 100, 100)]).rise).toBeUndefined();
+  expect(compare([spent(140, 140, 140)])).toEqual({ rise: undefined, back: false });
+  expect(compare([spent(140, 140, 140)], { tokens: 1.2 }).rise).toBeDefined();
+  expect(compare([spent(400, 410, 390), spent(100, 100, 100)]).rise?.message).toContain('250 tokens');
 });
 
 test('nights added in any order, and more than once, make the same history', () => {

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { gateCase, many, play, playAlone } from './play.ts';
+import { costSubject } from '../../src/gate/rule/spend.ts';
+import { seededRandom } from '../../src/gate/simulate.ts';
+import { sum } from '../../src/stats/distribution.ts';
+import { gateCase, many, once, play, playAlone } from './play.ts';
 
 const baselineSpend = { tokens: 1000, usd: 0.01, duration_ms: 1000 };
 const suite = (head, base = {}, more = {}) =>
@@ -26,8 +29,7 @@ test.each([
     codes: [`limit_exceeded ${name}`],
     spend: { against: 'base' },
   });
-  expect(play(suite(risen, risen), { limits })).toMatchObject({ verdict: 'pass', warned: [] });
-  expect(play(suite({}), { limits })).toMatchObject({ verdict: 'pass', rounds: 1 });
+  expect(play(suite({}), { limits })).toMatchObject({ verdict: 'pass', spend: { against: 'baseline' } });
   expect(playAlone(suite(risen), { limits }).codes).toEqual([`limit_exceeded ${name}`]);
 });
 
@@ -56,7 +58,7 @@ test.each([
 });
 
 test('failed attempts count under a 100% bar, also those that were made to measure a limit', () => {
-  const cases = [gateCase('a', 'pppff')];
+  const cases = [gateCase('a', once('pppff'))];
   expect(play(cases, { limits: { tokens: 2 }, bars: { default: 1 } }).codes).toEqual(['reproduced_miss a']);
 });
 
@@ -64,4 +66,65 @@ test('a new case has no earlier figures, so a limit asks nothing of it', () => {
   const cases = [gateCase('a', 'p', { baseline: undefined, isChanged: true })];
   for (const run of [play, playAlone])
     expect(run(cases, { limits: { latency: 2 } })).toMatchObject({ verdict: 'pass', rounds: 1 });
+});
+
+const limits = { cost: 1.5 };
+
+test('a slower machine breaks no limit', () => {
+  const slow = { duration_ms: 3000 };
+  expect(play(suite(slow, slow), { limits: { latency: 2 } })).toMatchObject({ verdict: 'pass', warned: [] });
+});
+
+test('one case of 100 that triples the cost of the suite fails, wherever it is', () => {
+  const cases = many(100, 'p', { baselineSpend });
+  for (const index of [0, 1, 98]) {
+    const costly = { ...cases[index], spend: (side) => side === 'head' && { usd: 2 } };
+    expect(play(cases.with(index, costly), { limits }).codes).toEqual(['limit_exceeded cost']);
+  }
+});
+
+test('small rises add up against the baseline', () => {
+  const step = (times, settings = {}) =>
+    play(suite({ usd: 0.01 * 1.4 ** times }, { usd: 0.01 * 1.4 ** (times - 1) }), { limits, ...settings });
+  expect([step(1), step(2), step(3, { on_drift: 'warn' })].map(({ verdict }) => verdict)).toEqual([
+    'pass',
+    'fail',
+    'fail',
+  ]);
+  expect(step(2).reasons[0]?.message).toContain('in the baseline: 2 times as much. On the base commit it is $0.0140.');
+});
+
+test('a rise that the base shares blocks as `on_drift` says, until a nightly run has reported it', () => {
+  const cases = suite({ usd: 0.03 }, { usd: 0.03 });
+  const reported = new Map([[costSubject, undefined]]);
+  expect(play(cases, { limits }).verdict).toBe('fail');
+  expect(play(cases, { limits, on_drift: 'warn' })).toMatchObject({ verdict: 'pass', warned: ['cost_rise cost'] });
+  expect(play(cases, { limits }, { reported }).verdict).toBe('pass');
+  expect(play(suite({ usd: 0.04 }, { usd: 0.03 }), { limits }, { reported }).verdict).toBe('fail');
+});
+
+test('a line with only totals is not held to prices that were corrected since', () => {
+  const corrected = { usd: 3, by_model: { m: { input_tokens: 1000, output_tokens: 0 } } };
+  expect(play(suite(corrected, corrected), { limits }).verdict).toBe('pass');
+});
+
+/** The share of 300 checks that are green. Each has a baseline of its own, from 12 attempts like those of the base. */
+function shareGreen(size, draw) {
+  const random = seededRandom(size);
+  const verdicts = Array.from({ length: 300 }, () => {
+    const cases = many(size, 'p').map((each) => ({
+      ...each,
+      baselineSpend: { ...baselineSpend, usd: sum(Array.from({ length: 12 }, () => draw('base', random))) / 12 },
+      spend: (side) => ({ usd: draw(side, random) }),
+    }));
+    return play(cases, { limits }).verdict;
+  });
+  const share = verdicts.filter((verdict) => verdict === 'pass').length / verdicts.length;
+  return share;
+}
+
+test.each([3, 12, 40])('of %i cases, a loop in one attempt of ten is seldom green, and noise seldom blocks', (size) => {
+  expect(shareGreen(size, (side, random) => (side === 'head' && random() < 0.1 ? 32 : 1))).toBeLessThan(0.05);
+  // An exponential cost varies by as much as its mean.
+  expect(shareGreen(size, (_, random) => -Math.log(1 - random()))).toBeGreaterThan(0.98);
 });

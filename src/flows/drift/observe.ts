@@ -1,7 +1,6 @@
 import { asRecorded, atPrices, attachBaselines } from '../../baseline/gate-input.ts';
-import { type Attempt, getAttemptCost, isCounted } from '../../core/attempt.ts';
+import { type Attempt, isCounted } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
-import { type Spend, sumCost } from '../../core/spend.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
@@ -41,12 +40,6 @@ export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Meas
     };
   });
 }
-
-/** Lists the cost of each recorded case's first round. It includes the judge and the user, as the baseline does. */
-export const listFirstRoundSpend = ({ cases, config }: Suite, baseline: Baseline, head: Measurement): Spend[][] =>
-  cases
-    .filter(({ id }) => Object.hasOwn(baseline.cases, id))
-    .map(({ id }) => firstRound(head, id, config.rules.runs).map((attempt) => sumCost(getAttemptCost(attempt))));
 
 export function countFirstAttempts(head: Measurement, id: string, runs: number): BaselineCounts {
   const attempts = firstRound(head, id, runs);

@@ -11,7 +11,7 @@ import { count } from '../../text/figures.ts';
 import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/calibrate.ts';
 import { runGate } from '../run/run-gate.ts';
-import { listFirstRoundSpend, listGateCases, listWatchedCases } from './observe.ts';
+import { listGateCases, listWatchedCases } from './observe.ts';
 import { assessNight, listOpenFindings, toNightDecision } from './rule/assess.ts';
 import { planRecoveryAttempts } from './rule/gap.ts';
 import { proposeBaseline } from './upkeep.ts';
@@ -66,7 +66,7 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
     decision,
     faults: [...stale, ...(judged?.drifted ? [aboutJudge('judge_drift')] : [])],
     gaps: gaps.filter((gap) => !!gap),
-    spend: baseline && { cases: listFirstRoundSpend(suite, baseline, head), baseline: baseline.per_attempt },
+    spend: gateCases.map((each) => ({ ...each, attempts: { head: head.attempts(each.id), base: [] } })),
   };
   const assessed = assessNight(evidence, history);
   const warnings = baseline ? [...unrecordedCases, ...findNewHoldouts(session, gateCases)] : [];

@@ -49,10 +49,10 @@ export function* decide(input: GateInput): Steps<Decision> {
   yield* measureAgainstBars(groups, rules);
 
   const needsSpend = Object.keys(rules.limits).length > 0 && wouldPass(describeTrials(cases, groups, input).findings);
-  const sample = needsSpend ? yield* measureSpend(cases, rules) : [];
+  const paired = needsSpend && (yield* measureSpend(cases, rules));
   if (rules.on_drift === 'warn') yield* requireWorkingBase(cases, groups);
   const decision = describeTrials(cases, groups, input);
-  const { findings, spend } = assessSpend(cases, sample, rules);
+  const { findings, spend } = assessSpend(cases, paired, input);
   // A limit is measured beside the base only for a change that would pass, so only then is it a gap.
   const kept = findings.filter(({ level }) => level !== 'gap' || wouldPass(decision.findings));
   return { ...decision, findings: [...decision.findings, ...kept], spend };

@@ -60,10 +60,15 @@ export const thresholds = {
     leastMs: 250,
     /** A rise to this share of a limit is measured beside the base. */
     suspectShare: 0.8,
-    cases: 50,
-    pairsPerRound: 10,
+    /** With a limit, the head makes this many attempts in all, so that a loop in one attempt of ten shows. */
+    leastAttempts: 40,
+    pairsPerRound: 20,
     rounds: 4,
     standardErrors: 3,
+    /** The standard errors that are allowed for a baseline's luck. */
+    baselineErrors: 2,
+    /** A change adds nothing to a rise that the base shares if it takes at most this many times as much. */
+    sameUpTo: 1.05,
   },
 
   /** These are for `compare`, which has no baseline, and reports differences in both directions. */

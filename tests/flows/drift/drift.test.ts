@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { heldOut, watchedShop } from './watched-shop.ts';
+import { config, heldOut, watchedShop } from './watched-shop.ts';
 
 const codes = ({ report }) => report.reasons.map(({ code }) => code);
 
@@ -34,12 +34,32 @@ test('a large rise in tokens is reported, and no baseline is never quiet', async
   world.reply = () => ({ usage: { input_tokens: 300, output_tokens: 30 } });
   const { report } = await repo.report(['drift'], { env });
   expect(report.reasons).toMatchObject([
-    { code: 'cost_rise', message: expect.stringContaining("330 tokens, 3 times the baseline's 110") },
+    { code: 'cost_rise', message: expect.stringContaining('330 tokens, from 110 tokens in the baseline: 3 times') },
   ]);
 
   repo.write({ 'evals/baseline.json': null });
   const alone = await repo.report(['drift'], { env });
   expect([alone.code, codes(alone)]).toEqual([3, ['no_baseline']]);
+});
+
+test('a corrected price is no rise in cost, and a costlier model is one', async () => {
+  const { repo, world, env } = await watchedShop();
+  const prices = { 'claude-sonnet-5-6': { input: 600, output: 3000 } };
+  repo.write({ 'evals/passbar.yaml': { ...config, prices } });
+  const corrected = await repo.report(['drift'], { env });
+  expect([corrected.code, corrected.report.warnings]).toEqual([0, []]);
+
+  repo.write({ 'evals/passbar.yaml': config });
+  world.model = 'claude-fable-5-2';
+  expect(codes(await repo.report(['drift'], { env }))).toEqual(['cost_rise']);
+});
+
+test('long cases that are recorded with --new are no rise in cost', async () => {
+  const { repo, world, env } = await watchedShop();
+  world.reply = (name) => name === 'long' && { usage: { input_tokens: 90_000, output_tokens: 10 } };
+  repo.write({ 'evals/cases/long.json': { id: 'long', prompt: 'Say long', checks: [{ contains: 'done' }] } });
+  expect(await repo.cli(['baseline', '--new'], { env })).toMatchObject({ code: 0 });
+  expect(await repo.cli(['drift'], { env })).toMatchObject({ code: 0 });
 });
 
 test('a history that cannot be read is left as it is, before any model call', async () => {

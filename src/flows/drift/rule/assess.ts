@@ -2,7 +2,6 @@ import type { DriftFinding, History, Night, NightRate } from '../../../core/hist
 import type { Rules } from '../../../core/policy.ts';
 import type { Reason, Verdict } from '../../../core/reason.ts';
 import { asFailure, asGap, conclude } from '../../../core/reason.ts';
-import type { Spend } from '../../../core/spend.ts';
 import type { Tally } from '../../../core/tally.ts';
 import { meanRate } from '../../../core/tally.ts';
 import type { Decision } from '../../../gate/decision.ts';
@@ -20,6 +19,7 @@ import { isSuperseded } from '../../../gate/drift/incident.ts';
 import type { WatchedCase } from '../../../gate/drift/pool.ts';
 import { buildPools, findSlide, pairWithBaseline, selectPoolableNights } from '../../../gate/drift/pool.ts';
 import { groupByCategory } from '../../../gate/groups.ts';
+import type { Spender } from '../../../gate/rule/spend.ts';
 import { compareCost } from './cost.ts';
 import { attachOrigin, chooseOrigin, findGap, hasRecovered, isGapClosed } from './gap.ts';
 
@@ -65,8 +65,8 @@ export interface NightEvidence {
   faults: Reason[];
   /** These say what could not be measured, for reasons that the gate does not know. */
   gaps: Reason[];
-  /** This is the cost of each case's first round, and the cost of one attempt in the baseline. */
-  spend?: { cases: Spend[][]; baseline: Spend };
+  /** These are each case's attempts, and what one took in the baseline. */
+  spend?: Spender[];
 }
 
 /** Assesses a nightly run that could not run anything. */
@@ -94,7 +94,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
 
   const failures = conclude(decision.findings).reasons.filter((reason) => !isUnmeasuredReason(reason));
   const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
-  const cost = spend && measured ? compareCost(spend.cases, spend.baseline) : undefined;
+  const cost = spend && measured ? compareCost(spend, evidence.rules) : undefined;
   const direct = [
     ...toDriftFindings(failures, cases, totals, at),
     ...summarizeReasons([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),

@@ -1,35 +1,29 @@
+import type { Rules } from '../../../core/policy.ts';
 import type { Reason } from '../../../core/reason.ts';
-import type { Spend } from '../../../core/spend.ts';
-import { readSpend } from '../../../core/spend.ts';
-import { meanOfMeans } from '../../../stats/estimates.ts';
-import { decimal, formatSpend } from '../../../text/figures.ts';
+import type { Spender } from '../../../gate/rule/spend.ts';
+import { compareSpend, describeRise, isOver } from '../../../gate/rule/spend.ts';
 
 /** Cost may rise more than tokens, because it also depends on the state of the prompt cache. */
-const costLimits = [
-  { name: 'tokens', rise: 1.5, back: 1.25 },
-  { name: 'cost', rise: 2, back: 1.5 },
+const usualLimits = [
+  ['tokens', 1.5],
+  ['cost', 2],
 ] as const;
 
 /**
- * Compares the cost of an attempt with the baseline, with equal weight for each case. `spent` contains each case's
- * first round. One very costly attempt is no rise, so the mean must also be three standard errors above the baseline.
+ * Compares each case's cost with its baseline. A lower limit of the suite counts, so that a rise which blocks pull requests is
+ * reported. A rise has ended once it is half way back.
  */
-export function compareCost(spent: Spend[][], baseline: Spend): { rise?: Reason; back: boolean } {
-  const compared = costLimits.flatMap((limit) => {
-    const before = readSpend(baseline, limit.name);
-    const { mean: now, variance } = meanOfMeans(spent.map((each) => each.map((one) => readSpend(one, limit.name))));
-    const error = Math.sqrt(variance);
-    return before && !Number.isNaN(now) ? [{ ...limit, before, now, error }] : [];
+export function compareCost(cases: Spender[], { limits }: Rules): { rise?: Reason; back: boolean } {
+  const compared = usualLimits.flatMap(([name, usual]) => {
+    const comparison = compareSpend(cases, name, 'baseline');
+    return comparison?.before ? { name, comparison, limit: Math.min(usual, limits[name] ?? usual) } : [];
   });
   const risen = compared
-    .filter(({ before, now, error, rise }) => now >= before * rise && now - 3 * error > before)
-    .map(
-      ({ before, now, name }) =>
-        `${formatSpend(name, now)}, ${decimal(now / before)} times the baseline's ${formatSpend(name, before)}`,
-    );
-  const message = `An attempt now takes ${risen.join(', and ')}. If that is intended, re-baseline.`;
+    .filter(({ comparison, name, limit }) => isOver(comparison, name, limit))
+    .map(({ comparison, name }) => describeRise(comparison, name));
+  const message = `${risen.join(' ')} If that is intended, re-baseline.`;
   return {
     rise: risen.length > 0 ? { code: 'cost_rise', subject: 'overall', message } : undefined,
-    back: compared.every(({ before, now, back }) => now < before * back),
+    back: compared.every(({ comparison: { now, most }, limit }) => now < (most * (1 + limit)) / 2),
   };
 }
