@@ -140,7 +140,7 @@ test('a group whose trial did not end is not said to be within noise', () => {
 });
 
 test('cases that pass half the time are in their group’s test', () => {
-  const halved = tone(20, 'ffffp', { baseline: counts('6/12'), onBase: 'pf' });
+  const halved = tone(20, 'fffp', { baseline: counts('6/12'), onBase: 'pf' });
   expect(play(halved).codes).toContain('broken_bar overall');
 });
 
