@@ -1,3 +1,5 @@
+import { serveOnLoopback } from '../../src/models/gateway/server.ts';
+
 // What passbar adds to an attempt, beside calling a coding CLI directly. Run it with `npm run bench:overhead`.
 
 import { execFileSync } from 'node:child_process';
@@ -6,7 +8,7 @@ import { cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { serveMessages } from '../../src/models/scripted/server.ts';
+import { playReplies } from '../../src/models/scripted/replies.ts';
 import { runProcess } from '../../src/system/process.ts';
 import { createTemporaryFolder } from '../../src/system/reaper/reaper.ts';
 import { median } from '../median.ts';
@@ -32,10 +34,12 @@ const sources = (prefix: string) =>
 
 async function measure({ type, rules, attempts, read, direct }: Subject) {
   // Each attempt is two requests: the model reads a file, and then answers.
-  const api = await serveMessages(({ body }) => ({
-    latency_ms,
-    ...(JSON.stringify(body.messages).includes('tool_result') ? { text: 'done' } : { tool_calls: [read] }),
-  }));
+  const api = await serveOnLoopback(
+    playReplies(({ body }) => ({
+      latency_ms,
+      ...(JSON.stringify(body.messages).includes('tool_result') ? { text: 'done' } : { tool_calls: [read] }),
+    })),
+  );
   const { path: folder, remove } = await createTemporaryFolder();
   const [project, workspace] = [join(folder, 'project'), join(folder, 'workspace')];
   const harness = { [rules]: 'Be brief.\n' };

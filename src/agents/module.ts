@@ -2,7 +2,6 @@ import Type, { type Static } from 'typebox';
 import type { Agent, AgentContext } from '../core/agent.ts';
 import type { ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
-import { withLane } from '../system/environment.ts';
 import { openHost } from '../system/host/host.ts';
 import type { AgentType } from './agent-type.ts';
 import { sendWithHistory } from './chat-history.ts';
@@ -29,17 +28,10 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
 
   return {
     async start(attempt) {
-      const { caseId, role, simulating, signal, secret, lane } = attempt;
+      const { caseId, role, simulating, lane } = attempt;
       const workspace = await attempt.workspace.path();
-      // An SDK reads its address from the environment, so an attempt with a lane needs a process of its own.
-      const own = lane && openHost({ ...context, env: withLane(context.env, lane) });
       // All turns run in one process, so the module can keep its tools' state in memory.
-      const session = (own ?? host).openSession({ file, signal, secret });
-      const close = () => session.close().finally(own?.close);
-      await session.ask({ do: 'load', file }).catch(async (error) => {
-        await close();
-        throw error;
-      });
+      const session = await host.openSession({ ...attempt, file });
       const part = simulating ? { goal: simulating.goal } : { judging: role };
       const send = sendWithHistory(attempt, async (turn) => {
         const argument: Omit<ModuleRequest, 'signal'> = {
@@ -48,12 +40,12 @@ function createModuleAgent(file: string, context: AgentContext): Agent {
           caseId,
           attempt: attempt.attempt,
           workspace,
-          endpoint: lane?.endpoint,
+          endpoint: context.scripted ? lane?.endpoint : undefined,
         };
         const reported = await session.ask({ do: 'call', file, argument });
         return readReportedTranscript(reported, turn.prompt, context.prices, turn.turn);
       });
-      return { send, close };
+      return { send, close: () => session.close() };
     },
     close: host.close,
   };

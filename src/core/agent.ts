@@ -66,9 +66,14 @@ export interface CaseOptions {
 /** One attempt's way to the model. */
 export interface Lane {
   endpoint: Endpoint;
-  /** The variables that lead a program's SDK to the endpoint, and away from any other key. Undefined unsets one. */
+  /** The variables that lead a program's SDK into the lane. Undefined unsets one. */
   env: Environment;
+  /** A process keeps the address that it started with. This makes that address lead to this lane. */
+  takeOver(earlier: Lane): void;
 }
+
+/** Waits until the budget has room for one more call of a model. The function that it gives takes the call's cost. */
+export type Meter = () => Promise<(usd: number | null) => void>;
 
 export interface AttemptContext {
   caseId: string;
@@ -79,8 +84,11 @@ export interface AttemptContext {
   signal: AbortSignal;
   /** True for a hold-out: whatever the agent or the user's code prints is dropped. */
   secret: boolean;
-  /** Set when passbar stands in for the model. */
+  /** Set when passbar stands between the agent and its model. */
   lane?: Lane;
+  meter?: Meter;
+  /** Waits for something that is not the agent's doing, such as a free process, outside the time limit. */
+  untimed?<T>(waiting: () => Promise<T>): Promise<T>;
   /** The case's earlier `messages`. They come before the first turn, and the agent does not answer them. */
   messages?: ChatMessage[];
   /** True when `send` may be called more than once. */

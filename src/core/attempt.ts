@@ -95,6 +95,8 @@ export interface Attempt {
   judge?: { tokens: number; usd: number | null; model?: string; cut?: string };
   /** The simulated user's tokens and cost, and how many turns it wrote. */
   user?: { tokens: number; usd: number | null; model?: string; turns: WholeNumber };
+  /** How many requests to a model the gateway saw, for a module, a command or a service. */
+  model_calls?: number;
   model?: string;
   cli_version?: string;
   sandbox?: 'bubblewrap' | 'none';
@@ -115,16 +117,18 @@ export interface Attempt {
 export const isCounted = ({ outcome, error, stage }: Attempt): boolean =>
   outcome !== 'error' || error === 'agent' || (stage === 'checks' && error !== 'api');
 
-type CheckedAttempt = Pick<Attempt, 'outcome' | 'passed_checks' | 'failed_checks'>;
+type CheckedAttempt = Pick<Attempt, 'outcome' | 'model_calls' | 'passed_checks' | 'failed_checks'>;
+
+/** An agent whose baseline called its model through the gateway must go on doing so. A cache would hide any change. */
+export const observedCheck = { key: 'observed', criterion: 'the agent is seen to call its model' };
 
 /** Every case takes for granted that its attempts end without an error. This also covers those that are replaced. */
 export const measuredCheck = { key: 'measured', criterion: 'the attempt ends without an error' };
 
 /** Says whether an attempt passed one check. Returns undefined if the check was not reached. */
-export function passedCheck(
-  { outcome, passed_checks, failed_checks }: CheckedAttempt,
-  key: string,
-): boolean | undefined {
+export function passedCheck(attempt: CheckedAttempt, key: string): boolean | undefined {
+  const { outcome, model_calls, passed_checks, failed_checks } = attempt;
+  if (key === observedCheck.key) return model_calls === undefined || outcome === 'error' ? undefined : model_calls > 0;
   if (key === measuredCheck.key) return outcome !== 'error';
   return failed_checks?.[key] ? false : passed_checks?.includes(key) || undefined;
 }
@@ -140,6 +144,7 @@ export function countChecks(attempts: CheckedAttempt[]): Record<string, Counts> 
     ...passed_checks,
     ...Object.keys(failed_checks),
   ]);
+  if (attempts.some(({ model_calls }) => model_calls !== undefined)) keys.push(observedCheck.key);
   return Object.fromEntries([...new Set(keys)].sort().map((key) => [key, countCheck(attempts, key)]));
 }
 

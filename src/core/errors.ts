@@ -62,12 +62,14 @@ export class AttemptError extends Error {
 /** No further attempt can succeed, so the whole run ends. The message names the cause and the fix, and no case. */
 export class RunStopped extends Error {
   readonly code: StopCode;
+  readonly quote: string | undefined;
   readonly #parts: { problem: string; fix: string };
 
   /** `quote` is what a service or a program said. */
   constructor(code: StopCode, { problem, quote, fix }: { problem: string; quote?: string; fix: string }) {
     super(`${problem}${quote ? ` (${quote})` : ''}. ${fix}`);
     this.code = code;
+    this.quote = quote;
     this.#parts = { problem, fix };
   }
 
@@ -77,5 +79,5 @@ export class RunStopped extends Error {
   }
 }
 
-/** Another attempt crashed the process that this one used. This attempt is made again, and is not counted. */
+/** An earlier attempt may have crashed the process that this one used. This one is made again, and is not counted. */
 export class AttemptLost extends Error {}

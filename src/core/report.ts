@@ -144,6 +144,8 @@ export interface Report extends Versions {
   mutants?: Mutant[];
   /** These cases passed without any of the rules. It is set only if all the rules of their agents were tried. */
   guard_nothing?: string[];
+  /** The gateway saw no request of these agents, so their calls and cost are only what they reported. */
+  unobserved?: string[];
   /** How many attempts came from earlier runs. */
   reused: WholeNumber;
   /** The base commit of a check, and the changed files that selected cases. */

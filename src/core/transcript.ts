@@ -123,6 +123,8 @@ export interface Transcript extends TurnResult {
   tool_calls: ToolCall[];
   messages: Message[];
   diff?: WorkspaceDiff;
+  /** How many requests to a model the gateway saw. It is unset if the agent is not one that the gateway watches. */
+  model_calls?: number;
   /** The model and CLI that really answered. */
   model?: string;
   cli_version?: string;

@@ -42,6 +42,7 @@ export function joinTurns(earlier: Message[], exchanges: Exchange[]): Transcript
     joined = {
       ...reply,
       model: reply.model ?? joined.model,
+      model_calls: reply.model_calls === undefined ? joined.model_calls : reply.model_calls + (joined.model_calls ?? 0),
       used: joinLists(joined.used, used),
       hook_blocks: joinLists(joined.hook_blocks, hook_blocks),
       unread_keys: joinDistinct(joined.unread_keys, reply.unread_keys),

@@ -1,7 +1,7 @@
-import type { AgentContext, Lane } from '../core/agent.ts';
-import type { Endpoint, Environment } from '../core/environment.ts';
+import type { AgentContext } from '../core/agent.ts';
+import type { Endpoint } from '../core/environment.ts';
 import { RunStopped, UsageError } from '../core/errors.ts';
-import { skipProxyForLoopback, withoutCredentials } from '../system/environment.ts';
+import { withoutCredentials } from '../system/environment.ts';
 import { isHttpUrl } from '../system/http/variables.ts';
 
 export interface ModelAccess {
@@ -38,21 +38,3 @@ export function findLiveEndpoint(access: ModelAccess, context: AgentContext): En
   const apiKey = readVariable(context, keyVariable) ?? token ?? requireKey(context, keyVariable);
   return { apiKey, baseUrl: readBaseUrl(access, context, 'ANTHROPIC_BASE_URL') };
 }
-
-/** Returns the variables that lead the SDKs of Anthropic and OpenAI to a scripted model, and away from any live key. */
-export const toScriptedVariables = ({ baseUrl = '', apiKey }: Endpoint): Record<string, string> => ({
-  ANTHROPIC_BASE_URL: baseUrl,
-  ANTHROPIC_API_KEY: apiKey,
-  OPENAI_BASE_URL: `${baseUrl}/v1`,
-  OPENAI_API_KEY: apiKey,
-});
-
-/** The way to a loopback endpoint, for a program that would otherwise get `env`. */
-export const toLane = (endpoint: Endpoint, env: Environment): Lane => ({
-  endpoint,
-  env: {
-    ...toScriptedVariables(endpoint),
-    ...skipProxyForLoopback(withoutCredentials(env)),
-    ANTHROPIC_AUTH_TOKEN: undefined,
-  },
-});

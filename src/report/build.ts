@@ -89,6 +89,7 @@ export function buildReport(run: FinishedRun): Report {
     spend: decision.spend,
     reused: rows.reduce((sum, { attempts }) => sum + attempts.filter(({ reused }) => reused).length, 0),
     ...versionsOf(tuned),
+    unobserved: listUnobserved(rows),
     triggers: [],
     unapproved: [],
     approvals: [],
@@ -97,6 +98,16 @@ export function buildReport(run: FinishedRun): Report {
     journal,
     rows: markRows?.(rows) ?? rows,
   };
+}
+
+function listUnobserved(rows: Row[]): string[] | undefined {
+  const having = (test: (calls: number | undefined) => boolean) =>
+    new Set(
+      rows.flatMap(({ agent = [], attempts }) => (attempts.some(({ model_calls }) => test(model_calls)) ? agent : [])),
+    );
+  const observed = having((calls) => !!calls);
+  const unobserved = [...having((calls) => calls === 0)].filter((agent) => !observed.has(agent));
+  return unobserved.length > 0 ? unobserved : undefined;
 }
 
 /** One quick success is fine. But a user who never speaks in any attempt is probably broken. */

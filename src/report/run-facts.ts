@@ -58,6 +58,11 @@ export function listRunFacts(report: Report): [string, string][] {
           `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
     ],
     ['New rules', report.mode === 'check' && report.mutants && describeGuarded(report.mutants)],
+    [
+      'Not observed',
+      report.unobserved &&
+        `${showList(report.unobserved)} sent no request through the gateway, so calls and cost are as reported`,
+    ],
     ['Models', formatVersions(report.models)],
     ['CLIs', formatVersions(report.cli_versions)],
     ['Sandbox', sandboxes.map((kind) => (kind === 'none' ? 'none (the agent could read the suite)' : kind)).join('; ')],

@@ -67,6 +67,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
       project.root === suite.root ? session.env : redirectPaths(session.env, findTop(suite.project), findTop(project)),
     timeout: getTimeout(suite.config, definition),
     signal: session.signal,
+    scripted: session.scripted,
     clock: session.clock,
     prices: suite.config.prices,
     openWorkspace: openFixture,
@@ -95,10 +96,12 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
 }
 
 async function startAgent(session: Session, suite: Suite, definition: AgentDefinition, context: AgentContext) {
-  const create = async (definition: AgentDefinition, context: AgentContext) =>
-    (!context.scripted && session.createAgent?.(definition, context)) ||
-    getAgentType(definition).create(definition, context);
-  if (!session.scripted) return create(definition, context);
-  const { startScriptedAgent } = await import('./scripted-agent.ts');
-  return startScriptedAgent(create, definition, context, configPath(suite.dir));
+  const type = getAgentType(definition);
+  const ofTest = !(session.scripted && definition.script) && session.createAgent?.(definition, context);
+  if (ofTest) return ofTest;
+  // A live coding CLI reports its own calls, and a service that runs elsewhere cannot be given an address.
+  const isUnwatched = type.cli || (!type.callsModel && type.runsAtCommit?.(definition) === false);
+  if (isUnwatched && !session.scripted) return type.create(definition, context);
+  const { startWatchedAgent } = await import('./watched-agent.ts');
+  return startWatchedAgent(type.create, definition, context, configPath(suite.dir));
 }

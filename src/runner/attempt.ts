@@ -1,5 +1,5 @@
 import { getAgentType } from '../agents/registry.ts';
-import type { Workspace } from '../core/agent.ts';
+import type { Meter, Workspace } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
@@ -56,7 +56,7 @@ interface Shared {
   stop: Stop;
 }
 
-type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
+export type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
 
 /** Most cases have only checks that end at once, and a time limit for each would slow a large run. */
 const noTools = { signal: new AbortController().signal } as GradingTools;
@@ -67,11 +67,12 @@ export async function makeAttempt(
   agent: AgentInstance,
   testCase: Case,
   number: number,
+  meter: Meter | undefined,
 ): Promise<AttemptResult> {
   try {
-    return await runAndGrade(shared, agent, testCase, number);
+    return await runAndGrade(shared, agent, testCase, number, meter);
   } catch (error) {
-    if (error instanceof AttemptLost) return makeAttempt(shared, agent, testCase, number);
+    if (error instanceof AttemptLost) return makeAttempt(shared, agent, testCase, number, meter);
     throw testCase.holdout ? withoutDetails(error) : error;
   }
 }
@@ -89,6 +90,7 @@ async function runAndGrade(
   instance: AgentInstance,
   testCase: Case,
   number: number,
+  meter: Meter | undefined,
 ): Promise<AttemptResult> {
   const { suite, env, helpers, stop } = shared;
   const { config } = suite;
@@ -116,8 +118,13 @@ async function runAndGrade(
   try {
     const { setup, options } = testCase;
     if (setup) await stop.within(config.timeout, 'judge', (signal) => runSetup(setup, workspace, env, signal));
-    const answered = await stop.within(instance.timeout, 'agent', (signal, pauseTimer) =>
-      dialogue.run(agent, { caseId, attempt: number, workspace, signal, secret, options }, prompt, pauseTimer),
+    const answered = await stop.within(instance.timeout, 'agent', (signal, untimed) =>
+      dialogue.run(
+        agent,
+        { caseId, attempt: number, workspace, signal, secret, options, meter, untimed },
+        prompt,
+        untimed,
+      ),
     );
     refuseDeepValue(answered);
     transcript = answered;
@@ -140,16 +147,16 @@ async function runAndGrade(
     });
   } catch (error) {
     if (!(error instanceof AttemptError || error instanceof AttemptLost)) throw error;
-    const { source = 'agent', transcript: partial } = error as Partial<AttemptError>;
+    const { source, transcript: partial } = error as Partial<AttemptError>;
     const judgeTranscript = transcript && partial;
-    const isInterrupted = !transcript && (source !== 'agent' || error instanceof AttemptLost);
+    const isInterrupted = !transcript && source !== 'agent';
     transcript ??= dialogue.transcript ?? partial;
     if (isTooDeep(transcript))
       transcript = transcript && { ...answerOnly(''), usage: transcript.usage, usd: transcript.usd };
     // An interrupted attempt is made again. That must not wash out a check that the agent had already failed.
     const evidence = isInterrupted && transcript && { testCase, prompt, transcript, durationMs: dialogue.agentMs };
     const failed = evidence && (await findCertainFailure(evidence, dialogue.finishedTurns));
-    if (failed) return end({ grade: buildGrade([failed], 0, failed), interruptedBy: source });
+    if (failed) return end({ grade: buildGrade([failed], 0, failed), interruptedBy: source ?? 'agent' });
     if (error instanceof AttemptLost) throw error;
     return end({ error: error.source, stage: error.stage, message: error.message, judgeTranscript });
   } finally {

@@ -47,8 +47,8 @@ export function openHelpers(session: Session, suite: Suite, stop: Stop, writer?:
     try {
       const agent = await instance.start();
       return await instance.limit(() =>
-        stop.within(instance.timeout, source, async (signal) => {
-          const conversation = await agent.start({ ...request, workspace, signal });
+        stop.within(instance.timeout, source, async (signal, untimed) => {
+          const conversation = await agent.start({ ...request, workspace, signal, untimed });
           return conversation.send({ prompt }).finally(conversation.close);
         }),
       );

@@ -15,6 +15,7 @@ import { type Transcript, totalTokens } from '../core/transcript.ts';
 import { Journal } from '../store/journal.ts';
 import { createRunId } from '../store/state.ts';
 import { type AgentInstance, createAgentInstance } from './agent-instance.ts';
+import type { AttemptResult } from './attempt.ts';
 import { makeAttempt } from './attempt.ts';
 import { AttemptLog } from './attempt-log.ts';
 import { BudgetTracker } from './budget.ts';
@@ -40,6 +41,10 @@ export type ImportedAttempt = { attempt: Attempt; entry?: JournalEntry } | 'lost
 export interface RunPlan {
   cases: Case[];
   budget: Budget;
+  /** What an attempt cost in the baseline. */
+  expectedUsd?: number;
+  /** Why no attempt may be made. */
+  refusal?: string;
   /** Attempts of earlier runs that may be used in place of new ones. */
   cache?: AttemptCache;
   /** Whether the verifier and the judge also grade an attempt of this case that has failed a check. */
@@ -90,7 +95,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const id = createRunId();
   const getAttemptKey = createAttemptKeys(suite);
   const stop = new Stop(session.signal);
-  const budget = new BudgetTracker(plan.budget, stop);
+  const budget = new BudgetTracker(plan.budget, stop, plan.expectedUsd);
+  if (plan.refusal) stop.drain('budget', plan.refusal);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
   const helpers = openHelpers(session, suite, stop, plan.writer);
   const shared = { suite, env: session.env, helpers, stop, gradesAll: plan.gradesAll };
@@ -155,8 +161,14 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
       if (stop.reason) return undefined;
       if (required) await startAll();
-      const result = await makeAttempt(shared, agent, testCase, number);
-      budget.charge(result.attempt);
+      const ticket = await budget.admit();
+      let result: AttemptResult | undefined;
+      try {
+        if (stop.reason) return undefined;
+        result = await makeAttempt(shared, agent, testCase, number, ticket.meter);
+      } finally {
+        ticket.close(result?.attempt);
+      }
       const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
       return { case: testCase.id, harness: variant, key, at, scripted, ...redact(result) };
     }

@@ -1,4 +1,4 @@
-import { AttemptError, AttemptLost } from '../core/errors.ts';
+import { AttemptError } from '../core/errors.ts';
 import type { Reason, StopCode } from '../core/reason.ts';
 import type { ErrorSource } from '../core/tally.ts';
 
@@ -63,8 +63,7 @@ export class Stop {
       return await work(controller.signal, pauseTimer);
     } catch (error) {
       if (this.#aborted) throw new Aborted();
-      const explained = error instanceof AttemptError || error instanceof AttemptLost;
-      throw controller.signal.aborted && !explained ? controller.signal.reason : error;
+      throw controller.signal.aborted && !(error instanceof AttemptError) ? controller.signal.reason : error;
     } finally {
       clearTimeout(timer);
       this.#running.delete(controller);

@@ -92,6 +92,7 @@ export function summarizeAttempt(
     by_model: transcript?.by_model,
     duration_ms: Math.round(duration),
     judge: judgeSpend(ending),
+    model_calls: transcript?.model_calls,
     model: transcript?.model,
     cli_version: transcript?.cli_version,
     sandbox: transcript?.sandbox,

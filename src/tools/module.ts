@@ -6,9 +6,10 @@ import type { HostOptions } from '../system/host/host-process.ts';
 export function openModuleTools(file: string, options: HostOptions): ToolSource {
   const host = openHost(options);
   return {
-    async open({ caseId, attempt, workspace, signal, secret }) {
+    async open(context) {
+      const { caseId, attempt, workspace } = context;
       const argument = { caseId, attempt, workspace: await workspace.path() };
-      const { ask, close } = host.openSession({ file, signal, secret });
+      const { ask, close } = await host.openSession({ ...context, file });
       try {
         return {
           tools: await ask<ToolSpec[]>({ do: 'open_tools', file, argument }),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { completeReply } from '../../src/models/scripted/server.ts';
+import { completeReply } from '../../src/models/scripted/replies.ts';
 import { anthropicMessages } from '../../src/models/wire/anthropic-messages.ts';
 import { runAgent } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';

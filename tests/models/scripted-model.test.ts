@@ -1,13 +1,16 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test } from 'vitest';
-import { startScriptedModel } from '../../src/models/scripted/model.ts';
+import { serveOnLoopback } from '../../src/models/gateway/server.ts';
+import { loadScriptedModel } from '../../src/models/scripted/model.ts';
 import { project } from '../support/project.ts';
 
 async function scripted(script) {
-  const model = await startScriptedModel(project({ 'script.yaml': script }).dir, 'script.yaml');
-  onTestFinished(model.close);
+  const model = await loadScriptedModel(project({ 'script.yaml': script }).dir, 'script.yaml');
+  const attempts = [];
+  const { url, close } = await serveOnLoopback((sent, signal) => attempts[sent.path.split('/')[1]](sent, signal));
+  onTestFinished(close);
   return (caseId = 'one', attempt = 1) => {
-    const { baseUrl, apiKey } = model.endpoint({ caseId, attempt });
+    const [baseUrl, apiKey] = [`${url}/${attempts.push(model({ caseId, attempt })) - 1}`, 'dummy'];
     const { messages } = new Anthropic({ baseURL: baseUrl, apiKey, maxRetries: 0 });
     const say = async (system?) => (await messages.create({ ...request, system })).content[0].text;
     return { messages, say, baseUrl, apiKey };
@@ -59,14 +62,13 @@ test('a streamed reply adds up to the same message as a whole one', async () => 
 
 test("the CLIs' way of asking works, and counting tokens uses up no reply", async () => {
   const { baseUrl, apiKey } = (await scripted(only('ok')))();
-  const post = (path, key = apiKey) =>
+  const post = (path) =>
     fetch(`${baseUrl}${path}?beta=true`, {
       method: 'POST',
-      headers: { 'x-api-key': key },
+      headers: { 'x-api-key': apiKey },
       body: JSON.stringify(request),
     });
   expect((await (await post('/v1/messages/count_tokens')).json()).input_tokens).toBeGreaterThan(0);
-  expect((await post('/v1/messages', 'another-key')).status).toBe(401);
   expect(await (await post('/v1/messages')).json()).toMatchObject({ model: 'asked-for', content: [{ text: 'ok' }] });
 });
 

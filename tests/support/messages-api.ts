@@ -1,6 +1,6 @@
-import { toScriptedVariables } from '../../src/models/endpoint.ts';
+import { serveOnLoopback } from '../../src/models/gateway/server.ts';
+import { playReplies, type ReceivedRequest } from '../../src/models/scripted/replies.ts';
 import type { ScriptedReply } from '../../src/models/scripted/schema.ts';
-import { type ReceivedRequest, serveMessages } from '../../src/models/scripted/server.ts';
 
 export interface ApiRequest extends ReceivedRequest {
   /** Counts from 1. */
@@ -23,14 +23,16 @@ export async function messagesApi(
 ) {
   const requests: ApiRequest[] = [];
   let count = 0;
-  const { url, close } = await serveMessages(async (received) => {
+  const upstream = playReplies(async (received) => {
     const { system, messages } = received.body;
-    const prompt = textOf((messages[0] as { content: unknown }).content);
+    const prompt = textOf((messages?.[0] as { content: unknown } | undefined)?.content);
     const request = { ...received, number: ++count, system: textOf(system), prompt };
     if (keepRequests) requests.push(request);
     const reply = await answer(request);
     return typeof reply === 'string' ? { text: reply } : reply;
   });
-  const env = toScriptedVariables({ baseUrl: url, apiKey: 'dummy-key-for-loopback-tests' });
+  const { url, close } = await serveOnLoopback(upstream);
+  const key = 'dummy-key-for-loopback-tests';
+  const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key, OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: key };
   return { url, env, requests, count: () => count, close };
 }

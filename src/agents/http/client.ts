@@ -7,6 +7,7 @@ import { ApiError, readRetryAfter } from '../../models/api-errors.ts';
 import { createRetrier } from '../../models/retries.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
+import { ProcessPool } from '../../system/pool.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
@@ -15,7 +16,7 @@ import { sendWithHistory } from '../chat-history.ts';
 import { readReportedTranscript } from '../reported-transcript.ts';
 import type { HttpDefinition } from './definition.ts';
 import type { Service } from './service.ts';
-import { createServicePool, startService } from './service.ts';
+import { startService } from './service.ts';
 import { fillJson, fillText, parseBody, readPath } from './template.ts';
 
 /** A connection breaks a moment before the crash of its process is seen. */
@@ -37,42 +38,43 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   address({ port: 1, conversation_id: '1' });
 
   // Hold-outs have a service of their own, so that they cannot show in its state or in the errors of other cases.
-  const start = () => startService(definition, context, context.signal);
-  const pools = { open: createServicePool(start), secret: createServicePool(start) };
-  // The service starts now, so that the wait does not count as the time of an attempt.
-  if (definition.start && !context.scripted) await pools.open.release(await pools.open.get());
+  const pools = { open: new ProcessPool<Service>(), secret: new ProcessPool<Service>() };
   const poolOf = ({ secret }: AttemptContext) => pools[secret ? 'secret' : 'open'];
+  /** A service that could not start is not tried again. */
+  let startFailure: string | undefined;
 
-  /** An SDK reads its address from the environment, so an attempt with a lane needs a service of its own. */
-  async function findService(attempt: AttemptContext): Promise<Service | undefined> {
-    if (!definition.start) return undefined;
-    const service = await (attempt.lane
-      ? startService(definition, context, attempt.signal, attempt.lane)
-      : poolOf(attempt).get());
-    if (!service.startFailure) return service;
-    attempt.signal.throwIfAborted();
-    throw new AttemptError('agent', `The service did not start: ${service.startFailure}`);
+  async function start({ lane }: AttemptContext): Promise<Service> {
+    const service = startFailure ? undefined : await startService(definition, context, context.signal, lane);
+    if (service && !service.startFailure) return service;
+    startFailure ??= service?.startFailure;
+    throw new AttemptError('agent', `The service did not start: ${startFailure}`);
+  }
+
+  /** A copy of the service serves one attempt at a time, so that its requests to a model are that attempt's. */
+  async function takeService(attempt: AttemptContext): Promise<Service> {
+    // The start has a time limit of its own.
+    const service = await poolOf(attempt).take(
+      () => attempt.untimed?.(() => start(attempt)) ?? start(attempt),
+      attempt,
+    );
+    if (service.lane) attempt.lane?.takeOver(service.lane);
+    return service;
   }
 
   return {
     async start(attempt) {
       const { signal } = attempt;
-      const service = await findService(attempt);
+      const service = definition.start && (await takeService(attempt));
       const conversation_id = randomUUID();
       const { url, headers } = address({ port: service?.port, conversation_id });
 
-      let seemsStuck = false;
-
       async function post(body: string): Promise<string> {
-        const sent = performance.now();
         let response: Response;
         let text: string;
         try {
           response = await send(url, { method: 'POST', headers, body, signal });
           text = isStream(response) ? '' : await response.text();
         } catch (error) {
-          // An attempt that spent its time waiting for a restart must not cause the next one.
-          seemsStuck = signal.aborted && performance.now() - sent > (context.timeout * 1000) / 2;
           signal.throwIfAborted();
           throw await explainLostConnection(error, service);
         }
@@ -92,7 +94,11 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
           const text = await retry(() => post(body), signal);
           return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices, turn.turn);
         }),
-        close: async () => (attempt.lane ? service?.stop() : service && poolOf(attempt).release(service, seemsStuck)),
+        async close() {
+          // It may still be working on this attempt.
+          if (signal.aborted) await service?.close();
+          if (service) poolOf(attempt).give(service);
+        },
       };
     },
     close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),

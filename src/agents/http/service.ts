@@ -4,19 +4,20 @@ import { setTimeout } from 'node:timers/promises';
 import type { AgentContext, Lane } from '../../core/agent.ts';
 import { childEnvironment, withLane } from '../../system/environment.ts';
 import { fillUrl } from '../../system/http/variables.ts';
+import type { PoolMember } from '../../system/pool.ts';
 import { startBackgroundProcess } from '../../system/process.ts';
 import type { HttpDefinition } from './definition.ts';
 import { fillText } from './template.ts';
 
 /** A copy of the user's service that passbar started. */
-export interface Service {
+export interface Service extends PoolMember {
   port: number;
   /** Says why the service never became ready. It is stopped then. */
   startFailure: string | undefined;
   /** Resolves with a text that says how the process ended. */
   ended: Promise<string>;
-  hasEnded(): boolean;
-  stop(): Promise<void>;
+  /** The lane whose address is in its environment. */
+  lane: Lane | undefined;
 }
 
 const pollMs = 25;
@@ -78,36 +79,12 @@ export async function startService(
     return ending ?? `it was not ready after ${start_timeout} s. It must listen on the port that PORT gives.`;
   }
 
+  function close(): Promise<void> {
+    ending ??= 'it was stopped';
+    return stop();
+  }
+
   const startFailure = await waitUntilReady();
   if (startFailure) await stop();
-  return { port, startFailure, ended, hasEnded: () => ending !== undefined, stop };
-}
-
-/**
- * Attempts share one service, which is started again when it has crashed or is stuck. One that could not start is not
- * tried again. The pool starts nothing before its first `get`.
- */
-export function createServicePool(start: () => Promise<Service>) {
-  let current: Promise<Service> | undefined;
-  const stuck = new Set<Service>();
-  const users = new Map<Service, number>();
-  const countUsers = (service: Service, more: number) => users.set(service, (users.get(service) ?? 0) + more);
-  const keepOrRestart = (service: Service) =>
-    (service.hasEnded() || stuck.has(service)) && !service.startFailure ? start() : service;
-
-  return {
-    async get(): Promise<Service> {
-      current = current?.then(keepOrRestart) ?? start();
-      const service = await current;
-      countUsers(service, 1);
-      return service;
-    },
-    /** A service that seems stuck may only be slow, so the attempts that use it can finish first. */
-    async release(service: Service, seemsStuck = false): Promise<void> {
-      countUsers(service, -1);
-      if (seemsStuck) stuck.add(service);
-      if (stuck.has(service) && users.get(service) === 0) await service.stop();
-    },
-    close: async () => void (await Promise.all([await current, ...stuck].map((service) => service?.stop()))),
-  };
+  return { port, startFailure, ended, lane, isUsable: () => ending === undefined, close };
 }

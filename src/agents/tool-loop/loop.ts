@@ -1,4 +1,4 @@
-import type { Agent, AgentContext, UserTurn } from '../../core/agent.ts';
+import type { Agent, AgentContext, Meter, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { sumCosts } from '../../core/spend.ts';
 import type { Toolbox } from '../../core/tools.ts';
@@ -44,6 +44,7 @@ export async function createToolLoopAgent(
         maxTurns: definition.max_turns ?? 20,
         prices,
         history: [...(attempt.messages ?? [])],
+        meter: attempt.meter,
         generate: (messages) => model.generate({ system, messages, tools, outputSchema }, signal),
         callTool: toolbox.call,
       };
@@ -91,6 +92,7 @@ interface ToolLoop {
   prices: Record<string, Price>;
   /** The conversation so far. The loop only ever appends to it. */
   history: ModelMessage[];
+  meter: Meter | undefined;
   generate(history: ModelMessage[]): Promise<ModelReply>;
   callTool: Toolbox['call'];
 }
@@ -113,11 +115,10 @@ async function runToolLoop(loop: ToolLoop, { prompt, attachments }: UserTurn): P
 async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string> {
   let pausedText = '';
   for (let turn = 1; ; turn++) {
-    const reply = await loop.generate(loop.history);
+    const reply = await generate(loop, transcript);
     const { text, stopReason } = reply;
     // A model may end its turn with no text, and an API refuses a later turn if the history has such a message.
     if (text || stopReason !== 'end_turn') loop.history.push({ role: 'assistant', text, reply });
-    addCost(transcript, reply, loop);
     if (text) transcript.messages.push({ role: 'assistant', text });
     transcript.answer = pausedText + text;
     transcript.stop_details = reply.stopDetails;
@@ -146,9 +147,16 @@ async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: 
   return { role: 'tool', results };
 }
 
-function addCost(transcript: Transcript, { usage, model }: ModelReply, loop: ToolLoop): void {
-  transcript.model = model ?? loop.model;
-  const unknown = { usage: noUsage, usd: null };
-  const cost = usage ? computeCost([transcript.model, loop.model], usage, loop.prices) : unknown;
-  Object.assign(transcript, sumCosts([transcript, cost]));
+/** Asks the model within the budget, and adds the cost to the transcript. */
+async function generate(loop: ToolLoop, transcript: Transcript): Promise<ModelReply> {
+  const charge = await loop.meter?.();
+  const reply = await loop.generate(loop.history).catch((error) => {
+    charge?.(0);
+    throw error;
+  });
+  const { usage, model = loop.model } = reply;
+  const cost = usage ? computeCost([model, loop.model], usage, loop.prices) : { usage: noUsage, usd: null };
+  charge?.(cost.usd);
+  Object.assign(transcript, { model }, sumCosts([transcript, cost]));
+  return reply;
 }

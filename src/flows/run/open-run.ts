@@ -76,9 +76,14 @@ export async function withRun(
   if (scope.cases.length > 0 && !scope.importAttempt)
     session.log.note(`Starting with ${describeEstimate(suite, size, budget, request.baseline)}`);
 
+  const expectedUsd = request.baseline?.per_attempt.usd ?? undefined;
   const runner = openRunner(session, suite, {
     cases: scope.cases,
     budget,
+    expectedUsd,
+    // The size of a search is an upper limit, and reused attempts are free.
+    refusal:
+      request.size || request.reuse || scope.importAttempt ? undefined : refuseCostlyRun(size, expectedUsd, budget),
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
     gradesAll: chooseFullGrading(request),
@@ -127,6 +132,14 @@ export async function withRun(
     ...extras,
   });
   return keepReport(session, await scope.completeReport(report));
+}
+
+/** An estimate is rough, so only one that is this many times the budget keeps a run from starting. */
+const mostEstimate = 1.5;
+
+function refuseCostlyRun({ attempts }: RunSize, expectedUsd = 0, { usd = Infinity }: Budget): string | undefined {
+  if (attempts * expectedUsd <= mostEstimate * usd) return undefined;
+  return `The run would cost about ${dollars(attempts * expectedUsd)}, and its budget is ${dollars(usd)}, so it was not started. Raise \`budget.usd\`, or run fewer cases.`;
 }
 
 /** Where a case always passed, one failed check says enough. In any other, it would hide a fall in the later layers. */

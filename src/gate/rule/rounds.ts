@@ -1,4 +1,4 @@
-import { measuredCheck, passedCheck } from '../../core/attempt.ts';
+import { measuredCheck, observedCheck, passedCheck } from '../../core/attempt.ts';
 import type { AttemptOutcome } from '../../core/tally.ts';
 import { addAttempts, isPassing } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
@@ -53,7 +53,8 @@ export function* runRound(planned: Planned[], stage: Round['stage']): Steps<bool
 function addResults(state: CaseState, round: Round): void {
   const { attempts, spoiled } = round.head;
   if (spoiled?.length || attempts.some(({ outcome }) => outcome === 'error')) addCheckGuard(state, measuredCheck);
-  for (const { failed_checks } of attempts) {
+  for (const { failed_checks, model_calls } of attempts) {
+    if (model_calls === 0 && state.baselineChecks?.[observedCheck.key]?.passes) addCheckGuard(state, observedCheck);
     for (const key in failed_checks) addCheckGuard(state, { key, criterion: failed_checks[key]?.criterion ?? key });
   }
   state.rounds.push(round);

@@ -21,7 +21,8 @@ export function createOpenAiProvider(settings: ModelSettings): Provider {
         organization: readVariable(context, 'OPENAI_ORG_ID') ?? null,
         project: readVariable(context, 'OPENAI_PROJECT_ID') ?? null,
       }),
-    connectLane: ({ env }) => createModel(settings, { apiKey: env.OPENAI_API_KEY, baseURL: env.OPENAI_BASE_URL }),
+    connectLane: ({ endpoint }) =>
+      createModel(settings, { apiKey: endpoint.apiKey, baseURL: `${endpoint.baseUrl}/v1` }),
   };
 }
 

@@ -1,18 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import type { AttemptContext } from '../../core/agent.ts';
-import type { Endpoint } from '../../core/environment.ts';
+import type { Upstream } from '../gateway/server.ts';
+import type { RequestBody } from './replies.ts';
+import { playReplies } from './replies.ts';
 import type { ScriptedReply } from './schema.ts';
 import { loadScript, normalizeSpace, type ReplyQueue } from './script.ts';
-import type { RequestBody } from './server.ts';
-import { serveMessages } from './server.ts';
 
-export interface ScriptedModel {
-  /** Starts every queue again for an attempt. Each attempt has its own key, which identifies its requests. */
-  endpoint(request: Pick<AttemptContext, 'caseId' | 'attempt'>): Endpoint;
-  /** Says whether any request came with this endpoint's key. */
-  wasReached(endpoint: Endpoint | undefined): boolean;
-  close(): Promise<void>;
-}
+/** Starts every queue again, for one attempt. */
+export type ScriptedModel = (attempt: Pick<AttemptContext, 'caseId' | 'attempt'>) => Upstream;
 
 interface Play {
   caseId: string;
@@ -25,10 +19,8 @@ const listTexts = (value: unknown): string[] =>
   typeof value === 'object' && value ? Object.values(value).flatMap(listTexts) : [String(value ?? '')];
 
 /** With no file, the model answers every request with an error. */
-export async function startScriptedModel(root: string, file: string | undefined): Promise<ScriptedModel> {
+export async function loadScriptedModel(root: string, file: string | undefined): Promise<ScriptedModel> {
   const script = file === undefined ? undefined : await loadScript(root, file);
-  const reached = new Set<string | undefined>();
-  const plays = new Map<string, Play>();
   // No client retries a 422, and unlike a 400 it is not counted as the agent's error.
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
@@ -45,22 +37,10 @@ export async function startScriptedModel(root: string, file: string | undefined)
     return reply;
   }
 
-  const { url, close } = await serveMessages(({ apiKey, body }) => {
-    if (!script)
-      return { status: 422, message: 'The agent has no `script`, and a scripted run never calls a live model.' };
-    const play = plays.get(apiKey);
-    reached.add(apiKey);
-    return play ? next(play, body) : { status: 401, message: 'The scripted model gave out no such key.' };
-  });
-
-  return {
-    endpoint({ caseId, attempt }) {
-      const apiKey = `scripted-${randomUUID()}`;
-      const queues = (script?.queuesFor(caseId) ?? []).filter(({ attempts }) => attempts?.includes(attempt) ?? true);
-      plays.set(apiKey, { caseId, queues, used: [] });
-      return { baseUrl: url, apiKey };
-    },
-    wasReached: (endpoint) => reached.has(endpoint?.apiKey),
-    close,
+  const noScript = { status: 422, message: 'The agent has no `script`, and a scripted run never calls a live model.' };
+  return ({ caseId, attempt }) => {
+    const queues = (script?.queuesFor(caseId) ?? []).filter(({ attempts }) => attempts?.includes(attempt) ?? true);
+    const play = { caseId, queues, used: [] };
+    return playReplies(({ body }) => (script ? next(play, body) : noScript));
   };
 }

@@ -3,9 +3,11 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import type { AttemptContext, Lane } from '../../core/agent.ts';
 import type { Environment } from '../../core/environment.ts';
 import type { Blame } from '../../core/peer-failures.ts';
-import { withoutCredentials } from '../environment.ts';
+import { withLane } from '../environment.ts';
+import type { PoolMember } from '../pool.ts';
 import { spawnGroup } from '../reaper/reaper.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
 
@@ -21,20 +23,23 @@ export type TaskResult = { json?: string; error?: string; blame?: Blame; died?: 
 const printLimit = 1_000_000;
 
 /** This child process runs users' modules. When it runs hold-outs (`secret`), its output is dropped. */
-export class HostProcess {
-  /** This counts the attempts that it has been given. */
-  sessions = 0;
+export class HostProcess implements PoolMember {
+  /** The lane whose address is in its environment. */
+  readonly lane: Lane | undefined;
+  cpuMs = 0;
+  wasReused = false;
   died: string | undefined;
   readonly #child: ChildProcess;
   readonly #closed: Promise<unknown>;
   readonly #waiting = new Map<number, (result: TaskResult) => void>();
   #requests = 0;
 
-  constructor({ root, env, print }: HostOptions, secret: boolean) {
+  constructor({ root, env, print }: HostOptions, { secret, lane }: Pick<AttemptContext, 'secret' | 'lane'>) {
+    this.lane = lane;
     const output = secret ? 'ignore' : 'pipe';
     const child = spawnGroup([process.execPath, fileURLToPath(new URL('./host.js', import.meta.url))], {
       cwd: root,
-      env: withoutCredentials(env),
+      env: withLane(env, lane),
       stdio: ['ignore', output, output, 'ipc'],
     });
     this.#child = child;
@@ -43,15 +48,20 @@ export class HostProcess {
     child.on('exit', (code, signal) => this.end(signal ? `was killed by ${signal}` : `exited with code ${code}`));
     child.on('message', (answer: HostReply) => {
       if ('crash' in answer) return this.end(`crashed: ${answer.crash}`);
+      this.cpuMs = answer.cpuMs;
       this.#waiting.get(answer.id)?.(answer);
       this.#waiting.delete(answer.id);
     });
     for (const stream of [child.stdout, child.stderr]) if (stream) printLines(stream, print);
   }
 
-  ask(session: number, task: HostTask): Promise<TaskResult> {
+  isUsable(): boolean {
+    return !this.died && this.#waiting.size === 0;
+  }
+
+  ask(task: HostTask): Promise<TaskResult> {
     if (this.died) return Promise.resolve({ died: this.died });
-    const request: HostRequest = { id: this.#requests++, session, task };
+    const request: HostRequest = { id: this.#requests++, task };
     // A message that cannot be sent means that the process is ending, and its exit tells how.
     this.#child.send(request, () => {});
     return new Promise((resolve) => this.#waiting.set(request.id, resolve));

@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { AttemptContext } from '../../core/agent.ts';
 import { AttemptError, AttemptLost } from '../../core/errors.ts';
+import { ProcessPool } from '../pool.ts';
 import { type HostOptions, HostProcess } from './host-process.ts';
 import type { HostTask } from './protocol.ts';
 import { toModuleError } from './provider-failure.ts';
 
-interface Caller {
-  file: string;
-  signal: AbortSignal;
-  secret: boolean;
-}
+type Caller = Pick<AttemptContext, 'signal' | 'secret' | 'lane' | 'untimed'> & { file: string };
 
 /** One attempt's use of the host. All its tasks run in one process. */
 interface HostSession {
@@ -21,7 +19,8 @@ interface HostSession {
 export interface Host {
   /** Calls a module's default export. An argument that is an object gains a `signal`. */
   call(request: Caller & { argument: unknown }): Promise<unknown>;
-  openSession(caller: Caller): HostSession;
+  /** Takes a process, and loads the module in it. */
+  openSession(caller: Caller): Promise<HostSession>;
   close(): Promise<void>;
 }
 
@@ -29,65 +28,68 @@ export interface Host {
 const abortTimeoutMs = 2000;
 const cleanUpTimeoutMs = 5000;
 
+/** After an abort, the module gets a moment to clean up. */
+async function ask<Result>(child: HostProcess, task: HostTask, { file, signal }: Caller): Promise<Result> {
+  signal.throwIfAborted();
+  let abort = () => {};
+  const aborted = new Promise<void>((resolve) => {
+    abort = () => {
+      const stuck = setTimeout(() => child.end('stopped responding'), abortTimeoutMs).unref();
+      void child.ask({ do: 'abort' }).then(() => resolve(clearTimeout(stuck)));
+    };
+  });
+  signal.addEventListener('abort', abort);
+  const result = await Promise.race([child.ask(task), aborted]);
+  signal.removeEventListener('abort', abort);
+  signal.throwIfAborted();
+  const { json, error, blame, died } = result ?? {};
+  if (died && child.wasReused) throw new AttemptLost(`The process that ran ${file} ${died}.`);
+  if (died) throw new AttemptError('agent', `${file} ${died}`);
+  if (error !== undefined) throw toModuleError(file, error, blame);
+  return json === undefined ? (undefined as Result) : JSON.parse(json);
+}
+
 /**
- * Runs users' modules outside this process, so that nothing they do can end it, hang it or set its exit code.
- * Attempts share a process until one dies or hangs. We cannot tell which attempt caused that, so they are all made again,
- * and from then on each attempt has its own process.
+ * Runs users' modules outside this process, so that nothing they do can end it, hang it or set its exit code. A process
+ * serves one attempt at a time, so its requests to a model are that attempt's. A crash may be left over from an earlier
+ * attempt, so after the first one no process is used twice.
  */
 export function openHost(options: HostOptions): Host {
-  const running = new Set<HostProcess>();
-  const shared = new Map<boolean, HostProcess>();
-  let isolated = false;
+  // Hold-outs have processes of their own, whose output is dropped.
+  const pools = { open: new ProcessPool<HostProcess>(), secret: new ProcessPool<HostProcess>() };
+  let hasCrashed = false;
 
-  function chooseProcess(secret: boolean): HostProcess {
-    isolated ||= shared.get(secret)?.died !== undefined;
-    const child = (!isolated && shared.get(secret)) || new HostProcess(options, secret);
-    if (!isolated) shared.set(secret, child);
-    running.add(child);
+  async function startProcess(caller: Caller): Promise<HostProcess> {
+    const child = new HostProcess(options, caller);
+    await ask(child, { do: 'load', file: caller.file }, caller).catch(async (error) => {
+      await child.close();
+      throw error;
+    });
     return child;
   }
 
-  function openSession({ file, signal, secret }: Caller): HostSession {
-    signal.throwIfAborted();
-    const child = chooseProcess(secret);
-    const id = child.sessions++;
-    let abort = () => {};
-    const aborted = new Promise<void>((resolve) => {
-      abort = () => {
-        const stuck = setTimeout(() => child.end('stopped responding'), abortTimeoutMs).unref();
-        void child.ask(id, { do: 'abort' }).then(() => resolve(clearTimeout(stuck)));
-      };
-    });
-    signal.addEventListener('abort', abort);
-
-    async function ask<R>(task: HostTask): Promise<R> {
-      signal.throwIfAborted();
-      const { json, error, blame, died } = (await Promise.race([child.ask(id, task), aborted])) ?? {};
-      if (child.died && (died || signal.aborted) && child.sessions > 1) {
-        throw new AttemptLost(`The process that ran ${file} ${child.died}.`);
-      }
-      signal.throwIfAborted();
-      if (died) throw new AttemptError('agent', `${file} ${died}`);
-      if (error !== undefined) throw toModuleError(file, error, blame);
-      return json === undefined ? (undefined as R) : JSON.parse(json);
-    }
-
-    async function close(cleanUp?: HostTask) {
-      signal.removeEventListener('abort', abort);
-      if (cleanUp) await Promise.race([child.ask(id, cleanUp), sleep(cleanUpTimeoutMs, undefined, { ref: false })]);
-      if (child === shared.get(secret)) void child.ask(id, { do: 'forget' });
-      else await child.close().then(() => running.delete(child));
-    }
-
-    return { ask, close };
+  async function openSession(caller: Caller): Promise<HostSession> {
+    const pool = pools[caller.secret ? 'secret' : 'open'];
+    const child = await pool.take(() => startProcess(caller), caller);
+    if (child.lane) caller.lane?.takeOver(child.lane);
+    return {
+      ask: (task) => ask(child, task, caller),
+      async close(cleanUp) {
+        if (cleanUp) await Promise.race([child.ask(cleanUp), sleep(cleanUpTimeoutMs, undefined, { ref: false })]);
+        hasCrashed ||= child.died !== undefined && !caller.signal.aborted;
+        if (hasCrashed || caller.signal.aborted) child.end('was stopped');
+        child.wasReused = true;
+        pool.give(child);
+      },
+    };
   }
 
   return {
     openSession,
     async call({ argument, ...caller }) {
-      const { ask, close } = openSession(caller);
+      const { ask, close } = await openSession(caller);
       return ask({ do: 'call', file: caller.file, argument }).finally(close);
     },
-    close: async () => void (await Promise.all([...running].map((child) => child.close()))),
+    close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),
   };
 }

@@ -70,13 +70,9 @@ async function openToolbox(returned: unknown): Promise<Toolbox> {
   };
 }
 
-interface HostedSession {
-  stop: AbortController;
-  toolbox?: Toolbox;
-}
-
 const root = process.cwd();
-const sessions = new Map<number, HostedSession>();
+let stop = new AbortController();
+let toolbox: Toolbox | undefined;
 const send: ((answer: HostReply) => void) | undefined = process.send?.bind(process);
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
@@ -101,44 +97,47 @@ const load = memoize(async (file: string) => {
   return main as (argument: unknown) => unknown;
 });
 
-async function callDefault(file: string, argument: unknown, signal: AbortSignal) {
+async function callDefault(file: string, argument: unknown) {
+  stop = new AbortController();
+  const { signal } = stop;
   return (await load(file))(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
 }
 
-async function perform(task: HostTask, id: number): Promise<unknown> {
-  const session = sessions.get(id) ?? { stop: new AbortController() };
-  sessions.set(id, session);
+async function perform(task: HostTask): Promise<unknown> {
   switch (task.do) {
     case 'load':
       return void (await load(task.file));
     case 'call':
-      return callDefault(task.file, task.argument, session.stop.signal);
+      return callDefault(task.file, task.argument);
     case 'open_tools':
-      session.toolbox = await openToolbox(await callDefault(task.file, task.argument, session.stop.signal));
-      return session.toolbox.tools;
+      toolbox = await openToolbox(await callDefault(task.file, task.argument));
+      return toolbox.tools;
     case 'run_tool':
-      return session.toolbox?.call(task.name, task.input);
+      return toolbox?.call(task.name, task.input);
     case 'read_state':
-      return session.toolbox?.state?.();
+      return toolbox?.state?.();
     case 'close_tools':
       // The attempt is over, so this error cannot change its result.
-      return session.toolbox?.close().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));
+      return toolbox?.close().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));
     case 'abort':
-      return session.stop.abort();
-    case 'forget':
-      return sessions.delete(id);
+      return stop.abort();
   }
 }
 
-process.on('message', async ({ id, session, task }: HostRequest) => {
+function readCpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+process.on('message', async ({ id, task }: HostRequest) => {
   try {
-    const json = toJson(await perform(task, session));
+    const json = toJson(await perform(task));
     if (json && json.length > outputLimit) throw new RangeError(`its result is over ${outputLimit / 2 ** 20} MB`);
     // A rejection that the task left unhandled ends the process first, and so counts against it.
     await setImmediate();
-    send?.({ id, json });
+    send?.({ id, cpuMs: readCpuMs(), json });
   } catch (error) {
-    send?.({ id, error: describeError(error), blame: blameThrown(error) });
+    send?.({ id, cpuMs: readCpuMs(), error: describeError(error), blame: blameThrown(error) });
   }
 });
 process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describeError(error) }));

@@ -5,17 +5,15 @@ export type HostTask =
   | { do: 'load'; file: string }
   | { do: 'call' | 'open_tools'; file: string; argument: unknown }
   | { do: 'run_tool'; name: string; input: unknown }
-  | { do: 'read_state' | 'close_tools' | 'abort' | 'forget' };
+  | { do: 'read_state' | 'close_tools' | 'abort' };
 
 export interface HostRequest {
   id: number;
-  /** This identifies one attempt, which keeps its signal and its tools from task to task. */
-  session: number;
   task: HostTask;
 }
 
 /** `json` is the task's result. A `crash` is not a reply to a request: it says that the process is about to end. */
-export type HostReply = { id: number; json?: string; error?: string; blame?: Blame } | { crash: string };
+export type HostReply = { id: number; cpuMs: number; json?: string; error?: string; blame?: Blame } | { crash: string };
 
 /** Writes JSON, and keeps the values that `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>

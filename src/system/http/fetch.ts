@@ -35,6 +35,12 @@ function createDispatcher(env: Environment): Undici.Dispatcher {
   });
 }
 
+/** Returns undici's `request`, which neither follows a redirect nor unpacks a reply. */
+export function createPlainRequest(env: Environment): typeof Undici.request<null> {
+  const [{ request }, dispatcher] = [loadUndici(), createDispatcher(env)];
+  return (url, options) => request(url, { ...options, dispatcher });
+}
+
 export function createFetch(env: Environment): typeof fetch {
   const dispatcher = createDispatcher(env);
   return (input, init) => fetch(input, Object.assign({ dispatcher } as object, init));

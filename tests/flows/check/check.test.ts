@@ -28,7 +28,7 @@ test('35 of 36 fails when the one miss is an injection case that reproduces, and
   repo.plan({ attack: [2] });
   const once = await repo.check();
   expect(once.code).toBe(0);
-  expect(row(once.report, 'attack')).toMatchObject({ status: 'flaky', passes: 6, runs: 7 });
+  expect(row(once.report, 'attack')).toMatchObject({ status: 'flaky', passes: 8, runs: 9 });
   expect(once.stdout).toContain('6 of 7');
 });
 

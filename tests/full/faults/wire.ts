@@ -1,4 +1,4 @@
-import { completeReply } from '../../../src/models/scripted/server.ts';
+import { completeReply } from '../../../src/models/scripted/replies.ts';
 import { anthropicMessages } from '../../../src/models/wire/anthropic-messages.ts';
 import { chatCompletions } from '../../../src/models/wire/chat-completions.ts';
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import { errorMessage } from '../../core/errors.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
+import { toMapping } from '../../text/values.ts';
+import type { Upstream, WireReply } from '../gateway/server.ts';
+import { replyWithJson } from '../gateway/server.ts';
 import { writeBlocks } from '../wire/anthropic-messages.ts';
 import { wires } from '../wire/formats.ts';
 import type { OwnReply, Wire } from '../wire/wire.ts';
@@ -38,37 +39,19 @@ const errorTypes: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-const asJson = { 'content-type': 'application/json' };
-
-/** Serves every wire format on a loopback port. It answers each request with the reply that `choose` gives. */
-export async function serveMessages(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>) {
-  async function answer(request: IncomingMessage, response: ServerResponse) {
-    const path = request.url?.split('?')[0] ?? '';
-    if (path.endsWith('/messages/count_tokens')) {
-      const input_tokens = estimateTokens(await json(request));
-      return response.writeHead(200, asJson).end(JSON.stringify({ input_tokens }));
-    }
+/** Speaks every wire format. It answers each request with the reply that `choose` gives. */
+export function playReplies(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>): Upstream {
+  return async ({ path, headers, body: bytes }, signal) => {
+    const body = toMapping(parseOrUndefined(bytes.toString())) as unknown as RequestBody;
+    if (/\/messages\/count_tokens(\?|$)/.test(path)) return replyWithJson(200, { input_tokens: estimateTokens(body) });
     const wire = wires.find(({ matches }) => matches(path));
-    if (!wire) return refuse(response, 404, {});
-    const body = (await json(request)) as RequestBody;
-    const { headers } = request;
+    if (!wire) return refuse(404, {});
     const apiKey = String(headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, ''));
     const reply = await choose({ body, headers, apiKey });
-    if (reply.latency_ms) await setTimeout(reply.latency_ms, undefined, { ref: false });
-    return play(reply, body, response, wire);
-  }
-
-  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    answer(request, response).catch((error) => refuse(response, 400, { message: errorMessage(error) }));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    async close() {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
-    },
+    if (reply.latency_ms) await setTimeout(reply.latency_ms, undefined, { ref: false, signal });
+    if (reply.fault === 'hang' && !signal.aborted) await once(signal, 'abort');
+    if (reply.fault === 'hang' || reply.fault === 'reset') throw new Error('the script broke the connection');
+    return reply.status ? refuse(reply.status, reply) : play(reply, body, wire);
   };
 }
 
@@ -97,18 +80,19 @@ export function completeReply(reply: ScriptedReply, request: RequestBody): OwnRe
   };
 }
 
-function play(reply: ScriptedReply, request: RequestBody, response: ServerResponse, wire: Wire) {
-  if (reply.fault === 'hang') return;
-  if (reply.fault === 'reset') return response.socket?.resetAndDestroy();
-  if (reply.status) return refuse(response, reply.status, reply);
-  const whole = completeReply(reply, request);
-  const body = request.stream ? wire.writeStream(whole) : JSON.stringify(wire.writeReply(whole));
-  response.writeHead(200, request.stream ? { 'content-type': 'text/event-stream' } : asJson);
-  if (reply.fault === 'cut') return response.write(body.slice(0, body.length / 2), () => response.destroy());
-  return response.end(body);
+function* cutInHalf(body: string) {
+  yield body.slice(0, body.length / 2);
+  throw new Error('the script cut the reply');
 }
 
-function refuse(response: ServerResponse, status: number, { message, error_code, retry_after }: ScriptedReply) {
+function play(reply: ScriptedReply, request: RequestBody, wire: Wire): WireReply {
+  const whole = completeReply(reply, request);
+  const body = request.stream ? wire.writeStream(whole) : JSON.stringify(wire.writeReply(whole));
+  const headers = { 'content-type': request.stream ? 'text/event-stream' : 'application/json' };
+  return { status: 200, headers, body: reply.fault === 'cut' ? cutInHalf(body) : [body] };
+}
+
+function refuse(status: number, { message, error_code, retry_after }: ScriptedReply): WireReply {
   const type = errorTypes[status] ?? (status < 500 ? 'invalid_request_error' : 'api_error');
   // The SDK of OpenAI reads `code`, and that of Anthropic reads `details`.
   const error = {
@@ -117,6 +101,9 @@ function refuse(response: ServerResponse, status: number, { message, error_code,
     code: error_code,
     details: error_code && { error_code },
   };
-  response.writeHead(status, retry_after === undefined ? asJson : { ...asJson, 'retry-after': `${retry_after}` });
-  return response.end(JSON.stringify({ type: 'error', error }));
+  return replyWithJson(
+    status,
+    { type: 'error', error },
+    retry_after !== undefined ? { 'retry-after': `${retry_after}` } : {},
+  );
 }

@@ -1,0 +1,95 @@
+import { getAgentType } from '../agents/registry.ts';
+import type { Agent, AgentContext, AgentDefinition, AttemptContext, Conversation, Workspace } from '../core/agent.ts';
+import { AttemptError, UsageError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { answerOnly } from '../core/transcript.ts';
+import type { OpenLane } from '../models/gateway/gateway.ts';
+import { startGateway } from '../models/gateway/gateway.ts';
+import { createLiveUpstream, listLiveRoutes, scriptedRoutes } from '../models/gateway/live.ts';
+import type { Upstream } from '../models/gateway/server.ts';
+import { addObserved, addSideCalls, blameTurn } from './observe.ts';
+
+type Create = (definition: AgentDefinition, context: AgentContext) => Promise<Agent>;
+
+/** Gives each attempt its script. The simulated user is started anew for each message, and its script must go on. */
+async function openScript(definition: AgentDefinition, context: AgentContext, configFile: string) {
+  const type = getAgentType(definition);
+  if (!definition.script && (type.callsModel || type.runsAtCommit?.(definition) === false)) {
+    throw new UsageError({
+      file: configFile,
+      message: `"${context.name}" has no \`script\`, and a scripted run never calls a live model.`,
+      fix: `Give it ${type.callsModel ? '' : '`start` and '}a \`script\` file, or run without --scripted.`,
+    });
+  }
+  const { loadScriptedModel } = await import('../models/scripted/model.ts');
+  const play = await loadScriptedModel(context.root, definition.script);
+  const playing = new WeakMap<Workspace, Upstream>();
+  return (attempt: AttemptContext): Upstream => {
+    const upstream = (attempt.simulating && playing.get(attempt.workspace)) ?? play(attempt);
+    playing.set(attempt.workspace, upstream);
+    return upstream;
+  };
+}
+
+/** Starts an agent behind a gateway of its own, which leads to its script or to its live model. `configFile` is for messages. */
+export async function startWatchedAgent(
+  create: Create,
+  definition: AgentDefinition,
+  context: AgentContext,
+  configFile: string,
+): Promise<Agent> {
+  const { callsModel, cli } = getAgentType(definition);
+  const { root, env, scripted } = context;
+  const routes = scripted ? scriptedRoutes : await listLiveRoutes(root, env);
+  const live = createLiveUpstream(routes, env);
+  const findUpstream = scripted ? await openScript(definition, context, configFile) : () => live;
+  const gateway = await startGateway({ ...context, routes });
+  const agent = await create(definition, context).catch(async (error) => {
+    await gateway.close();
+    throw error;
+  });
+
+  async function watchTurn(
+    lane: OpenLane,
+    { signal }: AttemptContext,
+    sending: Promise<Transcript>,
+  ): Promise<Transcript> {
+    const startedAt = performance.now();
+    let thrown: unknown;
+    const reported = await sending.catch((error) => {
+      thrown = error;
+      return (error instanceof AttemptError && error.transcript) || answerOnly('');
+    });
+    const calls = await lane.takeCalls(signal);
+    // passbar's own loop, and a coding CLI's events, already say what the agent did and whose error it was.
+    if (callsModel) return thrown === undefined ? addSideCalls(reported, cli ? [] : calls) : Promise.reject(thrown);
+    const transcript = addObserved(reported, calls);
+    const error = blameTurn({ agent: context.name, calls, transcript, thrown, startedAt, isTimedOut: signal.aborted });
+    if (error !== undefined) throw error;
+    return transcript;
+  }
+
+  async function start(attempt: AttemptContext): Promise<Conversation> {
+    const lane = gateway.openLane(findUpstream(attempt), { meter: attempt.meter, isOwnCounted: callsModel });
+    const conversation = await agent.start({ ...attempt, lane }).catch((error) => {
+      lane.close();
+      throw error;
+    });
+    let lastReply: Transcript | undefined;
+    return {
+      async send(turn) {
+        lastReply = undefined;
+        lastReply = await watchTurn(lane, attempt, conversation.send(turn));
+        return lastReply;
+      },
+      async close() {
+        await conversation.close().finally(lane.close);
+        // A result that the script had no part in must not be reported as scripted, because a live model may have given it.
+        if (!scripted || !definition.script || !lastReply || lane.wasUsed()) return;
+        const message = `No request reached ${definition.script}, so the answer is not scripted. Take the model's address from ANTHROPIC_BASE_URL or OPENAI_BASE_URL.`;
+        throw new AttemptError('agent', message, lastReply);
+      },
+    };
+  }
+  return { start, close: () => agent.close().finally(gateway.close) };
+}

@@ -1,0 +1,101 @@
+import { availableParallelism, totalmem } from 'node:os';
+import type { AttemptContext } from '../core/agent.ts';
+
+/** A process that serves one attempt at a time. */
+export interface PoolMember {
+  isUsable(): boolean;
+  /** The processor time that it has used, if that is known. */
+  readonly cpuMs?: number;
+  close(): Promise<void>;
+}
+
+/** A member that frees up within this time is quicker than a new one. */
+const patienceMs = 20;
+
+/** Above this share of the processors, another member would only slow the others. */
+const mostLoad = 0.75;
+
+/** A framework takes about this much memory, and the pool leaves half of the machine's to the rest. */
+const memberBytes = 200 * 2 ** 20;
+
+/** Lends each attempt a process of its own. It grows while attempts wait, and there is room for another process. */
+export class ProcessPool<Member extends PoolMember> {
+  readonly #idle: Member[] = [];
+  /** Every member, with the share of a processor that its last attempt took. */
+  readonly #loads = new Map<Member, number>();
+  readonly #lentAt = new Map<Member, { at: number; cpuMs: number }>();
+  readonly #waiting = new Set<() => void>();
+  readonly #cores = availableParallelism();
+  readonly #mostMembers = Math.max(this.#cores, Math.floor(totalmem() / 2 / memberBytes));
+  readonly #closing: Promise<void>[] = [];
+  #starting = 0;
+
+  /** `start` is called if no member is free. The wait for a free one goes through `untimed`. */
+  async take(
+    start: () => Promise<Member>,
+    { signal, untimed }: Pick<AttemptContext, 'signal' | 'untimed'>,
+  ): Promise<Member> {
+    let hasWaited = this.#loads.size + this.#starting === 0;
+    for (;;) {
+      signal.throwIfAborted();
+      const idle = this.#idle.pop();
+      if (idle?.isUsable()) return this.#lend(idle);
+      if (idle) this.#discard(idle);
+      else if (hasWaited && this.#mayGrow()) return this.#lend(await this.#grow(start));
+      else hasWaited = await (untimed ? untimed(this.#wait) : this.#wait());
+    }
+  }
+
+  give(member: Member): void {
+    const { at = 0, cpuMs = 0 } = this.#lentAt.get(member) ?? {};
+    this.#loads.set(member, ((member.cpuMs ?? 0) - cpuMs) / (performance.now() - at));
+    if (member.isUsable()) this.#idle.push(member);
+    else this.#discard(member);
+    const [first] = this.#waiting;
+    first?.();
+  }
+
+  async close(): Promise<void> {
+    for (const member of this.#loads.keys()) this.#discard(member);
+    await Promise.all(this.#closing);
+  }
+
+  #mayGrow(): boolean {
+    const load = [...this.#loads.values()].reduce((total, each) => total + each, 0);
+    const size = this.#loads.size + this.#starting;
+    const hasRoom = size < this.#cores || (size < this.#mostMembers && load < mostLoad * this.#cores);
+    return hasRoom && this.#starting < this.#cores;
+  }
+
+  async #grow(start: () => Promise<Member>): Promise<Member> {
+    this.#starting += 1;
+    const member = await start().finally(() => {
+      this.#starting -= 1;
+    });
+    this.#loads.set(member, 0);
+    return member;
+  }
+
+  #lend(member: Member): Member {
+    this.#lentAt.set(member, { at: performance.now(), cpuMs: member.cpuMs ?? 0 });
+    return member;
+  }
+
+  #discard(member: Member): void {
+    this.#loads.delete(member);
+    this.#lentAt.delete(member);
+    this.#closing.push(member.close());
+  }
+
+  /** Resolves when a member is given back, or else with true once the patience has run out. */
+  readonly #wait = () =>
+    new Promise<boolean>((resolve) => {
+      const wake = (isLate = false) => {
+        clearTimeout(timer);
+        this.#waiting.delete(wake);
+        resolve(isLate);
+      };
+      const timer = setTimeout(wake, patienceMs, true);
+      this.#waiting.add(wake);
+    });
+}
