@@ -47,7 +47,8 @@ inputs:
     description: "`baseline`: record `all` cases, or only `new` and changed ones."
     default: all
   accept:
-    description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. If you leave it out, it is `all`."
+    description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. With `cases: new`, they are recorded too."
+    default: none
   from:
     description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
   newest-cli:

@@ -1,3 +1,4 @@
+import { countChecks } from '../core/attempt.ts';
 import type { Approval, Baseline, Weakening, WeakeningKind } from '../core/baseline.ts';
 import { formatFraction, indexCases } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
@@ -11,8 +12,19 @@ export const identifyApproval = ({ by, note, run_url, accepted }: Approval): str
     by,
     note,
     run_url,
-    accepted.map(({ kind, subject, before, after }) => [kind, subject, before, after]),
+    accepted.map(({ kind, subject, before, after, check }) => [
+      kind,
+      subject,
+      before,
+      after,
+      ...(check ? [check.key] : []),
+    ]),
   ]);
+
+export const byTime = (a: Approval, b: Approval): number => Date.parse(a.at) - Date.parse(b.at);
+
+/** Says what is weaker, without the values. */
+export const getTopic = ({ kind, subject, check }: Weakening): string => JSON.stringify([kind, subject, check?.key]);
 
 /** Lists the approvals that the head adds. A copy of an old approval is not new. */
 export function findNewApprovals(base: Baseline | undefined, head: Baseline | undefined): Approval[] {
@@ -24,12 +36,13 @@ export function findNewApprovals(base: Baseline | undefined, head: Baseline | un
 export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): Weakening[] {
   const steps = new Map<string, Weakening[]>();
   for (const step of approvals.flatMap(({ accepted }) => accepted)) {
-    const topic = `${step.kind} ${step.subject}`;
+    const topic = getTopic(step);
     steps.set(topic, [...(steps.get(topic) ?? []), step]);
   }
-  return weakenings.filter(({ kind, subject, before, after }) => {
+  return weakenings.filter((weakening) => {
+    const { before, after } = weakening;
     const reached = new Set([before]);
-    for (const step of steps.get(`${kind} ${subject}`) ?? []) {
+    for (const step of steps.get(getTopic(weakening)) ?? []) {
       if (!reached.has(step.before)) continue;
       if (step.after === after) return false;
       reached.add(step.after);
@@ -40,6 +53,7 @@ export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): 
 
 const dropKinds: WeakeningKind[] = [
   'lower_rate',
+  'lower_check_rate',
   'more_errors',
   'higher_spend',
   'improvement_lost',
@@ -58,12 +72,11 @@ export const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind)
 export type Acceptance = 'all' | string[];
 
 /** Reads the values of `--accept`. Each is `all`, `none`, or names that commas or spaces separate. */
-export function parseAcceptance(values: string[] | undefined, known: string[]): Acceptance {
-  if (!values) return 'all';
+export function parseAcceptance(values: string[], known: string[]): Acceptance {
   const names = new Set(known);
   // An id may contain a comma or a space, so a text is split only if it is not an id.
   const split = (separator: RegExp) => (text: string) => (names.has(text.trim()) ? text.trim() : text.split(separator));
-  const given = values.flatMap(split(/[,\n]/)).flatMap(split(/\s+/)).filter(Boolean);
+  const given = values.flatMap(split(/\n/)).flatMap(split(/,/)).flatMap(split(/\s+/)).filter(Boolean);
   const keyword = given.length === 1 ? given[0]?.toLowerCase() : undefined;
   if (keyword === 'all') return 'all';
   if (keyword === 'none') return [];
@@ -78,7 +91,11 @@ export function parseAcceptance(values: string[] | undefined, known: string[]): 
 }
 
 /** Lists the drops that are not accepted. Accepting a case also accepts that its category is under its bar. */
-export function findUnacceptedDrops(weakenings: Weakening[], acceptance: Acceptance, after: Baseline): Weakening[] {
+export function findUnacceptedDrops(
+  weakenings: Weakening[],
+  acceptance: Acceptance,
+  after: Baseline | undefined,
+): Weakening[] {
   if (acceptance === 'all') return [];
   const cases = indexCases(after);
   const groups = new Set(acceptance.flatMap((id) => (cases.has(id) ? [cases.get(id)?.category, 'overall'] : [])));
@@ -87,13 +104,11 @@ export function findUnacceptedDrops(weakenings: Weakening[], acceptance: Accepta
     .filter(({ kind, subject }) => !acceptance.includes(subject) && !(kind === 'under_bar' && groups.has(subject)));
 }
 
-/** Returns the shortest value that accepts all of these drops. */
-export function nameDrops(weakenings: Weakening[], after: Baseline): string {
+/** Lists the fewest names that accept these drops. */
+export function nameDrops(weakenings: Weakening[], after: Baseline | undefined): string[] {
   const drops = weakenings.filter(isDrop);
   const ofCases = drops.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject);
-  const names = new Set([...ofCases, ...findUnacceptedDrops(drops, ofCases, after).map(({ subject }) => subject)]);
-  const isList = names.size <= 20 && [...names].every((name) => !/[,\n]|^none$/i.test(name));
-  return isList ? [...names].join(',') || 'none' : 'all';
+  return [...new Set([...ofCases, ...findUnacceptedDrops(drops, ofCases, after).map(({ subject }) => subject)])];
 }
 
 /**
@@ -103,10 +118,24 @@ export function nameDrops(weakenings: Weakening[], after: Baseline): string {
 export function findUnrecordedDrops(rows: Row[], acceptance: Acceptance, found: Weakening[]): Weakening[] {
   const known = new Set(found.filter(isDrop).map(({ subject }) => subject));
   return rows
-    .filter(({ id, passes, runs }) => !known.has(id) && passes < runs)
-    .filter(({ id, change }) => change === 'flip' || (acceptance !== 'all' && acceptance.includes(id)))
-    .map((row) => {
-      const onBase = row.attribution?.base;
-      return createWeakening('improvement_lost', row.id, onBase && formatFraction(onBase), formatFraction(row));
+    .filter(
+      ({ id, change }) => !known.has(id) && (change === 'flip' || (acceptance !== 'all' && acceptance.includes(id))),
+    )
+    .flatMap((row) => {
+      const { base, check } = row.attribution ?? {};
+      const counts = [check?.head ?? row, ...Object.values(countChecks(row.attempts))];
+      const failing = counts.find(({ passes, runs }) => passes < runs);
+      return failing
+        ? createWeakening('improvement_lost', row.id, base && formatFraction(base), formatFraction(failing))
+        : [];
     });
+}
+
+/** A baseline has only the key of a check. The attempts that failed it say what it requires. */
+export function addCriterion(weakening: Weakening, rows: Row[]): Weakening {
+  const key = weakening.check?.key;
+  if (!key) return weakening;
+  const attempts = rows.find(({ id }) => id === weakening.subject)?.attempts;
+  const failure = attempts?.map(({ failed_checks }) => failed_checks?.[key]).find(Boolean);
+  return { ...weakening, check: { key, criterion: failure?.criterion } };
 }

@@ -8,7 +8,10 @@ import type { Price } from '../core/transcript.ts';
 import { findChangedSettings } from './policy.ts';
 
 /** This is what a baseline stores about a case, apart from its counts. */
-export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'checks' | 'used' | 'spend'>;
+export type CaseFacts = Omit<BaselineCase, 'passes' | 'runs' | 'errors' | 'checks' | 'used' | 'spend' | 'slot'>;
+
+/** This identifies a case as it was. A baseline's line also says which checks it had. */
+export type EarlierCase = Pick<BaselineCase, 'fingerprint' | 'checks'>;
 
 /** This describes a suite as its files are now. */
 export interface SuiteFacts {
@@ -19,9 +22,12 @@ export interface SuiteFacts {
   holdouts: string[];
   /** These are the digests of the files that decide a grade and are in no fingerprint, by path. */
   graderImports: ReadonlyMap<string, string>;
-  /** Says whether a case is the one with this fingerprint, apart from checks that were added. */
-  hasGainedChecks(id: string, fingerprint: string): boolean;
+  /** Says whether a case is the earlier one, apart from checks that were added. */
+  hasGainedChecks(id: string, was: EarlierCase): boolean;
 }
+
+export const isEdited = (id: string, was: EarlierCase, now: EarlierCase, suite: SuiteFacts): boolean =>
+  was.fingerprint !== now.fingerprint && !suite.hasGainedChecks(id, was);
 
 const mostListed = 5;
 
@@ -46,7 +52,7 @@ function* findCaseDifferences(baseline: Baseline, now: SuiteFacts): Generator<Di
   const recorded = indexCases(baseline);
   for (const id of new Set([...now.cases.keys(), ...recorded.keys()])) {
     const [line, facts] = [recorded.get(id), now.cases.get(id)];
-    const gained = line !== undefined && now.hasGainedChecks(id, line.fingerprint);
+    const gained = line !== undefined && now.hasGainedChecks(id, line);
     const change = facts ? line && describeCaseChange(line, facts, gained) : 'was removed';
     if (line && !change && !gained) continue;
     const description = `case ${id} ${change ?? (gained ? 'gained checks' : 'is new')}`;
@@ -77,7 +83,7 @@ export function findInherited(atHead: Difference[], atBase: Difference[], now: S
     const { kind, subject, values } = difference;
     const before = earlier.get(topic(difference));
     const was = kind === 'case' ? (before?.[1] as CaseFacts | undefined) : undefined;
-    if (!was || !now.hasGainedChecks(subject, was.fingerprint)) return isDeepStrictEqual(before, values);
+    if (!was || !now.hasGainedChecks(subject, was)) return isDeepStrictEqual(before, values);
     return isDeepStrictEqual(before, [values[0], { ...now.cases.get(subject), fingerprint: was.fingerprint }]);
   });
 }

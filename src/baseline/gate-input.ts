@@ -56,7 +56,7 @@ export function attachBaselines(
     // A case that only gained checks keeps its old counts until it is recorded again.
     const entry =
       candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
-      candidates.find((candidate) => candidate && hasGainedChecks(id, candidate.fingerprint));
+      candidates.find((candidate) => candidate && hasGainedChecks(id, candidate));
     const isEdited = baseCases && baseCases.get(id)?.fingerprint !== fingerprint;
     if (!entry) return { id, category, isChanged: isEdited };
     return {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Baseline, BaselineCounts } from '../core/baseline.ts';
-import { identifyApproval } from './approvals.ts';
+import { byTime, identifyApproval } from './approvals.ts';
 import type { SuiteFacts } from './differences.ts';
 
 export interface Conflict {
@@ -47,6 +47,6 @@ export function resolveConflict({ ancestor, ours, theirs }: Conflict, now: Suite
       sides.map((side) => side?.holdouts),
       (name, line) => now.holdouts.includes(name) === (line !== undefined),
     ),
-    approvals: [...approvals.values()].sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    approvals: [...approvals.values()].sort(byTime),
   };
 }

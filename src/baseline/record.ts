@@ -10,7 +10,11 @@ import type { Usage, UsageByModel } from '../core/transcript.ts';
 import { noUsage } from '../core/transcript.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { meanSpend } from '../stats/estimates.ts';
+import type { Acceptance } from './approvals.ts';
 import type { SuiteFacts } from './differences.ts';
+import { placeCases } from './layout.ts';
+import type { Settled } from './noise.ts';
+import { settleNoise } from './noise.ts';
 import { restatePolicy } from './policy.ts';
 import { findWeakenings } from './weakenings.ts';
 
@@ -40,11 +44,23 @@ function buildHeader(report: Report, cases: BaselineCase[]): BaselineHeader {
   };
 }
 
+interface Recording {
+  full: boolean;
+  named: Acceptance;
+  /** The base commit's baseline, which stands in for one that was deleted. */
+  atBase?: Baseline;
+}
+
 /**
  * Returns the baseline after a complete measurement of some or all cases. The other cases keep their counts. An edited
  * case that was not measured keeps its old line, and so stays stale. Only a `full` recording renews the header.
  */
-export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, report: Report, full: boolean): Baseline {
+export function updateBaseline(
+  before: Baseline | undefined,
+  now: SuiteFacts,
+  report: Report,
+  { full, named, atBase }: Recording,
+): Settled {
   const earlier = indexCases(before);
   const measured = new Map(
     report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'spend'>] => {
@@ -67,18 +83,23 @@ export function updateBaseline(before: Baseline | undefined, now: SuiteFacts, re
     const counts = report.holdouts?.counts[name] ?? before?.holdouts[name];
     return counts ? [[name, counts] as const] : [];
   });
-  return {
-    ...(before && !full
+  const header =
+    before && !full
       ? before
       : buildHeader(
           report,
           cases.map(([, entry]) => entry),
-        )),
+        );
+  const after = {
+    ...header,
     policy: now.policy,
-    cases: Object.fromEntries(cases),
+    cases: placeCases(before, cases),
     holdouts: Object.fromEntries(holdouts),
-    approvals: before?.approvals ?? [],
+    approvals: (before ?? atBase)?.approvals ?? [],
   };
+  const last = [before, atBase].find((each) => each?.scripted === after.scripted);
+  // Nothing can have dropped in a first recording, so a note accepts whatever is under a bar.
+  return last ? settleNoise(last, after, now, named) : { after, kept: [], acceptance: 'all' };
 }
 
 /**
@@ -119,7 +140,13 @@ function findMeanUsage(attempts: Attempt[]): UsageByModel | undefined {
 export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
   if (lines.size === 0) return before;
   const policy = restatePolicy(before.policy, now.policy);
-  const after = { ...before, policy, cases: Object.fromEntries([...indexCases(before), ...lines]) };
+  const earlier = indexCases(before);
+  // A line that has no counts of a check keeps those that were recorded.
+  const added = [...lines].map(([id, line]): [string, BaselineCase] => {
+    const checks = earlier.get(id)?.checks;
+    return [id, checks ? { ...line, checks: { ...checks, ...line.checks } } : line];
+  });
+  const after = { ...before, policy, cases: placeCases(before, [...earlier, ...added]) };
   const weakenings = findWeakenings(before, after, now);
   if (weakenings.length === 0) return after;
   const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));

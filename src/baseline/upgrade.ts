@@ -1,12 +1,15 @@
 // Only this file knows how format 1 differs. Its policy had every rule and every agent's globs, whether or not the
-// config set them, and its `runs` left out the attempts that ended in an error.
+// config set them. Its `runs` left out the attempts that ended in an error, and it had no counts of checks. A recording
+// could be added as an `update-…` block.
 
 import { isDeepStrictEqual } from 'node:util';
-import type { Baseline, BaselineCounts, BaselineFile, BaselineUpdate, ChangedLines } from '../core/baseline.ts';
+import type { Baseline, BaselineCounts } from '../core/baseline.ts';
 import type { Policy, WrittenPolicy } from '../core/policy.ts';
-import type { BaselineFile1, BaselineUpdate1, Policy1 } from '../store/stored-types.ts';
+import type { BaselineUpdate1, ChangedLines, Policy1 } from '../store/stored-types.ts';
+import { mergeLines } from './merge.ts';
 import { resolvePolicy } from './policy.ts';
-import { applyUpdates, sortByTime } from './updates.ts';
+
+export const updatePrefix = 'update-';
 
 /** What format 1 stored for a setting that the config did not have. Never edit these. */
 const defaults = {
@@ -33,7 +36,7 @@ function omitDefaults<T extends object>(values: T, usual: Partial<Record<keyof T
   return kept;
 }
 
-const mapValues = <T, R>(values: Record<string, T>, change: (value: T) => R): Record<string, R> =>
+export const mapValues = <T, R>(values: Record<string, T>, change: (value: T) => R): Record<string, R> =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key, change(value)]));
 
 /**
@@ -59,32 +62,39 @@ function upgradePolicy(policy: WrittenPolicy, marks: Policy1['is_default']): Pol
 
 const addErrors = <T extends BaselineCounts>(line: T): T => ({ ...line, runs: line.runs + line.errors });
 
-const upgradeChanges = <T extends BaselineCounts>(lines: ChangedLines<T>): ChangedLines<T> =>
-  mapValues(lines, ({ before, after }) => ({ before: before && addErrors(before), after: after && addErrors(after) }));
-
-/** Leaves out the policy, which is upgraded with that of the file. */
-function upgradeUpdate({ header, cases, holdouts, ...update }: BaselineUpdate1): BaselineUpdate {
-  return {
-    ...update,
-    format: 2,
-    header: header && omitDefaults(header, { format: 1 }),
-    policy: {},
-    cases: upgradeChanges(cases),
-    holdouts: upgradeChanges(holdouts),
-  };
+/** If a merge brought in another change to the same line, an edited or removed case wins, and then the higher rate. */
+function applyLines<T extends BaselineCounts & { fingerprint?: string }>(
+  lines: Record<string, T>,
+  changes: ChangedLines<T>,
+): Record<string, T> {
+  const withSide = (side: 'before' | 'after') =>
+    Object.fromEntries([
+      ...Object.entries(lines).filter(([id]) => !Object.hasOwn(changes, id)),
+      ...Object.entries(changes).flatMap(([id, change]) => (change[side] ? [[id, addErrors(change[side])]] : [])),
+    ]);
+  const isEdit = (id: string, line: T | undefined) => !line || line.fingerprint !== changes[id]?.before?.fingerprint;
+  return mergeLines<T>([withSide('before'), lines, withSide('after')], isEdit);
 }
 
-/** Returns the baseline that a file and its updates describe, whatever the format of each. */
+const applyUpdate = (baseline: Baseline, { header, cases, holdouts, approvals }: BaselineUpdate1): Baseline => ({
+  ...baseline,
+  ...(header && header.recorded >= baseline.recorded && omitDefaults(header, { format: 1 })),
+  cases: applyLines(baseline.cases, cases),
+  holdouts: applyLines(baseline.holdouts, holdouts),
+  approvals: [...baseline.approvals, ...approvals],
+});
+
+/** Returns the baseline that a file and its updates describe. A merge can bring an update into a file of format 2. */
 export function upgradeBaseline(
-  { format, ...file }: BaselineFile | BaselineFile1,
-  updates: (BaselineUpdate | BaselineUpdate1)[],
+  { format, ...file }: Omit<Baseline, 'policy'> & { format: 1 | 2; policy: Policy1 },
+  unsorted: BaselineUpdate1[],
 ): Baseline {
+  const updates = unsorted.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   // A mark in one update can be about a value in another, so the policy is put together before it is upgraded.
-  const early = sortByTime(updates.filter((update) => !('format' in update)));
   const { is_default: marks, ...policy }: Policy1 = Object.assign(
     {},
     file.policy,
-    ...early.map((update) => update.policy),
+    ...updates.map((update) => update.policy),
   );
   const baseline =
     format === 1
@@ -95,5 +105,31 @@ export function upgradeBaseline(
           holdouts: mapValues(file.holdouts, addErrors),
         }
       : { ...file, policy: resolvePolicy(policy) };
-  return applyUpdates(baseline, [...early.map(upgradeUpdate), ...updates.filter((update) => 'format' in update)]);
+  return updates.reduce(applyUpdate, baseline);
+}
+
+/** This covers every set for a case with up to 12 checks. */
+const mostGuesses = 4200;
+
+/** A line of format 1 does not say which checks it counted, so the sets that may have been added since are listed. */
+export function* guessAddedChecks<T>(checks: T[]): Generator<T[]> {
+  let guesses = 0;
+  // People usually add checks next to each other, so those sets come first.
+  for (let end = checks.length; end > 0; end--) {
+    for (let start = end - 1; start >= 0 && guesses++ < mostGuesses; start--) yield checks.slice(start, end);
+  }
+  for (let size = 2; size < checks.length; size++) {
+    for (const subset of listSubsets(checks, size)) {
+      if (guesses++ >= mostGuesses) return;
+      yield subset;
+    }
+  }
+}
+
+function* listSubsets<T>(items: T[], size: number): Generator<T[]> {
+  if (size === 0) yield [];
+  for (const [index, item] of items.entries()) {
+    if (size === 0 || items.length - index < size) return;
+    for (const rest of listSubsets(items.slice(index + 1), size - 1)) yield [item, ...rest];
+  }
 }

@@ -1,4 +1,4 @@
-import type { Baseline, BaselineCounts, Weakening } from '../core/baseline.ts';
+import type { Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
 import { formatFraction, indexCases } from '../core/baseline.ts';
 import type { Rules } from '../core/policy.ts';
 import { getBar } from '../core/policy.ts';
@@ -7,15 +7,30 @@ import { limitNames, readSpend } from '../core/spend.ts';
 import { isPassing, isUnder, meanRate } from '../core/tally.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { reprice } from '../models/prices.ts';
+import type { CountPair } from '../stats/p-values.ts';
 import { formatSpend } from '../text/figures.ts';
+import { getTopic } from './approvals.ts';
 import type { CaseFacts, SuiteFacts } from './differences.ts';
-import { findDifferences } from './differences.ts';
+import { findDifferences, isEdited } from './differences.ts';
+import { hasMoreErrors, isClearFall, isLower, poolHoldouts } from './noise.ts';
 import { createWeakening, exactPercent, findPolicyWeakenings, narrows } from './policy-weakenings.ts';
 
-function* findLowerCounts(subject: string, was: BaselineCounts, now: BaselineCounts): Generator<Weakening> {
-  if (now.passes * was.runs < was.passes * now.runs)
-    yield createWeakening('lower_rate', subject, formatFraction(was), formatFraction(now));
-  if (now.runs < was.runs) yield createWeakening('fewer_attempts', subject, formatFraction(was), formatFraction(now));
+function* findLowerCounts(subject: string, pair: CountPair, fell = isLower): Generator<Weakening> {
+  const [before, after] = [formatFraction(pair.before), formatFraction(pair.now)];
+  if (fell(pair)) yield createWeakening('lower_rate', subject, before, after);
+  if (pair.now.runs < pair.before.runs) yield createWeakening('fewer_attempts', subject, before, after);
+}
+
+/** A recording keeps every check of a case that is not edited, so there a missing one was deleted by hand. */
+function* findLowerChecks(id: string, was: BaselineCase, line: BaselineCase, edited: boolean): Generator<Weakening> {
+  for (const [key, before] of Object.entries(was.checks ?? {})) {
+    const now = line.checks?.[key];
+    if (now ? !(edited ? isClearFall : isLower)({ before, now }) : edited) continue;
+    yield {
+      ...createWeakening('lower_check_rate', id, formatFraction(before), now && formatFraction(now)),
+      check: { key },
+    };
+  }
 }
 
 function* findCaseChanges(id: string, was: CaseFacts, now: CaseFacts, suite: SuiteFacts): Generator<Weakening> {
@@ -25,7 +40,7 @@ function* findCaseChanges(id: string, was: CaseFacts, now: CaseFacts, suite: Sui
     yield createWeakening('narrower_selection', `${id}.covers`, was.covers, now.covers);
   }
   if (smokeOnly && was.smoke && !now.smoke) yield createWeakening('narrower_selection', `${id}.smoke`, true, false);
-  if (now.fingerprint !== was.fingerprint && !suite.hasGainedChecks(id, was.fingerprint)) {
+  if (isEdited(id, was, now, suite)) {
     yield createWeakening('case_edited', id, was.fingerprint, now.fingerprint);
   }
 }
@@ -40,7 +55,11 @@ function* findCaseWeakenings(before: Baseline, after: Baseline, suite: SuiteFact
     }
     yield* findCaseChanges(id, was, now, suite);
     if (before.scripted !== after.scripted) continue;
-    yield* findLowerCounts(id, was, now);
+    // Noise never lowers a stored count, unless the case was edited, and that needs a note of its own.
+    const edited = isEdited(id, was, now, suite);
+    const fell = edited ? isClearFall : isLower;
+    yield* findLowerCounts(id, { before: was, now }, fell);
+    if (!fell({ before: was, now })) yield* findLowerChecks(id, was, now, edited);
     // The mean of all cases stands in for a line that has no spend.
     const spends = was.spend ? [was.spend, now.spend] : [before.per_attempt, after.per_attempt];
     yield* findHigherSpend(
@@ -48,7 +67,7 @@ function* findCaseWeakenings(before: Baseline, after: Baseline, suite: SuiteFact
       spends.map((each) => reprice(each, suite.prices ?? {})),
       after.policy,
     );
-    if (now.errors * was.runs > was.errors * now.runs) yield createWeakening('more_errors', id, was.errors, now.errors);
+    if (hasMoreErrors(was, now)) yield createWeakening('more_errors', id, was.errors, now.errors);
   }
   for (const [id, now] of later) {
     if (!earlier.has(id) && !isPassing(now))
@@ -65,8 +84,8 @@ export function* findWaivers(before: Baseline | undefined, after: Baseline): Gen
   for (const [id, now] of indexCases(after)) {
     if (now.passes === now.runs || getBar(after.policy.bars, now.category) !== 1) continue;
     const was = earlier.get(id);
-    const same = was && formatFraction(was) === formatFraction(now) && was.fingerprint === now.fingerprint;
-    if (!same) yield createWeakening('waiver', id, was && formatFraction(was), formatFraction(now));
+    const isKnown = was?.fingerprint === now.fingerprint && !isLower({ before: was, now });
+    if (!isKnown) yield createWeakening('waiver', id, was && formatFraction(was), formatFraction(now));
   }
 }
 
@@ -102,10 +121,7 @@ function* findHoldoutWeakenings(before: Baseline, after: Baseline): Generator<We
   const names = Object.keys(before.holdouts);
   const kept = names.filter((name) => Object.hasOwn(after.holdouts, name));
   if (kept.length < names.length) yield createWeakening('holdouts_removed', 'hold-outs', names.length, kept.length);
-  const sum = ({ holdouts }: Baseline, key: keyof BaselineCounts) =>
-    kept.reduce((total, name) => total + (holdouts[name]?.[key] ?? 0), 0);
-  const pooled = (baseline: Baseline) => ({ passes: sum(baseline, 'passes'), runs: sum(baseline, 'runs'), errors: 0 });
-  if (before.scripted === after.scripted) yield* findLowerCounts('hold-outs', pooled(before), pooled(after));
+  if (before.scripted === after.scripted) yield* findLowerCounts('hold-outs', poolHoldouts(before, after));
 }
 
 export const suiteDeleted = (before: Baseline | undefined): Weakening =>
@@ -164,11 +180,10 @@ export function findChangeWeakenings(
   now: SuiteFacts,
 ): Weakening[] {
   const recorded = findWeakenings(base.baseline, after, now);
-  const topic = ({ kind, subject }: Weakening) => `${kind} ${subject}`;
-  const known = new Set(recorded.map(topic));
+  const known = new Set(recorded.map(getTopic));
   const unrecorded = [
     ...findUnrecordedWeakenings(base.baseline, base.facts, now),
     ...findGraderWeakenings(base.facts, now),
   ];
-  return [...recorded, ...unrecorded.filter((weakening) => !known.has(topic(weakening)))];
+  return [...recorded, ...unrecorded.filter((weakening) => !known.has(getTopic(weakening)))];
 }

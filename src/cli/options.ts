@@ -33,7 +33,7 @@ export const shardOption = () =>
   new Option('--shard <i/n>', 'run one part of the cases, for `merge` to combine').argParser(parseShard);
 export const noteOption = () => new Option('--note <text>', "why the baseline's weakenings are accepted");
 export const acceptOption = () =>
-  repeatableOption('--accept <ids>', 'the cases whose drops are accepted, `all` or `none` (default: `all`)');
+  repeatableOption('--accept <ids>', 'the cases whose drops are accepted, `all` or `none` (default: `none`)');
 export const byOption = () => new Option('--by <name>', "who accepts them (default: git's user.name)");
 
 export const pickFilters = ({ case: ids, category, tag, agent, smoke }: Filters): Filters => ({

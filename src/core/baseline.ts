@@ -1,4 +1,4 @@
-import type { AttemptCount } from './bounded.ts';
+import type { AttemptCount, PositiveInteger } from './bounded.ts';
 import type { Policy, WrittenPolicy } from './policy.ts';
 import type { AttemptSpend, RecordedSpend } from './spend.ts';
 import type { Counts } from './tally.ts';
@@ -19,10 +19,13 @@ export interface BaselineCase extends BaselineCounts {
   covers?: string[];
   /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
   used?: string[];
+  /** Where the file has a case that was added after the first recording. */
+  slot?: PositiveInteger;
 }
 
 export type WeakeningKind =
   | 'lower_rate'
+  | 'lower_check_rate'
   | 'fewer_attempts'
   | 'more_errors'
   | 'higher_spend'
@@ -49,6 +52,8 @@ export type WeakeningKind =
 export interface Weakening {
   kind: WeakeningKind;
   subject: string;
+  /** The key of the check that fell, and what it requires. */
+  check?: { key: string; criterion?: string };
   before: string;
   after: string;
 }
@@ -88,28 +93,20 @@ export interface Baseline extends BaselineHeader {
   approvals: Approval[];
 }
 
-/** `baseline.json`. */
-export interface BaselineFile extends Omit<Baseline, 'policy'> {
-  format: 2;
-  policy: WrittenPolicy;
+/** @pattern ^\d{1,9}/\d{1,9}$ */
+type Fraction = string;
+
+export interface WrittenCase extends Omit<BaselineCase, 'checks'> {
+  checks?: Record<string, Fraction>;
+  /** The approvals that name this case first. */
+  approvals?: Approval[];
 }
 
-/** The lines that changed, by id. A side that is missing means that there was no line. */
-export type ChangedLines<T> = Record<string, { before?: T; after?: T }>;
-
-/** An `update-…` block of `baseline.json`. It has its own format, since a merge can bring it into any file. */
-export interface BaselineUpdate {
+/** `baseline.json`. */
+export interface BaselineFile extends Omit<Baseline, 'policy' | 'cases'> {
   format: 2;
-  at: string;
-  /** Only a full recording has this. */
-  header?: BaselineHeader;
-  /** The keys that changed. */
-  policy: Partial<WrittenPolicy>;
-  /** The keys that the policy no longer has. */
-  unset?: string[];
-  cases: ChangedLines<BaselineCase>;
-  holdouts: ChangedLines<BaselineCounts>;
-  approvals: Approval[];
+  policy: WrittenPolicy;
+  cases: Record<string, WrittenCase>;
 }
 
 /** By id. A map, because an id may be any text, `constructor` included. */
@@ -127,3 +124,8 @@ export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<Baseline
 });
 
 export const formatFraction = ({ passes, runs }: Counts): string => `${passes}/${runs}`;
+
+export function parseFraction(fraction: string): Counts {
+  const [passes = 0, runs = 0] = fraction.split('/').map(Number);
+  return { passes, runs };
+}

@@ -54,6 +54,7 @@ export type ReasonCode =
   | 'unread_key'
   | 'unreported_calls'
   | 'unrecorded_cases'
+  | 'counts_kept'
   | 'weakening'
   // The nightly run.
   | 'broken_suite'

@@ -32,13 +32,13 @@ export async function findMergeBase({ api, repo }: GitHub, target: string, head:
   return data.merge_base_commit.sha;
 }
 
-export async function readBlob({ api, repo }: GitHub, sha: string): Promise<string> {
+async function readBlob({ api, repo }: GitHub, sha: string): Promise<string> {
   const { data } = await api.rest.git.getBlob({ ...repo, file_sha: sha });
   return new TextDecoder().decode(Buffer.from(data.content, 'base64'));
 }
 
 /** Returns the id of a file's blob at a commit or branch. */
-export async function findBlob({ api, repo }: GitHub, ref: string, path: string): Promise<string | undefined> {
+async function findBlob({ api, repo }: GitHub, ref: string, path: string): Promise<string | undefined> {
   const file = (await orMissing(api.rest.repos.getContent({ ...repo, path, ref })))?.data;
   return file && !Array.isArray(file) ? file.sha : undefined;
 }

@@ -1,8 +1,11 @@
 import type { Weakening, WeakeningKind } from '../core/baseline.ts';
+import { parseFraction } from '../core/baseline.ts';
+import type { ReasonCode } from '../core/reason.ts';
 import type { Group, Report } from '../core/report.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
 import { none, percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
+import { quoteForShell } from '../text/shell.ts';
 
 const kinds: Partial<Record<WeakeningKind, string>> = {
   more_errors: 'more agent errors',
@@ -16,8 +19,13 @@ export const weakeningColumns = ['Weakening', 'Of', 'Before', 'After'];
 /** Fingerprints tell a reader nothing, so they are cut as git cuts a commit's id. */
 const shortenFingerprint = (value: string) => value.replace(/^([0-9a-f]{7})[0-9a-f]{17}$/, '$1');
 
-export const weakeningRow = ({ kind, subject, before, after }: Weakening): string[] =>
-  [kinds[kind] ?? kind.replaceAll('_', ' '), subject, shortenFingerprint(before), shortenFingerprint(after)].map(
+const describeKind = ({ kind, check }: Weakening): string =>
+  check
+    ? `lower rate of the check "${clip(check.criterion ?? check.key, 90)}"`
+    : (kinds[kind] ?? kind.replaceAll('_', ' '));
+
+export const weakeningRow = (weakening: Weakening): string[] =>
+  [describeKind(weakening), weakening.subject, ...[weakening.before, weakening.after].map(shortenFingerprint)].map(
     (cell) => clip(cell, 120) || none,
   );
 
@@ -27,15 +35,11 @@ export const describeApproval = ({ by, at, confirmed }: Report['approvals'][numb
 
 /** Lists the cases whose lower rate this change accepts. Each has its counts at the base, which the gate no longer uses. */
 export function listAcceptedDrops({ approvals, unapproved }: Report): { id: string; before: Counts; after: Counts }[] {
-  const toCounts = (fraction: string) => {
-    const [passes = 0, runs = 0] = fraction.split('/').map(Number);
-    return { passes, runs };
-  };
   const refused = new Set(unapproved.map(({ subject }) => subject));
   const drops = new Map<string, { id: string; before: Counts; after: Counts }>();
   for (const { kind, subject: id, before, after } of approvals.flatMap(({ accepted }) => accepted)) {
     if (kind !== 'lower_rate' || refused.has(id)) continue;
-    drops.set(id, { id, before: drops.get(id)?.before ?? toCounts(before), after: toCounts(after) });
+    drops.set(id, { id, before: drops.get(id)?.before ?? parseFraction(before), after: parseFraction(after) });
   }
   return [...drops.values()];
 }
@@ -49,4 +53,27 @@ export function compareWithBase(group: Group, report: Report): [baseline: string
   if (!rows.some(({ id }) => dropped.has(id))) return [percent(group.baseline), points(group.baseline, group.rate)];
   const atBase = meanRate(rows.flatMap(({ id, baseline }) => dropped.get(id) ?? baseline ?? []));
   return [percent(atBase), `${points(atBase, group.rate)} (accepted)`];
+}
+
+/** Returns the value of `accept` for these names. A case named `all` or `none` is given twice, or it would be the keyword. */
+export const formatAcceptance = (names: string[]): string => names.join(',').replace(/^(all|none)$/i, '$1,$1');
+
+/** Returns the flags that accept the drops of exactly these names. An id with a comma needs a flag of its own. */
+export const listAcceptFlags = (names: string[]): string[] =>
+  (names.some((name) => name.includes(',')) ? names : [formatAcceptance(names)])
+    .filter(Boolean)
+    .map((value) => `--accept ${quoteForShell(value)}`);
+
+const fallsOfCases: ReasonCode[] = ['flip', 'reproduced_miss', 'case_failed', 'unresolved'];
+
+/** Names the drops that a check shows: its failing cases, and each group that fell with none of them in it. */
+export function nameShownDrops({ reasons, rows }: Pick<Report, 'reasons' | 'rows'>): string[] {
+  const listSubjects = (codes: ReasonCode[]) =>
+    reasons.flatMap(({ code, subject }) => (codes.includes(code) ? subject : []));
+  const failing = new Set(listSubjects(fallsOfCases));
+  const cases = rows.filter(({ id }) => failing.has(id));
+  const groups = listSubjects(['broken_bar', 'agent_errors']);
+  const categories = groups.filter((name) => name !== 'overall' && !cases.some(({ category }) => category === name));
+  const names = [...cases.map(({ id }) => id), ...categories];
+  return [...new Set(names.length > 0 ? names : groups)];
 }

@@ -9,6 +9,7 @@ import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/
 import type { Decision, GateCase } from '../gate/decision.ts';
 import { expectsToolErrors } from '../grading/checks/counts.ts';
 import { passK } from '../stats/estimates.ts';
+import { listAcceptFlags, nameShownDrops } from './approvals.ts';
 
 /** A case with all that a run learnt of it. */
 interface Measured {
@@ -70,6 +71,8 @@ export function buildReport(run: FinishedRun): Report {
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
   const warnings = [...rows.flatMap(warnOfSilentUser), ...collectWarnings(rows)];
+  const conclusion = conclude([...decision.findings, ...warnings.map(asWarning)]);
+  const acceptFlags = listAcceptFlags(nameShownDrops({ ...conclusion, rows }));
   return {
     format: 1,
     id,
@@ -78,7 +81,7 @@ export function buildReport(run: FinishedRun): Report {
     scripted,
     started: new Date(startedAt).toISOString(),
     duration_ms: endedAt - startedAt,
-    ...conclude([...decision.findings, ...warnings.map(asWarning)]),
+    ...conclusion,
     passed: rows.filter(({ pass }) => pass).length,
     total: rows.length,
     pass_k: passK(rows.filter(({ pass }) => pass !== null)),
@@ -94,6 +97,7 @@ export function buildReport(run: FinishedRun): Report {
     unapproved: [],
     approvals: [],
     ...extras,
+    accept_with: run.accept_with && [run.accept_with, ...acceptFlags, '--note "why"'].join(' '),
     holdouts: holdoutCounts(measured.filter(({ testCase }) => testCase.holdout)),
     journal,
     rows: markRows?.(rows) ?? rows,

@@ -4,7 +4,7 @@ import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, outOf } from '../text/figures.ts';
 import { clip, excerpt } from '../text/plain-text.ts';
-import { quoteForShell } from '../text/shell.ts';
+import { formatAcceptance, nameShownDrops } from './approvals.ts';
 import { listNames } from './headline.ts';
 
 /** A case that failed, with the evidence that a reader needs. */
@@ -107,21 +107,21 @@ export function describeNextStep(report: Report, findings: CaseFinding[]): strin
   return [...steps].filter(Boolean).join(' ') || undefined;
 }
 
-/** The baseline is hardly better than the head, so a new recording may show no drop. The case must be accepted by name. */
-const isUnrecordedFall = ({ cause, baseline, passes, runs }: Row): boolean =>
-  cause === 'pr' && (!baseline || baseline.passes / baseline.runs < passes / runs + 0.25);
+/** A longer list of names would leave a comment no room for the evidence. */
+const longestAcceptance = 1500;
 
 /** Says what to do about a check that measured something worse. */
-function adviseOnFall({ mode, reasons, overall, accept_with }: Report, findings: CaseFinding[]): string | undefined {
+function adviseOnFall(report: Report, findings: CaseFinding[]): string | undefined {
+  const { mode, reasons, overall, accept_with } = report;
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
   const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
   if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
-  const named = rows
-    .filter(isUnrecordedFall)
-    .map(({ id }) => id)
-    .join(',');
-  const command = accept_with && `\`${accept_with}${named && ` --accept ${quoteForShell(named)}`}\` or `;
-  const accept = `accept it with ${command ?? ''}the baseline workflow${named && ` and \`accept: ${named}\``}`;
+  const names = formatAcceptance(nameShownDrops(report));
+  const command = accept_with ? `\`${accept_with}\` or ` : '';
+  const accept =
+    names.length > longestAcceptance
+      ? 'accept it with the command under `accept_with` in the report'
+      : `accept it with ${command}the baseline workflow, with \`cases: new\` and \`accept: ${names}\``;
   const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
   if (overall.baseline === null) return `Read the failed attempts, then fix the harness or the checks, or ${accept}.`;
   if (only(({ change }) => change === 'unresolved'))

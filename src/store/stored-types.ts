@@ -1,5 +1,5 @@
 import type { JournalEntry } from '../core/attempt.ts';
-import type { BaselineFile, BaselineHeader, BaselineUpdate } from '../core/baseline.ts';
+import type { Approval, BaselineCase, BaselineCounts, BaselineFile, BaselineHeader } from '../core/baseline.ts';
 import type { Calibration, LabelItem } from '../core/calibration.ts';
 import type { History } from '../core/history.ts';
 import type { WrittenPolicy } from '../core/policy.ts';
@@ -12,7 +12,6 @@ import type { Comparison } from '../gate/comparison.ts';
  */
 export interface StoredTypes {
   baseline: BaselineFile;
-  baselineUpdate: BaselineUpdate;
   baseline1: BaselineFile1;
   baselineUpdate1: BaselineUpdate1;
   calibration: Calibration;
@@ -53,7 +52,17 @@ export interface BaselineFile1 extends Omit<BaselineFile, 'format' | 'policy'> {
   policy: Policy1;
 }
 
-export interface BaselineUpdate1 extends Omit<BaselineUpdate, 'format' | 'header' | 'policy'> {
+/** The lines that changed, by id. A side that is missing means that there was no line. */
+export type ChangedLines<T> = Record<string, { before?: T; after?: T }>;
+
+/** An `update-…` block: a recording that changed no other line of the file. */
+export interface BaselineUpdate1 {
+  at: string;
+  /** Only a full recording has this. */
   header?: BaselineHeader & { format?: 1 };
+  /** The keys that changed. */
   policy: Partial<Policy1>;
+  cases: ChangedLines<BaselineCase>;
+  holdouts: ChangedLines<BaselineCounts>;
+  approvals: Approval[];
 }

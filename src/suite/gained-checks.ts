@@ -1,7 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
+import type { EarlierCase } from '../baseline/differences.ts';
+import { guessAddedChecks } from '../baseline/upgrade.ts';
 import type { Case, Check } from '../core/case.ts';
 import { listTurnChecks } from '../core/case.ts';
 import { listChecks } from '../grading/checks/registry.ts';
+import { listAllChecks } from '../grading/conversation.ts';
 import { fingerprintCase } from './fingerprints.ts';
 
 /** This is one check of a case: a key of one item in one of its lists of checks. */
@@ -14,63 +16,45 @@ interface Place {
 /** A case has a list of checks for each turn, and then its own. */
 const listCheckLists = (testCase: Case): Check[][] => [...listTurnChecks(testCase), testCase.checks];
 
-/** At most this many sets of checks are tried. That covers every set for a case with up to 12 checks. */
-const mostGuesses = 4200;
-
-/** Returns `hasOnlyGainedChecks` by case id. It keeps its answers, because guessing can take many hashes. */
+/**
+ * Returns a test of whether a case differs from an earlier one only by having more checks. The proof is that taking some
+ * checks out gives the earlier fingerprint. `earlier` are the base commit's cases, which may never have been recorded.
+ */
 export function createGainedChecksTest(cases: Case[], earlier: Case[] = []) {
   const [now, before] = [cases, earlier].map((list) => new Map(list.map((testCase) => [testCase.id, testCase])));
+  // Guessing can take many hashes, so the answers are kept.
   const answers = new Map<string, boolean>();
-  return (id: string, fingerprint: string): boolean => {
-    const testCase = now?.get(id);
+  return (id: string, { fingerprint, checks = {} }: EarlierCase): boolean => {
+    const [testCase, was] = [now?.get(id), before?.get(id)];
     if (!testCase || testCase.fingerprint === fingerprint) return false;
-    const key = `${fingerprint} ${id}`;
-    const answer = answers.get(key) ?? hasOnlyGainedChecks(testCase, fingerprint, before?.get(id));
-    answers.set(key, answer);
+    const keys = was?.fingerprint === fingerprint ? listAllChecks(was).map(({ key }) => key) : Object.keys(checks);
+    const question = JSON.stringify([id, fingerprint, keys]);
+    const answer = answers.get(question) ?? hasOnlyGainedChecks(testCase, fingerprint, keys);
+    answers.set(question, answer);
     return answer;
   };
 }
 
-/**
- * Says whether the case differs from the one with this fingerprint only by having more checks. The proof is that taking
- * some checks out gives the fingerprint. If the earlier case is known, it shows which ones. Otherwise they are guessed.
- */
-function hasOnlyGainedChecks(testCase: Case, fingerprint: string, earlier?: Case): boolean {
+function hasOnlyGainedChecks(testCase: Case, fingerprint: string, keys: string[]): boolean {
   const places = listCheckLists(testCase).flatMap((checks, list) =>
     checks.flatMap((check, item) => listChecks(check).map(({ name }) => ({ list, item, name }))),
   );
-  const candidates = earlier?.fingerprint === fingerprint ? [findAdded(places, testCase, earlier)] : guessAdded(places);
-  let guesses = 0;
-  for (const added of candidates) {
-    if (guesses++ === mostGuesses) break;
+  for (const added of keys.length > 0 ? findAdded(testCase, places, keys) : guessAddedChecks(places)) {
     if (fingerprintCase(removeChecks(testCase, added), testCase.contents) !== fingerprint) continue;
     if (!mayHelpOthers(testCase, places, added)) return true;
   }
   return false;
 }
 
-function findAdded(places: Place[], now: Case, earlier: Case): Place[] {
-  const kept = listCheckLists(now).map((checks, list) => {
-    const before = [...(listCheckLists(earlier)[list] ?? [])];
-    return checks.map((check) => (isDeepStrictEqual({ ...check, ...before[0] }, check) ? before.shift() : undefined));
+/** A check with a new key was added. One that repeats another may be old or new, so both sets are returned. */
+function findAdded(testCase: Case, places: Place[], keys: string[]): Place[][] {
+  const keysNow = places.map((place) => {
+    const others = places.filter((other) => other !== place);
+    return listAllChecks(removeChecks({ ...testCase, expected: undefined }, others))[0]?.key ?? '';
   });
-  return places.filter(({ list, item, name }) => kept[list]?.[item]?.[name] === undefined);
-}
-
-/** People usually add checks next to each other, so those sets come first. */
-function* guessAdded(places: Place[]): Generator<Place[]> {
-  for (let end = places.length; end > 0; end--) {
-    for (let start = end - 1; start >= 0; start--) yield places.slice(start, end);
-  }
-  for (let size = 2; size < places.length; size++) yield* listSubsets(places, size);
-}
-
-function* listSubsets<T>(items: T[], size: number): Generator<T[]> {
-  if (size === 0) yield [];
-  for (const [index, item] of items.entries()) {
-    if (size === 0 || items.length - index < size) return;
-    for (const rest of listSubsets(items.slice(index + 1), size - 1)) yield [item, ...rest];
-  }
+  const isNew = keysNow.map((key) => !keys.includes(key));
+  const isRepeated = keysNow.map((key, index) => keysNow.indexOf(key) < index);
+  return [places.filter((_, at) => isNew[at]), places.filter((_, at) => isNew[at] || isRepeated[at])];
 }
 
 function removeChecks(testCase: Case, removed: Place[]): Case {

@@ -3,7 +3,7 @@ import { tokenOf } from '../support/github.ts';
 import { cases, harmful, shop } from './shop.ts';
 
 const note = 'Refunds go to a person now. Fixes #1, says @maintainer';
-const recording = (inputs = {}) => ({ inputs: { mode: 'baseline', note, ...inputs } });
+const recording = (inputs = {}) => ({ inputs: { mode: 'baseline', note, accept: 'refund', ...inputs } });
 const baselineOn = (hub, branch, file = 'evals/baseline.json') => JSON.parse(hub.file(branch, file));
 
 test('an empty note is refused before any model call', async () => {
@@ -26,7 +26,7 @@ test("on a pull request's branch it commits there, and the blocked check then pa
   expect(result.summary).toContain('Approve workflows to run');
   expect(hub.git('diff', '--name-status', dispatched, 'topic')).toBe('M\tapp/evals/baseline.json');
   expect(hub.git('log', '-1', '--format=%B', 'topic')).not.toContain('Fixes');
-  expect(baselineOn(hub, 'topic', 'app/evals/baseline.json').approvals).toEqual([
+  expect(baselineOn(hub, 'topic', 'app/evals/baseline.json').cases.refund.approvals).toEqual([
     {
       by: 'maintainer',
       at: expect.stringMatching(/^\d{4}-/),
@@ -47,7 +47,7 @@ test('a weakening that the branch made by hand is accepted against the base, whe
   const number = await propose({ 'evals/cases/shop.json': [cases[0], cases[2]], 'evals/baseline.json': baseline });
   expect((await check(number)).report.unapproved).toMatchObject([{ kind: 'case_removed' }]);
 
-  await run(hub.dispatch('topic'), recording({ cases: 'new' }));
+  await run(hub.dispatch('topic'), recording({ cases: 'new', accept: '' }));
 
   expect((await check(number)).code).toBe(0);
   expect((await hub.comments(number))[0].body).toContain('1 weakening approved');
@@ -59,11 +59,11 @@ test('`cases: new` measures only the new case', async () => {
 
   const result = await run(
     hub.dispatch('topic'),
-    recording({ cases: 'new', 'github-token': tokenOf('evals-app[bot]') }),
+    recording({ cases: 'new', accept: '', 'github-token': tokenOf('evals-app[bot]') }),
   );
 
   expect(new Set(modelRequests.map(({ prompt }) => prompt))).toEqual(new Set(['more']));
-  expect(Object.keys(baselineOn(hub, 'topic').cases)).toEqual(['hidden-order', 'more', 'refund', 'total']);
+  expect(Object.keys(baselineOn(hub, 'topic').cases).sort()).toEqual(['hidden-order', 'more', 'refund', 'total']);
   expect(result.summary).not.toContain('Approve workflows');
 });
 
@@ -119,7 +119,7 @@ test('without contents: write, the permission is named and the report can be rec
 
   const result = await run(hub.dispatch('topic'), recording());
   modelRequests.length = 0;
-  await cli('baseline', '--from', result.outputs.report, '--note', 'why');
+  await cli('baseline', '--from', result.outputs.report, '--accept', 'refund', '--note', 'why');
 
   expect(result).toMatchObject({ code: 1, summary: expect.stringContaining('`contents: write`') });
   expect(repo.json('evals/baseline.json').cases.refund.passes).toBe(0);
@@ -144,7 +144,7 @@ test('`cases: new` with no key says that the new hold-outs were left out, in its
   await cli('holdout', 'seal');
   push('main');
 
-  const { summary } = await run(hub.dispatch(), recording({ cases: 'new' }));
+  const { summary } = await run(hub.dispatch(), recording({ cases: 'new', accept: '' }));
 
   for (const text of [summary, (await hub.pulls())[0].body]) expect(text).toContain('could not be opened');
 });

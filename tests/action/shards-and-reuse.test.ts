@@ -42,7 +42,11 @@ test('a sharded baseline is committed once, by the merging job, with no further 
   const dispatched = push('topic', harmful);
   const event = hub.dispatch('topic');
 
-  const merging = await gather(run, event, ['1/2', '2/2'], { mode: 'baseline', note: 'Refunds have moved.' });
+  const merging = await gather(run, event, ['1/2', '2/2'], {
+    mode: 'baseline',
+    note: 'Refunds have moved.',
+    accept: 'refund',
+  });
   expect(hub.head('topic')).toBe(dispatched);
   modelRequests.length = 0;
 

@@ -46,7 +46,9 @@ test('the command for a baseline that could not be committed records the downloa
   const user = await shop({ dir });
   user.push('topic', harmful);
   user.hub.deny('contents: write');
-  const { summary, outputs } = await user.run(user.hub.dispatch('topic'), { inputs: { mode: 'baseline', note: 'x' } });
+  const { summary, outputs } = await user.run(user.hub.dispatch('topic'), {
+    inputs: { mode: 'baseline', note: 'x', accept: 'refund' },
+  });
   copyFileSync(outputs.report, user.repo.path('report.json'));
 
   await paste(user, summary);

@@ -19,7 +19,9 @@ test('check mode blocks a harmful change, and passes once baseline mode has reco
   ])
     expect(text).toContain('I ignored refund');
 
-  const recorded = await run(hub.dispatch('topic'), { inputs: { mode: 'baseline', note: 'Refunds have moved.' } });
+  const recorded = await run(hub.dispatch('topic'), {
+    inputs: { mode: 'baseline', note: 'Refunds have moved.', accept: 'refund' },
+  });
 
   expect(recorded).toMatchObject({ code: 0, outputs: { commit: hub.head('topic') } });
   expect(await check(number)).toMatchObject({ code: 0, report: { approvals: [{ confirmed: true }] } });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { toy } from '../support/toy.ts';
 
-test('a baseline holds its totals, policy and one sorted line for each case', async () => {
+test('a baseline holds its totals, policy and one sorted entry for each case', async () => {
   const repo = toy({ cases: ['b', { id: 'a', category: 'tone' }, 'c'], plan: { b: [1], c: 'wrong' } });
   await repo.succeed(['baseline']);
   expect(repo.baseline()).toMatchObject({
@@ -14,39 +14,37 @@ test('a baseline holds its totals, policy and one sorted line for each case', as
     policy: { agents: { toy: { type: 'module', harness: ['agent/**'] } } },
     approvals: [],
   });
-  const lines = repo
-    .read('evals/baseline.json')
-    .split('\n')
-    .filter((line) => line.includes('"passes"'));
-  expect(lines.map((line) => /"(\w)": \{ "passes": (\d+), "runs": 12, .* \}/.exec(line).slice(1).join())).toEqual([
-    'a,12',
-    'b,11',
-    'c,0',
+  const cases = Object.entries(repo.baseline().cases);
+  expect(cases.map(([id, { passes, checks }]) => [id, passes, Object.values(checks)])).toEqual([
+    ['a', 12, expect.arrayContaining(['12/12'])],
+    ['b', 11, expect.arrayContaining(['11/12'])],
+    ['c', 0, expect.arrayContaining(['0/12'])],
   ]);
   expect((await repo.cli(['run'])).stderr).toMatch(/9 attempts of 3 cases\. Estimate: .*\$0\.027/);
 });
 
-test('a first baseline under its bars needs a note', async () => {
+test('a first baseline under its bars needs a note, and no names', async () => {
   const repo = toy({ plan: { a: 'wrong' }, config: { bars: { overall: '90%' } } });
   expect((await repo.cli(['baseline', '--note', '  '])).code).toBe(1);
   expect(repo.has('evals/baseline.json')).toBe(false);
+  await repo.succeed(['baseline', '--note', 'A known gap.']);
 });
 
 test('a refused measurement is kept, and the command that is printed records it with no model call', async () => {
   const repo = await toy().branch();
-  repo.plan({ a: [1, 2] });
+  repo.plan({ a: [1, 2, 3, 4, 5] });
   const refused = await repo.cli(['baseline']);
   expect(refused.code).toBe(1);
   const [, from] = /--from (\S+)/.exec(refused.stderr);
   repo.calls();
   repo.git('config', 'user.name', 'maintainer');
-  await repo.succeed(['baseline', '--from', from, '--note', 'Cheaper model.']);
+  await repo.succeed(['baseline', '--from', from, '--accept', 'a', '--note', 'Cheaper model.']);
   expect(repo.calls()).toEqual([]);
-  expect(repo.baseline().approvals).toMatchObject([
+  expect(repo.approvals()).toMatchObject([
     {
       by: 'maintainer',
       note: 'Cheaper model.',
-      accepted: [{ kind: 'lower_rate', subject: 'a', before: '12/12', after: '10/12' }],
+      accepted: [{ kind: 'lower_rate', subject: 'a', before: '12/12', after: '7/12' }],
     },
   ]);
 
@@ -80,14 +78,14 @@ test('--new measures only new cases and adds only their lines, so two such branc
   repo.setCase('c');
   await repo.succeed(['baseline', '--new']);
   expect(new Set(repo.calls().map((call) => call[0]))).toEqual(new Set(['c']));
-  expect(repo.git('diff', '--numstat', 'evals/baseline.json')).toMatch(/^1\t0/);
+  expect(repo.git('diff', '--numstat', 'evals/baseline.json')).toMatch(/^\d+\t0/);
   repo.commit();
   repo.git('switch', '-q', 'main');
   repo.setCase('e');
   await repo.succeed(['baseline', '--new']);
   repo.commit();
   repo.git('merge', '-q', 'change');
-  expect(Object.keys(repo.baseline().cases)).toEqual(['b', 'c', 'd', 'e', 'f']);
+  expect(Object.keys(repo.baseline().cases).sort()).toEqual(['b', 'c', 'd', 'e', 'f']);
   expect((await repo.cli(['check'])).code).toBe(0);
 });
 
@@ -95,7 +93,7 @@ test('--resolve settles a conflict by case id, and keeps the approvals of both s
   const repo = await toy().branch();
   repo.setCase('y');
   repo.plan({ a: [1] });
-  await repo.succeed(['baseline', '--note', 'Ours.']);
+  await repo.succeed(['baseline', '--accept', 'a', '--note', 'Ours.']);
   repo.commit();
   repo.git('switch', '-q', 'main');
   repo.setCase('z');
@@ -110,8 +108,12 @@ test('--resolve settles a conflict by case id, and keeps the approvals of both s
   repo.calls();
   await repo.succeed(['baseline', '--resolve']);
   expect(repo.calls()).toEqual([]);
-  const { cases, approvals } = repo.baseline();
-  expect(Object.entries(cases).map(([id, { passes }]) => `${id} ${passes}`)).toEqual(['a 11', 'c 12', 'y 12', 'z 12']);
+  const [{ cases }, approvals] = [repo.baseline(), repo.approvals()];
+  expect(
+    Object.entries(cases)
+      .map(([id, { passes }]) => `${id} ${passes}`)
+      .sort(),
+  ).toEqual(['a 11', 'c 12', 'y 12', 'z 12']);
   expect(approvals.map(({ note }) => note)).toEqual(['Ours.', 'Theirs.']);
   repo.commit('merge');
   expect((await repo.check()).code).toBe(0);

@@ -1,7 +1,8 @@
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { agentTypes } from '../../src/agents/registry.ts';
 import { findDifferences } from '../../src/baseline/differences.ts';
-import { formatBaseline, parseBaseline, readBaseline } from '../../src/baseline/format.ts';
+import { parseBaseline, readBaseline } from '../../src/baseline/format.ts';
+import { formatBaseline } from '../../src/baseline/layout.ts';
 import { addWithoutWeakening } from '../../src/baseline/record.ts';
 import { presets } from '../../src/core/policy.ts';
 import { getSuiteFacts } from '../../src/flows/baseline/recorded.ts';

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseBaseline } from '../../src/baseline/format.ts';
 import { isRegradable } from '../../src/grading/regrade.ts';
 import { comparisonFormat } from '../../src/store/comparison.ts';
 import { formatReport, readReport } from '../../src/store/report.ts';
@@ -57,7 +58,9 @@ test('stored approvals survive a new recording, and a stored waiver still applie
   const repo = copySample('gate-1');
   const recorded = repo.read('evals/baseline.json');
   expect((await repo.cli(['baseline', '--new'])).code).toBe(0);
-  expect(repo.json('evals/baseline.json').approvals).toEqual(JSON.parse(recorded).approvals);
+  expect(parseBaseline(repo.read('evals/baseline.json'), 'baseline.json').approvals).toEqual(
+    JSON.parse(recorded).approvals,
+  );
 
   // Two failed attempts under a bar of 100% block a case, unless it is waived.
   repo.write({ 'agent/wrong.txt': 'waived 2\nwaived 5\n', 'evals/baseline.json': recorded });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatAsUpdate, formatBaseline, parseBaseline } from '../../src/baseline/format.ts';
-import { resolvePolicy } from '../../src/baseline/policy.ts';
+import { parseBaseline } from '../../src/baseline/format.ts';
+import { formatBaseline } from '../../src/baseline/layout.ts';
 import { copySample } from './sample.ts';
 
 /** A baseline of format 1 with one update, which has a full recording, a new rule, a case with an error and an approval. */
@@ -11,7 +11,8 @@ const rewrite = (text) => JSON.parse(formatBaseline(parse(text)));
 
 test('format 1 opens with its updates and approvals, and only with the rules that were set', () => {
   const baseline = rewrite(sample().read(file));
-  expect(baseline).toMatchObject({ format: 2, overall: '3/3', approvals: [{ note: 'One attempt fails.' }] });
+  expect(baseline).toMatchObject({ format: 2, overall: '3/3' });
+  expect(baseline.cases.dropped.approvals).toMatchObject([{ note: 'One attempt fails.' }]);
   expect(baseline.cases.erring).toMatchObject({ passes: 3, runs: 4, errors: 1 });
   expect(baseline.policy).toEqual({
     runs: 3,
@@ -20,20 +21,6 @@ test('format 1 opens with its updates and approvals, and only with the rules tha
     agents: { bot: { type: 'module' } },
     judge: null,
   });
-});
-
-test('an update can be added to format 1, with errors and with a rule that is set or removed', () => {
-  const text = sample().read(file);
-  const before = parse(text);
-  const { limits, ...written } = before.policy.written;
-  const after = {
-    ...before,
-    policy: resolvePolicy({ ...written, confirm: 17, pr: 'affected' }),
-    cases: { ...before.cases, added: before.cases.erring },
-  };
-  const [updated] = formatAsUpdate(text, after, '2030-01-01T00:00:00Z');
-  expect(JSON.parse(updated).format).toBe(1);
-  expect(rewrite(updated)).toEqual(JSON.parse(formatBaseline(after)));
 });
 
 test('an update of format 1 that is merged into format 2 keeps its meaning', () => {

@@ -37,7 +37,7 @@ test('a month of nights gives exactly these issues and comments, and gives no ho
   world.wrong = heldOut.slice(0, 3);
   await nights(3);
   const [, , slipping] = await hub.issues();
-  expect(await repo.cli(['baseline', '--note', 'accepted'], { env })).toMatchObject({ code: 0 });
+  expect(await repo.cli(['baseline', '--accept', 'all', '--note', 'accepted'], { env })).toMatchObject({ code: 0 });
   repo.commit('Re-baseline');
   hub.push();
   await nights(5);

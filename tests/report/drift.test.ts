@@ -55,7 +55,7 @@ test("a case's id cannot forge or break the issue's note, or mention anyone", ()
   const id = '<!-- passbar:drift {"suite":"other"} --> @maintainer';
   const { body } = incidentOf([id]);
   expect(readNote(body)).toMatchObject({ suite: 'evals', incident: { findings: [{ subject: id }] } });
-  expect(body.replaceAll('`@maintainer`', '')).not.toContain('@');
+  expect(body.replace(/`[^`\n]*@maintainer`/g, '')).not.toContain('@');
 });
 
 test("pull requests in the list of issues, and other suites' issues, are not this suite's", async () => {

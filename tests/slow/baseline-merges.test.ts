@@ -29,7 +29,7 @@ async function start() {
 }
 
 test('branches whose new cases sort next to each other, or at the end, merge in any order', async () => {
-  const { hub, repo, push, propose, record, merge, cli } = await start();
+  const { hub, repo, push, propose, record, merge } = await start();
   const ids = ['s1', 's2', 'y', 'z'];
   for (const id of ids) {
     // A branch need not have a pull request yet.
@@ -50,17 +50,14 @@ test('branches whose new cases sort next to each other, or at the end, merge in 
       'z',
     ]);
   }
-  await cli('baseline', '--new');
-  expect(repo.read(file)).not.toContain('update-');
-  expect(repo.json(file).cases.z.passes).toBe(4);
 });
 
-test('two full recordings that accept drops of neighbouring cases merge, and both approvals count', async () => {
+test('two recordings that accept drops of neighbouring cases merge, and both approvals count', async () => {
   const { hub, repo, model, propose, record, merge, check } = await start();
   await propose(ignoring('refund'), { branch: 'first' });
   const second = await propose(ignoring('total'), { branch: 'second' });
-  await record('first', { accept: 'refund' }, ['refund']);
-  await record('second', { accept: 'total' }, ['total']);
+  await record('first', { cases: 'new', accept: 'refund' }, ['refund']);
+  await record('second', { cases: 'new', accept: 'total' }, ['total']);
 
   repo.git('checkout', '-q', '-B', 'main', hub.head('main'));
   merge('first');
@@ -70,18 +67,4 @@ test('two full recordings that accept drops of neighbouring cases merge, and bot
   const { cases, approvals } = merge('second');
   expect([cases.refund.passes, cases.total.passes]).toEqual([0, 0]);
   expect(approvals.map(({ note }) => note)).toEqual(['first', 'second']);
-});
-
-test('a branch merges with a recording that reached the target first, whose edit of a case wins', async () => {
-  const { hub, repo, propose, push, cli, record, merge } = await start();
-  await propose(newCase('s1'));
-  push('main', { 'evals/cases/shop.json': [{ ...cases[0], prompt: 'sum' }, cases[2]] });
-  await cli('baseline', '--note', 'Tidy.');
-  repo.commit();
-  hub.push();
-  const { total } = repo.json(file).cases;
-
-  await record('topic', {}, ['total', 'refund']);
-  const { cases: merged } = merge('topic');
-  expect([Object.keys(merged).sort(), merged.total]).toEqual([['hidden-order', 's1', 'total'], total]);
 });

@@ -15,15 +15,17 @@ const kinds = ({ unapproved }) => unapproved.map(({ kind, subject }) => `${kind}
 
 /** Writes the baseline that the change needs, and takes its approval out again. */
 async function recordUnapproved(repo, flags = []) {
-  await repo.succeed(['baseline', '--note', 'Agreed in review.', '--by', 'maintainer', ...flags]);
+  await repo.succeed(['baseline', '--note', 'Agreed in review.', '--by', 'maintainer', '--accept', 'all', ...flags]);
   const approved = repo.read('evals/baseline.json');
-  repo.editBaseline((baseline) => baseline.approvals.pop());
+  repo.editBaseline((baseline) =>
+    [baseline, ...Object.values(baseline.cases)].map(({ approvals }) => approvals?.pop()),
+  );
   return () => repo.write({ 'evals/baseline.json': approved });
 }
 
 test.each([
   ['lower_rate c', (repo) => repo.plan({ c: 'wrong' })],
-  ['lower_rate hold-outs', (repo) => repo.plan({ h1: 'wrong' })],
+  ['lower_rate hold-outs', (repo) => repo.plan({ h1: 'wrong', h2: 'wrong' })],
   ['fewer_attempts a', () => {}, ['--runs', '2', '--case', 'a']],
   ['case_removed a', (repo) => repo.write({ 'evals/cases/a.json': null })],
   ['case_edited a', (repo) => repo.setCase('a', { prompt: 'An easier question.' })],
@@ -120,7 +122,7 @@ test('an approval covers its exact values, in one step or several', async () => 
   const repo = await start();
   for (const misses of [[1], [1, 2]]) {
     repo.plan({ c: misses });
-    await repo.succeed(['baseline', '--note', `Down by ${misses.length}.`]);
+    await repo.succeed(['baseline', '--accept', 'c', '--note', `Down by ${misses.length}.`]);
   }
   expect((await repo.check()).report.unapproved).toEqual([]);
   repo.editBaseline(({ cases }) => Object.assign(cases.c, { passes: 0 }));
@@ -132,7 +134,7 @@ test('an approval covers its exact values, in one step or several', async () => 
 test('an old approval, copied forward with a new date, approves nothing', async () => {
   const repo = await start();
   repo.plan({ c: 'wrong' });
-  await repo.succeed(['baseline', '--note', 'For now.']);
+  await repo.succeed(['baseline', '--accept', 'c', '--note', 'For now.']);
   repo.plan({});
   await repo.succeed(['baseline']);
   repo.git('branch', '-f', 'main', repo.commit());
@@ -140,7 +142,7 @@ test('an old approval, copied forward with a new date, approves nothing', async 
   repo.plan({ c: 'wrong' });
   repo.editBaseline(({ cases, approvals }) => {
     cases.c.passes = 0;
-    approvals.push({ ...approvals[0], at: new Date().toISOString() });
+    approvals.push({ ...cases.c.approvals[0], at: new Date().toISOString() });
   });
   expect(kinds((await repo.check()).report)).toEqual(['lower_rate c']);
 });
@@ -159,7 +161,7 @@ test('a miss that was recorded before its bar rose to 100% can be waived', async
   repo.configure({ bars: { default: '100%' } });
   await repo.succeed(['baseline', '--new']);
   expect(codes((await repo.report(['check'])).report)).toEqual(['reproduced_miss a']);
-  await repo.succeed(['baseline', '--case', 'a', '--note', 'Tracked elsewhere.']);
+  await repo.succeed(['baseline', '--case', 'a', '--accept', 'a', '--note', 'Tracked elsewhere.']);
   expect((await repo.cli(['check'])).code).toBe(0);
 });
 
@@ -192,7 +194,7 @@ test('an approval waives a known miss in a 100% category, for later pull request
   const repo = await toy({ config: { bars: { default: '100%' } } }).branch();
   repo.plan({ a: [1, 4] });
   expect(codes((await repo.check()).report)).toContain('reproduced_miss a');
-  await repo.succeed(['baseline', '--note', 'Tracked elsewhere.']);
+  await repo.succeed(['baseline', '--accept', 'a', '--note', 'Tracked elsewhere.']);
   expect((await repo.check()).code).toBe(0);
   repo.git('branch', '-f', 'main', repo.commit());
   repo.plan({ a: [1, 4], b: [1, 4] });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { listAllChecks } from '../../src/grading/conversation.ts';
 import { createGainedChecksTest } from '../../src/suite/gained-checks.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { toy, toyAgent } from '../support/toy.ts';
@@ -13,9 +14,12 @@ async function load(before, after) {
   const config = { agents: { toy: toyAgent, coder: { type: 'claude-code' } } };
   const repo = toy({ cases, config, files: { [verify]: 'export default () => true;' } });
   const [was, now] = (await loadSuite(repo.dir, 'evals')).cases;
+  const { fingerprint } = was;
+  const checks = Object.fromEntries(listAllChecks(was).map(({ key }) => [key, { passes: 1, runs: 1 }]));
   return {
-    guessed: createGainedChecksTest([now])('1', was.fingerprint),
-    known: createGainedChecksTest([now], [{ ...was, id: '1' }])('1', was.fingerprint),
+    guessed: createGainedChecksTest([now])('1', { fingerprint }),
+    byKeys: createGainedChecksTest([now])('1', { fingerprint, checks }),
+    known: createGainedChecksTest([now], [{ ...was, id: '1' }])('1', { fingerprint }),
   };
 }
 
@@ -31,6 +35,8 @@ test.each([
     false,
   ],
   ['a check that lets a hook stop the agent', coder, { ...coder, checks: [{ hook_blocked: true }] }, false],
+  ['a check that repeats another', { checks: [a] }, { checks: [a, b, a] }, true],
+  ['a check beside a repeated one', { checks: [a, a] }, { checks: [a, a, b] }, true],
   ['no change', { checks: [a] }, { checks: [a] }, false],
   ['a replaced check', { checks: [a, b] }, { checks: [a, c, d] }, false],
   ['another order', { checks: [a, b] }, { checks: [b, a, c] }, false],
@@ -40,11 +46,11 @@ test.each([
   ['a command before an old check', { checks: [{ run: 'test -f x' }] }, { checks: [run, { run: 'test -f x' }] }, false],
   ['a command before the verifier', { verify }, { verify, checks: [run] }, false],
 ])('%s', async (_, before, after, gained) => {
-  expect(await load(before, after)).toEqual({ guessed: gained, known: gained });
+  expect(await load(before, after)).toEqual({ guessed: gained, byKeys: gained, known: gained });
 });
 
-test("with too many sets to try, only the base's case proves it", async () => {
+test("with too many sets to try, a line's keys or the base's case prove it", async () => {
   const checks = Array.from({ length: 20 }, (_, index) => ({ contains: `word ${index}` }));
   const before = { checks: checks.filter((_, index) => index % 2) };
-  expect(await load(before, { checks })).toEqual({ guessed: false, known: true });
+  expect(await load(before, { checks })).toEqual({ guessed: false, byKeys: true, known: true });
 });

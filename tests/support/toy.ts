@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseBaseline } from '../../src/baseline/format.ts';
 import { inlineAgent } from './inline-agent.ts';
 import { project } from './project.ts';
 
@@ -37,6 +38,7 @@ export function toy({ cases = ['a', 'b', 'c'], config = {}, plan = {}, files = {
     configure: (changes) => repo.write({ 'evals/passbar.yaml': { agents: { toy: toyAgent }, ...config, ...changes } }),
     setCase: (id, more = {}) => repo.write({ [`evals/cases/${id}.json`]: toyCase(id, more) }),
     baseline: () => repo.json('evals/baseline.json'),
+    approvals: () => parseBaseline(repo.read('evals/baseline.json'), 'baseline.json').approvals,
     editBaseline(edit) {
       const baseline = self.baseline();
       edit(baseline);

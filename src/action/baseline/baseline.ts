@@ -3,18 +3,17 @@ import { UsageError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { recordBaseline } from '../../flows/baseline/baseline.ts';
 import { findPull } from '../../github/pull-request.ts';
+import { formatAcceptance, listAcceptFlags } from '../../report/approvals.ts';
 import { type BaselineChange, renderBaselineChange } from '../../report/baseline-change.ts';
 import * as md from '../../report/markdown/markdown.ts';
 import { readReport } from '../../store/report.ts';
 import { clip } from '../../text/plain-text.ts';
-import { quoteForShell } from '../../text/shell.ts';
 import { approvalReceipt } from '../check/approvers.ts';
 import { findBranchBase, readCheckout } from '../check/find-base.ts';
 import { badInput } from '../inputs.ts';
 import type { ActionMode, Job, StepOutcome } from '../job.ts';
 import { toStepOutcome, withRemark } from '../outcome.ts';
-import { formatWithoutConflict } from './avoid-conflicts.ts';
-import { deliverBaseline, describeRecordingByHand } from './deliver-baseline.ts';
+import { deliverBaseline, describeRecordingByHand, toBaselineFiles } from './deliver-baseline.ts';
 
 export const baselineMode: ActionMode = async (job) => {
   const { session, inputs, run } = job;
@@ -47,8 +46,13 @@ export const baselineMode: ActionMode = async (job) => {
     ]),
     renderBaselineChange(change, 'markdown'),
   ].join('\n');
-  const files = await formatWithoutConflict(job, after, { branch, target });
-  const { verdict, title, details, link, outputs } = await deliverBaseline(job, { branch, files, description });
+  const files = toBaselineFiles(job, after);
+  const { verdict, title, details, link, outputs } = await deliverBaseline(job, {
+    branch,
+    files,
+    description,
+    drops: nameDrops(weakenings, after),
+  });
 
   const opening = [
     md.heading(2, `${verdict === 'pass' ? '✅' : '⚠️'} ${title}`),
@@ -71,8 +75,8 @@ function describeRefusal(job: Job, report: Report, change: BaselineChange): Step
   const title = report.reasons[0]?.problem ?? '';
   const drops = nameDrops(change.weakenings, change.after);
   const details = [
-    `To accept that without measuring again, dispatch the workflow on the same commit with \`accept\` set to \`${drops}\` and \`from-run\` set to \`${job.run.id}\`.`,
-    describeRecordingByHand(job, `--accept ${quoteForShell(drops)}`),
+    `To accept that without measuring again, dispatch the workflow on the same commit with \`accept\` set to \`${formatAcceptance(drops)}\` and \`from-run\` set to \`${job.run.id}\`.`,
+    describeRecordingByHand(job, ...listAcceptFlags(drops)),
   ];
   const opening = md.renderMarkdown([md.heading(2, `❌ ${title}`), ...details.map((detail) => md.paragraph(detail))]);
   const headline = [title, ...details].join('\n');

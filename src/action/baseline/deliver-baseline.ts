@@ -1,9 +1,13 @@
+import { baselinePath } from '../../baseline/format.ts';
+import { formatBaseline } from '../../baseline/layout.ts';
+import type { Baseline } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Verdict } from '../../core/reason.ts';
 import { baselineCommand } from '../../flows/baseline/recorded.ts';
 import { fetchOwnLogin } from '../../github/client.ts';
 import { commitFiles } from '../../github/commit-files.ts';
 import { openPull } from '../../github/pull-request.ts';
+import { listAcceptFlags } from '../../report/approvals.ts';
 import { digest } from '../../system/files/digest.ts';
 import { baselineBranchPrefix } from '../check/approvers.ts';
 import type { Job } from '../job.ts';
@@ -14,6 +18,8 @@ interface NewBaseline {
   files: Record<string, string>;
   /** This markdown says who recorded the baseline and why, and has the before-and-after table. */
   description: string;
+  /** These name the drops that were accepted. */
+  drops: string[];
 }
 
 /** This says where the baseline went, and what a person must still do. */
@@ -24,6 +30,10 @@ interface Delivery {
   link?: { text: string; url: string };
   outputs?: Record<string, string>;
 }
+
+export const toBaselineFiles = ({ run, session }: Job, baseline: Baseline): Record<string, string> => ({
+  [run.prefix + baselinePath(session.evals)]: formatBaseline(baseline),
+});
 
 const subject = ({ run }: Job) => `Record the baseline of ${run.suite}`;
 
@@ -44,7 +54,7 @@ export async function deliverBaseline(job: Job, baseline: NewBaseline): Promise<
   return deliver(job, baseline).catch((error) => ({
     verdict: 'inconclusive',
     title: 'The baseline was measured but could not be committed',
-    details: [errorMessage(error), describeRecordingByHand(job)],
+    details: [errorMessage(error), describeRecordingByHand(job, ...listAcceptFlags(baseline.drops))],
   }));
 }
 

@@ -1,4 +1,5 @@
-import { formatBaseline, parseBaseline } from '../../baseline/format.ts';
+import { parseBaseline } from '../../baseline/format.ts';
+import { formatBaseline } from '../../baseline/layout.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { errorMessage } from '../../core/errors.ts';
 import { withPermission } from '../../github/client.ts';
@@ -9,8 +10,7 @@ import type { BaselineProposal } from '../../report/drift/night.ts';
 import * as md from '../../report/markdown/markdown.ts';
 import { digest } from '../../system/files/digest.ts';
 import type { Job } from '../job.ts';
-import { formatWithoutConflict } from './avoid-conflicts.ts';
-import { buildCompareLink, explainUnopenedPull, explainWaitingChecks } from './deliver-baseline.ts';
+import { buildCompareLink, explainUnopenedPull, explainWaitingChecks, toBaselineFiles } from './deliver-baseline.ts';
 
 /** Keeps one pull request for each suite in step with the latest proposal, and returns it if it is open. */
 export function syncNightlyPull(job: Job, proposal: BaselineProposal) {
@@ -47,7 +47,7 @@ async function updatePull(job: Job, { before, after }: BaselineProposal) {
     return undefined;
   }
 
-  const files = await formatWithoutConflict(job, after, { branch, target: run.defaultBranch });
+  const files = toBaselineFiles(job, after);
   // A new commit would start the checks again and dismiss the reviews, so there is none unless something has changed.
   const [path = ''] = Object.keys(files);
   const proposed = pull && head && (await readFileAt(github, head, path));

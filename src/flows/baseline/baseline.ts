@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import {
+  addCriterion,
   findNewApprovals,
   findUnacceptedDrops,
   findUnapproved,
@@ -15,6 +16,7 @@ import { asFailure, asWarning, conclude, type Reason, reasonWithFix } from '../.
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
 import type { Base } from '../../project/revision.ts';
+import { listAcceptFlags } from '../../report/approvals.ts';
 import { listNames } from '../../report/headline.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { savedReportPath } from '../../store/report.ts';
@@ -35,7 +37,7 @@ import { baselineCommand, getSuiteFacts, requireSameModels } from './recorded.ts
 export interface BaselineOptions extends RecordingOptions {
   /** This says why the weakenings are accepted. Without it, a weakening is refused. */
   note?: string;
-  /** These name the drops that are accepted: case ids, `all` or `none`. The default is `all`. */
+  /** These name the drops that are accepted: case ids, `all` or `none`. The default is `none`. */
   accept?: string[];
   by?: string;
   runUrl?: string;
@@ -66,28 +68,30 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
   const baseSuite = options.base && (await readBaseSuite(options.base, suite));
   const atBase = baseSuite?.baseline;
   const names = suite.cases.flatMap(({ id, category }) => [id, category]);
-  const acceptance = parseAcceptance(options.accept, [...new Set([...names, 'overall', holdoutCategory])]);
+  const named = parseAcceptance(options.accept ?? [], [...new Set([...names, 'overall', holdoutCategory])]);
   const partial = options.onlyNew || hasFilters(options.filters);
   if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
 
+  // Only the job that merges shards is told what is accepted, so there it cannot add to the cases.
+  const scope = { ...options, named: named === 'all' || options.shard || options.shards?.length ? [] : named };
   const report = options.from
-    ? await readEarlierMeasurement(options.from, selectCasesToRecord(suite, before, options))
-    : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : options);
+    ? await readEarlierMeasurement(options.from, selectCasesToRecord(suite, before, scope))
+    : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : scope);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
-  // A baseline that was deleted and recorded anew keeps the approvals of the one it replaces.
   const now = await getSuiteFacts(suite, baseSuite?.cases);
-  const after = updateBaseline(before, now, report, full);
-  after.approvals = (before ?? atBase)?.approvals ?? [];
+  const { after, kept, acceptance } = updateBaseline(before, now, report, { full, named, atBase });
   const compared = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
   const found = deleted ? [suiteDeleted(atBase ?? before)] : compared;
   const note = options.note?.trim();
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
   const restate = note && listApprovers(baseSuite).length > 0;
-  const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []);
-  accepted.push(...findUnrecordedDrops(report.rows, acceptance, found));
+  const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []).map((weakening) =>
+    addCriterion(weakening, report.rows),
+  );
+  accepted.push(...findUnrecordedDrops(report.rows, named, found));
   const unaccepted = findUnacceptedDrops(accepted, acceptance, after);
   if (unaccepted.length > 0 || (accepted.length > 0 && !note)) {
     const reason = explainRefusal(session, report, options, unaccepted, nameDrops(accepted, after));
@@ -101,7 +105,6 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
 
   const late = note ? findLateWaivers(after, report, accepted) : [];
   accepted.push(...late.filter((waiver) => findUnacceptedDrops([waiver], acceptance, after).length === 0));
-  // An approval that accepts nothing would only make two branches conflict.
   let approval: Approval | undefined;
   if (note && accepted.length > 0) {
     const by = options.by?.trim() || (await readLocalName(root));
@@ -110,7 +113,13 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
     after.approvals = [...after.approvals, approval];
   }
   await writeBaseline(root, suite.dir, after);
-  return { report, before, after, weakenings: accepted, written: true, approval };
+  const warnings = [...report.warnings, ...describeNoise(kept)];
+  return { report: { ...report, warnings }, before, after, weakenings: accepted, written: true, approval };
+}
+
+function describeNoise(kept: string[]): Reason[] {
+  const message = `The results of ${listNames(kept)} were lower, but within noise, so the baseline keeps the earlier counts. To store lower counts, name them in \`--accept\`.`;
+  return kept.length > 0 ? [{ code: 'counts_kept', subject: 'baseline', message }] : [];
 }
 
 /**
@@ -128,13 +137,13 @@ function explainRefusal(
   report: Report,
   options: BaselineOptions,
   unaccepted: Weakening[],
-  drops: string,
+  drops: string[],
 ): Reason {
   const flags = [
     ...(options.onlyNew ? ['--new'] : []),
     ...(options.base ? ['--base', options.base.commit.slice(0, 12)] : []),
     ...['--from', quoteForShell(options.from ?? savedReportPath(report))],
-    ...(options.accept ? ['--accept', quoteForShell(drops)] : []),
+    ...listAcceptFlags(drops),
     '--note "why"',
   ];
   const subjects = [...new Set(unaccepted.map(({ subject }) => subject))];

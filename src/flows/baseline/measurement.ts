@@ -11,12 +11,14 @@ import { decideWithoutBaseline } from '../../gate/plain.ts';
 import { readReport } from '../../store/report.ts';
 import { filterCases, hasFilters } from '../../suite/cases/filters.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
-import { listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
+import { holdoutCategory, listHoldoutNames, openHoldouts } from '../../suite/holdouts/open.ts';
 import { type RunSettings, withRun } from '../run/open-run.ts';
 
 export interface RecordingOptions extends RunSettings, ShardOptions {
   /** This keeps the hold-outs' counts as they are, for someone who does not have their key. */
   skipHoldouts?: boolean;
+  /** The cases and groups whose drops are accepted. `onlyNew` records them too. */
+  named?: string[];
 }
 
 /** Selects the cases to record. With `onlyNew`, a changed judge or simulated user selects every case that uses it. */
@@ -27,6 +29,7 @@ export function selectCasesToRecord(suite: Suite, before: Baseline | undefined, 
   const policy = getPolicy(suite);
   return cases.filter(
     (testCase) =>
+      [testCase.id, testCase.category, 'overall'].some((name) => options.named?.includes(name)) ||
       recorded.get(testCase.id)?.fingerprint !== testCase.fingerprint ||
       hasOtherGrader(testCase, before?.policy, policy),
   );
@@ -39,7 +42,8 @@ async function holdoutsToRecord(
   options: RecordingOptions,
 ) {
   if (options.skipHoldouts || options.shard || hasFilters(options.filters)) return undefined;
-  const wanted = (name: string) => !options.onlyNew || !before?.holdouts[name];
+  const wanted = (name: string) =>
+    !options.onlyNew || !before?.holdouts[name] || options.named?.includes(holdoutCategory);
   if (!(await listHoldoutNames(suite)).some(wanted)) return undefined;
   const opened = await openHoldouts(suite, session.env.PASSBAR_HOLDOUT_KEY);
   return { ...opened, cases: opened.cases.filter(({ id }) => wanted(id)) };

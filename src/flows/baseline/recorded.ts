@@ -12,10 +12,10 @@ import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
+import { listAcceptFlags } from '../../report/approvals.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
-import { listSealedFiles } from '../../suite/holdouts/inventory.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { quoteForShell } from '../../text/shell.ts';
 
@@ -29,9 +29,9 @@ export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flag
     ...flags,
   ].join(' ');
 
-/** Returns the command that accepts the agent's current results. Most readers do not have the hold-out key. */
-export const acceptCommand = (session: Session, suite: Suite): string =>
-  baselineCommand(session, ...(listSealedFiles(suite).size > 0 ? ['--skip-holdouts'] : []), '--note "why"');
+/** Returns the command that approves these weakenings, from a `command` that has `--new`. */
+export const formatApprovalCommand = (command: string, drops: string[]): string =>
+  [command, ...listAcceptFlags(drops), '--note "why"'].join(' ');
 
 export async function readBaselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
   const text = await base.read(baselinePath(dir));

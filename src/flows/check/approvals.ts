@@ -1,9 +1,10 @@
-import { findNewApprovals, findUnapproved } from '../../baseline/approvals.ts';
+import { findNewApprovals, findUnapproved, nameDrops } from '../../baseline/approvals.ts';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import { reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { weakeningRow } from '../../report/approvals.ts';
+import { formatApprovalCommand } from '../baseline/recorded.ts';
 
 /** Asks GitHub whether an approval is real, and whether it comes from one of `approvers` if there are any. */
 export type ConfirmApproval = (approval: Approval, approvers: string[]) => Promise<boolean>;
@@ -39,9 +40,10 @@ export async function reviewApprovals(
   const open = findUnapproved(weakenings, counted);
   const unclaimed = new Set(findUnapproved(open, approvals));
 
+  const approve = formatApprovalCommand(command, nameDrops([...unclaimed], after));
   const remedy = (weakening: Weakening) =>
     unclaimed.has(weakening)
-      ? `Undo the weakening, or accept it with \`${command} --note "why"\` or the baseline workflow.`
+      ? `Undo the weakening, or accept it with \`${approve}\` or the baseline workflow.`
       : `An approval counts once GitHub confirms it: an approver (${approvers.join(', ')}) dispatches the baseline workflow on this branch, or approves this commit and runs the check again.`;
   const failures = open.map((weakening) => {
     const [kind, subject, was, is] = weakeningRow(weakening);

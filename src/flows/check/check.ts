@@ -4,7 +4,7 @@ import { asFailure, asWarning } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Base } from '../../project/revision.ts';
-import { acceptCommand, requireSameModels } from '../baseline/recorded.ts';
+import { baselineCommand, requireSameModels } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { type RunSettings, withRun } from '../run/open-run.ts';
 import { withoutShards } from '../run/shards.ts';
@@ -67,7 +67,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       base: base?.commit,
       approvals: review.approvals,
       unapproved: [...review.unapproved, ...failing.map(({ weakening }) => weakening)],
-      accept_with: acceptCommand(session, suite),
+      accept_with: baselineCommand(session, '--new'),
       markRows: (rows) => markChanges(rows, review.atBase, suite),
     };
   });

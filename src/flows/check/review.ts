@@ -22,7 +22,7 @@ import type { Decision } from '../../gate/decision.ts';
 import { removedRow } from '../../report/build.ts';
 import { outOf } from '../../text/figures.ts';
 import { type BaseSuite, listApprovers } from '../baseline/base-suite.ts';
-import { baselineCommand } from '../baseline/recorded.ts';
+import { baselineCommand, formatApprovalCommand } from '../baseline/recorded.ts';
 import { type ConfirmApproval, reviewApprovals } from './approvals.ts';
 import type { OpenChange } from './change.ts';
 
@@ -69,11 +69,7 @@ export async function reviewChange(session: Session, open: OpenChange, confirm?:
   const hasNoCounts = (id: string) => {
     const line = recorded.get(id);
     if (!line) return true;
-    return (
-      isPassing(line) &&
-      line.fingerprint !== now.cases.get(id)?.fingerprint &&
-      !now.hasGainedChecks(id, line.fingerprint)
-    );
+    return isPassing(line) && line.fingerprint !== now.cases.get(id)?.fingerprint && !now.hasGainedChecks(id, line);
   };
 
   const categories = suite.cases.map(({ category }) => category);
@@ -100,9 +96,22 @@ export async function reviewChange(session: Session, open: OpenChange, confirm?:
 /** Finds the cases that have nothing to be compared with, and do not pass. */
 export function findFailingNewCases(review: Review, tallies: ReadonlyMap<string, Tally>, { withoutBase }: Decision) {
   const unguarded = review.uncounted.filter(({ subject }) => withoutBase?.has(subject));
-  return [...new Set([...review.unproven, ...unguarded])].flatMap((each) =>
-    requirePassing(each, tallies, review.command),
+  const failing = [...new Set([...review.unproven, ...unguarded])].flatMap((each) => {
+    const tally = tallies.get(each.subject);
+    // The gate reports a case that could not be measured, and another shard reports one that did not run here.
+    return !tally || tally.short || tally.runs === 0 || isPassing(tally) ? [] : { ...each, tally };
+  });
+  const command = formatApprovalCommand(
+    review.command,
+    failing.map(({ subject }) => subject),
   );
+  const fix = `Make it pass, or accept it with \`${command}\` or the baseline workflow.`;
+  return failing.map(({ subject, description, tally }) => ({
+    weakening: createWeakening('new_case_fails', subject, undefined, formatFraction(tally)),
+    finding: asFailure(
+      reasonWithFix('weakening', subject, `The ${description} and fails: it passed ${outOf(tally)}.`, fix),
+    ),
+  }));
 }
 
 /** Returns the base's baseline as it would be if it described the base's files. An unrecorded case has no attempts. */
@@ -117,18 +126,6 @@ function describeBase({ baseline, facts }: BaseSuite): Baseline {
 }
 
 const noCounts = { passes: 0, runs: 0, errors: 0 };
-
-function requirePassing({ subject, description }: Difference, tallies: ReadonlyMap<string, Tally>, command: string) {
-  const tally = tallies.get(subject);
-  // The gate reports a case that could not be measured, and another shard reports one that did not run here.
-  if (!tally || tally.short || tally.runs === 0 || isPassing(tally)) return [];
-  const problem = `The ${description} and fails: it passed ${outOf(tally)}.`;
-  const fix = `Make it pass, or accept it with \`${command} --note "why"\` or the baseline workflow.`;
-  return {
-    weakening: createWeakening('new_case_fails', subject, undefined, formatFraction(tally)),
-    finding: asFailure(reasonWithFix('weakening', subject, problem, fix)),
-  };
-}
 
 function noBaseline(session: Session, { config, cases }: Suite): Reason {
   const { bars } = config.rules;

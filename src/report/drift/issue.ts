@@ -4,6 +4,7 @@ import { nightsAfterRelapse } from '../../gate/drift/incident.ts';
 import { count } from '../../text/figures.ts';
 import { clip } from '../../text/plain-text.ts';
 import { countRest } from '../../text/wording.ts';
+import { formatAcceptance } from '../approvals.ts';
 import { describeFailure, findTypicalFailure } from '../evidence.ts';
 import { scriptedNotice } from '../headline.ts';
 import * as md from '../markdown/markdown.ts';
@@ -97,9 +98,18 @@ function changeBlocks({ changes, night }: StoredNight, { repoUrl }: Setting): md
 const runLink = ({ night }: StoredNight) =>
   night.run_url ? md.link(night.run_url, `the run of ${formatDate(night.at)}`) : `the run of ${formatDate(night.at)}`;
 
-const nextStep =
-  ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note. The issue closes ' +
-  'by itself once a nightly run is measured back at baseline.';
+function describeNextStep(findings: DriftFinding[]) {
+  const drops = inOrder(findings)
+    .slice(0, maxListed)
+    .filter(({ code, cases }) => code === 'broken_bar' || cases.length > 0);
+  const names = formatAcceptance([...new Set(drops.map(({ subject }) => subject))]);
+  return md.paragraph(
+    md.strong('What to do:'),
+    ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note and ',
+    md.code(`accept: ${names || 'none'}`),
+    '. The issue closes by itself once a nightly run is measured back at baseline.',
+  );
+}
 
 /** The body of an incident's issue, and the job summary of any nightly run. */
 export function renderNightPage(recorded: StoredNight, setting: Setting): string {
@@ -114,7 +124,7 @@ export function renderNightPage(recorded: StoredNight, setting: Setting): string
     md.paragraph(...lead, ' From ', runLink(recorded), '.'),
     ...[night.scripted && scriptedNotice, missing].flatMap((note) => (note ? [md.quote(md.paragraph(note))] : [])),
     ...(open ? [...section('What is wrong', findingLines(recorded, open)), ...changeBlocks(recorded, setting)] : []),
-    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [md.paragraph(md.strong('What to do:'), nextStep)] : []),
+    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [describeNextStep(open.findings)] : []),
     ...section('Ended', inOrder(shown?.ended ?? []).map(showEnded)),
     md.heading(3, 'Recent nightly runs'),
     ...(trendUrl

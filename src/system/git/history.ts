@@ -1,6 +1,3 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { createTemporaryFolder } from '../reaper/reaper.ts';
 import { type GitOptions, git, gitConfig } from './git.ts';
 
 const fetchTimeoutMs = 120_000;
@@ -55,16 +52,4 @@ export async function listRemoteBranches(root: string, options: GitOptions): Pro
   return new Map(
     [...listed.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit = '', name = '']) => [name, commit]),
   );
-}
-
-/** Merges two versions of a text as git does. Returns undefined if they conflict. */
-export async function mergeTexts(ancestor: string, ours: string, theirs: string): Promise<string | undefined> {
-  const folder = await createTemporaryFolder();
-  try {
-    const files = { ours, ancestor, theirs };
-    for (const [name, text] of Object.entries(files)) await writeFile(join(folder.path, name), text);
-    return await git(folder.path, ['merge-file', '--stdout', ...Object.keys(files)]).catch(() => undefined);
-  } finally {
-    await folder.remove();
-  }
 }

@@ -25,14 +25,16 @@ export default async ({ prompt }) => {
 
 const rubric = { version: '1', bar: 0.8, questions: ['One?', 'Two?', 'Three?', 'Four?', 'Five?'] };
 
-async function change(cases, before, after, config = {}) {
+async function prepare(cases, before, after, config = {}) {
   const files = { 'agent/main.mjs': agent, 'judge/main.mjs': judge, 'evals/rubrics/tone.yaml': rubric };
   const judged = { judge: { type: 'module', module: 'judge/main.mjs' }, agents: { toy: toyAgent } };
   const repo = toy({ cases, plan: before, files, config: { ...judged, ...config } });
   await repo.branch(['--note', 'Start.', '--accept', 'all']);
   repo.plan(after);
-  return repo.check();
+  return repo;
 }
+
+const change = async (...args) => (await prepare(...args)).check();
 
 test('an agent that fails everything is red, though no case passed more than half the time', async () => {
   const cases = Array.from({ length: 20 }, (_, index) => `case-${index}`);
@@ -81,5 +83,16 @@ test('a new case that mostly passes is green after a bad start', async () => {
   const repo = await toy({ cases: ['a'] }).branch();
   repo.setCase('d');
   repo.plan({ d: [1, 2] });
+  expect((await repo.check()).code).toBe(0);
+});
+
+test.each([
+  ['a question of a rubric', { rubric: 'evals/rubrics/tone.yaml' }, { answer: 'miss-3' }],
+  ['a check of a failing case', { checks: [{ contains: 'never' }, { contains: 'ok' }] }, { answer: 'no' }],
+])('a fall of %s is not recorded unless it is named, and then the check is green', async (_, keys, plan) => {
+  const repo = await prepare([{ id: 'a', expected: undefined, ...keys }], {}, plan);
+  expect((await repo.check()).report.accept_with).toBe('passbar baseline --new --accept a --note "why"');
+  expect((await repo.cli(['baseline', '--note', 'why'])).code).toBe(1);
+  await repo.succeed(['baseline', '--new', '--accept', 'a', '--note', 'why']);
   expect((await repo.check()).code).toBe(0);
 });

@@ -24,7 +24,7 @@ test('recording a merged case at a lower rate does not hide its fall, and the ad
   await repo.succeed(['baseline', '--new']);
   const { report, stdout } = await repo.check();
   expect([codes(report), row(report, 'd').cause]).toEqual([['flip d'], 'pr']);
-  expect(stdout.replace(/\s+/g, ' ')).toContain('passbar baseline --note "why" --accept d');
+  expect(stdout.replace(/\s+/g, ' ')).toContain('passbar baseline --new --accept d --note "why"');
   await repo.succeed(['baseline', '--note', 'why', '--accept', 'd']);
   expect((await repo.check()).code).toBe(0);
 });

@@ -71,7 +71,7 @@ test('an improvement that was never recorded is guarded, and giving it up needs 
   const { code, report } = await repo.check();
   expect([code, row(report, 'a').cause]).toEqual([1, 'pr']);
   repo.write({ 'red.json': report });
-  await repo.succeed(['baseline', '--from', 'red.json', '--base', 'main', '--note', 'too costly']);
+  await repo.succeed(['baseline', '--from', 'red.json', '--base', 'main', '--accept', 'all', '--note', 'too costly']);
   const accepted = await repo.check();
   expect(accepted.code).toBe(0);
   expect(accepted.report.approvals[0].accepted).toContainEqual(
@@ -129,7 +129,7 @@ test.each(['each case', 'only the mean'])(
     const { report } = await repo.check();
     expect([codes(report), report.spend.against]).toEqual([['limit_exceeded tokens'], 'base']);
     expect((await repo.cli(['baseline'])).code).toBe(1);
-    await repo.succeed(['baseline', '--note', 'longer prompt']);
+    await repo.succeed(['baseline', '--accept', 'all', '--note', 'longer prompt']);
     expect((await repo.check()).code).toBe(0);
     repo.plan({ tokens: 2000, a: ['no'] });
     expect(row((await repo.check()).report, 'a').cause).toBe('pr');
