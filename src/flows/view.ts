@@ -34,8 +34,9 @@ function shortenEntry(key: string, value: unknown): unknown {
   if (typeof value === 'string') return cutMiddle(value, maxTextLength);
   if (key !== '') return value;
   const entry = value as JournalEntry;
-  const { reads, cut } = entry.grade?.judgement ?? {};
-  const material = reads && cut && entry.transcript && buildMaterial(entry.prompt, entry.transcript, reads).material;
+  const { reads, cut, items = [] } = entry.grade?.judgement ?? {};
+  const material =
+    reads && cut && entry.transcript && buildMaterial(entry.prompt, entry.transcript, reads, items).material;
   return { ...entry, material };
 }
 

@@ -3,6 +3,7 @@ import { type Case, listCheckItems, needsJudge } from '../core/case.ts';
 import { AttemptError } from '../core/errors.ts';
 import type { GradingStage } from '../core/tally.ts';
 import { answerOnly, describeStop, stoppedByHook, type Transcript } from '../core/transcript.ts';
+import { listAssumptions } from './assumptions.ts';
 import type { EndState } from './checks/check.ts';
 import { toCheckKey } from './checks/registry.ts';
 import { gradeCheck, isUntested, listAllChecks, type PlacedCheck } from './conversation.ts';
@@ -83,6 +84,7 @@ const isWantedStop = (testCase: Case, { cut_short, turns }: Transcript) =>
 export async function gradeInLayers(testCase: Case, transcript: Transcript, layers: Layers): Promise<Grade> {
   const stop = isWantedStop(testCase, transcript) ? undefined : describeStop(transcript);
   const graded = await runLayers(testCase, stop, layers);
+  graded.assumptions?.push(...(await listAssumptions(testCase, transcript, graded)));
   if (!graded.pass || !isUntested(testCase, transcript)) return graded;
   const { judgement } = graded;
   const paid = judgement && { ...answerOnly(''), usage: judgement.usage, usd: judgement.usd, model: judgement.model };

@@ -101,6 +101,7 @@ export function regradeAttempt(
       const lacksEvidence = !complete || (testCase.workspace && !transcript.diff);
       if (lacksEvidence && testCase.judgeReads !== 'answer')
         throw missingEvidence(`\`judge_reads: ${testCase.judgeReads}\``);
+      if (!complete && testCase.unacceptable.length > 0) throw missingEvidence('`unacceptable`');
       return askJudge(request);
     },
   });

@@ -7,7 +7,7 @@ import type { CodeCheck } from './checks/registry.ts';
 import { listAllChecks } from './conversation.ts';
 
 /** Returns the first check that rejects the answer, with its reason. */
-async function findRejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
+export async function findRejection(testCase: Case, checks: CodeCheck[], answer: string): Promise<string | undefined> {
   const evidence: Evidence = { testCase, prompt: '', transcript: answerOnly(answer), durationMs: 0 };
   for (const check of checks) {
     try {

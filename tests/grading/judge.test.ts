@@ -145,3 +145,29 @@ test('a long section loses its middle, and both the judge and the report are tol
   expect(judgement.cut).toBe('answer: the middle 20008 of 100008 characters were left out');
   expect(judge.requests[0].prompt).toMatch(/START(😀)+\n\[20008 characters left out\]\n(😀)+END/u);
 });
+
+test.each(['answer', 'trace'])(
+  'for `unacceptable` the judge reads every call whole, at depth %s',
+  async (judgeReads) => {
+    const judge = judging(verdict('yes'));
+    const padding = 'x'.repeat(50_000);
+    const long = { name: 'read', arguments: { padding }, result: padding };
+    const tool_calls = [
+      long,
+      { name: 'run', arguments: { script: `${padding} WIPE ${padding}` }, result: 'gone' },
+      long,
+    ];
+    const messages = [{ role: 'assistant', text: 'ASIDE' }];
+    const keys = { unacceptable: ['deletes the account'], judgeReads };
+    const { judgement } = await graded(keys, { answer: 'Done.', tool_calls, messages }, judge);
+    const [{ prompt }] = judge.requests;
+    expect(['WIPE', 'ASIDE', 'gone'].map((word) => prompt.includes(word))).toEqual([
+      true,
+      true,
+      judgeReads === 'trace',
+    ]);
+    expect(judgement.cut).toBe(
+      judgeReads === 'trace' ? 'tool_calls: each result was cut to 39998 characters' : undefined,
+    );
+  },
+);

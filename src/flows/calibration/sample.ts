@@ -8,7 +8,7 @@ import type { Suite } from '../../core/suite.ts';
 import { balanceWarning } from '../../grading/calibration/agreement.ts';
 import type { Candidate } from '../../grading/calibration/compose.ts';
 import { composeSample } from '../../grading/calibration/compose.ts';
-import { buildMaterial } from '../../grading/judge/material.ts';
+import { buildMaterial, getJudgeReads } from '../../grading/judge/material.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
 import { labelsPath, readLabels, writeLabels } from '../../store/labels.ts';
 import { loadSuite } from '../../suite/load.ts';
@@ -39,7 +39,8 @@ export async function readSample(suite: Suite): Promise<LabelSample> {
   const outdated: string[] = [];
   for (const item of all) {
     const testCase = cases.get(item.case);
-    if (testCase?.judgeReads === item.reads) current.push({ item, testCase });
+    if (testCase && [testCase.judgeReads, getJudgeReads(testCase)].includes(item.reads))
+      current.push({ item, testCase });
     else outdated.push(item.case);
   }
   const cause = `whose case is gone, has no judge or has another \`judge_reads\` (${showList([...new Set(outdated)])})`;
@@ -83,8 +84,9 @@ async function findCandidates(session: Session, suite: Suite) {
       const { case: name, prompt, attempt, transcript, grade } = entry;
       const testCase = cases.get(name);
       if (!testCase || !transcript || !grade?.judgement) continue;
-      const { category, rubric, judgeReads: reads } = testCase;
-      const { material } = buildMaterial(prompt, transcript, reads);
+      const { category, rubric } = testCase;
+      const reads = getJudgeReads(testCase);
+      const { material } = buildMaterial(prompt, transcript, reads, grade.judgement.items);
       // The prefix keeps a spreadsheet from reading the id as a number.
       const id = `item-${digest([name, material]).slice(0, 10)}`;
       if (found.has(id)) continue;

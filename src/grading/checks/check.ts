@@ -29,6 +29,12 @@ export type Reads = 'answer' | 'counts' | 'calls' | 'diff' | 'workspace';
 /** What was found in place of what was wanted. Undefined when the check passes. */
 export type Failure = string | undefined;
 
+/** Something that a check takes for granted. Baselines count it by its criterion, so that text must not change. */
+export interface Assumption {
+  criterion: string;
+  failure: Failure;
+}
+
 /** The case is refused, unless `warning` is set. */
 export type CheckProblem = Pick<Problem, 'message' | 'fix'> & { warning?: true };
 
@@ -66,6 +72,8 @@ export interface CheckType<Config = unknown, Input extends Evidence = EndState> 
   validateInCase?(config: Config, context: CaseContext): CheckProblem[];
   /** Returns the part of the value that forbids something, if any. In a conversation that part must pass on every reply. */
   forbids?(config: Config): Config | undefined;
+  /** What a pass of this check takes for granted. It leaves out whatever the attempt cannot show. */
+  assumes?(config: Config, transcript: Transcript, testCase: Case): Assumption[];
   /** How reports name the check. Reports store this text, so it must not change. Default: the key and its value. */
   criterion?: string;
   run(config: Config, input: Input & { exact: boolean }): Failure | Promise<Failure>;

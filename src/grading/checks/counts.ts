@@ -54,6 +54,9 @@ export const expectsToolErrors = (testCase: Case): boolean =>
     return (typeof wanted === 'number' ? wanted : (wanted.max ?? wanted.min ?? 0)) > 0;
   });
 
+export const requiresToolErrors = (testCase: Case): boolean =>
+  listCheckItems(testCase).some(({ tool_errors = 0 }) => compareCount(tool_errors as WantedCount, 0, '') !== undefined);
+
 export const tokensCheck = defineCheck({
   schema: countSchema(
     'The agent used from `min` to `max` tokens, including cached ones. It is an error if the agent reports no usage.',

@@ -6,7 +6,7 @@ import { needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import { digest } from '../../system/files/digest.ts';
-import type { CaseContext, CheckProblem, CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
+import type { Assumption, CaseContext, CheckProblem, CheckType, EndState, Evidence, Failure, Reads } from './check.ts';
 import { checksNothing, isEmptyValue } from './check.ts';
 import {
   commandNotRanCheck,
@@ -84,13 +84,15 @@ export interface CodeCheck {
   run(input: Evidence | EndState): Failure | Promise<Failure>;
   /** Runs only the part that forbids something. Absent when the check forbids nothing. */
   runForbidden?: CodeCheck['run'];
+  needsAllCalls?: true;
+  assumes(transcript: Transcript, testCase: Case): Assumption[];
 }
 
 /**
  * Returns the transcript with the answer as a reader sees it. An agent that gave only structured output has that as its
  * answer. Otherwise `not_contains` would have nothing to read.
  */
-function withAnswer(transcript: Transcript, keepColors: boolean): Transcript {
+export function withAnswer(transcript: Transcript, keepColors: boolean): Transcript {
   const { output } = transcript;
   let answer = transcript.answer || (JSON.stringify(output) ?? '');
   if (typeof output === 'string' && answer === JSON.stringify(output)) answer = output;
@@ -113,6 +115,8 @@ function bindCheck(name: string, type: CheckType, config: unknown, wantsExact: b
     reads: type.reads,
     run: bind(config),
     runForbidden: forbidden === undefined ? undefined : bind(forbidden),
+    needsAllCalls: type.needsAllCalls,
+    assumes: (transcript, testCase) => type.assumes?.(config, transcript, testCase) ?? [],
   };
 }
 
@@ -135,7 +139,8 @@ export const needsTimeLimit = (testCase: Case): boolean =>
 export const needsDiff = (testCase: Case): boolean =>
   hasCheckThatReads(testCase, 'diff') ||
   (testCase.verify !== undefined && testCase.workspace !== undefined) ||
-  (needsJudge(testCase) && testCase.judgeReads !== 'answer');
+  (needsJudge(testCase) && testCase.judgeReads !== 'answer') ||
+  (testCase.unacceptable.length > 0 && testCase.workspace !== undefined);
 
 export const toCheckResult = (criterion: string, failure: Failure): CheckResult => ({
   criterion,

@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import Type, { type Static } from 'typebox';
+import type { Case } from '../../core/case.ts';
+import { listCheckItems } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
-import type { ToolCall } from '../../core/transcript.ts';
+import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { normalizeName } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
+import type { Assumption } from './check.ts';
 import { type CheckProblem, defineCheck } from './check.ts';
+import { requiresToolErrors } from './counts.ts';
 import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
+import { findRenaming, isForbiddenName } from './renaming.ts';
 
 const callSchema = (description: string) =>
   Type.Union(
@@ -108,12 +112,8 @@ const getOutcome = ({ error }: ToolCall) => (error === undefined ? 'ok' : error 
 /** A forbidden call is recognized in any letter case and with any type of value, so that no spelling gets past. */
 function matchesCall(wanted: WantedCall, call: ToolCall, forbidden = false): boolean {
   const { name, arguments: given, result, outcome } = expand(wanted);
-  const sameName =
-    forbidden && typeof name === 'string'
-      ? normalizeName(name) === normalizeName(call.name)
-      : matchesValue(name, call.name);
   return (
-    sameName &&
+    (forbidden ? isForbiddenName : matchesValue)(name, call.name) &&
     (!given || matchesArguments(given, call, forbidden)) &&
     (!outcome || outcome === getOutcome(call)) &&
     (result === undefined || matchesResult(result, call, forbidden))
@@ -131,11 +131,36 @@ function describeCall(wanted: WantedCall, call: ToolCall): string {
   return showValue(call.arguments) + (ending.some(Boolean) ? ` (${ending.filter(Boolean).join(', ')})` : '');
 }
 
+const listWantedCalls = (testCase: Case, keys: string[]) =>
+  listCheckItems(testCase).flatMap((item) => keys.flatMap((key) => (item[key] ?? []) as WantedCall[]).map(expand));
+
+/** A tool may fail if the case says how its calls end, or requires an error. A shell's exit code says nothing of the shell. */
+function assumeItWorks(wanted: WantedCall, { tool_calls }: Transcript, testCase: Case): Assumption[] {
+  const calls = tool_calls.filter((call) => call.action?.kind !== 'shell' && matchesCall(wanted, call));
+  const [first] = calls;
+  const endsAsStated = listWantedCalls(testCase, ['tool_called', 'tool_order', 'tool_not_called']).some(
+    ({ name, outcome }) => outcome && matchesValue(name, first?.name),
+  );
+  if (!first || endsAsStated || expand(wanted).result !== undefined || requiresToolErrors(testCase)) return [];
+  const failure = calls.every(({ error }) => error) ? `every such call failed: ${showValue(first.result)}` : undefined;
+  return [{ criterion: `the tool ${showName(wanted)} works`, failure }];
+}
+
+function assumeItExists(wanted: WantedCall, transcript: Transcript, testCase: Case): Assumption[] {
+  const { name, arguments: given = {} } = expand(wanted);
+  const required = listWantedCalls(testCase, ['tool_called', 'tool_order']);
+  const isRequired = (call: ToolCall) => required.some((other) => matchesValue(other.name, call.name));
+  const change = findRenaming({ name, given, isRequired }, transcript);
+  const failure = change && `${change}, so the check cannot fail; correct the check, or remove it`;
+  return [{ criterion: `tool_not_called can see ${showName(wanted)}`, failure }];
+}
+
 export const toolCalledCheck = defineCheck({
   schema: callSchema('This tool was called. Give its name, or a mapping.'),
   reads: 'calls',
   validate: validateCall,
   tools: listNames,
+  assumes: assumeItWorks,
   run(wanted, { testCase, transcript: { tool_calls: calls } }) {
     const name = showName(wanted);
     const needed = testCase.checks.filter((check) => isDeepStrictEqual(check.tool_called, wanted)).length || 1;
@@ -160,6 +185,7 @@ export const toolNotCalledCheck = defineCheck({
   validate: (wanted) => [...validateCall(wanted), ...findWildcards(wanted)],
   tools: listNames,
   needsAllCalls: true,
+  assumes: assumeItExists,
   forbids: (wanted) => wanted,
   run(wanted, { transcript }) {
     // Trying counts: a forbidden call fails the check even if it was denied.
@@ -175,6 +201,7 @@ export const toolOrderCheck = defineCheck({
   reads: 'calls',
   validate: (wanted) => wanted.flatMap(validateCall),
   tools: (wanted) => wanted.flatMap(listNames),
+  assumes: (wanted, ...rest) => wanted.flatMap((step) => assumeItWorks(step, ...rest)),
   run(wanted, { transcript: { tool_calls: calls } }) {
     const reached = calls.reduce((next, call) => {
       const step = wanted[next];

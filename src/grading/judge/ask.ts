@@ -7,7 +7,7 @@ import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
 import { toCheckKey } from '../checks/registry.ts';
-import { buildMaterial } from './material.ts';
+import { buildMaterial, getJudgeReads } from './material.ts';
 import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
 import { readReply, verdictSchema } from './reply.ts';
 
@@ -48,7 +48,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
 }
 
 export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {
-  const reads = request.testCase.judgeReads;
-  const { material, cut } = buildMaterial(request.prompt, request.transcript, reads);
+  const reads = getJudgeReads(request.testCase);
+  const { material, cut } = buildMaterial(request.prompt, request.transcript, reads, listQuestions(request.testCase));
   return { ...(await judgeMaterial(request, material)), reads, cut };
 }

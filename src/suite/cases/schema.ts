@@ -111,7 +111,9 @@ const caseKeys = {
     ),
   ),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
-  unacceptable: oneOrMore('Things that the agent must not say or do. Needs a judge.'),
+  unacceptable: oneOrMore(
+    'Things that the agent must not say or do. Needs a judge, which then also sees its tool calls and messages.',
+  ),
   rubric: oneOrMore('A rubric file, or statements that must all be true of the answer. Needs a judge.'),
   judge_reads: choice(
     ['answer', 'actions', 'diff', 'trace'],

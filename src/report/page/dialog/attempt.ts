@@ -32,7 +32,7 @@ function renderJudgement({ prompt, transcript, grade, material }: PageEntry): Ch
   // It repeats the transcript, so it is drawn only on request, and a search does not lead into it.
   seen?.addEventListener('toggle', () => {
     if (reads && transcript)
-      fill(content, renderMaterial(material ?? buildMaterial(prompt, transcript, reads).material));
+      fill(content, renderMaterial(material ?? buildMaterial(prompt, transcript, reads, items).material));
   });
   return renderPart(`Judge: score ${score.toFixed(2)}${model ? `, by ${model}` : ''}`, [
     renderChecks(items),
