@@ -3,6 +3,7 @@ import type { Report } from '../core/report.ts';
 import { buildHeadline, foundNothingToRun } from '../report/headline.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
+import { listCaveats } from '../report/run-facts.ts';
 import { renderTerminal } from '../report/terminal/terminal.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -16,7 +17,7 @@ export const renderLog = (report: Report): string => renderTerminal(report, { co
 /** Returns the outcome of a run that has only its report to show. */
 export function toStepOutcome(report: Report, run: WorkflowRun): StepOutcome {
   const { verdict, why } = buildHeadline(report);
-  const line = `${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`;
+  const line = [`${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`, ...listCaveats(report)].join('\n');
   return {
     verdict: report.verdict,
     headline: line,

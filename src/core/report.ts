@@ -79,6 +79,13 @@ export interface SpendChange {
   now: AttemptSpend;
 }
 
+export interface LeftOut {
+  why: 'smoke' | 'covers' | 'impacted' | 'unchanged';
+  cases: WholeNumber;
+  /** For `impacted`, the changed components that the cases do not use. For `unchanged`, their agents. */
+  names: string[];
+}
+
 export interface Shard {
   /** Counts from 1. */
   index: PositiveInteger;
@@ -153,8 +160,10 @@ export interface Report extends Versions {
   triggers: string[];
   /** These changed files belong to no agent, case or judge. Those in the project come first. */
   ignored?: string[];
-  /** `pr: impacted` left out this many cases, because they use none of these changed components. */
-  skipped?: { cases: WholeNumber; components: string[] };
+  /** The cases that a check did not run, by why. */
+  left_out?: LeftOut[];
+  /** A check measured these agents as services that were already running, perhaps at another commit. */
+  not_started?: string[];
   /** On a check: the command that accepts its results as the new baseline. */
   accept_with?: string;
   /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */

@@ -1,9 +1,8 @@
 import type { ToolUse } from '../core/attempt.ts';
-import type { Report, Row, SpendChange } from '../core/report.ts';
+import type { LeftOut, Report, Row, SpendChange } from '../core/report.ts';
 import type { Spend } from '../core/spend.ts';
 import { limitNames, spendKinds, sumCost } from '../core/spend.ts';
 import { count, decimal, dollars, duration, formatSpend, none, percent, whole } from '../text/figures.ts';
-import { showList } from '../text/wording.ts';
 import { listNames } from './headline.ts';
 import { describeGuarded } from './results.ts';
 
@@ -24,12 +23,24 @@ export function describeEffort({ rows, holdouts, duration_ms, cost, scripted, ..
   return `${count(attempts, 'attempt')} in ${duration(duration_ms)}, ${usd}${scripted ? ' (scripted)' : ''}`;
 }
 
-/** Says how many cases `pr: impacted` left out, and why. */
-export function describeSkipped({ skipped }: Report): string | undefined {
-  if (!skipped) return undefined;
-  const opening =
-    skipped.cases === 1 ? '1 case was skipped, because it' : `${whole(skipped.cases)} cases were skipped, because they`;
-  return `${opening} did not use ${showList(skipped.components)} in the baseline.`;
+const leftOutReasons: Record<LeftOut['why'], (names: string) => string> = {
+  smoke: () => 'by `pr: smoke`',
+  covers: () => 'by `covers`',
+  impacted: (names) => `by \`pr: impacted\`, for not using ${names} in the baseline`,
+  unchanged: (names) => `because nothing changed for the agent ${names}`,
+};
+
+/** Says what the verdict is not about. Every output shows this right under its headline. */
+export function listCaveats({ left_out = [], not_started }: Report): string[] {
+  const leftOut = left_out.map(
+    ({ why, cases, names }) => `${count(cases, 'case')} ${leftOutReasons[why](listNames(names))}`,
+  );
+  return [
+    leftOut.length > 0 && `Left out: ${leftOut.join('; ')}.`,
+    not_started &&
+      `Not this commit: with no \`start\`, passbar measured the service that was already running for ${listNames(not_started)}. ` +
+        'The result says nothing about this change, unless you deployed it there first.',
+  ].filter((caveat) => typeof caveat === 'string');
 }
 
 export const describeIgnored = (files: string[]): string =>

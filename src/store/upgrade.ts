@@ -42,7 +42,11 @@ export const upgradeJournalEntry = (entry: JournalEntry): JournalEntry => ({
 });
 
 /** No error counted as an attempt in the reports that had no total of `attempts`. */
-export function upgradeReport(report: Report): Report {
+export function upgradeReport({ skipped, ...report }: Report & { skipped?: unknown }): Report {
+  // Only the cases that `pr: impacted` left out were counted.
+  const { cases, components } = toMapping(skipped);
+  if (typeof cases === 'number' && Array.isArray(components))
+    report.left_out = [{ why: 'impacted', cases, names: components.map(String) }];
   const rows = report.rows.map((row) => ({ ...row, attempts: row.attempts.map(upgradeAttempt) }));
   const lacksErrors = ({ runs, attempts }: Row) => runs < attempts.filter(isCounted).length;
   return {

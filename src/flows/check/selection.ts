@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
 import { listUsed } from '../../core/attempt.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge, needsUser } from '../../core/case.ts';
@@ -25,7 +26,7 @@ import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import type { OpenChange } from './change.ts';
 
-export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'skipped'> {
+export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'left_out' | 'not_started'> {
   cases: Case[];
   warnings: Reason[];
 }
@@ -42,6 +43,7 @@ async function findAgentChanges({ project, config }: Suite, atBase: Config | und
     return {
       name,
       redefined,
+      named: listNamedFiles(agent),
       touched,
       impacts: needsImpacts ? await findImpacts(project, agent, touched, change) : undefined,
     };
@@ -98,12 +100,22 @@ function refuseUnguarded({ dir, config }: Suite, agents: string[]): void {
   );
 }
 
+/** Such a check may still pass, because only the user knows whether the service is a preview of this commit. */
+function listNotStarted({ agents }: Config, cases: Case[]): string[] | undefined {
+  const names = Object.entries(agents).flatMap(([name, definition]) => {
+    const { callsModel, runsAtCommit } = getAgentType(definition);
+    return !callsModel && runsAtCommit?.(definition) === false && cases.some(({ agent }) => agent === name) ? name : [];
+  });
+  return names.length > 0 ? names : undefined;
+}
+
 /** Finds the cases that a change affects. `baseline` is the base's. With no base, that is every case. */
 export async function selectAffectedCases(
   { suite, base }: OpenChange,
   baseline: Baseline | undefined,
 ): Promise<AffectedCases> {
-  if (!base) return { cases: suite.cases, triggers: [], warnings: [] };
+  if (!base)
+    return { cases: suite.cases, triggers: [], warnings: [], not_started: listNotStarted(suite.config, suite.cases) };
   const { config, dir, project } = suite;
   const change = { changed: base.revision.changed, read: memoize(base.revision.read) };
   const configFile = configPath(dir);
@@ -112,7 +124,7 @@ export async function selectAffectedCases(
   const atBase = !change.changed.includes(configFile) ? config : hasMoved ? undefined : base.config;
   const agents = await findAgentChanges(suite, atBase, change);
   const cases = await findCaseChanges(suite, atBase, baseline, change);
-  const { ids, unguarded, skipped, unused } = selectCases(
+  const { ids, unguarded, leftOut, unused } = selectCases(
     agents,
     cases,
     indexCases(baseline),
@@ -128,11 +140,13 @@ export async function selectAffectedCases(
   const known = new Set([...triggers, ...cases.flatMap(({ changedFiles }) => changedFiles)]);
   const ignored = change.changed.filter((file) => !known.has(file) && !isSuiteFile(dir, file));
   ignored.sort((a, b) => Number(isAboveRoot(a)) - Number(isAboveRoot(b)));
+  const selected = suite.cases.filter(({ id }) => ids.has(id));
   return {
-    cases: suite.cases.filter(({ id }) => ids.has(id)),
+    cases: selected,
     triggers: [...triggers].sort(),
     ignored: ignored.length > 0 ? ignored : undefined,
-    skipped: skipped.ids.length > 0 ? { cases: skipped.ids.length, components: skipped.components } : undefined,
+    left_out: leftOut.length > 0 ? leftOut : undefined,
+    not_started: listNotStarted(config, selected),
     warnings: unused.map((file) => ({
       code: 'unguarded_file',
       subject: file,

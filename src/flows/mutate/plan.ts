@@ -1,4 +1,4 @@
-import { getAgentType } from '../../agents/registry.ts';
+import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
@@ -93,7 +93,13 @@ async function listReachedCases(suite: Suite, rules: HarnessRule[], baseline: Ba
     if (!runsInCopy(agent)) return new Set<string>();
     const impacts =
       config.rules.pr === 'impacted' && isText ? await findImpacts(project, agent, [file], noChange) : undefined;
-    const changed = { name, redefined: file === configPath(suite.dir), touched: [file], impacts };
+    const changed = {
+      name,
+      named: listNamedFiles(agent),
+      redefined: file === configPath(suite.dir),
+      touched: [file],
+      impacts,
+    };
     return selectCases([changed], selectable, indexCases(impacts && baseline), 'affected', project).ids;
   });
   const reached = await Promise.all(

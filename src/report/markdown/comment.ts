@@ -21,7 +21,7 @@ import {
   describeEffort,
   describeErrors,
   describeIgnored,
-  describeSkipped,
+  listCaveats,
   listRunFacts,
   listSpendChanges,
   summarizeToolUse,
@@ -61,6 +61,7 @@ function opening(report: Report): md.Block[] {
   const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
   return [
     md.heading(2, marked({ text: `${title}: ${why}`, tone: verdictTones[report.verdict] })),
+    ...listCaveats(report).map((caveat) => md.paragraph(caveat)),
     ...(report.scripted ? [md.quote(md.paragraph(scriptedNotice))] : []),
     ...(isNotEvaluated(report) ? [md.paragraph('This change was not evaluated, so the check cannot pass.')] : []),
   ];
@@ -195,7 +196,6 @@ function footer(report: Report, runUrl: string | undefined): md.Block {
 function body(report: Report, most: number): md.Block[] {
   const { findings, reasons, warnings } = collectFindings(report);
   const step = describeNextStep(report, findings);
-  const skipped = describeSkipped(report);
   const measured = report.rows.some(({ attempts }) => attempts.length > 0);
   // Beside a flip, a broken bar is its consequence, and the table has the same figures.
   const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;
@@ -206,7 +206,6 @@ function body(report: Report, most: number): md.Block[] {
     ...findingSections(findings, most),
     ...approvalSections(report, most),
     ...section('Warnings', upTo(most, warnings, 'warning', messages)),
-    ...(skipped ? [md.paragraph(clip(skipped, 1000))] : []),
     ...(measured ? foldedSections(report, findings, most) : []),
     ...ignoredSection(report, most),
   ];

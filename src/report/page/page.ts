@@ -3,7 +3,7 @@ import { count } from '../../text/figures.ts';
 import { describeNextStep, describeReason } from '../evidence.ts';
 import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { describeNoise, verdictTones } from '../results.ts';
-import { describeEffort } from '../run-facts.ts';
+import { describeEffort, listCaveats } from '../run-facts.ts';
 import { caseLink } from './address.ts';
 import { findings, findRow, missing, reasons, report, sideNames, warnings } from './data.ts';
 import { mountDialog } from './dialog/dialog.ts';
@@ -45,6 +45,7 @@ export function renderBanner(): Child {
       'div',
       `verdict ${tone}`,
       h('h1', '', h('span', tone, `${verdict}: `), why),
+      listCaveats(report).map((caveat) => h('p', '', prose(caveat))),
       report.sides && [bullets([[sideNames.base], [sideNames.head]]), h('p', '', prose(describeNoise(report)))],
       renderReasons(),
       step && h('p', '', h('strong', '', 'What to do: '), prose(step)),

@@ -19,7 +19,7 @@ import {
   describeEffort,
   describeErrors,
   describeIgnored,
-  describeSkipped,
+  listCaveats,
   listRunFacts,
   listSpendRows,
   summarizeToolUse,
@@ -138,12 +138,6 @@ function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): 
   ];
 }
 
-function selectionLines(report: Report, terminal: Terminal): string {
-  const { ignored } = report;
-  const lines = [describeSkipped(report), ignored && `${describeIgnored(ignored)}: ${showList(ignored)}.`];
-  return lines.flatMap((line) => (line ? wrap('', line, terminal) : [])).join('\n');
-}
-
 function factLines(report: Report, terminal: Terminal): string {
   const facts = listRunFacts(report);
   if (report.triggers.length > 0) facts.push(['Run for', listNames(report.triggers)]);
@@ -172,6 +166,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   ];
   const closing = [
     paint(color, 'bold', paint(color, styles[verdictTones[report.verdict]], wrap('', `${verdict}: ${why}`, terminal))),
+    ...listCaveats(report).map((caveat) => wrap('', caveat, terminal)),
     ...listed(reasons, (reason) => wrap('  - ', describeReason(reason), terminal)),
     ...(step ? [wrap('What to do: ', step, terminal)] : []),
     ...(report.scripted ? [paint(color, 'cyan', scriptedNotice)] : []),
@@ -179,7 +174,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const blocks = [
     ...(report.rows.some(({ attempts }) => attempts.length > 0) ? figures() : []),
     ...approvalBlocks(report, terminal),
-    selectionLines(report, terminal),
+    report.ignored ? wrap('', `${describeIgnored(report.ignored)}: ${showList(report.ignored)}.`, terminal) : '',
     listed(warnings, ({ message }) => wrap('warning: ', message, terminal)).join('\n'),
     closing.join('\n'),
   ];

@@ -46,9 +46,7 @@ test("an edit to a skill's body, or to a file beside it, runs the cases that use
   repo.add(skillFile(2), 'BROKEN');
   const report = await repo.check();
   expect([ids(report), codes(report)]).toEqual([['c10', 'c2', 'c6'], expect.arrayContaining(['flip c2'])]);
-  expect(renderComment(report, { limit: 60_000 })).toContain(
-    '9 cases were skipped, because they did not use skill kit:s2',
-  );
+  expect(renderComment(report, { limit: 60_000 })).toContain('for not using skill kit:s2 in the baseline');
 
   repo.add(skillFile(1, 'reference.md'), 'More.');
   expect(ids(await repo.check())).toEqual(['c0', 'c1', 'c4', 'c5', 'c8', 'c9']);
@@ -76,7 +74,7 @@ test('a change to what is always in context runs every case, whatever `covers` s
     { 'hooks/hooks.json': '{ }' },
   ]) {
     repo.write(change);
-    expect(await repo.check(), Object.keys(change)[0]).toMatchObject({ total: 12, skipped: undefined });
+    expect(await repo.check(), Object.keys(change)[0]).toMatchObject({ total: 12, left_out: undefined });
   }
 });
 

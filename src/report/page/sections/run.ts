@@ -1,7 +1,7 @@
 import type { Reason, ReasonCode } from '../../../core/reason.ts';
 import { none } from '../../../text/figures.ts';
 import type { ResultLabel } from '../../results.ts';
-import { describeSkipped, listRunFacts, listSpendChanges, summarizeToolUse, toolColumns } from '../../run-facts.ts';
+import { listRunFacts, listSpendChanges, summarizeToolUse, toolColumns } from '../../run-facts.ts';
 import { report } from '../data.ts';
 import type { Section } from '../dom.ts';
 import { badge, bullets, h, textTable } from '../dom.ts';
@@ -16,7 +16,6 @@ export function runSection(): Section {
     ...listRunFacts(report),
     ['Base commit', report.base],
     ['Run for', report.triggers.join(', ')],
-    ['Skipped', describeSkipped(report)],
     ['Ignored', report.ignored?.join(', ')],
     ['Journal', report.journal],
   ];
