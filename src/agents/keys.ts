@@ -8,6 +8,9 @@ export const commonKeys = {
   prompt: text(
     "A template for the message, with the case's `{{prompt}}`, `{{input_diff}}` and the names under its `inputs`. Default: the prompt, and then the diff.",
   ),
+  prompt_file: text(
+    'A file that contains the `prompt` template. A JSON or YAML file is a list of messages: one from the `user`, and before it perhaps one from the `system`.',
+  ),
   env: texts(
     'The names of environment variables to pass to a command, a CLI, an MCP server or a service. A module needs no list.',
   ),

@@ -52,7 +52,7 @@ export const listComponents = (root: string, agent: AgentDefinition): HarnessCom
 
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {
-  const keys = [...getAgentType(agent).fileKeys, 'script'];
+  const keys = [...getAgentType(agent).fileKeys, 'script', 'prompt_file'];
   return Object.entries(agent).filter(([key]) => keys.includes(key));
 }
 

@@ -6,6 +6,9 @@ export interface AgentDefinition {
   type: string;
   harness?: string[];
   prompt?: string;
+  prompt_file?: string;
+  /** No config has this key. It is the system message of the `prompt_file`, once that is read. */
+  system_message?: string;
   env?: string[];
   script?: string;
   timeout?: number;

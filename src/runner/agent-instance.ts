@@ -10,6 +10,7 @@ import type { GivenTool } from '../core/tools.ts';
 import { findTop } from '../project/files.ts';
 import { openHarness } from '../project/harness.ts';
 import { configPath } from '../suite/config/config.ts';
+import { withPromptFile } from '../suite/config/prompt-file.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { redirectPaths } from '../system/environment.ts';
 import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
@@ -48,7 +49,8 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
 
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
   const { name, project } = setup;
-  const definition = session.newestCli ? { ...setup.definition, cli_version: undefined } : setup.definition;
+  const written = withPromptFile(project.root, setup.definition);
+  const definition = session.newestCli ? { ...written, cli_version: undefined } : written;
   const harness = memoize(async () => openHarness(project, definition));
   const selection = memoize(async () => selectWorkspaceFiles(suite, project, definition));
   const template = memoize(async (fixture: string | undefined) =>

@@ -10,6 +10,7 @@ import { listEarlierMessages } from '../core/turns.ts';
 import { fromJournal, fromReport, isRegradable, regradeAttempt } from '../grading/regrade.ts';
 import { readJournal } from '../store/journal.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
+import { withPromptFile } from '../suite/config/prompt-file.ts';
 import type { Grading } from './helpers.ts';
 import { createRedactor } from './redact.ts';
 import type { Runner } from './runner.ts';
@@ -46,7 +47,7 @@ export async function regradeRows(session: Session, suite: Suite, report: Report
 
   const work = rows.flatMap(({ row, testCase }) => {
     const definition = suite.config.agents[testCase.agent];
-    const today = definition ? redact(buildPrompt(definition, testCase)) : '';
+    const today = definition ? redact(buildPrompt(withPromptFile(suite.root, definition), testCase)) : '';
     return row.attempts.filter(isRegradable).map((attempt) => {
       const entry = entries.get(buildKey(row.id, attempt));
       const prompt = entry?.prompt ?? today;

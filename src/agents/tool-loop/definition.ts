@@ -26,7 +26,7 @@ export const toolLoopKeys = {
 };
 
 export type ToolLoopDefinition = Static<Type.TObject<typeof toolLoopKeys>> &
-  Pick<AgentDefinition, 'type' | 'hidden_tools'>;
+  Pick<AgentDefinition, 'type' | 'hidden_tools' | 'system_message'>;
 
 /** The fields of a request that passbar writes itself, with what to do instead. */
 const ownFields = {

@@ -23,7 +23,7 @@ export async function createToolLoopAgent(
 ): Promise<Agent> {
   const { root, prices } = context;
   const modelFor = await connectModel(provider, definition, context);
-  const systemPrompt = definition.system && readProjectFile(root, definition.system).trim();
+  const systemPrompt = definition.system ? readProjectFile(root, definition.system).trim() : definition.system_message;
   const structured = definition.output_schema ? await loadOutputSchema(root, definition.output_schema) : undefined;
   const toolSource = await openTools(definition, context);
 

@@ -18,10 +18,14 @@ export interface AgentPlan {
   listFiles(entries: Entry[], needsJudge: boolean): Map<string, string>;
 }
 
+/** Says whether an agent makes a case's prompt from its `inputs` as the source does. */
+export const hasSameTemplate = ({ prompt, prompt_file: file }: AgentDefinition, source: Entry['agent']): boolean =>
+  file ? file === source?.file : prompt === source?.template;
+
 function pickAgent({ agents, defaults }: Config, { agent }: Entry): string {
   const all = Object.entries(agents);
   const isCoding = agent?.definition && getAgentType(agent.definition).cli;
-  const fitting = all.filter(([, one]) => one.prompt === agent?.template && (!isCoding || getAgentType(one).cli));
+  const fitting = all.filter(([, one]) => hasSameTemplate(one, agent) && (!isCoding || getAgentType(one).cli));
   const named = fitting.filter(([name]) => name === agent?.name);
   const name =
     [all, named, fitting].find(({ length }) => length === 1)?.[0]?.[0] ?? (defaults && getText(defaults, 'agent'));
@@ -46,10 +50,18 @@ export function useExistingAgents({ root, config, cases }: Suite, wanted: string
     getName,
     listFiles(entries) {
       for (const entry of entries) {
-        const { system, model } = config.agents[getName(entry)] as DetectedAgent['agent'];
+        const { system, model, prompt_file: file } = config.agents[getName(entry)] as DetectedAgent['agent'];
         const { agent, source } = entry;
         const place = { file: source.path, line: 1 };
-        if (agent?.system && agent.system.trim() !== (system && readProjectFile(root, system).trim())) {
+        if (agent?.file && agent.file !== file) {
+          const fix = `Set \`prompt_file: ${agent.file}\` on the agent, and import again.`;
+          source.note(place, `The prompt is copied, so later edits to ${agent.file} do not reach the suite. ${fix}`);
+        }
+        if (
+          agent?.system &&
+          !(file && file === agent.file) &&
+          agent.system.trim() !== (system && readProjectFile(root, system).trim())
+        ) {
           source.note(
             place,
             "The system message that the cases share is not imported. The suite's agent has its own.",
@@ -81,7 +93,7 @@ export async function planNewAgents(
   const planned = new Map<string, DetectedAgent & { system?: string }>();
   for (const entry of entries) {
     if (planned.has(describeAgent(entry))) continue;
-    const { name, definition, system, template } = entry.agent ?? {};
+    const { name, definition, system, template, file } = entry.agent ?? {};
     const isCoding = definition && getAgentType(definition).cli;
     const found =
       name === undefined ? detected[0] : detected.find(({ agent }) => isCoding && agent.type === definition.type);
@@ -96,9 +108,9 @@ export async function planNewAgents(
       type: 'anthropic',
       model: defaultModel,
       ...definition,
-      prompt: template,
+      ...(file ? { prompt_file: file } : { prompt: template }),
     };
-    if (system) Object.assign(own, { system: `${stem}.md`, harness: [`${stem}.md`] });
+    if (system && !file) Object.assign(own, { system: `${stem}.md`, harness: [`${stem}.md`] });
     const starter = found?.agent.system && found.files.length === 0 ? starterSystemPrompt : undefined;
     planned.set(describeAgent(entry), {
       files: [],

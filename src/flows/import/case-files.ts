@@ -13,6 +13,7 @@ import { findUnknownNames } from '../../suite/harness/names.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { isMapping } from '../../text/values.ts';
 import { joinFirst } from '../../text/wording.ts';
+import { hasSameTemplate } from './agents.ts';
 import type { Entry } from './entries.ts';
 import { leaveOut } from './entries.ts';
 import type { ImportNote } from './formats/importer.ts';
@@ -47,7 +48,8 @@ export function buildCase(entry: Entry, agent: string, { config, dir }: Home): R
   // Two assertions may ask for the same call, but a `tool_called` that is written twice asks for two calls.
   const checks = new Map(gradings.map(({ checks: items = [] }) => [JSON.stringify(items), items]));
   const expected = gradings.flatMap((one) => (one.expected === undefined ? [] : [one.expected]));
-  const hasTemplate = entry.inputs && config.agents[agent]?.prompt === entry.agent?.template;
+  const definition = config.agents[agent];
+  const hasTemplate = entry.inputs && definition && hasSameTemplate(definition, entry.agent);
   const inputs = Object.entries((hasTemplate ? entry.inputs : keys.inputs) ?? {});
   return orderCaseKeys({
     ...keys,
@@ -76,7 +78,7 @@ export async function loadCases(built: Map<Entry, RawCase>, home: Home): Promise
     applyDefaults(parseJson('', JSON.stringify(keys), index + 1), home.config.defaults),
   );
   for (const [entry, { agent = '', inputs }] of built) {
-    if (!inputs || home.config.agents[agent]?.prompt) continue;
+    if (!inputs || home.config.agents[agent]?.prompt || home.config.agents[agent]?.prompt_file) continue;
     const names = Object.keys(inputs).join(', ');
     leaveOut(entry, `The agent has no \`prompt\` template for ${names}. Give it one, or use \`--map prompt=<field>\`.`);
   }

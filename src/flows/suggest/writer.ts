@@ -12,6 +12,7 @@ import { createRedactor } from '../../runner/redact.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { findPromptGaps } from '../../suite/cases/prompt.ts';
 import { configPath } from '../../suite/config/config.ts';
+import { withPromptFile } from '../../suite/config/prompt-file.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
 import { clip } from '../../text/plain-text.ts';
 import { isMapping } from '../../text/values.ts';
@@ -95,8 +96,11 @@ export interface DraftRequest {
 }
 
 /** Each text from the project is one line of JSON, so that none can pose as another part of the request. */
-function buildDraftPrompt({ config, cases }: Suite, { rule, agent: name, harness, discarded }: DraftRequest): string {
-  const agent = config.agents[name] as AgentDefinition;
+function buildDraftPrompt(
+  { root, config, cases }: Suite,
+  { rule, agent: name, harness, discarded }: DraftRequest,
+): string {
+  const agent = withPromptFile(root, config.agents[name] as AgentDefinition);
   const examples = cases
     .filter((testCase) => testCase.agent === name)
     .slice(0, 5)

@@ -10,6 +10,7 @@ import { digest } from '../../system/files/digest.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { suggest } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
+import { withPromptFile } from '../config/prompt-file.ts';
 import { fingerprintCase } from '../fingerprints.ts';
 import { checkCodingKeys, listStatements, readCaseOptions, readChecks, readExpected } from './checks.ts';
 import { checkAbilities, readCaseConversation } from './conversation.ts';
@@ -109,7 +110,8 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   if (!id && wellFormed) problems.push(problemAt(document, 'The case has no `id`.', 'Add one that no other case has.'));
   const inputs = await readInputs(raw, reading);
   const agent = config && readAgentName(raw, config, reading);
-  const definition = agent !== undefined && config?.agents[agent];
+  const written = agent !== undefined && config?.agents[agent];
+  const definition = written && withPromptFile(fixtures.root, written);
   if (definition && wellFormed) checkPrompt(agent, definition, inputs, reading);
   checkGrading(raw, config, wellFormed, reading);
 

@@ -94,6 +94,7 @@ export function openFixtures(project: ProjectFiles) {
   }
 
   return {
+    root: project.root,
     text: memoize(async (file: string) => readProjectFile(root, file)),
     rubric: memoize(async (file: string) => loadRubric(root, file)),
     schema: memoize(async (file: string) => readSchemaFile(root, file)),

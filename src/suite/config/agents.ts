@@ -8,6 +8,7 @@ import { normalizePath } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
 import { suggest } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
+import { checkPromptFile } from './prompt-file.ts';
 
 const isType = (type: unknown): type is string => typeof type === 'string' && Object.hasOwn(agentTypes, type);
 
@@ -37,6 +38,7 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
 export async function checkAgentFiles(root: string, agent: AgentDefinition, document: Document, problems: Problem[]) {
   for (const [key, file] of listFileSettings(agent)) {
     const check = () => (key === 'output_schema' ? readSchemaFile(root, file) : requirePath(root, file, 'file'));
-    await collectProblems<unknown>(problems, check, getPart(document, key));
+    const checkPrompt = () => checkPromptFile(root, agent, file);
+    await collectProblems<unknown>(problems, key === 'prompt_file' ? checkPrompt : check, getPart(document, key));
   }
 }

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { buildPrompt } from '../../../src/suite/cases/prompt.ts';
+import { withPromptFile } from '../../../src/suite/config/prompt-file.ts';
 import { config } from '../../suite/suites.ts';
 import { tempDir } from '../../support/project.ts';
 import { byPrompt, runImport } from './imported.ts';
 
-const listAsked = ({ cases, config: { agents } }) =>
+const listAsked = ({ root, cases, config: { agents } }) =>
   cases.map((one) => [
-    buildPrompt(agents[one.agent], one),
+    buildPrompt(withPromptFile(root, agents[one.agent]), one),
     ...one.checks.map((check) => check.contains ?? check.equals),
   ]);
 
@@ -57,7 +58,7 @@ test('a config becomes a new suite, with its prompt as the template of its first
       type: 'anthropic',
       model: 'claude-sonnet-5-6',
       max_tokens: 200,
-      prompt: 'Say {{text}} in a {{ tone }} way',
+      prompt_file: 'pf/prompt.txt',
     },
   });
   expect(result.stdout).toMatch(/downloads nothing.*\n.*promptfooconfig.yaml:17/);

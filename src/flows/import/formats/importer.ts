@@ -93,6 +93,8 @@ export interface SourceAgent {
   system?: string;
   /** An agent with this `prompt` template makes the case's prompt from its `inputs`. */
   template?: string;
+  /** This file has the template and the system message, so the agent refers to it. */
+  file?: string;
   judge?: AgentDefinition;
 }
 

@@ -46,7 +46,9 @@ export function listTextFiles(suite: Suite, agent: AgentDefinition): { prompts: 
   const { project, cases, judgeFiles, userFiles } = suite;
   const type = getAgentType(agent);
   const harness = openHarness(project, agent);
-  const system = listFileSettings(agent).flatMap(([key, file]) => (key === 'system' ? file : []));
+  const system = listFileSettings(agent).flatMap(([key, file]) =>
+    key === 'system' || (key === 'prompt_file' && isProseFile(file)) ? file : [],
+  );
   const ofSuite = new Set([...cases.flatMap(({ files }) => files), ...judgeFiles, ...userFiles]);
   const workspace = type.cli && selectWorkspaceFiles(suite, project, agent);
   const loaded = new Set(workspace ? listCliPrompts(project, agent) : harness.loaded);

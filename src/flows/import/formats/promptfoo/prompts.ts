@@ -3,6 +3,8 @@ import type { AgentDefinition } from '../../../../core/agent.ts';
 import type { Document } from '../../../../documents/document.ts';
 import { getPart } from '../../../../documents/document.ts';
 import { parseDocument } from '../../../../documents/parse.ts';
+import { readPromptFile } from '../../../../suite/config/prompt-file.ts';
+import { tryReading } from '../../../../system/imports/file-tree.ts';
 import { parseOrUndefined } from '../../../../text/embedded-json.ts';
 import { slugify } from '../../../../text/names.ts';
 import { isMapping } from '../../../../text/values.ts';
@@ -19,6 +21,8 @@ export interface PromptfooPrompt {
   /** What a test can call it. The first is its label, or else the name of its file, or its first words. */
   names: string[];
   text: string;
+  /** The file that it is read from. */
+  file?: string;
 }
 
 function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
@@ -31,7 +35,7 @@ function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
 
 const abbreviate = (text: string) => slugify(text.replace(/['’]/g, '')).split('-').slice(0, 4).join('-');
 
-function readPromptFile(source: ImportSource, file: string): string[] {
+function readTexts(source: ImportSource, file: string): string[] {
   const text = source.read(file);
   if (file.endsWith('.txt')) return text.split(/^\s*---\s*$/m).flatMap((part) => part.trim() || []);
   if (file.endsWith('.jsonl')) return text.split('\n').filter(Boolean);
@@ -63,9 +67,8 @@ export function readPrompts(source: ImportSource, written: Document): PromptfooP
     }
     const { value: prompts, lost } = tryConversion(() =>
       findFiles(source, raw, item.file).flatMap((file) => {
-        source.note(item, `The prompt is copied from ${file}. Later edits to that file do not reach the suite.`);
         const path = posix.relative(posix.dirname(source.path), file);
-        return readPromptFile(source, file).map((text, _, all) => ({
+        return readTexts(source, file).map((text, _, all) => ({
           place,
           names: [
             getText(item, 'label') ?? (all.length > 1 ? abbreviate(text) : posix.parse(file).name),
@@ -73,6 +76,7 @@ export function readPrompts(source: ImportSource, written: Document): PromptfooP
             path,
           ],
           text,
+          file,
         }));
       }),
     );
@@ -90,7 +94,7 @@ function parseChat(text: string): Chat {
 }
 
 /** Returns what a prompt asks with these variables, and what of that an agent's template and system prompt can supply. */
-export function renderPrompt(source: ImportSource, { text, place }: PromptfooPrompt, variables: Variables) {
+export function renderPrompt(source: ImportSource, { text, place, file }: PromptfooPrompt, variables: Variables) {
   const json = parseOrUndefined(text);
   const render = (part: string) => renderTemplate(part, variables);
   const chat = parseChat(typeof json === 'object' ? JSON.stringify(mapTexts(json, render), null, 2) : render(text));
@@ -107,8 +111,17 @@ export function renderPrompt(source: ImportSource, { text, place }: PromptfooPro
   const template = written.messages.at(-1)?.text ?? '';
   const inputs: Record<string, string> = {};
   const filled = template.replace(/\{\{\s*(\w+)\s*\}\}/g, (placeholder, name) => (inputs[name] = render(placeholder)));
-  const isTemplate = filled === prompt && Object.keys(inputs).length > 0 && !/^\s*\{\{[^{}]*\}\}\s*$/.test(template);
-  return { messages, prompt, system: isFixed ? chat.system : undefined, ...(isTemplate && { template, inputs }) };
+  const system = isFixed ? chat.system : undefined;
+  const isExact = filled === prompt && Object.keys(inputs).length > 0;
+  const inFile = file === undefined ? undefined : tryReading(() => readPromptFile(source.root, file));
+  if (isExact && inFile?.prompt === template.trim() && inFile.system_message === system?.trim())
+    return { messages, prompt, system, template: inFile.prompt, inputs, file };
+  if (file) {
+    const why = 'because it is more than one template with simple placeholders';
+    source.note(place, `The prompt is copied from ${file}, ${why}. Later edits to that file do not reach the suite.`);
+  }
+  const isTemplate = isExact && !/^\s*\{\{[^{}]*\}\}\s*$/.test(template);
+  return { messages, prompt, system, ...(isTemplate && { template, inputs }) };
 }
 
 export interface PromptfooProvider {

@@ -133,9 +133,9 @@ async function readCases(layers: Layers, suite: PromptfooSuite): Promise<Importe
         refuseOtherAgent(layers, options, suite);
 
         if (!prompt) return { keys: askWithoutPrompt(suite, Object.keys(combination), variables) };
-        const { system, template, inputs, ...keys } = renderPrompt(source, { ...prompt, text }, variables);
+        const { system, template, inputs, file, ...keys } = renderPrompt(source, { ...prompt, text }, variables);
         // A prefix or a suffix of one test is not a part of the agent.
-        return text === prompt.text ? { keys, system, template, inputs } : { keys, system };
+        return text === prompt.text ? { keys, system, template, inputs, file } : { keys, system };
       });
       const { keys, inputs, ...agent } = asked.value ?? {};
       const label = slugify(prompt?.names[0] ?? 'assistant');
