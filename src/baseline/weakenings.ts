@@ -175,7 +175,7 @@ function* findGraderWeakenings(was: SuiteFacts, now: SuiteFacts): Generator<Weak
 
 /** Lists the weakenings of a change: those between the two baselines, and those that only the files show. */
 export function findChangeWeakenings(
-  base: { baseline: Baseline; facts: SuiteFacts },
+  base: { baseline: Baseline; facts: SuiteFacts; takenFiles?: Map<string, string> },
   after: Baseline | undefined,
   now: SuiteFacts,
 ): Weakening[] {
@@ -184,6 +184,9 @@ export function findChangeWeakenings(
   const unrecorded = [
     ...findUnrecordedWeakenings(base.baseline, base.facts, now),
     ...findGraderWeakenings(base.facts, now),
+    ...[...(base.takenFiles ?? [])].map(([id, file]) =>
+      createWeakening('narrower_selection', `${id}.covers`, `${file} runs every case`, now.cases.get(id)?.covers),
+    ),
   ];
   return [...recorded, ...unrecorded.filter((weakening) => !known.has(getTopic(weakening)))];
 }

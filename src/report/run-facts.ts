@@ -3,6 +3,7 @@ import type { LeftOut, Report, Row, SpendChange } from '../core/report.ts';
 import type { Spend } from '../core/spend.ts';
 import { limitNames, spendKinds, sumCost } from '../core/spend.ts';
 import { count, decimal, dollars, duration, formatSpend, none, percent, whole } from '../text/figures.ts';
+import { showList } from '../text/wording.ts';
 import { listNames } from './headline.ts';
 import { describeGuarded } from './results.ts';
 

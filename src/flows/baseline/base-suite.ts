@@ -15,6 +15,7 @@ import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
 import { createGainedChecksTest } from '../../suite/gained-checks.ts';
+import { listTakenFiles } from '../../suite/harness/covers.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
@@ -30,6 +31,8 @@ export interface BaseSuite {
   baseline: Baseline;
   facts: SuiteFacts;
   cases: Case[];
+  /** By case: a file of the base for which the case's new `covers` would stop other cases from running. */
+  takenFiles?: Map<string, string>;
   /** If the change moves the suite, these are its old project root, seen from the new one, and its old folder in that. */
   place?: { root: string; dir: string };
 }
@@ -44,10 +47,12 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts)) && !touchesGraders(base, suite))
     return { ...found, facts, cases: [] };
   const inSmallCopy = inPlace && (await withSuiteCopy(base, suite, (copy) => describeSuite(copy, suite)));
-  return {
-    ...found,
-    ...(inSmallCopy ?? (await withCheckout(base.checkout(), (root) => readCopy(root, found, base, suite)))),
-  };
+  const copy = inSmallCopy ?? (await withCheckout(base.checkout(), (root) => readCopy(root, found, base, suite)));
+  const takenFiles = new Map<string, string>();
+  for (const { id, file } of listTakenFiles(suite, copy.facts.cases)) {
+    if (!takenFiles.has(id) && (await base.read(file)) !== undefined) takenFiles.set(id, file);
+  }
+  return { ...found, ...copy, takenFiles };
 }
 
 /** The change does not touch the graders, so they import the same files in the checkout as they did at the base. */

@@ -56,3 +56,17 @@ test('a check of a service that passbar did not start says that it did not measu
   expect(stdout).toMatch(/Passed: 3 of 3 cases passing\nNot this commit: .*running for\sshop/s);
   expect(renderComment(report, { limit: 60_000 }).split('\n\n')[1]).toMatch(/^Not this commit/);
 });
+
+test('a new case needs an approval to take a shared file from the others, and none for a file that is new', async () => {
+  const repo = await toy({ cases: covering, files, config }).branch();
+  repo.write({ 'agent/d.md': '' });
+  for (const covers of ['agent/d.md', 'agent/a.md', 'agent/**']) {
+    repo.setCase('d', { covers });
+    expect((await repo.check()).code, covers).toBe(0);
+  }
+  repo.setCase('d', { covers: 'agent/lib/**' });
+  const { code, report } = await repo.check();
+  expect([code, report.unapproved]).toMatchObject([1, [{ kind: 'narrower_selection', subject: 'd.covers' }]]);
+  await repo.succeed(['baseline', '--new', '--base', 'main', '--note', 'Only d reads it.']);
+  expect((await repo.check()).code).toBe(0);
+});
