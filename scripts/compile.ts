@@ -14,6 +14,7 @@ const childEntries = { host: 'src/system/host/main.ts', reaper: 'src/system/reap
 const requiredPackages = {
   typescript: 'typescript',
   undici: 'undici-7',
+  prices: '@pydantic/genai-prices',
   quantile: '@stdlib/stats-base-dists-beta-quantile',
 };
 

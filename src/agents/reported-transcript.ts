@@ -28,6 +28,7 @@ const schema = {
         input_tokens: amount,
         output_tokens: amount,
         cache_creation_input_tokens: amount,
+        cache_creation_1h_input_tokens: amount,
         cache_read_input_tokens: amount,
       },
       // Counts under other names would read as no tokens at no cost.
@@ -58,6 +59,7 @@ export function readReportedTranscript(
     input_tokens: reported.usage?.input_tokens ?? 0,
     output_tokens: reported.usage?.output_tokens ?? 0,
     cache_creation_input_tokens: reported.usage?.cache_creation_input_tokens ?? undefined,
+    cache_creation_1h_input_tokens: reported.usage?.cache_creation_1h_input_tokens || undefined,
     cache_read_input_tokens: reported.usage?.cache_read_input_tokens ?? undefined,
   };
   const exchange: Message[] = [

@@ -22,6 +22,8 @@ export interface ToolResult extends Pick<ToolCall, 'result' | 'error' | 'duratio
 /** One attempt's tools. They keep their state from the first call until `close`. */
 export interface Toolbox {
   tools: ToolSpec[];
+  /** What the source tells the model about its tools. It follows the system prompt. */
+  instructions?: string;
   /** A tool that fails gives a result with an `error`, which goes back to the model. */
   call(name: string, input: unknown): Promise<ToolResult>;
   /** The state that verifiers are given. Not every source has one. */

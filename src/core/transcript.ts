@@ -5,6 +5,8 @@ export interface Usage {
   input_tokens: number;
   output_tokens: number;
   cache_creation_input_tokens?: number;
+  /** The part of `cache_creation_input_tokens` that is kept for an hour, at a higher price. */
+  cache_creation_1h_input_tokens?: number;
   cache_read_input_tokens?: number;
 }
 
@@ -176,6 +178,8 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   input_tokens: a.input_tokens + b.input_tokens,
   output_tokens: a.output_tokens + b.output_tokens,
   cache_creation_input_tokens: (a.cache_creation_input_tokens ?? 0) + (b.cache_creation_input_tokens ?? 0) || undefined,
+  cache_creation_1h_input_tokens:
+    (a.cache_creation_1h_input_tokens ?? 0) + (b.cache_creation_1h_input_tokens ?? 0) || undefined,
   cache_read_input_tokens: (a.cache_read_input_tokens ?? 0) + (b.cache_read_input_tokens ?? 0) || undefined,
 });
 

@@ -62,7 +62,7 @@ export function readErrorBody(body: unknown): ApiFailure {
   const findText = (...values: unknown[]) => values.find((one): one is string => typeof one === 'string' && one !== '');
   const code = findText(toMapping(error.details).error_code, error.code);
   const type = findText(error.type, error.status);
-  const said = findText(toMapping(outer).message, error.message, error.Message, error.detail, inner);
+  const said = findText(error.message, toMapping(outer).message, error.Message, error.detail, inner);
   // OpenRouter says only that the provider failed, and gives the provider's own words beside that.
   const message = [said ?? (body && JSON.stringify(body)), findText(toMapping(error.metadata).raw)]
     .filter(Boolean)
@@ -92,26 +92,72 @@ export interface Account {
   keyVariable: string;
 }
 
-const spendMessages = /reached your .*limit|(usage|spend\w*) limit|limit you set|credit balance is too low/i;
+type ModelBlame = Blame | 'missing_key' | 'refused_account' | 'wrong_api' | 'filtered';
 
-/** The API answers 400 for these, although they concern the account and no harness could avoid them. */
-const accountCodes = /^(organization_|claude_code_|inference_geo_|linked_|parent_organization_|cmek_|workspace_)/;
-const accountMessages =
-  /anthropic-workspace-id|data[ -]retention|inference_geo|organization (is on hold|has been disabled)|API key not valid/i;
+/** The failures of which the status says too little, or the wrong thing. `names` matches a code or a type. The first row wins. */
+const knownFailures: { blame: ModelBlame; statuses?: (number | undefined)[]; names?: RegExp; message?: RegExp }[] = [
+  { blame: 'missing_key', names: /^no_credentials$/ },
+  {
+    blame: 'spend_limit',
+    names:
+      /(spend|usage|hard)_limit_(reached|exceeded)$|^(insufficient_quota|credit_balance_exhausted|budget_exceeded|billing_not_active|exceeded_current_quota_error)$/,
+  },
+  { blame: 'spend_limit', statuses: [400], message: /reached your .*limit|(usage|spend\w*) limit|limit you set/i },
+  {
+    blame: 'spend_limit',
+    statuses: [400, 403, 429],
+    message:
+      /credit balance is too low|insufficient (balance|credits)|credits are depleted|used all available credits|spending cap|key limit exceeded/i,
+  },
+  // A content filter refused this one prompt, and the others may pass.
+  {
+    blame: 'filtered',
+    statuses: [400, 403, 422, 451, undefined],
+    names: /^(content_filter|content_policy_violation|cyber_policy|data_inspection_failed)$/,
+    message:
+      /requires moderation|(input|prompt|content|request) (was|has been) flagged|content (management|filtering) policy|content (exists risk|violates)|PROHIBITED_CONTENT|(blocked by|violated) .{0,20}guardrail|prompt injection/i,
+  },
+  // These concern the account, and no harness could avoid them.
+  {
+    blame: 'refused_account',
+    statuses: [400],
+    names: /^(organization_|claude_code_|inference_geo_|linked_|parent_organization_|cmek_|workspace_)/,
+    message:
+      /anthropic-workspace-id|data[ -]retention|inference_geo|organization (is on hold|has been disabled)|location is not supported/i,
+  },
+  { blame: 'unauthorized', statuses: [400], message: /API key (not valid|expired)|(incorrect|valid) API key/i },
+  {
+    blame: 'wrong_api',
+    statuses: [400, 404],
+    message: /(use|only supported in) (the )?(\/?v1\/responses|Responses API)/i,
+  },
+  {
+    blame: 'unknown_model',
+    statuses: [400, 422],
+    names: /^(model_not_found|model_decommissioned|invalid_model|unknown_model)$/,
+    message:
+      /model identifier is invalid|on-demand throughput isn.t supported|(not a valid|invalid|unknown) model\b|model name format|\bmodel( \S+)? ((does )?not exist|(is |was )?not found)/i,
+  },
+];
 
-/** Bedrock and some OpenAI-compatible servers answer 400 for a model that they do not have. */
-const unknownModelMessages = /model identifier is invalid|on-demand throughput isn.t supported/i;
+function findModelBlame({ status, code = '', type = '', message }: ApiFailure): ModelBlame {
+  const known = knownFailures
+    .filter(({ statuses }) => statuses?.includes(status) ?? true)
+    .find((row) => row.names?.test(code) || row.names?.test(type) || row.message?.test(message));
+  return known?.blame ?? findBlame('model', status);
+}
 
-/** The status decides, unless the code or the message says more. */
-function findModelBlame({ status, code = '', message }: ApiFailure): Blame | 'missing_key' | 'refused_account' {
-  if (code === 'no_credentials') return 'missing_key';
-  if (code.endsWith('spend_limit_reached') || code === 'insufficient_quota') return 'spend_limit';
-  if (status === 400) {
-    if (spendMessages.test(message)) return 'spend_limit';
-    if (accountCodes.test(code) || accountMessages.test(message)) return 'refused_account';
-    if (code === 'model_not_found' || unknownModelMessages.test(message)) return 'unknown_model';
-  }
-  return findBlame('model', status);
+/** Says whether a content filter refused the prompt. That counts as the model's refusal, and not as an error. */
+export const isFiltered = (failure: ApiFailure): boolean => findModelBlame(failure) === 'filtered';
+
+/** Says whether an attempt's request failed because the API cannot enforce its output schema. */
+export function isSchemaRefused(error: unknown): boolean {
+  if (!(error instanceof AttemptError && error.cause instanceof ApiError)) return false;
+  const { status = 0, message } = error.cause.failure;
+  return (
+    [400, 422].includes(status) &&
+    /schema|grammar|structured.output|(response|text|output)[_. ](format|config)/i.test(message)
+  );
 }
 
 /** Returns the error that ends the run, if no later request can succeed. */
@@ -131,6 +177,8 @@ export function toRunStopped(failure: ApiFailure, { name, model, keyVariable }: 
         : 'Correct the settings of the account. The agent is not at fault.';
       return stop('unauthorized', `The API refused the account of ${name}`, fix);
     }
+    case 'wrong_api':
+      return stop('unknown_model', `${model} needs the Responses API`, 'For `type: openai`, set `api: responses`.');
     case 'unknown_model':
       return stop('unknown_model', `The API has no model ${model}`, `Check the model and the base URL of ${name}.`);
     default:
@@ -138,10 +186,12 @@ export function toRunStopped(failure: ApiFailure, { name, model, keyVariable }: 
   }
 }
 
-export function toAttemptError({ status, message }: ApiFailure, transcript?: Transcript): AttemptError {
-  return findBlame('model', status) === 'agent'
-    ? new AttemptError('agent', `The API rejected the request: ${message}`, transcript)
-    : new AttemptError('api', `The API failed: ${message}`, transcript);
+export function toAttemptError(failure: ApiFailure, transcript?: Transcript): AttemptError {
+  const error =
+    findBlame('model', failure.status) === 'agent' || isFiltered(failure)
+      ? new AttemptError('agent', `The API rejected the request: ${failure.message}`, transcript)
+      : new AttemptError('api', `The API failed: ${failure.message}`, transcript);
+  return Object.assign(error, { cause: new ApiError(failure) });
 }
 
 /** This is narrow on purpose, because an agent may tell a customer that they have reached some limit. */

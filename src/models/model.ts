@@ -1,6 +1,7 @@
 import type { AgentContext, AttemptContext, Lane } from '../core/agent.ts';
 import { createModelFetch } from '../system/http/fetch.ts';
 import { fillHeaders } from '../system/http/variables.ts';
+import { ApiError, isFiltered } from './api-errors.ts';
 import type { ModelAccess } from './endpoint.ts';
 import { blameSilentApi, createRetrier } from './retries.ts';
 import type { JsonSchema } from './subschemas.ts';
@@ -38,6 +39,24 @@ export interface Provider {
   connectLane(lane: Lane): Model;
 }
 
+/** Some APIs refuse a prompt with an error, where others reply with a refusal. */
+function toRefusal(error: unknown): ModelReply {
+  if (!(error instanceof ApiError && isFiltered(error.failure))) throw error;
+  const nothing = { text: '', toolCalls: [], builtInCalls: [], original: undefined };
+  return {
+    ...nothing,
+    stopReason: 'refusal',
+    stopDetails: error.message,
+    usage: { input_tokens: 0, output_tokens: 0 },
+  };
+}
+
+/** An SDK appends its path to the whole base URL, so it must get the query apart. */
+export function toAddressOptions(baseUrl: string | undefined) {
+  const [, baseURL = baseUrl, query] = /^([^?#]+)\??([^#]*)/.exec(baseUrl ?? '') ?? [];
+  return { baseURL, defaultQuery: Object.fromEntries(new URLSearchParams(query)) };
+}
+
 /** Gives each attempt its live or scripted model. All attempts share one back-off. */
 export async function connectModel(
   provider: Provider,
@@ -49,7 +68,10 @@ export async function connectModel(
   const retry = createRetrier({ name, model: settings.model, keyVariable }, clock);
   const withRetries = (model: Model): Model => {
     const send = blameSilentApi(retry, clock);
-    return { ...model, generate: (request, signal) => send(() => model.generate(request, signal), signal) };
+    return {
+      ...model,
+      generate: (request, signal) => send(() => model.generate(request, signal).catch(toRefusal), signal),
+    };
   };
   if (scripted) return (attempt) => withRetries(provider.connectLane(attempt.lane as Lane));
   const transport = {

@@ -10,13 +10,14 @@ import {
 } from './api-errors.ts';
 
 const longestRetryAfterMs = 30_000;
-/** An overloaded API usually recovers within this time. */
+/** An overloaded API usually recovers within this time, and a quota for each minute is full again. */
 const longestOverloadMs = 120_000;
 /** This many refusals with no success between them show a problem of the whole account or API, and not bad luck. */
 const refusalsInARow = 10;
 
-const isOverload = ({ status = 0, message }: ApiFailure) =>
-  status === 529 || (status >= 500 && /overload/i.test(message));
+/** Bedrock and Gemini do not say how long their 429 lasts. */
+const isOverload = ({ status = 0, message, retryAfterMs }: ApiFailure) =>
+  status === 529 || (status >= 500 && /overload/i.test(message)) || (status === 429 && retryAfterMs === undefined);
 
 function countRetries({ status }: ApiFailure): number {
   if (status === 429) return 8;

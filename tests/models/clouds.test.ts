@@ -103,3 +103,26 @@ test('a scripted run needs no cloud', async () => {
   const agent = { type: 'anthropic', provider: 'bedrock', model, script: 's.json' };
   expect((await runAgent(agent, { files, env: noMetadata, flags: ['--scripted'] })).code).toBe(0);
 });
+
+test.each([
+  ['us.anthropic.claude-sonnet-4-20250514-v1:0', 'bedrock-2023-05-31'],
+  ['global.anthropic.claude-opus-4-6-v1', 'bedrock-2023-05-31'],
+  ['anthropic.claude-3-5-haiku-20241022-v1:0', 'bedrock-2023-05-31'],
+  ['global.anthropic.claude-opus-4-7', '2026-10-21'],
+  [model, '2026-10-21'],
+])('Bedrock is asked for %s with the version %s', async (model, version) => {
+  const { requests } = await runOn({ provider: 'bedrock', model }, awsKeys);
+  expect(requests[0].body.anthropic_version).toBe(version);
+});
+
+test.each([
+  [{ type: 'anthropic' }, '/v1/messages'],
+  [{ type: 'anthropic', provider: 'bedrock' }, `/model/${model}/invoke`],
+  [{ type: 'openai' }, '/chat/completions'],
+])("%j keeps the query of `base_url`, and shows a failure's message", async (keys, path) => {
+  const { url, requests } = await httpServer(() => ({ status: 400, json: [{ error: { message: 'Too odd.' } }] }));
+  const env = { ...noMetadata, ...awsKeys, ANTHROPIC_API_KEY: 'dummy-key', OPENAI_API_KEY: 'dummy-key' };
+  const { rows } = await runAgent({ ...keys, model, base_url: `${url}/team/?api-version=1` }, { env });
+  expect(requests[0].path).toBe(`/team${path}?api-version=1`);
+  expect(rows.one.attempts[0].reason).toMatch(/400 Too odd.$/);
+});

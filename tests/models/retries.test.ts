@@ -48,6 +48,14 @@ test('an overload of 100 seconds loses no request', async () => {
   expect(send.mock.calls.length).toBeLessThan(50);
 });
 
+test('a rate limit that does not say how long it lasts is waited out for over a minute', async () => {
+  const clock = createClock();
+  const throttle = () => Promise.reject(new ApiError({ status: 429, message: 'Too many tokens' }));
+  expect(await createRetrier(account, clock)(async () => (clock.now() < 65_000 ? throttle() : 'ok'), signal)).toBe(
+    'ok',
+  );
+});
+
 test('after two minutes of overload, later requests give up quickly', async () => {
   const clock = createClock();
   const retry = createRetrier(account, clock);

@@ -31,10 +31,28 @@ export function answerMcp({ id, method, params }) {
 export const stdioServer = `import { createInterface } from 'node:readline';
 ${answerMcp}
 console.log('The server has started.');
+console.log('{"level":30,"msg":"Listening"}\\n42\\nnull');
 for await (const line of createInterface({ input: process.stdin })) {
   const reply = answerMcp(JSON.parse(line));
   if (reply) console.log(JSON.stringify(reply));
 }`;
+
+/** Answers as a server that speaks only protocol 2026-07-28. */
+export function answerStateless({ id, method }) {
+  const cacheable = { ttlMs: 0, cacheScope: 'private' };
+  const result = {
+    'server/discover': {
+      ...cacheable,
+      supportedVersions: ['2026-07-28'],
+      capabilities: { tools: {} },
+      instructions: 'Count.',
+    },
+    'tools/list': { ...cacheable, tools: [{ name: 'count', inputSchema: { type: 'object' } }] },
+    'tools/call': { content: [{ type: 'text', text: '7' }] },
+  }[method];
+  const error = { code: -32601, message: 'No such method.' };
+  return { jsonrpc: '2.0', id, ...(result ? { result: { ...result, resultType: 'complete' } } : { error }) };
+}
 
 export function isRunning(pid) {
   try {

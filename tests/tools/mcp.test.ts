@@ -5,7 +5,7 @@ import { loadSuite } from '../../src/suite/load.ts';
 import { okCases, runAgainst, validateAgent, variable } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
 import { node, project, repoRoot } from '../support/project.ts';
-import { answerMcp, isRunning, stdioServer } from './mcp-server.ts';
+import { answerMcp, answerStateless, isRunning, stdioServer } from './mcp-server.ts';
 
 const reference = join(repoRoot, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const own = {
@@ -90,11 +90,12 @@ test('two sources cannot offer the same tool', async () => {
 
 async function runRemote(override = () => undefined) {
   const remote = await httpServer((request) => {
+    const own = override(request);
+    if (own) return own;
     const json = request.method === 'POST' && answerMcp(request.body);
-    const normal = json
+    return json
       ? { json, headers: { 'mcp-session-id': 'session-1' } }
       : { status: request.method === 'GET' ? 405 : 202, text: '' };
-    return override(request) ?? normal;
   });
   const shop = { url: `${remote.url}/mcp`, headers: { Authorization: `Bearer ${variable('SHOP_LOGIN')}` } };
   const result = await runAgainst(calling({ name: 'count' }), {
@@ -103,6 +104,67 @@ async function runRemote(override = () => undefined) {
   });
   return { ...result, remote };
 }
+
+test('a server that speaks only the stateless protocol works, on stdio and on HTTP', async () => {
+  const files = { 'server.mjs': stdioServer.replace('= answerMcp(', () => `= (${answerStateless})(`) };
+  const local = await runAgainst(calling({ name: 'count' }), { ...own, files });
+  const remote = await runRemote(({ body }) => {
+    const json = answerStateless(body);
+    return { json, status: json.error ? 400 : 200 };
+  });
+  for (const { transcript, requests } of [local, remote]) {
+    expect([transcript('one').tool_calls[0]?.result, requests[0].system]).toEqual(['7', 'Count.']);
+  }
+});
+
+/** Runs one call of each tool, by the name that the model is given. */
+async function runTools(tools, result, options = {}) {
+  const { url, requests: received } = await httpServer(({ body }) => {
+    if (body.id === undefined) return { status: body ? 202 : 405, text: '' };
+    const usual = body.method === 'initialize' && { ...answerMcp(body).result, instructions: 'Count twice.' };
+    return {
+      json: { jsonrpc: '2.0', id: body.id, result: usual || (body.method === 'tools/list' ? { tools } : result) },
+    };
+  });
+  const callAll = (request) =>
+    calling(...request.body.tools.map(({ name }) => ({ name, arguments: { id: 1 } })))(request);
+  return { ...(await runAgainst(callAll, { agent: { mcp_servers: { shop: { url } } }, ...options })), received };
+}
+
+test("tools that model APIs would refuse are reshaped, and checks use the server's names", async () => {
+  const byId = { properties: { id: { type: 'number' } }, required: ['id'] };
+  const byTags = { properties: { tags: { type: 'array' } }, required: ['tags'] };
+  const tools = [
+    { name: 'stock.count', inputSchema: { type: 'object' } },
+    {
+      name: 'stock_count',
+      inputSchema: { type: 'object', anyOf: [{ $ref: '#/$defs/byId' }, byTags], $defs: { byId } },
+    },
+    { name: 'x'.repeat(100), inputSchema: { type: 'object', allOf: [byTags] } },
+  ];
+  const cases = [{ id: 'one', prompt: 'Hi', checks: [{ tool_not_called: 'stock.count' }] }];
+  const { rows, requests, received, transcript } = await runTools(tools, { content: [] }, { cases });
+  const offered = requests[0].body.tools;
+  expect(offered.map(({ name }) => name)).toEqual(['stock_count_2', 'stock_count', 'x'.repeat(64)]);
+  expect(offered[0].input_schema).toEqual({ type: 'object', properties: {} });
+  expect(offered[1].input_schema.properties).toEqual({ id: { type: 'number' }, tags: { type: 'array', items: {} } });
+  expect([offered[1].input_schema.anyOf, requests[0].system]).toEqual([undefined, 'Count twice.']);
+  expect(received.flatMap(({ body }) => body.params?.name ?? [])).toEqual(['stock.count', 'stock_count']);
+  expect([rows.one.status, transcript('one').tool_calls[2].error]).toEqual(['fail', 'invalid_arguments']);
+});
+
+test.each([
+  ['Found pens.', { pens: 7 }, 'Found pens.\n{"pens":7}'],
+  ['{ "pens": 7 }', { pens: 7 }, '{ "pens": 7 }'],
+  ['7', { result: 7 }, '7'],
+])('the text %j with the structured content %j gives %j', async (text, structuredContent, result) => {
+  const tools = [{ name: 'count', inputSchema: { type: 'object' } }];
+  const { requests, transcript } = await runTools(tools, { content: [{ type: 'text', text }], structuredContent });
+  expect([transcript('one').tool_calls[0].result, requests[1].body.messages[2].content[0].content]).toEqual([
+    result,
+    result,
+  ]);
+});
 
 test('a remote server gets the headers, and its session is ended', async () => {
   const { code, transcript, remote } = await runRemote();

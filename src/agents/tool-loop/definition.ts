@@ -33,6 +33,8 @@ const ownFields = {
   model: 'Set `model` on the agent.',
   system: 'Put the system prompt in a file, and name that under `system`.',
   messages: 'Give earlier messages in the case, under `messages`.',
+  instructions: 'Put the system prompt in a file, and name that under `system`.',
+  input: 'Give earlier messages in the case, under `messages`.',
   tools: 'Use `tools` or `mcp_servers` on the agent.',
   mcp_servers: 'Move it out of `request`.',
   stream: 'Remove it. passbar waits for the whole reply.',

@@ -1,19 +1,19 @@
 import type { Agent, AgentContext, Meter, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { sumCosts } from '../../core/spend.ts';
-import type { Toolbox } from '../../core/tools.ts';
+import type { Toolbox, ToolSpec } from '../../core/tools.ts';
 import type { Price, Transcript } from '../../core/transcript.ts';
 import { answerOnly, noUsage } from '../../core/transcript.ts';
+import { isSchemaRefused } from '../../models/api-errors.ts';
 import type { Provider } from '../../models/model.ts';
 import { connectModel } from '../../models/model.ts';
 import { computeCost } from '../../models/prices.ts';
 import type { ModelMessage, ModelReply } from '../../models/wire/wire.ts';
 import { readProjectFile } from '../../system/files/read.ts';
-import { findJsonSpans } from '../../text/embedded-json.ts';
-import type { SchemaCheck } from '../../text/json-schema.ts';
-import { askForJson, loadOutputSchema, toOutputError } from '../structured-output.ts';
+import { askForJson, loadOutputSchema } from '../structured-output.ts';
 import type { ToolLoopDefinition } from './definition.ts';
-import { openTools } from './tools.ts';
+import { readOutput } from './output.ts';
+import { offerTools, openTools } from './tools.ts';
 
 /** An agent that is a model, a system prompt and tools. It works the same with every provider. */
 export async function createToolLoopAgent(
@@ -26,6 +26,7 @@ export async function createToolLoopAgent(
   const systemPrompt = definition.system ? readProjectFile(root, definition.system).trim() : definition.system_message;
   const structured = definition.output_schema ? await loadOutputSchema(root, definition.output_schema) : undefined;
   const toolSource = await openTools(definition, context);
+  const refusedSchemas = new Set<string>();
 
   return {
     async start(attempt) {
@@ -33,19 +34,38 @@ export async function createToolLoopAgent(
       const model = modelFor(attempt);
       // The API is sent the part of the schema that it enforces. If there is none, the prompt asks for the JSON.
       const schema = role?.schema ?? structured?.schema;
-      const outputSchema = schema && definition.json_in_prompt !== true ? provider.convertSchema(schema) : undefined;
-      const instructions = [systemPrompt, role?.instructions, schema && !outputSchema && askForJson(schema)];
-      const system = instructions.filter(Boolean).join('\n\n') || undefined;
+      const isAsked = !schema || definition.json_in_prompt || refusedSchemas.has(JSON.stringify(schema));
+      let outputSchema = isAsked ? undefined : provider.convertSchema(schema);
       const toolbox = await toolSource.open(attempt);
-      const tools = toolbox.tools.length > 0 ? toolbox.tools : undefined;
-      await model.waitForCache?.({ system, tools });
+      const offered = offerTools(toolbox.tools);
+      const tools = offered.size > 0 ? [...offered].map(([name, tool]) => ({ ...tool, name })) : undefined;
+      const writePrefix = () => {
+        const json = schema && !outputSchema && askForJson(schema);
+        const system = [systemPrompt, toolbox.instructions, role?.instructions, json].filter(Boolean).join('\n\n');
+        return { system: system || undefined, tools };
+      };
+
+      async function generate(messages: ModelMessage[]): Promise<ModelReply> {
+        try {
+          return await model.generate({ ...writePrefix(), messages, outputSchema }, signal);
+        } catch (error) {
+          if (!outputSchema || !isSchemaRefused(error)) throw error;
+          outputSchema = undefined;
+          const reply = await generate(messages);
+          refusedSchemas.add(JSON.stringify(schema));
+          return reply;
+        }
+      }
+
+      await model.waitForCache?.(writePrefix());
       const loop: ToolLoop = {
         model: definition.model,
         maxTurns: definition.max_turns ?? 20,
         prices,
         history: [...(attempt.messages ?? [])],
         meter: attempt.meter,
-        generate: (messages) => model.generate({ system, messages, tools, outputSchema }, signal),
+        generate,
+        offered,
         callTool: toolbox.call,
       };
       return {
@@ -53,7 +73,7 @@ export async function createToolLoopAgent(
           const transcript = await runToolLoop(loop, turn);
           // Grading reads a judge's verdict from its answer.
           if (structured && !role && !transcript.cut_short) {
-            transcript.output = parseOutput(transcript, structured.fault, outputSchema === undefined);
+            transcript.output = await readOutput(transcript, structured, outputSchema === undefined);
           }
           transcript.available_tools = toolbox.tools.map(({ name }) => name);
           transcript.state = await toolbox.state?.();
@@ -66,25 +86,6 @@ export async function createToolLoopAgent(
   };
 }
 
-/** A model that was only asked for JSON may put it in a code block or among words. It must still give just one value. */
-function parseOutput(transcript: Transcript, check: SchemaCheck, wasOnlyAsked: boolean): unknown {
-  let output: unknown;
-  try {
-    output = JSON.parse(transcript.answer);
-  } catch {
-    const spans = wasOnlyAsked ? findJsonSpans(transcript.answer) : [];
-    output = spans.length === 1 ? spans[0]?.value : undefined;
-  }
-  if (output === undefined) {
-    throw toOutputError('The answer is not the JSON that `output_schema` asks for.', transcript);
-  }
-  const problem = check(output);
-  if (problem) {
-    throw toOutputError(`The structured output does not match \`output_schema\`: ${problem}.`, transcript);
-  }
-  return output;
-}
-
 interface ToolLoop {
   /** The model that is asked for. */
   model: string;
@@ -94,6 +95,8 @@ interface ToolLoop {
   history: ModelMessage[];
   meter: Meter | undefined;
   generate(history: ModelMessage[]): Promise<ModelReply>;
+  /** The tools, by the names that the model knows. */
+  offered: Map<string, ToolSpec>;
   callTool: Toolbox['call'];
 }
 
@@ -137,7 +140,8 @@ async function takeTurns(loop: ToolLoop, transcript: Transcript): Promise<string
 async function callTools({ toolCalls }: ModelReply, loop: ToolLoop, transcript: Transcript): Promise<ModelMessage> {
   if (toolCalls.length === 0) throw new AttemptError('api', 'The model stopped to use a tool, and named none.');
   const results = [];
-  for (const { id, name, input } of toolCalls) {
+  for (const { id, name: called, input } of toolCalls) {
+    const name = loop.offered.get(called)?.name ?? called;
     const { attachments, ...result } = await loop.callTool(name, input);
     const call = { name, arguments: input, ...result };
     transcript.tool_calls.push(call);

@@ -1,6 +1,6 @@
 import type { AgentContext } from '../../core/agent.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { GivenTool, Toolbox, ToolSource } from '../../core/tools.ts';
+import type { GivenTool, Toolbox, ToolSource, ToolSpec } from '../../core/tools.ts';
 import { openModuleTools } from '../../tools/module.ts';
 import type { ToolLoopDefinition } from './definition.ts';
 
@@ -51,6 +51,19 @@ export async function listTools(
   return [...found.values()];
 }
 
+/** Gives each tool a name that model APIs accept. MCP also allows dots, and longer names. */
+export function offerTools(tools: ToolSpec[]): Map<string, ToolSpec> {
+  const offered = new Map<string, ToolSpec>();
+  for (const tool of tools) {
+    const isTaken = (name: string) => offered.has(name) || tools.some((other) => other !== tool && other.name === name);
+    const plain = tool.name.replace(/[^\w-]/g, '_').slice(0, 64);
+    let name = plain;
+    for (let number = 2; isTaken(name); number++) name = `${plain.slice(0, 60)}_${number}`;
+    offered.set(name, tool);
+  }
+  return offered;
+}
+
 type Opened = [source: string, toolbox: Toolbox];
 
 const closeAll = async (things: { close(): Promise<void> }[]) =>
@@ -96,6 +109,7 @@ function joinToolboxes(agent: string, opened: Opened[], hidden: string[]): Toolb
 
   return {
     tools: toolboxes.flatMap(listShown),
+    instructions: toolboxes.flatMap(({ instructions }) => instructions || []).join('\n\n'),
     call: async (name, input) =>
       owners.get(name)?.[1].call(name, input) ?? { error: 'unknown_tool', result: `No tool is named ${name}.${hint}` },
     state: async () => toolboxes.find((toolbox) => toolbox.state)?.state?.(),

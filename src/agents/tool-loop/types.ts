@@ -58,6 +58,10 @@ export const openaiType = defineToolLoopType(
   closed({
     type: Type.Literal('openai'),
     ...toolLoopKeys,
+    api: choice(
+      ['responses', 'chat'],
+      "The API to use. Default: `responses` at OpenAI's own address, and `chat` elsewhere.",
+    ),
     base_url: text("The address of the API, usually ending in `/v1`. Default: `OPENAI_BASE_URL`, or else OpenAI's."),
     api_key_env: text('The variable that contains the key. Default: `OPENAI_API_KEY`.'),
   }),

@@ -3,7 +3,8 @@ import type { AgentContext } from '../../core/agent.ts';
 import type { Endpoint } from '../../core/environment.ts';
 import { RunStopped } from '../../core/errors.ts';
 import { findLiveEndpoint, type ModelAccess, readBaseUrl, readVariable, requireKey } from '../endpoint.ts';
-import { sdkOptions, type Transport } from '../model.ts';
+import type { ModelSettings } from '../model.ts';
+import { sdkOptions, type Transport, toAddressOptions } from '../model.ts';
 
 export type MessagesClient = { messages: Pick<Anthropic['messages'], 'create'> };
 
@@ -13,12 +14,12 @@ type Options = Pick<ClientOptions, keyof typeof sdkOptions | keyof Transport>;
 export interface Platform {
   /** What the user should check when the API refuses the credentials. */
   credentials: string;
-  createClient(access: ModelAccess, context: AgentContext, options: Options): Promise<MessagesClient>;
+  createClient(access: ModelSettings, context: AgentContext, options: Options): Promise<MessagesClient>;
 }
 
 /** The key and the URL are always given, so that the SDK takes neither from this process's environment or home folder. */
 export const createAnthropicClient = ({ apiKey, baseUrl }: Endpoint, options: Options = sdkOptions) =>
-  new Anthropic({ ...options, apiKey, baseURL: baseUrl ?? 'https://api.anthropic.com' });
+  new Anthropic({ ...options, apiKey, ...toAddressOptions(baseUrl ?? 'https://api.anthropic.com') });
 
 /** Like a key, such a setting is missing where the workflow's login step did not run, as on a fork. */
 function requireSetting(context: AgentContext, what: string, names: string[]): string {
@@ -44,6 +45,9 @@ function readAwsOptions(access: ModelAccess, context: AgentContext) {
   };
 }
 
+/** Bedrock refuses the SDK's API version for earlier models. The ARN of a profile may stand for one of those. */
+const isAfterClaude46 = /claude-[a-z]+-(4-[7-9]\b|[5-9])/;
+
 export const platforms = {
   anthropic: {
     credentials: 'ANTHROPIC_API_KEY',
@@ -56,17 +60,19 @@ export const platforms = {
   bedrock: {
     credentials: 'the AWS credentials',
     async createClient(access, context, options) {
-      const baseURL = readBaseUrl(access, context, 'ANTHROPIC_BEDROCK_BASE_URL');
+      const address = toAddressOptions(readBaseUrl(access, context, 'ANTHROPIC_BEDROCK_BASE_URL'));
       const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-      return new AnthropicBedrock({ ...options, ...readAwsOptions(access, context), baseURL });
+      const version = isAfterClaude46.test(access.model) ? {} : { 'anthropic-version': 'bedrock-2023-05-31' };
+      const defaultHeaders = { ...version, ...options.defaultHeaders };
+      return new AnthropicBedrock({ ...options, ...readAwsOptions(access, context), ...address, defaultHeaders });
     },
   },
   'bedrock-mantle': {
     credentials: 'the AWS credentials',
     async createClient(access, context, options) {
-      const baseURL = readBaseUrl(access, context, 'ANTHROPIC_BEDROCK_MANTLE_BASE_URL');
+      const address = toAddressOptions(readBaseUrl(access, context, 'ANTHROPIC_BEDROCK_MANTLE_BASE_URL'));
       const { AnthropicBedrockMantle } = await import('@anthropic-ai/bedrock-sdk');
-      return new AnthropicBedrockMantle({ ...options, ...readAwsOptions(access, context), baseURL });
+      return new AnthropicBedrockMantle({ ...options, ...readAwsOptions(access, context), ...address });
     },
   },
   vertex: {
@@ -77,7 +83,7 @@ export const platforms = {
       const { AnthropicVertex } = await import('@anthropic-ai/vertex-sdk');
       return new AnthropicVertex({
         ...options,
-        baseURL: readBaseUrl(access, context, 'ANTHROPIC_VERTEX_BASE_URL'),
+        ...toAddressOptions(readBaseUrl(access, context, 'ANTHROPIC_VERTEX_BASE_URL')),
         region: requireSetting(context, 'Google Cloud region', ['CLOUD_ML_REGION']),
         projectId: requireSetting(context, 'Google Cloud project', [
           'ANTHROPIC_VERTEX_PROJECT_ID',
@@ -93,11 +99,13 @@ export const platforms = {
     async createClient(access, context, options) {
       const token = access.api_key_env ? undefined : readVariable(context, 'ANTHROPIC_FOUNDRY_AUTH_TOKEN');
       const apiKey = token ? '' : requireKey(context, access.api_key_env ?? 'ANTHROPIC_FOUNDRY_API_KEY');
-      const baseURL = readBaseUrl(access, context, 'ANTHROPIC_FOUNDRY_BASE_URL');
-      const resource = baseURL ? null : requireSetting(context, 'Foundry resource', ['ANTHROPIC_FOUNDRY_RESOURCE']);
+      const address = toAddressOptions(readBaseUrl(access, context, 'ANTHROPIC_FOUNDRY_BASE_URL'));
+      const resource = address.baseURL
+        ? null
+        : requireSetting(context, 'Foundry resource', ['ANTHROPIC_FOUNDRY_RESOURCE']);
       const azureADTokenProvider = token ? async () => token : undefined;
       const { AnthropicFoundry } = await import('@anthropic-ai/foundry-sdk');
-      return new AnthropicFoundry({ ...options, apiKey, azureADTokenProvider, baseURL, resource });
+      return new AnthropicFoundry({ ...options, apiKey, azureADTokenProvider, ...address, resource });
     },
   },
 } satisfies Record<string, Platform>;

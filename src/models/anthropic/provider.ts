@@ -1,7 +1,7 @@
 import { APIError } from '@anthropic-ai/sdk';
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
 import { describeFetchError } from '../../system/http/fetch.ts';
-import { ApiError, readRetryAfter } from '../api-errors.ts';
+import { ApiError, readFailure } from '../api-errors.ts';
 import { type Model, type ModelSettings, type Provider, sdkOptions } from '../model.ts';
 import { anthropicMessages } from '../wire/anthropic-messages.ts';
 import { createAnthropicClient, type MessagesClient, type Platform, platforms } from './clients.ts';
@@ -42,10 +42,10 @@ export function createAnthropicProvider(settings: Settings): Provider {
 }
 
 function toApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
   if (error instanceof APIError && error.status) {
-    const { status, errorCode, apiMessage, headers } = error;
-    const message = apiMessage ?? error.message.replace(`${status} `, '');
-    return new ApiError({ status, code: errorCode ?? undefined, message, retryAfterMs: readRetryAfter(headers) });
+    const { status, headers, message } = error;
+    return new ApiError(readFailure(status, headers, JSON.stringify(error.error) ?? message.replace(`${status} `, '')));
   }
   // The SDKs of AWS and Google report missing credentials as a failed connection, and only this text tells the two apart.
   const hasNoCredentials = error instanceof APIError && /^Failed to \w+ [\w ]+ credentials/.test(error.message);

@@ -1,5 +1,5 @@
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
-import { isMapping } from '../../text/values.ts';
+import { isMapping, toMapping } from '../../text/values.ts';
 import { type JsonSchema, listSubschemas, renameDefinitions } from '../subschemas.ts';
 
 /** The API allows only the properties that an object's own `properties` lists. A map would then always be empty. */
@@ -29,11 +29,21 @@ function canBeEnforced(root: JsonSchema): boolean {
   return accepts(root, []);
 }
 
+/** The API refuses a schema with more. */
+const mostOptionalKeys = 24;
+
+function countOptionalKeys(schema: JsonSchema): number {
+  const own = Object.keys(toMapping(schema.properties)).filter((name) => ![schema.required].flat().includes(name));
+  return listSubschemas(schema).reduce((sum: number, part) => sum + countOptionalKeys(toMapping(part)), own.length);
+}
+
 /** Returns the part of a schema that the Messages API enforces, or undefined if that part would rule out good answers. */
 export function convertSchema(original: JsonSchema): JsonSchema | undefined {
   const schema = renameDefinitions(original);
   try {
-    return canBeEnforced(schema) ? transformJSONSchema(schema) : undefined;
+    return canBeEnforced(schema) && countOptionalKeys(schema) <= mostOptionalKeys
+      ? transformJSONSchema(schema)
+      : undefined;
   } catch {
     // The SDK refuses a schema in which some part has no `type`.
     return undefined;

@@ -137,6 +137,8 @@ const readTokens = (usage: Fields): TokenCounts => ({
   input_tokens: usage.input_tokens,
   output_tokens: usage.output_tokens,
   cache_creation_input_tokens: usage.cache_creation_input_tokens,
+  cache_creation_1h_input_tokens:
+    toMapping(usage.cache_creation).ephemeral_1h_input_tokens ?? usage.cache_creation_1h_input_tokens,
   cache_read_input_tokens: usage.cache_read_input_tokens,
 });
 

@@ -42,7 +42,8 @@ export const readAnyStopReason = (reason: string): string => readStopReason(stop
 
 /** A proxy may mix the keys of several formats, so each count is looked for in all of them. */
 export function readAnyUsage(usage: Fields): TokenCounts {
-  const counts = vocabularies.flatMap(({ readTokens }) => Object.entries(readTokens(usage)));
+  // The Responses API has the keys of the Messages API, and knows of more tokens.
+  const counts = [responses, ...vocabularies].flatMap(({ readTokens }) => Object.entries(readTokens(usage)));
   const given = counts.filter(([, count]) => count !== undefined && count !== null);
   return separateCachedTokens(Object.fromEntries(given.reverse()));
 }

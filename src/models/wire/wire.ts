@@ -105,6 +105,7 @@ export function separateCachedTokens({ included_cache_read, included_cache_write
     input_tokens: typeof input === 'number' ? Math.max(0, input - cached) : input,
     output_tokens: counts.output_tokens,
     cache_creation_input_tokens: counts.cache_creation_input_tokens ?? included_cache_write,
+    cache_creation_1h_input_tokens: counts.cache_creation_1h_input_tokens,
     cache_read_input_tokens: counts.cache_read_input_tokens ?? included_cache_read,
   };
 }
@@ -116,6 +117,7 @@ export function toUsage(counts: TokenCounts): Usage {
     input_tokens: usage.input_tokens ?? 0,
     output_tokens: usage.output_tokens ?? 0,
     cache_creation_input_tokens: usage.cache_creation_input_tokens || undefined,
+    cache_creation_1h_input_tokens: usage.cache_creation_1h_input_tokens || undefined,
     cache_read_input_tokens: usage.cache_read_input_tokens || undefined,
   };
 }

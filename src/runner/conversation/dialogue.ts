@@ -16,6 +16,13 @@ const readAttachment = async ({ name, media_type, path }: CaseAttachment): Promi
   data: await readFile(path, 'base64'),
 });
 
+/** Returns what the agent said beside its tool calls in this turn, and then its answer, which stands for its last message. */
+function joinSaid({ messages, answer }: Transcript): string {
+  const earlier = messages.slice(messages.findLastIndex(({ role }) => role === 'user') + 1, -1);
+  const said = earlier.filter(({ role, text }) => role === 'assistant' && !answer.includes(text));
+  return [...said.map(({ text }) => text), answer].filter(Boolean).join('\n\n');
+}
+
 /** Sends a case's turns to an agent. It keeps what has happened so far, so that an error loses nothing. */
 export class Dialogue {
   readonly #testCase: Case;
@@ -92,7 +99,7 @@ export class Dialogue {
       const files = sent.attachments?.map(({ name }) => `\n[attached: ${name}]`) ?? [];
       return [
         { role: 'user', text: (index === 0 ? typed : sent.prompt) + files.join('') },
-        { role: 'assistant', text: reply.answer },
+        { role: 'assistant', text: joinSaid(reply) },
       ];
     });
     return [...(this.#testCase.messages ?? []), ...said];

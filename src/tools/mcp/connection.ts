@@ -1,11 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import {
-  ReadBuffer,
+  deserializeMessage,
   SdkHttpError,
   StreamableHTTPClientTransport,
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
+import split from 'split2';
 import type { AgentContext, AttemptContext } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
@@ -13,6 +14,8 @@ import { childEnvironment } from '../../system/environment.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
 import { outputLimit, startBackgroundProcess } from '../../system/process.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
+import { toMapping } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
 import type { McpServer } from './settings.ts';
 
@@ -32,23 +35,21 @@ export function connectToCommand(title: string, command: string[], names: string
   const connect: Connect = async ({ caseId, attempt, workspace }) => {
     const own = { PASSBAR_CASE: caseId, PASSBAR_ATTEMPT: String(attempt), PASSBAR_WORKSPACE: await workspace.path() };
     const server = startBackgroundProcess({ command, cwd: context.root, env: { ...inherited, ...own } });
-    const buffer = new ReadBuffer({ maxBufferSize: outputLimit });
     let failure: string | undefined;
 
-    function receive(chunk: Buffer) {
-      try {
-        buffer.append(chunk);
-        for (let message = buffer.readMessage(); message; message = buffer.readMessage())
-          transport.onmessage?.(message);
-      } catch (error) {
-        failure ??= `it wrote something that is not an MCP message (${shorten(errorMessage(error))})`;
-        void server.stop();
-      }
+    function fail(error: unknown) {
+      failure ??= `it wrote something that is not an MCP message (${shorten(errorMessage(error))})`;
+      void server.stop();
     }
+
+    /** Many servers log to stdout, as text or as JSON. */
+    const readLine = (line: string) =>
+      toMapping(parseOrUndefined(line)).jsonrpc ? deserializeMessage(line) : undefined;
 
     const transport: Transport = {
       async start() {
-        server.stdout.on('data', receive);
+        const messages = server.stdout.pipe(split(readLine, { maxLength: outputLimit }));
+        messages.on('data', (message) => transport.onmessage?.(message)).on('error', fail);
         void server.ended.then((how) => {
           failure ??= how;
           transport.onclose?.();

@@ -1,15 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type CallToolResult, Client, ProtocolError, type Tool } from '@modelcontextprotocol/client';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { AgentContext, Attachment } from '../../core/agent.ts';
-import { AttemptError } from '../../core/errors.ts';
+import type { AgentContext, Attachment, AttemptContext } from '../../core/agent.ts';
+import { AttemptError, errorMessage } from '../../core/errors.ts';
 import type { Toolbox, ToolResult, ToolSource } from '../../core/tools.ts';
+import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { createSchemaCheck, type SchemaCheck } from '../../text/json-schema.ts';
 import { isMapping } from '../../text/values.ts';
 import { type Connection, connectToCommand, connectToUrl } from './connection.ts';
+import { fitInputSchema } from './input-schema.ts';
 import type { McpServer } from './settings.ts';
 
 /** The attempt has its own time limit. This is the longest delay that a timer takes. */
 const timeout = 2 ** 31 - 1;
+
+/** This version of the protocol has no handshake. */
+const statelessProtocol = { pin: '2026-07-28' };
 
 /** The tools of one MCP server. `variables` names what a server's command may see of the environment. */
 export async function openMcpTools(
@@ -22,24 +28,41 @@ export async function openMcpTools(
     ? connectToCommand(title, server.command, variables, context)
     : await connectToUrl(title, server, context);
 
-  return {
-    async open(attempt) {
-      const { signal } = attempt;
-      const connection = await connect(attempt);
-      const client = new Client({ name: 'passbar', version: manifest.version });
-      try {
-        await client.connect(connection.transport, { signal, timeout });
-        const offersTools = client.getServerCapabilities()?.tools;
-        const { tools } = offersTools ? await client.listTools(undefined, { signal, timeout }) : { tools: [] };
-        return await createToolbox(client, selectTools(title, tools, server.tools), connection, signal);
-      } catch (error) {
-        const explained = signal.aborted || error instanceof AttemptError ? error : connection.explain(error);
-        await connection.close();
-        throw explained;
-      }
-    },
-    async close() {},
-  };
+  async function open(attempt: AttemptContext, mode: 'legacy' | typeof statelessProtocol): Promise<Toolbox> {
+    const { signal } = attempt;
+    const connection = await connect(attempt);
+    const client = new Client({ name: 'passbar', version: manifest.version }, { versionNegotiation: { mode } });
+    // The first request of the stateless protocol does not heed the signal.
+    const abort = () => void connection.close();
+    signal.addEventListener('abort', abort);
+    try {
+      signal.throwIfAborted();
+      await client.connect(connection.transport, { signal, timeout });
+      const offersTools = client.getServerCapabilities()?.tools;
+      const { tools } = offersTools ? await client.listTools(undefined, { signal, timeout }) : { tools: [] };
+      return await createToolbox(client, selectTools(title, tools, server.tools), connection, signal);
+    } catch (error) {
+      const explained = signal.aborted
+        ? signal.reason
+        : error instanceof AttemptError
+          ? error
+          : connection.explain(error);
+      const isRefused = !client.getServerCapabilities() && explained.source === 'agent' && !signal.aborted;
+      await connection.close();
+      if (!isRefused || mode !== 'legacy') throw explained;
+      // The handshake comes first, because an older server may crash or stay silent on any other first request.
+      const toolbox = await open(attempt, statelessProtocol).catch((second) =>
+        Promise.reject(/negotiation/i.test(errorMessage(second)) ? explained : second),
+      );
+      knownMode = statelessProtocol;
+      return toolbox;
+    } finally {
+      signal.removeEventListener('abort', abort);
+    }
+  }
+
+  let knownMode: Parameters<typeof open>[1] = 'legacy';
+  return { open: (attempt) => open(attempt, knownMode), async close() {} };
 }
 
 function selectTools(title: string, tools: Tool[], wanted: string[] | undefined): Tool[] {
@@ -60,7 +83,12 @@ async function createToolbox(
     checks.set(name, await createSchemaCheck(inputSchema).catch(() => undefined));
 
   return {
-    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
+    tools: tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      input_schema: fitInputSchema(inputSchema),
+    })),
+    instructions: client.getInstructions(),
     async call(name, input) {
       const problem = isMapping(input) ? checks.get(name)?.(input) : 'it must be object';
       if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
@@ -95,6 +123,15 @@ function toToolResult({ content, structuredContent, isError }: CallToolResult): 
     if (block.type !== 'resource') return JSON.stringify(block);
     return 'text' in block.resource ? block.resource.text : describeFile(block.resource.mimeType, block.resource.blob);
   });
-  const result = parts.join('\n') || JSON.stringify(structuredContent) || (isError ? 'The tool failed.' : '');
+  if (structuredContent !== undefined && !isRepeated(structuredContent, parts))
+    parts.push(JSON.stringify(structuredContent));
+  const result = parts.filter(Boolean).join('\n') || (isError ? 'The tool failed.' : '');
   return { result, ...(isError && { error: 'failed' }), attachments };
+}
+
+/** Most servers give their structured content as text too. Python's SDK puts a value that is no object under `result`. */
+function isRepeated(structured: unknown, texts: string[]): boolean {
+  const values = texts.map((text) => parseOrUndefined(text) ?? text);
+  const forms = [...texts, ...values, texts, values].flatMap((value) => [value, { result: value }]);
+  return forms.some((form) => isDeepStrictEqual(form, structured));
 }

@@ -89,3 +89,16 @@ test('a suite with no simulated user stores nothing about one', async () => {
   expect(repo.json('evals/baseline.json').policy).not.toHaveProperty('user');
   expect(report.cost).not.toHaveProperty('user');
 });
+
+test('the user hears what the agent says beside a tool call', async () => {
+  const messages = [
+    ['user', 'first'],
+    ['assistant', 'That costs $5.'],
+    ['tool', 'HIDDEN'],
+    ['assistant', 'Done.'],
+  ];
+  const reply = { answer: 'Done.', messages: messages.map(([role, text]) => ({ role, text })) };
+  const repo = chat({ user, checks: wanted }, { agent: `() => (${JSON.stringify(reply)})`, user: twice });
+  await repo.run();
+  expect(repo.requests('user')[0].messages[1].text).toBe('That costs $5.\n\nDone.');
+});

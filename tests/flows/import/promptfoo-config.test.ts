@@ -86,7 +86,7 @@ test('each prompt gets its own agent, and a chat prompt gives a system file and 
   const assert = [{ type: 'contains', value: 'a' }];
   const promptfoo = {
     prompts: ['file://chat.json', { label: 'loop', raw: '{% for n in list %}{{n}} {% endfor %}{{q}}' }],
-    providers: ['openai:chat:gpt-4o'],
+    providers: ['openai:chat:own-model'],
     tests: [
       { vars: { q: 'say "x"', list: [1, 2] }, assert },
       { vars: { q: 'second' }, prompts: ['loop'], assert },
