@@ -1,13 +1,14 @@
 import { realpathSync } from 'node:fs';
-import { constants, copyFile, cp, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, constants, copyFile, cp, lutimes, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import pLimit from 'p-limit';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { isWithin } from '../system/files/paths.ts';
-import { git } from '../system/git/git.ts';
+import { fromGitPath, git } from '../system/git/git.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
+import type { Install } from './installs.ts';
 import { findObstacle, lstatIfPresent } from './lending.ts';
 
 /** By path from the project root: a file's new text, or null to leave the file out. */
@@ -17,19 +18,28 @@ export type FileEdits = ReadonlyMap<string, string | null>;
 export interface Checkout {
   /** The project's root in the copy. */
   root: string;
+  top: string;
+  /** The files that came from the checkout and that git ignores, packages aside. Each has its time in the copy. */
+  ignored: ReadonlyMap<string, number>;
+  /** What has to run before the copy has its packages. */
+  installs: Install[];
   /** Gives the copy these edits in place of its last ones. */
   edit(edits: FileEdits): Promise<void>;
   remove(): Promise<void>;
 }
 
-/** `fill` is given the copy's top folder, which is empty. */
-export async function createCheckout(prefix: string, fill: (copy: string) => Promise<void>): Promise<Checkout> {
+/** `fill` is given the copy's top folder, which is empty. Its paths start there. */
+export async function createCheckout(
+  prefix: string,
+  fill: (copy: string) => Promise<Partial<Pick<Checkout, 'ignored' | 'installs'>>>,
+): Promise<Checkout> {
   const folder = await createTemporaryFolder();
   const copy = join(await realpath(folder.path), 'repository');
   const root = join(copy, prefix, '.');
+  let filled: Awaited<ReturnType<typeof fill>>;
   try {
     await mkdir(copy);
-    await fill(copy);
+    filled = await fill(copy);
     await mkdir(root, { recursive: true });
   } catch (error) {
     await folder.remove();
@@ -45,11 +55,18 @@ export async function createCheckout(prefix: string, fill: (copy: string) => Pro
       const aside = join(copy, '..', `edited-${undo.length}`);
       const existed = (await lstatIfPresent(file)) !== undefined;
       if (existed) await rename(file, aside);
-      undo.push(() => (existed ? rename(aside, file) : rm(file, { force: true })));
+      undo.push(() => (existed ? restore(aside, file) : rm(file, { force: true })));
       if (text !== null) await writeFile(file, text);
     }
   }
-  return { root, edit, remove: folder.remove };
+  const ignored = new Map([...(filled.ignored ?? [])].map(([path, time]) => [fromGitPath(prefix, path), time]));
+  return { root, top: copy, ignored, installs: filled.installs ?? [], edit, remove: folder.remove };
+}
+
+/** With its old time, the file would look older than what was built from its edit. */
+async function restore(aside: string, file: string): Promise<void> {
+  await rename(aside, file);
+  await lutimes(file, new Date(), new Date());
 }
 
 /** Edits a copy of the working tree, and returns the project's files as the copy then has them. */
@@ -90,9 +107,11 @@ export async function copyFiles(top: string, copy: string, files: string[]): Pro
   const makeFolder = memoize((folder: string) => mkdir(folder, { recursive: true }));
   const others: string[] = [];
   await pLimit(16).map(files, async (file) => {
-    if (!(await lstatIfPresent(join(top, file)))?.isFile()) return void others.push(file);
+    const stats = await lstatIfPresent(join(top, file));
+    if (!stats?.isFile()) return void others.push(file);
     await makeFolder(dirname(join(copy, file)));
     await copyFile(join(top, file), join(copy, file), constants.COPYFILE_FICLONE);
+    if (!(stats.mode & 0o200)) await chmod(join(copy, file), stats.mode | 0o200);
   });
   await overlay(top, copy, others);
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '../core/harness.ts';
@@ -30,13 +29,6 @@ function pickPackages(text: string | undefined): unknown {
   return isMapping(manifest) ? Object.entries(manifest).filter(([key]) => packageKeys.test(key)) : text;
 }
 
-/** A Python package is often installed from its own folder, so its files count as installed too. */
-function isInPythonPackage(top: string, path: string): boolean {
-  const folders = path.split('/').map((_, depth, names) => join(top, ...names.slice(0, depth)));
-  const has = (...names: string[]) => folders.some((folder) => names.some((name) => existsSync(join(folder, name))));
-  return has('__init__.py') && has('pyproject.toml', 'setup.py');
-}
-
 /** Lists the changed files that make what is installed here differ from what the base commit had. */
 export async function findInstalledChanges(top: string, prefix: string, { changed, read }: Change): Promise<string[]> {
   const found: string[] = [];
@@ -46,7 +38,7 @@ export async function findInstalledChanges(top: string, prefix: string, { change
     const counts =
       posix.basename(path) === 'package.json'
         ? !isDeepStrictEqual(pickPackages(await read(file)), pickPackages(await readText(join(top, path))))
-        : dependencyFile.test(path) || isInPythonPackage(top, path);
+        : dependencyFile.test(path);
     if (counts) found.push(file);
   }
   return found;

@@ -1,12 +1,46 @@
 import type { Stats } from 'node:fs';
 import { existsSync } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import {
+  chmod,
+  constants,
+  copyFile,
+  link,
+  lstat,
+  mkdir,
+  readdir,
+  readFile,
+  readlink,
+  realpath,
+  stat,
+  symlink,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { glob } from 'tinyglobby';
+import { isWithin, listAncestors } from '../system/files/paths.ts';
 import { gitPaths } from '../system/git/git.ts';
 import { findInstalledFolder } from './dependencies.ts';
 
-/** Made from the checkout's own code. Lent to a copy, it would bring the change under test along. */
-const derived = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
+/** These are known to be built from the checkout's own code, and are often large. A copy must build its own. */
+const buildOutput = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
+
+/** A copy of these would lead back to the checkout, or would contain itself. */
+const neverCopied = /(^|\/)(\.git|passbar-[\da-f]{12}|site-packages\/__pycache__)$/;
+
+/** A file of a package, as opposed to the caches, commands and records around the packages. */
+const packageFile = /(^|\/)(node_modules\/(?!\.)|site-packages\/(?![^/]+-info\/)[^/]+\/)(?!.*node_modules\/\.)/;
+
+/** What package managers write at the end of an install. */
+const installRecords = [
+  '.{package-lock.json,modules.yaml,yarn-state.yml,yarn-integrity}',
+  'lib/*/site-packages/*.dist-info/RECORD',
+];
+
+export const envFile = /(^|\/)(\.env(\.[\w.]+)?|[\w-]+\.env|\.npmrc)$/;
+
+const largestTextBytes = 2 ** 20;
 
 export const lstatIfPresent = (path: string): Promise<Stats | undefined> => lstat(path).catch(() => undefined);
 
@@ -21,63 +55,120 @@ export async function findObstacle(root: string, path: string): Promise<string |
   return undefined;
 }
 
-/** Lends a copy of the repository what no commit holds, such as node_modules, .venv and .env. Returns the links. */
-export async function linkUntracked(top: string, copy: string, paths: string[]): Promise<string[]> {
-  const linked: string[] = [];
-  for (const path of paths.map((each) => each.replace(/\/$/, '')).sort()) {
-    const [from, to] = [join(top, path), join(copy, path)];
-    const stats = derived.test(path) && !findInstalledFolder(path) ? undefined : await lstatIfPresent(from);
-    if (!stats || (await findObstacle(copy, path)) || (await lstatIfPresent(to))) continue;
-    await mkdir(dirname(to), { recursive: true });
-    if (stats.isDirectory() && basename(path) === 'node_modules') await linkPackages(top, copy, from, to);
-    else await symlink(from, to);
-    linked.push(path);
+export const isVirtualEnvironment = (folder: string): boolean => existsSync(join(folder, 'pyvenv.cfg'));
+
+/** Returns when the packages in a folder were installed, or 0 if it does not say. */
+async function findInstallTime(folder: string): Promise<number> {
+  const records = await glob(installRecords, { cwd: folder, absolute: true, dot: true });
+  const times = await Promise.all(records.map(async (file) => (await stat(file)).mtimeMs));
+  // An agent may have written into its packages, and then installed again.
+  return Math.min(Math.max(0, ...times), performance.timeOrigin);
+}
+
+/** Leaves out build output, and what lies in another of the paths. */
+export function selectLent(paths: string[]): string[] {
+  const wanted = new Set(
+    paths.map((path) => path.replace(/\/$/, '')).filter((path) => findInstalledFolder(path) || !buildOutput.test(path)),
+  );
+  return [...wanted].filter((path) => !listAncestors(dirname(path)).some((folder) => wanted.has(folder)));
+}
+
+/** Makes the folder for a path that the copy is to get. Returns false if a file or a link is in the way. */
+async function makeRoom(copy: string, path: string): Promise<boolean> {
+  if (await findObstacle(copy, path)) return false;
+  await mkdir(dirname(join(copy, path)), { recursive: true });
+  return true;
+}
+
+/** Lends these paths to a copy in which nothing will run. */
+export async function linkUntracked(top: string, copy: string, paths: string[]): Promise<void> {
+  for (const path of paths) {
+    if ((await makeRoom(copy, path)) && !(await lstatIfPresent(join(copy, path))))
+      await symlink(join(top, path), join(copy, path));
   }
-  await linkOuterPackages(top, dirname(copy));
-  return linked;
 }
 
 /**
- * Gives a copy that sets itself up the checkout's `.env` and `.npmrc` files. If the lockfile is unchanged, it also gets
- * the checkout's packages, in the folder above it: Node finds them there, and an install does not touch them.
+ * Gives a copy its own version of what no commit holds, such as node_modules, .venv and .env. Links and text that name
+ * the checkout name the copy, so workspace packages and editable installs lead to the copy's code.
+ *
+ * Package files that nothing has written since their install are hard links, since there are so many. That is safe with
+ * package managers, which replace a file and never write into it.
+ *
+ * Returns the files that are not packages, each with the time that it has in the copy.
  */
-export async function lendToSetup(
-  top: string,
-  copy: string,
-  what: { ignored: string[]; prefix: string; packages: boolean },
-) {
-  for (const path of what.ignored.filter((file) => /(^|\/)\.(env(\.[\w.]+)?|npmrc)$/.test(file))) {
-    if (!(await findObstacle(copy, path)) && existsSync(dirname(join(copy, path))))
-      await copyFile(join(top, path), join(copy, path));
-  }
-  const packages = [join(top, what.prefix, 'node_modules'), join(top, 'node_modules')].find(existsSync);
-  if (packages && what.packages) await linkPackages(top, copy, packages, join(dirname(copy), 'node_modules'));
-}
+export async function copyUntracked(checkout: string, copy: string, paths: string[]): Promise<Map<string, number>> {
+  const top = await realpath(checkout);
+  const mentions = new RegExp(
+    `${Buffer.from(top)
+      .toString('latin1')
+      .replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`,
+    'g',
+  );
+  // The copy's sources must be newer than whatever was built, also for a `make` that counts whole seconds.
+  const latest = Date.now() - 2000;
+  const copied = new Map<string, number>();
+  const limit = pLimit(16);
 
-/** A workspace package is a link back into the repository, and must lead to the copy's code. */
-async function linkPackages(top: string, copy: string, from: string, to: string): Promise<void> {
-  await mkdir(to);
-  for (const entry of await readdir(from, { withFileTypes: true })) {
-    const [source, link] = [join(from, entry.name), join(to, entry.name)];
-    if (entry.isDirectory() && /^(@|\.bin$)/.test(entry.name)) await linkPackages(top, copy, source, link);
-    else if (!entry.isSymbolicLink()) await symlink(source, link);
-    // A command leads to its package by a relative path, and so to the copy's link.
-    else if (basename(from) === '.bin') await symlink(await readlink(source), link);
-    else {
-      const target = resolve(from, await readlink(source));
-      const isSource = target.startsWith(top + sep) && !target.includes(`${sep}node_modules${sep}`);
-      await symlink(isSource ? copy + target.slice(top.length) : target, link);
+  async function copyLink(from: string, to: string): Promise<void> {
+    const target = resolve(await realpath(dirname(from)), await readlink(from));
+    const inCopy = isWithin(top, target) && (relative(dirname(to), join(copy, relative(top, target))) || '.');
+    await symlink(inCopy || target, to);
+  }
+
+  async function copyContent(from: string, to: string, { size, mode, mtimeMs }: Stats): Promise<number> {
+    const text = size <= largestTextBytes ? await readFile(from, 'latin1') : '';
+    const moved = text.includes('\0') ? text : text.replace(mentions, () => Buffer.from(copy).toString('latin1'));
+    if (moved === text) await copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    else await writeFile(to, moved, { encoding: 'latin1', flag: 'wx' });
+    await chmod(to, mode | 0o200);
+    const time = Math.min(mtimeMs, latest);
+    await utimes(to, 0, time / 1000);
+    return time;
+  }
+
+  /** `installedAt` is set within a folder of packages. */
+  async function copyPath(path: string, installedAt?: number): Promise<void> {
+    if (neverCopied.test(path) || (installedAt === undefined && path.endsWith('/__pycache__'))) return;
+    const [from, to] = [join(top, path), join(copy, path)];
+    let stats = await lstat(from);
+    const holdsPackages =
+      installedAt === undefined &&
+      !stats.isFile() &&
+      (findInstalledFolder(path) === path || isVirtualEnvironment(from));
+    // Such a folder is often a link to a cache, and an install would follow the link.
+    if (holdsPackages) stats = await stat(from);
+    if (stats.isSymbolicLink()) return copyLink(from, to);
+    if (stats.isDirectory()) {
+      if (!(await lstatIfPresent(to))?.isDirectory()) await mkdir(to);
+      const since = holdsPackages ? await findInstallTime(from) : installedAt;
+      await Promise.all((await readdir(from)).map((name) => copyPath(`${path}/${name}`, since).catch(skipFile)));
+    } else if (stats.isFile()) {
+      const isShared = !!installedAt && stats.mtimeMs <= installedAt && packageFile.test(path);
+      const write = () => limit(copyContent, from, to, stats);
+      // A hard link cannot cross file systems.
+      const time = await (isShared ? link(from, to).catch(write) : write());
+      if (time !== undefined && installedAt === undefined) copied.set(path, time);
     }
   }
+
+  await pLimit(16).map(paths, async (path) => {
+    if (await makeRoom(copy, path)) await copyPath(path).catch(skipFile);
+  });
+  return copied;
+}
+
+/** The file is gone, or the user cannot read it either, or the copy has its own. */
+function skipFile(error: NodeJS.ErrnoException): void {
+  if (!['ENOENT', 'EACCES', 'EEXIST'].includes(error.code ?? '')) throw error;
 }
 
 /** Node also looks for packages above the repository. */
-async function linkOuterPackages(folder: string, beside: string): Promise<void> {
-  const parent = dirname(folder);
-  if (parent === folder || existsSync(join(beside, 'node_modules'))) return;
-  const packages = join(parent, 'node_modules');
-  if (await lstatIfPresent(packages)) await symlink(packages, join(beside, 'node_modules'));
-  else await linkOuterPackages(parent, beside);
+export async function linkOuterPackages(top: string, copy: string): Promise<void> {
+  const packages = listAncestors(dirname(top))
+    .map((folder) => join(folder, 'node_modules'))
+    .find(existsSync);
+  if (packages) await symlink(packages, join(copy, '../node_modules'));
 }
 
 /** A folder that is ignored as a whole is listed once, with a slash at its end. */

@@ -6,11 +6,21 @@ import { memoize } from '../core/memoize.ts';
 import { readText } from '../system/files/read.ts';
 import type { GitOptions } from '../system/git/git.ts';
 import { findRepositoryRoot, fromGitPath, git, gitPaths, readProjectPrefix } from '../system/git/git.ts';
+import { writePythonRedirect } from '../system/python-redirect.ts';
 import type { Checkout } from './checkout.ts';
 import { copyFiles, createCheckout, exclude, overlay, writeTree } from './checkout.ts';
 import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
 import { findTop } from './files.ts';
-import { lendToSetup, linkUntracked, listIgnored } from './lending.ts';
+import { planInstalls, replaces } from './installs.ts';
+import {
+  copyUntracked,
+  envFile,
+  isVirtualEnvironment,
+  linkOuterPackages,
+  linkUntracked,
+  listIgnored,
+  selectLent,
+} from './lending.ts';
 
 /** One version of the project. Paths start at the project root, so some start with `../`. */
 export interface Revision {
@@ -32,14 +42,19 @@ interface BaseCopyOptions {
   kept?: string[];
   /** The copy has only these files, and borrows nothing. */
   only?: string[];
-  /** A command will install and build in the copy. */
-  installsItself?: boolean;
+  /** Programs will run in the copy, so nothing in it may lead back to the checkout. Any other copy is only for reading. */
+  run?: {
+    /** The changed dependency files whose packages the copy must install for itself. */
+    reinstall: string[];
+    /** A command of the user's will install and build in the copy. */
+    hasSetup: boolean;
+  };
 }
 
 export interface Borrowed {
   /** The changed files, installed packages aside. */
   sources: string[];
-  /** Those of them that reach every copy even so, through what is installed. */
+  /** Those of them that say which packages are installed. */
   installed: string[];
   /** Whether git ignores a file, so that it cannot be had as it was at the commit. Installed packages do not count. */
   isIgnored(path: string): boolean;
@@ -50,7 +65,7 @@ export async function withCheckout<T>(copy: Promise<Checkout>, use: (root: strin
   return use(root).finally(remove);
 }
 
-/** The project as it is now, in git or not. A copy borrows what git ignores, except for the `needed` files. */
+/** The project as it is now, in git or not. A copy gets the `needed` files even if they are build output. */
 export function openWorkingTree({ root, prefix, paths, outside }: ProjectFiles, needed: string[] = []): Revision {
   const top = findTop({ root, prefix });
   const files = [...new Set([...paths, ...outside, ...needed])].map((path) => posix.join(prefix, path));
@@ -65,9 +80,20 @@ export function openWorkingTree({ root, prefix, paths, outside }: ProjectFiles, 
     checkout: () =>
       createCheckout(prefix, async (copy) => {
         await copyFiles(top, copy, sources);
-        await linkUntracked(top, copy, [...new Set([...(await listIgnored(top).catch(() => [])), ...installed])]);
+        await prepareToRun(top, copy);
+        return {
+          ignored: await copyUntracked(
+            top,
+            copy,
+            selectLent([...(await listIgnored(top).catch(() => [])), ...installed]),
+          ),
+        };
       }),
   };
+}
+
+async function prepareToRun(top: string, copy: string): Promise<void> {
+  await Promise.all([linkOuterPackages(top, copy), writePythonRedirect(top, copy)]);
 }
 
 /** The `options` go to every call to git, since a partial clone fetches as it reads. */
@@ -112,7 +138,7 @@ function prepareCopies(
     return { submodules, sources, installed, ignored: await listIgnored(top) };
   });
 
-  async function fill(copy: string, { kept = [], only, installsItself }: BaseCopyOptions): Promise<void> {
+  async function fill(copy: string, { kept = [], only, run }: BaseCopyOptions) {
     const [top, entries] = await Promise.all([getTop(), listTree()]);
     const wanted = only && new Set(only.map(fromTop));
     await writeTree(
@@ -120,15 +146,24 @@ function prepareCopies(
       copy,
       entries.filter((entry) => wanted?.has(entry.slice(entry.indexOf('\t') + 1)) ?? true),
     );
-    if (only) return;
+    if (only) return {};
     const { submodules, ignored, installed } = await survey();
     for (const path of submodules) await rm(join(copy, path), { recursive: true, force: true });
     await overlay(top, copy, kept.map(fromTop));
-    // A command that installs or builds would write through links, into the user's checkout.
-    if (installsItself) await lendToSetup(top, copy, { ignored, prefix, packages: installed.length === 0 });
-    const others = installsItself ? [] : [...ignored, ...changed.flatMap((path) => findInstalledFolder(path) ?? [])];
-    const linked = await linkUntracked(top, copy, [...new Set([...submodules, ...others])]);
-    await exclude(copy, [...linked, ...(installsItself ? ignored : [])]);
+    const untracked = selectLent([...ignored, ...changed.flatMap((path) => findInstalledFolder(path) ?? [])]);
+    await exclude(copy, [...untracked, ...ignored, ...(run ? [] : submodules)]);
+    if (!run) {
+      await Promise.all([linkUntracked(top, copy, [...submodules, ...untracked]), linkOuterPackages(top, copy)]);
+      return {};
+    }
+    const installs = await planInstalls(top, copy, run.reinstall.map(fromTop), untracked);
+    const isLent = (path: string) =>
+      run.hasSetup
+        ? (envFile.test(path) && !isVirtualEnvironment(join(top, path))) ||
+          (posix.basename(path) === 'node_modules' && installed.length === 0)
+        : !installs.some((install) => replaces(copy, install, path));
+    await Promise.all([copyUntracked(top, copy, submodules), prepareToRun(top, copy)]);
+    return { installs, ignored: await copyUntracked(top, copy, untracked.filter(isLent)) };
   }
 
   return {

@@ -3,6 +3,7 @@ import { getAgentType } from '../agents/registry.ts';
 import type { AgentDefinition, HelperRequest } from '../core/agent.ts';
 import type { Attempt, JournalEntry } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
+import type { Environment } from '../core/environment.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
@@ -33,6 +34,14 @@ interface Variant {
   /** The project, or a copy of it. */
   project: ProjectFiles;
   agents: Record<string, AgentDefinition>;
+  /** Default: the session's. */
+  env?: Environment;
+  watcher?: {
+    /** Is called when passbar has read what it needs of the project, before any agent starts. */
+    start(): Promise<void>;
+    /** Is asked after each attempt whether the agent really was this version. If not, the attempt does not count. */
+    confirm(agent: string): Promise<boolean>;
+  };
 }
 
 /** An attempt that another machine made for this run. `lost` means that the machine left no result. */
@@ -118,15 +127,19 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   }
 
   function on(variant: string, open: () => Promise<Variant>, { required = false } = {}): Measurement {
+    const openOnce = memoize(open);
+    /** The agents that turned out not to be this version. */
+    const disowned = new Set<string>();
     const openAgents = memoize(async () => {
-      const { project, agents } = await open();
+      const { project, agents, env = session.env, watcher } = await openOnce();
       const byName = new Map(
         Object.entries(agents).map(([name, definition]) => [
           name,
-          createAgentInstance(session, suite, { name, definition, project }),
+          createAgentInstance({ ...session, env }, suite, { name, definition, project }),
         ]),
       );
       instances.set(measurement, [...byName.values()]);
+      if (watcher) await Promise.all([...byName.values()].map((agent) => agent.cacheKey())).then(watcher.start);
       return byName;
     });
 
@@ -159,7 +172,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const isInProject = getAgentType(agent.definition).runsAtCommit?.(agent.definition) ?? true;
       const cached = isInProject ? findCached(key, testCase, number) : undefined;
       if (cached) return { ...cached, harness: variant, attempt: { ...cached.attempt, reused: true } };
-      if (stop.reason) return undefined;
+      if (stop.reason || disowned.has(testCase.agent)) return undefined;
       if (required) await startAll();
       const ticket = await budget.admit();
       let result: AttemptResult | undefined;
@@ -169,8 +182,11 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       } finally {
         ticket.close(result?.attempt);
       }
+      if ((await (await openOnce()).watcher?.confirm(testCase.agent)) === false) disowned.add(testCase.agent);
       const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
-      return { case: testCase.id, harness: variant, key, at, scripted, ...redact(result) };
+      // Under another key, no later run reuses it.
+      const storedKey = disowned.has(testCase.agent) ? `disowned-${key}` : key;
+      return { case: testCase.id, harness: variant, key: storedKey, at, scripted, ...redact(result) };
     }
 
     async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
@@ -181,7 +197,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
         const agent = (await openAgents()).get(testCase.agent);
         const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number).catch(fail)));
         attempts += Number(entry !== undefined);
-        return entry && log.add(testCase, entry.attempt, entry);
+        const attempt = entry && log.add(testCase, entry.attempt, entry);
+        return disowned.has(testCase.agent) ? undefined : attempt;
       } catch (error) {
         return fail(error);
       }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join, sep } from 'node:path';
+import { basename, delimiter, join, sep } from 'node:path';
 import type { Lane } from '../core/agent.ts';
 import type { Environment } from '../core/environment.ts';
+import { getRedirectFolder, redirectFolderName } from './python-redirect.ts';
 
 /** What programs need to start, to find their certificates and to get through a proxy. */
 const basics =
@@ -11,6 +12,9 @@ const secrets = /^((GITHUB|GH)_(ENTERPRISE_)?TOKEN|PASSBAR_HOLDOUT_KEY|INPUT_GIT
 
 /** The action's inputs, the runner's own tokens, and the files through which a step commands the runner. */
 const runnerOnly = /^(INPUT_.*|ACTIONS_.*|GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY))$/i;
+
+/** These tell uv to install outside the project's own `.venv`. */
+const sharedPython = /^(VIRTUAL_ENV|UV_PROJECT_ENVIRONMENT|UV_SYSTEM_PYTHON)$/;
 
 /** Everything but the GitHub token, the hold-out key and the runner's command files, under whatever name. */
 export function withoutCredentials(env: Environment): Record<string, string> {
@@ -23,9 +27,9 @@ export function withoutCredentials(env: Environment): Record<string, string> {
 
 /** A minimal environment, plus the named variables. A pull request can edit the names, so they unlock no credential. */
 export function childEnvironment(env: Environment, names: readonly string[] = []): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(withoutCredentials(env)).filter(([name]) => basics.test(name) || names.includes(name)),
-  );
+  const entries = Object.entries(withoutCredentials(env)).filter(([name]) => basics.test(name) || names.includes(name));
+  const redirect = env.PYTHONPATH?.split(delimiter).find((folder) => basename(folder) === redirectFolderName);
+  return { ...(redirect && { PYTHONPATH: redirect }), ...Object.fromEntries(entries) };
 }
 
 /** The environment of a program that serves one attempt. */
@@ -39,17 +43,29 @@ export function skipProxyForLoopback(env: Record<string, string>): Record<string
   return { no_proxy: hosts, NO_PROXY: hosts };
 }
 
-/** A variable such as PYTHONPATH may name a folder of the checkout. In a copy it must name the copy's, if there is one. */
+/** The environment of programs in a copy. A variable that names a path in the checkout names the copy's. */
 export function redirectPaths(env: Environment, checkout: string, copy: string): Environment {
-  const redirect = (path: string) => {
-    const inCopy = `${path}${sep}`.startsWith(checkout + sep) && copy + path.slice(checkout.length);
-    return inCopy && existsSync(inCopy) ? inCopy : path;
+  const isIn = (folder: string, path: string) => `${path}${sep}`.startsWith(folder + sep);
+  const redirect = (name: string, path: string) => {
+    const inCopy = isIn(checkout, path) && !isIn(copy, path) && copy + path.slice(checkout.length);
+    // A program that the copy lacks can still be run from the checkout.
+    return inCopy && (name !== 'PATH' || existsSync(inCopy)) ? inCopy : path;
   };
-  const entries = Object.entries(env).map(([name, value]) => [
-    name,
-    value?.split(delimiter).map(redirect).join(delimiter),
-  ]);
-  return Object.fromEntries(entries);
+  const entries = Object.entries(env)
+    .map(
+      ([name, value = '']) =>
+        [
+          name,
+          value
+            .split(delimiter)
+            .map((path) => redirect(name, path))
+            .join(delimiter),
+        ] as const,
+    )
+    // With these, uv would point an environment that the head uses at the copy.
+    .filter(([name, value]) => env[name] !== undefined && (!sharedPython.test(name) || isIn(copy, value)));
+  const moved: Environment = Object.fromEntries(entries);
+  return { ...moved, PYTHONPATH: [getRedirectFolder(copy), moved.PYTHONPATH].filter(Boolean).join(delimiter) };
 }
 
 /**
@@ -57,7 +73,7 @@ export function redirectPaths(env: Environment, checkout: string, copy: string):
  * the head into the base. So it gets no active environment, and pip refuses to install outside one.
  */
 export function withoutSharedPython(env: Record<string, string>): Record<string, string> {
-  const { VIRTUAL_ENV: _active, UV_PROJECT_ENVIRONMENT: _uv, UV_SYSTEM_PYTHON: _system, PATH = '', ...rest } = env;
+  const { PATH = '', ...rest } = Object.fromEntries(Object.entries(env).filter(([name]) => !sharedPython.test(name)));
   const folders = PATH.split(delimiter).filter((folder) => !existsSync(join(folder, '../pyvenv.cfg')));
   return { ...rest, PATH: folders.join(delimiter), PIP_REQUIRE_VIRTUALENV: '1' };
 }

@@ -1,4 +1,15 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { indexProjectFiles } from '../../src/project/files.ts';
@@ -38,15 +49,49 @@ test('changes beside a project that lies below the git root are kept or undone t
   });
 });
 
-test('ignored files are lent, but not as harness, and build output is not lent at all', async () => {
+const toRun = { run: { reinstall: [], hasSetup: false } };
+
+test('ignored files are copied with their times, but not as harness, and known build output is left out', async () => {
   const ignored = { '.env': 'key', '.venv/lib/x.py': 'lib', 'local/notes.md': 'mine', 'dist/agent.js': 'head' };
   const repo = project({ '.gitignore': '.env\n.venv/\n*.md\ndist/\n', ...ignored });
+  utimesSync(repo.path('local/notes.md'), 1000, 1000);
+  chmodSync(repo.path('local/notes.md'), 0o444);
   const base = await openBase(repo.dir, repo.commit());
-  await withCheckout(base.checkout(), async (root) => {
+  await withCheckout(base.checkout(toRun), async (root) => {
     expect(Object.keys(ignored).map((file) => read(root, file))).toEqual(['key', 'lib', 'mine', undefined]);
     expect((await indexProjectFiles(root, 'evals')).paths).toEqual(['.gitignore']);
+    expect(statSync(join(root, 'local/notes.md'))).toMatchObject({ mtimeMs: 1_000_000, mode: 0o100644 });
+    expect(statSync(join(root, '.env')).mtimeMs).toBeLessThan(statSync(join(root, '.gitignore')).mtimeMs - 1000);
+    for (const file of ['.env', '.venv/lib/x.py', 'local/notes.md']) writeFileSync(join(root, file), 'written');
   });
   expect(Object.keys(ignored).map(repo.read)).toEqual(Object.values(ignored));
+});
+
+test('a copy shares only the package files that are as they were installed', async () => {
+  const times = { 'left/index.js': 1000, '.cache/prompt': 1000, '.package-lock.json': 2000, 'left/generated.js': 3000 };
+  const repo = project({ '.gitignore': 'node_modules\n' });
+  for (const [file, time] of Object.entries(times)) {
+    repo.write({ [`node_modules/${file}`]: '' });
+    utimesSync(repo.path(`node_modules/${file}`), time, time);
+  }
+  await withCheckout((await openBase(repo.dir, repo.commit())).checkout(toRun), async (root) => {
+    const shared = Object.keys(times).filter((file) => statSync(join(root, 'node_modules', file)).nlink > 1);
+    expect(shared).toEqual(['left/index.js']);
+    expect(realpathSync(join(root, 'node_modules/left'))).toBe(join(root, 'node_modules/left'));
+  });
+});
+
+test('an ignored link or setting that names the checkout names the copy', async () => {
+  const repo = project({ '.gitignore': 'local\n', 'prompt.md': 'old' });
+  const commit = repo.commit();
+  repo.write({ 'prompt.md': 'new', 'local/paths': `${repo.dir}/a ${repo.dir}-other` });
+  symlinkSync(repo.path('prompt.md'), repo.path('local/prompt'));
+  await withCheckout((await openBase(repo.dir, commit)).checkout(toRun), async (root) => {
+    expect([read(root, 'local/prompt'), read(root, 'local/paths')]).toEqual([
+      'old',
+      `${join(root, 'a')} ${repo.dir}-other`,
+    ]);
+  });
 });
 
 test("installed packages are lent even if git does not ignore them, and a workspace package is the copy's own", async () => {
@@ -59,7 +104,7 @@ test("installed packages are lent even if git does not ignore them, and a worksp
   symlinkSync('../@team/prompts/index.js', repo.path('node_modules/.bin/prompts'));
   const base = await openBase(repo.dir, commit);
   expect((await base.inspect()).sources).toEqual(['packages/prompts/index.js']);
-  await withCheckout(base.checkout(), async (root) => {
+  await withCheckout(base.checkout(toRun), async (root) => {
     expect(read(root, 'node_modules/left/index.js')).toBe('installed');
     expect(read(root, 'node_modules/@team/prompts/index.js')).toBe('old');
     expect(read(root, 'node_modules/.bin/prompts')).toBe('old');
@@ -84,7 +129,7 @@ test('a submodule is lent while it is unchanged, and refused once it has changed
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
   const commit = repo.commit();
   const base = await openBase(repo.dir, commit);
-  expect(await withCheckout(base.checkout(), async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
+  expect(await withCheckout(base.checkout(toRun), async (root) => read(root, 'vendor/rules.md'))).toBe('shared');
   repo.write({ 'vendor/rules.md': 'edited' });
   await expect((await openBase(repo.dir, commit)).inspect()).rejects.toThrow('the submodule vendor changed');
 });
@@ -121,7 +166,7 @@ test('a folder that replaced a link is not written through either', async () => 
 test.each([
   ['uv.lock', true],
   ['web/package-lock.json', true],
-  ['src/bot/prompts/system.md', true],
+  ['src/bot/prompts/system.md', false],
   ['constraints.txt', true],
   ['patches/sdk.patch', true],
   ['agent.py', false],

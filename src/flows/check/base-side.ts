@@ -1,19 +1,25 @@
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
-import type { ProjectFiles } from '../../core/harness.ts';
+import type { Environment } from '../../core/environment.ts';
+import { errorMessage } from '../../core/errors.ts';
+import { memoize } from '../../core/memoize.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Checkout } from '../../project/checkout.ts';
-import { indexProjectFiles } from '../../project/files.ts';
+import { findTop, indexProjectFiles } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
+import { canInstall } from '../../project/installs.ts';
+import { watchReads } from '../../project/reads.ts';
 import type { Borrowed } from '../../project/revision.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
-import { withoutCredentials, withoutSharedPython } from '../../system/environment.ts';
+import { redirectPaths, withoutCredentials, withoutSharedPython } from '../../system/environment.ts';
 import { describeExit, runProcess } from '../../system/process.ts';
 import { shorten } from '../../text/wording.ts';
+import type { BaseRun, Doubt } from './base-evidence.ts';
+import { findDoubt, findHeadOutput, runsCode } from './base-evidence.ts';
 import type { OpenBase } from './change.ts';
 
 /** The base commit, as something that cases can run on. Nothing is copied or built until an attempt needs it. */
@@ -27,37 +33,69 @@ export interface BaseSide {
   openCopyWith(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
   /** Why the base was of no use for this case, if it was tried. */
   explainFailure(testCase: Case): string | undefined;
+  /** Why a fall that this agent shares with the base may not be drift. */
+  findDoubt(agent: string): Promise<Doubt | undefined>;
   close(): Promise<void>;
 }
 
 export function openBaseSide(session: Session, suite: Suite, runner: Runner, base: OpenBase): BaseSide {
   const { revision, place, config, agents } = base;
-  const here = { root: '', dir: suite.dir };
   // A change may rename its build script, so the base is built with its own command if it has one.
   const baseSetup = config?.baseSetup ?? suite.config.baseSetup;
   const opened: Checkout[] = [];
   /** By agent: why it would not be the agent that the base commit had. */
   const unfaithful = new Map<string, string>();
 
-  async function openCopy(kept: string[], { root, dir }: typeof place, setup?: string[]): Promise<ProjectFiles> {
-    const copy = await revision.checkout({ kept, installsItself: baseSetup !== undefined });
+  let reads: FileReads | undefined;
+
+  async function openCopy(kept: string[], reinstall: string[]): Promise<Checkout> {
+    const copy = await revision.checkout({ kept, run: { reinstall, hasSetup: baseSetup !== undefined } });
     opened.push(copy);
-    if (setup) await runSetup(session, setup, join(copy.root, root));
-    return indexProjectFiles(join(copy.root, root), dir);
+    return copy;
+  }
+
+  /** Lists the changed dependency files that are passbar's to install for these agents. */
+  function listToInstall({ installed }: Borrowed, names: string[]): string[] {
+    const definitions = names.flatMap((name) => [agents[name] ?? [], suite.config.agents[name] ?? []].flat());
+    return baseSetup ? [] : installed.filter(openHarness(suite.project, ...definitions.filter(runsCode)).includes);
+  }
+
+  const listFaithful = () => Object.keys(agents).filter((name) => name in suite.config.agents && !unfaithful.has(name));
+
+  async function describeRun(name: string): Promise<BaseRun> {
+    const [before, now] = [agents[name], suite.config.agents[name]] as [AgentDefinition, AgentDefinition];
+    return { suite, before, now, made: await revision.inspect(), reads };
   }
 
   const measurement = runner.on('base', async () => {
     const made = await revision.inspect();
-    for (const [name, now] of Object.entries(suite.config.agents)) {
-      const before = Object.hasOwn(agents, name) ? agents[name] : undefined;
-      const reason = explainUnfaithful(before, now, baseSetup ? undefined : made, suite);
+    for (const name of Object.keys(suite.config.agents)) {
+      const reason = explainUnfaithful(
+        Object.hasOwn(agents, name) ? agents[name] : undefined,
+        listToInstall(made, [name]),
+      );
       if (reason) unfaithful.set(name, reason);
     }
-    const faithful = Object.entries(agents).filter(([name]) => !unfaithful.has(name));
-    return {
-      agents: Object.fromEntries(faithful),
-      project: faithful.length > 0 ? await openCopy([], place, baseSetup) : suite.project,
-    };
+    const faithful = Object.fromEntries(Object.entries(agents).filter(([name]) => listFaithful().includes(name)));
+    if (listFaithful().length === 0) return { agents: {}, project: suite.project };
+    const copy = await openCopy([], listToInstall(made, listFaithful()));
+    const watched = await watchReads(copy, made.sources);
+    const env = await setUp(session, suite, copy, baseSetup, place.root);
+    await watched.pause();
+
+    async function confirm(name: string): Promise<boolean> {
+      reads = watched;
+      // A copy that `base_setup` builds gets no build output from the checkout.
+      const file = !baseSetup && (await findHeadOutput(await describeRun(name), watched));
+      if (file)
+        unfaithful.set(
+          name,
+          `${file} is not in git, and the base commit did not make its own. Set \`base_setup\` to build it.`,
+        );
+      return !file;
+    }
+    const project = await indexProjectFiles(join(copy.root, place.root), place.dir);
+    return { agents: faithful, project, env, watcher: { start: watched.resume, confirm } };
   });
 
   return {
@@ -65,10 +103,18 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
     agents,
     listChanged: async () => (await revision.inspect()).sources,
     openCopyWith: (name, kept, definitions) =>
-      runner.on(name, async () => ({
-        project: await openCopy(kept, here, suite.config.baseSetup ?? baseSetup),
-        agents: definitions,
-      })),
+      runner.on(name, async () => {
+        // A manifest and its lockfile can only be installed together, so they are reverted together.
+        const installed = listToInstall(await revision.inspect(), listFaithful());
+        const reinstall = installed.every((file) => kept.includes(file)) ? [] : installed;
+        const copy = await openCopy(
+          kept.filter((file) => !reinstall.includes(file)),
+          reinstall,
+        );
+        const env = await setUp(session, suite, copy, suite.config.baseSetup ?? baseSetup);
+        return { project: await indexProjectFiles(copy.root, suite.dir), agents: definitions, env };
+      }),
+    findDoubt: memoize(async (name: string) => findDoubt(await describeRun(name), session.env)),
     explainFailure({ id, agent }) {
       const tally = measurement.tallies.get(id);
       if (tally?.short === 'stopped') {
@@ -83,39 +129,50 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
   };
 }
 
-/** `borrowing` is set if the copy borrows what is installed and built, and does not make its own. */
-function explainUnfaithful(
-  before: AgentDefinition | undefined,
-  now: AgentDefinition,
-  borrowing: Borrowed | undefined,
-  suite: Suite,
-) {
+function explainUnfaithful(before: AgentDefinition | undefined, toInstall: string[]): string | undefined {
   if (!before) return 'The base commit does not define this agent.';
   if (getAgentType(before).runsAtCommit?.(before) === false) {
     return 'The agent is a service that passbar did not start, so there is no base commit of it to run.';
   }
-  if (!borrowing) return undefined;
-  const harness = openHarness(suite.project, before, now);
-  const installed = borrowing.installed.find(harness.includes);
-  if (installed)
-    return `${installed} changed, so what is installed here is not what the base commit had. Set \`base_setup\` to install that.`;
-  const built = harness.files.find(borrowing.isIgnored);
+  const file = toInstall.find((each) => !canInstall(each));
   return (
-    built &&
-    `${built} is not in git, so the base commit's own version of it is missing. Set \`base_setup\` to build it.`
+    file &&
+    `${file} changed, so what is installed here is not what the base commit had. Set \`base_setup\` to install that.`
   );
 }
 
-async function runSetup({ env, signal, log }: Session, command: string[], cwd: string): Promise<void> {
-  log.note(`Preparing the base commit with \`${command.join(' ')}\`.`);
-  const limit = AbortSignal.any([signal, AbortSignal.timeout(longestSetupMs)]);
-  const result = await runProcess({
-    command,
-    cwd,
-    env: { ...withoutSharedPython(withoutCredentials(env)), PWD: cwd },
-    signal: limit,
-  });
-  if (result.code !== 0) throw new Error(describeExit('`base_setup`', result));
+/** Installs and builds in a copy. Returns the environment for its agents. */
+async function setUp(
+  { env, signal, log }: Session,
+  { project }: Suite,
+  copy: Checkout,
+  setup?: string[],
+  root = '',
+): Promise<Environment> {
+  const inCopy = withoutSharedPython(withoutCredentials(redirectPaths(env, findTop(project), copy.top)));
+  async function run(command: string[], cwd: string, name: string): Promise<void> {
+    log.note(`Preparing the base commit with \`${command.join(' ')}\`.`);
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(longestSetupMs)]);
+    const result = await runProcess({ command, cwd, env: { ...inCopy, PWD: cwd }, signal: limit });
+    // pnpm and Yarn print their errors to stdout.
+    if (result.code !== 0) throw new Error(describeExit(name, { ...result, stderr: result.stderr || result.stdout }));
+  }
+
+  if (setup) await run(setup, join(copy.root, root), '`base_setup`');
+  for (const { folder, commands } of copy.installs) {
+    for (const command of commands) {
+      await run(command, join(copy.top, folder), `\`${command.join(' ').replace(`${copy.top}/`, '')}\``).catch(
+        (error) => {
+          signal.throwIfAborted();
+          throw new Error(
+            `its packages differ, and could not be installed (${errorMessage(error)}). Set \`base_setup\` to install them.`,
+          );
+        },
+      );
+    }
+  }
+  const programs = copy.installs.flatMap(({ venv }) => (venv ? join(copy.top, venv, 'bin') : []));
+  return { ...env, PATH: [...programs, env.PATH].join(delimiter) };
 }
 
 const longestSetupMs = 30 * 60 * 1000;

@@ -16,6 +16,7 @@ import { openBaseSide } from './base-side.ts';
 import type { Regression } from './blame.ts';
 import { blameFiles } from './blame.ts';
 import type { OpenChange } from './change.ts';
+import { questionDrift } from './shared-falls.ts';
 
 interface TrialSetup {
   runner: Runner;
@@ -40,7 +41,8 @@ export async function tryChange(session: Session, { suite, base }: OpenChange, s
   const side = base && openBaseSide(session, suite, runner, base);
   try {
     const gated = await runGate({ runner, scope, input: { ...input, blockedBefore }, base: side?.measurement });
-    const decision = await explainFlips(gated, suite, runner, scope, side);
+    const explained = await explainFlips(gated, suite, runner, scope, side);
+    const decision = side ? await questionDrift(explained, scope.cases, input, side) : explained;
     const blocked = [...new Set([...blockedBefore, ...listBlockers(decision)])];
     // A check that cannot write here has still decided.
     if (blocked.length > blockedBefore.size && !scope.partial)

@@ -107,10 +107,10 @@ test("`on_drift: warn` excuses drift and its bars, but not the change's own flip
 
 test('a failing base is not called drift when the dependencies it borrowed have changed', async () => {
   const repo = await reading({ cases: ['a'], config: { on_drift: 'warn' } });
-  outage(repo, 'a').write({ 'agent/one.md': 'reworded', 'package-lock.json': '{}' });
+  outage(repo, 'a').write({ 'agent/one.md': 'reworded', 'Gemfile.lock': '{}' });
   const { code, report } = await repo.check();
   expect([code, row(report, 'a').cause]).toEqual([1, 'unknown']);
-  expect(row(report, 'a').attribution.note).toContain('package-lock.json changed');
+  expect(row(report, 'a').attribution.note).toContain('Gemfile.lock changed');
 });
 
 test('a base that cannot run leaves the cause unknown, and the flip stands', async () => {
