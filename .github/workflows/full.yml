@@ -28,4 +28,4 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
-      - run: npm run test:full
+      - run: source .ci/programs && install_package_managers && npm run test:full

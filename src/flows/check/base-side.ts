@@ -11,6 +11,7 @@ import type { Checkout } from '../../project/checkout.ts';
 import { findTop, indexProjectFiles } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
 import { canInstall } from '../../project/installs.ts';
+import type { FileReads } from '../../project/reads.ts';
 import { watchReads } from '../../project/reads.ts';
 import type { Borrowed } from '../../project/revision.ts';
 import type { Measurement } from '../../runner/measurement.ts';
