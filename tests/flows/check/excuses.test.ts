@@ -44,7 +44,7 @@ test('a case that the base edited and did not record must pass where the base ca
   repo.setCase('a', { prompt: 'Say ok, please.' });
   merge(repo);
   repo.plan({ a: 'wrong' });
-  repo.write({ 'agent/yarn.lock': 'new' });
+  repo.write({ 'agent/Gemfile.lock': 'new' });
   expect(codes((await repo.check()).report)).toEqual(['weakening a']);
 });
 
@@ -79,8 +79,8 @@ test.each([
   expect([codes(report), row(report, 'a').cause]).toEqual([['flip a'], 'pr']);
 });
 
-test.each(['requirements.txt', 'constraints.txt', 'pyproject.toml'])(
-  'a breaking bump in %s is no drift, although a copy of the base would borrow the new package',
+test.each(['poetry.lock', 'Pipfile', 'bun.lock'])(
+  'a breaking bump in %s is no drift, although passbar cannot install the old package',
   async (file) => {
     const agent = `export { default } from 'sdk';`;
     const sdk = (answer) => ({ 'node_modules/sdk/index.js': `module.exports = async () => '${answer}';` });
