@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { getAgentType, listCommands, listNamedFiles } from '../../agents/registry.ts';
+import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Environment } from '../../core/environment.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -92,5 +92,8 @@ export async function findDoubt(run: BaseRun, env: Environment): Promise<Doubt |
       note: "The agent uses a service on a fixed port, so the base commit may have reached this change's.",
       isKnown: true,
     };
+  const built = unread && (await reads?.listBorrowed())?.find((path) => !envFile.test(path));
+  if (built)
+    return { note: `The base commit read this checkout's ${built}, which may be made from ${unread}.`, isKnown: true };
   return unread ? { note: `The base commit was not seen to read its own ${unread}.`, isKnown: false } : undefined;
 }

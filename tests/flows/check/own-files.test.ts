@@ -87,3 +87,10 @@ test.each([
     attribution: { base_fails: true, note: expect.stringContaining(note) },
   });
 });
+
+test('an ignored file that may be made from a change outside the harness is not excused', async () => {
+  const repo = await start("(read('agent/prompt.md') + read('gen/prompt'))", { 'render.sh': '' }, { on_drift: 'warn' });
+  repo.write({ 'agent/prompt.md': 'reworded', 'render.sh': 'echo bad', 'gen/prompt': 'bad' });
+  const { code, report } = await repo.check();
+  expect([code, row(report, 'a').attribution.note]).toEqual([1, expect.stringContaining('made from render.sh')]);
+});

@@ -132,10 +132,10 @@ test.each([
 
 test.each([
   ['the base commit', {}, 'flip d'],
-  ['the rule for new cases, if the base commit cannot run', { 'package-lock.json': '{}' }, 'weakening d'],
+  ['the rule for new cases, if the base commit cannot run', { 'Gemfile.lock': '{}' }, 'weakening d'],
 ])('a case that was merged unrecorded and now fails is caught by %s', async (_, files, code) => {
   const repo = await start({
-    files: { 'package-lock.json': '', 'node_modules/x/index.js': '', '.gitignore': 'node_modules' },
+    files: { 'Gemfile.lock': '', 'node_modules/x/index.js': '', '.gitignore': 'node_modules' },
   });
   repo.setCase('d');
   merge(repo);
