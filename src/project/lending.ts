@@ -70,6 +70,8 @@ export function selectLent(paths: string[]): string[] {
   const wanted = new Set(
     paths.map((path) => path.replace(/\/$/, '')).filter((path) => findInstalledFolder(path) || !buildOutput.test(path)),
   );
+  // Git lists this for a project that it ignores as a whole.
+  wanted.delete('.');
   return [...wanted].filter((path) => !listAncestors(dirname(path)).some((folder) => wanted.has(folder)));
 }
 

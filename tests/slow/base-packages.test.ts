@@ -5,7 +5,15 @@ import { expect, test } from 'vitest';
 import { cleanEnv, project } from '../support/project.ts';
 import { row, toyCase } from '../support/toy.ts';
 
-const offline = { UV_OFFLINE: '1', UV_NO_INDEX: '1', PIP_NO_INDEX: '1', npm_config_offline: 'true', npm_config_update_notifier: 'false', YARN_ENABLE_NETWORK: '0', YARN_ENABLE_TELEMETRY: '0' };
+const offline = {
+  UV_OFFLINE: '1',
+  UV_NO_INDEX: '1',
+  PIP_NO_INDEX: '1',
+  npm_config_offline: 'true',
+  npm_config_update_notifier: 'false',
+  YARN_ENABLE_NETWORK: '0',
+  YARN_ENABLE_TELEMETRY: '0',
+};
 
 /** A project with one case, whose command must print "ok". */
 function start(command, files, more = {}) {
@@ -58,7 +66,8 @@ def build_editable(folder, *args, **more):
 `;
 
 const pythonPackage = (style) => ({
-  'pyproject.toml': '[project]\nname = "bot"\nversion = "1"\n[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+  'pyproject.toml':
+    '[project]\nname = "bot"\nversion = "1"\n[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
   'backend.py': backend(style),
   'src/bot/__init__.py': 'ANSWER = "ok"',
   'src/bot/__main__.py': 'import bot; print(bot.ANSWER)',
@@ -84,7 +93,11 @@ test.each([
 
 test('`uv run` in a copy leaves the environment of the checkout as it is', async () => {
   const main = 'import pathlib; print((pathlib.Path(__file__).parents[2] / "prompts/system.md").read_text())';
-  const repo = start(['uv', 'run', 'python', '-m', 'bot'], { ...pythonPackage('pth'), 'src/bot/__main__.py': main, 'prompts/system.md': 'ok' });
+  const repo = start(['uv', 'run', 'python', '-m', 'bot'], {
+    ...pythonPackage('pth'),
+    'src/bot/__main__.py': main,
+    'prompts/system.md': 'ok',
+  });
   repo.sh('uv sync');
   await repo.record();
   repo.write({ 'prompts/system.md': 'no', 'prompts/other.md': 'new' });
@@ -97,10 +110,25 @@ for version, word in [(1, "ok"), (2, "no")]: backend.wheel(".", "sdk", version, 
 const wheel = (version) => `sdk-${version}-py3-none-any.whl`;
 
 test.each([
-  ['uv', 'pyproject.toml', (version) => `[project]\nname = "app"\nversion = "1"\ndependencies = ["sdk"]\n[tool.uv.sources]\nsdk = { path = "${wheel(version)}" }\n`, 'uv sync'],
-  ['pip', 'requirements.txt', (version) => `./${wheel(version)}\n`, 'uv venv --allow-existing; uv pip install -r requirements.txt'],
+  [
+    'uv',
+    'pyproject.toml',
+    (version) =>
+      `[project]\nname = "app"\nversion = "1"\ndependencies = ["sdk"]\n[tool.uv.sources]\nsdk = { path = "${wheel(version)}" }\n`,
+    'uv sync',
+  ],
+  [
+    'pip',
+    'requirements.txt',
+    (version) => `./${wheel(version)}\n`,
+    'uv venv --allow-existing; uv pip install -r requirements.txt',
+  ],
 ])('%s installs the packages of the base', async (_tool, file, manifest, install) => {
-  const repo = start(['.venv/bin/python', 'main.py'], { 'main.py': 'import sdk', 'backend.py': backend(''), [file]: manifest(1) });
+  const repo = start(['.venv/bin/python', 'main.py'], {
+    'main.py': 'import sdk',
+    'backend.py': backend(''),
+    [file]: manifest(1),
+  });
   repo.sh(`${makeWheels}; ${install}`);
   await repo.record();
   repo.write({ [file]: manifest(2) });
@@ -112,9 +140,19 @@ test.each([
 const nodeManifest = (version) => ({ name: 'app', dependencies: { sdk: `file:./sdk-${version}.tgz` } });
 
 async function upgradeNodePackage(tool) {
-  const repo = start(['node', 'main.cjs'], { 'main.cjs': "require('sdk')", 'package.json': nodeManifest(1), '.yarnrc.yml': 'nodeLinker: node-modules' });
-  for (const [version, word] of [[1, 'ok'], [2, 'no']]) {
-    repo.write({ 'package/package.json': { name: 'sdk', version: `${version}.0.0` }, 'package/index.js': `console.log('${word}')` });
+  const repo = start(['node', 'main.cjs'], {
+    'main.cjs': "require('sdk')",
+    'package.json': nodeManifest(1),
+    '.yarnrc.yml': 'nodeLinker: node-modules',
+  });
+  for (const [version, word] of [
+    [1, 'ok'],
+    [2, 'no'],
+  ]) {
+    repo.write({
+      'package/package.json': { name: 'sdk', version: `${version}.0.0` },
+      'package/index.js': `console.log('${word}')`,
+    });
     repo.sh(`tar czf sdk-${version}.tgz package; rm -r package`);
   }
   repo.sh(`${tool} install`);
@@ -139,7 +177,8 @@ test('if the install fails there is no base, and the report says why', async () 
 
 test('`mutate` finds the rule of an agent that builds its prompt as it starts, and leaves the checkout alone', async () => {
   const rules = '- Be brief with everyone.\n- Always say ok at the end.\n- Never guess a price.\n';
-  const build = 'mkdir -p .cache; [ .cache/prompt -nt prompt.md ] || { cp prompt.md .cache/$$; mv .cache/$$ .cache/prompt; }; grep -o ok .cache/prompt || echo no';
+  const build =
+    'mkdir -p .cache; [ .cache/prompt -nt prompt.md ] || { cp prompt.md .cache/$$; mv .cache/$$ .cache/prompt; }; grep -o ok .cache/prompt || echo no';
   const repo = start(['sh', 'run.sh'], { 'run.sh': build, 'prompt.md': rules }, { harness: ['prompt.md'] });
   await repo.record();
   const { stdout } = await repo.cli(['mutate']);
