@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { unreadCallsPrefix } from '../core/user-code.ts';
 import { chatCompletions, listMessageCalls } from '../models/wire/chat-completions.ts';
 import { findPartKind, readAnyStopReason, readAnyUsage } from '../models/wire/formats.ts';
 import { parseArguments } from '../models/wire/reading.ts';
@@ -11,7 +12,8 @@ interface Exchange {
   calls: Fields[];
   /** The results of calls, by the id of the call. */
   results: Map<unknown, Fields>;
-  unread: Set<string>;
+  /** Each place that was not read, and whether it may have calls. */
+  unread: Map<string, boolean>;
 }
 
 const getType = (part: unknown): string => (isMapping(part) && typeof part.type === 'string' ? part.type : '');
@@ -26,8 +28,17 @@ const callKeys =
 const messageKeys = toSet(`role text content parts tool_calls toolCalls function_call tool_call_id refusal name id type
   status phase model usage stop_reason stop_sequence annotations audio reasoning reasoning_content providerOptions metadata`);
 
+/** In JSON: a key that speaks of calls and has a value, or the type of a call. */
+const signOfCalls =
+  /"(\w*(tool|function_?call|invocation)\w*|(\w+_)?(calls|actions))":["[{](?!["\]}])|:"(tool|function)[_-](use|call)/i;
+
 function noteUnread(value: Fields, known: Set<string>, place: string, { unread }: Exchange): void {
-  for (const [key, part] of Object.entries(value)) if (!known.has(key) && part !== null) unread.add(place + key);
+  for (const [key, part] of Object.entries(value)) {
+    if (known.has(key) || part === null || unread.get(place + key)) continue;
+    const mayHaveCalls =
+      known !== callKeys && typeof part === 'object' && signOfCalls.test(JSON.stringify({ [key]: part }));
+    unread.set(place + key, mayHaveCalls);
+  }
 }
 
 /** A custom tool takes free text, so only an object is parsed. Some servers write empty text for no arguments. */
@@ -92,7 +103,7 @@ function readPart(part: unknown, place: string, exchange: Exchange): unknown {
   if (kind === 'built_in_call') {
     exchange.calls.push({ id: part.call_id ?? part.id, name: type.slice(0, -'_call'.length), arguments: part.action });
   }
-  if (!kind) exchange.unread.add(`${place} of type ${type}`);
+  if (!kind) exchange.unread.set(`${place} of type ${type}`, true);
   return '';
 }
 
@@ -195,7 +206,7 @@ function listReplies(value: Fields): unknown[] {
 /** Converts a result of Anthropic's, OpenAI's or Vercel's SDK to the keys of a reported transcript. Those keys win. */
 export function convertReply(reply: Fields | unknown[], prompt: string, turn: number) {
   const value = Array.isArray(reply) ? { messages: reply } : reply;
-  const exchange: Exchange = { messages: [], calls: [], results: new Map(), unread: new Set() };
+  const exchange: Exchange = { messages: [], calls: [], results: new Map(), unread: new Map() };
   const replies: Exchange = { ...exchange, messages: [], calls: [] };
   // A response of OpenAI's repeats the settings of its request.
   if (value.object !== 'response') noteUnread(value, knownKeys, '', exchange);
@@ -204,7 +215,8 @@ export function convertReply(reply: Fields | unknown[], prompt: string, turn: nu
   const ownReplies = listReplies(value);
   for (const message of ownReplies) readMessage(message, 'reply', replies);
   for (const key of ['steps', 'response', 'choices']) {
-    if (ownReplies.length === 0 && toList(value[key]).length > 0) exchange.unread.add(key);
+    if (ownReplies.length === 0 && toList(value[key]).length > 0)
+      exchange.unread.set(key, signOfCalls.test(JSON.stringify(value[key])));
   }
   for (const { toolResults } of [value, ...toList(value.steps).filter(isMapping)]) {
     for (const result of toList(toolResults).filter(isMapping)) readResult(result, exchange);
@@ -232,6 +244,11 @@ export function convertReply(reply: Fields | unknown[], prompt: string, turn: nu
   // A command's answer defaults to what it printed, which may be nothing.
   const sdkAnswer =
     text ?? (output === undefined ? said?.text : undefined) ?? (ownReplies.length > 0 && !output ? '' : undefined);
+  // Beside messages that were all read, another key that names tools only repeats their calls.
+  const isOpen = (place: string) => /[. ]|^(steps|response)$/.test(place) || !coversAllCalls(value);
+  const unread = [...exchange.unread].map(([place, mayHaveCalls]) =>
+    mayHaveCalls && !value.tool_calls && isOpen(place) ? unreadCallsPrefix + place : place,
+  );
   return {
     ...value,
     answer: value.answer === '' && !value.messages ? (sdkAnswer ?? '') : (value.answer ?? sdkAnswer),
@@ -241,7 +258,7 @@ export function convertReply(reply: Fields | unknown[], prompt: string, turn: nu
     usage: isMapping(usage) ? readAnyUsage(usage) : usage,
     model: value.model ?? toMapping(last.response ?? value.response).modelId,
     cut_short: value.cut_short ?? findCutShort(reason),
-    unread: [...exchange.unread],
+    unread,
     coversAllCalls: coversAllCalls(value),
   };
 }

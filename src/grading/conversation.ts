@@ -5,6 +5,7 @@ import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
 import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
 import type { EndState, Evidence, Failure } from './checks/check.ts';
+import { refuseUnreadCalls } from './checks/check.ts';
 import { type CodeCheck, listCodeChecks, toCheckKey, toCheckResult } from './checks/registry.ts';
 import { listRemarks } from './remarks.ts';
 
@@ -58,7 +59,7 @@ async function findForbiddenRemark({ reads, runForbidden }: CodeCheck, input: Ev
  * What a check forbids is looked for in all that the agent said, and what it wants only in the last
  * reply. A turn's own checks read only that turn.
  */
-export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState): Promise<CheckResult> {
+async function runCheck(check: PlacedCheck, input: Evidence | EndState): Promise<CheckResult> {
   const { criterion, turn } = check;
   const turns = splitTurns(input.transcript);
   for (const [index, each] of turns.entries()) {
@@ -69,6 +70,12 @@ export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState)
   const own = turns[turn - 1];
   if (!own) throw new AttemptError('judge', `the stored conversation has no turn ${turn}; run the case again`);
   return { ...toCheckResult(criterion, await check.run(narrowToTurn(input, own))), turn };
+}
+
+export async function gradeCheck(check: PlacedCheck, input: Evidence | EndState): Promise<CheckResult> {
+  const result = await runCheck(check, input);
+  if (result.pass && check.needsAllCalls) refuseUnreadCalls(check.criterion, input.transcript);
+  return result;
 }
 
 /**

@@ -3,8 +3,11 @@ import type { AgentContext, Workspace } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import type { Environment } from '../../core/environment.ts';
 import type { Problem } from '../../core/errors.ts';
+import { AttemptError } from '../../core/errors.ts';
 import type { ToolAction, Transcript } from '../../core/transcript.ts';
+import { unreadCallsPrefix } from '../../core/user-code.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
+import { shorten } from '../../text/wording.ts';
 
 /** What a check may look at. */
 export interface Evidence {
@@ -110,4 +113,12 @@ export function validateNumbers(wanted: unknown): CheckProblem[] {
   const read =
     Number.isSafeInteger(value) || !isWhole ? `is read as ${value}` : 'has more digits than a number can keep';
   return [{ message: `${typed} ${read}`, fix: 'put it in quotes to compare it as text, or write a plain number' }];
+}
+
+/** A criterion that must see every call cannot pass while some may be in a shape that is not read. */
+export function refuseUnreadCalls(criterion: string, { unread_keys }: Transcript): void {
+  const place = unread_keys?.find((key) => key.startsWith(unreadCallsPrefix));
+  if (!place) return;
+  const problem = `\`${shorten(criterion)}\` cannot see ${shorten(place)}, which passbar does not read`;
+  throw new AttemptError('agent', `${problem}: report \`tool_calls\`, even when it is empty`);
 }

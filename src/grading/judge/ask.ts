@@ -6,6 +6,7 @@ import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
+import { refuseUnreadCalls } from '../checks/check.ts';
 import { toCheckKey } from '../checks/registry.ts';
 import { buildMaterial, getJudgeReads } from './material.ts';
 import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
@@ -48,6 +49,7 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
 }
 
 export async function askJudge(request: JudgeRequest & Evidence): Promise<Judgement> {
+  if (request.testCase.unacceptable.length > 0) refuseUnreadCalls('unacceptable', request.transcript);
   const reads = getJudgeReads(request.testCase);
   const { material, cut } = buildMaterial(request.prompt, request.transcript, reads, listQuestions(request.testCase));
   return { ...(await judgeMaterial(request, material)), reads, cut };
