@@ -2,7 +2,7 @@ import type { Attempt } from '../core/attempt.ts';
 import type { BaselineCounts, Versions } from '../core/baseline.ts';
 import { type Case, describeGraders } from '../core/case.ts';
 import type { Reason } from '../core/reason.ts';
-import { asWarning, conclude } from '../core/reason.ts';
+import { asGap, asWarning, conclude } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { simulatedUserName } from '../core/suite.ts';
 import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/tally.ts';
@@ -72,7 +72,14 @@ export function buildReport(run: FinishedRun): Report {
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
   const rows = tuned.map((one) => rowOf(one, decision));
   const warnings = [...rows.flatMap(warnOfSilentUser), ...collectWarnings(rows)];
-  const conclusion = conclude([...decision.findings, ...warnings.map(asWarning)]);
+  // A recorded case is red if its agent stops listing calls. A new one has nothing to compare with, and must not pass blind.
+  const ofNewCases = mode === 'check' ? collectWarnings(rows.filter(({ baseline }) => !baseline)) : [];
+  const isBlind = ({ code, message }: Reason) =>
+    code === 'unreported_calls' && ofNewCases.some((one) => one.message === message);
+  const conclusion = conclude([
+    ...decision.findings,
+    ...warnings.map((one) => (isBlind(one) ? asGap : asWarning)(one)),
+  ]);
   const acceptFlags = listAcceptFlags(nameShownDrops({ ...conclusion, rows }));
   return {
     format: 1,

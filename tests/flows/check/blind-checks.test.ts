@@ -169,3 +169,13 @@ test('a schema with an unknown keyword is refused', async () => {
   const { code, stdout, stderr } = await toy({ cases }).cli(['run']);
   expect([code, stdout + stderr]).toEqual([2, expect.stringContaining('require is no keyword')]);
 });
+
+test.each([
+  ['Done.', 3],
+  [calling(), 0],
+])('a new case that forbids a call, of an agent that returns %j: exit %i', async (reply, exit) => {
+  const repo = await toy({ cases: [{ id: 'a', expected: 'Done.' }], files: returning(reply) }).branch();
+  repo.setCase('b', { expected: undefined, ...noWipe });
+  const { code, report } = await repo.check();
+  expect([code, codes(report)]).toEqual([exit, exit ? ['unreported_calls toy'] : []]);
+});
