@@ -1,5 +1,6 @@
 import { type Random, seededRandom } from '../../src/gate/simulate.ts';
 import { renderTable } from '../../src/report/terminal/table.ts';
+import { sum } from '../../src/stats/distribution.ts';
 import { tuned, wild } from '../suites.ts';
 import { type Rates, watch } from './watch.ts';
 
@@ -50,7 +51,7 @@ const alerted = (nights: Night[]) => nights.some(({ alert }) => alert);
 const isAlert = ({ event }: Night) => event === 'opened' || event === 'reopened';
 
 const quiet = simulate(1, tunedSuite, (rates) => repeat(month, rates)).flat();
-figure('Nothing changed: nights that raise an alert', quiet.map(isAlert), { most: 0.01 });
+figure('Nothing changed: nights that raise an alert', quiet.map(isAlert), { most: 0.003 });
 figure(
   'Nothing changed: nights with an alert standing',
   quiet.map(({ alert }) => alert),
@@ -61,6 +62,7 @@ figure(
   simulate(2, wildSuite, (rates) => repeat(month, rates))
     .flat()
     .map(isAlert),
+  { most: 0.003 },
 );
 
 const tenth = afterQuietWeek(3, (rates) => [...repeat(7, scaled(rates, 0.9)), ...repeat(7, rates)]);
@@ -91,4 +93,27 @@ figure(
   slipping.map((nights) => nights.some(({ codes }) => codes.includes('overfitting'))),
 );
 
+const steadySuite = (): Rates => ({ tuned: new Array(30).fill(1), holdouts: [] });
+const withOneAt = (rate: number, rates: Rates) => ({ ...rates, tuned: rates.tuned.with(0, rate) });
+for (const [when, quietNights] of [
+  ['after a quiet week', 7],
+  ['right after recording', 0],
+] as const) {
+  const nights = simulate(6, steadySuite, (rates) => [
+    ...repeat(quietNights, rates),
+    ...repeat(7, withOneAt(0.6, rates)),
+  ]);
+  figure(`One case of 30 falls from 1 to 0.6, ${when}: reported within 7 nights`, nights.map(alerted), { least: 0.8 });
+}
+
+const improved = simulate(
+  7,
+  () => withOneAt(0, steadySuite()),
+  (rates) => [...repeat(2, withOneAt(1, rates)), rates],
+);
+figure('A case that main fixed fails again: reported that night', improved.map(alerted));
+
+console.log(
+  `Attempts for each case in a quiet night: ${(sum(quiet.map(({ attempts }) => attempts)) / quiet.length).toFixed(2)}`,
+);
 console.log(renderTable(['Simulated', 'Count', 'Rate', 'Target'], rows, { color: false, right: ['Count', 'Rate'] }));

@@ -1,11 +1,11 @@
 import { noHistory } from '../../src/core/history.ts';
 import { defaultRules, type Rules } from '../../src/core/policy.ts';
 import { addAttempts, type Counts, noAttempts, type Tally } from '../../src/core/tally.ts';
-import { assessNight, listOpenFindings } from '../../src/flows/drift/rule/assess.ts';
-import { planRecoveryAttempts } from '../../src/flows/drift/rule/gap.ts';
+import { assessNight, planFurtherAttempts } from '../../src/flows/drift/rule/assess.ts';
 import { addToHistory } from '../../src/gate/drift/incident.ts';
 import { decide } from '../../src/gate/rule/decide.ts';
 import { type Random, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
+import { sum } from '../../src/stats/distribution.ts';
 import { binomial } from '../random.ts';
 
 const rules: Rules = { ...defaultRules, bars: { overall: 0.9, default: 0.8, categories: {} } };
@@ -50,18 +50,19 @@ export function watch(random: Random, recorded: Rates) {
       (id, side, count) => (side === 'head' ? attempt(id, count) : { attempts: [] }),
     );
     const cases = suite.map((each) => ({ ...each, first: firstRounds.get(each.id) ?? noAttempts }));
-    for (const [id, count] of planRecoveryAttempts(listOpenFindings(history, 'only'), cases, tallies, runs))
-      attempt(id, count);
-
     const at = new Date(Date.UTC(2027, 0, ++nights)).toISOString();
+    const evidence = { at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] };
+    for (const [id, count] of planFurtherAttempts(evidence, history)) attempt(id, count);
 
-    const assessed = assessNight(
-      { at, baseline: 'only', rules, cases, tallies, decision, faults: [], gaps: [] },
-      history,
-    );
+    const assessed = assessNight(evidence, history);
     const setup = { id: at, scripted: true, models: {}, cli_versions: {}, rubric_versions: {} };
     const { history: after, event } = addToHistory(history, { ...setup, ...assessed });
     history = after;
-    return { event, alert: assessed.status !== 'quiet', codes: assessed.findings.map(({ code }) => code) };
+    return {
+      event,
+      alert: assessed.status !== 'quiet',
+      codes: assessed.findings.map(({ code }) => code),
+      attempts: sum([...tallies.values()].map(({ runs }) => runs)) / suite.length,
+    };
   };
 }

@@ -1,6 +1,7 @@
 import type { Versions } from './baseline.ts';
 import type { Timestamp, WholeNumber } from './bounded.ts';
 import type { Reason } from './reason.ts';
+import type { Counts } from './tally.ts';
 
 /** One problem that a nightly run found. */
 export interface DriftFinding extends Reason {
@@ -8,6 +9,12 @@ export interface DriftFinding extends Reason {
   since: Timestamp;
   /** The cases that must be measured back at baseline for it to end. */
   cases: string[];
+  /** For a finding about one case: that case's stamp. It changes when the case is edited, or recorded with other counts. */
+  stamp?: string;
+  /** What that case passed before it fell, earlier nightly runs included. It stands in for the baseline under this stamp. */
+  earned?: PackedCounts[string];
+  /** The keys of that case's checks that fell. Each must be back at baseline too. */
+  checks?: string[];
   /** It says that something is not known, not that it got worse. */
   unmeasured?: true;
 }
@@ -54,6 +61,8 @@ export interface NightRate {
 
 export type PackedCounts = Record<string, [passes: WholeNumber, runs: WholeNumber]>;
 
+export const unpackCounts = ([passes, runs]: PackedCounts[string] = [0, 0]): Counts => ({ passes, runs });
+
 export interface Night extends NightSetup {
   id: string;
   at: Timestamp;
@@ -70,6 +79,8 @@ export interface Night extends NightSetup {
   recovered?: true;
   /** First-round passes and runs by each case's stamp. Only runs that can still be pooled keep them. */
   counts?: PackedCounts;
+  /** The same for the attempts after the first round, where there were any. */
+  further?: PackedCounts;
 }
 
 export interface History {

@@ -1,5 +1,5 @@
 import { asRecorded, atPrices, attachBaselines } from '../../baseline/gate-input.ts';
-import { type Attempt, isCounted } from '../../core/attempt.ts';
+import { type Attempt, countChecks, isCounted } from '../../core/attempt.ts';
 import type { Baseline, BaselineCounts } from '../../core/baseline.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
@@ -37,6 +37,7 @@ export function listWatchedCases(suite: Suite, gateCases: GateCase[], head: Meas
       ...stampCase(gateCase, fingerprints.get(id)),
       holdout: !fingerprints.has(id),
       first: { passes, runs },
+      checks: countChecks(head.attempts(id)),
     };
   });
 }

@@ -12,8 +12,7 @@ import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
 import { rejudge } from '../calibration/calibrate.ts';
 import { runGate } from '../run/run-gate.ts';
 import { listGateCases, listWatchedCases } from './observe.ts';
-import { assessNight, listOpenFindings, toNightDecision } from './rule/assess.ts';
-import { planRecoveryAttempts } from './rule/gap.ts';
+import { assessNight, listOpenFindings, planFurtherAttempts, toNightDecision } from './rule/assess.ts';
 import { proposeBaseline } from './upkeep.ts';
 
 interface Watch {
@@ -32,7 +31,7 @@ export const nightlyInput = ({ config }: Suite, cases: GateCase[]): GateInput =>
   fullFirstRound: true,
 });
 
-/** Makes the gate's attempts, then those that would prove a recovery, and then the judge's on its labelled items. */
+/** Makes the gate's attempts, then those that the history asks for, and then the judge's on its labelled items. */
 export async function watchNight(session: Session, runner: Runner, watch: Watch) {
   const { at, suite, baseline, holdouts, history } = watch;
   const { head } = runner;
@@ -44,9 +43,10 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
   const open = listOpenFindings(history, recorded);
 
   const decision = await runGate({ runner, scope: { cases, partial: false }, input: nightlyInput(suite, gateCases) });
-  const watched = listWatchedCases(suite, gateCases, head);
-  const more = planRecoveryAttempts(open, watched, head.tallies, rules.baseline_runs);
+  const tonight = { at, baseline: recorded, rules, tallies: head.tallies };
+  const more = planFurtherAttempts({ ...tonight, cases: listWatchedCases(suite, gateCases, head) }, history);
   await head.measure(cases.filter(({ id }) => more.has(id)).map((each) => [each, more.get(each.id) ?? 0]));
+  const watched = listWatchedCases(suite, gateCases, head);
   const judged = runner.stopped ? undefined : await rejudge(session, suite);
 
   const aboutJudge = (code: ReasonCode) => ({ code, subject: 'judge', message: judged?.message ?? '' });
@@ -58,11 +58,8 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
   ];
   const { stale, unrecorded: unrecordedCases } = await findStaleReasons(session, suite, baseline);
   const evidence = {
-    at,
-    baseline: recorded,
-    rules,
+    ...tonight,
     cases: watched,
-    tallies: head.tallies,
     decision,
     faults: [...stale, ...(judged?.drifted ? [aboutJudge('judge_drift')] : [])],
     gaps: gaps.filter((gap) => !!gap),

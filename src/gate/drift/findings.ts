@@ -1,6 +1,8 @@
 import type { DriftFinding } from '../../core/history.ts';
 import type { Reason } from '../../core/reason.ts';
+import { conclude } from '../../core/reason.ts';
 import { count } from '../../text/figures.ts';
+import type { Decision } from '../decision.ts';
 import { type CaseSample, fellBelow, type WatchedCase } from './pool.ts';
 
 export const isAboutOneCase = ({ code }: Reason): boolean => ['flip', 'reproduced_miss', 'unresolved'].includes(code);
@@ -29,7 +31,7 @@ export function summarizeReasons(reasons: Reason[], since: string): DriftFinding
 
 /** Turns the gate's failures into findings, each with its cases. Hold-outs are counted, and never listed. */
 export function toDriftFindings(
-  failures: Reason[],
+  { findings: found, attributions }: Decision,
   cases: WatchedCase[],
   totals: CaseSample[],
   since: string,
@@ -41,12 +43,16 @@ export function toDriftFindings(
 
   const findings: DriftFinding[] = [];
   const hidden: string[] = [];
-  for (const reason of failures) {
+  for (const reason of conclude(found).reasons.filter((reason) => !isUnmeasuredReason(reason))) {
     const { code, subject } = reason;
     if (!isAboutOneCase(reason))
       findings.push({ ...reason, since, cases: code === 'broken_bar' ? fallenIn(subject) : [] });
     else if (holdouts.has(subject)) hidden.push(subject);
-    else findings.push({ ...reason, since, cases: [subject] });
+    else {
+      const { stamp } = cases.find(({ id }) => id === subject) ?? {};
+      const check = attributions.get(subject)?.check;
+      findings.push({ ...reason, since, cases: [subject], stamp, ...(check && { checks: [check.key] }) });
+    }
   }
   if (hidden.length === 0) return findings;
   const message = `${hidden.length} of ${count(holdouts.size, 'hold-out')} now ${hidden.length === 1 ? 'fails' : 'fail'}.`;

@@ -48,6 +48,19 @@ function ageClosedIncident(incident: Incident): Incident | undefined {
   return { ...incident, closed: { ...closed, nights: closed.nights + 1 } };
 }
 
+/** A finding that is raised again keeps all that it must still recover. */
+function joinFindings(first: DriftFinding, again: DriftFinding): DriftFinding {
+  const join = (a: string[] = [], b: string[] = []) => [...new Set([...a, ...b])];
+  const checks = join(first.checks, again.checks);
+  const earned = (first.stamp === again.stamp && first.earned) || again.earned;
+  return {
+    ...again,
+    cases: join(first.cases, again.cases),
+    ...(checks.length > 0 && { checks }),
+    ...(earned && { earned }),
+  };
+}
+
 function continueIncident(before: Incident, { night, findings: raised, back }: Tonight): IncidentStep {
   const measured = isMeasured(raised);
   const newBaseline = measured && isSuperseded(before, night.baseline);
@@ -56,8 +69,7 @@ function continueIncident(before: Incident, { night, findings: raised, back }: T
 
   const aged = before.findings.map((finding): OpenFinding => {
     const again = raised.find((each) => findingKey(each) === findingKey(finding));
-    if (again)
-      return { ...again, since: finding.since, cases: [...new Set([...finding.cases, ...again.cases])], back: 0 };
+    if (again) return { ...(newBaseline ? again : joinFindings(finding, again)), since: finding.since, back: 0 };
     if (newBaseline) return { ...finding, back: needed };
     if (back.includes(findingKey(finding))) return { ...finding, back: finding.back + 1 };
     return measured ? { ...finding, back: 0 } : finding;
@@ -85,12 +97,15 @@ export function addNight(nights: Night[], night: Night): Night[] {
     .sort((a, b) => (`${a.at} ${a.id}` < `${b.at} ${b.id}` ? -1 : 1))
     .slice(-keptNights)
     .map((each, index, all) =>
-      each.counts && index < all.length - longestPool ? { ...each, counts: undefined } : each,
+      each.counts && index < all.length - longestPool ? { ...each, counts: undefined, further: undefined } : each,
     );
 }
 
 export interface NightAssessment
-  extends Pick<Night, 'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'categories' | 'recovered' | 'counts'> {
+  extends Pick<
+    Night,
+    'at' | 'baseline' | 'status' | 'tuned' | 'holdouts' | 'categories' | 'recovered' | 'counts' | 'further'
+  > {
   findings: DriftFinding[];
   /** These are the keys of the open findings that were measured back at baseline. */
   back: string[];

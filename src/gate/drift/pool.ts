@@ -44,6 +44,8 @@ export interface WatchedCase extends GateCase {
    * rate.
    */
   first: Counts;
+  /** These are this run's counts for each check, by key. */
+  checks?: Record<string, Counts>;
 }
 
 /** These are a case's attempts over some nightly runs, and its baseline. */
@@ -80,22 +82,30 @@ export function pairWithBaseline(
   });
 }
 
-/**
- * Selects the earlier runs that can be pooled with this one: those under the same baseline, since the last recovery.
- */
-export function selectPoolableNights(past: Night[], baseline: string | null): Night[] {
+/** Lists the latest runs that still have their counts, and that were made under this baseline. */
+export function listNightsUnder(past: Night[], baseline: string | null): Night[] {
   const counted = past.filter(({ counts }) => counts);
-  const start = Math.max(
-    counted.findLastIndex((night) => night.baseline !== baseline) + 1,
-    counted.findLastIndex(({ recovered }) => recovered),
-  );
-  return counted.slice(start);
+  return counted.slice(counted.findLastIndex((night) => night.baseline !== baseline) + 1);
 }
+
+/** Selects the earlier runs that can be pooled with this one: those since the last recovery. */
+export function selectPoolableNights(past: Night[], baseline: string | null): Night[] {
+  const nights = listNightsUnder(past, baseline);
+  return nights.slice(
+    Math.max(
+      0,
+      nights.findLastIndex(({ recovered }) => recovered),
+    ),
+  );
+}
+
+export const listPoolSizes = (earlierNights: number): number[] => [
+  ...new Set(sizes.map((size) => Math.min(size, earlierNights + 1))),
+];
 
 /** The shortest pool comes first. */
 export function buildPools(cases: WatchedCase[], at: string, earlier: Night[]): Pool[] {
-  const lengths = new Set(sizes.map((size) => Math.min(size, earlier.length + 1)));
-  return [...lengths].map((nights) => {
+  return listPoolSizes(earlier.length).map((nights) => {
     const pooled = earlier.slice(earlier.length - nights + 1);
     const samples = pairWithBaseline(cases, ({ stamp, first }) =>
       pooled.reduce((sum, { counts }) => {
@@ -107,5 +117,5 @@ export function buildPools(cases: WatchedCase[], at: string, earlier: Night[]): 
   });
 }
 
-export const describePoolSpan = ({ nights }: Pool): string =>
+export const describePoolSpan = ({ nights }: Pick<Pool, 'nights'>): string =>
   nights === 1 ? 'tonight' : `over the last ${nights} nightly runs`;

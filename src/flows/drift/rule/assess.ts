@@ -3,7 +3,7 @@ import type { Rules } from '../../../core/policy.ts';
 import type { Reason, Verdict } from '../../../core/reason.ts';
 import { asFailure, asGap, conclude } from '../../../core/reason.ts';
 import type { Tally } from '../../../core/tally.ts';
-import { meanRate } from '../../../core/tally.ts';
+import { isPassing, meanRate, noAttempts } from '../../../core/tally.ts';
 import type { Decision } from '../../../gate/decision.ts';
 import {
   findingKey,
@@ -21,7 +21,8 @@ import { buildPools, findSlide, pairWithBaseline, selectPoolableNights } from '.
 import { groupByCategory } from '../../../gate/groups.ts';
 import type { Spender } from '../../../gate/rule/spend.ts';
 import { compareCost } from './cost.ts';
-import { attachOrigin, chooseOrigin, findGap, hasRecovered, isGapClosed } from './gap.ts';
+import { findFalls, planFallAttempts, readPast } from './falls.ts';
+import { attachOrigin, chooseOrigin, findGap, hasRecovered, isGapClosed, planRecoveryAttempts } from './gap.ts';
 
 const rounded = (rate: number) => Number(rate.toFixed(4));
 
@@ -50,6 +51,14 @@ function summarizeFirstRound(
     }),
     counts: counts.length > 0 ? Object.fromEntries(counts) : undefined,
   };
+}
+
+function packFurtherAttempts(cases: WatchedCase[], tallies: NightEvidence['tallies']): Night['further'] {
+  const counts = cases.flatMap(({ id, stamp, first }) => {
+    const { passes, runs } = tallies.get(id) ?? first;
+    return runs > first.runs ? [[stamp, [passes - first.passes, runs - first.runs]]] : [];
+  });
+  return counts.length > 0 ? Object.fromEntries(counts) : undefined;
 }
 
 /** This is all that one nightly run observed. */
@@ -84,6 +93,20 @@ export const unmeasuredNight = (at: string, gaps: Reason[]): NightAssessment => 
 export const listOpenFindings = ({ incident }: History, baseline: string | null): DriftFinding[] =>
   incident && !isSuperseded(incident, baseline) ? incident.findings : [];
 
+/** Plans the attempts that follow the gate's: those that would confirm a fall, and those that would prove a recovery. */
+export function planFurtherAttempts(
+  { at, baseline, rules, cases, tallies }: Pick<NightEvidence, 'at' | 'baseline' | 'rules' | 'cases' | 'tallies'>,
+  history: History,
+): Map<string, number> {
+  const open = listOpenFindings(history, baseline);
+  const known = new Set(open.flatMap((finding) => finding.cases));
+  const unknown = cases.filter(({ id }) => !known.has(id));
+  return new Map([
+    ...planFallAttempts(unknown, tallies, readPast(history, at, baseline), rules),
+    ...planRecoveryAttempts(open, cases, tallies, rules.baseline_runs),
+  ]);
+}
+
 /** Applies every rule of the nightly run. docs/gate.md explains them, and `npm run bench:drift` measures them. */
 export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
   const { at, baseline, cases, tallies, decision, spend } = evidence;
@@ -92,11 +115,18 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   const unmeasured = unmeasuredNight(at, listGaps(evidence)).findings;
   const measured = isMeasured(unmeasured);
 
-  const failures = conclude(decision.findings).reasons.filter((reason) => !isUnmeasuredReason(reason));
   const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
   const cost = spend && measured ? compareCost(spend, evidence.rules) : undefined;
+  const fallen = findFalls(cases, tallies, readPast(history, at, baseline));
+  // The gate tests a lucky baseline again every night. So a case that still passes must also be below its earlier runs.
+  const isDoubtful = (reason: Reason) =>
+    reason.code === 'flip' &&
+    !decision.attributions.get(reason.subject)?.check &&
+    isPassing(tallies.get(reason.subject) ?? noAttempts) &&
+    !includesFinding(fallen, reason);
+  const findings = decision.findings.filter((finding) => !isDoubtful(finding));
   const direct = [
-    ...toDriftFindings(failures, cases, totals, at),
+    ...toDriftFindings({ ...decision, findings }, cases, totals, at),
     ...summarizeReasons([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
   ];
 
@@ -112,10 +142,20 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   const recovered = back.some(({ code, cases }) => cases.length > 0 || code === 'overfitting');
 
   const earlier = recovered ? [] : selectPoolableNights(history.nights, baseline);
-  const explained = new Set([...direct, ...open].filter(isAboutOneCase).map(({ subject }) => subject));
+  const tuned = cases.filter(({ holdout }) => !holdout);
+  const falls = findFalls(tuned, tallies, readPast(history, at, baseline, recovered));
+  const pools = buildPools(complete, at, earlier);
+  const findSlideBeside = (findings: DriftFinding[]) =>
+    findSlide(pools, new Set([...direct, ...open, ...findings].filter(isAboutOneCase).map(({ subject }) => subject)));
+  const slide = findSlideBeside(falls);
+  // When all cases slide, one that still passes is a part of that problem.
+  const isOwnProblem = (fall: DriftFinding) =>
+    slide.length === 0 || !isPassing(tallies.get(fall.subject) ?? noAttempts);
+  const own = falls.filter((fall) => !includesFinding(direct, fall) && isOwnProblem(fall));
   const wrong = [
-    ...direct,
-    ...findSlide(buildPools(complete, at, earlier), explained),
+    ...direct.map((each) => ({ ...falls.find((fall) => findingKey(fall) === findingKey(each)), ...each })),
+    ...own,
+    ...(own.length < falls.length ? findSlideBeside(own) : slide),
     ...findGap(buildPools(fromOrigin, at, earlier)),
   ];
   const waiting = measured && open.length > back.length;
@@ -124,6 +164,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
     baseline,
     status: wrong.length > 0 || waiting ? 'alert' : measured ? 'quiet' : 'not_measured',
     ...summarizeFirstRound(cases, evidence.rules.runs),
+    further: packFurtherAttempts(complete, tallies),
     recovered: recovered || undefined,
     findings: [...wrong, ...unmeasured],
     back: back.map(findingKey),
@@ -161,5 +202,9 @@ export function toNightDecision(decision: Decision, night: NightAssessment, open
     ...decision.findings.filter(({ level }) => level === 'warning'),
   ];
   // A nightly run has no base commit to try a flip on. The history says what changed instead.
-  return { ...decision, findings: found, attributions: new Map() };
+  const alerted = new Set([...findings, ...waiting].flatMap(({ cases }) => cases));
+  const changes = new Map(
+    [...decision.changes].map(([id, change]) => [id, change === 'flip' && !alerted.has(id) ? 'unresolved' : change]),
+  );
+  return { ...decision, changes, findings: found, attributions: new Map() };
 }

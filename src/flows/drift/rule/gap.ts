@@ -1,4 +1,7 @@
+import { measuredCheck } from '../../../core/attempt.ts';
+import type { BaselineCounts } from '../../../core/baseline.ts';
 import type { DriftFinding, History, PackedCounts } from '../../../core/history.ts';
+import { unpackCounts } from '../../../core/history.ts';
 import type { Counts, Tally } from '../../../core/tally.ts';
 import { noAttempts } from '../../../core/tally.ts';
 import { isSuperseded } from '../../../gate/drift/incident.ts';
@@ -28,8 +31,7 @@ export function chooseOrigin(
 
 export function attachOrigin(cases: WatchedCase[], origin: PackedCounts): WatchedCase[] {
   return cases.map((each) => {
-    const [passes = 0, runs = 0] = origin[each.identity] ?? [];
-    return { ...each, baseline: each.baseline && { ...each.baseline, passes, runs } };
+    return { ...each, baseline: each.baseline && { ...each.baseline, ...unpackCounts(origin[each.identity]) } };
   });
 }
 
@@ -84,14 +86,40 @@ const promising = 0.1;
 
 type Tallies = ReadonlyMap<string, Tally>;
 
-/** A case that was removed, or that has no baseline counts, does not keep a finding open. */
-function listAffectedCases(finding: DriftFinding, cases: WatchedCase[]): WatchedCase[] {
-  const ids = new Set(finding.cases);
-  return cases.filter(({ id, baseline }) => baseline && ids.has(id));
+/** A case that was removed, or that has nothing to be compared with, does not keep a finding open. */
+function listAffectedCases({ cases: affected, stamp, earned }: DriftFinding, cases: WatchedCase[]): WatchedCase[] {
+  const ids = new Set(affected);
+  return cases
+    .filter(({ id }) => ids.has(id))
+    .map((each) =>
+      earned && each.stamp === stamp ? { ...each, baseline: { ...unpackCounts(earned), errors: 0 } } : each,
+    )
+    .filter(({ baseline }) => baseline);
 }
 
-const computePValue = (cases: WatchedCase[], tallies: Tallies) =>
-  groupPValue(pairWithBaseline(cases, ({ id }) => tallies.get(id)));
+const withoutErrors = ({ runs, errors }: BaselineCounts): Counts => ({ passes: runs - errors, runs });
+
+/** Pairs a check that fell with its baseline. A check that the baseline no longer has keeps no finding open. */
+function pairCheck(
+  { id, baseline, baselineChecks, checks }: WatchedCase,
+  key: string,
+  tallies: Tallies,
+): CountPair | [] {
+  const [before, now] =
+    key === measuredCheck.key
+      ? [baseline && withoutErrors(baseline), withoutErrors(tallies.get(id) ?? noAttempts)]
+      : [baselineChecks?.[key], checks?.[key] ?? noAttempts];
+  return before ? { before, now } : [];
+}
+
+/** Returns the lowest p-value of the finding's cases together, and of each of its checks. */
+function computePValue(finding: DriftFinding, cases: WatchedCase[], tallies: Tallies): number {
+  const checks = cases.flatMap((each) => (finding.checks ?? []).flatMap((key) => pairCheck(each, key, tallies)));
+  const tests = [pairWithBaseline(cases, ({ id }) => tallies.get(id)), ...checks.map((pair) => [pair])];
+  // Chance can explain a few failed attempts of a low case, but nothing has recovered that never passes.
+  const neverPasses = (pairs: CountPair[]) => rateBefore(pairs) > 0 && rateNow(pairs) === 0;
+  return Math.min(...tests.map((pairs) => (neverPasses(pairs) ? 0 : groupPValue(pairs))));
+}
 
 const countMissing = (wanted: number, made: Counts | undefined) => Math.max(0, wanted - (made?.runs ?? 0));
 
@@ -106,9 +134,12 @@ export function planRecoveryAttempts(
   runs: number,
 ): Map<string, number> {
   const wanted = open
-    .map((finding) => listAffectedCases(finding, cases))
-    .filter((own) => own.every(({ id }) => !tallies.get(id)?.short) && computePValue(own, tallies) >= promising)
-    .flatMap((own) => own.map(({ id }) => [id, countMissing(runs, tallies.get(id))] as const));
+    .map((finding) => ({ finding, own: listAffectedCases(finding, cases) }))
+    .filter(
+      ({ finding, own }) =>
+        own.every(({ id }) => !tallies.get(id)?.short) && computePValue(finding, own, tallies) >= promising,
+    )
+    .flatMap(({ own }) => own.map(({ id }) => [id, countMissing(runs, tallies.get(id))] as const));
   return new Map(wanted.filter(([, count]) => count > 0));
 }
 
@@ -120,6 +151,6 @@ export function hasRecovered(finding: DriftFinding, cases: WatchedCase[], tallie
   return (
     !failed &&
     own.every(({ id }) => countMissing(runs, tallies.get(id)) === 0) &&
-    computePValue(own, tallies) >= ordinary
+    computePValue(finding, own, tallies) >= ordinary
   );
 }

@@ -1,5 +1,6 @@
 import type { BaselineCounts } from '../../../core/baseline.ts';
 import type { Night } from '../../../core/history.ts';
+import { unpackCounts } from '../../../core/history.ts';
 import type { Counts } from '../../../core/tally.ts';
 import type { WatchedCase } from '../../../gate/drift/pool.ts';
 import { fellBelow } from '../../../gate/drift/pool.ts';
@@ -21,8 +22,8 @@ export const addCounts = (all: Counts[]): Counts => ({
 /** Lists a case's first rounds in the earlier nightly runs that measured it, newest first. */
 export const listFirstRounds = ({ stamp }: Pick<WatchedCase, 'stamp'>, earlier: Night[]): Counts[] =>
   earlier.toReversed().flatMap(({ counts }) => {
-    const [passes = 0, runs = 0] = counts?.[stamp] ?? [];
-    return runs > 0 ? { passes, runs } : [];
+    const round = unpackCounts(counts?.[stamp]);
+    return round.runs > 0 ? round : [];
   });
 
 /** Returns the earlier attempts that count toward a line of `runs` attempts. This run must make the rest. */
