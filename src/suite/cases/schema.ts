@@ -129,7 +129,9 @@ const caseKeys = {
     ),
   ),
   smoke: flag('The case runs with `--smoke` and `pr: smoke`, and before other cases. Default: false.'),
-  covers: oneOrMore('Globs. The case runs only when a matching harness file changes, or one that is no other case’s own.'),
+  covers: oneOrMore(
+    'Globs. The case runs only when a matching harness file changes, or one that is no other case’s own.',
+  ),
   tags: oneOrMore('Labels for `--tag`.'),
   difficulty: note('How hard the case is, such as `hard`.'),
   origin: note('Where the case came from: an incident, a ticket, or `invented`.'),
