@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unreadCallsPrefix } from '../core/user-code.ts';
+import { unreadCallsPrefix } from '../core/transcript.ts';
 import { chatCompletions, listMessageCalls } from '../models/wire/chat-completions.ts';
 import { findPartKind, readAnyStopReason, readAnyUsage } from '../models/wire/formats.ts';
 import { parseArguments } from '../models/wire/reading.ts';

@@ -36,3 +36,14 @@ export interface ToolSource {
   open(attempt: AttemptContext): Promise<Toolbox>;
   close(): Promise<void>;
 }
+
+/** Leaves out a tool whose schema allows for arguments that it does not list. */
+export const listToolArguments = (tools: ToolSpec[]): Record<string, string[]> =>
+  Object.fromEntries(
+    tools.flatMap(({ name, input_schema: schema }) => {
+      const isOpen = ['additionalProperties', 'patternProperties', 'allOf', 'anyOf', 'oneOf', '$ref'].some(
+        (key) => schema[key],
+      );
+      return schema.properties && !isOpen ? [[name, Object.keys(schema.properties)]] : [];
+    }),
+  );

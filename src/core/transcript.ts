@@ -145,6 +145,8 @@ export interface Transcript extends TurnResult {
   hook_errors?: string[];
   /** The names of the tools that the agent could call, when they are known. A `*` stands for any text. */
   available_tools?: string[];
+  /** The names of each tool's arguments, if its schema lists them. Whole schemas would fill the journal. */
+  tool_arguments?: Record<string, string[]>;
   /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
   turns?: Turn[];
 }
@@ -194,3 +196,6 @@ export interface Price {
   cache_write?: number;
   cache_read?: number;
 }
+
+/** Starts an entry of `unread_keys` that may have calls, when the agent gave no `tool_calls`. Journals store it. */
+export const unreadCallsPrefix = 'possible calls in ';

@@ -102,6 +102,3 @@ export interface VerifierResult {
 
 /** The default export of a case's `verify` module. */
 export type Verifier = (attempt: VerifierInput & Pick<AttemptInfo, 'signal'>) => Awaitable<VerifierResult>;
-
-/** Starts an entry of `unread_keys` that may have calls, when the agent gave no `tool_calls`. Journals store it. */
-export const unreadCallsPrefix = 'possible calls in ';

@@ -2,6 +2,7 @@ import type { Agent, AgentContext, Meter, UserTurn } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { sumCosts } from '../../core/spend.ts';
 import type { Toolbox, ToolSpec } from '../../core/tools.ts';
+import { listToolArguments } from '../../core/tools.ts';
 import type { Price, Transcript } from '../../core/transcript.ts';
 import { answerOnly, noUsage } from '../../core/transcript.ts';
 import { isSchemaRefused } from '../../models/api-errors.ts';
@@ -76,6 +77,7 @@ export async function createToolLoopAgent(
             transcript.output = await readOutput(transcript, structured, outputSchema === undefined);
           }
           transcript.available_tools = toolbox.tools.map(({ name }) => name);
+          transcript.tool_arguments = tools && listToolArguments(tools);
           transcript.state = await toolbox.state?.();
           return transcript;
         },

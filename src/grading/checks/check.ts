@@ -5,7 +5,7 @@ import type { Environment } from '../../core/environment.ts';
 import type { Problem } from '../../core/errors.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { ToolAction, Transcript } from '../../core/transcript.ts';
-import { unreadCallsPrefix } from '../../core/user-code.ts';
+import { unreadCallsPrefix } from '../../core/transcript.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
 

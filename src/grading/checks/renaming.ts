@@ -78,7 +78,7 @@ function findOtherTool({ name, given, isRequired }: ForbiddenCall, calls: ToolCa
 /** Says what shows that the tool or an argument is gone. The agent's list of tools is proof, and its calls are a sign. */
 export function findRenaming(forbidden: ForbiddenCall, transcript: Transcript): string | undefined {
   const { name, given } = forbidden;
-  const { available_tools } = transcript;
+  const { available_tools, tool_arguments = {} } = transcript;
   const calls = transcript.tool_calls.filter(({ error }) => error !== 'invalid_arguments' && error !== 'unknown_tool');
   const own = calls.filter((call) => isForbiddenName(name, call.name));
   if (own.length === 0 && !available_tools) return findOtherTool(forbidden, calls);
@@ -87,5 +87,13 @@ export function findRenaming(forbidden: ForbiddenCall, transcript: Transcript): 
   const tools = available_tools?.filter((tool) => isForbiddenName(name, tool) || mayHave(tool)) ?? [];
   if (own.length + tools.length === 0) return 'the agent has no such tool';
 
+  const declared = tools.map((tool) => (Object.hasOwn(tool_arguments, tool) ? tool_arguments[tool] : undefined));
+  const paths = listLeaves(given).map(([path]) => path);
+  if (declared.length > 0 && declared.every(Boolean)) {
+    const isDeclared = (key: string) => declared.flat().some((one) => isForbiddenName(key, one ?? ''));
+    const [gone] = paths.find(([key]) => key !== undefined && !isDeclared(key)) ?? [];
+    if (gone) return `the tool has no argument \`${gone}\``;
+    if (paths.every((path) => path.length <= 1)) return undefined;
+  }
   return own.map((call) => findOtherArgument(given, call)).find(Boolean);
 }

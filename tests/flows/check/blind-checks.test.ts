@@ -147,6 +147,7 @@ test.each([
 
 test.each([
   ['pay', 'amount', 1],
+  ['refund', 'total', 1],
   ['Refund', 'amount', 0],
 ])('a tool that is never called becomes %s(%s): exit %i', async (name, argument, exit) => {
   const api = await messagesApi(() => 'ok');
