@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 
@@ -132,6 +132,7 @@ export async function compile(outdir: string, entries: Record<string, string> = 
       target: 'es2023',
     }),
   ]);
+  copyFileSync('src/system/host/host.py', `${outdir}/host.py`);
   return Object.keys(inputs);
 }
 

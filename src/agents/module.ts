@@ -3,6 +3,7 @@ import type { Agent, AgentContext } from '../core/agent.ts';
 import type { ModuleRequest } from '../core/user-code.ts';
 import { closed } from '../documents/schema/builders.ts';
 import { openHost } from '../system/host/host.ts';
+import { withFunction } from '../system/host/runtime.ts';
 import type { AgentType } from './agent-type.ts';
 import { sendWithHistory } from './chat-history.ts';
 import { commonKeys } from './keys.ts';
@@ -10,7 +11,11 @@ import { readReportedTranscript } from './reported-transcript.ts';
 
 const schema = closed({
   type: Type.Literal('module'),
-  module: Type.String({ minLength: 1, description: 'A JavaScript or TypeScript module whose default export answers.' }),
+  module: Type.String({
+    minLength: 1,
+    description:
+      'A JavaScript or TypeScript module whose default export answers, or a Python file whose function `agent` does. `app/chat.py:answer` names another function.',
+  }),
   ...commonKeys,
 });
 
@@ -20,7 +25,7 @@ export const moduleType: AgentType<Static<typeof schema>> = {
   fileKeys: ['module'],
   callsModel: false,
   can: () => ({ turns: true, messages: true, attachments: true, state: true }),
-  create: async (definition, context) => createModuleAgent(definition.module, context),
+  create: async (definition, context) => createModuleAgent(withFunction(definition.module, 'agent'), context),
 };
 
 function createModuleAgent(file: string, context: AgentContext): Agent {

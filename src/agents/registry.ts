@@ -2,6 +2,7 @@ import type { AgentDefinition } from '../core/agent.ts';
 import type { HarnessComponents } from '../core/components.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { normalizePath } from '../system/files/paths.ts';
+import { toModuleFile } from '../system/host/runtime.ts';
 import type { AgentType } from './agent-type.ts';
 import { claudeCode } from './coding/claude-code/cli.ts';
 import type { CodingCli } from './coding/cli.ts';
@@ -53,7 +54,7 @@ export const listComponents = (root: string, agent: AgentDefinition): HarnessCom
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {
   const keys = [...getAgentType(agent).fileKeys, 'script', 'prompt_file'];
-  return Object.entries(agent).filter(([key]) => keys.includes(key));
+  return Object.entries(agent).flatMap(([key, value]) => (keys.includes(key) ? [[key, toModuleFile(value)]] : []));
 }
 
 export const listCommands = (agent: AgentDefinition): string[][] =>

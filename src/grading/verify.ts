@@ -1,6 +1,7 @@
 import type { CheckResult } from '../core/attempt.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
+import { withFunction } from '../system/host/runtime.ts';
 import { clipMiddle, oneLine } from '../text/plain-text.ts';
 import { isMapping } from '../text/values.ts';
 import { shorten, showValue } from '../text/wording.ts';
@@ -32,7 +33,7 @@ export async function verify(file: string, request: VerifyRequest, workspace?: s
     workspace,
     with: testCase.verifyOptions?.with,
   };
-  const result = await callModule(file, input).catch((error) => {
+  const result = await callModule(withFunction(file, 'verify'), input).catch((error) => {
     const isProviderFailure = error instanceof RunStopped || (error instanceof AttemptError && error.source === 'api');
     if (error instanceof AttemptLost || isProviderFailure) throw error;
     signal.throwIfAborted();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { ProviderError } from '../../src/index.ts';
-import { blameThrown } from '../../src/system/host/provider-failure.ts';
+import { blameThrown, listCauses } from '../../src/system/host/provider-failure.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { okCases, runAgainst, withRows } from './anthropic-project.ts';
@@ -26,7 +26,7 @@ test.each([
   ['a text', '503', 'agent'],
   ['an object with no prototype', Object.create(null), 'agent'],
 ])('what a module throws: %s', (_, error, blame) => {
-  expect(blameThrown(error)).toBe(blame);
+  expect(blameThrown(listCauses(error))).toBe(blame);
 });
 
 test("the errors of a module's own SDK are the API's, unless the request was wrong", async () => {

@@ -29,7 +29,7 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
   const agent: Record<string, unknown> = validProperties(schema, { ...document, value }, problems);
   // A key with a wrong value is left out, and would be reported a second time as missing.
   if (problems.length === known) problems.push(...(findProblems?.({ ...agent, type: type.value }, document) ?? []));
-  for (const [key, file] of listFileSettings({ ...agent, type: type.value })) agent[key] = normalizePath(file);
+  for (const [key] of listFileSettings({ ...agent, type: type.value })) agent[key] = normalizePath(`${agent[key]}`);
   if (sandbox && 'sandbox' in schema.properties) agent.sandbox ??= sandbox;
   return { ...agent, type: type.value };
 }

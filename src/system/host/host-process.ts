@@ -2,14 +2,13 @@ import type { ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import type { AttemptContext, Lane } from '../../core/agent.ts';
 import type { Environment } from '../../core/environment.ts';
-import type { Blame } from '../../core/peer-failures.ts';
 import { withLane } from '../environment.ts';
 import type { PoolMember } from '../pool.ts';
 import { spawnGroup } from '../reaper/reaper.ts';
-import type { HostReply, HostRequest, HostTask } from './protocol.ts';
+import type { Cause, HostReply, HostRequest, HostTask } from './protocol.ts';
+import { findRuntime } from './runtime.ts';
 
 export interface HostOptions {
   root: string;
@@ -18,7 +17,7 @@ export interface HostOptions {
 }
 
 /** `died` says how the process ended before it could answer. */
-export type TaskResult = { json?: string; error?: string; blame?: Blame; died?: string };
+export type TaskResult = { json?: string; error?: string; causes?: Cause[]; died?: string };
 
 const printLimit = 1_000_000;
 
@@ -34,12 +33,16 @@ export class HostProcess implements PoolMember {
   readonly #waiting = new Map<number, (result: TaskResult) => void>();
   #requests = 0;
 
-  constructor({ root, env, print }: HostOptions, { secret, lane }: Pick<AttemptContext, 'secret' | 'lane'>) {
+  constructor(
+    { root, env, print }: HostOptions,
+    { file, secret, lane }: Pick<AttemptContext, 'secret' | 'lane'> & { file: string },
+  ) {
     this.lane = lane;
     const output = secret ? 'ignore' : 'pipe';
-    const child = spawnGroup([process.execPath, fileURLToPath(new URL('./host.js', import.meta.url))], {
+    const runtime = findRuntime(root, file, withLane(env, lane));
+    const child = spawnGroup(runtime.command, {
       cwd: root,
-      env: withLane(env, lane),
+      env: runtime.env,
       stdio: ['ignore', output, output, 'ipc'],
     });
     this.#child = child;

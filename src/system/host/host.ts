@@ -5,6 +5,7 @@ import { ProcessPool } from '../pool.ts';
 import { type HostOptions, HostProcess } from './host-process.ts';
 import type { HostTask } from './protocol.ts';
 import { toModuleError } from './provider-failure.ts';
+import { isPythonModule, toModuleFile } from './runtime.ts';
 
 type Caller = Pick<AttemptContext, 'signal' | 'secret' | 'lane' | 'untimed'> & { file: string };
 
@@ -42,10 +43,10 @@ async function ask<Result>(child: HostProcess, task: HostTask, { file, signal }:
   const result = await Promise.race([child.ask(task), aborted]);
   signal.removeEventListener('abort', abort);
   signal.throwIfAborted();
-  const { json, error, blame, died } = result ?? {};
+  const { json, error, causes, died } = result ?? {};
   if (died && child.wasReused) throw new AttemptLost(`The process that ran ${file} ${died}.`);
   if (died) throw new AttemptError('agent', `${file} ${died}`);
-  if (error !== undefined) throw toModuleError(file, error, blame);
+  if (error !== undefined) throw toModuleError(file, error, causes);
   return json === undefined ? (undefined as Result) : JSON.parse(json);
 }
 
@@ -55,8 +56,7 @@ async function ask<Result>(child: HostProcess, task: HostTask, { file, signal }:
  * attempt, so after the first one no process is used twice.
  */
 export function openHost(options: HostOptions): Host {
-  // Hold-outs have processes of their own, whose output is dropped.
-  const pools = { open: new ProcessPool<HostProcess>(), secret: new ProcessPool<HostProcess>() };
+  const pools = new Map<string, ProcessPool<HostProcess>>();
   let hasCrashed = false;
 
   async function startProcess(caller: Caller): Promise<HostProcess> {
@@ -69,7 +69,11 @@ export function openHost(options: HostOptions): Host {
   }
 
   async function openSession(caller: Caller): Promise<HostSession> {
-    const pool = pools[caller.secret ? 'secret' : 'open'];
+    // Hold-outs have processes of their own, whose output is dropped. So has each Python file, because Python knows
+    // modules by name, and two folders may each have a `helpers.py`.
+    const key = `${caller.secret} ${isPythonModule(caller.file) && toModuleFile(caller.file)}`;
+    const pool = pools.get(key) ?? new ProcessPool();
+    pools.set(key, pool);
     const child = await pool.take(() => startProcess(caller), caller);
     if (child.lane) caller.lane?.takeOver(child.lane);
     return {
@@ -90,6 +94,6 @@ export function openHost(options: HostOptions): Host {
       const { ask, close } = await openSession(caller);
       return ask({ do: 'call', file: caller.file, argument }).finally(close);
     },
-    close: async () => void (await Promise.all([pools.open.close(), pools.secret.close()])),
+    close: async () => void (await Promise.all([...pools.values()].map((pool) => pool.close()))),
   };
 }

@@ -1,3 +1,5 @@
+import { listCauses } from './provider-failure.ts';
+
 // This is the process that runs users' modules.
 
 import { dirname, join, resolve, sep } from 'node:path';
@@ -15,7 +17,7 @@ import { openDisk } from '../imports/file-tree.ts';
 import { outputLimit } from '../process.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
 import { toJson } from './protocol.ts';
-import { blameThrown, isProviderError } from './provider-failure.ts';
+import { isProviderError } from './provider-failure.ts';
 
 const disk = openDisk();
 
@@ -63,7 +65,7 @@ async function openToolbox(returned: unknown): Promise<Toolbox> {
         return { result: typeof value === 'string' ? value : (toJson(value) ?? ''), duration_ms: elapsed() };
       } catch (error) {
         // An HTTP status is not enough here, because a suite may simulate a failing tool to see how the agent reacts.
-        if (isProviderError(error)) throw error;
+        if (isProviderError(listCauses(error))) throw error;
         return { error: 'failed', result: errorMessage(error) || 'The tool failed.', duration_ms: elapsed() };
       }
     },
@@ -137,7 +139,7 @@ process.on('message', async ({ id, task }: HostRequest) => {
     await setImmediate();
     send?.({ id, cpuMs: readCpuMs(), json });
   } catch (error) {
-    send?.({ id, cpuMs: readCpuMs(), error: describeError(error), blame: blameThrown(error) });
+    send?.({ id, cpuMs: readCpuMs(), error: describeError(error), causes: listCauses(error) });
   }
 });
 process.on('uncaughtExceptionMonitor', (error) => send?.({ crash: describeError(error) }));

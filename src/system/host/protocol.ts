@@ -1,5 +1,3 @@
-import type { Blame } from '../../core/peer-failures.ts';
-
 /** What the host can be asked to do for an attempt. */
 export type HostTask =
   | { do: 'load'; file: string }
@@ -12,8 +10,15 @@ export interface HostRequest {
   task: HostTask;
 }
 
+/** What a module threw, or an error behind it. `names` are its name and its classes. `status` is an HTTP status. */
+export interface Cause {
+  names: string[];
+  status?: number;
+}
+
 /** `json` is the task's result. A `crash` is not a reply to a request: it says that the process is about to end. */
-export type HostReply = { id: number; cpuMs: number; json?: string; error?: string; blame?: Blame } | { crash: string };
+export type HostReply =
+  { id: number; cpuMs: number; json?: string; error?: string; causes?: Cause[] } | { crash: string };
 
 /** Writes JSON, and keeps the values that `JSON.stringify` would silently empty or refuse. */
 export const toJson = (value: unknown): string | undefined =>

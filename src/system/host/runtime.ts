@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { listAncestors } from '../files/paths.ts';
+
+/** Takes the name of a function off a setting such as `app/chat.py:answer`. */
+export const toModuleFile = (setting: string): string => setting.replace(/(?<=\.py):[^/]*$/, '');
+
+export const isPythonModule = (setting: string): boolean => toModuleFile(setting).endsWith('.py');
+
+/** A Python module has no default export. `name` is the function to call if the setting names none. */
+export const withFunction = (setting: string, name: string): string =>
+  setting.endsWith('.py') ? `${setting}:${name}` : setting;
+
+const locate = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+
+/** Finds the nearest `.venv`, from the module's folder up to the top of the repository. */
+function findVenv(root: string, file: string): string | undefined {
+  const top = listAncestors(root).find((folder) => existsSync(join(folder, '.git'))) ?? root;
+  return listAncestors(dirname(resolve(root, file)))
+    .filter((folder) => folder.length >= top.length)
+    .map((folder) => join(folder, '.venv'))
+    .find((venv) => existsSync(join(venv, 'pyvenv.cfg')));
+}
+
+/** Says how to start the process that runs this module. */
+export function findRuntime(root: string, setting: string, env: Record<string, string>) {
+  if (!isPythonModule(setting)) return { command: [process.execPath, locate('./host.js')], env };
+  const options = ['-u', '-X', 'utf8', locate('./host.py')];
+  const venv = findVenv(root, toModuleFile(setting));
+  if (!venv) return { command: ['python3', ...options], env };
+  const PATH = [join(venv, 'bin'), env.PATH].filter(Boolean).join(delimiter);
+  return { command: [join(venv, 'bin/python'), ...options], env: { ...env, PATH, VIRTUAL_ENV: venv } };
+}
