@@ -27,7 +27,7 @@ interface Change {
   targetCommit?: string;
 }
 
-export const getGitOptions = ({ inputs, session }: Job): GitOptions => ({
+const getGitOptions = ({ inputs, session }: Job): GitOptions => ({
   env: gitCredentials(context.serverUrl, inputs.token),
   signal: session.signal,
 });
