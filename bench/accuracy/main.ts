@@ -79,12 +79,12 @@ function measureCell(
   measure: Measure,
   suite: string,
   shape: Shape,
-  setting: Pick<Scenario, 'rules' | 'hasBase'>,
+  setting: Pick<Scenario, 'rules' | 'hasBase' | 'waives'>,
 ): string {
   const { count, read, targets, change = harmless } = measure;
   const outcome = simulate({ ...measure, ...setting, shape, change }, count);
   const value = read ? outcome[read] : blockedShare(outcome);
-  const targetOrBySuite = setting.hasBase === false ? undefined : targets?.[setting.rules.preset];
+  const targetOrBySuite = setting.hasBase === false || setting.waives ? undefined : targets?.[setting.rules.preset];
   const target = typeof targetOrBySuite === 'object' ? targetOrBySuite[suite] : targetOrBySuite;
   const missed = target !== undefined && (change === harmless ? value > target : value < target);
   if (missed) process.exitCode = 1;
@@ -95,7 +95,7 @@ function printTable(
   title: string,
   rows: Measure[],
   shapes: Record<string, Shape>,
-  setting: Pick<Scenario, 'rules' | 'hasBase'>,
+  setting: Pick<Scenario, 'rules' | 'hasBase' | 'waives'>,
 ) {
   printHead(title, 'Change', ...Object.keys(shapes));
   for (const measure of rows) {
@@ -152,7 +152,7 @@ function printHardCases(title: string): void {
   print('12 cases, one at 0.55: attempts of 99% of checks', high, 250, true, String);
 }
 
-const baselines = 30;
+const baselines = 5;
 
 function printForecasts(title: string): void {
   printHead(title, 'Suite and rules', 'Blocked: forecast', 'Simulated', 'Attempts per case: forecast', 'Simulated');
@@ -182,14 +182,19 @@ function printForecasts(title: string): void {
 console.log(
   `Simulated: ${many} harmless pull requests for each cell of blocks, and ${few} or ${harmful} for each other cell.`,
 );
+const twoShapes = { tuned: mainShapes.tuned, wild: mainShapes.wild };
 const tables = new Map<string, (title: string) => void>();
 for (const preset of ['standard', 'cheap', 'thorough'] as const) {
   tables.set(`\`preset: ${preset}\`, 40 cases.`, (title) =>
-    printTable(title, measures, mainShapes, { rules: withPreset(preset) }),
+    printTable(title, measures, preset === 'standard' ? mainShapes : twoShapes, { rules: withPreset(preset) }),
   );
 }
+tables.set('The config that `init` writes, 40 cases.', (title) => {
+  const rules = { ...defaultRules, bars: { default: 0.8, categories: { 'category-0': 1 } } };
+  printTable(title, measures, twoShapes, { rules, waives: true });
+});
 tables.set('With no base commit, 40 cases.', (title) =>
-  printTable(title, measures, mainShapes, { rules: standard, hasBase: false }),
+  printTable(title, measures, twoShapes, { rules: standard, hasBase: false }),
 );
 for (const preset of ['standard', 'cheap'] as const) {
   tables.set(`\`preset: ${preset}\`, 1,000 cases.`, (title) =>

@@ -16,23 +16,29 @@ export interface Scenario {
   /** The standard deviation of a day's effect on every case, in log odds. The baseline has a day of its own. */
   daySd?: number;
   hasBase?: boolean;
+  /** The misses that the baseline shows under a 100% bar are approved, as a recording demands. */
+  waives?: boolean;
   /** How often a red check is run in all, in the hope of a green one. */
   tries?: number;
 }
 
-/** Cases with these true pass rates, in five categories, with a fresh baseline. */
-export const record = (random: Random, rates: number[], rules: Rules): GateCase[] =>
-  rates.map((rate, index) => ({
-    id: String(index),
-    category: `category-${index % 5}`,
-    baseline: { passes: binomial(random, rules.baseline_runs, rate), runs: rules.baseline_runs, errors: 0 },
-  }));
+/** Cases with these true pass rates, in five categories, with a fresh baseline. With `waives`, its misses are approved. */
+export const record = (random: Random, rates: number[], rules: Rules, waives = false): GateCase[] =>
+  rates.map((rate, index) => {
+    const baseline = { passes: binomial(random, rules.baseline_runs, rate), runs: rules.baseline_runs, errors: 0 };
+    return {
+      id: String(index),
+      category: `category-${index % 5}`,
+      baseline,
+      waived: waives && baseline.passes < baseline.runs,
+    };
+  });
 
 const onDay = (rates: number[], effect: number) => rates.map((rate) => rate / (rate + (1 - rate) * Math.exp(-effect)));
 
 /** So many pull requests through the real gate, each with a freshly drawn suite and baseline. */
 export function simulate(
-  { shape, change, rules, daySd = 0, hasBase = true, tries = 1 }: Scenario,
+  { shape, change, rules, daySd = 0, hasBase = true, waives, tries = 1 }: Scenario,
   pullRequests: number,
   seed = 1,
 ) {
@@ -40,7 +46,7 @@ export function simulate(
   const outcome = { pullRequests, blocked: 0, unresolved: 0, attemptsPerCase: 0, rounds: 0, attempts: [] as number[] };
   for (let done = 0; done < pullRequests; done++) {
     const rates = shape(random);
-    const cases = record(random, onDay(rates, daySd * normal(random)), rules);
+    const cases = record(random, onDay(rates, daySd * normal(random)), rules, waives);
     const today = daySd * normal(random);
     const [head, base] = [onDay(change(rates, random), today), onDay(rates, today)];
     const trueRates = (id: string) => ({ head: head[Number(id)] ?? 0, base: base[Number(id)] ?? 0 });

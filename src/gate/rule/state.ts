@@ -66,9 +66,8 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
   const { id, category, baseline, waived, accepted } = gateCase;
   const bar = getBar(input.rules.bars, category);
   const hasBase = (input.hasBase ?? false) && !accepted;
-  const state: Omit<CaseState, 'of'> = {
-    ...gateCase,
-    ...createTallies(),
+  // A spread here would take a fifth of the time of a forecast.
+  const state: Omit<CaseState, 'of'> = Object.assign(createTallies(), gateCase, {
     bar,
     strict: bar === 1 && !waived,
     hasBase,
@@ -80,7 +79,7 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
     asked: { head: 0, base: 0 },
     attempts: { head: [], base: [] },
     rounds: [],
-  };
+  });
   return Object.assign(state, { of: state as CaseState });
 }
 
