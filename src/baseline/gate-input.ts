@@ -1,5 +1,6 @@
-import type { Approval, Baseline, Weakening } from '../core/baseline.ts';
+import type { Approval, Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
 import { indexCases, pickCounts } from '../core/baseline.ts';
+import type { Case } from '../core/case.ts';
 import type { Bars } from '../core/policy.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
@@ -7,6 +8,8 @@ import type { AttemptSpend } from '../core/spend.ts';
 import { isUnder, meanRate } from '../core/tally.ts';
 import type { Price } from '../core/transcript.ts';
 import type { GateCase } from '../gate/decision.ts';
+import { listAllChecks } from '../grading/conversation.ts';
+import { listQuestions } from '../grading/judge/prompt.ts';
 import { reprice } from '../models/prices.ts';
 import { isDrop } from './approvals.ts';
 import type { SuiteFacts } from './differences.ts';
@@ -39,9 +42,14 @@ export const asRecorded = (baseline: Baseline | undefined): Baselines => ({
 const listSubjects = (approvals: Approval[], test: (weakening: Weakening) => boolean): Set<string> =>
   new Set(approvals.flatMap(({ accepted }) => accepted.filter(test).map(({ subject }) => subject)));
 
+function hasSteadyCheck(testCase: Case, { checks }: BaselineCase): boolean {
+  const counts = [...listAllChecks(testCase), ...listQuestions(testCase)].flatMap(({ key }) => checks?.[key] ?? []);
+  return counts.some(({ passes, runs }) => passes === runs);
+}
+
 /** An unchanged case gets the base's counts, unless an approval accepts its drop. Any other case gets the head's. */
 export function attachBaselines(
-  cases: { id: string; category: string; fingerprint: string }[],
+  cases: Case[],
   { base, head, approvals, baseCases }: Baselines,
   hasGainedChecks: SuiteFacts['hasGainedChecks'] = () => false,
 ): GateCase[] {
@@ -51,7 +59,8 @@ export function attachBaselines(
   const costlier = listSubjects(approvals, ({ kind }) => kind === 'higher_spend');
   const waived = listSubjects([...(base?.approvals ?? []), ...approvals], ({ kind }) => kind === 'waiver');
   const suiteSpend = findSuiteSpend(atBase.size > 0 ? base : head, new Set(cases.map(({ id }) => id)));
-  return cases.map(({ id, category, fingerprint }) => {
+  return cases.map((testCase) => {
+    const { id, category, fingerprint } = testCase;
     const candidates = dropped.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
     // A case that only gained checks keeps its old counts until it is recorded again.
     const entry =
@@ -64,6 +73,7 @@ export function attachBaselines(
       category,
       baseline: pickCounts(entry),
       baselineChecks: entry.checks,
+      hasSteadyCheck: entry.passes < entry.runs && hasSteadyCheck(testCase, entry),
       baselineSpend: (costlier.has(id) ? atHead.get(id) : entry)?.spend ?? suiteSpend,
       isChanged: isEdited || entry !== atBase.get(id),
       accepted: dropped.has(id),

@@ -22,6 +22,8 @@ export interface GateCase {
   baseline?: BaselineCounts;
   /** The same for each of its checks, by key. */
   baselineChecks?: Record<string, Counts>;
+  /** One of the checks or questions that its author wrote always passed in the baseline. */
+  hasSteadyCheck?: boolean;
   /** An approval accepts this case's misses although its category's bar is 100%. */
   waived?: boolean;
   /** An approval accepts that this change makes it worse, so it is compared with its new baseline and not with the base. */

@@ -145,6 +145,14 @@ test('cases that pass half the time are in their group’s test', () => {
 });
 
 test('the doubt about one flaky case stays with that case', () => {
-  const { verdict, got } = play([gateCase('a', 'fffffpfpp', { onBase: 'pfpf' }), ...many(11)]);
+  const { verdict, got } = play([gateCase('a', once('fffffpfpp'), { onBase: once('fpf') }), ...many(11)]);
   expect([verdict, got('case-p-0')]).toEqual(['pass', '3/3']);
+});
+
+test('a clear fall is never green because the base has fallen part of the way', () => {
+  const rates = () => ({ head: 0.35, base: 0.55 });
+  const input = { cases: many(3), rules: rulesWith(), hasBase: true };
+  const random = seededRandom(1);
+  const verdicts = Array.from({ length: 50 }, () => simulateGate(input, rates, random).verdict);
+  expect(verdicts.filter((verdict) => verdict === 'pass').length).toBeLessThanOrEqual(1);
 });

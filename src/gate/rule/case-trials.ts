@@ -74,7 +74,8 @@ function confirm(guard: Guard, neededOdds: number, pValue: number): Guard['findi
   if (!guard.hasBase) return fallPValue(guard) <= pValue ? findingAlone(guard) : undefined;
   const odds = oddsAgainstChange(guard);
   if (odds >= neededOdds && !isStillGood(guard)) return 'pr';
-  return odds < 2 && sharedFallPValue(guard) <= pValue ? sharedFinding(guard) : undefined;
+  const failsOnBoth = !isPassing(guard.head) && !isPassing(guard.base);
+  return odds < 2 && failsOnBoth && sharedFallPValue(guard) <= pValue ? sharedFinding(guard) : undefined;
 }
 
 /** A case may be a little worse than before, if its bar allows that. */
@@ -113,8 +114,8 @@ function fallPValue(guard: Guard): number {
 
 /** How well a bad day explains the failures of both sides together. */
 function sharedFallPValue({ baseline, head, base }: Guard): number {
-  if (!baseline?.passes || isPassing(head) || isPassing(base)) return 1;
-  return casePValue({ before: baseline, now: addTallies(head, base) }, thresholds.badDay);
+  const now = addTallies(head, base);
+  return baseline?.passes && !isPassing(now) ? casePValue({ before: baseline, now }, thresholds.badDay) : 1;
 }
 
 /** When `confirm` allows too few pairs to decide, the baseline decides. The base then only names the cause. */
@@ -133,9 +134,11 @@ function* settleByBaseline(guards: Guard[], { rules, pValue }: TrialSettings): S
     if (hasBase && countFailures(base) <= base.runs / 5) guard.finding = 'pr';
     else if (!guard.baseline?.passes) guard.finding = undefined;
     else if (!hasBase) guard.finding = findingAlone(guard);
-    else if (sharedFallPValue(guard) <= pValue && !neverPassesBesideBase(guard)) guard.finding = sharedFinding(guard);
-    else if (isCertain(guard) && base.passes <= base.runs / 5) guard.finding = sharedFinding(guard);
-    else if (isCertain(guard) || base.runs <= thresholds.baseAttempts) guard.finding = 'unknown';
+    else if (neverPassesBesideBase(guard)) guard.finding = 'pr';
+    else if (isPassing(base)) guard.finding = 'unknown';
+    else if (sharedFallPValue(guard) <= pValue || (isCertain(guard) && base.passes <= base.runs / 5))
+      guard.finding = sharedFinding(guard);
+    else guard.finding = 'unknown';
   }
   for (const guard of open) if (guard.finding === 'unresolved' && neverPassesBesideBase(guard)) guard.finding = 'pr';
 }

@@ -86,6 +86,9 @@ export function* runGroupTrials(groups: GroupState[], settings: TrialSettings): 
       if (!group.suspect) break;
       if (!(yield* runRound(planRound(members, settings.rules), 'trial'))) break;
     }
+    // The pairs may run out before they show whose fall it is. It is a fall all the same.
+    if (group.suspect && !settings.isBlocked() && hasFallen(group, group.guarded.filter(isOwnResult)))
+      group.finding ??= 'unknown';
   }
 }
 
@@ -98,11 +101,15 @@ function planRound(members: CaseState[], rules: Rules): Planned[] {
   return next.slice(0, pairsPerRound).map((state) => inPairs(state, Math.min(each, room(state))));
 }
 
-function confirm(group: GroupState, members: CaseState[], neededOdds: number): GroupState['finding'] {
-  if (isWorseThanBase(group, neededOdds)) return 'pr';
+function hasFallen(group: GroupState, members: CaseState[]): boolean {
   const counted = group.cases.filter(isOwnResult);
   const isDown = isBelowBar(counted, group.bar) && isBelowBar(counted, undefined);
-  if (!isDown || fallPValue(group, members) > thresholds.group.pValue) return undefined;
+  return isDown && fallPValue(group, members) <= thresholds.group.pValue;
+}
+
+function confirm(group: GroupState, members: CaseState[], neededOdds: number): GroupState['finding'] {
+  if (isWorseThanBase(group, neededOdds)) return 'pr';
+  if (!hasFallen(group, members)) return undefined;
   if (!members.every(({ hasBase }) => hasBase)) return 'unknown';
   const { head, base, wins } = sumTrials(members);
   if (pairedOdds(wins, thresholds.group.leads) >= 2) return undefined;

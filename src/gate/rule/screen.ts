@@ -77,13 +77,15 @@ function planCase(state: CaseState, input: GateInput): Planned[] {
 }
 
 /**
- * Unless `runs` is set, a case that is flaky or failing in the baseline starts with fewer attempts. A failing case that
+ * Unless `runs` is set, a case that is flaky or failing in the baseline starts with fewer attempts, unless a check
+ * in it is steady. A failing case that
  * passes, to our surprise, then gets the rest.
  */
 function countFirstRound(state: CaseState, { rules, fullFirstRound }: GateInput): number {
   const { baseline, head, strict, blockedBefore } = state;
   if (!baseline || strict || blockedBefore || fullFirstRound || rules.confirm === 0 || !usesDefault(rules, 'runs'))
     return rules.runs;
+  if (state.hasSteadyCheck) return rules.runs;
   if (isPassing(baseline))
     return baseline.passes < thresholds.case.flaky.rate * baseline.runs ? rules.runs - 1 : rules.runs;
   const isSurprise =

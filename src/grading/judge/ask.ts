@@ -7,7 +7,6 @@ import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
 import type { Evidence } from '../checks/check.ts';
 import { refuseUnreadCalls } from '../checks/check.ts';
-import { toCheckKey } from '../checks/registry.ts';
 import { buildMaterial, getJudgeReads } from './material.ts';
 import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
 import { readReply, verdictSchema } from './reply.ts';
@@ -35,8 +34,8 @@ export async function judgeMaterial(request: JudgeRequest, material: JudgeMateri
     prompt: buildJudgePrompt(material, questions, rubric),
   });
   const answers = readReply(reply, Object.values(material).join('\n'), questions.length);
-  const items = questions.map(({ criterion }, index) => ({
-    key: toCheckKey('judge', criterion),
+  const items = questions.map(({ key, criterion }, index) => ({
+    key,
     criterion,
     pass: answers[index]?.yes === true,
     reason: shorten(answers[index]?.evidence ?? '', 1000),

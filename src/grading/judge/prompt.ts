@@ -2,16 +2,22 @@ import { createHash } from 'node:crypto';
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import { type Case, isConversation, type Rubric } from '../../core/case.ts';
 import { isUnder } from '../../core/tally.ts';
+import { toCheckKey } from '../checks/registry.ts';
 
 /** A yes/no question whose good answer is yes. */
 export interface JudgeQuestion {
+  /** The baseline counts its answers under this digest. */
+  key: string;
   text: string;
   criterion: string;
   /** A no fails the answer by itself. A rubric's questions count toward its bar instead. */
   required: boolean;
 }
 
-export const listQuestions = ({ rubric, statements = [], mustMention, unacceptable }: Case): JudgeQuestion[] => [
+export const listQuestions = (testCase: Case): JudgeQuestion[] =>
+  wordQuestions(testCase).map((question) => ({ ...question, key: toCheckKey('judge', question.criterion) }));
+
+const wordQuestions = ({ rubric, statements = [], mustMention, unacceptable }: Case): Omit<JudgeQuestion, 'key'>[] => [
   ...(rubric?.questions ?? []).map((text) => ({ text, criterion: text, required: false })),
   ...statements.map((statement) => ({
     text: `Does the work meet this requirement? If it is a question, is the answer yes? The requirement: ${statement}`,
