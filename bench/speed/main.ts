@@ -1,3 +1,5 @@
+import { compareGateway } from './gateway.ts';
+
 // Prints the speed tables of docs/benchmarks.md, which also explains the options.
 
 import { execFileSync } from 'node:child_process';
@@ -42,5 +44,6 @@ function print({ columns, rows, missed }: Section): void {
 
 const { only, earlier } = values;
 print(await compareRuns(subjects, values.promptfoo ? promptfoo(values.promptfoo) : undefined, only));
+if ('gateway'.includes(only)) print(await compareGateway());
 if ('scaling'.includes(only)) print(await compareSizes(subjects[0] as Subject));
 if (earlier && 'start-up'.includes(only)) print(await compareStartUp(subjects, resolve(earlier)));

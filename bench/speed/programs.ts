@@ -9,6 +9,8 @@ export interface Size {
   runs: number;
   /** Each attempt has two turns, and the model calls a tool in both. */
   conversation?: boolean;
+  /** The agent is a module that calls the SDK itself, through the gateway. */
+  module?: boolean;
 }
 
 /** A program that asks each case so many times, and checks that the answer contains "ok". */
@@ -49,7 +51,12 @@ export const floor: Program = {
 
 export const passbar = (cli: string): Program => ({
   name: 'passbar',
-  files({ cases, runs, conversation }) {
+  files({ cases, runs, conversation, module }) {
+    if (module) {
+      const agent = { type: 'module', model: undefined, module: 'agent.mjs' };
+      const source = `export { default } from ${JSON.stringify(resolve('bench/speed/sdk-agent.mjs'))};`;
+      return { ...writeSuite(cases, { config: { runs }, agent }), 'agent.mjs': source };
+    }
     if (!conversation) return writeSuite(cases, { config: { runs } });
     const keys = { config: { runs }, agent: { tools: 'orders.mjs' }, testCase: { turns: ['And the other order?'] } };
     return { ...writeSuite(cases, keys), 'orders.mjs': readFileSync('bench/speed/orders.mjs', 'utf8') };

@@ -38,6 +38,15 @@ const workloads: Workload[] = [
   { name: '10,000 attempts of 10,000 cases', cases: 10_000, runs: 1, repeats: 5, most: tight },
   { name: '2,500 conversations with tools', cases: 500, runs: 5, conversation: true, repeats: 3 },
   { name: '600 attempts at 200 ms', ...slow, repeats: 3, most: { seconds: 1.05 } },
+  {
+    name: '2,000 attempts of a module at 200 ms',
+    cases: 400,
+    runs: 5,
+    latencyMs: 200,
+    module: true,
+    repeats: 1,
+    most: { seconds: 1.15 },
+  },
   { name: '600 attempts, a fifth answered 429', ...slow, limited: true, repeats: 1, most: { seconds: 1.3 } },
   { name: large, cases: 20_000, runs: 5, repeats: 1 },
 ];

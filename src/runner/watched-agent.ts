@@ -62,8 +62,9 @@ export async function startWatchedAgent(
     });
     const calls = await lane.takeCalls(signal);
     // passbar's own loop, and a coding CLI's events, already say what the agent did and whose error it was.
-    if (callsModel) return thrown === undefined ? addSideCalls(reported, cli ? [] : calls) : Promise.reject(thrown);
-    const transcript = addObserved(reported, calls);
+    if (callsModel && thrown !== undefined) throw thrown;
+    if (cli) return reported;
+    const transcript = (callsModel ? addSideCalls : addObserved)(reported, calls);
     const error = blameTurn({ agent: context.name, calls, transcript, thrown, startedAt, isTimedOut: signal.aborted });
     if (error !== undefined) throw error;
     return transcript;
