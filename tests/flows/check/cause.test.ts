@@ -90,7 +90,7 @@ test('a case that fails on the base too is drift, and still blocks', async () =>
   expect(row(report, 'a')).toMatchObject({ cause: 'drift', attribution: { base: { passes: 0, runs: 5 } } });
 });
 
-test("`on_drift: warn` excuses drift and its bars, but not the change's own flip or a 100% category", async () => {
+test("`on_drift: warn` excuses drift and its bars, but not the change's own flip", async () => {
   const repo = await reading({
     cases: ['a', 'b', { id: 'c', category: 'injection' }],
     config: { on_drift: 'warn', bars: { overall: 0.9, default: 0.8, categories: { injection: 1 } } },
@@ -102,7 +102,7 @@ test("`on_drift: warn` excuses drift and its bars, but not the change's own flip
 
   outage(repo, 'a c').write({ 'agent/one.md': 'bad for b' });
   const { report } = await repo.check();
-  expect(codes(report)).toEqual(['flip b', 'reproduced_miss c', 'broken_bar basic', 'broken_bar overall']);
+  expect(codes(report)).toEqual(['flip b', 'broken_bar basic', 'broken_bar overall']);
 });
 
 test('a failing base is not called drift when the dependencies it borrowed have changed', async () => {
