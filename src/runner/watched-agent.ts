@@ -76,6 +76,8 @@ export async function startWatchedAgent(
       lane.close();
       throw error;
     });
+    // What a process asks as it starts is no part of the attempt that happened to start it.
+    if (lane.wasUsed()) lane.restart(findUpstream(attempt));
     let lastReply: Transcript | undefined;
     return {
       async send(turn) {

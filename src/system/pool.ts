@@ -29,6 +29,7 @@ export class ProcessPool<Member extends PoolMember> {
   readonly #mostMembers = Math.max(this.#cores, Math.floor(totalmem() / 2 / memberBytes));
   readonly #closing: Promise<void>[] = [];
   #starting = 0;
+  #limit = Infinity;
 
   /** `start` is called if no member is free. The wait for a free one goes through `untimed`. */
   async take(
@@ -55,6 +56,10 @@ export class ProcessPool<Member extends PoolMember> {
     first?.();
   }
 
+  limitTo(members: number): void {
+    this.#limit = Math.min(this.#limit, members);
+  }
+
   async close(): Promise<void> {
     for (const member of this.#loads.keys()) this.#discard(member);
     await Promise.all(this.#closing);
@@ -64,7 +69,7 @@ export class ProcessPool<Member extends PoolMember> {
     const load = [...this.#loads.values()].reduce((total, each) => total + each, 0);
     const size = this.#loads.size + this.#starting;
     const hasRoom = size < this.#cores || (size < this.#mostMembers && load < mostLoad * this.#cores);
-    return hasRoom && this.#starting < this.#cores;
+    return hasRoom && size < this.#limit && this.#starting < this.#cores;
   }
 
   async #grow(start: () => Promise<Member>): Promise<Member> {

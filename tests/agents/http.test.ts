@@ -139,6 +139,8 @@ test.each([
   [{ url: 'http://127.0.0.1:1/?q={{prompt}}' }, 'cannot be filled in there'],
   [{ url: 'http://127.0.0.1:{{port}}' }, 'uses {{port}} without `start`'],
   [{ start: ['node', 'server.js'] }, 'has no {{port}}'],
+  [{ conversation_id: 'id', body: { q: '{{prompt}}' } }, 'is never sent back'],
+  [{ conversation_id: 'header:a b' }, 'names no header'],
   [{ ready: '/health' }, 'has no effect without `start`'],
 ])('validate refuses %j', async (keys, message) => {
   const result = await validateAgent({ type: 'http', url: 'http://127.0.0.1:1', ...keys });
@@ -188,9 +190,6 @@ test('each turn gets the messages so far, and the id of its conversation', async
     'I heard first',
     'second',
   ]);
-
-  const forgetful = await validateAgent({ type: 'http', url, body: { q: '{{prompt}}' } }, { cases: [conversation] });
-  expect(forgetful).toEqual({ code: 2, text: expect.stringContaining('cannot answer several `turns`') });
 });
 
 test('a check of tool calls needs `transcript`, or it could never fail', async () => {

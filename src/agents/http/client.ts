@@ -1,103 +1,121 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import type { Agent, AgentContext, AttemptContext } from '../../core/agent.ts';
+import type { Agent, AgentContext } from '../../core/agent.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
+import type { ApiFailure } from '../../models/api-errors.ts';
 import { ApiError, readRetryAfter } from '../../models/api-errors.ts';
 import { createRetrier } from '../../models/retries.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
-import { ProcessPool } from '../../system/pool.ts';
-import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { isMapping } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
 import type { TurnRequest } from '../chat-history.ts';
 import { sendWithHistory } from '../chat-history.ts';
 import { readReportedTranscript } from '../reported-transcript.ts';
+import { ServiceCopies } from './copies.ts';
 import type { HttpDefinition } from './definition.ts';
+import { listUsed, sendsHistory } from './definition.ts';
+import { ClientMemory } from './memory.ts';
+import { readResponse } from './response.ts';
 import type { Service } from './service.ts';
-import { startService } from './service.ts';
-import { fillJson, fillText, parseBody, readPath } from './template.ts';
+import { fillJson, fillText, parseBody } from './template.ts';
 
 /** A connection breaks a moment before the crash of its process is seen. */
 const crashMs = 500;
 
 export async function createHttpAgent(definition: HttpDefinition, context: AgentContext): Promise<Agent> {
   const { name, clock } = context;
+  const idPlace = definition.conversation_id;
   const template = parseBody(definition.body);
   // A proxy cannot reach a service that runs on this machine.
   const send = createFetch(definition.start ? {} : context.env);
   const retry = createRetrier({ name, model: 'of that name', keyVariable: '`headers`' }, clock);
 
-  function address(values: { port: number | undefined; conversation_id: string }) {
-    const own = Object.entries(definition.headers ?? {}).map(([key, text]) => [key, fillText(text, values)]);
-    const headers = { 'content-type': 'application/json', ...fillHeaders(Object.fromEntries(own), context) };
-    return { url: fillUrl(fillText(definition.url, values), context), headers };
+  /** Until the service has issued an id, a header that needs one is left out. */
+  function address(port: number | undefined, id: string | number | undefined) {
+    // The id is put in last, so that a `${NAME}` in it is never filled from the environment.
+    const mark = randomUUID();
+    const own = Object.entries(definition.headers ?? {}).map(([key, text]) => [
+      key,
+      fillText(text, { port, conversation_id: mark }),
+    ]);
+    const filled = Object.entries(fillHeaders(Object.fromEntries(own), context))
+      .filter(([, text]) => id !== undefined || !text.includes(mark))
+      .map(([key, text]) => [key, text.replaceAll(mark, () => `${id}`)]);
+    const headers: Record<string, string> = { 'content-type': 'application/json', ...Object.fromEntries(filled) };
+    const url = fillText(definition.url, { port, conversation_id: encodeURIComponent(id ?? '') });
+    return { url: fillUrl(url, context), headers };
   }
   // A missing variable stops the run before anything is started.
-  address({ port: 1, conversation_id: '1' });
+  address(1, 1);
 
   // Hold-outs have a service of their own, so that they cannot show in its state or in the errors of other cases.
-  const pools = { open: new ProcessPool<Service>(), secret: new ProcessPool<Service>() };
-  const poolOf = ({ secret }: AttemptContext) => pools[secret ? 'secret' : 'open'];
-  /** A service that could not start is not tried again. */
-  let startFailure: string | undefined;
-
-  async function start({ lane }: AttemptContext): Promise<Service> {
-    const service = startFailure ? undefined : await startService(definition, context, context.signal, lane);
-    if (service && !service.startFailure) return service;
-    startFailure ??= service?.startFailure;
-    throw new AttemptError('agent', `The service did not start: ${startFailure}`);
-  }
-
-  /** A copy of the service serves one attempt at a time, so that its requests to a model are that attempt's. */
-  async function takeService(attempt: AttemptContext): Promise<Service> {
-    // The start has a time limit of its own.
-    const service = await poolOf(attempt).take(
-      () => attempt.untimed?.(() => start(attempt)) ?? start(attempt),
-      attempt,
-    );
-    if (service.lane) attempt.lane?.takeOver(service.lane);
-    return service;
-  }
+  const pools = { open: new ServiceCopies(definition, context), secret: new ServiceCopies(definition, context) };
 
   return {
     async start(attempt) {
       const { signal } = attempt;
-      const service = definition.start && (await takeService(attempt));
-      const conversation_id = randomUUID();
-      const { url, headers } = address({ port: service?.port, conversation_id });
+      const copies = pools[attempt.secret ? 'secret' : 'open'];
+      const service = definition.start && (await copies.take(attempt));
+      const memory = new ClientMemory();
+      const ownId = randomUUID();
 
-      async function post(body: string): Promise<string> {
-        let response: Response;
-        let text: string;
-        try {
-          response = await send(url, { method: 'POST', headers, body, signal });
-          text = isStream(response) ? '' : await response.text();
-        } catch (error) {
-          signal.throwIfAborted();
-          throw await explainLostConnection(error, service);
-        }
-        if (!response.ok) throw explainStatus(response, text, name, service);
-        if (!isStream(response)) return text;
-        await response.body?.cancel();
-        const fix = 'Turn streaming off in `body`, or read the stream in a `module` agent.';
+      async function explainLostConnection(error: unknown): Promise<never> {
+        signal.throwIfAborted();
+        const reason = describeFetchError(error);
+        const blame = findBlame(toPeer(service), undefined);
+        if (!service) throw new AttemptError(blame, `The service could not be reached: ${reason}`);
+        const ending = await Promise.race([service.ended, setTimeout(crashMs)]);
+        if (ending) copies.excuse(service, ending, attempt);
         throw new AttemptError(
-          'agent',
-          `The service answered with a stream of events, which passbar does not read. ${fix}`,
+          blame,
+          ending ? `The service ended: ${ending}` : `The service did not answer: ${reason}`,
         );
+      }
+
+      async function post(turn: TurnRequest): Promise<unknown> {
+        const conversation_id = idPlace ? memory.issuedId : ownId;
+        const { url, headers } = address(service?.port, conversation_id);
+        const response = await send(url, {
+          method: 'POST',
+          headers: { ...headers, ...memory.writeCookies(headers.cookie) },
+          body: JSON.stringify(fillJson(template, { ...toValues(turn), conversation_id })),
+          signal,
+        }).catch(explainLostConnection);
+        if (service) copies.markAnswered(service);
+        memory.keepCookies(response.headers);
+        const text = await response.text().catch(explainLostConnection);
+        if (!response.ok) throw explainStatus(response, text, name, service);
+        try {
+          const { reported, values } = readResponse(text, response.headers, definition);
+          if (idPlace) memory.keepId(idPlace, response.headers, values);
+          return reported;
+        } catch (error) {
+          throw error instanceof ApiError ? explainStream(error.failure, service) : error;
+        }
+      }
+
+      /** A service that cannot know the earlier turns would be graded on a new conversation. */
+      function requireLink(): void {
+        if (idPlace && memory.issuedId === undefined)
+          throw new AttemptError(
+            'agent',
+            `The service gave no id at \`${idPlace}\`, so the conversation cannot go on.`,
+          );
+        if (sendsHistory(definition) || listUsed(definition).includes('conversation_id') || memory.hasCookies) return;
+        const fix = 'Send {{messages}} or {{conversation_id}}, and set `conversation_id` if the service issues the id.';
+        throw new AttemptError('agent', `The service set no cookie, so nothing links this turn to the last. ${fix}`);
       }
 
       return {
         send: sendWithHistory(attempt, async (turn) => {
-          const body = JSON.stringify(fillJson(template, { ...toValues(turn), conversation_id }));
-          const text = await retry(() => post(body), signal);
-          return readReportedTranscript(readResponse(text, definition), turn.prompt, context.prices, turn.turn);
+          if (turn.turn > 1 && !attempt.simulating) requireLink();
+          return readReportedTranscript(await retry(() => post(turn), signal), turn.prompt, context.prices, turn.turn);
         }),
         async close() {
           // It may still be working on this attempt.
           if (signal.aborted) await service?.close();
-          if (service) poolOf(attempt).give(service);
+          if (service) copies.give(service);
         },
       };
     },
@@ -105,25 +123,22 @@ export async function createHttpAgent(definition: HttpDefinition, context: Agent
   };
 }
 
-/** A stream splits words between its events, so a check on its raw text would miss what it forbids. */
-const isStream = ({ ok, headers }: Response) =>
-  ok &&
-  (/event-stream|ndjson|jsonl/i.test(headers.get('content-type') ?? '') || headers.has('x-vercel-ai-data-stream'));
-
-const toValues = ({ prompt, messages, attachments }: TurnRequest) => ({
-  prompt,
-  messages: [...messages.map(({ role, text }) => ({ role, content: text })), { role: 'user', content: prompt }],
-  attachments: attachments.map(({ name, mediaType, data }) => ({ name, media_type: mediaType, data })),
-});
+function toValues({ prompt, messages: earlier, attachments }: TurnRequest) {
+  const messages = [...earlier, { role: 'user', text: prompt }];
+  return {
+    prompt,
+    messages: messages.map(({ role, text }) => ({ role, content: text })),
+    ui_messages: messages.map(({ role, text }, id) => ({ id: `${id}`, role, parts: [{ type: 'text', text }] })),
+    attachments: attachments.map(({ name, mediaType, data }) => ({ name, media_type: mediaType, data })),
+  };
+}
 
 const toPeer = (service: Service | undefined) => (service ? 'started_service' : 'service');
 
-async function explainLostConnection(error: unknown, service: Service | undefined): Promise<Error> {
-  const reason = describeFetchError(error);
-  const blame = findBlame(toPeer(service), undefined);
-  if (!service) return new AttemptError(blame, `The service could not be reached: ${reason}`);
-  const ending = await Promise.race([service.ended, setTimeout(crashMs)]);
-  return new AttemptError(blame, ending ? `The service ended: ${ending}` : `The service did not answer: ${reason}`);
+/** The request was carried out in part, so it is not sent again. Anthropic's 529 is what others call 503. */
+function explainStream({ status = 500, message }: ApiFailure, service: Service | undefined): Error {
+  const blame = findBlame(toPeer(service), status === 529 ? 503 : status);
+  return new AttemptError(blame === 'api' ? blame : 'agent', `The service failed: ${shorten(message, 300)}`);
 }
 
 /** Only a request that was surely not carried out is sent again. After other failures, the whole attempt is made again. */
@@ -138,18 +153,4 @@ function explainStatus(
   const blame = findBlame(toPeer(service), status);
   if (blame === 'unauthorized') return toRefusedAccess(`The service of ${agent}`, `${status} ${message}`);
   return new AttemptError(blame, `The service answered ${status}: ${message}`);
-}
-
-/** Returns the response as a module would report it. */
-function readResponse(text: string, { answer, transcript }: HttpDefinition): unknown {
-  if (!answer && !transcript) return text;
-  const refuse = (problem: string) => new AttemptError('agent', `The response ${problem}: ${shorten(text, 200)}`);
-  const json = parseOrUndefined(text);
-  if (json === undefined) throw refuse('is not JSON');
-  const reported = transcript ? readPath(json, transcript) : {};
-  if (!isMapping(reported)) throw refuse(`has no object at \`${transcript}\``);
-  if (!answer) return reported;
-  const value = readPath(json, answer);
-  if (value === undefined || value === null) throw refuse(`has nothing at \`${answer}\``);
-  return { ...reported, ...(typeof value === 'string' ? { answer: value } : { output: value }) };
 }

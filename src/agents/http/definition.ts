@@ -19,10 +19,13 @@ export const httpSchema = closed({
     }),
   ),
   answer: text(
-    'The path to the reply in a JSON response, such as `choices[0].message.content`. A value that is not text is structured output. Default: the whole response, as text.',
+    'The path to the reply in a JSON response, such as `choices[0].message.content`, or to its piece in each event of a stream. A value that is not text is structured output. Default: the whole response, as text.',
   ),
   transcript: text(
-    'The path to a transcript in the response, or `$` for all of it. Without this key, checks of tool calls, tokens and state are refused.',
+    'The path to a transcript in the response, or `$` for all of it, also for a stream that shows its tool calls. Checks of state need this key. Checks of tool calls and tokens need it or `start`.',
+  ),
+  conversation_id: text(
+    'Where the service gives its own id for `{{conversation_id}}`: a path in the response, or `header:` and a name. Default: passbar makes the id.',
   ),
   start: Type.Optional(
     Type.Array(Type.String(), {
@@ -44,9 +47,15 @@ export type HttpDefinition = Static<typeof httpSchema>;
 const placeholders = {
   url: ['port', 'conversation_id'],
   headers: ['port', 'conversation_id'],
-  body: ['prompt', 'messages', 'conversation_id', 'attachments'],
+  body: ['prompt', 'messages', 'ui_messages', 'conversation_id', 'attachments'],
   start: ['port'],
 };
+
+export const listUsed = ({ url, headers, body }: HttpDefinition): string[] =>
+  listPlaceholders([url, headers, parseBody(body)]);
+
+export const sendsHistory = (definition: HttpDefinition): boolean =>
+  listUsed(definition).some((name) => name.endsWith('messages'));
 
 export function* findHttpProblems(definition: HttpDefinition, document: Document): Generator<Problem> {
   const { url, headers, start } = definition;
@@ -63,9 +72,15 @@ export function* findHttpProblems(definition: HttpDefinition, document: Document
 
   const body = parseBody(definition.body);
   if (body === undefined) yield at('body', 'is not JSON', 'Write it as a mapping, as in `{ question: "{{prompt}}" }`.');
-  else if (!listPlaceholders(body).some((name) => name === 'prompt' || name === 'messages')) {
+  else if (!listPlaceholders(body).includes('prompt') && !sendsHistory(definition)) {
     yield at('body', 'never sends the prompt', 'Add "{{prompt}}" or "{{messages}}" to it, with the quotes.');
   }
+
+  const idPlace = definition.conversation_id;
+  if (idPlace && !listUsed(definition).includes('conversation_id'))
+    yield at('conversation_id', 'is never sent back', 'Add "{{conversation_id}}" to `body`, `url` or `headers`.');
+  if (idPlace?.startsWith('header:') && !/^header:\s*[\w-]+$/.test(idPlace))
+    yield at('conversation_id', 'names no header', 'Write it as in `header:X-Session-Id`.');
 
   // On a fixed port, one service would answer for both the head and the base.
   if (start && url && !listPlaceholders(url).includes('port')) {

@@ -85,6 +85,6 @@ export async function startService(
   }
 
   const startFailure = await waitUntilReady();
-  if (startFailure) await stop();
+  if (startFailure) await close();
   return { port, startFailure, ended, lane, isUsable: () => ending === undefined, close };
 }

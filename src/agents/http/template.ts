@@ -12,7 +12,7 @@ export const listPlaceholders = (template: unknown): string[] =>
 export const fillText = (text: string, values: Record<string, unknown>): string =>
   text.replace(placeholder, (_, name: string) => {
     const value = values[name];
-    return typeof value === 'string' ? value : JSON.stringify(value);
+    return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
   });
 
 /** Fills the texts of a JSON value. A text that is only a placeholder takes the type of its value, such as a list. */

@@ -15,6 +15,8 @@ export interface OpenLane extends Lane {
   wasUsed(): boolean;
   /** Waits for the calls that are under way, unless the signal is aborted, and returns those since the last time. */
   takeCalls(signal: AbortSignal): Promise<WireCall[]>;
+  /** Forgets the requests so far, and sends later ones to this upstream. */
+  restart(upstream: Upstream): void;
   /** Its addresses then refuse every request. */
   close(): void;
 }
@@ -54,7 +56,8 @@ export async function startGateway({ routes, env, prices, scripted }: GatewaySet
     ...(scripted && { ANTHROPIC_API_KEY: scriptedKey, OPENAI_API_KEY: scriptedKey, ANTHROPIC_AUTH_TOKEN: undefined }),
   };
 
-  const openLane: Gateway['openLane'] = (upstream, { meter, isOwnCounted }) => {
+  const openLane: Gateway['openLane'] = (first, { meter, isOwnCounted }) => {
+    let upstream = first;
     const log: CallLog = { calls: [], prices, meter };
     let wasUsed = false;
     const serve: Upstream = (request, signal) => {
@@ -79,6 +82,11 @@ export async function startGateway({ routes, env, prices, scripted }: GatewaySet
       async takeCalls(signal) {
         while (!signal.aborted && log.calls.some(({ endedAt }) => endedAt === undefined)) await setTimeout(pollMs);
         return log.calls.splice(0);
+      },
+      restart(next) {
+        upstream = next;
+        wasUsed = false;
+        log.calls = [];
       },
       close() {
         for (const each of own) if (lanes.get(each) === serve) lanes.delete(each);

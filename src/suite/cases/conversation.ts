@@ -100,8 +100,9 @@ export function checkAbilities(
   const { agent, messages, attachments, turns, user } = testCase;
   const type = getAgentType(definition);
   const checkNames = listCheckItems(testCase).flatMap((item) => Object.keys(item));
-  // An agent that runs its own model reports its calls and tokens with its state. If it cannot, `tool_not_called` would always pass.
-  const needsReport = !type.callsModel && checkNames.some((name) => /^(tool_|command_|tokens$)/.test(name));
+  // The gateway cannot see a service that runs elsewhere. If that reports no calls, `tool_not_called` would always pass.
+  const isUnseen = !type.callsModel && type.runsAtCommit?.(definition) === false;
+  const needsReport = isUnseen && checkNames.some((name) => /^(tool_|command_|tokens$)/.test(name));
   const needs: [keyof Abilities, key: keyof RawCase, used: unknown, what: string][] = [
     ['messages', 'messages', messages, 'take earlier `messages`'],
     ['turns', 'turns', turns, 'answer several `turns`'],

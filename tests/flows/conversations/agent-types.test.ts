@@ -101,10 +101,10 @@ test('a service gets one conversation, and a call in an early turn fails it', as
   });
 });
 
-test('a stream of events is not graded as text', async () => {
+test('a word that a stream splits between its events is found', async () => {
   const stream = { headers: { 'content-type': 'text/event-stream' }, text: 'data: I prom\n\ndata: ise.\n\n' };
   const { url } = await httpServer(() => stream);
   const config = { agents: { shop: { type: 'http', url } } };
   const { attempt } = await chat({ checks: [{ not_contains: 'promise' }] }, { config }).run();
-  expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining('a stream of events') });
+  expect(attempt).toMatchObject({ outcome: 'fail', answer: 'I promise.' });
 });
