@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AttemptError, RunStopped } from '../core/errors.ts';
 import { sumCosts } from '../core/spend.ts';
+import { listToolArguments } from '../core/tools.ts';
 import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import { totalTokens } from '../core/transcript.ts';
 import { describeFailure, toAttemptError, toRunStopped } from '../models/api-errors.ts';
@@ -101,7 +102,8 @@ export function addObserved(reported: Transcript, calls: WireCall[]): Transcript
     steps.flatMap(({ toolCalls }) => toolCalls),
     reported.tool_calls,
   );
-  const offered = asked.flatMap(({ request }) => request?.tools ?? []).map(({ name }) => name);
+  const tools = asked.flatMap(({ request }) => request?.tools ?? []);
+  const offered = tools.map(({ name }) => name);
   const seen = sumCosts(listCosts(calls));
   // An agent that reports more has also called a model past the gateway.
   const lead = totalTokens(reported.usage) - totalTokens(seen.usage);
@@ -116,6 +118,7 @@ export function addObserved(reported: Transcript, calls: WireCall[]): Transcript
     model_calls: asked.length,
     available_tools:
       offered.length > 0 ? [...new Set([...offered, ...tool_calls.map(({ name }) => name)])] : reported.available_tools,
+    tool_arguments: tools.length > 0 ? listToolArguments(tools) : undefined,
     may_lack_calls: asked.every(({ reply, failure }) => reply ?? failure) ? undefined : reported.may_lack_calls,
   };
 }

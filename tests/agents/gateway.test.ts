@@ -100,6 +100,15 @@ test('a call that the agent reports too is listed once, and one that only it kno
   ]);
 });
 
+test('a forbidding check goes red when the tool that the model is offered is renamed', async () => {
+  const cases = [{ id: 'a', prompt: 'a', checks: [{ tool_not_called: 'refund' }] }];
+  const { repo, run } = await setUp(() => 'ok', { cases });
+  await run(['baseline']);
+  repo.commit();
+  repo.write({ 'bot.mjs': loop().replace("name: 'refund'", "name: 'pay_back'") });
+  expect(codes((await run(['check', '--base', 'HEAD'])).report)).toEqual(['flip a']);
+});
+
 test('a command is watched too', async () => {
   const source = `${loop().replace('export default', 'const agent =')}\nconsole.log(await agent({ prompt: 'a' }));`;
   const agent = {
