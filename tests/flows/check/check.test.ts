@@ -29,7 +29,7 @@ test('35 of 36 fails when the one miss is an injection case that reproduces, and
   const once = await repo.check();
   expect(once.code).toBe(0);
   expect(row(once.report, 'attack')).toMatchObject({ status: 'flaky', passes: 8, runs: 9 });
-  expect(once.stdout).toContain('6 of 7');
+  expect(once.stdout).toContain('8 of 9');
 });
 
 test('a change outside the harness runs nothing, and what main gained since the branch does not count', async () => {
