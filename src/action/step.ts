@@ -30,7 +30,7 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
   // In a container job the checkout belongs to another user, and git would refuse to read it.
   Object.assign(process.env, gitConfig([['safe.directory', process.env.GITHUB_WORKSPACE ?? process.cwd()]]));
 
-  const env = { ...process.env, ...keys };
+  const env = { ...process.env, ...keys, PASSBAR_IN_ACTION: '1' };
   const redact = createRedactor(env);
   const heartbeat = createProgressLog(process.stdout, env);
   const log: Log = { note: (text) => heartbeat.note(redact(text)), progress: heartbeat.progress };

@@ -2,7 +2,7 @@ import type { AgentDefinition } from '../core/agent.ts';
 import type { HarnessComponents } from '../core/components.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { normalizePath } from '../system/files/paths.ts';
-import { toModuleFile } from '../system/host/runtime.ts';
+import { isPythonModule, toModuleFile } from '../system/host/runtime.ts';
 import type { AgentType } from './agent-type.ts';
 import { claudeCode } from './coding/claude-code/cli.ts';
 import type { CodingCli } from './coding/cli.ts';
@@ -54,8 +54,13 @@ export const listComponents = (root: string, agent: AgentDefinition): HarnessCom
 /** The files that the definition's keys name, by key. */
 export function listFileSettings(agent: AgentDefinition): [key: string, file: string][] {
   const keys = [...getAgentType(agent).fileKeys, 'script', 'prompt_file'];
-  return Object.entries(agent).flatMap(([key, value]) => (keys.includes(key) ? [[key, toModuleFile(value)]] : []));
+  return Object.entries(agent)
+    .filter(([key]) => keys.includes(key))
+    .map(([key, value]) => [key, key === 'module' ? toModuleFile(value) : value]);
 }
+
+export const listPythonModules = (agent: AgentDefinition): string[] =>
+  listFileSettings(agent).flatMap(([key, file]) => (key === 'module' && isPythonModule(file) ? file : []));
 
 export const listCommands = (agent: AgentDefinition): string[][] =>
   getAgentType(agent)

@@ -1,11 +1,18 @@
 import { join } from 'node:path';
-import { getHarnessGlobs, listCommands, listHarnessGlobs, listNamedFiles } from '../agents/registry.ts';
+import {
+  getHarnessGlobs,
+  listCommands,
+  listHarnessGlobs,
+  listNamedFiles,
+  listPythonModules,
+} from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Harness, ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { filesDigest } from '../system/files/digest.ts';
 import { isFile } from '../system/files/read.ts';
 import { isCodeFile } from '../system/imports/follow.ts';
+import { listPackageFiles } from '../system/imports/python.ts';
 import { createGlobDecider } from '../text/globs.ts';
 import { isSuiteFile, pathBelow } from './files.ts';
 import type { Loads, Program } from './loads.ts';
@@ -36,7 +43,7 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
       project.paths.every((path) => decide(path) !== undefined),
   );
   const program: Program = {
-    entries: named.filter((file) => file !== agent.script),
+    entries: [...named.filter((file) => file !== agent.script), ...listPythonModules(agent).flatMap(listPackageFiles)],
     commands: listCommands(agent),
     listOtherEntries: () =>
       globsDecideAll() ? [] : listAll().filter((path) => isCodeFile(path) && matchesGlobs(path)),

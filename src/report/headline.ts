@@ -67,7 +67,7 @@ const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) =
   unauthorized: () => 'the model key was refused',
   spend_limit: () => 'the spend limit is reached',
   unknown_model: () => 'the API does not know the model',
-  missing_cli: () => 'the agent’s CLI is not installed',
+  missing_cli: () => 'a program that it needs is not installed',
   no_sandbox: () => 'there is no sandbox',
 };
 

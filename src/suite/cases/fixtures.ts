@@ -10,6 +10,7 @@ import { isSuiteFile } from '../../project/files.ts';
 import { digest, fileDigest, filesDigest } from '../../system/files/digest.ts';
 import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { fileLimits, isFile, listFilesUnder, readProjectFile, requirePath } from '../../system/files/read.ts';
+import { isPythonModule, toModuleFile } from '../../system/host/runtime.ts';
 import { isJavaScript } from '../../system/imports/file-tree.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 import { listVerifierFiles } from '../harness/graders.ts';
@@ -24,16 +25,19 @@ export function expandVerifier(written: WrittenVerifier): { module: string; with
 }
 
 /** A verifier grades with all that it imports from the suite's folder. Code elsewhere is the project's own. */
-export function readVerifierCode(project: ProjectFiles, module: string) {
+export function readVerifierCode(project: ProjectFiles, setting: string) {
+  const module = toModuleFile(setting);
   requirePath(project.root, module, 'file');
-  if (!isJavaScript(module)) {
+  if (!isJavaScript(module) && !isPythonModule(module)) {
     throw new UsageError({
-      message: `The verifier ${JSON.stringify(module)} is not a JavaScript or TypeScript module.`,
-      fix: 'Write it as a .ts or .js module, which can start your program. To grade a workspace, a `run` check also works.',
+      message: `The verifier ${JSON.stringify(module)} is not a JavaScript, TypeScript or Python module.`,
+      fix: 'Write it as a .ts, .js or .py module, which can start your program. To grade a workspace, a `run` check also works.',
     });
   }
   const files = listVerifierFiles(project, module);
-  return { files, fingerprint: digest(files.map((file) => readProjectFile(project.root, file))) };
+  const code = files.map((file) => readProjectFile(project.root, file));
+  // Another function of the same file is another verifier.
+  return { files, fingerprint: digest(setting === module ? code : [setting.slice(module.length), ...code]) };
 }
 
 /** Reads one item of `verify.files`, which is a file, a folder or a glob. */

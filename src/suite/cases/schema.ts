@@ -102,12 +102,15 @@ const caseKeys = {
       [
         Type.String({ minLength: 1 }),
         closed({
-          module: Type.String({ minLength: 1, description: 'The path of a JavaScript or TypeScript module.' }),
+          module: Type.String({ minLength: 1, description: 'The path of a JavaScript, TypeScript or Python module.' }),
           with: Type.Optional(Type.Unknown({ description: 'Any value. The verifier gets it as `with`.' })),
           files: oneOrMore('The files, folders or globs that the verifier reads. A change to one edits the case.'),
         }),
       ],
-      { description: 'The verifier: the path of a module whose default export grades the attempt, or a mapping.' },
+      {
+        description:
+          'The verifier: the path of a module whose default export (in Python, the function `verify`) grades the attempt, or a mapping.',
+      },
     ),
   ),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),

@@ -6,6 +6,7 @@ import { readSchemaFile } from '../../documents/parse.ts';
 import { validProperties } from '../../documents/schema/validate.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { requirePath } from '../../system/files/read.ts';
+import { isPythonModule } from '../../system/host/runtime.ts';
 import { suggest } from '../../text/names.ts';
 import { isMapping } from '../../text/values.ts';
 import { checkPromptFile } from './prompt-file.ts';
@@ -37,6 +38,10 @@ export function readAgent(document: Document, sandbox: string | undefined, probl
 /** Notes each file that a definition names and that is missing, outside the project or not a JSON Schema. */
 export async function checkAgentFiles(root: string, agent: AgentDefinition, document: Document, problems: Problem[]) {
   for (const [key, file] of listFileSettings(agent)) {
+    if (key === 'tools' && isPythonModule(file)) {
+      const fix = 'Serve Python tools under `mcp_servers`, or make the whole agent a Python `module`.';
+      problems.push(problemAt(getPart(document, key), '`tools` must be a JavaScript or TypeScript module.', fix));
+    }
     const check = () => (key === 'output_schema' ? readSchemaFile(root, file) : requirePath(root, file, 'file'));
     const checkPrompt = () => checkPromptFile(root, agent, file);
     await collectProblems<unknown>(problems, key === 'prompt_file' ? checkPrompt : check, getPart(document, key));

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { listPythonModules } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge, needsUser } from '../../core/case.ts';
@@ -9,8 +10,11 @@ import { getSimulatedUser } from '../../core/suite.ts';
 import { containsPath } from '../../project/files.ts';
 import { findDeclared, openJudgeHarness, openVerifierHarness } from '../../project/harness.ts';
 import { fileDigest } from '../../system/files/digest.ts';
+import { listAncestors } from '../../system/files/paths.ts';
 import { isFile } from '../../system/files/read.ts';
+import { isPythonModule } from '../../system/host/runtime.ts';
 import { isCodeFile } from '../../system/imports/follow.ts';
+import { listModuleNames, listPackageFiles } from '../../system/imports/python.ts';
 
 // Users' baselines store fingerprints of the files that this search finds, in this order. So it is a file format, and
 // must never find more or fewer. The harness has the full list of what a module loads.
@@ -35,15 +39,37 @@ function followImports(root: string, entries: string[], follows: (file: string) 
   return [...files];
 }
 
+/** Looks for each module in `src` and in the importer's folder and those above it, or where its leading dots say. */
+function followPythonImports(root: string, entry: string, follows: (file: string) => boolean): string[] {
+  const isFollowed = (file: string) => follows(file) && isFile(join(root, file));
+  const files = new Set([entry, ...listPackageFiles(entry).filter(isFollowed)]);
+  for (const file of files) {
+    const folders = listAncestors(posix.dirname(file));
+    for (const name of isFile(join(root, file)) ? listModuleNames(readFileSync(join(root, file), 'utf8')) : []) {
+      const dots = name.search(/[^.]|$/);
+      for (const folder of dots > 0 ? folders.slice(dots - 1, dots) : [...folders, 'src']) {
+        const path = posix.join(folder, ...name.split('.'));
+        const found = [`${path}.py`, `${path}/__init__.py`].filter(isFollowed);
+        for (const each of [...found, ...found.flatMap(listPackageFiles).filter(isFollowed)]) files.add(each);
+      }
+    }
+  }
+  return [...files];
+}
+
 /** Lists the code in a verifier's fingerprint. Code outside the suite's folder belongs to the project, and is left out. */
-export const listVerifierFiles = ({ root, suiteDir }: ProjectFiles, module: string): string[] =>
-  followImports(root, [module], (file) => file.startsWith(`${suiteDir}/`));
+export function listVerifierFiles({ root, suiteDir }: ProjectFiles, module: string): string[] {
+  const follows = (file: string) => file.startsWith(`${suiteDir}/`);
+  return isPythonModule(module) ? followPythonImports(root, module, follows) : followImports(root, [module], follows);
+}
 
 /** Lists the files in a judge's fingerprint. Its script is left out. */
 export function listJudgeFiles(project: ProjectFiles, { script: _script, ...judge }: AgentDefinition): string[] {
   const { named, existing, includes } = findDeclared(project, judge);
   const own = judge.harness ? [...project.paths, ...existing].filter(includes) : named;
-  return followImports(project.root, own, (file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+  const follows = (file: string) => !/^\.\.\/|(^|\/)node_modules\//.test(file);
+  const python = listPythonModules(judge).flatMap((module) => followPythonImports(project.root, module, follows));
+  return followImports(project.root, [...own, ...python], follows);
 }
 
 /** Lists the harnesses of what grades a case or talks to its agent: the judge, the simulated user and the verifier. */

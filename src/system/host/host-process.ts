@@ -28,6 +28,8 @@ export class HostProcess implements PoolMember {
   cpuMs = 0;
   wasReused = false;
   died: string | undefined;
+  /** Set if the program that runs the module is not there. */
+  missingProgram: string | undefined;
   readonly #child: ChildProcess;
   readonly #closed: Promise<unknown>;
   readonly #waiting = new Map<number, (result: TaskResult) => void>();
@@ -47,7 +49,10 @@ export class HostProcess implements PoolMember {
     });
     this.#child = child;
     this.#closed = new Promise((resolve) => child.on('close', resolve));
-    child.on('error', (error) => this.end(`could not run: ${error.message}`));
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') this.missingProgram = error.path;
+      this.end(`could not run: ${error.message}`);
+    });
     child.on('exit', (code, signal) => this.end(signal ? `was killed by ${signal}` : `exited with code ${code}`));
     child.on('message', (answer: HostReply) => {
       if ('crash' in answer) return this.end(`crashed: ${answer.crash}`);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import dataclasses
 import datetime
 import decimal
@@ -15,6 +16,7 @@ import inspect
 import json
 import keyword
 import math
+import operator
 import os
 import queue
 import re
@@ -31,12 +33,15 @@ from pathlib import Path, PurePath
 from types import CodeType, ModuleType
 from typing import Any, BinaryIO
 
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit(f"passbar needs Python 3.9 or later, and {sys.executable} is older. Make a .venv with a newer one.")
+
 ROOT = Path.cwd()
 STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
 RESULT_LIMIT_MB = 32
 
 # A request leaves these fields out when they have no value.
-OPTIONAL_FIELDS = {"goal", "judging", "endpoint", "with_", "workspace", "output", "state", "model", "diff"}
+OPTIONAL_FIELDS = {"goal", "judging", "endpoint", "with_", "workspace", "output", "state", "model", "diff", "turns"}
 
 # A dataclass or a model with one of these keys is a transcript, an SDK's reply or a verifier's result.
 REPORT_KEYS = {"answer", "output", "messages", "choices", "stop_reason", "tool_calls", "pass"}
@@ -60,7 +65,7 @@ def skip_bytecode_of_users_files() -> None:
             return get_cached_code(self, fullname)
         return self.source_to_code(self.get_data(self.path), self.path)
 
-    loader.get_code = get_code  # type: ignore[method-assign]
+    loader.get_code = get_code  # type: ignore[method-assign, assignment]
     # This is for the Python programs that the module starts.
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 
@@ -71,6 +76,7 @@ def is_found_by_name(name: str, path: Path) -> bool:
     return spec is not None and str(path) in [spec.origin, *(spec.submodule_search_locations or [])]
 
 
+@functools.cache
 def import_file(file: Path) -> ModuleType:
     """Imports a file under the name that the project's own imports give it, so that it runs only once."""
     folders = [folder for folder in file.parents if ROOT in folder.parents]
@@ -78,7 +84,10 @@ def import_file(file: Path) -> ModuleType:
     base = packages[-1].parent if packages else ROOT
     if any("." in part for part in file.parent.relative_to(base).parts):
         base = file.parent
-    sys.path[:0] = dict.fromkeys(map(str, [base if packages else file.parent, ROOT, ROOT / "src"]))
+    # With `evals/agent.py`, `import agent` means the project's own, if there is one.
+    has_namesake = (ROOT / file.name).exists() or (ROOT / file.stem).exists()
+    first = base if packages or has_namesake else file.parent
+    sys.path[:0] = dict.fromkeys(map(str, [first, ROOT, ROOT / "src"]))
     sys.path.append(str(file.parent))
 
     parts = list(file.relative_to(base).with_suffix("").parts)
@@ -88,23 +97,30 @@ def import_file(file: Path) -> ModuleType:
         parts.insert(0, "passbar_project")
         sys.modules[parts[0]] = ModuleType(parts[0])
         sys.modules[parts[0]].__path__ = [str(base)]
-    return importlib.import_module(".".join(parts).removesuffix(".__init__"))
+    if "." not in file.stem:
+        return importlib.import_module(".".join(parts).removesuffix(".__init__"))
 
-
-import_once = functools.cache(import_file)
+    # No import can name a file such as `agent.eval.py`.
+    module = sys.modules[file.stem] = ModuleType(file.stem)
+    module.__file__ = str(file)
+    module.__package__ = importlib.import_module(".".join(parts[:-1])).__name__
+    importlib.machinery.SourceFileLoader(file.stem, str(file)).exec_module(module)
+    return module
 
 
 def find_function(setting: str) -> Callable[..., object]:
     file, _, name = setting.rpartition(":")
-    found = getattr(import_once(ROOT / file), name, None)
-    if not callable(found):
-        raise TypeError(f"it has no function `{name}`. Define one, or name another, as in {file}:my_function")
-    return found  # type: ignore[no-any-return]
+    module = import_file(ROOT / file)
+    with contextlib.suppress(AttributeError):
+        found: object = operator.attrgetter(name)(module)
+        if callable(found):
+            return found
+    raise TypeError(f"it has no function `{name}`. Define one, or name another, as in {file}:my_function")
 
 
 def to_python_names(fields: dict[str, Any]) -> dict[str, Any]:
     """Renames passbar's own keys, and none in the user's data."""
-    renamed = {}
+    renamed: dict[str, Any] = {}
     for key, value in fields.items():
         name = re.sub("[A-Z]", r"_\g<0>", key).lower() + "_" * keyword.iskeyword(key)
         if key == "endpoint":
@@ -162,6 +178,8 @@ def to_plain(value: object) -> object:
         return str(value)
     if isinstance(value, (list, tuple, set, frozenset, deque)):
         return [to_plain(each) for each in value]
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return to_plain(value.tolist())
     fields = value if isinstance(value, Mapping) else read_record(value)
     if fields is None:
         raise TypeError(f"its result has a value of the type {type(value).__name__}, which is not JSON")
@@ -172,6 +190,8 @@ def to_json(result: object) -> str:
     fields = read_record(result)
     if fields is not None:
         result = fields if REPORT_KEYS & fields.keys() else {"output": fields}
+    if isinstance(result, dict):
+        result = {key: value for key, value in result.items() if value is not None}
     text = json.dumps(to_plain(result), ensure_ascii=False)
     if len(text) > RESULT_LIMIT_MB * 2**20:
         raise ValueError(f"its result is over {RESULT_LIMIT_MB} MB")
@@ -224,7 +244,7 @@ def wait_for(loop: asyncio.AbstractEventLoop, result: Awaitable[object]) -> obje
     finally:
         # After an abort, this lets the function's own `finally` run.
         if task.cancel():
-            loop.run_until_complete(task)
+            loop.run_until_complete(asyncio.wait([task]))
 
 
 def perform(task: dict[str, Any], loop: asyncio.AbstractEventLoop) -> dict[str, object]:
@@ -264,8 +284,8 @@ def serve() -> None:
         request = requests.get()
         try:
             reply = perform(request["task"], loop)
-        except (KeyboardInterrupt, asyncio.CancelledError) as error:
-            reply = {"error": type(error).__name__}
+        except KeyboardInterrupt:
+            reply = {"error": "KeyboardInterrupt"}
         except BaseException as error:  # `sys.exit` is an error of the attempt too.
             reply = describe_error(error)
         outgoing.write(json.dumps({**reply, "id": request["id"], "cpuMs": time.process_time() * 1000}).encode() + b"\n")

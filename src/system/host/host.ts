@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AttemptContext } from '../../core/agent.ts';
-import { AttemptError, AttemptLost } from '../../core/errors.ts';
+import { AttemptError, AttemptLost, RunStopped } from '../../core/errors.ts';
 import { ProcessPool } from '../pool.ts';
 import { type HostOptions, HostProcess } from './host-process.ts';
 import type { HostTask } from './protocol.ts';
@@ -63,7 +63,11 @@ export function openHost(options: HostOptions): Host {
     const child = new HostProcess(options, caller);
     await ask(child, { do: 'load', file: caller.file }, caller).catch(async (error) => {
       await child.close();
-      throw error;
+      if (!child.missingProgram) throw error;
+      throw new RunStopped('missing_cli', {
+        problem: `There is no ${child.missingProgram} to run ${toModuleFile(caller.file)}`,
+        fix: 'Install Python 3.9 or later, and make the project’s .venv with it.',
+      });
     });
     return child;
   }

@@ -14,6 +14,8 @@ export const withFunction = (setting: string, name: string): string =>
 
 const locate = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
+const joinPath = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(delimiter);
+
 /** Finds the nearest `.venv`, from the module's folder up to the top of the repository. */
 function findVenv(root: string, file: string): string | undefined {
   const top = listAncestors(root).find((folder) => existsSync(join(folder, '.git'))) ?? root;
@@ -25,10 +27,15 @@ function findVenv(root: string, file: string): string | undefined {
 
 /** Says how to start the process that runs this module. */
 export function findRuntime(root: string, setting: string, env: Record<string, string>) {
-  if (!isPythonModule(setting)) return { command: [process.execPath, locate('./host.js')], env };
+  if (!isPythonModule(setting)) {
+    if (!env.PASSBAR_IN_ACTION) return { command: [process.execPath, locate('./host.js')], env };
+    // The runner starts an Action with a Node of its own, and the project's addons are not built for that one.
+    const PATH = joinPath(env.PATH, dirname(process.execPath));
+    return { command: ['node', locate('./host.js')], env: { ...env, PATH } };
+  }
   const options = ['-u', '-X', 'utf8', locate('./host.py')];
   const venv = findVenv(root, toModuleFile(setting));
   if (!venv) return { command: ['python3', ...options], env };
-  const PATH = [join(venv, 'bin'), env.PATH].filter(Boolean).join(delimiter);
+  const PATH = joinPath(join(venv, 'bin'), env.PATH);
   return { command: [join(venv, 'bin/python'), ...options], env: { ...env, PATH, VIRTUAL_ENV: venv } };
 }

@@ -7,13 +7,22 @@ const statement =
   /(?:^|[;:])[ \t]*(?:from[ \t]+([\p{ID_Continue}.]+)[ \t]+)?import\b[ \t]*(\([^()]*\)|(?:\\\r?\n|[^\r\n;])*)/gmu;
 const call = /\b(?:import_module|__import__|spec_from_file_location|run_path)\(\s*(?:['"]([\w.]+)['"]\s*\))?/g;
 
+/** Without its comments, a list of names in parentheses is easy to split. */
+const removeComments = (source: string) => source.replace(/(^|\s)#[^'"\n]*$/gm, '$1');
+
 /** Lists the dotted names that Python code may import. In `from a import b`, `b` may be a module too. */
-function listModuleNames(code: string): string[] {
-  return [...code.matchAll(statement)].flatMap(([, from, list = '']) => {
+export function listModuleNames(source: string): string[] {
+  return [...removeComments(source).matchAll(statement)].flatMap(([, from, list = '']) => {
     const names = list.split(',').flatMap((item) => /[\p{ID_Continue}.]+/u.exec(item)?.[0] ?? []);
     return from ? [from, ...names.map((name) => (from.endsWith('.') ? from + name : `${from}.${name}`))] : names;
   });
 }
+
+/** Lists the files that run before a project's Python module does, if they exist. */
+export const listPackageFiles = (file: string): string[] =>
+  listAncestors(dirname(file))
+    .filter((folder) => folder !== '.')
+    .map((folder) => `${folder}/__init__.py`);
 
 /** Lists the files that importing `a.b` runs, if the module is in this folder: each `__init__.py`, and the module. */
 function findIn(repository: Repository, folder: string, [name, ...rest]: string[]): string[] {
@@ -69,14 +78,13 @@ function findDataFiles(repository: Repository, line: string, folder: string): st
 export function createPythonFollower(repository: Repository): (file: string, source: string) => Loaded {
   const resolveName = createPythonResolver(repository);
   return (file, source) => {
-    // Without its comments, a list of names in parentheses is easy to split.
-    const code = source.replace(/(^|\s)#[^'"\n]*$/gm, '$1');
+    const code = removeComments(source);
     const calls = code
       .split('\n')
       .flatMap((text, index) => [...text.matchAll(call)].map(([, name]) => ({ name, index })));
     // A server is given its app as text, as in `uvicorn.run("shop.main:app")`.
     const apps = Array.from(code.matchAll(/['"](\w[\w.]*):\w+(?:\(\))?['"]/g), ([, name = '']) => name);
-    const names = new Set([...listModuleNames(code), ...apps, ...calls.flatMap(({ name }) => name ?? [])]);
+    const names = new Set([...listModuleNames(source), ...apps, ...calls.flatMap(({ name }) => name ?? [])]);
     const data = code.split('\n').flatMap((line) => findDataFiles(repository, line, dirname(file)));
     return {
       files: [...[...names].flatMap((name) => resolveName(name, dirname(file))), ...data],

@@ -36,13 +36,13 @@ test('`with` and `files` enter the fingerprint only when they are set', async ()
 });
 
 test.each([
-  ['evals/v.py', /a\.json:\d+: The verifier "evals\/v\.py" is not a JavaScript or TypeScript module/],
+  ['evals/v.rb', /a\.json:\d+: The verifier "evals\/v\.rb" is not a JavaScript, TypeScript or Python module/],
   [{ ...verify, files: 'evals/gold/b.txt' }, /"evals\/gold\/b\.txt" does not exist/],
   [{ ...verify, files: 'evals/gold/*.json' }, /does not name files/],
   [{ ...verify, files: '../a.txt' }, /leads outside the project/],
   [{ module: verify.module, file: 'a' }, /Did you mean `files`/],
 ])('`verify: %j` is refused', async (written, message) => {
-  await expect(loadSuite(verified(written, { 'evals/v.py': '' }).dir, 'evals')).rejects.toThrow(message);
+  await expect(loadSuite(verified(written, { 'evals/v.rb': '' }).dir, 'evals')).rejects.toThrow(message);
 });
 
 test('a sealed hold-out keeps its `with`, and finds its data in the project', async () => {
