@@ -18,6 +18,7 @@ jobs:
     permissions:
       contents: read
       pull-requests: write # the comment
+      issues: read # link to the nightly run's alert
       statuses: read # adopt a fork's result
       actions: read # confirm approvals and a fork's result
       checks: read # confirm approvals and a fork's result

@@ -5,22 +5,18 @@ import { describeBrokenSuite, getWatchName, measureNight, measureShard } from '.
 import { getNightVerdict } from '../flows/drift/rule/assess.ts';
 import { renderNight } from '../flows/drift/terminal.ts';
 import { addToHistory } from '../gate/drift/incident.ts';
-import { readBranchHistory, updateBranchHistory } from '../github/history.ts';
-import type { IncidentNote } from '../github/incident.ts';
-import { listIncidentIssues, syncIssue } from '../github/incident.ts';
+import { updateBranchHistory } from '../github/history.ts';
+import { syncIssue } from '../github/incident.ts';
 import { renderNightPage, summarizeFindings } from '../report/drift/issue.ts';
 import type { NightResult, StoredNight } from '../report/drift/night.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { syncNightlyPull } from './baseline/nightly-pull.ts';
 import type { ActionMode, StepOutcome } from './job.ts';
+import { readNightlyRecord, withLatestIncident } from './nightly-record.ts';
 import { renderLog, toStepOutcome } from './outcome.ts';
 
 const summaryLimit = 500_000;
-
-/** Without `contents: write` the history lacks recent runs, and then the issue has the newer state of the incident. */
-const withLatestIncident = (history: History, note: IncidentNote | undefined): History =>
-  note?.incident && note.at > (history.nights.at(-1)?.at ?? '') ? { ...history, incident: note.incident } : history;
 
 /**
  * Makes the nightly run. If GitHub refuses one request, the cases are still measured and the other steps still happen.
@@ -34,9 +30,7 @@ export const driftMode: ActionMode = async (job) => {
   const tracker = { github, suite, label: inputs.label, assignees: inputs.assignees, warn };
 
   // An error in reading happens again when the history is written, and is reported there.
-  const stored = await readBranchHistory(place).catch(() => ({ history: noHistory }));
-  const note = (await listIncidentIssues(tracker).catch(() => [])).find(({ open }) => open)?.note;
-  const history = withLatestIncident(stored.history, note);
+  const { history, note } = await readNightlyRecord(job, suite).catch(() => ({ history: noHistory, note: undefined }));
   const isOnDefaultBranch = run.event === 'schedule' || run.branch === run.defaultBranch;
   const options = {
     shards: inputs.shards,

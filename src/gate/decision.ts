@@ -45,7 +45,7 @@ export interface GateInput {
   hasBase?: boolean;
   /** The cases and categories that blocked an earlier run of this change. They start as suspects. */
   blockedBefore?: ReadonlySet<string>;
-  /** The cases and groups whose fall a nightly run has reported, each with the address of its issue if it has one. */
+  /** The cases and groups whose fall a nightly run has reported, each with the address of its issue if it has one. It may be filled between rounds. */
   reported?: ReadonlyMap<string, string | undefined>;
   /** Even a case that is expected to fail gets `runs` attempts, so that rates can be compared between runs. */
   fullFirstRound?: boolean;

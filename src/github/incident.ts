@@ -57,7 +57,11 @@ interface Issue {
 }
 
 /** Lists this suite's issues, oldest first. Anyone can copy a note, so only the token's own issues count. */
-export function listIncidentIssues({ github, suite, label }: IssueTracker): Promise<Issue[]> {
+export function listIncidentIssues({
+  github,
+  suite,
+  label,
+}: Pick<IssueTracker, 'github' | 'suite' | 'label'>): Promise<Issue[]> {
   const { api, repo } = github;
   const list = (filter: object) => api.paginate(api.rest.issues.listForRepo, { ...repo, per_page: 100, ...filter });
   return withPermission('issues: write', async () => {

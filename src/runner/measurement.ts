@@ -127,6 +127,7 @@ export async function playSteps<Result, Version>(
   steps: Steps<Result, Version>,
   findCase: (id: string) => Case | undefined,
   findVersion: (version: Version, testCase: Case, round: AttemptRequest<Version>[]) => Measurement | undefined,
+  afterRound?: () => Promise<void>,
 ): Promise<Result> {
   let step = steps.next();
   while (!step.done) {
@@ -135,7 +136,9 @@ export async function playSteps<Result, Version>(
       const testCase = findCase(id) as Case;
       return { testCase, count, sides: versions.map((each) => findVersion(each, testCase, requests) as Measurement) };
     });
-    step = steps.next(await measureSideBySide(round));
+    const results = await measureSideBySide(round);
+    await afterRound?.();
+    step = steps.next(results);
   }
   return step.value;
 }

@@ -3,7 +3,6 @@ import type { Approval } from '../../core/baseline.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
 import { commentLimit, readCommentSuspects, upsertComment } from '../../github/comment.ts';
-import { readBranchHistory } from '../../github/history.ts';
 import type { PullRequest, PullRequestData } from '../../github/pull-request.ts';
 import { describePull } from '../../github/pull-request.ts';
 import type { Base } from '../../project/revision.ts';
@@ -11,6 +10,7 @@ import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
 import { renderComment } from '../../report/markdown/comment.ts';
 import * as md from '../../report/markdown/markdown.ts';
 import type { ActionMode, Job, StepOutcome } from '../job.ts';
+import { readNightlyRecord } from '../nightly-record.ts';
 import { toErrorOutcome, toStepOutcome, withRemark } from '../outcome.ts';
 import { createApprovalConfirmer } from './approvers.ts';
 import { findPullRequestBase, openMergeGroup } from './find-base.ts';
@@ -93,8 +93,7 @@ async function measure(
     mutate,
     label: run.sha.slice(0, 7),
     confirm: createApprovalConfirmer(job, findPullRequest),
-    readHistory: async () =>
-      (await readBranchHistory({ github, branch: inputs.historyBranch, suite: run.suite })).history,
+    readNightly: () => readNightlyRecord(job, run.suite),
   });
   return toStepOutcome(job.redact(report), run);
 }

@@ -11,7 +11,8 @@ import { withoutShards } from '../run/shards.ts';
 import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { openChange } from './change.ts';
-import { attachNightlyCounts, type NightlySource } from './nightly-counts.ts';
+import { attachNightlyCounts, type NightlySource, openNightlyRecord } from './nightly-counts.ts';
+import { listReported } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
 import { tryChange } from './trial.ts';
@@ -41,8 +42,10 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
 
   const calibration = await checkCalibration(suite, scripted);
   const counted = atPrices(attachBaselines(cases, review.counts, change.facts.hasGainedChecks), suite.config.prices);
-  const gateCases = await attachNightlyCounts(session, suite, counted, { ...options, base });
-  const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars } };
+  const read = openNightlyRecord(session, suite, options);
+  const gateCases = await attachNightlyCounts(session, suite, counted, { base, read });
+  const findReported = async () => listReported(await read(), suite, gateCases, review.counts.base?.recorded);
+  const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars }, findReported };
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
   const request = { ...options, mode: 'check' as const, cases, baseline, suiteWarnings };
 

@@ -39,7 +39,7 @@ export function* decide(input: GateInput): Steps<Decision> {
     },
     isBlocked: () =>
       suspects.some(({ of }) => blocksChange(of, rules)) ||
-      groups.some(({ finding, isReported }) => blocks(finding, isReported, rules)),
+      groups.some(({ finding, isReported }) => blocks(finding, isReported(), rules)),
   };
 
   yield* runCaseTrials(suspects, settings);
@@ -65,7 +65,7 @@ const mostControls = 5;
  * drift excuses a fall, the base must pass something. It gets some cases that the head has always passed.
  */
 function* requireWorkingBase(cases: CaseState[], groups: GroupState[]): Steps {
-  const excused = [...cases.filter(({ isReported }) => !isReported).flatMap(listGuards), ...groups].filter(
+  const excused = [...cases.filter(({ isReported }) => !isReported()).flatMap(listGuards), ...groups].filter(
     ({ finding }) => finding === 'drift',
   );
   if (excused.length === 0 || cases.some(({ base }) => base.passes > 0)) return;

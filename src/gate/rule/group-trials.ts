@@ -24,7 +24,7 @@ export interface GroupState {
   /** The screen found a fall, and no trial has cleared it. */
   suspect: boolean;
   /** A nightly run has reported its fall. */
-  isReported: boolean;
+  isReported(): boolean;
   /** The group is under its bar, and that is beyond noise. */
   finding?: Cause | 'outage';
 }
@@ -38,7 +38,7 @@ export function createGroupStates(cases: CaseState[], { rules, blockedBefore, re
       guarded.length > 0 &&
       (bar !== 1 || name === 'overall') &&
       (blockedBefore?.has(name) || groupSuspicion(guarded) >= level);
-    return { name, bar, cases: members, guarded, suspect, isReported: reported?.has(name) ?? false };
+    return { name, bar, cases: members, guarded, suspect, isReported: () => reported?.has(name) ?? false };
   };
   const { suspicion } = thresholds.group;
   return [

@@ -40,7 +40,7 @@ export const flip = aboutCase(
 );
 
 export function sharedFall(guard: Guard, issue: string | undefined): Reason {
-  const known = guard.of.isReported ? `, and a nightly run has reported that${issue ? ` (${issue})` : ''}` : '';
+  const known = guard.of.isReported() ? `, and a nightly run has reported that${issue ? ` (${issue})` : ''}` : '';
   const rest = `It fails on the base commit too${known}, so this change is not blocked.`;
   return aboutCase('drift', () => `${describePasses(guard)}. ${rest}`)(guard);
 }

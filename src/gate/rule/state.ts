@@ -40,7 +40,7 @@ export interface CaseState extends Omit<Guard, 'baseline'>, GateCase {
   hasBadCopy?: boolean;
   blockedBefore: boolean;
   /** A nightly run has reported its fall. */
-  isReported: boolean;
+  isReported(): boolean;
   /** By key. A check gets a guard when it first fails on the head. */
   checks: Map<string, Guard>;
   /** How many attempts were asked of each side. */
@@ -73,7 +73,7 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
     hasBase,
     runsOnBase: hasBase,
     blockedBefore: input.blockedBefore?.has(id) ?? false,
-    isReported: input.reported?.has(id) ?? false,
+    isReported: () => input.reported?.has(id) ?? false,
     earlierPasses: isPassingInBaseline(gateCase) ? baseline : undefined,
     checks: new Map(),
     asked: { head: 0, base: 0 },
@@ -125,4 +125,4 @@ export const blocks = (finding: Guard['finding'], isReported: boolean, rules: Ru
 
 /** Finds the guard for which a case blocks the change. The case as a whole comes first. */
 export const findBlockingGuard = (state: CaseState, rules: Rules): Guard | undefined =>
-  listGuards(state).find(({ finding }) => blocks(finding, state.isReported, rules));
+  listGuards(state).find(({ finding }) => blocks(finding, state.isReported(), rules));

@@ -126,7 +126,7 @@ function attribute(state: CaseState, { rules, reported }: GateInput): Attributio
 function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?: Finding } {
   const { name, bar, cases, guarded, finding, isReported, suspect } = state;
   const group = describeGroup(name, cases, bar);
-  const flips = cases.filter((each) => blocks(each.finding, each.isReported, rules));
+  const flips = cases.filter((each) => blocks(each.finding, each.isReported(), rules));
 
   if (bar === 1 && name !== 'overall') {
     // A 100% category stands or falls with its cases, which give their own reasons.
@@ -143,7 +143,7 @@ function assessGroup(state: GroupState, rules: Rules): { group: Group; finding?:
   const sides = base.runs > 0 ? { head, base } : undefined;
   // Where the baseline is the bar, a flip's own reason says it all.
   const isTold = bar === undefined && flips.length > 0;
-  if (finding && blocks(finding, isReported, rules)) {
+  if (finding && blocks(finding, isReported(), rules)) {
     const failure = isTold ? undefined : asFailure(reasons.brokenBar(group, finding, sides));
     return { group: { ...group, result: 'fail', cause: finding }, finding: failure };
   }
@@ -178,7 +178,7 @@ function findUnmeasured(cases: CaseState[]): Reason[] {
 function findCollapse(cases: CaseState[], groups: GroupState[]): Reason[] {
   const guarded = cases.filter(isPassingInBaseline);
   const down = guarded.filter(
-    ({ head, base, isReported }) => !isReported && !isPassing(head) && base.runs > 0 && !isPassing(base),
+    ({ head, base, isReported }) => !isReported() && !isPassing(head) && base.runs > 0 && !isPassing(base),
   );
   if (2 * down.length > guarded.length && [...down, ...groups].some(({ finding }) => finding))
     return [reasons.collapse(down, guarded.length)];

@@ -98,6 +98,7 @@ function findingBlocks({ row, label, blocks, failed }: CaseFinding): md.Block[] 
     md.list([
       describeCounts(row),
       ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
+      ...(row.attribution?.issue ? [[md.link(row.attribution.issue, 'The nightly run has reported this')]] : []),
       ...(failed ? [['failed ', ...failureText(failed, 500)]] : []),
     ]),
     ...(failed ? [md.codeBlock(excerptAnswer(failed, 600))] : []),
