@@ -118,11 +118,12 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
   const cost = spend && measured ? compareCost(spend, evidence.rules) : undefined;
   const fallen = findFalls(cases, tallies, readPast(history, at, baseline));
-  // The gate tests a lucky baseline again every night. So a case that still passes must also be below its earlier runs.
+  // The gate tests a lucky baseline again every night. So a case that passes at all must also be below its earlier runs.
   const isDoubtful = (reason: Reason) =>
     reason.code === 'flip' &&
     !decision.attributions.get(reason.subject)?.check &&
-    isPassing(tallies.get(reason.subject) ?? noAttempts) &&
+    evidence.rules.confirm > 0 &&
+    (tallies.get(reason.subject)?.passes ?? 0) > 0 &&
     !includesFinding(fallen, reason);
   const findings = decision.findings.filter((finding) => !isDoubtful(finding));
   const direct = [

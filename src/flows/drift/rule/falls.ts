@@ -22,10 +22,10 @@ import { addCounts } from './upkeep.ts';
 // These rules compare a case with its own earlier nightly runs. docs/gate.md explains them.
 
 /** Every case is tested every night, over several spans, so a finding needs a p-value this low. */
-const beyondNoise = 0.0001;
+const beyondNoise = 0.00002;
 
 /** A baseline alone is too small for that. But its luck is drawn only once, so it needs less. */
-const beyondBaselineLuck = 0.0015;
+const beyondBaselineLuck = 0.0007;
 
 /** A span with this p-value or less gets more attempts, until it has `enoughAttempts`. */
 const suspicious = 0.05;
