@@ -6,7 +6,7 @@ import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { isPassing } from '../../core/tally.ts';
-import { selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
+import { listNightsUnder, selectPoolableNights, type WatchedCase } from '../../gate/drift/pool.ts';
 import type { BaselineProposal } from '../../report/drift/night.ts';
 import { listNames } from '../../report/headline.ts';
 import type { Runner } from '../../runner/runner.ts';
@@ -40,6 +40,7 @@ export async function proposeBaseline(
 
   const recorded = indexCases(baseline);
   const earlier = selectPoolableNights(history.nights, baseline.recorded);
+  const nights = listNightsUnder(history.nights, baseline.recorded);
   const byId = new Map(watched.map((each) => [each.id, each]));
   const cases = suite.cases.flatMap((testCase) => {
     const [seen, line] = [byId.get(testCase.id), recorded.get(testCase.id)];
@@ -49,7 +50,7 @@ export async function proposeBaseline(
 
   const lines = new Map<string, BaselineCase>();
   for (const { testCase, seen, line, runs } of cases) {
-    const counts = line?.fingerprint === testCase.fingerprint && findImprovement(seen, earlier, runs);
+    const counts = line?.fingerprint === testCase.fingerprint && findImprovement(seen, nights, runs);
     if (line && counts) lines.set(testCase.id, { ...line, ...counts });
   }
   const warnings = adviseOnImprovements(session, [...lines.keys()]);

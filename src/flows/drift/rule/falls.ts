@@ -37,6 +37,8 @@ const improved = 0.01;
 /** A smaller fall of one case is left to its group. */
 const leastFall = 0.2;
 
+const leastReference = 12;
+
 type Tallies = ReadonlyMap<string, Tally>;
 
 interface Fall extends CountPair, Omit<Pool, 'samples'> {
@@ -71,6 +73,8 @@ function listFalls(cases: WatchedCase[], tallies: Tallies, { at, nights, poolabl
       const now = addCounts([tonight, ...earlier.slice(0, size - 1)]);
       const before = findReference(watched, earlier.slice(size - 1));
       if (!(rateBefore([{ before, now }]) - rateNow([{ before, now }]) >= leastFall)) return [];
+      // A short run of passes may have been luck. So it shows only that the case should pass at all.
+      if (before.runs < leastReference && now.passes > 0 && size <= past.length) return [];
       const pValue = casePValue({ before, now });
       const isConfirmed = pValue <= (size > past.length ? beyondBaselineLuck : beyondNoise);
       return { watched, before, now, nights: size, since: past[size - 2]?.at ?? at, pValue, isConfirmed };
