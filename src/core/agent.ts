@@ -140,6 +140,8 @@ export interface AgentContext {
   prices: Record<string, Price>;
   /** True when a script takes the model's place. Each attempt then has a `lane`, and the agent needs no key. */
   scripted?: boolean;
+  /** The gateway passes each text of a system prompt through this, on its way to the model. */
+  editSystem?(text: string): string;
   /** Opens a workspace that belongs to no attempt and has no fixture. The caller removes it. */
   openWorkspace(): Workspace;
   /** Returns a folder with a coding CLI's whole harness, plugins included and answer keys left out. Do not change it. */

@@ -34,7 +34,7 @@ export interface AgentInstance {
   close(): Promise<void>;
 }
 
-interface AgentSetup {
+interface AgentSetup extends Pick<AgentContext, 'editSystem'> {
   name: string;
   definition: AgentDefinition;
   /** The project, or a copy of it at another commit. */
@@ -48,7 +48,7 @@ export function createPrinter(session: Session, suite: Suite): (text: string) =>
 }
 
 export function createAgentInstance(session: Session, suite: Suite, setup: AgentSetup): AgentInstance {
-  const { name, project } = setup;
+  const { name, project, editSystem } = setup;
   const written = withPromptFile(project.root, setup.definition);
   const definition = session.newestCli ? { ...written, cli_version: undefined } : written;
   const harness = memoize(async () => openHarness(project, definition));
@@ -72,6 +72,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     scripted: session.scripted,
     clock: session.clock,
     prices: suite.config.prices,
+    editSystem,
     openWorkspace: openFixture,
     copyHarness: async () => (await harnessCopy()).path,
     print: createPrinter(session, suite),
@@ -85,7 +86,10 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     start,
     listTools: async (caseIds) => (await getAgentType(definition).listTools?.(definition, context, caseIds)) ?? [],
     openWorkspace: openFixture,
-    cacheKey: memoize(async () => agentCacheKey(suite, definition, await harness(), session.scripted)),
+    // No file shows an edit of the requests, and such an attempt must never be reused for the real agent.
+    cacheKey: memoize(
+      async () => (editSystem ? 'edited:' : '') + agentCacheKey(suite, definition, await harness(), session.scripted),
+    ),
     limit: Number.isFinite(concurrency) ? pLimit(concurrency) : (work) => work(),
     async close() {
       // If an agent or a template could not be made, the code that waited for it has already had the error.

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
-import type { AgentDefinition, HelperRequest } from '../core/agent.ts';
+import type { AgentContext, AgentDefinition, HelperRequest } from '../core/agent.ts';
 import type { Attempt, JournalEntry } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
@@ -30,7 +30,7 @@ import type { AttemptEnding } from './summarize.ts';
 import { summarizeAttempt } from './summarize.ts';
 
 /** One version of the agents under test. */
-interface Variant {
+interface Variant extends Pick<AgentContext, 'editSystem'> {
   /** The project, or a copy of it. */
   project: ProjectFiles;
   agents: Record<string, AgentDefinition>;
@@ -131,11 +131,11 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     /** The agents that turned out not to be this version. */
     const disowned = new Set<string>();
     const openAgents = memoize(async () => {
-      const { project, agents, env = session.env, watcher } = await openOnce();
+      const { project, agents, env = session.env, watcher, editSystem } = await openOnce();
       const byName = new Map(
         Object.entries(agents).map(([name, definition]) => [
           name,
-          createAgentInstance({ ...session, env }, suite, { name, definition, project }),
+          createAgentInstance({ ...session, env }, suite, { name, definition, project, editSystem }),
         ]),
       );
       instances.set(measurement, [...byName.values()]);

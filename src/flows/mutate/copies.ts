@@ -10,7 +10,7 @@ import { openWorkingTree } from '../../project/revision.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import { playSteps } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
-import { type HarnessRule, removeFromAgent, removeFromFiles } from './rules/rule.ts';
+import { type HarnessRule, removeFromAgent, removeFromFiles, removeFromPrompt } from './rules/rule.ts';
 import type { HarnessVersion } from './search/steps.ts';
 import { lacksRules } from './search/steps.ts';
 
@@ -28,6 +28,8 @@ export const getWidth = ({ config }: Suite): number => Math.min(config.concurren
 
 /** Runs cases on copies of the project that lack some rules. Copying is slow, so a copy is edited again and again. */
 export class HarnessCopies {
+  /** The rules that have been taken out of some request. */
+  readonly met = new Set<HarnessRule>();
   /** By case id: the versions that it ran on, the latest last. Each says whether it lacks rules. */
   readonly #ranOn = new Map<string, Map<Measurement, boolean>>();
   readonly #suite: Suite;
@@ -86,6 +88,7 @@ export class HarnessCopies {
 
     const { project, config } = this.#suite;
     const removed = version.map((rule) => this.#rules[rule] as HarnessRule);
+    const sent = removed.filter(({ removal }) => removal.of === 'request');
     const [only] = removed;
     const name = !only ? 'copy' : `without:${removed.length > 1 ? 'several rules' : `${only.file}:${only.line}`}`;
     const released = slot.measurement && this.#runner.release(slot.measurement);
@@ -95,6 +98,7 @@ export class HarnessCopies {
       return {
         project: await editProject(await slot.copy, project, removeFromFiles(removed)),
         agents: { [agent]: removeFromAgent(agent, config.agents[agent] as AgentDefinition, removed) },
+        editSystem: sent.length > 0 ? (text: string) => removeFromPrompt(text, sent, this.met) : undefined,
       };
     };
     slot.key = key;

@@ -10,7 +10,8 @@ import { openRunner } from '../../runner/runner.ts';
 import { describeEstimate, keepReport } from '../run/open-run.ts';
 import { planMutation } from './plan.ts';
 import { warnOfNewRules } from './search/verdict.ts';
-import { runSearch, sizeSearch } from './search.ts';
+import { runSearch, sizeFirstSteps } from './search.ts';
+import { addSentRules } from './sent-rules.ts';
 
 const toWarning = (why: string): Reason => ({
   code: 'rules_not_measured',
@@ -30,7 +31,7 @@ export async function addNewRules(session: Session, suite: Suite, base: Base, re
 
 async function tryNewRules(session: Session, suite: Suite, base: Base, report: Report): Promise<Report> {
   const plan = await planMutation(session, suite, { base });
-  if (plan.rules.length === 0) return { ...report, mutants: [] };
+  if (plan.rules.length + plan.programs.length === 0) return { ...report, mutants: [] };
   if (report.verdict === 'inconclusive') throw new Error('The check itself is inconclusive.');
   const { usd, minutes } = suite.config.budget.check;
   const budget = {
@@ -40,10 +41,14 @@ async function tryNewRules(session: Session, suite: Suite, base: Base, report: R
   if (Object.values(budget).some((left) => left !== undefined && left <= 0))
     throw new Error('The check used up the budget.');
 
-  session.log.note(`Trying what is new: ${describeEstimate(suite, sizeSearch(plan, suite), budget, plan.baseline)}`);
+  session.log.note(
+    `Trying what is new: ${describeEstimate(suite, sizeFirstSteps(plan, suite), budget, plan.baseline)}`,
+  );
   // The check's runner may reuse attempts, and those were not made side by side.
   const runner = openRunner(session, suite, { cases: plan.cases.map(({ testCase }) => testCase), budget });
-  const { result, warnings } = await runSearch(session, suite, runner, plan).finally(runner.close);
+  const { result, warnings } = await addSentRules(session, suite, runner, { plan, base })
+    .then((wide) => runSearch(session, suite, runner, { ...wide, warnings: [...wide.gaps, ...wide.warnings] }))
+    .finally(runner.close);
   const isCut = runner.stopped && result.mutants.some(({ status }) => status === 'not_measured');
   return {
     ...report,

@@ -16,9 +16,11 @@ import { configPath } from '../../suite/config/config.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
 import { readText } from '../../system/files/read.ts';
 import { count } from '../../text/figures.ts';
+import { createGlobMatcher } from '../../text/globs.ts';
 import { suggest } from '../../text/names.ts';
 import { showList } from '../../text/wording.ts';
 import { collectRules, keepChangedRules } from './rules/collect.ts';
+import { listSourceFiles } from './rules/files.ts';
 import type { HarnessRule } from './rules/rule.ts';
 import type { SearchCase } from './search/suite-search.ts';
 
@@ -34,6 +36,8 @@ export interface MutationPlan {
   rules: HarnessRule[];
   /** The cases that some rule can reach. Their lists number the `rules`. */
   cases: (SearchCase & { testCase: Case })[];
+  /** The agents whose system prompt may have more rules. Only an attempt shows them. */
+  programs: string[];
   /** All the rules of the cases' agents are tried. */
   isComplete: boolean;
   baseline: Baseline | undefined;
@@ -44,6 +48,12 @@ export interface MutationPlan {
 export function runsInCopy(agent: AgentDefinition): boolean {
   const type = getAgentType(agent);
   return type.callsModel || (type.runsAtCommit?.(agent) ?? true);
+}
+
+/** Only a program writes its own requests, and the gateway sees those only if passbar starts it. */
+function listPromptSources(suite: Suite, name: string): string[] {
+  const agent = suite.config.agents[name] as AgentDefinition;
+  return !getAgentType(agent).callsModel && runsInCopy(agent) ? listSourceFiles(suite, agent) : [];
 }
 
 async function listAgentTools(session: Session, suite: Suite, name: string) {
@@ -67,8 +77,16 @@ export async function planMutation(session: Session, suite: Suite, options: Rule
   if (unknown !== undefined)
     throw new UsageError({ message: `There is no agent "${unknown}".`, fix: suggest(unknown, names) });
 
+  const isSelected = files?.length ? createGlobMatcher(files, suite.project.prefix) : () => true;
+  const sources = new Map(agents.map((name) => [name, listPromptSources(suite, name).filter(isSelected)]));
+  const changed = new Set(base?.changed.flatMap((file) => [file, ...suite.project.aliases(file).flat()]));
   const listTools = (name: string) => listAgentTools(session, suite, name);
-  const { rules: all, leftOut } = await collectRules(suite, { agents, files, listTools });
+  const { rules: all, leftOut } = await collectRules(suite, {
+    agents,
+    files,
+    sources: [...sources.values()].flat(),
+    listTools,
+  });
   const rules = base ? await keepChangedRules(suite, all, base) : all;
   const baseline = await readBaseline(suite.root, suite.dir);
   const untried = leftOut.filter((file) => base?.changed.includes(file) ?? true);
@@ -76,6 +94,7 @@ export async function planMutation(session: Session, suite: Suite, options: Rule
   return {
     rules,
     cases: await listReachedCases(suite, rules, baseline),
+    programs: agents.filter((name) => sources.get(name)?.some((file) => !base || changed.has(file))),
     isComplete: !base && !files?.length,
     baseline,
     warnings: untried.length > 0 ? [{ code: 'mutation', subject: 'harness', message }] : [],
@@ -83,7 +102,7 @@ export async function planMutation(session: Session, suite: Suite, options: Rule
 }
 
 /** A rule reaches the cases that a pull request would run for deleting it. `pr: smoke` is ignored, because the nightly run has all. */
-async function listReachedCases(suite: Suite, rules: HarnessRule[], baseline: Baseline | undefined) {
+export async function listReachedCases(suite: Suite, rules: HarnessRule[], baseline: Baseline | undefined) {
   const { project, config, cases } = suite;
   const selectable = cases.map((testCase) => ({ ...testCase, changed: false }));
   const noChange = { changed: [], read: (file: string) => readText(`${suite.root}/${file}`) };

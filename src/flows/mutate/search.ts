@@ -30,6 +30,18 @@ export function sizeSearch({ rules, cases }: MutationPlan, { config }: Suite): R
   return { text, attempts: most };
 }
 
+/** The size of a search before the attempts that show its programs' system prompts. */
+export function sizeFirstSteps(plan: MutationPlan, suite: Suite): RunSize {
+  const { text, attempts } = sizeSearch(plan, suite);
+  const { programs, rules } = plan;
+  if (programs.length === 0) return { text, attempts };
+  const looks = `${count(programs.length, 'attempt')} to find more rules in the system prompt of ${showList(programs)}`;
+  return {
+    text: rules.length > 0 ? `${text}, and ${looks}` : looks.replace(' more', ''),
+    attempts: attempts + programs.length,
+  };
+}
+
 /** Tries the plan's rules. The runner must have been opened for the plan's cases. */
 export async function runSearch(session: Session, suite: Suite, runner: Runner, plan: MutationPlan) {
   const { rules, cases } = plan;
@@ -60,6 +72,8 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
     const { kind, file, line, text } = rule;
     const finding = found.rules[index] as RuleFinding;
     const mutant = { file, line, text, kind, status: finding.status, caught_by: [] };
+    if (finding.status === 'survived' && rule.removal.of === 'request' && !copies.met.has(rule))
+      return { ...mutant, status: 'not_measured', note: 'No later request had this text, so it could not be removed.' };
     if (finding.status === 'survived') return mutant;
     if (finding.status === 'not_measured') return { ...mutant, note: explainGap(finding, rule) };
     const [with_rule, without_rule] = [finding.withRule, finding.withoutRule].map(({ passes, runs }) => ({
@@ -77,7 +91,7 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
   const result = { mutants, guard_nothing: plan.isComplete ? idle : undefined };
   const warnings = [
     ...plan.warnings,
-    ...(plan.isComplete ? findUnreadCopies(suite, idle) : []),
+    ...(plan.isComplete ? findUnreadCopies(suite, idle, rules) : []),
     ...warnOf(having('flaky'), 'Left out, for failing too often with all the rules'),
     ...warnOf(
       having('overlaps'),
@@ -88,10 +102,11 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
 }
 
 /** passbar cannot see which files a program reads. */
-function findUnreadCopies({ config, cases }: Suite, idle: string[]): Reason[] {
+function findUnreadCopies({ config, cases }: Suite, idle: string[], rules: HarnessRule[]): Reason[] {
   return Object.entries(config.agents).flatMap(([name, agent]): Reason | [] => {
     const own = cases.filter((testCase) => testCase.agent === name);
     if (getAgentType(agent).callsModel || own.length === 0 || !own.every(({ id }) => idle.includes(id))) return [];
+    if (!rules.some(({ agents, removal }) => agents.includes(name) && removal.of !== 'request')) return [];
     const message = `No case of ${name} needed any rule. If it reads its prompts from a build, or by an absolute path, then it never saw the copies.`;
     return { code: 'mutation', subject: name, message };
   });

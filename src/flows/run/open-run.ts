@@ -97,7 +97,9 @@ export async function withRun(
   } = await work(runner, scope).finally(runner.close);
 
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
-  const measured = scope.cases.map((testCase) => ({
+  // A search learns only as it runs which cases its rules reach.
+  const listed = mode === 'mutate' ? scope.cases.filter(({ id }) => expectations.has(id)) : scope.cases;
+  const measured = listed.map((testCase) => ({
     testCase,
     held: expectations.get(testCase.id),
     tally: runner.head.tallies.get(testCase.id) ?? noAttempts,

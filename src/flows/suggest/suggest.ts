@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, posix, resolve } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
+import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Mutant, Suggestions } from '../../core/mutation.ts';
 import type { Reason } from '../../core/reason.ts';
@@ -25,9 +26,12 @@ import { requireRules } from '../mutate/mutate.ts';
 import type { RuleOptions } from '../mutate/plan.ts';
 import { planMutation, runsInCopy } from '../mutate/plan.ts';
 import type { HarnessRule } from '../mutate/rules/rule.ts';
+import { maskNumbers } from '../mutate/rules/rule.ts';
 import { proofRounds } from '../mutate/search/trial.ts';
 import { runSearch, sizeSearch } from '../mutate/search.ts';
+import { addSentRules } from '../mutate/sent-rules.ts';
 import { describeEstimate, findUnscripted } from '../run/open-run.ts';
+import { validateDraft } from './draft.ts';
 import type { Target } from './drafting.ts';
 import { draftCases } from './drafting.ts';
 import { chooseWriter, openWriter } from './writer.ts';
@@ -117,8 +121,10 @@ function chooseTargets(
   const targets: Target[] = [];
   const unknown: string[] = [];
   for (const rule of rules) {
+    const getWords = (text: string) => (rule.removal.of === 'request' ? maskNumbers(text) : text);
     const alike = mutants.filter(
-      ({ file, kind, text }) => file === rule.file && kind === rule.kind && text === redact(rule.text),
+      ({ file, kind, text }) =>
+        file === rule.file && kind === rule.kind && getWords(text) === getWords(redact(rule.text)),
     );
     // A file may have the same words twice, and its lines may have moved since the report.
     const mutant = alike.find(({ line }) => line === rule.line) ?? alike[0];
@@ -139,6 +145,14 @@ function chooseTargets(
   return { targets, gaps };
 }
 
+/** An agent with no case must still be asked something, to show its system prompt. */
+async function listGreetings(suite: Suite, agents: string[]): Promise<Case[]> {
+  const draft = { prompt: 'Hello', checks: [{ contains: 'Hello' }] };
+  const without = agents.filter((name) => !suite.cases.some(({ agent }) => agent === name));
+  const drafts = await Promise.all(without.map((agent) => validateDraft(suite, draft, { id: 'hello', agent })));
+  return drafts.flatMap((valid) => (typeof valid === 'string' ? [] : valid.testCase));
+}
+
 /** Drafts cases for the rules that no case guards, and writes those that are proved to a file for review. */
 export async function suggestCases(session: Session, options: SuggestOptions = {}): Promise<Suggestions> {
   const { root, scripted, log } = session;
@@ -148,16 +162,24 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
   const chosenFile = chooseReviewFile(suite, options.out);
   const definition = chooseWriter(suite, options.model);
   const given = options.from === undefined ? undefined : await readMutants(session, options.from);
-  const plan = await requireRules(session, suite, options);
-  const { rules: harness } = plan.isComplete ? plan : await planMutation(session, suite, { agents: options.agents });
+  const first = await planMutation(session, suite, options);
+  requireRules(first, options, first.programs);
+  const whole = first.isComplete ? first : await planMutation(session, suite, { agents: options.agents });
+  const spares = await listGreetings(suite, first.programs);
+  // A report whose rules all come from files has shown that the system prompts have no others.
+  const inFiles = new Set(whole.rules.map(({ text }) => redact(text)));
+  const isKnown = given?.length && given.every(({ text }) => inFiles.has(text));
+  const programs = isKnown ? spares.map(({ agent }) => agent) : first.programs;
 
   const runner = openRunner(session, suite, {
-    cases: plan.cases.map(({ testCase }) => testCase),
+    cases: first.cases.map(({ testCase }) => testCase),
     budget,
     writer: definition,
   });
   const writer = openWriter(session, suite, runner, definition);
   async function work() {
+    const plan = await addSentRules(session, suite, runner, { ...options, plan: { ...first, programs }, spares });
+    requireRules(plan, options, plan.gaps);
     if (!given && plan.cases.length > 0)
       log.note(
         `Looking for unguarded rules among ${describeEstimate(suite, sizeSearch(plan, suite), budget, plan.baseline)}`,
@@ -170,13 +192,13 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
     const text = `${count(targets.length, 'rule')}, with about ${count(attempts, 'attempt')} to prove them`;
     if (targets.length > 0 && !runner.stopped)
       log.note(`Drafting cases for ${describeEstimate(suite, { text, attempts }, budget, plan.baseline)}`);
-    await draftCases({ suite, runner, writer, harness }, targets);
+    await draftCases({ suite, runner, writer, harness: [...whole.rules, ...plan.sent] }, targets);
     const left = `--max left out ${count(all.length - targets.length, 'unguarded rule')}.`;
     const warnings = [
       ...(search ?? plan).warnings,
       ...(all.length > targets.length ? [{ code: 'mutation' as const, subject: 'run', message: left }] : []),
     ];
-    return { targets, gaps, warnings, searchCost };
+    return { targets, gaps: [...plan.gaps, ...gaps], warnings, searchCost };
   }
   const { targets, gaps, warnings, searchCost } = await work().finally(runner.close);
 
@@ -193,7 +215,7 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
       unfinished,
     })),
     file,
-    next: file ? listNextCommands(session, suite, file, plan.baseline?.scripted) : [],
+    next: file ? listNextCommands(session, suite, file, first.baseline?.scripted) : [],
     gaps: [...(isCut && runner.stopped ? [runner.stopped] : []), ...gaps],
     warnings: [...warnings, ...(scripted ? findUnscripted(suite, kept) : [])],
     scripted,

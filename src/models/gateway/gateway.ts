@@ -8,6 +8,7 @@ import { watchCall } from './calls.ts';
 import type { Route } from './live.ts';
 import type { Upstream } from './server.ts';
 import { replyWithJson, serveOnLoopback } from './server.ts';
+import { editSystemPrompt } from './system-prompt.ts';
 
 /** One attempt's lane, with what has passed through it. */
 export interface OpenLane extends Lane {
@@ -27,7 +28,7 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-interface GatewaySetup extends Pick<AgentContext, 'env' | 'prices' | 'scripted'> {
+interface GatewaySetup extends Pick<AgentContext, 'env' | 'prices' | 'scripted' | 'editSystem'> {
   routes: Route[];
 }
 
@@ -39,7 +40,7 @@ const quietFrameworks = { OPENAI_AGENTS_DISABLE_TRACING: '1' };
 const pollMs = 2;
 
 /** Stands between one agent and its model. A lane is a secret address on loopback, and no key is kept. */
-export async function startGateway({ routes, env, prices, scripted }: GatewaySetup): Promise<Gateway> {
+export async function startGateway({ routes, env, prices, scripted, editSystem }: GatewaySetup): Promise<Gateway> {
   /** By the first part of the path. */
   const lanes = new Map<string, Upstream>();
   const addresses = new WeakMap<Lane, string>();
@@ -63,7 +64,8 @@ export async function startGateway({ routes, env, prices, scripted }: GatewaySet
     const serve: Upstream = (request, signal) => {
       wasUsed = true;
       const isCounted = isOwnCounted && request.path.startsWith('/own/');
-      return isCounted ? upstream(request, signal) : watchCall(upstream, request, signal, log);
+      if (isCounted) return upstream(request, signal);
+      return watchCall(upstream, editSystem ? editSystemPrompt(request, editSystem) : request, signal, log);
     };
     const own: string[] = [];
     function claim(address: string | undefined) {

@@ -28,6 +28,8 @@ interface RuleSelection {
   agents: string[];
   /** Only the rules in the files that these globs match. */
   files?: string[];
+  /** Files in which a run may find more rules. */
+  sources?: string[];
   listTools(agent: string): Promise<GivenTool[]>;
 }
 
@@ -110,7 +112,7 @@ export async function collectRules(
     }
   }
 
-  const places = [...tried, ...[...rules.values()].map(({ file }) => file)];
+  const places = [...(selection.sources ?? []), ...tried, ...[...rules.values()].map(({ file }) => file)];
   const unmatched = globs?.find(
     (glob) => !glob.startsWith('!') && !places.some(createGlobMatcher([glob], project.prefix)),
   );
@@ -152,6 +154,7 @@ export async function keepChangedRules(suite: Suite, rules: HarnessRule[], chang
     switch (removal.of) {
       case 'text':
       case 'prompt':
+      case 'request':
         return !known.has(normalizeSpace(text));
       case 'files':
         // The rules in the body of a skill are tried by themselves.

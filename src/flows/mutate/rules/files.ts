@@ -10,6 +10,7 @@ import { listHarnessComponents } from '../../../suite/harness/names.ts';
 import { selectWorkspaceFiles } from '../../../suite/harness/workspace.ts';
 import { isWithin, toProjectPath } from '../../../system/files/paths.ts';
 import { isFile, readUserFile } from '../../../system/files/read.ts';
+import { isCodeFile } from '../../../system/imports/follow.ts';
 import type { RuleFile } from './rule.ts';
 
 export const isProseFile = (file: string): boolean =>
@@ -67,6 +68,19 @@ export function listTextFiles(suite: Suite, agent: AgentDefinition): { prompts: 
     (file) => isProseFile(file) && !system.includes(file) && isFile(join(project.root, file)),
   );
   return { prompts: [...system, ...files.filter(isPrompt)], others: files.filter((file) => !isPrompt(file)) };
+}
+
+/** Lists the other files of the harness in which a prompt may stand. Tests and scripts only quote one. */
+export function listSourceFiles(suite: Suite, agent: AgentDefinition): string[] {
+  const { prompts } = listTextFiles(suite, agent);
+  return openHarness(suite.project, agent).files.filter(
+    (file) =>
+      (isCodeFile(file) || isProseFile(file) || /\.(ya?ml|json|toml|xml|go|rb|java|kt|cs|rs|php)$/.test(file)) &&
+      !/(^|\/)(tests?\/|__tests__\/|test_)|[._](test|spec)\.\w+$/.test(file) &&
+      !isRepositoryFile(file) &&
+      !prompts.includes(file) &&
+      file !== agent.script,
+  );
 }
 
 /** Reads each file once, under whichever of its names. */

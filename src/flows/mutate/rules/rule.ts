@@ -3,7 +3,7 @@ import type { RulePlace } from '../../../core/mutation.ts';
 import type { Key } from '../../../documents/document.ts';
 import type { FileEdits } from '../../../project/checkout.ts';
 import type { Span } from './split.ts';
-import { removeSpans } from './split.ts';
+import { removeSpans, splitRules } from './split.ts';
 
 /** A file that rules are cut out of. */
 export interface RuleFile {
@@ -19,6 +19,7 @@ export type Removal =
   | { of: 'json'; from: RuleFile; root: unknown; path: Key[] }
   | { of: 'files'; files: string[] }
   | { of: 'prompt'; span: Span }
+  | { of: 'request' }
   | { of: 'tool'; name: string; description?: string };
 
 /** A part of the harness that can be removed by itself. */
@@ -75,4 +76,29 @@ export function removeFromAgent(name: string, agent: AgentDefinition, rules: Har
     ...(spans.length > 0 && { prompt: removeSpans(agent.prompt ?? '', spans) }),
     ...(tools.length > 0 && { hidden_tools: tools }),
   };
+}
+
+/** A rule may contain a time or an id, which differs in each request. */
+export const maskNumbers = (text: string): string => text.replace(/[\w-]*\d[\w-]*/g, '0');
+
+/** Takes rules out of a system prompt, and adds those that it had to `met`. */
+export function removeFromPrompt(sent: string, rules: HarnessRule[], met: Set<HarnessRule>): string {
+  const prompt = sent.replace(/\r\n?/g, '\n');
+  const parts = splitRules(prompt).map((span) => ({ ...span, text: prompt.slice(span.start, span.end) }));
+  function findSpans({ text }: HarnessRule): Span[] {
+    const same = parts.filter((part) => part.text === text);
+    if (same.length > 0) return same;
+    // With other text around it, a prompt may be split in other places.
+    const start = prompt.indexOf(text);
+    if (start >= 0) return [{ start, end: start + text.length }];
+    const alike = parts.filter((part) => maskNumbers(part.text) === maskNumbers(text));
+    return alike.length === 1 ? alike : [];
+  }
+  const spans: Span[] = [];
+  for (const rule of rules) {
+    const found = findSpans(rule);
+    if (found.length > 0) met.add(rule);
+    spans.push(...found.filter((one) => !spans.some(({ start, end }) => start < one.end && one.start < end)));
+  }
+  return spans.length > 0 ? removeSpans(prompt, spans) : sent;
 }
