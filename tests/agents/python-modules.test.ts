@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, utimesSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openWorkingTree } from '../../src/project/revision.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { openHost } from '../../src/system/host/host.ts';
+import { findRuntime } from '../../src/system/host/runtime.ts';
 import { cleanEnv, project } from '../support/project.ts';
 import { okCases, validateAgent } from './anthropic-project.ts';
 import { moduleProject } from './module-project.ts';
@@ -148,6 +151,7 @@ test('a time-out ends a function that ignores it', async () => {
 
 test("the .venv at the repository's top is used, and a missing Python stops the run", async () => {
   const repo = project({
+    '.gitignore': '.venv',
     'bot/evals/passbar.yaml': { agents: { bot: { type: 'module', module: 'agent.py' } }, runs: 1 },
     'bot/evals/cases/all.json': okCases('one'),
     'bot/agent.py': 'import sys\ndef agent(): return sys.prefix',
@@ -156,6 +160,10 @@ test("the .venv at the repository's top is used, and a missing Python stops the 
   execFileSync('python3', ['-m', 'venv', '--without-pip', '.venv'], { cwd: repo.dir });
   const { report } = await repo.report(['run', '-C', 'bot']);
   expect(report.rows[0].attempts[0].answer).toBe(repo.path('.venv'));
+
+  const copy = await openWorkingTree((await loadSuite(repo.path('bot'), 'evals')).project).checkout();
+  onTestFinished(copy.remove);
+  expect(findRuntime(copy.root, 'agent.py', {}).command[0]).toBe(join(copy.top, '.venv/bin/python'));
 
   const { code, stdout, stderr } = await repo.write({ '.venv/bin': null }).cli(['run', '-C', 'bot']);
   expect([code, stdout + stderr]).toEqual([3, expect.stringMatching(/There is no \S+python to run agent.py/)]);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { listAncestors } from '../files/paths.ts';
+import { isTemporaryFolder } from '../reaper/reaper.ts';
 
 /** Takes the name of a function off a setting such as `app/chat.py:answer`. */
 export const toModuleFile = (setting: string): string => setting.replace(/(?<=\.py):[^/]*$/, '');
@@ -16,9 +17,12 @@ const locate = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
 const joinPath = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(delimiter);
 
+/** passbar's copy of a working tree has no `.git`. It lies in a temporary folder of its own. */
+const isRepositoryTop = (folder: string) => existsSync(join(folder, '.git')) || isTemporaryFolder(dirname(folder));
+
 /** Finds the nearest `.venv`, from the module's folder up to the top of the repository. */
 function findVenv(root: string, file: string): string | undefined {
-  const top = listAncestors(root).find((folder) => existsSync(join(folder, '.git'))) ?? root;
+  const top = listAncestors(root).find(isRepositoryTop) ?? root;
   return listAncestors(dirname(resolve(root, file)))
     .filter((folder) => folder.length >= top.length)
     .map((folder) => join(folder, '.venv'))

@@ -2,7 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { killGroup, type Leftover, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
@@ -48,6 +48,8 @@ export interface TemporaryFolder {
   path: string;
   remove(): Promise<void>;
 }
+
+export const isTemporaryFolder = (path: string): boolean => /^passbar-[\da-f]{12}$/.test(basename(path));
 
 /** Creates a private folder, which is removed at the latest when passbar ends. */
 export async function createTemporaryFolder(): Promise<TemporaryFolder> {
