@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { sendWithHistory } from '../../src/agents/chat-history.ts';
 import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
-import { blameThrown, toModuleError } from '../../src/system/host/provider-failure.ts';
+import { listCauses, toModuleError } from '../../src/system/host/provider-failure.ts';
 
 const mark = '// The fast tests run this module in their own process.\n';
 
@@ -28,7 +28,7 @@ export function createInlineAgent({ type, module: file }, { root, prices }) {
     signal.throwIfAborted();
     const answering = importWithNode(url)
       .then((module) => module.default({ ...turn, caseId, attempt, signal, goal: simulating?.goal }))
-      .catch((error) => Promise.reject(toModuleError(file, String(error), blameThrown(error))));
+      .catch((error) => Promise.reject(toModuleError(file, String(error), listCauses(error))));
     const reported = await Promise.race([answering, once(signal, 'abort')]);
     signal.throwIfAborted();
     return readReportedTranscript(reported, turn.prompt, prices);
