@@ -8,8 +8,6 @@ import type { CodingCli } from './coding/cli.ts';
 
 /** What a case can ask of an agent besides one prompt. `validate` refuses a case that asks for more than its agent can do. */
 export interface Abilities {
-  /** It answers several turns in one conversation: a case's `turns` or `user`. */
-  turns: boolean;
   /** It takes a case's earlier `messages`. */
   messages: boolean;
   attachments: boolean;

@@ -37,7 +37,7 @@ export const commandType: AgentType<CommandDefinition> = {
   fileKeys: [],
   listCommands: ({ command }) => [command],
   callsModel: false,
-  can: () => ({ turns: true, messages: true, attachments: true, state: true }),
+  can: () => ({ messages: true, attachments: true, state: true }),
   create: async (definition, context) => createCommandAgent(definition, context),
 };
 

@@ -24,7 +24,7 @@ export const moduleType: AgentType<Static<typeof schema>> = {
   defaultHarness: ['**'],
   fileKeys: ['module'],
   callsModel: false,
-  can: () => ({ turns: true, messages: true, attachments: true, state: true }),
+  can: () => ({ messages: true, attachments: true, state: true }),
   create: async (definition, context) => createModuleAgent(withFunction(definition.module, 'agent'), context),
 };
 

@@ -10,7 +10,7 @@ export const defineCodingType = (cli: CodingCli): AgentType<CodingDefinition> =>
   defaultHarness: cli.defaultHarness,
   fileKeys: ['output_schema'],
   callsModel: true,
-  can: () => ({ turns: true, messages: true, attachments: true, state: false }),
+  can: () => ({ messages: true, attachments: true, state: false }),
   modelFamily: cli.modelFamily,
   defaultConcurrency: cli.defaultConcurrency,
   cli,

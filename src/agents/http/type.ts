@@ -10,8 +10,6 @@ export const httpType: AgentType<HttpDefinition> = {
   findProblems: findHttpProblems,
   callsModel: false,
   can: (definition) => ({
-    // Only a run shows whether the service sets a cookie.
-    turns: true,
     messages: sendsHistory(definition),
     attachments: listUsed(definition).includes('attachments'),
     state: definition.transcript !== undefined,

@@ -20,7 +20,7 @@ function defineToolLoopType<Schema extends Type.TObject>(
     listCommands: (definition) => listServers(definition).map(({ command }) => command),
     findProblems: findToolLoopProblems,
     callsModel: true,
-    can: ({ tools }) => ({ turns: true, messages: true, attachments: true, state: tools !== undefined }),
+    can: ({ tools }) => ({ messages: true, attachments: true, state: tools !== undefined }),
     // The change may have altered a remote server too. The base would then fail with it, and that would look like drift.
     runsAtCommit: (definition) => listServers(definition).every(({ url }) => url === undefined),
     async openToolList({ tools, mcp_servers }, options) {

@@ -62,7 +62,7 @@ function excerptHarness(rule: HarnessRule, all: HarnessRule[]): string[] {
 function listKeys(agent: AgentDefinition, hasJudge: boolean): string[] {
   const inputs = agent.prompt ? findPromptGaps(agent, []).unfilled : ['prompt'];
   const named = inputs.filter((name) => name !== 'prompt' && name !== 'input_diff');
-  const { turns, messages } = getAgentType(agent).can(agent);
+  const { messages } = getAgentType(agent).can(agent);
   return [
     'id: a few words with hyphens',
     inputs.includes('prompt') && "prompt: the user's message",
@@ -70,7 +70,7 @@ function listKeys(agent: AgentDefinition, hasJudge: boolean): string[] {
       `input_diff: the text of a diff${agent.prompt ? '' : ', if the agent reads diffs'}`,
     named.length > 0 && `inputs: an object with a text for each of ${named.join(', ')}`,
     messages && 'messages: optional earlier messages, each {"role": "user" or "assistant", "text": "..."}',
-    turns && 'turns: optional later messages of the user, each {"prompt": "...", "checks": [...]}',
+    'turns: optional later messages of the user, each {"prompt": "...", "checks": [...]}',
     'checks: a list of objects, each with one check, such as {"contains": "30 days"}',
     'expected: optional, an object that the structured output must contain',
     hasJudge &&

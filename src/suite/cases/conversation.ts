@@ -97,7 +97,7 @@ export function checkAbilities(
   definition: AgentDefinition,
   { document, problems }: CaseReading,
 ): void {
-  const { agent, messages, attachments, turns, user } = testCase;
+  const { agent, messages, attachments, turns } = testCase;
   const type = getAgentType(definition);
   const checkNames = listCheckItems(testCase).flatMap((item) => Object.keys(item));
   // The gateway cannot see a service that runs elsewhere. If that reports no calls, `tool_not_called` would always pass.
@@ -105,8 +105,6 @@ export function checkAbilities(
   const needsReport = isUnseen && checkNames.some((name) => /^(tool_|command_|tokens$)/.test(name));
   const needs: [keyof Abilities, key: keyof RawCase, used: unknown, what: string][] = [
     ['messages', 'messages', messages, 'take earlier `messages`'],
-    ['turns', 'turns', turns, 'answer several `turns`'],
-    ['turns', 'user', user, 'talk to a simulated `user`'],
     ['attachments', 'attachments', attachments ?? turns?.some((turn) => turn.attachments), 'take `attachments`'],
     ['state', 'checks', checkNames.includes('state'), 'report a `state` to check'],
     ['state', 'checks', needsReport, 'report tool calls or tokens to check'],
