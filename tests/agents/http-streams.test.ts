@@ -87,12 +87,13 @@ test("the AI SDK's stream gives the text and the calls, and no reasoning", async
     ),
     cut: events(...text),
     open: events(...text, '[DONE]'),
+    dropped: events(...text, { type: 'finish', finishReason: 'other' }, '[DONE]'),
     aborted: events(...text, { type: 'abort' }, ...end),
     failed: events(...text, { type: 'error', errorText: 'Oops' }, ...end),
     old: older('0:"o"\n0:"k"\nd:{"finishReason":"stop"}\n'),
     'old-failed': older('0:"ok"\n3:"Oops"\nd:{}\n'),
   });
-  const bad = ['cut', 'open', 'aborted', 'failed', 'old-failed'].map((id) => [id, 'agent error']);
+  const bad = ['cut', 'open', 'dropped', 'aborted', 'failed', 'old-failed'].map((id) => [id, 'agent error']);
   expect(ends).toEqual({ whole: 'ok', old: 'ok', ...Object.fromEntries(bad) });
   expect(transcript('whole').tool_calls).toMatchObject([
     { name: 'refund', result: 'paid' },

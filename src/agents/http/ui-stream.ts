@@ -37,7 +37,9 @@ export function joinUiStream(events: Fields[], isMarked: boolean): Fields {
   const findLast = (pattern: RegExp) => events.findLast(({ type }) => pattern.test(`${type}`));
   const finish = findLast(/^finish$/);
   const isTextOpen = findLast(/^text-(start|end)$/)?.type === 'text-start';
-  if (findLast(/^abort$/) || !(finish || (isMarked && !isTextOpen))) throw toCutStreamError();
+  // When the model's own stream is cut, the SDK leaves the text open, and finishes with such a reason.
+  const isFinished = finish && !/^(other|unknown)$/.test(`${finish.finishReason}`);
+  if (findLast(/^abort$/) || !(isFinished || ((finish || isMarked) && !isTextOpen))) throw toCutStreamError();
 
   const steps = [''];
   const calls = new Map<unknown, Fields>();
