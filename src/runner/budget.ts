@@ -66,12 +66,12 @@ export class BudgetTracker {
       close: (attempt) => {
         isOpen = false;
         if (attempt) {
-          this.#knownUsd -= metered;
+          if (attempt.usd !== null) this.#knownUsd -= metered;
           this.charge(attempt);
         } else this.cost = addCosts(this.cost, { agent: { tokens: 0, usd: metered }, judge: noSpend });
         const usd = attempt && (sumCost(getAttemptCost(attempt)).usd ?? 0);
         if (attempt?.outcome !== 'error') this.#dearest.call ??= usd;
-        this.#leave('attempt', usd === undefined ? undefined : usd - metered);
+        this.#leave('attempt', usd === undefined ? undefined : Math.max(0, usd - metered));
       },
     };
   }

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { listLiveRoutes } from '../../src/models/gateway/live.ts';
+import { serveOnLoopback } from '../../src/models/gateway/server.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project } from '../support/project.ts';
 import { codes, row } from '../support/toy.ts';
@@ -199,6 +200,31 @@ test.each([
   expect(api.count()).toBeGreaterThanOrEqual(10);
   expect(api.count()).toBeLessThanOrEqual(12);
   expect(report.cost.agent.usd).toBeGreaterThanOrEqual(0.99);
+});
+
+test('the budget is kept for streams that report no usage', async () => {
+  const chunk = {
+    model: 'claude-sonnet-5-6',
+    choices: [{ index: 0, delta: { content: 'ok' }, finish_reason: 'stop' }],
+  };
+  let requests = 0;
+  const model = await serveOnLoopback(async () => {
+    requests += 1;
+    return {
+      status: 200,
+      headers: { 'content-type': 'text/event-stream' },
+      body: [`data: ${JSON.stringify(chunk)}\n\n`],
+    };
+  });
+  onTestFinished(model.close);
+  const source = `export default async () => {
+    const body = JSON.stringify({ stream: true, messages: [{ role: 'user', content: 'word'.repeat(50_000) }] });
+    await (await fetch(process.env.OPENAI_BASE_URL + '/chat/completions', { method: 'POST', body })).text();
+    return 'ok';
+  };`;
+  const { repo } = await setUp(() => 'unused', { source, cases: manyCases(30), config: { budget: { usd: 1 } } });
+  const { report } = await repo.report(['run'], { env: { OPENAI_BASE_URL: model.url } });
+  expect([codes(report)[0], requests <= 12]).toEqual(['budget run', true]);
 });
 
 test('a run whose estimate is well over its budget is not started', async () => {

@@ -1,7 +1,7 @@
 import { unzipSync } from 'node:zlib';
 import type { Meter } from '../../core/agent.ts';
 import type { Cost } from '../../core/spend.ts';
-import type { Price } from '../../core/transcript.ts';
+import type { Price, Usage } from '../../core/transcript.ts';
 import { noUsage } from '../../core/transcript.ts';
 import { describeFetchError } from '../../system/http/fetch.ts';
 import { tryReading } from '../../system/imports/file-tree.ts';
@@ -53,6 +53,13 @@ function readOutcome(wire: Wire | undefined, { status, headers }: WireReply, byt
   }
 }
 
+const charactersPerToken = 4;
+
+const guessUsage = (request: string, { text, toolCalls }: ModelReply): Usage => ({
+  input_tokens: request.length / charactersPerToken,
+  output_tokens: (text + JSON.stringify(toolCalls)).length / charactersPerToken,
+});
+
 /** Passes a request on, and adds it to the log. Each piece of the reply goes to the client before it is read. */
 export async function watchCall(
   upstream: Upstream,
@@ -79,7 +86,9 @@ export async function watchCall(
         usd: null,
       };
     call.endedAt = performance.now();
-    charge?.(call.cost ? call.cost.usd : 0);
+    // A stream has no usage unless the client asks for it. The budget must be kept all the same.
+    const guess = call.reply && !usage && guessUsage(text, call.reply);
+    charge?.(guess ? computeCost(names, guess, log.prices).usd : call.cost ? call.cost.usd : 0);
   }
 
   const reply = await upstream(sent, signal).catch((error) => {
