@@ -150,6 +150,20 @@ test("a project below the repository's root has its workflows at the top", async
   await expectValid(user, flags);
 });
 
+test('a second suite gets workflows and a check of its own, once', async () => {
+  const user = project({ 'apps/a/CLAUDE.md': '', 'apps/b/CLAUDE.md': '' });
+  user.commit();
+  await user.cli(['-C', 'apps/a', 'init']);
+  expect((await user.cli(['-C', 'apps/b', 'init'])).stdout).toContain('require the check `evals-apps-b`');
+  for (const name of ['passbar', 'passbar-drift', 'passbar-baseline']) {
+    const [first, second] = ['', '-apps-b'].map((end) => parse(user.read(`.github/workflows/${name}${end}.yml`)));
+    expect(second.concurrency.group).not.toBe(first.concurrency.group);
+    expect(JSON.stringify(second.jobs)).toContain('"working-directory":"apps/b"');
+  }
+  for (const folder of ['apps/a', 'apps/b'])
+    expect((await user.cli(['-C', folder, 'init'])).stdout).not.toContain('wrote');
+});
+
 test('a folder that leads outside the project stops init before it writes', async () => {
   const [user, outside] = [project(), project()];
   symlinkSync(outside.dir, user.path('.github'));
@@ -161,7 +175,7 @@ test.each(Object.entries(workflowTemplates))(
   '%s is the example, with all but passbar pinned to a commit',
   (name, fill) => {
     const example = readFileSync(join(repoRoot, 'examples/workflows', name), 'utf8');
-    expect(parse(fill({ install: '', place: '' }))).toEqual(parse(example));
+    expect(parse(fill({ install: '', place: '', keys: '', suffix: '' }))).toEqual(parse(example));
     expect(example.match(/(?<= uses: )\S+/g).filter((action) => !/@\w{40}$/.test(action))).toEqual([
       'OWNER/passbar@v0',
     ]);

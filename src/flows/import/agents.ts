@@ -5,7 +5,7 @@ import type { AgentDefinition } from '../../core/agent.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { readProjectFile } from '../../system/files/read.ts';
+import { isFile, readProjectFile } from '../../system/files/read.ts';
 import { findFreeName, suggest } from '../../text/names.ts';
 import { defaultJudge, estimateBaseline, renderConfig, starterSystemPrompt } from '../init/starter.ts';
 import { type DetectedAgent, defaultModel, detectAgents } from '../init/survey.ts';
@@ -133,6 +133,9 @@ export async function planNewAgents(
         [configPath(dir), renderConfig(used, undefined, estimateBaseline(used, written.length), judge)],
         ...used.flatMap(({ agent, system }) =>
           agent.system && system ? [[agent.system, `${system.trim()}\n`] as const] : [],
+        ),
+        ...used.flatMap(({ connection }) =>
+          connection && !isFile(join(root, connection.path)) ? [[connection.path, connection.text] as const] : [],
         ),
       ]);
     },

@@ -16,6 +16,8 @@ import { isMapping } from '../../text/values.ts';
 import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { findImportable } from '../import/formats/registry.ts';
+import { readManifests } from './dependencies.ts';
+import { isSecret, listModelVariables } from './provider-keys.ts';
 import type { BaselineEstimate } from './starter.ts';
 import {
   defaultJudge,
@@ -29,7 +31,7 @@ import {
 } from './starter.ts';
 import type { DetectedAgent } from './survey.ts';
 import { detectAgents } from './survey.ts';
-import { listInstallCommands, planCodeowners, renderWorkflows } from './workflows.ts';
+import { chooseSuffix, listInstallCommands, planCodeowners, renderWorkflows } from './workflows.ts';
 
 export interface Scaffold {
   /** The suite's folder. */
@@ -47,9 +49,14 @@ export interface Scaffold {
   starters: boolean;
   /** The CODEOWNERS file, if its new lines still lack an owner. */
   unowned?: string;
+  /** The keys and settings that the models need. */
+  variables: string[];
+  /** The name of the job that gates the suite. */
+  check: string;
 }
 
-function describeAgent({ agent, files, components, plugins }: DetectedAgent): string[] {
+function describeAgent({ agent, files, components, plugins, connection }: DetectedAgent): string[] {
+  if (connection) return [`Found ${connection.title}: ${showList(files)}.`];
   const counts = (['skill', 'subagent', 'command'] as const).flatMap((kind) => {
     const { length } = components.filter((component) => component.kind === kind);
     return length > 0 ? count(length, kind) : [];
@@ -88,16 +95,22 @@ function offerImports(paths: string[], command: string): string {
   return ["Found another eval tool's cases. To add them to the suite:", ...commands, ...more].join('\n  ');
 }
 
-/** Says what `init` did, and the three steps from there to a gate. */
+/** Says what `init` did, and the steps from there to a gate. */
 export function describeScaffold(scaffold: Scaffold, session: Session): string {
-  const { dir, found, files, starters, unowned, estimate } = scaffold;
+  const { dir, found, files, starters, unowned, estimate, variables } = scaffold;
+  const modules = found.flatMap(({ connection }) => connection?.path ?? []);
+  const [secrets, settings] = [variables.filter(isSecret), variables.filter((name) => !isSecret(name))];
   const baseline = baselineCommand({ ...session, evals: dir, scripted: false });
   const run = baseline.replace('baseline', 'run');
   const installs = listInstallCommands(found.map(({ agent }) => agent));
   const workflows = files.filter(({ path }) => path.includes('.github/workflows/'));
   const steps = [
+    modules.length > 0 && [
+      `Connect your agent in ${modules.join(' and ')}. Until then, every run fails.`,
+      `If it is a service, or is in another language, give it the type \`http\` or \`command\` in ${configPath(dir)}.`,
+    ],
     [
-      `Set ANTHROPIC_API_KEY, and try the cases: ${run}`,
+      `${variables.length > 0 ? `Set ${variables.join(', ')}, and try` : 'Try'} the cases: ${run}`,
       ...installs.map((command) => `It needs the CLI: ${command}`),
       starters && `With no key, see the wiring work: ${run} --scripted`,
     ],
@@ -107,7 +120,8 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
         `With today's cases that is ${estimate.attempts} attempts, for very roughly $${Math.ceil(estimate.usd)}. Raise \`budget\` as you add more.`,
     ],
     [
-      'Commit it all. On GitHub, add the secret ANTHROPIC_API_KEY and require the check `evals`.',
+      `Commit it all. On GitHub, ${secrets.map((name) => `add the secret ${name} and `).join('')}require the check \`${scaffold.check}\`.`,
+      settings.length > 0 && `Add these as repository variables: ${settings.join(', ')}.`,
       workflows.some(({ done }) => done === 'wrote') &&
         'In the workflows, replace OWNER with the account that hosts the passbar action.',
       found.length > 0 &&
@@ -115,7 +129,7 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
         'The workflows that were kept do not gate this suite until each has a passbar step for it.',
       unowned && `Name an owner in ${unowned}, and uncomment its new lines.`,
     ],
-  ];
+  ].filter((step) => step !== false);
   return [
     found.flatMap(describeAgent).join('\n') || 'This project has a suite already.',
     files.map(({ path, done }) => `  ${done.padEnd(9)} ${path}`).join('\n'),
@@ -133,7 +147,8 @@ async function planSuite(root: string, dir: string, found: DetectedAgent[], judg
   const starters = documents.length + problems.length === 0 ? listStarters(found) : undefined;
   const estimate = estimateBaseline(found, (starters ?? documents).length);
   const files = new Map([[configPath(dir), renderConfig(found, starters && scriptPath(dir), estimate, judge)]]);
-  for (const { agent, files: harness } of found) {
+  for (const { agent, files: harness, connection } of found) {
+    if (connection) files.set(connection.path, connection.text);
     if (agent.system && harness.length === 0) files.set(agent.system, starterSystemPrompt);
   }
   if (starters)
@@ -178,24 +193,25 @@ export async function init({ root, evals }: Session, owner: string | undefined):
   const dir = await chooseFolder(root, evals);
   const configured = isFile(join(root, configPath(dir)));
   const found = configured ? [] : await detectAgents(root, dir);
-  const agents = configured
-    ? Object.values(peekConfig(readProjectFile(root, configPath(dir)))?.agents ?? {})
-    : found.map(({ agent }) => agent);
+  const config = configured ? peekConfig(readProjectFile(root, configPath(dir))) : undefined;
   const repository = await findRepositoryRoot(root);
   const project = toProjectPath(repository, root);
-  const npm = isFile(join(root, 'package-lock.json'));
   const importable = await findUnimported(root, dir);
   // Other tools' cases mostly need a judge, and an import never changes the config.
   const judge = importable.length > 0 ? defaultJudge : undefined;
+  const defined = configured ? [...Object.values(config?.agents ?? {}), config?.judge, config?.user] : [judge];
+  const agents = [...found.map(({ agent }) => agent), ...defined.filter((agent) => agent !== undefined)];
+  const variables = listModelVariables(agents, readManifests(await indexProjectFiles(root, dir)));
   const { files: ofSuite, estimate } = configured
     ? { files: new Map([[configPath(dir), '']]), estimate: undefined }
     : await planSuite(root, dir, found, judge);
+  const suffix = chooseSuffix(repository, posix.join(project, dir));
   const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.
   const planned = [
     ...[...ofSuite].map(([file, text]) => ({ path: resolveInProject(root, file), text, append: false })),
-    ...[...renderWorkflows({ project, dir, agents, npm })].map(([file, text]) => ({
+    ...[...renderWorkflows({ repository, project, dir, suffix, agents, variables })].map(([file, text]) => ({
       path: resolveInProject(repository, file),
       text,
       append: false,
@@ -216,6 +232,8 @@ export async function init({ root, evals }: Session, owner: string | undefined):
     files,
     estimate,
     importable,
+    variables,
+    check: `evals${suffix}`,
     ignoredBy: await findIgnoreRule(root, dir),
     unowned: !owner && owners.addition ? owners.file : undefined,
     starters: ofSuite.has(scriptPath(dir)),

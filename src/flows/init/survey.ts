@@ -9,6 +9,9 @@ import { indexProjectFiles } from '../../project/files.ts';
 import { findReferencedFiles } from '../../suite/harness/impact.ts';
 import { listHarnessComponents } from '../../suite/harness/names.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
+import type { FoundFramework } from './dependencies.ts';
+import { findFrameworks, findModelCode, readManifests } from './dependencies.ts';
+import { getModuleName, renderUnconnected } from './frameworks.ts';
 
 /** An agent that a project seems to have. */
 export interface DetectedAgent {
@@ -21,6 +24,8 @@ export interface DetectedAgent {
   plugins: string[];
   /** What its harness configures and cannot load. */
   warnings: string[];
+  /** Set for the project's own code. `text` is its `module`, which the user has still to connect. */
+  connection?: { title: string; path: string; text: string };
 }
 
 export const defaultModel = 'claude-sonnet-5-6';
@@ -49,7 +54,17 @@ function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<
   };
 }
 
-/** Finds the agents to start a suite with: each coding CLI that the project configures, or else one on the Messages API. */
+function toModuleAgent({ framework, file, folder }: FoundFramework, dir: string): DetectedAgent {
+  const path = posix.join(folder, dir, getModuleName(framework));
+  const agent = { type: 'module', module: path };
+  const connection = { title: framework.title, path, text: renderUnconnected(framework) };
+  return { name: framework.id, agent, files: [file], connection, ...noComponents };
+}
+
+/**
+ * Finds the agents to start a suite with: the project's own code that calls a model, and each coding CLI that it
+ * configures. Only a project with neither gets an agent on the Messages API.
+ */
 export async function detectAgents(root: string, dir: string): Promise<DetectedAgent[]> {
   const project = await indexProjectFiles(root, dir);
   const files = project.paths;
@@ -58,6 +73,9 @@ export async function detectAgents(root: string, dir: string): Promise<DetectedA
     const keys = cli.detect(project, found.length === 0);
     if (keys) found.push(detectCodingAgent(project, cli, keys));
   }
+  const declared = findFrameworks(readManifests(project));
+  const own = declared.length + found.length > 0 ? declared : findModelCode(project);
+  found.unshift(...own.map((one) => toModuleAgent(one, dir)));
   if (found.length > 0) return found;
 
   const prompt = files.find(

@@ -2,13 +2,17 @@
 interface Blanks {
   install: string;
   place: string;
+  /** The Action's `env`, for the keys of other providers than Anthropic. */
+  keys: string;
+  /** Empty for a repository's first suite. It keeps the workflows of another from cancelling them, or sharing their check. */
+  suffix: string;
 }
 
 const checkout = 'actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1';
 const uploadArtifact = 'actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1';
 
-const gate = ({ install, place }: Blanks) => `\
-name: passbar
+const gate = ({ install, place, keys, suffix }: Blanks) => `\
+name: passbar${suffix}
 
 on:
   pull_request:
@@ -18,11 +22,11 @@ on:
 permissions: {}
 
 concurrency:
-  group: passbar-\${{ github.ref }}
+  group: passbar${suffix}-\${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
-  evals:
+  evals${suffix}:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
@@ -38,7 +42,7 @@ jobs:
           persist-credentials: false
 ${install}      - id: passbar
         uses: OWNER/passbar@v0
-        with:
+${keys}        with:
 ${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
       - if: \${{ !cancelled() && steps.passbar.outputs.html }}
         uses: ${uploadArtifact}
@@ -47,8 +51,8 @@ ${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor:
           path: \${{ steps.passbar.outputs.html }}
 `;
 
-const drift = ({ install, place }: Blanks) => `\
-name: passbar drift
+const drift = ({ install, place, keys, suffix }: Blanks) => `\
+name: passbar drift${suffix}
 
 on:
   schedule:
@@ -58,7 +62,7 @@ on:
 permissions: {}
 
 concurrency:
-  group: passbar-drift
+  group: passbar-drift${suffix}
 
 jobs:
   drift:
@@ -75,7 +79,7 @@ jobs:
           fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
 ${install}      - uses: OWNER/passbar@v0
-        with:
+${keys}        with:
 ${place}          mode: drift
           update-baseline: true
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }}
@@ -83,7 +87,7 @@ ${place}          mode: drift
 `;
 
 /** This job is added to the nightly workflow of a coding agent. */
-export const renderNewestCliJob = ({ install, place }: Blanks): string => `
+export const renderNewestCliJob = ({ install, place, keys }: Blanks): string => `
   # This job finds a break before you upgrade. It doubles the nightly cost, so you turn it on with a repository variable.
   newest-cli:
     if: \${{ !cancelled() && vars.PASSBAR_NEWEST_CLI == 'true' }}
@@ -99,14 +103,14 @@ export const renderNewestCliJob = ({ install, place }: Blanks): string => `
           fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
 ${install}      - uses: OWNER/passbar@v0
-        with:
+${keys}        with:
 ${place}          mode: drift
           newest-cli: true
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
 `;
 
-const baseline = ({ install, place }: Blanks) => `\
-name: passbar baseline
+const baseline = ({ install, place, keys, suffix }: Blanks) => `\
+name: passbar baseline${suffix}
 
 on:
   workflow_dispatch:
@@ -128,7 +132,7 @@ on:
 permissions: {}
 
 concurrency:
-  group: passbar-baseline-\${{ github.ref }}
+  group: passbar-baseline${suffix}-\${{ github.ref }}
 
 jobs:
   baseline:
@@ -152,7 +156,7 @@ jobs:
           github-token: \${{ github.token }}
 ${install}      - id: passbar
         uses: OWNER/passbar@v0
-        with:
+${keys}        with:
 ${place}          mode: baseline
           note: \${{ inputs.note }}
           cases: \${{ inputs.cases }}

@@ -1,19 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { formatInstallCommand } from '../../agents/coding/launcher.ts';
-import { getAgentType, listFileSettings } from '../../agents/registry.ts';
+import { getAgentType, listCommands, listNamedFiles } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { isFile } from '../../system/files/read.ts';
+import { tryReading } from '../../system/imports/file-tree.ts';
+import { toMapping } from '../../text/values.ts';
+import { findInstall, findNearestFile } from './dependencies.ts';
+import type { Language } from './frameworks.ts';
+import { googleKey, isSecret } from './provider-keys.ts';
 import { renderNewestCliJob, workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {
+  repository: string;
   /** This is the project root, relative to the top of the repository. */
   project: string;
   dir: string;
+  suffix: string;
   agents: AgentDefinition[];
-  /** The project has an npm lock file. */
-  npm: boolean;
+  /** The keys and settings that the models need. */
+  variables: string[];
 }
 
 export const listInstallCommands = (agents: AgentDefinition[]): string[] => [
@@ -39,20 +46,93 @@ sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 const lines = (value: object, indent: number): string =>
   Object.keys(value).length === 0 ? '' : stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, ' '.repeat(indent));
 
+const runtimes = {
+  javascript: {
+    code: /\.[cm]?[jt]sx?$/,
+    uses: 'actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e',
+    input: 'node-version',
+    versionFiles: ['.nvmrc', '.node-version'],
+    version: '24',
+  },
+  python: {
+    code: /\.py$/,
+    uses: 'actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405',
+    input: 'python-version',
+    versionFiles: ['.python-version'],
+    version: '3.13',
+  },
+};
+
+/** Lists the folders in which an agent has code of this language. A command such as `npm start` may run any. */
+function listCodeFolders(agent: AgentDefinition, language: Language): string[] {
+  const files = listNamedFiles(agent).filter((file) => Object.values(runtimes).some(({ code }) => code.test(file)));
+  if (files.length === 0) return listCommands(agent).length > 0 ? ['.'] : [];
+  return files.filter((file) => runtimes[language].code.test(file)).map(posix.dirname);
+}
+
+const within = (folder: string) => (folder === '.' ? {} : { 'working-directory': folder });
+
+function listPackageSteps({ repository, project, agents }: Setup, language: Language): object[] {
+  const starts = agents.flatMap((agent) => listCodeFolders(agent, language)).map((each) => posix.join(project, each));
+  const found = starts.flatMap((start) => findInstall(repository, start, language) ?? []);
+  const installs = [...new Map(found.map(({ folder, commands }) => [folder, commands]))];
+  if (installs.length === 0) return [];
+  const { uses, input, versionFiles, version } = runtimes[language];
+  const file = findNearestFile(repository, starts[0] as string, versionFiles);
+  return [
+    { uses, with: file ? { [`${input}-file`]: posix.join(file.folder, file.name) } : { [input]: version } },
+    ...installs.map(([folder, commands]) => ({ run: commands.join('\n'), ...within(folder) })),
+  ];
+}
+
+const readFromGitHub = (name: string) =>
+  isSecret(name) ? `\${{ secrets.${name} }} # zizmor: ignore[secrets-outside-env]` : `\${{ vars.${name} }}`;
+
+const googleKeyStep = `\
+      - run: printenv ${googleKey} > "$RUNNER_TEMP/google-key.json"
+        env:
+          ${googleKey}: ${readFromGitHub(googleKey)}
+`;
+
+/** Anthropic's key is an input of the Action. It is always passed, because a judge needs it by default. */
+function renderKeys(variables: string[]): string {
+  const entries = variables
+    .filter((name) => name !== 'ANTHROPIC_API_KEY')
+    .map((name) =>
+      name === googleKey
+        ? `GOOGLE_APPLICATION_CREDENTIALS: \${{ runner.temp }}/google-key.json`
+        : `${name}: ${readFromGitHub(name)}`,
+    );
+  return entries.length > 0 ? `        env:\n${entries.map((entry) => `          ${entry}\n`).join('')}` : '';
+}
+
+/** If the usual workflow gates another suite, this one gets workflows of its own, with a name made from its folder. */
+export function chooseSuffix(repository: string, suiteFolder: string): string {
+  const file = join(repository, '.github/workflows/passbar.yml');
+  const jobs = tryReading(() => parse(readFileSync(file, 'utf8')).jobs);
+  const gated = Object.values(toMapping(jobs))
+    .flatMap((job) => [toMapping(job).steps].flat().map(toMapping))
+    .filter(({ uses }) => `${uses}`.includes('/passbar@'))
+    .map((step) => toMapping(step.with))
+    .map((inputs) => posix.join(`${inputs['working-directory'] ?? '.'}`, `${inputs.evals ?? 'evals'}`, '.'));
+  // A matrix may name any folder.
+  if (gated.length === 0 || gated.some((folder) => folder === suiteFolder || folder.includes('${{'))) return '';
+  return `-${suiteFolder.replace(/\/evals$/, '').replace(/\W+/g, '-')}`;
+}
+
 /** Returns the three workflows by their paths in the repository. */
-export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<string, string> {
-  const within = project === '.' ? {} : { 'working-directory': project };
-  const runsModules = agents.some((agent) => listFileSettings(agent).some(([, file]) => /\.[cm]?[jt]sx?$/.test(file)));
+export function renderWorkflows(setup: Setup): Map<string, string> {
+  const { project, dir, suffix, agents, variables } = setup;
+  const packageSteps = [...listPackageSteps(setup, 'javascript'), ...listPackageSteps(setup, 'python')];
   const toBlanks = (installs: string[]) => {
-    const steps = [
-      ...(npm && runsModules ? [{ run: 'npm ci', ...within }] : []),
-      ...(installs.length > 0
-        ? [{ name: 'Install the coding CLI', run: installs.join('\n') }, sandboxStep(agents)]
-        : []),
-    ];
+    const cliSteps =
+      installs.length > 0 ? [{ name: 'Install the coding CLI', run: installs.join('\n') }, sandboxStep(agents)] : [];
+    const install = lines([...packageSteps, ...cliSteps], 6) + (variables.includes(googleKey) ? googleKeyStep : '');
     return {
-      install: lines(steps, 6) || '      # Install here what your agent needs: its packages, or a coding CLI.\n',
-      place: lines({ ...within, ...(dir !== 'evals' && { evals: dir }) }, 10),
+      install: install || '      # Install here what your agent needs: its packages, or a coding CLI.\n',
+      place: lines({ ...within(project), ...(dir !== 'evals' && { evals: dir }) }, 10),
+      keys: renderKeys(variables),
+      suffix,
     };
   };
   const blanks = toBlanks(listInstallCommands(agents));
@@ -60,7 +140,7 @@ export function renderWorkflows({ project, dir, agents, npm }: Setup): Map<strin
   const nightlyJob = newest.length > 0 ? renderNewestCliJob(toBlanks(newest)) : '';
   return new Map(
     Object.entries(workflowTemplates).map(([name, fill]) => [
-      `.github/workflows/${name}`,
+      `.github/workflows/${name.replace('.', `${suffix}.`)}`,
       fill(blanks) + (name === 'passbar-drift.yml' ? nightlyJob : ''),
     ]),
   );

@@ -1,0 +1,5 @@
+agents:
+  refunds:
+    type: module
+    module: evals/agent.ts
+    script: evals/scripts/refunds.yaml

@@ -1,0 +1,5 @@
+from app.assistant import assistant
+
+
+async def agent(prompt):
+    return (await assistant.run(prompt)).output
