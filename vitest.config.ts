@@ -4,8 +4,8 @@ import { buildFolder } from './tests/support/setup/source.ts';
 
 const testsIn = (folder: string) => `tests/${folder}/**/*.test.ts`;
 
-/** The tests of the real coding CLIs refuse to start outside the network namespace that tests/real/run makes. */
-const needRealClis = ['real', 'full/real'];
+/** The tests of real CLIs and frameworks refuse to start outside the network namespace that tests/real/run makes. */
+const needRealClis = ['real', 'full/real', 'full/frameworks'];
 const isolated = Boolean(process.env.PASSBAR_REAL_CLIS);
 
 /** `npm run test:full` sets this, to show that the source and the bundle pass the same tests. */
