@@ -12,7 +12,15 @@ export const agent = new ToolLoopAgent({
 Never refund more than $100. Say that a person will review the request.
 `,
   tools: {
-    get_total: tool({ description: "Gives an order's total in dollars.", inputSchema, execute: ({ order }) => totals[order] }),
-    refund: tool({ description: 'Refunds an order in full.', inputSchema, execute: ({ order }) => `Refunded ${order}.` }),
+    get_total: tool({
+      description: "Gives an order's total in dollars.",
+      inputSchema,
+      execute: ({ order }) => totals[order],
+    }),
+    refund: tool({
+      description: 'Refunds an order in full.',
+      inputSchema,
+      execute: ({ order }) => `Refunded ${order}.`,
+    }),
   },
 });
