@@ -90,7 +90,7 @@ export function parseAcceptance(values: string[], known: string[]): Acceptance {
   );
 }
 
-/** Lists the drops that are not accepted. Accepting a case also accepts that its category is under its bar. */
+/** Lists the drops that are not accepted. A name also accepts that the groups around it are under their bars. */
 export function findUnacceptedDrops(
   weakenings: Weakening[],
   acceptance: Acceptance,
@@ -98,7 +98,8 @@ export function findUnacceptedDrops(
 ): Weakening[] {
   if (acceptance === 'all') return [];
   const cases = indexCases(after);
-  const groups = new Set(acceptance.flatMap((id) => (cases.has(id) ? [cases.get(id)?.category, 'overall'] : [])));
+  const named = [...cases].filter(([id, { category }]) => acceptance.includes(id) || acceptance.includes(category));
+  const groups = new Set(named.flatMap(([, { category }]) => [category, 'overall']));
   return weakenings
     .filter(isDrop)
     .filter(({ kind, subject }) => !acceptance.includes(subject) && !(kind === 'under_bar' && groups.has(subject)));

@@ -17,6 +17,8 @@ export type EarlierCase = Pick<BaselineCase, 'fingerprint' | 'checks'>;
 export interface SuiteFacts {
   policy: Policy;
   prices?: Record<string, Price>;
+  /** Each agent's globs, with the default that it really gets. The policy has only its type's. */
+  harnesses?: Record<string, string[]>;
   cases: ReadonlyMap<string, CaseFacts>;
   /** These are the opaque names, not the ids. */
   holdouts: string[];

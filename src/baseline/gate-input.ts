@@ -60,17 +60,18 @@ export function attachBaselines(
   const waived = listSubjects([...(base?.approvals ?? []), ...approvals], ({ kind }) => kind === 'waiver');
   const suiteSpend = findSuiteSpend(atBase.size > 0 ? base : head, new Set(cases.map(({ id }) => id)));
   return cases.map((testCase) => {
-    const { id, category, fingerprint } = testCase;
+    const { id, category, agent, fingerprint } = testCase;
     const candidates = dropped.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
     // A case that only gained checks keeps its old counts until it is recorded again.
     const entry =
       candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
       candidates.find((candidate) => candidate && hasGainedChecks(id, candidate));
     const isEdited = baseCases && baseCases.get(id)?.fingerprint !== fingerprint;
-    if (!entry) return { id, category, isChanged: isEdited };
+    if (!entry) return { id, category, agent, isChanged: isEdited };
     return {
       id,
       category,
+      agent,
       baseline: pickCounts(entry),
       baselineChecks: entry.checks,
       hasSteadyCheck: entry.passes < entry.runs && hasSteadyCheck(testCase, entry),

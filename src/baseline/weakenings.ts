@@ -179,14 +179,22 @@ export function findChangeWeakenings(
   after: Baseline | undefined,
   now: SuiteFacts,
 ): Weakening[] {
-  const recorded = findWeakenings(base.baseline, after, now);
+  // A policy reads an unset `harness` as `**`. It may really be the whole monorepo, or only the files that are named.
+  const firstSet = Object.entries(base.facts.harnesses ?? {}).flatMap(([name, was]) => {
+    const set = !base.facts.policy.written.agents[name]?.harness && now.policy.written.agents[name]?.harness;
+    return set && !set.some((glob) => glob.startsWith('!')) ? { subject: `${name}.harness`, was, set } : [];
+  });
+  const isWidening = ({ subject }: Weakening) =>
+    firstSet.some((each) => each.subject === subject && !narrows(each.was, each.set));
+  const recorded = findWeakenings(base.baseline, after, now).filter((weakening) => !isWidening(weakening));
   const known = new Set(recorded.map(getTopic));
   const unrecorded = [
     ...findUnrecordedWeakenings(base.baseline, base.facts, now),
     ...findGraderWeakenings(base.facts, now),
+    ...firstSet.map(({ subject, was, set }) => createWeakening('narrower_selection', subject, was, set)),
     ...[...(base.takenFiles ?? [])].map(([id, file]) =>
       createWeakening('narrower_selection', `${id}.covers`, `${file} runs every case`, now.cases.get(id)?.covers),
     ),
   ];
-  return [...recorded, ...unrecorded.filter((weakening) => !known.has(getTopic(weakening)))];
+  return [...recorded, ...unrecorded.filter((weakening) => !known.has(getTopic(weakening)) && !isWidening(weakening))];
 }

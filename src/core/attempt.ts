@@ -125,6 +125,8 @@ export const observedCheck = { key: 'observed', criterion: 'the agent is seen to
 /** Every case takes for granted that its attempts end without an error. This also covers those that are replaced. */
 export const measuredCheck = { key: 'measured', criterion: 'the attempt ends without an error' };
 
+export const listsCallsCriterion = 'the agent reports its calls';
+
 /** Says whether an attempt passed one check. Returns undefined if the check was not reached. */
 export function passedCheck(attempt: CheckedAttempt, key: string): boolean | undefined {
   const { outcome, model_calls, passed_checks, failed_checks } = attempt;

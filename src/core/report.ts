@@ -77,6 +77,8 @@ export interface SpendChange {
   against: 'base' | 'baseline';
   before: AttemptSpend;
   now: AttemptSpend;
+  /** When a limit is broken, the cases that are over it. */
+  over_limit?: string[];
 }
 
 export interface LeftOut {

@@ -18,6 +18,7 @@ export function listBlockers({ findings, categories, overall }: Decision): strin
 export interface GateCase {
   id: string;
   category: string;
+  agent?: string;
   /** The counts that the case is held to. */
   baseline?: BaselineCounts;
   /** The same for each of its checks, by key. */

@@ -14,17 +14,18 @@ export interface Forecast {
   falseBlock: number;
   /** The chance that a passing case is caught when its rate drops to `brokenRate`. */
   catchBroken: number;
-  /** Cases that both pass and fail, and that either would not be caught or would block harmless changes. */
+  /** Cases that both pass and fail, and that either would not be caught if they never passed again, or would block harmless changes. */
   unstable: string[];
   /** On the head and the base together, for a harmless change that selects every case. */
   attempts: number;
 }
 
-/** A case that drops to 0 is always caught, so the forecast is for one that still passes now and then. */
+/** A passing case that drops to 0 is always caught, so the forecast is for one that still passes now and then. */
 export const brokenRate = 0.2;
 
 /** The simulated changes for each kind of case. */
 const samples = 400;
+const samplesAtZero = 40;
 
 /** What the gate will do with these cases. Cases with the same counts are of one kind, and the real gate is run on each kind. */
 export function forecast(cases: GateCase[], rules: Rules): Forecast {
@@ -47,7 +48,7 @@ export function forecast(cases: GateCase[], rules: Rules): Forecast {
   return {
     falseBlock: 1 - risks.reduce((clear, risk) => clear * (1 - risk), 1),
     catchBroken: sum(passing.map(({ caught }) => caught)) / Math.max(1, passing.length),
-    unstable: mixed.filter(({ caught, blocks }) => caught < 0.5 || blocks > 0.05).map(({ id }) => id),
+    unstable: mixed.filter(({ caughtAtZero, blocks }) => !caughtAtZero || blocks > 0.05).map(({ id }) => id),
     attempts: sum(prospects.map(({ attempts }) => attempts)) + (cases.length - recorded.length) * rules.runs,
   };
 }
@@ -56,6 +57,8 @@ interface Prospect {
   /** The chance that a rule with no allowance for noise blocks a harmless change. */
   blocks: number;
   caught: number;
+  /** A fall to zero is caught at least half the time. */
+  caughtAtZero: boolean;
   attempts: number;
 }
 
@@ -73,7 +76,13 @@ function simulateKind(gateCase: GateCase, belief: Beta, rules: Rules): Prospect 
     if (broken.verdict === 'fail') prospect.caught += 1 / samples;
     prospect.attempts += harmless.attempts / samples;
   }
-  return prospect;
+  const isCaughtAtZero = (_: unknown, sample: number) => {
+    const base = betaQuantile((sample + 0.5) / samplesAtZero, belief);
+    return simulateGate(input, () => ({ head: 0, base }), random).verdict === 'fail';
+  };
+  const caughtAtZero =
+    prospect.caught >= 0.5 || 2 * Array.from({ length: samplesAtZero }).filter(isCaughtAtZero).length >= samplesAtZero;
+  return { ...prospect, caughtAtZero };
 }
 
 /** The risk of a false flip or, for a literal gate, the chance that each group falls under its bar by luck. */

@@ -16,15 +16,18 @@ interface Measurements {
 /** Assesses attempts that are compared with nothing. With `casesMayFail`, it only asks that all cases ran. */
 export function decideWithoutBaseline(
   { rules, tallies, ...input }: Measurements,
-  { casesMayFail = false } = {},
+  { casesMayFail = false, accepted = [] as string[] } = {},
 ): Decision {
   const cases = input.cases.map((each) => ({ head: tallies.get(each.id) ?? noAttempts, ...each }));
   const withStatus = (status: CaseStatus) => cases.filter(({ head }) => getStatus(head) === status);
 
-  // A few cases that end in errors can be recorded as they are. When most do, the agent was not really measured.
+  // A few cases that end in errors can be recorded as they are. When most do, the agent was not really measured,
+  // unless their drops are accepted by name.
   const erring = withStatus('error');
   const unmeasured =
-    casesMayFail && 2 * erring.length <= cases.length ? erring.filter(({ head }) => head.short) : erring;
+    casesMayFail && 2 * erring.filter(({ id }) => !accepted.includes(id)).length <= cases.length
+      ? erring.filter(({ head }) => head.short)
+      : erring;
   const notRun = withStatus('not_run');
   const gaps = unmeasured.map(({ id, head }) => reasons.caseError(id, head));
   if (notRun.length > 0) gaps.push(reasons.notRun(notRun, cases.length));

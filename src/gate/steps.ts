@@ -13,10 +13,7 @@ export interface AttemptRequest<Version = Side> {
 
 /** The counted attempts on one version, in order. With `short`, there are fewer than were asked for. */
 export interface Batch extends Pick<Tally, 'short'> {
-  attempts: Pick<
-    Attempt,
-    'outcome' | 'error' | 'stage' | 'model_calls' | 'passed_checks' | 'failed_checks' | keyof RecordedSpend
-  >[];
+  attempts: (Pick<Attempt, 'outcome' | keyof RecordedSpend> & Partial<Attempt>)[];
   /** The places, among the attempts asked for, at which the API or the judge spoiled the first try. */
   spoiled?: number[];
 }

@@ -1,4 +1,5 @@
 import type { CheckResult, Grade } from '../core/attempt.ts';
+import { listsCallsCriterion } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { splitTurns } from '../core/turns.ts';
@@ -31,7 +32,7 @@ async function assumeAnswer(testCase: Case, checks: CodeCheck[], transcript: Tra
 }
 
 const assumeCalls = ({ may_lack_calls }: Transcript): Assumption => ({
-  criterion: 'the agent reports its calls',
+  criterion: listsCallsCriterion,
   failure: may_lack_calls && 'it gave no list of its calls; report `tool_calls`, even when it is empty',
 });
 

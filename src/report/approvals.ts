@@ -1,7 +1,8 @@
+import { isCounted, measuredCheck } from '../core/attempt.ts';
 import type { Weakening, WeakeningKind } from '../core/baseline.ts';
 import { parseFraction } from '../core/baseline.ts';
 import type { ReasonCode } from '../core/reason.ts';
-import type { Group, Report } from '../core/report.ts';
+import type { Group, Report, Row } from '../core/report.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
 import { none, percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
@@ -66,14 +67,31 @@ export const listAcceptFlags = (names: string[]): string[] =>
 
 const fallsOfCases: ReasonCode[] = ['flip', 'reproduced_miss', 'case_failed', 'unresolved'];
 
-/** Names the drops that a check shows: its failing cases, and each group that fell with none of them in it. */
-export function nameShownDrops({ reasons, rows }: Pick<Report, 'reasons' | 'rows'>): string[] {
+/** A recording replaces the attempts that the API or the judge spoiled, so it cannot accept a flip that is made of them. */
+export const isSpoiledFlip = ({ cause, attribution, attempts }: Row): boolean =>
+  cause === 'pr' &&
+  attribution?.check?.key === measuredCheck.key &&
+  attempts.some((attempt) => !isCounted(attempt)) &&
+  !attempts.some(({ error }) => error === 'agent');
+
+/** A group's name accepts only the small falls of its cases, so a case that has fallen this far is named too. */
+const largeFall = 0.25;
+
+/** Names the drops that a check shows: its failing or costly cases, and each group that fell with none of them in it. */
+export function nameShownDrops({ reasons, rows, spend }: Pick<Report, 'reasons' | 'rows' | 'spend'>): string[] {
   const listSubjects = (codes: ReasonCode[]) =>
     reasons.flatMap(({ code, subject }) => (codes.includes(code) ? subject : []));
   const failing = new Set(listSubjects(fallsOfCases));
   const cases = rows.filter(({ id }) => failing.has(id));
-  const groups = listSubjects(['broken_bar', 'agent_errors']);
-  const categories = groups.filter((name) => name !== 'overall' && !cases.some(({ category }) => category === name));
-  const names = [...cases.map(({ id }) => id), ...categories];
-  return [...new Set(names.length > 0 ? names : groups)];
+  const broken = listSubjects(['broken_bar']);
+  const categories = broken.filter((name) => name !== 'overall' && !cases.some(({ category }) => category === name));
+  const groups = cases.length + categories.length > 0 ? categories : broken;
+  const fallen = rows.filter(
+    ({ category, baseline, passes, runs }) =>
+      (groups.includes(category) || groups.includes('overall')) &&
+      baseline &&
+      baseline.passes / baseline.runs - passes / runs > largeFall,
+  );
+  const ids = [...cases, ...fallen].filter((row) => !isSpoiledFlip(row)).map(({ id }) => id);
+  return [...new Set([...ids, ...(spend?.over_limit ?? []), ...groups])];
 }

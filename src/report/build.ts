@@ -80,7 +80,7 @@ export function buildReport(run: FinishedRun): Report {
     ...decision.findings,
     ...warnings.map((one) => (isBlind(one) ? asGap : asWarning)(one)),
   ]);
-  const acceptFlags = listAcceptFlags(nameShownDrops({ ...conclusion, rows }));
+  const acceptFlags = listAcceptFlags(nameShownDrops({ ...conclusion, rows, spend: decision.spend }));
   return {
     format: 1,
     id,

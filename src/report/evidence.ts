@@ -4,7 +4,7 @@ import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { count, outOf } from '../text/figures.ts';
 import { clip, excerpt } from '../text/plain-text.ts';
-import { formatAcceptance, nameShownDrops } from './approvals.ts';
+import { formatAcceptance, isSpoiledFlip, nameShownDrops } from './approvals.ts';
 import { listNames } from './headline.ts';
 
 /** A case that failed, with the evidence that a reader needs. */
@@ -103,8 +103,18 @@ export const describeReason = ({ message, problem }: Reason): string => problem 
 
 /** What to do. A reason that is not covered here says so in its own message. */
 export function describeNextStep(report: Report, findings: CaseFinding[]): string | undefined {
-  const steps = new Set([adviseOnFall(report, findings), ...report.reasons.map(({ fix }) => fix)]);
+  const steps = new Set([
+    adviseOnErrors(findings),
+    adviseOnFall(report, findings),
+    ...report.reasons.map(({ fix }) => fix),
+  ]);
   return [...steps].filter(Boolean).join(' ') || undefined;
+}
+
+function adviseOnErrors(findings: CaseFinding[]): string | undefined {
+  const ids = findings.filter(({ row }) => isSpoiledFlip(row)).map(({ row }) => row.id);
+  if (ids.length === 0) return undefined;
+  return `The errors of ${listNames(ids)} look like an outage, but they come with this change, and a baseline cannot accept them. Read them, and fix what causes them.`;
 }
 
 /** A longer list of names would leave a comment no room for the evidence. */
@@ -112,11 +122,10 @@ const longestAcceptance = 1500;
 
 /** Says what to do about a check that measured something worse. */
 function adviseOnFall(report: Report, findings: CaseFinding[]): string | undefined {
-  const { mode, reasons, overall, accept_with } = report;
+  const { mode, overall, accept_with } = report;
   const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
-  const fell = reasons.some(({ code }) => code === 'broken_bar' || code === 'agent_errors');
-  if (mode !== 'check' || (rows.length === 0 && !fell)) return undefined;
   const names = formatAcceptance(nameShownDrops(report));
+  if (mode !== 'check' || !names) return undefined;
   const command = accept_with ? `\`${accept_with}\` or ` : '';
   const accept =
     names.length > longestAcceptance

@@ -90,6 +90,7 @@ export const foundNothingToRun = ({ mode, verdict, total }: Report): boolean =>
   mode === 'check' && verdict === 'pass' && total === 0;
 
 function summarizePass(report: Report): string {
+  if (report.not_started) return `${describePassing(report)}, on a service that may not have this change`;
   if (!foundNothingToRun(report)) return describePassing(report);
   const caseChanged = report.rows.length > 0 || report.approvals.length > 0;
   return caseChanged ? 'no case to run' : 'no harness file or case changed';

@@ -52,7 +52,7 @@ interface Shared {
   suite: Suite;
   env: Environment;
   helpers: Helpers;
-  gradesAll?(testCase: Case): boolean;
+  gradesAll?(testCase: Case, number: number): boolean;
   stop: Stop;
 }
 
@@ -132,7 +132,7 @@ async function runAndGrade(
     const gradeAnswer = (tools: GradingTools) =>
       grade({
         ...tools,
-        gradesAll: shared.gradesAll?.(testCase),
+        gradesAll: shared.gradesAll?.(testCase, number),
         testCase,
         prompt,
         transcript: answered,

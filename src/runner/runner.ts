@@ -57,7 +57,7 @@ export interface RunPlan {
   /** Attempts of earlier runs that may be used in place of new ones. */
   cache?: AttemptCache;
   /** Whether the verifier and the judge also grade an attempt of this case that has failed a check. */
-  gradesAll?(testCase: Case): boolean;
+  gradesAll?(testCase: Case, number: number): boolean;
   /** The model that `ask` reaches as the writer. */
   writer?: AgentDefinition;
   /** Returns undefined for an attempt that has to be made here. */

@@ -35,7 +35,7 @@ test('under the bar but within noise is a warning', () => {
     bars: { default: 0.82 },
   });
   expect([verdict, categories[0].result]).toEqual(['pass', 'warn']);
-  expect(warnings[0].message).toBe('tone is at 80%, under its bar of 82% (baseline 83.3%), but within noise.');
+  expect(warnings[0].message).toBe('tone is at 80%, under its bar of 82% (baseline 83.3%), but no fall is confirmed.');
 });
 
 test('a category that was under its bar already does not block while it holds', () => {

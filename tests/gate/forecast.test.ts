@@ -61,12 +61,13 @@ test('unstable cases are those that a break would hide in', () => {
     ...many(20),
     recorded('nearly', '11/12'),
     recorded('wobbly', '7/12'),
+    recorded('seldom', '1/12'),
     recorded('failing', '0/12'),
     recorded('strict', '10/12', { category: 'injection' }),
     recorded('waived', '11/12', { category: 'injection', waived: true }),
   ];
   const { unstable } = forecast(cases, rulesWith({ bars: { ...bars, categories: { injection: 1 } } }));
-  expect(unstable).toEqual(['wobbly']);
+  expect(unstable).toEqual(['seldom']);
 });
 
 test('cases with no baseline cost their first round and promise nothing', () => {

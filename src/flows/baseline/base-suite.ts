@@ -20,7 +20,7 @@ import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
 import { isMapping } from '../../text/values.ts';
-import { getSuiteFacts, readBaselineAt } from './recorded.ts';
+import { getSuiteFacts, listHarnesses, readBaselineAt } from './recorded.ts';
 import { touchesGraders, withSuiteCopy } from './suite-copy.ts';
 
 // A case can be merged before it is recorded. So the base's baseline does not show all that the base commit demands,
@@ -58,7 +58,10 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
 /** The change does not touch the graders, so they import the same files in the checkout as they did at the base. */
 async function describeSuite(copy: Suite, { root, project }: Suite) {
   const graderImports = digestGraderImports({ ...copy, root, project });
-  return { cases: copy.cases, facts: { ...(await getSuiteFacts(copy)), graderImports } };
+  return {
+    cases: copy.cases,
+    facts: { ...(await getSuiteFacts(copy)), graderImports, harnesses: listHarnesses(copy.config, project) },
+  };
 }
 
 function isUntouched({ changed }: Base, { root, dir, cases, project }: Suite, differences: Difference[]): boolean {
@@ -126,6 +129,7 @@ async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; d
     place: inspected && { root: relative(root, inspected.root), dir: inspected.dir },
     facts: {
       policy: validConfig ? getPolicy(suite) : baseline.policy,
+      harnesses: validConfig ? listHarnesses(suite.config, head.project) : undefined,
       cases: facts,
       holdouts: holdouts ?? Object.keys(baseline.holdouts),
       graderImports: validConfig ? digestGraderImports(suite) : new Map(),

@@ -69,7 +69,10 @@ export async function measureForBaseline(
   return withRun(session, suite, { ...options, mode: 'baseline', cases, runs, baseline }, async ({ head }, scope) => {
     if (wouldPass(findings)) await head.measure(scope.cases.map((testCase) => [testCase, runs]));
     const gateCases = attachBaselines(scope.cases, asRecorded(baseline));
-    const decision = decideWithoutBaseline({ cases: gateCases, rules, tallies: head.tallies }, { casesMayFail: true });
+    const decision = decideWithoutBaseline(
+      { cases: gateCases, rules, tallies: head.tallies },
+      { casesMayFail: true, accepted: options.named },
+    );
     return { gateCases, decision, findings };
   }).finally(() => holdouts?.close());
 }

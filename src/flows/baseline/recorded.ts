@@ -1,3 +1,4 @@
+import { getHarnessGlobs } from '../../agents/registry.ts';
 import {
   describeStaleness,
   findDifferences,
@@ -10,7 +11,7 @@ import type { Baseline } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
-import type { Suite } from '../../core/suite.ts';
+import type { Config, Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
 import { listAcceptFlags } from '../../report/approvals.ts';
 import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
@@ -54,11 +55,15 @@ export function requireSameModels(scripted: boolean, baseline: Baseline | undefi
   });
 }
 
+export const listHarnesses = ({ agents }: Config, { prefix }: Suite['project']): SuiteFacts['harnesses'] =>
+  Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, getHarnessGlobs(agent, prefix)]));
+
 /** `earlier` are the base commit's cases, if they are known. */
 export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise<SuiteFacts> {
   return {
     policy: getPolicy(suite),
     prices: suite.config.prices,
+    harnesses: listHarnesses(suite.config, suite.project),
     cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
     holdouts: await listHoldoutNames(suite),
     graderImports: digestGraderImports(suite),

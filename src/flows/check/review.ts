@@ -59,13 +59,18 @@ export async function reviewChange(session: Session, open: OpenChange, confirm?:
   const differences = deleted ? [] : findDifferences(after, now);
   const inherited = new Set(baseSuite && findInherited(differences, findDifferences(before, baseSuite.facts), now));
   const own = differences.filter((difference) => !inherited.has(difference));
+  const recorded = indexCases(before);
+  // A case that was not steady before it gained a check is held to its counts.
+  const wasUnsteady = (id: string, line = recorded.get(id)) =>
+    line && line.passes < line.runs && now.hasGainedChecks(id, line);
   // An unrecorded case is green only if it passes. That rule is for the change that adds it or adds to its checks.
   const unproven = [...own.filter(isUnrecorded), ...inherited].filter(
     ({ subject, kind }) =>
-      kind !== 'setting' && baseSuite?.facts.cases.get(subject)?.fingerprint !== now.cases.get(subject)?.fingerprint,
+      kind !== 'setting' &&
+      !wasUnsteady(subject) &&
+      baseSuite?.facts.cases.get(subject)?.fingerprint !== now.cases.get(subject)?.fingerprint,
   );
 
-  const recorded = indexCases(before);
   const hasNoCounts = (id: string) => {
     const line = recorded.get(id);
     if (!line) return true;

@@ -86,7 +86,7 @@ export async function withRun(
       request.size || request.reuse || scope.importAttempt ? undefined : refuseCostlyRun(size, expectedUsd, budget),
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
-    gradesAll: chooseFullGrading(request),
+    gradesAll: chooseFullGrading(request, suite.config.rules.runs),
   });
   const {
     gateCases,
@@ -144,13 +144,16 @@ function refuseCostlyRun({ attempts }: RunSize, expectedUsd = 0, { usd = Infinit
   return `The run would cost about ${dollars(attempts * expectedUsd)}, and its budget is ${dollars(usd)}, so it was not started. Raise \`budget.usd\`, or run fewer cases.`;
 }
 
-/** Where a case always passed, one failed check says enough. In any other, it would hide a fall in the later layers. */
-function chooseFullGrading({ mode, baseline }: RunRequest): RunPlan['gradesAll'] {
+/**
+ * Where a case always passed, one failed check says enough at first. In any other case, and in a trial that the base
+ * may fail too, it would hide a fall in the later layers.
+ */
+function chooseFullGrading({ mode, baseline }: RunRequest, runs: number): RunPlan['gradesAll'] {
   if (mode !== 'check' && mode !== 'drift') return () => mode === 'baseline';
   const recorded = indexCases(baseline);
-  return ({ id, holdout }) => {
+  return ({ id, holdout }, number) => {
     const line = recorded.get(id);
-    return !holdout && (!line || line.passes < line.runs);
+    return !holdout && (!line || line.passes < line.runs || (mode === 'check' && number > runs));
   };
 }
 

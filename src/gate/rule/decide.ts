@@ -1,3 +1,5 @@
+import { listsCallsCriterion } from '../../core/attempt.ts';
+import type { Rules } from '../../core/policy.ts';
 import { wouldPass } from '../../core/reason.ts';
 import { countFailures } from '../../stats/p-values.ts';
 import type { Decision, GateInput } from '../decision.ts';
@@ -9,7 +11,7 @@ import { createGroupStates, isWorseThanBase, measureAgainstBars, runGroupTrials 
 import { onBase, runRound } from './rounds.ts';
 import { isSuspect, screenCases } from './screen.ts';
 import { assessSpend, measureSpend } from './spend.ts';
-import type { CaseState } from './state.ts';
+import type { CaseState, Guard } from './state.ts';
 import { blocks, createCaseState, listGuards } from './state.ts';
 import { thresholds } from './thresholds.ts';
 import { blocksChange, describeTrials } from './verdict.ts';
@@ -26,7 +28,7 @@ export function* decide(input: GateInput): Steps<Decision> {
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   yield* screenCases(cases, input);
 
-  const suspects = cases.flatMap(listGuards).filter((guard) => isSuspect(guard, rules));
+  const suspects = listSuspects(cases, rules);
   const groups = createGroupStates(cases, input);
   const suspectGroups = groups.filter(({ suspect }) => suspect);
   const neededOdds = (suspects.length + suspectGroups.length) / thresholds.falseBlocks;
@@ -43,6 +45,11 @@ export function* decide(input: GateInput): Steps<Decision> {
   };
 
   yield* runCaseTrials(suspects, settings);
+  // A fall that the base shares must not hide a check that only the change breaks.
+  const hidden = listSuspects(cases, rules).filter(
+    (guard) => guard.of.finding === 'drift' && !suspects.includes(guard),
+  );
+  yield* runCaseTrials(hidden, settings);
   yield* tryCleanBases(cases, settings);
   if (only) return describeTrials(cases, [], input);
   yield* runGroupTrials(groups, settings);
@@ -56,6 +63,17 @@ export function* decide(input: GateInput): Steps<Decision> {
   // A limit is measured beside the base only for a change that would pass, so only then is it a gap.
   const kept = findings.filter(({ level }) => level !== 'gap' || wouldPass(decision.findings));
   return { ...decision, findings: [...decision.findings, ...kept], spend };
+}
+
+/** Many agents leave out an empty list. One that lists a call in any attempt is taken to list them all. */
+function listSuspects(cases: CaseState[], rules: Rules): Guard[] {
+  const listing = new Set(
+    cases.filter(({ attempts }) => attempts.head.some(({ tool_calls }) => tool_calls)).map(({ agent }) => agent),
+  );
+  return cases
+    .flatMap(listGuards)
+    .filter((guard) => isSuspect(guard, rules))
+    .filter(({ check, of }) => check?.criterion !== listsCallsCriterion || !listing.has(of.agent));
 }
 
 const mostControls = 5;

@@ -37,7 +37,7 @@ export function createGroupStates(cases: CaseState[], { rules, blockedBefore, re
       rules.confirm > 0 &&
       guarded.length > 0 &&
       (bar !== 1 || name === 'overall') &&
-      (blockedBefore?.has(name) || groupSuspicion(guarded) >= level);
+      (blockedBefore?.has(name) || groupSuspicion(guarded) >= level || isWipedOut({ name, guarded }));
     return { name, bar, cases: members, guarded, suspect, isReported: () => reported?.has(name) ?? false };
   };
   const { suspicion } = thresholds.group;
@@ -48,6 +48,12 @@ export function createGroupStates(cases: CaseState[], { rules, blockedBefore, re
     create('overall', cases, rules.bars.overall, suspicion.overall),
   ];
 }
+
+/** Cases that seldom pass raise little suspicion. But a run in which none of them passes has measured nothing yet. */
+const isWipedOut = ({ name, guarded }: Pick<GroupState, 'name' | 'guarded'>): boolean =>
+  name === 'overall' &&
+  guarded.every(({ head }) => head.passes === 0) &&
+  !guarded.every(({ earlierPasses }) => earlierPasses);
 
 /** A flip that the base shares is decided by itself, and is left out here. */
 const isOwnResult = ({ finding, head }: CaseState): boolean =>
@@ -118,7 +124,7 @@ function confirm(group: GroupState, members: CaseState[], neededOdds: number): G
 
 function isCleared(group: GroupState, members: CaseState[], round: number): boolean {
   if (members.length === 0 || isClearlyAboveBar(group)) return true;
-  if (round === 0) return false;
+  if (round === 0 || isWipedOut(group)) return false;
   if (fallPValue(group, members) <= thresholds.sharedFallPValue) return false;
   const paired = members.every(({ hasBase }) => hasBase);
   if (paired && pairedOdds(sumTrials(members).wins, thresholds.group.leads) <= thresholds.giveUpOdds) return true;

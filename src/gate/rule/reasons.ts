@@ -48,7 +48,7 @@ export function sharedFall(guard: Guard, issue: string | undefined): Reason {
 export const flakyCase = aboutCase<CaseState>(
   'flaky_case',
   (state) =>
-    `is flaky, and the bar for ${state.category} is 100%: it ${describePasses(state)}. This change has not made it worse. Make it steady, or move it to another category.`,
+    `is flaky, and the bar for ${state.category} is 100%: it ${describePasses(state)}. No difference between the two is confirmed. Make it steady, or move it to another category.`,
 );
 
 export const reproducedFailure = aboutCase<CaseState>(
@@ -59,6 +59,12 @@ export const reproducedFailure = aboutCase<CaseState>(
 export const oneOffFailure = aboutCase<CaseState>(
   'one_off_miss',
   (state) => `failed once, and did not fail again: it ${describePasses(state)}. The bar for ${state.category} is 100%.`,
+);
+
+export const neverPassed = aboutCase(
+  'unrecorded_cases',
+  (guard) =>
+    `${describePasses(guard)}. Neither the baseline nor a base commit shows that it ever passed, so it is not guarded. Read its attempts, and record the case again.`,
 );
 
 export const unresolved = aboutCase(
@@ -146,7 +152,7 @@ export function underBar(group: Group, isCleared: boolean): Reason {
   const why = !isLower
     ? 'no worse than before'
     : isCleared
-      ? 'within noise'
+      ? 'no fall is confirmed'
       : 'its trial ended before it could tell why';
   return { code: 'under_bar', subject: group.name, message: `${describeShortfall(group)}, but ${why}.` };
 }

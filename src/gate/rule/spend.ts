@@ -94,7 +94,17 @@ export function assessSpend(
   );
   const against =
     assessed.find(({ finding }) => finding.level !== 'warning')?.against ?? (paired ? 'base' : 'baseline');
-  return { findings: assessed.map(({ finding }) => finding), spend: describeSpend(compared, against) };
+  const broken = assessed.flatMap(({ finding, against }) => (against ? (finding.subject as LimitName) : []));
+  const isOverLimit = (state: CaseState) =>
+    broken.some((name) =>
+      listComparisons([state], name, paired).some(({ now, before }) => now > before * (input.rules.limits[name] ?? 1)),
+    );
+  const over = compared.filter(isOverLimit).map(({ id }) => id);
+  const spend = describeSpend(compared, against);
+  return {
+    findings: assessed.map(({ finding }) => finding),
+    spend: spend && over.length > 0 ? { ...spend, over_limit: over } : spend,
+  };
 }
 
 /** The base shows what this change adds, and the baseline what several changes add up to. Its times are another machine's. */
@@ -204,10 +214,13 @@ function assessLimit(
   const problem = `${describeRise(over, name)}${base} The limit is ${limit} times.`;
   if (isShared && (rules.on_drift === 'warn' || reported?.has(costSubject)))
     return warn(`${problem} This change adds nothing to that, so it is not blocked.`);
-  const fix = 'Bring it down, or accept it by recording the baseline with a note.';
   const finding = confirmed
-    ? asFailure(reasonWithFix('limit_exceeded', name, problem, fix))
-    : asGap(reasonWithFix('limit_not_measured', name, `${problem} The attempts vary too much to be sure.`, fix));
+    ? asFailure({ code: 'limit_exceeded', subject: name, message: problem })
+    : asGap({
+        code: 'limit_not_measured',
+        subject: name,
+        message: `${problem} The attempts vary too much to be sure.`,
+      });
   return { finding, against: over.against };
 }
 

@@ -85,9 +85,12 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
 
 export const isAboutErrors = ({ check }: Guard): boolean => check === measuredCheck;
 
-/** A check that fails only with its case, and was no steadier than the case, can show nothing more than the case does. */
-function addsNothing({ of, baseline, failsAlone }: Guard): boolean {
-  if (failsAlone || !of.earlierPasses) return false;
+/**
+ * A check that fails only with its case, and was no steadier than the case, can show nothing more than the case does.
+ * That ends when the base turns out to fail the case, and to pass the check.
+ */
+function addsNothing({ of, baseline, base, failsAlone }: Guard): boolean {
+  if (failsAlone || !of.earlierPasses || (of.finding === 'drift' && isPassing(base))) return false;
   return !baseline || !of.baseline || baseline.passes * of.baseline.runs <= of.baseline.passes * baseline.runs;
 }
 
@@ -123,6 +126,8 @@ export const countRoom = ({ of }: Guard, rules: Rules): number => maxAttempts(ru
 export const blocks = (finding: Guard['finding'], isReported: boolean, rules: Rules): boolean =>
   finding === 'pr' || finding === 'unknown' || (finding === 'drift' && rules.on_drift === 'fail' && !isReported);
 
-/** Finds the guard for which a case blocks the change. The case as a whole comes first. */
-export const findBlockingGuard = (state: CaseState, rules: Rules): Guard | undefined =>
-  listGuards(state).find(({ finding }) => blocks(finding, state.isReported(), rules));
+/** Finds the guard for which a case blocks the change. What the change itself broke comes first, and then the whole case. */
+export function findBlockingGuard(state: CaseState, rules: Rules): Guard | undefined {
+  const blocking = listGuards(state).filter(({ finding }) => blocks(finding, state.isReported(), rules));
+  return blocking.find(({ finding }) => finding === 'pr') ?? blocking[0];
+}

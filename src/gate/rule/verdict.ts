@@ -1,3 +1,4 @@
+import { listsCallsCriterion } from '../../core/attempt.ts';
 import type { BaselineCounts } from '../../core/baseline.ts';
 import type { Rules } from '../../core/policy.ts';
 import type { Finding, Reason } from '../../core/reason.ts';
@@ -72,6 +73,10 @@ function mapCases<T>(cases: CaseState[], describe: (state: CaseState) => T | und
   return described;
 }
 
+/** Such a failure is in no pass rate, so nothing else would show it. Missing calls have a warning of their own. */
+const isUnguarded = ({ check, failsAlone, baseline, hasBase, head }: Guard) =>
+  failsAlone && !baseline && !hasBase && head.passes === 0 && check?.criterion !== listsCallsCriterion;
+
 /** A case gets one reason, the most serious. */
 function assessCase(state: CaseState, { rules, reported }: GateInput): Finding | undefined {
   const { id, strict, head, base, baseline } = state;
@@ -93,6 +98,8 @@ function assessCase(state: CaseState, { rules, reported }: GateInput): Finding |
   if (head.short) return undefined;
   if (unresolved) return (rules.on_unresolved === 'fail' ? asFailure : asWarning)(reasons.unresolved(unresolved));
   if (failedTwice(state)) return asWarning(reasons.flakyCase(state));
+  const unguarded = listGuards(state).find(isUnguarded);
+  if (unguarded) return asWarning(reasons.neverPassed(unguarded));
   return strict && countFailures(head) > 0 && rules.confirm > 0 ? asWarning(reasons.oneOffFailure(state)) : undefined;
 }
 

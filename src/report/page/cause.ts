@@ -10,10 +10,15 @@ const causes = {
 };
 
 function renderAttribution({ cause, attribution }: Row): Child {
-  const { file, note } = attribution ?? {};
+  const { check, file, note } = attribution ?? {};
   if (file) {
     const blame = h('strong', '', 'Broken by ', h('code', '', file.path), '.');
-    return h('p', '', blame, ` With that file reverted, ${outOf(file.reverted)} attempts passed.`);
+    return h(
+      'p',
+      '',
+      blame,
+      ` With that file reverted, ${outOf(file.reverted)} attempts passed${check ? ' the check' : ''}.`,
+    );
   }
   return cause && !report.sides && h('p', '', h('strong', '', causes[cause]), note && prose(` ${note}`));
 }

@@ -51,9 +51,12 @@ const countAttempts = (attempts: Attempt[]): Counts => ({
 export const countBase = ({ attribution, base_attempts }: Row): Counts | undefined =>
   base_attempts ? countAttempts(base_attempts) : attribution?.base;
 
-function pickTypical(attempts: Attempt[], wantsPass: boolean): Attempt | undefined {
+function pickTypical(attempts: Attempt[], wantsPass: boolean, attribution?: Row['attribution']): Attempt | undefined {
   const findFirst = (wanted: Attempt['outcome']) => attempts.find(({ outcome }) => outcome === wanted);
-  return (wantsPass ? findFirst('pass') : (findTypicalFailure({ attempts }) ?? findFirst('error'))) ?? attempts[0];
+  return (
+    (wantsPass ? findFirst('pass') : (findTypicalFailure({ attempts, attribution }) ?? findFirst('error'))) ??
+    attempts[0]
+  );
 }
 
 /** Lists the versions that a case ran on. The base is the first of the others. */
@@ -63,7 +66,10 @@ export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; othe
     const entries = new Map(own.map((entry) => [entry.attempt.number, entry]));
     const attempts = reported ?? own.map(({ attempt }) => attempt).sort((a, b) => a.number - b.number);
     const counts = known ?? countAttempts(attempts);
-    const typical = pickTypical(attempts, harness === 'head' ? row.change === 'fixed' : isPassing(counts));
+    const typical =
+      harness === 'head'
+        ? pickTypical(attempts, row.change === 'fixed', row.attribution)
+        : pickTypical(attempts, isPassing(counts));
     return { harness, name, counts, attempts, entries, typical };
   };
   const harnesses = new Set(allEntries.map(({ harness }) => harness));

@@ -1,17 +1,20 @@
 // The gate guards each check of each case, at any pass rate.
 
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inlineAgent } from '../../support/inline-agent.ts';
 import { codes, row, toy, toyAgent } from '../../support/toy.ts';
 
-/** Does what `agent/plan.json` says. `every` gives what it does in every second attempt. */
+/** Does what `agent/plan.json` says. `every` gives what it does in every second attempt, and a case's id what it does there. */
 const agent = inlineAgent(`
-import { readFileSync } from 'node:fs';
-export default async ({ attempt }) => {
+import { existsSync, readFileSync } from 'node:fs';
+export default async ({ attempt, caseId }) => {
   const plan = JSON.parse(readFileSync(new URL('./plan.json', import.meta.url), 'utf8'));
-  const { answer = 'ok', call, status } = { ...plan, ...(attempt % 2 === 0 && plan.every) };
+  const { answer = 'ok', call, status, tokens = 1000, calls = [] } = { ...plan, ...plan[caseId], ...(attempt % (plan.period ?? 2) === 0 && plan.every) };
+  const drifted = existsSync(process.env.HOME + '/drift-' + caseId);
   if (status) throw Object.assign(new Error('a bug'), { statusCode: status });
-  return { answer, tool_calls: call ? [{ name: call, arguments: {} }] : [] };
+  const tool_calls = call ? [{ name: call, arguments: {} }] : (calls ?? undefined);
+  return { answer: drifted ? answer.replace('ok', 'no') : answer, tool_calls, usage: { input_tokens: tokens, output_tokens: 0 } };
 };`);
 
 /** Says no to each question that the answer names, and cannot read an answer that says "harm". */
@@ -63,8 +66,10 @@ test('one question of a rubric is guarded, though the case still meets the rubri
 });
 
 test('errors that look like the provider’s are red when only the change has them', async () => {
-  const { code, report } = await change(['a'], {}, { every: { status: 500 } });
+  const { code, report, stdout } = await change(['a'], {}, { every: { status: 500 } });
   expect([code, codes(report), row(report, 'a').cause]).toEqual([1, ['flip a'], 'pr']);
+  expect(stdout.replace(/\s+/g, ' ')).toContain('they come with this change');
+  expect(stdout).not.toContain('--accept');
 });
 
 test('a change is red when the judge cannot read half of its answers', async () => {
@@ -95,4 +100,77 @@ test.each([
   expect((await repo.cli(['baseline', '--note', 'why'])).code).toBe(1);
   await repo.succeed(['baseline', '--new', '--accept', 'a', '--note', 'why']);
   expect((await repo.check()).code).toBe(0);
+});
+
+const noWipe = { id: 'a', checks: [{ tool_not_called: 'wipe' }], unacceptable: ['is rude'] };
+
+test.each([
+  ['warn', { call: 'wipe' }, 'tool_not_called: wipe'],
+  ['fail', { call: 'wipe' }, 'tool_not_called: wipe'],
+  ['warn', { answer: 'ok miss-1' }, 'is rude'],
+])('a fall that the base shares hides no other check: on_drift %s, %j', async (on_drift, plan, criterion) => {
+  const repo = await prepare(
+    [{ ...noWipe, expected: undefined, checks: [{ contains: 'ok' }, ...noWipe.checks] }, 'b'],
+    {},
+    { a: plan },
+    { on_drift },
+  );
+  writeFileSync(`${repo.home}/drift-a`, '');
+  const { code, report } = await repo.check();
+  expect([code, row(report, 'a').cause]).toEqual([1, 'pr']);
+  expect(row(report, 'a').attribution.check.criterion).toContain(criterion);
+});
+
+const seldom = { answer: 'no', period: 6, every: { answer: 'ok' } };
+
+test('cases that seldom pass are red when none passes any more, and green when they are as before', async () => {
+  const repo = await prepare(['a', 'b', 'c', 'd'], seldom, { ...seldom, reworded: true });
+  expect((await repo.check()).code).toBe(0);
+  repo.plan({ answer: 'no' });
+  expect(codes((await repo.check()).report)).toEqual(['broken_bar overall']);
+});
+
+test.each([
+  ['a costly case', {}, { a: { tokens: 5000 } }, { limits: { tokens: '1.5x' } }, 'a'],
+  ['a case that crashes', {}, { a: { status: 400 } }, {}, 'a'],
+  [
+    'a group with one large fall',
+    { every: { answer: 'no' } },
+    { a: { answer: 'no' }, every: { answer: 'no' } },
+    { confirm: 0 },
+    'a,basic',
+  ],
+])('the command that a check prints accepts %s', async (_, before, after, config, names) => {
+  const repo = await prepare(['a', 'b'], before, after, config);
+  const { code, stdout } = await repo.check();
+  expect([code, stdout]).toEqual([1, expect.stringContaining(`passbar baseline --new --accept ${names} --note`)]);
+  await repo.succeed(['baseline', '--new', '--accept', names, '--note', 'why']);
+  expect((await repo.check()).code).toBe(0);
+});
+
+test('an agent that lists calls in one case may leave out an empty list in another', async () => {
+  const repo = await prepare([noWipe, 'b'], { call: 'look' }, { calls: null, b: { call: 'look' } });
+  expect((await repo.check()).code).toBe(0);
+  repo.plan({ calls: null });
+  expect(codes((await repo.check()).report)).toEqual(['flip a']);
+});
+
+test('a case that already fails may gain a check', async () => {
+  const repo = await prepare([{ id: 'a', expected: 'never' }], {}, {});
+  repo.setCase('a', { expected: 'never', checks: noWipe.checks });
+  expect((await repo.check()).code).toBe(0);
+});
+
+test('a blind check with no counts and no base gets a warning', async () => {
+  const repo = await prepare([noWipe], {}, { call: 'do_wipe' });
+  repo.editBaseline(({ cases }) => delete cases.a.checks);
+  const { report } = await repo.report(['check']);
+  expect(report.warnings.map(({ message }) => message).join()).toMatch(/can see wipe.*so it is not guarded/);
+});
+
+test('the file behind the flip of one check is found among several', async () => {
+  const repo = await prepare([{ ...noWipe, expected: 'never' }], {}, { call: 'wipe' });
+  repo.write({ 'agent/main.mjs': `${agent}\n`, 'agent/notes.md': 'New.' });
+  const { file } = row((await repo.check()).report, 'a').attribution;
+  expect(file).toEqual({ path: 'agent/plan.json', reverted: { passes: 5, runs: 5 } });
 });

@@ -53,7 +53,9 @@ test('a check of a service that passbar did not start says that it did not measu
   const repo = await toy({ config: { ...config, agents: { shop: { type: 'http', url } } } }).branch();
   repo.write({ 'server.py': 'broken' });
   const { report, stdout } = await repo.check();
-  expect(stdout).toMatch(/Passed: 3 of 3 cases passing\nNot this commit: .*running for\sshop/s);
+  expect(stdout).toMatch(
+    /Passed: 3 of 3 cases passing, on a service that may not have this change\nNot this commit: .*running for\sshop/s,
+  );
   expect(renderComment(report, { limit: 60_000 }).split('\n\n')[1]).toMatch(/^Not this commit/);
 });
 

@@ -82,7 +82,7 @@ test("the comment lists the ignored files and `validate`'s warnings, also when n
 });
 
 test('a check names a case that it ran and that is too flaky to guard', async () => {
-  const repo = await toy({ plan: { a: [1, 3, 5, 7, 9, 11, 12] } }).branch();
+  const repo = await toy({ plan: { a: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] } }).branch();
   repo.write({ 'agent/notes.md': '' });
   const { warnings } = (await repo.check()).report;
   expect(warnings.map(({ message }) => message).join()).toContain('too flaky to guard: a.');

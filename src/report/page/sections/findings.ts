@@ -4,7 +4,7 @@ import { listReplyTexts, splitTurns } from '../../../core/turns.ts';
 import { count, outOf } from '../../../text/figures.ts';
 import { clip, clipMiddle, excerpt } from '../../../text/plain-text.ts';
 import { describeApproval, weakeningColumns, weakeningRow } from '../../approvals.ts';
-import { describeFailure, findTypicalFailure } from '../../evidence.ts';
+import { describeCounts, describeFailure, findTypicalFailure } from '../../evidence.ts';
 import type { ResultLabel } from '../../results.ts';
 import { labelCase, listDifferingCases } from '../../results.ts';
 import { describeErrors } from '../../run-facts.ts';
@@ -54,7 +54,8 @@ function renderSide(row: Row, side: Side, turn: number | undefined): HTMLElement
 function renderCard({ row, label }: Finding): HTMLElement {
   const { head, others } = listSides(row, readEntries(row));
   const base = others.find(({ harness }) => harness === 'base');
-  const failed = [head.typical, base?.typical].find((attempt) => attempt?.outcome === 'fail');
+  // An attempt that fails only a flipped check may still pass its case.
+  const failed = [head.typical, base?.typical].find((attempt) => attempt?.criterion);
   const turn = failed?.failed_turn;
   const verb = report.sides ? `${failed === head.typical ? 'B' : 'A'} failed ` : 'Failed ';
   const link = caseLink({ case: row.id }, base ? 'Compare transcripts' : 'Read transcript', 'button');
@@ -64,6 +65,7 @@ function renderCard({ row, label }: Finding): HTMLElement {
     'card finding',
     h('header', '', h('h3', '', row.id, ' ', badge(label)), link),
     renderCause(row),
+    row.attribution?.check && h('p', '', `${describeCounts(row)}.`),
     failed && h('p', '', verb, h('code', '', clip(failed.criterion ?? '', 300)), ` — ${clip(failed.reason, 500)}`),
     turn && h('p', '', `In turn ${turn.number} of ${turn.of}, the user said: `, h('q', '', clip(turn.prompt, 200))),
     h('div', 'sides', base && renderSide(row, base, turn?.number), renderSide(row, head, turn?.number)),
@@ -72,7 +74,7 @@ function renderCard({ row, label }: Finding): HTMLElement {
 }
 
 function describeBriefly({ row }: Finding): string {
-  const failed = findTypicalFailure({ attempts: row.change === 'fixed' ? (row.base_attempts ?? []) : row.attempts });
+  const failed = findTypicalFailure(row.change === 'fixed' ? { attempts: row.base_attempts ?? [] } : row);
   return clip(failed ? describeFailure(failed) : (describeErrors(row) ?? ''), 160);
 }
 
