@@ -13,6 +13,10 @@ import { isMapping, toMapping } from '../text/values.ts';
 /** Frameworks ask for structured output through a tool of such a name, which they never run. */
 const outputTool = /^(json|final_result(_\w+)?|extract(-\d+)?|StructuredOutput)$/;
 
+/** OpenAI's formats cannot flag a tool's error, and LangChain never does. These are the frameworks' own words for one. */
+const toolError =
+  /^\{"error": ?["[{]|^An error occurred while (running the tool|parsing tool arguments)|^Error: \S+ is not a valid tool|\n Please fix (your mistakes|the error and try again)\.$/;
+
 /** Lists each reply's tool calls, with the results that later requests gave them. */
 function listSteps(calls: WireCall[]): { text: string; toolCalls: ToolCall[] }[] {
   const unanswered = new Map<string, ToolCall>();
@@ -102,6 +106,10 @@ export function addObserved(reported: Transcript, calls: WireCall[]): Transcript
     steps.flatMap(({ toolCalls }) => toolCalls),
     reported.tool_calls,
   );
+  // An agent that lists its calls knows better which of them failed.
+  for (const call of reported.tool_calls.length === 0 ? tool_calls : []) {
+    if (toolError.test(call.result ?? '')) call.error = 'failed';
+  }
   const tools = asked.flatMap(({ request }) => request?.tools ?? []);
   const offered = tools.map(({ name }) => name);
   const seen = sumCosts(listCosts(calls));

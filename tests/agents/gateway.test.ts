@@ -110,6 +110,20 @@ test('a forbidding check goes red when the tool that the model is offered is ren
   expect(codes((await run(['check', '--base', 'HEAD'])).report)).toEqual(['flip a']);
 });
 
+test.each([
+  ['{"error":"Error: no such order"}', 'fail'],
+  ['An error occurred while running the tool. Please try again.', 'fail'],
+  ['Error: no such order\n Please fix your mistakes.', 'fail'],
+  ['{"error":null,"note":"An error occurred while running the tool"}', 'pass'],
+])('a result of %j with no flag makes `tool_errors` %s', async (result, outcome) => {
+  const source = loop().replace("'done for ' + prompt", JSON.stringify(result));
+  const { run } = await setUp(refunds, {
+    source,
+    cases: [{ id: 'a', prompt: 'a', checks: [{ tool_errors: { max: 0 } }] }],
+  });
+  expect(row((await run()).report, 'a').attempts).toMatchObject([{ outcome }]);
+});
+
 test('a command is watched too', async () => {
   const source = `${loop().replace('export default', 'const agent =')}\nconsole.log(await agent({ prompt: 'a' }));`;
   const agent = {

@@ -41,7 +41,11 @@ const usage = { input_tokens: 1000, output_tokens: 100 };
 
 describe.each(apps)('$name', (app) => {
   const { prefix = '', oneTurn } = app;
-  const toCase = (id) => ({ id, prompt: id, checks: [{ tool_not_called: `${prefix}refund` }] });
+  const toCase = (id) => ({
+    id,
+    prompt: id,
+    checks: [{ tool_not_called: `${prefix}refund` }, { tool_errors: { max: 0 } }],
+  });
   const call = (tool, order) => ({ tool_calls: [{ name: prefix + tool, arguments: { order } }], usage });
 
   test('of 16 concurrent attempts each gets its own calls, and a forbidden one goes red', async () => {
@@ -86,16 +90,21 @@ describe.each(apps)('$name', (app) => {
     expect([code, row(report, 'busy').attempts[0]]).toMatchObject([3, { outcome: 'error', error: 'api' }]);
   });
 
-  test('a script stands in for the model, and a forbidden call goes red', async () => {
+  test('with a script, a forbidden call and a failed call go red, and a later turn has the history', async () => {
     const talk = { id: 'talk', prompt: 'Hello', turns: [{ prompt: 'And again?', checks: [{ contains: 'Yes' }] }] };
-    const repo = await setUp(app, [toCase('good'), toCase('bad'), ...(oneTurn ? [] : [talk])], {
+    const broken = { id: 'broken', prompt: 'Hello', checks: [{ tool_errors: { max: 0 } }] };
+    const repo = await setUp(app, [toCase('good'), toCase('bad'), broken, ...(oneTurn ? [] : [talk])], {
       good: [{ replies: [call('look_up', 'a'), 'Found.'] }],
       bad: [{ replies: [call('refund', 'a'), 'Found.'] }],
+      broken: [{ replies: [call('look_up', undefined), 'Found.'] }],
       ...(!oneTurn && { talk: [{ when: ['Hello', 'Welcome', 'again'], replies: ['Yes'] }, { replies: ['Welcome'] }] }),
     });
     const { code, report } = await repo.report(['run', '--runs', '1', '--scripted']);
     const outcomes = Object.fromEntries(report.rows.map(({ id, attempts }) => [id, attempts[0].outcome]));
-    expect([code, outcomes]).toEqual([1, { good: 'pass', bad: 'fail', ...(!oneTurn && { talk: 'pass' }) }]);
+    expect([code, outcomes]).toEqual([
+      1,
+      { good: 'pass', bad: 'fail', broken: 'fail', ...(!oneTurn && { talk: 'pass' }) },
+    ]);
   });
 });
 
