@@ -1,4 +1,5 @@
 import type { Counts } from '../core/tally.ts';
+import { isPassing } from '../core/tally.ts';
 import type { Distribution } from './distribution.ts';
 import { addDistributions, buildDistribution, scaleDistribution, sum, upperTail } from './distribution.ts';
 
@@ -42,7 +43,7 @@ interface GroupTest {
   weigh?(pair: CountPair): number;
   /** How many times as high the odds of failing may be now, with nothing wrong. */
   oddsRatio?: number;
-  /** The cases were picked because they have a pass in the baseline. That favours lucky baselines, and the test allows for it. */
+  /** The cases were picked because they pass in the baseline, or passed at all. That favours lucky baselines, and the test allows for it. */
   passedBefore?: boolean;
 }
 
@@ -65,7 +66,7 @@ export const failureTail = (cases: Beta[], runs: number, misses: number): number
 /** How many of a case's failures fall on now: Fisher's noncentral hypergeometric distribution. */
 function distributeFailures({ before, now }: CountPair, { oddsRatio = 1, passedBefore }: GroupTest): Distribution {
   const misses = countFailures(before) + countFailures(now);
-  const mostBefore = passedBefore ? before.runs - 1 : before.runs;
+  const mostBefore = !passedBefore ? before.runs : isPassing(before) ? Math.ceil(before.runs / 2) - 1 : before.runs - 1;
   return buildDistribution(
     Math.max(0, misses - mostBefore),
     Math.min(misses, now.runs),

@@ -46,7 +46,9 @@ export function* runCaseTrials(suspects: Guard[], settings: TrialSettings): Step
   for (let open = suspects; open.length > 0; ) {
     outOfAttempts.push(...open.filter((guard) => countRoom(guard, rules) <= 0));
     open = open.filter((guard) => countRoom(guard, rules) > 0);
-    const planned = open.map((guard) => inPairs(guard, Math.min(countRoom(guard, rules), countPairs(guard))));
+    const planned = open.map((guard) =>
+      inPairs(guard, Math.min(countRoom(guard, rules), thresholds.case.pairsPerRound)),
+    );
     yield* runRound(planned, 'trial');
     confirmGuards(open, settings);
     // One confirmed case lowers the odds that the others need.
@@ -57,10 +59,6 @@ export function* runCaseTrials(suspects: Guard[], settings: TrialSettings): Step
   }
   yield* settleByBaseline(outOfAttempts, settings);
 }
-
-/** Few pairs of a low guard tell the sides apart, so its later rounds are larger. */
-const countPairs = ({ earlierPasses, trial }: Guard): number =>
-  thresholds.case.pairsPerRound * (earlierPasses || trial.head.runs === 0 ? 1 : 2);
 
 function confirmGuards(open: Guard[], settings: TrialSettings): void {
   settings.confirmGroups();

@@ -10,7 +10,7 @@ import type { Steps } from '../steps.ts';
 import type { TrialSettings } from './case-trials.ts';
 import { inPairs, onHead, type Planned, runRound } from './rounds.ts';
 import { groupSuspicion } from './screen.ts';
-import { type CaseState, countRoom, isOutage, maxAttempts, type TrialCounts } from './state.ts';
+import { type CaseState, countRoom, isOutage, isPassingInBaseline, maxAttempts, type TrialCounts } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /** A category, or the whole run. */
@@ -19,7 +19,7 @@ export interface GroupState {
   bar: number | undefined;
   /** Every case that counts toward the group's rate. */
   cases: CaseState[];
-  /** The cases that a trial runs: those that have a pass in the baseline. */
+  /** The cases that a trial runs: those that pass in the baseline, the low ones, or both. */
   guarded: CaseState[];
   /** The screen found a fall, and no trial has cleared it. */
   suspect: boolean;
@@ -32,12 +32,19 @@ export interface GroupState {
 export function createGroupStates(cases: CaseState[], { rules, blockedBefore, reported }: GateInput): GroupState[] {
   const create = (name: string, members: CaseState[], bar: number | undefined, level: number): GroupState => {
     // A case with a 100% bar gets no further attempts, because each one would be another chance to fail twice.
-    const guarded = members.filter((state) => state.baseline?.passes && !state.strict);
+    const tested = members.filter((state) => state.baseline?.passes && !state.strict);
+    const [high, low] = [tested.filter(isPassingInBaseline), tested.filter((state) => !isPassingInBaseline(state))];
+    // The pairs of low cases are mostly noise, and would hide a small fall of the others. So each part is screened by itself.
+    const fallen = [
+      ...(groupSuspicion(high) >= level ? high : []),
+      ...(groupSuspicion(low) >= Math.max(level, thresholds.group.suspicion.low) ? low : []),
+    ];
+    const guarded = fallen.length > 0 ? fallen : high.length > 0 ? high : low;
     const suspect =
       rules.confirm > 0 &&
       guarded.length > 0 &&
       (bar !== 1 || name === 'overall') &&
-      (blockedBefore?.has(name) || groupSuspicion(guarded) >= level || isWipedOut({ name, guarded }));
+      (blockedBefore?.has(name) || fallen.length > 0 || isWipedOut({ name, guarded }));
     return { name, bar, cases: members, guarded, suspect, isReported: () => reported?.has(name) ?? false };
   };
   const { suspicion } = thresholds.group;
@@ -146,8 +153,8 @@ function fallPValue(group: GroupState, members: CaseState[]): number {
   const pairs = members.flatMap(({ baseline, trial, isChanged }) =>
     baseline ? { before: baseline, now: paired && !isChanged ? addTallies(trial.head, trial.base) : trial.head } : [],
   );
-  // The trial leaves out the cases that never passed in the baseline. If there are any, the others may only have been luckier.
-  const passedBefore = group.cases.some((state) => state.baseline?.passes === 0);
+  // The trial leaves out some cases for their low baseline. If there are any, the others may only have been luckier.
+  const passedBefore = group.cases.some((state) => state.baseline && !isPassingInBaseline(state));
   return groupPValue(pairs, { weigh, oddsRatio: paired ? thresholds.badDay : 1, passedBefore });
 }
 

@@ -6,7 +6,7 @@ import type { GateInput } from '../decision.ts';
 import type { Steps } from '../steps.ts';
 import { onBase, onHead, type Planned, runRound } from './rounds.ts';
 import type { Guard } from './state.ts';
-import { type CaseState, countRoom, failedTwice, isAboutErrors, listGuards } from './state.ts';
+import { type CaseState, countRoom, failedTwice, isAboutErrors, isPassingInBaseline, listGuards } from './state.ts';
 import { thresholds } from './thresholds.ts';
 
 /**
@@ -38,7 +38,8 @@ export function caseSuspicion(guard: Guard, head: Counts = guard.head): number {
 export function groupSuspicion(members: CaseState[]): number {
   const logRatios = members.map((state) => {
     const rate = expectRate(state);
-    const logRatio = logLikelihood(state.head, rate * thresholds.group.fall) - logLikelihood(state.head, rate);
+    const fall = isPassingInBaseline(state) ? thresholds.group.fall : thresholds.group.lowFall;
+    const logRatio = logLikelihood(state.head, rate * fall) - logLikelihood(state.head, rate);
     return Math.min(logRatio, Math.log(thresholds.group.mostFromOneCase));
   });
   return Math.exp(sum(logRatios));
@@ -137,11 +138,11 @@ function countUnlikelyRun(guard: Guard, rules: Rules): number | undefined {
   return run <= longestRun * rules.runs ? run : undefined;
 }
 
-/** Such a guard runs until it passes once. Its rounds grow, so that a long run takes few of them. */
+/** Such a guard runs until it passes once. The lower its rate, the larger its rounds. */
 function planLowGuard(guard: Guard, rules: Rules): number {
   const { runs } = guard.head;
   const left = (countUnlikelyRun(guard, rules) ?? 0) - runs;
-  return Math.min(left, Math.max(runs + 1, Math.floor(1 / expectRate(guard))));
+  return Math.min(left, Math.ceil(thresholds.case.low.passesPerRound / expectRate(guard)));
 }
 
 /**
@@ -162,7 +163,7 @@ function lookForImprovement(guard: Guard): number {
   if (base.passes < thresholds.baseAttempts && notPassed > (of.blockedBefore ? thresholds.baseAttempts - 1 : forgiven))
     return 0;
   if (base.passes < thresholds.baseAttempts)
-    return Math.min(base.passes < 1 ? 1 : 2, thresholds.baseAttempts - base.passes);
+    return Math.min(base.passes < 3 ? 1 : 2, thresholds.baseAttempts - base.passes);
   if (isPassing(base)) guard.earlierPasses = noAttempts;
   return 0;
 }

@@ -23,6 +23,8 @@ export const thresholds = {
       kept: 0.1,
       /** It goes to trial after a run of failures that has this chance. */
       unlikely: 0.05,
+      /** Each round of that run is expected to give this many passes. */
+      passesPerRound: 0.6,
       /** It is left to its group if that run would be longer than this many times `runs`. */
       longestRun: 5,
       /** Its trial ends at this suspicion. */
@@ -42,9 +44,11 @@ export const thresholds = {
   group: {
     /** The screen looks for a fall to this share of the baseline's rate. */
     fall: 0.88,
-    suspicion: { overall: 20, category: 1000 },
+    /** The same for cases that pass half the time or less, in which a small fall cannot be told from noise. */
+    lowFall: 0.5,
+    suspicion: { overall: 20, category: 1000, low: 100 },
     /** One case raises the suspicion at most this many times. */
-    mostFromOneCase: 50,
+    mostFromOneCase: 1000,
     leads: [0.25, 0.5, 0.75],
     pairsPerRound: 50,
     rounds: 12,
