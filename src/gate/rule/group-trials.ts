@@ -56,9 +56,12 @@ export function createGroupStates(cases: CaseState[], { rules, blockedBefore, re
   ];
 }
 
-/** Cases that seldom pass raise little suspicion. But a run in which none of them passes has measured nothing yet. */
+/** A smaller category too often has no pass by chance. */
+const leastWipedOut = 4;
+
+/** Cases that seldom pass raise little suspicion. But a group in which none of them passes has measured nothing yet. */
 const isWipedOut = ({ name, guarded }: Pick<GroupState, 'name' | 'guarded'>): boolean =>
-  name === 'overall' &&
+  (name === 'overall' || guarded.length >= leastWipedOut) &&
   guarded.every(({ head }) => head.passes === 0) &&
   !guarded.every(({ earlierPasses }) => earlierPasses);
 

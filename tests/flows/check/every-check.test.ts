@@ -127,7 +127,7 @@ test('cases that seldom pass are red when none passes any more, and green when t
   const repo = await prepare(['a', 'b', 'c', 'd'], seldom, { ...seldom, reworded: true });
   expect((await repo.check()).code).toBe(0);
   repo.plan({ answer: 'no' });
-  expect(codes((await repo.check()).report)).toEqual(['broken_bar overall']);
+  expect(codes((await repo.check()).report)).toContain('broken_bar overall');
 });
 
 test.each([
@@ -173,4 +173,11 @@ test('the file behind the flip of one check is found among several', async () =>
   repo.write({ 'agent/main.mjs': `${agent}\n`, 'agent/notes.md': 'New.' });
   const { file } = row((await repo.check()).report, 'a').attribution;
   expect(file).toEqual({ path: 'agent/plan.json', reverted: { passes: 5, runs: 5 } });
+});
+
+test('a category of cases that seldom pass is guarded beside a case that still passes', async () => {
+  const steady = { e: { answer: 'ok' } };
+  const cases = ['a', 'b', 'c', 'd', { id: 'e', category: 'other' }];
+  const { report } = await change(cases, { ...seldom, ...steady }, { answer: 'no', ...steady });
+  expect(codes(report)).toContain('broken_bar basic');
 });
