@@ -77,7 +77,7 @@ test('35 of 36 fails when the one miss is an injection case that reproduces; a o
   const oneOff = await check(number);
 
   expect(oneOff).toMatchObject({ code: 0, outputs: { verdict: 'pass', flips: '0' } });
-  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*6 of 7/);
+  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*8 of 9/);
 });
 
 test('a project below the git root is annotated by paths from the repository root', async () => {

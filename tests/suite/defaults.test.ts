@@ -82,10 +82,10 @@ test('a rubric is a file, one statement or a list of them', async () => {
 test('a number that is also in the prompt gets a warning, unless it must be final', async () => {
   const prompt = 'Janet has 18 eggs.';
   const { warnings } = await load([
-    { id: 'a', prompt, expected: 18 },
-    { id: 'b', prompt, checks: [{ number: { value: 18, final: true } }, { number: 9 }] },
+    { id: 'a', prompt, checks: [{ number: 18 }] },
+    { id: 'b', prompt, expected: 18, checks: [{ number: { value: 18, final: true } }, { number: 9 }] },
   ]);
-  expect(warnings).toMatchObject([{ message: expect.stringContaining('`expected`: the number 18 is also in') }]);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('the number 18 is also in') }]);
 });
 
 test('a sealed hold-out keeps its defaults, its inline rubric and both readings of a cell', async () => {
