@@ -30,7 +30,7 @@ type Verdict = 'pass' | 'fail' | 'inconclusive';
 /** Why a run ended before it had all its attempts. */
 type StopCode = 'budget' | 'cancelled' | 'crash' | 'missing_cli' | 'missing_key' | 'no_sandbox' | 'spend_limit' | 'unauthorized' | 'unknown_model';
 /** Reports and histories store these codes, and docs/guides/red-check.md explains each one. */
-type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'hook_failed' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unreported_calls' | 'unrecorded_cases' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
+type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flaky_case' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'hook_failed' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unreported_calls' | 'unrecorded_cases' | 'counts_kept' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
 /** Why a run failed or was inconclusive, or what a warning is about. */
 interface Reason {
     code: ReasonCode;
@@ -43,39 +43,15 @@ interface Reason {
     fix?: string;
 }
 
-/** What one attempt of the agent takes, on average. The judge is left out. */
-interface AttemptSpend extends Spend {
-    duration_ms: number;
-}
-interface Spend {
-    tokens: number;
-    /** Null when any price is unknown. */
-    usd: number | null;
-}
-/** `user` is set only when a simulated user took part. */
-interface RunCost {
-    agent: Spend;
-    judge: Spend;
-    user?: Spend;
-}
-
-type AttemptOutcome = 'pass' | 'fail' | 'error';
-type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
-/** Where an error arose, if the agent itself had finished. */
-type GradingStage = 'output' | 'checks' | 'judge';
-type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
-interface Counts {
-    passes: AttemptCount;
-    /** The attempts that count: all but those that a failure of the API or the judge spoiled. */
-    runs: AttemptCount;
-}
-
 interface Usage {
     input_tokens: number;
     output_tokens: number;
     cache_creation_input_tokens?: number;
+    /** The part of `cache_creation_input_tokens` that is kept for an hour, at a higher price. */
+    cache_creation_1h_input_tokens?: number;
     cache_read_input_tokens?: number;
 }
+type UsageByModel = Record<string, Usage>;
 /** What a call does, whichever name the agent has for the tool. `list` shows the names of files, and none of their text. */
 interface ToolAction {
     kind: 'shell' | 'read' | 'write' | 'list' | 'skill' | 'subagent';
@@ -146,6 +122,8 @@ interface TurnResult {
     usage: Usage;
     /** Null when the price is unknown. */
     usd: number | null;
+    /** The tokens behind `usd`. It is unset if they and a price do not give it, as when the agent reports its own cost. */
+    by_model?: UsageByModel;
     /** The end state that the tools exposed to verifiers. */
     state?: unknown;
     /** The skills, subagents and commands that a coding CLI used. */
@@ -163,6 +141,8 @@ interface Transcript extends TurnResult {
     tool_calls: ToolCall[];
     messages: Message[];
     diff?: WorkspaceDiff;
+    /** How many requests to a model the gateway saw. It is unset if the agent is not one that the gateway watches. */
+    model_calls?: number;
     /** The model and CLI that really answered. */
     model?: string;
     cli_version?: string;
@@ -181,11 +161,42 @@ interface Transcript extends TurnResult {
     hook_errors?: string[];
     /** The names of the tools that the agent could call, when they are known. A `*` stands for any text. */
     available_tools?: string[];
+    /** The names of each tool's arguments, if its schema lists them. Whole schemas would fill the journal. */
+    tool_arguments?: Record<string, string[]>;
     /** Set for a conversation, and for a case with attachments. The keys above then cover all turns. */
     turns?: Turn[];
 }
 
+/** What one attempt of the agent takes, on average. The judge is left out. */
+interface AttemptSpend extends Spend {
+    duration_ms: number;
+}
+interface Spend {
+    tokens: number;
+    /** Null when any price is unknown. */
+    usd: number | null;
+}
+/** `user` is set only when a simulated user took part. */
+interface RunCost {
+    agent: Spend;
+    judge: Spend;
+    user?: Spend;
+}
+
+type AttemptOutcome = 'pass' | 'fail' | 'error';
+type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
+/** Where an error arose, if the agent itself had finished. */
+type GradingStage = 'output' | 'checks' | 'judge';
+type CaseStatus = 'pass' | 'flaky' | 'fail' | 'error' | 'not_run';
+interface Counts {
+    passes: AttemptCount;
+    /** The attempts that count: all but those that a failure of the API or the judge spoiled. */
+    runs: AttemptCount;
+}
+
 interface CheckResult {
+    /** The digest under which the baseline counts this check. Without one, only the case as a whole is guarded. */
+    key?: string;
     /** What was required, in the user's terms: `number: 1280`, or a rubric's question. */
     criterion: string;
     pass: boolean;
@@ -221,6 +232,8 @@ interface Grade {
     /** The turn in which that criterion failed, if it failed in one turn. */
     turn?: WholeNumber;
     checks: CheckResult[];
+    /** What the case takes for granted, such as an answer that is not empty. These are guarded, and decide no pass. */
+    assumptions?: CheckResult[];
     judgement?: Judgement;
 }
 interface ToolUse {
@@ -248,6 +261,10 @@ interface Attempt {
     criterion?: string;
     /** Why it failed or what the error was. Empty for a pass. */
     reason: string;
+    /** The keys of the checks, rubric questions and assumptions that passed. One that was not reached is in neither list. */
+    passed_checks?: string[];
+    /** Those that failed, by key. */
+    failed_checks?: Record<string, Pick<CheckResult, 'criterion' | 'reason'>>;
     /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
     failed_turn?: {
         number: WholeNumber;
@@ -262,6 +279,7 @@ interface Attempt {
     /** The agent's own tokens and cost, without the judge's. Null means that the price is unknown. */
     tokens: number;
     usd: number | null;
+    by_model?: UsageByModel;
     duration_ms: number;
     judge?: {
         tokens: number;
@@ -276,6 +294,8 @@ interface Attempt {
         model?: string;
         turns: WholeNumber;
     };
+    /** How many requests to a model the gateway saw, for a module, a command or a service. */
+    model_calls?: number;
     model?: string;
     cli_version?: string;
     sandbox?: 'bubblewrap' | 'none';
@@ -310,11 +330,16 @@ interface BaselineCounts extends Counts {
     /** Those of `runs` that ended in an error. */
     errors: AttemptCount;
 }
-type WeakeningKind = 'lower_rate' | 'fewer_attempts' | 'more_errors' | 'higher_spend' | 'improvement_lost' | 'waiver' | 'case_removed' | 'case_edited' | 'case_moved' | 'new_case_fails' | 'under_bar' | 'lower_bar' | 'narrower_selection' | 'looser_policy' | 'judge_changed' | 'user_changed' | 'grader_changed' | 'agent_type_changed' | 'became_scripted' | 'holdouts_removed' | 'baseline_deleted' | 'suite_deleted';
+type WeakeningKind = 'lower_rate' | 'lower_check_rate' | 'fewer_attempts' | 'more_errors' | 'higher_spend' | 'improvement_lost' | 'waiver' | 'case_removed' | 'case_edited' | 'case_moved' | 'new_case_fails' | 'under_bar' | 'lower_bar' | 'narrower_selection' | 'looser_policy' | 'judge_changed' | 'user_changed' | 'grader_changed' | 'agent_type_changed' | 'became_scripted' | 'holdouts_removed' | 'baseline_deleted' | 'suite_deleted';
 /** One way in which a baseline demands less than the one before it. */
 interface Weakening {
     kind: WeakeningKind;
     subject: string;
+    /** The key of the check that fell, and what it requires. */
+    check?: {
+        key: string;
+        criterion?: string;
+    };
     before: string;
     after: string;
 }
@@ -359,6 +384,16 @@ type Cause = 'pr' | 'drift' | 'unknown';
 /** What caused a flip. */
 interface Attribution {
     cause: Cause;
+    /** The base commit fails it too. The cause is then `drift` only with evidence that the base ran its own files. */
+    base_fails?: true;
+    /** The issue in which a nightly run has reported this fall. */
+    issue?: string;
+    /** Set when one check flipped, and not the case as a whole. All the counts here are then that check's. */
+    check?: {
+        key: string;
+        criterion: string;
+        head: Counts;
+    };
     /** The case's attempts on the base commit's harness. */
     base?: Counts;
     /** The one changed file without which the case passes, and its attempts with that file reverted. */
@@ -420,6 +455,14 @@ interface SpendChange {
     against: 'base' | 'baseline';
     before: AttemptSpend;
     now: AttemptSpend;
+    /** When a limit is broken, the cases that are over it. */
+    over_limit?: string[];
+}
+interface LeftOut {
+    why: 'smoke' | 'covers' | 'impacted' | 'unchanged';
+    cases: WholeNumber;
+    /** For `impacted`, the changed components that the cases do not use. For `unchanged`, their agents. */
+    names: string[];
 }
 interface Shard {
     /** Counts from 1. */
@@ -480,6 +523,8 @@ interface Report extends Versions {
     mutants?: Mutant[];
     /** These cases passed without any of the rules. It is set only if all the rules of their agents were tried. */
     guard_nothing?: string[];
+    /** The gateway saw no request of these agents, so their calls and cost are only what they reported. */
+    unobserved?: string[];
     /** How many attempts came from earlier runs. */
     reused: WholeNumber;
     /** The base commit of a check, and the changed files that selected cases. */
@@ -487,11 +532,10 @@ interface Report extends Versions {
     triggers: string[];
     /** These changed files belong to no agent, case or judge. Those in the project come first. */
     ignored?: string[];
-    /** `pr: impacted` left out this many cases, because they use none of these changed components. */
-    skipped?: {
-        cases: WholeNumber;
-        components: string[];
-    };
+    /** The cases that a check did not run, by why. */
+    left_out?: LeftOut[];
+    /** A check measured these agents as services that were already running, perhaps at another commit. */
+    not_started?: string[];
     /** On a check: the command that accepts its results as the new baseline. */
     accept_with?: string;
     /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */
