@@ -58,9 +58,12 @@ async function findOwnComment(github: GitHub, { pull, suite }: Thread) {
   return marked.find(({ user }) => user?.login === login);
 }
 
-/** Returns the cases and categories that blocked earlier runs of a pull request. */
-export const readCommentSuspects = async (github: GitHub, thread: Thread): Promise<string[]> =>
-  parseBody((await withPermission('pull-requests: read', () => findOwnComment(github, thread)))?.body).suspects;
+/** Returns what a pull request's comment keeps about earlier runs. With no comment, `commit` is empty. */
+export const readComment = async (
+  github: GitHub,
+  thread: Thread,
+): Promise<Required<Pick<Comment, 'commit' | 'runId' | 'suspects'>>> =>
+  parseBody((await withPermission('pull-requests: read', () => findOwnComment(github, thread)))?.body);
 
 /** Keeps one comment on a pull request for each suite. */
 export function upsertComment(github: GitHub, comment: Comment): Promise<void> {

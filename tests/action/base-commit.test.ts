@@ -91,3 +91,31 @@ test('a checkout of the target branch, or none at all, does not pass for want of
   expect(wrong).toMatchObject({ code: 1, summary: expect.stringContaining('does not contain the commit under test') });
   expect(none).toMatchObject({ code: 1, summary: expect.stringContaining('Run actions/checkout') });
 });
+
+describe('an outdated merge commit does not pass', () => {
+  test('when it lacks the newest push', async () => {
+    const { hub, run, push, event } = await behindMain({ 'README.md': 'Docs.' });
+    event.payload.pull_request.head.sha = push('topic', harmful);
+
+    const result = await run(event);
+
+    expect(hub.head('topic')).toBe(event.payload.pull_request.head.sha);
+    expect(result).toMatchObject({
+      code: 1,
+      summary: expect.stringContaining('does not contain the commit under test'),
+    });
+  });
+
+  test('when it merges into the branch that was the target before', async () => {
+    const { hub, repo, run, propose } = await shop();
+    await propose(harmful);
+    repo.git('checkout', '-q', '-b', 'stacked', 'topic');
+    repo.git('commit', '-q', '--allow-empty', '-m', 'Nothing');
+    hub.push();
+    const event = hub.pullRequest(await hub.openPull('stacked', { base: 'topic' }));
+    expect((await run(event)).code).toBe(0);
+    event.payload.pull_request.base.ref = 'main';
+
+    expect(await run(event)).toMatchObject({ code: 1, summary: expect.stringContaining('Push a commit') });
+  });
+});

@@ -114,22 +114,32 @@ test('a merge queue entry cannot carry in a failing entry ahead of it, and gets 
   expect(await hub.comments(number)).toEqual([]);
 });
 
+// The first conclusion is that of the run which measured this pull request.
 test.each([
-  ['a new title keeps a pass', { title: {} }, ['failure', 'success'], 0],
-  ['a new title does not hide a failure', { title: {} }, ['success', 'failure'], 1],
-  ['a new title does not hide a cancelled run', { title: {} }, ['success', 'cancelled'], 1],
-  ['a new base branch is measured', { base: {} }, ['success'], 1],
-])('%s', async (_, changes, conclusions, code) => {
+  ['a new title keeps a pass', { title: {} }, ['success', 'success'], false],
+  ['a new title does not hide a later failure', { title: {} }, ['success', 'failure'], true],
+  ['a new title does not hide a cancelled run', { title: {} }, ['success', 'cancelled'], true],
+  [
+    "a new title does not adopt the same commit's pass in another pull request",
+    { title: {} },
+    ['failure', 'success'],
+    true,
+  ],
+  ['a new base branch is measured', { base: {} }, ['success'], true],
+])('%s', async (_, changes, conclusions, isMeasured) => {
   const { hub, propose, run, modelRequests } = await shop();
-  const event = hub.pullRequest(await propose(harmful));
-  const workflow_runs = [...conclusions, null].map((conclusion, id) => ({ id, conclusion, html_url: hub.url }));
+  const passes = conclusions[0] === 'success';
+  const event = hub.pullRequest(await propose(passes ? harmless : harmful));
+  await run(event, { id: 1 });
+  const before = modelRequests.length;
+  const workflow_runs = [...conclusions, null].map((conclusion, at) => ({ id: at + 1, conclusion, html_url: hub.url }));
   hub.fault({ on: /^GET \/actions\/runs\/\d+$/, status: 200, json: { workflow_id: 7 } });
   hub.fault({ on: /^GET \/actions\/workflows\/7\/runs/, status: 200, json: { workflow_runs } });
 
   const edited = { ...event, payload: { ...event.payload, action: 'edited', changes } };
-  const result = await run(edited, { id: conclusions.length });
+  const result = await run(edited, { id: workflow_runs.length });
 
-  expect([result.code, modelRequests.length > 0]).toEqual([code, code === 1]);
+  expect([result.code, modelRequests.length > before]).toEqual([passes ? 0 : 1, isMeasured]);
 });
 
 test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {

@@ -2,7 +2,7 @@ import { context } from '@actions/github';
 import type { Approval } from '../../core/baseline.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
-import { commentLimit, readCommentSuspects, upsertComment } from '../../github/comment.ts';
+import { commentLimit, readComment, upsertComment } from '../../github/comment.ts';
 import type { PullRequest, PullRequestData } from '../../github/pull-request.ts';
 import { describePull } from '../../github/pull-request.ts';
 import type { Base } from '../../project/revision.ts';
@@ -80,9 +80,9 @@ async function measure(
 ): Promise<StepOutcome> {
   const { github, inputs, run, session } = job;
   const { reuse, shard, shards, mutate } = inputs;
-  const suspects = await readCommentSuspects(github, { pull, suite: run.suite }).catch((error) => {
+  const { suspects } = await readComment(github, { pull, suite: run.suite }).catch((error) => {
     session.log.note(`The cases that blocked earlier runs could not be read. ${errorMessage(error)}`);
-    return [];
+    return { suspects: [] };
   });
   const report = await check(session, {
     base,
@@ -126,12 +126,16 @@ async function comment(
 async function keepEarlierPass({ github, run }: Job, pull: PullRequest): Promise<StepOutcome | undefined> {
   const { action, changes } = context.payload;
   if (action !== 'edited' || changes?.base || context.runAttempt > 1) return undefined;
+  // One commit can be in several pull requests, and only the comment says which run measured this one.
+  const { commit, runId } = await readComment(github, { pull: pull.number, suite: run.suite });
+  if (commit !== pull.head) return undefined;
   const { api, repo } = github;
   const { workflow_id } = (await api.rest.actions.getWorkflowRun({ ...repo, run_id: run.id })).data;
   const query = { ...repo, workflow_id, head_sha: pull.head, event: 'pull_request', per_page: 100 };
   const runs = (await api.rest.actions.listWorkflowRuns(query)).data.workflow_runs;
-  const [previous] = runs.filter(({ id }) => id < run.id).sort((a, b) => b.id - a.id);
-  if (previous?.conclusion !== 'success') return undefined;
+  const since = runs.filter(({ id }) => id >= runId && id < run.id);
+  const previous = since.find(({ id }) => id === runId);
+  if (!previous || since.some(({ conclusion }) => conclusion !== 'success')) return undefined;
 
   const why = 'Only the title or description changed, and this commit has already passed in';
   return {

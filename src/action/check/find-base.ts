@@ -51,11 +51,22 @@ export async function findPullRequestBase(job: Job, change: Change): Promise<Bas
   const { sha, parents } = await readCheckout(job);
   const [first, second] = parents;
   // The event's `base.sha` can be stale; the merge commit's first parent is what was really merged into.
-  if (sha !== change.head && first && (second === change.head || (second && sha === job.run.sha))) {
+  if (sha !== change.head && first && second === change.head) {
+    await requireInTarget(job, change, first);
     return fetchBase(job, first);
   }
   await requireCheckout(job, change.head);
   return findBranchBase(job, change);
+}
+
+/** After a pull request gets another target, GitHub can still give out its merge commit with the old one. */
+async function requireInTarget(job: Job, change: Change, commit: string): Promise<void> {
+  const shared = await mergeBaseOf(job, { ...change, head: commit }, commit).catch(() => change.targetCommit);
+  if (shared === commit) return;
+  throw new UsageError({
+    message: `The checkout merges the pull request into ${commit.slice(0, 7)}, which is not known to be in \`${change.target}\`.`,
+    fix: 'Push a commit to the pull request, so that GitHub merges it again.',
+  });
 }
 
 /** Any other checkout would show no changes, and pass. */
@@ -76,13 +87,13 @@ export async function findBranchBase(job: Job, change: Change): Promise<Base> {
   return fetchBase(job, commit);
 }
 
-async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change): Promise<string> {
+async function mergeBaseOf(job: Job, { head, target, targetCommit }: Change, from = 'HEAD'): Promise<string> {
   const { session, github } = job;
   const tracking = `refs/remotes/origin/${target}`;
   const inCheckout = async (ref: string) => {
     // A shallow checkout may contain an older common commit and lack the true one.
     if (await isShallow(session.root)) throw new Error('the checkout is shallow, and its history could not be fetched');
-    return (await git(session.root, ['merge-base', 'HEAD', ref])).trim();
+    return (await git(session.root, ['merge-base', from, ref])).trim();
   };
   const byApi = () => findMergeBase(github, target, head);
   const byFetching = async () => {
