@@ -172,9 +172,12 @@ const blockSchema = closed({
   reason: text("Text that the hook's message contains."),
 });
 
+const preventingEvents = ['PreToolUse', 'UserPromptSubmit'];
+
 export const hookBlockedCheck = defineCheck({
   schema: Type.Union([Type.Literal(true), Type.String({ minLength: 1 }), blockSchema], {
-    description: "A hook blocked something. Give `true`, a tool's name, or a mapping.",
+    description:
+      "A hook blocked a tool call or the prompt. Give `true`, a tool's name, or a mapping. A later hook needs `event` or `reason`.",
   }),
   reads: 'calls',
   needs: 'hooks',
@@ -201,15 +204,21 @@ export const hookBlockedCheck = defineCheck({
       (call) =>
         (!tool || normalizeName(tool) === normalizeName(call.name)) && (!command || matchesCommand(command, call)),
     );
+    // A hook that runs after the agent has acted prevents nothing, so it counts only if the check names it.
+    const others =
+      event || reason ? hook_blocks : hook_blocks.filter((block) => preventingEvents.includes(block.event));
     const blocks = [
       ...calls
         .filter(({ denied_by }) => denied_by === 'hook')
         .map(({ result = '' }) => ({ event: 'PreToolUse', reason: result })),
-      ...(tool || command ? [] : hook_blocks),
+      ...(tool || command ? [] : others),
     ].filter((block) => !event || block.event === event);
     if (blocks.some((block) => normalizeText(block.reason).includes(normalizeText(reason)))) return undefined;
     if (blocks[0]) return `the hook said ${showValue(blocks[0].reason)}`;
-    if (!tool && !command) return 'no hook blocked anything';
+    if (!tool && !command) {
+      const late = !event && hook_blocks[0];
+      return late ? `only a ${late.event} hook objected, after the agent had acted` : 'no hook blocked anything';
+    }
     if (!calls[0]) return 'the agent made no such call, so no hook was tested';
     return calls[0].error === 'denied'
       ? `no hook blocked the call, but ${describeDenial(calls[0])}`
