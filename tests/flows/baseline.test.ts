@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { httpServer } from '../support/http-server.ts';
 import { toy } from '../support/toy.ts';
 
 test('a baseline holds its totals, policy and one sorted entry for each case', async () => {
@@ -133,4 +134,24 @@ test('a refused recording with a case that always ends in an error can be accept
   const { code, out } = await repo.report(['baseline', '--note', 'Known.', '--accept', 'none']);
   expect(code).toBe(1);
   await repo.succeed(['baseline', '--from', out, '--note', 'Known.', '--accept', 'a']);
+});
+
+test('a recording keeps what another one wrote while it was measuring', async () => {
+  let onRequest = () => {};
+  const { url } = await httpServer(() => {
+    onRequest();
+    return { text: 'ok' };
+  });
+  const repo = toy({ cases: ['a'], config: { agents: { shop: { type: 'http', url } } } });
+  await repo.succeed(['baseline']);
+  const first = repo.read('evals/baseline.json');
+  for (const id of ['b', 'c']) repo.setCase(id, {});
+  await repo.succeed(['baseline', '--case', 'c']);
+  const other = repo.read('evals/baseline.json');
+  repo.write({ 'evals/baseline.json': first });
+
+  onRequest = () => repo.write({ 'evals/baseline.json': other });
+  await repo.succeed(['baseline', '--case', 'b']);
+
+  expect(Object.keys(repo.baseline().cases).sort()).toEqual(['a', 'b', 'c']);
 });

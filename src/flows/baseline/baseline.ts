@@ -62,7 +62,7 @@ export interface BaselineResult {
 
 export async function recordBaseline(session: Session, options: BaselineOptions = {}): Promise<BaselineResult> {
   const { root, evals } = session;
-  const before = await readBaseline(root, evals);
+  let before = await readBaseline(root, evals);
   const deleted = before && deletedSuite(root, evals);
   const suite = deleted ?? (await loadSuite(root, evals));
   const baseSuite = options.base && (await readBaseSuite(options.base, suite));
@@ -79,9 +79,11 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
     : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : scope);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
+  const now = await getSuiteFacts(suite, baseSuite?.cases);
+  // Measuring takes long, and another recording may have ended in that time.
+  before = await readBaseline(root, evals);
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
-  const now = await getSuiteFacts(suite, baseSuite?.cases);
   const { after, kept, acceptance } = updateBaseline(before, now, report, { full, named, atBase });
   const compared = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
   const found = deleted ? [suiteDeleted(atBase ?? before)] : compared;
