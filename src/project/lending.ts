@@ -18,7 +18,6 @@ import {
 } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { glob } from 'tinyglobby';
 import { isWithin, listAncestors } from '../system/files/paths.ts';
 import { gitPaths } from '../system/git/git.ts';
 import { findInstalledFolder } from './dependencies.ts';
@@ -59,6 +58,7 @@ export const isVirtualEnvironment = (folder: string): boolean => existsSync(join
 
 /** Returns when the packages in a folder were installed, or 0 if it does not say. */
 async function findInstallTime(folder: string): Promise<number> {
+  const { glob } = await import('tinyglobby');
   const records = await glob(installRecords, { cwd: folder, absolute: true, dot: true });
   const times = await Promise.all(records.map(async (file) => (await stat(file)).mtimeMs));
   // An agent may have written into its packages, and then installed again.

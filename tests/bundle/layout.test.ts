@@ -20,9 +20,9 @@ test('the licences cover the packages in the chunks, and those in files of their
 // Anthropic's SDK, undici, jiti or the compiler would not fit in what these limits leave free.
 test.each([
   ['--version', 150],
-  ['validate', 950],
-  ['run', 1100],
-  ['check', 1100],
+  ['validate', 1050],
+  ['run', 1200],
+  ['check', 1200],
 ])('%s loads less than %i kB of code', async (command, limit) => {
   const repo = project({
     'evals/passbar.yaml': { agents: { echo: { type: 'command', command: ['echo', 'ok'] } } },

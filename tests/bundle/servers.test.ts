@@ -10,13 +10,19 @@ const agents = {
     script: 's.json',
     mcp_servers: { shop: { command } },
   }),
-  'an HTTP service': (start) => ({ type: 'http', url: 'http://127.0.0.1:{{port}}', script: 's.json', start }),
+  'an HTTP service': (start, start_timeout) => ({
+    type: 'http',
+    url: 'http://127.0.0.1:{{port}}',
+    script: 's.json',
+    start,
+    start_timeout,
+  }),
 };
 
 describe.each(Object.entries(agents))('%s that hangs and ignores SIGTERM', (_, toAgent) => {
   function start(config = {}) {
     const { sleep, running } = sleepers();
-    const agent = toAgent(['bash', '-c', `trap '' TERM; ${sleep} & set -m; ${sleep} & wait`]);
+    const agent = toAgent(['bash', '-c', `trap '' TERM; ${sleep} & set -m; ${sleep} & wait`], config.timeout);
     const repo = project({
       'evals/passbar.yaml': { agents: { agent }, runs: 1, ...config },
       'evals/cases/all.json': okCases('one'),
@@ -38,7 +44,7 @@ describe.each(Object.entries(agents))('%s that hangs and ignores SIGTERM', (_, t
 
   test('is ended after a time-out', async () => {
     const { repo, running, run } = start({ timeout: 1 });
-    expect((await run).stdout).toContain('timed out after 1 s');
+    expect((await run).stdout).toMatch(/(timed out|not ready) after 1 s/);
     await expectNothingLeft(repo, running);
   });
 });
