@@ -29,7 +29,7 @@ export interface Change {
 export interface Harness {
   /** This is every file whose content counts, sorted. */
   files: string[];
-  /** These are the project's files that the agent's globs and settings name. For a link, this is the link and not its target. */
+  /** These are the project's files that the agent's globs, settings and instructions name. For a link, this is the link and not its target. */
   declared: string[];
   /** These are the agent's code, and the modules and data that the code loads. */
   loaded: string[];

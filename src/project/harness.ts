@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import {
+  getAgentType,
   getHarnessGlobs,
   listCommands,
   listHarnessGlobs,
@@ -13,10 +14,11 @@ import { filesDigest } from '../system/files/digest.ts';
 import { isFile } from '../system/files/read.ts';
 import { isCodeFile } from '../system/imports/follow.ts';
 import { listPackageFiles } from '../system/imports/python.ts';
-import { createGlobDecider } from '../text/globs.ts';
+import { createGlobDecider, createGlobMatcher } from '../text/globs.ts';
 import { isSuiteFile, pathBelow } from './files.ts';
 import type { Loads, Program } from './loads.ts';
 import { findEarlierLoads, findLoads } from './loads.ts';
+import { findReferences } from './references.ts';
 
 /** Finds what an agent's globs and settings name, without looking into its code. */
 export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
@@ -54,12 +56,22 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
   const isLoaded = (path: string, loads: Loads | undefined) =>
     !!loads &&
     project.aliases(path).some((names) => names.some((name) => loads.includes(name) && decide(name) !== false));
-  const includes = (path: string) => declared.includes(path) || isLoaded(path, getLoads());
+  const { cli } = getAgentType(agent);
+  const getReferences = memoize(() => {
+    if (!cli || globsDecideAll()) return new Set<string>();
+    // A plugin is installed outside the workspace, so a file that it names is one of its user's, not of this project.
+    const isOwn = agent.plugins?.length ? createGlobMatcher(cli.defaultHarness) : () => true;
+    const paths = findReferences(project.root, project.paths.filter(matchesGlobs).filter(isOwn));
+    return new Set(paths.filter((path) => decide(path) !== false && !isSuiteFile(project.suiteDir, path)));
+  });
+  const isReferenced = (path: string) =>
+    getReferences().size > 0 && project.aliases(path).some((names) => names.some((name) => getReferences().has(name)));
+  const includes = (path: string) => declared.includes(path) || isReferenced(path) || isLoaded(path, getLoads());
   const listLoaded = () => getLoads()?.files.filter(includes) ?? [];
   const listFiles = memoize(() => {
     // A suite can have a thousand verifiers, and those have no globs.
     const hasOnlyFiles = listHarnessGlobs(agent, project).length === 0 && existing.length === named.length;
-    const matched = hasOnlyFiles ? [] : listAll().filter(declared.includes);
+    const matched = hasOnlyFiles ? [] : listAll().filter((path) => declared.includes(path) || isReferenced(path));
     const settings = getLoads()?.listSettings().filter(includes) ?? [];
     return [...new Set([...matched, ...existing, ...listLoaded(), ...settings])].sort();
   });
@@ -69,7 +81,8 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
       return listFiles();
     },
     get declared() {
-      return [...new Set([...project.paths.filter(matchesGlobs), ...existing])].sort();
+      const matched = project.paths.filter((path) => matchesGlobs(path) || getReferences().has(path));
+      return [...new Set([...matched, ...existing])].sort();
     },
     get loaded() {
       return listLoaded();

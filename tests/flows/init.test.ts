@@ -38,24 +38,13 @@ test('in an empty repository, init leads to a gate result with no key', async ()
   });
 });
 
-test('a Claude Code harness is found with the files that it pulls in, and every workflow installs the CLI', async () => {
+test('a Claude Code harness is found, and every workflow installs the CLI', async () => {
   const user = project({
-    'CLAUDE.md': 'Follow @docs/style.md. Write to team@example.com.',
-    'docs/style.md': 'And @more.md',
-    'docs/more.md': '',
-    'docs/unrelated.md': '',
-    'hooks/lint.sh': '',
-    '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: '"$CLAUDE_PROJECT_DIR"/hooks/lint.sh' }] }] } },
+    'CLAUDE.md': 'Be brief.',
     '.claude/agents/review.md': '---\nname: reviewer\n---',
   });
   await user.cli(['init']);
-  const { type, harness } = agentsOf(user)['claude-code'];
-  expect(type).toBe('claude-code');
-  expect(harness.filter((glob) => /^(docs|hooks)/.test(glob)).sort()).toEqual([
-    'docs/more.md',
-    'docs/style.md',
-    'hooks/lint.sh',
-  ]);
+  expect(agentsOf(user)['claude-code']).not.toHaveProperty('harness');
   expect(user.read('evals/passbar.yaml')).toContain('#   subagent: reviewer');
   const { steps: newest } = parse(user.read('.github/workflows/passbar-drift.yml')).jobs['newest-cli'];
   expect([newest[1].run, newest.at(-1).with['newest-cli']]).toEqual([

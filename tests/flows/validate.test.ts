@@ -49,8 +49,7 @@ test('warnings and advice never fail', async () => {
         runs: 1,
         bars: { categories: { tone: 0.7 } },
       },
-      'CLAUDE.md': 'Follow @style.md.',
-      'style.md': '',
+      'CLAUDE.md': 'Be brief.',
       'rubric.yaml': 'version: 1\nquestions: [Polite?]',
     },
   );
@@ -63,7 +62,6 @@ test('warnings and advice never fail', async () => {
     'an empty answer passes',
     'The category "Tone" is not "tone"',
     'Agent `idle` has no case',
-    'agent `a` names files that are not part of it: style.md',
     'Hard cases with no `origin`: lax',
     'Bars with no `why`: tone',
     '`runs` is 1',

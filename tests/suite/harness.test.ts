@@ -81,3 +81,8 @@ test('a coding CLI takes its standard files, outside git too', async () => {
   const user = project(Object.fromEntries(files.map((file) => [file, ''])));
   expect(await harnessFiles(user.dir, 'evals', { type: 'claude-code' })).toEqual(files.slice(0, 4));
 });
+
+test("OpenCode's harness has the skills that several CLIs share", async () => {
+  const { dir } = project({ '.agents/skills/a/SKILL.md': '', '.agents/notes.md': '' });
+  expect(await harnessFiles(dir, 'evals', { type: 'opencode' })).toEqual(['.agents/skills/a/SKILL.md']);
+});

@@ -14,7 +14,7 @@ import { countRest } from '../../text/wording.ts';
 const mostCommits = 20;
 
 /** Raise this when passbar takes other files to be harness, so that a history does not show that as a change. */
-const harnessRules = 2;
+const harnessRules = 3;
 
 /** Returns undefined outside a git repository. */
 export const readHeadCommit = (root: string): Promise<string | undefined> =>

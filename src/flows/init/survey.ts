@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CodingCli } from '../../agents/coding/cli.ts';
-import { codingClis, getHarnessGlobs } from '../../agents/registry.ts';
+import { codingClis } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Component, HarnessComponents } from '../../core/components.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { indexProjectFiles } from '../../project/files.ts';
-import { findReferencedFiles } from '../../suite/harness/impact.ts';
+import { openHarness } from '../../project/harness.ts';
 import { listHarnessComponents } from '../../suite/harness/names.ts';
-import { createGlobMatcher } from '../../text/globs.ts';
 import type { FoundFramework } from './dependencies.ts';
 import { findFrameworks, findModelCode, readManifests } from './dependencies.ts';
 import { getModuleName, renderUnconnected } from './frameworks.ts';
@@ -33,12 +32,9 @@ export const defaultModel = 'claude-sonnet-5-6';
 const noComponents = { components: [], plugins: [], warnings: [] };
 
 function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<AgentDefinition>): DetectedAgent {
-  const { root, paths } = project;
+  const { root } = project;
   const { type } = cli;
-  const bare = { type, ...keys };
-  const standard = paths.filter(createGlobMatcher(getHarnessGlobs(bare)));
-  const extra = findReferencedFiles(root, standard, paths);
-  const agent = extra.length > 0 ? { ...bare, harness: [...getHarnessGlobs(bare), ...extra] } : bare;
+  const agent = { type, ...keys };
   const { components, plugins, settings, errors, skipped } = listHarnessComponents(project, agent) as HarnessComponents;
   // The agent's `model` would override the harness's, and then a change of model there would not be measured.
   const setsModel = settings.some(
@@ -47,7 +43,7 @@ function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<
   return {
     name: type,
     agent: Object.assign({ type }, !setsModel && { model: defaultModel }, agent),
-    files: [...standard, ...extra],
+    files: openHarness(project, { type }).declared,
     components,
     plugins: plugins.map(({ name }) => name),
     warnings: [...errors, ...skipped],

@@ -13,7 +13,6 @@ import { isSuiteFile } from '../../project/files.ts';
 import { findDeclared, openHarness } from '../../project/harness.ts';
 import { configPath } from '../../suite/config/config.ts';
 import { isGraderFile, listGraderHarnesses } from '../../suite/harness/graders.ts';
-import { findReferencedFiles } from '../../suite/harness/impact.ts';
 import { findUnknownNames, inspectHarnesses } from '../../suite/harness/names.ts';
 import { listSealedFiles, readPlainHoldouts } from '../../suite/holdouts/inventory.ts';
 import { sortProblems } from '../../suite/load.ts';
@@ -61,8 +60,7 @@ async function findStrayFiles(suite: Suite): Promise<Problem[]> {
 }
 
 /** Changes to an agent that `check` could not measure, or would not notice. */
-function findUnguardedAgents({ root, dir, project, config, cases }: Suite): Problem[] {
-  const known = project.paths.filter((path) => !isSuiteFile(dir, path));
+function findUnguardedAgents({ dir, project, config, cases }: Suite): Problem[] {
   const file = configPath(dir);
   const smokeOnly = config.rules.pr === 'smoke';
   const warnings: Problem[] = [];
@@ -74,19 +72,7 @@ function findUnguardedAgents({ root, dir, project, config, cases }: Suite): Prob
         fix: smokeOnly ? 'Mark one of its cases `smoke: true`.' : 'Add a case for it, or remove it.',
       });
     }
-    const harness = openHarness(project, agent);
-    warnings.push(...harness.unfollowed);
-    // A plugin is installed outside the workspace, so a file that it names is one of its user's, not of this project.
-    const inWorkspace = agent.plugins ? openHarness(project, { ...agent, plugins: [] }).declared : harness.declared;
-    const named = getAgentType(agent).cli ? findReferencedFiles(root, inWorkspace, known) : [];
-    const outside = named.filter((path) => !harness.includes(path));
-    if (outside.length > 0) {
-      warnings.push({
-        file,
-        message: `The harness of agent \`${name}\` names files that are not part of it: ${showList(outside)}.`,
-        fix: 'If the agent reads them, list them under `harness`, beside its standard files.',
-      });
-    }
+    warnings.push(...openHarness(project, agent).unfollowed);
   }
   return warnings;
 }

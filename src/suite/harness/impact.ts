@@ -8,41 +8,12 @@ import type { Change, ProjectFiles } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { FileImpact } from '../../gate/select.ts';
 import { openHarness } from '../../project/harness.ts';
+import { findReferences, isInstructions } from '../../project/references.ts';
 import { isFile } from '../../system/files/read.ts';
 import { listHarnessComponents } from './names.ts';
 
-const reference = new RegExp(
-  [
-    /(?:^|\s)@([\w./-]*\w)/, // An import in CLAUDE.md
-    /CLAUDE_PROJECT_DIR\}?\\?"?\/([\w./-]+)/, // A hook's script
-    /\{file:([^}]+)\}/, // OpenCode's substitution
-    /"([\w./-]+\.(?:md|txt|[cm]?[jt]s|py|sh))"/, // A path in JSON, such as an MCP server's
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
-
-/** Lists the project's files that a coding CLI's harness names, at any depth, and does not contain. */
-export function findReferencedFiles(root: string, harness: string[], project: string[]): string[] {
-  const known = new Set(project);
-  const reached = new Set(harness);
-  for (const file of reached) {
-    if (!/\.(md|jsonc?)$/.test(file) || !isFile(join(root, file))) continue;
-    for (const [, ...names] of readFileSync(join(root, file), 'utf8').matchAll(reference)) {
-      const name = names.find(Boolean) ?? '';
-      const found = [posix.join(posix.dirname(file), name), posix.normalize(name)].find((path) => known.has(path));
-      if (found) reached.add(found);
-    }
-  }
-  return [...reached].slice(harness.length);
-}
-
 // The body of a skill, subagent or command enters the model's context only when it is used. So an edit there can only
 // change the cases that use it. Every other change may reach any case.
-
-export const isInstructions = (file: string) =>
-  /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$|(^|\/)\.claude\/rules\//.test(file);
 
 /** Returns the end of the path that another file would use to name this one, such as `notes/scripts/check.sh`. */
 const getPathEnd = (file: string, owner: Component) => posix.relative(posix.dirname(posix.dirname(owner.file)), file);
@@ -64,7 +35,7 @@ export async function findImpacts(
   });
   const findOwners = (file: string) => components.filter((each) => each.file === file || each.files.includes(file));
   const instructions = files.filter(isInstructions);
-  const alwaysRead = new Set([...settings, ...instructions, ...findReferencedFiles(project.root, instructions, files)]);
+  const alwaysRead = new Set([...settings, ...instructions, ...findReferences(project.root, instructions)]);
 
   /** Without a description, the CLI describes a component by the start of its body. */
   function keepsDescription(component: Component, before: string, now: string): boolean {

@@ -34,6 +34,35 @@ test('a workspace is one commit of the fixture, with the harness over it', async
   expect(transcript.answer).toBe('.claude/skills/a/SKILL.md\nCLAUDE.md\nsrc/app.js\nStart\nThe harness.');
 });
 
+test('a workspace has what the instructions import or name, but not what a skill mentions', async () => {
+  const named = ['docs/guide.md', 'docs/more.md', 'docs/style.md', 'hooks/lint.sh', 'linked.md'];
+  const others = ['README.md', 'docs/private.md', 'docs/report.md', 'example.com'];
+  const harness = {
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: '"$CLAUDE_PROJECT_DIR"/hooks/lint.sh' }] }] } },
+    '.claude/skills/a/SKILL.md': 'Write docs/report.md.',
+    'CLAUDE.md': `Follow @docs/style.md, \`docs/guide.md\` and [this](linked.md#top). Update README.md.
+      See docs/private.md and @evals/cases/task.json. Write to team@example.com.`,
+  };
+  const empty = Object.fromEntries([...named, ...others].map((file) => [file, '']));
+  const files = { ...empty, ...harness, 'docs/style.md': 'And @more.md' };
+  const repo = oneCase({ type, harness: ['CLAUDE.md', '.claude', '!docs/private.md'] }, { files });
+  expect(await filesSeen(repo)).toEqual([...Object.keys(harness), ...named]);
+});
+
+test.each([
+  ['an imported file is edited', 'Follow @docs/rules.md', (repo) => repo.write({ 'docs/rules.md': 'wrong' })],
+  ['a named guide is emptied', 'Follow docs/rules.md.', (repo) => repo.write({ 'docs/rules.md': '' })],
+  ['a named guide is deleted', 'Follow docs/rules.md.', (repo) => repo.git('rm', '-q', 'docs/rules.md')],
+])('the gate goes red when %s', async (_, instructions, change) => {
+  const repo = oneCase({ type }, { files: { 'CLAUDE.md': instructions, 'docs/rules.md': 'done' } });
+  const env = doing('cat docs/rules.md || true');
+  expect((await repo.cli(['baseline', '--runs', '3'], { env })).code).toBe(0);
+  repo.commit();
+  change(repo);
+  const { code, stdout } = await repo.cli(['check', '--base', 'HEAD'], { env });
+  expect([code, stdout]).toEqual([1, expect.stringContaining('docs/rules.md')]);
+});
+
 test('no glob or link brings in the suite, what its cases read, or anything outside the project', async () => {
   const files = {
     'CLAUDE.md': '',

@@ -17,7 +17,15 @@ export const opencode: CodingCli = {
     OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
     OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
   },
-  defaultHarness: ['**/AGENTS.md', 'CLAUDE.md', 'opencode.json', 'opencode.jsonc', '.opencode/**', '.claude/skills/**'],
+  defaultHarness: [
+    '**/AGENTS.md',
+    'CLAUDE.md',
+    'opencode.json',
+    'opencode.jsonc',
+    '.opencode/**',
+    '.claude/skills/**',
+    '.agents/skills/**',
+  ],
   // One attempt uses about 600 MB, and seconds of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   modelSettings: /opencode\.jsonc?$/,

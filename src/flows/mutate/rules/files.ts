@@ -5,7 +5,7 @@ import type { AgentDefinition } from '../../../core/agent.ts';
 import type { Suite } from '../../../core/suite.ts';
 import { findInstalledFolder } from '../../../project/dependencies.ts';
 import { openHarness } from '../../../project/harness.ts';
-import { findReferencedFiles, isInstructions } from '../../../suite/harness/impact.ts';
+import { findReferences, isInstructions } from '../../../project/references.ts';
 import { listHarnessComponents } from '../../../suite/harness/names.ts';
 import { selectWorkspaceFiles } from '../../../suite/harness/workspace.ts';
 import { isWithin, toProjectPath } from '../../../system/files/paths.ts';
@@ -29,7 +29,7 @@ function listCliPrompts(project: Suite['project'], agent: AgentDefinition): stri
   const instructions = files.filter((file) => isInstructions(file) || file.includes('output-styles/'));
   return [
     ...instructions,
-    ...findReferencedFiles(project.root, [...instructions, ...settings], files),
+    ...findReferences(project.root, [...instructions, ...settings]).filter((file) => files.includes(file)),
     ...components.flatMap(({ file, files: others }) => [file, ...others]),
   ]
     .filter((file) => isFile(join(project.root, file)))
