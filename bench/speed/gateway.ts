@@ -1,3 +1,5 @@
+// Times one request at a time, straight to a model and through the gateway.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startGateway } from '../../src/models/gateway/gateway.ts';
 import { createLiveUpstream, listLiveRoutes } from '../../src/models/gateway/live.ts';
 import { serveOnLoopback } from '../../src/models/gateway/server.ts';
@@ -5,10 +7,6 @@ import { playReplies } from '../../src/models/scripted/replies.ts';
 import { median } from '../median.ts';
 import type { Section } from './time.ts';
 import { withFolder } from './time.ts';
-
-// Times one request at a time, straight to a model and through the gateway.
-
-import { setTimeout as sleep } from 'node:timers/promises';
 
 const requests = 500;
 const mostAddedMs = 2;

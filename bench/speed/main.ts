@@ -1,11 +1,9 @@
-import { compareGateway } from './gateway.ts';
-
 // Prints the speed tables of docs/benchmarks.md, which also explains the options.
-
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, loadavg, networkInterfaces } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { compareGateway } from './gateway.ts';
 import { promptfoo } from './programs.ts';
 import { compareRuns } from './runs.ts';
 import { compareSizes } from './scaling.ts';

@@ -67,7 +67,7 @@ test("each of the README's figures is the one in its row and column of the bench
     'Caught: a case that now passes half of the time': 'It falls to 0.5',
     'Attempts for each case, on a harmless change': 'Harmless: attempts per case',
   };
-  const measured = readTable('docs/benchmarks.md', '| `preset: standard` | Tuned | Wild |');
+  const measured = readTable('docs/benchmarks.md', '| The config of `init` | Tuned | Wild |');
   const wanted = Object.entries(sources).map(([label, source]) => {
     const [, tuned, wild] = measured.find(([name]) => name === source);
     return [label, tuned, wild];
