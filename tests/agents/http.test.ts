@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { fillJson, parseBody, readPath } from '../../src/agents/http/template.ts';
 import { httpServer } from '../support/http-server.ts';
@@ -196,4 +197,13 @@ test('a check of tool calls needs `transcript`, or it could never fail', async (
   const cases = [{ id: 'one', prompt: 'Hello', checks: [{ tool_not_called: 'refund' }] }];
   const result = await validateAgent({ type: 'http', url: 'http://127.0.0.1:1' }, { cases });
   expect(result).toEqual({ code: 2, text: expect.stringContaining('cannot report tool calls') });
+});
+
+test('a packed reply is read, unless it unpacks to more than the limit', async () => {
+  const { url } = await httpServer(({ body }) => ({
+    headers: { 'content-encoding': 'gzip', 'content-type': 'text/plain' },
+    text: gzipSync(JSON.stringify(body).includes('large') ? Buffer.alloc(33 * 2 ** 20, 'ok ') : 'ok'),
+  }));
+  const { rows } = await runAgent({ type: 'http', url }, { cases: okCases('small', 'large') });
+  expect([rows.small.passes, rows.large.attempts[0].reason]).toEqual([1, expect.stringContaining('more than 32 MB')]);
 });

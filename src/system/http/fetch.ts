@@ -41,9 +41,25 @@ export function createPlainRequest(env: Environment): typeof Undici.request<null
   return (url, options) => request(url, { ...options, dispatcher });
 }
 
+/** The dispatcher counts only the bytes on the wire, and a packed reply can grow a thousand times. */
+function limitUnpackedSize(): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > outputLimit) throw new Error(`its reply unpacks to more than ${outputLimit / 2 ** 20} MB`);
+      controller.enqueue(chunk);
+    },
+  });
+}
+
 export function createFetch(env: Environment): typeof fetch {
   const dispatcher = createDispatcher(env);
-  return (input, init) => fetch(input, Object.assign({ dispatcher } as object, init));
+  return async (input, init) => {
+    const response = await fetch(input, Object.assign({ dispatcher } as object, init));
+    if (!response.body || !response.headers.has('content-encoding')) return response;
+    return new Response(response.body.pipeThrough(limitUnpackedSize()), response);
+  };
 }
 
 /** A reply with one of these statuses has no body, and `Response` refuses to take one. */
