@@ -50,7 +50,7 @@ test.runIf(process.platform === 'linux').each(seeds('1-6'))(
     const events = { check: () => hub.pullRequest(pull), drift: hub.schedule, baseline: () => hub.dispatch('topic') };
     world.broken = seed % 2 === 0;
 
-    const inputs = { mode, note: 'A new model.' };
+    const inputs = { mode, note: 'A new model.', ...(mode === 'baseline' && { accept: 'all' }) };
 
     for (let run = 0; run < 3; run++) {
       const tip = hub.head('topic');
