@@ -117,6 +117,12 @@ test('a server that speaks only the stateless protocol works, on stdio and on HT
   }
 });
 
+test('a server that crashes in the handshake, and ignores other requests, is reported by its crash', async () => {
+  const server = `process.stdin.on('data', (data) => data.includes('"initialize"') && process.exit(7));`;
+  const { rows } = await runAgainst(calling({ name: 'count' }), { ...own, files: { 'server.mjs': server } });
+  expect(rows.one.attempts[0]).toMatchObject({ error: 'agent', reason: expect.stringMatching(/code 7/) });
+});
+
 /** Runs one call of each tool, by the name that the model is given. */
 async function runTools(tools, result, options = {}) {
   const { url, requests: received } = await httpServer(({ body }) => {

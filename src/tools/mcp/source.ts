@@ -17,6 +17,9 @@ const timeout = 2 ** 31 - 1;
 /** This version of the protocol has no handshake. */
 const statelessProtocol = { pin: '2026-07-28' };
 
+/** A server that refused the handshake gets twice that time, and this much more, to answer without one. */
+const patienceMs = 3000;
+
 /** The tools of one MCP server. `variables` names what a server's command may see of the environment. */
 export async function openMcpTools(
   title: string,
@@ -30,6 +33,7 @@ export async function openMcpTools(
 
   async function open(attempt: AttemptContext, mode: 'legacy' | typeof statelessProtocol): Promise<Toolbox> {
     const { signal } = attempt;
+    const startedAt = performance.now();
     const connection = await connect(attempt);
     const client = new Client({ name: 'passbar', version: manifest.version }, { versionNegotiation: { mode } });
     // The first request of the stateless protocol does not heed the signal.
@@ -50,14 +54,25 @@ export async function openMcpTools(
       const isRefused = !client.getServerCapabilities() && explained.source === 'agent' && !signal.aborted;
       await connection.close();
       if (!isRefused || mode !== 'legacy') throw explained;
-      // The handshake comes first, because an older server may crash or stay silent on any other first request.
-      const toolbox = await open(attempt, statelessProtocol).catch((second) =>
-        Promise.reject(/negotiation/i.test(errorMessage(second)) ? explained : second),
-      );
-      knownMode = statelessProtocol;
-      return toolbox;
+      return openStateless(attempt, explained, performance.now() - startedAt);
     } finally {
       signal.removeEventListener('abort', abort);
+    }
+  }
+
+  /** The handshake comes first, because an older server may crash or stay silent on any other first request. */
+  async function openStateless(attempt: AttemptContext, refusal: Error, refusalMs: number): Promise<Toolbox> {
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(refusal), 2 * refusalMs + patienceMs);
+    try {
+      const signal = AbortSignal.any([attempt.signal, silence.signal]);
+      const toolbox = await open({ ...attempt, signal }, statelessProtocol);
+      knownMode = statelessProtocol;
+      return toolbox;
+    } catch (error) {
+      throw /negotiation/i.test(errorMessage(error)) ? refusal : error;
+    } finally {
+      clearTimeout(timer);
     }
   }
 
