@@ -1,6 +1,6 @@
 import type { DriftFinding, History, Night, NightRate } from '../../../core/history.ts';
 import type { Rules } from '../../../core/policy.ts';
-import type { Reason, Verdict } from '../../../core/reason.ts';
+import type { Finding, Reason, Verdict } from '../../../core/reason.ts';
 import { asFailure, asGap, conclude } from '../../../core/reason.ts';
 import type { Tally } from '../../../core/tally.ts';
 import { isPassing, meanRate, noAttempts } from '../../../core/tally.ts';
@@ -107,6 +107,27 @@ export function planFurtherAttempts(
   ]);
 }
 
+/** The gate tests a lucky baseline again every night. So a case that passes at all must also be below its earlier runs. */
+function dropDoubtfulFlips({ decision, rules, cases, tallies }: NightEvidence, fallen: Reason[]): Finding[] {
+  if (rules.confirm === 0) return decision.findings;
+  const isDoubtful = (reason: Reason) =>
+    reason.code === 'flip' &&
+    !decision.attributions.get(reason.subject)?.check &&
+    (tallies.get(reason.subject)?.passes ?? 0) > 0 &&
+    !includesFinding(fallen, reason);
+  const kept = decision.findings.filter((finding) => !isDoubtful(finding));
+  const failing = new Set(
+    conclude(kept)
+      .reasons.filter(isAboutOneCase)
+      .map(({ subject }) => subject),
+  );
+  // A bar with no cause of its own was broken by a flip, and goes with it.
+  const isStillBroken = (name: string) =>
+    [...decision.categories, decision.overall].some((group) => group.name === name && group.cause) ||
+    cases.some(({ id, category }) => failing.has(id) && [category, 'overall'].includes(name));
+  return kept.filter(({ code, subject }) => code !== 'broken_bar' || isStillBroken(subject));
+}
+
 /** Applies every rule of the nightly run. docs/gate.md explains them, and `npm run bench:drift` measures them. */
 export function assessNight(evidence: NightEvidence, history: History): NightAssessment {
   const { at, baseline, cases, tallies, decision, spend } = evidence;
@@ -118,14 +139,7 @@ export function assessNight(evidence: NightEvidence, history: History): NightAss
   const totals = pairWithBaseline(cases, ({ id }) => tallies.get(id));
   const cost = spend && measured ? compareCost(spend, evidence.rules) : undefined;
   const fallen = findFalls(cases, tallies, readPast(history, at, baseline));
-  // The gate tests a lucky baseline again every night. So a case that passes at all must also be below its earlier runs.
-  const isDoubtful = (reason: Reason) =>
-    reason.code === 'flip' &&
-    !decision.attributions.get(reason.subject)?.check &&
-    evidence.rules.confirm > 0 &&
-    (tallies.get(reason.subject)?.passes ?? 0) > 0 &&
-    !includesFinding(fallen, reason);
-  const findings = decision.findings.filter((finding) => !isDoubtful(finding));
+  const findings = dropDoubtfulFlips(evidence, fallen);
   const direct = [
     ...toDriftFindings({ ...decision, findings }, cases, totals, at),
     ...summarizeReasons([...evidence.faults, ...(cost?.rise ? [cost.rise] : [])], at),
