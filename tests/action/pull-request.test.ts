@@ -37,7 +37,9 @@ test('a docs-only change passes with no key, no model call and no comment', asyn
   expect(result).toMatchObject({ code: 0, outputs: { verdict: 'pass', total: '0' } });
   expect(result.summary).toContain('no harness file or case changed');
   expect(modelRequests).toEqual([]);
-  expect(new Set(hub.requests.map(({ line }) => line))).toEqual(new Set([`GET /issues/${number}/comments`]));
+  expect(new Set(hub.requests.map(({ line }) => line))).toEqual(
+    new Set([`GET /compare/main...${hub.head('main')}`, `GET /issues/${number}/comments`]),
+  );
 });
 
 test('a red comment is updated once the harmful change is taken back', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { harmful, keyless, shop } from '../action/shop.ts';
 import { tokenOf } from '../support/github.ts';
 import { project } from '../support/project.ts';
-import { harmful, keyless, shop } from './shop.ts';
 
 /** A pull request whose target changed the harness after the branch left it, so the event's `base.sha` is stale. */
 async function behindMain(changes, options = {}) {

@@ -6,9 +6,9 @@ import { openWorkingTree } from '../../src/project/revision.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { openHost } from '../../src/system/host/host.ts';
 import { findRuntime } from '../../src/system/host/runtime.ts';
+import { okCases, validateAgent } from '../agents/anthropic-project.ts';
+import { moduleProject } from '../agents/module-project.ts';
 import { cleanEnv, project } from '../support/project.ts';
-import { okCases, validateAgent } from './anthropic-project.ts';
-import { moduleProject } from './module-project.ts';
 
 const pythonProject = (source, { file = 'agent.py', ...options } = {}) => moduleProject(source, { file, ...options });
 
