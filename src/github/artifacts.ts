@@ -1,0 +1,48 @@
+import { writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { type GitHub, withPermission } from './client.ts';
+
+// An artifact here is one file, which is not zipped and has the artifact's name.
+
+/** An artifact, and the run that uploaded it. Any run can use any name, so a reader must choose by the run. */
+export interface Artifact {
+  id: number;
+  bytes: number;
+  createdAt: number;
+  runId: number;
+  branch: string;
+  commit: string;
+}
+
+/** Adds a file to this run, and returns the artifact's id. It rejects on Enterprise Server, and when the storage is full. */
+export async function uploadArtifact(file: string, retentionDays?: number): Promise<number> {
+  const { DefaultArtifactClient } = await import('@actions/artifact');
+  const options = { skipArchive: true, retentionDays };
+  const { id } = await new DefaultArtifactClient().uploadArtifact(file, [file], dirname(file), options);
+  return id as number;
+}
+
+const mostPages = 10;
+
+/** Lists the artifacts of this name, newest first, back to the time `since`. Those of a fork's runs are left out. */
+export async function listArtifacts({ api, repo }: GitHub, name: string, since: number): Promise<Artifact[]> {
+  let pages = 0;
+  const listed = await withPermission('actions: read', () =>
+    api.paginate(api.rest.actions.listArtifactsForRepo, { ...repo, name, per_page: 100 }, ({ data }, done) => {
+      if (++pages === mostPages || data.some(({ created_at }) => Date.parse(created_at ?? '') < since)) done();
+      return data;
+    }),
+  );
+  const artifacts = listed.flatMap(({ id, size_in_bytes: bytes, created_at, expired, workflow_run: run }) => {
+    if (expired || !run?.id || run.head_repository_id !== run.repository_id) return [];
+    const [branch, commit] = [run.head_branch ?? '', run.head_sha ?? ''];
+    return { id, bytes, createdAt: Date.parse(created_at ?? ''), runId: run.id, branch, commit };
+  });
+  return artifacts.filter(({ createdAt }) => createdAt >= since).sort((a, b) => b.id - a.id);
+}
+
+export async function downloadArtifact({ api, repo }: GitHub, { id }: Artifact, file: string): Promise<void> {
+  const place = { ...repo, artifact_id: id, archive_format: 'zip', request: { parseSuccessResponseBody: false } };
+  const { data } = await withPermission('actions: read', () => api.rest.actions.downloadArtifact(place));
+  await writeFile(file, data as AsyncIterable<Uint8Array>);
+}
