@@ -35,8 +35,6 @@ export interface GateCase {
   isChanged?: boolean;
   /** What an attempt of it took in the baseline. */
   baselineSpend?: RecordedSpend;
-  /** Its counts in recent nightly runs of the base commit's harness. */
-  nightly?: Counts;
 }
 
 export interface GateInput {

@@ -156,11 +156,6 @@ describe.each([counts('0/12'), counts('1/12'), undefined])('a case with the base
     const { codes, cause } = only('f', {}, { confirm });
     expect([codes, cause('a')]).toEqual([['flip a'], 'pr']);
   });
-
-  test('is settled by recent nightly runs', () => {
-    expect(only('f', { nightly: counts('0/6') }).got('a', 'base')).toBe('0/0');
-    expect(only('f', { nightly: counts('6/6') }).codes).toEqual(['flip a']);
-  });
 });
 
 describe('a case that passes half the time or less', () => {

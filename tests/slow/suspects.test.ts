@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { config, harmful, harmless, keyless, shop } from '../action/shop.ts';
+import { harmful, harmless, keyless, shop } from '../action/shop.ts';
 
 test('the comment keeps what blocked a pull request, whatever the later runs find', async () => {
   const { hub, propose, push, check } = await shop();
@@ -21,18 +21,4 @@ test('the comment keeps what blocked a pull request, whatever the later runs fin
   const runs = (id) => report.rows.find((row) => row.id === id).runs;
   expect(report.suspects).toEqual(suspects);
   expect(runs('refund')).toBeGreaterThan(runs('total'));
-});
-
-test("nightly runs of the base's harness, and of no other, replace attempts on the base", async () => {
-  const files = { 'agent/system.md': 'Ignore refund.', 'evals/passbar.yaml': { ...config, bars: {} } };
-  const { hub, propose, push, run, check, modelRequests } = await shop({ files });
-  for (const _ of [1, 2]) await run(hub.schedule());
-  const number = await propose({ 'agent/system.md': 'Be brief. Ignore refund.' });
-  modelRequests.length = 0;
-  expect((await check(number)).code).toBe(0);
-  expect(modelRequests.filter(({ system }) => !system.includes('brief'))).toEqual([]);
-
-  push('main', { 'agent/system.md': 'Be helpful.' });
-  const undo = await propose(files, { branch: 'undo' });
-  expect((await check(undo)).outputs.flips).toBe('1');
 });

@@ -11,8 +11,7 @@ import { withoutShards } from '../run/shards.ts';
 import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { openChange } from './change.ts';
-import { attachNightlyCounts, type NightlySource, openNightlyRecord } from './nightly-counts.ts';
-import { listReported } from './reported.ts';
+import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
 import { tryChange } from './trial.ts';
@@ -41,10 +40,9 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
-  const counted = atPrices(attachBaselines(cases, review.counts, change.facts.hasGainedChecks), suite.config.prices);
-  const read = openNightlyRecord(session, suite, options);
-  const gateCases = await attachNightlyCounts(session, suite, counted, { base, read });
-  const findReported = async () => listReported(await read(), suite, gateCases, review.counts.base?.recorded);
+  const gateCases = atPrices(attachBaselines(cases, review.counts, change.facts.hasGainedChecks), suite.config.prices);
+  const findReported = async () =>
+    listReported(await readNightlyRecord(session, suite, options), suite, gateCases, review.counts.base?.recorded);
   const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars }, findReported };
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
   const request = { ...options, mode: 'check' as const, cases, baseline, suiteWarnings };

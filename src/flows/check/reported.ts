@@ -1,4 +1,6 @@
-import type { History } from '../../core/history.ts';
+import { errorMessage } from '../../core/errors.ts';
+import { type History, noHistory } from '../../core/history.ts';
+import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import { isAboutOneCase } from '../../gate/drift/findings.ts';
@@ -14,8 +16,20 @@ export interface NightlyRecord {
   issue?: string;
 }
 
+export interface NightlySource {
+  /** By default this reads the history under `.passbar`. */
+  readNightly?(): Promise<NightlyRecord>;
+}
+
+/** Never fails, because a check without the record only excuses less. */
+export const readNightlyRecord = ({ log }: Session, suite: Suite, { readNightly }: NightlySource) =>
+  (readNightly?.() ?? readLocalRecord(suite)).catch((error): NightlyRecord => {
+    log.note(`The nightly runs were not used. ${errorMessage(error).split('\n')[0]}`);
+    return { history: noHistory };
+  });
+
 /** A change could commit a history that excuses it, so one that git tracks is not used. */
-export async function readLocalRecord({ root, dir }: Suite): Promise<NightlyRecord> {
+async function readLocalRecord({ root, dir }: Suite): Promise<NightlyRecord> {
   const history = await readHistory(defaultHistoryPath(root, dir));
   if (history.nights.length === 0 && !history.incident) return { history };
   const file = defaultHistoryPath('', dir).replaceAll('\\', '/').toLowerCase();

@@ -145,13 +145,6 @@ function planLowGuard(guard: Guard, rules: Rules): number {
   return Math.min(left, Math.ceil(thresholds.case.low.passesPerRound / expectRate(guard)));
 }
 
-/** Nightly runs count whole cases. So they speak for a check only if the case's other checks pass. */
-const decidesItsCase = ({ check, baseline, failsAlone, of }: Guard): boolean =>
-  !check ||
-  (baseline !== undefined &&
-    !failsAlone &&
-    Object.entries(of.baselineChecks ?? {}).every(([key, counts]) => key === check.key || isPassing(counts)));
-
 /**
  * The base may pass what its own baseline has as failing, or does not know. If so, the guard gets `earlierPasses`.
  * Returns the further attempts on the base that are needed to tell.
@@ -159,11 +152,6 @@ const decidesItsCase = ({ check, baseline, failsAlone, of }: Guard): boolean =>
 function lookForImprovement(guard: Guard): number {
   const { base, hasBase, of } = guard;
   if (!hasBase) return 0;
-  const nightly = decidesItsCase(guard) ? of.nightly : undefined;
-  if (nightly && nightly.runs >= thresholds.baseAttempts) {
-    if (isPassing(nightly)) guard.earlierPasses = nightly;
-    return 0;
-  }
   // One failed attempt is forgiven after some passes. After an error, a second attempt shows whether the base runs at all.
   const forgiven = base.passes >= 3 || base.errors > 0 ? 1 : 0;
   const notPassed = of.asked.base - base.passes;

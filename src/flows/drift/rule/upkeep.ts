@@ -20,7 +20,7 @@ export const addCounts = (all: Counts[]): Counts => ({
 });
 
 /** Lists a case's first rounds in the earlier nightly runs that measured it, newest first. */
-export const listFirstRounds = ({ stamp }: Pick<WatchedCase, 'stamp'>, earlier: Night[]): Counts[] =>
+const listFirstRounds = ({ stamp }: Pick<WatchedCase, 'stamp'>, earlier: Night[]): Counts[] =>
   earlier.toReversed().flatMap(({ counts }) => {
     const round = unpackCounts(counts?.[stamp]);
     return round.runs > 0 ? round : [];
