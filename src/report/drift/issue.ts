@@ -16,6 +16,10 @@ interface Setting {
   repoUrl: string;
   /** The trend chart, once it is on the data branch. */
   trendUrl?: string;
+  /** Where the report's page was uploaded. */
+  pageUrl?: string | undefined;
+  /** The suite's folder, if the repository has several suites. */
+  suite?: string | undefined;
   /** What this run could not do, and why. */
   missing?: string;
 }

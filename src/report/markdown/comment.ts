@@ -56,11 +56,14 @@ const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, w
 const section = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? [md.heading(3, title), ...blocks] : []);
 const folded = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? md.details(title, blocks) : []);
 
-function opening(report: Report): md.Block[] {
+function opening(report: Report, { suite }: CommentOptions): md.Block[] {
   const { verdict, why } = buildHeadline(report);
   const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
   return [
-    md.heading(2, marked({ text: `${title}: ${why}`, tone: verdictTones[report.verdict] })),
+    md.heading(
+      2,
+      marked({ text: `${title}${suite ? ` in ${suite}` : ''}: ${why}`, tone: verdictTones[report.verdict] }),
+    ),
     ...listCaveats(report).map((caveat) => md.paragraph(caveat)),
     ...(report.scripted ? [md.quote(md.paragraph(scriptedNotice))] : []),
     ...(isNotEvaluated(report) ? [md.paragraph('This change was not evaluated, so the check cannot pass.')] : []),
@@ -181,14 +184,15 @@ function ignoredSection({ ignored = [] }: Report, most: number): md.Block[] {
   return folded(describeIgnored(ignored), list.length > 0 ? [...list, advice] : []);
 }
 
-function footer(report: Report, runUrl: string | undefined): md.Block {
+function footer(report: Report, { runUrl, pageUrl }: CommentOptions): md.Block {
   const { base, overall } = report;
   return md.paragraph(
     { type: 'html', value: '<sub>' },
     'passbar',
     overall.interval ? ` · ${describePassing(report)} · 95% intervals in brackets` : '',
     base ? ` · base ${base.slice(0, 7)}` : '',
-    ...(runUrl ? [' · ', md.link(runUrl, 'run and full report')] : []),
+    ...(pageUrl ? [' · ', md.link(pageUrl, 'full report')] : []),
+    ...(runUrl ? [' · ', md.link(runUrl, pageUrl ? 'run' : 'run and full report')] : []),
     { type: 'html', value: '</sub>' },
   );
 }
@@ -212,9 +216,21 @@ function body(report: Report, most: number): md.Block[] {
   ];
 }
 
+/** The addresses are trusted. */
+export interface CommentOptions {
+  limit: number;
+  runUrl?: string | undefined;
+  /** Where the report's page was uploaded. */
+  pageUrl?: string | undefined;
+  /** The suite's folder, if the repository has several suites. */
+  suite?: string | undefined;
+}
+
 /** The pull request comment and job summary. Lists shorten until it fits `limit` bytes; the verdict always stays. */
-export function renderComment(report: Report, { limit, runUrl }: { limit: number; runUrl?: string }): string {
-  const around = (blocks: md.Block[]) => md.renderMarkdown([...opening(report), ...blocks, footer(report, runUrl)]);
+export function renderComment(report: Report, options: CommentOptions): string {
+  const { limit } = options;
+  const around = (blocks: md.Block[]) =>
+    md.renderMarkdown([...opening(report, options), ...blocks, footer(report, options)]);
   for (let most = Math.ceil(limit / 200); most > 0; ) {
     const comment = around(body(report, most));
     const size = Buffer.byteLength(comment);
