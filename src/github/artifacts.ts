@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { errorMessage } from '../core/errors.ts';
 import { type GitHub, withPermission } from './client.ts';
 
 // An artifact here is one file, which is not zipped and has the artifact's name.
@@ -14,12 +15,27 @@ export interface Artifact {
   commit: string;
 }
 
-/** Adds a file to this run, and returns the artifact's id. It rejects on Enterprise Server, and when the storage is full. */
+/**
+ * Adds a file to this run, and returns the artifact's id. It replaces one of the same name, which a re-run may find.
+ * It rejects on Enterprise Server, and when the storage is full. Call it once at a time.
+ */
 export async function uploadArtifact(file: string, retentionDays?: number): Promise<number> {
-  const { DefaultArtifactClient } = await import('@actions/artifact');
-  const options = { skipArchive: true, retentionDays };
-  const { id } = await new DefaultArtifactClient().uploadArtifact(file, [file], dirname(file), options);
-  return id as number;
+  const client = new (await import('@actions/artifact')).DefaultArtifactClient();
+  const upload = () => client.uploadArtifact(file, [file], dirname(file), { skipArchive: true, retentionDays });
+  // The library prints the signed address of the upload as a workflow command. The Action turns those off, so the
+  // runner would show it in the log.
+  const { write } = process.stdout;
+  process.stdout.write = () => true;
+  try {
+    const { id } = await upload().catch(async (error) => {
+      if (!errorMessage(error).includes('(409)')) throw error;
+      await client.deleteArtifact(basename(file));
+      return upload();
+    });
+    return id as number;
+  } finally {
+    process.stdout.write = write;
+  }
 }
 
 const mostPages = 10;

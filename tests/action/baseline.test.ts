@@ -31,7 +31,7 @@ test("on a pull request's branch it commits there, and the blocked check then pa
       by: 'maintainer',
       at: expect.stringMatching(/^\d{4}-/),
       note,
-      run_url: `${hub.url}/acme/shop/actions/runs/${result.id}`,
+      run_url: `${hub.site}/acme/shop/actions/runs/${result.id}`,
       accepted: expect.arrayContaining([{ kind: 'lower_rate', subject: 'refund', before: '4/4', after: '0/4' }]),
     },
   ]);

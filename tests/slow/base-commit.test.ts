@@ -67,7 +67,7 @@ test('the fetch sends the token to GitHub, once, in place of any that the checko
   workspace.git('remote', 'set-url', 'origin', `${hub.url}/acme/shop`);
   workspace.git('config', `http.${hub.url}/.extraheader`, 'Authorization: basic kept');
 
-  await run(event, { workspace });
+  await run(event, { workspace, env: { GITHUB_SERVER_URL: hub.url } });
 
   const { token } = hub.requests.find(({ line }) => line === 'GET /acme/shop/info/refs');
   expect(atob(token)).toBe(`x-access-token:${tokenOf('github-actions[bot]')}`);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { tokenOf } from './github.ts';
+import { runtimeToken } from './github-actions.ts';
 import { cleanEnv, project, repoRoot, tempDir } from './project.ts';
 import { startAction } from './start.ts';
 
@@ -47,13 +48,14 @@ function runnerCommands(log) {
 
 /**
  * Runs the Action as the runner does, for one of the hub's events, in a fresh checkout unless given a `workspace`.
- * Under tests/bundle the promise carries `child`, for tests that signal it.
+ * The `id` of an earlier run makes it a re-run. Under tests/bundle the promise carries `child`, for tests that signal it.
  */
 export function runAction(
   hub,
   event,
-  { inputs = {}, env = {}, workspace = checkout(hub, event.sha), id = ++lastRunId } = {},
+  { inputs = {}, env = {}, workspace = checkout(hub, event.sha), id = ++lastRunId, ...about } = {},
 ) {
+  const run = hub.startRun(id, event, { triggeredBy: env.GITHUB_TRIGGERING_ACTOR, ...about });
   const temp = tempDir();
   const file = (name, text = '') => {
     writeFileSync(join(temp, name), text);
@@ -68,7 +70,9 @@ export function runAction(
     CI: 'true',
     GITHUB_ACTIONS: 'true',
     GITHUB_API_URL: hub.url,
-    GITHUB_SERVER_URL: hub.url,
+    GITHUB_SERVER_URL: hub.site,
+    ACTIONS_RESULTS_URL: hub.url,
+    ACTIONS_RUNTIME_TOKEN: runtimeToken(id),
     GITHUB_REPOSITORY: 'acme/shop',
     GITHUB_WORKSPACE: workspace.dir,
     GITHUB_EVENT_NAME: event.name,
@@ -78,6 +82,7 @@ export function runAction(
     GITHUB_ACTOR: event.actor,
     GITHUB_TRIGGERING_ACTOR: event.actor,
     GITHUB_RUN_ID: String(id),
+    GITHUB_RUN_ATTEMPT: String(run.run_attempt),
     GITHUB_OUTPUT: file('output'),
     GITHUB_ENV: file('env'),
     GITHUB_STEP_SUMMARY: file('summary'),
@@ -93,14 +98,7 @@ export function runAction(
     const log = result.stdout + result.stderr;
     const commands = runnerCommands(log);
     const annotations = commands.filter(({ name }) => ['error', 'warning', 'notice'].includes(name));
-    hub.runs.set(String(id), {
-      id,
-      event: event.name,
-      head_branch: event.ref.replace('refs/heads/', ''),
-      actor: { login: event.actor },
-      triggering_actor: { login: runnerEnv.GITHUB_TRIGGERING_ACTOR },
-      annotations,
-    });
+    Object.assign(run, { status: 'completed', conclusion: result.code === 0 ? 'success' : 'failure', annotations });
     const report = existsSync(outputs.report ?? '') ? JSON.parse(readFileSync(outputs.report, 'utf8')) : undefined;
     return { ...result, id, log, commands, annotations, outputs, summary: read('summary'), report, workspace };
   });

@@ -1,9 +1,10 @@
 import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
 /**
- * A loopback server that logs requests and injects faults. `answer(request)` gives `{ status, headers, json }`.
+ * A loopback server that logs requests and injects faults. `answer(request)` gives `{ status, headers, json }`, or
+ * `bytes` in place of `json`.
  *
  * A fault has `on` (a pattern for "POST /issues/1/comments"), `times` (1), and one of: `status` with `message` (or
  * `json`) and `headers`; `drop: 'reset' | 'hang' | 'cut'`; or `before()`, which only runs first. With `after: true` the request is
@@ -22,7 +23,8 @@ export async function startProxy(repoPath, answer) {
 
   const server = createServer(async (incoming, outgoing) => {
     const { pathname, searchParams: query } = new URL(incoming.url, 'http://127.0.0.1');
-    const raw = await text(incoming);
+    const bytes = await buffer(incoming);
+    const raw = String(bytes);
     const request = {
       method: incoming.method,
       url: incoming.url,
@@ -30,7 +32,8 @@ export async function startProxy(repoPath, answer) {
       token: incoming.headers.authorization?.split(' ')[1],
       query,
       raw,
-      body: raw ? JSON.parse(raw) : undefined,
+      bytes,
+      body: raw && !pathname.startsWith('/blob/') ? JSON.parse(raw) : undefined,
     };
     requests.push(request);
 
@@ -42,8 +45,9 @@ export async function startProxy(repoPath, answer) {
     if (fault.drop === 'reset') return void incoming.socket.destroy();
     if (fault.status) reply = { ...fault, json: fault.json ?? { message: fault.message ?? 'Injected fault' } };
 
-    const body = JSON.stringify(reply.json) ?? '';
-    outgoing.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
+    const body = reply.bytes ?? JSON.stringify(reply.json) ?? '';
+    const type = reply.json ? 'application/json' : 'application/octet-stream';
+    outgoing.writeHead(reply.status ?? 200, { 'content-type': type, ...reply.headers });
     if (fault.drop === 'cut') outgoing.write(body.slice(0, 1), () => incoming.socket.destroy());
     else outgoing.end(body);
   });

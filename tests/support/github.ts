@@ -1,6 +1,7 @@
 import { createEmulator } from 'emulate';
 import { onTestFinished } from 'vitest';
 import { bareClone } from './bare-repository.ts';
+import { startActions } from './github-actions.ts';
 import { gitRoutes, refusal } from './github-git.ts';
 import { startProxy } from './github-proxy.ts';
 import { tempDir } from './project.ts';
@@ -30,10 +31,12 @@ const permissions = [
 export async function startGitHub(repo) {
   const origin = tempDir();
   const bare = bareClone(repo, origin);
-  const state = { denied: new Set(), protectedBranches: new Set(), statuses: [], reviews: [], runs: new Map() };
+  const state = { denied: new Set(), protectedBranches: new Set(), statuses: [], reviews: [] };
+  const actions = startActions(() => proxy.url);
   const pulls = new Map();
 
-  const routes = Object.entries({
+  const routes = {
+    ...actions.routes,
     ...gitRoutes(bare, state.protectedBranches),
     'GET /user': ({ login }) => (login.endsWith('[bot]') ? notAccessible : { json: { login } }),
     'POST /graphql': ({ login }) => ({ json: { data: { viewer: { login } } } }),
@@ -45,23 +48,24 @@ export async function startGitHub(repo) {
       return { status: 201, json: state.statuses[0] };
     },
     'GET /commits/(.+)/statuses': (_, sha) => ({ json: state.statuses.filter((status) => status.sha === sha) }),
-    'GET /actions/runs/(\\d+)': (_, id) =>
-      state.runs.has(id) ? { json: state.runs.get(id) } : refusal(404, 'Not Found'),
-    'GET /actions/runs/(\\d+)/jobs': (_, id) => ({ json: { total_count: 1, jobs: [{ id: Number(id) }] } }),
-    'GET /check-runs/(\\d+)/annotations': (_, id) => ({ json: state.runs.get(id).annotations }),
-  });
+  };
   const notAccessible = refusal(403, 'Resource not accessible by integration');
 
+  function route(table, request) {
+    for (const [pattern, handle] of Object.entries(table)) {
+      const match = new RegExp(`^${pattern}$`).exec(request.line);
+      if (match) return handle(request, ...match.slice(1));
+    }
+  }
+
   async function answer(request) {
+    const stored = route(actions.storage, request);
+    if (stored) return stored;
     const login = logins.find((name) => tokenOf(name) === request.token);
     if (!login) return refusal(401, 'Bad credentials');
     if (permissions.some(([name, needed]) => state.denied.has(name) && needed.test(request.line))) return notAccessible;
     if (request.body?.body?.length > 65_536) return refusal(422, 'Body is too long (maximum is 65536 characters)');
-    for (const [route, handle] of routes) {
-      const match = new RegExp(`^${route}$`).exec(request.line);
-      if (match) return handle({ ...request, login }, ...match.slice(1));
-    }
-    return emulated(request.method, request.url, request.body, login);
+    return route(routes, { ...request, login }) ?? emulated(request.method, request.url, request.body, login);
   }
 
   async function emulated(method, url, body, login) {
@@ -115,6 +119,9 @@ export async function startGitHub(repo) {
   return {
     ...proxy,
     ...state,
+    ...actions.state,
+    /** The address in links. GitHub's toolkit takes any other host for an Enterprise Server, which has no artifacts. */
+    site: 'http://github.localhost',
     origin,
     git: bare.git,
     head: (branch) => bare.find(`refs/heads/${branch}`),
