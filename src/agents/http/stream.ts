@@ -3,6 +3,7 @@ import { addUsage } from '../../core/transcript.ts';
 import { ApiError, readErrorBody } from '../../models/api-errors.ts';
 import { anthropicMessages } from '../../models/wire/anthropic-messages.ts';
 import { chatCompletions } from '../../models/wire/chat-completions.ts';
+import { gemini } from '../../models/wire/gemini.ts';
 import { listMappings, toCutStreamError } from '../../models/wire/reading.ts';
 import { responses } from '../../models/wire/responses.ts';
 import type { Fields, Wire } from '../../models/wire/wire.ts';
@@ -80,6 +81,12 @@ const modelStreams: { wire: Wire; isOwn(event: Fields): boolean; opens(event: Fi
     wire: responses,
     isOwn: ({ type, response }) => `${type}`.startsWith('response.') && isMapping(response),
     opens: ({ type }) => type === 'response.created',
+  },
+  {
+    wire: gemini,
+    isOwn: (event) => isMapping(readPath(event, 'candidates[0].content')),
+    opens: (event, before) =>
+      !!readPath(before.at(-1), 'candidates[0].finishReason') && !!readPath(event, 'candidates[0].content'),
   },
 ];
 

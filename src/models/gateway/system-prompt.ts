@@ -24,6 +24,7 @@ export function editSystemPrompt(request: WireRequest, edit: (text: string) => s
   }
   visit(body, 'system');
   visit(body, 'instructions');
+  visit(toMapping(body.systemInstruction ?? body.system_instruction), 'parts');
   for (const message of listMappings(body.messages ?? body.input)) {
     if (readMessage(message).role === 'system') visit(message, 'content');
   }

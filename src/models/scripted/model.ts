@@ -1,4 +1,5 @@
 import type { AttemptContext } from '../../core/agent.ts';
+import { toMapping } from '../../text/values.ts';
 import type { Upstream } from '../gateway/server.ts';
 import type { RequestBody } from './replies.ts';
 import { playReplies } from './replies.ts';
@@ -15,6 +16,10 @@ interface Play {
   used: number[];
 }
 
+/** The parts of a request in which `when` and `unless` look, in any format. */
+const matchedKeys =
+  'model system instructions systemInstruction system_instruction tools messages input contents'.split(' ');
+
 const listTexts = (value: unknown): string[] =>
   typeof value === 'object' && value ? Object.values(value).flatMap(listTexts) : [String(value ?? '')];
 
@@ -25,8 +30,7 @@ export async function loadScriptedModel(root: string, file: string | undefined):
   const mistake = (message: string): ScriptedReply => ({ status: 422, message: `${file} ${message}` });
 
   function next({ caseId, queues, used }: Play, body: RequestBody): ScriptedReply {
-    const { model, system, instructions, tools, messages, input } = body;
-    const text = normalizeSpace(listTexts([model, system, instructions, tools, messages, input]).join(' '));
+    const text = normalizeSpace(listTexts(matchedKeys.map((key) => toMapping(body)[key])).join(' '));
     const contains = (part: string) => text.includes(part);
     const index = queues.findIndex(({ when, unless }) => when.every(contains) && !unless.some(contains));
     if (index < 0) return mistake(`has no queue that matches this request of case ${caseId}`);

@@ -18,8 +18,6 @@ export interface RequestBody {
   system?: unknown;
   tools?: unknown;
   messages: unknown[];
-  instructions?: unknown;
-  input?: unknown;
 }
 
 export interface ReceivedRequest {
@@ -42,11 +40,16 @@ const errorTypes: Record<number, string> = {
 /** Speaks every wire format. It answers each request with the reply that `choose` gives. */
 export function playReplies(choose: (received: ReceivedRequest) => ScriptedReply | Promise<ScriptedReply>): Upstream {
   return async ({ path, headers, body: bytes }, signal) => {
-    const body = toMapping(parseOrUndefined(bytes.toString())) as unknown as RequestBody;
-    if (/\/messages\/count_tokens(\?|$)/.test(path)) return replyWithJson(200, { input_tokens: estimateTokens(body) });
+    const sent = toMapping(parseOrUndefined(bytes.toString()));
+    if (/\/messages\/count_tokens(\?|$)/.test(path)) return replyWithJson(200, { input_tokens: estimateTokens(sent) });
+    if (/:countTokens(\?|$)/.test(path)) return replyWithJson(200, { totalTokens: estimateTokens(sent) });
     const wire = wires.find(({ matches }) => matches(path));
     if (!wire) return refuse(404, {});
-    const apiKey = String(headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, ''));
+    const { model, isStream } = wire.readRequest(sent, path);
+    const body = { model, ...(isStream && { stream: true }), ...sent } as RequestBody;
+    const apiKey = String(
+      headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace(/^Bearer /, ''),
+    );
     const reply = await choose({ body, headers, apiKey });
     if (reply.latency_ms) await setTimeout(reply.latency_ms, undefined, { ref: false, signal });
     if (reply.fault === 'hang' && !signal.aborted) await once(signal, 'abort');

@@ -1,14 +1,14 @@
-import { responses } from './responses.ts';
-
 // Lists the formats, and reads the words of any of them.
 
 import { toMapping } from '../../text/values.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
 import { chatCompletions } from './chat-completions.ts';
+import { gemini } from './gemini.ts';
+import { responses } from './responses.ts';
 import type { Fields, PartKind, TokenCounts, Vocabulary, Wire } from './wire.ts';
 import { readStopReason, separateCachedTokens } from './wire.ts';
 
-export const wires: Wire[] = [anthropicMessages, chatCompletions, responses];
+export const wires: Wire[] = [anthropicMessages, chatCompletions, responses, gemini];
 
 /** The results of Vercel's AI SDK. */
 const aiSdk: Vocabulary = {

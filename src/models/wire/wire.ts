@@ -73,11 +73,12 @@ export interface Vocabulary {
 export interface Wire extends Vocabulary {
   /** Says whether a request to this path asks for a reply in this format. The path may have a query. */
   matches(path: string): boolean;
-  writeRequest(request: ModelRequest, settings: RequestSettings): object;
+  /** Set if passbar's own tool loop speaks the format. */
+  writeRequest?(request: ModelRequest, settings: RequestSettings): object;
   /** Never throws. */
-  readRequest(body: unknown): SeenRequest;
+  readRequest(body: unknown, path?: string): SeenRequest;
   /** Returns the model's message in a reply, as a later request would contain it. */
-  findMessage(body: Fields): unknown;
+  findMessage?(body: Fields): unknown;
   /** Throws when the body is not a reply. */
   readReply(body: unknown): ModelReply;
   /** Returns the body that these server-sent events stand for. Throws an `ApiError` if they report one or end early. */
