@@ -71,12 +71,16 @@ export const isDrop = ({ kind }: Weakening): boolean => dropKinds.includes(kind)
 /** This is `all`, or the subjects whose drops are accepted. */
 export type Acceptance = 'all' | string[];
 
+/** An id may contain a comma or a space, so a text is split only if it is not a known name. */
+export function splitNames(values: string[], names: Set<string>): string[] {
+  const split = (separator: RegExp) => (text: string) => (names.has(text.trim()) ? text.trim() : text.split(separator));
+  return values.flatMap(split(/\n/)).flatMap(split(/,/)).flatMap(split(/\s+/)).filter(Boolean);
+}
+
 /** Reads the values of `--accept`. Each is `all`, `none`, or names that commas or spaces separate. */
 export function parseAcceptance(values: string[], known: string[]): Acceptance {
   const names = new Set(known);
-  // An id may contain a comma or a space, so a text is split only if it is not an id.
-  const split = (separator: RegExp) => (text: string) => (names.has(text.trim()) ? text.trim() : text.split(separator));
-  const given = values.flatMap(split(/\n/)).flatMap(split(/,/)).flatMap(split(/\s+/)).filter(Boolean);
+  const given = splitNames(values, names);
   const keyword = given.length === 1 ? given[0]?.toLowerCase() : undefined;
   if (keyword === 'all') return 'all';
   if (keyword === 'none') return [];

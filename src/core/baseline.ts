@@ -34,6 +34,7 @@ export type WeakeningKind =
   | 'case_removed'
   | 'case_edited'
   | 'case_moved'
+  | 'quarantined'
   | 'new_case_fails'
   | 'under_bar'
   | 'lower_bar'
@@ -54,8 +55,18 @@ export interface Weakening {
   subject: string;
   /** The key of the check that fell, and what it requires. */
   check?: { key: string; criterion?: string };
+  /** An approval is for exactly these values. */
   before: string;
   after: string;
+  /** Where the values are digests, these are the parts that differ, as far as they are known. */
+  edits?: Edit[];
+}
+
+/** One key of a case or a grader. A side that does not have it has no value. */
+export interface Edit {
+  key: string;
+  before?: string;
+  after?: string;
 }
 
 export interface Approval {

@@ -36,6 +36,12 @@ export interface CaseConversation {
   user?: { goal: string; maxTurns: number };
 }
 
+export interface Quarantine {
+  reason: string;
+  /** The day, in UTC, on which the case blocks again: `2027-03-01`. */
+  until: string;
+}
+
 export interface Case extends CaseConversation {
   /** For a hold-out this is an opaque name, safe to write anywhere. */
   id: string;
@@ -66,6 +72,7 @@ export interface Case extends CaseConversation {
   samples: { good: string[]; bad: string[] };
   smoke: boolean;
   covers: string[];
+  quarantine?: Quarantine;
   tags: string[];
   difficulty?: string;
   origin?: string;

@@ -1,8 +1,10 @@
 import type { Attempt, JournalEntry } from './attempt.ts';
-import type { Approval, BaselineCounts, Versions, Weakening } from './baseline.ts';
+import type { Approval, BaselineCase, BaselineCounts, Versions, Weakening } from './baseline.ts';
 import type { PositiveInteger, WholeNumber } from './bounded.ts';
+import type { Quarantine } from './case.ts';
 import { UsageError } from './errors.ts';
 import type { Mutant } from './mutation.ts';
+import type { WrittenPolicy } from './policy.ts';
 import type { Reason, Verdict } from './reason.ts';
 import type { AttemptSpend, RunCost } from './spend.ts';
 import type { CaseStatus, Counts } from './tally.ts';
@@ -88,6 +90,43 @@ export interface LeftOut {
   names: string[];
 }
 
+/** What is approved and recorded when one name is accepted. */
+export interface Offer {
+  name: string;
+  weakenings: Weakening[];
+  /** The baseline's new lines, by id. Null removes one. */
+  cases: Record<string, BaselineCase | null>;
+}
+
+/** A case that this change makes fail one check in every attempt, and always with the same result. */
+export interface OutdatedCase {
+  id: string;
+  /** What the case requires, such as `number: 30`. */
+  criterion: string;
+  /** What the check found instead. */
+  reason: string;
+}
+
+/** All that blocks a change and can be accepted. It needs no other file than the baseline. */
+export interface Acceptable {
+  /** Case ids, categories and settings, such as `refund`, `bars.tone` or `judge`. */
+  names: string[];
+  /** Editing these cases keeps them guarded. Accepting their drops would record them as failing. */
+  outdated: OutdatedCase[];
+  /** One for each name. */
+  offers: Offer[];
+  /** The config's policy and the names of the hold-outs. They are recorded once all their weakenings are accepted. */
+  settings: { policy: WrittenPolicy; holdouts: string[] };
+}
+
+export interface QuarantinedCase extends Quarantine {
+  id: string;
+  /** An `expired` case is guarded again. A `recovered` one passed as many attempts in a row as a baseline has. */
+  state: 'active' | 'recovered' | 'expired';
+  /** Absent if this run did not measure it. */
+  counts?: Counts;
+}
+
 export interface Shard {
   /** Counts from 1. */
   index: PositiveInteger;
@@ -166,7 +205,11 @@ export interface Report extends Versions {
   left_out?: LeftOut[];
   /** A check measured these agents as services that were already running, perhaps at another commit. */
   not_started?: string[];
-  /** On a check: the command that accepts its results as the new baseline. */
+  /** On a check that something acceptable blocks. */
+  accept?: Acceptable;
+  /** On a check or a nightly run: every case of the suite that has `quarantine`. */
+  quarantined?: QuarantinedCase[];
+  /** On a check: the command that accepts the same names. */
   accept_with?: string;
   /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */
   suspects?: string[];

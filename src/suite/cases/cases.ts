@@ -53,6 +53,17 @@ function readAgentName({ agent }: RawCase, config: Config, { document, problems 
   return undefined;
 }
 
+function readQuarantine({ quarantine }: RawCase, { document, problems }: CaseReading): Case['quarantine'] {
+  if (!quarantine) return undefined;
+  const { until } = quarantine;
+  // Writing the date again finds both another format and a day that the month does not have.
+  if (new Date(until).toJSON()?.slice(0, 10) !== until || !/^\d{4}-/.test(until)) {
+    const place = getPart(document, 'quarantine', 'until');
+    problems.push(problemAt(place, `${showJson(until)} is not a date.`, 'Write it as year-month-day: 2027-03-01.'));
+  }
+  return quarantine;
+}
+
 function checkGrading(
   raw: RawCase,
   config: Config | undefined,
@@ -154,6 +165,7 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
     samples: { good: toAnswers(raw.samples?.good), bad: toAnswers(raw.samples?.bad) },
     smoke: raw.smoke ?? false,
     covers: toList(raw.covers),
+    quarantine: readQuarantine(raw, reading),
     tags: toList(raw.tags),
     difficulty: raw.difficulty,
     origin: raw.origin,

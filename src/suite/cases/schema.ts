@@ -135,6 +135,15 @@ const caseKeys = {
   covers: oneOrMore(
     'Globs. The case runs only when a matching harness file changes, or one that is no other case’s own.',
   ),
+  quarantine: Type.Optional(
+    closed(
+      {
+        reason: Type.String({ pattern: '\\S', description: 'Why the case is set aside.' }),
+        until: Type.String({ description: 'The day on which it blocks again, such as 2027-03-01.' }),
+      },
+      'Sets a flaky case aside, with a `reason` and an `until` date. Until that day it runs and is shown, but never blocks.',
+    ),
+  ),
   tags: oneOrMore('Labels for `--tag`.'),
   difficulty: note('How hard the case is, such as `hard`.'),
   origin: note('Where the case came from: an incident, a ticket, or `invented`.'),
