@@ -45,13 +45,15 @@ export interface Quarantine {
 export interface Case extends CaseConversation {
   /** For a hold-out this is an opaque name, safe to write anywhere. */
   id: string;
+  /** Set if its `agent` is a list. This is then the id as it was written, and `id` is `<sharedId>@<agent>`. */
+  sharedId?: string;
   /** Set on hold-outs only. The real id is for the agent and the scripted model, and is never written. */
   holdout?: { id: string };
   category: string;
   agent: string;
   /** The texts for the agent's template, files already read: `prompt`, `input_diff` and each of `inputs`. */
   inputs: Record<string, string>;
-  /** The fixture folder, absolute. */
+  /** The fixture folder, absolute, or `wholeRepository`. */
   workspace?: string;
   /** A command that prepares the workspace. A list runs with no shell. */
   setup?: string | string[];
@@ -84,6 +86,12 @@ export interface Case extends CaseConversation {
   /** Covers the agent's name, what is asked and how it is graded; not the id, category, `smoke` or `covers`. */
   fingerprint: string;
 }
+
+/** The `workspace` that has the project's tracked files, as they are in the version under test. */
+export const wholeRepository = '.';
+
+/** The id that the agent, its script and its graders know a case by. */
+export const getWrittenId = ({ sharedId, holdout, id }: Case): string => sharedId ?? holdout?.id ?? id;
 
 export const needsJudge = ({ rubric, statements, mustMention, unacceptable }: Case): boolean =>
   (rubric ?? statements) !== undefined || mustMention.length > 0 || unacceptable.length > 0;

@@ -49,6 +49,8 @@ export interface Group {
 
 export interface Row {
   id: string;
+  /** Set if the case has a list of agents. Its rows, one for each agent, have the same value here. */
+  shared_id?: string;
   category: string;
   /** Absent for a removed case. */
   agent?: string;

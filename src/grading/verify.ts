@@ -1,4 +1,5 @@
 import type { CheckResult } from '../core/attempt.ts';
+import { getWrittenId } from '../core/case.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { VerifierInput, VerifierResult } from '../core/user-code.ts';
 import { withFunction } from '../system/host/runtime.ts';
@@ -24,7 +25,7 @@ export const verifyCriterion = (file: string): string => `verify: ${file}`;
 /** Calls the user's verifier. A broken one is an error of grading, so it neither passes nor blames the agent. */
 export async function verify(file: string, request: VerifyRequest, workspace?: string): Promise<CheckResult> {
   const { testCase, prompt, transcript, attempt, signal, callModule } = request;
-  const caseId = testCase.holdout?.id ?? testCase.id;
+  const caseId = getWrittenId(testCase);
   const input: VerifierInput = {
     ...transcript,
     prompt,

@@ -153,6 +153,7 @@ function rowOf({ testCase, held, tally, attempts, baseAttempts }: Measured, deci
   const { cause, ...attribution } = decision.attributions.get(id) ?? {};
   return {
     id,
+    shared_id: testCase.sharedId,
     category,
     agent,
     source,

@@ -1,7 +1,7 @@
 import { getAgentType } from '../agents/registry.ts';
 import type { Meter, Workspace } from '../core/agent.ts';
 import type { JournalEntry } from '../core/attempt.ts';
-import type { Case } from '../core/case.ts';
+import { type Case, getWrittenId } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
 import type { Suite } from '../core/suite.ts';
@@ -97,7 +97,7 @@ async function runAndGrade(
   const { definition } = instance;
   const agent = await instance.start();
   const secret = testCase.holdout !== undefined;
-  const caseId = testCase.holdout?.id ?? testCase.id;
+  const caseId = getWrittenId(testCase);
   const prompt = buildPrompt(definition, testCase);
   const tracked = getAgentType(definition).cli || needsDiff(testCase);
   const workspace = instance.openWorkspace(testCase.workspace);

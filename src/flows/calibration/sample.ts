@@ -30,7 +30,7 @@ export interface LabelSample {
 }
 
 const indexJudgedCases = ({ cases }: Suite): Map<string, Case> =>
-  new Map(cases.filter(needsJudge).map((testCase) => [testCase.id, testCase]));
+  new Map(cases.filter(needsJudge).flatMap((each) => [each.sharedId ?? each.id, each.id].map((id) => [id, each])));
 
 export async function readSample(suite: Suite): Promise<LabelSample> {
   const all = await readLabels(suite);

@@ -32,7 +32,7 @@ interface WrittenCase {
 }
 
 function chooseId({ cases }: Suite, wanted: string | undefined, title: string): string {
-  const withId = (id: string) => cases.find((testCase) => testCase.id === id.trim());
+  const withId = (id: string) => cases.find((testCase) => [testCase.id, testCase.sharedId].includes(id.trim()));
   if (wanted === undefined) return findFreeName(slugify(title), (id) => withId(id) !== undefined);
   const other = withId(wanted);
   if (other)

@@ -12,7 +12,7 @@ import type { Document } from '../../documents/document.ts';
 import { collectProblems } from '../../documents/document.ts';
 import { createOpener, createSealer } from '../../store/sealed.ts';
 import type { SealedCase } from '../../store/stored-types.ts';
-import { parseCases } from '../../suite/cases/files.ts';
+import { parseCases, splitByAgent } from '../../suite/cases/files.ts';
 import { formatYaml } from '../../suite/cases/format.ts';
 import {
   holdoutFolder,
@@ -76,7 +76,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
   const documents: Document[] = [];
   for (const file of sources) {
     const text = await collectProblems(problems, () => readUserFile(resolve(suite.root, file), file));
-    documents.push(...(await parseCases(file, text ?? '', problems, suite.config)));
+    documents.push(...(await parseCases(file, text ?? '', problems, suite.config)).flatMap(splitByAgent));
   }
   const cases = await readInSecret(suite, documents, problems);
   if (cases.length === 0) {

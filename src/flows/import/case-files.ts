@@ -77,7 +77,8 @@ export async function loadCases(built: Map<Entry, RawCase>, home: Home): Promise
   const documents = [...built.values()].map((keys, index) =>
     applyDefaults(parseJson('', JSON.stringify(keys), index + 1), home.config.defaults),
   );
-  for (const [entry, { agent = '', inputs }] of built) {
+  for (const [entry, { agent: name, inputs }] of built) {
+    const agent = `${name}`;
     if (!inputs || home.config.agents[agent]?.prompt || home.config.agents[agent]?.prompt_file) continue;
     const names = Object.keys(inputs).join(', ');
     leaveOut(entry, `The agent has no \`prompt\` template for ${names}. Give it one, or use \`--map prompt=<field>\`.`);

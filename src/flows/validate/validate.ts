@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
+import { getWrittenId } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import { AttemptError, AttemptLost, UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
@@ -35,7 +36,14 @@ async function findChecksOnUnknownTools({ env }: Session, { root, config, cases 
       for (const testCase of own) {
         const workspace = openWorkspace();
         const signal = AbortSignal.timeout(secondsForTools * 1000);
-        const attempt = { caseId: testCase.id, attempt: 1, workspace, signal, secret: true, options: testCase.options };
+        const attempt = {
+          caseId: getWrittenId(testCase),
+          attempt: 1,
+          workspace,
+          signal,
+          secret: true,
+          options: testCase.options,
+        };
         const known = await lister.list(attempt).finally(workspace.remove);
         for (const problem of findUnknownTools(testCase, known, getAgentType(agent).cli?.tools)) {
           if (!warnings.has(problem.message)) warnings.set(problem.message, { ...testCase.source, ...problem });

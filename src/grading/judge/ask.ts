@@ -2,6 +2,7 @@ import type { HelperRequest } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Case } from '../../core/case.ts';
+import { getWrittenId } from '../../core/case.ts';
 import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
@@ -24,10 +25,10 @@ const findNamedTurn = (evidence: string) => Number(/\bturn (\d{1,4})\b/i.exec(ev
 
 /** Asks all of a case's questions in one call. The judge says yes or no; the score and the pass are worked out here. */
 export async function judgeMaterial(request: JudgeRequest, material: JudgeMaterial): Promise<Judgement> {
-  const { id, holdout, rubric } = request.testCase;
+  const { holdout, rubric } = request.testCase;
   const questions = listQuestions(request.testCase);
   const reply = await request.judge({
-    caseId: holdout?.id ?? id,
+    caseId: getWrittenId(request.testCase),
     attempt: request.attempt,
     secret: holdout !== undefined,
     role: { instructions: judgeInstructions, schema: verdictSchema },

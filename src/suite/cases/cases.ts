@@ -14,6 +14,7 @@ import { withPromptFile } from '../config/prompt-file.ts';
 import { fingerprintCase } from '../fingerprints.ts';
 import { checkCodingKeys, listStatements, readCaseOptions, readChecks, readExpected } from './checks.ts';
 import { checkAbilities, readCaseConversation } from './conversation.ts';
+import { splitByAgent } from './files.ts';
 import { expandVerifier, openFixtures, type WrittenVerifier } from './fixtures.ts';
 import { type CaseReading, checkPrompt, readInputs } from './inputs.ts';
 import { buildPrompt } from './prompt.ts';
@@ -40,13 +41,14 @@ function readId({ id, case_id }: RawCase, { document, problems }: CaseReading): 
   return (id ?? case_id ?? '').trim();
 }
 
-function readAgentName({ agent }: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
+function readAgentName(raw: RawCase, config: Config, { document, problems }: CaseReading): string | undefined {
+  const [agent] = toList(raw.agent);
   const names = Object.keys(config.agents);
   if (names.length === 0) return undefined;
   if (agent ? names.includes(agent) : names.length === 1) return agent ?? names[0];
   const place = getPart(document, 'agent');
   if (agent) problems.push(problemAt(place, `Unknown agent ${showJson(agent)}.`, suggest(agent, names)));
-  else if (place.value === undefined)
+  else if (place.value === undefined || raw.agent)
     problems.push(
       problemAt(place, 'The case does not say which agent it is for.', `Add \`agent\`, one of: ${names.join(', ')}.`),
     );
@@ -144,8 +146,10 @@ async function readCase(reading: CaseReading, config: Config | undefined): Promi
   // Each turn has the whole time-out, and the case's own checks read all turns together.
   const mostTurns = Math.max(1 + (conversation.turns?.length ?? 0), conversation.user?.maxTurns ?? 1);
   const wholeCase = { ...context, timeout: context.timeout && context.timeout * mostTurns };
+  const isShared = Array.isArray(raw.agent) && raw.agent.length > 0 && id !== '';
   const testCase = {
-    id,
+    id: isShared ? `${id}@${raw.agent?.[0]}` : id,
+    sharedId: isShared ? id : undefined,
     category: raw.category?.trim().normalize() || 'uncategorized',
     agent: agent ?? '',
     inputs,
@@ -198,11 +202,13 @@ export async function readCases(documents: Document[], { project, config }: Case
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   const firstWithId = new Map<string, Case['source']>();
-  for (const raw of documents) {
+  for (const raw of documents.flatMap(splitByAgent)) {
     const document = { ...raw, value: withoutNulls(raw.value) };
     const reading: CaseReading = { document, dir: project.suiteDir, fixtures, problems: [], warnings, files: [] };
     const testCase = await readCase(reading, config);
-    const first = firstWithId.get(testCase.id);
+    // `x` with `agent: a` is `x@a` under another name.
+    const ids = [testCase.id, ...(testCase.sharedId ? [] : [`${testCase.id}@${testCase.agent}`])];
+    const first = ids.map((id) => firstWithId.get(id)).find(Boolean);
     if (first) {
       reading.problems.push(
         problemAt(
@@ -211,7 +217,7 @@ export async function readCases(documents: Document[], { project, config }: Case
           'Give each case its own id.',
         ),
       );
-    } else if (testCase.id) firstWithId.set(testCase.id, testCase.source);
+    } else if (testCase.id) for (const id of ids) firstWithId.set(id, testCase.source);
     if (reading.problems.length === 0) cases.push(testCase);
     for (const problem of reading.problems) problems.push(problem);
   }

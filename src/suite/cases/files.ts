@@ -63,6 +63,14 @@ function mergeMappings(own: Document, shared: Document, merge: typeof mergeKey):
 export const applyDefaults = (testCase: Document, defaults: Document | undefined): Document =>
   defaults && isMapping(testCase.value) ? mergeMappings(testCase, defaults, mergeKey) : testCase;
 
+/** Returns one case for each agent of a list. Each keeps a list, of one agent, since that decides its id. */
+export function splitByAgent(testCase: Document): Document[] {
+  const agents = getPart(testCase, 'agent');
+  if (!Array.isArray(agents.value) || agents.value.length < 2) return [testCase];
+  const others = listKeys(testCase).map((key): [Key, Document] => [key, getPart(testCase, key)]);
+  return toItems(agents).map((agent) => combine(testCase, [...others, ['agent', combine(agent, [[0, agent]], true)]]));
+}
+
 /** Returns the `defaults` of a config or a case file. Their other keys are validated with each case. */
 export function readDefaults(parent: Document, problems: Problem[]): Document | undefined {
   const defaults = getPart(parent, 'defaults');

@@ -4,7 +4,7 @@ import type { Filters } from '../../core/report.ts';
 import { findNearest } from '../../text/names.ts';
 
 const valuesOf = {
-  case: ({ id }: Case) => [id],
+  case: ({ id, sharedId }: Case) => [sharedId ?? id, id],
   category: ({ category }: Case) => [category],
   tag: ({ tags }: Case) => tags,
   agent: ({ agent }: Case) => [agent],

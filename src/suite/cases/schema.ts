@@ -56,7 +56,7 @@ const caseKeys = {
   id: text("The case's name in reports and in the baseline. It must be unique in the suite."),
   case_id: text('The same key as `id`.'),
   category: text('The group whose bar the case counts toward. Default: `uncategorized`.'),
-  agent: text('The agent to run. You can leave it out if there is only one.'),
+  agent: oneOrMore('The agent to run, or a list to run the case on each. You can leave it out if there is only one.'),
   prompt: Type.Optional(input('What the agent is asked: text, or `{ file: path }`.')),
   input_diff: Type.Optional(input('A diff for the agent: the path of a file, or the diff itself.')),
   inputs: Type.Optional(
@@ -81,7 +81,7 @@ const caseKeys = {
       'A simulated user, who writes the remaining turns.',
     ),
   ),
-  workspace: text('A fixture folder. Each attempt works in a fresh copy.'),
+  workspace: text("A fixture folder, or `.` for the project's tracked files. Each attempt works in a fresh copy."),
   setup: oneOrMore(
     'A command that prepares the workspace, before the diff starts. Text runs in `sh -e`, and a list runs without a shell.',
   ),

@@ -12,11 +12,11 @@ export const caseColumns = [...Object.keys(caseSchema.properties), ...checkColum
 
 /** Columns whose cells are always text, whatever they look like. */
 const plain =
-  /^(id|case_id|category|agent|prompt|input_diff|inputs\..*|user\.goal|regex|not_regex|equals|description|why|origin)$/;
+  /^(id|case_id|category|prompt|input_diff|inputs\..*|user\.goal|regex|not_regex|equals|description|why|origin)$/;
 
 /** Columns in which a cell that opens with a bracket can only be meant as JSON. */
 const structured =
-  /^(checks|prompt_checks|messages|user|state|attachments|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers|verify|verify\.files|mocks|allowed_tools|hook_blocked)$/;
+  /^(agent|checks|prompt_checks|messages|user|state|attachments|inputs|samples|expected|set|json_schema|diff|file|tool_.*|tokens|number|latency|tags|covers|verify|verify\.files|mocks|allowed_tools|hook_blocked)$/;
 
 const separators = new Map([
   ['must_mention', /\n/],
@@ -69,7 +69,8 @@ function readTextCell(cell: string, column: string, row: Document): unknown {
   if (/^(expected|state)(\.|$)/.test(column)) return readExpected(cell, column, row);
   const scalar = /^(tool_\w+\.(arguments\.|result\b)|state\.)/.test(column) ? readScalar(cell) : undefined;
   if (scalar !== undefined) return new AmbiguousValue(cell, scalar);
-  const separator = separators.get(column);
+  // One agent is no list, since a list changes the case's id.
+  const separator = column === 'agent' && /[\n,;]/.test(cell) ? /[\n,;]/ : separators.get(column);
   return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
 }
 
