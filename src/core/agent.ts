@@ -118,7 +118,19 @@ export interface Conversation {
   close(): Promise<void>;
 }
 
+/** Where the requests to a lane's `endpoint` go when they are live. It contains no key. */
+export interface ProviderAccess {
+  baseUrl: string;
+  /** Its value takes the place of the lane's dummy key. */
+  keyVariable: string;
+  /** The server needs no key, or the harness has its own. */
+  isKeyOptional?: boolean;
+  headers?: Record<string, string>;
+}
+
 export interface Agent {
+  /** Set by a live coding CLI, unless its login cannot go through the gateway. */
+  access?: ProviderAccess | undefined;
   /** Does all that can be done before the first turn, such as starting a process. Only `send` counts as the agent's time. */
   start(attempt: AttemptContext): Promise<Conversation>;
   close(): Promise<void>;

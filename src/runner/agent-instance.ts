@@ -105,8 +105,8 @@ async function startAgent(session: Session, suite: Suite, definition: AgentDefin
   const type = getAgentType(definition);
   const ofTest = !(session.scripted && definition.script) && session.createAgent?.(definition, context);
   if (ofTest) return ofTest;
-  // A live coding CLI reports its own calls, and a service that runs elsewhere cannot be given an address.
-  const isUnwatched = type.cli || (!type.callsModel && type.runsAtCommit?.(definition) === false);
+  // A service that runs elsewhere cannot be given an address.
+  const isUnwatched = !type.callsModel && type.runsAtCommit?.(definition) === false;
   if (isUnwatched && !session.scripted) return type.create(definition, context);
   const { startWatchedAgent } = await import('./watched-agent.ts');
   return startWatchedAgent(type.create, definition, context, configPath(suite.dir));

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AttemptError, RunStopped } from '../core/errors.ts';
+import type { Cost } from '../core/spend.ts';
 import { sumCosts } from '../core/spend.ts';
 import { listToolArguments } from '../core/tools.ts';
 import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
@@ -96,6 +97,15 @@ export function addSideCalls(transcript: Transcript, calls: WireCall[]): Transcr
   return answered.length > 0 ? { ...transcript, ...sumCosts([transcript, ...listCosts(calls)]) } : transcript;
 }
 
+/** Returns the cost that the gateway saw. An agent that reports more has also called a model past it, and then its own count stands. */
+export function countCost(reported: Transcript, calls: WireCall[]): Cost | undefined {
+  const seen = sumCosts(listCosts(calls));
+  const lead = totalTokens(reported.usage) - totalTokens(seen.usage);
+  const knowsMore =
+    lead > 0 || (lead === 0 && seen.usd === null && reported.usd !== 0) || (reported.usd ?? 0) > (seen.usd ?? Infinity);
+  return knowsMore || listAnswered(calls).length === 0 ? undefined : seen;
+}
+
 /** Completes what a program reported with what the gateway saw. */
 export function addObserved(reported: Transcript, calls: WireCall[]): Transcript {
   const asked = calls.filter(({ request }) => request);
@@ -112,14 +122,10 @@ export function addObserved(reported: Transcript, calls: WireCall[]): Transcript
   }
   const tools = asked.flatMap(({ request }) => request?.tools ?? []);
   const offered = tools.map(({ name }) => name);
-  const seen = sumCosts(listCosts(calls));
-  // An agent that reports more has also called a model past the gateway.
-  const lead = totalTokens(reported.usage) - totalTokens(seen.usage);
-  const knowsMore = lead > 0 || (lead === 0 && seen.usd === null) || (reported.usd ?? 0) > (seen.usd ?? Infinity);
   const main = answered.find(({ request }) => request?.tools?.length) ?? (answered.at(-1) as WireCall);
   return {
     ...reported,
-    ...(!knowsMore && seen),
+    ...countCost(reported, calls),
     tool_calls,
     messages: joinMessages(steps, reported.messages),
     model: getModel(main) ?? reported.model,
@@ -140,8 +146,9 @@ function findLastingFailure(calls: WireCall[]): WireCall | undefined {
   });
 }
 
-interface Turn {
+export interface Turn {
   agent: string;
+  keyVariable?: string | undefined;
   calls: WireCall[];
   transcript: Transcript;
   /** What the agent threw, if it did not answer. */
@@ -150,25 +157,34 @@ interface Turn {
   isTimedOut: boolean;
 }
 
-/** Says whose error a turn is, going by the wire. Returns undefined for a turn that can be graded. */
-export function blameTurn({ agent, calls, transcript, thrown, startedAt, isTimedOut }: Turn): unknown {
-  const isError = thrown instanceof AttemptError || thrown instanceof RunStopped;
-  if (thrown !== undefined && !isError) return thrown;
-  const failed = findLastingFailure(calls);
-  if (failed?.failure) {
-    const { failure, request } = failed;
-    const account = { name: agent, model: request?.model ?? 'of that name', keyVariable: 'the key that it uses' };
-    const error =
-      toRunStopped(failure, account) ?? toAttemptError({ ...failure, message: describeFailure(failure) }, transcript);
-    // An app may handle a request that is rejected for what it contains. Its answer then counts.
-    if (!(error instanceof AttemptError) || error.source === 'api') return error;
-  }
-  if (!isError || !calls.some(({ request }) => request)) return thrown;
+/** An app may handle a request that is rejected for what it contains, so that is no error here. */
+export function blameProvider({ agent, keyVariable = 'the key that it uses', calls, transcript }: Turn) {
+  const { failure, request } = findLastingFailure(calls) ?? {};
+  if (!failure) return undefined;
+  const error =
+    toRunStopped(failure, { name: agent, model: request?.model ?? 'of that name', keyVariable }) ??
+    toAttemptError({ ...failure, message: describeFailure(failure) }, transcript);
+  return error instanceof AttemptError && error.source !== 'api' ? undefined : error;
+}
+
+/** A time-out is the provider's error if one request waited for most of the turn. */
+export function blameSilence({ calls, transcript, thrown, startedAt, isTimedOut }: Turn): AttemptError | undefined {
   const now = performance.now();
   const isSilent = (call: WireCall) =>
     !call.isAnswered && !call.failure && now - call.startedAt > (now - startedAt) / 2;
-  if (isTimedOut && calls.some(isSilent))
-    return new AttemptError('api', `The API did not answer, and the attempt ${thrown.message}`, transcript);
+  if (!isTimedOut || !(thrown instanceof Error) || !calls.some(isSilent)) return undefined;
+  return new AttemptError('api', `The API did not answer, and the attempt ${thrown.message}`, transcript);
+}
+
+/** Says whose error a turn is, going by the wire. Returns undefined for a turn that can be graded. */
+export function blameTurn(turn: Turn): unknown {
+  const { calls, transcript, thrown } = turn;
+  const isError = thrown instanceof AttemptError || thrown instanceof RunStopped;
+  if (thrown !== undefined && !isError) return thrown;
+  const failure = blameProvider(turn);
+  if (failure || !isError || !calls.some(({ request }) => request)) return failure ?? thrown;
+  const silence = blameSilence(turn);
+  if (silence) return silence;
   const error = new AttemptError(
     'agent',
     thrown instanceof RunStopped ? (thrown.quote ?? thrown.message) : thrown.message,

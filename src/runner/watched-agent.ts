@@ -3,10 +3,12 @@ import type { Agent, AgentContext, AgentDefinition, AttemptContext, Conversation
 import { AttemptError, UsageError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
+import { requireKey } from '../models/endpoint.ts';
 import type { OpenLane } from '../models/gateway/gateway.ts';
 import { startGateway } from '../models/gateway/gateway.ts';
-import { createLiveUpstream, listLiveRoutes, scriptedRoutes } from '../models/gateway/live.ts';
+import { createKeyedUpstream, createLiveUpstream, listLiveRoutes, scriptedRoutes } from '../models/gateway/live.ts';
 import type { Upstream } from '../models/gateway/server.ts';
+import { type CliLimits, watchCliTurns } from './cli-turns.ts';
 import { addObserved, addSideCalls, blameTurn } from './observe.ts';
 
 type Create = (definition: AgentDefinition, context: AgentContext) => Promise<Agent>;
@@ -31,6 +33,12 @@ async function openScript(definition: AgentDefinition, context: AgentContext, co
   };
 }
 
+/** A CLI may know a model as `provider/model`, but its requests name only the model. */
+const addBareNames = (prices: AgentContext['prices']) => ({
+  ...Object.fromEntries(Object.entries(prices).map(([name, price]) => [name.replace(/^[^/]*\//, ''), price])),
+  ...prices,
+});
+
 /** Starts an agent behind a gateway of its own, which leads to its script or to its live model. `configFile` is for messages. */
 export async function startWatchedAgent(
   create: Create,
@@ -40,19 +48,34 @@ export async function startWatchedAgent(
 ): Promise<Agent> {
   const { callsModel, cli } = getAgentType(definition);
   const { root, env, scripted } = context;
-  const routes = scripted ? scriptedRoutes : await listLiveRoutes(root, env);
-  const live = createLiveUpstream(routes, env);
-  const findUpstream = scripted ? await openScript(definition, context, configFile) : () => live;
-  const gateway = await startGateway({ ...context, routes });
+  // A coding CLI gets only the lane's `endpoint`, which leads to the provider that it names.
+  const routes = scripted ? scriptedRoutes : cli ? [] : await listLiveRoutes(root, env);
+  const script = scripted ? await openScript(definition, context, configFile) : undefined;
+  const gateway = await startGateway({
+    ...context,
+    routes,
+    prices: cli ? addBareNames(context.prices) : context.prices,
+  });
   const agent = await create(definition, context).catch(async (error) => {
     await gateway.close();
     throw error;
   });
+  const close = () => agent.close().finally(gateway.close);
+  const { access } = agent;
+  const live = access ? createKeyedUpstream(access, context) : createLiveUpstream(routes, env);
+  const findUpstream = script ?? (() => live);
+  try {
+    if (access && !access.isKeyOptional) requireKey(context, access.keyVariable);
+  } catch (error) {
+    await close();
+    throw error;
+  }
 
   async function watchTurn(
     lane: OpenLane,
     { signal }: AttemptContext,
     sending: Promise<Transcript>,
+    cliTurns: ReturnType<typeof watchCliTurns> | undefined,
   ): Promise<Transcript> {
     const startedAt = performance.now();
     let thrown: unknown;
@@ -61,17 +84,20 @@ export async function startWatchedAgent(
       return (error instanceof AttemptError && error.transcript) || answerOnly('');
     });
     const calls = await lane.takeCalls(signal);
-    // passbar's own loop, and a coding CLI's events, already say what the agent did and whose error it was.
+    const turn = { agent: context.name, calls, thrown, startedAt, isTimedOut: signal.aborted };
+    if (cliTurns) return cliTurns.finish({ ...turn, keyVariable: access?.keyVariable, transcript: reported });
+    // passbar's own loop already says what the agent did and whose error it was.
     if (callsModel && thrown !== undefined) throw thrown;
-    if (cli) return reported;
     const transcript = (callsModel ? addSideCalls : addObserved)(reported, calls);
-    const error = blameTurn({ agent: context.name, calls, transcript, thrown, startedAt, isTimedOut: signal.aborted });
+    const error = blameTurn({ ...turn, transcript });
     if (error !== undefined) throw error;
     return transcript;
   }
 
   async function start(attempt: AttemptContext): Promise<Conversation> {
-    const lane = gateway.openLane(findUpstream(attempt), { meter: attempt.meter, isOwnCounted: callsModel });
+    const cliTurns = cli && watchCliTurns({ ...(definition as CliLimits), ...attempt.options });
+    const counting = { meter: attempt.meter, findLimit: cliTurns?.findLimit, isOwnCounted: callsModel && !cli };
+    const lane = gateway.openLane(findUpstream(attempt), counting);
     const conversation = await agent.start({ ...attempt, lane }).catch((error) => {
       lane.close();
       throw error;
@@ -82,7 +108,7 @@ export async function startWatchedAgent(
     return {
       async send(turn) {
         lastReply = undefined;
-        lastReply = await watchTurn(lane, attempt, conversation.send(turn));
+        lastReply = await watchTurn(lane, attempt, conversation.send(turn), cliTurns);
         return lastReply;
       },
       async close() {
@@ -94,5 +120,5 @@ export async function startWatchedAgent(
       },
     };
   }
-  return { start, close: () => agent.close().finally(gateway.close) };
+  return { start, close };
 }

@@ -1,5 +1,5 @@
 import type { TProperties } from 'typebox';
-import type { AgentContext, AgentDefinition, AttemptContext, UserTurn } from '../../core/agent.ts';
+import type { AgentContext, AgentDefinition, AttemptContext, ProviderAccess, UserTurn } from '../../core/agent.ts';
 import type { ComponentUse, HarnessComponents, McpServer } from '../../core/components.ts';
 import { findNamed } from '../../core/components.ts';
 import type { Endpoint } from '../../core/environment.ts';
@@ -8,6 +8,7 @@ import type { ProjectFiles } from '../../core/harness.ts';
 import type { ActionTool, Transcript } from '../../core/transcript.ts';
 import { answerOnly } from '../../core/transcript.ts';
 import type { ApiFailure } from '../../models/api-errors.ts';
+import type { WireCall } from '../../models/gateway/calls.ts';
 import type { FileFilter } from './components/reader.ts';
 import type { UseEvidence } from './components/used.ts';
 import type { CodingDefinition } from './definition.ts';
@@ -56,16 +57,13 @@ export interface CodingCli extends CliProgram {
 export interface LaunchSetup {
   definition: CodingDefinition;
   context: AgentContext;
-  /** Throws if the program is missing. So look for the key first, where that needs no program. */
-  getLauncher(): Promise<Launcher>;
+  launcher: Launcher;
 }
 
 /** A CLI that is ready for one agent's attempts. */
 export interface LaunchedCli {
-  /** The environment variable that contains the API key. */
-  keyVariable: string;
-  /** Undefined in a scripted run, and where the CLI finds its model by itself. */
-  live?: Endpoint | undefined;
+  /** Where the gateway sends its live requests. Undefined for a login that cannot go through it, such as a cloud's. */
+  access: ProviderAccess | undefined;
   open(setup: SessionSetup): Promise<CliSession>;
 }
 
@@ -75,12 +73,12 @@ export interface LoadedHarness extends HarnessComponents {
   findUses(evidence: UseEvidence): ComponentUse[];
 }
 
-/** What a CLI's events report. The exit code is not reliable: a CLI may exit 0 on a failure, and 1 on a refusal. */
+/** What a CLI's events report. The gateway adds the cost. The exit code is not reliable: a CLI may exit 0 on a failure, and 1 on a refusal. */
 export interface CliResult {
   transcript: Transcript;
   /** True when the agent answered, or was stopped by a limit. */
   finished: boolean;
-  /** The API error that the CLI ended with, or was still retrying. */
+  /** The API error that the CLI ended with. Only a CLI that can go past the gateway needs to read it. */
   apiError?: ApiFailure | undefined;
   /** Any other failure that it reported. */
   failure?: string | undefined;
@@ -98,8 +96,10 @@ export interface SessionSetup {
   /** The agent's definition, with what the case overrides. */
   definition: CodingDefinition;
   environment: CliEnvironment;
-  /** The lane's endpoint if the attempt has one, or else the live one. */
-  endpoint: Endpoint | undefined;
+  /** The gateway's address and a dummy key. */
+  endpoint: Endpoint;
+  /** What has passed the gateway in this turn. It shows what the CLI's events leave out. */
+  listCalls(): WireCall[];
   /** The `output_schema`, when the reply has to follow it. */
   schema: object | undefined;
   /** A judge and a simulated user have none. */

@@ -6,6 +6,7 @@ import { memoize } from '../../core/memoize.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { findAction } from '../../core/transcript.ts';
 import { isUsageLimit, refuseUsageLimit, toAttemptError, toRunStopped } from '../../models/api-errors.ts';
+import type { OpenLane } from '../../models/gateway/gateway.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { describeExit, outputLimit } from '../../system/process.ts';
@@ -59,9 +60,8 @@ export async function createCodingAgent(
   definition: CodingDefinition,
   context: AgentContext,
 ): Promise<Agent> {
-  const getLauncher = memoize(() => openLauncher(cli, definition, context));
-  const { keyVariable, live, open } = await cli.launch({ definition, context, getLauncher });
-  const launcher = await getLauncher();
+  const launcher = await openLauncher(cli, definition, context);
+  const { access, open } = await cli.launch({ definition, context, launcher });
   const { output_file: file, output_schema } = definition;
   const schema = output_schema ? await loadOutputSchema(context.root, output_schema) : undefined;
 
@@ -75,6 +75,7 @@ export async function createCodingAgent(
     if (signal.aborted && !(signal.reason instanceof AttemptError)) return signal.reason;
     if (notLoaded.length > 0) return toNotLoadedError(notLoaded, transcript);
     if (apiError) {
+      const keyVariable = access?.keyVariable ?? 'its login';
       const account = { name: context.name, model: transcript.model ?? 'of that name', keyVariable };
       return toRunStopped(apiError, account) ?? toAttemptError(apiError, transcript);
     }
@@ -105,18 +106,21 @@ export async function createCodingAgent(
   }
 
   return {
+    access: context.scripted ? undefined : access,
     async start(attempt) {
       const harness = attempt.role ? undefined : await loadHarness();
       if (harness?.errors.length) throw toNotLoadedError(harness.errors);
       const { mocks: wanted = {}, ...overrides } = attempt.options ?? {};
-      const environment = await launcher.open(await attempt.workspace.path(), attempt.lane);
+      const lane = attempt.lane as OpenLane;
+      const environment = await launcher.open(await attempt.workspace.path(), lane);
       const mocks = await startMockServers(wanted);
       const cleanUp = async () => void (await Promise.all([mocks.close(), environment.close()]));
       const setup = {
         attempt,
         definition: { ...definition, ...overrides },
         environment,
-        endpoint: attempt.lane?.endpoint ?? live,
+        endpoint: lane.endpoint,
+        listCalls: lane.listCalls,
         schema: file || attempt.role ? undefined : schema?.schema,
         harness,
         mocks: mocks.servers,

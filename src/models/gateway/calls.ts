@@ -13,6 +13,7 @@ import { computeCost } from '../prices.ts';
 import { wires } from '../wire/formats.ts';
 import type { ModelReply, SeenRequest, Wire } from '../wire/wire.ts';
 import type { Upstream, WireReply, WireRequest } from './server.ts';
+import { replyWithJson } from './server.ts';
 
 // Reads the requests and replies that pass through one attempt's lane.
 
@@ -36,6 +37,8 @@ export interface CallLog {
   calls: WireCall[];
   prices: Record<string, Price>;
   meter: Meter | undefined;
+  /** Names the limit, if any, that forbids one more request after these calls. */
+  findLimit?(calls: WireCall[], next: SeenRequest): string | undefined;
 }
 
 function readOutcome(wire: Wire | undefined, { status, headers }: WireReply, bytes: Buffer, cut: unknown) {
@@ -71,6 +74,9 @@ export async function watchCall(
   const text = sent.body.toString();
   const request = wire?.readRequest(parseOrUndefined(text));
   const identity = request ? JSON.stringify([request.messages.length, request.messages.at(-1)]) : sent.path + text;
+  const limit = request && log.findLimit?.(log.calls, request);
+  // No client retries a 400, so the agent ends by itself and reports what it has done.
+  if (limit) return replyWithJson(400, { error: { type: 'invalid_request_error', message: `${limit} is reached.` } });
   const charge = request && (await log.meter?.());
   const call: WireCall = { request, identity, startedAt: performance.now() };
   log.calls.push(call);

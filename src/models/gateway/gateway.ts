@@ -6,6 +6,7 @@ import { skipProxyForLoopback, withoutCredentials } from '../../system/environme
 import type { CallLog, WireCall } from './calls.ts';
 import { watchCall } from './calls.ts';
 import type { Route } from './live.ts';
+import { dummyKey } from './live.ts';
 import type { Upstream } from './server.ts';
 import { replyWithJson, serveOnLoopback } from './server.ts';
 import { editSystemPrompt } from './system-prompt.ts';
@@ -14,6 +15,8 @@ import { editSystemPrompt } from './system-prompt.ts';
 export interface OpenLane extends Lane {
   /** Says whether any request came. */
   wasUsed(): boolean;
+  /** The calls of this turn so far. */
+  listCalls(): WireCall[];
   /** Waits for the calls that are under way, unless the signal is aborted, and returns those since the last time. */
   takeCalls(signal: AbortSignal): Promise<WireCall[]>;
   /** Forgets the requests so far, and sends later ones to this upstream. */
@@ -24,15 +27,13 @@ export interface OpenLane extends Lane {
 
 export interface Gateway {
   /** With `isOwnCounted`, the agent counts the requests that it sends to the lane's `endpoint`, so they are not read. */
-  openLane(upstream: Upstream, options: Pick<CallLog, 'meter'> & { isOwnCounted: boolean }): OpenLane;
+  openLane(upstream: Upstream, options: Pick<CallLog, 'meter' | 'findLimit'> & { isOwnCounted: boolean }): OpenLane;
   close(): Promise<void>;
 }
 
 interface GatewaySetup extends Pick<AgentContext, 'env' | 'prices' | 'scripted' | 'editSystem'> {
   routes: Route[];
 }
-
-const scriptedKey = 'scripted-model-needs-no-key';
 
 /** OpenAI Agents uploads every trace, and so the cases, unless it is told not to. */
 const quietFrameworks = { OPENAI_AGENTS_DISABLE_TRACING: '1' };
@@ -54,12 +55,12 @@ export async function startGateway({ routes, env, prices, scripted, editSystem }
   const shared: Environment = {
     ...Object.fromEntries(Object.entries(quietFrameworks).map(([name, value]) => [name, env[name] ?? value])),
     ...skipProxyForLoopback(withoutCredentials(env)),
-    ...(scripted && { ANTHROPIC_API_KEY: scriptedKey, OPENAI_API_KEY: scriptedKey, ANTHROPIC_AUTH_TOKEN: undefined }),
+    ...(scripted && { ANTHROPIC_API_KEY: dummyKey, OPENAI_API_KEY: dummyKey, ANTHROPIC_AUTH_TOKEN: undefined }),
   };
 
-  const openLane: Gateway['openLane'] = (first, { meter, isOwnCounted }) => {
+  const openLane: Gateway['openLane'] = (first, { meter, findLimit, isOwnCounted }) => {
     let upstream = first;
-    const log: CallLog = { calls: [], prices, meter };
+    const log: CallLog = { calls: [], prices, meter, findLimit };
     let wasUsed = false;
     const serve: Upstream = (request, signal) => {
       wasUsed = true;
@@ -77,10 +78,11 @@ export async function startGateway({ routes, env, prices, scripted, editSystem }
     claim(address);
     const variables = routes.map(({ name, version }) => [name, `${url}/${address}/${name}${version}`]);
     const lane: OpenLane = {
-      endpoint: { baseUrl: `${url}/${address}/own`, apiKey: scriptedKey },
+      endpoint: { baseUrl: `${url}/${address}/own`, apiKey: dummyKey },
       env: { ...shared, ...Object.fromEntries(variables) },
       takeOver: (earlier) => claim(addresses.get(earlier)),
       wasUsed: () => wasUsed,
+      listCalls: () => [...log.calls],
       async takeCalls(signal) {
         while (!signal.aborted && log.calls.some(({ endedAt }) => endedAt === undefined)) await setTimeout(pollMs);
         return log.calls.splice(0);

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import type { AgentContext, ProviderAccess } from '../../core/agent.ts';
 import type { Environment } from '../../core/environment.ts';
 import { memoize } from '../../core/memoize.ts';
 import { readText } from '../../system/files/read.ts';
 import { createPlainRequest } from '../../system/http/fetch.ts';
 import { isHttpUrl } from '../../system/http/variables.ts';
+import { type ModelAccess, readBaseUrl, readVariable } from '../endpoint.ts';
 import type { Upstream } from './server.ts';
 import { omitConnectionHeaders, replyWithJson } from './server.ts';
 
@@ -78,6 +80,39 @@ function toTargetUrl({ name, version, target, isHome }: Route, path: string): UR
   url.pathname = url.pathname.replace(/\/$/, '') + (needsVersion ? '/v1' : '') + rest;
   url.search = [url.search.slice(1), query].filter(Boolean).join('&');
   return url;
+}
+
+/** All that an agent gets in place of a key. */
+export const dummyKey = 'scripted-model-needs-no-key';
+
+/** For a coding CLI that speaks to this provider. A lane's `endpoint` then stands for the provider's usual base URL. */
+export function findAccess(
+  name: keyof typeof providers,
+  given: ModelAccess,
+  context: AgentContext,
+  harnessUrl?: string,
+): ProviderAccess {
+  const { variables, key, home } = providers[name];
+  const workspace = name === 'anthropic' && readVariable(context, 'ANTHROPIC_WORKSPACE_ID');
+  return {
+    baseUrl: readBaseUrl(given, context, variables.at(-1) as string) ?? harnessUrl ?? home,
+    keyVariable: given.api_key_env ?? key,
+    headers: workspace ? { 'anthropic-workspace-id': workspace } : {},
+  };
+}
+
+/** The key goes into no other header, because an API's error may repeat those. */
+const keyHeaders = ['authorization', 'x-api-key', 'x-goog-api-key', 'api-key'];
+
+/** Sends the requests to a lane's `endpoint` on to the provider, with the real key. */
+export function createKeyedUpstream(access: ProviderAccess, context: AgentContext): Upstream {
+  const send = createLiveUpstream([{ name: 'own', version: '', target: access.baseUrl, isHome: false }], context.env);
+  return (request, signal) => {
+    const key = readVariable(context, access.keyVariable) ?? dummyKey;
+    const headers = { ...request.headers, ...access.headers };
+    for (const name of keyHeaders) if (headers[name]) headers[name] = `${headers[name]}`.replace(dummyKey, () => key);
+    return send({ ...request, headers }, signal);
+  };
 }
 
 export function createLiveUpstream(routes: Route[], env: Environment): Upstream {

@@ -26,7 +26,7 @@ test("a case's limits replace the agent's, and editing one makes the baseline st
     config: { baseline_runs: 1 },
   });
   const env = running('echo done "$@"');
-  expect((await runOnce(repo, env)).transcript.answer).toContain('--tools Bash --allowedTools Bash(ls) --max-turns 2');
+  expect((await runOnce(repo, env)).transcript.answer).toContain('--tools Bash --allowedTools Bash(ls)');
   await repo.cli(['baseline'], { env });
   repo.write({ 'evals/cases/task.json': { ...JSON.parse(repo.read('evals/cases/task.json')), max_turns: 3 } });
   expect((await repo.cli(['validate'])).stdout).toContain('Out of date');

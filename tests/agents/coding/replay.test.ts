@@ -4,7 +4,7 @@ import { runOnce } from './one-case.ts';
 import { replay } from './recording.ts';
 import { scenarios } from './scenarios.ts';
 
-test.each(scenarios)('$name', async ({ cli, name, project, result }) => {
+test.each(scenarios.filter(({ needsGateway }) => !needsGateway))('$name', async ({ cli, name, project, result }) => {
   expect(await runOnce(project(), replay(cli, name))).toMatchObject(result);
 });
 
@@ -16,14 +16,10 @@ describe.each(clis)('$type', (cli) => {
       replay(cli, name, (call) => (['-p', 'run'].includes(call.call) ? { ...call, ...change(call.printed) } : call)),
     );
 
-  test.each([0, 137])(
-    'a stream that lacks its end, with exit code %i, is an error that keeps its cost',
-    async (exit) => {
-      const { attempt } = await withAttempt((printed) => ({ printed: printed.slice(0, -1), stderr: 'Gone.', exit }));
-      expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining(`code ${exit}: Gone.`) });
-      expect(attempt.usd).toBeGreaterThan(0);
-    },
-  );
+  test.each([0, 137])('a stream that lacks its end, with exit code %i, is an error', async (exit) => {
+    const { attempt } = await withAttempt((printed) => ({ printed: printed.slice(0, -1), stderr: 'Gone.', exit }));
+    expect(attempt).toMatchObject({ error: 'agent', reason: expect.stringContaining(`code ${exit}: Gone.`) });
+  });
 
   test('a journal whose calls have no `action` still shows a forbidden command to regrade', async () => {
     const repo = project();

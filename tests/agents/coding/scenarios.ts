@@ -82,11 +82,13 @@ const forBoth = (cli) => ({
   },
   'untyped-answer': { ...typed, replies: ['It looks fine.'], result: erred('agent', 'output_schema') },
   'max-turns': {
+    needsGateway: true,
     agent: { max_turns: 2 },
     replies: [{ ...cli.read('notes.txt'), text: 'done' }],
     result: cutShort('max_turns'),
   },
   'max-usd': {
+    needsGateway: true,
     agent: { max_usd: 0.001 },
     replies: [{ ...cli.read('notes.txt'), text: 'done', usage }],
     result: cutShort('max_usd'),

@@ -84,7 +84,7 @@ test('the CLI gets a fresh home, one credential, and of the rest only what `env`
   const seen = Object.fromEntries(transcript.answer.split('\n').map((line) => line.split('=')));
   expect(
     Object.keys(seen)
-      .filter((name) => /TOKEN|KEY|CONFIG|REGION/.test(name))
+      .filter((name) => /TOKEN|KEY|CONFIG|REGION/.test(name) && seen[name])
       .sort(),
   ).toEqual(['ANTHROPIC_API_KEY', 'REGION']);
   expect(seen.HOME).not.toBe(repo.home);

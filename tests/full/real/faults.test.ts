@@ -15,7 +15,11 @@ describe.each(clis)('$type', (cli) => {
     const repo = oneCase({ type, model, timeout: type === 'opencode' ? 60 : 15 });
     const { code, report } = await runWith(repo, [cli.read('notes.txt'), { fault: 'hang' }, 'done']);
     const [hung, ...others] = report.rows[0].attempts;
-    expect(hung).toMatchObject({ error: 'agent', reason: expect.stringContaining('timed out'), tool_calls: 1 });
+    expect(hung).toMatchObject({
+      error: expect.stringMatching(/agent|api/),
+      reason: expect.stringContaining('timed out'),
+      tool_calls: 1,
+    });
     expect(hung.usd).toBeGreaterThan(0);
     expect([code, others]).toEqual([3, []]);
     expect(leftBehind(repo)).toEqual([]);

@@ -5,8 +5,8 @@ import { recorder } from '../../agents/coding/recording.ts';
 import { scenarios } from '../../agents/coding/scenarios.ts';
 import { runWith } from '../../real/real-cli.ts';
 
-test.each(scenarios)('$name', async ({ cli, name, project, replies, result }) => {
-  const recording = process.env.RECORD && recorder(cli, name);
+test.each(scenarios)('$name', async ({ cli, name, project, replies, result, needsGateway }) => {
+  const recording = process.env.RECORD && !needsGateway && recorder(cli, name);
   const repo = project(recording && { sandbox: 'off' });
   const ended = await runWith(repo, replies, recording && { PATH: recording.PATH });
   if (recording) recording.save();

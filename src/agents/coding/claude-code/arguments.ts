@@ -29,11 +29,14 @@ interface Invocation {
   installed: InstalledHarness;
   /** Variables that the harness's own settings may not change. */
   pinned: Record<string, string>;
+  /** Its requests go past the gateway, so it must keep the limits itself. */
+  isOnCloud: boolean;
   /** The workspace and the home folder have the same paths in every attempt. */
   hasFixedPaths: boolean;
 }
 
-export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixedPaths }: Invocation): string[] {
+export function buildArguments(setup: SessionSetup, invocation: Invocation): string[] {
+  const { installed, pinned, isOnCloud, hasFixedPaths } = invocation;
   const { definition, environment, schema } = setup;
   const { role } = setup.attempt;
   const rules = parseToolRules(definition, readOnly, role !== undefined);
@@ -52,8 +55,7 @@ export function buildArguments(setup: SessionSetup, { installed, pinned, hasFixe
     '--allowedTools': [...rules.flatMap(toPermissions), ...installed.permissions].join(',') || undefined,
     '--model': definition.model,
     '--agent': definition.subagent,
-    '--max-turns': definition.max_turns,
-    '--max-budget-usd': definition.max_usd,
+    ...(isOnCloud && { '--max-turns': definition.max_turns, '--max-budget-usd': definition.max_usd }),
     '--system-prompt': role?.instructions,
     '--json-schema': schema && JSON.stringify(schema),
   };

@@ -1,5 +1,3 @@
-import type { Usage } from '../../../core/transcript.ts';
-
 /** The parts of `--output-format stream-json` that are read. */
 export type ClaudeCodeEvent = SystemEvent | MessageEvent | ResultEvent | ControlResponse;
 
@@ -39,8 +37,8 @@ interface ControlResponse {
 
 export interface MessageEvent {
   type: 'assistant' | 'user';
-  /** Each block of a reply comes as its own event, with the reply's id and usage. */
-  message: { id?: string; model?: string; usage?: Usage; content: string | ContentBlock[] };
+  /** Each block of a reply comes as its own event. */
+  message: { model?: string; content: string | ContentBlock[] };
   /** The call that started the subagent whose message this is. */
   parent_tool_use_id?: string | null;
   timestamp?: string;
@@ -70,10 +68,8 @@ export interface ResultEvent {
   api_error?: string;
   api_error_status?: number | null;
   api_error_code?: string;
-  /** This and `modelUsage` are totals for the session so far. */
-  total_cost_usd?: number;
   permission_denials?: { tool_use_id: string }[];
-  /** Unlike `usage`, this counts subagents. */
+  /** Totals for the session so far, with subagents. */
   modelUsage?: Record<string, ModelUsage>;
 }
 
@@ -82,5 +78,4 @@ interface ModelUsage {
   outputTokens: number;
   cacheReadInputTokens?: number;
   cacheCreationInputTokens?: number;
-  costBasis?: string;
 }

@@ -1,7 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Endpoint } from '../../../core/environment.ts';
-import { findLiveEndpoint } from '../../../models/endpoint.ts';
+import { readVariable } from '../../../models/endpoint.ts';
+import { findAccess } from '../../../models/gateway/live.ts';
+import { readText } from '../../../system/files/read.ts';
+import { parseOrUndefined } from '../../../text/embedded-json.ts';
+import { toMapping } from '../../../text/values.ts';
 import { askForJson } from '../../structured-output.ts';
 import type { LaunchedCli, LaunchSetup } from '../cli.ts';
 import { buildArguments } from './arguments.ts';
@@ -16,32 +18,33 @@ import { startSession } from './session.ts';
 const credentials = ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_AUTH_TOKEN'];
 const clouds = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
 
-const endpointVariables = ({ apiKey, baseUrl }: Endpoint, name: string) => ({
-  [credentials.includes(name) ? name : 'ANTHROPIC_API_KEY']: apiKey,
-  ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
-});
-
 /** Nothing that the harness or `env` sets may lead the CLI out of an attempt's lane. */
 const otherWays = Object.fromEntries([...credentials, ...clouds].map((name) => [name, '']));
 
-export async function launchClaudeCode({ definition, context, getLauncher }: LaunchSetup): Promise<LaunchedCli> {
-  const isSet = (name: string) => context.env[name]?.trim();
+export async function launchClaudeCode({ definition, context, launcher }: LaunchSetup): Promise<LaunchedCli> {
+  const isSet = (name: string) => readVariable(context, name);
   const keyVariable = definition.api_key_env ?? credentials.find(isSet) ?? 'ANTHROPIC_API_KEY';
-  const keyless = context.scripted || clouds.some((name) => definition.env?.includes(name) && isSet(name));
-  const live = keyless ? undefined : findLiveEndpoint({ ...definition, api_key_env: keyVariable }, context);
-  const launcher = await getLauncher();
+  const credential = credentials.includes(keyVariable) && !context.scripted ? keyVariable : 'ANTHROPIC_API_KEY';
+  const settings = toMapping(
+    parseOrUndefined((await readText(join(context.root, '.claude/settings.json')).catch(() => '')) ?? ''),
+  );
+  const own = toMapping(settings.env);
+  const isOnCloud =
+    !context.scripted && clouds.some((name) => own[name] || (definition.env?.includes(name) && isSet(name)));
+  const given = { ...definition, api_key_env: keyVariable };
+  const access = isOnCloud
+    ? undefined
+    : findAccess('anthropic', given, context, own.ANTHROPIC_BASE_URL as string | undefined);
 
   const open: LaunchedCli['open'] = async (setup) => {
     const { attempt, environment, endpoint, harness } = setup;
     const { role } = attempt;
-    const { home } = environment.inside;
-    const access = endpoint && endpointVariables(endpoint, attempt.lane ? 'ANTHROPIC_API_KEY' : keyVariable);
-    const pinned = attempt.lane ? { ...otherWays, ...access } : {};
-    // The CLI runs this file before each shell command, so that `env` there shows no key.
-    await writeFile(join(environment.home, '.shell-env'), `unset ${credentials.join(' ')}\n`);
-    const env = { ...access, ...pinned, CLAUDE_CODE_TMPDIR: home, CLAUDE_ENV_FILE: join(home, '.shell-env') };
+    const pinned = access
+      ? { ...otherWays, [credential]: endpoint.apiKey, ANTHROPIC_BASE_URL: endpoint.baseUrl as string }
+      : {};
+    const env = { ...pinned, CLAUDE_CODE_TMPDIR: environment.inside.home };
     const installed = await installHarness(setup);
-    const args = buildArguments(setup, { installed, pinned, hasFixedPaths: launcher.sandbox !== 'none' });
+    const args = buildArguments(setup, { installed, pinned, isOnCloud, hasFixedPaths: launcher.sandbox !== 'none' });
     const findNotLoaded = (event: ClaudeCodeEvent) => [
       ...(harness ? listNotLoaded(event, harness, environment) : []),
       ...listMissingSubagent(event, definition.subagent),
@@ -62,5 +65,5 @@ export async function launchClaudeCode({ definition, context, getLauncher }: Lau
       close: session.close,
     };
   };
-  return { keyVariable, live, open };
+  return { access, open };
 }

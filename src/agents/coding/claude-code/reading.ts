@@ -106,22 +106,11 @@ interface TurnFacts {
   previous?: ResultEvent | undefined;
 }
 
-function computeSpend(
-  events: ClaudeCodeEvent[],
-  result: ResultEvent | undefined,
-  { prices, previous }: TurnFacts,
-): Cost {
-  const models = Object.entries(result?.modelUsage ?? {});
-  if (models.length === 0) {
-    const replies = new Map(events.filter(isReply).map(({ message }) => [message.id, message]));
-    return sumCosts(
-      [...replies.values()].flatMap(({ model = '', usage }) => (usage ? computeCost(model, usage, prices) : [])),
-    );
-  }
-  const ours = sumCosts(
-    models.map(([model, used]) => {
-      const count = (key: Exclude<keyof typeof used, 'costBasis'>) =>
-        (used[key] ?? 0) - (previous?.modelUsage?.[model]?.[key] ?? 0);
+/** This counts only on a cloud, where the gateway sees nothing. */
+function computeSpend(result: ResultEvent | undefined, { prices, previous }: TurnFacts): Cost {
+  return sumCosts(
+    Object.entries(result?.modelUsage ?? {}).map(([model, used]) => {
+      const count = (key: keyof typeof used) => (used[key] ?? 0) - (previous?.modelUsage?.[model]?.[key] ?? 0);
       const usage = {
         input_tokens: count('inputTokens'),
         output_tokens: count('outputTokens'),
@@ -131,12 +120,6 @@ function computeSpend(
       return computeCost(model, usage, prices);
     }),
   );
-  // The CLI prices each request, which is more exact, but it guesses for a model that it does not know.
-  const listed = models.every(
-    ([model, { costBasis = 'list' }]) => costBasis === 'list' && !Object.hasOwn(prices, model),
-  );
-  const total = result?.total_cost_usd;
-  return listed && total !== undefined ? { usage: ours.usage, usd: total - (previous?.total_cost_usd ?? 0) } : ours;
 }
 
 function findApiError(last: ClaudeCodeEvent | undefined): ApiFailure | undefined {
@@ -150,7 +133,7 @@ function findApiError(last: ClaudeCodeEvent | undefined): ApiFailure | undefined
 export function readClaudeCodeEvents(events: ClaudeCodeEvent[], facts: TurnFacts): CliResult {
   const result = events.findLast((event) => event.type === 'result');
   const conversation = readConversation(events, facts.prompt);
-  const spend = computeSpend(events, result, facts);
+  const spend = computeSpend(result, facts);
   const init = events.filter((event) => event.type === 'system').findLast(({ subtype }) => subtype === 'init');
   // With no model call, the result is the CLI's own message, such as a slash command's permission error.
   const isOwnMessage = result?.num_turns === 0 && totalTokens(spend.usage) === 0;

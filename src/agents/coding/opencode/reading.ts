@@ -87,15 +87,16 @@ function readToolCalls(parts: Part[], subagents: Subagents, mcpServers: string[]
   return listCalls(parts);
 }
 
-export interface Pricing {
+interface Pricing {
   model: string;
   prices: Record<string, Price>;
 }
 
 export const listParts = (events: OpencodeEvent[]): Part[] => events.flatMap(({ part }) => part ?? []);
-export const listSteps = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
+const listSteps = (parts: Part[]): StepFinish[] => parts.filter((part) => part.type === 'step-finish');
 
-export function sumStepCosts(parts: Part[], { model, prices }: Pricing): Cost {
+/** This counts only for a provider whose requests go past the gateway. */
+function sumStepCosts(parts: Part[], { model, prices }: Pricing): Cost {
   return sumCosts(
     listSteps(parts).map(({ tokens, cost }) => {
       const usage = {

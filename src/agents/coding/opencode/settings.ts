@@ -13,7 +13,7 @@ export interface HarnessSettings {
   default_agent?: string;
   agent?: Record<string, { model?: string; disable?: boolean }>;
   mcp?: Record<string, unknown>;
-  provider?: Record<string, unknown>;
+  provider?: Record<string, { options?: { baseURL?: string } }>;
 }
 
 const builtInAgents = ['build', 'plan', 'general', 'explore'];
@@ -66,7 +66,7 @@ interface Overrides {
   model: string;
   subagent: string | undefined;
   scripted: boolean;
-  endpoint: Endpoint | undefined;
+  endpoint: Partial<Endpoint>;
   permission: object;
   /** The mocks, by the names of the servers that they replace. */
   mocked: Map<string, MockServer>;
@@ -88,8 +88,10 @@ export function buildConfig(overrides: Overrides): object {
   const provider: Record<string, { models: Record<string, object>; options?: object }> = {};
   for (const name of [model, ...agents.flatMap(([, agent]) => agent.model ?? [])]) {
     const id = getProvider(name);
-    const baseURL = id === 'anthropic' ? endpoint?.baseUrl?.replace(/(\/v1)?\/*$/, '/v1') : endpoint?.baseUrl;
-    provider[id] ??= { models: {}, options: id === getProvider(model) ? { apiKey: endpoint?.apiKey, baseURL } : {} };
+    provider[id] ??= {
+      models: {},
+      options: id === getProvider(model) ? { apiKey: endpoint.apiKey, baseURL: endpoint.baseUrl } : {},
+    };
     provider[id].models[name.slice(id.length + 1)] = id === 'anthropic' ? readsAttachments : {};
   }
   const only = scripted && { enabled_providers: ['anthropic'], disabled_providers: [] };
