@@ -6,6 +6,7 @@ import { UsageError } from './errors.ts';
 import type { Mutant } from './mutation.ts';
 import type { WrittenPolicy } from './policy.ts';
 import type { Reason, Verdict } from './reason.ts';
+import type { ReplayedCase, ReplaySummary } from './recording.ts';
 import type { AttemptSpend, RunCost } from './spend.ts';
 import type { CaseStatus, Counts } from './tally.ts';
 
@@ -74,6 +75,8 @@ export interface Row {
   attempts: Attempt[];
   /** The attempts that a check made on the base commit, if any. */
   base_attempts?: Attempt[];
+  /** Set if the change replays this case's recording. */
+  replay?: ReplayedCase;
 }
 
 /** What an attempt takes now, beside what it took on the base commit or in the baseline. */
@@ -198,6 +201,7 @@ export interface Report extends Versions {
   unobserved?: string[];
   /** How many attempts came from earlier runs. */
   reused: WholeNumber;
+  replay?: ReplaySummary;
   /** The base commit of a check, and the changed files that selected cases. */
   base?: string;
   triggers: string[];

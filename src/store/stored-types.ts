@@ -3,6 +3,7 @@ import type { Approval, BaselineCase, BaselineCounts, BaselineFile, BaselineHead
 import type { Calibration, LabelItem } from '../core/calibration.ts';
 import type { History } from '../core/history.ts';
 import type { WrittenPolicy } from '../core/policy.ts';
+import type { RunRecording } from '../core/recording.ts';
 import type { Report } from '../core/report.ts';
 import type { Comparison } from '../gate/comparison.ts';
 
@@ -19,6 +20,7 @@ export interface StoredTypes {
   history: History;
   journalEntry: JournalEntry;
   labelItem: LabelItem;
+  recording: RunRecording;
   report: Report;
   sealedCase: SealedCase;
   suspects: Suspects;

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
  * Writes all of the text or none of it, and creates the folders. The `atomically` package does not fit: it treats a short
  * write on a full disk as complete, and it kills the process on the signals after which we must write a partial report.
  */
-export async function writeFileAtomic(path: string, text: string | Iterable<string>): Promise<void> {
+export async function writeFileAtomic(path: string, text: string | Uint8Array | Iterable<string>): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   // A device or a pipe, such as /dev/stdout, is written to and never replaced.
   if (existing && !existing.isFile()) return writeFile(path, text);
