@@ -3,7 +3,6 @@ import { AttemptError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { readSchemaFile } from '../documents/parse.ts';
 import { createSchemaCheck, type SchemaCheck } from '../text/json-schema.ts';
-import { withinRegexLimit } from '../text/pattern.ts';
 
 /** Puts the judge's or the simulated user's instructions into the prompt, where passbar cannot set the system prompt. */
 export function addRoleInstructions(prompt: string, role: AttemptContext['role']): string {
@@ -19,8 +18,7 @@ export interface OutputSchema {
 
 export async function loadOutputSchema(root: string, file: string): Promise<OutputSchema> {
   const schema = await readSchemaFile(root, file);
-  const check = await createSchemaCheck(schema);
-  return { schema, fault: (value) => withinRegexLimit('output_schema', () => check(value)) };
+  return { schema, fault: await createSchemaCheck(schema, 'output_schema') };
 }
 
 /** The agent has finished, and its answer is not the structured output that it must give. */

@@ -39,6 +39,27 @@ interface Place {
   scripted?: boolean;
 }
 
+/**
+ * Work that listens to the result, such as a run, ends with what it has. Until something listens, a signal ends the
+ * process as usual, because a handler would have to wait for the end of a long computation.
+ */
+function watchSignals(host: NodeJS.Process): AbortSignal {
+  const cancel = new AbortController();
+  const onSignal = () => {
+    cancel.abort();
+    // npm passes Ctrl-C on, so only a later one means "leave now".
+    setTimeout(() => host.once('SIGINT', () => host.exit(exitCodes.inconclusive)), 1000).unref();
+  };
+  const listen = cancel.signal.addEventListener.bind(cancel.signal);
+  let isHandled = false;
+  cancel.signal.addEventListener = (...listener: Parameters<typeof listen>) => {
+    if (!isHandled) for (const name of ['SIGINT', 'SIGTERM']) host.on(name, onSignal);
+    isHandled = true;
+    listen(...listener);
+  };
+  return cancel.signal;
+}
+
 /** The `Cli` of a process. `place` gives the global flags, once they are parsed. */
 export function createCli(
   host: NodeJS.Process,
@@ -48,19 +69,13 @@ export function createCli(
   const { env, stdout, stderr } = host;
   const log = createProgressLog(stderr, env);
   const redact = createRedactor(env);
-  const cancel = new AbortController();
+  const signal = watchSignals(host);
   const write = (stream: NodeJS.WriteStream, text: string) => {
     log.done();
     stream.write(`${withoutCommands(redact(text))}\n`);
   };
   // A reader that leaves early, such as `head`, must not change the exit code.
   for (const stream of [stdout, stderr]) stream.on('error', () => {});
-  // A signal ends the run with what it has. npm passes Ctrl-C on, so only a later one means "leave now".
-  const onSignal = () => {
-    cancel.abort();
-    setTimeout(() => host.once('SIGINT', () => host.exit(exitCodes.inconclusive)), 1000).unref();
-  };
-  for (const signal of ['SIGINT', 'SIGTERM']) host.on(signal, onSignal);
 
   const cli: Cli & { exitCode: number } = {
     exitCode: 0,
@@ -72,7 +87,7 @@ export function createCli(
       const { cwd = '.', evals, scripted = false } = place();
       const root = resolve(cwd);
       const typedRoot = root === resolve() ? undefined : cwd;
-      return createSession({ root, typedRoot, evals, scripted, env, signal: cancel.signal, log, ...overrides });
+      return createSession({ root, typedRoot, evals, scripted, env, signal, log, ...overrides });
     },
     print: (text) => write(stdout, text),
     warn: (text) => write(stderr, text),

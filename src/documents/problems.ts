@@ -14,6 +14,8 @@ const showPlace = ({ file, line }: Problem, first: Problem) =>
 export function groupProblems(problems: Problem[]): Problem[] {
   const kinds = new Map<string, Problem[]>();
   const groups = problems.map((problem) => {
+    // A problem with no file names its place in its text, so it is never folded into another.
+    if (problem.file === undefined) return [problem];
     const group = kinds.get(getKind(problem)) ?? [];
     kinds.set(getKind(problem), group);
     group.push(problem);

@@ -68,6 +68,8 @@ export interface RunPlan {
 export interface Runner {
   readonly id: string;
   readonly head: Measurement;
+  /** Aborts when the run is cancelled, or its time is over. */
+  readonly signal: AbortSignal;
   /**
    * Measures the same cases, graded the same way, on another version of the agents. The name, such as `base`, goes into
    * the journal. `open` is called when the first attempt has to be made. If a `required` version cannot run, the run stops.
@@ -107,7 +109,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const budget = new BudgetTracker(plan.budget, stop, plan.expectedUsd);
   if (plan.refusal) stop.drain('budget', plan.refusal);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
-  const helpers = openHelpers(session, suite, stop, plan.writer);
+  const helpers = openHelpers({ ...session, signal: stop.signal }, suite, stop, plan.writer);
   const shared = { suite, env: session.env, helpers, stop, gradesAll: plan.gradesAll };
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
@@ -135,7 +137,12 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const byName = new Map(
         Object.entries(agents).map(([name, definition]) => [
           name,
-          createAgentInstance({ ...session, env }, suite, { name, definition, project, editSystem }),
+          createAgentInstance({ ...session, env, signal: stop.signal }, suite, {
+            name,
+            definition,
+            project,
+            editSystem,
+          }),
         ]),
       );
       instances.set(measurement, [...byName.values()]);
@@ -261,6 +268,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
 
   return {
     id,
+    signal: stop.signal,
     head: on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true }),
     on,
     release,

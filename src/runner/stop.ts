@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { AttemptError } from '../core/errors.ts';
 import type { Reason, StopCode } from '../core/reason.ts';
 import type { ErrorSource } from '../core/tally.ts';
@@ -9,7 +10,9 @@ export type PauseTimer = <T>(other: () => Promise<T>) => Promise<T>;
 export class Stop {
   /** The first reason given. Once there is one, no attempt starts. */
   reason: Reason | undefined;
-  #aborted = false;
+  readonly #ended = new AbortController();
+  /** Aborts when work under way must end. It is for work outside `within`, such as a build or the start of a service. */
+  readonly signal: AbortSignal = this.#ended.signal;
   readonly #running = new Set<AbortController>();
   readonly #signal: AbortSignal;
   readonly #cancel = () => this.abort('cancelled', 'The run was cancelled before it could finish. Run it again.');
@@ -17,6 +20,7 @@ export class Stop {
   /** The signal cancels the run. */
   constructor(signal: AbortSignal) {
     this.#signal = signal;
+    setMaxListeners(0, this.signal);
     signal.addEventListener('abort', this.#cancel);
     if (signal.aborted) this.#cancel();
   }
@@ -28,7 +32,7 @@ export class Stop {
   }
 
   #endWork(): void {
-    this.#aborted = true;
+    this.#ended.abort(new Aborted());
     for (const controller of this.#running) controller.abort(new Aborted());
   }
 
@@ -48,7 +52,7 @@ export class Stop {
     source: ErrorSource,
     work: (signal: AbortSignal, pauseTimer: PauseTimer) => Promise<T>,
   ): Promise<T> {
-    if (this.#aborted) throw new Aborted();
+    if (this.signal.aborted) throw new Aborted();
     const controller = new AbortController();
     const timeOut = () => controller.abort(new AttemptError(source, `timed out after ${seconds} s`));
     let timer = setTimeout(timeOut, timerDelay(seconds));
@@ -62,7 +66,7 @@ export class Stop {
     try {
       return await work(controller.signal, pauseTimer);
     } catch (error) {
-      if (this.#aborted) throw new Aborted();
+      if (this.signal.aborted) throw new Aborted();
       throw controller.signal.aborted && !(error instanceof AttemptError) ? controller.signal.reason : error;
     } finally {
       clearTimeout(timer);

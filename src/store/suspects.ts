@@ -20,7 +20,7 @@ export async function readSuspects(root: string, key: string[]): Promise<string[
   return text === undefined ? [] : parseStored(suspectsFormat, text, file).subjects;
 }
 
-export const writeSuspects = (root: string, key: string[], subjects: string[]): Promise<void> =>
+export const writeSuspects = async (root: string, key: string[], subjects: string[]): Promise<void> =>
   writeFileAtomic(
     join(root, prepareStateFile(root, 'suspects', fileName(key))),
     JSON.stringify({ format: 1, subjects }),

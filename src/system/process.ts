@@ -4,8 +4,8 @@ import { constants } from 'node:os';
 import { pipeline, type Readable, type Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import split from 'split2';
-import { killTree } from './reaper/leftovers.ts';
-import { spawnGroup } from './reaper/reaper.ts';
+import { killGroup } from './reaper/leftovers.ts';
+import { killFamily, listFamily, spawnGroup } from './reaper/reaper.ts';
 
 /** For JSON lines. Node 24's readline also breaks at U+2028 and U+2029, which JSON leaves unescaped in a string. */
 export const splitLines = (input: Readable): Readable => pipeline(input, split('\n'), () => {});
@@ -63,11 +63,7 @@ function startProcess({ command, cwd, env }: Program, drainMs: number) {
     return { code: code ?? 128 + constants.signals[killedBy], killedBy: code === null && killedBy, stderr };
   });
 
-  function kill() {
-    if (child.pid && child.exitCode === null && child.signalCode === null) killTree(child.pid);
-  }
-
-  return { child, exit, kill };
+  return { child, exit };
 }
 
 /**
@@ -76,14 +72,14 @@ function startProcess({ command, cwd, env }: Program, drainMs: number) {
  */
 export async function runProcess({ input, signal, onLine, ...program }: ProcessRequest): Promise<ProcessResult> {
   signal?.throwIfAborted();
-  const { child, exit, kill } = startProcess(program, 2000);
+  const { child, exit } = startProcess(program, 2000);
   await Promise.race([once(child, 'spawn'), exit]);
 
   let stopped: { reason: unknown } | undefined;
   const stop = (reason: unknown) => {
     if (stopped) return;
     stopped = { reason };
-    kill();
+    killFamily(child);
   };
   const abort = () => stop(signal?.reason);
   signal?.addEventListener('abort', abort);
@@ -132,18 +128,21 @@ const shutdownMs = 2000;
 
 export function startBackgroundProcess(program: Program): BackgroundProcess {
   const [name = ''] = program.command;
-  const { child, exit, kill } = startProcess(program, 200);
+  const { child, exit } = startProcess(program, 200);
   const ended = exit.then(
     (result) => (result.killedBy ? `${name} was killed by ${result.killedBy}` : describeExit(name, result)),
     (error) => (error.code === 'ENOENT' ? `${name} was not found` : `${name} could not run: ${error.message}`),
   );
 
   async function stop() {
+    // A server that ends by itself may leave workers behind, in groups of their own.
+    const tree = listFamily(child);
     child.stdin.end();
     if (child.pid && child.kill('SIGTERM')) {
       await Promise.race([ended, sleep(shutdownMs, undefined, { ref: false })]);
-      kill();
+      killFamily(child);
     }
+    for (const member of tree) killGroup(member);
     await ended;
   }
 

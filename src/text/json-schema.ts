@@ -1,4 +1,6 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { errorMessage } from '../core/errors.ts';
+import { withinRegexLimit } from './pattern.ts';
 import { isMapping } from './values.ts';
 
 export type Schema = Record<string, unknown>;
@@ -70,11 +72,26 @@ export async function compileSchema({ $schema, $async: _, ...schema }: Schema): 
 /** Says how a value breaks a schema, or nothing when it follows it. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
-export async function createSchemaCheck(schema: Record<string, unknown>): Promise<SchemaCheck> {
+/** Its result throws if a pattern backtracks without end. `name` says whose schema it is. */
+export async function createSchemaCheck(schema: Schema, name: string): Promise<SchemaCheck> {
   const validate = await compileSchema(schema);
+  const canTakeLong = /"(pattern|patternProperties|format|\$ref)"/.test(JSON.stringify(schema));
   return (value) => {
-    const [error] = validate(value) ? [] : (validate.errors ?? []);
+    const isValid = canTakeLong ? withinRegexLimit(name, () => validate(value)) : validate(value);
+    const [error] = isValid ? [] : (validate.errors ?? []);
     return error && describeSchemaError(error, 'it');
+  };
+}
+
+/** A pattern backtracks when it does not match, so a tool refuses a value that takes too long, and the attempt goes on. */
+export async function createToolCheck(schema: Schema): Promise<SchemaCheck> {
+  const check = await createSchemaCheck(schema, "the tool's schema");
+  return (value) => {
+    try {
+      return check(value);
+    } catch (error) {
+      return errorMessage(error);
+    }
   };
 }
 

@@ -25,6 +25,12 @@ const folders = {
     'main.ts': "import { answer } from './answer.js'; export default () => answer;",
     'answer.tsx': 'export const answer: string = <o>k</o>;',
   },
+  mixed: {
+    'main.mjs': "import { o } from './o.mjs'; export default async () => o + (await import('./k.mts')).k;",
+    'o.mjs': "export { o } from './letter.ts';",
+    'letter.ts': "enum Letter { o = 'o' } export const o: string = Letter.o;",
+    'k.mts': "export const k: string = 'k';",
+  },
   references: {
     'tsconfig.json': { files: [], references: [{ path: './tsconfig.web.json' }, { path: './tsconfig.app.json' }] },
     'tsconfig.web.json': { include: ['web'], compilerOptions: { paths: { '@/*': ['./web/*'] } } },

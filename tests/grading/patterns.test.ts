@@ -12,6 +12,8 @@ test.each([
   ['\\bотмена\\b', 'это отмена.', 'отменами'],
   ['\\bcafé\\b', 'un café noir', 'un thé'],
   ['^отмен\\w+$', 'отменить', 'отмен'],
+  ['^yes$', '\n yes ', 'oh yes'],
+  ['\\Ay[^a]s', 'yes', ' yes'],
   ['^(?!.*sorry)', 'fine', 'sorry'],
   ['[\\]\\-[:]\\p{Lu}', ']É', ']é'],
 ])('%j matches %j, and not %j', async (pattern, match, other) => {

@@ -38,6 +38,17 @@ describe('splitting a prompt into rules', () => {
     ['a long paragraph', `${long('First')} ${long('Second')}\n\nBe kind.`, [long('First'), long('Second'), 'Be kind.']],
     ['Japanese', '丁寧に答える。推測しない。', ['丁寧に答える。', '推測しない。']],
     ['front matter', '---\nname: notes\ndescription: Writes notes.\n---\n- One\n- Two', ['One', 'Two']],
+    ['lines in lower case', 'be kind\nnever guess\nuse metres', ['be kind', 'never guess', 'use metres']],
+    [
+      'lower case under a sentence',
+      'You sell pens.\nbe kind\nnever guess',
+      ['You sell pens.', 'be kind', 'never guess'],
+    ],
+    [
+      'a label between dividers',
+      '---\nRule: never guess\n---\nrule: be kind\n---\n',
+      ['Rule: never guess', 'rule: be kind'],
+    ],
     ['dividers', '---\nBe kind.\n---\nNever guess.\n', ['Be kind.', 'Never guess.']],
     [
       'code',

@@ -1,4 +1,5 @@
 import { userInfo } from 'node:os';
+import { join } from 'node:path';
 import {
   addCriterion,
   findNewApprovals,
@@ -8,13 +9,14 @@ import {
   nameDrops,
   parseAcceptance,
 } from '../../baseline/approvals.ts';
-import { readBaseline, writeBaseline } from '../../baseline/format.ts';
+import { baselinePath, readBaseline, writeBaseline } from '../../baseline/format.ts';
 import { updateBaseline } from '../../baseline/record.ts';
 import { findChangeWeakenings, findWaivers, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
 import { asFailure, asWarning, conclude, type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
+import type { Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
 import { listAcceptFlags } from '../../report/approvals.ts';
 import { listNames } from '../../report/headline.ts';
@@ -23,6 +25,7 @@ import { savedReportPath } from '../../store/report.ts';
 import { hasFilters } from '../../suite/cases/filters.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
+import { withFileLock } from '../../system/files/write.ts';
 import { git } from '../../system/git/git.ts';
 import { quoteForShell } from '../../text/shell.ts';
 import { listApprovers, readBaseSuite } from './base-suite.ts';
@@ -62,11 +65,10 @@ export interface BaselineResult {
 
 export async function recordBaseline(session: Session, options: BaselineOptions = {}): Promise<BaselineResult> {
   const { root, evals } = session;
-  let before = await readBaseline(root, evals);
+  const before = await readBaseline(root, evals);
   const deleted = before && deletedSuite(root, evals);
   const suite = deleted ?? (await loadSuite(root, evals));
   const baseSuite = options.base && (await readBaseSuite(options.base, suite));
-  const atBase = baseSuite?.baseline;
   const names = suite.cases.flatMap(({ id, category }) => [id, category]);
   const named = parseAcceptance(options.accept ?? [], [...new Set([...names, 'overall', holdoutCategory])]);
   const partial = options.onlyNew || hasFilters(options.filters);
@@ -79,9 +81,30 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
     : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : scope);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
+  const measured = { suite, baseSuite, report, named, full, deleted: Boolean(deleted) };
+  return withFileLock(join(root, baselinePath(evals)), () => storeMeasurement(session, options, measured));
+}
+
+interface Measured {
+  suite: Suite;
+  baseSuite: Awaited<ReturnType<typeof readBaseSuite>> | undefined;
+  report: Report;
+  named: ReturnType<typeof parseAcceptance>;
+  full: boolean;
+  deleted: boolean;
+}
+
+async function storeMeasurement(
+  session: Session,
+  options: BaselineOptions,
+  measured: Measured,
+): Promise<BaselineResult> {
+  const { root, evals } = session;
+  const { suite, baseSuite, report, named, full, deleted } = measured;
+  const atBase = baseSuite?.baseline;
   const now = await getSuiteFacts(suite, baseSuite?.cases);
   // Measuring takes long, and another recording may have ended in that time.
-  before = await readBaseline(root, evals);
+  const before = await readBaseline(root, evals);
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
   const { after, kept, acceptance } = updateBaseline(before, now, report, { full, named, atBase });

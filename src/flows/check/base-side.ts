@@ -41,6 +41,7 @@ export interface BaseSide {
 
 export function openBaseSide(session: Session, suite: Suite, runner: Runner, base: OpenBase): BaseSide {
   const { revision, place, config, agents } = base;
+  const inRun = { ...session, signal: runner.signal };
   // A change may rename its build script, so the base is built with its own command if it has one.
   const baseSetup = config?.baseSetup ?? suite.config.baseSetup;
   const opened: Checkout[] = [];
@@ -81,7 +82,7 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
     if (listFaithful().length === 0) return { agents: {}, project: suite.project };
     const copy = await openCopy([], listToInstall(made, listFaithful()));
     const watched = await watchReads(copy, made.sources);
-    const env = await setUp(session, suite, copy, baseSetup, place.root);
+    const env = await setUp(inRun, suite, copy, baseSetup, place.root);
     await watched.pause();
 
     async function confirm(name: string): Promise<boolean> {
@@ -112,7 +113,7 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
           kept.filter((file) => !reinstall.includes(file)),
           reinstall,
         );
-        const env = await setUp(session, suite, copy, suite.config.baseSetup ?? baseSetup);
+        const env = await setUp(inRun, suite, copy, suite.config.baseSetup ?? baseSetup);
         return { project: await indexProjectFiles(copy.root, suite.dir), agents: definitions, env };
       }),
     findDoubt: memoize(async (name: string) => findDoubt(await describeRun(name), session.env)),

@@ -44,10 +44,12 @@ const stripMarkdown = (text: string): string =>
 const searchAnswer = (wanted: Texts, answer: string, exact: boolean) =>
   searchTexts(wanted, exact || !/[*_`[<\\]/.test(answer) ? answer : `${answer}\0${stripMarkdown(answer)}`, exact);
 
-/** A line break after the last word must not decide whether `$` matches. */
-export const matchText = (pattern: string, text: string, flags?: string): string[] | null =>
-  matchPattern(pattern, text, flags) ??
-  (/\s/.test(text.slice(-1)) && pattern.includes('$') ? matchPattern(pattern, text.trimEnd(), flags) : null);
+/** White space around the text must not decide whether `^` or `$` matches. */
+export function matchText(pattern: string, text: string, flags?: string): string[] | null {
+  const start = /(?<![[\\])\^/.test(pattern) ? text.trimStart() : text;
+  const trimmed = pattern.includes('$') ? start.trimEnd() : start;
+  return matchPattern(pattern, text, flags) ?? (trimmed === text ? null : matchPattern(pattern, trimmed, flags));
+}
 
 type Texts = string | number | (string | number)[];
 

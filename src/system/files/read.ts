@@ -82,7 +82,7 @@ export async function readText(path: string): Promise<string | undefined> {
   try {
     return new TextDecoder().decode(await readFile(path));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (['ENOENT', 'ENOTDIR'].includes(`${(error as NodeJS.ErrnoException).code}`)) return undefined;
     throw new UsageError({ file: path, message: errorMessage(error), fix: 'Name a file that can be read.' });
   }
 }

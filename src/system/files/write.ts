@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 /**
  * Writes all of the text or none of it, and creates the folders. The `atomically` package does not fit: it treats a short
@@ -19,4 +20,19 @@ export async function writeFileAtomic(path: string, text: string | Uint8Array | 
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** A lock that is older than this was left by a process that was killed. */
+const longestLockMs = 30_000;
+
+/** Runs a short read and write of a file while no other process does. */
+export async function withFileLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+  const lock = `${path}.lock`;
+  // A recursive `mkdir` returns nothing if the folder was there already.
+  while (!(await mkdir(lock, { recursive: true }))) {
+    const made = await stat(lock).catch(() => undefined);
+    if (made && Math.abs(Date.now() - made.mtimeMs) > longestLockMs) await rm(lock, { recursive: true, force: true });
+    else await setTimeout(20);
+  }
+  return work().finally(() => rm(lock, { recursive: true, force: true }));
 }

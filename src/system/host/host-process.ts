@@ -6,7 +6,7 @@ import type { AttemptContext, Lane } from '../../core/agent.ts';
 import type { Environment } from '../../core/environment.ts';
 import { withLane } from '../environment.ts';
 import type { PoolMember } from '../pool.ts';
-import { spawnGroup } from '../reaper/reaper.ts';
+import { killFamily, spawnGroup } from '../reaper/reaper.ts';
 import type { Cause, HostReply, HostRequest, HostTask } from './protocol.ts';
 import { findRuntime } from './runtime.ts';
 
@@ -79,7 +79,7 @@ export class HostProcess implements PoolMember {
   end(how: string): void {
     if (this.died) return;
     this.died = how;
-    this.#child.kill('SIGKILL');
+    killFamily(this.#child);
     for (const resolve of this.#waiting.values()) resolve({ died: how });
     this.#waiting.clear();
   }

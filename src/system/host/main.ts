@@ -1,38 +1,19 @@
-import { listCauses } from './provider-failure.ts';
-
 // This is the process that runs users' modules.
 
-import { dirname, join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { errorMessage } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { Toolbox } from '../../core/tools.ts';
 import type { Tool } from '../../core/user-code.ts';
 import type { SchemaCheck } from '../../text/json-schema.ts';
-import { createSchemaCheck } from '../../text/json-schema.ts';
-import { listAncestors } from '../files/paths.ts';
-import { openDisk } from '../imports/file-tree.ts';
+import { createToolCheck } from '../../text/json-schema.ts';
 import { outputLimit } from '../process.ts';
 import type { HostReply, HostRequest, HostTask } from './protocol.ts';
 import { toJson } from './protocol.ts';
-import { isProviderError } from './provider-failure.ts';
-
-const disk = openDisk();
-
-const hasTsconfig = (file: string) =>
-  listAncestors(dirname(file)).some((folder) =>
-    ['tsconfig.json', 'jsconfig.json'].some((name) => disk.find(join(folder, name))),
-  );
-
-/** Node itself loads JavaScript wherever it can, so that a module which Node would refuse fails here too. */
-async function importModule(file: string): Promise<{ default?: unknown }> {
-  const isPlain = !/\.([cm]?tsx?|jsx)$/.test(file);
-  if (isPlain && !hasTsconfig(file)) return import(pathToFileURL(file).href);
-  const { importWithJiti, needsPaths } = await import('./typescript.ts');
-  return isPlain && !needsPaths(file) ? import(pathToFileURL(file).href) : importWithJiti(file);
-}
+import { isProviderError, listCauses } from './provider-failure.ts';
+import { importModule } from './typescript.ts';
 
 const isTool = (tool: Partial<Tool> | undefined) =>
   typeof tool?.name === 'string' && typeof tool.run === 'function' && typeof tool.input_schema === 'object';
@@ -46,7 +27,7 @@ async function openToolbox(returned: unknown): Promise<Toolbox> {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state, close }');
   }
   const tools = new Map<string, { tool: Tool; check: SchemaCheck }>();
-  for (const tool of box.tools) tools.set(tool.name, { tool, check: await createSchemaCheck(tool.input_schema) });
+  for (const tool of box.tools) tools.set(tool.name, { tool, check: await createToolCheck(tool.input_schema) });
   if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
 
   return {

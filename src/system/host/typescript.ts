@@ -2,6 +2,7 @@
 
 import Module, { isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { TransformOptions } from 'jiti';
 import { listAncestors } from '../files/paths.ts';
 import { findModuleFiles, isJavaScript, openDisk, tryReading } from '../imports/file-tree.ts';
@@ -19,16 +20,22 @@ function isInstalledPackage(specifier: string, file: string): boolean {
   return listAncestors(dirname(file)).some((folder) => disk.find(join(folder, 'node_modules', name, 'package.json')));
 }
 
-/** Says whether a JavaScript module, or one behind it, has an import that works only through `paths` or `baseUrl`. */
-export function needsPaths(entry: string): boolean {
-  const files = new Set(tsconfigs.hasAliases(entry) ? [entry] : []);
+const isCompiled = (file: string) => /\.([cm]?tsx?|jsx)$/.test(file);
+
+/** Says whether a module, or one behind it, is TypeScript or has an import that works only through `paths` or `baseUrl`. */
+function needsJiti(entry: string): boolean {
+  if (isCompiled(entry)) return true;
+  const hasAliases = tsconfigs.hasAliases(entry);
+  const files = new Set([entry]);
   for (const file of files) {
     for (const { kind, text } of tryReading(() => scanImports(disk.read(file) ?? '', file)) ?? []) {
       if (kind !== 'module' || isBuiltin(text)) continue;
       if (isPath(text)) {
+        if (isCompiled(text)) return true;
         const found = findModuleFiles(disk, resolve(dirname(file), text));
         for (const each of found) if (isJavaScript(each) && !isInstalledFile(each)) files.add(each);
-      } else if (tsconfigs.findAliasFiles(text, file).length > 0 && !isInstalledPackage(text, file)) return true;
+      } else if (hasAliases && tsconfigs.findAliasFiles(text, file).length > 0 && !isInstalledPackage(text, file))
+        return true;
     }
   }
   return false;
@@ -66,7 +73,7 @@ function compileFirst(options: TransformOptions): TransformOptions {
   return { ...options, source: compileTypeScript(source, filename, tsconfigs.getOptions(filename)) };
 }
 
-export async function importWithJiti(file: string): Promise<{ default?: unknown }> {
+async function importWithJiti(file: string): Promise<{ default?: unknown }> {
   const { createJiti } = await import('jiti/static');
   extendRequire();
   const compile = createJiti(file, { fsCache: false }).options.transform;
@@ -78,6 +85,10 @@ export async function importWithJiti(file: string): Promise<{ default?: unknown 
   const options = { filename: file, async: true, forceTranspile: true };
   return jiti.evalModule(disk.read(file) ?? '', options) as Promise<{ default?: unknown }>;
 }
+
+/** Node itself loads JavaScript wherever it can, so that a module which Node would refuse fails here too. */
+export const importModule = (file: string): Promise<{ default?: unknown }> =>
+  needsJiti(file) ? importWithJiti(file) : import(pathToFileURL(file).href);
 
 /** These options of tsconfig.json change what the code does. */
 const usedOptions = [

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 
 /** The id of a process that leads its own group, or the path of a temporary folder. */
 export type Leftover = number | string;
@@ -12,15 +12,31 @@ export function killGroup(leader: number): void {
   }
 }
 
-/** Also kills the groups that its descendants lead: the coding CLIs start each shell command in a new one. */
-export function killTree(leader: number): void {
+/** Linux lists the children of each thread. That is quicker than `ps`, which small images lack. */
+function readChildren(pid: number): number[] {
+  let children = '';
+  try {
+    for (const thread of readdirSync(`/proc/${pid}/task`)) {
+      children += readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8');
+    }
+  } catch {
+    // It has ended already.
+  }
+  return (children.match(/\d+/g) ?? []).map(Number);
+}
+
+function askForChildren(): typeof readChildren {
   const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
   const processes = listing.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  return (wanted) => processes.flatMap(([pid, parent]) => (pid && parent === wanted ? pid : []));
+}
+
+/** Lists a process and its descendants, which may lead groups of their own, as a coding CLI's shell commands do. */
+export function listTree(leader: number): number[] {
+  const listChildren = existsSync(`/proc/self/task/${process.pid}/children`) ? readChildren : askForChildren();
   const tree = new Set([leader]);
-  for (const member of tree) {
-    for (const [pid, parent] of processes) if (pid && parent === member) tree.add(pid);
-  }
-  for (const member of tree) killGroup(member);
+  for (const member of tree) for (const child of listChildren(member)) tree.add(child);
+  return [...tree];
 }
 
 export const wholeFolder = { recursive: true, force: true, maxRetries: 3 };
@@ -30,7 +46,7 @@ export const makeRemovable = (folder: string): void => void spawnSync('chmod', [
 
 /** Ends the processes first, so that nothing writes to a folder while it is removed. */
 export function sweep(leftovers: ReadonlySet<Leftover>): void {
-  for (const leftover of leftovers) if (typeof leftover === 'number') killTree(leftover);
+  for (const leftover of leftovers) if (typeof leftover === 'number') listTree(leftover).forEach(killGroup);
   for (const leftover of leftovers) {
     if (typeof leftover === 'number') continue;
     try {

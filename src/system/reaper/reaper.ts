@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { killGroup, type Leftover, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
+import { killGroup, type Leftover, listTree, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();
 let watcher: Writable | undefined;
@@ -42,6 +42,14 @@ export function spawnGroup([program = '', ...args]: readonly string[], options: 
     killGroup(pid);
     record('delete', pid);
   });
+}
+
+/** Lists a running program and all that it has started. */
+export const listFamily = ({ pid, exitCode, signalCode }: ChildProcess): number[] =>
+  pid && exitCode === null && signalCode === null ? listTree(pid) : [];
+
+export function killFamily(child: ChildProcess): void {
+  for (const member of listFamily(child)) killGroup(member);
 }
 
 export interface TemporaryFolder {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { jsonSchemaValidator } from '@modelcontextprotocol/client';
 import { type CallToolResult, Client, ProtocolError, type Tool } from '@modelcontextprotocol/client';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { AgentContext, Attachment, AttemptContext } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import type { Toolbox, ToolResult, ToolSource } from '../../core/tools.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { createSchemaCheck, type SchemaCheck } from '../../text/json-schema.ts';
+import { createToolCheck, type Schema, type SchemaCheck } from '../../text/json-schema.ts';
 import { isMapping } from '../../text/values.ts';
 import { type Connection, connectToCommand, connectToUrl } from './connection.ts';
 import { fitInputSchema } from './input-schema.ts';
@@ -19,6 +20,11 @@ const statelessProtocol = { pin: '2026-07-28' };
 
 /** A server that refused the handshake gets twice that time, and this much more, to answer without one. */
 const patienceMs = 3000;
+
+/** The SDK would check results with no time limit, so the toolbox checks them. */
+const noValidator: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
 
 /** The tools of one MCP server. `variables` names what a server's command may see of the environment. */
 export async function openMcpTools(
@@ -35,7 +41,10 @@ export async function openMcpTools(
     const { signal } = attempt;
     const startedAt = performance.now();
     const connection = await connect(attempt);
-    const client = new Client({ name: 'passbar', version: manifest.version }, { versionNegotiation: { mode } });
+    const client = new Client(
+      { name: 'passbar', version: manifest.version },
+      { versionNegotiation: { mode }, jsonSchemaValidator: noValidator },
+    );
     // The first request of the stateless protocol does not heed the signal.
     const abort = () => void connection.close();
     signal.addEventListener('abort', abort);
@@ -92,10 +101,11 @@ async function createToolbox(
   connection: Connection,
   signal: AbortSignal,
 ): Promise<Toolbox> {
-  const checks = new Map<string, SchemaCheck | undefined>();
+  const checks = new Map<string, { input?: SchemaCheck; output?: SchemaCheck }>();
   // The server checks its input too, so a schema that cannot be compiled here does no harm.
-  for (const { name, inputSchema } of tools)
-    checks.set(name, await createSchemaCheck(inputSchema).catch(() => undefined));
+  const compile = (schema?: Schema) => schema && createToolCheck(schema).catch(() => undefined);
+  for (const { name, inputSchema, outputSchema } of tools)
+    checks.set(name, { input: await compile(inputSchema), output: await compile(outputSchema) });
 
   return {
     tools: tools.map(({ name, description, inputSchema }) => ({
@@ -105,17 +115,20 @@ async function createToolbox(
     })),
     instructions: client.getInstructions(),
     async call(name, input) {
-      const problem = isMapping(input) ? checks.get(name)?.(input) : 'it must be object';
+      const problem = isMapping(input) ? checks.get(name)?.input?.(input) : 'it must be object';
       if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
       const started = performance.now();
       const result = await client
         .callTool({ name, arguments: input as Record<string, unknown> }, { signal, timeout })
-        .then(toToolResult, (error): ToolResult => {
-          signal.throwIfAborted();
-          // The server answered with an error, so it still works, and the model may try something else.
-          if (error instanceof ProtocolError) return { error: 'failed', result: error.message };
-          throw connection.explain(error);
-        });
+        .then(
+          (reply) => toToolResult(reply, checks.get(name)?.output),
+          (error): ToolResult => {
+            signal.throwIfAborted();
+            // The server answered with an error, so it still works, and the model may try something else.
+            if (error instanceof ProtocolError) return { error: 'failed', result: error.message };
+            throw connection.explain(error);
+          },
+        );
       return { ...result, duration_ms: Math.round(performance.now() - started) };
     },
     close: connection.close,
@@ -125,7 +138,9 @@ async function createToolbox(
 const modelsRead = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
 
 /** The model gets images and PDFs as files. The text, which transcripts keep, has a line for each file. */
-function toToolResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
+function toToolResult({ content, structuredContent, isError }: CallToolResult, check?: SchemaCheck): ToolResult {
+  const problem = !isError && check?.(structuredContent);
+  if (problem) return { error: 'failed', result: `The result does not match the tool's output schema: ${problem}` };
   const attachments: Attachment[] = [];
   function describeFile(mediaType = 'binary data', data: string): string {
     if (!modelsRead.test(mediaType)) return `[${mediaType}, which the model cannot read]`;

@@ -61,10 +61,13 @@ function splitLines(text: string, span: Span, isItem: boolean): Span[] {
   }));
   const isEnded = (line: string) => sentenceEnd.test(line) || /[:>}]\**$/.test(line);
   const isBullet = (line: string) => /^(?:[•◦▪‣@]|\(?[a-z\d]\) )/.test(line);
-  const isWrapped = breaks.some(
-    ({ before, after }) =>
-      !isEnded(before) && !isBullet(after) && (/^\p{Ll}/u.test(after) || (before.length > 60 && isEnded(source))),
-  );
+  const isLower = (line: string) => /^\p{Ll}/u.test(line);
+  // Someone who starts a line in lower case may start the next rule so too. Then only a full line was wrapped.
+  const goesOn = (before: string, after: string) =>
+    isLower(after)
+      ? !isLower(before) || (before.length > 60 && before.length <= 120)
+      : before.length > 60 && isEnded(source);
+  const isWrapped = breaks.some(({ before, after }) => !isEnded(before) && !isBullet(after) && goesOn(before, after));
   const kept = breaks.filter(({ after }) => !isWrapped || isBullet(after));
   return cutAt(
     text,
@@ -118,7 +121,9 @@ function splitBlocks(text: string, blocks: RootContent[], isItem = false): Span[
         end: toSpan(block.children.at(-1) as Nodes).end,
       };
       const isUnderlined = words.start === span.start;
-      const isProse = /[.!。！]$/.test(read(text, words)) || (isUnderlined && /\n|.{60}/.test(read(text, words)));
+      const isProse =
+        /[.!。！]$/.test(read(text, words)) ||
+        (isUnderlined && (previous?.type === 'thematicBreak' || /\n|.{60}|: /.test(read(text, words))));
       if (isProse) spans.push(...splitProse(text, words, false));
     }
   }
@@ -132,7 +137,8 @@ function splitBlocks(text: string, blocks: RootContent[], isItem = false): Span[
  */
 export function splitRules(text: string, mustStay = (_part: string) => false): Span[] {
   const { block, source } = splitFrontMatter(text);
-  const frontMatter = /^[\w-]+:/m.test(source) ? block : '';
+  // Front matter has keys in lower case. `Rule: be brief` between two dividers is a part of the prompt.
+  const frontMatter = /^(?!(rule|note|important)s?\b)[a-z][\w-]*:/m.test(source) ? block : '';
   const parse = (markdown: string) =>
     fromMarkdown(markdown, {
       // In a prompt, tags and indentation only give structure. What is inside them is still lists and paragraphs.
