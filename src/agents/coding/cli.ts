@@ -11,7 +11,7 @@ import type { ApiFailure } from '../../models/api-errors.ts';
 import type { WireCall } from '../../models/gateway/calls.ts';
 import type { FileFilter } from './components/reader.ts';
 import type { UseEvidence } from './components/used.ts';
-import type { CodingDefinition } from './definition.ts';
+import type { CodingDefinition, ToolRule } from './definition.ts';
 import type { CliEnvironment, CliProgram, EventStream, Launcher } from './launcher.ts';
 import type { MockServer } from './mocks.ts';
 
@@ -27,6 +27,10 @@ export interface CodingCli extends CliProgram {
   systemPackages: string[];
   /** The keys that it has besides those of every CLI. */
   keys?: TProperties;
+  /** What it has no notion of. `validate` refuses an agent or a case that asks for it. */
+  lacks?: ('messages' | 'attachments' | 'subagent')[];
+  /** Says why it cannot obey an entry of `allowed_tools`, if it cannot. */
+  refuseRule?(rule: ToolRule): string | undefined;
   defaultHarness: string[];
   defaultConcurrency: number;
   /** Set when every model that it can run is of one family. */

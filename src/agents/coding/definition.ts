@@ -32,12 +32,21 @@ export interface ToolRule {
   pattern?: string | undefined;
 }
 
+export function parseToolRule(entry: string): ToolRule {
+  const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
+  return { tool, pattern };
+}
+
 /** A judge gets no tools. By default an agent gets the read-only ones, and may write its `output_file`. */
 export function parseToolRules(definition: CodingDefinition, readOnly: string[], hasRole: boolean): ToolRule[] {
   if (hasRole) return [];
   const { allowed_tools, output_file } = definition;
-  return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map((entry) => {
-    const [, tool = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
-    return { tool, pattern };
-  });
+  return (allowed_tools ?? [...readOnly, ...(output_file ? [`Write(${output_file})`] : [])]).map(parseToolRule);
 }
+
+/** Gives a rule for each of a CLI's own tools that a name stands for. So one case can name `Bash` for several CLIs. */
+export const translateRules = (rules: ToolRule[], ownNames: Record<string, string[]>): ToolRule[] =>
+  rules.flatMap(({ tool, pattern }) => {
+    const names = Object.hasOwn(ownNames, tool.toLowerCase()) ? ownNames[tool.toLowerCase()] : undefined;
+    return (names ?? [tool]).map((own) => ({ tool: own, pattern }));
+  });

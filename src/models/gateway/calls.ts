@@ -72,7 +72,7 @@ export async function watchCall(
 ): Promise<WireReply> {
   const wire = sent.method === 'POST' ? wires.find(({ matches }) => matches(sent.path)) : undefined;
   const text = sent.body.toString();
-  const request = wire?.readRequest(parseOrUndefined(text));
+  const request = wire?.readRequest(parseOrUndefined(text), sent.path);
   const identity = request ? JSON.stringify([request.messages.length, request.messages.at(-1)]) : sent.path + text;
   const limit = request && log.findLimit?.(log.calls, request);
   // No client retries a 400, so the agent ends by itself and reports what it has done.

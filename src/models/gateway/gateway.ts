@@ -55,7 +55,12 @@ export async function startGateway({ routes, env, prices, scripted, editSystem }
   const shared: Environment = {
     ...Object.fromEntries(Object.entries(quietFrameworks).map(([name, value]) => [name, env[name] ?? value])),
     ...skipProxyForLoopback(withoutCredentials(env)),
-    ...(scripted && { ANTHROPIC_API_KEY: dummyKey, OPENAI_API_KEY: dummyKey, ANTHROPIC_AUTH_TOKEN: undefined }),
+    ...(scripted && {
+      ANTHROPIC_API_KEY: dummyKey,
+      OPENAI_API_KEY: dummyKey,
+      GEMINI_API_KEY: dummyKey,
+      ANTHROPIC_AUTH_TOKEN: undefined,
+    }),
   };
 
   const openLane: Gateway['openLane'] = (first, { meter, findLimit, isOwnCounted }) => {

@@ -26,6 +26,12 @@ const providers = {
     home: 'https://api.openai.com/v1',
     version: '/v1',
   },
+  gemini: {
+    variables: ['GOOGLE_GEMINI_BASE_URL'],
+    key: 'GEMINI_API_KEY',
+    home: 'https://generativelanguage.googleapis.com',
+    version: '',
+  },
 };
 
 type Provider = (typeof providers)[keyof typeof providers];
@@ -76,7 +82,7 @@ function toTargetUrl({ name, version, target, isHome }: Route, path: string): UR
   const [rest = '', query] = path.slice(`/${name}${version}`.length).split(/\?(.*)/s);
   const url = new URL(target);
   // The AI SDK takes Anthropic's address to end in /v1, and so does not add it.
-  const needsVersion = isHome && url.pathname === '/' && !rest.startsWith('/v1/') && !rest.startsWith('/api/');
+  const needsVersion = isHome && target === providers.anthropic.home && !/^\/(v1|api)\//.test(rest);
   url.pathname = url.pathname.replace(/\/$/, '') + (needsVersion ? '/v1' : '') + rest;
   url.search = [url.search.slice(1), query].filter(Boolean).join('&');
   return url;

@@ -1,4 +1,5 @@
 import type { CodingCli } from '../../agents/coding/cli.ts';
+import { findRuleProblems } from '../../agents/coding/coding-type.ts';
 import { codingClis, getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition, CaseOptions } from '../../core/agent.ts';
 import type { Check } from '../../core/case.ts';
@@ -82,6 +83,7 @@ export function checkCodingKeys(
     problems.push(problemAt(getPart(document, place), message, fix));
   };
   for (const key of optionKeys) if (raw[key] !== undefined) requireCli(key, key);
+  if (cli) problems.push(...findRuleProblems(cli, raw.allowed_tools, document));
   for (const { name, type } of checks.flatMap(listChecks)) {
     if (type.needs === 'coding') requireCli('checks', name);
     if (type.needs === 'hooks') requireCli('checks', name, ({ reportsHooks }) => reportsHooks);

@@ -2,7 +2,7 @@ import type { HookBlock } from '../../../core/transcript.ts';
 import { parseOrUndefined } from '../../../text/embedded-json.ts';
 import { toMapping } from '../../../text/values.ts';
 import { shorten } from '../../../text/wording.ts';
-import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
+import type { ClaudeCodeEvent } from './events.ts';
 
 const listResponses = (events: ClaudeCodeEvent[]) =>
   events.filter((event) => event.type === 'system').filter(({ subtype }) => subtype === 'hook_response');
@@ -21,30 +21,6 @@ export function listHookBlocks(events: ClaudeCodeEvent[]): HookBlock[] | undefin
     return isBlock ? { event, reason: `${reason ?? stopReason ?? stderr}`.trim() } : [];
   });
   return blocks.length > 0 ? blocks : undefined;
-}
-
-const missingScript = /Cannot find module|: (can't open file|cannot open|Can't open) /;
-const brokenCode = /^(\w+ )?(Syntax|Indentation|Tab|ModuleNotFound|Import)Error\b|: syntax error|Cannot find package/im;
-
-/**
- * Returns the line in which a shell, Node or Python says that it cannot run a hook's script. `folders` are those of the
- * harness. A script elsewhere may belong to the user's machine, but it counts too if the exit code is 2. Python and `sh`
- * give that code for a missing script, and the CLI takes it for a block.
- */
-export function findBrokenScript(
-  { subtype, exit_code, stderr = '' }: SystemEvent,
-  folders: string[],
-): string | undefined {
-  if (subtype !== 'hook_response' || !exit_code) return undefined;
-  const lines = stderr.split('\n');
-  const isOwn = (text: string) => folders.some((folder) => text.includes(folder));
-  const isMissing = (line: string) =>
-    isOwn(line)
-      ? exit_code === 126 || exit_code === 127 || missingScript.test(line)
-      : exit_code === 2 && /^(\S*\/)?(sh|dash|python[\d.]*): /.test(line) && missingScript.test(line);
-  // A hook that blocks may quote a linter's syntax error, so with code 2 the line itself must name the script.
-  const isBroken = (line: string) => brokenCode.test(line) && isOwn(exit_code === 2 ? line : stderr);
-  return lines.find((line) => isMissing(line) || isBroken(line));
 }
 
 /** Any exit code but 0 and 2 is a hook's failure, after which the CLI goes on as if there were no hook. */

@@ -1,8 +1,8 @@
 import type { Component, HarnessComponents } from '../../../core/components.ts';
 import { describeFailedServer } from '../cli.ts';
 import type { CliEnvironment } from '../launcher.ts';
+import { findBrokenScript } from '../not-loaded.ts';
 import type { ClaudeCodeEvent, SystemEvent } from './events.ts';
-import { findBrokenScript } from './hooks.ts';
 import { getPluginFolder } from './install.ts';
 
 function isLoaded({ kind, name, frontMatter }: Component, init: SystemEvent): boolean {
@@ -58,7 +58,11 @@ export function listNotLoaded(
     });
   }
   if (event.type !== 'system') return [];
-  const script = findBrokenScript(event, ['.claude/', `${inside.home}/plugins/`]);
+  const { subtype, exit_code, stderr = '' } = event;
+  const script =
+    subtype === 'hook_response' &&
+    exit_code &&
+    findBrokenScript(exit_code, stderr, ['.claude/', `${inside.home}/plugins/`]);
   const reasons =
     event.subtype === 'init'
       ? compareWithInit(event, harness)

@@ -19,7 +19,7 @@ export function splitFrontMatter(text: string): { block: string; source: string 
   return { block, source };
 }
 
-/** Both CLIs accept what is not quite YAML, such as tabs, or a colon in a description that has no quotes. */
+/** The CLIs accept what is not quite YAML, such as tabs, or a colon in a description that has no quotes. */
 function parseFrontMatter(text: string): Record<string, unknown> | undefined {
   const quoted = text
     .replaceAll('\t', '  ')
@@ -40,6 +40,16 @@ const removeComments = (json: string) =>
     .replace(/("(?:\\.|[^"\\])*")|,(?=\s*[}\]])/g, '$1');
 
 export type FileFilter = (path: string) => boolean;
+
+interface SkillRules {
+  /** The CLI's name, and the start of the paths that only it reads. */
+  cli: string;
+  own: string;
+  /** Keys of the front matter. */
+  needs?: string[];
+  /** How many folders deep it looks. */
+  depth?: number;
+}
 
 /** Reads a harness's files as a CLI finds them, through links too, and collects what they define in `found`. */
 export class HarnessReader {
@@ -93,6 +103,21 @@ export class HarnessReader {
     }
   }
 
+  /** Adds each `SKILL.md` below these folders. One that lacks a key of `needs` does not load. */
+  addSkills(folders: string[], { cli, own, needs = [], depth = Infinity }: SkillRules): void {
+    for (const folder of folders) {
+      for (const file of this.listFiles(folder).filter((path) => posix.basename(path) === 'SKILL.md')) {
+        if (posix.relative(folder, file).split('/').length > depth + 1) continue;
+        const frontMatter = parseFrontMatter(splitFrontMatter(this.readText(file)).source) ?? {};
+        const lacking = needs.find((key) => !frontMatter[key]);
+        // A skill in another tool's folder may be meant for that tool alone.
+        const list = file.startsWith(own) ? this.found.errors : this.found.skipped;
+        if (lacking) list.push(`The skill ${file} has no \`${lacking}\`, so ${cli} does not load it.`);
+        this.addComponent({ kind: 'skill', file }, (declared) => [declared, posix.basename(posix.dirname(file))]);
+      }
+    }
+  }
+
   /** `getNames` returns the full name first, and then the shorter ones. */
   addComponent(
     { kind, file, plugin }: Pick<Component, 'kind' | 'file' | 'plugin'>,
@@ -101,7 +126,7 @@ export class HarnessReader {
     const text = this.readText(file);
     const { block, source } = splitFrontMatter(text);
     const frontMatter = parseFrontMatter(source);
-    // Both CLIs go on without it. A subagent then loses its description and its limits on tools.
+    // The CLIs go on without it. A subagent then loses its description and its limits on tools.
     if (!frontMatter || (!block && /^---[ \t]*\n[\w-]+:/.test(text))) {
       this.found.errors.push(`The front matter of the ${kind} ${file} does not parse.`);
     }

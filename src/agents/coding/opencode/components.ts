@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { HarnessComponents } from '../../../core/components.ts';
 import { toMapping } from '../../../text/values.ts';
 import type { FileFilter } from '../components/reader.ts';
@@ -15,15 +14,7 @@ const skillFolders = ['.opencode/skill', '.opencode/skills', '.claude/skills', '
 export function listOpencodeComponents(root: string, includes?: FileFilter): HarnessComponents {
   const reader = new HarnessReader(root, includes);
   const { found } = reader;
-  for (const file of skillFolders.flatMap((folder) => reader.listFiles(folder))) {
-    if (posix.basename(file) !== 'SKILL.md') continue;
-    reader.addComponent({ kind: 'skill', file }, (declared) => {
-      // A skill in another tool's folder may be meant for that tool alone.
-      const list = file.startsWith('.opencode/') ? found.errors : found.skipped;
-      if (!declared) list.push(`The skill ${file} has no \`name\`, so OpenCode does not load it.`);
-      return [declared, posix.basename(posix.dirname(file))];
-    });
-  }
+  reader.addSkills(skillFolders, { cli: 'OpenCode', own: '.opencode/', needs: ['name'] });
   const configs = opencodeConfigFiles.map((file) => ({ file, config: reader.readSettings(file, { comments: true }) }));
   for (const [kind, key] of [
     ['subagent', 'agent'],

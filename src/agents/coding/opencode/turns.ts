@@ -1,8 +1,9 @@
-import { mkdtemp, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { ChatMessage, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import { describeExit } from '../../../system/process.ts';
+import { saveAttachments } from '../attachments.ts';
 import type { SessionSetup } from '../cli.ts';
 import type { CallOptions, CliEnvironment } from '../launcher.ts';
 import { getProvider } from './settings.ts';
@@ -57,11 +58,6 @@ export async function prepareTurn({ prompt, attachments = [] }: UserTurn, setup:
     throw new AttemptError('agent', 'OpenCode drops the attachments of a slash command. Send them in another turn.');
   }
   const flags = [...(session ? ['--session', session] : []), ...(slashCommand ? ['--command', slashCommand] : [])];
-  for (const { name: file, data } of attachments) {
-    // The agent can write to its home folder, so a path that it could guess might be a link by now.
-    const folder = await mkdtemp(join(environment.home, 'attachment-'));
-    await writeFile(join(folder, file), data, 'base64');
-    flags.push('--file', join(environment.inside.home, basename(folder), file));
-  }
+  for (const file of await saveAttachments(environment, attachments)) flags.push('--file', file);
   return { flags, text: slashCommand ? rest : prompt, slashCommand };
 }
