@@ -49,6 +49,13 @@ function findSplitJson(row: string, delimiter: string): number {
   return json?.start === 0 && json.value !== undefined && /[",]/.test(json.text) ? at : -1;
 }
 
+/** Most tools write TSV with no quoting. Then a quote that opens a cell is text, and must not join the rows after it. */
+function hasStrayQuotes(lines: string[]): boolean {
+  const rows = lines.filter((line) => line.trim()).map((line) => line.split('\t'));
+  const isGrid = rows.every((cells) => cells[0] && cells.length > 1 && cells.length <= (rows[0]?.length ?? 0));
+  return isGrid && rows.some((cells) => cells.some((cell) => /^\s*"/.test(cell) && !/^\s*".*"\s*$/.test(cell)));
+}
+
 function readRows(file: string, text: string, delimiter: string, skipped: number) {
   let line = skipped + 1;
   const rows: { line: number; cells: string[] }[] = [];
@@ -66,7 +73,8 @@ function readRows(file: string, text: string, delimiter: string, skipped: number
     return null;
   };
   try {
-    parse(text, { delimiter, trim: true, relax_column_count: true, relax_quotes: true, on_record: keep });
+    const quote = !(delimiter === '\t' && hasStrayQuotes(textLines));
+    parse(text, { delimiter, quote, trim: true, relax_column_count: true, relax_quotes: true, on_record: keep });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     refuseSplitJson(textLines[line - skipped - 1] ?? '');

@@ -1,8 +1,10 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { moduleProject } from '../agents/module-project.ts';
 import { commanding } from '../flows/run/commanding.ts';
+import { project } from '../support/project.ts';
 import { toy } from '../support/toy.ts';
 
 test.each(['SIGINT', 'SIGTERM'])('%s gives a partial report that counts no aborted attempt', async (signal) => {
@@ -56,4 +58,12 @@ test('no process is left when passbar is killed while a module blocks', async ()
   await vi.waitFor(() => expect(repo.read('pid')).toMatch(/\d/), { timeout: 60_000 });
   run.child.kill('SIGKILL');
   await vi.waitFor(() => expect(() => process.kill(Number(repo.read('pid')), 0)).toThrow(), { timeout: 60_000 });
+});
+
+test('one Ctrl-C ends an import in the middle of a long computation', async () => {
+  const repo = project({ 'rows.yaml': '- { question: a, answer: b }\n'.repeat(300_000) });
+  const run = repo.cli(['import', 'rows.yaml', '--map', 'prompt=question', '--map', 'expected=answer']);
+  await setTimeout(1500);
+  run.child.kill('SIGINT');
+  expect([(await run).signal, repo.has('evals')]).toEqual(['SIGINT', false]);
 });

@@ -95,3 +95,27 @@ test('`validate` names each of many broken skills', async () => {
   }).cli(['validate']);
   for (const file of skills) expect(stderr).toContain(file);
 });
+
+const tenOf = (value) => Array(10).fill(value);
+const layers = (wrap, leaf) =>
+  Object.fromEntries(
+    [...Array(10).keys()].map((at) => [at, at < 9 ? wrap(tenOf({ $ref: `#/definitions/${at + 1}` })) : leaf]),
+  );
+const top = { $ref: '#/definitions/0' };
+const check = { type: 'contains', value: 'a' };
+
+test.each(
+  Object.entries({
+    values: { definitions: layers((list) => list, 'a'), tests: [{ vars: { q: top }, assert: [check] }] },
+    sets: { definitions: layers((assert) => ({ type: 'assert-set', assert }), check), tests: [{ assert: [top] }] },
+    loops: {
+      prompts: [`${'{% for a in n %}'.repeat(12)}${'{% endfor %}'.repeat(12)}`],
+      tests: [{ vars: { n: tenOf(1) }, assert: [check] }],
+    },
+    variables: { tests: [{ vars: { q: '{{q}}'.repeat(40) + 'a'.repeat(5000) }, assert: [check] }] },
+  }),
+)('a promptfoo file whose %s multiply without end is refused', async (_, config) => {
+  const user = project({ 'promptfooconfig.json': { prompts: ['{{q}}'], ...config } });
+  const { code, stderr } = await user.cli(['import', '.']);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/expand to over 128 MB|too long to render/)]);
+});

@@ -44,7 +44,7 @@ export function useExistingAgents({ root, config, cases }: Suite, wanted: string
       fix: suggest(wanted, Object.keys(config.agents)),
     });
   }
-  const earlier = new Map(cases.map(({ id, agent }) => [id, agent]));
+  const earlier = new Map(cases.map(({ id, sharedId = id, agent }) => [sharedId, agent]));
   const getName = (entry: Entry) => earlier.get(entry.id) ?? wanted ?? pickAgent(config, entry);
   return {
     getName,

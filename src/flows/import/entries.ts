@@ -62,7 +62,7 @@ export function listEntries(sources: ReadSource[], existing: Case[], redact: <T>
       return { entry, ids, last: `${slugify(title)}-${whole.slice(0, 12)}` };
     }),
   );
-  const origins = new Map(existing.map(({ id, origin = '' }) => [id, origin]));
+  const origins = new Map(existing.map(({ id, sharedId = id, origin = '' }) => [sharedId, origin]));
   return drafts.map(({ entry, ids, last }) => {
     // A case of the suite keeps its id only if an earlier import of the same file wrote it.
     const isFree = (id: string) => uses.get(id) === 1 && (origins.get(id)?.startsWith(`${entry.place.file}:`) ?? true);

@@ -2,7 +2,7 @@ import { cpSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readBaseline } from '../../baseline/format.ts';
 import type { Case } from '../../core/case.ts';
-import { needsJudge } from '../../core/case.ts';
+import { needsJudge, needsUser } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
@@ -62,7 +62,7 @@ async function openSuite(root: string, dir: string): Promise<Suite | undefined> 
 
 /** Sets aside the cases that the suite has already, and those that differ from another only in their labels. */
 function setAsideKnown(loaded: Map<Entry, Case>, existing: Case[]): void {
-  const byId = new Map(existing.map(({ id, fingerprint }) => [id, fingerprint]));
+  const byId = new Map(existing.map(({ id, sharedId = id, fingerprint }) => [sharedId, fingerprint]));
   const known = new Set(byId.values());
   const seen = new Set<string>();
   for (const [entry, { id, fingerprint }] of [...loaded].sort(([a], [b]) => (a.id < b.id ? -1 : 1))) {
@@ -144,7 +144,7 @@ export async function importCases(
   const fresh = [...loaded].filter(([entry]) => !entry.status);
   const needed = agents.listFiles(
     listPending(entries),
-    fresh.some(([, testCase]) => needsJudge(testCase)),
+    fresh.some(([, testCase]) => needsJudge(testCase) || needsUser(testCase)),
   );
   const files: string[] = [];
   for (const [file, text] of fresh.length > 0 ? needed : []) {

@@ -22,7 +22,7 @@ const asTyped: ScalarTag = {
 };
 
 /** YAML would give a table's cell `500` only one type. So it becomes a matcher that takes the number and the text. */
-function keepBothTypes(key: string, value: unknown): unknown {
+export function keepBothTypes(key: string, value: unknown): unknown {
   const [one, other] = listReadings(value).map(String);
   const isNumberCell = value instanceof AmbiguousValue && one === other && Number.isFinite(Number(one));
   return isNumberCell && !key.startsWith('$') ? { $regex: `^${escapeRegex(`${one}`)}$` } : value;

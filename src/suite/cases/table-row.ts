@@ -74,6 +74,12 @@ function readTextCell(cell: string, column: string, row: Document): unknown {
   return separator ? cell.split(separator).flatMap((item) => item.trim() || []) : cell;
 }
 
+/** Reads a cell of the column with this name. Throws a UsageError for one that could be misread. */
+export function readCell(cell: string, column: string, row: Document): Omit<Cell, 'path'> {
+  const json = readJsonCell(cell, column, row);
+  return { json, value: json ? json.value : readTextCell(cell, column, row) };
+}
+
 interface Cell {
   path: Key[];
   value: unknown;
@@ -102,8 +108,7 @@ function readRow(row: Document): Document {
         ? start.toLowerCase().replaceAll(' ', '_')
         : start,
     );
-    const json = readJsonCell(cell, column, row);
-    return { path: column.split('.'), json, value: json ? json.value : readTextCell(cell, column, row) };
+    return { path: column.split('.'), ...readCell(cell, column, row) };
   });
   const ofCheck = cells.filter(({ path }) => checkColumns.includes(String(path[0])));
   const value = nest(

@@ -26,7 +26,7 @@ test('with no map it proposes one and writes nothing, and the proposal works', a
   ]);
 });
 
-test("a spreadsheet's values keep their spelling, and empty or repeated rows are listed", async () => {
+test("a spreadsheet's cells are read as a case file's are, and empty or repeated rows are listed", async () => {
   const rows = [
     'Export',
     'Question;Answer',
@@ -43,7 +43,7 @@ test("a spreadsheet's values keep their spelling, and empty or repeated rows are
   const { cases, stdout } = await runImport({ 'd.csv': `\uFEFF${rows.join('\r\n')}` }, ['d.csv', ...usual]);
   expect(JSON.parse(JSON.stringify(cases.map(({ expected }) => expected)))).toEqual([
     '007',
-    '1.10',
+    1.1,
     18,
     'no',
     'x #1; y',
@@ -136,4 +136,55 @@ test('any text is read back as it was written', () => {
     expect(parseDocument('a.yaml', formatYaml(value)).value).toEqual(value);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a cell that could be misread loses its row, with the cause', async () => {
+  const cells = ['(300)', '#DIV/0!', '1,250', '12,5', '-12.5'];
+  const table = `question;answer\n${cells.map((cell, at) => `q${at};${cell}`).join('\n')}`;
+  const numbers = await runImport({ 'd.csv': table }, ['d.csv', ...map('prompt=question', 'number=answer')]);
+  expect(numbers.cases.map(({ checks }) => checks)).toEqual([[{ number: { value: -12.5, final: true } }]]);
+  expect(numbers.stdout).toMatch(/"\(300\)", but must be a number.*\n.*d\.csv:2.*\n.*failed formula/);
+
+  const rows = ["a;['Lisbon', \"L'x\"]", 'b;NaN', 'c;#N/A', "d;['a' 'b']", 'e;1,250', '#REF!;f'];
+  const { cases, stdout } = await runImport({ 'd.csv': `question;answer\n${rows.join('\n')}` }, ['d.csv', ...usual]);
+  expect(cases.map(({ checks }) => checks)).toEqual([[{ regex: "(?i)^\\s*(Lisbon|L'x)\\s*$" }]]);
+  for (const cause of ['`NaN` marks', '`#N/A` marks', '`#REF!` marks', 'not valid JSON', 'decimals or thousands'])
+    expect(stdout).toContain(cause);
+});
+
+test.each([
+  ['columns.json', { question: { 0: '"a', 1: 'b"' }, answer: { 0: 'x', 1: 'y' } }],
+  ['lists.json', { question: ['"a', 'b"'], answer: ['x', 'y'] }],
+  ['index.json', { 0: { question: '"a', answer: 'x' }, 1: { question: 'b"', answer: 'y' } }],
+  [
+    'split.json',
+    {
+      columns: ['question', 'answer'],
+      index: [0, 1],
+      data: [
+        ['"a', 'x'],
+        ['b"', 'y'],
+      ],
+    },
+  ],
+  ['stray.tsv', 'question\tanswer\n"a\tx\nb"\ty\n'],
+])('%s has two rows', async (file, content) => {
+  const { cases } = await runImport({ [file]: content }, [file, ...usual]);
+  expect(cases.map(({ inputs, expected }) => inputs.prompt + expected)).toEqual(['"ax', 'b"y']);
+});
+
+test("a user's goal becomes a simulated user, whom the new suite's judge plays", async () => {
+  const user_scenario = {
+    persona: null,
+    instructions: { reason_for_call: 'Cancel SO-1.', known_info: 'You are Kim.' },
+  };
+  const { cases, config } = await runImport({ 'tasks.json': [{ id: '0', user_scenario, says: ['cancelled'] }] }, [
+    'tasks.json',
+    ...map('user.goal=user_scenario', 'contains=says'),
+  ]);
+  const goal = 'reason_for_call: Cancel SO-1.\nknown_info: You are Kim.';
+  expect([cases, config.judge]).toMatchObject([
+    [{ inputs: { prompt: 'Hello.' }, user: { goal } }],
+    { type: 'anthropic' },
+  ]);
 });

@@ -168,3 +168,26 @@ test('a file of tests that does not parse stops the import, and nothing is writt
   const { code, stderr, user } = await runImport(broken, ['promptfooconfig.yaml']);
   expect([code, stderr, user.has('evals')]).toEqual([2, expect.stringContaining('t.yaml:1:'), false]);
 });
+
+const oneTest = { prompts: ['Sell pens.'], tests: [{ assert: [{ type: 'contains', value: 'pen' }] }] };
+const importConfig = (more) => runImport({ 'promptfooconfig.json': { ...oneTest, ...more } }, ['.']);
+
+test.each([
+  ['openai:gpt-4o', { api: 'chat', request: { temperature: 0 } }],
+  ['openai:responses:gpt-5', { api: 'responses' }],
+])("%s keeps its API and promptfoo's temperature", async (id, settings) => {
+  const { type, model, ...rest } = (await importConfig({ providers: [id] })).config.agents.assistant;
+  expect(rest).toEqual(settings);
+});
+
+test("a provider's tools count as lost", async () => {
+  const { cases, stdout } = await importConfig({ providers: [{ id: 'openai:gpt-4o', config: { tools: [{}] } }] });
+  expect([cases[0].tags, stdout]).toEqual([['incomplete'], expect.stringMatching(/1 of 2 assertions.*`tools`/s)]);
+});
+
+test('a simulated user comes across, and the prompt is the system message', async () => {
+  const provider = { id: 'promptfoo:simulated-user', config: { maxTurns: 4 } };
+  const { cases, config, user } = await importConfig({ defaultTest: { provider, vars: { instructions: 'Buy one.' } } });
+  expect(cases).toMatchObject([{ user: { goal: 'Buy one.', maxTurns: 5 } }]);
+  expect(user.read(config.agents.assistant.system)).toBe('Sell pens.\n');
+});

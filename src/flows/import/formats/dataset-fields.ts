@@ -1,12 +1,13 @@
+import Type from 'typebox';
 import { UsageError } from '../../../core/errors.ts';
 import type { Document } from '../../../documents/document.ts';
 import { getPart, listItems } from '../../../documents/document.ts';
-import { getFormat } from '../../../documents/parse.ts';
-import { parseOrUndefined } from '../../../text/embedded-json.ts';
+import { validateDocument } from '../../../documents/schema/validate.ts';
+import { keepBothTypes } from '../../../suite/cases/format.ts';
+import { readCell } from '../../../suite/cases/table-row.ts';
 import { normalizeName, suggest } from '../../../text/names.ts';
-import { findNumbers } from '../../../text/numbers/find.ts';
 import { escapeRegex } from '../../../text/pattern.ts';
-import { isMapping } from '../../../text/values.ts';
+import { isMapping, listReadings } from '../../../text/values.ts';
 import { isChat, readChat } from './chat.ts';
 import type { GradingKeys } from './importer.ts';
 import { NoCounterpart, tryConversion } from './importer.ts';
@@ -14,7 +15,7 @@ import { NoCounterpart, tryConversion } from './importer.ts';
 /** Each pair is a key of a case, and the field of a row that fills it. */
 export type FieldMap = [key: string, field: string][];
 
-const askingKeys = ['prompt', 'messages', 'turns'];
+const askingKeys = ['prompt', 'messages', 'turns', 'user.goal'];
 export const labelKeys = ['id', 'category', 'tags', 'difficulty', 'description'];
 const gradingKeys =
   'expected number equals contains contains_any not_contains regex must_mention unacceptable rubric'.split(' ');
@@ -46,6 +47,7 @@ const usualNames = {
   prompt: 'prompt question query instruction problem input inputs task request text sentence user',
   expected: `expected expectedoutput expectedanswer bestanswer finalanswer answer answers target ideal gold groundtruth reference
     referenceanswer label labels output completion response solution intent`,
+  goal: 'goal usergoal userscenario scenario',
   category: 'category subject topic',
   difficulty: 'difficulty level',
 };
@@ -64,7 +66,7 @@ export const listLikelyColumns = (pairs: string[] = []): string[] => [
   ...listNames('expected'),
 ];
 
-/** A row is a record, followed by the records that it is nested in. */
+/** A row is a record, followed by the records that it is nested in. That of a table ends with its cells as text. */
 export type Row = Document[];
 
 function descend(document: Document, path: string): Document[] {
@@ -125,6 +127,7 @@ export function proposeFieldMap(allRows: Row[]): FieldMap {
         ['prompt', find('prompt') && find('context')],
         ['prompt', find('prompt')],
         ['prompt', find('prompt') === 'instruction' ? fields.find((field) => field === 'input') : undefined],
+        ['user.goal', find('prompt') ? undefined : find('goal')],
         ['turns', fields.find((field) => field === 'turns')],
       ];
   // In a data set for classification, the category is the answer.
@@ -139,11 +142,6 @@ export function proposeFieldMap(allRows: Row[]): FieldMap {
   return [...asking, ...others].filter((pair): pair is [string, string] => pair[1] !== undefined);
 }
 
-/** A cell has no type, so it may spell a list or an object. */
-export function parseCell(cell: unknown): unknown {
-  return (typeof cell === 'string' && /^[[{]/.test(cell) && parseOrUndefined(cell)) || cell;
-}
-
 /** Returns a field's value, or undefined if it is empty. A number that would lose digits stays text. */
 export function readValue(field: Document): unknown {
   const { value } = field;
@@ -155,14 +153,28 @@ export function readValue(field: Document): unknown {
 
 export const toText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
-/** `18` in a cell is a number, but `007` and `1.10` would change as numbers. */
-export const guessType = (value: unknown, file: string): unknown =>
-  getFormat(file) === 'table' &&
-  typeof value === 'string' &&
-  /^-?[\d.]{1,15}$/.test(value) &&
-  String(Number(value)) === value
-    ? Number(value)
-    : value;
+/** What a spreadsheet or pandas writes where a value is missing, or a formula failed. */
+const missingValue = /^\s*(#(N\/A|DIV\/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|NaN|nan|NaT|<NA>)\s*$/;
+
+export function refuseMissingValue(value: unknown): void {
+  const mark = [value].flat().find((one) => typeof one === 'string' && missingValue.test(one));
+  if (mark) throw new NoCounterpart(`\`${mark}\` marks a missing value or a failed formula. Correct the row.`);
+}
+
+/** Reads as a case file is read. What that would refuse loses only its own row. */
+function readStrictly<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    throw new NoCounterpart(error.problems.map(({ message, fix }) => `${message} ${fix}`).join(' '));
+  }
+}
+
+export function readGradingCell(cell: string, key: string, place: Document): unknown {
+  const { value } = readStrictly(() => readCell(cell.trim(), key, place));
+  return listReadings(keepBothTypes(key, value))[0];
+}
 
 function convertExpected(values: unknown[], note: (message: string) => void): GradingKeys {
   const [first] = values;
@@ -181,6 +193,7 @@ function convertExpected(values: unknown[], note: (message: string) => void): Gr
 
 /** Turns the values of a field into the grading that its key stands for. */
 export function convertField(key: string, values: unknown[], note: (message: string) => void): GradingKeys {
+  refuseMissingValue(key === 'equals' ? [] : values.flat());
   if (key === 'expected') return convertExpected(values, note);
   if (key.startsWith('expected.'))
     return { expected: { [key.slice('expected.'.length)]: values.length > 1 ? values : values[0] } };
@@ -191,8 +204,9 @@ export function convertField(key: string, values: unknown[], note: (message: str
   const [text = '', other] = texts;
   if (other !== undefined) throw new NoCounterpart(`\`${key}\` needs one value, and the field has several.`);
   if (key !== 'number') return { checks: [{ [key]: text }] };
-  const [number, second] = findNumbers(markedResult.exec(text)?.[1] ?? text);
-  if (number === undefined || second !== undefined)
-    throw new NoCounterpart('The field for `number` is not one number.');
-  return { checks: [{ number: { value: number, final: true } }] };
+  const written = markedResult.exec(text)?.[1]?.replaceAll(',', '') ?? text;
+  const document = { file: '', name: key, value: written, locate: () => ({ line: 1 }) };
+  return {
+    checks: [{ number: { value: readStrictly(() => validateDocument(Type.Number(), document)), final: true } }],
+  };
 }

@@ -1,6 +1,6 @@
 import { UsageError } from '../../../core/errors.ts';
 import type { Document } from '../../../documents/document.ts';
-import { getPart, listItems, showJson } from '../../../documents/document.ts';
+import { showJson } from '../../../documents/document.ts';
 import { getFormat } from '../../../documents/parse.ts';
 import { normalizeName, suggest } from '../../../text/names.ts';
 import { quoteForShell } from '../../../text/shell.ts';
@@ -13,54 +13,19 @@ import {
   convertField,
   findField,
   getAnswer,
-  guessType,
   isAsking,
   labelKeys,
   listFields,
-  parseCell,
   parseFieldMap,
   proposeFieldMap,
+  readGradingCell,
   readValue,
+  refuseMissingValue,
   toText,
 } from './dataset-fields.ts';
+import { findCell, findRows } from './dataset-rows.ts';
 import type { ImportedCase, Importer, ImportSource } from './importer.ts';
-import { convertAssertion, getPlace, NoCounterpart, tryConversion } from './importer.ts';
-
-/** A line that is only a list of messages gets a name for that list, and the JSON in a table's cells is parsed. */
-function listRows({ documents, path }: ImportSource): Document[] {
-  const [first] = documents;
-  const values = documents.map(({ value }) => value);
-  const wrap = (document: Document, messages: unknown) => ({
-    ...document,
-    value: { messages },
-    locate: () => document.locate([]),
-  });
-  if (first && isChat(values)) return [wrap(first, values)];
-  return documents.map((document) => {
-    if (isChat(document.value)) return wrap(document, document.value);
-    if (getFormat(path) !== 'table') return document;
-    return {
-      ...document,
-      value: Object.fromEntries(Object.entries(Object(document.value)).map(([name, cell]) => [name, parseCell(cell)])),
-    };
-  });
-}
-
-/** Records may be nested, as in `data[].paragraphs[].qas[]`. The rows are at the first depth that asks something. */
-function findRows(rows: Row[], map: FieldMap | undefined): Row[] {
-  const asking = (map ?? proposeFieldMap(rows)).filter(([key]) => isAsking(key));
-  if (asking.length > 0 && asking.every(([, field]) => rows.some((row) => findField(row, field).length > 0)))
-    return rows;
-  const isList = ({ value }: Document) => Array.isArray(value) && value.some(isMapping);
-  const inner = rows.flatMap(([document, ...outer]) => {
-    const fields = document && isMapping(document.value) ? Object.entries(document.value) : [];
-    const [list, other] = fields.filter(([name]) => document && isList(getPart(document, name)));
-    if (!document || !list || other) return [];
-    const parent = { ...document, value: Object.fromEntries(fields.filter((field) => field !== list)) };
-    return listItems(getPart(document, list[0])).map((item) => [item, parent, ...outer]);
-  });
-  return inner.length > 0 ? findRows(inner, map) : rows;
-}
+import { convertAssertion, getPlace, greeting, greetingNote, NoCounterpart, tryConversion } from './importer.ts';
 
 function refuseWithoutMap({ path }: ImportSource, rows: Row[]): never {
   const proposed = proposeFieldMap(rows);
@@ -105,11 +70,26 @@ const listValues = (row: Row, field: string) =>
 const listMapped = (row: Row, map: FieldMap, ...keys: string[]) =>
   map.flatMap(([key, field]) => (keys.includes(key) ? listValues(row, field) : []));
 
+/** A cell is sent as it is written, unless it is a conversation. */
+function listAsked(row: Row, field: string): unknown[] {
+  const values = listValues(row, field);
+  refuseMissingValue(values);
+  return values.map((value) => (isChat(value) ? value : (findCell(row, field) ?? value)));
+}
+
+/** Writes the parts of a goal, such as a persona and what it knows, on lines of their own. */
+const describeGoal = (value: unknown): string[] =>
+  isMapping(value)
+    ? Object.entries(value).flatMap(([key, part]) =>
+        isMapping(part) ? describeGoal(part) : part === null || part === '' ? [] : `${key}: ${toText(part)}`,
+      )
+    : [value].flat().map(toText);
+
 const withoutBlanks = (value: unknown) =>
   Array.isArray(value) ? value.filter((item) => `${item ?? ''}`.trim() !== '') : value;
 
 function readRowChat(row: Row, map: FieldMap): Chat {
-  const values = listMapped(row, map, 'messages', 'prompt');
+  const values = map.flatMap(([key, field]) => (key === 'messages' || key === 'prompt' ? listAsked(row, field) : []));
   if (!listMapped(row, map, 'messages').every(isChat))
     throw new NoCounterpart('The field for `messages` is not a list of chat messages.');
   const items = values.flatMap((value) => (isChat(value) ? value : { role: 'user', content: toText(value) }));
@@ -126,11 +106,14 @@ function readAsking(row: Row, map: FieldMap, chat: Chat) {
   const turns = listMapped(row, map, 'turns').flat().map(toText);
   const named = map.filter(([key]) => key.startsWith('inputs.'));
   const inputs = Object.fromEntries(
-    named.map(([key, field]) => [key.slice('inputs.'.length), listValues(row, field).map(toText).join('\n')]),
+    named.map(([key, field]) => [key.slice('inputs.'.length), listAsked(row, field).map(toText).join('\n')]),
   );
-  const { messages, prompt } = chat.messages.length > 0 ? splitChat(chat) : { messages: [], prompt: turns.shift() };
+  refuseMissingValue([...turns, ...listMapped(row, map, 'user.goal')]);
+  const goal = listMapped(row, map, 'user.goal').flatMap(describeGoal).join('\n');
+  const opening = () => turns.shift() ?? (goal && named.length === 0 ? greeting : undefined);
+  const { messages, prompt } = chat.messages.length > 0 ? splitChat(chat) : { messages: [], prompt: opening() };
   if (!prompt && !Object.values(inputs).some(Boolean)) throw new NoCounterpart('The row has nothing to ask.');
-  return { messages, prompt, turns, inputs: named.length > 0 ? inputs : undefined };
+  return { messages, prompt, turns, inputs: named.length > 0 ? inputs : undefined, ...(goal && { user: { goal } }) };
 }
 
 function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCase[] {
@@ -152,11 +135,17 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
         .map(withoutBlanks)
         .filter((value) => [value ?? []].flat().length > 0);
       if (isAsking(key) || labelKeys.includes(key) || values.length === 0) return [];
-      const typed = key === 'expected' ? values.map((value) => guessType(value, source.path)) : values;
-      return convertAssertion(findField(row, field)[0] ?? document, () =>
-        convertField(key, typed, (message) => source.note(document, message)),
+      const place = findField(row, field)[0] ?? document;
+      // A list or an object is parsed already. A pattern or an exact text only looks like one.
+      const isText = typeof place.value === 'string' || key === 'regex' || key === 'equals';
+      const cell = isText && !isChat(place.value) ? findCell(row, field) : undefined;
+      return convertAssertion(place, () =>
+        convertField(key, cell ? [readGradingCell(cell, key, place)] : values, (message) =>
+          source.note(document, message),
+        ),
       );
     });
+    if (asking?.user && asking.prompt === greeting) source.note(document, greetingNote);
     const [name, category, tags, difficulty, description] = labelKeys.map((key) =>
       listMapped(row, map, key).flat().map(toText),
     );
@@ -169,6 +158,7 @@ function readRows(source: ImportSource, rows: Row[], map: FieldMap): ImportedCas
           .findLast(({ role }) => role === 'user')
           ?.text.split('\n\n')
           .at(-1) ??
+        asking?.user?.goal ??
         asking?.prompt ??
         Object.values(asking?.inputs ?? {}).join(' '),
       identity: asking ?? document.value,
@@ -186,10 +176,7 @@ export const datasetImporter: Importer = {
   recognizes: ({ documents }) => documents.some(({ value }) => isMapping(value) || isChat(value)),
   async read(source) {
     const map = source.options.map && parseFieldMap(source.options.map);
-    const rows = findRows(
-      listRows(source).map((document) => [document]),
-      map,
-    );
+    const rows = findRows(source, map);
     if (!map) refuseWithoutMap(source, rows);
     // With nothing else to grade by, a conversation is graded by its own closing reply.
     const chat = map.find(

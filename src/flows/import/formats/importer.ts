@@ -3,6 +3,7 @@ import { globSync } from 'tinyglobby';
 import type { AgentDefinition } from '../../../core/agent.ts';
 import type { Check } from '../../../core/case.ts';
 import { UsageError } from '../../../core/errors.ts';
+import { memoize } from '../../../core/memoize.ts';
 import type { Document } from '../../../documents/document.ts';
 import { getPart, listItems, showJson } from '../../../documents/document.ts';
 import { parseDocument } from '../../../documents/parse.ts';
@@ -86,6 +87,10 @@ export function convertAssertion(document: Document, convert: () => GradingKeys)
 /** passbar reads slashes around a pattern as its marks, and ignores a line break at its end. */
 export const keepPattern = (pattern: string): string => pattern.replace(/^\//, '\\/').replace(/\n/g, '\\n');
 
+/** A case writes its first turn, and the simulated user only the later ones. */
+export const greeting = 'Hello.';
+export const greetingNote = `The simulated user opens with "${greeting}", and follows its goal from the second turn.`;
+
 /** What a source says about the agent of a case. */
 export interface SourceAgent {
   name: string;
@@ -125,6 +130,8 @@ export interface SourceOptions {
   skill?: string;
 }
 
+const maxExpandedMegabytes = 128;
+
 /** A file or folder that is being imported. Every path starts at the project root. */
 export class ImportSource {
   readonly root: string;
@@ -133,6 +140,7 @@ export class ImportSource {
   /** The items, lines or rows of the file. A folder has none. */
   documents: Document[] = [];
   notes: ImportNote[] = [];
+  #size = 0;
 
   constructor(root: string, path: string, options: SourceOptions) {
     this.root = root;
@@ -170,6 +178,21 @@ export class ImportSource {
   }
 
   read = (file: string): string => readUserFile(this.locate(file), file);
+
+  /** Reads a file of YAML or JSON, which many `$ref`s may name. */
+  parse = memoize((file: string): Document => parseDocument(file, this.read(file)));
+
+  /** Counts the characters of a part that is used once more, since a short file can stand for a huge one. */
+  grow(characters: number): void {
+    // Even a tiny part costs time and memory.
+    this.#size += Math.max(characters, 500);
+    if (this.#size <= maxExpandedMegabytes * 2 ** 20) return;
+    throw new UsageError({
+      file: this.path,
+      message: `Its references, variables and templates expand to over ${maxExpandedMegabytes} MB.`,
+      fix: 'Check that no `$ref` leads back to itself, or import the tests in smaller parts.',
+    });
+  }
 
   /** Records that something came across with a difference. */
   note(place: Document | Place, message: string, lost = false): void {

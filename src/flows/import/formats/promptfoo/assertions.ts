@@ -38,7 +38,7 @@ function convertOne(document: Document, { source, variables, lost, hasRubricProm
     isFileUrl(value)
       ? readFileValue(source, value, document.file)
       : typeof value === 'string'
-        ? renderTemplate(value, variables)
+        ? renderTemplate(source, value, variables)
         : value;
   const value = resolveValue(source, getPart(document, 'value'));
   if (typeof value === 'string' && value.startsWith('package:'))
@@ -84,8 +84,10 @@ export function convertAssertions(
   written: Document[],
   threshold: number | undefined,
   context: AssertionContext,
+  depth = 0,
 ): Assertion[] {
   const { source } = context;
+  if (depth > 20) throw new NoCounterpart('An `assert-set` contains itself.');
   const documents = written
     .map((item) => dereference(source, item))
     .filter((document) => {
@@ -104,7 +106,7 @@ export function convertAssertions(
       threshold === undefined
         ? getNumber(document, 'threshold')
         : 1 - ((1 - threshold) * total) / (getNumber(document, 'weight') ?? 1);
-    return convertAssertions(listParts(dereference(source, getPart(document, 'assert'))), share, context);
+    return convertAssertions(listParts(dereference(source, getPart(document, 'assert'))), share, context, depth + 1);
   });
   if (threshold === undefined) return converted.flat();
 

@@ -124,7 +124,7 @@ export const assertionConverters: Record<string, Converter> = {
   },
   'starts-with': ({ value, negated }) =>
     matching(
-      `^${literally(asText(value) || refuse('The text to look for is empty, so the assertion checks nothing.'))}`,
+      `\\A${literally(asText(value) || refuse('The text to look for is empty, so the assertion checks nothing.'))}`,
       negated,
     ),
   regex: ({ value, negated }) => matching(keepPattern(asText(value)), negated),

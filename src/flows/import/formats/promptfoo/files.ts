@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isDynamicPattern } from 'tinyglobby';
 import type { Document } from '../../../../documents/document.ts';
 import { getPart, listItems } from '../../../../documents/document.ts';
-import { getFormat, parseDocument, parseDocuments } from '../../../../documents/parse.ts';
+import { getFormat, parseDocuments } from '../../../../documents/parse.ts';
 import { isMapping } from '../../../../text/values.ts';
 import { listLikelyColumns } from '../dataset-fields.ts';
 import type { ImportSource } from '../importer.ts';
@@ -33,8 +33,9 @@ export function findFiles(source: ImportSource, reference: string, from: string)
 /** Reads a file as data if it is YAML or JSON, and as text otherwise. */
 export function readFileValue(source: ImportSource, reference: string, from: string): unknown {
   const [file = ''] = findFiles(source, reference, from);
-  const text = source.read(file);
-  return /^(yaml|json)$/.test(getFormat(file) ?? '') ? parseDocument(file, text).value : text.trim();
+  const value = /^(yaml|json)$/.test(getFormat(file) ?? '') ? source.parse(file).value : source.read(file).trim();
+  source.grow(JSON.stringify(value).length);
+  return value;
 }
 
 /** Returns what a `$ref` points to. One that leads nowhere may belong to a JSON Schema, so it stays. */
@@ -44,9 +45,7 @@ export function dereference(source: ImportSource, document: Document, depth = 0)
   const [path = '', pointer = ''] = reference.split('#');
   const { value: file } = tryConversion(() => {
     const [name = ''] = path ? findFiles(source, path, document.file) : [document.file];
-    return name === source.path && source.documents.length === 1
-      ? source.documents[0]
-      : parseDocument(name, source.read(name));
+    return name === source.path && source.documents.length === 1 ? source.documents[0] : source.parse(name);
   });
   const steps = pointer
     .split('/')
@@ -54,6 +53,7 @@ export function dereference(source: ImportSource, document: Document, depth = 0)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
   const target = file && getPart(file, ...steps);
   if (target?.value === undefined) return document;
+  source.grow(JSON.stringify(target.value).length);
   const { $ref: _, ...own } = Object(document.value);
   return dereference(
     source,
@@ -66,6 +66,7 @@ export function dereference(source: ImportSource, document: Document, depth = 0)
 export function resolveValue(source: ImportSource, written: Document, depth = 0): unknown {
   if (depth > 40) throw new NoCounterpart('A `$ref` refers to itself.');
   const document = dereference(source, written);
+  if (!JSON.stringify(document.value)?.includes('"$ref"')) return document.value;
   const resolve = (part: Document) => resolveValue(source, part, depth + 1);
   if (Array.isArray(document.value)) return listItems(document).map(resolve);
   if (!isMapping(document.value)) return document.value;
@@ -85,7 +86,10 @@ export async function expandItems(source: ImportSource, written: Document, depth
     (isFile ? findFiles(source, path, document.file) : []).map((file) => [file, source.read(file)] as const),
   );
   if (!files) return [document];
-  for (const [file, text] of files) items.push(await parseDocuments(file, text, listLikelyColumns(), true));
+  for (const [file, text] of files) {
+    source.grow(text.length);
+    items.push(await parseDocuments(file, text, listLikelyColumns(), true));
+  }
   const expanded = [];
   for (const item of items.flat())
     expanded.push(getFormat(item.file) === 'table' ? [item] : await expandItems(source, item, depth + 1));

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import nunjucks from 'nunjucks';
-import { errorMessage } from '../../../../core/errors.ts';
+import { AttemptError, errorMessage, UsageError } from '../../../../core/errors.ts';
 import type { Document } from '../../../../documents/document.ts';
-import { getPart } from '../../../../documents/document.ts';
-import { parseDocument } from '../../../../documents/parse.ts';
+import { getPart, showJson } from '../../../../documents/document.ts';
+import { withinRegexLimit } from '../../../../text/pattern.ts';
 import { isMapping } from '../../../../text/values.ts';
 import type { ImportSource } from '../importer.ts';
 import { NoCounterpart, tryConversion } from '../importer.ts';
@@ -76,7 +76,12 @@ class UnknownValue {
 }
 
 /** Renders a template as promptfoo does. `onlyIfDefined` keeps text such as `{{x}}` when there is no such variable. */
-export function renderTemplate(text: string, variables: Variables, onlyIfDefined = false): string {
+export function renderTemplate(
+  source: ImportSource,
+  text: string,
+  variables: Variables,
+  onlyIfDefined = false,
+): string {
   // promptfoo takes a text with a tag that is never closed as plain text.
   if (!hasTemplateSyntax(text) || (/(\{%[^%]*|\{\{[^}]*|\{#[^#]*)$/m.test(text) && !/\{%\s*raw/.test(text)))
     return text;
@@ -86,9 +91,16 @@ export function renderTemplate(text: string, variables: Variables, onlyIfDefined
     const { names, template } = compile(text);
     const unknown = names.map((name) => variables[name]).find((value) => value instanceof UnknownValue);
     if (unknown) throw new NoCounterpart(unknown.reason);
-    return template.render(variables);
+    const render = () => template.render(variables);
+    const rendered = /\{%|\|/.test(text) ? withinRegexLimit('A template', render) : render();
+    if (rendered.length > text.length) source.grow(rendered.length);
+    return rendered;
   } catch (error) {
-    if (error instanceof NoCounterpart) throw error;
+    if (error instanceof NoCounterpart || error instanceof UsageError) throw error;
+    if (error instanceof AttemptError) {
+      const message = `The template ${showJson(text)} takes too long to render.`;
+      throw new UsageError({ file: source.path, message, fix: 'Make its loops shorter.' });
+    }
     throw new NoCounterpart(`The template does not render: ${errorMessage(error).split('\n').at(-1)?.trim()}.`);
   }
 }
@@ -97,9 +109,7 @@ export function renderTemplate(text: string, variables: Variables, onlyIfDefined
 export function readVariables(source: ImportSource, test: Document): Variables {
   const parts = [resolveValue(source, getPart(test, 'vars')) ?? []].flat();
   const read = (part: unknown) =>
-    isMapping(part)
-      ? [part]
-      : findFiles(source, `${part}`, test.file).map((file) => parseDocument(file, source.read(file)).value);
+    isMapping(part) ? [part] : findFiles(source, `${part}`, test.file).map((file) => source.parse(file).value);
   return Object.assign({}, ...parts.flatMap(read));
 }
 
@@ -152,7 +162,7 @@ export function loadVariables(source: ImportSource, written: Variables, from: st
   for (let round = 0; round < 3; round++) {
     const known = variables;
     const render = (value: unknown) =>
-      typeof value === 'string' ? orUnknown(() => renderTemplate(value, known, true)) : value;
+      typeof value === 'string' ? orUnknown(() => renderTemplate(source, value, known, true)) : value;
     variables = Object.fromEntries(Object.entries(known).map(([name, value]) => [name, render(value)]));
   }
   return variables;

@@ -3,11 +3,13 @@ import { getPart } from '../../../../documents/document.ts';
 import { getFormat } from '../../../../documents/parse.ts';
 import { slugify } from '../../../../text/names.ts';
 import type { ImportedCase, ImportSource, SourceAgent } from '../importer.ts';
-import { getPlace, getText, hasKey, NoCounterpart, tryConversion } from '../importer.ts';
+import { getPlace, getText, greeting, greetingNote, hasKey, NoCounterpart, tryConversion } from '../importer.ts';
 import { convertAssertions, getNumber, transformed } from './assertions.ts';
 import { convertRow, dereference, expandItems, explainUnread } from './files.ts';
-import type { PromptfooPrompt, PromptfooProvider } from './prompts.ts';
-import { convertProvider, isSelected, readPrompts, readProvider, renderPrompt } from './prompts.ts';
+import type { PromptfooPrompt } from './prompts.ts';
+import { readPrompts, readSystemPrompt, renderPrompt } from './prompts.ts';
+import type { PromptfooProvider } from './providers.ts';
+import { convertProvider, isSelected, listLostTools, readProvider } from './providers.ts';
 import type { Variables } from './templates.ts';
 import { expandVariables, loadVariables, readVariables, renderTemplate } from './templates.ts';
 
@@ -44,12 +46,32 @@ async function readTests(source: ImportSource, written: Document | Document[]): 
   });
 }
 
-function refuseOtherAgent(layers: Layers, options: Layers, { provider }: PromptfooSuite): void {
+/** Returns the settings of the test's own provider, if that is a simulated user. */
+function findSimulatedUser(source: ImportSource, layers: Layers): Document | undefined {
+  const layer = findLayer(layers, 'provider');
+  const own = layer && readProvider(dereference(source, getPart(layer, 'provider')));
+  return own?.names[0] === 'promptfoo:simulated-user' ? getPart(own.settings, 'config') : undefined;
+}
+
+function askAsUser(source: ImportSource, user: Document, variables: Variables) {
+  if (hasKey(user, 'initialMessages') || variables.initialMessages)
+    throw new NoCounterpart('The `initialMessages` of a simulated user have no counterpart.');
+  source.noteOtherKeys(user, 'instructions maxTurns');
+  source.note(
+    user,
+    `${greetingNote} Checks such as \`contains\` read the last answer, and not the whole conversation.`,
+  );
+  const goal = renderTemplate(source, getText(user, 'instructions') ?? '{{instructions}}', variables);
+  return { prompt: greeting, user: { goal, max_turns: (getNumber(user, 'maxTurns') ?? 10) + 1 } };
+}
+
+function refuseOtherAgent(layers: Layers, options: Layers, { source, provider }: PromptfooSuite): void {
   if (findLayer(options, 'transformVars')) throw new NoCounterpart('`transformVars` makes the variables with code.');
   if (findLayer(layers, 'providerOutput'))
     throw new NoCounterpart('`providerOutput` grades a fixed text, and asks no agent.');
   const wanted = Object(findLayer(layers, 'providers')?.value).providers;
-  if (findLayer(layers, 'provider') || (provider && !isSelected(provider.names, wanted))) {
+  const hasOwn = findLayer(layers, 'provider') && !findSimulatedUser(source, layers);
+  if (hasOwn || (provider && !isSelected(provider.names, wanted))) {
     throw new NoCounterpart('The test is for another provider than the first.');
   }
 }
@@ -82,7 +104,7 @@ function readLabels(layers: Layers, assertions: Document[]) {
 function askWithoutPrompt({ source }: PromptfooSuite, names: string[], variables: Variables) {
   const mapped = source.options.map?.find((pair) => pair.startsWith('prompt='))?.slice('prompt='.length);
   const name = mapped ?? (names.length === 1 ? names[0] : names.find((one) => one === 'prompt'));
-  const render = (one: string) => renderTemplate('{{ value }}', { value: variables[one] });
+  const render = (one: string) => renderTemplate(source, '{{ value }}', { value: variables[one] });
   return name ? { prompt: render(name) } : { inputs: Object.fromEntries(names.map((one) => [one, render(one)])) };
 }
 
@@ -119,6 +141,7 @@ async function readCases(layers: Layers, suite: PromptfooSuite): Promise<Importe
       lost,
       hasRubricPrompt: Boolean(getOption('rubricPrompt')),
     });
+    if (provider) assertions.push(...listLostTools(source, provider));
     const own = Object.keys(combination).filter((name) => !hasKey(getPart(layers[0] as Document, 'vars'), name));
     const words =
       labels.description ??
@@ -131,13 +154,15 @@ async function readCases(layers: Layers, suite: PromptfooSuite): Promise<Importe
       const text = `${getOption('prefix') ?? ''}${prompt?.text}${getOption('suffix') ?? ''}`;
       const asked = tryConversion(() => {
         refuseOtherAgent(layers, options, suite);
-
+        const user = findSimulatedUser(source, layers);
+        if (user) return { keys: askAsUser(source, user, variables), system: prompt && readSystemPrompt(prompt) };
         if (!prompt) return { keys: askWithoutPrompt(suite, Object.keys(combination), variables) };
         const { system, template, inputs, file, ...keys } = renderPrompt(source, { ...prompt, text }, variables);
         // A prefix or a suffix of one test is not a part of the agent.
         return text === prompt.text ? { keys, system, template, inputs, file } : { keys, system };
       });
       const { keys, inputs, ...agent } = asked.value ?? {};
+      source.grow(JSON.stringify([combination, assertions]).length);
       const label = slugify(prompt?.names[0] ?? 'assistant');
       const isOneOfMany = suite.prompts.length > 1;
       return {
@@ -178,8 +203,10 @@ export async function readPromptfoo(source: ImportSource): Promise<ImportedCase[
     const own = hasKey(scenario, 'tests')
       ? await readTests(source, getPart(scenario, 'tests'))
       : [{ ...scenario, value: {} }];
-    for (const settings of await readTests(source, getPart(scenario, 'config')))
-      tests.push(...own.map((test) => [defaults, settings, test]));
+    for (const settings of await readTests(source, getPart(scenario, 'config'))) {
+      source.grow(own.length * 500);
+      for (const test of own) tests.push([defaults, settings, test]);
+    }
   }
   if (isConfig && !hasKey(config, 'tests', 'scenarios')) tests.push([defaults, empty]);
 
