@@ -1,4 +1,5 @@
 import type { Clock, Endpoint, Environment } from './environment.ts';
+import type { Tape } from './recording.ts';
 import type { MediaType, Price, Transcript, WorkspaceDiff } from './transcript.ts';
 
 /** The keys of an agent's entry in the config that code outside its own type may read. Each type adds its own. */
@@ -90,6 +91,8 @@ export interface AttemptContext {
   /** Set when passbar stands between the agent and its model. */
   lane?: Lane;
   meter?: Meter;
+  /** Records the requests to the model, or answers them. */
+  tape?: Tape;
   /** Waits for something that is not the agent's doing, such as a free process, outside the time limit. */
   untimed?<T>(waiting: () => Promise<T>): Promise<T>;
   /** The case's earlier `messages`. They come before the first turn, and the agent does not answer them. */
@@ -131,6 +134,8 @@ export interface ProviderAccess {
 export interface Agent {
   /** Set by a live coding CLI, unless its login cannot go through the gateway. */
   access?: ProviderAccess | undefined;
+  /** A coding CLI's digest of its version and environment. With its workspace, that is all that it runs on. */
+  setup?: string | undefined;
   /** Does all that can be done before the first turn, such as starting a process. Only `send` counts as the agent's time. */
   start(attempt: AttemptContext): Promise<Conversation>;
   close(): Promise<void>;
@@ -152,6 +157,8 @@ export interface AgentContext {
   prices: Record<string, Price>;
   /** True when a script takes the model's place. Each attempt then has a `lane`, and the agent needs no key. */
   scripted?: boolean;
+  /** Each attempt has a `tape` that answers for the model. */
+  replaying?: boolean;
   /** The gateway passes each text of a system prompt through this, on its way to the model. */
   editSystem?(text: string): string;
   /** Opens a workspace that belongs to no attempt and has no fixture. The caller removes it. */
@@ -164,7 +171,7 @@ export interface AgentContext {
 
 /** One question to a model that helps the run: the judge, the simulated user or the writer of drafts. */
 export interface HelperRequest
-  extends Pick<AttemptContext, 'caseId' | 'attempt' | 'secret' | 'simulating'>,
+  extends Pick<AttemptContext, 'caseId' | 'attempt' | 'secret' | 'simulating' | 'tape'>,
     Required<Pick<AttemptContext, 'role'>> {
   prompt: string;
   /** Default: an empty one, for this question alone. */

@@ -59,6 +59,8 @@ export interface Config {
   why: Record<string, string>;
   budget: Record<'run' | 'check' | 'drift' | 'baseline', Budget>;
   concurrency: number;
+  /** Unless this is false, live attempts are recorded, and a check replays them. */
+  reuse?: boolean;
   /** Seconds for one attempt. */
   timeout: number;
   prices: Record<string, Price>;

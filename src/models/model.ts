@@ -3,6 +3,7 @@ import { createModelFetch } from '../system/http/fetch.ts';
 import { fillHeaders } from '../system/http/variables.ts';
 import { ApiError, isFiltered } from './api-errors.ts';
 import type { ModelAccess } from './endpoint.ts';
+import { withModelTape } from './model-tape.ts';
 import { blameSilentApi, createRetrier } from './retries.ts';
 import type { JsonSchema } from './subschemas.ts';
 import type { ModelReply, ModelRequest, RequestSettings } from './wire/wire.ts';
@@ -73,11 +74,13 @@ export async function connectModel(
       generate: (request, signal) => send(() => model.generate(request, signal).catch(toRefusal), signal),
     };
   };
-  if (scripted) return (attempt) => withRetries(provider.connectLane(attempt.lane as Lane));
+  const taped = (connect: (attempt: AttemptContext) => Model) => (attempt: AttemptContext) =>
+    withModelTape(() => withRetries(connect(attempt)), settings, attempt.tape);
+  if (scripted || context.replaying) return taped((attempt) => provider.connectLane(attempt.lane as Lane));
   const transport = {
     defaultHeaders: fillHeaders(settings.headers, context),
     fetch: createModelFetch(context.env),
   };
   const live = await provider.connectLive(context, transport);
-  return () => withRetries(live);
+  return taped(() => live);
 }

@@ -15,11 +15,14 @@ import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { redirectPaths } from '../system/environment.ts';
 import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
 import { createRedactor } from './redact.ts';
+import { describeModels } from './replay/models.ts';
 import { agentCacheKey } from './reuse.ts';
 
 /** One agent on one version of the project. It starts only when an attempt has to be made, so reuse needs no API key. */
 export interface AgentInstance {
   definition: AgentDefinition;
+  /** The folder that it runs in. */
+  root: string;
   /** Seconds for one attempt. */
   timeout: number;
   start(): Promise<Agent>;
@@ -29,6 +32,8 @@ export interface AgentInstance {
   openWorkspace(fixture?: string): Workspace;
   /** Covers everything but the case that decides how an attempt ends. */
   cacheKey(): Promise<string>;
+  /** Gives the digests of what decides which model answers it, by their names in words. */
+  describeModels(): Promise<Record<string, string>>;
   /** Keeps the agent within its own `concurrency`. */
   limit<T>(work: () => Promise<T>): Promise<T>;
   close(): Promise<void>;
@@ -70,6 +75,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     timeout: getTimeout(suite.config, definition),
     signal: session.signal,
     scripted: session.scripted,
+    replaying: session.replaying,
     clock: session.clock,
     prices: suite.config.prices,
     editSystem,
@@ -82,6 +88,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
 
   return {
     definition,
+    root: project.root,
     timeout: context.timeout,
     start,
     listTools: async (caseIds) => (await getAgentType(definition).listTools?.(definition, context, caseIds)) ?? [],
@@ -90,6 +97,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     cacheKey: memoize(
       async () => (editSystem ? 'edited:' : '') + agentCacheKey(suite, definition, await harness(), session.scripted),
     ),
+    describeModels: memoize(async () => describeModels(suite, definition, context, await start())),
     limit: Number.isFinite(concurrency) ? pLimit(concurrency) : (work) => work(),
     async close() {
       // If an agent or a template could not be made, the code that waited for it has already had the error.

@@ -4,6 +4,7 @@ import type { JournalEntry } from '../core/attempt.ts';
 import { type Case, getWrittenId } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped } from '../core/errors.ts';
+import type { Sender, Tape } from '../core/recording.ts';
 import type { Suite } from '../core/suite.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { answerOnly } from '../core/transcript.ts';
@@ -14,7 +15,7 @@ import { listAttemptWarnings } from '../grading/warnings.ts';
 import { buildPrompt } from '../suite/cases/prompt.ts';
 import { childEnvironment } from '../system/environment.ts';
 import { describeExit, runProcess } from '../system/process.ts';
-import { getCommitVariables } from '../system/workspace/git.ts';
+import { getCommitVariables, listCommits } from '../system/workspace/git.ts';
 import { isTooDeep, refuseDeepValue } from '../text/values.ts';
 import type { AgentInstance } from './agent-instance.ts';
 import { Dialogue } from './conversation/dialogue.ts';
@@ -58,6 +59,20 @@ interface Shared {
 
 export type AttemptResult = Pick<JournalEntry, 'prompt' | 'attempt' | 'transcript' | 'grade'>;
 
+/** The tapes of one attempt: its agent's, its judge's and its simulated user's. */
+export interface AttemptTapes {
+  of(sender: Sender): Tape;
+  /** The attempt starts again. */
+  rewind(): void;
+  /** Takes the ids of the workspace's commits, which differ from day to day. */
+  commits?: string[];
+}
+
+interface Watchers {
+  meter?: Meter | undefined;
+  tapes?: AttemptTapes | undefined;
+}
+
 /** Most cases have only checks that end at once, and a time limit for each would slow a large run. */
 const noTools = { signal: new AbortController().signal } as GradingTools;
 
@@ -67,12 +82,15 @@ export async function makeAttempt(
   agent: AgentInstance,
   testCase: Case,
   number: number,
-  meter: Meter | undefined,
+  watchers: Watchers,
 ): Promise<AttemptResult> {
   try {
-    return await runAndGrade(shared, agent, testCase, number, meter);
+    return await runAndGrade(shared, agent, testCase, number, watchers);
   } catch (error) {
-    if (error instanceof AttemptLost) return makeAttempt(shared, agent, testCase, number, meter);
+    if (error instanceof AttemptLost) {
+      watchers.tapes?.rewind();
+      return makeAttempt(shared, agent, testCase, number, watchers);
+    }
     throw testCase.holdout ? withoutDetails(error) : error;
   }
 }
@@ -90,9 +108,13 @@ async function runAndGrade(
   instance: AgentInstance,
   testCase: Case,
   number: number,
-  meter: Meter | undefined,
+  { meter, tapes }: Watchers,
 ): Promise<AttemptResult> {
-  const { suite, env, helpers, stop } = shared;
+  const { suite, env, stop } = shared;
+  const helpers: Helpers = {
+    ...shared.helpers,
+    ask: (role, request) => shared.helpers.ask(role, { ...request, tape: tapes?.of(role === 'user' ? role : 'judge') }),
+  };
   const { config } = suite;
   const { definition } = instance;
   const agent = await instance.start();
@@ -121,7 +143,7 @@ async function runAndGrade(
     const answered = await stop.within(instance.timeout, 'agent', (signal, untimed) =>
       dialogue.run(
         agent,
-        { caseId, attempt: number, workspace, signal, secret, options, meter, untimed },
+        { caseId, attempt: number, workspace, signal, secret, options, meter, untimed, tape: tapes?.of('agent') },
         prompt,
         untimed,
       ),
@@ -129,6 +151,8 @@ async function runAndGrade(
     refuseDeepValue(answered);
     transcript = answered;
     if (tracked) answered.diff = await workspace.diff();
+    if (tapes?.commits && (setup || getAgentType(definition).cli))
+      tapes.commits.push(...(await listCommits(await workspace.path())));
     const gradeAnswer = (tools: GradingTools) =>
       grade({
         ...tools,
@@ -143,7 +167,9 @@ async function runAndGrade(
         project: { root: suite.root, suiteDir: suite.dir },
       });
     return end({
-      grade: await (needsTimeLimit(testCase) ? gradeInTime(shared, secret, gradeAnswer) : gradeAnswer(noTools)),
+      grade: await (needsTimeLimit(testCase)
+        ? gradeInTime({ ...shared, helpers }, secret, gradeAnswer)
+        : gradeAnswer(noTools)),
     });
   } catch (error) {
     if (!(error instanceof AttemptError || error instanceof AttemptLost)) throw error;

@@ -1,11 +1,10 @@
 import type { Environment } from '../core/environment.ts';
 import type { Config } from '../core/suite.ts';
+import { withoutCredentials } from '../system/environment.ts';
 import { listVariables } from '../system/http/variables.ts';
 import { escapeRegex } from '../text/pattern.ts';
-import { keyShapes, redactedMark } from '../text/secrets.ts';
+import { keyShapes, redactedMark, secretName } from '../text/secrets.ts';
 import { isMapping } from '../text/values.ts';
-
-const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;
 
 /** Shorter values are placeholders, and redacting them would remove ordinary words. */
 const shortestSecret = 8;
@@ -22,11 +21,18 @@ function listNamedVariables(value: unknown): string[] {
   return [...own, ...Object.values(value).flatMap(listNamedVariables)];
 }
 
-function listSecrets(env: Environment, config?: Config): string[] {
+function findSecretNames(env: Environment, config?: Config): string[] {
   const keyNames = listNamedVariables(config);
-  return Object.entries(env)
-    .filter(([name]) => secretName.test(name) || keyNames.includes(name))
-    .flatMap(([, value]) => value?.split('\n') ?? [])
+  return Object.keys(env).filter((name) => env[name]?.trim() && (secretName.test(name) || keyNames.includes(name)));
+}
+
+/** Lists the variables that have a key in them, of those that an agent may get. */
+export const listSecretNames = (env: Environment, config: Config): string[] =>
+  findSecretNames(withoutCredentials(env), config).sort();
+
+function listSecrets(env: Environment, config?: Config): string[] {
+  return findSecretNames(env, config)
+    .flatMap((name) => env[name]?.split('\n') ?? [])
     .map((line) => line.trim())
     .filter((line) => line.length >= shortestSecret && !/^(#|\d+$)/.test(line))
     .sort((a, b) => b.length - a.length);

@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
 import { getAgentType } from '../agents/registry.ts';
-import type { AgentContext, AgentDefinition, HelperRequest } from '../core/agent.ts';
+import type { AgentDefinition, HelperRequest } from '../core/agent.ts';
 import type { Attempt, JournalEntry } from '../core/attempt.ts';
 import { type Case, needsJudge, needsUser } from '../core/case.ts';
 import type { Environment } from '../core/environment.ts';
 import { AttemptError, AttemptLost, errorMessage, RunStopped, UsageError } from '../core/errors.ts';
-import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { getBar } from '../core/policy.ts';
 import type { Reason } from '../core/reason.ts';
@@ -15,7 +14,7 @@ import type { Budget, Suite } from '../core/suite.ts';
 import { type Transcript, totalTokens } from '../core/transcript.ts';
 import { Journal } from '../store/journal.ts';
 import { createRunId } from '../store/state.ts';
-import { type AgentInstance, createAgentInstance } from './agent-instance.ts';
+import type { AgentInstance } from './agent-instance.ts';
 import type { AttemptResult } from './attempt.ts';
 import { makeAttempt } from './attempt.ts';
 import { AttemptLog } from './attempt-log.ts';
@@ -24,25 +23,13 @@ import type { Grading, HelperRole } from './helpers.ts';
 import { gradeInTime, openHelpers } from './helpers.ts';
 import { Measurement } from './measurement.ts';
 import { createRedactor } from './redact.ts';
+import { LiveTapes } from './replay/recorder.ts';
+import { openRunReplay, type Replays } from './replay/run-replay.ts';
 import { type AttemptCache, createAttemptKeys } from './reuse.ts';
 import { Aborted, Stop } from './stop.ts';
 import type { AttemptEnding } from './summarize.ts';
 import { summarizeAttempt } from './summarize.ts';
-
-/** One version of the agents under test. */
-interface Variant extends Pick<AgentContext, 'editSystem'> {
-  /** The project, or a copy of it. */
-  project: ProjectFiles;
-  agents: Record<string, AgentDefinition>;
-  /** Default: the session's. */
-  env?: Environment;
-  watcher?: {
-    /** Is called when passbar has read what it needs of the project, before any agent starts. */
-    start(): Promise<void>;
-    /** Is asked after each attempt whether the agent really was this version. If not, the attempt does not count. */
-    confirm(agent: string): Promise<boolean>;
-  };
-}
+import { openVersion, type Variant, type Version } from './version.ts';
 
 /** An attempt that another machine made for this run. `lost` means that the machine left no result. */
 export type ImportedAttempt = { attempt: Attempt; entry?: JournalEntry } | 'lost';
@@ -68,6 +55,9 @@ export interface RunPlan {
 export interface Runner {
   readonly id: string;
   readonly head: Measurement;
+  readonly replays: Replays;
+  /** Lets no live attempt start, because the run would cost too much. */
+  refuse(why: string): void;
   /** Aborts when the run is cancelled, or its time is over. */
   readonly signal: AbortSignal;
   /**
@@ -113,7 +103,11 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const shared = { suite, env: session.env, helpers, stop, gradesAll: plan.gradesAll };
   const limit = pLimit(concurrency);
   const redact = createRedactor(session.env, suite.config);
-  const instances = new Map<Measurement, AgentInstance[]>();
+  const versions = new Map<Measurement, Version>();
+  const getVersion = (measurement: Measurement) => versions.get(measurement) as Version;
+  const getKey = async (agent: AgentInstance, testCase: Case) => getAttemptKey(await agent.cacheKey(), testCase);
+  const redactWith = (env: Environment) => createRedactor(env, suite.config);
+  const replay = openRunReplay({ session, suite, stop, limit, getKey, redactWith }, getVersion);
   let consulted = noSpend;
   /** The cases of which the head has made a new attempt. */
   const measuredNow = new Set<string>();
@@ -129,33 +123,16 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   }
 
   function on(variant: string, open: () => Promise<Variant>, { required = false } = {}): Measurement {
-    const openOnce = memoize(open);
-    /** The agents that turned out not to be this version. */
-    const disowned = new Set<string>();
-    const openAgents = memoize(async () => {
-      const { project, agents, env = session.env, watcher, editSystem } = await openOnce();
-      const byName = new Map(
-        Object.entries(agents).map(([name, definition]) => [
-          name,
-          createAgentInstance({ ...session, env, signal: stop.signal }, suite, {
-            name,
-            definition,
-            project,
-            editSystem,
-          }),
-        ]),
-      );
-      instances.set(measurement, [...byName.values()]);
-      if (watcher) await Promise.all([...byName.values()].map((agent) => agent.cacheKey())).then(watcher.start);
-      return byName;
-    });
+    const version = openVersion({ ...session, signal: stop.signal }, suite, variant, open);
+    const { disowned } = version;
+    // The many edits of a search are never made again.
+    const isRecorded = suite.config.reuse !== false && /^(head|base|reverted:)/.test(variant);
 
     // All agents and the judge start together, so that a missing key or CLI shows before anything is paid for.
     const startAll = memoize(async () => {
-      const byName = await openAgents();
       const names = [...new Set(plan.cases.map(({ agent }) => agent))];
       await Promise.all([
-        ...names.map((name) => byName.get(name)?.start()),
+        ...names.map(async (name) => (await version.getAgent(name))?.start()),
         plan.cases.some(needsJudge) && helpers.start('judge'),
         plan.cases.some(needsUser) && helpers.start('user'),
       ]);
@@ -173,8 +150,9 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       agent: AgentInstance,
       testCase: Case,
       number: number,
+      inTrial: boolean,
     ): Promise<JournalEntry | undefined> {
-      const key = getAttemptKey(await agent.cacheKey(), testCase);
+      const key = await getKey(agent, testCase);
       // A service that runs elsewhere can change while no file does, so its earlier attempts say nothing about today.
       const isInProject = getAgentType(agent.definition).runsAtCommit?.(agent.definition) ?? true;
       const cached = isInProject ? findCached(key, testCase, number) : undefined;
@@ -182,27 +160,34 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       if (stop.reason || disowned.has(testCase.agent)) return undefined;
       if (required) await startAll();
       const ticket = await budget.admit();
+      const tapes = isRecorded && !testCase.holdout ? new LiveTapes() : undefined;
       let result: AttemptResult | undefined;
       try {
         if (stop.reason) return undefined;
-        result = await makeAttempt(shared, agent, testCase, number, ticket.meter);
+        result = await makeAttempt(shared, agent, testCase, number, { meter: ticket.meter, tapes });
       } finally {
         ticket.close(result?.attempt);
       }
-      if ((await (await openOnce()).watcher?.confirm(testCase.agent)) === false) disowned.add(testCase.agent);
+      const isOwn = await version.confirm(testCase.agent);
       const [at, scripted] = [timestamp(session.clock), session.scripted || undefined];
       // Under another key, no later run reuses it.
-      const storedKey = disowned.has(testCase.agent) ? `disowned-${key}` : key;
-      return { case: testCase.id, harness: variant, key: storedKey, at, scripted, ...redact(result) };
+      const storedKey = isOwn ? key : `disowned-${key}`;
+      const entry = { case: testCase.id, harness: variant, key: storedKey, at, scripted, ...redact(result) };
+      const gradesAll = plan.gradesAll?.(testCase, number) ?? false;
+      if (tapes && isOwn) await replay.keep(version, { agent, testCase, tapes, entry, gradesAll, inTrial });
+      return entry;
     }
 
     async function get(testCase: Case, number: number): Promise<Attempt | undefined> {
       const imported = plan.importAttempt?.(variant, testCase.id, number);
       if (imported) return imported === 'lost' ? undefined : log.add(testCase, imported.attempt, imported.entry);
+      const { entry: replayed, inTrial } = await replay.take(version, testCase, number);
+      attempts += Number(replayed !== undefined);
+      if (replayed) return log.add(testCase, replayed.attempt, replayed);
       if (stop.reason && !(required && plan.cache)) return undefined;
       try {
-        const agent = (await openAgents()).get(testCase.agent);
-        const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number).catch(fail)));
+        const agent = await version.getAgent(testCase.agent);
+        const entry = await agent?.limit(() => limit(() => reuseOrMake(agent, testCase, number, inTrial).catch(fail)));
         attempts += Number(entry !== undefined);
         const attempt = entry && log.add(testCase, entry.attempt, entry);
         return disowned.has(testCase.agent) ? undefined : attempt;
@@ -224,14 +209,11 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
       width: 8 * concurrency,
     });
+    versions.set(measurement, version);
     return measurement;
   }
 
-  async function release(measurement: Measurement): Promise<void> {
-    const open = instances.get(measurement) ?? [];
-    instances.delete(measurement);
-    await Promise.all(open.map((instance) => instance.close()));
-  }
+  const release = (measurement: Measurement) => getVersion(measurement).close();
 
   function charge({ usage, usd, model }: Transcript): void {
     const spend = { tokens: totalTokens(usage), usd, model };
@@ -266,10 +248,13 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     }
   }
 
+  const head = on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true });
   return {
     id,
     signal: stop.signal,
-    head: on('head', async () => ({ project: suite.project, agents: suite.config.agents }), { required: true }),
+    head,
+    replays: replay.replays,
+    refuse: (why) => stop.drain('budget', why),
     on,
     release,
     ask,
@@ -291,10 +276,11 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       return attempts;
     },
     async close() {
-      stop.close();
       budget.close();
+      await replay.replays.finish(head);
+      stop.close();
       log.journal.close();
-      await Promise.all([helpers.close(), ...[...instances.keys()].map(release)]);
+      await Promise.all([helpers.close(), ...[...versions.keys()].map(release), replay.save(id)]);
       if (usageError) throw usageError;
     },
   };

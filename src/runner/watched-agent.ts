@@ -8,6 +8,7 @@ import type { OpenLane } from '../models/gateway/gateway.ts';
 import { startGateway } from '../models/gateway/gateway.ts';
 import { createKeyedUpstream, createLiveUpstream, listLiveRoutes, scriptedRoutes } from '../models/gateway/live.ts';
 import type { Upstream } from '../models/gateway/server.ts';
+import { withTape } from '../models/gateway/tape.ts';
 import { type CliLimits, watchCliTurns } from './cli-turns.ts';
 import { addObserved, addSideCalls, blameTurn } from './observe.ts';
 
@@ -63,9 +64,15 @@ export async function startWatchedAgent(
   const close = () => agent.close().finally(gateway.close);
   const { access } = agent;
   const live = access ? createKeyedUpstream(access, context) : createLiveUpstream(routes, env);
-  const findUpstream = script ?? (() => live);
+  // passbar's own loop keeps its tape itself, and uses a lane's endpoint only to reach a script.
+  const isOwnCounted = callsModel && !cli;
+  function findUpstream(attempt: AttemptContext): Upstream {
+    const upstream = script?.(attempt) ?? live;
+    const taped = withTape(upstream, attempt.tape);
+    return (request, signal) => (isOwnCounted && request.path.startsWith('/own/') ? upstream : taped)(request, signal);
+  }
   try {
-    if (access && !access.isKeyOptional) requireKey(context, access.keyVariable);
+    if (access && !access.isKeyOptional && !context.replaying) requireKey(context, access.keyVariable);
   } catch (error) {
     await close();
     throw error;
@@ -96,14 +103,17 @@ export async function startWatchedAgent(
 
   async function start(attempt: AttemptContext): Promise<Conversation> {
     const cliTurns = cli && watchCliTurns({ ...(definition as CliLimits), ...attempt.options });
-    const counting = { meter: attempt.meter, findLimit: cliTurns?.findLimit, isOwnCounted: callsModel && !cli };
+    const counting = { meter: attempt.meter, findLimit: cliTurns?.findLimit, isOwnCounted };
     const lane = gateway.openLane(findUpstream(attempt), counting);
     const conversation = await agent.start({ ...attempt, lane }).catch((error) => {
       lane.close();
       throw error;
     });
     // What a process asks as it starts is no part of the attempt that happened to start it.
-    if (lane.wasUsed()) lane.restart(findUpstream(attempt));
+    if (lane.wasUsed()) {
+      lane.restart(findUpstream(attempt));
+      if (attempt.tape && 'restart' in attempt.tape) attempt.tape.restart();
+    }
     let lastReply: Transcript | undefined;
     return {
       async send(turn) {
@@ -114,11 +124,12 @@ export async function startWatchedAgent(
       async close() {
         await conversation.close().finally(lane.close);
         // A result that the script had no part in must not be reported as scripted, because a live model may have given it.
-        if (!scripted || !definition.script || !lastReply || lane.wasUsed()) return;
+        if (!scripted || (attempt.tape && 'play' in attempt.tape) || !definition.script || !lastReply || lane.wasUsed())
+          return;
         const message = `No request reached ${definition.script}, so the answer is not scripted. Take the model's address from ANTHROPIC_BASE_URL or OPENAI_BASE_URL.`;
         throw new AttemptError('agent', message, lastReply);
       },
     };
   }
-  return { start, close };
+  return { start, close, access, setup: agent.setup };
 }

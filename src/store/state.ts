@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-type StateFolder = 'journal' | 'reports' | 'suspects' | 'views';
+type StateFolder = 'journal' | 'recordings' | 'reports' | 'suspects' | 'views';
 
 const stateDir = '.passbar';
 

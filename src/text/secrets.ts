@@ -30,3 +30,6 @@ const likelyShapes = [
 
 export const redactLikelySecrets = (text: string) =>
   likelyShapes.reduce((rest, shape) => rest.replace(shape, redactedMark), text);
+
+/** Matches the name of a variable that contains a secret. */
+export const secretName = /(^|[_-])(API)?(KEY|TOKEN|SECRET|PASSWORD|PAT)($|[_-])/i;

@@ -7,10 +7,12 @@ import type { Transcript } from '../../core/transcript.ts';
 import { findAction } from '../../core/transcript.ts';
 import { isUsageLimit, refuseUsageLimit, toAttemptError, toRunStopped } from '../../models/api-errors.ts';
 import type { OpenLane } from '../../models/gateway/gateway.ts';
+import { digest } from '../../system/files/digest.ts';
 import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { describeExit, outputLimit } from '../../system/process.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
+import { secretName } from '../../text/secrets.ts';
 import type { OutputSchema } from '../structured-output.ts';
 import { loadOutputSchema, toOutputError } from '../structured-output.ts';
 import type { CliTurn, CodingCli, LoadedHarness, SessionSetup } from './cli.ts';
@@ -53,6 +55,10 @@ async function readCliOutput(
   if (mismatch) throw broken(`The structured output does not match \`output_schema\`: ${mismatch}.`);
   return output;
 }
+
+/** A key says who pays, and not what the CLI does. */
+const listSettings = ({ env: names = [] }: CodingDefinition, { env }: AgentContext) =>
+  names.filter((name) => !secretName.test(name)).map((name) => env[name] ?? '');
 
 /** What all CLIs have in common: a fresh home folder, the way to the model, mocks, errors and structured output. */
 export async function createCodingAgent(
@@ -107,6 +113,7 @@ export async function createCodingAgent(
 
   return {
     access: context.scripted ? undefined : access,
+    setup: digest([launcher.version, launcher.sandbox, listSettings(definition, context)]),
     async start(attempt) {
       const harness = attempt.role ? undefined : await loadHarness();
       if (harness?.errors.length) throw toNotLoadedError(harness.errors);

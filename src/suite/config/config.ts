@@ -62,6 +62,7 @@ function buildConfig(document: Document, problems: Problem[]): Config {
       baseline: { ...everyMode, ...baseline },
     },
     concurrency: raw.concurrency ?? 16,
+    reuse: raw.reuse,
     timeout: raw.timeout ?? defaultTimeout,
     prices: raw.prices ?? {},
     baseSetup: raw.base_setup,

@@ -134,6 +134,7 @@ export const configSchema = closed({
       'Limits for one run. A run that reaches one is inconclusive. Default: none.',
     ),
   ),
+  reuse: flag('Record live attempts, and let a check replay them. Default: true.'),
   concurrency: wholeNumber(
     1,
     'The most attempts at once. Smoke cases and categories whose bar is 100% go first. Default: 16.',

@@ -58,3 +58,9 @@ export async function commitAll(workspace: string): Promise<void> {
   const commit = ['-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Start'];
   await isolatedGit(workspace, commit, getCommitVariables());
 }
+
+/** Lists the latest commits of a workspace, and none if it has no repository. */
+export async function listCommits(workspace: string): Promise<string[]> {
+  const ids = await isolatedGit(workspace, ['--git-dir=.git', 'rev-list', '--all', '--max-count=50']).catch(() => '');
+  return ids.split('\n').filter(Boolean);
+}
