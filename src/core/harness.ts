@@ -8,7 +8,9 @@ export interface ProjectFiles {
   prefix: string;
   /** These are the files of the project that git tracks or would track. */
   paths: string[];
-  /** These are the same for the rest of the repository. Each path starts with `../`. */
+  /** Those of `paths` and `outside` that have not been added to git. */
+  untracked: ReadonlySet<string>;
+  /** These are the same as `paths`, for the rest of the repository. Each path starts with `../`. */
   outside: string[];
   /**
    * For each file that a path stands for, lists every path that leads to that file. Git names a change by where it is
@@ -39,6 +41,6 @@ export interface Harness {
   includes(path: string): boolean;
   /** Lists the changed files that are harness now, or that the agent loaded before the change. */
   findChanged(change: Change): Promise<string[]>;
-  /** Hashes the names and contents of `files`, or of those that `keep` accepts. */
+  /** Hashes the names, contents and kinds of `files`, or of those that `keep` accepts. */
   digest(keep?: (file: string) => boolean): string;
 }

@@ -83,19 +83,21 @@ export function isSuiteFile(dir: string, path: string): boolean {
  * Lists what git tracks or would track, and says which of those are surely regular files. A project that git does not
  * know, or ignores, has every file but those in node_modules, .git and .passbar.
  */
-async function listRepository(root: string): Promise<{ prefix: string; isRegular: Map<string, boolean> }> {
+async function listRepository(root: string) {
   const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard', '--', ':/'];
   const [prefix, lines] = await Promise.all([readProjectPrefix(root), gitPaths(root, args)]).catch(
     () => ['', []] as const,
   );
   const isRegular = new Map<string, boolean>();
+  const untracked = new Set<string>();
   for (const line of lines) {
     // A file that was changed or deleted is listed a second time, with the tag `C`.
     const path = line.startsWith('?') ? line.slice(2).replace(/\/$/, '') : line.slice(line.indexOf('\t') + 1);
     isRegular.set(path, line.startsWith('H 100') && !isRegular.has(path));
+    if (line.startsWith('?')) untracked.add(path);
   }
-  if (![...isRegular.keys()].every(isAboveRoot)) return { prefix, isRegular };
-  return { prefix: '', isRegular: new Map(listFilesUnder(root, '.').map((path) => [path, false])) };
+  if (![...isRegular.keys()].every(isAboveRoot)) return { prefix, isRegular, untracked };
+  return { prefix: '', isRegular: new Map(listFilesUnder(root, '.').map((path) => [path, false])), untracked };
 }
 
 function readLinkTarget(root: string, prefix: string, link: string): string {
@@ -107,14 +109,17 @@ function readLinkTarget(root: string, prefix: string, link: string): string {
 
 /** Lists the whole repository, so call it once for each root. A loaded suite has its own. */
 export async function indexProjectFiles(root: string, suiteDir: string): Promise<ProjectFiles> {
-  const { prefix, isRegular } = await listRepository(root);
+  const { prefix, isRegular, untracked } = await listRepository(root);
   const files = new Set<string>();
   const targets = new Map<string, string>();
   for (const [path, regular] of isRegular) {
     const stats = regular ? undefined : tryReading(() => lstatSync(join(root, path)));
     // Git lists a submodule as one entry.
-    if (stats?.isDirectory()) for (const file of listFilesUnder(root, path)) isRegular.set(file, false);
-    else if (regular || stats) files.add(path);
+    for (const file of stats?.isDirectory() ? listFilesUnder(root, path) : []) {
+      isRegular.set(file, false);
+      if (untracked.has(path)) untracked.add(file);
+    }
+    if (regular || (stats && !stats.isDirectory())) files.add(path);
     if (stats?.isSymbolicLink()) targets.set(path, readLinkTarget(root, prefix, path));
   }
   const all = [...files].sort();
@@ -125,6 +130,7 @@ export async function indexProjectFiles(root: string, suiteDir: string): Promise
     prefix,
     paths,
     outside: all.filter(isAboveRoot),
+    untracked,
     aliases: indexAliases(root, all, targets),
   };
 }

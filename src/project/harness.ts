@@ -10,7 +10,7 @@ import {
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Harness, ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
-import { filesDigest } from '../system/files/digest.ts';
+import { exactDigest } from '../system/files/digest.ts';
 import { isFile } from '../system/files/read.ts';
 import { isCodeFile } from '../system/imports/follow.ts';
 import { listPackageFiles } from '../system/imports/python.ts';
@@ -98,30 +98,38 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
       const before = await findEarlierLoads(project, program, now, change);
       return change.changed.filter((path) => includes(path) || isLoaded(path, before));
     },
-    digest: (keep) => filesDigest(project.root, keep ? listFiles().filter(keep) : listFiles()),
+    digest: (keep) => exactDigest(project.root, keep ? listFiles().filter(keep) : listFiles()),
   };
 }
 
-function joinHarnesses(root: string, harnesses: Harness[]): Harness {
-  const collect = (key: 'files' | 'declared' | 'loaded') => [...new Set(harnesses.flatMap((each) => each[key]))].sort();
+/** `others` are more files that count, although no agent declares or loads them. */
+export function joinHarnesses(
+  root: string,
+  harnesses: Harness[],
+  others: Pick<Harness, 'files' | 'includes'>[] = [],
+): Harness {
+  const unite = (lists: string[][]) => [...new Set(lists.flat())].sort();
+  const listFiles = () => unite([...harnesses, ...others].map(({ files }) => files));
+  const isOther = (path: string) => others.some((each) => each.includes(path));
   return {
     get files() {
-      return collect('files');
+      return listFiles();
     },
     get declared() {
-      return collect('declared');
+      return unite(harnesses.map(({ declared }) => declared));
     },
     get loaded() {
-      return collect('loaded');
+      return unite(harnesses.map(({ loaded }) => loaded));
     },
     get unfollowed() {
       return harnesses.flatMap(({ unfollowed }) => unfollowed);
     },
-    includes: (path) => harnesses.some((each) => each.includes(path)),
-    findChanged: async (change) => [
-      ...new Set((await Promise.all(harnesses.map((each) => each.findChanged(change)))).flat()),
-    ],
-    digest: (keep = () => true) => filesDigest(root, collect('files').filter(keep)),
+    includes: (path) => harnesses.some((each) => each.includes(path)) || isOther(path),
+    async findChanged(change) {
+      const own = await Promise.all(harnesses.map((each) => each.findChanged(change)));
+      return [...new Set([...own.flat(), ...change.changed.filter(isOther)])];
+    },
+    digest: (keep = () => true) => exactDigest(root, listFiles().filter(keep)),
   };
 }
 
@@ -130,6 +138,7 @@ const opened = new WeakMap<ProjectFiles, Map<string, Harness>>();
 function openOnce(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
   const known = opened.get(project) ?? new Map<string, Harness>();
   const key = JSON.stringify([
+    agent.type,
     getHarnessGlobs(agent, project.prefix),
     agent.plugins,
     listNamedFiles(agent),

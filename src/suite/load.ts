@@ -59,6 +59,14 @@ export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;
   const budget = { run: {}, check: {}, drift: {}, baseline: {} };
   const config = { agents: {}, rules: defaultRules, why: {}, budget, concurrency: 1, timeout: 1, prices: {} };
-  const project = { root, suiteDir: dir, prefix: '', paths: [], outside: [], aliases: () => [] };
+  const project = {
+    root,
+    suiteDir: dir,
+    prefix: '',
+    paths: [],
+    outside: [],
+    untracked: new Set<string>(),
+    aliases: () => [],
+  };
   return { root, dir, project, config, cases: [], judgeFiles: [], userFiles: [], warnings: [] };
 }

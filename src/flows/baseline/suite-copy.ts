@@ -2,6 +2,7 @@
 
 import { join, posix, relative } from 'node:path';
 import { listFileSettings } from '../../agents/registry.ts';
+import { wholeRepository } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { getSimulatedUser, type Suite } from '../../core/suite.ts';
@@ -23,7 +24,8 @@ export const touchesGraders = ({ changed }: Base, suite: Suite): boolean =>
 async function listReadFiles(suite: Suite, project: ProjectFiles): Promise<string[]> {
   const { root, dir, config } = suite;
   const cases = [...suite.cases, ...(await readPlainHoldouts(suite)).values()];
-  const folders = new Set([dir, ...cases.flatMap(({ workspace }) => (workspace ? relative(root, workspace) : []))]);
+  const fixtures = cases.flatMap(({ workspace }) => (workspace && workspace !== wholeRepository ? workspace : []));
+  const folders = new Set([dir, ...fixtures.map((folder) => relative(root, folder))]);
   const globs = new Set(cases.flatMap(({ verifyOptions }) => verifyOptions?.files?.map(normalizePath) ?? []));
   const graders = [config.judge, getSimulatedUser(config)].filter((grader) => grader !== undefined);
   const toPrefix = (folder: string) => posix.join(normalizePath(folder), '/').replace(/^\.\//, '');

@@ -12,6 +12,7 @@ import type { Runner } from '../../runner/runner.ts';
 import type { CountPair } from '../../stats/p-values.ts';
 import { logLikelihood } from '../../stats/p-values.ts';
 import { configPath } from '../../suite/config/config.ts';
+import { openTestedHarness } from '../../suite/harness/repository.ts';
 import { readProjectFile } from '../../system/files/read.ts';
 import { tryReading } from '../../system/imports/file-tree.ts';
 import { isCodeFile } from '../../system/imports/follow.ts';
@@ -55,6 +56,10 @@ function listSuspectFiles(suite: Suite, base: BaseSide, changed: string[], agent
   // Code often reads a prompt in a way that cannot be followed, but then it still has the file's name.
   const code = loaded.filter(isCodeFile).map((path) => tryReading(() => readProjectFile(suite.root, path)));
   const isMentioned = (path: string) => code.some((text) => text?.includes(posix.basename(path)));
+  const tested = openTestedHarness(
+    suite,
+    definitions.map((definition) => [agent, definition]),
+  );
   const others = changed.filter(includes).sort((a, b) => Number(isAboveRoot(a)) - Number(isAboveRoot(b)));
   return [
     ...new Set([
@@ -62,6 +67,7 @@ function listSuspectFiles(suite: Suite, base: BaseSide, changed: string[], agent
       ...known.filter((path) => changed.includes(path)),
       ...others.filter(isMentioned),
       ...others,
+      ...changed.filter(tested.includes),
     ]),
   ];
 }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
 import { listUsed } from '../../core/attempt.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
-import { type Case, needsJudge, needsUser } from '../../core/case.ts';
+import { type Case, needsJudge, needsUser, wholeRepository } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Change } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
@@ -19,6 +20,7 @@ import { configPath, listEarlierAgents } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listCaseGraders } from '../../suite/harness/graders.ts';
 import { findImpacts } from '../../suite/harness/impact.ts';
+import { openRepositoryFiles } from '../../suite/harness/repository.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
 import { quoteForShell } from '../../text/shell.ts';
@@ -71,6 +73,12 @@ async function findCaseChanges(
   const policy = getPolicy(suite);
   const hasNewLimits = !isDeepStrictEqual(getGraderLimits(atBase), getGraderLimits(suite.config));
   const findChanged = memoize((harness: ReturnType<typeof openHarness>) => harness.findChanged(change));
+  // The agent's own harness is left to `covers` and `pr`.
+  const findInRepository = memoize((name: string) => {
+    const agent = suite.config.agents[name] as AgentDefinition;
+    const { includes } = openHarness(suite.project, agent);
+    return change.changed.filter(openRepositoryFiles(suite, agent).includes).filter((file) => !includes(file));
+  });
 
   const changes = suite.cases.map(async (testCase) => {
     const own = [testCase.source.file, ...testCase.files].filter((file) => changed.has(file));
@@ -82,8 +90,10 @@ async function findCaseChanges(
     const isEdited = baseline
       ? entry?.fingerprint !== testCase.fingerprint || entry.category !== testCase.category
       : own.length > 0;
-    const files = [...own, ...ofGraders, ...(hasNewGrader && changed.has(configFile) ? [configFile] : [])];
-    return { ...testCase, changed: isEdited || hasNewGrader || ofGraders.length > 0, changedFiles: files };
+    const isWatching = testCase.workspace === wholeRepository && (testCase.smoke || suite.config.rules.pr !== 'smoke');
+    const others = [...ofGraders, ...(isWatching ? findInRepository(testCase.agent) : [])];
+    const files = [...own, ...others, ...(hasNewGrader && changed.has(configFile) ? [configFile] : [])];
+    return { ...testCase, changed: isEdited || hasNewGrader || others.length > 0, changedFiles: files };
   });
   return Promise.all(changes);
 }

@@ -9,10 +9,10 @@ import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { FileEdits } from '../../project/checkout.ts';
 import { editProject } from '../../project/checkout.ts';
-import { openHarness } from '../../project/harness.ts';
 import { openWorkingTree } from '../../project/revision.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import { filterCases } from '../../suite/cases/filters.ts';
+import { openTestedHarness } from '../../suite/harness/repository.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { normalizePath } from '../../system/files/paths.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
@@ -42,8 +42,8 @@ export async function compareSideBySide(session: Session, options: SideBySideOpt
   const cases = filterCases(loaded.cases, options.filters);
   const suite = withModel(loaded, cases, models.at(-1));
   const first = without.length > 0 ? suite : withModel(loaded, cases, models.at(-2));
-  const agents = new Set(cases.flatMap(({ agent }) => suite.config.agents[agent] ?? []));
-  const harness = openHarness(suite.project, ...agents);
+  const agents = Object.entries(suite.config.agents).filter(([name]) => cases.some(({ agent }) => agent === name));
+  const harness = openTestedHarness(suite, agents);
   const edits = leaveOut(suite, harness.files, without);
   const sides =
     without.length > 0

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { Baseline } from '../../core/baseline.ts';
 import type { Night, NightSetup } from '../../core/history.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
-import { openHarness } from '../../project/harness.ts';
 import type { SetupChanges } from '../../report/drift/night.ts';
 import { describeSetupChanges, findLastGoodNight } from '../../report/drift/timeline.ts';
 import { configPath, getAttemptSettings } from '../../suite/config/config.ts';
 import { getPolicy } from '../../suite/fingerprints.ts';
+import { openTestedHarness } from '../../suite/harness/repository.ts';
 import { digest } from '../../system/files/digest.ts';
 import { fromGitPath, git, listTrackedFiles } from '../../system/git/git.ts';
 import { countRest } from '../../text/wording.ts';
@@ -14,7 +14,7 @@ import { countRest } from '../../text/wording.ts';
 const mostCommits = 20;
 
 /** Raise this when passbar takes other files to be harness, so that a history does not show that as a change. */
-const harnessRules = 3;
+const harnessRules = 4;
 
 /** Returns undefined outside a git repository. */
 export const readHeadCommit = (root: string): Promise<string | undefined> =>
@@ -24,15 +24,15 @@ export const readHeadCommit = (root: string): Promise<string | undefined> =>
   );
 
 /** Untracked files are no change to the repository, and a script replaces the model, so both are left out. */
-export async function digestHarness({ root, project, config }: Suite, written: string[] = []): Promise<string> {
+export async function digestHarness(suite: Suite, written: string[] = []): Promise<string> {
+  const { root, config } = suite;
   const tracked = new Set(await listTrackedFiles(root).catch(() => []));
-  const agents = Object.values(config.agents);
   const scripts = listDefinitions(config).flatMap((agent) => agent.script ?? []);
   const apart = new Set([...scripts, ...written].map((file) => resolve(root, file)));
   const counts = (file: string) => !apart.has(resolve(root, file)) && (tracked.size === 0 || tracked.has(file));
   // Histories store this digest, so the settings enter it only when the suite has some.
   const settings = Object.entries(getAttemptSettings(config));
-  return digest([config.agents, openHarness(project, ...agents).digest(counts), ...settings]);
+  return digest([config.agents, openTestedHarness(suite, Object.entries(config.agents)).digest(counts), ...settings]);
 }
 
 export async function readRepositorySetup(
@@ -45,9 +45,10 @@ export async function readRepositorySetup(
 }
 
 /** The newest commit comes first. The list is empty if git lacks the earlier commit, as in a shallow checkout. */
-async function harnessCommits({ root, dir, project, config }: Suite, from: string | undefined): Promise<string[]> {
+async function harnessCommits(suite: Suite, from: string | undefined): Promise<string[]> {
+  const { root, dir, project, config } = suite;
   if (!from || !/^[0-9a-f]+$/.test(from)) return [];
-  const harness = openHarness(project, ...Object.values(config.agents));
+  const harness = openTestedHarness(suite, Object.entries(config.agents));
   const isHarness = (file: string) => file === configPath(dir) || harness.includes(file);
   const args = ['log', '-z', '--name-only', '--no-relative', '--format=%x01%h %s', `${from}..HEAD`, '--'];
   const log = await git(root, args).catch(() => '');

@@ -1,6 +1,6 @@
 import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { type Case, listCheckItems } from '../../core/case.ts';
+import { type Case, listCheckItems, wholeRepository } from '../../core/case.ts';
 import { type Component, findNamed, type HarnessComponents } from '../../core/components.ts';
 import type { Problem } from '../../core/errors.ts';
 import type { Suite } from '../../core/suite.ts';
@@ -41,8 +41,14 @@ function listCandidates(
   ];
 }
 
-function* checkCase(testCase: Case, agent: AgentDefinition, harness: HarnessComponents): Generator<Problem> {
-  const fixture = testCase.workspace && listComponents(testCase.workspace, { type: agent.type });
+function* checkCase(
+  root: string,
+  testCase: Case,
+  agent: AgentDefinition,
+  harness: HarnessComponents,
+): Generator<Problem> {
+  const folder = testCase.workspace === wholeRepository ? root : testCase.workspace;
+  const fixture = folder && listComponents(folder, { type: agent.type });
   for (const mention of listMentions(testCase)) {
     const { kind, name } = mention;
     const candidates = listCandidates(fixture ? [harness, fixture] : [harness], agent, mention);
@@ -74,7 +80,7 @@ export function findUnknownNames({ project, config, cases }: Loaded): Problem[] 
   return Object.entries(config.agents).flatMap(([name, agent]) => {
     const own = cases.filter((testCase) => testCase.agent === name && listMentions(testCase).length > 0);
     const harness = own.length > 0 && listHarnessComponents(project, agent);
-    return harness ? own.flatMap((testCase) => [...checkCase(testCase, agent, harness)]) : [];
+    return harness ? own.flatMap((testCase) => [...checkCase(project.root, testCase, agent, harness)]) : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMapping } from '../../text/values.ts';
 import { isFile } from './read.ts';
@@ -27,4 +27,21 @@ export function fileDigest(absolutePath: string): string {
 export function filesDigest(root: string, files: string[]): string {
   const present = files.filter((file) => isFile(join(root, file)));
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
+}
+
+/** Hashes all that a program can tell of the files: a script does not run with other line ends, or without its mode. */
+export function exactDigest(root: string, files: string[]): string {
+  const whole = createHash('sha256');
+  for (const file of files) {
+    const path = join(root, file);
+    try {
+      const own = lstatSync(path);
+      if (own.isSymbolicLink()) whole.update(`${file}\0link ${readlinkSync(path)}\0`);
+      const stats = own.isSymbolicLink() ? statSync(path) : own;
+      if (stats.isFile()) whole.update(`${file}\0${stats.mode & 0o100} ${stats.size}\0`).update(readFileSync(path));
+    } catch (error) {
+      if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    }
+  }
+  return whole.digest('hex').slice(0, 24);
 }

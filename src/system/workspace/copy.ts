@@ -1,6 +1,10 @@
+import { constants, copyFileSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { copyFile, lstat, mkdir, readdir, realpath, rm, stat, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { memoize } from '../../core/memoize.ts';
 import { isWithin } from '../files/paths.ts';
+import { tryReading } from '../imports/file-tree.ts';
+import { describeExit, runProcess } from '../process.ts';
 
 interface CopyRules {
   /** Decides by a file's real path whether it is copied, so that a link cannot get around the rules. */
@@ -31,4 +35,29 @@ export async function copyInto(target: string, source: string, rules: CopyRules,
 
 function ignoreDanglingLink(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT' && error.code !== 'ELOOP') throw error;
+}
+
+/** Copies these files of a folder, and no others. A link is kept only if it leads to one of them, or to a folder of some. */
+export function copyListed(target: string, root: string, files: string[]): void {
+  const makeFolder = memoize((folder: string) => mkdirSync(folder, { recursive: true }));
+  const getRealFolder = memoize((folder: string) => realpathSync.native(folder));
+  for (const file of files) {
+    const [from, to] = [join(root, file), join(target, file)];
+    const stats = tryReading(() => lstatSync(from));
+    // Git still lists the files of a folder that a link has replaced.
+    if (!stats || getRealFolder(dirname(from)) !== dirname(from)) continue;
+    const real = stats.isSymbolicLink() && tryReading(() => realpathSync.native(from));
+    const linked = real && `${relative(root, real)}/`;
+    if (!stats.isFile() && !(linked && files.some((other) => `${other}/`.startsWith(linked)))) continue;
+    makeFolder(dirname(to));
+    if (real) symlinkSync(relative(dirname(from), real) || '.', to);
+    else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  }
+}
+
+/** `cp` takes half of Node's time. With their times kept, the files still match the index of the folder's repository. */
+export async function copyFolder(from: string, to: string): Promise<void> {
+  const env = { PATH: '/usr/bin:/bin:'.concat(process.env.PATH ?? '') };
+  const result = await runProcess({ command: ['cp', '-RPp', `${from}/.`, to], cwd: to, env });
+  if (result.code !== 0) throw new Error(describeExit('cp', result));
 }

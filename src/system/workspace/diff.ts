@@ -1,23 +1,12 @@
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { ChangedFile, WorkspaceDiff } from '../../core/transcript.ts';
 import { createTemporaryFolder } from '../reaper/reaper.ts';
 import { createRepository, inOnePack, isolatedGit } from './git.ts';
+import { listFiles } from './scan.ts';
 
 /** Overrides any `.gitattributes` in the workspace, with which an agent could make a text file look binary. */
 const plainAttributes = '* -text -ident !diff !eol !filter !working-tree-encoding\n';
-
-/** Unlike `git add`, this includes ignored files and the files of a nested repository. */
-async function listFiles(root: string, folder = ''): Promise<string[]> {
-  const entries = (await readdir(join(root, folder), { withFileTypes: true })).filter(({ name }) => name !== '.git');
-  const found = entries.map((entry) => {
-    if (entry.isDirectory()) return listFiles(root, `${folder}${entry.name}/`);
-    return entry.isFile() || entry.isSymbolicLink() ? [folder + entry.name] : [];
-  });
-  return (await Promise.all(found)).flat();
-}
 
 function isSameFile(one: string, other: string): boolean {
   const [before, after] = [lstatSync(one), lstatSync(other)];
@@ -30,14 +19,19 @@ function isSameFile(one: string, other: string): boolean {
  * Compares the files of two folders. Without `start`, the first folder is empty. The agent can edit a workspace's own
  * `.git`, so that is never read.
  */
-export async function diffFolders(start: string | undefined, end: string): Promise<WorkspaceDiff> {
-  const [before, after] = await Promise.all([start ? listFiles(start) : [], listFiles(end)]);
-  if (
-    isDeepStrictEqual(before, after) &&
-    before.every((file) => isSameFile(join(start ?? '', file), join(end, file)))
-  ) {
-    return { patch: '', files: [] };
-  }
+export async function diffFolders(
+  start: string | undefined,
+  end: string,
+  isUntouched: (file: string) => boolean,
+): Promise<WorkspaceDiff> {
+  const [earlier, later] = [new Set(start ? listFiles(start) : []), listFiles(end)];
+  const same = new Set(
+    later.filter(
+      (file) => earlier.has(file) && (isUntouched(file) || isSameFile(join(start ?? '', file), join(end, file))),
+    ),
+  );
+  const [before = [], after = []] = [[...earlier], later].map((files) => files.filter((file) => !same.has(file)));
+  if (before.length + after.length === 0) return { patch: '', files: [] };
 
   const store = await createTemporaryFolder();
   const on = (side: 'start' | 'end', args: string[], input?: string) => {

@@ -1,4 +1,5 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeExit, runProcess } from '../process.ts';
 
@@ -52,11 +53,33 @@ export function getCommitVariables(): Record<string, string> {
 }
 
 /** Gives the agent a repository of its own to work in, with everything committed. */
-export async function commitAll(workspace: string): Promise<void> {
-  await createRepository(join(workspace, '.git'), { config });
+export async function commitAll(workspace: string, { hasFixedId = false } = {}): Promise<void> {
+  await createRepository(join(workspace, '.git'), { config: hasFixedId ? `${config}[core]\n\tabbrev = 4\n` : config });
   await isolatedGit(workspace, [...inOnePack, 'add', '--all']);
   const commit = ['-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Start'];
   await isolatedGit(workspace, commit, getCommitVariables());
+  if (hasFixedId) await fixShortId(workspace);
+}
+
+/**
+ * Gives the commit a short id that does not depend on its files, so that the model is sent the same after an edit that
+ * it does not read. A header is counted up until the id starts with the first four digits that no other object has.
+ */
+async function fixShortId(workspace: string): Promise<void> {
+  const objects = await isolatedGit(workspace, ['cat-file', '--batch-all-objects', '--batch-check=%(objectname)']);
+  const taken = new Set(objects.match(/^.{4}/gm));
+  let wanted = 0xa000;
+  while (wanted < 0xffff && taken.has(wanted.toString(16))) wanted++;
+  const commit = await isolatedGit(workspace, ['cat-file', 'commit', 'HEAD']);
+  for (let count = 0; ; count++) {
+    const text = commit.replace('\n\n', `\ncount ${count}\n\n`);
+    const id = createHash('sha1').update(`commit ${text.length}\0${text}`).digest('hex');
+    if (!id.startsWith(wanted.toString(16))) continue;
+    await isolatedGit(workspace, ['hash-object', '-w', '-t', 'commit', '--stdin'], {}, text);
+    // The log of refs would show the commit that this one replaces.
+    await rm(join(workspace, '.git/logs'), { recursive: true, force: true });
+    return writeFile(join(workspace, '.git/refs/heads/main'), `${id}\n`);
+  }
 }
 
 /** Lists the latest commits of a workspace, and none if it has no repository. */

@@ -1,12 +1,13 @@
-import { cpSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Workspace } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { createTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
-import { copyInto } from './copy.ts';
+import { copyFolder, copyInto, copyListed } from './copy.ts';
 import { diffFolders } from './diff.ts';
 import { commitAll } from './git.ts';
+import { watchFiles } from './scan.ts';
 
 /** The files that a coding CLI's workspace contains in addition to the case's fixture. */
 export interface WorkspaceHarness {
@@ -22,42 +23,45 @@ async function copyFiles(target: string, files: Iterable<string>, harness: Works
   for (const file of files) await copyInto(join(target, file), join(harness.root, file), harness);
 }
 
-/** Creates the folder that workspaces are copied from: the fixture folder, and for a coding CLI its harness and a repository. */
-export async function makeTemplate(fixture?: string, harness?: WorkspaceHarness): Promise<TemporaryFolder> {
-  const template = await createTemporaryFolder();
+async function fillFolder(fill: (path: string) => Promise<void>): Promise<TemporaryFolder> {
+  const folder = await createTemporaryFolder();
   try {
+    await fill(folder.path);
+    return folder;
+  } catch (error) {
+    await folder.remove();
+    throw error;
+  }
+}
+
+/** Creates the folder that workspaces are copied from: the fixture folder, and for a coding CLI its harness and a repository. */
+export const makeTemplate = (fixture?: string, harness?: WorkspaceHarness): Promise<TemporaryFolder> =>
+  fillFolder(async (template) => {
     if (fixture) {
       const real = await realpath(fixture);
       const admits = (file: string) => harness?.admits(file, real) ?? true;
-      await copyInto(template.path, real, { admits, linksWithin: real });
+      await copyInto(template, real, { admits, linksWithin: real });
     }
-    if (harness) {
-      // The harness is what is being measured, so its files replace the fixture's.
-      await copyFiles(template.path, harness.files, harness);
-      await commitAll(template.path);
-    }
-    return template;
-  } catch (error) {
-    await template.remove();
-    throw error;
-  }
-}
+    if (!harness) return;
+    // The harness is what is being measured, so its files replace the fixture's.
+    await copyFiles(template, harness.files, harness);
+    await commitAll(template);
+  });
+
+/** The same for `workspace: .`, with these files of the project in place of a fixture. */
+export const makeRepositoryTemplate = (root: string, files: string[], harness?: WorkspaceHarness) =>
+  fillFolder(async (template) => {
+    copyListed(template, await realpath(root), files);
+    if (!harness) return;
+    const copied = new Set(files);
+    const missing = harness.files.filter((file) => !copied.has(file) || !existsSync(join(template, file)));
+    await copyFiles(template, missing, harness);
+    await commitAll(template, { hasFixedId: true });
+  });
 
 /** Copies the whole harness, with its plugins and without a fixture or a repository. */
-export async function copyHarness(harness: WorkspaceHarness): Promise<TemporaryFolder> {
-  const copy = await createTemporaryFolder();
-  try {
-    await copyFiles(copy.path, new Set([...harness.files, ...harness.pluginFiles]), harness);
-    return copy;
-  } catch (error) {
-    await copy.remove();
-    throw error;
-  }
-}
-
-const copyFolder = (from: string, to: string) =>
-  // With their times kept, the files still match the index of the template's repository.
-  cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+export const copyHarness = (harness: WorkspaceHarness): Promise<TemporaryFolder> =>
+  fillFolder((copy) => copyFiles(copy, new Set([...harness.files, ...harness.pluginFiles]), harness));
 
 /** Opens a copy of the template, which is made only when someone asks for the path. With no template it is empty. */
 export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
@@ -65,10 +69,14 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
   let folder: TemporaryFolder | undefined;
   let snapshot: TemporaryFolder | undefined;
   let made: Promise<string> | undefined;
+  let isUntouched = (_file: string) => false;
   const make = async () => {
     start = (await template?.())?.path;
     folder = await createTemporaryFolder();
-    if (start) copyFolder(start, folder.path);
+    if (start) {
+      await copyFolder(start, folder.path);
+      isUntouched = watchFiles(folder.path);
+    }
     return folder.path;
   };
 
@@ -82,12 +90,13 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
       const path = await made;
       snapshot = await createTemporaryFolder();
       start = snapshot.path;
-      copyFolder(path, start);
+      await copyFolder(path, start);
+      isUntouched = watchFiles(path);
     },
     async diff() {
       const end = await made;
       if (!end) return { patch: '', files: [] };
-      return diffFolders(start, end).catch((error) => {
+      return diffFolders(start, end, isUntouched).catch((error) => {
         throw new AttemptError('agent', `the workspace's changes could not be read: ${errorMessage(error)}`);
       });
     },
