@@ -43,8 +43,8 @@ interface Need {
 }
 
 /** Each rule's guards are drawn freely, so some cases guard several rules and others none. */
-function drawSuite(scenario: Scenario, random: Random) {
-  const { shape, guarded, leastRate = 0.7, guards = 1, twins = 0, exceptions = 0 } = scenario;
+export function drawSuite(scenario: Scenario, random: Random) {
+  const { shape, guarded, kept = 0.05, leastRate = 0.7, guards = 1, twins = 0, exceptions = 0 } = scenario;
   const rates = shuffle(shape(random), random);
   const able = [...rates.keys()].filter((id) => (rates[id] ?? 0) >= leastRate);
   const rules = shuffle([...Array(ruleCount).keys()], random);
@@ -57,14 +57,19 @@ function drawSuite(scenario: Scenario, random: Random) {
     assign({ absent: [rule], present: index < exceptions ? near : undefined }, guards);
   }
   for (let twin = 0; twin < twins; twin++) assign({ absent: rules.slice(guarded + 2 * twin).slice(0, 2) }, 1);
-  return { rates, needs, isGuarded: (rule: number) => able.length > 0 && rules.indexOf(rule) < guarded };
+  const getRate = (id: string, version: HarnessVersion) => {
+    const lacks = (rule: number | undefined) => version !== 'project' && version.includes(rule ?? -1);
+    const falls = needs[Number(id)]?.some(({ absent, present }) => absent.every(lacks) && !lacks(present));
+    return (rates[Number(id)] ?? 0) * (falls ? kept : 1);
+  };
+  const cases = rates.map((_, id) => ({ id: String(id), lists: [[...Array(ruleCount).keys()]] }));
+  return { cases, getRate, needs, isGuarded: (rule: number) => able.length > 0 && rules.indexOf(rule) < guarded };
 }
 
 /** So many freshly drawn suites through the real search. The figures are means for one suite. */
 export function simulate(scenario: Scenario, suites: number, seed = 1) {
-  const { kept = 0.05, runs = 3 } = scenario;
+  const { runs = 3 } = scenario;
   const random = seededRandom(seed);
-  const all = [...Array(ruleCount).keys()];
   const mean = {
     attempts: 0,
     rounds: 0,
@@ -76,13 +81,7 @@ export function simulate(scenario: Scenario, suites: number, seed = 1) {
   };
   const spent: number[] = [];
   for (let done = 0; done < suites; done++) {
-    const { rates, needs, isGuarded } = drawSuite(scenario, random);
-    const getRate = (id: string, version: HarnessVersion) => {
-      const lacks = (rule: number | undefined) => version !== 'project' && version.includes(rule ?? -1);
-      const falls = needs[Number(id)]?.some(({ absent, present }) => absent.every(lacks) && !lacks(present));
-      return (rates[Number(id)] ?? 0) * (falls ? kept : 1);
-    };
-    const cases = rates.map((_, id) => ({ id: String(id), lists: [all] }));
+    const { cases, getRate, needs, isGuarded } = drawSuite(scenario, random);
     const steps = searchRules({ rules: ruleCount, cases, runs, width: 16 });
     const { result, attempts, rounds } = driveProbes(steps, getRate, random);
     spent.push(attempts);

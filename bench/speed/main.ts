@@ -7,6 +7,7 @@ import { compareGateway } from './gateway.ts';
 import { promptfoo } from './programs.ts';
 import { compareRuns } from './runs.ts';
 import { compareSizes } from './scaling.ts';
+import { compareSlots } from './slots.ts';
 import { compareStartUp } from './start-up.ts';
 import type { Section, Subject } from './time.ts';
 
@@ -42,6 +43,7 @@ function print({ columns, rows, missed }: Section): void {
 
 const { only, earlier } = values;
 print(await compareRuns(subjects, values.promptfoo ? promptfoo(values.promptfoo) : undefined, only));
+if ('slots'.includes(only)) print(await compareSlots());
 if ('gateway'.includes(only)) print(await compareGateway());
 if ('scaling'.includes(only)) print(await compareSizes(subjects[0] as Subject));
 if (earlier && 'start-up'.includes(only)) print(await compareStartUp(subjects, resolve(earlier)));

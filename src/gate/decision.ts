@@ -35,6 +35,10 @@ export interface GateCase {
   isChanged?: boolean;
   /** What an attempt of it took in the baseline. */
   baselineSpend?: RecordedSpend;
+  /** Its first round has at least this many attempts, because a recording is read whole. */
+  firstRound?: number;
+  /** The head and the base are the same program in this case. It gets only its first round, and nothing can be held against it. */
+  isUnchanged?: boolean;
 }
 
 export interface GateInput {
@@ -48,6 +52,8 @@ export interface GateInput {
   reported?: ReadonlyMap<string, string | undefined>;
   /** Even a case that is expected to fail gets `runs` attempts, so that rates can be compared between runs. */
   fullFirstRound?: boolean;
+  /** Start a trial while other cases are still screened. That saves time, and changes neither the attempts nor the decision. */
+  runsAhead?: boolean;
   /** Only these cases are decided, each by itself. Other machines have the rest. */
   only?: ReadonlySet<string>;
 }

@@ -36,7 +36,7 @@ export function simulateSteps<Result, Version>(
   for (let step = steps.next(); ; spent.rounds++) {
     if (step.done) return { result: step.value, ...spent };
     spent.attempts += sum(step.value.map(({ versions, count }) => versions.length * count));
-    step = steps.next(step.value.map(({ id, versions, count }) => versions.map((each) => attempt(id, each, count))));
+    step = steps.next(step.value.map((one) => [one, one.versions.map((each) => attempt(one.id, each, one.count))]));
   }
 }
 

@@ -3,8 +3,9 @@ import { isCounted } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Tally } from '../core/tally.ts';
 import { addAttempts, noAttempts } from '../core/tally.ts';
-import type { AttemptRequest, Batch, Steps } from '../gate/steps.ts';
+import type { AttemptRequest, Batch, Reply, Steps } from '../gate/steps.ts';
 import { sum } from '../stats/distribution.ts';
+import { AttemptQueue, type Job } from './queue.ts';
 
 interface AttemptSource {
   /** One attempt of a case. Undefined when the run has stopped, or the agent cannot be started. */
@@ -14,14 +15,14 @@ interface AttemptSource {
   isStopped(): boolean;
   /** More urgent cases go first. */
   urgency(testCase: Case): number;
-  /** The most cases that may wait for it at once. Queueing all of a large suite would take more memory than its results. */
+  /** How many attempts it makes at once. */
   width: number;
 }
 
 /** One case's attempts on one side in one round. */
 interface OpenBatch {
   /** Starts one more attempt. */
-  add(): void;
+  add(): Promise<unknown>;
   finish(): Promise<Batch>;
 }
 
@@ -49,7 +50,8 @@ export class Measurement {
 
   /** Makes so many more attempts of each case. A case that does not get them all says so in its tally. */
   async measure(round: (readonly [Case, number])[]): Promise<void> {
-    await measureSideBySide(round.map(([testCase, count]) => ({ testCase, sides: [this], count })));
+    const wanted = round.map(([testCase, count]) => ({ testCase, sides: [this], count }));
+    await Promise.all(measureSideBySide(new AttemptQueue(), wanted));
   }
 
   openBatch(testCase: Case): OpenBatch {
@@ -57,32 +59,36 @@ export class Measurement {
     const made = this.#attempts.get(id) ?? [];
     this.#attempts.set(id, made);
     const pending: Promise<Attempt | undefined>[] = [];
-    let replacements = replacementsPerRound;
-    let short: Tally['short'];
-    const spoiled = new Set<number>();
-
-    const getCounted = async (place: number): Promise<Attempt | undefined> => {
+    const get = async () => {
       const number = (this.#lastNumber.get(id) ?? 0) + 1;
       this.#lastNumber.set(id, number);
       const attempt = await this.source.get(testCase, number);
       if (attempt) made.push(attempt);
-      if (attempt && isCounted(attempt)) return attempt;
-      if (attempt) spoiled.add(place);
-      if (attempt && replacements-- > 0) {
-        this.source.expect(1);
-        return getCounted(place);
-      }
-      if (this.source.isStopped()) this.interrupted.add(id);
-      short = attempt ? 'errors' : (short ?? 'stopped');
-      return undefined;
+      else if (this.source.isStopped()) this.interrupted.add(id);
+      return attempt;
     };
 
     return {
-      add: () => void pending.push(getCounted(pending.length)),
+      add() {
+        const attempt = get();
+        pending.push(attempt);
+        return attempt;
+      },
       finish: async () => {
-        const batch = { attempts: (await Promise.all(pending)).filter((attempt) => attempt !== undefined), short };
-        this.tallies.set(id, addAttempts(this.tallies.get(id) ?? noAttempts, batch));
-        return { ...batch, spoiled: [...spoiled] };
+        const places = await Promise.all(pending);
+        const listSpoiled = () => places.flatMap((attempt, place) => (attempt && !isCounted(attempt) ? place : []));
+        const spoiled = listSpoiled();
+        // Replacing waits for the whole batch, so that the order in which attempts end gives no place another number.
+        for (let left = replacementsPerRound; left > 0 && listSpoiled().length > 0; ) {
+          const again = listSpoiled().slice(0, left);
+          left -= again.length;
+          this.source.expect(again.length);
+          await Promise.all(again.map(async (place) => places.splice(place, 1, await get())));
+        }
+        const attempts = places.filter((attempt): attempt is Attempt => attempt !== undefined && isCounted(attempt));
+        const short = listSpoiled().length > 0 ? 'errors' : attempts.length < places.length ? 'stopped' : undefined;
+        this.tallies.set(id, addAttempts(this.tallies.get(id) ?? noAttempts, { attempts, short }));
+        return { attempts, short, spoiled };
       },
     };
   }
@@ -95,50 +101,70 @@ interface SideBySide {
   count: number;
 }
 
-/**
- * Makes one round, and returns each case's batches. A case's attempts are queued by turns, so that a slow minute or an
- * outage hits every version alike.
- */
-async function measureSideBySide(round: SideBySide[]): Promise<Batch[][]> {
+/** Returns each case's batches. Its attempts are queued by turns, so that a slow minute or an outage hits every version alike. */
+function measureSideBySide(queue: AttemptQueue, round: SideBySide[]): Promise<Batch[]>[] {
   const source = round[0]?.sides[0]?.source;
   if (!source) return [];
-  const { urgency, expect, width } = source;
-  expect(sum(round.map(({ sides, count }) => sides.length * count)));
-  const results: Batch[][] = [];
-  const queue = [...round.entries()].sort(([, a], [, b]) => urgency(b.testCase) - urgency(a.testCase)).values();
-
-  async function work() {
-    for (const [index, { testCase, sides, count }] of queue) {
-      const batches = sides.map((side) => side.openBatch(testCase));
-      for (let turn = 0; turn < count; turn++) {
-        // No version always goes first, where it would meet a cold cache.
-        for (const batch of turn % 2 === 0 ? batches : batches.toReversed()) batch.add();
-      }
-      results[index] = await Promise.all(batches.map((batch) => batch.finish()));
-    }
-  }
-
-  await Promise.all(Array.from({ length: Math.min(width, round.length) }, work));
+  source.expect(sum(round.map(({ sides, count }) => sides.length * count)));
+  const jobs: (Job & { urgency: number })[] = [];
+  const results = round.map(
+    ({ testCase, sides, count }, index) =>
+      new Promise<Batch[]>((resolve) => {
+        function start() {
+          const batches = sides.map((side) => side.openBatch(testCase));
+          // No version always goes first, where it would meet a cold cache.
+          const turns = Array.from({ length: count }, (_, turn) =>
+            (index + turn) % 2 ? batches.toReversed() : batches,
+          );
+          const attempts = turns.flat().map((batch) => batch.add());
+          resolve(Promise.all(batches.map((batch) => batch.finish())));
+          return attempts;
+        }
+        jobs.push({ agent: testCase.agent, urgency: source.urgency(testCase), start });
+      }),
+  );
+  queue.add(
+    jobs.sort((a, b) => b.urgency - a.urgency),
+    source.width,
+  );
   return results;
 }
 
-/** Makes the attempts that a rule asks for, until it has a result. `findVersion` also gets the round that asks for it. */
+/**
+ * Makes the attempts that a rule asks for, until it has a result. `findVersion` also gets all the requests that are not done.
+ * `beforeReplies` runs before the rule gets them.
+ */
 export async function playSteps<Result, Version>(
   steps: Steps<Result, Version>,
   findCase: (id: string) => Case | undefined,
-  findVersion: (version: Version, testCase: Case, round: AttemptRequest<Version>[]) => Measurement | undefined,
-  afterRound?: () => Promise<void>,
+  findVersion: (version: Version, testCase: Case, open: Set<AttemptRequest<Version>>) => Measurement | undefined,
+  beforeReplies?: (replies: Reply<Version>[]) => Promise<void>,
 ): Promise<Result> {
+  const queue = new AttemptQueue();
+  const open = new Set<AttemptRequest<Version>>();
+  const done: Promise<Reply<Version>>[] = [];
+  let wake = () => {};
   let step = steps.next();
   while (!step.done) {
     const requests = step.value;
+    for (const request of requests) open.add(request);
     const round = requests.map(({ id, versions, count }) => {
       const testCase = findCase(id) as Case;
-      return { testCase, count, sides: versions.map((each) => findVersion(each, testCase, requests) as Measurement) };
+      return { testCase, count, sides: versions.map((each) => findVersion(each, testCase, open) as Measurement) };
     });
-    const results = await measureSideBySide(round);
-    await afterRound?.();
-    step = steps.next(results);
+    for (const [index, result] of measureSideBySide(queue, round).entries()) {
+      const reply = result.then((batches) => [requests[index], batches] as Reply<Version>);
+      const arrive = () => {
+        done.push(reply);
+        wake();
+      };
+      reply.then(arrive, arrive);
+    }
+    if (done.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+    const replies = await Promise.all(done.splice(0));
+    for (const [request] of replies) open.delete(request);
+    await beforeReplies?.(replies);
+    step = steps.next(replies);
   }
   return step.value;
 }

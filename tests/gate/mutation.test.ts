@@ -4,7 +4,7 @@ import { tuned } from '../../bench/suites.ts';
 import { interleave } from '../../src/flows/mutate/search/steps.ts';
 import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
 import { runTrial } from '../../src/flows/mutate/search/trial.ts';
-import { seededRandom } from '../../src/gate/simulate.ts';
+import { seededRandom, simulateSteps } from '../../src/gate/simulate.ts';
 
 /** Each case is a function of `has(rule)` and the version. It returns a boolean, `error`, `errors` or `stopped`. */
 function search(rules, behaviours, { width = 16 } = {}) {
@@ -18,11 +18,9 @@ function search(rules, behaviours, { width = 16 } = {}) {
     if (outcome === 'errors' || outcome === 'stopped') return { attempts: [], short: outcome };
     return { attempts: Array(count).fill({ outcome: outcome === 'error' ? outcome : outcome ? 'pass' : 'fail' }) };
   };
-  let step = steps.next();
-  while (!step.done)
-    step = steps.next(step.value.map(({ id, versions, count }) => versions.map((one) => attempt(id, one, count))));
-  const found = step.value.rules.map((rule) => (rule.status === 'caught' ? rule.id : (rule.gap ?? '-')));
-  return { found: found.join(' '), roles: Object.fromEntries(step.value.roles), attempts };
+  const { result } = simulateSteps(steps, attempt);
+  const found = result.rules.map((rule) => (rule.status === 'caught' ? rule.id : (rule.gap ?? '-')));
+  return { found: found.join(' '), roles: Object.fromEntries(result.roles), attempts };
 }
 
 describe('the search for guarded rules', () => {

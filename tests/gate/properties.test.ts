@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { play } from './play.ts';
+import { gateCase, play } from './play.ts';
 
 const pattern = (letters) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 8 });
 
@@ -102,4 +102,20 @@ test('the change is never blamed when the base does the very same', () => {
     const same = cases.map((each) => ({ ...each, does: letter[0], onBase: letter[0] }));
     expect([...play(same).attributions.values()].map(({ cause }) => cause)).not.toContain('pr');
   });
+});
+
+test('an unchanged case gets its first round and no more, and nothing is held against it', () => {
+  holds(casesOf(anything), casesOf(pattern('pfa')), settings, (others, same, rules) => {
+    const unchanged = same.map((each) => ({ ...each, id: `same-${each.id}`, isUnchanged: true, firstRound: 4 }));
+    expect(play(unchanged, { ...rules, limits: { cost: 1.1 } }).verdict).toBe('pass');
+    const { requests, findings } = play([...others, ...unchanged], rules);
+    const asked = requests.filter(({ id }) => id.startsWith('same')).map(({ side, count }) => `${side} ${count}`);
+    expect(asked).toEqual(same.map(() => 'head 4'));
+    expect(findings.filter(({ subject }) => subject.startsWith('same'))).toEqual([]);
+  });
+});
+
+test('a first round that is given is made whole, and a broken case still fails', () => {
+  const { requests, codes } = play([gateCase('a', 'f', { firstRound: 12 }), gateCase('b')]);
+  expect([requests[0].count, codes]).toEqual([12, ['flip a']]);
 });

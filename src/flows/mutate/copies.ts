@@ -48,7 +48,7 @@ export class HarnessCopies {
   run<Result>(steps: Steps<Result, HarnessVersion>, findCase: (id: string) => Case): Promise<Result> {
     const getKey = (id: string, version: HarnessVersion) => JSON.stringify([findCase(id).agent, version]);
     return playSteps(steps, findCase, (version, { id, agent }, round) => {
-      const needed = new Set(round.flatMap((probe) => probe.versions.map((each) => getKey(probe.id, each))));
+      const needed = new Set([...round].flatMap((probe) => probe.versions.map((each) => getKey(probe.id, each))));
       const side = version === 'project' ? this.#runner.head : this.#open(getKey(id, version), agent, version, needed);
       const sides = this.#ranOn.get(id) ?? new Map<Measurement, boolean>();
       sides.delete(side);
@@ -90,7 +90,7 @@ export class HarnessCopies {
     const removed = version.map((rule) => this.#rules[rule] as HarnessRule);
     const sent = removed.filter(({ removal }) => removal.of === 'request');
     const [only] = removed;
-    const name = !only ? 'copy' : `without:${removed.length > 1 ? 'several rules' : `${only.file}:${only.line}`}`;
+    const name = !only ? 'copy' : `without:${removed.map(({ file, line }) => `${file}:${line}`).join(', ')}`;
     const released = slot.measurement && this.#runner.release(slot.measurement);
     const open = async () => {
       await released;

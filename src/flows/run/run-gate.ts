@@ -3,7 +3,7 @@ import { asGap, wouldPass } from '../../core/reason.ts';
 import type { Decision, GateInput } from '../../gate/decision.ts';
 import { decide } from '../../gate/rule/decide.ts';
 import { notRun } from '../../gate/rule/reasons.ts';
-import type { Side, Steps } from '../../gate/steps.ts';
+import type { Batch, Reply, Side, Steps } from '../../gate/steps.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import { playSteps } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
@@ -27,15 +27,17 @@ export async function runGate({ runner, scope, input, base }: GateRun): Promise<
   const reported = new Map<string, string | undefined>();
   const hasLimits = Object.keys(input.rules.limits).length > 0;
   let unread = input.findReported;
-  async function afterRound() {
-    const attempts = unread && base ? [...base.tallies.keys()].flatMap((id) => base.attempts(id)) : [];
-    if (!unread || !attempts.some(({ outcome, failed_checks }) => hasLimits || outcome !== 'pass' || failed_checks))
-      return;
+  async function readReported(replies: Reply[]) {
+    const onBase = replies.flatMap(([{ versions }, batches]) => batches[versions.indexOf('base')] ?? []);
+    const mayShareFall = ({ attempts, spoiled }: Batch) =>
+      spoiled?.length ||
+      attempts.some(({ outcome, failed_checks }) => hasLimits || outcome !== 'pass' || failed_checks);
+    if (!unread || !onBase.some(mayShareFall)) return;
     for (const [name, issue] of await unread()) reported.set(name, issue);
     unread = undefined;
   }
-  const steps = decide({ ...input, hasBase: base !== undefined, only, reported });
-  const decision = await playSides(steps, scope.cases, { head: runner.head, base }, afterRound);
+  const steps = decide({ ...input, hasBase: base !== undefined, only, reported, runsAhead: true });
+  const decision = await playSides(steps, scope.cases, { head: runner.head, base }, readReported);
   // The gate goes on without a base that cannot run. That must not turn a run that was stopped into a pass.
   const interrupted = scope.cases.filter(({ id }) => runner.head.interrupted.has(id) || base?.interrupted.has(id));
   if (interrupted.length === 0 || !wouldPass(decision.findings)) return decision;
@@ -46,13 +48,13 @@ export function playSides<Result>(
   steps: Steps<Result>,
   cases: Case[],
   sides: Partial<Record<Side, Measurement>>,
-  afterRound?: () => Promise<void>,
+  beforeReplies?: (replies: Reply[]) => Promise<void>,
 ) {
   const byId = new Map(cases.map((testCase) => [testCase.id, testCase]));
   return playSteps(
     steps,
     (id) => byId.get(id),
     (side) => sides[side],
-    afterRound,
+    beforeReplies,
   );
 }

@@ -4,7 +4,7 @@ import { sum } from '../../stats/distribution.ts';
 import { casePValue, countFailures, groupPValue, meanOf, pairedOdds, prior, updateBeta } from '../../stats/p-values.ts';
 import type { GateCase } from '../decision.ts';
 import type { Steps } from '../steps.ts';
-import { inPairs, onBase, runRound } from './rounds.ts';
+import { inPairs, onBase, type Planned, runRound } from './rounds.ts';
 import { caseSuspicion, clearLevel } from './screen.ts';
 import type { Guard } from './state.ts';
 import {
@@ -39,6 +39,9 @@ export function flipPValue(cases: GateCase[]): number {
   return thresholds.case.pValue / (1 + sum(rates.map((rate) => (4 * rate * (1 - rate)) ** 2)));
 }
 
+export const planPairs = (suspects: Guard[], rules: Rules): Planned[] =>
+  suspects.map((guard) => inPairs(guard, Math.min(countRoom(guard, rules), thresholds.case.pairsPerRound)));
+
 /** Runs each suspect in rounds, beside the base where that is possible, until it is settled. */
 export function* runCaseTrials(suspects: Guard[], settings: TrialSettings): Steps {
   const { rules } = settings;
@@ -46,10 +49,7 @@ export function* runCaseTrials(suspects: Guard[], settings: TrialSettings): Step
   for (let open = suspects; open.length > 0; ) {
     outOfAttempts.push(...open.filter((guard) => countRoom(guard, rules) <= 0));
     open = open.filter((guard) => countRoom(guard, rules) > 0);
-    const planned = open.map((guard) =>
-      inPairs(guard, Math.min(countRoom(guard, rules), thresholds.case.pairsPerRound)),
-    );
-    yield* runRound(planned, 'trial');
+    yield* runRound(planPairs(open, rules), 'trial');
     confirmGuards(open, settings);
     // One confirmed case lowers the odds that the others need.
     if (settings.isBlocked()) confirmGuards(open, settings);

@@ -3,13 +3,13 @@ import type { Rules } from '../../core/policy.ts';
 import { wouldPass } from '../../core/reason.ts';
 import { countFailures } from '../../stats/p-values.ts';
 import type { Decision, GateInput } from '../decision.ts';
-import type { Steps } from '../steps.ts';
+import { type Steps, together } from '../steps.ts';
 import type { TrialSettings } from './case-trials.ts';
-import { flipPValue, runCaseTrials, tryCleanBases } from './case-trials.ts';
+import { flipPValue, planPairs, runCaseTrials, tryCleanBases } from './case-trials.ts';
 import type { GroupState } from './group-trials.ts';
 import { createGroupStates, isWorseThanBase, measureAgainstBars, runGroupTrials } from './group-trials.ts';
-import { onBase, runRound } from './rounds.ts';
-import { isSuspect, screenCases } from './screen.ts';
+import { onBase, runAhead, runRound } from './rounds.ts';
+import { isSuspect, screenCase } from './screen.ts';
 import { assessSpend, measureSpend } from './spend.ts';
 import type { CaseState, Guard } from './state.ts';
 import { blocks, createCaseState, listGuards } from './state.ts';
@@ -18,7 +18,7 @@ import { blocksChange, describeTrials } from './verdict.ts';
 
 /**
  * The gate, which docs/gate.md explains. It does no I/O: it yields the attempts that it wants next, is resumed with their
- * results, and at last returns its decision. The same results always give the same decision.
+ * results, and at last returns its decision. The same results give the same decision, in whatever order they arrive.
  */
 export function* decide(input: GateInput): Steps<Decision> {
   const { rules, only } = input;
@@ -26,7 +26,7 @@ export function* decide(input: GateInput): Steps<Decision> {
     .filter(({ id }) => only?.has(id) ?? true)
     .map((gateCase) => createCaseState(gateCase, input))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
-  yield* screenCases(cases, input);
+  yield* together(cases.map((state) => startCase(state, input)));
 
   const suspects = listSuspects(cases, rules);
   const groups = createGroupStates(cases, input);
@@ -65,6 +65,18 @@ export function* decide(input: GateInput): Steps<Decision> {
   return { ...decision, findings: [...decision.findings, ...kept], spend };
 }
 
+/**
+ * How long a trial lasts depends on the other cases, but every suspect gets the first round. So that round need not wait
+ * for the others. Only whether an agent lists its calls is not known from one case.
+ */
+function* startCase(state: CaseState, input: GateInput): Steps {
+  yield* screenCase(state, input);
+  const suspects = input.runsAhead ? listSuspects([state], input.rules) : [];
+  if (suspects.length > 0 && !suspects.some(isAboutListing)) yield* runAhead(planPairs(suspects, input.rules));
+}
+
+const isAboutListing = ({ check }: Guard): boolean => check?.criterion === listsCallsCriterion;
+
 /** Many agents leave out an empty list. One that lists a call in any attempt is taken to list them all. */
 function listSuspects(cases: CaseState[], rules: Rules): Guard[] {
   const listing = new Set(
@@ -73,7 +85,7 @@ function listSuspects(cases: CaseState[], rules: Rules): Guard[] {
   return cases
     .flatMap(listGuards)
     .filter((guard) => isSuspect(guard, rules))
-    .filter(({ check, of }) => check?.criterion !== listsCallsCriterion || !listing.has(of.agent));
+    .filter((guard) => !isAboutListing(guard) || !listing.has(guard.of.agent));
 }
 
 const mostControls = 5;
@@ -89,8 +101,8 @@ function* requireWorkingBase(cases: CaseState[], groups: GroupState[]): Steps {
   if (excused.length === 0 || cases.some(({ base }) => base.passes > 0)) return;
   const controls = cases
     .filter(
-      ({ hasBase, isChanged, earlierPasses, head }) =>
-        hasBase && !isChanged && earlierPasses && countFailures(head) === 0,
+      ({ hasBase, isChanged, isUnchanged, earlierPasses, head }) =>
+        hasBase && !isChanged && !isUnchanged && earlierPasses && countFailures(head) === 0,
     )
     .slice(0, mostControls);
   const planned = controls.map((state) => onBase(state, Math.ceil(mostControls / controls.length)));

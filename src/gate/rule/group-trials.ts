@@ -32,7 +32,7 @@ export interface GroupState {
 export function createGroupStates(cases: CaseState[], { rules, blockedBefore, reported }: GateInput): GroupState[] {
   const create = (name: string, members: CaseState[], bar: number | undefined, level: number): GroupState => {
     // A case with a 100% bar gets no further attempts, because each one would be another chance to fail twice.
-    const tested = members.filter((state) => state.baseline?.passes && !state.strict);
+    const tested = members.filter((state) => state.baseline?.passes && !state.strict && !state.isUnchanged);
     const [high, low] = [tested.filter(isPassingInBaseline), tested.filter((state) => !isPassingInBaseline(state))];
     // The pairs of low cases are mostly noise, and would hide a small fall of the others. So each part is screened by itself.
     const fallen = [
@@ -170,12 +170,15 @@ function weigh({ before, now }: CountPair): number {
 /** A group with no baseline has only its bar. Its attempts double until it is clearly under the bar, or meets it. */
 export function* measureAgainstBars(groups: GroupState[], rules: Rules): Steps {
   const cap = Math.min(maxAttempts(rules), Math.max(thresholds.barAttempts, rules.runs + 1));
+  const canGrow = ({ strict, isUnchanged }: CaseState) => !strict && !isUnchanged;
   let open = groups.filter(
     ({ name, bar, cases }) =>
-      (bar !== 1 || name === 'overall') && (rules.confirm === 0 || !cases.some((each) => each.baseline)),
+      (bar !== 1 || name === 'overall') &&
+      cases.some(({ isUnchanged }) => !isUnchanged) &&
+      (rules.confirm === 0 || !cases.some((each) => each.baseline)),
   );
   for (let level = rules.runs; open.length > 0; level = Math.min(cap, 2 * level)) {
-    const growing = new Set(open.flatMap(({ cases }) => cases.filter(({ strict, head }) => !strict && !head.short)));
+    const growing = new Set(open.flatMap(({ cases }) => cases.filter((state) => canGrow(state) && !state.head.short)));
     yield* runRound(
       [...growing].map((state) => onHead(state, level - state.head.runs)),
       'screen',
@@ -186,7 +189,7 @@ export function* measureAgainstBars(groups: GroupState[], rules: Rules): Steps {
     for (const group of open) {
       const [, highest = 1] = describeGroup(group.name, group.cases, group.bar).interval ?? [];
       const clearlyUnder = level > rules.runs && isUnder(highest, group.bar ?? 0);
-      const canBeMeasured = rules.confirm === 0 || group.cases.some(({ strict }) => !strict);
+      const canBeMeasured = rules.confirm === 0 || group.cases.some(canGrow);
       if (clearlyUnder || (level === cap && canBeMeasured)) group.finding = 'unknown';
     }
     open = level === cap ? [] : open.filter(({ finding }) => !finding);

@@ -2,7 +2,7 @@ import { measuredCheck, observedCheck, passedCheck } from '../../core/attempt.ts
 import type { AttemptOutcome } from '../../core/tally.ts';
 import { addAttempts, isPassing } from '../../core/tally.ts';
 import { countFailures } from '../../stats/p-values.ts';
-import type { AttemptRequest, Batch, Side, Steps } from '../steps.ts';
+import { type AttemptRequest, ask, type Batch, type Side, type Steps } from '../steps.ts';
 import type { CaseState, Guard, Round } from './state.ts';
 import { createTallies, errorShare, isAboutErrors, isOutage, isPassingInBaseline } from './state.ts';
 import { thresholds } from './thresholds.ts';
@@ -34,20 +34,31 @@ function joinPlans(planned: Planned[]): Planned[] {
 
 const noBatch: Batch = { attempts: [] };
 
+const askFor = (wanted: Planned[]) =>
+  ask(wanted.map(({ state, versions, count }) => ({ id: state.id, versions, count })));
+
+/** Makes the attempts of a case's next round now. They stay unread until `runRound` asks for that round. */
+export function* runAhead(planned: Planned[]): Steps {
+  const wanted = joinPlans(planned);
+  const results = yield* askFor(wanted);
+  for (const [index, { state }] of wanted.entries()) state.ahead = results[index];
+}
+
 /** Asks for one round, and adds its results to the cases. Returns whether there was anything to ask for. */
 export function* runRound(planned: Planned[], stage: Round['stage']): Steps<boolean> {
   const wanted = joinPlans(planned);
-  if (wanted.length === 0) return false;
-  const results = yield wanted.map(({ state, versions, count }) => ({ id: state.id, versions, count }));
-  for (const [index, { state, versions, count }] of wanted.entries()) {
-    const getBatch = (side: Side) => results[index]?.[versions.indexOf(side)] ?? noBatch;
+  const results = (yield* askFor(wanted.filter(({ state }) => !state.ahead))).values();
+  for (const { state, versions, count } of wanted) {
+    const batches = state.ahead ?? results.next().value;
+    state.ahead = undefined;
+    const getBatch = (side: Side) => batches?.[versions.indexOf(side)] ?? noBatch;
     for (const side of versions) {
       state.asked[side] += count;
       state.attempts[side].push(...getBatch(side).attempts);
     }
     addResults(state, { head: getBatch('head'), base: getBatch('base'), count, stage });
   }
-  return true;
+  return wanted.length > 0;
 }
 
 function addResults(state: CaseState, round: Round): void {

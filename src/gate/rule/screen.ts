@@ -45,22 +45,19 @@ export function groupSuspicion(members: CaseState[]): number {
   return Math.exp(sum(logRatios));
 }
 
-/** Runs each case until every guard is cleared or is a suspect. A case's attempts depend on no other case, so shards can share them out. */
-export function* screenCases(cases: CaseState[], input: GateInput): Steps {
-  for (let open = cases; open.length > 0; ) {
-    const planned = open.flatMap((state) => planCase(state, input)).filter(({ count }) => count > 0);
-    yield* runRound(planned, 'screen');
-    open = [...new Set(planned.map(({ state }) => state))];
-  }
+/** Runs a case until every guard is cleared or is a suspect. Its attempts depend on no other case, so shards can share them out. */
+export function* screenCase(state: CaseState, input: GateInput): Steps {
+  while (yield* runRound(planCase(state, input), 'screen'));
 }
 
 function planCase(state: CaseState, input: GateInput): Planned[] {
   const { rules } = input;
   const { head, strict, blockedBefore } = state;
+  if (state.isUnchanged) return [onHead(state, (state.firstRound ?? rules.runs) - state.asked.head)];
   // If the base cannot be measured either, this is an outage, and nothing more is tried.
   if (head.short === 'errors' && state.hasBase && rules.confirm > 0) return [onBase(state, 1 - state.asked.base)];
   if (head.short) return [];
-  const firstRound = countFirstRound(state, input);
+  const firstRound = Math.max(countFirstRound(state, input), state.firstRound ?? 0);
   if (head.runs < firstRound) return [onHead(state, firstRound - head.runs)];
 
   const failures = countFailures(head);
@@ -79,8 +76,7 @@ function planCase(state: CaseState, input: GateInput): Planned[] {
 
 /**
  * Unless `runs` is set, a case that is flaky or failing in the baseline starts with fewer attempts, unless a check
- * in it is steady. A failing case that
- * passes, to our surprise, then gets the rest.
+ * in it is steady. A failing case that passes, to our surprise, then gets the rest.
  */
 function countFirstRound(state: CaseState, { rules, fullFirstRound }: GateInput): number {
   const { baseline, head, strict, blockedBefore } = state;
@@ -165,7 +161,7 @@ function lookForImprovement(guard: Guard): number {
 
 export function isSuspect(guard: Guard, rules: Rules): boolean {
   const { head, earlierPasses, of } = guard;
-  if (head.short || countFailures(head) === 0) return false;
+  if (of.isUnchanged || head.short || countFailures(head) === 0) return false;
   // With no base to compare with, too many errors are a gap already.
   if (of.head.short && !(isAboutErrors(guard) && guard.hasBase && rules.confirm > 0)) return false;
   if (rules.confirm === 0) return earlierPasses !== undefined && !isPassing(head);

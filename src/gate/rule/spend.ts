@@ -38,8 +38,8 @@ export const costSubject = 'limits';
 const leastRise = (name: LimitName) => (name === 'latency' ? 25 : 0);
 
 /** A case that the change adds has no earlier figures, and an attempt that ends in an error has no figures that count. */
-const isComparable = ({ head, baseline, isChanged }: CaseState): boolean =>
-  head.runs > head.errors && (baseline !== undefined || !isChanged);
+const isComparable = ({ head, baseline, isChanged, isUnchanged }: CaseState): boolean =>
+  !isUnchanged && head.runs > head.errors && (baseline !== undefined || !isChanged);
 
 /** Measures a rise toward a limit again, beside the base where there is one. Returns whether the base ran. */
 export function* measureSpend(cases: CaseState[], rules: Rules): Steps<boolean> {

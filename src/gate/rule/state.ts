@@ -48,6 +48,8 @@ export interface CaseState extends Omit<Guard, 'baseline'>, GateCase {
   /** Each side's attempts, for the limits on cost and time. */
   attempts: Record<Side, Batch['attempts']>;
   rounds: Round[];
+  /** The batches of its next round, if they were made early. */
+  ahead: Batch[] | undefined;
 }
 
 export interface Round extends Record<Side, Batch> {
@@ -69,7 +71,7 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
   // A spread here would take a fifth of the time of a forecast.
   const state: Omit<CaseState, 'of'> = Object.assign(createTallies(), gateCase, {
     bar,
-    strict: bar === 1 && !waived,
+    strict: bar === 1 && !waived && !gateCase.isUnchanged,
     hasBase,
     runsOnBase: hasBase,
     blockedBefore: input.blockedBefore?.has(id) ?? false,
@@ -79,6 +81,7 @@ export function createCaseState(gateCase: GateCase, input: GateInput): CaseState
     asked: { head: 0, base: 0 },
     attempts: { head: [], base: [] },
     rounds: [],
+    ahead: undefined,
   });
   return Object.assign(state, { of: state as CaseState });
 }

@@ -46,7 +46,13 @@ export function describeTrials(cases: CaseState[], groups: GroupState[], input: 
     ...assessed.flatMap(({ finding }) => finding ?? []),
     ...findUnmeasured(cases).map(asGap),
   ];
-  if (!only && wouldPass(findings)) findings.push(...findCollapse(cases, groups).map(asGap));
+  if (!only && wouldPass(findings))
+    findings.push(
+      ...findCollapse(
+        cases.filter(({ isUnchanged }) => !isUnchanged),
+        groups,
+      ).map(asGap),
+    );
 
   const crashing = cases.filter(
     (state) => (findBlockingGuard(state, rules) || breaksFullBar(state, rules)) && failsByErrors(state.head),
@@ -80,6 +86,7 @@ const isUnguarded = ({ check, failsAlone, baseline, hasBase, head }: Guard) =>
 /** A case gets one reason, the most serious. */
 function assessCase(state: CaseState, { rules, reported }: GateInput): Finding | undefined {
   const { id, strict, head, base, baseline } = state;
+  if (state.isUnchanged && !head.short) return undefined;
   const having = (wanted: Guard['finding']) => listGuards(state).find(({ finding }) => finding === wanted);
   const [blocking, down, shared, unresolved] = [
     findBlockingGuard(state, rules),
@@ -109,7 +116,8 @@ function findChange(state: CaseState, rules: Rules): CaseChange | undefined {
   if (findFlip(state, rules)) return 'flip';
   if (head.short || findings.includes('outage')) return undefined;
   if (findings.includes('unresolved')) return 'unresolved';
-  return baseline && (isPassing(head) && !isPassing(baseline) && head.runs >= rules.runs ? 'fixed' : 'held');
+  const isFixed = !state.isUnchanged && isPassing(head) && head.runs >= rules.runs;
+  return baseline && (isFixed && !isPassing(baseline) ? 'fixed' : 'held');
 }
 
 function attribute(state: CaseState, { rules, reported }: GateInput): Attribution | undefined {

@@ -1,6 +1,6 @@
 import type { Tally } from '../../../core/tally.ts';
 import { addAttempts, noAttempts } from '../../../core/tally.ts';
-import type { AttemptRequest, Batch, Steps } from '../../../gate/steps.ts';
+import { type AttemptRequest, ask, type Batch, type Steps } from '../../../gate/steps.ts';
 
 /** The project itself, or a copy of it without these rules. Rules are numbered, and a copy may lack none. */
 export type HarnessVersion = 'project' | readonly number[];
@@ -43,7 +43,7 @@ export function* interleave<Result>(
         active.delete(index);
       } else if (step.value) round.set(index, step.value);
     }
-    const results = round.size > 0 ? yield [...round.values()] : [];
+    const results = yield* ask([...round.values()]);
     for (const [position, [index, { versions }]] of [...round].entries()) {
       const batches = results[position] as Batch[];
       const own = batches.map((batch, side) => (lacksRules(versions[side] ?? []) ? failUnreadable(batch) : batch));
