@@ -6,7 +6,7 @@ branding:
 
 inputs:
   mode:
-    description: "`check`, `drift` or `baseline`. The default is `check` on `pull_request` and `merge_group`, and `drift` on `schedule`."
+    description: "`check`, `accept`, `drift` or `baseline`. On `pull_request`, `merge_group`, `issue_comment` and `schedule`, the event decides."
   github-token:
     description: The token that reads the base commit and writes comments, issues and commits.
     default: ${{ github.token }}
@@ -82,7 +82,7 @@ outputs:
   issue:
     description: "`drift`: the number of the alert issue, if there is one."
   commit:
-    description: "`baseline`: the commit that contains the new baseline."
+    description: "`accept`, `baseline`: the commit that contains the new baseline."
   pull-request:
     description: "`baseline`, `drift`: the number of the pull request with the new baseline, if there is one."
 

@@ -12,9 +12,10 @@ import type { NightResult, StoredNight } from '../report/drift/night.ts';
 import { renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { syncNightlyPull } from './baseline/nightly-pull.ts';
-import type { ActionMode, StepOutcome } from './job.ts';
+import { type ActionMode, nameAmongSuites, type StepOutcome } from './job.ts';
 import { readNightlyRecord, withLatestIncident } from './nightly-record.ts';
 import { renderLog, toStepOutcome } from './outcome.ts';
+import { uploadReportFiles } from './report-files.ts';
 
 const summaryLimit = 500_000;
 
@@ -42,10 +43,13 @@ export const driftMode: ActionMode = async (job) => {
   );
   const add = (latest: History) => ({ ...result, ...addToHistory(withLatestIncident(latest, note), result.night) });
 
+  const { outputs, pageUrl } = await uploadReportFiles(job, suite, add(history));
+  const about = { repoUrl: run.repoUrl, pageUrl, suite: await nameAmongSuites(job) };
+
   if (!isOnDefaultBranch) {
     warn(`This run is not on ${run.defaultBranch}, so it changes neither the history nor the issue.`);
     const kept = add(history);
-    return toNightOutcome(kept, renderNightPage(kept, run));
+    return { ...toNightOutcome(kept, renderNightPage(kept, about), pageUrl), outputs };
   }
 
   let missing: string | undefined;
@@ -55,7 +59,7 @@ export const driftMode: ActionMode = async (job) => {
     return add(history);
   });
   const trendUrl = `${run.repoUrl}/raw/${encodeURI(posix.join(place.branch, suite))}/trend.svg`;
-  const page = renderNightPage(kept, { repoUrl: run.repoUrl, ...(missing ? { missing } : { trendUrl }) });
+  const page = renderNightPage(kept, { ...about, ...(missing ? { missing } : { trendUrl }) });
   const issue = await syncIssue(tracker, kept, page).catch((error) =>
     warn(`The drift issue could not be kept up to date. ${errorMessage(error)}`),
   );
@@ -68,15 +72,15 @@ export const driftMode: ActionMode = async (job) => {
       : []),
   ];
   const headings = links.map(({ url, text, number }) => md.heading(2, md.link(url, `${text} ${number}`)));
-  const outcome = toNightOutcome(kept, links.length > 0 ? `${md.renderMarkdown(headings)}\n${page}` : page);
+  const outcome = toNightOutcome(kept, links.length > 0 ? `${md.renderMarkdown(headings)}\n${page}` : page, pageUrl);
   return {
     ...outcome,
     log: [outcome.log, ...links.map(({ text, url }) => `The ${text.toLowerCase()}: ${url}`)].join('\n'),
-    outputs: Object.fromEntries(links.map(({ output, number }) => [output, String(number)])),
+    outputs: { ...outputs, ...Object.fromEntries(links.map(({ output, number }) => [output, String(number)])) },
   };
 };
 
-function toNightOutcome(kept: StoredNight, page: string): StepOutcome {
+function toNightOutcome(kept: StoredNight, page: string, pageUrl?: string): StepOutcome {
   const { night, incident, report, history } = kept;
   const findings = night.status === 'quiet' ? [] : (incident?.findings ?? []);
   const lines = findings.slice(0, 10).map(({ message }) => message);
@@ -86,7 +90,7 @@ function toNightOutcome(kept: StoredNight, page: string): StepOutcome {
     verdict: getNightVerdict(night),
     headline,
     log: `${report ? renderLog(report) : headline}\n\n${renderNight(kept)}`,
-    summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit })}` : page,
+    summary: report ? `${page}\n${renderComment(report, { limit: summaryLimit, pageUrl })}` : page,
     report,
     history,
   };

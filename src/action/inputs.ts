@@ -10,6 +10,7 @@ export type Inputs = Awaited<ReturnType<typeof readInputs>>;
 const defaultModes = new Map([
   ['pull_request', 'check'],
   ['merge_group', 'check'],
+  ['issue_comment', 'accept'],
   ['schedule', 'drift'],
 ]);
 
@@ -59,7 +60,7 @@ export async function readInputs(event: string, warn: (text: string) => void) {
   const token = getInput('github-token');
   if (!token) throw badInput('github-token', "Leave it out to use the workflow's own token.");
   return {
-    mode: oneOf('mode', ['check', 'drift', 'baseline'], defaultModes.get(event)),
+    mode: oneOf('mode', ['check', 'accept', 'drift', 'baseline'], defaultModes.get(event)),
     token,
     root,
     evals: getInput('evals') || 'evals',

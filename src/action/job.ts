@@ -6,6 +6,7 @@ import type { Verdict } from '../core/reason.ts';
 import type { Report } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 import type { GitHub } from '../github/client.ts';
+import { gitPaths } from '../system/git/git.ts';
 import type { Inputs } from './inputs.ts';
 
 /** This is the workflow run that the Action is a step of. */
@@ -46,6 +47,12 @@ export function describeRun(prefix: string, evals: string): WorkflowRun {
   };
 }
 
+/** Returns the suite's folder if the repository has other suites too, so that titles tell them apart. */
+export async function nameAmongSuites({ session, run }: Job): Promise<string | undefined> {
+  const configs = await gitPaths(session.root, ['ls-files', '-z', '--', ':(top,glob)**/passbar.yaml']).catch(() => []);
+  return configs.length > 1 ? run.suite : undefined;
+}
+
 /** Every mode is given this. */
 export interface Job {
   session: Session;
@@ -55,6 +62,8 @@ export interface Job {
   redact<T>(value: T): T;
   /** Reports something that went wrong without changing the verdict, as an annotation and in the summary. */
   warn(text: string): void;
+  /** Reports, as an annotation, that something optional is missing. */
+  notice(text: string): void;
 }
 
 /** A mode returns this to be written out. Only a `pass` lets the step succeed. */

@@ -1,7 +1,7 @@
 import { describeProblem, errorMessage, type Problem, UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { buildHeadline, foundNothingToRun } from '../report/headline.ts';
-import { renderComment } from '../report/markdown/comment.ts';
+import { type CommentOptions, renderComment } from '../report/markdown/comment.ts';
 import * as md from '../report/markdown/markdown.ts';
 import { listCaveats } from '../report/run-facts.ts';
 import { renderTerminal } from '../report/terminal/terminal.ts';
@@ -15,7 +15,7 @@ const summaryLimit = 900_000;
 export const renderLog = (report: Report): string => renderTerminal(report, { color: false, width: Infinity });
 
 /** Returns the outcome of a run that has only its report to show. */
-export function toStepOutcome(report: Report, run: WorkflowRun): StepOutcome {
+export function toStepOutcome(report: Report, run: WorkflowRun, options?: Partial<CommentOptions>): StepOutcome {
   const { verdict, why } = buildHeadline(report);
   const line = [`${verdict}: ${why}${report.scripted ? ' (scripted)' : ''}`, ...listCaveats(report)].join('\n');
   return {
@@ -23,7 +23,7 @@ export function toStepOutcome(report: Report, run: WorkflowRun): StepOutcome {
     headline: line,
     // The tables end with the same headline.
     log: foundNothingToRun(report) ? line : renderLog(report),
-    summary: renderComment(report, { limit: summaryLimit, runUrl: run.url }),
+    summary: renderComment(report, { limit: summaryLimit, runUrl: run.url, ...options }),
     report,
   };
 }

@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { tmpdir } from 'node:os';
-import { join, posix, resolve } from 'node:path';
+import { posix } from 'node:path';
 import * as core from '@actions/core';
 import type { Problem } from '../core/errors.ts';
 import { errorMessage } from '../core/errors.ts';
@@ -8,10 +6,8 @@ import { receiptTitle } from '../github/receipt.ts';
 import type { Annotation } from '../report/annotations.ts';
 import { buildAnnotations } from '../report/annotations.ts';
 import * as md from '../report/markdown/markdown.ts';
-import { formatReport } from '../store/report.ts';
-import { writeFileAtomic } from '../system/files/write.ts';
 import { clip, plainText } from '../text/plain-text.ts';
-import type { Job, StepOutcome } from './job.ts';
+import type { StepOutcome } from './job.ts';
 
 /** GitHub shows ten annotations of each level for a step. */
 const mostAnnotations = 10;
@@ -44,9 +40,14 @@ function annotate({ verdict, headline, report, problems = [] }: StepOutcome, war
 }
 
 /** Writes the annotations, job summary and outputs. */
-export async function publishOutcome(outcome: StepOutcome, warnings: string[], prefix: string): Promise<void> {
+export async function publishOutcome(
+  outcome: StepOutcome,
+  { warnings, notices }: { warnings: string[]; notices: string[] },
+  prefix: string,
+): Promise<void> {
   const { verdict, summary, report, outputs, receipts = [] } = outcome;
   for (const receipt of receipts) core.notice(receipt, { title: receiptTitle });
+  for (const notice of notices) core.notice(plainText(clip(notice, 4000)), { title: 'passbar' });
   annotate(outcome, warnings, prefix);
 
   const notes = md.renderMarkdown(warnings.map((warning) => md.quote(md.paragraph(`⚠️ ${clip(warning, 2000)}`))));
@@ -61,35 +62,4 @@ export async function publishOutcome(outcome: StepOutcome, warnings: string[], p
     total: report.total,
   };
   for (const [name, value] of Object.entries({ ...counts, ...outputs, verdict })) core.setOutput(name, value);
-}
-
-/** Writes the report's files and returns their paths as outputs. One that cannot be written never changes the verdict. */
-export async function writeReportFiles(
-  { session, inputs, warn }: Job,
-  { report, history }: StepOutcome,
-): Promise<Record<string, string>> {
-  if (!report) return {};
-  // The folder is outside the checkout, so that no later step sees the files as changes. It is not hidden, because
-  // upload-artifact skips hidden folders.
-  const folder = join(process.env.RUNNER_TEMP || tmpdir(), `passbar-${randomUUID()}`);
-  const name = inputs.shard ? `shard-${inputs.shard.index}-of-${inputs.shard.of}` : 'report';
-  const write = (path: string, writer: (path: string) => Promise<void>) =>
-    writer(path).then(
-      () => path,
-      (error) => {
-        warn(`${path} could not be written: ${errorMessage(error)}`);
-        return '';
-      },
-    );
-
-  const json = await write(join(folder, `${name}.json`), (path) => writeFileAtomic(path, formatReport(report)));
-  const html = await write(join(folder, `${name}.html`), async (out) => {
-    const { writeView } = await import('../flows/view.ts');
-    await writeView(session, { report, out, history });
-  });
-  if (inputs.junit) {
-    const { renderJunit } = await import('../report/junit.ts');
-    await write(resolve(session.root, inputs.junit), (path) => writeFileAtomic(path, renderJunit(report)));
-  }
-  return { report: json, html };
 }

@@ -10,10 +10,12 @@ import { gitConfig, readProjectPrefix } from '../system/git/git.ts';
 import { type Inputs, readInputs, readKeyInputs } from './inputs.ts';
 import { type ActionMode, describeRun, type Job, type StepOutcome } from './job.ts';
 import { toErrorOutcome } from './outcome.ts';
-import { printOutcome, publishOutcome, writeReportFiles } from './results.ts';
+import { writeReportFiles } from './report-files.ts';
+import { printOutcome, publishOutcome } from './results.ts';
 
 const modes: Record<Inputs['mode'], () => Promise<ActionMode>> = {
   check: async () => (await import('./check/check.ts')).checkMode,
+  accept: async () => (await import('./accept/accept.ts')).acceptMode,
   drift: async () => (await import('./drift.ts')).driftMode,
   baseline: async () => (await import('./baseline/baseline.ts')).baselineMode,
 };
@@ -36,6 +38,8 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
   const log: Log = { note: (text) => heartbeat.note(redact(text)), progress: heartbeat.progress };
   const warnings: string[] = [];
   const warn = (text: string) => void warnings.push(redact(text));
+  const notices: string[] = [];
+  const notice = (text: string) => void notices.push(redact(text));
 
   // Until this token is printed again, the runner takes no line of the log for a command.
   const resume = randomUUID();
@@ -58,10 +62,11 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
     });
     const run = describeRun(prefix, session.evals);
     const github = connect({ token, repo: context.repo, baseUrl: context.apiUrl, redact, secondMs });
-    job = { session, inputs, run, github, redact, warn };
+    job = { session, inputs, run, github, redact, warn, notice };
     const mode = await modes[inputs.mode]();
     outcome = redact(await mode(job));
-    outcome.outputs = { ...(await writeReportFiles(job, outcome)), ...outcome.outputs };
+    if (outcome.outputs?.report === undefined)
+      outcome.outputs = { ...(await writeReportFiles(job, outcome)), ...outcome.outputs };
   } catch (error) {
     outcome = toErrorOutcome(error, redact);
   }
@@ -69,6 +74,6 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
   printOutcome(outcome);
   process.stdout.write(`::${resume}::\n`);
 
-  await publishOutcome(outcome, warnings, job?.run.prefix ?? '');
+  await publishOutcome(outcome, { warnings, notices }, job?.run.prefix ?? '');
   return outcome.verdict;
 }

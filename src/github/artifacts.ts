@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { errorMessage } from '../core/errors.ts';
+import { digest } from '../system/files/digest.ts';
+import { slugify } from '../text/names.ts';
 import { type GitHub, withPermission } from './client.ts';
 
 // An artifact here is one file, which is not zipped and has the artifact's name.
@@ -14,6 +16,10 @@ export interface Artifact {
   branch: string;
   commit: string;
 }
+
+/** Names a suite's file, such as `report.json`. The digest tells apart folders whose letters are the same. */
+export const artifactName = (suite: string, file: string): string =>
+  suite === 'evals' ? `passbar-${file}` : `passbar-${slugify(suite)}-${digest(suite).slice(0, 7)}-${file}`;
 
 /**
  * Adds a file to this run, and returns the artifact's id. It replaces one of the same name, which a re-run may find.
@@ -49,12 +55,29 @@ export async function listArtifacts({ api, repo }: GitHub, name: string, since: 
       return data;
     }),
   );
+  return describeArtifacts(listed).filter(({ createdAt }) => createdAt >= since);
+}
+
+export async function findRunArtifact(
+  { api, repo }: GitHub,
+  run_id: number,
+  name: string,
+): Promise<Artifact | undefined> {
+  const { data } = await withPermission('actions: read', () =>
+    api.rest.actions.listWorkflowRunArtifacts({ ...repo, run_id, name }),
+  );
+  return describeArtifacts(data.artifacts)[0];
+}
+
+type Listed = Awaited<ReturnType<GitHub['api']['rest']['actions']['getArtifact']>>['data'];
+
+function describeArtifacts(listed: Listed[]): Artifact[] {
   const artifacts = listed.flatMap(({ id, size_in_bytes: bytes, created_at, expired, workflow_run: run }) => {
     if (expired || !run?.id || run.head_repository_id !== run.repository_id) return [];
     const [branch, commit] = [run.head_branch ?? '', run.head_sha ?? ''];
     return { id, bytes, createdAt: Date.parse(created_at ?? ''), runId: run.id, branch, commit };
   });
-  return artifacts.filter(({ createdAt }) => createdAt >= since).sort((a, b) => b.id - a.id);
+  return artifacts.sort((a, b) => b.id - a.id);
 }
 
 export async function downloadArtifact({ api, repo }: GitHub, { id }: Artifact, file: string): Promise<void> {

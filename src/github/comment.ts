@@ -3,6 +3,8 @@ import { createOnce, fetchOwnLogin, type GitHub, orMissing, withPermission } fro
 interface Thread {
   pull: number;
   suite: string;
+  /** A merge queue measures another commit than the pull request's check, so it has a comment of its own. */
+  kind?: 'check' | 'queue';
 }
 
 export interface Comment extends Thread {
@@ -48,14 +50,39 @@ export const formatHiddenJson = (value: unknown, replacer?: (key: string, value:
     (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-const formatMarker = (suite: string) => `<!-- passbar check ${encodeURI(suite)} -->`;
+const formatMarker = ({ suite, kind = 'check' }: Thread) => `<!-- passbar ${kind} ${encodeURI(suite)} -->`;
 
-async function findOwnComment(github: GitHub, { pull, suite }: Thread) {
+async function listMarked(github: GitHub, pull: number, marker: string) {
   const { api, repo } = github;
   const comments = await api.paginate(api.rest.issues.listComments, { ...repo, issue_number: pull, per_page: 100 });
-  const marked = comments.filter((comment) => comment.body?.startsWith(formatMarker(suite)));
+  const marked = comments.filter((comment) => comment.body?.startsWith(marker));
   const login = marked.length > 0 && (await fetchOwnLogin(github));
-  return marked.find(({ user }) => user?.login === login);
+  return marked.filter(({ user }) => user?.login === login);
+}
+
+const findOwnComment = async (github: GitHub, thread: Thread) =>
+  (await listMarked(github, thread.pull, formatMarker(thread)))[0];
+
+export type PostedComment = Pick<Comment, 'suite' | 'commit' | 'runId'>;
+
+/** Lists the check's comment for each suite that has one. */
+export async function listOwnComments(github: GitHub, pull: number): Promise<PostedComment[]> {
+  const comments = await withPermission('pull-requests: read', () => listMarked(github, pull, '<!-- passbar check '));
+  const posted = comments.map(({ body = '' }) => {
+    const { commit, runId } = parseBody(body);
+    return { suite: decodeURI(body.split(' ')[3] ?? ''), commit, runId };
+  });
+  return posted.filter(({ suite }, index) => posted.findIndex((first) => first.suite === suite) === index);
+}
+
+/** Answers a person's comment, also if the job is run again, only once. */
+export async function replyOnce(github: GitHub, pull: number, commentId: number, text: string): Promise<void> {
+  const marker = `<!-- passbar reply ${commentId} -->`;
+  const reply = { ...github.repo, issue_number: pull, body: `${marker}\n${text}` };
+  const find = async () => (await listMarked(github, pull, marker))[0];
+  await withPermission('pull-requests: write', () =>
+    createOnce(github, find, async () => (await github.api.rest.issues.createComment(reply)).data),
+  );
 }
 
 /** Returns what a pull request's comment keeps about earlier runs. With no comment, `commit` is empty. */
@@ -68,9 +95,9 @@ export const readComment = async (
 /** Keeps one comment on a pull request for each suite. */
 export function upsertComment(github: GitHub, comment: Comment): Promise<void> {
   const { api, repo } = github;
-  const { pull, suite, quiet, suspects = [] } = comment;
+  const { pull, quiet, suspects = [] } = comment;
   const format = ({ commit, runId, text }: Pick<Comment, 'commit' | 'runId' | 'text'>, all: string[]) =>
-    `${formatMarker(suite)}\n<!-- commit ${commit} run ${runId} -->\n${formatSuspects(all)}${text.trimEnd()}`;
+    `${formatMarker(comment)}\n<!-- commit ${commit} run ${runId} -->\n${formatSuspects(all)}${text.trimEnd()}`;
   const find = () => findOwnComment(github, comment);
   const create = async () =>
     (await api.rest.issues.createComment({ ...repo, issue_number: pull, body: format(comment, suspects) })).data;

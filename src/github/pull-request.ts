@@ -8,6 +8,8 @@ export interface PullRequest {
   /** This is a commit of the target branch, which can be an old one. */
   targetCommit: string;
   fork: boolean;
+  author: string;
+  state: 'open' | 'closed' | 'merged';
 }
 
 /** This is the part of a pull request that events and the API have in common. */
@@ -15,15 +17,23 @@ export interface PullRequestData {
   number: number;
   head: { sha: string; ref: string; repo?: { full_name: string } | null };
   base: { sha: string; ref: string };
+  user: { login: string } | null;
+  state: string;
+  merged?: boolean;
 }
 
-export const describePull = ({ repo }: GitHub, { number, head, base }: PullRequestData): PullRequest => ({
+export const describePull = (
+  { repo }: GitHub,
+  { number, head, base, user, state, merged }: PullRequestData,
+): PullRequest => ({
   number,
   head: head.sha,
   branch: head.ref,
   target: base.ref,
   targetCommit: base.sha,
   fork: head.repo?.full_name !== `${repo.owner}/${repo.repo}`,
+  author: user?.login ?? '',
+  state: merged ? 'merged' : state === 'closed' ? 'closed' : 'open',
 });
 
 export async function readPull(github: GitHub, number: number): Promise<PullRequest> {

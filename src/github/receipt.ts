@@ -8,26 +8,37 @@ export const receiptTitle = 'passbar receipt';
 export const createReceipt = (claim: object): string => `Later runs confirm this one by: ${digest(claim)}`;
 
 const retentionAdvice =
-  "GitHub deletes runs and their receipts when the repository's log retention ends. Dispatch the workflow again.";
+  "GitHub deletes runs and their receipts when the repository's log retention ends. Give the approval or start the workflow again.";
 
-export interface DispatchedRun {
+export interface SourceRun {
   id: number;
+  event: string;
   branch: string | null;
-  /** These are the person who dispatched it, and the person who started its latest attempt. */
+  /** These are the person who started it, and the person who started its latest attempt. */
   actors: string[];
 }
 
-/** Returns the run at `url`, if someone dispatched it in this repository and it left the receipt. */
+const mostLooks = 12;
+
+/** Returns the run at `url`, if it is in this repository and left the receipt that `receipts` has for its event. */
 export async function findRunWithReceipt(
-  { api, repo }: GitHub,
-  { repoUrl, url, receipt }: { repoUrl: string; url: string; receipt: string },
-): Promise<DispatchedRun | undefined> {
+  { api, repo, backOff }: GitHub,
+  { repoUrl, url, receipts: expected }: { repoUrl: string; url: string; receipts: Record<string, string> },
+): Promise<SourceRun | undefined> {
   const [, repository, id] = /^(.*)\/actions\/runs\/(\d+)$/.exec(url) ?? [];
   if (repository !== repoUrl) return undefined;
   const place = { ...repo, run_id: Number(id) };
-  const run = (await withPermission('actions: read', () => orMissing(api.rest.actions.getWorkflowRun(place))))?.data;
+  const readRun = async () =>
+    (await withPermission('actions: read', () => orMissing(api.rest.actions.getWorkflowRun(place))))?.data;
+  let run = await readRun();
   if (!run) throw new Error(`The run ${url} does not exist. ${retentionAdvice}`);
-  if (run.event !== 'workflow_dispatch') return undefined;
+  const receipt = expected[run.event];
+  if (!receipt) return undefined;
+  // A run's commit starts the check, but its receipt appears only when it ends.
+  for (let look = 0; run.status === 'in_progress' && look < mostLooks; look++) {
+    await backOff(5);
+    run = (await readRun()) ?? run;
+  }
 
   const jobs = await api.paginate(api.rest.actions.listJobsForWorkflowRun, { ...place, per_page: 100 });
   let hasReceipts = false;
@@ -40,7 +51,7 @@ export async function findRunWithReceipt(
     hasReceipts ||= receipts.length > 0;
     if (receipts.some(({ message }) => message === receipt)) {
       const actors = [run.actor, run.triggering_actor].map((account) => account?.login ?? '');
-      return { id: run.id, branch: run.head_branch, actors };
+      return { id: run.id, event: run.event, branch: run.head_branch, actors };
     }
   }
   if (!hasReceipts) throw new Error(`The run ${url} has no receipt. ${retentionAdvice}`);

@@ -5,7 +5,7 @@ test('a bad input or event fails the step with what to do, before any model call
   const { hub, propose, run, modelRequests } = await shop();
   const event = hub.pullRequest(await propose(harmless));
   const mistakes = [
-    [event, { mode: 'chek' }, /`mode` is "chek".*check, drift, baseline/],
+    [event, { mode: 'chek' }, /`mode` is "chek".*check, accept, drift, baseline/],
     [hub.dispatch(), {}, /`mode` is empty/],
     [event, { scripted: 'yes' }, /`scripted` is "yes".*true, false/],
     [event, { shard: '5/4' }, /not a shard/],

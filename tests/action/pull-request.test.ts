@@ -14,11 +14,15 @@ test('a pull request that worsens the prompt is blocked, and its comment turns g
   expect(blocked.annotations).toContainEqual(expect.objectContaining({ name: 'error', file: 'evals/cases/shop.json' }));
   expect(readFileSync(blocked.outputs.html, 'utf8')).toContain('I ignored refund');
   expect(blocked.workspace.read('out/junit.xml')).toContain('<failure');
+  const page = hub.artifacts.find(({ name }) => name === 'passbar-report.html');
+  expect([page.mime_type, String(page.content)]).toEqual(['text/html', readFileSync(blocked.outputs.html, 'utf8')]);
+  expect(blocked.log).not.toContain('dummy-signature');
   const [red] = await hub.comments(number);
   for (const text of [red.body, blocked.summary]) {
     expect(text).toMatch(/failed: refund flipped/);
     expect(text).toMatch(/\| Category \| Bar \| Baseline \| This pull request/);
     expect(text).toContain('I ignored refund');
+    expect(text).toContain(`/actions/runs/${blocked.id}/artifacts/${page.id}`);
   }
 
   push('topic', harmless);
@@ -105,7 +109,7 @@ test('bad suite files are annotated and commented on, and nothing runs', async (
   expect(modelRequests).toEqual([]);
 });
 
-test('a merge queue entry cannot carry in a failing entry ahead of it, and gets no comment', async () => {
+test('a merge queue entry cannot carry in a failing entry ahead of it, and a comment says why', async () => {
   const { hub, propose, run } = await shop();
   const ahead = hub.mergeGroup(await propose(harmful));
   const number = await propose({ 'README.md': 'Docs.' }, { branch: 'docs' });
@@ -113,7 +117,34 @@ test('a merge queue entry cannot carry in a failing entry ahead of it, and gets 
   const result = await run(hub.mergeGroup(number, ahead));
 
   expect(result).toMatchObject({ code: 1, outputs: { flips: '1' }, report: { base: hub.head('main') } });
-  expect(await hub.comments(number)).toEqual([]);
+  expect(await hub.comments(number)).toMatchObject([{ body: expect.stringMatching(/merge queue[\s\S]*refund/) }]);
+
+  expect((await run(hub.mergeGroup(number))).code).toBe(0);
+  expect((await hub.comments(number)).map(({ body }) => body.includes('refund'))).toEqual([false]);
+});
+
+test.each([true, false])(
+  'an edit after the end pays and posts nothing, and passes only if merged: %s',
+  async (merged) => {
+    const { hub, propose, check, modelRequests } = await shop();
+    const number = await propose(harmful);
+    hub.closePull(number, { merged });
+
+    expect([(await check(number)).code, modelRequests, hub.requests]).toEqual([merged ? 0 : 1, [], []]);
+  },
+);
+
+test('a full storage is a notice, and the check still passes', async () => {
+  const { hub, propose, check } = await shop();
+  hub.fillStorage();
+
+  const { code, annotations } = await check(await propose(harmless));
+
+  expect(code).toBe(0);
+  expect(annotations).toContainEqual(
+    expect.objectContaining({ name: 'notice', message: expect.stringContaining('quota') }),
+  );
+  expect(annotations.filter(({ name }) => name !== 'notice')).toEqual([]);
 });
 
 // The first conclusion is that of the run which measured this pull request.

@@ -99,7 +99,11 @@ test('a run on another branch changes neither the history nor the issues', async
   expect(await night({ event: hub.dispatch('trial'), inputs: { mode: 'drift' } })).toMatchObject({
     outputs: { verdict: 'fail' },
   });
-  expect(hub.requests.filter(({ method, line }) => method !== 'GET' && !line.includes('graphql'))).toEqual([]);
+  expect(
+    hub.requests.filter(
+      ({ method, line }) => method !== 'GET' && !/twirp|blob/.test(line) && !line.includes('graphql'),
+    ),
+  ).toEqual([]);
 });
 
 test('the log and the summary lead to the issue, and an ended finding is struck out', async () => {

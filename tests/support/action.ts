@@ -48,12 +48,19 @@ function runnerCommands(log) {
 
 /**
  * Runs the Action as the runner does, for one of the hub's events, in a fresh checkout unless given a `workspace`.
+ * A comment's run has no checkout.
  * The `id` of an earlier run makes it a re-run. Under tests/bundle the promise carries `child`, for tests that signal it.
  */
 export function runAction(
   hub,
   event,
-  { inputs = {}, env = {}, workspace = checkout(hub, event.sha), id = ++lastRunId, ...about } = {},
+  {
+    inputs = {},
+    env = {},
+    workspace = event.name === 'issue_comment' ? project() : checkout(hub, event.sha),
+    id = ++lastRunId,
+    ...about
+  } = {},
 ) {
   const run = hub.startRun(id, event, { triggeredBy: env.GITHUB_TRIGGERING_ACTOR, ...about });
   const temp = tempDir();

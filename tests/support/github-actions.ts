@@ -96,6 +96,10 @@ export function startActions(getUrl) {
       return { json: { total_count: found.length, workflow_runs: found.reverse() } };
     },
     'GET /actions/runs/(\\d+)': withRun((run) => ({ json: run })),
+    'POST /actions/runs/(\\d+)/(?:approve|rerun)': withRun((run) => {
+      Object.assign(run, { status: 'queued', conclusion: null });
+      return { status: 201, json: {} };
+    }),
     'GET /actions/runs/(\\d+)/jobs': withRun(({ id }) => ({ json: { total_count: 1, jobs: [{ id }] } })),
     'GET /check-runs/(\\d+)/annotations': withRun(({ annotations }) => ({ json: annotations })),
   };
@@ -124,6 +128,13 @@ export function startActions(getUrl) {
     return runs.get(String(id));
   }
 
+  function holdRuns(event) {
+    const workflows = [...runs.values()].filter((run) => run.event === event.name).map((run) => run.workflow_id);
+    for (const workflow of new Set(workflows)) {
+      Object.assign(startRun(++lastId, event, { workflow }), { status: 'completed', conclusion: 'action_required' });
+    }
+  }
+
   const fillStorage = () => Object.assign(settings, { storageIsFull: true });
-  return { routes, storage, state: { runs, artifacts, addArtifact, startRun, fillStorage } };
+  return { routes, storage, holdRuns, state: { runs, artifacts, addArtifact, startRun, fillStorage } };
 }

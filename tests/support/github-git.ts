@@ -4,7 +4,7 @@ export const refusal = (status, message) => ({ status, json: { message } });
  * GitHub's git data API, served from a bare repository. The emulator's own commits have other ids than git's, so a
  * checkout could not use them.
  */
-export function gitRoutes(bare, protectedBranches) {
+export function gitRoutes(bare, protectedBranches, onMove) {
   const { git, find } = bare;
   const found = (sha, describe) => (sha ? { json: describe(sha) } : refusal(404, 'Not Found'));
   const setRef = (ref, sha) => {
@@ -30,11 +30,13 @@ export function gitRoutes(bare, protectedBranches) {
     'POST /git/commits': ({ body }) => ({ json: { sha: bare.writeCommit(body) } }),
     'POST /git/refs': ({ body }) =>
       find(body.ref) ? refusal(422, 'Reference already exists') : setRef(body.ref, body.sha),
-    'PATCH /git/refs/heads/(.+)': ({ body }, branch) => {
+    'PATCH /git/refs/heads/(.+)': ({ body, login }, branch) => {
       const ref = `refs/heads/${branch}`;
       if (protectedBranches.has(branch)) return refusal(422, 'Protected branch update failed');
       if (!body.force && git('rev-list', ref, '--not', body.sha)) return refusal(422, 'Update is not a fast forward');
-      return setRef(ref, body.sha);
+      const reply = setRef(ref, body.sha);
+      onMove(branch, login);
+      return reply;
     },
   };
 }

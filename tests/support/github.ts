@@ -7,7 +7,9 @@ import { startProxy } from './github-proxy.ts';
 import { tempDir } from './project.ts';
 
 const repoPath = '/repos/acme/shop';
-const logins = ['acme', 'maintainer', 'contributor', 'github-actions[bot]', 'evals-app[bot]'];
+/** The address in links. GitHub's toolkit takes any other host for an Enterprise Server, which has no artifacts. */
+const site = 'http://github.localhost';
+const logins = ['acme', 'maintainer', 'contributor', 'github-actions[bot]', 'evals-app[bot]', 'stranger'];
 
 /** The token of one of the accounts above. */
 export const tokenOf = (login) => `dummy${logins.indexOf(login)}-token-of-${login.replace('[bot]', '')}`;
@@ -20,6 +22,7 @@ const permissions = [
   ['issues: write', /^(POST|PATCH) \/(issues|labels)/],
   ['statuses: write', /^POST \/statuses/],
   ['statuses: read', /^GET \/commits\/.*\/statuses/],
+  ['actions: write', /^POST \/actions/],
   ['actions: read', /^GET \/actions/],
   ['checks: read', /^GET \/check-runs/],
 ];
@@ -37,10 +40,13 @@ export async function startGitHub(repo) {
 
   const routes = {
     ...actions.routes,
-    ...gitRoutes(bare, state.protectedBranches),
+    ...gitRoutes(bare, state.protectedBranches, holdRuns),
     'GET /user': ({ login }) => (login.endsWith('[bot]') ? notAccessible : { json: { login } }),
     'POST /graphql': ({ login }) => ({ json: { data: { viewer: { login } } } }),
     'GET /pulls/(\\d+)': (_, number) => ({ json: pull(Number(number)) }),
+    'GET /collaborators/(.+)/permission': (_, login) => ({
+      json: { permission: login === 'stranger' ? 'read' : 'write' },
+    }),
     'GET /pulls/(\\d+)/reviews': () => ({ json: state.reviews }),
     'POST /statuses/(.+)': ({ body, login }, sha) => {
       if (body.description.length > 140) return refusal(422, 'description is too long');
@@ -49,6 +55,13 @@ export async function startGitHub(repo) {
     },
     'GET /commits/(.+)/statuses': (_, sha) => ({ json: state.statuses.filter((status) => status.sha === sha) }),
   };
+  /** A commit by the workflow's own token starts the workflows of its pull request, and they wait for approval. */
+  function holdRuns(branch, login) {
+    const [number] = [...pulls].find(([, open]) => open.branch === branch) ?? [];
+    if (!number || login !== 'github-actions[bot]') return;
+    actions.holdRuns({ name: 'pull_request', actor: login, payload: { pull_request: pull(number) } });
+  }
+
   const notAccessible = refusal(403, 'Resource not accessible by integration');
 
   function route(table, request) {
@@ -88,10 +101,12 @@ export async function startGitHub(repo) {
   }
 
   function pull(number) {
-    const { branch, base, fork } = pulls.get(number);
+    const { branch, base, fork, author, ...state } = pulls.get(number);
     return {
       number,
       state: 'open',
+      ...state,
+      user: { login: author },
       head: { ref: branch, sha: bare.find(branch), repo: { full_name: fork ? 'contributor/shop' : 'acme/shop' } },
       base: { ...base, repo: { full_name: 'acme/shop' } },
     };
@@ -120,8 +135,7 @@ export async function startGitHub(repo) {
     ...proxy,
     ...state,
     ...actions.state,
-    /** The address in links. GitHub's toolkit takes any other host for an Enterprise Server, which has no artifacts. */
-    site: 'http://github.localhost',
+    site,
     origin,
     git: bare.git,
     head: (branch) => bare.find(`refs/heads/${branch}`),
@@ -135,10 +149,24 @@ export async function startGitHub(repo) {
     push,
 
     /** Opens a pull request from a branch that is on GitHub, and returns its number. */
-    async openPull(branch, { base = 'main', fork = false } = {}) {
+    async openPull(branch, { base = 'main', fork = false, author = 'contributor' } = {}) {
       const { number } = await api('POST', '/pulls', { title: branch, head: branch, base }, 'contributor');
-      pulls.set(number, { branch, base: { ref: base, sha: bare.find(base) }, fork });
+      pulls.set(number, { branch, base: { ref: base, sha: bare.find(base) }, fork, author });
       return number;
+    },
+    closePull: (number, { merged }) => Object.assign(pulls.get(number), { state: 'closed', merged }),
+    /** Posts a person's comment, and returns its event. */
+    async comment(number, body, login = 'maintainer') {
+      const { id } = await api('POST', `/issues/${number}/comments`, { body }, login);
+      const user = { login, type: login.endsWith('[bot]') ? 'Bot' : 'User' };
+      const html_url = `${site}/acme/shop/pull/${number}#issuecomment-${id}`;
+      const comment = { id, body, user, html_url, created_at: new Date().toISOString() };
+      return event(
+        'issue_comment',
+        'refs/heads/main',
+        { action: 'created', issue: { number, pull_request: {} }, comment },
+        login,
+      );
     },
     /** The event for a pull request as it now stands. Its `base.sha` stays what it was at first, as GitHub's can. */
     pullRequest(number, actor = 'contributor') {

@@ -67,7 +67,7 @@ export const baselineMode: ActionMode = async (job) => {
     summary: `${md.renderMarkdown(opening)}\n${description}`,
     report,
     outputs,
-    receipts: approval && [approvalReceipt(run, approval)],
+    receipts: approval && [approvalReceipt(run.suite, approval)],
   };
 };
 

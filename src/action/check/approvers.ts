@@ -4,15 +4,18 @@ import { errorMessage } from '../../core/errors.ts';
 import type { ConfirmApproval } from '../../flows/check/approvals.ts';
 import { listApprovingReviewers, type PullRequest } from '../../github/pull-request.ts';
 import { createReceipt, findRunWithReceipt } from '../../github/receipt.ts';
-import type { Job, WorkflowRun } from '../job.ts';
+import type { Job } from '../job.ts';
 
-export const approvalReceipt = (run: WorkflowRun, approval: Approval): string =>
-  createReceipt({ suite: run.suite, approval: identifyApproval(approval) });
+/** An approval by comment is for one pull request. That of a dispatched run is for the run's branch. */
+export const approvalReceipt = (suite: string, approval: Approval, pull?: number): string =>
+  createReceipt({ suite, approval: identifyApproval(approval), ...(pull && { pull }) });
 
 /** A run that may not commit a baseline to its own branch uses a branch with this prefix. */
 export const baselineBranchPrefix = (runId: number): string => `passbar/baseline-${runId}-`;
 
 const normalizeLogin = (login: string) => login.replace(/^@/, '').toLowerCase();
+
+export const isSameLogin = (one: string, other: string): boolean => normalizeLogin(one) === normalizeLogin(other);
 
 /** Asks GitHub about an approval. If that fails for any reason, the approval is not confirmed. */
 export function createApprovalConfirmer(
@@ -20,16 +23,21 @@ export function createApprovalConfirmer(
   findPullRequest: (approval: Approval) => Promise<PullRequest>,
 ): ConfirmApproval {
   return async (approval, approvers) => {
-    const mayApprove = (login: string) =>
-      approvers.some((approver) => normalizeLogin(approver) === normalizeLogin(login));
+    const mayApprove = (login: string) => approvers.some((approver) => isSameLogin(approver, login));
 
-    async function dispatched() {
+    async function recorded() {
       if (!approval.run_url) return false;
-      const claim = { repoUrl: run.repoUrl, url: approval.run_url, receipt: approvalReceipt(run, approval) };
-      const source = await findRunWithReceipt(github, claim);
+      const { number, fork, branch, target } = await findPullRequest(approval);
+      const receipts = {
+        workflow_dispatch: approvalReceipt(run.suite, approval),
+        issue_comment: approvalReceipt(run.suite, approval, number),
+      };
+      const source = await findRunWithReceipt(github, { repoUrl: run.repoUrl, url: approval.run_url, receipts });
+      // Another workflow on comments may run the change's code, which could print any receipt. So its commenter counts.
+      if (source?.event === 'issue_comment')
+        return source.actors[0] === approval.by && (approvers.length === 0 || mayApprove(approval.by));
       if (!source || (approvers.length > 0 && !source.actors.every(mayApprove))) return false;
       // A real approval that was given for one branch must not be carried to another.
-      const { fork, branch, target } = await findPullRequest(approval);
       const proposed = target === source.branch && branch.startsWith(baselineBranchPrefix(source.id));
       return !fork && (branch === source.branch || proposed);
     }
@@ -42,7 +50,7 @@ export function createApprovalConfirmer(
     }
 
     const errors: string[] = [];
-    for (const evidence of [dispatched, reviewed]) {
+    for (const evidence of [recorded, reviewed]) {
       if (await evidence().catch((error) => void errors.push(errorMessage(error)))) return true;
     }
     const tell = approvers.length > 0 ? warn : session.log.note;

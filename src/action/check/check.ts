@@ -2,16 +2,18 @@ import { context } from '@actions/github';
 import type { Approval } from '../../core/baseline.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
 import { check } from '../../flows/check/check.ts';
-import { commentLimit, readComment, upsertComment } from '../../github/comment.ts';
+import { type Comment, commentLimit, readComment, upsertComment } from '../../github/comment.ts';
 import type { PullRequest, PullRequestData } from '../../github/pull-request.ts';
 import { describePull } from '../../github/pull-request.ts';
 import type { Base } from '../../project/revision.ts';
 import { foundNothingToRun, isNotEvaluated } from '../../report/headline.ts';
 import { renderComment } from '../../report/markdown/comment.ts';
 import * as md from '../../report/markdown/markdown.ts';
-import type { ActionMode, Job, StepOutcome } from '../job.ts';
+import { gitSucceeds } from '../../system/git/history.ts';
+import { type ActionMode, type Job, nameAmongSuites, type StepOutcome } from '../job.ts';
 import { readNightlyRecord } from '../nightly-record.ts';
 import { toErrorOutcome, toStepOutcome, withRemark } from '../outcome.ts';
+import { uploadReportFiles } from '../report-files.ts';
 import { createApprovalConfirmer } from './approvers.ts';
 import { findPullRequestBase, openMergeGroup } from './find-base.ts';
 import { adoptOutcome, explainMissingKey, leaveStatus, readReviewedPull } from './fork.ts';
@@ -29,27 +31,32 @@ export const checkMode: ActionMode = async (job) => {
 
 async function checkPull(job: Job): Promise<StepOutcome> {
   const pull = describePull(job.github, context.payload.pull_request as unknown as PullRequestData);
+  if (pull.state !== 'open') return skipClosed(pull);
   const kept = await keepEarlierPass(job, pull).catch(() => undefined);
   if (kept) return kept;
-  const outcome = await measurePull(job, pull);
-  const { report } = outcome;
-  if (!report || !isNotEvaluated(report) || job.inputs.shard) return comment(job, pull, outcome);
+  const measured = await measurePull(job, pull);
+  if (!measured.report || job.inputs.shard) return publishOnPull(job, pull, measured);
+  const report = { ...measured.report, reasons: measured.report.reasons.map((each) => explainMissingKey(pull, each)) };
+  const outcome = toStepOutcome(report, job.run);
+  if (!isNotEvaluated(report)) return publishOnPull(job, pull, outcome);
 
   // Another run's result can replace only a missing key. A stale baseline or a weakening has already failed without
   // one.
   const adopted = await adoptOutcome(job, pull, report).catch((error) => {
     (pull.fork ? job.warn : job.session.log.note)(`No result was adopted. ${errorMessage(error)}`);
   });
-  if (adopted) return adopted;
-  report.reasons = report.reasons.map((reason) =>
-    reason.code === 'missing_key' ? { ...reason, message: explainMissingKey(pull, reason.message) } : reason,
-  );
-  return comment(job, pull, toStepOutcome(report, job.run));
+  return adopted ?? publishOnPull(job, pull, outcome);
+}
+
+/** An edit starts the workflow after the end, too. A pass would also count for the same commit in another pull request. */
+function skipClosed({ state }: PullRequest): StepOutcome {
+  const headline = `This pull request is ${state}, so nothing was measured.`;
+  return { verdict: state === 'merged' ? 'pass' : 'inconclusive', headline, summary: headline };
 }
 
 async function checkReviewedCommit(job: Job): Promise<StepOutcome> {
   const pull = await readReviewedPull(job);
-  const outcome = await comment(job, pull, await measurePull(job, pull));
+  const outcome = await publishOnPull(job, pull, await measurePull(job, pull));
   if (job.inputs.shard) return outcome;
   try {
     const receipts = await leaveStatus(job, pull, outcome);
@@ -63,7 +70,10 @@ async function checkReviewedCommit(job: Job): Promise<StepOutcome> {
 
 async function checkMergeGroup(job: Job): Promise<StepOutcome> {
   const { base, number, findPullRequest } = await openMergeGroup(job);
-  return measure(job, base, number, findPullRequest);
+  const outcome = await measure(job, base, number, findPullRequest).catch((error) => toErrorOutcome(error, job.redact));
+  // The queue cancels an entry whenever it builds it again, and that is no news.
+  const quiet = outcome.verdict === 'pass' || job.session.signal.aborted;
+  return publish(job, outcome, { pull: number, kind: 'queue', commit: job.run.sha, quiet });
 }
 
 /** A run that stops on an error still has to replace the comment of the last push. */
@@ -98,25 +108,42 @@ async function measure(
   return toStepOutcome(job.redact(report), run);
 }
 
-/** Posts the outcome and returns it as it was: a comment that cannot be posted never changes a verdict. */
-async function comment(
-  { github, inputs, run, warn }: Job,
-  pull: PullRequest,
-  outcome: StepOutcome,
-): Promise<StepOutcome> {
-  if (inputs.shard) return outcome;
-  const { report, summary } = outcome;
-  const text = report
-    ? renderComment(report, { limit: commentLimit, runUrl: run.url })
-    : `${summary}\n[The run](${run.url})`;
+function publishOnPull(job: Job, { number, head, fork }: PullRequest, outcome: StepOutcome): Promise<StepOutcome> {
+  const { report } = outcome;
   const quiet = report !== undefined && foundNothingToRun(report) && report.approvals.length === 0;
-  const about = { pull: pull.number, suite: run.suite, commit: pull.head, runId: run.id };
-  await upsertComment(github, { ...about, text, quiet, suspects: report?.suspects }).catch((error) => {
-    const readOnly = pull.fork && run.event === 'pull_request';
-    const why = readOnly ? "A fork's token is read-only." : errorMessage(error);
+  return publish(job, outcome, { pull: number, commit: head, quiet, suspects: report?.suspects }, fork);
+}
+
+const hasAcceptWorkflow = ({ session }: Job) =>
+  gitSucceeds(session.root, ['grep', '-qE', '^[^#]*mode: *.?accept', '--', ':/.github/workflows']);
+
+const queueOpening =
+  'This is the result in the merge queue, where this pull request is measured together with those ahead of it.\n\n';
+
+/** Uploads the page and posts the comment. If either fails, the verdict stays as it is. */
+async function publish(
+  job: Job,
+  outcome: StepOutcome,
+  about: Omit<Comment, 'suite' | 'runId' | 'text'>,
+  fork = false,
+): Promise<StepOutcome> {
+  const { github, inputs, run, warn } = job;
+  if (inputs.shard) return outcome;
+  const { report } = outcome;
+  const { outputs, pageUrl, reportUrl } =
+    report && !(about.quiet && foundNothingToRun(report)) ? await uploadReportFiles(job, run.suite, outcome) : {};
+  const canAccept =
+    run.event === 'pull_request' && !fork && !!reportUrl && !!report?.accept && (await hasAcceptWorkflow(job));
+  const options = { runUrl: run.url, pageUrl, canAccept, suite: await nameAmongSuites(job) };
+  const result = report
+    ? renderComment(report, { ...options, limit: commentLimit })
+    : `${outcome.summary}\n[The run](${run.url})`;
+  const text = (about.kind === 'queue' ? queueOpening : '') + result;
+  await upsertComment(github, { ...about, suite: run.suite, runId: run.id, text }).catch((error) => {
+    const why = fork && run.event === 'pull_request' ? "A fork's token is read-only." : errorMessage(error);
     warn(`The comment was not posted; the job summary has the same text. ${why}`);
   });
-  return outcome;
+  return { ...(report ? toStepOutcome(report, run, options) : outcome), outputs };
 }
 
 /**

@@ -2,7 +2,7 @@
 // commit status, and the keyless check of the same commit adopts it.
 
 import { context } from '@actions/github';
-import type { Verdict } from '../../core/reason.ts';
+import { type Reason, reasonWithFix, type Verdict } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { withPermission } from '../../github/client.ts';
 import { type PullRequest, readPull } from '../../github/pull-request.ts';
@@ -81,8 +81,8 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
   const url = status?.target_url;
   if (!verdict || !url) return undefined;
 
-  const receipt = resultReceipt(job, pull, keyless, verdict);
-  const source = await findRunWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipt });
+  const receipts = { workflow_dispatch: resultReceipt(job, pull, keyless, verdict) };
+  const source = await findRunWithReceipt(job.github, { repoUrl: job.run.repoUrl, url, receipts });
   if (!source) {
     throw new Error(
       `No dispatched run stands behind the status \`${statusName(job)}\` for the suite as it now is. If the suite has changed on ${pull.target}, update the branch and dispatch again.`,
@@ -100,14 +100,26 @@ export async function adoptOutcome(job: Job, pull: PullRequest, keyless: Report)
   };
 }
 
-/** Says why a pull request has no model key, and what to do about it. */
-export function explainMissingKey(pull: PullRequest, missing: string): string {
+/** Says why a pull request has no model key. An agent's own code may send an empty key, which the API then refuses. */
+export function explainMissingKey(pull: PullRequest, reason: Reason): Reason {
+  const explain = (problem: string, fix: string) => reasonWithFix('missing_key', reason.subject, problem, fix);
+  if (reason.code !== 'missing_key' && reason.code !== 'unauthorized') return reason;
   if (pull.fork) {
-    return `A pull request from a fork gets no secrets and a read-only token. A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, see \`docs/guides/github.md\` in passbar.`;
+    return explain(
+      'A pull request from a fork gets no secrets and a read-only token.',
+      `A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, \`passbar init\` writes it.`,
+    );
   }
   // A re-run has the secrets of the first run, whoever starts it.
   if (context.actor === 'dependabot[bot]') {
-    return "Dependabot's runs get no Actions secrets. Add the key as a Dependabot secret too, under the same name.";
+    return explain(
+      `${reason.problem ?? reason.message} Dependabot's runs get no Actions secrets.`,
+      'Add the key as a Dependabot secret too, under the same name: Settings → Secrets and variables → Dependabot.',
+    );
   }
-  return `${missing} In a workflow, add it as a repository secret and pass it to the step: Anthropic's key as \`anthropic-api-key\`, and any other under \`env\`.`;
+  if (reason.code === 'unauthorized') return reason;
+  return explain(
+    reason.message,
+    "In a workflow, add it as a repository secret and pass it to the step: Anthropic's key as `anthropic-api-key`, and any other under `env`.",
+  );
 }
