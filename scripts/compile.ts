@@ -130,6 +130,7 @@ export async function compile(outdir: string, entries: Record<string, string> = 
       bundle: true,
       minify: true,
       target: 'es2023',
+      alias: { 'node:util': './src/report/page/node-util.ts' },
     }),
   ]);
   copyFileSync('src/system/host/host.py', `${outdir}/host.py`);

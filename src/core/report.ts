@@ -25,7 +25,12 @@ export interface Attribution {
   /** The case's attempts on the base commit's harness. */
   base?: Counts;
   /** The one changed file without which the case passes, and its attempts with that file reverted. */
-  file?: { path: string; reverted: Counts };
+  file?: {
+    path: string;
+    reverted: Counts;
+    /** Its first changed line. */
+    line?: number;
+  };
   /** Why no file is named, or why the cause is unknown. */
   note?: string;
 }
@@ -46,6 +51,26 @@ export interface Group {
   cause?: Cause;
   /** In a comparison: the largest difference between `rate` and `baseline` that noise explains. */
   margin?: number;
+}
+
+/** What an agent said, or a call of `tool` with its arguments as `text`. Long texts are cut. */
+export interface ContrastStep {
+  text: string;
+  tool?: string;
+  error?: string;
+  /** It stands for so many steps that are left out. */
+  skipped?: WholeNumber;
+}
+
+/** A failed attempt beside one of the base commit, from where they part. */
+export interface Contrast {
+  prompt: string;
+  /** The turn that the steps are from, unless it is the first. */
+  turn?: { number: WholeNumber; of: WholeNumber; prompt: string };
+  /** How many calls both made alike in that turn, before these steps. */
+  shared_calls: WholeNumber;
+  now: ContrastStep[];
+  before?: ContrastStep[];
 }
 
 export interface Row {
@@ -75,6 +100,8 @@ export interface Row {
   attempts: Attempt[];
   /** The attempts that a check made on the base commit, if any. */
   base_attempts?: Attempt[];
+  /** Set for a case that a check or a nightly run shows as failing. */
+  contrast?: Contrast;
   /** Set if the change replays this case's recording. */
   replay?: ReplayedCase;
 }
@@ -222,7 +249,11 @@ export interface Report extends Versions {
   /** Weakenings that no approval covers. */
   unapproved: Weakening[];
   /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */
-  approvals: (Approval & { confirmed: boolean })[];
+  approvals: (Approval & {
+    confirmed: boolean;
+    /** The author of the pull request accepted their own change. */
+    by_author?: true;
+  })[];
   /** Hold-outs appear as these counts and nowhere else. */
   holdouts?: Counts & {
     cases: WholeNumber;

@@ -1,5 +1,5 @@
 import { sumCosts } from './spend.ts';
-import { answerOnly, type Message, type Transcript, type Turn, type TurnPrompt } from './transcript.ts';
+import { answerOnly, type Message, type ToolCall, type Transcript, type Turn, type TurnPrompt } from './transcript.ts';
 
 /** What the user sent in one turn, and what the agent did about it. */
 export interface Exchange {
@@ -76,4 +76,23 @@ export const listEarlierMessages = ({ turns, messages }: Transcript): Message[] 
 export function listReplyTexts({ messages, answer, output }: Transcript): string[] {
   const said = messages.filter(({ role }) => role === 'assistant').map(({ text }) => text);
   return [...new Set([...said, answer, JSON.stringify(output) ?? ''])].filter(Boolean);
+}
+
+/** What the agent said and called in one turn, in order. A call stands where its result is among the messages. */
+export function listSteps({ messages, tool_calls, answer, output }: Transcript): (string | ToolCall)[] {
+  const steps: (string | ToolCall)[] = [];
+  const waiting = [...tool_calls];
+  // Messages before the prompt are examples or earlier turns.
+  const first = messages.findIndex(({ role }) => role === 'tool');
+  const start = messages.findLastIndex(({ role }, index) => role === 'user' && (first < 0 || index < first));
+  for (const { role, text } of messages.slice(start + 1)) {
+    if (role === 'assistant' && text) steps.push(text);
+    if (role !== 'tool') continue;
+    let taken = waiting.findIndex(({ result = '', subagent }) => result === text && !subagent) + 1;
+    while (taken > 0 && waiting[taken]?.subagent) taken += 1;
+    steps.push(...waiting.splice(0, taken));
+  }
+  const ending = answer || (JSON.stringify(output) ?? '');
+  if (steps.at(-1) === ending) steps.pop();
+  return [...steps, ...waiting, ...(ending ? [ending] : [])];
 }

@@ -66,7 +66,11 @@ async function runCheck(check: PlacedCheck, input: Evidence | EndState): Promise
     const failure = turn && turn !== index + 1 ? undefined : await findForbidden(check, input, each);
     if (failure !== undefined) return { ...toCheckResult(criterion, failure), turn: index + 1 };
   }
-  if (!turn) return toCheckResult(criterion, (await check.run(input)) ?? (await findForbiddenRemark(check, input)));
+  if (!turn) {
+    const failure = (await check.run(input)) ?? (await findForbiddenRemark(check, input));
+    const isAboutLast = failure !== undefined && check.reads === 'answer' && turns.length > 0;
+    return { ...toCheckResult(criterion, failure), ...(isAboutLast && { turn: turns.length }) };
+  }
   const own = turns[turn - 1];
   if (!own) throw new AttemptError('judge', `the stored conversation has no turn ${turn}; run the case again`);
   return { ...toCheckResult(criterion, await check.run(narrowToTurn(input, own))), turn };

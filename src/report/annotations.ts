@@ -25,6 +25,7 @@ function annotateBrokenFiles(findings: CaseFinding[]): Annotation[] {
       title: `This file broke ${listNames(broken.map(({ row }) => row.id))}`,
       message: broken.map(({ row }) => `${row.id}: ${describeCause(row)}`).join('\n'),
       file,
+      line: broken[0]?.row.attribution?.file?.line,
     };
   });
 }

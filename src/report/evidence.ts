@@ -1,16 +1,16 @@
 import type { Attempt } from '../core/attempt.ts';
 import { passedCheck } from '../core/attempt.ts';
-import type { Reason } from '../core/reason.ts';
+import { type Reason, reasonWithFix } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
+import { isPassing } from '../core/tally.ts';
 import { count, outOf } from '../text/figures.ts';
-import { clip, excerpt } from '../text/plain-text.ts';
-import { formatAcceptance, isSpoiledFlip, nameShownDrops } from './approvals.ts';
+import { clip, clipMiddle, excerpt } from '../text/plain-text.ts';
 import { listNames } from './headline.ts';
 
 /** A case that failed, with the evidence that a reader needs. */
 export interface CaseFinding {
   row: Row;
-  /** What follows the case's id in a sentence, such as `flipped`. */
+  /** What follows the case's id in a sentence, such as `got worse`. */
   label: string;
   /** Whether it is among the reasons for the verdict. */
   blocks: boolean;
@@ -20,10 +20,10 @@ export interface CaseFinding {
 
 /** A finding says all that a reason with one of these codes says, so the reason is not shown again. */
 const labels = new Map([
-  ['flip', 'flipped'],
-  ['reproduced_miss', 'missed a 100% bar'],
+  ['flip', 'got worse'],
+  ['reproduced_miss', 'must always pass, and did not'],
   ['case_failed', 'failed'],
-  ['unresolved', 'is unresolved'],
+  ['unresolved', 'may have got worse'],
 ]);
 
 export function findTypicalFailure({
@@ -32,12 +32,51 @@ export function findTypicalFailure({
 }: Pick<Row, 'attempts' | 'attribution'>): Attempt | undefined {
   const key = attribution?.check?.key;
   const missed = key && attempts.find((attempt) => passedCheck(attempt, key) === false);
-  if (missed) return { ...missed, ...missed.failed_checks?.[key] };
+  if (missed) {
+    const check = missed.failed_checks?.[key];
+    // The attempt's turn is that of the first check that it failed, which may be another one.
+    return { ...missed, ...check, ...(check && check.criterion !== missed.criterion && { failed_turn: undefined }) };
+  }
   const seen = new Map<string | undefined, number>();
   const failures = attempts.filter(({ outcome }) => outcome === 'fail');
   for (const { criterion } of failures) seen.set(criterion, (seen.get(criterion) ?? 0) + 1);
   const most = Math.max(...seen.values());
   return failures.find(({ criterion }) => seen.get(criterion) === most);
+}
+
+/** Picks the attempt that shows best what the base does: a pass, unless it fails there too. */
+export function pickBaseAttempt({ base_attempts: attempts = [], attribution }: Row): Attempt | undefined {
+  const { check, base, base_fails } = attribution ?? {};
+  const passed = attempts.find((each) => (check ? passedCheck(each, check.key) : each.outcome === 'pass'));
+  const failed = findTypicalFailure({ attempts, attribution });
+  return base_fails && base && !isPassing(base) ? (failed ?? passed) : (passed ?? failed);
+}
+
+const findLastError = (row: Row | undefined) => row?.attempts.findLast(({ outcome }) => outcome === 'error')?.reason;
+
+/** Cases that the same error kept from being measured share one reason, which quotes it. */
+function mergeErrors(reasons: Reason[], rows: Map<string, Row>): Reason[] {
+  const byError = new Map<string, Reason[]>();
+  const others = reasons.filter((reason) => {
+    const error = reason.code === 'case_error' && findLastError(rows.get(reason.subject));
+    if (error)
+      byError
+        .set(error, byError.get(error) ?? [])
+        .get(error)
+        ?.push(reason);
+    return !error;
+  });
+  const merged = [...byError].map(([error, same]) => {
+    const ids = same.map(({ subject }) => subject);
+    const problem = `${listNames(ids)} could not be measured. ${clipMiddle(error, 600)}`;
+    return reasonWithFix(
+      'case_error',
+      ids.length > 1 ? 'overall' : `${ids[0]}`,
+      problem,
+      'Fix the error, or run again.',
+    );
+  });
+  return [...others, ...merged];
 }
 
 /** Splits a report into the cases to show with their evidence, blocking ones first, and the other reasons. */
@@ -49,7 +88,7 @@ export function collectFindings(report: Report): { findings: CaseFinding[]; reas
   };
   for (const { code, subject } of report.reasons) {
     const [row, label] = [rows.get(subject), labels.get(code)];
-    if (row && label) add(row, row.change === 'flip' && code !== 'flip' ? `flipped and ${label}` : label, true);
+    if (row && label) add(row, (row.change === 'flip' && labels.get('flip')) || label, true);
   }
   for (const row of report.rows) {
     const label = labels.get(row.change ?? '');
@@ -58,9 +97,41 @@ export function collectFindings(report: Report): { findings: CaseFinding[]; reas
   const isOther = ({ code, subject }: Reason) => !(labels.has(code) && found.has(subject));
   return {
     findings: [...found.values()],
-    reasons: report.reasons.filter(isOther),
+    reasons: mergeErrors(report.reasons.filter(isOther), rows),
     warnings: report.warnings.filter(isOther),
   };
+}
+
+/** Names what shows how a case broke: its failed check, its answer, and the tools that only one side calls. */
+function listSymptoms({ row, failed }: CaseFinding): string[] {
+  if (!failed) return [`error ${findLastError(row) ?? row.id}`];
+  const before = pickBaseAttempt(row);
+  const [now, earlier] = [Object.keys(failed.tools ?? {}), Object.keys(before?.tools ?? {})];
+  const added = before ? now.filter((tool) => !earlier.includes(tool)).sort() : [];
+  const dropped = earlier.filter((tool) => !now.includes(tool)).sort();
+  return [
+    `check ${failed.criterion?.replace(/^turn \d+: /, '')}`,
+    `answer ${failed.answer}`,
+    ...(added.length + dropped.length > 0 ? [`tools ${added} ${dropped}`] : []),
+  ];
+}
+
+/** Cases broke in the same way if they have the same cause, and share a symptom with the first of their group. */
+export function groupFindings(findings: CaseFinding[]): CaseFinding[][] {
+  const bySymptom = new Map<string, CaseFinding[]>();
+  const groups: CaseFinding[][] = [];
+  for (const finding of findings) {
+    const { row, label, blocks } = finding;
+    const cause = [label, blocks, row.cause, row.attribution?.base_fails, row.attribution?.file?.path];
+    const keys = listSymptoms(finding).map((symptom) => JSON.stringify([cause, symptom]));
+    const known = keys.map((key) => bySymptom.get(key)).find(Boolean);
+    const group = known ?? [];
+    group.push(finding);
+    if (known) continue;
+    groups.push(group);
+    for (const key of keys) bySymptom.set(key, group);
+  }
+  return groups;
 }
 
 /** "0 of 7 passed; the baseline has 12 of 12" */
@@ -77,8 +148,10 @@ export function describeCause(row: Row): string | undefined {
   const here = `${outOf(check?.head ?? row)} here`;
   if (file) return `broken by ${file.path}: ${here}, ${outOf(file.reverted)} with that file reverted`;
   if (!row.cause) return undefined;
-  const cause = { pr: 'broken by this change', drift: 'drift, not this change', unknown: 'cause unknown' }[row.cause];
-  const opening = base_fails && row.cause === 'unknown' ? 'the base commit fails too, cause unknown' : cause;
+  const unknown = `${base_fails ? 'the base fails too, ' : ''}cause unknown`;
+  const opening = { pr: 'broken by this change', drift: 'the base fails too, so it is not this change', unknown }[
+    row.cause
+  ];
   return `${opening}${base ? `: ${here}, ${outOf(base)} on the base commit` : ''}${note ? `. ${note}` : ''}`;
 }
 
@@ -100,45 +173,3 @@ export const listEvidence = ({ row, failed }: Pick<CaseFinding, 'row' | 'failed'
 
 /** A reason's message without its fix, which `describeNextStep` gives once for all reasons. */
 export const describeReason = ({ message, problem }: Reason): string => problem ?? message;
-
-/** What to do. A reason that is not covered here says so in its own message. */
-export function describeNextStep(report: Report, findings: CaseFinding[]): string | undefined {
-  const steps = new Set([
-    adviseOnErrors(findings),
-    adviseOnFall(report, findings),
-    ...report.reasons.map(({ fix }) => fix),
-  ]);
-  return [...steps].filter(Boolean).join(' ') || undefined;
-}
-
-function adviseOnErrors(findings: CaseFinding[]): string | undefined {
-  const ids = findings.filter(({ row }) => isSpoiledFlip(row)).map(({ row }) => row.id);
-  if (ids.length === 0) return undefined;
-  return `The errors of ${listNames(ids)} look like an outage, but they come with this change, and a baseline cannot accept them. Read them, and fix what causes them.`;
-}
-
-/** A longer list of names would leave a comment no room for the evidence. */
-const longestAcceptance = 1500;
-
-/** Says what to do about a check that measured something worse. */
-function adviseOnFall(report: Report, findings: CaseFinding[]): string | undefined {
-  const { mode, overall, accept_with } = report;
-  const rows = findings.filter(({ blocks }) => blocks).map(({ row }) => row);
-  const names = formatAcceptance(nameShownDrops(report));
-  if (mode !== 'check' || !names) return undefined;
-  const command = accept_with ? `\`${accept_with}\` or ` : '';
-  const accept =
-    names.length > longestAcceptance
-      ? 'accept it with the command under `accept_with` in the report'
-      : `accept it with ${command}the baseline workflow, with \`cases: new\` and \`accept: ${names}\``;
-  const only = (test: (row: Row) => boolean) => rows.length > 0 && rows.every(test);
-  if (overall.baseline === null) return `Read the failed attempts, then fix the harness or the checks, or ${accept}.`;
-  if (only(({ change }) => change === 'unresolved'))
-    return 'Read the failed attempts, or raise `confirm` to settle them.';
-  if (only(({ cause, attribution }) => cause === 'drift' || !!attribution?.base_fails)) {
-    return `The base commit fails too, so look for a change of model or service. Adapt the harness, or ${accept}.`;
-  }
-  const files = [...new Set(rows.flatMap(({ attribution }) => attribution?.file?.path ?? []))];
-  const change = files.length > 0 ? `the change to ${listNames(files, 1000)}` : 'the change';
-  return `Fix or revert ${change}. If the new behaviour is intended, ${accept}.`;
-}

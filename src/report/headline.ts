@@ -28,27 +28,47 @@ const nameCasesWith = (report: Report, status: string) => {
 
 export const describePassing = ({ passed, total }: Report) => `${whole(passed)} of ${count(total, 'case')} passing`;
 
+export const needsApproval = ({ code }: Reason): boolean => code === 'weakening';
+
 const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) => string>> = {
   flip(ids, { rows }) {
-    const shared = rows
-      .filter(({ id, attribution }) => attribution?.base_fails && ids.includes(id))
-      .map(({ id }) => id);
-    const own = ids.filter((id) => !shared.includes(id));
-    const onBase = shared.length > 0 && `the base commit fails ${nameOrCount(shared, 'case')} too`;
-    return [own.length > 0 && `${nameOrCount(own, 'case')} flipped`, onBase].filter(Boolean).join('; ');
+    const flipped = rows.filter(({ id }) => ids.includes(id));
+    const shared = flipped.filter(({ cause, attribution }) => cause === 'drift' || attribution?.base_fails);
+    const own = flipped.filter(({ cause }) => cause === 'pr');
+    const open = flipped.filter((row) => !shared.includes(row) && !own.includes(row));
+    const name = (some: Row[]) =>
+      nameOrCount(
+        some.map(({ id }) => id),
+        'case',
+      );
+    const parts = [
+      own.length > 0 && `this change breaks ${name(own)}`,
+      open.length > 0 && `${name(open)} got worse`,
+      shared.length > 0 && `the base fails too (${name(shared)})`,
+    ];
+    return parts.filter(Boolean).join('; ');
   },
-  reproduced_miss: (ids) => `${nameOrCount(ids, 'case')} missed a 100% bar`,
-  broken_bar: (names) =>
-    names.length > 1 ? `${names.length} bars are broken` : `the ${listNames(names)} bar is broken`,
+  reproduced_miss: (ids) => `${nameOrCount(ids, 'case')} must always pass, and did not`,
+  broken_bar(names, { categories, overall }) {
+    const causes = [...categories, overall].filter(({ name }) => names.includes(name)).map(({ cause }) => cause);
+    const named = names.filter((name) => name !== 'overall');
+    const rate =
+      named.length > 0 ? `the pass rate of ${nameOrCount(named, 'category', 'categories')}` : 'the pass rate';
+    if (causes.includes('pr')) return `this change lowers ${rate}`;
+    return `${rate} is too low${causes.includes('drift') ? ', and the base fails too' : ''}`;
+  },
   case_failed: (_, report) => describePassing(report),
   agent_errors: () => 'the agent ends in errors',
-  outage: () => 'the base commit is down too',
+  outage: () => 'the base is down too',
   limit_exceeded: (names) => `the ${joinWithAnd(names)} limit is exceeded`,
   limit_not_measured: (names) => `the ${joinWithAnd(names)} limit could not be checked`,
-  stale_baseline: () => 'the baseline is stale',
-  weakening: (subjects, { unapproved }) =>
-    `${count(unapproved.length || subjects.length, 'weakening')} with no approval`,
-  calibration: () => 'the judge is not calibrated',
+  stale_baseline: () => 'the recorded results are out of date',
+  weakening(subjects, { unapproved, reasons }) {
+    const named = unapproved.length > 0 ? [...new Set(unapproved.map(({ subject }) => subject))] : subjects;
+    const change = `the change to ${nameOrCount(named, 'case or setting', 'cases and settings')}`;
+    return `${change} ${reasons.every(needsApproval) ? 'may let more failures through' : 'needs approval'}`;
+  },
+  calibration: () => 'the judge is not tested against your labels',
   case_error: (_, report) => `${nameCasesWith(report, 'error')} ended in errors`,
   not_run: (_, report) => `${nameCasesWith(report, 'not_run')} did not run`,
   overall_drop: () => 'the pass rate dropped',
@@ -93,7 +113,7 @@ function summarizePass(report: Report): string {
   if (report.not_started) return `${describePassing(report)}, on a service that may not have this change`;
   if (!foundNothingToRun(report)) return describePassing(report);
   const caseChanged = report.rows.length > 0 || report.approvals.length > 0;
-  return caseChanged ? 'no case to run' : 'no harness file or case changed';
+  return caseChanged ? 'no case to run' : 'no file of an agent and no case changed';
 }
 
 function describeAcceptedDrops(report: Report): string {
@@ -121,7 +141,7 @@ function compareSides({ rows, categories, overall, sides }: Report): { verdict: 
   };
 }
 
-const verdictNames = { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive' };
+const verdictNames = { pass: 'Passed', fail: 'Failed', inconclusive: 'Not measured' };
 
 /** The verdict, and why in a few words. */
 export function buildHeadline(report: Report): { verdict: string; why: string } {
@@ -142,23 +162,25 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
   const flaky = report.warnings.filter(({ code }) => code === 'flaky_case').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
   const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
+  const hasFlip = reasons.some(({ code }) => code === 'flip');
   const settled = reasons
-    .filter(({ code }) => code !== 'unresolved')
+    // Beside a flip, a broken bar is its consequence.
+    .filter(({ code }) => code !== 'unresolved' && !(code === 'broken_bar' && hasFlip))
     .map(
       (each): Reason =>
         each.code === 'reproduced_miss' && flipped.has(each.subject) ? { ...each, code: 'flip' } : each,
     );
   const parts = [
     ...(verdict === 'pass' ? [summarizePass(report)] : summarizeReasons(report, settled)),
-    unresolved.length > 0 && `${listNames(unresolved)} unresolved`,
-    verdict === 'pass' && drifted.length > 0 && `${nameOrCount(drifted, 'case')} failing on the base commit too`,
+    unresolved.length > 0 && `${listNames(unresolved)} may have got worse`,
+    verdict === 'pass' && drifted.length > 0 && `the base fails too (${nameOrCount(drifted, 'case')})`,
     flaky.length > 0 && `${listNames(flaky)} flaky on both sides`,
     report.shard && `this is shard ${report.shard.index} of ${report.shard.of}, and only the merge decides`,
-    verdict === 'pass' && accepted > 0 && `${count(accepted, 'weakening')} approved`,
+    verdict === 'pass' && accepted > 0 && `${count(accepted, 'change')} approved`,
     describeAcceptedDrops(report),
   ];
   return {
-    verdict: verdictNames[verdict],
+    verdict: verdict === 'fail' && reasons.every(needsApproval) ? 'Needs approval' : verdictNames[verdict],
     why: parts.filter(Boolean).join('; '),
   };
 }

@@ -36,7 +36,7 @@ export const verdictTones = { pass: 'good', fail: 'bad', inconclusive: 'warn' } 
 
 const groupResults: Record<Group['result'], ResultLabel> = {
   pass: { text: 'pass', tone: 'good' },
-  warn: { text: 'under bar', tone: 'warn' },
+  warn: { text: 'low, within noise', tone: 'warn' },
   fail: { text: 'fail', tone: 'bad' },
   not_measured: { text: 'not measured', tone: 'quiet' },
 };
@@ -58,8 +58,8 @@ export function labelGroup(group: Group, { rows, overall, sides, reasons }: Repo
   const { text, tone } = groupResults[group.result];
   const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;
   if (flips === 0) return { text, tone };
-  if (tone === 'good') return { text: `pass, but ${count(flips, 'flip')}`, tone: 'warn' };
-  return { text: `${text}, ${count(flips, 'flip')}`, tone };
+  if (tone === 'good') return { text: `pass, but ${count(flips, 'case')} worse`, tone: 'warn' };
+  return { text: `${text}, ${count(flips, 'case')} worse`, tone };
 }
 
 function labelSides(group: Group, rows: Row[]): ResultLabel {

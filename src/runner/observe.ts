@@ -75,14 +75,16 @@ function joinToolCalls(seen: ToolCall[], reported: ToolCall[]): ToolCall[] {
 
 /** The answer comes from the agent, whose code may change or drop the model's last text. What it said on the way is added. */
 function joinMessages(steps: ReturnType<typeof listSteps>, reported: Message[]): Message[] {
-  const known = new Set(reported.map(({ role, text }) => `${role} ${text}`));
-  const between = steps
-    .flatMap(({ text, toolCalls }): Message[] => [
-      { role: 'assistant', text },
-      ...toolCalls.map(({ result = '' }) => ({ role: 'tool' as const, text: result })),
-    ])
-    .filter(({ role, text }) => text !== '' && !known.has(`${role} ${text}`));
-  return reported.toSpliced(reported.at(-1)?.role === 'assistant' ? -1 : reported.length, 0, ...between);
+  const between = steps.flatMap(({ text, toolCalls }): Message[] => [
+    ...(text ? [{ role: 'assistant' as const, text }] : []),
+    ...toolCalls.map(({ result = '' }) => ({ role: 'tool' as const, text: result })),
+  ]);
+  // The wire knows the order, so its copy of a message takes the place of the reported one.
+  const seen = new Set(between.map(({ role, text }) => `${role} ${text}`));
+  const start = reported.findLastIndex(({ role }) => role === 'user') + 1;
+  const end = reported.at(-1)?.role === 'assistant' ? -1 : reported.length;
+  const unseen = reported.slice(start, end).filter(({ role, text }) => !seen.has(`${role} ${text}`));
+  return [...reported.slice(0, start), ...between, ...unseen, ...reported.slice(end)];
 }
 
 const getModel = ({ reply, request }: WireCall) => reply?.model ?? request?.model;

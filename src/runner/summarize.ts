@@ -2,6 +2,7 @@ import type { Attempt, Grade, ToolUse } from '../core/attempt.ts';
 import type { ErrorSource, GradingStage } from '../core/tally.ts';
 import { type ToolCall, type Transcript, totalTokens } from '../core/transcript.ts';
 import { listReplyTexts, splitTurns } from '../core/turns.ts';
+import { finishesCriterion } from '../grading/grade.ts';
 import { clip } from '../text/plain-text.ts';
 
 export type AttemptEnding =
@@ -56,12 +57,13 @@ function judgeSpend(ending: AttemptEnding): Attempt['judge'] {
   return { tokens: totalTokens(judged.usage), usd: judged.usd, model: judged.model, cut };
 }
 
-/** An error of the API, the judge or the user is about no turn of the agent. */
+/** An error of the API, the judge or the user is about no turn of the agent, and neither is a check of the whole conversation. */
 function describeFailedTurn(transcript: Transcript | undefined, ending: AttemptEnding): Attempt['failed_turn'] {
   if ('grade' in ending ? ending.grade.pass : ending.error !== 'agent' || (ending.stage ?? 'output') !== 'output')
     return undefined;
   const turns = transcript ? splitTurns(transcript) : [];
-  const number = Math.min(('grade' in ending && ending.grade.turn) || turns.length, turns.length);
+  const isAboutLast = !('grade' in ending) || ending.grade.criterion === finishesCriterion;
+  const number = isAboutLast ? turns.length : (ending.grade.turn ?? 0);
   const turn = turns[number - 1];
   if (!turn) return undefined;
   const reply = listReplyTexts(turn.reply).join('\n');

@@ -1,7 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
+
 // Controls move a terminal's cursor, bidi overrides reorder what a reviewer reads, and the rest are illegal in XML.
 const unprintable = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with ESC
-const colorCode = /\u001b\[[\d;]*m/g;
 const lineEnd = /\r\n?|[\u0085\u2028\u2029]/g;
 
 // GitHub's runner obeys `::name::` at the start of a line and `##[name]` anywhere. It may compare text by culture,
@@ -11,9 +11,9 @@ const command = /^(?:[^\S\n\r]|[\u0085\p{DI}])*:(?=\p{DI}*:)|#\p{DI}*#(?=\p{DI}*
 /** Breaks runner commands with a space, and changes nothing else. */
 export const withoutCommands = (text: string): string => text.replace(command, '$& ');
 
-/** Removes colour codes, and replaces control characters and direction overrides. Line breaks and tabs stay. */
+/** Removes a terminal's codes, and replaces control characters and direction overrides. Line breaks and tabs stay. */
 export const readableText = (text: string): string =>
-  text.replace(lineEnd, '\n').replace(colorCode, '').replace(unprintable, '\ufffd');
+  stripVTControlCharacters(text).replace(lineEnd, '\n').replace(unprintable, '\ufffd');
 
 /** Untrusted text, fit to print: readable, and with no runner commands. */
 export const plainText = (text: string): string => withoutCommands(readableText(text));

@@ -13,7 +13,7 @@ const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?
 
 test('a flip opens by keyboard with the base beside it, and the focus returns to where it was', async () => {
   const page = await tab.view(withJournal(blocked(), bothSides));
-  expect(await page.textContent('h1')).toBe('Failed: august-total flipped');
+  expect(await page.textContent('h1')).toBe('Failed: this change breaks august-total');
   await press(page, '/', 'ArrowDown', 'ArrowDown', 'ArrowUp', 'ArrowRight', 'Enter');
   expect(await page.getByRole('dialog', { name: 'august-total' }).count()).toBe(1);
 

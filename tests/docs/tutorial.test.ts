@@ -70,7 +70,7 @@ test('the tutorial prints what it shows, blocks the pull request, and then lets 
 
   expect(exitCodes).toEqual(['init 0', 'run 0', 'baseline 0', 'check 1', 'view 0', 'check 0']);
   expect(verdicts).toEqual([
-    { code: 1, comments: [expect.stringMatching(/refund-period.*flipped/)] },
+    { code: 1, comments: [expect.stringMatching(/this change breaks refund-period/)] },
     { code: 0, comments: [expect.stringContaining('4 of 4')] },
   ]);
 });

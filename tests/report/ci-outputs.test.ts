@@ -8,8 +8,8 @@ import { attempt, blocked, flip, reason, report, row } from './sample-reports.ts
 test('the file that broke cases is annotated once and first, then each case at its line', () => {
   expect(buildAnnotations(blocked([flip('a'), flip('b')]))).toMatchObject([
     { level: 'error', file: 'agent/system.md', title: 'This file broke a and b' },
-    { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'a flipped' },
-    { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'b flipped' },
+    { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'a got worse' },
+    { level: 'error', file: 'evals/cases/orders.yaml', line: 7, title: 'b got worse' },
   ]);
 });
 

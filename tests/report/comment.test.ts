@@ -6,17 +6,17 @@ const comment = (shown, limit = 65_000) => renderComment(shown, { limit, runUrl:
 const title = (shown) => comment(shown).split('\n')[0];
 const unfolded = (shown) => comment(shown).split('<details>')[0];
 
-test('a blocked pull request reads verdict, what to do, table, then the evidence', () => {
+test('a blocked pull request reads verdict, the finding, what to do, and then the table', () => {
   const text = unfolded(blocked());
   const places = [
-    '## ❌ Evals failed: august-total flipped',
-    '**What to do:** Fix or revert the change to agent/system.md.',
-    '| Category | Bar | Baseline | This pull request | Change | Result |',
-    '| `lookup` | 80% | 100% | **50%** (25–75%) | −50 pts | ❌ fail, 1 flip |',
+    '## ❌ Evals failed: this change breaks august-total\n',
+    'They add up to 900.',
+    '`number: 1280`',
     '0 of 5 passed; the baseline has 12 of 12',
     'broken by agent/system.md: 0 of 5 here, 5 of 5 with that file reverted',
-    '`number: 1280`',
-    'They add up to 900.',
+    '**What to do:** Fix or revert the change to agent/system.md.',
+    '| Category | Required | Before | This change | Change | Result |',
+    '| `lookup` | 80% | 100% | **50%** (25–75%) | −50 pts | ❌ fail, 1 case worse |',
   ].map((part) => text.indexOf(part));
   expect(places).not.toContain(-1);
   expect(places).toEqual(places.toSorted((a, b) => a - b));
@@ -46,22 +46,24 @@ test('fixed and flaky cases, errors, cost, reuse, sandbox and triggers are folde
 
 test('a flip that the base commit shares is not blamed on the pull request', () => {
   const text = comment(blocked([flip('total', { cause: 'drift', attribution: { base: { passes: 0, runs: 5 } } })]));
-  expect(text).toContain('drift, not this change: 0 of 5 here, 0 of 5 on the base commit');
+  expect(text).toContain('the base fails too, so it is not this change: 0 of 5 here, 0 of 5 on the base commit');
   expect(text).not.toContain('revert');
 });
 
 test('a category that meets its bar gets no green tick while it holds a flip', () => {
-  expect(comment(blocked([flip('note', { category: 'refund' })]))).toMatch(/\| `refund` .*\| ⚠️ pass, but 1 flip \|/);
+  expect(comment(blocked([flip('note', { category: 'refund' })]))).toMatch(
+    /\| `refund` .*\| ⚠️ pass, but 1 case worse \|/,
+  );
 });
 
 test('an unresolved case is named in the headline of a pass', () => {
   const rows = [row('steady'), row('wobbly', 'pfpfp', { change: 'unresolved' })];
-  expect(title(report({ rows }))).toBe('## ✅ Evals passed: 2 of 2 cases passing; wobbly unresolved');
+  expect(title(report({ rows }))).toBe('## ✅ Evals passed: 2 of 2 cases passing; wobbly may have got worse');
 });
 
 test('a pass that excuses drift says so in its headline', () => {
   const excused = report({ rows: [flip('total', { cause: 'drift' })], warnings: [reason('drift', 'total')] });
-  expect(title(excused)).toContain('0 of 1 case passing; total failing on the base commit too');
+  expect(title(excused)).toContain('0 of 1 case passing; the base fails too (total)');
 });
 
 test('a one-off miss is reported in the open', () => {
@@ -72,18 +74,18 @@ test('a one-off miss is reported in the open', () => {
 test('a missing key reads "not evaluated" and why', () => {
   const reasons = [reason('missing_key', 'orders', 'Set the secret.'), reason('not_run', 'overall')];
   const shown = report({ verdict: 'inconclusive', reasons, rows: [row('total', '')] });
-  expect(title(shown)).toBe('## ⚠️ Not evaluated: there is no model key');
+  expect(title(shown)).toBe('## ⚠️ Evals not measured: there is no model key');
   expect(comment(shown)).toContain('Set the secret.');
   expect(comment(shown)).not.toContain('✅');
 });
 
 test('a check with nothing to run says so', () => {
-  expect(title(report({ rows: [] }))).toBe('## ✅ Evals passed: no harness file or case changed');
+  expect(title(report({ rows: [] }))).toBe('## ✅ Evals passed: no file of an agent and no case changed');
 });
 
 test.each(['disk_full', 'constructor'])('the unknown reason code %s still reads well', (code) => {
   const shown = report({ verdict: 'inconclusive', reasons: [reason(code, 'run', 'Free some space.')] });
-  expect(title(shown)).toBe(`## ⚠️ Evals inconclusive: ${code.replace('_', ' ')}`);
+  expect(title(shown)).toBe(`## ⚠️ Evals not measured: ${code.replace('_', ' ')}`);
   expect(unfolded(shown)).toContain('- Free some space.');
 });
 
@@ -93,8 +95,8 @@ test('approvals say who accepted what and why, and whether GitHub confirms it', 
   expect(text).toContain('Approved by maintainer on 2026-11-30 (self-declared)');
   expect(text).toContain('Approved by owner on 2026-11-30 (confirmed by GitHub)');
   expect(text).toContain('> Shorter answers are worth it.');
-  expect(text).toContain('| lower bar | tone | 80% | 70% |');
-  expect(text).toMatch(/with no approval[^#]*\| case removed \| total \|/);
+  expect(text).toContain('| bars.tone | the bar went from 80% to 70% |');
+  expect(text).toMatch(/Needs approval[^#]*\| total \| the case.* was removed/);
 });
 
 test('an unknown price is not shown as zero', () => {
@@ -107,7 +109,7 @@ test.each([65_000, 4000, 500])('2,000 flips fit in %i bytes, keep the verdict an
   const attempts = [attempt(1, 'fail', { answer: '订单'.repeat(2000) })];
   const text = comment(blocked(Array.from({ length: 2000 }, (_, n) => flip(`case-${n}`, { attempts }))), limit);
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit);
-  expect(text).toMatch(/^## ❌ Evals failed: 2,000 cases flipped\n/);
+  expect(text).toMatch(/^## ❌ Evals failed: this change breaks 2,000 cases\n/);
   expect(text).toContain('left out');
   const shown = text.match(/^#### /gm)?.length;
   if (limit > 500) expect(text).toContain(`${(2000 - shown).toLocaleString('en')} more failing cases left out`);

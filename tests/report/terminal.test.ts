@@ -31,8 +31,8 @@ test('each case has a line, aligned with Chinese text too', () => {
 
 test('a failure shows its criterion beside the answer, and the verdict comes last', () => {
   const text = plain(blocked());
-  expect(text).toMatch(/august-total flipped[^✗]*number: 1280[^✗]*│ They add up to 900\./);
-  expect(text.split('\n\n').at(-1)).toMatch(/^Failed: august-total flipped/);
+  expect(text).toMatch(/august-total got worse[^✗]*number: 1280[^✗]*│ They add up to 900\./);
+  expect(text.split('\n\n').at(-1)).toMatch(/^Failed: this change breaks august-total/);
 });
 
 test('sentences wrap to the width, and colour changes nothing else', () => {

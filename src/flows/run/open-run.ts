@@ -22,6 +22,7 @@ import { openRunner } from '../../runner/runner.ts';
 import type { Journal } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
+import { explainRows } from './explain-rows.ts';
 import type { RunScope, Sharding } from './shards.ts';
 import { scopeRun } from './shards.ts';
 
@@ -133,7 +134,7 @@ export async function withRun(
     journal: runner.journal.file,
     ...extras,
   });
-  return keepReport(session, await scope.completeReport(report));
+  return keepReport(session, await scope.completeReport(await explainRows(session, report)));
 }
 
 /** An estimate is rough, so only one that is this many times the budget keeps a run from starting. */

@@ -1,20 +1,11 @@
-import type { Attempt } from '../../core/attempt.ts';
 import type { Weakening } from '../../core/baseline.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Group, Report, Row } from '../../core/report.ts';
 import { count, none, outOf, percent, percentRange } from '../../text/figures.ts';
 import { clip, clipMiddle } from '../../text/plain-text.ts';
-import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
-import {
-  type CaseFinding,
-  collectFindings,
-  describeCause,
-  describeCounts,
-  describeNextStep,
-  describeReason,
-  excerptAnswer,
-  findTypicalFailure,
-} from '../evidence.ts';
+import { describeNextStep, formatAcceptLine, nameAcceptCommand } from '../advice.ts';
+import { compareWithBase, describeApproval } from '../approvals.ts';
+import { type CaseFinding, collectFindings, describeReason, findTypicalFailure } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
 import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
 import {
@@ -27,43 +18,36 @@ import {
   summarizeToolUse,
   toolColumns,
 } from '../run-facts.ts';
+import { weakeningColumns, weakeningRow } from '../weakenings.ts';
+import { failureText, findingSections, folded, linkToCase, marks, name, quarantineSection, upTo } from './findings.ts';
 import * as md from './markdown.ts';
 
-const marks = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
-
-/** Findings past this many are folded. */
-const unfolded = 5;
-
-const marked = ({ text, tone }: ResultLabel) => `${marks[tone]} ${text}`;
-const subjectOf = ({ mode }: Report) => (mode === 'check' ? 'This pull request' : 'This run');
-const name = (text: string) => md.code(clip(text, 120));
-
-/** Renders the first `most` items, and says how many that leaves out. */
-function upTo<T>(most: number, items: T[], noun: string, render: (shown: T[]) => md.Block | md.Block[]): md.Block[] {
-  const shown = items.slice(0, most);
-  const rest = items.length - shown.length;
-  const leftOut = md.paragraph(`… ${count(rest, `more ${noun}`)} left out to fit; the report has them all.`);
-  return [shown.length > 0 ? render(shown) : [], rest > 0 ? leftOut : []].flat();
+/** The addresses are trusted. */
+export interface CommentOptions {
+  limit: number;
+  runUrl?: string | undefined;
+  /** Where the report's page was uploaded. */
+  pageUrl?: string | undefined;
+  /** The suite's folder, if the repository has several suites. */
+  suite?: string | undefined;
+  /** A comment on this pull request can accept what blocks it. */
+  canAccept?: boolean | undefined;
 }
 
-const failureText = ({ criterion, reason }: Attempt, length: number) => [
-  ...(criterion ? [md.code(clip(criterion, length)), reason && ' — '] : []),
-  clip(reason, length),
-];
+const marked = ({ text, tone }: ResultLabel) => `${marks[tone]} ${text}`;
+const subjectOf = ({ mode }: Report) => (mode === 'check' ? 'This change' : 'This run');
 
 const messages = (reasons: Reason[]) => md.list(reasons.map((reason) => clip(describeReason(reason), 1000)));
 const weakeningTable = (weakenings: Weakening[]) => md.table(weakeningColumns, weakenings.map(weakeningRow));
 const section = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? [md.heading(3, title), ...blocks] : []);
-const folded = (title: string, blocks: md.Block[]) => (blocks.length > 0 ? md.details(title, blocks) : []);
+
+const titles: Record<string, string> = { 'Needs approval': 'need approval', 'Not evaluated': 'not measured' };
 
 function opening(report: Report, { suite }: CommentOptions): md.Block[] {
   const { verdict, why } = buildHeadline(report);
-  const title = isNotEvaluated(report) ? verdict : `Evals ${verdict.toLowerCase()}`;
+  const title = `${titles[verdict] ?? verdict.toLowerCase()}: ${why}`;
   return [
-    md.heading(
-      2,
-      marked({ text: `${title}${suite ? ` in ${suite}` : ''}: ${why}`, tone: verdictTones[report.verdict] }),
-    ),
+    md.heading(2, `${marks[verdictTones[report.verdict]]} Evals `, ...(suite ? ['in ', name(suite), ' '] : []), title),
     ...listCaveats(report).map((caveat) => md.paragraph(caveat)),
     ...(report.scripted ? [md.quote(md.paragraph(scriptedNotice))] : []),
     ...(isNotEvaluated(report) ? [md.paragraph('This change was not evaluated, so the check cannot pass.')] : []),
@@ -72,7 +56,7 @@ function opening(report: Report, { suite }: CommentOptions): md.Block[] {
 
 function categoryTable(report: Report, most: number): md.Block[] {
   const { categories, overall, spend } = report;
-  const right = ['Bar', 'Baseline', subjectOf(report), 'Change'];
+  const right = ['Required', 'Before', subjectOf(report), 'Change'];
   const row = (group: Group) => [
     group === overall ? md.strong('Overall') : name(group.name),
     percent(group.bar),
@@ -94,47 +78,43 @@ function categoryTable(report: Report, most: number): md.Block[] {
   );
 }
 
-function findingBlocks({ row, label, blocks, failed }: CaseFinding): md.Block[] {
-  const cause = describeCause(row);
+function adviceBlocks(
+  report: Report,
+  findings: CaseFinding[],
+  { canAccept, suite, limit }: CommentOptions,
+): md.Block[] {
+  const line = canAccept && report.accept && formatAcceptLine(report.accept.names, suite);
+  const isOffered = line && Buffer.byteLength(line) < limit / 4;
+  const step = describeNextStep(
+    report,
+    findings,
+    isOffered ? 'this comment, with your reason in place of WHY' : undefined,
+  );
+  if (!step) return [];
+  const other = md.paragraph(`Run ${nameAcceptCommand(report)}, and commit the result.`);
   return [
-    md.heading(4, `${blocks ? marks.bad : marks.warn} `, name(row.id), ` ${label}`),
-    md.list([
-      describeCounts(row),
-      ...(cause ? [row.attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
-      ...(row.attribution?.issue ? [[md.link(row.attribution.issue, 'The nightly run has reported this')]] : []),
-      ...(failed ? [['failed ', ...failureText(failed, 500)]] : []),
-    ]),
-    ...(failed ? [md.codeBlock(excerptAnswer(failed, 600))] : []),
+    md.paragraph(md.strong('What to do:'), ` ${step}`),
+    ...(isOffered ? [md.codeBlock(line), ...folded('Or accept it on your machine', [other])] : []),
   ];
 }
 
-function findingSections(findings: CaseFinding[], most: number): md.Block[] {
-  return upTo(most, findings, 'failing case', (shown) => [
-    ...shown.slice(0, unfolded).flatMap(findingBlocks),
-    ...folded(count(shown.length - unfolded, 'more case'), shown.slice(unfolded).flatMap(findingBlocks)),
-  ]);
-}
-
-function approvalSections({ approvals, unapproved }: Report, most: number): md.Block[] {
+function approvalSection({ approvals }: Report, most: number): md.Block[] {
   const approved = upTo(most, approvals, 'approval', (shown) =>
     shown.flatMap((approval) => [
       md.paragraph(`${describeApproval(approval)}:`),
       md.quote(md.paragraph(clip(approval.note, 1000))),
-      ...upTo(most, approval.accepted, 'weakening', weakeningTable),
+      ...upTo(most, approval.accepted, 'change', weakeningTable),
     ]),
   );
-  return [
-    ...section('Weakenings with no approval', upTo(most, unapproved, 'weakening', weakeningTable)),
-    ...section('Approvals', approved),
-  ];
+  return section('Approved', approved);
 }
 
-function caseTable(report: Report, rows: Row[]): md.Block {
-  const right = ['Baseline', subjectOf(report)];
+function caseTable(report: Report, rows: Row[], pageUrl: string | undefined): md.Block {
+  const right = ['Before', subjectOf(report)];
   const cells = (row: Row) => {
     const failed = findTypicalFailure(row);
     return [
-      name(row.id),
+      linkToCase(row.id, pageUrl),
       row.baseline ? outOf(row.baseline) : none,
       outOf(row),
       failed ? failureText(failed, 200) : none,
@@ -143,19 +123,24 @@ function caseTable(report: Report, rows: Row[]): md.Block {
   return md.table(['Case', ...right, 'Failed'], rows.map(cells), right);
 }
 
-function foldedSections(report: Report, findings: CaseFinding[], most: number): md.Block[] {
+function foldedSections(
+  report: Report,
+  findings: CaseFinding[],
+  most: number,
+  pageUrl: string | undefined,
+): md.Block[] {
   const told = new Set(findings.map(({ row }) => row));
   const others = report.rows.filter((row) => !told.has(row));
   const cases = (adjective: string, keep: (row: Row) => boolean) => {
     const rows = others.filter(keep);
     return folded(
       count(rows.length, `${adjective} case`),
-      upTo(most, rows, 'case', (shown) => caseTable(report, shown)),
+      upTo(most, rows, 'case', (shown) => caseTable(report, shown, pageUrl)),
     );
   };
   const errored = report.rows.filter(({ errors }) => errors > 0);
   const errorList = (rows: Row[]) =>
-    md.list(rows.map((row) => [name(row.id), `: ${clipMiddle(describeErrors(row) ?? '', 400)}`]));
+    md.list(rows.map((row) => [linkToCase(row.id, pageUrl), `: ${clipMiddle(describeErrors(row) ?? '', 400)}`]));
   const tools = summarizeToolUse(report.rows);
   return [
     ...cases('fixed', ({ change }) => change === 'fixed'),
@@ -198,32 +183,31 @@ function footer(report: Report, { runUrl, pageUrl }: CommentOptions): md.Block {
 }
 
 /** The whole comment, with at most `most` items in any list. */
-function body(report: Report, most: number): md.Block[] {
+function body(report: Report, most: number, options: CommentOptions): md.Block[] {
   const { findings, reasons, warnings } = collectFindings(report);
-  const step = describeNextStep(report, findings);
-  const measured = report.rows.some(({ attempts }) => attempts.length > 0);
-  // Beside a flip, a broken bar is its consequence, and the table has the same figures.
-  const leading = findings.some(({ blocks }) => blocks) ? reasons.filter(({ code }) => code !== 'broken_bar') : reasons;
+  const { rows, unapproved } = report;
+  const { pageUrl } = options;
+  const measured = rows.some(({ attempts }) => attempts.length > 0);
+  // Beside a flip, a broken bar is its consequence. The tables say the same as both kinds of reason.
+  const isTold = ({ code }: Reason) =>
+    (code === 'broken_bar' && findings.some(({ blocks }) => blocks)) || (code === 'weakening' && unapproved.length > 0);
   return [
-    ...upTo(Math.min(most, 10), leading, 'reason', messages),
-    ...(step ? [md.paragraph(md.strong('What to do:'), ` ${step}`)] : []),
+    ...findingSections(findings, { most, pageUrl, subject: subjectOf(report) }),
+    ...upTo(
+      Math.min(most, 10),
+      reasons.filter((reason) => !isTold(reason)),
+      'reason',
+      messages,
+    ),
+    ...section('Needs approval', upTo(most, unapproved, 'change', weakeningTable)),
+    ...adviceBlocks(report, findings, options),
     ...(measured ? categoryTable(report, most) : []),
-    ...findingSections(findings, most),
-    ...approvalSections(report, most),
+    ...approvalSection(report, most),
+    ...quarantineSection(report, most, pageUrl),
     ...section('Warnings', upTo(most, warnings, 'warning', messages)),
-    ...(measured ? foldedSections(report, findings, most) : []),
+    ...(measured ? foldedSections(report, findings, most, pageUrl) : []),
     ...ignoredSection(report, most),
   ];
-}
-
-/** The addresses are trusted. */
-export interface CommentOptions {
-  limit: number;
-  runUrl?: string | undefined;
-  /** Where the report's page was uploaded. */
-  pageUrl?: string | undefined;
-  /** The suite's folder, if the repository has several suites. */
-  suite?: string | undefined;
 }
 
 /** The pull request comment and job summary. Lists shorten until it fits `limit` bytes; the verdict always stays. */
@@ -232,7 +216,7 @@ export function renderComment(report: Report, options: CommentOptions): string {
   const around = (blocks: md.Block[]) =>
     md.renderMarkdown([...opening(report, options), ...blocks, footer(report, options)]);
   for (let most = Math.ceil(limit / 200); most > 0; ) {
-    const comment = around(body(report, most));
+    const comment = around(body(report, most, options));
     const size = Buffer.byteLength(comment);
     if (size <= limit) return comment;
     most = Math.floor(most * Math.min(0.8, limit / size));

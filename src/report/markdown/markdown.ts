@@ -44,6 +44,9 @@ function phrasing(parts: Inline[]): PhrasingContent[] {
   return nodes;
 }
 
+/** Unlike markdown's own, it also works in a table. */
+export const lineBreak: Inline = { type: 'html', value: '<br>' };
+
 export const strong = (...parts: Inline[]): Inline => ({ type: 'strong', children: phrasing(parts) });
 
 export const struck = (...parts: Inline[]): Inline => ({ type: 'delete', children: phrasing(parts) });

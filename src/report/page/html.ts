@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { JournalEntry } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
 import type { Report } from '../../core/report.ts';
@@ -25,9 +26,12 @@ interface Page extends PageData {
   style: string;
 }
 
+const withoutCodes = (_key: string, value: unknown) =>
+  typeof value === 'string' ? stripVTControlCharacters(value) : value;
+
 /** With no `<` in it, no text can end its element. */
 const dataBlock = (id: string, value: unknown) =>
-  `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`;
+  `<script type="application/json" id="${id}">${JSON.stringify(value, withoutCodes).replaceAll('<', '\\u003c')}</script>`;
 
 async function hashSource(text: string): Promise<string> {
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));

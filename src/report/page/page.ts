@@ -1,6 +1,7 @@
 import type { Reason } from '../../core/reason.ts';
 import { count } from '../../text/figures.ts';
-import { describeNextStep, describeReason } from '../evidence.ts';
+import { describeNextStep } from '../advice.ts';
+import { describeReason } from '../evidence.ts';
 import { buildHeadline, scriptedNotice } from '../headline.ts';
 import { describeNoise, verdictTones } from '../results.ts';
 import { describeEffort, listCaveats } from '../run-facts.ts';

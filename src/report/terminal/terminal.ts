@@ -1,13 +1,14 @@
 import type { Attempt } from '../../core/attempt.ts';
-import type { Group, Report, Row } from '../../core/report.ts';
+import type { Contrast, ContrastStep, Group, Report, Row } from '../../core/report.ts';
 import { decimal, dollars, duration, none, outOf, percent, percentRange, whole } from '../../text/figures.ts';
 import { clip, clipMiddle, oneLine, withoutCommands } from '../../text/plain-text.ts';
 import { countRest, showList } from '../../text/wording.ts';
-import { compareWithBase, describeApproval, weakeningColumns, weakeningRow } from '../approvals.ts';
+import { describeNextStep } from '../advice.ts';
+import { compareWithBase, describeApproval } from '../approvals.ts';
+import { describeShared, describeStep } from '../contrast.ts';
 import {
   type CaseFinding,
   collectFindings,
-  describeNextStep,
   describeReason,
   excerptAnswer,
   findTypicalFailure,
@@ -25,6 +26,7 @@ import {
   summarizeToolUse,
   toolColumns,
 } from '../run-facts.ts';
+import { quarantineColumns, quarantineRow, quarantineTitle, weakeningColumns, weakeningRow } from '../weakenings.ts';
 import { type Cell, displayWidth, paint, renderTable } from './table.ts';
 
 export interface Terminal {
@@ -101,12 +103,26 @@ function spendTable({ spend }: Report, { color }: Terminal): string {
   return renderTable(['Per attempt', ...right], listSpendRows(spend), { color, right });
 }
 
+function listContrastLines(contrast: Contrast): string[] {
+  const { prompt, turn, before = [], now } = contrast;
+  const side = (label: string, steps: ContrastStep[]) =>
+    (steps.length > 0 ? steps.map(describeStep) : ['(no answer)']).map((text) => `${label} ${oneLine(text)}`);
+  return [
+    `User:   ${oneLine(prompt)}`,
+    ...(turn ? [`Turn ${turn.number} of ${turn.of}`, `User:   ${oneLine(turn.prompt)}`] : []),
+    ...[describeShared(contrast) ?? []].flat(),
+    ...side('Base:  ', before),
+    ...side('Change:', now),
+  ];
+}
+
 function findingBlock(finding: CaseFinding, terminal: Terminal): string {
   const { row, label, blocks, failed } = finding;
   const { color } = terminal;
   const place = row.source ? `${row.source.file}:${row.source.line}` : '';
   const title = paint(color, blocks ? 'red' : 'yellow', `${blocks ? '✗' : '!'} ${oneLine(row.id)} ${label}`);
-  const answer = failed ? excerptAnswer(failed, 800).split('\n') : [];
+  const said = failed ? excerptAnswer(failed, 800).split('\n') : [];
+  const answer = row.contrast?.before ? listContrastLines(row.contrast) : said;
   const width = terminal.width - 4;
   const fitted = (line: string) => (displayWidth(line) > width ? wrap('', line, { color, width }).split('\n') : line);
   return [
@@ -120,7 +136,7 @@ function findingBlock(finding: CaseFinding, terminal: Terminal): string {
 function listOtherFailures({ rows }: Report, findings: CaseFinding[]): CaseFinding[] {
   const shown = new Set(findings.map(({ row }) => row));
   return rows
-    .filter((row) => row.passes < row.runs && !shown.has(row))
+    .filter((row) => row.passes < row.runs && row.status !== 'error' && !shown.has(row))
     .map((row) => ({
       row,
       label: row.pass ? 'is flaky' : 'has failed attempts',
@@ -134,8 +150,24 @@ function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): 
     weakenings.length > 0 ? `\n${renderTable(weakeningColumns, weakenings.map(weakeningRow), terminal)}` : '';
   return [
     ...approvals.map((each) => wrap('', `${describeApproval(each)}: ${each.note}`, terminal) + table(each.accepted)),
-    unapproved.length > 0 ? `With no approval:${table(unapproved)}` : '',
+    unapproved.length > 0 ? `Needs approval:${table(unapproved)}` : '',
   ];
+}
+
+/** Cases with the same error share a line. */
+function errorLines({ rows }: Report, terminal: Terminal): string {
+  const byError = new Map<string, string[]>();
+  for (const row of rows) {
+    const error = describeErrors(row);
+    if (error)
+      byError
+        .set(error, byError.get(error) ?? [])
+        .get(error)
+        ?.push(row.id);
+  }
+  return listed([...byError], ([error, ids]) =>
+    wrap('! ', clipMiddle(`${listNames(ids)}: ${error}`, 1000), terminal),
+  ).join('\n');
 }
 
 function factLines(report: Report, terminal: Terminal): string {
@@ -153,7 +185,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const tools = summarizeToolUse(report.rows);
   const { verdict, why } = buildHeadline(report);
   const step = describeNextStep(report, findings);
-  const errors = report.rows.filter((row) => row.errors > 0);
+  const quarantined = report.quarantined?.map(quarantineRow) ?? [];
   const figures = () => [
     caseTable(report, terminal),
     categoryTable(report, terminal),
@@ -161,7 +193,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
     ...listed([...findings, ...listOtherFailures(report, findings)], (finding) => findingBlock(finding, terminal)),
-    listed(errors, (row) => wrap('! ', clipMiddle(`${row.id}: ${describeErrors(row)}`, 1000), terminal)).join('\n'),
+    errorLines(report, terminal),
     factLines(report, terminal),
   ];
   const closing = [
@@ -174,6 +206,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const blocks = [
     ...(report.rows.some(({ attempts }) => attempts.length > 0) ? figures() : []),
     ...approvalBlocks(report, terminal),
+    quarantined.length > 0 ? `${quarantineTitle}:\n${renderTable(quarantineColumns, quarantined, terminal)}` : '',
     report.ignored ? wrap('', `${describeIgnored(report.ignored)}: ${showList(report.ignored)}.`, terminal) : '',
     listed(warnings, ({ message }) => wrap('warning: ', message, terminal)).join('\n'),
     closing.join('\n'),

@@ -59,7 +59,7 @@ test('the only changed file is named with no further attempt', async () => {
   const repo = await reading();
   repo.write({ 'agent/two.md': 'bad for a' }).commit();
   const { report } = await repo.check();
-  expect(row(report, 'a').attribution.file).toEqual({ path: 'agent/two.md', reverted: tenOfTen });
+  expect(row(report, 'a').attribution.file).toEqual({ path: 'agent/two.md', line: 1, reverted: tenOfTen });
   expect(new Set(attemptsOn(repo, report))).toEqual(new Set(['head', 'base']));
 });
 
@@ -138,7 +138,7 @@ test("a change of model is tried with the base's own definition, and passbar.yam
   repo.commit();
   repo.write({ 'evals/passbar.yaml': config('claude-haiku-5-5'), 'system.md': 'Be very brief.' });
   const { report } = await repo.report(['check', '--base', 'main'], { env: api.env });
-  expect(row(report, 'a').attribution.file).toEqual({ path: 'evals/passbar.yaml', reverted: fiveOfFive });
+  expect(row(report, 'a').attribution.file).toEqual({ path: 'evals/passbar.yaml', line: 5, reverted: fiveOfFive });
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import type { Edit, Weakening, WeakeningKind } from '../core/baseline.ts';
-import { clip } from '../text/plain-text.ts';
-import { joinFirst } from '../text/wording.ts';
+import { clip } from './plain-text.ts';
+import { joinFirst } from './wording.ts';
 
 /** Returns the name by which a weakening is accepted. */
 export function getAcceptName({ kind, subject }: Weakening): string {
