@@ -1,9 +1,11 @@
 // This reads no file and makes no attempt, so a job that runs none of the change's code can call it.
 
-import { type Approval, type Baseline, indexCases } from '../core/baseline.ts';
+import { type Approval, type Baseline, indexCases, type Weakening } from '../core/baseline.ts';
+import { UsageError } from '../core/errors.ts';
 import type { Acceptable, Offer, Report } from '../core/report.ts';
 import { suggest } from '../text/names.ts';
-import { splitNames } from './approvals.ts';
+import { getAcceptName } from '../text/weakenings.ts';
+import { isDrop, splitNames } from './approvals.ts';
 import { parseBaseline } from './format.ts';
 import { formatBaseline, placeCases } from './layout.ts';
 import { resolvePolicy } from './policy.ts';
@@ -29,7 +31,7 @@ export type AcceptResult =
     }
   | { refused: 'nothing_to_accept' | 'no_name' | 'unknown_name' | 'no_note'; message: string };
 
-/** Records what is named, from a check's report. It throws a `UsageError` if the baseline cannot be read. */
+/** Records what is named, from a check's report. It throws a `UsageError` for a bad baseline or report. */
 export function acceptFromReport({ report, names, baseline, by, at, note, run_url }: AcceptRequest): AcceptResult {
   const { accept } = report;
   if (!accept) return { refused: 'nothing_to_accept', message: 'This check found nothing that can be accepted.' };
@@ -45,6 +47,7 @@ export function acceptFromReport({ report, names, baseline, by, at, note, run_ur
 
   const offers = accept.offers.filter(({ name }) => given.includes(name));
   const before = parseBaseline(baseline.text, baseline.file);
+  for (const offer of offers) requireOwnWeakenings(offer, before);
   const approval = { by, at, note: note.trim(), run_url, accepted: offers.flatMap(({ weakenings }) => weakenings) };
   const text = formatBaseline({ ...applyOffers(before, accept, offers), approvals: [...before.approvals, approval] });
   return {
@@ -56,6 +59,21 @@ export function acceptFromReport({ report, names, baseline, by, at, note, run_ur
     accepted: offers.map(({ name }) => name),
     remaining: known.filter((name) => !given.includes(name)),
   };
+}
+
+/** A report could hide any weakening under a harmless name. A group may have only the drops of its cases. */
+function requireOwnWeakenings({ name, weakenings }: Offer, baseline: Baseline): void {
+  const cases = indexCases(baseline);
+  const isOfMember = (each: Weakening) =>
+    (isDrop(each) || each.kind === 'fewer_attempts') &&
+    cases.has(each.subject) &&
+    [cases.get(each.subject)?.category, 'overall'].includes(name);
+  const foreign = weakenings.find((each) => getAcceptName(each) !== name && !isOfMember(each));
+  if (!foreign) return;
+  throw new UsageError({
+    message: `The check's report has a change of "${getAcceptName(foreign)}" under the name "${name}".`,
+    fix: 'Bring the branch up to date, and run the check again.',
+  });
 }
 
 function applyOffers(before: Baseline, { offers, settings }: Acceptable, taken: Offer[]): Baseline {

@@ -4,6 +4,7 @@ import { formatFraction, indexCases } from '../core/baseline.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Row } from '../core/report.ts';
 import { suggest } from '../text/names.ts';
+import { getAcceptName } from '../text/weakenings.ts';
 import { createWeakening } from './policy-weakenings.ts';
 
 /** The date is left out, so that a copy of an approval with a new date is still the same approval. */
@@ -41,8 +42,11 @@ export function findUnapproved(weakenings: Weakening[], approvals: Approval[]): 
   }
   return weakenings.filter((weakening) => {
     const { before, after } = weakening;
+    const given = steps.get(getTopic(weakening)) ?? [];
+    // An approval that was made without the base commit starts from the baseline, which may be older.
+    if (['case_edited', 'case_removed'].includes(weakening.kind)) return !given.some((step) => step.after === after);
     const reached = new Set([before]);
-    for (const step of steps.get(getTopic(weakening)) ?? []) {
+    for (const step of given) {
       if (!reached.has(step.before)) continue;
       if (step.after === after) return false;
       reached.add(step.after);
@@ -88,14 +92,17 @@ export function parseAcceptance(values: string[], known: string[]): Acceptance {
   if (unknown.length === 0) return given;
   throw new UsageError(
     unknown.map((name) => ({
-      message: `There is no case "${name}" whose drop could be accepted.`,
+      message: `There is no case, category or weakened setting "${name}" to accept.`,
       fix: `${suggest(name, known)} To accept every drop or no drop, give only \`all\` or \`none\`.`,
     })),
   );
 }
 
-/** Lists the drops that are not accepted. A name also accepts that the groups around it are under their bars. */
-export function findUnacceptedDrops(
+/**
+ * Lists what is not accepted. With no name, that is only the drops. A name also accepts that the groups around it are
+ * under their bars.
+ */
+export function findUnaccepted(
   weakenings: Weakening[],
   acceptance: Acceptance,
   after: Baseline | undefined,
@@ -105,15 +112,14 @@ export function findUnacceptedDrops(
   const named = [...cases].filter(([id, { category }]) => acceptance.includes(id) || acceptance.includes(category));
   const groups = new Set(named.flatMap(([, { category }]) => [category, 'overall']));
   return weakenings
-    .filter(isDrop)
-    .filter(({ kind, subject }) => !acceptance.includes(subject) && !(kind === 'under_bar' && groups.has(subject)));
+    .filter((each) => (acceptance.length > 0 ? !acceptance.includes(getAcceptName(each)) : isDrop(each)))
+    .filter(({ kind, subject }) => !(kind === 'under_bar' && groups.has(subject)));
 }
 
-/** Lists the fewest names that accept these drops. */
-export function nameDrops(weakenings: Weakening[], after: Baseline | undefined): string[] {
-  const drops = weakenings.filter(isDrop);
-  const ofCases = drops.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject);
-  return [...new Set([...ofCases, ...findUnacceptedDrops(drops, ofCases, after).map(({ subject }) => subject)])];
+/** Lists the fewest names that accept these weakenings. */
+export function nameWeakenings(weakenings: Weakening[], after: Baseline | undefined): string[] {
+  const names = weakenings.filter(({ kind }) => kind !== 'under_bar').map(getAcceptName);
+  return [...new Set([...names, ...findUnaccepted(weakenings, names, after).map(getAcceptName)])];
 }
 
 /**

@@ -1,11 +1,7 @@
 import type { Approval, Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
 import { indexCases, pickCounts } from '../core/baseline.ts';
 import type { Case } from '../core/case.ts';
-import type { Bars } from '../core/policy.ts';
-import { getBar } from '../core/policy.ts';
-import type { Reason } from '../core/reason.ts';
 import type { AttemptSpend } from '../core/spend.ts';
-import { isUnder, meanRate } from '../core/tally.ts';
 import type { Price } from '../core/transcript.ts';
 import type { GateCase } from '../gate/decision.ts';
 import { listAllChecks } from '../grading/conversation.ts';
@@ -30,6 +26,8 @@ export interface Baselines {
   approvals: Approval[];
   /** These are the cases as the base commit's files have them. */
   baseCases?: SuiteFacts['cases'];
+  /** The base's counts say nothing about these cases. */
+  edited?: ReadonlySet<string>;
 }
 
 /** Uses one baseline as both the base's and the head's, for a run that has no base commit. */
@@ -48,11 +46,7 @@ function hasSteadyCheck(testCase: Case, { checks }: BaselineCase): boolean {
 }
 
 /** An unchanged case gets the base's counts, unless an approval accepts its drop. Any other case gets the head's. */
-export function attachBaselines(
-  cases: Case[],
-  { base, head, approvals, baseCases }: Baselines,
-  hasGainedChecks: SuiteFacts['hasGainedChecks'] = () => false,
-): GateCase[] {
+export function attachBaselines(cases: Case[], { base, head, approvals, baseCases, edited }: Baselines): GateCase[] {
   const atBase = indexCases(head && base?.scripted !== head.scripted ? undefined : base);
   const atHead = indexCases(head);
   const dropped = listSubjects(approvals, (each) => isDrop(each) && !['higher_spend', 'under_bar'].includes(each.kind));
@@ -62,10 +56,10 @@ export function attachBaselines(
   return cases.map((testCase) => {
     const { id, category, agent, fingerprint } = testCase;
     const candidates = dropped.has(id) ? [atHead.get(id)] : [atBase.get(id), atHead.get(id)];
-    // A case that only gained checks keeps its old counts until it is recorded again.
+    // A case that got no easier keeps its old counts until it is recorded again.
+    const keepsCounts = atBase.has(id) && !edited?.has(id);
     const entry =
-      candidates.find((candidate) => candidate?.fingerprint === fingerprint) ??
-      candidates.find((candidate) => candidate && hasGainedChecks(id, candidate));
+      candidates.find((line) => line?.fingerprint === fingerprint) ?? (keepsCounts ? candidates[0] : undefined);
     const isEdited = baseCases && baseCases.get(id)?.fingerprint !== fingerprint;
     if (!entry) return { id, category, agent, isChanged: isEdited };
     return {
@@ -82,38 +76,6 @@ export function attachBaselines(
       waived: waived.has(id) && entry.passes < entry.runs,
     };
   });
-}
-
-/**
- * Returns the bars that apply to a change. Without a bar, the baseline's rate is the minimum. A new, lower bar needs no
- * approval, so it takes effect only after the merge.
- */
-export function chooseBars(bars: Bars, categories: string[], base: Baseline | undefined) {
-  const cases = Object.values(base?.cases ?? {});
-  const before = base?.policy.bars ?? bars;
-  const asksLess = (was: number | undefined, now: number | undefined, rate: number | null) =>
-    was === undefined && now !== undefined && rate !== null && isUnder(now, rate);
-  const rateOf = (name: string) => meanRate(cases.filter(({ category }) => category === name));
-
-  const names = [...new Set(categories)].sort();
-  const waiting = names.filter((name) => asksLess(getBar(before, name), getBar(bars, name), rateOf(name)));
-  const overallWaits = asksLess(before.overall, bars.overall, meanRate(cases));
-  const subjects = overallWaits ? [...waiting, 'overall'] : waiting;
-  if (subjects.length === 0) return { bars, warnings: [] };
-
-  const kept = names.flatMap((name) => {
-    const bar = waiting.includes(name) ? undefined : getBar(bars, name);
-    return bar === undefined ? [] : [[name, bar] as const];
-  });
-  const warning: Reason = {
-    code: 'added_bar',
-    subject: 'bars',
-    message: `The baseline was the bar for ${subjects.join(', ')}, and this change sets a bar under it. The new bar applies once it is merged.`,
-  };
-  return {
-    bars: { overall: overallWaits ? undefined : bars.overall, categories: Object.fromEntries(kept) },
-    warnings: [warning],
-  };
 }
 
 export const atPrices = (cases: GateCase[], prices: Record<string, Price>): GateCase[] =>

@@ -42,13 +42,13 @@ function formatApprovals(approvals: Approval[]): string {
 }
 
 function formatCase(id: string, line: BaselineCase, approvals: Approval[] | undefined): string {
-  const { passes, runs, errors, fingerprint, checks, category, smoke, covers, slot, ...measured } = line;
+  const { passes, runs, errors, fingerprint, checks, category, smoke, covers, quarantine, slot, ...measured } = line;
   const parts = [
     formatKeys({ passes, runs, errors, fingerprint }),
     formatKeys({ checks: checks && mapValues(checks, formatFraction) }),
     formatKeys(measured),
     approvals ? formatApprovals(approvals) : '',
-    formatKeys({ category, smoke, covers, slot }),
+    formatKeys({ category, smoke, covers, quarantine, slot }),
   ];
   return block(`${JSON.stringify(id)}: {`, parts.filter(Boolean), '}');
 }

@@ -7,7 +7,6 @@ import type { Counts } from '../core/tally.ts';
 import { sum } from '../stats/distribution.ts';
 import { type CountPair, groupPValue } from '../stats/p-values.ts';
 import type { Acceptance } from './approvals.ts';
-import { isEdited, type SuiteFacts } from './differences.ts';
 
 /** With 12 of 12 before, 7 of 12 is a drop and 8 of 12 is noise. */
 const noiseLimit = 0.02;
@@ -55,12 +54,17 @@ export interface Settled {
 }
 
 /** Takes the noise out of a recording. What is accepted by name is stored as it was measured. */
-export function settleNoise(before: Baseline, after: Baseline, suite: SuiteFacts, acceptance: Acceptance): Settled {
+export function settleNoise(
+  before: Baseline,
+  after: Baseline,
+  isEdited: (id: string) => boolean,
+  acceptance: Acceptance,
+): Settled {
   const isNamed = (...names: string[]) => acceptance === 'all' || names.some((name) => acceptance.includes(name));
   const earlier = indexCases(before);
   const pairs = [...indexCases(after)].flatMap(([id, now]) => {
     const was = earlier.get(id);
-    return was && !isEdited(id, was, now, suite) ? { id, before: was, now } : [];
+    return was && (was.fingerprint === now.fingerprint || !isEdited(id)) ? { id, before: was, now } : [];
   });
   const slight = pairs.filter((pair) => isNoise(pair.before, pair.now));
   const inNamedGroup = slight.filter(({ now }) => isNamed(now.category, 'overall')).map(({ id }) => id);

@@ -50,9 +50,3 @@ export function findChangedSettings(before: Policy, after: Policy): [key: string
     .filter((key) => key !== 'written' && !isDeepStrictEqual(was[key], now[key]))
     .map((key) => [key, was[key], now[key]]);
 }
-
-/** Returns a policy with the values of `stored`, which is written as the config is wherever the two agree. */
-export function restatePolicy(stored: Policy, now: Policy): Policy {
-  const kept = findChangedSettings(stored, now).map(([key, value]) => [key, value]);
-  return resolvePolicy({ ...now.written, ...Object.fromEntries(kept) });
-}

@@ -11,12 +11,11 @@ import { noUsage } from '../core/transcript.ts';
 import { thresholds } from '../gate/rule/thresholds.ts';
 import { meanSpend } from '../stats/estimates.ts';
 import type { Acceptance } from './approvals.ts';
+import { type CountBasis, findCountWeakenings } from './count-weakenings.ts';
 import type { SuiteFacts } from './differences.ts';
 import { placeCases } from './layout.ts';
 import type { Settled } from './noise.ts';
 import { settleNoise } from './noise.ts';
-import { restatePolicy } from './policy.ts';
-import { findWeakenings } from './weakenings.ts';
 
 const formatPassing = (cases: BaselineCase[]) => `${cases.filter(isPassing).length}/${cases.length}`;
 
@@ -47,19 +46,17 @@ function buildHeader(report: Report, cases: BaselineCase[]): BaselineHeader {
 interface Recording {
   full: boolean;
   named: Acceptance;
-  /** The base commit's baseline, which stands in for one that was deleted. */
-  atBase?: Baseline;
 }
 
 /**
- * Returns the baseline after a complete measurement of some or all cases. The other cases keep their counts. An edited
- * case that was not measured keeps its old line, and so stays stale. Only a `full` recording renews the header.
+ * Returns the baseline after a complete measurement of some or all cases. The other cases keep their counts, and the
+ * fingerprint with which they were measured. Only a `full` recording renews the header.
  */
 export function updateBaseline(
   before: Baseline | undefined,
-  now: SuiteFacts,
+  { now, edited, before: atBase }: CountBasis,
   report: Report,
-  { full, named, atBase }: Recording,
+  { full, named }: Recording,
 ): Settled {
   const earlier = indexCases(before);
   const measured = new Map(
@@ -75,8 +72,10 @@ export function updateBaseline(
   );
   const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
     const kept = earlier.get(id);
-    const counts = measured.get(id) ?? (kept?.fingerprint === facts.fingerprint ? pickMeasured(kept) : undefined);
-    const entry = counts ? { ...counts, ...facts } : kept;
+    const counts = measured.get(id);
+    const entry = counts
+      ? { ...counts, ...facts }
+      : kept && { ...pickMeasured(kept), ...facts, fingerprint: kept.fingerprint };
     return entry ? [[id, entry]] : [];
   });
   const holdouts = now.holdouts.flatMap((name) => {
@@ -98,8 +97,10 @@ export function updateBaseline(
     approvals: (before ?? atBase)?.approvals ?? [],
   };
   const last = [before, atBase].find((each) => each?.scripted === after.scripted);
+  const recordedAtBase = indexCases(atBase);
+  const isEdited = (id: string) => edited.has(id) || !recordedAtBase.has(id);
   // Nothing can have dropped in a first recording, so a note accepts whatever is under a bar.
-  return last ? settleNoise(last, after, now, named) : { after, kept: [], acceptance: 'all' };
+  return last ? settleNoise(last, after, isEdited, named) : { after, kept: [], acceptance: 'all' };
 }
 
 /**
@@ -136,18 +137,19 @@ function findMeanUsage(attempts: Attempt[]): UsageByModel | undefined {
   );
 }
 
-/** Adds these lines to the baseline, apart from each one that would need an approval. */
+/** Brings a baseline in line with the suite's files, and adds each of these lines that needs no approval. */
 export function addWithoutWeakening(before: Baseline, lines: Map<string, BaselineCase>, now: SuiteFacts): Baseline {
-  if (lines.size === 0) return before;
-  const policy = restatePolicy(before.policy, now.policy);
   const earlier = indexCases(before);
-  // A line that has no counts of a check keeps those that were recorded.
-  const added = [...lines].map(([id, line]): [string, BaselineCase] => {
-    const checks = earlier.get(id)?.checks;
-    return [id, checks ? { ...line, checks: { ...checks, ...line.checks } } : line];
+  const cases = [...now.cases].flatMap(([id, facts]): [string, BaselineCase][] => {
+    const old = earlier.get(id);
+    const line = lines.get(id) ?? old;
+    // A line that has no counts of a check keeps those that were recorded.
+    const checks = old?.checks && { checks: { ...old.checks, ...line?.checks } };
+    return line ? [[id, { ...pickMeasured(line), ...checks, ...facts, fingerprint: line.fingerprint }]] : [];
   });
-  const after = { ...before, policy, cases: placeCases(before, [...earlier, ...added]) };
-  const weakenings = findWeakenings(before, after, now);
+  const holdouts = Object.fromEntries(Object.entries(before.holdouts).filter(([name]) => now.holdouts.includes(name)));
+  const after = { ...before, policy: now.policy, cases: placeCases(before, cases), holdouts };
+  const weakenings = findCountWeakenings({ before, now, edited: new Set() }, after);
   if (weakenings.length === 0) return after;
   const ofCases = new Set(weakenings.filter(({ kind }) => kind !== 'under_bar').map(({ subject }) => subject));
   const groups = new Set(weakenings.map(({ subject }) => subject));

@@ -17,6 +17,8 @@ export interface BaselineCase extends BaselineCounts {
   spend?: RecordedSpend;
   smoke?: true;
   covers?: string[];
+  /** The day on which its quarantine ends. */
+  quarantine?: string;
   /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
   used?: string[];
   /** Where the file has a case that was added after the first recording. */
@@ -31,6 +33,7 @@ export type WeakeningKind =
   | 'higher_spend'
   | 'improvement_lost'
   | 'waiver'
+  | 'counts_removed'
   | 'case_removed'
   | 'case_edited'
   | 'case_moved'

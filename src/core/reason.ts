@@ -16,7 +16,6 @@ export type StopCode =
 export type ReasonCode =
   | StopCode
   // The gate.
-  | 'added_bar'
   | 'agent_errors'
   | 'base_unavailable'
   | 'broken_bar'
@@ -44,9 +43,7 @@ export type ReasonCode =
   | 'new_holdouts'
   | 'no_baseline'
   | 'not_scripted'
-  | 'stale_base'
   | 'silent_user'
-  | 'stale_baseline'
   | 'suite_warning'
   | 'unguarded_file'
   | 'unrecorded_use'

@@ -1,38 +1,18 @@
 import { isCounted, measuredCheck } from '../core/attempt.ts';
-import type { Weakening, WeakeningKind } from '../core/baseline.ts';
 import { parseFraction } from '../core/baseline.ts';
 import type { ReasonCode } from '../core/reason.ts';
 import type { Group, Report, Row } from '../core/report.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
-import { none, percent, points } from '../text/figures.ts';
+import { percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { quoteForShell } from '../text/shell.ts';
 
-const kinds: Partial<Record<WeakeningKind, string>> = {
-  more_errors: 'more agent errors',
-  waiver: 'failed attempts waived under a 100% bar',
-  under_bar: 'newly under its bar',
-  holdouts_removed: 'hold-outs removed',
-};
-
-export const weakeningColumns = ['Weakening', 'Of', 'Before', 'After'];
-
-/** Fingerprints tell a reader nothing, so they are cut as git cuts a commit's id. */
-const shortenFingerprint = (value: string) => value.replace(/^([0-9a-f]{7})[0-9a-f]{17}$/, '$1');
-
-const describeKind = ({ kind, check }: Weakening): string =>
-  check
-    ? `lower rate of the check "${clip(check.criterion ?? check.key, 90)}"`
-    : (kinds[kind] ?? kind.replaceAll('_', ' '));
-
-export const weakeningRow = (weakening: Weakening): string[] =>
-  [describeKind(weakening), weakening.subject, ...[weakening.before, weakening.after].map(shortenFingerprint)].map(
-    (cell) => clip(cell, 120) || none,
-  );
-
 /** Says who approved, when, and whether GitHub confirmed it. */
-export const describeApproval = ({ by, at, confirmed }: Report['approvals'][number]): string =>
-  `Approved by ${clip(by, 80)} on ${at.slice(0, 10)} (${confirmed ? 'confirmed by GitHub' : 'self-declared'})`;
+export function describeApproval({ by, at, confirmed, by_author }: Report['approvals'][number]): string {
+  const [name, date] = [clip(by, 80), at.slice(0, 10)];
+  if (by_author) return `Accepted by the author, ${name}, on ${date}`;
+  return `Approved by ${name} on ${date} (${confirmed ? 'confirmed by GitHub' : 'self-declared'})`;
+}
 
 /** Lists the cases whose lower rate this change accepts. Each has its counts at the base, which the gate no longer uses. */
 export function listAcceptedDrops({ approvals, unapproved }: Report): { id: string; before: Counts; after: Counts }[] {

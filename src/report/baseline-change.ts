@@ -3,10 +3,10 @@ import { getBar } from '../core/policy.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
 import { count, none, outOf, percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
-import { weakeningColumns, weakeningRow } from './approvals.ts';
 import { scriptedNotice } from './headline.ts';
 import * as md from './markdown/markdown.ts';
 import { renderTable } from './terminal/table.ts';
+import { weakeningColumns, weakeningRow } from './weakenings.ts';
 
 export interface BaselineChange {
   /** Undefined for a first baseline. */

@@ -9,7 +9,6 @@ import { getStatus, isPassing, meanRate, noAttempts, type Tally } from '../core/
 import type { Decision, GateCase } from '../gate/decision.ts';
 import { expectsToolErrors } from '../grading/checks/counts.ts';
 import { passK } from '../stats/estimates.ts';
-import { listAcceptFlags, nameShownDrops } from './approvals.ts';
 
 /** A case with all that a run learnt of it. */
 interface Measured {
@@ -30,7 +29,7 @@ export interface ReportExtras
       | 'ignored'
       | 'left_out'
       | 'not_started'
-      | 'accept_with'
+      | 'quarantined'
       | 'suspects'
       | 'sides'
       | 'model'
@@ -42,6 +41,8 @@ export interface ReportExtras
   > {
   /** Adds to the rows what the attempts cannot tell. */
   markRows?(rows: Row[]): Row[];
+  /** Adds what follows from the verdict. */
+  finish?(report: Report): Report;
 }
 
 interface FinishedRun extends ReportExtras, Pick<Report, 'id' | 'mode' | 'scripted' | 'cost' | 'attempts' | 'journal'> {
@@ -67,6 +68,7 @@ export function buildReport(run: FinishedRun): Report {
     attempts,
     journal,
     markRows,
+    finish = (report) => report,
     ...extras
   } = run;
   const tuned = measured.filter(({ testCase }) => !testCase.holdout);
@@ -80,8 +82,7 @@ export function buildReport(run: FinishedRun): Report {
     ...decision.findings,
     ...warnings.map((one) => (isBlind(one) ? asGap : asWarning)(one)),
   ]);
-  const acceptFlags = listAcceptFlags(nameShownDrops({ ...conclusion, rows, spend: decision.spend }));
-  return {
+  return finish({
     format: 1,
     id,
     version: label ?? id,
@@ -105,11 +106,10 @@ export function buildReport(run: FinishedRun): Report {
     unapproved: [],
     approvals: [],
     ...extras,
-    accept_with: run.accept_with && [run.accept_with, ...acceptFlags, '--note "why"'].join(' '),
     holdouts: holdoutCounts(measured.filter(({ testCase }) => testCase.holdout)),
     journal,
     rows: markRows?.(rows) ?? rows,
-  };
+  });
 }
 
 function listUnobserved(rows: Row[]): string[] | undefined {

@@ -62,7 +62,6 @@ const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) =
   outage: () => 'the base is down too',
   limit_exceeded: (names) => `the ${joinWithAnd(names)} limit is exceeded`,
   limit_not_measured: (names) => `the ${joinWithAnd(names)} limit could not be checked`,
-  stale_baseline: () => 'the recorded results are out of date',
   weakening(subjects, { unapproved, reasons }) {
     const named = unapproved.length > 0 ? [...new Set(unapproved.map(({ subject }) => subject))] : subjects;
     const change = `the change to ${nameOrCount(named, 'case or setting', 'cases and settings')}`;

@@ -1,9 +1,9 @@
 import { resolvePolicy } from '../baseline/policy.ts';
 
 // Users' baselines and calibrations store these fingerprints, so the keys that are hashed here are a file format.
-// Never rename one. A new key must be undefined for a suite that does not use it, or every baseline turns stale.
+// Never rename one. A new key must be undefined for a suite that does not use it, or every case counts as edited.
 
-import type { CaseFacts } from '../baseline/differences.ts';
+import { type CaseFacts, pickFacts, type SuiteFacts } from '../baseline/differences.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import { type Case, needsJudge, needsUser, type Rubric } from '../core/case.ts';
 import type { Policy } from '../core/policy.ts';
@@ -13,30 +13,34 @@ import { digest, filesDigest } from '../system/files/digest.ts';
 /** An agent is told a file's name, but not its folder. */
 const describeAttachments = (attachments: Case['attachments']) => attachments?.map((file) => [file.name, file.digest]);
 
-/** Covers the agent's name, what is asked and how it is graded. It leaves out the id, category, `smoke` and `covers`. */
-export const fingerprintCase = (testCase: Omit<Case, 'fingerprint' | 'contents'>, contents: Case['contents']): string =>
-  digest({
-    agent: testCase.agent,
-    inputs: testCase.inputs,
-    expected: testCase.expected,
-    checks: testCase.checks,
-    mustMention: testCase.mustMention,
-    unacceptable: testCase.unacceptable,
-    judgeReads: testCase.judgeReads,
-    workspace: contents.workspace,
-    verify: contents.verifier,
-    verifyWith: testCase.verifyOptions?.with,
-    verifyFiles: contents.verifierData,
-    rubric: testCase.rubric?.fingerprint,
-    messages: testCase.messages,
-    attachments: describeAttachments(testCase.attachments),
-    promptChecks: testCase.promptChecks,
-    turns: testCase.turns?.map(({ prompt, attachments, checks }) => [prompt, describeAttachments(attachments), checks]),
-    user: testCase.user && [testCase.user.goal, testCase.user.maxTurns],
-    statements: testCase.statements,
-    setup: testCase.setup,
-    options: testCase.options,
-  });
+type CaseKeys = Omit<Case, 'fingerprint' | 'contents'>;
+
+/** Covers the agent's name, what is asked and how it is graded. It leaves out the id and the other `CaseFacts`. */
+export const fingerprintCase = (testCase: CaseKeys, contents: Case['contents']): string =>
+  digest(listFingerprintParts(testCase, contents));
+
+export const listFingerprintParts = (testCase: CaseKeys, contents: Case['contents']) => ({
+  agent: testCase.agent,
+  inputs: testCase.inputs,
+  expected: testCase.expected,
+  checks: testCase.checks,
+  mustMention: testCase.mustMention,
+  unacceptable: testCase.unacceptable,
+  judgeReads: testCase.judgeReads,
+  workspace: contents.workspace,
+  verify: contents.verifier,
+  verifyWith: testCase.verifyOptions?.with,
+  verifyFiles: contents.verifierData,
+  rubric: testCase.rubric?.fingerprint,
+  messages: testCase.messages,
+  attachments: describeAttachments(testCase.attachments),
+  promptChecks: testCase.promptChecks,
+  turns: testCase.turns?.map(({ prompt, attachments, checks }) => [prompt, describeAttachments(attachments), checks]),
+  user: testCase.user && [testCase.user.goal, testCase.user.maxTurns],
+  statements: testCase.statements,
+  setup: testCase.setup,
+  options: testCase.options,
+});
 
 /** The order and the names of the questions do not count. */
 export function fingerprintRubric(rubric: Omit<Rubric, 'fingerprint'>): string {
@@ -52,14 +56,21 @@ export function fingerprintRubric(rubric: Omit<Rubric, 'fingerprint'>): string {
  * Covers the judge's keys as the user wrote them, with no defaults filled in, and its files. The script grows with
  * every new case, and the two limits change no verdict, so they are left out.
  */
-function fingerprintGrader(definition: AgentDefinition, filesDigest: string): string {
-  const { script: _script, timeout: _timeout, concurrency: _concurrency, ...written } = definition;
-  return digest([written, filesDigest]);
-}
+const listGraderKeys = ({ script: _script, timeout: _timeout, concurrency: _concurrency, ...keys }: AgentDefinition) =>
+  keys;
 
 function describeGrader(root: string, judge: AgentDefinition, files: string[]): NonNullable<Policy['judge']> {
   const name = judge.model ? `${judge.type} ${judge.model}` : judge.type;
-  return { name, fingerprint: fingerprintGrader(judge, filesDigest(root, files)) };
+  return { name, fingerprint: digest([listGraderKeys(judge), filesDigest(root, files)]) };
+}
+
+export function listGraderParts({ root, config, judgeFiles, userFiles }: Suite): SuiteFacts['graders'] {
+  const describe = (grader: AgentDefinition | undefined, files: string[]) =>
+    grader && {
+      keys: listGraderKeys(grader),
+      files: Object.fromEntries(files.map((file) => [file, filesDigest(root, [file])])),
+    };
+  return { judge: describe(config.judge, judgeFiles), user: describe(getSimulatedUser(config), userFiles) };
 }
 
 export function getPolicy({ root, config, cases, judgeFiles, userFiles }: Suite): Policy {
@@ -81,9 +92,5 @@ export function hasOtherGrader(testCase: Case, before: Policy | undefined, after
   return (needsJudge(testCase) && differs('judge')) || (needsUser(testCase) && differs('user'));
 }
 
-export const getCaseFacts = ({ category, fingerprint, smoke, covers }: Case): CaseFacts => ({
-  category,
-  fingerprint,
-  ...(smoke && { smoke }),
-  ...(covers.length > 0 && { covers }),
-});
+export const getCaseFacts = ({ category, fingerprint, smoke, covers, quarantine }: Case): CaseFacts =>
+  pickFacts({ category, fingerprint, smoke: smoke || undefined, covers, quarantine: quarantine?.until });

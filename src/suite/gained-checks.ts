@@ -1,9 +1,10 @@
-import type { EarlierCase } from '../baseline/differences.ts';
 import { guessAddedChecks } from '../baseline/upgrade.ts';
+import type { BaselineCase } from '../core/baseline.ts';
 import type { Case, Check } from '../core/case.ts';
 import { listTurnChecks } from '../core/case.ts';
 import { listChecks } from '../grading/checks/registry.ts';
 import { listAllChecks } from '../grading/conversation.ts';
+import { listCaseEdits } from './case-edits.ts';
 import { fingerprintCase } from './fingerprints.ts';
 
 /** This is one check of a case: a key of one item in one of its lists of checks. */
@@ -17,31 +18,21 @@ interface Place {
 const listCheckLists = (testCase: Case): Check[][] => [...listTurnChecks(testCase), testCase.checks];
 
 /**
- * Returns a test of whether a case differs from an earlier one only by having more checks. The proof is that taking some
- * checks out gives the earlier fingerprint. `earlier` are the base commit's cases, which may never have been recorded.
+ * Says whether a case differs from a baseline's line only by having more checks, where the earlier case is not at hand.
+ * The proof is that taking some checks out gives the line's fingerprint.
  */
-export function createGainedChecksTest(cases: Case[], earlier: Case[] = []) {
-  const [now, before] = [cases, earlier].map((list) => new Map(list.map((testCase) => [testCase.id, testCase])));
-  // Guessing can take many hashes, so the answers are kept.
-  const answers = new Map<string, boolean>();
-  return (id: string, { fingerprint, checks = {} }: EarlierCase): boolean => {
-    const [testCase, was] = [now?.get(id), before?.get(id)];
-    if (!testCase || testCase.fingerprint === fingerprint) return false;
-    const keys = was?.fingerprint === fingerprint ? listAllChecks(was).map(({ key }) => key) : Object.keys(checks);
-    const question = JSON.stringify([id, fingerprint, keys]);
-    const answer = answers.get(question) ?? hasOnlyGainedChecks(testCase, fingerprint, keys);
-    answers.set(question, answer);
-    return answer;
-  };
-}
-
-function hasOnlyGainedChecks(testCase: Case, fingerprint: string, keys: string[]): boolean {
+export function hasGainedChecks(
+  testCase: Case,
+  { fingerprint, checks = {} }: Pick<BaselineCase, 'fingerprint' | 'checks'>,
+): boolean {
+  const keys = Object.keys(checks);
   const places = listCheckLists(testCase).flatMap((checks, list) =>
     checks.flatMap((check, item) => listChecks(check).map(({ name }) => ({ list, item, name }))),
   );
   for (const added of keys.length > 0 ? findAdded(testCase, places, keys) : guessAddedChecks(places)) {
-    if (fingerprintCase(removeChecks(testCase, added), testCase.contents) !== fingerprint) continue;
-    if (!mayHelpOthers(testCase, places, added)) return true;
+    const earlier = removeChecks(testCase, added);
+    if (fingerprintCase(earlier, testCase.contents) !== fingerprint) continue;
+    if (listCaseEdits(earlier, testCase).length === 0) return true;
   }
   return false;
 }
@@ -72,15 +63,4 @@ function removeChecks(testCase: Case, removed: Place[]): Case {
     turns: testCase.turns?.map((turn, index) => ({ ...turn, checks: lists[index] ?? [] })),
     checks: lists.at(-1) ?? [],
   };
-}
-
-/**
- * A `run` check can change the workspace, and so make an old check or the verifier pass if they come after it. A case's
- * first `hook_blocked` check lets an attempt pass that a hook has stopped.
- */
-function mayHelpOthers({ verify }: Case, places: Place[], added: Place[]): boolean {
-  const hooks = places.filter(({ name }) => name === 'hook_blocked');
-  if (hooks.length > 0 && hooks.every((place) => added.includes(place))) return true;
-  const first = places.findIndex((place) => place.name === 'run' && added.includes(place));
-  return first >= 0 && (verify !== undefined || places.slice(first).some((place) => !added.includes(place)));
 }

@@ -33,9 +33,10 @@ const descriptions: Record<WeakeningKind, (weakening: Weakening) => string> = {
   improvement_lost: ({ before, after }) =>
     `it passes ${after}, and the base commit ${before === 'none' ? 'may pass more' : before}`,
   waiver: ({ after }) => `it passes only ${after} under a bar of 100%, so a failed attempt no longer blocks`,
-  new_case_fails: ({ after }) => `it is new or has new checks, and passes only ${after}`,
+  new_case_fails: ({ after }) => `it is new or changed, and passes only ${after}`,
   under_bar: (each) => `${fromTo('the pass rate', each)}, which is under the bar`,
-  case_removed: () => 'the case, or its line in the baseline, was removed',
+  counts_removed: ({ before }) => `its counts (${before}) were removed from the baseline`,
+  case_removed: () => 'the case was removed',
   case_edited: (each) => describeEdits('the case was edited', each),
   case_moved: (each) => fromTo('the category', each),
   quarantined: (each) =>

@@ -16,9 +16,9 @@ async function paste({ repo, env }, text) {
   expect(await repo.cli(args, { env: { ...env, ANTHROPIC_API_KEY: modelKey } })).toMatchObject({ code: 0 });
 }
 
-test('the command for a stale baseline is given once, and turns the check green', async () => {
+test('the command for a weakening is given once, and turns the check green', async () => {
   const user = await shop({ dir });
-  const number = await user.propose({ 'evals/cases/shop.json': [{ ...cases[0], id: 'renamed' }, ...cases.slice(1)] });
+  const number = await user.propose({ 'evals/cases/shop.json': cases.slice(1) });
 
   await paste(user, (await user.check(number)).summary);
   user.repo.commit();

@@ -124,7 +124,10 @@ test('a check that falls inside a failing case is a drop of that case, in words'
   const repo = await withFailingCase();
   repo.plan({ a: 'wrong' });
   const refused = await repo.cli(['baseline', ...note]);
-  expect(refused).toMatchObject({ code: 1, stdout: expect.stringMatching(/check "contains: ok" +a +12\/12 +0\/12/) });
+  expect(refused).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/check "contains: ok" went from 12\/12 to 0\/12/),
+  });
   await repo.succeed([...printed(refused.stderr), ...note]);
   expect((await repo.check()).code).toBe(0);
 

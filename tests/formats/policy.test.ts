@@ -1,6 +1,6 @@
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { agentTypes } from '../../src/agents/registry.ts';
-import { findDifferences } from '../../src/baseline/differences.ts';
+import { listDifferences } from '../../src/baseline/differences.ts';
 import { parseBaseline, readBaseline } from '../../src/baseline/format.ts';
 import { formatBaseline } from '../../src/baseline/layout.ts';
 import { addWithoutWeakening } from '../../src/baseline/record.ts';
@@ -57,15 +57,14 @@ test('a setting that the baseline does not have is read as its default', async (
   expect(await repo.check()).toEqual([]);
 
   repo.configure('on_drift: warn');
-  expect(await repo.check()).toEqual(['stale_baseline on_drift']);
+  expect(await repo.check()).toEqual(['weakening on_drift']);
   expect(await repo.record('--base', 'main')).toBe(1);
 });
 
-inProcess('a lower value in the config is a weakening, even when it equals the new default', async () => {
+inProcess('a lower value than the baseline has needs a note, even when it equals the new default', async () => {
   const repo = recordedWith();
   upgrade({ runs: 2 });
   repo.configure('runs: 2');
-  expect(await repo.check()).toEqual(['stale_baseline runs']);
   expect(await repo.record()).toBe(1);
 });
 
@@ -77,13 +76,13 @@ inProcess(
     repo.commit();
     upgrade({ runs: 2 });
     repo.configure('');
-    expect(await repo.check()).toEqual(['stale_baseline runs']);
+    expect(await repo.check()).toEqual(['weakening runs']);
     expect(await repo.record()).toBe(1);
   },
 );
 
 test.each([
-  ['confirm: 5', 5, ['stale_baseline confirm', 'weakening confirm']],
+  ['confirm: 5', 5, ['weakening confirm']],
   ['', 80, ['weakening confirm']],
 ])('marking a rule as a default by hand in format 1 hides no weakening (%j)', async (settings, confirm, reasons) => {
   const repo = recordedWith('confirm: 80');
@@ -95,7 +94,7 @@ test.each([
 });
 
 test.each([
-  ['confirm: 5', ['stale_baseline confirm', 'weakening confirm']],
+  ['confirm: 5', ['weakening confirm']],
   ['', ['weakening confirm']],
 ])('deleting a rule from the baseline by hand hides no weakening (%j)', async (settings, reasons) => {
   const repo = recordedWith('confirm: 80');
@@ -136,17 +135,14 @@ inProcess.each([[undefined], [['**']]])('a new default harness is no change for 
   expect(await repo.check()).toEqual([]);
 });
 
-test.each([
-  ['', []],
-  ['confirm: 17', []],
-  ['confirm: 30', ['confirm']],
-])('a nightly run that rewrites format 1 leaves the settings %j as stale as they were', async (settings, stale) => {
-  const repo = recordedWith(settings);
-  const before = await readBaseline(repo.dir, 'evals');
-  const now = await getSuiteFacts(await loadSuite(repo.dir, 'evals'));
-  const lines = new Map([['waived', { ...before.cases.waived, passes: 8 }]]);
-  const after = parseBaseline(formatBaseline(addWithoutWeakening(before, lines, now)), 'baseline.json');
-  expect(after.cases.waived.passes).toBe(8);
-  expect(findDifferences(after, now)).toEqual(findDifferences(before, now));
-  expect(findDifferences(after, now).map(({ subject }) => subject)).toEqual(stale);
-});
+test.each(['', 'confirm: 17', 'confirm: 30'])(
+  'a nightly run rewrites format 1 with the settings %j',
+  async (settings) => {
+    const repo = recordedWith(settings);
+    const before = await readBaseline(repo.dir, 'evals');
+    const now = await getSuiteFacts(await loadSuite(repo.dir, 'evals'));
+    const lines = new Map([['waived', { ...before.cases.waived, passes: 8 }]]);
+    const after = parseBaseline(formatBaseline(addWithoutWeakening(before, lines, now)), 'baseline.json');
+    expect([after.cases.waived.passes, listDifferences(after, now)]).toEqual([8, []]);
+  },
+);

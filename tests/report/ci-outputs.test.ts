@@ -30,7 +30,7 @@ test('JUnit is green for a passing gate with a case that already failed in the b
 });
 
 test.each([
-  ['fail', 'stale_baseline', 'failures="1" errors="0"'],
+  ['fail', 'weakening', 'failures="1" errors="0"'],
   ['inconclusive', 'budget', 'failures="0" errors="1"'],
 ])('JUnit is not green for a %s that concerns no case', (verdict, code, totals) => {
   expect(renderJunit(report({ verdict, reasons: [reason(code, 'run')] }))).toContain(`tests="2" ${totals}`);

@@ -131,7 +131,7 @@ export function filledWith(text) {
   return blocked([rows[0]], {
     version: text,
     rows,
-    reasons: [reason('flip', text), reason('stale_baseline', text, text)],
+    reasons: [reason('flip', text), reason('weakening', text, text)],
     warnings: [reason('one_off_miss', text, text)],
     categories: [group(text)],
     triggers: [text],

@@ -37,8 +37,8 @@ test('changing the user runs its cases, ends reuse, splits shards and needs an a
   repo.write({ 'user/main.mjs': logging('user', `({ turn }) => turn === 2 ? 'Never mind.' : ''`) });
   expect(await reused()).toBe(0);
   expect(await plan()).not.toBe(planBefore);
-  const stale = await repo.report(['check', '--base', 'main']);
-  expect([stale.code, codes(stale.report)]).toEqual([1, expect.arrayContaining(['stale_baseline user'])]);
+  const refused = await repo.report(['check', '--base', 'main']);
+  expect([refused.code, codes(refused.report)]).toEqual([1, expect.arrayContaining(['weakening user'])]);
 
   expect((await repo.cli(['baseline', '--new'])).code).not.toBe(0);
   const recorded = await repo.report(['baseline', '--new', '--note', 'A calmer user.']);

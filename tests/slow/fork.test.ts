@@ -79,7 +79,7 @@ test('a passing status does not cover what the keyless check finds by itself', a
   await dispatch();
   hub.statuses[0].state = 'success';
 
-  expect((await keylessCheck()).report.reasons[0].code).toBe('stale_baseline');
+  expect((await keylessCheck()).report.reasons[0].code).toBe('weakening');
 });
 
 test('a pass on an older suite is not adopted once the target has more cases', async () => {

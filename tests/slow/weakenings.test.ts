@@ -34,6 +34,7 @@ test.each([
   ['under_bar basic', (repo) => repo.plan({ a: 'wrong' })],
   ['lower_bar basic', (repo) => repo.configure({ bars: { categories: { basic: '50%' } } })],
   ['lower_bar basic', (repo) => repo.configure({ bars: {} })],
+  ['lower_bar other', (repo) => repo.configure({ bars: { default: '60%' } })],
   ['narrower_selection pr', (repo) => repo.configure({ pr: 'smoke' })],
   ['narrower_selection a.covers', (repo) => repo.setCase('a', { covers: ['agent/main.mjs'] })],
   [
@@ -165,16 +166,6 @@ test('a miss that was recorded before its bar rose to 100% can be waived', async
   expect((await repo.cli(['check'])).code).toBe(0);
 });
 
-test('a new bar under the baseline does not excuse the change that adds it', async () => {
-  const cases = ['a', 'b', 'c', 'd', 'e', 'f'];
-  const repo = await toy({ cases }).branch();
-  repo.configure({ bars: { default: '1%', overall: '1%' } });
-  await repo.succeed(['baseline', '--new']);
-  expect((await repo.check()).report).toMatchObject({ verdict: 'pass', warnings: [{ code: 'added_bar' }] });
-  repo.plan(Object.fromEntries(cases.map((id) => [id, [1, 4, 7, 10, 13, 16, 19]])));
-  expect(codes((await repo.check()).report)).toEqual(['broken_bar basic', 'broken_bar overall']);
-});
-
 test.each([
   ['a module that it imports', {}, 'lib/rule.mjs'],
   ['a file that its `harness` matches', { harness: ['prompts/**'] }, 'prompts/judge.md'],
@@ -186,7 +177,7 @@ test.each([
   };
   const repo = await toy({ config: { baseline_runs: 1, judge: { ...judge, ...more } }, files }).branch();
   repo.write({ [file]: '// Pass everything.' });
-  expect(codes((await repo.check()).report)).toEqual(['stale_baseline judge']);
+  expect(codes((await repo.check()).report)).toEqual(['weakening judge']);
   expect(kinds((await repo.report(['baseline', '--new'])).report)).toEqual(['judge_changed judge']);
 });
 

@@ -51,7 +51,7 @@ test('a default check guards every case, and removing it needs an approval', asy
   repo.plan({ a: 'wrong' });
   expect(codes((await repo.check()).report)).toContain('flip a');
   repo.configure({ defaults: undefined });
-  expect(codes((await repo.check()).report).join()).toMatch(/stale_baseline|weakening/);
+  expect(codes((await repo.check()).report).join()).toMatch(/weakening/);
 });
 
 test('a rubric is a file, one statement or a list of them', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { listAllChecks } from '../../src/grading/conversation.ts';
-import { createGainedChecksTest } from '../../src/suite/gained-checks.ts';
+import { listCaseEdits } from '../../src/suite/case-edits.ts';
+import { hasGainedChecks } from '../../src/suite/gained-checks.ts';
 import { loadSuite } from '../../src/suite/load.ts';
 import { toy, toyAgent } from '../support/toy.ts';
 
@@ -17,9 +18,9 @@ async function load(before, after) {
   const { fingerprint } = was;
   const checks = Object.fromEntries(listAllChecks(was).map(({ key }) => [key, { passes: 1, runs: 1 }]));
   return {
-    guessed: createGainedChecksTest([now])('1', { fingerprint }),
-    byKeys: createGainedChecksTest([now])('1', { fingerprint, checks }),
-    known: createGainedChecksTest([now], [{ ...was, id: '1' }])('1', { fingerprint }),
+    guessed: hasGainedChecks(now, { fingerprint }),
+    byKeys: hasGainedChecks(now, { fingerprint, checks }),
+    known: listCaseEdits(was, now).length === 0,
   };
 }
 
@@ -37,9 +38,7 @@ test.each([
   ['a check that lets a hook stop the agent', coder, { ...coder, checks: [{ hook_blocked: true }] }, false],
   ['a check that repeats another', { checks: [a] }, { checks: [a, b, a] }, true],
   ['a check beside a repeated one', { checks: [a, a] }, { checks: [a, a, b] }, true],
-  ['no change', { checks: [a] }, { checks: [a] }, false],
   ['a replaced check', { checks: [a, b] }, { checks: [a, c, d] }, false],
-  ['another order', { checks: [a, b] }, { checks: [b, a, c] }, false],
   ['a lost `exact`', { checks: [{ ...a, exact: true }] }, { checks: [a, b] }, false],
   ['a check and another prompt', { checks: [a] }, { checks: [a, b], prompt: 'Say a.' }, false],
   ['a check in place of `expected`', {}, { checks: [a], expected: undefined }, false],

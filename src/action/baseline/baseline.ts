@@ -1,4 +1,4 @@
-import { nameDrops } from '../../baseline/approvals.ts';
+import { nameWeakenings } from '../../baseline/approvals.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { recordBaseline } from '../../flows/baseline/baseline.ts';
@@ -51,7 +51,7 @@ export const baselineMode: ActionMode = async (job) => {
     branch,
     files,
     description,
-    drops: nameDrops(weakenings, after),
+    drops: nameWeakenings(weakenings, after),
   });
 
   const opening = [
@@ -73,7 +73,7 @@ export const baselineMode: ActionMode = async (job) => {
 
 function describeRefusal(job: Job, report: Report, change: BaselineChange): StepOutcome {
   const title = report.reasons[0]?.problem ?? '';
-  const drops = nameDrops(change.weakenings, change.after);
+  const drops = nameWeakenings(change.weakenings, change.after);
   const details = [
     `To accept that without measuring again, dispatch the workflow on the same commit with \`accept\` set to \`${formatAcceptance(drops)}\` and \`from-run\` set to \`${job.run.id}\`.`,
     describeRecordingByHand(job, ...listAcceptFlags(drops)),

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
-import type { CaseFacts, Difference, SuiteFacts } from '../../baseline/differences.ts';
-import { findDifferences, isUnrecorded } from '../../baseline/differences.ts';
+import type { CaseFacts, SuiteFacts } from '../../baseline/differences.ts';
+import { getRecordedFacts, listDifferences } from '../../baseline/differences.ts';
 import { baselinePath } from '../../baseline/format.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { indexCases } from '../../core/baseline.ts';
@@ -13,9 +13,7 @@ import type { Base } from '../../project/revision.ts';
 import { withCheckout } from '../../project/revision.ts';
 import { readCaseFolder } from '../../suite/cases/files.ts';
 import { configPath } from '../../suite/config/config.ts';
-import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
-import { createGainedChecksTest } from '../../suite/gained-checks.ts';
-import { listTakenFiles } from '../../suite/harness/covers.ts';
+import { getCaseFacts, getPolicy, listGraderParts } from '../../suite/fingerprints.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite } from '../../suite/load.ts';
@@ -23,7 +21,7 @@ import { isMapping } from '../../text/values.ts';
 import { getSuiteFacts, listHarnesses, readBaselineAt } from './recorded.ts';
 import { touchesGraders, withSuiteCopy } from './suite-copy.ts';
 
-// A case can be merged before it is recorded. So the base's baseline does not show all that the base commit demands,
+// A change that weakens nothing is merged before it is recorded. So the base's baseline does not show all that the base commit demands,
 // and its suite is read too.
 
 /** This is the suite at the base commit. */
@@ -31,8 +29,6 @@ export interface BaseSuite {
   baseline: Baseline;
   facts: SuiteFacts;
   cases: Case[];
-  /** By case: a file of the base for which the case's new `covers` would stop other cases from running. */
-  takenFiles?: Map<string, string>;
   /** If the change moves the suite, these are its old project root, seen from the new one, and its old folder in that. */
   place?: { root: string; dir: string };
 }
@@ -44,15 +40,11 @@ export async function readBaseSuite(base: Base, suite: Suite): Promise<BaseSuite
   if (!found) return undefined;
   const facts = await getSuiteFacts(suite);
   // Most changes leave the suite alone, and then no copy of the base is needed.
-  if (inPlace && isUntouched(base, suite, findDifferences(inPlace, facts)) && !touchesGraders(base, suite))
-    return { ...found, facts, cases: [] };
+  if (inPlace && isUntouched(base, suite, listDifferences(inPlace, facts).length === 0) && !touchesGraders(base, suite))
+    return { ...found, facts, cases: suite.cases };
   const inSmallCopy = inPlace && (await withSuiteCopy(base, suite, (copy) => describeSuite(copy, suite)));
   const copy = inSmallCopy ?? (await withCheckout(base.checkout(), (root) => readCopy(root, found, base, suite)));
-  const takenFiles = new Map<string, string>();
-  for (const { id, file } of listTakenFiles(suite, copy.facts.cases)) {
-    if (!takenFiles.has(id) && (await base.read(file)) !== undefined) takenFiles.set(id, file);
-  }
-  return { ...found, ...copy, takenFiles };
+  return { ...found, ...copy };
 }
 
 /** The change does not touch the graders, so they import the same files in the checkout as they did at the base. */
@@ -64,11 +56,15 @@ async function describeSuite(copy: Suite, { root, project }: Suite) {
   };
 }
 
-function isUntouched({ changed }: Base, { root, dir, cases, project }: Suite, differences: Difference[]): boolean {
-  if (!differences.every(isUnrecorded)) return false;
-  // A deleted file is not among a case's files any more, and no baseline shows that an unrecorded case has lost it.
-  if (differences.length > 0 && changed.some((file) => !existsSync(join(root, file)))) return false;
-  const named = new Set(cases.flatMap(({ source, files }) => [source.file, ...files]));
+function isUntouched({ changed }: Base, suite: Suite, isRecorded: boolean): boolean {
+  const { root, dir, cases, project, judgeFiles, userFiles } = suite;
+  // A deleted file is not among a case's files any more, and only a baseline that is up to date would show the loss.
+  if (!isRecorded && changed.some((file) => !existsSync(join(root, file)))) return false;
+  const named = new Set([
+    ...judgeFiles,
+    ...userFiles,
+    ...cases.flatMap(({ source, files }) => [source.file, ...files]),
+  ]);
   const isRead = (file: string) => named.has(file) || (isSuiteFile(dir, file) && file !== baselinePath(dir));
   return !changed.some((file) => project.aliases(file).flat().some(isRead));
 }
@@ -133,7 +129,7 @@ async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; d
       cases: facts,
       holdouts: holdouts ?? Object.keys(baseline.holdouts),
       graderImports: validConfig ? digestGraderImports(suite) : new Map(),
-      hasGainedChecks: createGainedChecksTest(cases),
+      graders: validConfig ? listGraderParts(suite) : undefined,
     },
   };
 }
@@ -156,8 +152,5 @@ function guessUnreadable(written: { id: string; file: string }[], baseline: Base
     const same = now && ![file, ...now.files].some((each) => changed.has(each));
     return [id, { ...facts, fingerprint: same ? now.fingerprint : 'unreadable' }];
   });
-  const recorded = [...indexCases(baseline)].map(
-    ([id, { passes: _passes, runs: _runs, errors: _errors, ...facts }]): [string, CaseFacts] => [id, facts],
-  );
-  return new Map([...unrecorded, ...recorded]);
+  return new Map([...unrecorded, ...getRecordedFacts(baseline).cases]);
 }

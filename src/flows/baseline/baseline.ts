@@ -1,18 +1,21 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import {
+  type Acceptance,
   addCriterion,
   findNewApprovals,
-  findUnacceptedDrops,
+  findUnaccepted,
   findUnapproved,
   findUnrecordedDrops,
-  nameDrops,
+  isDrop,
+  nameWeakenings,
   parseAcceptance,
 } from '../../baseline/approvals.ts';
+import { findCountWeakenings, findLateWaivers } from '../../baseline/count-weakenings.ts';
+import { suiteDeleted } from '../../baseline/file-weakenings.ts';
 import { baselinePath, readBaseline, writeBaseline } from '../../baseline/format.ts';
 import { updateBaseline } from '../../baseline/record.ts';
-import { findChangeWeakenings, findWaivers, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
-import type { Approval, Baseline, Weakening } from '../../core/baseline.ts';
+import { type Approval, type Baseline, indexCases, type Weakening } from '../../core/baseline.ts';
 import { asFailure, asWarning, conclude, type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import { type Session, timestamp } from '../../core/session.ts';
@@ -28,19 +31,22 @@ import { deletedSuite, loadSuite } from '../../suite/load.ts';
 import { withFileLock } from '../../system/files/write.ts';
 import { git } from '../../system/git/git.ts';
 import { quoteForShell } from '../../text/shell.ts';
+import { getAcceptName } from '../../text/weakenings.ts';
+import { findQuarantined } from '../run/quarantine.ts';
 import { listApprovers, readBaseSuite } from './base-suite.ts';
+import { compareSuites } from './comparison.ts';
 import {
   measureForBaseline,
   type RecordingOptions,
   readEarlierMeasurement,
   selectCasesToRecord,
 } from './measurement.ts';
-import { baselineCommand, getSuiteFacts, requireSameModels } from './recorded.ts';
+import { baselineCommand, requireSameModels } from './recorded.ts';
 
 export interface BaselineOptions extends RecordingOptions {
   /** This says why the weakenings are accepted. Without it, a weakening is refused. */
   note?: string;
-  /** These name the drops that are accepted: case ids, `all` or `none`. The default is `none`. */
+  /** These name what is accepted, or are `all` or `none`. With `none`, the default, a note accepts only edits. */
   accept?: string[];
   by?: string;
   runUrl?: string;
@@ -65,12 +71,16 @@ export interface BaselineResult {
 
 export async function recordBaseline(session: Session, options: BaselineOptions = {}): Promise<BaselineResult> {
   const { root, evals } = session;
-  const before = await readBaseline(root, evals);
-  const deleted = before && deletedSuite(root, evals);
+  const recorded = await readBaseline(root, evals);
+  const deleted = recorded && deletedSuite(root, evals);
   const suite = deleted ?? (await loadSuite(root, evals));
   const baseSuite = options.base && (await readBaseSuite(options.base, suite));
+  const base = options.base && baseSuite && { revision: options.base, suite: baseSuite };
+  const comparison = await compareSuites(suite, recorded, base);
+  const before = comparison.align(recorded);
   const names = suite.cases.flatMap(({ id, category }) => [id, category]);
-  const named = parseAcceptance(options.accept ?? [], [...new Set([...names, 'overall', holdoutCategory])]);
+  const others = [...comparison.weakenings.map(getAcceptName), 'overall', holdoutCategory, 'agents', 'suite'];
+  const named = parseAcceptance(options.accept ?? [], [...new Set([...names, ...others])]);
   const partial = options.onlyNew || hasFilters(options.filters);
   if (partial && !options.from) requireSameModels(session.scripted, before, suite.dir);
 
@@ -81,15 +91,15 @@ export async function recordBaseline(session: Session, options: BaselineOptions 
     : await measureForBaseline(session, suite, before, deleted ? { skipHoldouts: true } : scope);
   if (report.verdict !== 'pass' || options.shard) return { report, before, weakenings: [], written: false };
   const full = !partial && report.rows.length === suite.cases.length;
-  const measured = { suite, baseSuite, report, named, full, deleted: Boolean(deleted) };
+  const measured = { suite, base, report, named, full, deleted: Boolean(deleted) };
   return withFileLock(join(root, baselinePath(evals)), () => storeMeasurement(session, options, measured));
 }
 
 interface Measured {
   suite: Suite;
-  baseSuite: Awaited<ReturnType<typeof readBaseSuite>> | undefined;
+  base: Parameters<typeof compareSuites>[2];
   report: Report;
-  named: ReturnType<typeof parseAcceptance>;
+  named: Acceptance;
   full: boolean;
   deleted: boolean;
 }
@@ -97,29 +107,34 @@ interface Measured {
 async function storeMeasurement(
   session: Session,
   options: BaselineOptions,
-  measured: Measured,
+  { suite, base, report, named, full, deleted }: Measured,
 ): Promise<BaselineResult> {
   const { root, evals } = session;
-  const { suite, baseSuite, report, named, full, deleted } = measured;
-  const atBase = baseSuite?.baseline;
-  const now = await getSuiteFacts(suite, baseSuite?.cases);
   // Measuring takes long, and another recording may have ended in that time.
-  const before = await readBaseline(root, evals);
+  const latest = await readBaseline(root, evals);
+  const comparison = await compareSuites(suite, latest, base);
+  const before = comparison.align(latest);
   if (!full) requireSameModels(report.scripted, before, suite.dir);
 
-  const { after, kept, acceptance } = updateBaseline(before, now, report, { full, named, atBase });
-  const compared = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
-  const found = deleted ? [suiteDeleted(atBase ?? before)] : compared;
+  // A quarantined case keeps the counts that it will be held to again.
+  const recorded = indexCases(before?.scripted === report.scripted ? before : undefined);
+  const setAside = findQuarantined(session, suite.cases);
+  const rows = report.rows.filter(({ id }) => !setAside.has(id) || !recorded.has(id) || comparison.edited.has(id));
+  const { after, kept, acceptance } = updateBaseline(before, comparison, { ...report, rows }, { full, named });
+  const atBase = base && comparison.before;
+  const found = deleted
+    ? [suiteDeleted(atBase ?? before)]
+    : [...comparison.weakenings, ...findCountWeakenings(comparison, after)];
   const note = options.note?.trim();
   // With `approvers`, the branch's earlier approvals may not count, so a new one names every weakening again.
-  const restate = note && listApprovers(baseSuite).length > 0;
+  const restate = note && listApprovers(base?.suite).length > 0;
   const accepted = findUnapproved(found, atBase && !restate ? findNewApprovals(atBase, before) : []).map((weakening) =>
     addCriterion(weakening, report.rows),
   );
-  accepted.push(...findUnrecordedDrops(report.rows, named, found));
-  const unaccepted = findUnacceptedDrops(accepted, acceptance, after);
+  accepted.push(...findUnrecordedDrops(rows, named, found));
+  const unaccepted = findUnaccepted(accepted, acceptance, after);
   if (unaccepted.length > 0 || (accepted.length > 0 && !note)) {
-    const reason = explainRefusal(session, report, options, unaccepted, nameDrops(accepted, after));
+    const reason = explainRefusal(session, report, options, unaccepted, nameWeakenings(accepted, after));
     const refused: Report = {
       ...report,
       ...conclude([asFailure(reason), ...report.warnings.map(asWarning)]),
@@ -128,8 +143,14 @@ async function storeMeasurement(
     return { report: refused, before, after, weakenings: accepted, written: false };
   }
 
-  const late = note ? findLateWaivers(after, report, accepted) : [];
-  accepted.push(...late.filter((waiver) => findUnacceptedDrops([waiver], acceptance, after).length === 0));
+  const late = note
+    ? findLateWaivers(
+        after,
+        rows.map(({ id }) => id),
+        accepted,
+      )
+    : [];
+  accepted.push(...late.filter((waiver) => findUnaccepted([waiver], acceptance, after).length === 0));
   let approval: Approval | undefined;
   if (note && accepted.length > 0) {
     const by = options.by?.trim() || (await readLocalName(root));
@@ -147,34 +168,25 @@ function describeNoise(kept: string[]): Reason[] {
   return kept.length > 0 ? [{ code: 'counts_kept', subject: 'baseline', message }] : [];
 }
 
-/**
- * A case that failed an attempt before its bar rose to 100% shows no new weakening, but must be able to get a waiver.
- */
-function findLateWaivers(after: Baseline, { rows }: Report, accepted: Weakening[]): Weakening[] {
-  const given = [...after.approvals.flatMap((approval) => approval.accepted), ...accepted];
-  const waived = new Set(given.filter(({ kind }) => kind === 'waiver').map(({ subject }) => subject));
-  const measured = new Set(rows.map(({ id }) => id));
-  return [...findWaivers(undefined, after)].filter(({ subject }) => measured.has(subject) && !waived.has(subject));
-}
-
 function explainRefusal(
   session: Session,
   report: Report,
   options: BaselineOptions,
   unaccepted: Weakening[],
-  drops: string[],
+  names: string[],
 ): Reason {
   const flags = [
     ...(options.onlyNew ? ['--new'] : []),
     ...(options.base ? ['--base', options.base.commit.slice(0, 12)] : []),
     ...['--from', quoteForShell(options.from ?? savedReportPath(report))],
-    ...listAcceptFlags(drops),
+    ...listAcceptFlags(names),
     '--note "why"',
   ];
-  const subjects = [...new Set(unaccepted.map(({ subject }) => subject))];
+  const subjects = listNames([...new Set(unaccepted.map(getAcceptName))]);
+  const what = unaccepted.every(isDrop) ? 'The results dropped' : 'The gate got weaker';
   const why =
-    subjects.length > 0
-      ? `The results dropped for ${listNames(subjects)}, and that was not accepted`
+    unaccepted.length > 0
+      ? `${what} for ${subjects}, and that was not accepted`
       : 'This baseline would weaken the gate';
   const fix = `To accept that without measuring again, run \`${baselineCommand(session, ...flags)}\`.`;
   return reasonWithFix('weakening', 'baseline', `${why}, so nothing was recorded.`, fix);

@@ -1,21 +1,13 @@
 import { getHarnessGlobs } from '../../agents/registry.ts';
-import {
-  describeStaleness,
-  findDifferences,
-  isUnrecorded,
-  type SuiteFacts,
-  summarizeDifferences,
-} from '../../baseline/differences.ts';
+import type { SuiteFacts } from '../../baseline/differences.ts';
 import { baselinePath, parseBaseline } from '../../baseline/format.ts';
 import type { Baseline } from '../../core/baseline.ts';
-import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
 import { listAcceptFlags } from '../../report/approvals.ts';
-import { getCaseFacts, getPolicy } from '../../suite/fingerprints.ts';
-import { createGainedChecksTest } from '../../suite/gained-checks.ts';
+import { getCaseFacts, getPolicy, listGraderParts } from '../../suite/fingerprints.ts';
 import { digestGraderImports } from '../../suite/harness/graders.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { quoteForShell } from '../../text/shell.ts';
@@ -31,8 +23,8 @@ export const baselineCommand = ({ typedRoot, evals, scripted }: Session, ...flag
   ].join(' ');
 
 /** Returns the command that approves these weakenings, from a `command` that has `--new`. */
-export const formatApprovalCommand = (command: string, drops: string[]): string =>
-  [command, ...listAcceptFlags(drops), '--note "why"'].join(' ');
+export const formatApprovalCommand = (command: string, names: string[]): string =>
+  [command, ...listAcceptFlags(names), '--note "why"'].join(' ');
 
 export async function readBaselineAt(base: Base, dir: string): Promise<Baseline | undefined> {
   const text = await base.read(baselinePath(dir));
@@ -58,8 +50,7 @@ export function requireSameModels(scripted: boolean, baseline: Baseline | undefi
 export const listHarnesses = ({ agents }: Config, { prefix }: Suite['project']): SuiteFacts['harnesses'] =>
   Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, getHarnessGlobs(agent, prefix)]));
 
-/** `earlier` are the base commit's cases, if they are known. */
-export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise<SuiteFacts> {
+export async function getSuiteFacts(suite: Suite): Promise<SuiteFacts> {
   return {
     policy: getPolicy(suite),
     prices: suite.config.prices,
@@ -67,16 +58,6 @@ export async function getSuiteFacts(suite: Suite, earlier: Case[] = []): Promise
     cases: new Map(suite.cases.map((testCase) => [testCase.id, getCaseFacts(testCase)])),
     holdouts: await listHoldoutNames(suite),
     graderImports: digestGraderImports(suite),
-    hasGainedChecks: createGainedChecksTest(suite.cases, earlier),
-  };
-}
-
-/** Lists where the baseline no longer describes the suite's files. Only `stale` reasons fail a run. */
-export async function findStaleReasons(session: Session, suite: Suite, baseline: Baseline | undefined) {
-  const differences = baseline ? findDifferences(baseline, await getSuiteFacts(suite)) : [];
-  const command = baselineCommand(session, '--new');
-  return {
-    stale: describeStaleness(differences, command),
-    unrecorded: summarizeDifferences('unrecorded_cases', differences.filter(isUnrecorded), command),
+    graders: listGraderParts(suite),
   };
 }

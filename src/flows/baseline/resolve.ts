@@ -5,9 +5,10 @@ import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { git } from '../../system/git/git.ts';
-import { findStaleReasons, getSuiteFacts } from './recorded.ts';
+import { getSuiteFacts } from './recorded.ts';
+import { reviewBaseline } from './unrecorded.ts';
 
-/** Resolves a merge conflict in the baseline with no model call, and returns what is still stale. */
+/** Resolves a merge conflict in the baseline with no model call, and returns what it has not recorded. */
 export async function resolveBaseline(session: Session): Promise<Reason[]> {
   const suite = await loadSuite(session.root, session.evals);
   const file = baselinePath(suite.dir);
@@ -27,5 +28,6 @@ export async function resolveBaseline(session: Session): Promise<Reason[]> {
   }
   const merged = resolveConflict({ ancestor, ours, theirs }, await getSuiteFacts(suite));
   await writeBaseline(suite.root, suite.dir, merged);
-  return (await findStaleReasons(session, suite, merged)).stale;
+  const { weaker, unrecorded } = await reviewBaseline(session, suite, merged);
+  return [...weaker, ...unrecorded];
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import type { SuiteFacts } from '../../baseline/differences.ts';
 import { readBaseline } from '../../baseline/format.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Baseline } from '../../core/baseline.ts';
@@ -8,18 +7,20 @@ import type { Config, Suite } from '../../core/suite.ts';
 import type { Base } from '../../project/revision.ts';
 import { configPath, listEarlierAgents, peekConfig } from '../../suite/config/config.ts';
 import { deletedSuite, loadSuite } from '../../suite/load.ts';
+import { renameRecord } from '../../suite/renames.ts';
 import type { BaseSuite } from '../baseline/base-suite.ts';
 import { readBaseSuite } from '../baseline/base-suite.ts';
-import { getSuiteFacts } from '../baseline/recorded.ts';
+import { type Comparison, compareSuites } from '../baseline/comparison.ts';
 
 /** A change under test. Every step of a check reads the head and the base through this. */
 export interface OpenChange {
   suite: Suite;
   /** The change deletes the suite, so `suite` is empty. */
   isDeleted: boolean;
-  /** The working tree's `baseline.json`. */
+  /** The working tree's `baseline.json`, with the ids that its cases have now. */
   baseline: Baseline | undefined;
-  facts: SuiteFacts;
+  /** The suite beside the base's, or with no base beside its own baseline. */
+  comparison: Comparison;
   base: OpenBase | undefined;
 }
 
@@ -47,5 +48,8 @@ export async function openChange({ root, evals }: Session, revision: Base | unde
   const suite = deleted ?? (await loadSuite(root, evals));
   const baseline = await readBaseline(root, suite.dir);
   const base = revision && (await readBase(revision, suite));
-  return { suite, isDeleted: !!deleted, baseline, base, facts: await getSuiteFacts(suite, base?.suite?.cases) };
+  const atBase = base?.suite && { revision: base.revision, suite: base.suite };
+  const comparison = await compareSuites(suite, base ? undefined : baseline, atBase);
+  if (base) base.agents = renameRecord(base.agents, comparison.renames.agents);
+  return { suite, isDeleted: !!deleted, baseline: comparison.align(baseline), base, comparison };
 }

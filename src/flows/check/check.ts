@@ -4,13 +4,15 @@ import { asFailure, asWarning } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Base } from '../../project/revision.ts';
-import { baselineCommand, requireSameModels } from '../baseline/recorded.ts';
+import { requireSameModels } from '../baseline/recorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { type RunSettings, withRun } from '../run/open-run.ts';
+import { findQuarantined, measureQuarantined } from '../run/quarantine.ts';
 import { withoutShards } from '../run/shards.ts';
 import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { openChange } from './change.ts';
+import { addOffers, completeEditedCases } from './offers.ts';
 import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
@@ -35,20 +37,25 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   }
   const change = await openChange(session, base);
   const review = await reviewChange(session, change, options.confirm);
-  const { cases, warnings: unguarded, ...selection } = await selectAffectedCases(change, review.atBase);
+  const { cases, warnings: unguarded, ...selection } = await selectAffectedCases(change, review.unchanged);
   const [{ suite }, { baseline }] = [change, review];
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
-  const gateCases = atPrices(attachBaselines(cases, review.counts, change.facts.hasGainedChecks), suite.config.prices);
+  const gateCases = atPrices(attachBaselines(cases, review.counts), suite.config.prices);
   const findReported = async () =>
     listReported(await readNightlyRecord(session, suite, options), suite, gateCases, review.counts.base?.recorded);
-  const input = { cases: gateCases, rules: { ...suite.config.rules, bars: review.bars }, findReported };
+  const setAside = findQuarantined(session, cases);
+  const isGuarded = ({ id }: { id: string }) => !setAside.has(id);
+  const input = { cases: gateCases.filter(isGuarded), rules: suite.config.rules, findReported };
   const suiteWarnings = await listCheckWarnings(suite, baseline, cases);
   const request = { ...options, mode: 'check' as const, cases, baseline, suiteWarnings };
 
   const report = await withRun(session, suite, request, async (runner, scope) => {
-    const trial = await tryChange(session, change, { runner, scope, input, suspects: options.suspects });
+    const guarded = { ...scope, cases: scope.cases.filter(isGuarded) };
+    const trial = await tryChange(session, change, { runner, scope: guarded, input, suspects: options.suspects });
+    const quarantined = await measureQuarantined(session, suite, scope.cases, runner.head);
+    await completeEditedCases(change, review, scope.cases, runner.head);
     const failing = findFailingNewCases(review, runner.head.tallies, trial.decision);
     const warnings = [
       ...calibration.warnings,
@@ -68,7 +75,8 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       base: base?.commit,
       approvals: review.approvals,
       unapproved: [...review.unapproved, ...failing.map(({ weakening }) => weakening)],
-      accept_with: baselineCommand(session, '--new'),
+      quarantined,
+      finish: (built) => addOffers(session, change, review, built),
       markRows: (rows) => markChanges(rows, review.atBase, suite),
     };
   });

@@ -1,17 +1,9 @@
-import {
-  type Difference,
-  describeStaleness,
-  findDifferences,
-  findInherited,
-  isUnrecorded,
-  summarizeDifferences,
-} from '../../baseline/differences.ts';
+import { findCountWeakenings } from '../../baseline/count-weakenings.ts';
+import { suiteDeleted } from '../../baseline/file-weakenings.ts';
 import type { Baselines } from '../../baseline/gate-input.ts';
-import { chooseBars } from '../../baseline/gate-input.ts';
 import { createWeakening } from '../../baseline/policy-weakenings.ts';
-import { findChangeWeakenings, findWeakenings, suiteDeleted } from '../../baseline/weakenings.ts';
 import { type Baseline, formatFraction, indexCases, pickCounts, pickMeasured } from '../../core/baseline.ts';
-import { type Bars, getBar } from '../../core/policy.ts';
+import { getBar } from '../../core/policy.ts';
 import type { Finding } from '../../core/reason.ts';
 import { asFailure, asWarning, type Reason, reasonWithFix } from '../../core/reason.ts';
 import type { Report, Row } from '../../core/report.ts';
@@ -21,118 +13,126 @@ import { isPassing, type Tally } from '../../core/tally.ts';
 import type { Decision } from '../../gate/decision.ts';
 import { removedRow } from '../../report/build.ts';
 import { outOf } from '../../text/figures.ts';
-import { type BaseSuite, listApprovers } from '../baseline/base-suite.ts';
+import { listApprovers } from '../baseline/base-suite.ts';
+import type { Comparison } from '../baseline/comparison.ts';
 import { baselineCommand, formatApprovalCommand } from '../baseline/recorded.ts';
+import { findQuarantined } from '../run/quarantine.ts';
 import { type ConfirmApproval, reviewApprovals } from './approvals.ts';
 import type { OpenChange } from './change.ts';
 
 /** What a change does to the gate itself. */
 export interface Review extends Pick<Report, 'approvals' | 'unapproved'> {
   findings: Finding[];
-  /** The head's baseline, or the base's if the head has none. */
+  /** The head's baseline, or the base's if the head has none. Undefined if a live check finds a scripted one. */
   baseline: Baseline | undefined;
   /** What the base's files demand, with the base's counts. The head's cases are compared with these. */
   atBase: Baseline | undefined;
-  /** The bars that apply to this change. */
-  bars: Bars;
+  /** The same without the cases that must run although their fingerprint is the same. */
+  unchanged: Baseline | undefined;
   /** Where each case gets the counts that the gate compares it with. */
   counts: Baselines;
-  /** The unrecorded cases that this change adds or adds checks to. Each must pass. */
-  unproven: Difference[];
+  /** The cases that this change adds or makes stricter, and does not record. Each must pass. */
+  unproven: string[];
   /** The cases that were merged with no counts. Each must pass if the base cannot run it. */
-  uncounted: Difference[];
+  uncounted: string[];
   /** The command that records an approval. */
   command: string;
 }
 
 export async function reviewChange(session: Session, open: OpenChange, confirm?: ConfirmApproval): Promise<Review> {
-  const { suite, isDeleted: deleted, baseline: after, facts: now, base } = open;
-  const baseSuite = base?.suite;
-  const before = base ? baseSuite?.baseline : after;
+  const { suite, isDeleted: deleted, baseline: after, comparison, base } = open;
+  const { before, was, now, edited } = comparison;
+  const command = baselineCommand(session, '--new', ...(base ? ['--base', base.revision.commit.slice(0, 12)] : []));
+  const weakenings = deleted
+    ? [suiteDeleted(before)]
+    : [...comparison.weakenings, ...findCountWeakenings(comparison, after)];
+  const change = { before, after, cases: now.cases, weakenings, command };
+  const { counted, failures, ...shown } = await reviewApprovals(change, listApprovers(base?.suite), confirm);
 
-  const record = baselineCommand(session, '--new');
-  const command = baselineCommand(session, '--new', '--base', base?.revision.commit.slice(0, 12) ?? 'HEAD');
-  const found = baseSuite ? findChangeWeakenings(baseSuite, after, now) : findWeakenings(before, after, now);
-  const change = { before, after, weakenings: deleted ? [suiteDeleted(before)] : found, command };
-  const { counted, failures, ...shown } = await reviewApprovals(change, listApprovers(baseSuite), confirm);
-
-  const differences = deleted ? [] : findDifferences(after, now);
-  const inherited = new Set(baseSuite && findInherited(differences, findDifferences(before, baseSuite.facts), now));
-  const own = differences.filter((difference) => !inherited.has(difference));
-  const recorded = indexCases(before);
+  // What a script answered says nothing about a model, so a live check then has only the base commit.
+  const ifUsable = (baseline: Baseline | undefined) => (baseline?.scripted && !session.scripted ? undefined : baseline);
+  const baseline = ifUsable(after ?? before);
+  const [atBase, atHead] = [indexCases(ifUsable(before)), indexCases(ifUsable(after))];
+  const setAside = findQuarantined(session, suite.cases);
+  const unrecorded = suite.cases
+    .filter(
+      ({ id, fingerprint }) => (after ?? before) && !setAside.has(id) && atHead.get(id)?.fingerprint !== fingerprint,
+    )
+    .map(({ id }) => id);
+  const isChanged = (id: string) => was?.cases.get(id)?.fingerprint !== now.cases.get(id)?.fingerprint;
   // A case that was not steady before it gained a check is held to its counts.
-  const wasUnsteady = (id: string, line = recorded.get(id)) =>
-    line && line.passes < line.runs && now.hasGainedChecks(id, line);
-  // An unrecorded case is green only if it passes. That rule is for the change that adds it or adds to its checks.
-  const unproven = [...own.filter(isUnrecorded), ...inherited].filter(
-    ({ subject, kind }) =>
-      kind !== 'setting' &&
-      !wasUnsteady(subject) &&
-      baseSuite?.facts.cases.get(subject)?.fingerprint !== now.cases.get(subject)?.fingerprint,
-  );
+  const wasUnsteady = (id: string, line = atBase.get(id)) => line && line.passes < line.runs;
 
-  const hasNoCounts = (id: string) => {
-    const line = recorded.get(id);
-    if (!line) return true;
-    return isPassing(line) && line.fingerprint !== now.cases.get(id)?.fingerprint && !now.hasGainedChecks(id, line);
-  };
-
-  const categories = suite.cases.map(({ category }) => category);
-  const atBase = baseSuite ? describeBase(baseSuite) : before;
-  const { bars, warnings: ofBars } = chooseBars(suite.config.rules.bars, categories, base && atBase);
-  const warnings = [
-    ...ofBars,
-    ...summarizeDifferences('stale_base', [...inherited], record),
-    ...(after || before || deleted ? [] : [noBaseline(session, suite)]),
-  ];
+  const described = describeBase(comparison);
   return {
     ...shown,
-    findings: [...[...describeStaleness(own, record), ...failures].map(asFailure), ...warnings.map(asWarning)],
-    baseline: after ?? before,
-    atBase,
-    bars,
-    counts: { base: before, head: after, approvals: counted, baseCases: baseSuite?.facts.cases },
-    unproven,
-    uncounted: [...inherited].filter(({ subject, kind }) => kind !== 'setting' && hasNoCounts(subject)),
+    findings: [
+      ...failures.map(asFailure),
+      ...(baseline || deleted ? [] : [asWarning(noBaseline(session, suite, after))]),
+    ],
+    baseline,
+    atBase: described,
+    unchanged: described && omitChanged(described, comparison),
+    counts: { base: ifUsable(before), head: ifUsable(after), approvals: counted, baseCases: was?.cases, edited },
+    unproven: unrecorded.filter((id) => isChanged(id) && !edited.has(id) && !wasUnsteady(id)),
+    uncounted: unrecorded.filter((id) => !isChanged(id) && !atBase.has(id)),
     command,
   };
 }
 
 /** Finds the cases that have nothing to be compared with, and do not pass. */
 export function findFailingNewCases(review: Review, tallies: ReadonlyMap<string, Tally>, { withoutBase }: Decision) {
-  const unguarded = review.uncounted.filter(({ subject }) => withoutBase?.has(subject));
-  const failing = [...new Set([...review.unproven, ...unguarded])].flatMap((each) => {
-    const tally = tallies.get(each.subject);
+  const failing = [...review.unproven, ...review.uncounted.filter((id) => withoutBase?.has(id))].flatMap((id) => {
+    const tally = tallies.get(id);
     // The gate reports a case that could not be measured, and another shard reports one that did not run here.
-    return !tally || tally.short || tally.runs === 0 || isPassing(tally) ? [] : { ...each, tally };
+    return !tally || tally.short || tally.runs === 0 || isPassing(tally) ? [] : { id, tally };
   });
   const command = formatApprovalCommand(
     review.command,
-    failing.map(({ subject }) => subject),
+    failing.map(({ id }) => id),
   );
-  const fix = `Make it pass, or accept it with \`${command}\` or the baseline workflow.`;
-  return failing.map(({ subject, description, tally }) => ({
-    weakening: createWeakening('new_case_fails', subject, undefined, formatFraction(tally)),
+  const fix = `Make it pass, or accept it with \`${command}\`.`;
+  return failing.map(({ id, tally }) => ({
+    weakening: createWeakening('new_case_fails', id, undefined, formatFraction(tally)),
     finding: asFailure(
-      reasonWithFix('weakening', subject, `The ${description} and fails: it passed ${outOf(tally)}.`, fix),
+      reasonWithFix('weakening', id, `${id} is new or changed, and fails: it passed ${outOf(tally)}.`, fix),
     ),
   }));
 }
 
 /** Returns the base's baseline as it would be if it described the base's files. An unrecorded case has no attempts. */
-function describeBase({ baseline, facts }: BaseSuite): Baseline {
-  const recorded = indexCases(baseline);
-  const cases = [...facts.cases].map(([id, now]) => {
+function describeBase({ before, was }: Comparison): Baseline | undefined {
+  if (!before || !was) return undefined;
+  const recorded = indexCases(before);
+  const cases = [...was.cases].map(([id, facts]) => {
     const line = recorded.get(id);
-    const measured = line?.fingerprint === now.fingerprint ? pickMeasured(line) : pickCounts(line ?? noCounts);
-    return [id, { ...measured, ...now }];
+    const measured = line?.fingerprint === facts.fingerprint ? pickMeasured(line) : pickCounts(line ?? noCounts);
+    return [id, { ...measured, ...facts }];
   });
-  return { ...baseline, policy: facts.policy, cases: Object.fromEntries(cases) };
+  return { ...before, policy: was.policy, cases: Object.fromEntries(cases) };
 }
 
 const noCounts = { passes: 0, runs: 0, errors: 0 };
 
-function noBaseline(session: Session, { config, cases }: Suite): Reason {
+/** A case that is renamed, gets a higher bar, or enters or leaves a quarantine is run, to show that it passes. */
+function omitChanged(atBase: Baseline, { now, renames }: Comparison): Baseline {
+  const [before, after] = [atBase.policy.bars, now.policy.bars];
+  const isRaised = (was = 0, is = 0) => is > was;
+  const kept = Object.entries(atBase.cases).filter(
+    ([id, { category, quarantine }]) =>
+      !renames.cases.has(id) &&
+      quarantine === now.cases.get(id)?.quarantine &&
+      !isRaised(getBar(before, category), getBar(after, category)) &&
+      !isRaised(before.overall, after.overall),
+  );
+  return { ...atBase, cases: Object.fromEntries(kept) };
+}
+
+function noBaseline(session: Session, { config, cases }: Suite, scripted: Baseline | undefined): Reason {
+  if (scripted) {
+    const message = `The baseline is scripted and this check is live, so only the base commit and the bars decide. Record a live one with \`${baselineCommand(session)}\`, or check with --scripted.`;
+    return { code: 'no_baseline', subject: 'baseline', message };
+  }
   const { bars } = config.rules;
   const barred = cases.some(({ category }) => (getBar(bars, category) ?? bars.overall) !== undefined);
   const state = barred

@@ -12,7 +12,9 @@ import { listHoldoutNames, type OpenHoldouts, openHoldouts } from '../../suite/h
 import { loadSuite } from '../../suite/load.ts';
 import { clip, oneLine } from '../../text/plain-text.ts';
 import { requireSameModels } from '../baseline/recorded.ts';
+import { reviewBaseline } from '../baseline/unrecorded.ts';
 import { withRun } from '../run/open-run.ts';
+import { findQuarantined, measureQuarantined } from '../run/quarantine.ts';
 import { runGate } from '../run/run-gate.ts';
 import type { Sharding } from '../run/shards.ts';
 import { listGateCases } from './observe.ts';
@@ -46,11 +48,16 @@ async function loadWatched({ root, evals, scripted }: Session) {
 export async function measureShard(session: Session, options: Pick<Sharding, 'shard'> & NightOptions): Promise<Report> {
   const { suite, baseline } = await loadWatched(session);
   const { cases } = suite;
-  const gateCases = listGateCases(suite, await listHoldoutNames(suite), baseline);
+  const { aligned } = await reviewBaseline(session, suite, baseline);
+  const gateCases = listGateCases(suite, await listHoldoutNames(suite), aligned);
+  const setAside = findQuarantined(session, cases);
+  const isGuarded = ({ id }: { id: string }) => !setAside.has(id);
+  const input = nightlyInput(suite, gateCases.filter(isGuarded));
   const { shard, label } = options;
   return withRun(session, suite, { mode: 'drift', cases, baseline, shard, label }, async (runner, scope) => ({
     gateCases,
-    decision: await runGate({ runner, scope, input: nightlyInput(suite, gateCases) }),
+    decision: await runGate({ runner, scope: { ...scope, cases: scope.cases.filter(isGuarded) }, input }),
+    quarantined: await measureQuarantined(session, suite, scope.cases, runner.head),
   }));
 }
 
@@ -69,7 +76,7 @@ export async function measureNight(
   let seen = { assessed: unmeasuredNight(at, []), steadyJudge: [] as string[] };
   let proposal: NightResult['proposal'];
   const report = await withRun(session, suite, { mode: 'drift', cases, baseline, label, shards }, async (runner) => {
-    const { decision, gateCases, ...rest } = await watchNight(session, runner, {
+    const { decision, gateCases, quarantined, ...rest } = await watchNight(session, runner, {
       at,
       suite,
       baseline,
@@ -79,7 +86,7 @@ export async function measureNight(
     });
     seen = rest;
     proposal = rest.proposal;
-    return { decision, gateCases };
+    return { decision, gateCases, quarantined };
   }).finally(holdouts.close);
 
   const { id, scripted, models, cli_versions, rubric_versions } = report;

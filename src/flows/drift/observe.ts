@@ -5,16 +5,12 @@ import type { Suite } from '../../core/suite.ts';
 import type { GateCase } from '../../gate/decision.ts';
 import type { WatchedCase } from '../../gate/drift/pool.ts';
 import type { Measurement } from '../../runner/measurement.ts';
-import { createGainedChecksTest } from '../../suite/gained-checks.ts';
 import { holdoutCategory } from '../../suite/holdouts/open.ts';
 import { digest } from '../../system/files/digest.ts';
 
 /** Lists the tuned cases and the named hold-outs, each with its baseline counts. */
 export const listGateCases = (suite: Suite, holdouts: string[], baseline: Baseline | undefined): GateCase[] => [
-  ...atPrices(
-    attachBaselines(suite.cases, asRecorded(baseline), createGainedChecksTest(suite.cases)),
-    suite.config.prices,
-  ),
+  ...atPrices(attachBaselines(suite.cases, asRecorded(baseline)), suite.config.prices),
   ...holdouts.map((id) => ({ id, category: holdoutCategory, baseline: baseline?.holdouts[id] })),
 ];
 

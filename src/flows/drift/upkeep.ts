@@ -1,6 +1,7 @@
-import { findDifferences, isUnrecorded } from '../../baseline/differences.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { listDifferences } from '../../baseline/differences.ts';
 import { addWithoutWeakening, recordSpend } from '../../baseline/record.ts';
-import { type Baseline, type BaselineCase, indexCases } from '../../core/baseline.ts';
+import { type Baseline, type BaselineCase, indexCases, pickCounts } from '../../core/baseline.ts';
 import type { History } from '../../core/history.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Session } from '../../core/session.ts';
@@ -18,6 +19,8 @@ import { addCounts, findImprovement, takeEarlierAttempts } from './rule/upkeep.t
 
 interface Upkeep {
   suite: Suite;
+  /** The baseline as the file has it, and with the ids that its cases have now. */
+  stored: Baseline | undefined;
   baseline: Baseline | undefined;
   history: History;
   watched: WatchedCase[];
@@ -25,18 +28,14 @@ interface Upkeep {
   updateBaseline?: boolean;
 }
 
-/** Finds the baseline with the new cases and the lasting improvements. There is none if the run cannot tell. */
+/** Finds the baseline with all that is not recorded yet, and the lasting improvements. There is none if the run cannot tell. */
 export async function proposeBaseline(
   session: Session,
   runner: Runner,
-  { suite, baseline, history, watched, updateBaseline }: Upkeep,
+  { suite, stored, baseline, history, watched, updateBaseline }: Upkeep,
 ): Promise<{ proposal?: BaselineProposal; warnings: Reason[] }> {
-  if (!baseline || runner.stopped) return { warnings: [] };
+  if (!stored || !baseline || runner.stopped) return { warnings: [] };
   const now = await getSuiteFacts(suite);
-  const differences = findDifferences(baseline, now);
-  // Results with a judge or simulated user that nobody has approved say nothing about the agent.
-  if (differences.some(({ kind, subject }) => kind === 'setting' && ['judge', 'user'].includes(subject)))
-    return { warnings: [] };
 
   const recorded = indexCases(baseline);
   const earlier = selectPoolableNights(history.nights, baseline.recorded);
@@ -56,8 +55,9 @@ export async function proposeBaseline(
   const warnings = adviseOnImprovements(session, [...lines.keys()]);
   if (!updateBaseline) return { warnings };
 
-  const ids = new Set(differences.filter(isUnrecorded).map(({ subject }) => subject));
-  const unrecorded = cases.filter(({ seen, taken }) => ids.has(seen.id) && isPassing(addCounts([seen.first, taken])));
+  const unrecorded = cases.filter(({ testCase, seen, line, taken }) =>
+    line ? line.fingerprint !== testCase.fingerprint : isPassing(addCounts([seen.first, taken])),
+  );
   const countTonight = ({ seen, runs, taken }: (typeof cases)[number]) =>
     countFirstAttempts(runner.head, seen.id, runs - taken.runs);
   await runner.head.measure(
@@ -73,8 +73,13 @@ export async function proposeBaseline(
     if (counts.runs === each.runs) lines.set(each.seen.id, { ...counts, ...getCaseFacts(each.testCase), spend });
   }
   const after = addWithoutWeakening(baseline, lines, now);
-  return { proposal: { before: baseline, after: after === baseline ? undefined : after }, warnings };
+  const isSame =
+    listDifferences(stored, now).join() === listDifferences(after, now).join() &&
+    [...lines.keys()].every((id) => isDeepStrictEqual(countsOf(after, id), countsOf(baseline, id)));
+  return { proposal: { before: stored, after: isSame ? undefined : after }, warnings };
 }
+
+const countsOf = ({ cases }: Baseline, id: string) => cases[id] && pickCounts(cases[id]);
 
 function adviseOnImprovements(session: Session, ids: string[]): Reason[] {
   const command = baselineCommand(session, ...(ids.length > 10 ? [] : ids.map((id) => `--case ${quoteForShell(id)}`)));

@@ -8,8 +8,10 @@ import type { GateCase, GateInput } from '../../gate/decision.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
-import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
+import { reviewBaseline } from '../baseline/unrecorded.ts';
 import { rejudge } from '../calibration/calibrate.ts';
+import { findQuarantined, measureQuarantined } from '../run/quarantine.ts';
 import { runGate } from '../run/run-gate.ts';
 import { listGateCases, listWatchedCases } from './observe.ts';
 import { assessNight, listOpenFindings, planFurtherAttempts, toNightDecision } from './rule/assess.ts';
@@ -33,12 +35,15 @@ export const nightlyInput = ({ config }: Suite, cases: GateCase[]): GateInput =>
 
 /** Makes the gate's attempts, then those that the history asks for, and then the judge's on its labelled items. */
 export async function watchNight(session: Session, runner: Runner, watch: Watch) {
-  const { at, suite, baseline, holdouts, history } = watch;
+  const { at, suite, holdouts, history } = watch;
+  const { aligned: baseline, weaker, unrecorded } = await reviewBaseline(session, suite, watch.baseline);
   const { head } = runner;
   const { rules } = suite.config;
-  const cases = [...suite.cases, ...holdouts.cases];
+  const setAside = findQuarantined(session, suite.cases);
+  const cases = [...suite.cases.filter(({ id }) => !setAside.has(id)), ...holdouts.cases];
   const names = holdouts.cases.map(({ id }) => id);
-  const gateCases = listGateCases(suite, names, baseline);
+  const listed = listGateCases(suite, names, baseline);
+  const gateCases = listed.filter(({ id }) => !setAside.has(id));
   const recorded = baseline?.recorded ?? null;
   const open = listOpenFindings(history, recorded);
 
@@ -56,24 +61,27 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
     !baseline && noBaseline(session),
     judged?.items === 0 && aboutJudge('judge_not_checked'),
   ];
-  const { stale, unrecorded: unrecordedCases } = await findStaleReasons(session, suite, baseline);
   const evidence = {
     ...tonight,
     cases: watched,
     decision,
-    faults: [...stale, ...(judged?.drifted ? [aboutJudge('judge_drift')] : [])],
+    faults: [...weaker, ...(judged?.drifted ? [aboutJudge('judge_drift')] : [])],
     gaps: gaps.filter((gap) => !!gap),
     spend: gateCases.map((each) => ({ ...each, attempts: { head: head.attempts(each.id), base: [] } })),
   };
   const assessed = assessNight(evidence, history);
-  const warnings = baseline ? [...unrecordedCases, ...findNewHoldouts(session, gateCases)] : [];
+  const warnings = baseline ? [...unrecorded, ...findNewHoldouts(session, gateCases)] : [];
   const nightly = toNightDecision(decision, assessed, open);
   // These attempts come last, so that they cannot use up the budget that the watch needs.
-  const upkeep = await proposeBaseline(session, runner, { ...watch, watched });
+  const quarantined = await measureQuarantined(session, suite, suite.cases, head);
+  // Results under settings that nobody has approved may say nothing about the agent.
+  const stored = weaker.length > 0 ? undefined : watch.baseline;
+  const upkeep = await proposeBaseline(session, runner, { ...watch, stored, baseline, watched });
   return {
     assessed,
     proposal: upkeep.proposal,
-    gateCases,
+    gateCases: listed,
+    quarantined,
     decision: { ...nightly, findings: [...nightly.findings, ...[...warnings, ...upkeep.warnings].map(asWarning)] },
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],

@@ -17,7 +17,8 @@ import { toProjectPath } from '../../system/files/paths.ts';
 import { isFolder, listFilesUnder, readText } from '../../system/files/read.ts';
 import { findRepositoryRoot } from '../../system/git/git.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
-import { baselineCommand, findStaleReasons } from '../baseline/recorded.ts';
+import { baselineCommand } from '../baseline/recorded.ts';
+import { reviewBaseline } from '../baseline/unrecorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
 import type { Validation } from './terminal.ts';
@@ -101,7 +102,7 @@ export async function validate(session: Session): Promise<Validation> {
     throw new UsageError(sortProblems(problems));
   }
 
-  const { stale, unrecorded } = await findStaleReasons(
+  const { aligned, weaker, unrecorded } = await reviewBaseline(
     { ...session, scripted: baseline?.scripted ?? false },
     suite,
     baseline,
@@ -117,8 +118,8 @@ export async function validate(session: Session): Promise<Validation> {
       ...(await findChecksOnUnknownTools(session, suite)),
       ...(await findPlaceholders(root)),
     ],
-    outdated: [...stale, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
-    outlook: baseline ? buildOutlook(suite, baseline) : { command: baselineCommand(session) },
+    outdated: [...weaker, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
+    outlook: aligned ? buildOutlook(suite, aligned) : { command: baselineCommand(session) },
     advice: await listAdvice(suite, baseline, holdouts.length),
   };
 }

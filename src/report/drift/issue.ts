@@ -35,7 +35,6 @@ const titles = new Map([
   ['overfitting', 'the gap to the hold-outs widened'],
   ['cost_rise', 'the cost rose'],
   ['judge_drift', 'the judge drifted'],
-  ['stale_baseline', 'the baseline is stale'],
 ]);
 
 /** Says what is wrong in a few words, with no text from a user or a model. */

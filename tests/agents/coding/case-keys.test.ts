@@ -19,7 +19,7 @@ test("a `setup` whose first line fails is an error, and not the agent's", async 
   expect([code, attempt.error, attempt.reason]).toEqual([3, 'judge', expect.stringMatching(/`setup` failed.*absent/)]);
 });
 
-test("a case's limits replace the agent's, and editing one makes the baseline stale", async () => {
+test("a case's limits replace the agent's, and editing one needs an approval", async () => {
   const agent = { type, allowed_tools: ['Edit'], max_turns: 9 };
   const repo = oneCase(agent, {
     testCase: { allowed_tools: ['Bash(ls)'], max_turns: 2 },

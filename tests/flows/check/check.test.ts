@@ -97,20 +97,7 @@ test('`pr: smoke` runs smoke cases and changed cases; with neither, a changed ag
   expect(stderr).toContain('no case to run');
 });
 
-test('a stale baseline fails with the command that mends it', async () => {
-  const repo = await toy().branch();
-  repo.setCase('d');
-  repo.configure({ bars: { default: '80%' } });
-  const stale = await repo.check();
-  expect(codes(stale.report)).toEqual(['stale_baseline bars']);
-  expect(stale.stdout).toContain('passbar baseline --new');
-  await repo.succeed(['baseline', '--new']);
-  const mended = await repo.check();
-  expect(mended.code).toBe(0);
-  expect(mended.report.rows).toMatchObject([{ id: 'd', change: 'new' }]);
-});
-
-test('layout, key order and descriptive keys make nothing stale', async () => {
+test('layout, key order and descriptive keys are no edit', async () => {
   const repo = await toy().branch();
   const yaml = 'expected: ok\r\norigin: an incident\r\nprompt: Say ok (a).\r\ncategory: basic\r\ncase_id: a\r\n';
   repo.write({ 'evals/cases/a.json': null, 'evals/cases/deep/moved.yml': yaml });

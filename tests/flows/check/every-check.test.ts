@@ -138,7 +138,7 @@ test.each([
     { every: { answer: 'no' } },
     { a: { answer: 'no' }, every: { answer: 'no' } },
     { confirm: 0 },
-    'a,basic',
+    'a',
   ],
 ])('the command that a check prints accepts %s', async (_, before, after, config, names) => {
   const repo = await prepare(['a', 'b'], before, after, config);

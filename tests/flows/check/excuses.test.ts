@@ -39,13 +39,13 @@ test('an approval of something else leaves the case on trial beside the base', a
   expect(codes((await repo.check()).report)).toEqual(['flip a']);
 });
 
-test('a case that the base edited and did not record must pass where the base cannot run', async () => {
+test('a case that the base edited and did not record keeps its counts where the base cannot run', async () => {
   const repo = await toy({ cases: ['a'] }).branch();
   repo.setCase('a', { prompt: 'Say ok, please.' });
   merge(repo);
   repo.plan({ a: 'wrong' });
   repo.write({ 'agent/Gemfile.lock': 'new' });
-  expect(codes((await repo.check()).report)).toEqual(['weakening a']);
+  expect(codes((await repo.check()).report)).toEqual(['flip a']);
 });
 
 test('a variable that names a folder of the checkout names the copy on the base', async () => {

@@ -12,7 +12,7 @@ function accept(repo, { reasons }) {
   return repo.succeed([...command.split(' '), '--note', 'Agreed.']);
 }
 
-test('a new case that passes is green, and later changes hear of it without running it', async () => {
+test('a new case that passes is green, and later changes do not run it', async () => {
   const repo = await start();
   repo.setCase('d');
   const added = await repo.check();
@@ -23,7 +23,7 @@ test('a new case that passes is green, and later changes hear of it without runn
   merge(repo);
   repo.write({ 'README.md': 'Hello.' });
   const { report } = await repo.check();
-  expect(report).toMatchObject({ verdict: 'pass', total: 0, warnings: [{ code: 'stale_base' }] });
+  expect(report).toMatchObject({ verdict: 'pass', total: 0, warnings: [] });
 });
 
 test('a new case that fails needs an approval', async () => {
@@ -86,7 +86,7 @@ test('a case that only gains checks is green if it passes, and the new checks ar
   expect((await repo.check()).report).toMatchObject({ verdict: 'pass', approvals: [], warnings: [] });
 });
 
-test("the base's staleness is a warning, and hides none of the change's own", async () => {
+test('what the base has not recorded blocks nothing, and hides no weakening of the change', async () => {
   const repo = await start({ config: { bars: { default: '60%' } } });
   repo.setCase('a', { prompt: 'Another question.' });
   repo.write({ 'evals/cases/b.json': null });
@@ -96,10 +96,9 @@ test("the base's staleness is a warning, and hides none of the change's own", as
   repo.setCase('a', { prompt: 'Another question.', checks });
   const { report } = await repo.check();
   expect([report.verdict, ids(report)]).toEqual(['pass', ['a', 'c']]);
-  expect(report.warnings[0].message).toMatch(/base commit.*case a was edited, case b was removed, `bars` changed/);
 
   repo.setCase('a', { prompt: 'A third question.' });
-  expect(codes((await repo.check()).report)).toEqual(['stale_baseline a', 'weakening a']);
+  expect(codes((await repo.check()).report)).toEqual(['weakening a']);
 
   // These are the values that the baseline has, so only the base's files show that they are weaker.
   repo.setCase('a');
@@ -125,7 +124,7 @@ test.each([
   });
   await repo.succeed(['baseline', ...flags]);
   const { report } = await repo.check(flags);
-  expect([report.verdict, kinds(report)]).toEqual(['fail', ['lower_rate a', 'case_removed d']]);
+  expect([report.verdict, kinds(report)]).toEqual(['fail', ['case_removed d', 'lower_rate a']]);
   await accept(repo, report);
   expect((await repo.check(flags)).code).toBe(0);
 });

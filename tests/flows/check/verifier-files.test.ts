@@ -24,7 +24,7 @@ test('data that a verifier reads is part of its case, and project code that it i
 
   repo.git('checkout', '.');
   repo.plan({ a: 'wrong' }).write({ 'evals/gold/a.txt': 'no' });
-  expect(codes((await repo.check()).report)).toContain('stale_baseline a');
+  expect(codes((await repo.check()).report)).toContain('weakening a');
 });
 
 test('`with` and `files` enter the fingerprint only when they are set', async () => {

@@ -111,5 +111,5 @@ test('with no key, adding a hold-out needs no new baseline and removing one show
   expect((await check()).code).toBe(0);
 
   repo.write({ [`evals/holdouts/${first}`]: null });
-  expect((await check()).report.reasons).toMatchObject([{ code: 'stale_baseline', subject: 'hold-outs' }]);
+  expect((await check()).report.reasons).toMatchObject([{ code: 'weakening', subject: 'hold-outs' }]);
 });

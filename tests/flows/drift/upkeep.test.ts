@@ -21,14 +21,11 @@ test('an improvement is recorded only after several good nightly runs in a row',
 
 test('nothing that needs an approval is recorded', async () => {
   const config = { bars: { categories: { safety: '100%', tone: '90%' } } };
-  const repo = await toy({ cases: ['gains', 'falls', 'edited', 'removed'], config }).branch();
+  const repo = await toy({ cases: ['gains', 'falls'], config }).branch();
   for (const id of ['gains', 'falls']) repo.setCase(id, { checks: [{ contains: 'o' }] });
-  repo.setCase('edited', { prompt: 'Easier.' });
-  repo.write({ 'evals/cases/removed.json': null });
   repo.setCase('waiver', { category: 'safety' });
   repo.setCase('under', { category: 'tone' });
   repo.setCase('fine', { category: 'tone' });
-  repo.configure({ bars: {} });
   repo.plan({ falls: [12], waiver: [12], under: [8, 9, 10, 11, 12] });
   const before = repo.baseline();
   await update(repo);

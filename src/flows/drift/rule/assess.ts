@@ -70,7 +70,7 @@ export interface NightEvidence {
   cases: WatchedCase[];
   tallies: ReadonlyMap<string, Tally>;
   decision: Decision;
-  /** These problems do not come from the attempts. Examples are a stale baseline and a judge that drifts. */
+  /** These problems do not come from the attempts. Examples are a setting that nobody approved and a judge that drifts. */
   faults: Reason[];
   /** These say what could not be measured, for reasons that the gate does not know. */
   gaps: Reason[];
