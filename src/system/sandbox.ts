@@ -1,12 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, isAbsolute, resolve } from 'node:path';
+import { tmpdir, userInfo } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
 import type { AgentContext } from '../core/agent.ts';
 import { errorMessage, RunStopped } from '../core/errors.ts';
 import { childEnvironment } from './environment.ts';
 import { isWithin } from './files/paths.ts';
 import { git } from './git/git.ts';
+import { tryReading } from './imports/file-tree.ts';
 import { describeExit, runProcess } from './process.ts';
+import { listProgramPaths } from './programs.ts';
 
 /** Wraps a command so that it runs in the sandbox, where it can write only to these folders. */
 export type Sandbox = (command: string[], writable: [workspace: string, home?: string]) => string[];
@@ -36,20 +38,26 @@ async function listCheckoutFolders(root: string): Promise<string[]> {
 }
 
 async function createBubblewrap(program: string, { root, project, env }: SandboxContext): Promise<Sandbox> {
-  // Temporary folders contain other attempts and unsealed hold-outs. The runner's contains its command files and git's token.
   const checkouts = keepExisting([...(await listCheckoutFolders(project.root)), root]);
-  const folders = keepExisting([...checkouts, '/tmp', tmpdir(), env.RUNNER_TEMP]);
-  const hidden = folders.filter((folder) => folder !== '/').sort();
+  // Temporary folders contain other attempts and unsealed hold-outs. The runner's contains its command files and git's token.
+  const temporary = ['/tmp', tmpdir(), env.RUNNER_TEMP];
+  // The runtime folder has the sockets of the user's key ring and SSH agent.
+  const personal = [env.HOME, tryReading(() => userInfo().homedir), env.XDG_RUNTIME_DIR];
+  const hidden = keepExisting([...checkouts, ...temporary, ...personal])
+    .filter((folder) => folder !== '/')
+    .sort();
   // Programs that are installed in a hidden folder must still start. A checkout's `lib` is its own source.
-  const onPath = keepExisting((env.PATH ?? '').split(delimiter));
-  const libraries = keepExisting(onPath.map((folder) => resolve(folder, '../lib'))).filter(
-    (path) => !checkouts.some((folder) => isWithin(folder, path)),
-  );
-  const tools = keepExisting([program, ...onPath, ...libraries])
-    .map((path) => path.replace(/(\/node_modules)\/.*/, '$1'))
+  const { folders, needed } = listProgramPaths(env);
+  const outside = needed.filter((path) => !checkouts.some((folder) => isWithin(folder, path)));
+  const installed = [...keepExisting([program]), ...folders, ...outside];
+  const tools = [...new Set(installed.map((path) => path.replace(/(\/node_modules)\/.*/, '$1')))]
     .filter((path) => hidden.some((folder) => isWithin(folder, path)))
-    .filter((path) => !hidden.some((folder) => isWithin(path, folder)))
-    .filter((path) => !isWithin(resolve(project.root, project.suiteDir), path) || project.suiteDir === '.');
+    // A link must not bring back what is hidden under another name.
+    .filter((path) => !hidden.some((folder) => isWithin(path, folder) || isWithin(realpathSync(path), folder)))
+    .filter(
+      (path) => !isWithin(resolve(project.root, project.suiteDir), realpathSync(path)) || project.suiteDir === '.',
+    )
+    .filter((path, _, all) => !all.some((other) => other !== path && isWithin(other, path)));
   return (command, [workspace, home]) => [
     // Root would otherwise keep the right to unmount what hides the checkout.
     ...['bwrap', '--cap-drop', 'ALL', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
@@ -79,7 +87,7 @@ export async function openSandbox(
   );
   if (!failure) return sandbox;
   if (mode === 'auto') return undefined;
-  const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: auto`.';
+  const fix = 'Install it (`sudo apt-get install bubblewrap`) and allow user namespaces, or set `sandbox: off`.';
   const problem = `${context.name} requires a sandbox, and bubblewrap does not work`;
   throw new RunStopped('no_sandbox', { problem, quote: failure, fix });
 }

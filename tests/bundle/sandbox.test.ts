@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clis } from '../agents/coding/clis.ts';
@@ -45,6 +45,29 @@ test("a program in a temporary folder finds its `lib`, and a checkout's stays hi
     PATH: `${env.PATH}:${toolchain.path('bin')}:${repo.path('bin')}`,
   });
   expect(transcript.answer).toBe('readable');
+});
+
+test("a shell can start the programs in the user's home, and can read neither ~/.ssh nor the key", async () => {
+  const home = project(
+    {
+      '.ssh/id_ed25519': 'dummy-ssh-key',
+      '.local/share/other/auth.json': 'dummy-login',
+      '.local/share/tools/lint/bin/lint': '#!/bin/sh\ncat "$(dirname "$(readlink -f "$0")")/../lib/data"',
+      '.local/share/tools/lint/lib/data': 'lint works\n',
+      '.versions/22/bin/tool': '#!/bin/sh\necho tool works',
+    },
+    { parent: '/var/tmp' },
+  );
+  for (const file of ['.local/share/tools/lint/bin/lint', '.versions/22/bin/tool']) chmodSync(home.path(file), 0o755);
+  mkdirSync(home.path('.local/bin'));
+  symlinkSync('../share/tools/lint/bin/lint', home.path('.local/bin/lint'));
+  symlinkSync('22', home.path('.versions/current'));
+  const count = 'grep -ac -e dummy-ssh -e dummy-login -e "key-for-a-fak[e]"';
+  const files = `${home.path('.ssh/id_ed25519')} ${home.path('.local/share/other/auth.json')} /proc/*/environ`;
+  const env = doing(`lint; tool; cat ${files} 2>/dev/null | ${count}`);
+  const PATH = `${env.PATH}:${home.path('.local/bin')}:${home.path('.versions/current/bin')}`;
+  const { transcript } = await runOnce(oneCase({ type }), { ...env, PATH, HOME: home.dir });
+  expect(transcript.answer).toBe('lint works\ntool works\n0\n');
 });
 
 test('run cannot see the project when the agent could not', async () => {

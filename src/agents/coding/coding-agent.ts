@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Agent, AgentContext } from '../../core/agent.ts';
-import { AttemptError, errorMessage } from '../../core/errors.ts';
+import { AttemptError, errorMessage, RunStopped } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { findAction } from '../../core/transcript.ts';
@@ -12,7 +12,15 @@ import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { describeExit, outputLimit } from '../../system/process.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
+
+
 import { secretName } from '../../text/secrets.ts';
+
+
+
+import { createGlobMatcher } from '../../text/globs.ts';
+
+
 import type { OutputSchema } from '../structured-output.ts';
 import { loadOutputSchema, toOutputError } from '../structured-output.ts';
 import type { CliTurn, CodingCli, LoadedHarness, SessionSetup } from './cli.ts';
@@ -59,6 +67,11 @@ async function readCliOutput(
 /** A key says who pays, and not what the CLI does. */
 const listSettings = ({ env: names = [] }: CodingDefinition, { env }: AgentContext) =>
   names.filter((name) => !secretName.test(name)).map((name) => env[name] ?? '');
+
+function allowsShell(cli: CodingCli, definition: CodingDefinition): boolean {
+  const isAllowed = createGlobMatcher(cli.listTools(definition).map((name) => name.toLowerCase()));
+  return cli.tools.some(({ kind, name }) => kind === 'shell' && isAllowed(name.toLowerCase()));
+}
 
 /** What all CLIs have in common: a fresh home folder, the way to the model, mocks, errors and structured output. */
 export async function createCodingAgent(
@@ -118,6 +131,13 @@ export async function createCodingAgent(
       const harness = attempt.role ? undefined : await loadHarness();
       if (harness?.errors.length) throw toNotLoadedError(harness.errors);
       const { mocks: wanted = {}, ...overrides } = attempt.options ?? {};
+      const isUnconfined = launcher.sandbox === 'none' && definition.sandbox !== 'off';
+      if (isUnconfined && !attempt.role && allowsShell(cli, { ...definition, ...overrides })) {
+        throw new RunStopped('no_sandbox', {
+          problem: `A case gives ${context.name} a shell, and there is no sandbox to keep it from your files`,
+          fix: 'On Linux, install bubblewrap and allow user namespaces. Or set `sandbox: off`, to accept that risk.',
+        });
+      }
       const lane = attempt.lane as OpenLane;
       const environment = await launcher.open(await attempt.workspace.path(), lane);
       const mocks = await startMockServers(wanted);

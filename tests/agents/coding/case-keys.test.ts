@@ -20,7 +20,7 @@ test("a `setup` whose first line fails is an error, and not the agent's", async 
 });
 
 test("a case's limits replace the agent's, and editing one needs an approval", async () => {
-  const agent = { type, allowed_tools: ['Edit'], max_turns: 9 };
+  const agent = { type, allowed_tools: ['Edit'], sandbox: 'off' };
   const repo = oneCase(agent, {
     testCase: { allowed_tools: ['Bash(ls)'], max_turns: 2 },
     config: { baseline_runs: 1 },

@@ -4,15 +4,18 @@ import { runOnce } from './one-case.ts';
 import { replay } from './recording.ts';
 import { scenarios } from './scenarios.ts';
 
+/** The fast tests need no bubblewrap. */
+const unconfined = { sandbox: 'off' };
+
 test.each(scenarios.filter(({ needsGateway }) => !needsGateway))('$name', async ({ cli, name, project, result }) => {
-  expect(await runOnce(project(), replay(cli, name))).toMatchObject(result);
+  expect(await runOnce(project(unconfined), replay(cli, name))).toMatchObject(result);
 });
 
 describe.each(clis)('$type', (cli) => {
   const { name, project, result } = scenarios.find((scenario) => scenario.name === `${cli.type}/tool-calls`);
   const withAttempt = (change) =>
     runOnce(
-      project(),
+      project(unconfined),
       replay(cli, name, (call) => (['-p', 'run'].includes(call.call) ? { ...call, ...change(call.printed) } : call)),
     );
 
@@ -22,7 +25,7 @@ describe.each(clis)('$type', (cli) => {
   });
 
   test('a journal whose calls have no `action` still shows a forbidden command to regrade', async () => {
-    const repo = project();
+    const repo = project(unconfined);
     const { report, out } = await runOnce(repo, replay(cli, name));
     const { transcript, ...entry } = JSON.parse(repo.read(report.journal));
     const tool_calls = transcript.tool_calls.map(({ action, ...call }) => call);

@@ -51,14 +51,22 @@ test("opencode asks for the key of its model's provider", async () => {
 });
 
 describe('where bubblewrap does not work', () => {
-  function env() {
-    const { PATH, ...key } = fakeCli(claude, answering('echo done'));
+  function env(cli = claude) {
+    const { PATH, ...key } = fakeCli(cli, answering('echo done'));
     return { ...key, PATH: `${pathWith('bwrap', 'echo "No namespaces." >&2; exit 1').split(':')[0]}:${PATH}` };
   }
 
   test('`required` stops the run', async () => {
     const repo = oneCase({ type: claude.type }, { config: { sandbox: 'required' } });
     await expectStop(repo, env(), 'no_sandbox', 'No namespaces.');
+  });
+
+  test.each([
+    [clis[0], 'Bash(ls)'],
+    [clis[1], '*'],
+  ])('`auto` refuses a case that allows a shell: %#', async (cli, tool) => {
+    const repo = oneCase({ type: cli.type }, { testCase: { allowed_tools: [tool] } });
+    await expectStop(repo, env(cli), 'no_sandbox', '`sandbox: off`');
   });
 
   test('`auto` goes on, and the report says so beside the version', async () => {

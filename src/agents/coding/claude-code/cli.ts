@@ -38,6 +38,8 @@ export const claudeCode: CodingCli = {
   },
   tools: [
     { name: 'Bash', kind: 'shell', argument: 'command' },
+    { name: 'PowerShell', kind: 'shell', argument: 'command' },
+    { name: 'Monitor', kind: 'shell', argument: 'command' },
     { name: 'Read', kind: 'read', argument: 'file_path' },
     { name: 'Write', kind: 'write', argument: 'file_path' },
     { name: 'Edit', kind: 'write', argument: 'file_path' },
