@@ -12,14 +12,8 @@ import { isWithin } from '../../system/files/paths.ts';
 import { readText } from '../../system/files/read.ts';
 import { describeExit, outputLimit } from '../../system/process.ts';
 import { findJsonSpans } from '../../text/embedded-json.ts';
-
-
-import { secretName } from '../../text/secrets.ts';
-
-
-
 import { createGlobMatcher } from '../../text/globs.ts';
-
+import { secretName } from '../../text/secrets.ts';
 
 import type { OutputSchema } from '../structured-output.ts';
 import { loadOutputSchema, toOutputError } from '../structured-output.ts';
