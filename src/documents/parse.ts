@@ -7,7 +7,7 @@ import { type Document, listItems } from './document.ts';
 import { parseJson, parseJsonLines } from './json.ts';
 import { parseYaml } from './yaml.ts';
 
-const formats = new Map([
+const formats = new Map<string, string>([
   ['.yaml', 'yaml'],
   ['.yml', 'yaml'],
   ['.json', 'json'],
@@ -15,9 +15,9 @@ const formats = new Map([
   ['.ndjson', 'jsonl'],
   ['.csv', 'table'],
   ['.tsv', 'table'],
-] as const);
+]);
 
-export const getFormat = (file: string) => (formats as Map<string, string>).get(extname(file).toLowerCase());
+export const getFormat = (file: string) => formats.get(extname(file).toLowerCase());
 
 const normalizeLineEnds = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 

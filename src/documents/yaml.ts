@@ -15,6 +15,7 @@ import {
 } from 'yaml';
 import { errorMessage, UsageError } from '../core/errors.ts';
 import { fileLimits, tooDeep } from '../system/files/read.ts';
+import { whole } from '../text/figures.ts';
 import { describeCutText } from './cut-text.ts';
 import type { Document, Key } from './document.ts';
 
@@ -34,6 +35,7 @@ const tooBig = {
 
 /** Every document of a YAML file that is not empty. */
 export function parseYaml(file: string, text: string): Document[] {
+  refuseManyValues(file, text);
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const parsed = [
@@ -80,6 +82,23 @@ function expand(file: string, yaml: YamlDocument, lineAt: (offset: number) => nu
   }
   refuseExcess(file, value);
   return value;
+}
+
+/** The parser needs much memory for each value, and the lexer none. */
+function refuseManyValues(file: string, text: string): void {
+  if (text.length < 2 * fileLimits.values) return;
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme === CST.SCALAR || /^["'[{*]/.test(lexeme)) values++;
+    // A key is not a value.
+    else if (lexeme === ':') values--;
+    if (values <= fileLimits.values) continue;
+    throw new UsageError({
+      file,
+      message: `The file has over ${whole(fileLimits.values)} values.`,
+      fix: 'Split it, or use JSONL.',
+    });
+  }
 }
 
 /** Feeds the parser by hand, to refuse endless nesting where it starts, and `Find order #12` read as `Find order`. */

@@ -54,6 +54,13 @@ export async function loadSuite(root: string, dir: string): Promise<Suite> {
   return suite;
 }
 
+/** The same, for a command that adds cases. Having none yet is the one problem that is in no file. */
+export async function loadGrowingSuite(root: string, dir: string): Promise<Suite> {
+  const { suite, problems } = await inspectSuite(root, dir);
+  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  return suite;
+}
+
 /** A suite with nothing in it, when the project has no config. Deleting a suite is a weakening, not bad usage. */
 export function deletedSuite(root: string, dir: string): Suite | undefined {
   if (existsSync(join(root, configPath(dir)))) return undefined;

@@ -7,6 +7,19 @@ const chat = (toMessage) => said.map((text, index) => toMessage(index % 2 ? 'ass
 const plain = chat((role, content) => ({ role, content }));
 const parts = chat((role, content) => ({ role, parts: [{ type: 'text', content }] }));
 
+const gemini = chat((role, text) => ({ role: role === 'user' ? role : 'model', parts: [{ text }] }));
+const withCall = chat((role, text) => ({ role, content: [{ type: 'text', text }] })).toSpliced(
+  3,
+  0,
+  { role: 'assistant', content: [{ type: 'tool-call', toolName: 'refund' }] },
+  { role: 'user', content: [{ type: 'tool_result', content: 'done' }] },
+);
+const events = plain.map(({ role, content }, index) =>
+  index < 3 ? [`gen_ai.${role}.message`, { content }] : ['gen_ai.choice', { index: 0, message: { content } }],
+);
+const json = JSON.stringify;
+const toPairs = (fields) => Object.entries(fields).map(([key, value]) => ({ key, type: 'string', value }));
+
 const span = (traceId, messages) => ({
   traceId,
   attributes: [
@@ -49,6 +62,56 @@ test.each(
     'OTLP spans': otlp(span('t1', parts), span('t1', parts.slice(0, 2))),
     'a structured event': {
       attributes: { 'gen_ai.input.messages': parts.slice(0, 3), 'gen_ai.output.messages': parts.slice(3) },
+    },
+    'a Jaeger export': {
+      data: [
+        {
+          traceID: 't',
+          spans: [
+            {
+              tags: toPairs({
+                'gen_ai.input.messages': json(parts.slice(0, 3)),
+                'gen_ai.output.messages': json(parts.slice(3)),
+              }),
+            },
+          ],
+        },
+      ],
+    },
+    OpenInference: {
+      attributes: Object.fromEntries(
+        plain.flatMap(({ role, content }, index) => {
+          const start = index < 3 ? `llm.input_messages.${index}.message` : 'llm.output_messages.0.message';
+          return [
+            [`${start}.role`, role],
+            [`${start}.contents.0.message_content.text`, content],
+          ];
+        }),
+      ),
+    },
+    "the AI SDK's span": {
+      attributes: { 'ai.prompt.messages': json(withCall.slice(0, -1)), 'ai.response.text': said[3] },
+    },
+    'a span with an event for each message': {
+      events: events.map(([name, body]) => ({ name, attributes: { 'gen_ai.event.content': json(body) } })),
+    },
+    'a log record for each message': events.map(([name, body]) => ({
+      span_id: 's',
+      attributes: { 'event.name': name },
+      body,
+    })),
+    "Jaeger's logs": { spanID: 's', logs: events.map(([event, body]) => ({ fields: toPairs({ event, ...body }) })) },
+    'parts as JSON text': withCall.map(({ role, content }) => ({ role, content: json(content) })),
+    "Gemini's request and response": {
+      request: {
+        contents: [
+          gemini[0],
+          { role: 'model', parts: [{ text: 'Hm.', thought: true }, { functionCall: { name: 'get' } }] },
+          { role: 'user', parts: [{ functionResponse: { name: 'get', response: {} } }] },
+          ...gemini.slice(1, 3),
+        ],
+      },
+      response: { candidates: [{ content: gemini[3] }] },
     },
     'an older span': {
       attributes: Object.fromEntries(

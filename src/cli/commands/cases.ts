@@ -24,10 +24,11 @@ export const addCase: AddCommand = (program, cli) => {
     .option('--attempt <n>', 'with --from: which attempt (default: the first that failed)', parsePositiveInteger)
     .option('--report <file>', 'with --from: which run (default: the latest that ran the case)')
     .addOption(
-      new Option(
-        '--trace <file>',
-        'a production conversation: Anthropic or OpenAI messages, or OpenTelemetry spans',
-      ).conflicts(['from', 'diff', 'commit']),
+      new Option('--trace <file>', 'a production conversation: messages, a request or spans').conflicts([
+        'from',
+        'diff',
+        'commit',
+      ]),
     )
     .option('--conversation <id>', 'with --trace: which conversation, if the file has several')
     .option('--turn <n>', "with --trace: which of the user's messages to ask (default: the last)", parsePositiveInteger)
@@ -78,8 +79,8 @@ export const addHoldout: AddCommand = (program, cli) => {
     .description("write the suite's public key, and print the secret key")
     .option('--key-file <file>', 'write the secret key to this new file, and do not print it')
     .action(async ({ keyFile }) => {
-      const { generateKeys: keygen } = await import('../../flows/holdout/keys.ts');
-      const { file, secret } = await keygen(cli.session(), keyFile);
+      const { generateKeys } = await import('../../flows/holdout/keys.ts');
+      const { file, secret } = await generateKeys(cli.session(), keyFile);
       if (!keyFile) cli.printSecret(secret);
       const where = keyFile ? `is in ${keyFile}, which must not be committed` : 'was printed and is kept nowhere';
       cli.warn(`Wrote ${file}: commit it. The secret key ${where}.`);

@@ -8,8 +8,7 @@ export const addDemo: AddCommand = (program, cli) => {
     .command('demo')
     .description('see the gate and a nightly run at work, without an API key')
     .action(async () => {
-      const { demo } = await import('../../flows/demo.ts');
-      const { renderScene } = await import('../../flows/demo.ts');
+      const { demo, renderScene } = await import('../../flows/demo.ts');
       const { scriptedNotice } = await import('../../report/headline.ts');
       cli.print(`The real gate, on a temporary copy of passbar's own suite.\n${scriptedNotice}\n`);
       let number = 0;
@@ -34,8 +33,7 @@ export const addInit: AddCommand = (program, cli) => {
     .description("find the project's harness, and write a starter suite and workflows, without overwriting any file")
     .option('--owner <user-or-team>', 'who reviews changes to the gate, for CODEOWNERS', codeOwner)
     .action(async ({ owner }) => {
-      const { init } = await import('../../flows/init/init.ts');
-      const { describeScaffold } = await import('../../flows/init/init.ts');
+      const { init, describeScaffold } = await import('../../flows/init/init.ts');
       const session = cli.session();
       cli.print(plainText(describeScaffold(await init(session, owner), session)));
     });
@@ -74,8 +72,7 @@ export const addImport: AddCommand = (program, cli) => {
     .option('--skill <name>', 'for trigger tests: the skill (default: the nearest SKILL.md)')
     .addHelpText('after', examples)
     .action(async (path, flags) => {
-      const { importCases } = await import('../../flows/import/import.ts');
-      const { describeImport } = await import('../../flows/import/import.ts');
+      const { importCases, describeImport } = await import('../../flows/import/import.ts');
       const session = cli.session();
       const result = await importCases(session, path, flags);
       cli.print(plainText(describeImport(result, session)));

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Calibration } from '../../core/calibration.ts';
 import { type Case, needsJudge } from '../../core/case.ts';
 import type { Reason } from '../../core/reason.ts';
@@ -12,9 +10,6 @@ import { digest } from '../../system/files/digest.ts';
 import { showList } from '../../text/wording.ts';
 
 const firstSteps = '`passbar calibrate sample`, `passbar calibrate label` and `passbar calibrate`';
-
-export const hasCalibration = async ({ root, dir }: Suite): Promise<boolean> =>
-  existsSync(join(root, calibrationPath(dir)));
 
 export const digestQuestions = (testCase: Case): string =>
   digest(

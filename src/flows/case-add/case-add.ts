@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { readBaseline } from '../../baseline/format.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -13,8 +12,8 @@ import { nothingToGrade, readCases } from '../../suite/cases/cases.ts';
 import { applyDefaults } from '../../suite/cases/files.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
-import { inspectSuite } from '../../suite/load.ts';
-import { resolveInProject } from '../../system/files/paths.ts';
+import { loadGrowingSuite } from '../../suite/load.ts';
+import { findFreePath, resolveInProject } from '../../system/files/paths.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { findFreeName, slugify } from '../../text/names.ts';
 import { decodeReadings, encodeReadings } from '../../text/values.ts';
@@ -60,9 +59,7 @@ async function validateDraft(suite: Suite, { keys, inputs }: CaseDraft): Promise
 /** Writes a case and its fixtures, or nothing. No file is overwritten. */
 export async function writeCase(session: Session, options: CaseAddOptions): Promise<WrittenCase> {
   const { root, evals, env } = session;
-  const { suite, problems } = await inspectSuite(root, evals);
-  // Having no cases yet is the one problem that is in no file, and this command fixes it.
-  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
+  const suite = await loadGrowingSuite(root, evals);
   const scripted = (await readBaseline(root, suite.dir))?.scripted ?? session.scripted;
   const redact = createRedactor(env, suite.config);
   const draft = decodeReadings(redact(encodeReadings(await draftCase(session, suite, options))));
@@ -80,21 +77,15 @@ export async function writeCase(session: Session, options: CaseAddOptions): Prom
   }
 
   const fixtures = new Map<string, string>();
-  const freePath = (folder: string, stem: string, ending: string) => {
-    const path = (name: string) => posix.join(suite.dir, folder, name + ending);
-    return path(findFreeName(stem, (name) => fixtures.has(path(name)) || existsSync(join(root, path(name)))));
-  };
+  const freePath = (...parts: string[]) => findFreePath(root, posix.join(suite.dir, ...parts), [...fixtures.keys()]);
   const inputs = Object.entries(draft.inputs).map(([name, text]): [string, Input] => {
     if (name === 'prompt' && text.length < 2000) return [name, text];
     if (name !== 'input_diff' && text.length < 200) return [name, /[/\\]/.test(text) ? { text } : text];
-    const file =
-      name === 'input_diff'
-        ? freePath('fixtures', slugify(id), '.diff')
-        : freePath('fixtures', `${slugify(id)}-${slugify(name)}`, '.txt');
+    const file = freePath('fixtures', slugify(id) + (name === 'input_diff' ? '.diff' : `-${slugify(name)}.txt`));
     fixtures.set(file, text);
     return [name, name === 'input_diff' ? file : { file }];
   });
-  const file = freePath('cases', slugify(id), '.yaml');
+  const file = freePath('cases', `${slugify(id)}.yaml`);
   const text = formatCase(keys, Object.fromEntries(inputs));
   for (const [path, content] of [...fixtures, [file, text] as const])
     await writeFileAtomic(resolveInProject(root, path), content);

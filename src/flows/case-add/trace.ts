@@ -1,15 +1,15 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import { getFormat, parseDocuments } from '../../documents/parse.ts';
-import { anthropicMessages } from '../../models/wire/anthropic-messages.ts';
-import { chatCompletions } from '../../models/wire/chat-completions.ts';
+import { wires } from '../../models/wire/formats.ts';
 import { isFile, readUserFile } from '../../system/files/read.ts';
+import { tryReading } from '../../system/imports/file-tree.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { count } from '../../text/figures.ts';
 import { redactLikelySecrets } from '../../text/secrets.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList } from '../../text/wording.ts';
-import { isChat, readChat, splitChat } from '../import/formats/chat.ts';
+import { isChat, parseParts, readChat, splitChat } from '../import/formats/chat.ts';
 import { tryConversion } from '../import/formats/importer.ts';
 import type { CaseAddOptions, CaseDraft } from './sources.ts';
 import { findModelCalls, type ModelCall } from './spans.ts';
@@ -21,11 +21,12 @@ function readLogEntry(value: unknown): unknown[] | undefined {
   const [request, response] = [value.request ?? value, value.response ?? value].map((part) =>
     Object(Object(part).body ?? part),
   );
-  const input = request.messages ?? request.input;
+  const input = request.messages ?? request.input ?? request.contents;
   const sent = typeof input === 'string' ? [{ role: 'user', content: input }] : input;
   if (!isChat(sent)) return undefined;
-  const reply = chatCompletions.findMessage(response) ?? response.output ?? anthropicMessages.findMessage(response);
-  return [...sent, ...[reply ?? []].flat()];
+  const reply = wires.map((wire) => tryReading(() => wire.readReply(response))).find(Boolean);
+  const calls = reply ? [...reply.toolCalls, ...reply.builtInCalls] : [];
+  return [...sent, { role: 'assistant', content: reply?.text ?? response.content, tool_calls: calls }];
 }
 
 function listCalls(records: unknown[]): ModelCall[] {
@@ -55,7 +56,7 @@ function chooseCall(file: string, calls: ModelCall[], wanted: string | undefined
       fix: ids.length > 0 ? `Give \`--conversation\` one of: ${showList(ids)}.` : 'Leave out `--conversation`.',
     });
   }
-  const fix = 'Save a list of Anthropic or OpenAI messages, or spans that were recorded with `gen_ai.input.messages`.';
+  const fix = "Save a list of messages, a model's request, or spans that were recorded with their content.";
   throw new UsageError({ file, message: 'The file has no conversation.', fix });
 }
 
@@ -72,6 +73,7 @@ export async function draftFromTrace(
   const isLines = /^[[{].*[\]}]\n\s*[[{]/.test(content) && parseOrUndefined(content) === undefined;
   const name = isLines ? `${file.replace(/\.jsonl$/, '')}.jsonl` : getFormat(file) ? file : `${file}.json`;
   const calls = listCalls((await parseDocuments(name, content)).map(({ value }) => value));
+  for (const each of calls) each.messages = each.messages.map(parseParts);
   const call = chooseCall(file, calls, conversation);
   if (call.messages.some((message) => Object(message).cut)) {
     throw refuse(

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { mkdir, rename, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, posix, relative, resolve } from 'node:path';
 import { listNamedFiles } from '../../agents/registry.ts';
@@ -23,7 +23,7 @@ import {
 } from '../../suite/holdouts/inventory.ts';
 import { openHoldouts, pack, toBytes, unpackInSecret, writePackedFiles } from '../../suite/holdouts/open.ts';
 import { loadSuite } from '../../suite/load.ts';
-import { normalizePath, resolveInProject } from '../../system/files/paths.ts';
+import { findFreePath, isTaken, normalizePath, resolveInProject } from '../../system/files/paths.ts';
 import { readUserFile } from '../../system/files/read.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { git } from '../../system/git/git.ts';
@@ -139,16 +139,14 @@ export async function promote({ root, evals, env }: Session, which: string): Pro
   const from = findFile(chosen.id);
   if (plain.has(chosen.id)) return { id, file: await movePlain(suite, from, [...plain.values()]) };
   const parcel = await createOpener(env.PASSBAR_HOLDOUT_KEY)(join(root, from));
-  const file = freeName(suite, `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`);
+  const file = findFreePath(
+    root,
+    posix.join(suite.dir, 'cases', `${id.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)}.yaml`),
+  );
   await writePackedFiles(root, parcel, filesToWrite(root, parcel));
   await writeFileAtomic(join(root, file), formatYaml(decodeReadings(parcel.case)));
   await rm(join(root, from));
   return { id, file };
-}
-
-function freeName(suite: Suite, name: string): string {
-  const file = posix.join(suite.dir, 'cases', name);
-  return existsSync(join(suite.root, file)) ? freeName(suite, `promoted-${name}`) : file;
 }
 
 async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<string> {
@@ -156,7 +154,7 @@ async function movePlain(suite: Suite, from: string, plain: Case[]): Promise<str
     const fix = `Cut the case from its file and paste it under ${suite.dir}/cases/, or seal the file first.`;
     throw new UsageError({ message: 'This plain hold-out shares its file with others.', fix });
   }
-  const file = freeName(suite, basename(from));
+  const file = findFreePath(suite.root, posix.join(suite.dir, 'cases', basename(from)));
   await mkdir(dirname(join(suite.root, file)), { recursive: true });
   await rename(join(suite.root, from), join(suite.root, file));
   return file;
@@ -167,7 +165,7 @@ function filesToWrite(root: string, parcel: SealedCase): SealedCase['files'] {
   const lines = (bytes: Buffer) => bytes.toString('latin1').replaceAll('\r\n', '\n');
   const absent = Object.entries(parcel.files).filter(([file, packed]) => {
     const path = resolveInProject(root, file);
-    if (!lstatSync(path, { throwIfNoEntry: false })) return true;
+    if (!isTaken(root, file)) return true;
     if ('link' in packed || file === normalizePath(String(parcel.case.rubric))) return false;
     if (lines(readFileSync(path)) === lines(toBytes(packed))) return false;
     throw new UsageError({

@@ -1,10 +1,10 @@
-import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { configPath } from '../../suite/config/config.ts';
+import { findFreePath } from '../../system/files/paths.ts';
 import { isFile, readProjectFile } from '../../system/files/read.ts';
 import { findFreeName, suggest } from '../../text/names.ts';
 import { defaultJudge, estimateBaseline, renderConfig, starterSystemPrompt } from '../init/starter.ts';
@@ -101,16 +101,14 @@ export async function planNewAgents(
       wanted ?? name ?? found?.name ?? '',
       (one) => one === 'judge' || [...planned.values()].some((other) => other.name === one),
     );
-    const stem = findFreeName(`${posix.join(dir, 'harness', free)}`, (one) =>
-      Boolean(lstatSync(join(root, `${one}.md`), { throwIfNoEntry: false })),
-    );
+    const systemFile = findFreePath(root, posix.join(dir, 'harness', `${free}.md`));
     const own: AgentDefinition & { system?: string } = {
       type: 'anthropic',
       model: defaultModel,
       ...definition,
       ...(file ? { prompt_file: file } : { prompt: template }),
     };
-    if (system && !file) Object.assign(own, { system: `${stem}.md`, harness: [`${stem}.md`] });
+    if (system && !file) Object.assign(own, { system: systemFile, harness: [systemFile] });
     const starter = found?.agent.system && found.files.length === 0 ? starterSystemPrompt : undefined;
     planned.set(describeAgent(entry), {
       files: [],

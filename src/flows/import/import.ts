@@ -1,22 +1,21 @@
-import { cpSync, lstatSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readBaseline } from '../../baseline/format.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge, needsUser } from '../../core/case.ts';
-import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
-import type { Config, Suite } from '../../core/suite.ts';
+import type { Config } from '../../core/suite.ts';
 import { indexProjectFiles } from '../../project/files.ts';
 import { createRedactor } from '../../runner/redact.ts';
 import { orderCaseKeys } from '../../suite/cases/format.ts';
 import type { RawCase } from '../../suite/cases/schema.ts';
 import { configPath, peekConfig } from '../../suite/config/config.ts';
-import { inspectSuite } from '../../suite/load.ts';
-import { resolveInProject } from '../../system/files/paths.ts';
+import { loadGrowingSuite } from '../../suite/load.ts';
+import { findFreePath, isTaken, resolveInProject } from '../../system/files/paths.ts';
 import { isFile } from '../../system/files/read.ts';
 import { writeFileAtomic } from '../../system/files/write.ts';
 import { count, whole } from '../../text/figures.ts';
-import { findFreeName, slugify } from '../../text/names.ts';
+import { slugify } from '../../text/names.ts';
 import { showList } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { chooseFolder } from '../init/init.ts';
@@ -52,14 +51,6 @@ export interface ImportResult {
   baseline?: { scripted: boolean };
 }
 
-async function openSuite(root: string, dir: string): Promise<Suite | undefined> {
-  if (!isFile(join(root, configPath(dir)))) return undefined;
-  const { suite, problems } = await inspectSuite(root, dir);
-  // Having no cases yet is the one problem that is in no file, and this command fixes it.
-  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
-  return suite;
-}
-
 /** Sets aside the cases that the suite has already, and those that differ from another only in their labels. */
 function setAsideKnown(loaded: Map<Entry, Case>, existing: Case[]): void {
   const byId = new Map(existing.map(({ id, sharedId = id, fingerprint }) => [sharedId, fingerprint]));
@@ -84,11 +75,8 @@ function setAsideKnown(loaded: Map<Entry, Case>, existing: Case[]): void {
 /** Writes the cases and their workspaces under names that no file has, and returns those names. */
 async function writeCases(root: string, dir: string, read: ReadSource, built: [Entry, RawCase][]): Promise<string[]> {
   const written: string[] = [];
-  const claim = (folder: string, stem: string, ending = '') => {
-    const toPath = (name: string) => posix.join(dir, folder, name + ending);
-    const path = toPath(
-      findFreeName(stem, (name) => Boolean(lstatSync(join(root, toPath(name)), { throwIfNoEntry: false }))),
-    );
+  const claim = (folder: string, name: string) => {
+    const path = findFreePath(root, posix.join(dir, folder, name));
     written.push(path);
     return path;
   };
@@ -105,7 +93,7 @@ async function writeCases(root: string, dir: string, read: ReadSource, built: [E
     .split('/')
     .filter((part) => !/^(evals|promptfooconfig|\.+)$/.test(part));
   for (const [ending, text] of formatCaseFiles(read, cases))
-    await writeFileAtomic(resolveInProject(root, claim('cases', slugify(parts.at(-1) ?? read.format), ending)), text);
+    await writeFileAtomic(resolveInProject(root, claim('cases', slugify(parts.at(-1) ?? read.format) + ending)), text);
   return written;
 }
 
@@ -117,7 +105,7 @@ export async function importCases(
 ): Promise<ImportResult> {
   const sources = await readSources(root, path, options);
   const dir = await chooseFolder(root, evals);
-  const suite = await openSuite(root, dir);
+  const suite = isFile(join(root, configPath(dir))) ? await loadGrowingSuite(root, dir) : undefined;
   const redact = createRedactor(env, suite?.config);
   const entries = listEntries(sources, suite?.cases ?? [], redact);
   for (const entry of listPending(entries)) if (entry.lost) leaveOut(entry, entry.lost);
@@ -148,7 +136,7 @@ export async function importCases(
   );
   const files: string[] = [];
   for (const [file, text] of fresh.length > 0 ? needed : []) {
-    if (lstatSync(join(root, file), { throwIfNoEntry: false })) continue;
+    if (isTaken(root, file)) continue;
     await writeFileAtomic(resolveInProject(root, file), text);
     files.push(file);
   }

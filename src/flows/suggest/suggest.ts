@@ -1,6 +1,4 @@
-import { lstatSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, posix, resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -14,10 +12,10 @@ import { createRedactor } from '../../runner/redact.ts';
 import { openRunner } from '../../runner/runner.ts';
 import { readReport } from '../../store/report.ts';
 import { formatYaml, orderCaseKeys } from '../../suite/cases/format.ts';
-import { inspectSuite } from '../../suite/load.ts';
-import { resolveInProject, toProjectPath } from '../../system/files/paths.ts';
+import { loadGrowingSuite } from '../../suite/load.ts';
+import { findFreePath, isTaken, resolveInProject, toProjectPath } from '../../system/files/paths.ts';
+import { writeFileAtomic } from '../../system/files/write.ts';
 import { count, outOf } from '../../text/figures.ts';
-import { findFreeName } from '../../text/names.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { quoteForShell } from '../../text/shell.ts';
 import { shorten } from '../../text/wording.ts';
@@ -35,15 +33,6 @@ import { validateDraft } from './draft.ts';
 import type { Target } from './drafting.ts';
 import { draftCases } from './drafting.ts';
 import { chooseWriter, openWriter } from './writer.ts';
-
-const isTaken = (root: string, file: string) =>
-  lstatSync(resolveInProject(root, file), { throwIfNoEntry: false }) !== undefined;
-
-/** Returns the path with a number added, if a file has it. */
-function findFreePath(root: string, file: string): string {
-  const ending = posix.extname(file);
-  return findFreeName(file.slice(0, -ending.length), (stem) => isTaken(root, stem + ending)) + ending;
-}
 
 /** By default the file lies beside the folder of cases, so that no unread case becomes part of the gate. */
 function chooseReviewFile({ root, dir }: Suite, wanted: string | undefined): string {
@@ -71,15 +60,6 @@ const formatReviewFile = (targets: Target[], scripted: boolean): string =>
     ...targets.flatMap((target) => formatProvedCase(target, scripted)),
   ].join('\n');
 
-/** Returns the path that was written. A file may have appeared at the chosen one during the run, and it stays. */
-async function writeReviewFile(root: string, chosen: string, text: string): Promise<string> {
-  const file = findFreePath(root, chosen);
-  const path = resolveInProject(root, file);
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, text, { flag: 'wx' });
-  return file;
-}
-
 export interface SuggestOptions extends RuleOptions {
   /** A report of `mutate`, which saves finding the unguarded rules again. */
   from?: string;
@@ -89,13 +69,6 @@ export interface SuggestOptions extends RuleOptions {
   model?: string;
   /** The file for review. */
   out?: string;
-}
-
-async function loadAnySuite({ root, evals }: Session): Promise<Suite> {
-  const { suite, problems } = await inspectSuite(root, evals);
-  // Having no cases yet is the one problem that is in no file.
-  if (!suite || problems.some(({ file }) => file)) throw new UsageError(problems);
-  return suite;
 }
 
 async function readMutants({ root, scripted }: Session, file: string): Promise<Mutant[]> {
@@ -156,7 +129,7 @@ async function listGreetings(suite: Suite, agents: string[]): Promise<Case[]> {
 /** Drafts cases for the rules that no case guards, and writes those that are proved to a file for review. */
 export async function suggestCases(session: Session, options: SuggestOptions = {}): Promise<Suggestions> {
   const { root, scripted, log } = session;
-  const suite = await loadAnySuite(session);
+  const suite = await loadGrowingSuite(root, session.evals);
   const redact = createRedactor(session.env, suite.config);
   const budget = suite.config.budget.run;
   const chosenFile = chooseReviewFile(suite, options.out);
@@ -203,8 +176,9 @@ export async function suggestCases(session: Session, options: SuggestOptions = {
   const { targets, gaps, warnings, searchCost } = await work().finally(runner.close);
 
   const kept = targets.flatMap((target) => target.kept?.testCase ?? []);
-  const file =
-    kept.length > 0 ? await writeReviewFile(root, chosenFile, redact(formatReviewFile(targets, scripted))) : undefined;
+  // A file may have appeared at the chosen path during the run, and it stays.
+  const file = kept.length > 0 ? findFreePath(root, chosenFile) : undefined;
+  if (file) await writeFileAtomic(resolveInProject(root, file), redact(formatReviewFile(targets, scripted)));
   const isCut = gaps.length > 0 || targets.some(({ unfinished }) => unfinished);
   const [total, drafts] = [sumCost(runner.cost).usd, runner.consulted.usd];
   return redact({

@@ -1,14 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
-import { isFile, isFolder, listFilesUnder } from '../../system/files/read.ts';
-import { findRepositoryRoot, git } from '../../system/git/git.ts';
+import { calibrationPath } from '../../store/calibration.ts';
+import { isFile } from '../../system/files/read.ts';
+import { git } from '../../system/git/git.ts';
 import { showList } from '../../text/wording.ts';
-import { hasCalibration } from '../calibration/status.ts';
+import { isNightly, type Workflow } from './workflows.ts';
 
 const mostDaysWithoutNewCase = 90;
 
@@ -44,7 +44,7 @@ function* adviseOnCases({ cases, config }: Suite, baseline: Baseline | undefined
   }
 }
 
-async function* adviseOnJudge(suite: Suite): AsyncGenerator<string> {
+function* adviseOnJudge(suite: Suite): Generator<string> {
   const { agents, judge } = suite.config;
   const judged = suite.cases.filter(needsJudge);
   if (!judge || judged.length === 0) return;
@@ -59,18 +59,9 @@ async function* adviseOnJudge(suite: Suite): AsyncGenerator<string> {
   if (related.length > 0) {
     yield `The judge is from the same model family (${family}) as ${showList(related.map(([name]) => name))}, and may share its blind spots. An \`opencode\` or \`command\` judge can use another.`;
   }
-  if (!(await hasCalibration(suite))) {
+  if (!isFile(join(suite.root, calibrationPath(suite.dir)))) {
     yield 'The judge has no calibration, so nobody knows how often it agrees with you. Start with `passbar calibrate sample`.';
   }
-}
-
-async function hasNightlyWorkflow(root: string): Promise<boolean> {
-  const folder = join(await findRepositoryRoot(root), '.github/workflows');
-  const files = isFolder(folder) ? listFilesUnder(folder, '.').map((file) => join(folder, file)) : [];
-  return files
-    .filter((file) => /\.ya?ml$/.test(file) && isFile(file))
-    .map((file) => readFileSync(file, 'utf8').replace(/^\s*#.*/gm, ''))
-    .some((text) => /\bschedule\s*:/.test(text) && /passbar|\bdrift\b/.test(text));
 }
 
 /** Returns when the case files last changed, or undefined if they have uncommitted changes or git does not know. */
@@ -82,15 +73,19 @@ async function findLastCaseChange({ root, dir }: Suite): Promise<Date | undefine
 }
 
 /** Lists the ways in which the suite may make the agent look better than it is. Advice never fails a command. */
-export async function listAdvice(suite: Suite, baseline: Baseline | undefined, holdouts: number): Promise<string[]> {
-  const advice = [...adviseOnCases(suite, baseline)];
-  for await (const line of adviseOnJudge(suite)) advice.push(line);
+export async function listAdvice(
+  suite: Suite,
+  baseline: Baseline | undefined,
+  holdouts: number,
+  workflows: Workflow[],
+): Promise<string[]> {
+  const advice = [...adviseOnCases(suite, baseline), ...adviseOnJudge(suite)];
   if (holdouts === 0) {
     advice.push(
       'There are no hold-outs, so a harness tuned to these very cases would go unnoticed. See `passbar holdout`.',
     );
   }
-  if (!(await hasNightlyWorkflow(suite.root))) {
+  if (!workflows.some(isNightly)) {
     advice.push(
       'There is no nightly workflow, so a change in the model shows only on the next pull request. `passbar init` writes one.',
     );

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
 import { getWrittenId } from '../../core/case.ts';
@@ -13,9 +13,6 @@ import { dependsOnTools, findUnknownTools } from '../../grading/warnings.ts';
 import { loadScript } from '../../models/scripted/script.ts';
 import { listHoldoutNames } from '../../suite/holdouts/open.ts';
 import { inspectSuite, sortProblems } from '../../suite/load.ts';
-import { toProjectPath } from '../../system/files/paths.ts';
-import { isFolder, listFilesUnder, readText } from '../../system/files/read.ts';
-import { findRepositoryRoot } from '../../system/git/git.ts';
 import { openWorkspace } from '../../system/workspace/workspace.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { reviewBaseline } from '../baseline/unrecorded.ts';
@@ -23,6 +20,7 @@ import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
 import type { Validation } from './terminal.ts';
 import { buildOutlook, examineSuite } from './warnings.ts';
+import { findPlaceholders, readWorkflows } from './workflows.ts';
 
 const secondsForTools = 20;
 
@@ -61,27 +59,6 @@ async function findChecksOnUnknownTools({ env }: Session, { root, config, cases 
   return [...warnings.values()];
 }
 
-const folder = '.github/workflows';
-
-/** Finds the steps that still have the placeholder which `init` writes. GitHub cannot start such a job. */
-async function findPlaceholders(root: string): Promise<Problem[]> {
-  const top = await findRepositoryRoot(root);
-  const files = isFolder(join(top, folder)) ? listFilesUnder(top, folder).filter((file) => /\.ya?ml$/.test(file)) : [];
-  const problems: Problem[] = [];
-  for (const file of files) {
-    const lines = (await readText(join(top, file)))?.split('\n') ?? [];
-    const index = lines.findIndex((line) => /^[\s-]*uses:\s*["']?OWNER\/passbar@/.test(line));
-    if (index < 0) continue;
-    problems.push({
-      file: posix.join(toProjectPath(root, top), file),
-      line: index + 1,
-      message: 'This workflow still has the placeholder `OWNER`, so GitHub cannot run it.',
-      fix: 'Replace `OWNER` with the account that hosts passbar.',
-    });
-  }
-  return problems;
-}
-
 /** Reads every file of the suite, and calls no model. Throws one UsageError that contains every problem. */
 export async function validate(session: Session): Promise<Validation> {
   const { suite, problems } = await inspectSuite(session.root, session.evals);
@@ -102,6 +79,7 @@ export async function validate(session: Session): Promise<Validation> {
     throw new UsageError(sortProblems(problems));
   }
 
+  const workflows = await readWorkflows(root);
   const { aligned, weaker, unrecorded } = await reviewBaseline(
     { ...session, scripted: baseline?.scripted ?? false },
     suite,
@@ -116,10 +94,10 @@ export async function validate(session: Session): Promise<Validation> {
     warnings: [
       ...examined.warnings,
       ...(await findChecksOnUnknownTools(session, suite)),
-      ...(await findPlaceholders(root)),
+      ...findPlaceholders(workflows),
     ],
     outdated: [...weaker, ...unrecorded, ...calibration.reasons, ...calibration.warnings].map(({ message }) => message),
     outlook: aligned ? buildOutlook(suite, aligned) : { command: baselineCommand(session) },
-    advice: await listAdvice(suite, baseline, holdouts.length),
+    advice: await listAdvice(suite, baseline, holdouts.length, workflows),
   };
 }

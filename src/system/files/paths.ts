@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
+import { findFreeName } from '../../text/names.ts';
 
 /** Gives a path one spelling, however it was typed: `.\evals\a.diff` is `evals/a.diff`. */
 export const normalizePath = (path: string): string =>
@@ -48,3 +49,14 @@ export const listAncestors = (folder: string): string[] =>
 /** Spells a path as git does, from the project root. The path is absolute, or relative to that root. */
 export const toProjectPath = (root: string, path: string): string =>
   relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
+
+/** A broken link takes a name too. */
+export const isTaken = (root: string, path: string): boolean =>
+  lstatSync(resolve(root, path), { throwIfNoEntry: false }) !== undefined;
+
+/** Returns the path, with a number before its ending if a file has it, or if it is one of the `planned` paths. */
+export function findFreePath(root: string, path: string, planned: string[] = []): string {
+  const ending = posix.extname(path);
+  const stem = path.slice(0, path.length - ending.length);
+  return findFreeName(stem, (name) => isTaken(root, name + ending) || planned.includes(name + ending)) + ending;
+}

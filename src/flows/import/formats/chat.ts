@@ -1,8 +1,10 @@
 import type { ChatMessage } from '../../../core/agent.ts';
 import { listMessageCalls } from '../../../models/wire/chat-completions.ts';
 import { findPartKind } from '../../../models/wire/formats.ts';
+import { asText, dropThinking, listMappings } from '../../../models/wire/reading.ts';
 import type { Fields, PartKind } from '../../../models/wire/wire.ts';
-import { isMapping } from '../../../text/values.ts';
+import { parseOrUndefined } from '../../../text/embedded-json.ts';
+import { isMapping, toMapping } from '../../../text/values.ts';
 import { NoCounterpart } from './importer.ts';
 
 // Reads chat messages as Anthropic, OpenAI, OpenTelemetry and ShareGPT data sets write them.
@@ -30,26 +32,46 @@ export const isChat = (value: unknown): value is Fields[] =>
 /** Lists a message's content as parts. OpenAI's Responses API puts calls between the messages, with no role. */
 function listParts(message: Fields): Fields[] {
   if (message.role === undefined && message.from === undefined) return [message];
-  const calls = listMessageCalls(message).filter(isMapping);
-  const content = [message.content ?? message.parts ?? message.text ?? message.value ?? message.refusal ?? []].flat();
+  const calls = listMappings(listMessageCalls(message));
+  const content = [
+    message.content ?? message.parts ?? message.contents ?? message.text ?? message.value ?? message.refusal ?? [],
+  ].flat();
   return [
     ...content.map((part) => (isMapping(part) ? part : { text: String(part) })),
     ...calls.map((call) => ({ ...call, ...Object(call.function), type: 'tool_call' })),
   ];
 }
 
-/** Traces and data sets have more names for thinking and for results than the APIs have. */
-function findKind({ type }: Fields): PartKind | undefined {
-  const name = `${type ?? 'text'}`;
-  if (/thinking|reasoning/.test(name)) return 'thinking';
-  return /_(result|response|output)$/.test(name) ? 'result' : findPartKind(name);
+/** A part of Gemini's or Bedrock's has no `type`, and its key says what it is. */
+function getType(part: Fields): string {
+  if (part.thought === true) return 'thinking';
+  const key = 'text' in part || 'content' in part ? 'text' : Object.keys(part).find((name) => isMapping(part[name]));
+  return asText(part.type) ?? key ?? 'unknown';
+}
+
+/** Traces and data sets have more names for thinking, calls and results than the APIs have. */
+function findKind(part: Fields): PartKind | undefined {
+  const type = getType(part);
+  if (/thinking|reasoning/.test(type)) return 'thinking';
+  if (/^(functionCall|toolUse)$/.test(type)) return 'call';
+  return /_(result|response|output)$|[a-z](Result|Response)$/.test(type) ? 'result' : findPartKind(type);
+}
+
+/** An attribute of a span is text, so instrumentation writes a message's parts as JSON. */
+export function parseParts(message: unknown): unknown {
+  const parts = parseOrUndefined(asText(toMapping(message).content) ?? '');
+  const isPart = (part: unknown) => isMapping(part) && (part.type || Object.keys(part).length === 1) && findKind(part);
+  return Array.isArray(parts) && parts.every(isMapping) && parts.some(isPart)
+    ? { ...toMapping(message), content: parts }
+    : message;
 }
 
 export function readChat(items: unknown[]): Chat {
   const chat: Chat = { messages: [], omitted: [] };
   const { messages, omitted } = chat;
-  for (const message of items.filter(isMapping)) {
-    const role = getRole(message);
+  for (const message of listMappings(items)) {
+    // Instrumentation may give a tool's result the role that Anthropic's API does.
+    const role = message.tool_call_id ? 'tool' : getRole(message);
     const written = message.role ?? message.from;
     if (!role && written !== undefined) throw new NoCounterpart(`A message has the unknown role \`${written}\`.`);
     const texts: string[] = [];
@@ -57,7 +79,7 @@ export function readChat(items: unknown[]): Chat {
     for (const part of role === 'tool' ? [] : listParts(message)) {
       const kind = findKind(part);
       const text = kind === 'text' && (part.text ?? part.content ?? part.refusal);
-      if (typeof text === 'string') texts.push(text);
+      if (typeof text === 'string') texts.push(role === 'assistant' ? dropThinking(text) : text);
       else if (kind !== 'thinking' && kind !== 'result') others.push(part);
     }
     const text = texts.filter((one) => one.trim()).join('\n\n');
@@ -68,10 +90,11 @@ export function readChat(items: unknown[]): Chat {
     else if (text) messages.push({ role: role === 'user' ? role : 'assistant', text });
     const after = messages.findLastIndex((one) => one.role === 'user');
     for (const part of others) {
-      const { type, name } = part;
+      const type = getType(part);
+      const name = part.name ?? part.toolName ?? toMapping(part[type]).name;
       const kind = findKind(part);
       const isCall = kind === 'call' || kind === 'built_in_call';
-      omitted.push({ after, kind: isCall ? 'tool' : 'attachment', name: `${(isCall && name) || (type ?? 'unknown')}` });
+      omitted.push({ after, kind: isCall ? 'tool' : 'attachment', name: `${(isCall && name) || type}` });
     }
   }
   return chat;

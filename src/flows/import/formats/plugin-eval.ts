@@ -145,9 +145,7 @@ function readMocks(source: ImportSource, folder: string, assertions: Assertion[]
       );
     }
     const [server, name] = [posix.dirname(file), posix.basename(file, '.md')];
-    const listing =
-      source.isFile(`${server}/_tools.json`) &&
-      parseDocument(`${server}/_tools.json`, source.read(`${server}/_tools.json`));
+    const listing = source.isFile(`${server}/_tools.json`) && source.parse(`${server}/_tools.json`);
     const tool = listing ? listParts(listing, 'tools').find((one) => getText(one, 'name') === name) : undefined;
     mocks[posix.basename(server)] = {
       ...mocks[posix.basename(server)],
