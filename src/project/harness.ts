@@ -61,7 +61,7 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
     if (!cli || globsDecideAll()) return new Set<string>();
     // A plugin is installed outside the workspace, so a file that it names is one of its user's, not of this project.
     const isOwn = agent.plugins?.length ? createGlobMatcher(cli.defaultHarness) : () => true;
-    const paths = findReferences(project.root, project.paths.filter(matchesGlobs).filter(isOwn));
+    const paths = [...findReferences(project.root, project.paths.filter(matchesGlobs).filter(isOwn)).keys()];
     return new Set(paths.filter((path) => decide(path) !== false && !isSuiteFile(project.suiteDir, path)));
   });
   const isReferenced = (path: string) =>

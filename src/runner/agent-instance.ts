@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { getAgentType, getConcurrencyLimit } from '../agents/registry.ts';
 import type { Agent, AgentContext, AgentDefinition, Workspace } from '../core/agent.ts';
+import { wholeRepository } from '../core/case.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
@@ -8,12 +9,12 @@ import type { Suite } from '../core/suite.ts';
 import { getTimeout } from '../core/suite.ts';
 import type { GivenTool } from '../core/tools.ts';
 import { findTop } from '../project/files.ts';
-import { openHarness } from '../project/harness.ts';
 import { configPath } from '../suite/config/config.ts';
 import { withPromptFile } from '../suite/config/prompt-file.ts';
+import { openRepositoryFiles, openTestedHarness } from '../suite/harness/repository.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { redirectPaths } from '../system/environment.ts';
-import { copyHarness, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
+import { copyHarness, makeRepositoryTemplate, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
 import { createRedactor } from './redact.ts';
 import { describeModels } from './replay/models.ts';
 import { agentCacheKey } from './reuse.ts';
@@ -56,11 +57,13 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
   const { name, project, editSystem } = setup;
   const written = withPromptFile(project.root, setup.definition);
   const definition = session.newestCli ? { ...written, cli_version: undefined } : written;
-  const harness = memoize(async () => openHarness(project, definition));
+  const harness = memoize(async () => openTestedHarness(suite, [[name, definition]], project));
   const selection = memoize(async () => selectWorkspaceFiles(suite, project, definition));
-  const template = memoize(async (fixture: string | undefined) =>
-    makeTemplate(fixture, getAgentType(definition).cli && (await selection())),
-  );
+  const template = memoize(async (fixture: string | undefined) => {
+    const ofCli = getAgentType(definition).cli && (await selection());
+    if (fixture !== wholeRepository) return makeTemplate(fixture, ofCli);
+    return makeRepositoryTemplate(project.root, openRepositoryFiles(suite, definition, project).files, ofCli);
+  });
   const harnessCopy = memoize(async () => copyHarness(await selection()));
   const openFixture = (fixture?: string) => {
     const isEmpty = fixture === undefined && !getAgentType(definition).cli;

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import type { CaseAttachment } from '../../core/case.ts';
+import { join, posix, resolve } from 'node:path';
+import { type CaseAttachment, wholeRepository } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
@@ -88,7 +88,9 @@ export function openFixtures(project: ProjectFiles) {
   /** Files that git ignores are left out, or a stray `__pycache__` would give each checkout its own fingerprint. */
   async function workspace(folder: string) {
     const absolute = requirePath(root, folder, 'folder');
-    const kept = paths.filter((file) => folder === '.' || file.startsWith(`${folder}/`));
+    // These files are harness, so an edit of one is measured, and does not edit the case.
+    if (absolute === resolve(root)) return { absolute: wholeRepository, files: [], fingerprint: wholeRepository };
+    const kept = paths.filter((file) => file.startsWith(`${folder}/`));
     const files = (kept.length > 0 ? kept : listFilesUnder(root, folder)).filter((file) => !isSuiteFile(dir, file));
     const contents = files.map((file) => {
       const path = resolveInProject(root, file);

@@ -35,7 +35,7 @@ export async function findImpacts(
   });
   const findOwners = (file: string) => components.filter((each) => each.file === file || each.files.includes(file));
   const instructions = files.filter(isInstructions);
-  const alwaysRead = new Set([...settings, ...instructions, ...findReferences(project.root, instructions)]);
+  const alwaysRead = new Set([...settings, ...instructions, ...findReferences(project.root, instructions).keys()]);
 
   /** Without a description, the CLI describes a component by the start of its body. */
   function keepsDescription(component: Component, before: string, now: string): boolean {

@@ -4,7 +4,7 @@ import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import type { Suite } from '../../core/suite.ts';
-import { openHarness } from '../../project/harness.ts';
+import { findDeclared, openHarness } from '../../project/harness.ts';
 import { findReferences } from '../../project/references.ts';
 import { isWithin, toProjectPath } from '../../system/files/paths.ts';
 import type { WorkspaceHarness } from '../../system/workspace/workspace.ts';
@@ -40,7 +40,9 @@ export function selectWorkspaceFiles(
 
   // A case may read CLAUDE.md, or a guide that it names, as an input. It is still the harness.
   const isStandard = createGlobMatcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
-  const named = new Set(findReferences(root, files.filter(isStandard)));
+  const named = findReferences(root, files.filter(isStandard));
+  const { matchesGlobs } = findDeclared(project, withoutPlugins);
+  const mentioned = files.filter((file) => named.get(file) === 'file' && !matchesGlobs(file));
   const ofCases = new Set(
     suite.cases
       .flatMap((each) => [...each.files, each.workspace ?? '.'])
@@ -63,5 +65,5 @@ export function selectWorkspaceFiles(
     return isStandard(path) || named.has(path) || !withParents(path).some((entry) => ofCases.has(entry));
   }
 
-  return { root, files, pluginFiles: plugins ? openHarness(project, definition).declared : [], admits };
+  return { root, files, mentioned, pluginFiles: plugins ? openHarness(project, definition).declared : [], admits };
 }

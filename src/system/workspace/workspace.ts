@@ -13,6 +13,8 @@ import { watchFiles } from './scan.ts';
 export interface WorkspaceHarness {
   root: string;
   files: string[];
+  /** Those of `files` that the instructions only mention, such as source code. A fixture's own version is kept. */
+  mentioned: string[];
   /** The files of its plugins, which stay outside the workspace. */
   pluginFiles: string[];
   /** May this file be copied in? `fixture` is given when it was reached through the case's own fixture folder. */
@@ -44,7 +46,12 @@ export const makeTemplate = (fixture?: string, harness?: WorkspaceHarness): Prom
     }
     if (!harness) return;
     // The harness is what is being measured, so its files replace the fixture's.
-    await copyFiles(template, harness.files, harness);
+    const kept = new Set(harness.mentioned.filter((file) => existsSync(join(template, file))));
+    await copyFiles(
+      template,
+      harness.files.filter((file) => !kept.has(file)),
+      harness,
+    );
     await commitAll(template);
   });
 

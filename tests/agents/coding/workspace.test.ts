@@ -35,18 +35,42 @@ test('a workspace is one commit of the fixture, with the harness over it', async
 });
 
 test('a workspace has what the instructions import or name, but not what a skill mentions', async () => {
-  const named = ['docs/guide.md', 'docs/more.md', 'docs/style.md', 'hooks/lint.sh', 'linked.md'];
-  const others = ['README.md', 'docs/private.md', 'docs/report.md', 'example.com'];
+  const guides = ['STYLE.md', 'docs/guide.md', 'docs/more.md', 'docs/style.md', 'docs/две части.md', 'linked.md'];
+  const named = [...guides, 'hooks/lib.sh', 'hooks/lint.sh', 'scripts/guard.py', 'src/types.ts'].sort();
+  const others = ['CHANGELOG.md', 'docs/private.md', 'docs/report.md', 'example.com', 'src/far.ts'];
+  const commands = ['"$CLAUDE_PROJECT_DIR"/hooks/lint.sh', 'python3 scripts/guard.py --strict'];
   const harness = {
-    '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: '"$CLAUDE_PROJECT_DIR"/hooks/lint.sh' }] }] } },
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } },
     '.claude/skills/a/SKILL.md': 'Write docs/report.md.',
-    'CLAUDE.md': `Follow @docs/style.md, \`docs/guide.md\` and [this](linked.md#top). Update README.md.
+    'CLAUDE.md': `Follow @docs/style.md, \`docs/guide.md\` and [this](linked.md#top). Update CHANGELOG.md.
+      Obey STYLE.md, src/types.ts and [that](<docs/две части.md>).
       See docs/private.md and @evals/cases/task.json. Write to team@example.com.`,
   };
   const empty = Object.fromEntries([...named, ...others].map((file) => [file, '']));
-  const files = { ...empty, ...harness, 'docs/style.md': 'And @more.md' };
+  const deeper = {
+    'docs/style.md': 'And @more.md',
+    'linked.md': 'src/far.ts',
+    'hooks/lint.sh': '. "$(dirname "$0")/lib.sh"',
+  };
+  const files = { ...empty, ...harness, ...deeper };
   const repo = oneCase({ type, harness: ['CLAUDE.md', '.claude', '!docs/private.md'] }, { files });
   expect(await filesSeen(repo)).toEqual([...Object.keys(harness), ...named]);
+});
+
+test("a guide replaces the fixture's, and source code that the instructions mention does not", async () => {
+  const paths = ['docs/guide.md', 'src/app.js', 'README.md'];
+  const files = Object.fromEntries(
+    paths.flatMap((path) => [
+      [path, 'project '],
+      [`evals/app/${path}`, 'fixture '],
+    ]),
+  );
+  const repo = oneCase(
+    { type },
+    { files: { ...files, 'CLAUDE.md': paths.join(', ') }, testCase: { workspace: 'evals/app' } },
+  );
+  const { transcript } = await runOnce(repo, doing(`cat ${paths.join(' ')}`));
+  expect(transcript.answer.trim()).toBe('project fixture fixture');
 });
 
 test.each([

@@ -29,7 +29,7 @@ function listCliPrompts(project: Suite['project'], agent: AgentDefinition): stri
   const instructions = files.filter((file) => isInstructions(file) || file.includes('output-styles/'));
   return [
     ...instructions,
-    ...findReferences(project.root, [...instructions, ...settings]).filter((file) => files.includes(file)),
+    ...[...findReferences(project.root, [...instructions, ...settings]).keys()].filter((file) => files.includes(file)),
     ...components.flatMap(({ file, files: others }) => [file, ...others]),
   ]
     .filter((file) => isFile(join(project.root, file)))
