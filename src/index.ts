@@ -33,7 +33,7 @@ export interface Options {
   scripted?: boolean;
   /** The report's `version`. */
   label?: string;
-  /** Take matching attempts of the last 24 hours from the journal. */
+  /** True takes matching attempts of the last 24 hours from the journal. False also keeps a check from replaying. */
   reuse?: boolean;
   /** Default: `process.env`. */
   env?: Record<string, string | undefined>;

@@ -80,8 +80,8 @@ export interface RecordedCase {
   id: string;
   /** By version, such as `head` or `base`. They are in the order of their numbers, with none left out. */
   versions: Record<string, RecordedAttempt[]>;
-  /** The gate of a check asked for these attempts. With `suspect`, the case had blocked an earlier run. */
-  check?: 'plain' | 'suspect';
+  /** Set if the gate of a check asked for these attempts. It says how that gate started. */
+  gate?: { first_round?: WholeNumber; was_suspect: boolean };
   /** What differed when it was replayed on its own commit. Such a case cannot be replayed. */
   unsteady?: Difference;
 }
@@ -102,7 +102,7 @@ export interface ReplayedCase {
   first_round?: WholeNumber;
   /** The base replays it too, so its failures are not the change's. */
   as_base?: true;
-  /** It had blocked an earlier run, and the gate was shown the attempts of that run again. */
+  /** The gate was shown all the attempts of an earlier check, in which the case did not start as a suspect. */
   repeated?: true;
 }
 

@@ -39,8 +39,6 @@ export interface RunPlan {
   budget: Budget;
   /** What an attempt cost in the baseline. */
   expectedUsd?: number;
-  /** Why no attempt may be made. */
-  refusal?: string;
   /** Attempts of earlier runs that may be used in place of new ones. */
   cache?: AttemptCache;
   /** Whether the verifier and the judge also grade an attempt of this case that has failed a check. */
@@ -97,7 +95,6 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
   const getAttemptKey = createAttemptKeys(suite);
   const stop = new Stop(session.signal);
   const budget = new BudgetTracker(plan.budget, stop, plan.expectedUsd);
-  if (plan.refusal) stop.drain('budget', plan.refusal);
   const log = new AttemptLog(new Journal(suite.root, id), session.log, budget);
   const helpers = openHelpers({ ...session, signal: stop.signal }, suite, stop, plan.writer);
   const shared = { suite, env: session.env, helpers, stop, gradesAll: plan.gradesAll };

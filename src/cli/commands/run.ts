@@ -39,6 +39,7 @@ export const addCheck: AddCommand = (program, cli) => {
     .option('--mutate', 'with --base, also warn of new or edited rules that no case guards')
     .addOption(option.labelOption())
     .addOption(option.reuseOption())
+    .option('--no-reuse', 'replay no recording, and make every attempt live')
     .addOption(option.shardOption())
     .addOption(option.outOption())
     .addOption(option.junitOption())

@@ -31,7 +31,7 @@ export interface BaseRun {
 /** These take effect before passbar starts, so both sides get the head's. */
 const setupFile =
   /(^|\/)(\.github\/(workflows|actions)\/|\.circleci\/|\.gitlab-ci\.yml$|(docker-)?compose[\w.-]*\.ya?ml$|\.(envrc|nvmrc|tool-versions|python-version)$)/;
-const aboutProject = /(^|\/)((README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*|\.git(ignore|attributes))$/;
+export const aboutProject = /(^|\/)((README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*|\.git(ignore|attributes))$/;
 const docOrTest = /(^|\/)(docs?|tests?|__tests__)\/|\.(test|spec)\.\w+$|(^|\/)test_[^/]+\.py$/;
 const callsFixedPort = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0):\d+/;
 const opensFixedPort = /(\blisten\(|--port\W+|Server\(\([^,]*, *)[1-9]\d{3,4}\b/;

@@ -45,6 +45,7 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
   // A change may rename its build script, so the base is built with its own command if it has one.
   const baseSetup = config?.baseSetup ?? suite.config.baseSetup;
   const opened: Checkout[] = [];
+  const others: Measurement[] = [];
   /** By agent: why it would not be the agent that the base commit had. */
   const unfaithful = new Map<string, string>();
 
@@ -104,8 +105,8 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
     measurement,
     agents,
     listChanged: async () => (await revision.inspect()).sources,
-    openCopyWith: (name, kept, definitions) =>
-      runner.on(name, async () => {
+    openCopyWith(name, kept, definitions) {
+      const other = runner.on(name, async () => {
         // A manifest and its lockfile can only be installed together, so they are reverted together.
         const installed = listToInstall(await revision.inspect(), listFaithful());
         const reinstall = installed.every((file) => kept.includes(file)) ? [] : installed;
@@ -115,7 +116,10 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
         );
         const env = await setUp(inRun, suite, copy, suite.config.baseSetup ?? baseSetup);
         return { project: await indexProjectFiles(copy.root, suite.dir), agents: definitions, env };
-      }),
+      });
+      others.push(other);
+      return other;
+    },
     findDoubt: memoize(async (name: string) => findDoubt(await describeRun(name), session.env)),
     explainFailure({ id, agent }) {
       const tally = measurement.tallies.get(id);
@@ -127,7 +131,10 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
       const advice = baseSetup || tally?.short ? '' : ' If it has to be built or installed first, set `base_setup`.';
       return error && `Attempts on the base commit ended in errors (${shorten(error.reason, 200)}).${advice}`;
     },
-    close: async () => void (await Promise.all(opened.map((copy) => copy.remove()))),
+    async close() {
+      for (const version of [measurement, ...others]) await runner.replays.finish(version);
+      await Promise.all(opened.map((copy) => copy.remove()));
+    },
   };
 }
 

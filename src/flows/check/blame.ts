@@ -6,6 +6,7 @@ import type { Case } from '../../core/case.ts';
 import type { Attribution } from '../../core/report.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Counts, isPassing, noAttempts } from '../../core/tally.ts';
+import { isSuiteFile } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
 import type { Measurement } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
@@ -18,6 +19,7 @@ import { tryReading } from '../../system/imports/file-tree.ts';
 import { isCodeFile } from '../../system/imports/follow.ts';
 import { isAboveRoot } from '../../text/globs.ts';
 import type { BaseSide } from './base-side.ts';
+import type { ChangeReplay } from './replay.ts';
 
 /** A case that the change broke, with its counts on the base (`before`) and on the head (`now`). */
 export interface Regression extends CountPair {
@@ -72,13 +74,29 @@ function listSuspectFiles(suite: Suite, base: BaseSide, changed: string[], agent
   ];
 }
 
+export interface BlameSetup {
+  runner: Runner;
+  base: BaseSide;
+  replay: ChangeReplay | undefined;
+  /** The changed files that selected cases. Replay may have found some outside the harness. */
+  triggers: string[];
+}
+
 /** Reverts the changed harness files one at a time, to find for each case the file without which it passes. */
-export async function blameFiles(suite: Suite, runner: Runner, base: BaseSide, regressions: Regression[]) {
+export async function blameFiles(
+  suite: Suite,
+  { runner, base, replay, triggers }: BlameSetup,
+  regressions: Regression[],
+) {
   const blamed = new Map<string, Pick<Attribution, 'file' | 'note'>>();
   if (regressions.length === 0) return blamed;
   const changed = await base.listChanged();
   const agents = new Set(regressions.map(({ testCase }) => testCase.agent));
   const suspects = new Map([...agents].map((agent) => [agent, listSuspectFiles(suite, base, changed, agent)]));
+  for (const files of suspects.values())
+    if (files.length === 0)
+      files.push(...changed.filter((path) => triggers.includes(path) && !isSuiteFile(suite.dir, path)));
+  if (replay && changed.length > 1) await runner.replays.finish(runner.head);
   const files = [...new Set([...suspects.values()].flat())].slice(0, limits.files);
   // The cases with no file yet, and the files that are not ruled out for each.
   const open = new Map(regressions.map((each) => [each, new Set(suspects.get(each.testCase.agent))]));
@@ -99,13 +117,22 @@ export async function blameFiles(suite: Suite, runner: Runner, base: BaseSide, r
     const candidates = affordable.filter((each) => open.get(each)?.has(path));
     if (candidates.length === 0 || runner.stopped) continue;
     const definitions = path === configPath(suite.dir) ? base.agents : suite.config.agents;
+    const name = `reverted:${path}`;
     const reverted = base.openCopyWith(
-      `reverted:${path}`,
+      name,
       changed.filter((other) => other !== path),
       definitions,
     );
-    await measureUntilSettled(reverted, candidates, allowance);
-    for (const regression of candidates) {
+    // Without a file that the model cannot see, the case is what it was with it.
+    for (const regression of replay ? candidates : []) {
+      if (await runner.replays.isSameAsHead(reverted, regression.testCase)) open.get(regression)?.delete(path);
+      else await replay?.resume?.(name, reverted, regression.testCase);
+    }
+    await runner.release(reverted);
+    const left = candidates.filter((each) => open.get(each)?.has(path));
+    await measureUntilSettled(reverted, left, allowance);
+    await runner.release(reverted);
+    for (const regression of left) {
       const { tally, resembles } = assess(reverted, regression);
       if (resembles === 'before') blame(regression, path, tally);
       else if (resembles || (tally.short && !runner.stopped)) open.get(regression)?.delete(path);

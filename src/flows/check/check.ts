@@ -13,6 +13,9 @@ import { listCheckWarnings } from '../validate/warnings.ts';
 import type { ConfirmApproval } from './approvals.ts';
 import { openChange } from './change.ts';
 import { addOffers, completeEditedCases } from './offers.ts';
+import { addReachedCases } from './outside-harness.ts';
+import { openRecordedChange } from './recorded-change.ts';
+import { offerRecordings } from './replay.ts';
 import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
@@ -37,8 +40,15 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   }
   const change = await openChange(session, base);
   const review = await reviewChange(session, change, options.confirm);
-  const { cases, warnings: unguarded, ...selection } = await selectAffectedCases(change, review.unchanged);
   const [{ suite }, { baseline }] = [change, review];
+  const recorded =
+    (options.reuse ?? suite.config.reuse) === false ? undefined : await openRecordedChange(session, change);
+  const affected = await selectAffectedCases(change, review.unchanged);
+  const {
+    cases,
+    warnings: unguarded,
+    ...selection
+  } = recorded ? await addReachedCases(session, change, affected, recorded) : affected;
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
@@ -53,7 +63,14 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
 
   const report = await withRun(session, suite, request, async (runner, scope) => {
     const guarded = { ...scope, cases: scope.cases.filter(isGuarded) };
-    const trial = await tryChange(session, change, { runner, scope: guarded, input, suspects: options.suspects });
+    const setup = { runner, scope: guarded, input, recorded, triggers: selection.triggers, suspects: options.suspects };
+    if (recorded && !scope.shardReports)
+      await offerRecordings(
+        recorded,
+        runner,
+        scope.cases.filter((each) => !isGuarded(each)),
+      );
+    const trial = await tryChange(session, change, setup);
     const quarantined = await measureQuarantined(session, suite, scope.cases, runner.head);
     await completeEditedCases(change, review, scope.cases, runner.head);
     const failing = findFailingNewCases(review, runner.head.tallies, trial.decision);

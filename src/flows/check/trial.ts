@@ -9,26 +9,31 @@ import type { Runner } from '../../runner/runner.ts';
 import { readSuspects, writeSuspects } from '../../store/suspects.ts';
 import { git } from '../../system/git/git.ts';
 import { showList } from '../../text/wording.ts';
+import type { OpenScope } from '../run/open-run.ts';
 import { runGate } from '../run/run-gate.ts';
 import type { RunScope } from '../run/shards.ts';
-import type { BaseSide } from './base-side.ts';
 import { openBaseSide } from './base-side.ts';
-import type { Regression } from './blame.ts';
+import type { BlameSetup, Regression } from './blame.ts';
 import { blameFiles } from './blame.ts';
 import type { OpenChange } from './change.ts';
+import type { RecordedChange } from './recorded-change.ts';
+import { joinShardReplays, markRecordings, replayChange, summarizeReplay, withReplay } from './replay.ts';
 import { questionDrift } from './shared-falls.ts';
 
 interface TrialSetup {
   runner: Runner;
-  scope: RunScope;
+  scope: OpenScope;
   input: GateInput;
   /** The cases and categories that blocked this change before, as the caller has kept them. */
   suspects: string[] | undefined;
+  /** Unset if nothing is to be reused. */
+  recorded: RecordedChange | undefined;
+  triggers: string[];
 }
 
 /** Runs the gate beside the base commit, explains its flips, and remembers what blocked the change. */
 export async function tryChange(session: Session, { suite, base }: OpenChange, setup: TrialSetup) {
-  const { runner, scope, input, suspects = [] } = setup;
+  const { runner, scope, input, suspects = [], recorded, triggers } = setup;
   const key = [suite.dir, await git(suite.root, ['branch', '--show-current']).catch(() => '')];
   const blockedBefore = new Set([...suspects, ...(await readSuspects(suite.root, key))]);
   if (scope.cases.length === 0) {
@@ -40,14 +45,27 @@ export async function tryChange(session: Session, { suite, base }: OpenChange, s
 
   const side = base && openBaseSide(session, suite, runner, base);
   try {
-    const gated = await runGate({ runner, scope, input: { ...input, blockedBefore }, base: side?.measurement });
-    const explained = await explainFlips(gated, suite, runner, scope, side);
+    const guarded = { ...input, blockedBefore };
+    const replay = scope.shardReports
+      ? joinShardReplays(scope.shardReports)
+      : recorded && (await replayChange(scope.cases, { recorded, runner, side, input: guarded }));
+    scope.announce(scope.cases.length - (replay?.cases.size ?? 0));
+    const given = replay ? withReplay(guarded, replay) : guarded;
+    const gated = await runGate({ runner, scope, input: given, base: side?.measurement });
+    markRecordings(runner, given, gated);
+    const explained = await explainFlips(gated, suite, runner, scope, side && { runner, base: side, replay, triggers });
     const decision = side ? await questionDrift(explained, scope.cases, input, side) : explained;
     const blocked = [...new Set([...blockedBefore, ...listBlockers(decision)])];
     // A check that cannot write here has still decided.
     if (blocked.length > blockedBefore.size && !scope.partial)
       await writeSuspects(suite.root, key, blocked).catch(() => {});
-    return { decision, suspects: blocked, baseAttempts: (id: string) => side?.measurement.attempts(id) ?? [] };
+    return {
+      decision,
+      suspects: blocked,
+      baseAttempts: (id: string) => side?.measurement.attempts(id) ?? [],
+      replay: replay && summarizeReplay(replay, runner.head),
+      replayed: replay?.cases,
+    };
   } finally {
     await side?.close();
   }
@@ -59,15 +77,16 @@ async function explainFlips(
   suite: Suite,
   runner: Runner,
   scope: RunScope,
-  side: BaseSide | undefined,
+  blame: BlameSetup | undefined,
 ) {
+  const side = blame?.base;
   const regressions = scope.cases.flatMap((testCase): Regression | [] => {
     const [attribution, now] = [decision.attributions.get(testCase.id), runner.head.tallies.get(testCase.id)];
     const isBlamable = attribution?.cause === 'pr' && decision.changes.get(testCase.id) === 'flip' && !scope.partial;
     if (!isBlamable || !attribution.base || !now) return [];
     return { testCase, before: attribution.base, now: attribution.check?.head ?? now, check: attribution.check?.key };
   });
-  const blamed = side && (await blameFiles(suite, runner, side, regressions));
+  const blamed = blame && (await blameFiles(suite, blame, regressions));
 
   const attributions = new Map(decision.attributions);
   const withoutBase = new Map<string, string[]>();

@@ -7,7 +7,7 @@ import type { Problem } from '../../core/errors.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { Finding, Reason } from '../../core/reason.ts';
 import { asGap, asWarning, wouldPass } from '../../core/reason.ts';
-import type { Report, ShardOptions } from '../../core/report.ts';
+import type { Report, Row, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
 import { getSimulatedUser, simulatedUserName } from '../../core/suite.ts';
@@ -28,7 +28,7 @@ import { scopeRun } from './shards.ts';
 
 export interface RunSettings extends Sharding {
   label?: string;
-  /** Take recent attempts from the journal in place of new ones. */
+  /** True takes recent attempts from the journal in place of new ones. False also keeps a check from replaying. */
   reuse?: boolean;
 }
 
@@ -58,6 +58,13 @@ export interface RunResult extends ReportExtras {
   gateCases: GateCase[];
   /** A case's attempts on the base commit. */
   baseAttempts?(id: string): Attempt[];
+  replay?: Report['replay'];
+  replayed?: ReadonlyMap<string, Row['replay']>;
+}
+
+export interface OpenScope extends RunScope {
+  /** Says what so many cases will cost, and refuses a run that is far over its budget. */
+  announce(cases: number): void;
 }
 
 /** Gives `work` a runner and the cases to measure here, and turns its result into a report, which is also saved. */
@@ -65,37 +72,42 @@ export async function withRun(
   session: Session,
   suite: Suite,
   request: RunRequest,
-  work: (runner: Runner, scope: RunScope) => Promise<RunResult>,
+  work: (runner: Runner, scope: OpenScope) => Promise<RunResult>,
 ): Promise<Report> {
   const { mode, label } = request;
   const startedAt = session.clock.now();
   const scope = await scopeRun(session, suite, request);
   const budget = suite.config.budget[mode === 'compare' || mode === 'mutate' ? 'run' : mode];
-  const attempts = scope.cases.length * (request.runs ?? suite.config.rules.runs);
-  const { size = { text: `${count(attempts, 'attempt')} of ${count(scope.cases.length, 'case')}`, attempts } } =
-    request;
-  if (scope.cases.length > 0 && !scope.importAttempt)
-    session.log.note(`Starting with ${describeEstimate(suite, size, budget, request.baseline)}`);
-
   const expectedUsd = request.baseline?.per_attempt.usd ?? undefined;
   const runner = openRunner(session, suite, {
     cases: scope.cases,
     budget,
     expectedUsd,
-    // The size of a search is an upper limit, and reused attempts are free.
-    refusal:
-      request.size || request.reuse || scope.importAttempt ? undefined : refuseCostlyRun(size, expectedUsd, budget),
     cache: request.reuse ? await loadAttemptCache(session) : undefined,
     importAttempt: scope.importAttempt,
     gradesAll: chooseFullGrading(request, suite.config.rules.runs),
   });
+
+  function announce(cases: number): void {
+    if (cases === 0 || scope.importAttempt) return;
+    const attempts = cases * (request.runs ?? suite.config.rules.runs);
+    const { size = { text: `${count(attempts, 'attempt')} of ${count(cases, 'case')}`, attempts } } = request;
+    session.log.note(`Starting with ${describeEstimate(suite, size, budget, request.baseline)}`);
+    // The size of a search is an upper limit, and reused attempts are free.
+    const refusal = request.size || request.reuse ? undefined : refuseCostlyRun(size, expectedUsd, budget);
+    if (refusal) runner.refuse(refusal);
+  }
+
+  // A check first finds out which cases it need not pay for.
+  if (mode !== 'check') announce(scope.cases.length);
   const {
     gateCases,
     decision,
     findings = [],
     baseAttempts,
+    replayed,
     ...extras
-  } = await work(runner, scope).finally(runner.close);
+  } = await work(runner, { ...scope, announce }).finally(runner.close);
 
   const expectations = new Map(gateCases.map((gateCase) => [gateCase.id, gateCase]));
   // A search learns only as it runs which cases its rules reach.
@@ -134,6 +146,7 @@ export async function withRun(
     journal: runner.journal.file,
     ...extras,
   });
+  for (const row of replayed ? report.rows : []) row.replay = replayed?.get(row.id);
   return keepReport(session, await scope.completeReport(await explainRows(session, report)));
 }
 

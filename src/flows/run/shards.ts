@@ -30,6 +30,8 @@ export interface RunScope extends Pick<RunPlan, 'importAttempt'> {
   cases: Case[];
   /** Other machines measure the other cases, so only each case by itself can be judged here. */
   partial: boolean;
+  /** Set for a merge. */
+  shardReports?: Report[];
   /** What is known to be missing before the run starts. */
   gaps: Reason[];
   completeReport(report: Report): Promise<Report>;
@@ -138,6 +140,7 @@ async function mergeShards(files: string[], cases: Case[], plan: string): Promis
   return {
     cases,
     partial: false,
+    shardReports: reports,
     importAttempt(variant, id, number) {
       if (variant !== 'head' && variant !== 'base') return undefined;
       if (absent.includes(owners.get(id) ?? 0)) return 'lost';

@@ -39,7 +39,7 @@ export class LiveTapes implements AttemptTapes {
 
 type AttemptFacts = Omit<RecordedAttempt, 'exchanges' | 'ending' | 'duration_ms'>;
 
-interface OpenCase extends Pick<RecordedCase, 'check' | 'unsteady'> {
+interface OpenCase extends Pick<RecordedCase, 'gate' | 'unsteady'> {
   testCase: Case;
   /** By version, and then by number. A gap is an attempt that was cut off, or that another machine made. */
   versions: Map<string, (RecordedAttempt | undefined)[]>;
@@ -132,10 +132,10 @@ export class Recorder {
 
   /** Lists the cases that had a live attempt. The recording of any other is already stored. */
   listCases(): RecordedCase[] {
-    return [...this.cases].flatMap(([id, { versions, isLive, check, unsteady }]) => {
+    return [...this.cases].flatMap(([id, { versions, isLive, gate, unsteady }]) => {
       if (!isLive || this.list('head', id).length === 0) return [];
       const lists = [...versions.keys()].map((version) => [version, this.list(version, id)]);
-      return { id, versions: Object.fromEntries(lists), check, unsteady };
+      return { id, versions: Object.fromEntries(lists), gate, unsteady };
     });
   }
 }

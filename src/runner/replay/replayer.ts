@@ -26,6 +26,8 @@ export interface Replay {
   attempts?: ReplayedAttempt[];
   miss?: Miss;
   obstacle?: string;
+  /** After a miss, says whether an attempt of another recording has what this one lacked. */
+  fits?(other: RecordedAttempt): boolean;
 }
 
 export interface ReplayOptions {
@@ -49,7 +51,7 @@ export interface ReplayerSetup {
 /** An agent that is refused a request may wait and try again for a long time. */
 const patienceMs = 2000;
 
-const isTimed = ({ checks, turns = [] }: Case, { config }: Suite) =>
+export const isTimed = ({ checks, turns = [] }: Case, { config }: Suite) =>
   config.rules.limits.latency !== undefined ||
   [checks, ...turns.map((turn) => turn.checks ?? [])].flat().some((check) => 'latency' in check);
 
@@ -60,6 +62,12 @@ export function openReplayer({ session, suite, stop, limit, getKey, redactWith }
     return { env: own.env, helpers: openHelpers(own, suite, stop), redact: redactWith(own.env) };
   });
 
+  const compareWith = (
+    { at, root }: RecordedAttempt,
+    agent: AgentInstance,
+    { isWritten = () => false }: ReplayOptions,
+  ) => new NoiseMatcher({ time: Date.parse(at), root }, { time: session.clock.now(), root: agent.root }, isWritten);
+
   async function play(
     agent: AgentInstance,
     testCase: Case,
@@ -67,10 +75,9 @@ export function openReplayer({ session, suite, stop, limit, getKey, redactWith }
     number: number,
     options: ReplayOptions,
   ) {
-    const { keys = [], learns = false, isWritten = () => false } = options;
+    const { keys = [], learns = false } = options;
     const { env, helpers, redact } = openGraders(JSON.stringify(keys));
-    const before = { time: Date.parse(recorded.at), root: recorded.root };
-    const noise = new NoiseMatcher(before, { time: session.clock.now(), root: agent.root }, isWritten);
+    const noise = compareWith(recorded, agent, options);
     const own = new Stop(stop.signal);
     let timer: NodeJS.Timeout | undefined;
     const onMiss = () => {
@@ -108,8 +115,12 @@ export function openReplayer({ session, suite, stop, limit, getKey, redactWith }
       lacksModelKey(session.env, options.keys ?? []) ? models : { ...models, ...recorded.models },
     );
     const moved = names.filter((name) => models[name] !== recorded.models[name]);
+    const hasSameModels = (other: RecordedAttempt) => names.every((name) => models[name] === other.models[name]);
     if (moved.length > 0)
-      return { miss: { parts: [], differences: moved.map((place) => ({ place, removed: [], added: [] })) } };
+      return {
+        miss: { parts: [], differences: moved.map((place) => ({ place, removed: [], added: [] })) },
+        fits: hasSameModels,
+      };
     if (key !== recorded.key && isTimed(testCase, suite))
       return { obstacle: 'its time is checked, and a replay measures none' };
 
@@ -121,7 +132,15 @@ export function openReplayer({ session, suite, stop, limit, getKey, redactWith }
     const result = isSame
       ? (finished as AttemptResult)
       : await agent.limit(() => limit(() => play(agent, testCase, recorded, number, options)));
-    if ('differences' in result) return { miss: result };
+    if ('differences' in result) {
+      const fits = (other: RecordedAttempt) => {
+        const noise = compareWith(other, agent, options);
+        return [...other.exchanges.map(({ request }) => request), other.ending].some((parts) =>
+          noise.match(parts, result.parts),
+        );
+      };
+      return { miss: result, fits };
+    }
     if (!(await version.confirm(testCase.agent))) return { obstacle: 'the agent did not run its own files' };
     const attempt = { ...result.attempt, duration_ms: recorded.duration_ms, reused: true as const };
     const about = { case: testCase.id, harness: version.name, key: `replayed-${key}`, at: timestamp(session.clock) };

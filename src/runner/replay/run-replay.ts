@@ -3,7 +3,7 @@ import { getAgentType } from '../../agents/registry.ts';
 import type { JournalEntry } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
 import { errorMessage } from '../../core/errors.ts';
-import type { RecordedAttempt } from '../../core/recording.ts';
+import type { RecordedAttempt, RecordedCase } from '../../core/recording.ts';
 import { recordingExtension, removeOldRecordings, writeRecording } from '../../store/recordings.ts';
 import { prepareStateFile } from '../../store/state.ts';
 import type { AgentInstance } from '../agent-instance.ts';
@@ -27,8 +27,8 @@ export interface Replays {
   isSameAsHead(on: Measurement, testCase: Case): Promise<boolean>;
   /** Ends a version's agents, and finds the noise in its new attempts. Its files must still be there. */
   finish(on: Measurement): Promise<void>;
-  /** Notes that a check's gate asked for this case's attempts. With `drop`, they are not stored. */
-  mark(id: string, how: 'plain' | 'suspect' | 'drop'): void;
+  /** Notes how a check's gate started on a case. With `isSpoiled`, its attempts are not stored. */
+  mark(id: string, facts: Pick<RecordedCase, 'gate'> & { isSpoiled?: true }): void;
 }
 
 /** A live attempt as the runner has it. */
@@ -62,10 +62,7 @@ export function openRunReplay(setup: ReplayerSetup, getVersion: (measurement: Me
     isSameAsHead: async (on, testCase) =>
       !!(await replays.play(on, testCase, recorder.list('head', testCase.id))).attempts,
     finish: (on) => finish(getVersion(on)),
-    mark(id, how) {
-      const open = recorder.cases.get(id);
-      if (open) Object.assign(open, how === 'drop' ? { isSpoiled: true } : { check: how });
-    },
+    mark: (id, facts) => void Object.assign(recorder.cases.get(id) ?? {}, facts),
   };
 
   return {
