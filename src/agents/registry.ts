@@ -7,6 +7,8 @@ import type { AgentType } from './agent-type.ts';
 import { claudeCode } from './coding/claude-code/cli.ts';
 import type { CodingCli } from './coding/cli.ts';
 import { defineCodingType } from './coding/coding-type.ts';
+import { copilot } from './coding/copilot/cli.ts';
+import { geminiCli } from './coding/gemini/cli.ts';
 import { opencode } from './coding/opencode/cli.ts';
 import { commandType } from './command.ts';
 import { httpType } from './http/type.ts';
@@ -14,7 +16,7 @@ import { moduleType } from './module.ts';
 import { anthropicType, openaiType } from './tool-loop/types.ts';
 
 /** In the order in which `init` looks for them. */
-export const codingClis: CodingCli[] = [claudeCode, opencode];
+export const codingClis: CodingCli[] = [claudeCode, opencode, geminiCli, copilot];
 
 /** By the `type` that a config gives. */
 export const agentTypes: Record<string, AgentType> = {

@@ -29,6 +29,13 @@ function countTurns(calls: WireCall[], next: SeenRequest): number {
   return calls.filter(({ request, failure }) => request && !failure && isSameAgent(main, request)).length;
 }
 
+/** A CLI may pass off a reply that was cut or refused as a whole one. */
+function findCutShort(calls: WireCall[]): string | undefined {
+  const main = findMainCall(calls)?.request ?? calls[0]?.request;
+  const reason = calls.findLast(({ request }) => main && request && isSameAgent(main, request))?.reply?.stopReason;
+  return reason === 'max_tokens' || reason === 'refusal' ? reason : undefined;
+}
+
 /** Watches one attempt. */
 export function watchCliTurns({ max_turns = Infinity, max_usd = Infinity }: CliLimits) {
   let reached: string | undefined;
@@ -51,6 +58,7 @@ export function watchCliTurns({ max_turns = Infinity, max_usd = Infinity }: CliL
       ...countCost(reported.transcript, calls),
       model: reported.transcript.model ?? reply?.model ?? request?.model,
       model_calls: calls.length,
+      cut_short: reported.transcript.cut_short ?? findCutShort(calls),
     };
     const turn = { ...reported, calls, transcript };
     const { thrown } = turn;

@@ -7,41 +7,14 @@ import type { Message, ToolCall, Transcript } from '../core/transcript.ts';
 import { totalTokens } from '../core/transcript.ts';
 import { describeFailure, toAttemptError, toRunStopped } from '../models/api-errors.ts';
 import type { WireCall } from '../models/gateway/calls.ts';
+import { listSteps } from '../models/gateway/steps.ts';
 import { isMapping, toMapping } from '../text/values.ts';
 
 // What an agent sent to its model is the truth about its tool calls, its cost and its provider's failures.
 
-/** Frameworks ask for structured output through a tool of such a name, which they never run. */
-const outputTool = /^(json|final_result(_\w+)?|extract(-\d+)?|StructuredOutput)$/;
-
 /** OpenAI's formats cannot flag a tool's error, and LangChain never does. These are the frameworks' own words for one. */
 const toolError =
   /^\{"error": ?["[{]|^An error occurred while (running the tool|parsing tool arguments)|^Error: \S+ is not a valid tool|\n Please fix (your mistakes|the error and try again)\.$/;
-
-/** Lists each reply's tool calls, with the results that later requests gave them. */
-function listSteps(calls: WireCall[]): { text: string; toolCalls: ToolCall[] }[] {
-  const unanswered = new Map<string, ToolCall>();
-  const steps = calls.map(({ request, reply }) => {
-    const results = request?.messages.flatMap((message) => (message.role === 'tool' ? message.results : [])) ?? [];
-    // Some servers give every call the same id, so the newest result goes to the newest call.
-    for (const { callId, text, failed } of results.reverse()) {
-      const call = unanswered.get(callId);
-      if (call) Object.assign(call, { result: text, error: failed ? 'failed' : undefined });
-      unanswered.delete(callId);
-    }
-    const builtIn = reply?.builtInCalls.map(({ name, input, result }) => ({ name, arguments: input, result })) ?? [];
-    const asked = (reply?.toolCalls ?? []).map(({ id, name, input }) => {
-      const call: ToolCall = { name, arguments: input };
-      unanswered.set(id, call);
-      return call;
-    });
-    return { text: reply?.text ?? '', toolCalls: [...builtIn, ...asked] };
-  });
-  const isOutput = ({ name, result }: ToolCall) => result === undefined && outputTool.test(name);
-  return steps
-    .map(({ text, toolCalls }) => ({ text, toolCalls: toolCalls.filter((call) => !isOutput(call)) }))
-    .filter(({ toolCalls }) => toolCalls.length > 0);
-}
 
 /** What the agent reports adds to a call on the wire, and can neither hide the call nor change its arguments. */
 function joinToolCalls(seen: ToolCall[], reported: ToolCall[]): ToolCall[] {

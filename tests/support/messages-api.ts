@@ -34,5 +34,11 @@ export async function messagesApi(
   const { url, close } = await serveOnLoopback(upstream);
   const key = 'dummy-key-for-loopback-tests';
   const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key, OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: key };
-  return { url, env, requests, count: () => count, close };
+  return {
+    url,
+    env: { ...env, GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: key },
+    requests,
+    count: () => count,
+    close,
+  };
 }

@@ -46,7 +46,8 @@ function listPackageVariables(manifests: Manifest[]): string[] {
 
 function listOwnVariables(agent: AgentDefinition & { provider?: string; api_key_env?: string }, manifests: Manifest[]) {
   const { cli } = getAgentType(agent);
-  const [key, ...settings] = ofAgents[cli ? 'anthropic' : (agent.provider ?? agent.type)] ?? [];
+  if (cli) return [agent.api_key_env ?? cli.findKeyVariable?.(agent.model) ?? 'ANTHROPIC_API_KEY'];
+  const [key, ...settings] = ofAgents[agent.provider ?? agent.type] ?? [];
   if (key) return [agent.api_key_env ?? key, ...settings];
   // A command or a service gets only the variables that it lists.
   return 'module' in agent ? listPackageVariables(manifests) : [];

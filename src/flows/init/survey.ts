@@ -42,7 +42,7 @@ function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<
   );
   return {
     name: type,
-    agent: Object.assign({ type }, !setsModel && { model: defaultModel }, agent),
+    agent: Object.assign({ type }, !setsModel && { model: cli.starterModel ?? defaultModel }, agent),
     files: openHarness(project, { type }).declared,
     components,
     plugins: plugins.map(({ name }) => name),

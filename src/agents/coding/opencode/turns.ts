@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { ChatMessage, UserTurn } from '../../../core/agent.ts';
 import { AttemptError } from '../../../core/errors.ts';
 import { describeExit } from '../../../system/process.ts';
-import { saveAttachments } from '../attachments.ts';
 import type { SessionSetup } from '../cli.ts';
+import { saveAttachments } from '../home-files.ts';
 import type { CallOptions, CliEnvironment } from '../launcher.ts';
 import { getProvider } from './settings.ts';
 
