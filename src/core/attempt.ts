@@ -81,7 +81,7 @@ export interface Attempt {
   passed_checks?: string[];
   /** Those that failed, by key. */
   failed_checks?: Record<string, Pick<CheckResult, 'criterion' | 'reason'>>;
-  /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
+  /** The turn in which a conversation went wrong, if one turn did. Long texts are cut. */
   failed_turn?: { number: WholeNumber; of: WholeNumber; prompt: string; reply: string };
   tool_calls: WholeNumber;
   tool_errors: WholeNumber;

@@ -106,7 +106,10 @@ export function buildReport(run: FinishedRun): Report {
     unapproved: [],
     approvals: [],
     ...extras,
-    holdouts: holdoutCounts(measured.filter(({ testCase }) => testCase.holdout)),
+    holdouts: holdoutCounts(
+      measured.filter(({ testCase }) => testCase.holdout),
+      conclusion.reasons,
+    ),
     journal,
     rows: markRows?.(rows) ?? rows,
   });
@@ -188,7 +191,7 @@ export const removedRow = (id: string, category: string, baseline: BaselineCount
   attempts: [],
 });
 
-function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
+function holdoutCounts(holdouts: Measured[], reasons: Reason[]): Report['holdouts'] {
   if (holdouts.length === 0) return undefined;
   const tallies = holdouts.map(({ tally }) => tally);
   const counts = holdouts
@@ -199,7 +202,7 @@ function holdoutCounts(holdouts: Measured[]): Report['holdouts'] {
     passing: tallies.filter((tally) => isMeasured(tally) && isPassing(tally)).length,
     passes: tallies.reduce((sum, { passes }) => sum + passes, 0),
     runs: tallies.reduce((sum, { runs }) => sum + runs, 0),
-    rate: meanRate(tallies),
+    rate: reasons.some(({ code }) => code === 'holdouts_unopened') ? null : meanRate(tallies),
     baseline: meanRate(holdouts.flatMap(({ held }) => held?.baseline ?? [])),
     counts: Object.fromEntries(counts),
   };

@@ -4,6 +4,7 @@ import type { Group, Report, Row } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
 import { listAcceptedDrops } from './approvals.ts';
+import { describeUnchanged } from './replay.ts';
 import { describeGuarded, isBetter } from './results.ts';
 
 export const scriptedNotice = 'Scripted results: a script played the model, so they prove the wiring, not the agent.';
@@ -171,6 +172,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
     );
   const parts = [
     ...(verdict === 'pass' ? [summarizePass(report)] : summarizeReasons(report, settled)),
+    verdict === 'pass' && describeUnchanged(report),
     unresolved.length > 0 && `${listNames(unresolved)} may have got worse`,
     verdict === 'pass' && drifted.length > 0 && `the base fails too (${nameOrCount(drifted, 'case')})`,
     flaky.length > 0 && `${listNames(flaky)} flaky on both sides`,

@@ -89,7 +89,7 @@ const statusTones = { pass: 'good', flaky: 'warn', fail: 'bad', error: 'warn', n
 /** A case's result in one word: how it changed if that matters, otherwise its status. */
 export function labelCase({ status, change }: Row, { sides }: Pick<Report, 'sides'> = {}): ResultLabel {
   if (sides && (change === 'flip' || change === 'fixed')) return sideLabels[change];
-  if (change === 'flip') return { text: change, tone: 'bad' };
+  if (change === 'flip') return { text: 'worse', tone: 'bad' };
   if (change === 'fixed') return { text: change, tone: 'good' };
   if (change === 'unresolved') return { text: change, tone: 'warn' };
   if (change === 'removed') return { text: change, tone: 'quiet' };

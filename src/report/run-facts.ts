@@ -65,9 +65,11 @@ export function listRunFacts(report: Report): [string, string][] {
     ],
     [
       'Hold-outs',
-      holdouts &&
-        `${whole(holdouts.passing)} of ${whole(holdouts.cases)} passing, ` +
-          `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
+      holdouts?.rate === null
+        ? 'not measured'
+        : holdouts &&
+          `${whole(holdouts.passing)} of ${whole(holdouts.cases)} passing, ` +
+            `rate ${percent(holdouts.rate)}, baseline ${percent(holdouts.baseline)}`,
     ],
     ['New rules', report.mode === 'check' && report.mutants && describeGuarded(report.mutants)],
     [

@@ -2,9 +2,10 @@ import type { Baseline } from '../../core/baseline.ts';
 import type { History } from '../../core/history.ts';
 import type { Reason, ReasonCode } from '../../core/reason.ts';
 import { asWarning } from '../../core/reason.ts';
+import type { Group } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
-import type { GateCase, GateInput } from '../../gate/decision.ts';
+import type { Decision, GateCase, GateInput } from '../../gate/decision.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { holdoutCategory, type OpenHoldouts } from '../../suite/holdouts/open.ts';
 import { count } from '../../text/figures.ts';
@@ -78,13 +79,27 @@ export async function watchNight(session: Session, runner: Runner, watch: Watch)
   const stored = weaker.length > 0 ? undefined : watch.baseline;
   const upkeep = await proposeBaseline(session, runner, { ...watch, stored, baseline, watched });
   return {
-    assessed,
+    assessed: holdouts.problem ? { ...assessed, holdouts: null } : assessed,
     proposal: upkeep.proposal,
     gateCases: listed,
     quarantined,
-    decision: { ...nightly, findings: [...nightly.findings, ...[...warnings, ...upkeep.warnings].map(asWarning)] },
+    decision: {
+      ...nightly,
+      ...(holdouts.problem && withoutHoldoutRates(nightly)),
+      findings: [...nightly.findings, ...[...warnings, ...upkeep.warnings].map(asWarning)],
+    },
     /** A judge that still agrees with its labels is not the cause of a fall. */
     steadyJudge: judged?.items && !judged.drifted ? [judged.message] : [],
+  };
+}
+
+/** The hold-outs that could be opened say nothing about the others, so no group that has them can pass. */
+function withoutHoldoutRates({ categories, overall }: Decision): Pick<Decision, 'categories' | 'overall'> {
+  const hide = (group: Group): Group =>
+    group.result === 'fail' ? group : { ...group, rate: null, interval: null, result: 'not_measured' };
+  return {
+    categories: categories.map((group) => (group.name === holdoutCategory ? hide(group) : group)),
+    overall: categories.some(({ name }) => name === holdoutCategory) ? hide(overall) : overall,
   };
 }
 

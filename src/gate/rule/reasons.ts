@@ -132,7 +132,7 @@ function describeShortfall({ name, rate, bar, baseline }: Group): string {
 
 const describeSides = (sides: Sides) =>
   sides
-    ? ` Side by side, it passed ${withErrors(sides.head)} here and ${withErrors(sides.base)} on the base commit.`
+    ? ` Counting only the attempts that were made in pairs, it passed ${withErrors(sides.head)} here and ${withErrors(sides.base)} on the base commit.`
     : '';
 
 export const brokenBar = (group: Group, cause?: Cause, sides?: Sides): Reason => ({

@@ -1,14 +1,16 @@
-import type { DriftFinding, Incident } from '../../core/history.ts';
+import { type DriftFinding, type Incident, type OpenFinding, unpackCounts } from '../../core/history.ts';
 import { includesFinding, isAboutOneCase } from '../../gate/drift/findings.ts';
 import { nightsAfterRelapse } from '../../gate/drift/incident.ts';
-import { count } from '../../text/figures.ts';
-import { clip } from '../../text/plain-text.ts';
+import { count, none, outOf } from '../../text/figures.ts';
+import { clip, clipMiddle } from '../../text/plain-text.ts';
 import { countRest } from '../../text/wording.ts';
-import { formatAcceptance } from '../approvals.ts';
-import { describeFailure, findTypicalFailure } from '../evidence.ts';
+import { adviseOnNight } from '../advice.ts';
+import { findTypicalFailure } from '../evidence.ts';
 import { scriptedNotice } from '../headline.ts';
+import { findingSections, linkToCase, name, quarantineSection, upTo } from '../markdown/findings.ts';
 import * as md from '../markdown/markdown.ts';
 import { describeErrors } from '../run-facts.ts';
+import { describeChangesAt } from './changes.ts';
 import { changesTitle, closings, formatDate, nightColumns, nightRows, type StoredNight } from './night.ts';
 
 /** Where a nightly run is reported. The addresses are trusted. */
@@ -28,7 +30,7 @@ const maxListed = 20;
 const shownNights = 14;
 
 const titles = new Map([
-  ['broken_bar', 'a bar is broken'],
+  ['broken_bar', 'a pass rate is too low'],
   ['agent_errors', 'the agent has more errors'],
   ['overall_drop', 'the pass rate dropped'],
   ['holdouts_fell', 'hold-outs fail'],
@@ -63,24 +65,47 @@ const showEnded = ({ message }: DriftFinding): md.Inline[] => [md.struck(clip(me
 const inOrder = <T extends DriftFinding>(findings: T[]) =>
   findings.toSorted((a, b) => Number(isAboutOneCase(a)) - Number(isAboutOneCase(b)));
 
-function findingLines({ night, report }: StoredNight, incident: Incident): md.Inline[][] {
+const mostShownCases = 10;
+
+function describeState({ night }: StoredNight, finding: OpenFinding): string | false {
+  if (includesFinding(night.findings, finding)) return false;
+  return finding.back > 0
+    ? `It was back at baseline in ${finding.back} of the ${nightsAfterRelapse} runs in a row that are needed after a relapse.`
+    : 'That is from an earlier run. It is not yet measured back at baseline.';
+}
+
+/** The cases that fell get a table of before and after, and the other findings a list. */
+function problemBlocks(recorded: StoredNight, incident: Incident, { pageUrl }: Setting): md.Block[] {
+  const { night, report } = recorded;
   const rows = new Map(report?.rows.map((row) => [row.id, row]));
   const withErrors = report?.rows.find(({ status }) => status === 'error');
-  return inOrder(incident.findings).map((finding) => {
-    const row = isAboutOneCase(finding) ? rows.get(finding.subject) : undefined;
-    const failed = row && findTypicalFailure(row);
-    const evidence = failed
-      ? `Failed: ${describeFailure(failed)}`
-      : finding.code === 'case_error' && withErrors && describeErrors(withErrors);
-    const state = includesFinding(night.findings, finding)
-      ? evidence && clip(evidence, 200)
-      : finding.back > 0
-        ? `It was back at baseline in ${finding.back} of the ${nightsAfterRelapse} runs in a row that are needed after a relapse.`
-        : 'That is from an earlier run. It is not yet measured back at baseline.';
+  const findRow = (finding: OpenFinding) =>
+    isAboutOneCase(finding) && includesFinding(night.findings, finding) ? rows.get(finding.subject) : undefined;
+  const lines = inOrder(incident.findings.filter((finding) => !findRow(finding))).map((finding) => {
+    const error = finding.code === 'case_error' && withErrors && describeErrors(withErrors);
+    const state = describeState(recorded, finding) || (error && clipMiddle(error, 300));
     const since = formatDate(finding.since);
     const later = since === formatDate(incident.since) ? [] : [md.strong(`Since ${since}:`), ' '];
     return [...later, ...showOpen(finding), state ? ` ${state}` : ''];
   });
+  const fallen = incident.findings.flatMap((finding) => {
+    const row = findRow(finding);
+    return row ? { finding, row, label: 'got worse', blocks: true, failed: findTypicalFailure(row) } : [];
+  });
+  const cells = ({ finding, row }: (typeof fallen)[number]) => {
+    const before = finding.earned ? unpackCounts(finding.earned) : row.baseline;
+    // A case may pass as often as ever, and fail one of its checks more often.
+    const now = finding.checks ? clip(finding.message, 300) : outOf(row);
+    return [linkToCase(row.id, pageUrl), before ? outOf(before) : none, now, formatDate(finding.since)];
+  };
+  return [
+    md.heading(3, 'What is wrong'),
+    ...(lines.length > 0 ? [capped(lines)] : []),
+    ...upTo(maxListed, fallen, 'case', (shown) =>
+      md.table(['Case', 'Passed before', 'Now', 'Since'], shown.map(cells)),
+    ),
+    ...findingSections(fallen.slice(0, mostShownCases), { most: mostShownCases, pageUrl, subject: 'Now' }),
+  ];
 }
 
 function changeBlocks({ changes, night }: StoredNight, { repoUrl }: Setting): md.Block[] {
@@ -101,34 +126,41 @@ function changeBlocks({ changes, night }: StoredNight, { repoUrl }: Setting): md
 const runLink = ({ night }: StoredNight) =>
   night.run_url ? md.link(night.run_url, `the run of ${formatDate(night.at)}`) : `the run of ${formatDate(night.at)}`;
 
-function describeNextStep(findings: DriftFinding[]) {
-  const drops = inOrder(findings)
-    .slice(0, maxListed)
-    .filter(({ code, cases }) => code === 'broken_bar' || cases.length > 0);
-  const names = formatAcceptance([...new Set(drops.map(({ subject }) => subject))]);
+function describeNextStep(findings: DriftFinding[]): md.Block {
+  const step = findings.some(({ unmeasured }) => !unmeasured)
+    ? adviseOnNight(inOrder(findings))
+    : 'Fix what kept the run from measuring, and run it again.';
   return md.paragraph(
     md.strong('What to do:'),
-    ' Fix the harness, or accept the new behaviour by dispatching the baseline workflow with a note and ',
-    md.code(`accept: ${names || 'none'}`),
-    '. The issue closes by itself once a nightly run is measured back at baseline.',
+    ` ${step} The issue closes by itself once a nightly run is measured back at baseline.`,
   );
+}
+
+/** A change that was undone is no longer among the changes since the last good run, so the first night's are kept too. */
+function closedBlocks(recorded: StoredNight, { since }: Incident, setting: Setting): md.Block[] {
+  const then = describeChangesAt(recorded.history.nights, since).map((line) => [clip(line, 300)]);
+  return [...section(`What changed when it began, ${formatDate(since)}`, then), ...changeBlocks(recorded, setting)];
 }
 
 /** The body of an incident's issue, and the job summary of any nightly run. */
 export function renderNightPage(recorded: StoredNight, setting: Setting): string {
-  const { incident, history, night, event } = recorded;
-  const { trendUrl, missing } = setting;
+  const { incident, history, night, event, report } = recorded;
+  const { trendUrl, pageUrl, suite, missing } = setting;
+  const page = pageUrl ? [' ', md.link(pageUrl, 'Open the full report'), '.'] : [];
   const open = incident && !incident.closed ? incident : undefined;
   const shown = event === 'quiet' ? undefined : incident;
   const lead = open
     ? [md.strong(`Since ${formatDate(open.since)}: ${summarizeFindings(open.findings)}.`)]
     : [md.strong(shown?.closed ? closings[shown.closed.why] : 'Still at baseline.')];
   return md.renderMarkdown([
-    md.paragraph(...lead, ' From ', runLink(recorded), '.'),
+    md.paragraph(...lead, ' From ', runLink(recorded), ...(suite ? [' in ', name(suite)] : []), '.', ...page),
     ...[night.scripted && scriptedNotice, missing].flatMap((note) => (note ? [md.quote(md.paragraph(note))] : [])),
-    ...(open ? [...section('What is wrong', findingLines(recorded, open)), ...changeBlocks(recorded, setting)] : []),
-    ...(open?.findings.some(({ unmeasured }) => !unmeasured) ? [describeNextStep(open.findings)] : []),
+    ...(open
+      ? [...problemBlocks(recorded, open, setting), ...changeBlocks(recorded, setting), describeNextStep(open.findings)]
+      : []),
     ...section('Ended', inOrder(shown?.ended ?? []).map(showEnded)),
+    ...(shown?.closed ? closedBlocks(recorded, shown, setting) : []),
+    ...(report ? quarantineSection(report, maxListed, pageUrl) : []),
     md.heading(3, 'Recent nightly runs'),
     ...(trendUrl
       ? [md.paragraph({ type: 'image', url: trendUrl, alt: 'Tuned and hold-out pass rates of the nightly runs' })]

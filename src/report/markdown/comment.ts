@@ -4,10 +4,12 @@ import type { Group, Report, Row } from '../../core/report.ts';
 import { count, none, outOf, percent, percentRange } from '../../text/figures.ts';
 import { clip, clipMiddle } from '../../text/plain-text.ts';
 import { describeNextStep, formatAcceptLine, nameAcceptCommand } from '../advice.ts';
+import { agentsTitle, alignAgents, type SharedCase } from '../agents.ts';
 import { compareWithBase, describeApproval } from '../approvals.ts';
 import { type CaseFinding, collectFindings, describeReason, findTypicalFailure } from '../evidence.ts';
 import { buildHeadline, describePassing, isNotEvaluated, scriptedNotice } from '../headline.ts';
-import { labelGroup, type ResultLabel, verdictTones } from '../results.ts';
+import { describeUnchanged, listDiffLines, namePlace, replayNotesTitle, replayTitle } from '../replay.ts';
+import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
 import {
   describeEffort,
   describeErrors,
@@ -19,7 +21,17 @@ import {
   toolColumns,
 } from '../run-facts.ts';
 import { weakeningColumns, weakeningRow } from '../weakenings.ts';
-import { failureText, findingSections, folded, linkToCase, marks, name, quarantineSection, upTo } from './findings.ts';
+import {
+  failureText,
+  findingSections,
+  folded,
+  linkToCase,
+  linkToCases,
+  marks,
+  name,
+  quarantineSection,
+  upTo,
+} from './findings.ts';
 import * as md from './markdown.ts';
 
 /** The addresses are trusted. */
@@ -95,6 +107,50 @@ function adviceBlocks(
   return [
     md.paragraph(md.strong('What to do:'), ` ${step}`),
     ...(isOffered ? [md.codeBlock(line), ...folded('Or accept it on your machine', [other])] : []),
+  ];
+}
+
+const unfoldedDifferences = 2;
+
+function replaySection(report: Report, most: number, pageUrl: string | undefined): md.Block[] {
+  const { differences = [], notes = [] } = report.replay ?? {};
+  const render = (some: typeof differences) =>
+    some.flatMap((difference) => {
+      const lines = listDiffLines(difference);
+      return [
+        md.paragraph(md.strong(namePlace(difference)), ', in ', ...linkToCases(difference.cases, pageUrl)),
+        ...(lines.length > 0 ? [md.codeBlock(lines.join('\n'), 'diff')] : []),
+      ];
+    });
+  const rest = differences.slice(unfoldedDifferences);
+  // The title of a pass has this sentence.
+  const unchanged = report.verdict !== 'pass' && describeUnchanged(report);
+  return [
+    ...section(replayTitle, render(differences.slice(0, unfoldedDifferences))),
+    ...folded(count(rest.length, 'more difference'), upTo(most, rest, 'difference', render)),
+    ...(unchanged ? [md.paragraph(`${unchanged}.`)] : []),
+    ...folded(
+      replayNotesTitle,
+      upTo(most, notes, 'note', (shown) => md.list(shown.map((note) => clip(note, 500)))),
+    ),
+  ];
+}
+
+const unfoldedSharedCases = 10;
+
+function agentsSection({ rows }: Report, most: number, pageUrl: string | undefined): md.Block[] {
+  const { agents, cases } = alignAgents(rows);
+  const result = (row: Row | undefined) =>
+    row ? [`${marks[labelCase(row).tone]} `, linkToCase(row.id, pageUrl, outOf(row))] : none;
+  const render = (shown: SharedCase[]) =>
+    md.table(
+      ['Case', ...agents.map((agent) => clip(agent, 60))],
+      shown.map(({ id, rows }) => [name(id), ...rows.map(result)]),
+    );
+  const [first, rest] = [cases.slice(0, unfoldedSharedCases), cases.slice(unfoldedSharedCases)];
+  return [
+    ...section(agentsTitle, upTo(most, first, 'case', render)),
+    ...folded(count(rest.length, 'more case'), upTo(most, rest, 'case', render)),
   ];
 }
 
@@ -201,7 +257,8 @@ function body(report: Report, most: number, options: CommentOptions): md.Block[]
     ),
     ...section('Needs approval', upTo(most, unapproved, 'change', weakeningTable)),
     ...adviceBlocks(report, findings, options),
-    ...(measured ? categoryTable(report, most) : []),
+    ...replaySection(report, most, pageUrl),
+    ...(measured ? [...categoryTable(report, most), ...agentsSection(report, most, pageUrl)] : []),
     ...approvalSection(report, most),
     ...quarantineSection(report, most, pageUrl),
     ...section('Warnings', upTo(most, warnings, 'warning', messages)),

@@ -1,6 +1,6 @@
 // The cases behind a verdict, for the comment and the nightly issue.
 import type { Attempt } from '../../core/attempt.ts';
-import type { ContrastStep, QuarantinedCase, Report, Row } from '../../core/report.ts';
+import type { ContrastStep, QuarantinedCase, Report } from '../../core/report.ts';
 import { count, outOf } from '../../text/figures.ts';
 import { clip, clipMiddle } from '../../text/plain-text.ts';
 import { describeShared, describeStep } from '../contrast.ts';
@@ -26,9 +26,14 @@ const mostNamed = 10;
 
 export const name = (text: string): md.Inline => md.code(clip(text, 120));
 
-/** A case's id. With a page, it leads to the case's transcripts. */
-export const linkToCase = (id: string, pageUrl: string | undefined): md.Inline =>
-  pageUrl ? md.link(`${pageUrl}#${new URLSearchParams({ case: id })}`, name(id)) : name(id);
+/** With a page, it leads to the case's transcripts. */
+export const linkToCase = (id: string, pageUrl: string | undefined, text = name(id)): md.Inline =>
+  pageUrl ? md.link(`${pageUrl}#${new URLSearchParams({ case: id })}`, text) : text;
+
+export function linkToCases(ids: string[], pageUrl: string | undefined): md.Inline[] {
+  const links = ids.slice(0, mostNamed).flatMap((id) => [', ', linkToCase(id, pageUrl)]);
+  return [...links.slice(1), ids.length > mostNamed ? ` and ${count(ids.length - mostNamed, 'other')}` : ''];
+}
 
 /** Renders the first `most` items, and says how many that leaves out. */
 export function upTo<T>(
@@ -98,12 +103,13 @@ function titleOf({ row, label, blocks }: CaseFinding, { pageUrl }: Layout): md.B
 function groupBlocks([first, ...others]: CaseFinding[], layout: Layout): md.Block[] {
   const findingBlocks = (finding: CaseFinding) => [titleOf(finding, layout), ...evidenceBlocks(finding, layout)];
   if (!first) return [];
-  const link = ({ id }: Row) => [', ', linkToCase(id, layout.pageUrl)];
-  const names = others.slice(0, mostNamed).flatMap(({ row }) => link(row));
-  const rest = others.length > mostNamed ? ` and ${count(others.length - mostNamed, 'other')}` : '';
+  const names = linkToCases(
+    others.map(({ row }) => row.id),
+    layout.pageUrl,
+  );
   return [
     ...findingBlocks(first),
-    ...(others.length > 0 ? [md.paragraph(md.strong('In the same way:'), ' ', ...names.slice(1), rest)] : []),
+    ...(others.length > 0 ? [md.paragraph(md.strong('In the same way:'), ' ', ...names)] : []),
     ...folded(`What happened in ${others.length > 1 ? 'these cases' : 'this case'}`, others.flatMap(findingBlocks)),
   ];
 }

@@ -64,9 +64,9 @@ export const heading = (depth: 2 | 3 | 4, ...parts: Inline[]): Block => ({
 
 export const quote = (...children: Block[]): Block => ({ type: 'blockquote', children });
 
-export const codeBlock = (text: string): Block => ({
+export const codeBlock = (text: string, lang: 'text' | 'diff' = 'text'): Block => ({
   type: 'code',
-  lang: 'text',
+  lang,
   value: withoutMarkers(plainText(text)),
 });
 

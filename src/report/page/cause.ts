@@ -1,11 +1,12 @@
 import type { Row } from '../../core/report.ts';
-import { outOf } from '../../text/figures.ts';
-import { report, timeline } from './data.ts';
+import { count, outOf } from '../../text/figures.ts';
+import { caseLink } from './address.ts';
+import { findRow, isNotPassing, report, timeline } from './data.ts';
 import { bullets, type Child, factLine, h, prose } from './dom.ts';
 
 const causes = {
   pr: 'Broken by this change.',
-  drift: 'This is drift: the base commit fails too.',
+  drift: 'The base fails too, so it is not this change.',
   unknown: 'The cause is unknown.',
 };
 
@@ -25,11 +26,22 @@ function renderAttribution({ cause, attribution }: Row): Child {
 
 const onsets = new Map(timeline?.onsets.flatMap((onset) => onset.cases.map((id) => [id, onset] as const)));
 
-export const renderSince = ({ id }: Row): Child =>
-  onsets.has(id) && [' ', h('small', '', `since ${onsets.get(id)?.date}`)];
+/** A case that passes in this report has no date, whatever the nightly runs say. */
+const findOnset = (row: Row) => (isNotPassing(row) ? onsets.get(row.id) : undefined);
 
-function renderOnset({ id }: Row): Child {
-  const onset = onsets.get(id);
+export const renderSince = (row: Row): Child =>
+  findOnset(row) && [' ', h('small', '', `since ${findOnset(row)?.date}`)];
+
+const maxListedCases = 20;
+
+export function linkToCases(ids: string[]): Child {
+  const links = ids.slice(0, maxListedCases).map((id) => (findRow(id) ? caseLink({ case: id }, id) : id));
+  const rest = ids.length > maxListedCases ? [count(ids.length - maxListedCases, 'more case')] : [];
+  return [...links, ...rest].map((link, index) => [index > 0 && ', ', link]);
+}
+
+function renderOnset(row: Row): Child {
+  const onset = findOnset(row);
   if (!onset) return undefined;
   const since = `Failing ${report.mode === 'drift' ? '' : 'in the nightly run '}since ${onset.date}.`;
   return [

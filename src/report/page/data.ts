@@ -1,8 +1,10 @@
 import type { Attempt } from '../../core/attempt.ts';
 import { isCounted } from '../../core/attempt.ts';
+import type { Mutant } from '../../core/mutation.ts';
 import type { Row } from '../../core/report.ts';
 import type { Counts } from '../../core/tally.ts';
 import { isPassing } from '../../core/tally.ts';
+import { count } from '../../text/figures.ts';
 import { collectFindings, findTypicalFailure } from '../evidence.ts';
 import type { PageData, PageEntry } from './html.ts';
 
@@ -11,6 +13,11 @@ const readBlock = <T>(id: string): T => JSON.parse(document.getElementById(id)?.
 export const { report, timeline, missing } = readBlock<PageData>('data');
 
 export const { findings, reasons, warnings } = collectFindings(report);
+
+export const flagged = new Set(findings.map(({ row }) => row));
+
+/** A case that is a reason for the verdict is not passing, even if most of its attempts passed. */
+export const isNotPassing = (row: Row): boolean => flagged.has(row) || (!row.pass && row.change !== 'removed');
 
 const rowIndexes = new Map(report.rows.map(({ id }, index) => [id, index]));
 
@@ -62,7 +69,13 @@ function pickTypical(attempts: Attempt[], wantsPass: boolean, attribution?: Row[
 /** Lists the versions that a case ran on. The base is the first of the others. */
 export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; others: Side[] } {
   const buildSide = (harness: string, name: string, reported?: Attempt[], known?: Counts): Side => {
-    const own = allEntries.filter((entry) => entry.harness === harness);
+    const journalled = allEntries.filter((entry) => entry.harness === harness);
+    // `mutate` may make one version several times, and counts its attempts from 1 each time.
+    const isRepeated = new Set(journalled.map(({ attempt }) => attempt.number)).size < journalled.length;
+    const own =
+      isRepeated && !reported
+        ? journalled.map((entry, index) => ({ ...entry, attempt: { ...entry.attempt, number: index + 1 } }))
+        : journalled;
     const entries = new Map(own.map((entry) => [entry.attempt.number, entry]));
     const attempts = reported ?? own.map(({ attempt }) => attempt).sort((a, b) => a.number - b.number);
     const counts = known ?? countAttempts(attempts);
@@ -81,7 +94,15 @@ export function listSides(row: Row, allEntries: PageEntry[]): { head: Side; othe
   return { head: buildSide('head', sideNames.head, row.attempts, row), others: base ? [base, ...reverted] : reverted };
 }
 
+/** Lists the rules that `mutate` took out of a version. */
+export function listRemovedRules(harness: string): Mutant[] {
+  const places = `${harness.replace(/^without:/, ', ')}, `;
+  return report.mutants?.filter(({ file, line }) => places.includes(`, ${file}:${line}, `)) ?? [];
+}
+
 function nameVersion(harness: string): string {
+  const [first, ...more] = listRemovedRules(harness);
+  if (first && more.length > 0) return `Without ${first.file}:${first.line} and ${count(more.length, 'more rule')}`;
   if (harness === 'copy') return 'A copy with all rules';
   return harness.replace(/^reverted:(.*)/s, 'With $1 reverted').replace(/^without:/, 'Without ');
 }

@@ -36,6 +36,15 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 export const prose = (text: string): Child =>
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', '', part) : part));
 
+const lineKinds: Record<string, string> = { '+': 'added', '-': 'deleted', '@': 'quiet' };
+
+export const renderPatch = (lines: string[]): HTMLElement =>
+  h(
+    'pre',
+    'patch',
+    lines.map((line) => h('span', lineKinds[line.charAt(0)], `${line}\n`)),
+  );
+
 export const badge = ({ text, tone }: ResultLabel): HTMLElement => h('span', `badge ${tone}`, text);
 
 export function bullets(items: Child[]): Child {
@@ -93,7 +102,11 @@ export function table<T>(label: string, columns: (Column<T> | false)[], items: T
 
 export function textTable(label: string, titles: string[], rows: string[][], kind?: 'figure'): Child {
   const columns = titles.map(
-    (title, index): Column<string[]> => ({ title, kind: index > 0 ? kind : undefined, cell: (row) => row[index] }),
+    (title, index): Column<string[]> => ({
+      title,
+      kind: index > 0 ? kind : undefined,
+      cell: (row) => (index > 0 ? prose(row[index] ?? '') : row[index]),
+    }),
   );
   return table(label, columns, rows);
 }

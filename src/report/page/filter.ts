@@ -5,7 +5,7 @@ import { readableText } from '../../text/plain-text.ts';
 import { listDifferingCases } from '../results.ts';
 import type { Address } from './address.ts';
 import { address, changeAddress } from './address.ts';
-import { countBase, findings, listSides, readEntries, report } from './data.ts';
+import { countBase, flagged, isNotPassing, listSides, readEntries, report } from './data.ts';
 import { h } from './dom.ts';
 import type { PageEntry } from './html.ts';
 
@@ -82,11 +82,7 @@ export function findPassages(row: Row, patterns: RegExp[]): Passage[] {
   return whole ? [whole] : [...new Set(wanted.flatMap((pattern) => findWith([pattern]) ?? []))];
 }
 
-const flagged = new Set(findings.map(({ row }) => row));
 const differing = new Set(report.sides && listDifferingCases(report));
-
-/** A case that is a reason for the verdict is not passing, even if most of its attempts passed. */
-const isNotPassing = (row: Row) => flagged.has(row) || (!row.pass && row.change !== 'removed');
 
 interface ResultFilter {
   /** Its value in the address. */
@@ -99,7 +95,7 @@ const allResultFilters: ResultFilter[] = [
   { key: '', label: 'All', test: () => true },
   { key: 'differ', label: 'Different', test: (row) => differing.has(row) },
   { key: 'fail', label: 'Not passing', test: isNotPassing },
-  { key: 'flip', label: report.sides ? 'Worse' : 'Flipped', test: ({ change }) => change === 'flip' },
+  { key: 'flip', label: 'Worse', test: ({ change }) => change === 'flip' },
   { key: 'error', label: 'With errors', test: ({ errors }) => errors > 0 },
   { key: 'flaky', label: 'Flaky', test: ({ status }) => status === 'flaky' },
   { key: 'fixed', label: report.sides ? 'Better' : 'Fixed', test: ({ change }) => change === 'fixed' },

@@ -10,10 +10,12 @@ import { findings, findRow, missing, reasons, report, sideNames, warnings } from
 import { mountDialog } from './dialog/dialog.ts';
 import type { Child } from './dom.ts';
 import { bullets, disclosure, factLine, h, isEmpty, jumpTo, prose } from './dom.ts';
+import { agentsSection } from './sections/agents.ts';
 import { casesSection } from './sections/cases.ts';
-import { findingsSection, weakeningsSection } from './sections/findings.ts';
+import { findingsSection, quarantineSection, weakeningsSection } from './sections/findings.ts';
 import { nightlySection } from './sections/nightly.ts';
 import { ratesSection } from './sections/rates.ts';
+import { replaySection } from './sections/replay.ts';
 import { rulesSection } from './sections/rules.ts';
 import { runSection, spendSection, toolsSection } from './sections/run.ts';
 import { sideBySideSection } from './sections/side-by-side.ts';
@@ -62,10 +64,13 @@ export function renderBanner(): Child {
 const sections = [
   findingsSection(),
   weakeningsSection(),
+  replaySection(),
   rulesSection(),
   // `mutate` runs a case on the project only until it passes, so it has no pass rates.
   ...(report.mode === 'mutate' ? [] : [ratesSection()]),
+  agentsSection(),
   sideBySideSection(),
+  quarantineSection(),
   spendSection(),
   nightlySection(),
   casesSection(),

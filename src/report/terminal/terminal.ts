@@ -15,6 +15,7 @@ import {
   listEvidence,
 } from '../evidence.ts';
 import { buildHeadline, listNames, scriptedNotice } from '../headline.ts';
+import { describeUnchanged, listDiffLines, namePlace, replayTitle } from '../replay.ts';
 import { labelCase, labelGroup, type ResultLabel, verdictTones } from '../results.ts';
 import {
   describeEffort,
@@ -170,6 +171,26 @@ function errorLines({ rows }: Report, terminal: Terminal): string {
   ).join('\n');
 }
 
+const mostDifferences = 5;
+
+function replayLines(report: Report, terminal: Terminal): string {
+  const { differences = [], notes = [] } = report.replay ?? {};
+  const paintLine = (line: string) => `    ${paint(terminal.color, line.startsWith('-') ? 'red' : 'green', line)}`;
+  const unchanged = report.verdict !== 'pass' && describeUnchanged(report);
+  return [
+    ...(differences.length > 0 ? [`${replayTitle}:`] : []),
+    ...differences
+      .slice(0, mostDifferences)
+      .flatMap((difference) => [
+        wrap('  ', `${namePlace(difference)}, in ${listNames(difference.cases)}`, terminal),
+        ...listDiffLines(difference).map(paintLine),
+      ]),
+    ...countRest(differences, mostDifferences, '; `passbar view` shows them all.'),
+    ...(unchanged ? [`${unchanged}.`] : []),
+    ...listed(notes, (note) => wrap('note: ', note, terminal)),
+  ].join('\n');
+}
+
 function factLines(report: Report, terminal: Terminal): string {
   const facts = listRunFacts(report);
   if (report.triggers.length > 0) facts.push(['Run for', listNames(report.triggers)]);
@@ -193,6 +214,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     tools.table.length > 0 ? renderTable(toolColumns, tools.table, { color, right: toolColumns.slice(1) }) : '',
     listed(tools.hints, (hint) => wrap('hint: ', hint, terminal)).join('\n'),
     ...listed([...findings, ...listOtherFailures(report, findings)], (finding) => findingBlock(finding, terminal)),
+    replayLines(report, terminal),
     errorLines(report, terminal),
     factLines(report, terminal),
   ];

@@ -9,9 +9,9 @@ import { describeFailure } from '../../evidence.ts';
 import { outcomeLooks } from '../attempts.ts';
 import { missing, report } from '../data.ts';
 import type { Child } from '../dom.ts';
-import { badge, bullets, disclosure, factLine, fill, h, jumpTo } from '../dom.ts';
+import { badge, bullets, disclosure, factLine, fill, h, jumpTo, renderPatch } from '../dom.ts';
 import type { PageEntry } from '../html.ts';
-import { renderChecks, renderConversation, renderJson, renderPart, renderToolCall } from './conversation.ts';
+import { renderChecks, renderConversation, renderJson, renderPart, renderSteps } from './conversation.ts';
 
 const scopes = {
   answer: 'but no tool calls',
@@ -72,17 +72,12 @@ function renderOutcome(attempt: Attempt, failedTurn: HTMLElement | null): HTMLEl
   );
 }
 
-function renderPatch(patch: string): HTMLElement {
-  const kinds: Record<string, string> = { '+': 'added', '-': 'deleted', '@': 'quiet' };
-  const lines = patch.split('\n').map((line) => h('span', kinds[line.charAt(0)], `${line}\n`));
-  return h('pre', 'patch', lines);
-}
-
 const renderAnswer = (answer: string) => renderPart('Answer', h('pre', 'answer', answer || '(no answer)'));
 
-function renderWork({ answer, output, tool_calls: calls }: Transcript): Child {
+function renderWork(transcript: Transcript): Child {
+  const { answer, output, tool_calls: calls } = transcript;
   return [
-    renderPart(count(calls.length, 'tool call'), calls.map(renderToolCall)),
+    renderPart(calls.length > 0 ? count(calls.length, 'tool call') : 'Before the answer', renderSteps(transcript)),
     renderAnswer(answer),
     renderPart('Structured output', output !== undefined && JSON.stringify(output) !== answer && renderJson(output)),
   ];
@@ -91,7 +86,7 @@ function renderWork({ answer, output, tool_calls: calls }: Transcript): Child {
 function renderDetails({ diff, used = [], hook_blocks = [], messages, state, turns }: Transcript): Child {
   const said = messages.map(({ role, text }) => [h('p', 'facts', role), h('pre', '', text)]);
   return [
-    renderPart('Diff', diff?.patch && renderPatch(diff.patch)),
+    renderPart('Diff', diff?.patch && renderPatch(diff.patch.split('\n'))),
     renderPart('Used', bullets([...new Set(used.map(labelComponent))])),
     renderPart('Blocked by a hook', bullets(hook_blocks.map(({ event, reason }) => `${event}: ${reason}`))),
     state !== undefined && !turns?.at(-1)?.state && disclosure('End state', renderJson(state)),

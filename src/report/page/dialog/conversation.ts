@@ -2,7 +2,7 @@ import type { CheckResult } from '../../../core/attempt.ts';
 import type { AttachmentInfo, ToolCall, Transcript } from '../../../core/transcript.ts';
 import { totalTokens } from '../../../core/transcript.ts';
 import type { Exchange } from '../../../core/turns.ts';
-import { listEarlierMessages, listReplyTexts, splitTurns } from '../../../core/turns.ts';
+import { listEarlierMessages, listSteps, splitTurns } from '../../../core/turns.ts';
 import { count, duration } from '../../../text/figures.ts';
 import { outcomeLooks } from '../attempts.ts';
 import { readAttachmentUrl } from '../data.ts';
@@ -24,7 +24,7 @@ export function renderChecks(checks: CheckResult[]): Child {
 }
 
 /** A call that ended in an error is open, because its message is usually what the reader wants. */
-export function renderToolCall(call: ToolCall): HTMLElement {
+function renderToolCall(call: ToolCall): HTMLElement {
   const { name, result, error, denied_by, duration_ms, subagent } = call;
   const summary = h(
     'summary',
@@ -43,6 +43,15 @@ export function renderToolCall(call: ToolCall): HTMLElement {
   );
 }
 
+function renderImage(src: string, name: string): HTMLElement {
+  const onclick = () => {
+    button.ariaPressed = String(button.ariaPressed !== 'true');
+  };
+  const image = h('img', { src, alt: `The attachment ${name}` });
+  const button = h('button', { title: 'Enlarge', ariaPressed: 'false', onclick }, image);
+  return button;
+}
+
 /** A PDF can contain scripts and links, so the page never opens one. It only offers to save it. */
 function renderAttachment({ name, file, digest }: AttachmentInfo): HTMLElement {
   const url = readAttachmentUrl(digest);
@@ -51,7 +60,7 @@ function renderAttachment({ name, file, digest }: AttachmentInfo): HTMLElement {
   const action = url
     ? !isImage && [' · ', h('a', { href: url, download }, 'Save the PDF')]
     : ' · not in this page: it has changed, is gone or is too large';
-  const image = isImage && h('img', { src: url, alt: `The attachment ${name}` });
+  const image = url && isImage && renderImage(url, name);
   return h('figure', 'attachment', image, h('figcaption', '', `Attached ${file}`, action));
 }
 
@@ -60,10 +69,21 @@ const renderMessage = (role: string, speaker: string, ...content: Child[]) =>
 
 const renderText = (text: string) => h('div', 'said', text);
 
+/** Renders what the agent said and called before its answer, in order. */
+export function renderSteps(reply: Transcript): Child {
+  const steps = listSteps(reply);
+  if (reply.answer || reply.output !== undefined) steps.pop();
+  return steps.map((step) => (typeof step === 'string' ? renderText(step) : renderToolCall(step)));
+}
+
 function renderReply(reply: Transcript): HTMLElement {
-  const remarks = listReplyTexts(reply).filter((text) => text !== reply.answer);
-  const calls = reply.tool_calls.map(renderToolCall);
-  return renderMessage('assistant', 'Agent', remarks.map(renderText), calls, renderText(reply.answer || '(no answer)'));
+  const texts = [...new Set([reply.answer, JSON.stringify(reply.output) ?? ''])].filter(Boolean);
+  return renderMessage(
+    'assistant',
+    'Agent',
+    renderSteps(reply),
+    (texts.length > 0 ? texts : ['(no answer)']).map(renderText),
+  );
 }
 
 function renderTurn({ sent, reply }: Exchange, number: number, checks: CheckResult[], failed: boolean): HTMLElement {

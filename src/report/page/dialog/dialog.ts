@@ -1,14 +1,15 @@
 import type { Attempt } from '../../../core/attempt.ts';
 import type { Row } from '../../../core/report.ts';
-import { outOf } from '../../../text/figures.ts';
-import { labelCase } from '../../results.ts';
+import { count, outOf } from '../../../text/figures.ts';
+import { clip } from '../../../text/plain-text.ts';
+import { labelCase, nameRule } from '../../results.ts';
 import { address, changeAddress, onAddressChange, visit } from '../address.ts';
 import { findBesideFocus, markMatches, renderSquares } from '../attempts.ts';
 import { renderCaseFacts, renderCause } from '../cause.ts';
 import type { Side } from '../data.ts';
-import { findRow, listSides, readEntries, report } from '../data.ts';
+import { findRow, listRemovedRules, listSides, readEntries, report } from '../data.ts';
 import type { Child } from '../dom.ts';
-import { badge, fill, h } from '../dom.ts';
+import { badge, bullets, disclosure, fill, h } from '../dom.ts';
 import { filterCases, findPassages, parseQuery } from '../filter.ts';
 import { renderAttempt } from './attempt.ts';
 
@@ -66,6 +67,8 @@ function createSideView(side: Side, { title, key, promptsDiffer }: SideOptions):
     update,
     reveal() {
       squares.find(({ tabIndex }) => tabIndex === 0)?.focus({ preventScroll: true });
+      // On a narrow screen one side stands below the other.
+      if (strip.getBoundingClientRect().bottom > innerHeight) strip.parentElement?.scrollIntoView();
       const closed = match?.closest('details');
       if (closed) closed.open = true;
       match?.scrollIntoView({ block: 'center' });
@@ -111,6 +114,14 @@ function renderChoice(others: Side[], chosen: Side): HTMLElement {
   return select;
 }
 
+function renderRemovedRules({ harness }: Side): Child {
+  const rules = listRemovedRules(harness).map((rule) => [
+    `${rule.file}:${rule.line} `,
+    h('q', '', clip(nameRule(rule), 300)),
+  ]);
+  return rules.length > 0 && disclosure(`${count(rules.length, 'rule')} removed`, bullets(rules), rules.length <= 3);
+}
+
 function showCase(row: Row): void {
   const { head, others } = listSides(row, readEntries(row));
   const other = others.find(({ harness }) => harness === address.against) ?? others[0];
@@ -121,10 +132,14 @@ function showCase(row: Row): void {
   const otherView = other && createSideView(other, { title, key: 'against_attempt', promptsDiffer });
   const sides = h('div', 'sides', otherView?.element, headView.element);
   dialog.className = other ? 'wide' : '';
-  fill(dialog, renderHeader(row), h('div', 'content', renderCause(row), renderCaseFacts(row), sides));
+  fill(
+    dialog,
+    renderHeader(row),
+    h('div', 'content', renderCause(row), renderCaseFacts(row), other && renderRemovedRules(other), sides),
+  );
   shown = { row, against: address.against, views: otherView ? [otherView, headView] : [headView] };
   if (!dialog.open) dialog.showModal();
-  (address.against && otherView ? otherView : headView).reveal();
+  (otherView && (address.against || address.against_attempt) ? otherView : headView).reveal();
 }
 
 function followAddress(): void {
@@ -137,10 +152,20 @@ function followAddress(): void {
   } else showCase(row);
 }
 
+/** The arrows stay with a list to choose from, and with a text that scrolls by itself. */
+function stepWithArrows(event: KeyboardEvent): void {
+  const label = { ArrowUp: 'Previous case', ArrowDown: 'Next case' }[event.key];
+  const hasModifier = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!label || hasModifier || (event.target as Element).closest('select, pre, .said')) return;
+  event.preventDefault();
+  dialog.querySelector<HTMLElement>(`[title="${label}"]`)?.click();
+}
+
 /** Adds the dialog that shows whichever case the address names. */
 export function mountDialog(): void {
   dialog.setAttribute('aria-labelledby', 'case-name');
   dialog.oncancel = close;
+  dialog.onkeydown = stepWithArrows;
   // A browser may also close a dialog without cancelling it.
   dialog.onclose = () => shown && !dialog.open && close();
   // A drag that selects text may end outside the dialog. Only a press that also began there closes it.

@@ -1,14 +1,14 @@
 import type { Weakening } from '../../../core/baseline.ts';
-import type { Row } from '../../../core/report.ts';
-import { listReplyTexts, splitTurns } from '../../../core/turns.ts';
+import type { Contrast, ContrastStep, Row } from '../../../core/report.ts';
 import { count, outOf } from '../../../text/figures.ts';
-import { clip, clipMiddle, excerpt } from '../../../text/plain-text.ts';
+import { clip, clipMiddle } from '../../../text/plain-text.ts';
 import { describeApproval } from '../../approvals.ts';
-import { describeCounts, describeFailure, findTypicalFailure } from '../../evidence.ts';
+import { buildContrast, describeShared, describeStep } from '../../contrast.ts';
+import { describeCounts, describeFailure, excerptAnswer, findTypicalFailure } from '../../evidence.ts';
 import type { ResultLabel } from '../../results.ts';
 import { labelCase, listDifferingCases } from '../../results.ts';
 import { describeErrors } from '../../run-facts.ts';
-import { weakeningColumns, weakeningRow } from '../../weakenings.ts';
+import { quarantineColumns, quarantineRow, weakeningColumns, weakeningRow } from '../../weakenings.ts';
 import { caseLink, visit } from '../address.ts';
 import { renderAttempts } from '../attempts.ts';
 import { renderCaseFacts, renderCause, renderSince } from '../cause.ts';
@@ -26,29 +26,22 @@ interface Finding {
   label: ResultLabel;
 }
 
-/** In a conversation, both sides show their reply in the turn that failed. */
-function quoteAnswer({ typical, entries }: Side, turn: number | undefined): Child {
+function quoteSteps({ typical }: Side, steps: ContrastStep[] | undefined, shared: string | undefined): Child {
   if (!typical) return h('p', 'quiet', 'Its answers are in the journal, which this page lacks.');
   if (typical.outcome === 'error') return h('pre', 'warn', clipMiddle(typical.reason, 400));
-  const transcript = entries.get(typical.number)?.transcript;
-  const reply = turn && transcript && splitTurns(transcript)[turn - 1]?.reply;
-  const text = reply ? listReplyTexts(reply).join('\n') : (typical.failed_turn?.reply ?? typical.answer);
-  const calls = reply ? reply.tool_calls.map(({ name }) => name) : Object.keys(typical.tools ?? {});
-  return [
-    turn !== undefined && !reply && !typical.failed_turn && h('p', 'facts', 'Its last reply:'),
-    h('pre', '', excerpt(text, 6, 400) || '(no answer)'),
-    calls.length > 0 && h('p', 'facts', `Called ${clip([...new Set(calls)].join(', '), 200)}`),
-  ];
+  if (!steps) return h('pre', '', excerptAnswer(typical, 400));
+  return [shared && h('p', 'facts', shared), h('pre', '', steps.map(describeStep).join('\n') || '(no answer)')];
 }
 
-function renderSide(row: Row, side: Side, turn: number | undefined): HTMLElement {
-  const key = side.harness === 'head' ? 'attempt' : 'against_attempt';
+function renderSide(row: Row, side: Side, contrast: Contrast | undefined): HTMLElement {
+  const isHead = side.harness === 'head';
+  const key = isHead ? 'attempt' : 'against_attempt';
   return h(
     'div',
     'side',
     h('h4', '', side.name, ' ', h('span', '', `${outOf(side.counts)} passed`)),
     renderAttempts(side.attempts, ({ number }) => visit({ case: row.id, [key]: String(number) })),
-    quoteAnswer(side, turn),
+    quoteSteps(side, isHead ? contrast?.now : contrast?.before, contrast && describeShared(contrast)),
   );
 }
 
@@ -57,7 +50,9 @@ function renderCard({ row, label }: Finding): HTMLElement {
   const base = others.find(({ harness }) => harness === 'base');
   // An attempt that fails only a flipped check may still pass its case.
   const failed = [head.typical, base?.typical].find((attempt) => attempt?.criterion);
-  const turn = failed?.failed_turn;
+  const [own, other] = [head, base].map((side) => side?.entries.get(side.typical?.number ?? 0));
+  const contrast = own ? buildContrast(own, other, failed?.failed_turn?.number) : row.contrast;
+  const turn = contrast?.turn;
   const verb = report.sides ? `${failed === head.typical ? 'B' : 'A'} failed ` : 'Failed ';
   const link = caseLink({ case: row.id }, base ? 'Compare transcripts' : 'Read transcript', 'button');
   link.ariaDescription = row.id;
@@ -68,8 +63,9 @@ function renderCard({ row, label }: Finding): HTMLElement {
     renderCause(row),
     row.attribution?.check && h('p', '', `${describeCounts(row)}.`),
     failed && h('p', '', verb, h('code', '', clip(failed.criterion ?? '', 300)), ` — ${clip(failed.reason, 500)}`),
-    turn && h('p', '', `In turn ${turn.number} of ${turn.of}, the user said: `, h('q', '', clip(turn.prompt, 200))),
-    h('div', 'sides', base && renderSide(row, base, turn?.number), renderSide(row, head, turn?.number)),
+    contrast && h('p', '', 'Prompt: ', h('q', '', contrast.prompt)),
+    turn && h('p', '', `In turn ${turn.number} of ${turn.of}, the user said: `, h('q', '', turn.prompt)),
+    h('div', 'sides', base && renderSide(row, base, contrast), renderSide(row, head, contrast)),
     renderCaseFacts(row),
   );
 }
@@ -118,6 +114,11 @@ export function weakeningsSection(): Section {
   ]);
   return {
     title: 'Weakenings',
-    content: [unapproved.length > 0 && h('h3', 'bad', 'With no approval'), renderTable(unapproved), approved],
+    content: [unapproved.length > 0 && h('h3', 'bad', 'Needs approval'), renderTable(unapproved), approved],
   };
 }
+
+export const quarantineSection = (): Section => ({
+  title: 'Quarantine',
+  content: textTable('Quarantine', quarantineColumns, report.quarantined?.map(quarantineRow) ?? []),
+});

@@ -3,9 +3,9 @@ import { count, percent } from '../../../text/figures.ts';
 import type { CalendarDay } from '../../drift/night.ts';
 import { formatNightRate, statusName } from '../../drift/night.ts';
 import type { Onset, Timeline } from '../../drift/timeline.ts';
-import { caseLink } from '../address.ts';
 import { outcomeLooks } from '../attempts.ts';
-import { findRow, report, timeline } from '../data.ts';
+import { linkToCases } from '../cause.ts';
+import { report, timeline } from '../data.ts';
 import type { Child, Section } from '../dom.ts';
 import { badge, bullets, disclosure, fill, h, table } from '../dom.ts';
 
@@ -62,8 +62,6 @@ function renderChart({ days, current }: Timeline, { name, rates }: Series): HTML
 const looks = { quiet: outcomeLooks.pass, alert: outcomeLooks.fail, not_measured: outcomeLooks.error };
 const getLook = (night: Night | undefined) => (night ? looks[night.status] : ({ sign: '–', tone: 'quiet' } as const));
 
-const maxListedCases = 20;
-
 function describePlace({ days, current, later }: Timeline): string {
   const day = days[current];
   const own = day?.night?.id === report.id ? 'this report' : 'the last one before this report';
@@ -88,9 +86,6 @@ function renderStrip({ days, current }: Timeline): HTMLElement {
 }
 
 function renderOnset({ date, cases, others, changes }: Onset): HTMLElement {
-  const links = cases.slice(0, maxListedCases).map((id) => (findRow(id) ? caseLink({ case: id }, id) : id));
-  const rest = cases.length > maxListedCases ? [count(cases.length - maxListedCases, 'more case')] : [];
-  const subjects = [...links, ...rest].map((subject, index) => [index > 0 && ', ', subject]);
   return h(
     'div',
     'card onset',
@@ -98,7 +93,7 @@ function renderOnset({ date, cases, others, changes }: Onset): HTMLElement {
     h(
       'div',
       '',
-      cases.length > 0 && h('p', '', subjects),
+      cases.length > 0 && h('p', '', linkToCases(cases)),
       others.map((text) => h('p', '', text)),
     ),
     h('div', '', changes.length > 0 && h('p', 'facts', 'What changed then'), bullets(changes)),

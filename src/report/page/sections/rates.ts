@@ -34,6 +34,8 @@ const renderRate = ({ rate, interval }: Group): Child => [
 
 const formatMargin = ({ margin }: Group) => (margin === undefined ? none : `±${whole(margin * 100)} pts`);
 
+const explanation = 'A rate is the mean of its cases’ rates, over all their attempts. Every case weighs the same.';
+
 export function ratesSection(): Section {
   const { categories, overall, sides } = report;
   const [before, now] = sides ? ['A', 'B'] : ['Baseline', 'This run'];
@@ -61,6 +63,10 @@ export function ratesSection(): Section {
   );
   return {
     title: 'Pass rates',
-    content: overall.cases > 0 && [rates, h('p', { className: 'legend', ariaHidden: 'true' }, legend)],
+    content: overall.cases > 0 && [
+      h('p', 'quiet', explanation),
+      rates,
+      h('p', { className: 'legend', ariaHidden: 'true' }, legend),
+    ],
   };
 }

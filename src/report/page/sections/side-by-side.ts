@@ -35,7 +35,7 @@ function labelTrial({ group, rows }: Trial): ResultLabel[] {
 
 const explanation =
   'These cases also ran on the base commit, so that a bad day for the model is not blamed on this change. ' +
-  'The counts are passed attempts.';
+  'The counts are all the attempts of these cases added up, so a case with more attempts weighs more than in the pass rates.';
 
 /** Shows the counts on both sides for each category. The list of cases has them for each case. */
 export function sideBySideSection(): Section {
