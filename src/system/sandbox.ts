@@ -11,7 +11,11 @@ import { describeExit, runProcess } from './process.ts';
 import { listProgramPaths } from './programs.ts';
 
 /** Wraps a command so that it runs in the sandbox, where it can write only to these folders. */
-export type Sandbox = (command: string[], writable: [workspace: string, home?: string]) => string[];
+export type Sandbox = (
+  command: string[],
+  writable: [workspace: string, home?: string],
+  readable?: string[],
+) => string[];
 
 /**
  * In the sandbox, every attempt also finds its own folders at these paths. A coding CLI puts them in its requests, so
@@ -58,12 +62,12 @@ async function createBubblewrap(program: string, { root, project, env }: Sandbox
       (path) => !isWithin(resolve(project.root, project.suiteDir), realpathSync(path)) || project.suiteDir === '.',
     )
     .filter((path, _, all) => !all.some((other) => other !== path && isWithin(other, path)));
-  return (command, [workspace, home]) => [
+  return (command, [workspace, home], readable = []) => [
     // Root would otherwise keep the right to unmount what hides the checkout.
     ...['bwrap', '--cap-drop', 'ALL', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     ...hidden.flatMap((folder) => ['--tmpfs', folder]),
-    ...tools.flatMap((path) => ['--ro-bind', path, path]),
+    ...[...tools, ...readable].flatMap((path) => ['--ro-bind', path, path]),
     ...['--bind', workspace, workspace, '--bind', workspace, sandboxPaths.workspace, '--chdir', sandboxPaths.workspace],
     ...(home ? ['--bind', home, home, '--bind', home, sandboxPaths.home] : []),
     '--',

@@ -155,6 +155,6 @@ export async function createCodingAgent(
         close: () => Promise.resolve(session.close?.()).finally(cleanUp),
       };
     },
-    async close() {},
+    close: launcher.close,
   };
 }

@@ -15,6 +15,8 @@ export interface CliProgram {
   npmPackage: string;
   /** Set for every call. They keep the CLI from updating itself or fetching anything. */
   variables: Record<string, string>;
+  /** Names the folder into which it unpacks itself when it first starts. All attempts share one, and only read it. */
+  unpackVariable?: string;
 }
 
 export type CallOptions = Partial<Pick<ProcessRequest, 'env' | 'input' | 'signal' | 'onLine'>>;
@@ -36,6 +38,7 @@ export interface Launcher {
   sandbox: 'bubblewrap' | 'none';
   /** Without a workspace, the CLI runs in the home folder. Every call gets the lane's variables. */
   open(workspace?: string, lane?: Lane): Promise<CliEnvironment>;
+  close(): Promise<void>;
 }
 
 /** The time limit for start-up calls. They belong to no attempt, so no attempt's time-out covers them. */
@@ -58,7 +61,7 @@ export const formatInstallCommand = (npmPackage: string, version: string | undef
   `npm install --global ${npmPackage}${version ? `@${version}` : ''} --allow-scripts=${npmPackage}`;
 
 export async function openLauncher(
-  { program, npmPackage, variables }: CliProgram,
+  { program, npmPackage, variables, unpackVariable }: CliProgram,
   definition: CodingDefinition,
   context: AgentContext,
 ): Promise<Launcher> {
@@ -76,7 +79,8 @@ export async function openLauncher(
   const sandbox = await openSandbox(definition.sandbox ?? 'auto', file, context);
   const inherited = childEnvironment(context.env, definition.env);
   // The scripted model and mocked MCP servers listen on loopback.
-  const shared = { ...inherited, ...variables, ...skipProxyForLoopback(inherited) };
+  const shared: Record<string, string> = { ...inherited, ...variables, ...skipProxyForLoopback(inherited) };
+  const readable: string[] = [];
 
   const open: Launcher['open'] = async (folder, lane) => {
     const { path: home, remove } = await createTemporaryFolder();
@@ -88,7 +92,7 @@ export async function openLauncher(
     const call: CliEnvironment['call'] = async (args, { env, onLine, ...options } = {}) => {
       const result = await runProcess({
         ...options,
-        command: sandbox?.([file, ...args], [workspace, home]) ?? [file, ...args],
+        command: sandbox?.([file, ...args], [workspace, home], readable) ?? [file, ...args],
         cwd: workspace,
         env: { ...shared, ...lane?.env, ...folders, ...env },
         onLine: onLine && ((line) => onLine(toRealPaths(line))),
@@ -99,16 +103,17 @@ export async function openLauncher(
     return { workspace, home, inside, call, close: async () => void remove().catch(() => {}) };
   };
 
-  const environment = await open();
-  const result = await environment
+  const first = await open();
+  if (unpackVariable) shared[unpackVariable] = first.home;
+  const result = await first
     .call(['--version'], { signal: startUpSignal() })
     .catch((error) => Promise.reject(unusable(', which does not start', errorMessage(error))))
-    .finally(environment.close);
+    .finally(() => (unpackVariable ? readable.push(first.home) : first.close()));
   const version = /\d+\.\d+\.\S+/.exec(result.stdout)?.[0];
   if (result.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, result));
   if (pinned && pinned.replace(/^v/, '') !== version)
     throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);
-  return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', open };
+  return { program, version, sandbox: sandbox ? 'bubblewrap' : 'none', open, close: first.close };
 }
 
 /** What a CLI printed. If it has ended, it exited by itself or passbar stopped it, for example at a time-out. */

@@ -98,16 +98,13 @@ describe.each(otherClis)('$type', (cli) => {
 
   test('holds a conversation with earlier messages and a picture', async () => {
     const testCase = {
-      prompt: undefined,
-      checks: undefined,
+      prompt: 'Look at this.',
+      attachments: ['evals/my dot.png'],
       messages: [
         { role: 'user', text: 'My name is Ada.' },
         { role: 'assistant', text: 'Hello, Ada.' },
       ],
-      turns: [
-        { prompt: 'Look at this.', attachments: ['evals/my dot.png'] },
-        { prompt: 'Finish.', checks: [{ equals: 'done' }] },
-      ],
+      turns: ['Finish.'],
     };
     const files = { 'evals/my dot.png': Buffer.from(png, 'base64'), ...settings({}) };
     const { requests, attempt, stderr } = await run({}, { testCase, files }, ['A dot.', 'done']);
@@ -144,7 +141,7 @@ describe.each(otherClis)('$type', (cli) => {
     const config = { judge: { type, script: 'evals/judge.yaml' } };
     const repo = oneCase(
       { type, script: 'evals/script.yaml' },
-      { files, config, testCase: { rubric: ['Does it say that it is done?'] } },
+      { files, config, testCase: { must_mention: ['It is done.'] } },
     );
     const { code, stdout, stderr } = await repo.cli(['run', '--scripted'], { env: pinnedPath });
     expect(code, stdout + stderr).toBe(0);

@@ -15,6 +15,7 @@ export const copilot: CodingCli = {
   version: '1.0.102',
   systemPackages: [],
   variables: { COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' },
+  unpackVariable: 'COPILOT_PKG_CACHE_HOME',
   refuseRule,
   defaultHarness: [
     ...['**/AGENTS.md', '**/CLAUDE.md', '**/GEMINI.md', ...ownFiles],
