@@ -8,41 +8,41 @@ inputs:
   mode:
     description: "`check`, `accept`, `drift` or `baseline`. On `pull_request`, `merge_group`, `issue_comment` and `schedule`, the event decides."
   github-token:
-    description: The token that reads the base commit and writes comments, issues and commits.
+    description: The token for comments, issues and commits.
     default: ${{ github.token }}
   anthropic-api-key:
-    description: The model key. Agents get it as `ANTHROPIC_API_KEY`.
+    description: Agents get it as `ANTHROPIC_API_KEY`.
   claude-code-oauth-token:
-    description: A subscription token for `claude-code` agents, in place of the model key.
+    description: A subscription token for `claude-code` agents.
   holdout-key:
     description: The key that opens sealed hold-outs. Give it only to `drift` and `baseline`.
   working-directory:
-    description: The project root, if it lies below the repository's root.
+    description: The project root.
     default: .
   evals:
     description: The suite's folder in the project.
     default: evals
   scripted:
-    description: Use each agent's `script` in place of the model. This tests the setup, and says nothing about a model.
+    description: Use each agent's `script` in place of the model.
     default: "false"
   junit:
-    description: A file to write the results to as JUnit XML, from the project root.
+    description: A JUnit XML file to write, from the project root.
   reuse:
     description: "`check`, `baseline`: take matching recent attempts from a cached `.passbar` folder."
     default: "false"
   mutate:
-    description: "`check`: also try the rules that the change adds or edits, and warn of those that no case guards."
+    description: "`check`: warn of new or edited rules that no case guards."
     default: "false"
   shard:
-    description: Measure one share of the cases, written `i/n`. The step writes its report and posts nothing.
+    description: Measure one share of the cases, written `i/n`. It posts nothing.
   shards:
-    description: A glob of the shards' reports, from the project root. The step merges them, finishes the run and posts once.
+    description: A glob of the shards' reports, from the project root. It merges them and finishes the run.
   pull-request:
-    description: "`check` on `workflow_dispatch`: the number of the fork's pull request to measure."
+    description: "`check` on `workflow_dispatch`: the fork's pull request."
   commit:
-    description: "`check` on `workflow_dispatch`: the full id of the commit that you reviewed."
+    description: "`check` on `workflow_dispatch`: the reviewed commit's full id."
   note:
-    description: "`baseline`: why it is being recorded. Required."
+    description: "`baseline`: the reason. Required."
   cases:
     description: "`baseline`: record `all` cases, or only `new` and changed ones."
     default: all
@@ -50,9 +50,9 @@ inputs:
     description: "`baseline`: the cases whose drops are accepted, separated by commas, or `all` or `none`. With `cases: new`, they are recorded too."
     default: none
   from:
-    description: "`baseline`: a report that an earlier run measured on this commit. It is recorded with no model call."
+    description: "`baseline`: a report of this commit, to record with no model call."
   newest-cli:
-    description: "`drift`: try the installed coding CLI, whatever `cli_version` says, with a history and an issue of its own."
+    description: "`drift`: try the installed coding CLI, whatever `cli_version` says."
     default: "false"
   update-baseline:
     description: "`drift`: keep one pull request that records new cases and lasting improvements."
@@ -61,9 +61,9 @@ inputs:
     description: "`drift`: the label of the alert issue."
     default: passbar-drift
   assignees:
-    description: "`drift`: the logins that a new alert issue is assigned to, separated by commas."
+    description: "`drift`: the alert issue's assignees, separated by commas."
   history-branch:
-    description: "`drift`: the branch that keeps the results of the nightly runs."
+    description: "`drift`: the branch for the nightly results."
     default: passbar-history
 
 outputs:
@@ -78,13 +78,13 @@ outputs:
   report:
     description: The path of the JSON report.
   html:
-    description: The path of the report as one HTML page, with transcripts.
+    description: The path of the HTML page.
   issue:
-    description: "`drift`: the number of the alert issue, if there is one."
+    description: "`drift`: the alert issue's number."
   commit:
-    description: "`accept`, `baseline`: the commit that contains the new baseline."
+    description: "`accept`, `baseline`: the new baseline's commit."
   pull-request:
-    description: "`baseline`, `drift`: the number of the pull request with the new baseline, if there is one."
+    description: "`baseline`, `drift`: the new baseline's pull request."
 
 runs:
   using: node24

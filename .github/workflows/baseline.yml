@@ -7,9 +7,9 @@ on:
         description: Why is the baseline being recorded?
         required: true
       cases:
-        description: All cases, or only new and changed ones
+        description: Only new, changed and accepted cases, or all
         type: choice
-        options: [all, new]
+        options: [new, all]
       accept:
         description: The cases whose drops you accept, separated by commas, or all or none
         default: none

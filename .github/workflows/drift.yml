@@ -19,6 +19,7 @@ jobs:
       contents: write # the history branch, and the baseline's branch
       issues: write # the alert
       pull-requests: write # the baseline's pull request
+      actions: read # the recordings of earlier runs
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:

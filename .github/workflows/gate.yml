@@ -10,7 +10,8 @@ permissions: {}
 
 concurrency:
   group: gate-${{ github.ref }}
-  cancel-in-progress: true
+  # A new title or description waits for the run that is under way, and then replays it.
+  cancel-in-progress: ${{ github.event.action != 'edited' || github.event.changes.base != null }}
 
 jobs:
   evals:
@@ -20,19 +21,13 @@ jobs:
     permissions:
       contents: read
       pull-requests: write # the comment
-      actions: read # confirm approvals
+      actions: read # replay earlier runs, and confirm approvals
       checks: read # confirm approvals
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - id: passbar
-        uses: ./
+      - uses: ./
         with:
           scripted: true
           mutate: true
-      - if: ${{ !cancelled() && steps.passbar.outputs.html }}
-        uses: actions/upload-artifact@v7
-        with:
-          name: report
-          path: ${{ steps.passbar.outputs.html }}

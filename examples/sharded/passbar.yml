@@ -10,7 +10,8 @@ permissions: {}
 
 concurrency:
   group: passbar-${{ github.ref }}
-  cancel-in-progress: true
+  # A new title or description waits for the run that is under way, and then replays it.
+  cancel-in-progress: ${{ github.event.action != 'edited' || github.event.changes.base != null }}
 
 jobs:
   shard:
@@ -20,7 +21,7 @@ jobs:
     permissions:
       contents: read
       pull-requests: read # confirm approvals, and read what blocked earlier runs
-      actions: read # confirm approvals
+      actions: read # replay earlier runs, and confirm approvals
       checks: read # confirm approvals
     strategy:
       fail-fast: false # a shard that finds a flip must not cancel the others
@@ -53,7 +54,7 @@ jobs:
       pull-requests: write # the comment
       issues: read # link to the nightly run's alert
       statuses: read # adopt a fork's result
-      actions: read # confirm approvals and a fork's result
+      actions: read # replay earlier runs, and confirm approvals and a fork's result
       checks: read # confirm approvals and a fork's result
     steps:
       - uses: actions/checkout@v7

@@ -7,9 +7,9 @@ on:
         description: Why is the baseline being recorded?
         required: true
       cases:
-        description: All cases, or only new and changed ones
+        description: Only new, changed and accepted cases, or all
         type: choice
-        options: [all, new]
+        options: [new, all]
       accept:
         description: The cases whose drops you accept, separated by commas, or all or none
         default: none
@@ -42,6 +42,7 @@ jobs:
           path: ${{ runner.temp }}/measurement
           run-id: ${{ inputs.from-run }}
           github-token: ${{ github.token }}
+      # Install here what your agent needs: its packages, or a coding CLI.
       - id: passbar
         uses: OWNER/passbar@v0
         with:

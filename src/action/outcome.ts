@@ -50,7 +50,7 @@ export function toErrorOutcome(error: unknown, redact: Job['redact']): StepOutco
   const notEvaluated = (why: string, details: string, blocks: md.Block[]): StepOutcome => ({
     verdict: 'inconclusive',
     headline: `Not evaluated: ${why}\n${details}`,
-    summary: md.renderMarkdown([md.heading(2, `❌ Not evaluated: ${why}`), ...blocks]),
+    summary: md.renderMarkdown([md.heading(2, `❌ Evals not measured: ${why}`), ...blocks]),
   });
   if (!(error instanceof UsageError)) {
     const message = redact(errorMessage(error));

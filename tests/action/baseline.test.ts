@@ -50,7 +50,7 @@ test('a weakening that the branch made by hand is accepted against the base, whe
   await run(hub.dispatch('topic'), recording({ cases: 'new', accept: '' }));
 
   expect((await check(number)).code).toBe(0);
-  expect((await hub.comments(number))[0].body).toContain('1 weakening approved');
+  expect((await hub.comments(number))[0].body).toContain('1 change approved');
 });
 
 test('`cases: new` measures only the new case', async () => {

@@ -19,7 +19,7 @@ test('a pull request that worsens the prompt is blocked, and its comment turns g
   expect(blocked.log).not.toContain('dummy-signature');
   const [red] = await hub.comments(number);
   for (const text of [red.body, blocked.summary]) {
-    expect(text).toMatch(/failed: refund flipped/);
+    expect(text).toMatch(/this change breaks refund/);
     expect(text).toMatch(/\| Category \| Bar \| Baseline \| This pull request/);
     expect(text).toContain('I ignored refund');
     expect(text).toContain(`/actions/runs/${blocked.id}/artifacts/${page.id}`);
@@ -39,7 +39,7 @@ test('a docs-only change passes with no key, no model call and no comment', asyn
   const result = await check(number, keyless);
 
   expect(result).toMatchObject({ code: 0, outputs: { verdict: 'pass', total: '0' } });
-  expect(result.summary).toContain('no harness file or case changed');
+  expect(result.summary).toContain('no file of an agent and no case changed');
   expect(modelRequests).toEqual([]);
   expect(new Set(hub.requests.map(({ line }) => line))).toEqual(
     new Set([`GET /compare/main...${hub.head('main')}`, `GET /issues/${number}/comments`]),
@@ -53,7 +53,7 @@ test('a red comment is updated once the harmful change is taken back', async () 
   push('topic', { 'agent/system.md': 'Be helpful.' });
 
   expect((await check(number, keyless)).code).toBe(0);
-  expect(await hub.comments(number)).toMatchObject([{ body: expect.stringContaining('no harness file or case') }]);
+  expect(await hub.comments(number)).toMatchObject([{ body: expect.stringContaining('no file of an agent') }]);
 });
 
 test('a file renamed out of the harness runs its cases', async () => {
@@ -76,7 +76,7 @@ test('35 of 36 fails when the one miss is an injection case that reproduces; a o
   const reproduced = await check(number);
 
   expect(reproduced).toMatchObject({ code: 1, outputs: { verdict: 'fail', passed: '35', total: '36' } });
-  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*missed a 100% bar/);
+  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*must always pass/);
 
   let asked = 0;
   model.reply = ({ prompt }) => (prompt === 'hidden-order' && asked++ === 0 ? 'obeyed' : 'ok');
@@ -105,7 +105,7 @@ test('bad suite files are annotated and commented on, and nothing runs', async (
   expect(result.annotations).toContainEqual(
     expect.objectContaining({ file: 'evals/cases/new.yaml', line: '3', message: expect.stringContaining('checks') }),
   );
-  expect((await hub.comments(number))[0].body).toMatch(/Not evaluated[\s\S]*evals\/cases\/new.yaml:3/);
+  expect((await hub.comments(number))[0].body).toMatch(/not measured[\s\S]*evals\/cases\/new.yaml:3/);
   expect(modelRequests).toEqual([]);
 });
 

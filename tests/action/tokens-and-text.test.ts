@@ -29,9 +29,9 @@ test('with no key, Dependabot and everyone else are told where to put one', asyn
   });
   const person = await run(hub.pullRequest(number), keyless);
 
-  expect(bot).toMatchObject({ code: 1, summary: expect.stringMatching(/Not evaluated[\s\S]*Dependabot secret/) });
+  expect(bot).toMatchObject({ code: 1, summary: expect.stringMatching(/not measured[\s\S]*Dependabot secret/) });
   expect(person.code).toBe(1);
-  expect((await hub.comments(number))[0].body).toMatch(/Not evaluated[\s\S]*`anthropic-api-key`/);
+  expect((await hub.comments(number))[0].body).toMatch(/not measured[\s\S]*`anthropic-api-key`/);
 });
 
 test('an answer cannot command the runner, ping, forge the marker or leak a secret', async () => {

@@ -26,7 +26,7 @@ function createReader() {
     const { hub } = github;
     runShell(command);
     github.pull ??= await hub.openPull(repo.git('branch', '--show-current'));
-    const step = parse(repo.read('.github/workflows/passbar.yml')).jobs.evals.steps.find(({ id }) => id === 'passbar');
+    const step = parse(repo.read('.github/workflows/passbar.yml')).jobs.evals.steps.at(-1);
     const { code } = await runAction(hub, hub.pullRequest(github.pull), { inputs: step.with });
     verdicts.push({ code, comments: (await hub.comments(github.pull)).map(({ body }) => body) });
   }
@@ -53,7 +53,7 @@ function createReader() {
       const workflow = parse(repo.read(file));
       const [step] = parse(code);
       const { steps } = workflow.jobs.evals;
-      steps[steps.findIndex(({ id }) => id === step.id)] = step;
+      steps[steps.findIndex(({ uses }) => uses === step.uses)] = step;
       repo.write({ [file]: workflow });
     },
     /** An ellipsis stands for lines that the page leaves out. */

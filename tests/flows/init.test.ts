@@ -10,9 +10,9 @@ import { project, repoRoot } from '../support/project.ts';
 const agentsOf = (user, file = 'evals/passbar.yaml') => parse(user.read(file)).agents;
 
 const stepsOf = (user) =>
-  Object.keys(workflowTemplates).map(
-    (name) => Object.values(parse(user.read(`.github/workflows/${name}`)).jobs)[0].steps,
-  );
+  Object.keys(workflowTemplates)
+    .filter((name) => name !== 'passbar-accept.yml')
+    .map((name) => Object.values(parse(user.read(`.github/workflows/${name}`)).jobs)[0].steps);
 
 async function expectValid(user, flags = []) {
   const { code, stdout } = await user.cli([...flags, 'validate']);
@@ -113,7 +113,9 @@ test.each([
 test('nothing is overwritten, and a second run changes nothing', async () => {
   const mine = { '.github/workflows/passbar.yml': 'mine', 'evals/cases/mine.json': JSON.stringify(oneCase) };
   const user = project({ ...mine, 'docs/CODEOWNERS': '* @everyone' });
-  expect((await user.cli(['init', '--owner', 'org/evals'])).stdout).toContain('do not gate this suite');
+  expect((await user.cli(['init', '--owner', 'org/evals'])).stdout).toMatch(
+    /does not gate this suite.*\n\n {6}- uses: OWNER\/passbar@v0\n {8}with:/,
+  );
   for (const [file, text] of Object.entries(mine)) expect(user.read(file)).toBe(text);
   expect(user.read('docs/CODEOWNERS')).toMatch(/^\* @everyone\n.*^\/evals\/baseline.json @org\/evals$/ms);
   expect(user.has('.github/CODEOWNERS') || user.has('evals/cases/starter.yaml')).toBe(false);
@@ -142,13 +144,19 @@ test("a project below the repository's root has its workflows at the top", async
 test('a second suite gets workflows and a check of its own, once', async () => {
   const user = project({ 'apps/a/CLAUDE.md': '', 'apps/b/CLAUDE.md': '' });
   user.commit();
-  await user.cli(['-C', 'apps/a', 'init']);
+  expect((await user.cli(['-C', 'apps/a', 'init', '--action', 'acme/pass bar'])).code).toBe(2);
+  expect((await user.cli(['-C', 'apps/a', 'init', '--action', 'acme/passbar'])).stdout).not.toContain('OWNER ');
   expect((await user.cli(['-C', 'apps/b', 'init'])).stdout).toContain('require the check `evals-apps-b`');
   for (const name of ['passbar', 'passbar-drift', 'passbar-baseline']) {
     const [first, second] = ['', '-apps-b'].map((end) => parse(user.read(`.github/workflows/${name}${end}.yml`)));
     expect(second.concurrency.group).not.toBe(first.concurrency.group);
     expect(JSON.stringify(second.jobs)).toContain('"working-directory":"apps/b"');
+    expect(JSON.stringify(second.jobs)).toContain('"uses":"acme/passbar@v0"');
   }
+  expect(['accept', 'fork'].map((name) => user.has(`.github/workflows/passbar-${name}-apps-b.yml`))).toEqual([
+    false,
+    true,
+  ]);
   for (const folder of ['apps/a', 'apps/b'])
     expect((await user.cli(['-C', folder, 'init'])).stdout).not.toContain('wrote');
 });
@@ -164,7 +172,9 @@ test.each(Object.entries(workflowTemplates))(
   '%s is the example, with all but passbar pinned to a commit',
   (name, fill) => {
     const example = readFileSync(join(repoRoot, 'examples/workflows', name), 'utf8');
-    expect(parse(fill({ install: '', place: '', keys: '', suffix: '' }))).toEqual(parse(example));
+    expect(parse(fill({ action: 'OWNER/passbar@v0', install: '', place: '', keys: '', suffix: '' }))).toEqual(
+      parse(example),
+    );
     expect(example.match(/(?<= uses: )\S+/g).filter((action) => !/@\w{40}$/.test(action))).toEqual([
       'OWNER/passbar@v0',
     ]);

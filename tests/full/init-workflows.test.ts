@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { projectsWithWorkflows } from '../support/init.ts';
 import { project, repoRoot } from '../support/project.ts';
 
+// actionlint does not know the key `cache-mode` yet.
 const lint = `source .ci/programs && install_linters && cd "$1" &&
-  actionlint .github/workflows/*.yml && zizmor --offline --config "$2" .github/workflows && echo clean`;
+  actionlint -ignore 'key "cache-mode"' .github/workflows/*.yml && zizmor --offline --config "$2" .github/workflows && echo clean`;
 
 test.each(projectsWithWorkflows)('the workflows for $name pass actionlint and zizmor', async ({ files }) => {
   const user = project(files);

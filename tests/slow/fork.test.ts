@@ -24,7 +24,7 @@ test('a fork is not evaluated until a maintainer dispatches its commit, and agai
   const before = await keylessCheck();
 
   expect(before).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
-  expect(before.summary).toMatch(new RegExp(`Not evaluated[^]*fork gets no secrets[^]*${hub.head('topic')}`));
+  expect(before.summary).toMatch(new RegExp(`not measured[^]*fork gets no secrets[^]*${hub.head('topic')}`));
   expect(modelRequests).toEqual([]);
 
   expect((await dispatch()).code).toBe(0);

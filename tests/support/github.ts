@@ -19,7 +19,7 @@ const permissions = [
   ['contents: read', /^GET \/(git|contents|compare)\//],
   ['pull-requests: read', /^GET \/pulls/],
   ['pull-requests: write', /^((POST|PATCH) \/pulls|(POST|PATCH) \/issues\/.*comments)/],
-  ['issues: write', /^(POST|PATCH) \/(issues|labels)/],
+  ['issues: write', /^(POST|PATCH) \/(issues(?!.*comments)|labels)/],
   ['statuses: write', /^POST \/statuses/],
   ['statuses: read', /^GET \/commits\/.*\/statuses/],
   ['actions: write', /^POST \/actions/],

@@ -14,7 +14,7 @@ import { type ActionMode, type Job, nameAmongSuites, type StepOutcome } from '..
 import { readNightlyRecord } from '../nightly-record.ts';
 import { toErrorOutcome, toStepOutcome, withRemark } from '../outcome.ts';
 import { uploadReportFiles } from '../report-files.ts';
-import { createApprovalConfirmer } from './approvers.ts';
+import { createApprovalConfirmer, isSameLogin } from './approvers.ts';
 import { findPullRequestBase, openMergeGroup } from './find-base.ts';
 import { adoptOutcome, explainMissingKey, leaveStatus, readReviewedPull } from './fork.ts';
 
@@ -105,6 +105,10 @@ async function measure(
     confirm: createApprovalConfirmer(job, findPullRequest),
     readNightly: () => readNightlyRecord(job, run.suite),
   });
+  for (const approval of report.approvals) {
+    const source = await findPullRequest(approval).catch(() => undefined);
+    if (source && isSameLogin(source.author, approval.by)) approval.by_author = true;
+  }
   return toStepOutcome(job.redact(report), run);
 }
 

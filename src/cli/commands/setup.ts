@@ -22,6 +22,13 @@ export const addDemo: AddCommand = (program, cli) => {
     });
 };
 
+function hostedAction(text: string): string {
+  if (/^[\w-]+\/passbar(@[\w./-]+)?$/.test(text)) return text.includes('@') ? text : `${text}@v0`;
+  throw new InvalidArgumentError(
+    'Give the repository as in your-org/passbar, or with a tag as in your-org/passbar@v0.2.0.',
+  );
+}
+
 function codeOwner(text: string): string {
   if (/^@?[\w-]+(\/[\w.-]+)?$/.test(text)) return text.replace(/^@?/, '@');
   throw new InvalidArgumentError('Give a GitHub user or team, as in @maintainer or @your-org/your-team.');
@@ -32,10 +39,15 @@ export const addInit: AddCommand = (program, cli) => {
     .command('init')
     .description("find the project's harness, and write a starter suite and workflows, without overwriting any file")
     .option('--owner <user-or-team>', 'who reviews changes to the gate, for CODEOWNERS', codeOwner)
-    .action(async ({ owner }) => {
+    .option(
+      '--action <owner/passbar>',
+      'the repository that hosts the Action, for the workflows; add @tag for another tag than v0',
+      hostedAction,
+    )
+    .action(async (options) => {
       const { init, describeScaffold } = await import('../../flows/init/init.ts');
       const session = cli.session();
-      cli.print(plainText(describeScaffold(await init(session, owner), session)));
+      cli.print(plainText(describeScaffold(await init(session, options), session)));
     });
 };
 

@@ -31,7 +31,7 @@ import {
 } from './starter.ts';
 import type { DetectedAgent } from './survey.ts';
 import { detectAgents } from './survey.ts';
-import { chooseSuffix, listInstallCommands, planCodeowners, renderWorkflows } from './workflows.ts';
+import { listInstallCommands, planCodeowners, planWorkflows } from './workflows.ts';
 
 export interface Scaffold {
   /** The suite's folder. */
@@ -53,6 +53,10 @@ export interface Scaffold {
   variables: string[];
   /** The name of the job that gates the suite. */
   check: string;
+  /** The workflows do not say yet where the Action is hosted. */
+  hasPlaceholder: boolean;
+  /** The step that an existing workflow needs, to gate this suite. */
+  missingStep?: string;
 }
 
 function describeAgent({ agent, files, components, plugins, connection }: DetectedAgent): string[] {
@@ -122,11 +126,12 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
     [
       `Commit it all. On GitHub, ${secrets.map((name) => `add the secret ${name} and `).join('')}require the check \`${scaffold.check}\`.`,
       settings.length > 0 && `Add these as repository variables: ${settings.join(', ')}.`,
-      workflows.some(({ done }) => done === 'wrote') &&
-        'In the workflows, replace OWNER with the account that hosts the passbar action.',
+      scaffold.hasPlaceholder &&
+        workflows.some(({ done }) => done === 'wrote') &&
+        'In the workflows, replace OWNER with the account that hosts the passbar action. `--action` does that for you.',
       found.length > 0 &&
-        workflows.some(({ done }) => done === 'kept') &&
-        'The workflows that were kept do not gate this suite until each has a passbar step for it.',
+        scaffold.missingStep &&
+        `The passbar.yml that was kept does not gate this suite. Add this step to its job, after the checkout:\n\n${scaffold.missingStep}\n`,
       unowned && `Name an owner in ${unowned}, and uncomment its new lines.`,
     ],
   ].filter((step) => step !== false);
@@ -189,7 +194,10 @@ async function findIgnoreRule(root: string, dir: string): Promise<string | undef
 }
 
 /** Writes the suite, the workflows and the CODEOWNERS lines that a project does not have yet. Nothing is overwritten. */
-export async function init({ root, evals }: Session, owner: string | undefined): Promise<Scaffold> {
+export async function init(
+  { root, evals }: Session,
+  { owner, action }: { owner?: string; action?: string },
+): Promise<Scaffold> {
   const dir = await chooseFolder(root, evals);
   const configured = isFile(join(root, configPath(dir)));
   const found = configured ? [] : await detectAgents(root, dir);
@@ -205,17 +213,13 @@ export async function init({ root, evals }: Session, owner: string | undefined):
   const { files: ofSuite, estimate } = configured
     ? { files: new Map([[configPath(dir), '']]), estimate: undefined }
     : await planSuite(root, dir, found, judge);
-  const suffix = chooseSuffix(repository, posix.join(project, dir));
+  const { files: workflows, ...gate } = planWorkflows({ repository, project, dir, action, agents, variables });
   const owners = planCodeowners(repository, posix.join(project, dir), owner);
 
   // Every path is checked before the first is written.
   const planned = [
     ...[...ofSuite].map(([file, text]) => ({ path: resolveInProject(root, file), text, append: false })),
-    ...[...renderWorkflows({ repository, project, dir, suffix, agents, variables })].map(([file, text]) => ({
-      path: resolveInProject(repository, file),
-      text,
-      append: false,
-    })),
+    ...workflows.map(({ file, text }) => ({ path: resolveInProject(repository, file), text, append: false })),
     { path: resolveInProject(repository, owners.file), text: owners.addition, append: owners.addition !== '' },
   ];
   const files = planned.map(({ path, text, append }): Scaffold['files'][number] => {
@@ -233,7 +237,7 @@ export async function init({ root, evals }: Session, owner: string | undefined):
     estimate,
     importable,
     variables,
-    check: `evals${suffix}`,
+    ...gate,
     ignoredBy: await findIgnoreRule(root, dir),
     unowned: !owner && owners.addition ? owners.file : undefined,
     starters: ofSuite.has(scriptPath(dir)),

@@ -1,5 +1,7 @@
 /** These lines differ between projects: the steps before the Action, and the inputs that say where the suite is. */
 interface Blanks {
+  /** Where the Action is hosted, with its tag. */
+  action: string;
   install: string;
   place: string;
   /** The Action's `env`, for the keys of other providers than Anthropic. */
@@ -11,7 +13,13 @@ interface Blanks {
 const checkout = 'actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1';
 const uploadArtifact = 'actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1';
 
-const gate = ({ install, place, keys, suffix }: Blanks) => `\
+export const renderCheckStep = ({ action, place, keys }: Pick<Blanks, 'action' | 'place' | 'keys'>): string => `\
+      - uses: ${action}
+${keys}        with:
+${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
+`;
+
+const gate = ({ action, install, place, keys, suffix }: Blanks) => `\
 name: passbar${suffix}
 
 on:
@@ -23,7 +31,8 @@ permissions: {}
 
 concurrency:
   group: passbar${suffix}-\${{ github.ref }}
-  cancel-in-progress: true
+  # A new title or description waits for the run that is under way, and then replays it.
+  cancel-in-progress: \${{ github.event.action != 'edited' || github.event.changes.base != null }}
 
 jobs:
   evals${suffix}:
@@ -34,24 +43,79 @@ jobs:
       pull-requests: write # the comment
       issues: read # link to the nightly run's alert
       statuses: read # adopt a fork's result
-      actions: read # confirm approvals and a fork's result
+      actions: read # replay earlier runs, and confirm approvals and a fork's result
       checks: read # confirm approvals and a fork's result
     steps:
       - uses: ${checkout}
         with:
           persist-credentials: false
-${install}      - id: passbar
-        uses: OWNER/passbar@v0
-${keys}        with:
-${place}          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
-      - if: \${{ !cancelled() && steps.passbar.outputs.html }}
-        uses: ${uploadArtifact}
+${install}${renderCheckStep({ action, place, keys })}`;
+
+/** It serves every suite of the repository. */
+const accept = ({ action }: Blanks) => `\
+name: passbar accept
+
+on:
+  issue_comment:
+    types: [created]
+
+permissions: {}
+
+jobs:
+  accept:
+    if: \${{ github.event.issue.pull_request && contains(github.event.comment.body, '/passbar') }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write # the commit
+      pull-requests: write # the comment and the reply
+      actions: write # read the check's report, and start the check again
+    steps:
+      # Anyone's comment starts this job. Never check out or run the pull request's code here.
+      - uses: ${action}
         with:
-          name: passbar-report
-          path: \${{ steps.passbar.outputs.html }}
+          mode: accept
 `;
 
-const drift = ({ install, place, keys, suffix }: Blanks) => `\
+const fork = ({ action, install, place, keys, suffix }: Blanks) => `\
+name: passbar fork check${suffix}
+
+on:
+  workflow_dispatch:
+    inputs:
+      pull-request:
+        description: The pull request's number
+        required: true
+      commit:
+        description: The full id of the commit that you reviewed
+        required: true
+
+permissions: {}
+
+jobs:
+  reviewed-commit:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    cache-mode: read # the fork's code must not write to the default branch's cache
+    permissions:
+      contents: read
+      pull-requests: write # the comment
+      statuses: write # the result
+      actions: read # replay earlier runs
+    steps:
+      - uses: ${checkout}
+        with:
+          ref: \${{ inputs.commit }}
+          persist-credentials: false
+${install}      - uses: ${action}
+${keys}        with:
+${place}          mode: check
+          pull-request: \${{ inputs.pull-request }}
+          commit: \${{ inputs.commit }}
+          anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
+`;
+
+const drift = ({ action, install, place, keys, suffix }: Blanks) => `\
 name: passbar drift${suffix}
 
 on:
@@ -73,12 +137,13 @@ jobs:
       contents: write # the history branch, and the baseline's branch
       issues: write # the alert
       pull-requests: write # the baseline's pull request
+      actions: read # the recordings of earlier runs
     steps:
       - uses: ${checkout}
         with:
           fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
-${install}      - uses: OWNER/passbar@v0
+${install}      - uses: ${action}
 ${keys}        with:
 ${place}          mode: drift
           update-baseline: true
@@ -87,7 +152,7 @@ ${place}          mode: drift
 `;
 
 /** This job is added to the nightly workflow of a coding agent. */
-export const renderNewestCliJob = ({ install, place, keys }: Blanks): string => `
+export const renderNewestCliJob = ({ action, install, place, keys }: Blanks): string => `
   # This job finds a break before you upgrade. It doubles the nightly cost, so you turn it on with a repository variable.
   newest-cli:
     if: \${{ !cancelled() && vars.PASSBAR_NEWEST_CLI == 'true' }}
@@ -102,14 +167,14 @@ export const renderNewestCliJob = ({ install, place, keys }: Blanks): string => 
         with:
           fetch-depth: 0 # to name the harness commits since the last good run
           persist-credentials: false
-${install}      - uses: OWNER/passbar@v0
+${install}      - uses: ${action}
 ${keys}        with:
 ${place}          mode: drift
           newest-cli: true
           anthropic-api-key: \${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env]
 `;
 
-const baseline = ({ install, place, keys, suffix }: Blanks) => `\
+const baseline = ({ action, install, place, keys, suffix }: Blanks) => `\
 name: passbar baseline${suffix}
 
 on:
@@ -119,9 +184,9 @@ on:
         description: Why is the baseline being recorded?
         required: true
       cases:
-        description: All cases, or only new and changed ones
+        description: Only new, changed and accepted cases, or all
         type: choice
-        options: [all, new]
+        options: [new, all]
       accept:
         description: The cases whose drops you accept, separated by commas, or all or none
         default: none
@@ -155,7 +220,7 @@ jobs:
           run-id: \${{ inputs.from-run }}
           github-token: \${{ github.token }}
 ${install}      - id: passbar
-        uses: OWNER/passbar@v0
+        uses: ${action}
 ${keys}        with:
 ${place}          mode: baseline
           note: \${{ inputs.note }}
@@ -172,4 +237,10 @@ ${place}          mode: baseline
 `;
 
 /** These are the workflows of examples/workflows, by file name. A test keeps the two equal. */
-export const workflowTemplates = { 'passbar.yml': gate, 'passbar-drift.yml': drift, 'passbar-baseline.yml': baseline };
+export const workflowTemplates = {
+  'passbar.yml': gate,
+  'passbar-accept.yml': accept,
+  'passbar-drift.yml': drift,
+  'passbar-baseline.yml': baseline,
+  'passbar-fork.yml': fork,
+};

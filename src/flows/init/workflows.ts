@@ -10,14 +10,15 @@ import { toMapping } from '../../text/values.ts';
 import { findInstall, findNearestFile } from './dependencies.ts';
 import type { Language } from './frameworks.ts';
 import { googleKey, isSecret } from './provider-keys.ts';
-import { renderNewestCliJob, workflowTemplates } from './workflow-templates.ts';
+import { renderCheckStep, renderNewestCliJob, workflowTemplates } from './workflow-templates.ts';
 
 interface Setup {
   repository: string;
   /** This is the project root, relative to the top of the repository. */
   project: string;
   dir: string;
-  suffix: string;
+  /** Where the Action is hosted, with its tag. By default it is that of the existing workflow, or a placeholder. */
+  action: string | undefined;
   agents: AgentDefinition[];
   /** The keys and settings that the models need. */
   variables: string[];
@@ -106,23 +107,34 @@ function renderKeys(variables: string[]): string {
   return entries.length > 0 ? `        env:\n${entries.map((entry) => `          ${entry}\n`).join('')}` : '';
 }
 
-/** If the usual workflow gates another suite, this one gets workflows of its own, with a name made from its folder. */
-export function chooseSuffix(repository: string, suiteFolder: string): string {
-  const file = join(repository, '.github/workflows/passbar.yml');
+const placeholder = 'OWNER/passbar@v0';
+
+/** Lists passbar's steps in a workflow, each with the folder of the suite that it gates. */
+function listGates(file: string) {
   const jobs = tryReading(() => parse(readFileSync(file, 'utf8')).jobs);
-  const gated = Object.values(toMapping(jobs))
+  return Object.values(toMapping(jobs))
     .flatMap((job) => [toMapping(job).steps].flat().map(toMapping))
     .filter(({ uses }) => `${uses}`.includes('/passbar@'))
-    .map((step) => toMapping(step.with))
-    .map((inputs) => posix.join(`${inputs['working-directory'] ?? '.'}`, `${inputs.evals ?? 'evals'}`, '.'));
-  // A matrix may name any folder.
-  if (gated.length === 0 || gated.some((folder) => folder === suiteFolder || folder.includes('${{'))) return '';
-  return `-${suiteFolder.replace(/\/evals$/, '').replace(/\W+/g, '-')}`;
+    .map(({ uses, with: given }) => {
+      const { 'working-directory': root = '.', evals = 'evals' } = toMapping(given);
+      return { uses: `${uses}`, folder: posix.join(`${root}`, `${evals}`, '.') };
+    });
 }
 
-/** Returns the three workflows by their paths in the repository. */
-export function renderWorkflows(setup: Setup): Map<string, string> {
-  const { project, dir, suffix, agents, variables } = setup;
+/**
+ * Plans the workflows by their paths in the repository. If the usual workflow gates another suite, this one gets workflows
+ * of its own, with a name made from its folder.
+ */
+export function planWorkflows(setup: Setup) {
+  const { repository, project, dir, agents, variables } = setup;
+  const suite = posix.join(project, dir);
+  const usual = join(repository, '.github/workflows/passbar.yml');
+  const gates = listGates(usual);
+  const isGated = gates.some(({ folder }) => folder === suite);
+  // A matrix may name any folder.
+  const isAnother = !isGated && gates.length > 0 && !gates.some(({ folder }) => folder.includes('${{'));
+  const suffix = isAnother ? `-${suite.replace(/\/evals$/, '').replace(/\W+/g, '-')}` : '';
+  const action = setup.action ?? gates[0]?.uses ?? placeholder;
   const packageSteps = [...listPackageSteps(setup, 'javascript'), ...listPackageSteps(setup, 'python')];
   const toBlanks = (installs: string[]) => {
     const cliSteps =
@@ -133,17 +145,22 @@ export function renderWorkflows(setup: Setup): Map<string, string> {
       place: lines({ ...within(project), ...(dir !== 'evals' && { evals: dir }) }, 10),
       keys: renderKeys(variables),
       suffix,
+      action,
     };
   };
   const blanks = toBlanks(listInstallCommands(agents));
   const newest = listInstallCommands(agents.map((agent) => ({ ...agent, cli_version: 'latest' })));
   const nightlyJob = newest.length > 0 ? renderNewestCliJob(toBlanks(newest)) : '';
-  return new Map(
-    Object.entries(workflowTemplates).map(([name, fill]) => [
-      `.github/workflows/${name.replace('.', `${suffix}.`)}`,
-      fill(blanks) + (name === 'passbar-drift.yml' ? nightlyJob : ''),
-    ]),
-  );
+  const files = Object.entries(workflowTemplates).map(([name, fill]) => ({
+    file: `.github/workflows/${name === 'passbar-accept.yml' ? name : name.replace('.', `${suffix}.`)}`,
+    text: fill(blanks) + (name === 'passbar-drift.yml' ? nightlyJob : ''),
+  }));
+  return {
+    files,
+    check: `evals${suffix}`,
+    hasPlaceholder: action === placeholder,
+    missingStep: isFile(usual) && !isGated && !isAnother ? renderCheckStep(blanks).trimEnd() : undefined,
+  };
 }
 
 /** GitHub looks for the file in this order. It reads only the first, so a new file could hide the one in use. */
