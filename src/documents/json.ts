@@ -93,6 +93,8 @@ export function parseSettings(file: string, text: string): Document {
   return toDocument(file, root ? parse(text, [], options) : {}, root);
 }
 
+const mostBrokenLines = 1000;
+
 export function parseJsonLines(file: string, text: string): Document[] {
   const documents: Document[] = [];
   const problems: Problem[] = [];
@@ -101,7 +103,10 @@ export function parseJsonLines(file: string, text: string): Document[] {
       if (line.trim()) documents.push(parseJson(file, line, index + 1));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      problems.push(...error.problems);
+      if (problems.push(...error.problems) === mostBrokenLines) {
+        const message = `The file is not read beyond its first ${mostBrokenLines} broken lines.`;
+        throw new UsageError([...problems, { file, line: index + 1, message, fix: 'Check that it is JSONL.' }]);
+      }
       if (documents.length === 0 && /^\s*[[{]\s*$/.test(line)) {
         throw new UsageError({
           file,

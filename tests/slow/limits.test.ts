@@ -119,3 +119,11 @@ test.each(
   const { code, stderr } = await user.cli(['import', '.']);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/expand to over 128 MB|too long to render/)]);
 });
+
+test.each([
+  ['a.yaml', `expected: [${'1,'.repeat(2_100_000)}1]`, 'over 2,000,000 values'],
+  ['a.jsonl', 'x\n'.repeat(3_000_000), 'not read beyond'],
+])('%s is refused before it fills the memory', async (name, text, message) => {
+  const { code, stderr } = await toy({ files: { [`evals/cases/${name}`]: text } }).cli(['validate']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});

@@ -153,7 +153,7 @@ test('a cell that could be misread loses its row, with the cause', async () => {
 });
 
 test.each([
-  ['columns.json', { question: { 0: '"a', 1: 'b"' }, answer: { 0: 'x', 1: 'y' } }],
+  ['columns.json', { question: { 0: '"a', 1: 'b"' }, answer: { 0: 'x', 1: 'y' }, note: { 1: 'z' } }],
   ['lists.json', { question: ['"a', 'b"'], answer: ['x', 'y'] }],
   ['index.json', { 0: { question: '"a', answer: 'x' }, 1: { question: 'b"', answer: 'y' } }],
   [

@@ -63,11 +63,12 @@ function splitTable(table: Document, asked: string[]): Document[] | undefined {
   }
   const names = Object.keys(fields);
   const parts = Object.values(fields);
-  const index = listKeys(parts[0]);
-  const isGrid = index.length > 0 && parts.every((part) => listKeys(part).join() === index.join());
   const hasColumn = asked.some((field) => findField([table], field).length > 0);
-  const isNumbered = parts.every(isMapping) && index.every((key) => /^\d+$/.test(key));
-  if (isGrid && (hasColumn || isNumbered) && !parts.some(isChat) && !('turns' in fields)) {
+  const numbered = parts.filter((part) => isMapping(part) && /^\d+$/.test(listKeys(part)[0] ?? ''));
+  const isGrid = parts.every((part) => listKeys(part).join() === listKeys(parts[0]).join());
+  const isByColumn = isGrid && hasColumn && !parts.some(isChat) && !('turns' in fields);
+  const index = [...new Set((isByColumn ? parts : numbered.length > 1 ? numbered : []).flatMap(listKeys))];
+  if (index.length > 0) {
     return index.map((row) =>
       gather(
         table,
