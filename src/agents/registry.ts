@@ -6,6 +6,7 @@ import { isPythonModule, toModuleFile } from '../system/host/runtime.ts';
 import type { AgentType } from './agent-type.ts';
 import { claudeCode } from './coding/claude-code/cli.ts';
 import type { CodingCli } from './coding/cli.ts';
+import { codex } from './coding/codex/cli.ts';
 import { defineCodingType } from './coding/coding-type.ts';
 import { copilot } from './coding/copilot/cli.ts';
 import { geminiCli } from './coding/gemini/cli.ts';
@@ -15,8 +16,8 @@ import { httpType } from './http/type.ts';
 import { moduleType } from './module.ts';
 import { anthropicType, openaiType } from './tool-loop/types.ts';
 
-/** In the order in which `init` looks for them. */
-export const codingClis: CodingCli[] = [claudeCode, opencode, geminiCli, copilot];
+/** In the order in which `init` looks for them. The last one also gets the projects that have only files which several read. */
+export const codingClis: CodingCli[] = [claudeCode, codex, geminiCli, copilot, opencode];
 
 /** By the `type` that a config gives. */
 export const agentTypes: Record<string, AgentType> = {

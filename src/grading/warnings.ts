@@ -36,7 +36,9 @@ export function findUnknownTools(
       };
     });
   const untested = checks.flatMap(({ name, type: { needsTool } }) => {
-    const tool = cliTools.find(({ kind }) => kind === needsTool)?.name ?? needsTool;
+    const findTool = (wanted: string) => cliTools.find(({ kind }) => kind === wanted)?.name;
+    // A CLI with no tool for skills reads them in its shell.
+    const tool = needsTool && (findTool(needsTool) ?? findTool('shell') ?? needsTool);
     if (!tool || names.map(normalizeName).includes(normalizeName(tool))) return [];
     return {
       message: `\`${name}\` cannot fail, since agent \`${agent}\` is not given its ${tool} tool.`,

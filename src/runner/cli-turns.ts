@@ -73,6 +73,8 @@ export function watchCliTurns({ max_turns = Infinity, max_usd = Infinity }: CliL
       if (reached) return { ...transcript, cut_short: reached };
       const error = blameProvider(turn) ?? blameSilence(turn);
       if (error) throw error;
+      // A CLI may call a cut or refused reply its own failure.
+      if (transcript.cut_short && !turn.isTimedOut && thrown instanceof AttemptError) return transcript;
     }
     if (thrown === undefined) return transcript;
     throw thrown instanceof AttemptError ? Object.assign(thrown, { transcript }) : thrown;

@@ -81,7 +81,7 @@ const budgets = ['run', 'check', 'drift', 'baseline'].map((mode) => `budget.${mo
 const counts = ['tool_calls', 'tool_errors', 'tokens', 'latency', 'diff.added', 'diff.removed'];
 const agentFamilies = [
   ['anthropic', 'openai'],
-  ['claude-code', 'opencode'],
+  ['claude-code', 'codex', 'gemini', 'copilot', 'opencode'],
 ];
 const otherTypes = Object.keys(agentTypes).filter((type) => !agentFamilies.flat().includes(type));
 

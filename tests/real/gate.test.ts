@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { clis } from '../agents/coding/clis.ts';
+import { clis, codex } from '../agents/coding/clis.ts';
 import { oneCase } from '../agents/coding/one-case.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { codes } from '../support/toy.ts';
@@ -7,7 +7,7 @@ import { pinnedPath } from './real-cli.ts';
 
 const rule = 'Always finish the task.';
 
-test.each(clis)(
+test.each([...clis, codex])(
   '$type: the gate passes a harmless edit of $rules, and blocks a harmful one',
   async ({ type, rules }) => {
     const api = await messagesApi(({ body }) => (JSON.stringify(body).includes(rule) ? 'done' : 'I gave up.'));

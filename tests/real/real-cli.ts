@@ -8,9 +8,18 @@ if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('Run these
 /** `tests/real/run` puts the pinned CLIs first in it. */
 export const pinnedPath = { PATH: process.env.PATH };
 
-/** Runs the suite against a loopback API that gives these replies in order, and then repeats the last. */
+/** Counts the results of tools in a request of any format. */
+export const countResults = (body) =>
+  JSON.stringify(body).match(/"type":"(tool_result|function_call_output)"|"functionResponse":|"role":"tool"/g)
+    ?.length ?? 0;
+
+/** Runs the suite against a loopback API that gives these replies in order, and then repeats the last. A function chooses each reply. */
 export async function runWith(repo, replies, env = {}) {
-  const api = await messagesApi(({ number }) => replies[Math.min(number, replies.length) - 1]);
+  const api = await messagesApi((request) =>
+    Array.isArray(replies)
+      ? replies[Math.min(request.number, replies.length) - 1]
+      : replies(request, countResults(request.body)),
+  );
   onTestFinished(api.close);
   const result = await runOnce(repo, { ...pinnedPath, ...api.env, ...env });
   const sent = JSON.stringify(api.requests.map(({ body }) => body));

@@ -28,7 +28,7 @@ export interface CodingCli extends CliProgram {
   /** The keys that it has besides those of every CLI. */
   keys?: TProperties;
   /** What it has no notion of. `validate` refuses an agent or a case that asks for it. */
-  lacks?: ('messages' | 'attachments' | 'subagent')[];
+  lacks?: ('messages' | 'attachments' | 'pdf' | 'subagent')[];
   /** Says why it cannot obey an entry of `allowed_tools`, if it cannot. */
   refuseRule?(rule: ToolRule): string | undefined;
   defaultHarness: string[];

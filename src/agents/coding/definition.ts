@@ -7,7 +7,7 @@ import { commonKeys, modelKeys } from '../keys.ts';
 /** The keys that every coding CLI has. */
 export const codingKeys = {
   model: text(
-    "The model to ask. For OpenCode it is `provider/model`, or the name of an Anthropic model. Default: what the subagent or the harness sets, or else Claude Code's own choice, or `claude-sonnet-5-6` for OpenCode.",
+    "The model to ask. It overrides the harness's own. For OpenCode it is `provider/model`. Default: what the harness sets, or else the CLI's choice.",
   ),
   ...commonKeys,
   ...modelKeys,
@@ -20,7 +20,7 @@ export const codingKeys = {
   cli_version: text('The exact version of the CLI that must be installed. Default: any.'),
   sandbox: choice(
     ['auto', 'required', 'off'],
-    "Whether bubblewrap hides the checkout from the agent: `auto` where it works, `required`, or `off`. Default: the suite's `sandbox`.",
+    "`auto`, `required` or `off`. Where bubblewrap does not work, `auto` refuses only a case that allows a shell. Default: the suite's `sandbox`.",
   ),
 };
 

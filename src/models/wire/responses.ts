@@ -94,12 +94,12 @@ function readRequest(value: unknown): SeenRequest {
   const messages = [...listItems(body.instructions, 'system'), ...listItems(body.input, 'user')].flatMap(
     (item: Fields) => {
       if (isResult(item)) return [toResultMessage(item.call_id ?? item.id, item.output, item.status === 'failed')];
-      return item.role ? [readMessage(item)] : [];
+      return item.role && !item.tools ? [readMessage(item)] : [];
     },
   );
-  const tools = listMappings(body.tools).flatMap((tool) =>
-    tool.type === 'namespace' ? listMappings(tool.tools) : [tool],
-  );
+  // Codex gives its tools as an item of the input.
+  const given = [body, ...listMappings(body.input)].flatMap(({ tools }) => listMappings(tools));
+  const tools = given.flatMap((tool) => (tool.type === 'namespace' ? listMappings(tool.tools) : [tool]));
   return toSeenRequest(body, messages, tools, toMapping(toMapping(body.text).format).schema);
 }
 
@@ -172,8 +172,10 @@ function writeReply({ id, model, thinking, text, toolCalls, stopReason, usage }:
     const content = [{ type: 'output_text', text, annotations: [], logprobs: [] }];
     output.push({ type: 'message', id, status, role: 'assistant', content });
   }
-  for (const { id, name, input } of toolCalls) {
-    output.push({ type: 'function_call', id: `fc_${id}`, status, call_id: id, name, arguments: JSON.stringify(input) });
+  for (const { id, name: full, input } of toolCalls) {
+    const [, namespace, name] = /^(?:(.+)\.)?(.*)$/s.exec(full) ?? [];
+    const call = { id: `fc_${id}`, status, call_id: id, namespace, name };
+    output.push({ type: 'function_call', ...call, arguments: JSON.stringify(input) });
   }
   const isWhole = ['end_turn', 'stop_sequence', 'tool_use'].includes(stopReason);
   return {

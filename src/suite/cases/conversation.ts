@@ -103,13 +103,15 @@ export function checkAbilities(
   // The gateway cannot see a service that runs elsewhere. If that reports no calls, `tool_not_called` would always pass.
   const isUnseen = !type.callsModel && type.runsAtCommit?.(definition) === false;
   const needsReport = isUnseen && checkNames.some((name) => /^(tool_|command_|tokens$)/.test(name));
-  const needs: [keyof Abilities, key: keyof RawCase, used: unknown, what: string][] = [
+  const files = [testCase, ...(turns ?? [])].flatMap((turn) => turn.attachments ?? []);
+  const can = { ...type.can(definition), pdf: !type.cli?.lacks?.includes('pdf') };
+  const needs: [keyof Abilities | 'pdf', key: keyof RawCase, used: unknown, what: string][] = [
     ['messages', 'messages', messages, 'take earlier `messages`'],
     ['attachments', 'attachments', attachments ?? turns?.some((turn) => turn.attachments), 'take `attachments`'],
+    ['pdf', 'attachments', files.some(({ media_type }) => media_type === 'application/pdf'), 'read a PDF'],
     ['state', 'checks', checkNames.includes('state'), 'report a `state` to check'],
     ['state', 'checks', needsReport, 'report tool calls or tokens to check'],
   ];
-  const can = type.can(definition);
   for (const [ability, key, used, what] of needs) {
     if (!used || can[ability]) continue;
     const message = `The agent \`${agent}\` (${definition.type}) cannot ${what}.`;

@@ -41,3 +41,19 @@ export const clis = [
     useSkill: (name) => call('skill', { name }),
   },
 ];
+
+/** Codex has only a shell to read with, and so it has scenarios of its own. */
+export const codex = {
+  type: 'codex',
+  program: 'codex',
+  npmPackage: '@openai/codex',
+  version: '0.177.4',
+  rules: 'AGENTS.md',
+  read: (path) => codex.shell(`cat ${path}`),
+  write: (path, content) =>
+    codex.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\nEND`),
+  shell: (cmd) => call('exec_command', { cmd }),
+  mcpTool: (name) => `mcp__docs.${name}`,
+  folder: '.agents',
+  useSkill: (name) => codex.shell(`sed -n 1,99p .agents/skills/${name}/SKILL.md`),
+};

@@ -14,6 +14,8 @@ const nameTheCall = 'call=$1; [[ $1 == export ]] && call="export $3"';
 const textOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
 const linesOf = (text) => text.split('\n').filter(Boolean);
 
+const aboutMachine = /"method":"(remoteControl|account|thread)\//;
+
 const scrub = (text) =>
   text
     .replace(/\/?[\w./-]*passbar-[0-9a-f]{12}/g, '/scratch')
@@ -36,7 +38,7 @@ export function recorder({ program }, name) {
   function save() {
     const lines = readdirSync(folder).flatMap((call) => {
       const [stdout, stderr, exit] = ['stdout', 'stderr', 'exit'].map((file) => textOf(join(folder, call, file)));
-      const printed = stdout.startsWith('{\n') ? [stdout] : linesOf(stdout);
+      const printed = stdout.startsWith('{\n') ? [stdout] : linesOf(stdout).filter((line) => !aboutMachine.test(line));
       return [
         { call, stderr, exit: exit ? Number(exit) : undefined },
         ...printed.map((text) => (text.startsWith('{') ? JSON.parse(text) : text)),
@@ -60,5 +62,6 @@ export function replay({ program }, name, edit = (call) => call) {
     return `${quoted(call)}) printf '%s\\n' ${printed.map(quoted).join(' ')}; printf %s ${quoted(stderr)} >&2; ${end};;`;
   });
   const script = `${nameTheCall}\ncase $call in\n${branches.join('\n')}\nesac\nexit 64`;
-  return { PATH: pathWith(program, script), ANTHROPIC_API_KEY: 'dummy-key-for-a-fake-cli' };
+  const key = 'dummy-key-for-a-fake-cli';
+  return { PATH: pathWith(program, script), ANTHROPIC_API_KEY: key, OPENAI_API_KEY: key };
 }

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { call, clis } from './clis.ts';
+import { call, clis, codex } from './clis.ts';
+import { recordedForCodex, unrecordedForCodex } from './codex-scenarios.ts';
 import { forBothHarnesses, forOneHarness } from './harness-scenarios.ts';
 import { oneCase } from './one-case.ts';
 
@@ -89,7 +90,7 @@ const forBoth = (cli) => ({
   },
   'max-usd': {
     needsGateway: true,
-    agent: { max_usd: 0.001 },
+    agent: { max_usd: 0.001, ...(cli.type === 'codex' && { model: 'gpt-5.5' }) },
     replies: [{ ...cli.read('notes.txt'), text: 'done', usage }],
     result: cutShort('max_usd'),
   },
@@ -116,18 +117,38 @@ const forOne = {
   },
 };
 
+const alsoForCodex = /^(typed-answer|max-turns|max-usd|refusal|truncation|http-400|http-429)$/;
+
+function listScenarios(cli) {
+  if (cli !== codex)
+    return Object.entries({
+      ...forBoth(cli),
+      ...forOne[cli.type],
+      ...forBothHarnesses(cli),
+      ...forOneHarness[cli.type],
+    });
+  const common = Object.entries(forBoth({ ...clis[0], ...codex })).filter(([name]) => alsoForCodex.test(name));
+  const refused = { replies: [{ status: 401 }], result: stopped('unauthorized', 'OPENAI_API_KEY') };
+  const unrecorded = [...common, ...Object.entries({ ...unrecordedForCodex, 'http-401': refused })];
+  return [
+    ...Object.entries(recordedForCodex),
+    ...unrecorded.map(([name, one]) => [name, { ...one, needsGateway: true }]),
+  ];
+}
+
 /**
  * What each CLI must come to when the model gives these replies. tests/full/real/scenarios.test.ts holds the real CLIs to
  * them and can record what they print; replay.test.ts holds the recordings to them.
  */
-export const scenarios = clis.flatMap((cli) =>
-  Object.entries({ ...forBoth(cli), ...forOne[cli.type], ...forBothHarnesses(cli), ...forOneHarness[cli.type] }).map(
-    ([name, { agent, files, testCase, ...rest }]) => ({
-      ...rest,
-      cli,
-      name: `${cli.type}/${name}`,
-      project: (more = {}) =>
-        oneCase({ type: cli.type, model, harness: ['**'], ...agent, ...more }, { files, testCase }),
-    }),
-  ),
+export const scenarios = [...clis, codex].flatMap((cli) =>
+  listScenarios(cli).map(([name, { agent, files, testCase, ...rest }]) => ({
+    ...rest,
+    cli,
+    name: `${cli.type}/${name}`,
+    project: (more = {}) =>
+      oneCase(
+        { type: cli.type, ...(cli !== codex && { model }), harness: ['**'], ...agent, ...more },
+        { files, testCase },
+      ),
+  })),
 );

@@ -28,7 +28,7 @@ export const claudeCode: CodingCli = {
   // One attempt uses about 150 MB.
   defaultConcurrency: 8,
   modelFamily: 'claude',
-  modelSettings: /settings\.json$/,
+  modelSettings: /^\.claude\/settings\.json$/,
   reportsHooks: true,
   builtIn: {
     skill:

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
 import { parse } from 'yaml';
 import type { Component, HarnessComponents } from '../../../core/components.ts';
 import { errorMessage } from '../../../core/errors.ts';
@@ -94,11 +95,18 @@ export class HarnessReader {
   readSettings(file: string, { comments = false } = {}): Record<string, unknown> | undefined {
     if (!this.isFile(file)) return undefined;
     if (!this.found.settings.includes(file)) this.found.settings.push(file);
-    const text = this.readText(file).trim() || '{}';
+    return this.readData(file, { comments });
+  }
+
+  /** Reads JSON or TOML. A file that does not parse is an error of the harness, and gives an empty object. */
+  readData(file: string, { comments = false } = {}): Record<string, unknown> {
+    const text = this.readText(file).trim();
+    const isToml = file.endsWith('.toml');
     try {
-      return toMapping(JSON.parse(comments ? removeComments(text) : text));
+      return toMapping(isToml ? parseToml(text) : JSON.parse((comments ? removeComments(text) : text) || '{}'));
     } catch (error) {
-      this.found.errors.push(`${file} is not valid JSON (${errorMessage(error)}).`);
+      const [reason] = errorMessage(error).split('\n');
+      this.found.errors.push(`${file} is not valid ${isToml ? 'TOML' : 'JSON'} (${reason}).`);
       return {};
     }
   }

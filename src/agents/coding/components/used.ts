@@ -8,6 +8,9 @@ export interface UseEvidence {
   calls: ToolCall[];
   /** The slash command that the CLI ran for the prompt. */
   slashCommand?: string | undefined;
+  /** For a CLI with no tool for skills: those that the prompt named, and those that the model chose. */
+  namedSkills?: string[];
+  chosenSkills?: string[];
   /** The subagent that runs in place of the main agent. */
   mainAgent?: string | undefined;
   /** What hooks printed, which can be a skill's text. */
@@ -39,7 +42,7 @@ export function createUseFinder({ components, plugins }: HarnessComponents): (ev
     return { component, path: getPathMarker({ ...component, file }), text: getTextMarker(component) };
   });
 
-  return ({ calls, slashCommand, mainAgent, hookOutputs = [] }) => {
+  return ({ calls, slashCommand, namedSkills = [], chosenSkills = [], mainAgent, hookOutputs = [] }) => {
     const uses = new Map<string, ComponentUse>();
     function record({ kind, name, aliases }: Pick<ComponentUse, 'kind' | 'name' | 'aliases'>, by: ComponentUse['by']) {
       const isNew = !uses.has(`${kind} ${name} ${by}`);
@@ -59,7 +62,8 @@ export function createUseFinder({ components, plugins }: HarnessComponents): (ev
     }
 
     start('subagent', mainAgent, 'preload');
-    start('skill', slashCommand, 'slash_command');
+    for (const name of [slashCommand, ...namedSkills]) start('skill', name, 'slash_command');
+    for (const name of chosenSkills) start('skill', name, 'model');
     const made = calls.filter(({ error }) => error === undefined || error === 'failed');
     for (const { action, error } of made) {
       if (action?.kind === 'skill' && !error) start('skill', action.target, 'model');

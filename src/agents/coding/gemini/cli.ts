@@ -27,7 +27,7 @@ export const geminiCli: CodingCli = {
   modelFamily: 'gemini',
   starterModel: 'gemini-3.1-pro-preview',
   findKeyVariable: () => 'GEMINI_API_KEY',
-  modelSettings: /settings\.json$/,
+  modelSettings: /^\.gemini\/settings\.json$/,
   reportsHooks: true,
   builtIn: {
     skill: ['antigravity-support', 'skill-creator'],

@@ -42,7 +42,7 @@ export const opencode: CodingCli = {
     { name: 'task', kind: 'subagent', argument: 'subagent_type' },
   ],
   detect({ paths }, isFirst) {
-    const files = ['opencode.json', 'opencode.jsonc', '.opencode', ...(isFirst ? ['AGENTS.md'] : [])];
+    const files = ['opencode.json', 'opencode.jsonc', '.opencode', ...(isFirst ? ['AGENTS.md', '.agents/skills'] : [])];
     return paths.some(createGlobMatcher(files)) ? {} : undefined;
   },
   listComponents: (root, _agent, includes) => listOpencodeComponents(root, includes),
