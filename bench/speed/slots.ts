@@ -37,7 +37,7 @@ export async function playOnClock<Result, Version>(
         spent.attempts += 1;
         return { ...attempt, number } as Attempt;
       });
-    const source = { get, expect() {}, isStopped: () => false, urgency: () => 0, width: slots };
+    const source = { get, start: async () => {}, expect() {}, isStopped: () => false, urgency: () => 0, width: slots };
     const measurement = versions.get(String(version)) ?? new Measurement(source);
     versions.set(String(version), measurement);
     return measurement;

@@ -6,8 +6,9 @@ import type { Clock, Environment } from './environment.ts';
 /** How far a run has come, in attempts. */
 export interface Progress {
   done: number;
-  /** Grows as confirmation asks for more. */
   total: number;
+  /** The total can still change, because it depends on the results. */
+  isEstimate?: boolean;
   failed: number;
   errors: number;
   usd: number | null;

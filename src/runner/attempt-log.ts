@@ -16,10 +16,22 @@ export class AttemptLog {
     this.journal = journal;
     this.#log = log;
     this.#budget = budget;
+    this.expect(0);
   }
 
-  expect(attempts: number): void {
-    this.#progress.total += attempts;
+  expect(change: number, isEstimate = false): void {
+    this.#progress.total += change;
+    if (isEstimate) this.#progress.isEstimate = true;
+    this.#show();
+  }
+
+  /** Shows the grading of a stored attempt as progress. */
+  track<T>(grading: Promise<T>): Promise<T> {
+    this.expect(1);
+    return grading.finally(() => {
+      this.#progress.done += 1;
+      this.#show();
+    });
   }
 
   /** Returns what a report may show of the attempt. For a hold-out that is only numbers, and nothing is journalled. */
@@ -29,7 +41,11 @@ export class AttemptLog {
     progress.done += 1;
     progress.failed += Number(attempt.outcome === 'fail');
     progress.errors += Number(attempt.outcome === 'error');
-    this.#log.progress({ ...progress, usd: this.#budget.usd });
+    this.#show();
     return testCase.holdout ? countsOnly(attempt) : attempt;
+  }
+
+  #show(): void {
+    this.#log.progress({ ...this.#progress, usd: this.#budget.usd });
   }
 }

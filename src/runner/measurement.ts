@@ -10,8 +10,10 @@ import { AttemptQueue, type Job } from './queue.ts';
 interface AttemptSource {
   /** One attempt of a case. Undefined when the run has stopped, or the agent cannot be started. */
   get(testCase: Case, number: number): Promise<Attempt | undefined>;
-  /** Is told of attempts that are about to be asked for. */
-  expect(count: number): void;
+  /** Starts its agents now, and not with the first attempt. */
+  start(): Promise<void>;
+  /** Changes the run's total of attempts. With `isEstimate`, the total depends on results that are still to come. */
+  expect(change: number, isEstimate?: boolean): void;
   isStopped(): boolean;
   /** More urgent cases go first. */
   urgency(testCase: Case): number;
@@ -65,6 +67,7 @@ export class Measurement {
       const attempt = await this.source.get(testCase, number);
       if (attempt) made.push(attempt);
       else if (this.source.isStopped()) this.interrupted.add(id);
+      else this.source.expect(-1);
       return attempt;
     };
 
@@ -102,10 +105,10 @@ interface SideBySide {
 }
 
 /** Returns each case's batches. Its attempts are queued by turns, so that a slow minute or an outage hits every version alike. */
-function measureSideBySide(queue: AttemptQueue, round: SideBySide[]): Promise<Batch[]>[] {
+function measureSideBySide(queue: AttemptQueue, round: SideBySide[], mayGrow?: boolean): Promise<Batch[]>[] {
   const source = round[0]?.sides[0]?.source;
   if (!source) return [];
-  source.expect(sum(round.map(({ sides, count }) => sides.length * count)));
+  source.expect(sum(round.map(({ sides, count }) => sides.length * count)), mayGrow);
   const jobs: (Job & { urgency: number })[] = [];
   const results = round.map(
     ({ testCase, sides, count }, index) =>
@@ -152,7 +155,7 @@ export async function playSteps<Result, Version>(
       const testCase = findCase(id) as Case;
       return { testCase, count, sides: versions.map((each) => findVersion(each, testCase, open) as Measurement) };
     });
-    for (const [index, result] of measureSideBySide(queue, round).entries()) {
+    for (const [index, result] of measureSideBySide(queue, round, true).entries()) {
       const reply = result.then((batches) => [requests[index], batches] as Reply<Version>);
       const arrive = () => {
         done.push(reply);

@@ -7,9 +7,13 @@ type Stream = NodeJS.WritableStream & { isTTY?: boolean };
 
 const barWidth = 24;
 
-function describe({ done, total, failed, errors, usd }: Progress, elapsed: number): string {
+/** A log gets its first lines at these seconds, and then one every 15 seconds. */
+const isLogged = (second: number) => second === 1 || second === 5 || second % 15 === 0;
+
+function describe({ done, total, isEstimate, failed, errors, usd }: Progress, elapsed: number): string {
+  if (total === 0) return `Preparing the attempts, ${duration(elapsed)}`;
   return [
-    `${whole(done)} of ${count(total, 'attempt')}`,
+    `${whole(done)} of ${isEstimate && done < total ? 'about ' : ''}${count(total, 'attempt')}`,
     ...(failed > 0 ? [`${whole(failed)} failed`] : []),
     ...(errors > 0 ? [count(errors, 'error')] : []),
     usd === null ? 'cost unknown' : dollars(usd),
@@ -30,6 +34,7 @@ export function createProgressLog(stderr: Stream, env: Environment): Log & { don
   const live = stderr.isTTY && !env.CI && env.TERM !== 'dumb';
   let latest: Progress | undefined;
   let timer: NodeJS.Timeout | undefined;
+  let ticks = 0;
   let draw: ReturnType<typeof import('log-update').createLogUpdate> | undefined;
 
   async function show(started: number) {
@@ -41,12 +46,13 @@ export function createProgressLog(stderr: Stream, env: Environment): Log & { don
     if (!latest) return;
     const line = describe(latest, Date.now() - started);
     if (draw) draw(`${bar(latest)} ${line}`);
-    else stderr.write(`${line}\n`);
+    else if (isLogged(++ticks)) stderr.write(`${line}\n`);
   }
 
   function done() {
     clearInterval(timer);
     timer = latest = undefined;
+    ticks = 0;
     draw?.clear();
   }
 
@@ -57,7 +63,7 @@ export function createProgressLog(stderr: Stream, env: Environment): Log & { don
     },
     progress(progress) {
       latest = progress;
-      timer ??= setInterval(show, live ? 100 : 15_000, Date.now()).unref();
+      timer ??= setInterval(show, live ? 100 : 1000, Date.now()).unref();
     },
     done,
   };

@@ -201,10 +201,10 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     const measurement: Measurement = new Measurement({
       get,
       isStopped: () => stop.reason !== undefined,
-      expect: (count) => log.expect(count),
+      start: () => startAll().catch(fail),
+      expect: (count, isEstimate) => log.expect(count, isEstimate),
       urgency: ({ smoke, category }) => Number(smoke || getBar(rules.bars, category) === 1),
-      // This is wide enough that cases which wait for a slow agent's own limit seldom delay the others.
-      width: 8 * concurrency,
+      width: concurrency,
     });
     versions.set(measurement, version);
     return measurement;
@@ -255,7 +255,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
     on,
     release,
     ask,
-    grade: (grading) => limit(() => grade(grading, gradingTries)),
+    grade: (grading) => log.track(limit(() => grade(grading, gradingTries))),
     get consulted() {
       return consulted;
     },

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { driveProbes, simulate } from '../../bench/mutation/simulate.ts';
+import { drawSuite, driveProbes, simulate } from '../../bench/mutation/simulate.ts';
 import { tuned } from '../../bench/suites.ts';
 import { interleave } from '../../src/flows/mutate/search/steps.ts';
 import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
 import { runTrial } from '../../src/flows/mutate/search/trial.ts';
-import { seededRandom, simulateSteps } from '../../src/gate/simulate.ts';
+import { seededRandom, simulateAttempts, simulateSteps } from '../../src/gate/simulate.ts';
 
 /** Each case is a function of `has(rule)` and the version. It returns a boolean, `error`, `errors` or `stopped`. */
 function search(rules, behaviours, { width = 16 } = {}) {
@@ -86,8 +86,8 @@ describe('the search for guarded rules', () => {
   });
 
   it('confirms at most 1 in 100 trials between equal versions, even for a coin', () => {
-    const trials = Array.from({ length: 20_000 }, () => runTrial('a', [[], [0]]));
-    const { result } = driveProbes(interleave(trials, 100), () => 0.5, seededRandom(1));
+    const trials = interleave([...Array(20_000).keys()], 100, () => runTrial('a', [[], [0]]));
+    const { result } = driveProbes(trials, () => 0.5, seededRandom(1));
     expect(result.filter((trial) => trial.result === 'fell').length).toBeLessThan(200);
   });
 
@@ -96,4 +96,19 @@ describe('the search for guarded rules', () => {
     expect(attempts).toBeLessThan(960);
     expect(right / 40).toBeGreaterThan(0.95);
   });
+});
+
+it('keeps the share of the work that it shows close to the true one', () => {
+  const random = seededRandom(1);
+  const { cases, getRate } = drawSuite({ shape: tuned, guarded: 20 }, random);
+  let [asked, toCome] = [0, 0];
+  const shown = [];
+  const steps = searchRules({ rules: 40, cases, runs: 3, width: 16, foresee: (change) => (toCome += change) });
+  simulateSteps(steps, (id, version, count) => {
+    asked += count;
+    shown.push([asked, asked / (asked + toCome)]);
+    return simulateAttempts(count, getRate(id, version), random);
+  });
+  expect(toCome).toBe(0);
+  expect(Math.max(...shown.map(([done, share]) => Math.abs(share - done / asked)))).toBeLessThan(0.25);
 });

@@ -1,6 +1,7 @@
 // The real queue makes these attempts. Each has a fixed result, and ends after a random time.
 import { expect, test } from 'vitest';
 import { playOnClock } from '../../bench/speed/slots.ts';
+import { searchRules } from '../../src/flows/mutate/search/suite-search.ts';
 import { decide } from '../../src/gate/rule/decide.ts';
 import { seededRandom } from '../../src/gate/simulate.ts';
 import { scaleRuns } from '../support/property.ts';
@@ -47,4 +48,28 @@ test('a check asks for the same attempts and decides the same, in whatever order
     for (const { code } of first.result.findings) verdicts.add(code);
   }
   expect([...verdicts]).toEqual(expect.arrayContaining(['flip', 'broken_bar', 'case_error']));
+});
+
+test.each([2, 16])('so does a search for guarded rules, with %i cases at once', async (width) => {
+  let caught = 0;
+  for (const seed of seeds) {
+    const random = seededRandom(seed);
+    const cases = Array.from({ length: 8 }, (_, id) => ({
+      id: `${id}`,
+      lists: [[0, 1, 2, 3, 4, 5]],
+      rate: random() < 0.7 ? 1 : 0.7,
+      // Several cases need the same rules, so what one knows of the others matters.
+      needs: [0, 3, 4].filter(() => random() < 0.3),
+    }));
+    function draw(id, version, random) {
+      if (random() < 0.1 * (seed % 3)) return { outcome: 'error', error: 'api' };
+      const falls = version !== 'project' && cases[id].needs.some((rule) => version.includes(rule));
+      return { outcome: !falls && random() < cases[id].rate ? 'pass' : 'fail' };
+    }
+    const play = (order) => playInSomeOrder(searchRules({ rules: 6, cases, runs: 3, width }), seed, order, draw);
+    const first = await play(1);
+    expect(await play(2), `seed ${seed}`).toEqual(first);
+    caught += first.result.rules.filter(({ status }) => status === 'caught').length;
+  }
+  expect(caught).toBeGreaterThan(2 * seeds.length);
 });

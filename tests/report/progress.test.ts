@@ -23,12 +23,22 @@ test.each([
   log.progress(progress);
   expect(written()).toBe('');
   vi.advanceTimersByTime(30_000);
-  expect(written()).toBe(
-    '6 of 12 attempts, 1 failed, cost unknown, 15.0s\n6 of 12 attempts, 1 failed, cost unknown, 30.0s\n',
-  );
+  const lines = ['1.0s', '5.0s', '15.0s', '30.0s'].map((time) => `6 of 12 attempts, 1 failed, cost unknown, ${time}\n`);
+  expect(written()).toBe(lines.join(''));
   log.done();
   vi.advanceTimersByTime(30_000);
   expect(written()).toBe('');
+});
+
+test.each([
+  [{ done: 0, total: 0 }, 'Preparing the attempts, 1.0s'],
+  [{ isEstimate: true }, '6 of about 12 attempts'],
+])('a total that is not known yet is not shown as known: %j', (more, line) => {
+  vi.useFakeTimers();
+  const { log, written } = open(false);
+  log.progress({ ...progress, ...more });
+  vi.advanceTimersByTime(1000);
+  expect(written()).toContain(line);
 });
 
 test('a terminal gets a bar, which is erased at the end', async () => {

@@ -56,6 +56,8 @@ export async function compareSideBySide(session: Session, options: SideBySideOpt
     const project = copy ? await editProject(copy, suite.project, edits) : suite.project;
     return await withRun(session, suite, { mode: 'compare', cases, runs: 2 * rules.runs, label }, async (runner) => {
       const base = runner.on('base', async () => ({ project, agents: first.config.agents }), { required: true });
+      // Otherwise all the first attempts would go to the side that is ready first, and make it look slower.
+      await Promise.all([runner.head, base].map(({ source }) => source.start()));
       const gateCases = cases.map(({ id, category }): GateCase => ({ id, category }));
       const decision = await playSides(compareSides({ cases: gateCases, rules }), cases, { head: runner.head, base });
       const warnings = sides.before !== sides.after && edits.size === 0 ? findSameModel(cases, runner.head, base) : [];

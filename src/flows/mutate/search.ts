@@ -16,16 +16,13 @@ import { type MutationPlan, runsInCopy } from './plan.ts';
 import type { HarnessRule } from './rules/rule.ts';
 import type { CaseRole } from './search/case-search.ts';
 import { type RuleFinding, searchRules } from './search/suite-search.ts';
-
-/** `npm run bench:mutation` measures these for steady cases: the attempts to find and confirm a rule, and to spare a case one. */
-const attemptsPerRule = 16;
-const attemptsPerCase = 3;
+import { searchThresholds } from './search/thresholds.ts';
 
 /** The least is for a suite that guards no rule. The most is for one that guards all. */
 export function sizeSearch({ rules, cases }: MutationPlan, { config }: Suite): RunSize {
   const { runs } = config.rules;
   const least = sum(cases.flatMap(({ lists }) => [1, ...lists.map(({ length }) => runs + Number(length > 1))]));
-  const most = cases.length > 0 ? least + attemptsPerRule * rules.length + attemptsPerCase * cases.length : 0;
+  const most = cases.length > 0 ? least + searchThresholds.attemptsPerRule * rules.length + cases.length : 0;
   const text = `${count(rules.length, 'rule')} and ${count(cases.length, 'case')}, in ${whole(least)} to about ${count(most, 'attempt')}`;
   return { text, attempts: most };
 }
@@ -47,7 +44,9 @@ export async function runSearch(session: Session, suite: Suite, runner: Runner, 
   const { rules, cases } = plan;
   const byId = new Map(cases.map(({ id, testCase }) => [id, testCase]));
   const copies = new HarnessCopies(suite, runner, rules);
-  const steps = searchRules({ rules: rules.length, cases, runs: suite.config.rules.runs, width: getWidth(suite) });
+  const foresee = (change: number) => runner.head.source.expect(change, true);
+  const { runs } = suite.config.rules;
+  const steps = searchRules({ rules: rules.length, cases, runs, width: getWidth(suite), foresee });
   const found = await copies.run(steps, (id) => byId.get(id) as Case).finally(() => copies.close());
 
   function explainGap({ gap, id = '' }: RuleFinding & { status: 'not_measured' }, { agents }: HarnessRule): string {

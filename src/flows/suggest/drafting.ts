@@ -10,7 +10,7 @@ import { shorten, showValue } from '../../text/wording.ts';
 import { getWidth, HarnessCopies } from '../mutate/copies.ts';
 import type { HarnessRule } from '../mutate/rules/rule.ts';
 import { type CaseSteps, interleave } from '../mutate/search/steps.ts';
-import { type Proof, proveCase } from '../mutate/search/trial.ts';
+import { type Proof, proofRounds, proveCase } from '../mutate/search/trial.ts';
 import { type ValidDraft, validateDraft } from './draft.ts';
 import type { Writer } from './writer.ts';
 
@@ -95,10 +95,15 @@ export async function draftCases({ suite, runner, writer, harness }: Drafting, t
     return true;
   }
 
+  const foresee = (proofs: number) => runner.head.source.expect(proofs * 2 * Math.max(...proofRounds), true);
+
   async function tryOnce(open: Target[], request: number): Promise<void> {
     const drafts = await Promise.all(open.map((target) => requestDrafts(target, request)));
-    const proofs = open.map((target, index) => proveFirst(target, drafts[index] ?? []));
-    const finished = await copies.run(interleave(proofs, open.length), (id) => cases.get(id) as Case);
+    if (request === 1) foresee(-open.length);
+    const proofs = interleave([...open.entries()], open.length, ([index, target]) =>
+      proveFirst(target, drafts[index] ?? []),
+    );
+    const finished = await copies.run(proofs, (id) => cases.get(id) as Case);
     for (const [index, target] of open.entries()) {
       const error = drafts[index]?.map(({ testCase }) => copies.findLastError(testCase.id)).findLast(Boolean);
       if (!finished[index])
@@ -109,6 +114,7 @@ export async function draftCases({ suite, runner, writer, harness }: Drafting, t
   }
 
   try {
+    foresee(targets.length);
     const width = getWidth(suite);
     for (let start = 0; start < targets.length; start += width) {
       for (let request = 1; request <= requestsPerRule; request++) {

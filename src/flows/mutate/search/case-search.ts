@@ -3,13 +3,14 @@ import { addTallies, noAttempts } from '../../../core/tally.ts';
 import { failsByErrors } from '../../../gate/rule/state.ts';
 import { sum } from '../../../stats/distribution.ts';
 import { countFailures, logLikelihood } from '../../../stats/p-values.ts';
-import type { CaseSteps } from './steps.ts';
+import type { Board, Settlement } from './board.ts';
+import type { CaseSteps, Clock } from './steps.ts';
 import { runOnce } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
-import type { Pairs, Trial } from './trial.ts';
+import type { Pairs } from './trial.ts';
 import { noPairs, runTrial } from './trial.ts';
 
-const { rates, falls, ruleFound, noRule, bisectionAttempts } = searchThresholds;
+const { rates, falls, ruleFound, noRule, bisectionAttempts, attemptsPerRule } = searchThresholds;
 
 /** One attempt of a case without a group of rules. */
 export interface GroupAttempt {
@@ -77,15 +78,6 @@ function* bisectGroup(
   }
 }
 
-/** What the cases have found so far. A rule that one case has settled is not removed for the others. */
-export interface SharedFindings {
-  /** `broken` means that the agent does not run without the rule. */
-  settled: Map<number, Pairs & { id: string; result: 'caught' | 'broken' }>;
-  onTrial: Set<number>;
-  /** A trial of each of these ran out of pairs. */
-  unresolved: Set<number>;
-}
-
 /** Why a case can show nothing. It fails too often with all rules, or mostly ends in errors, or fails in any copy. */
 type CaseDefect = 'flaky' | 'errors' | 'broken_copy';
 
@@ -99,10 +91,22 @@ export type CaseRole = 'guards' | 'overlaps' | 'idle' | CaseDefect;
 const listGroups = (rules: number[], runs: number): number[][] =>
   Array.from({ length: runs + 1 }, (_, turn) => rules.filter((_, place) => place % (runs + 1) !== runs - turn));
 
+interface SearchPlace {
+  board: Board;
+  clock: Clock;
+  /** Is told by how much the estimate of the attempts still to come has changed. */
+  foresee?(change: number): void;
+}
+
 /** The search for the rules that one case guards. */
 export class CaseSearch {
   readonly #id: string;
-  readonly #shared: SharedFindings;
+  readonly #place: SearchPlace;
+  /** The settled rules that it knows of. It does not remove them any more. */
+  readonly #settled = new Map<number, Settlement>();
+  /** The first group that it failed without. Until then it needs to know nothing of the other cases. */
+  #failedWithout: number[] | undefined;
+  #foreseen = 0;
   #onProject = noAttempts;
   /** The project beside a copy with all rules. This is tried only when the case never passes in such a copy. */
   #copyTrial = noPairs;
@@ -114,20 +118,42 @@ export class CaseSearch {
   #attempts: GroupAttempt[] = [];
   #guards = false;
 
-  constructor(id: string, shared: SharedFindings) {
+  constructor(id: string, place: SearchPlace) {
     this.#id = id;
-    this.#shared = shared;
+    this.#place = place;
   }
 
   /** Only the rules of one list are removed together. */
   *run(lists: number[][], runs: number): CaseSteps<CaseRole> {
+    try {
+      return yield* this.#findRole(lists, runs);
+    } finally {
+      this.#foresee(0);
+    }
+  }
+
+  #foresee(attempts: number): void {
+    this.#place.foresee?.(attempts - this.#foreseen);
+    this.#foreseen = attempts;
+  }
+
+  *#findRole(lists: number[][], runs: number): CaseSteps<CaseRole> {
+    const groups = lists.flatMap((list) => listGroups(list, runs)).filter(({ length }) => length > 0);
+    this.#foresee(groups.length + attemptsPerRule / 4);
     let defect = yield* this.#findDefect();
-    for (const list of lists) {
-      for (const group of listGroups(list.filter(this.#isOpen), runs)) defect ??= yield* this.#clear(group);
+    for (const [index, group] of groups.entries()) {
+      if (defect || (!this.#failedWithout && (yield* this.#passesWithout(group)))) {
+        // Most failures show in the first groups, and a case that fails has the most to do. So the others give way.
+        this.#place.clock.now += searchThresholds.pauses[index] ?? 0;
+      } else {
+        this.#foresee(groups.length - index + attemptsPerRule / 2);
+        defect = yield* this.#clear(group);
+      }
+      this.#foresee(groups.length - index - 1);
     }
     if (defect) return defect === 'flaky' && this.#guards ? 'guards' : defect;
 
-    const { settled } = this.#shared;
+    const settled = this.#settled;
     for (const list of lists.filter((rules) => rules.some((rule) => this.#acquitted.has(rule)))) {
       const left = list.filter((rule) => !settled.has(rule));
       if (left.length > 1 && (yield* this.#failsWithout(left, 3))) return 'overlaps';
@@ -135,6 +161,9 @@ export class CaseSearch {
     if (this.#guards) return 'guards';
 
     // The case was spared the rules that other cases caught, and it may well need one of them.
+    const first = (this.#failedWithout ?? []).flatMap((rule) => settled.get(rule)?.result ?? []);
+    if (first.length > 0 && !first.includes('broken') && (yield* this.#failsWithout(this.#failedWithout ?? [], 1)))
+      return 'guards';
     for (const list of lists) {
       const usable = list.filter((rule) => settled.get(rule)?.result !== 'broken');
       for (const group of listGroups(usable, runs)) {
@@ -145,10 +174,29 @@ export class CaseSearch {
     return 'idle';
   }
 
-  readonly #isOpen = (rule: number): boolean => !this.#shared.settled.has(rule) && !this.#acquitted.has(rule);
+  readonly #isOpen = (rule: number): boolean => !this.#settled.has(rule) && !this.#acquitted.has(rule);
 
   #countPasses(rule: number): number {
     return this.#attempts.filter(({ removed, passed }) => passed && removed.has(rule)).length;
+  }
+
+  *#passesWithout(group: number[]): CaseSteps<boolean> {
+    const passed = (yield* runOnce(this.#id, group)).passes > 0;
+    if (!passed) {
+      this.#failedWithout = group;
+      yield* this.#place.board.queueUp(this.#place.clock);
+      yield* this.#readBoard();
+    }
+    if (group.every(this.#isOpen)) this.#attempts.push({ removed: new Set(group), passed });
+    return passed;
+  }
+
+  /** Returns the rules that are on trial. A long search does not wait for the latest news, because the run ends with it. */
+  *#readBoard(): CaseSteps<number[]> {
+    const { board, clock } = this.#place;
+    const { settled, onTrial } = yield* board.read(clock.now - (this.#trials.size > 0 ? searchThresholds.oldNews : 0));
+    for (const [rule, settlement] of settled) this.#settled.set(rule, settlement);
+    return onTrial;
   }
 
   /** Tries the group's rules until the case passes without all that are left. */
@@ -163,7 +211,7 @@ export class CaseSearch {
       const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules);
       if (rule === undefined) break;
       yield* this.#tryAlone(rule);
-      const defect = this.#shared.settled.has(rule) ? undefined : yield* this.#findDefect();
+      const defect = this.#settled.has(rule) ? undefined : yield* this.#findDefect();
       if (defect) return defect;
     }
     return undefined;
@@ -171,32 +219,27 @@ export class CaseSearch {
 
   /** The bisection chose the rule for its failures, so only the pairs of its trial can catch it. */
   *#tryAlone(rule: number): CaseSteps {
-    const { settled, onTrial } = this.#shared;
-    while (onTrial.has(rule)) yield undefined;
-    if (!settled.has(rule)) {
-      onTrial.add(rule);
-      try {
-        this.#record(rule, yield* runTrial(this.#id, [[], [rule]], this.#trials.get(rule)));
-      } finally {
-        onTrial.delete(rule);
-      }
-    }
+    const [{ board, clock }, settled] = [this.#place, this.#settled];
+    while ((yield* this.#readBoard()).includes(rule) && !settled.has(rule)) clock.now += 1;
+    if (!settled.has(rule)) yield* board.holdTrial(rule, clock, this.#runTrial(rule));
     if (settled.has(rule))
       this.#attempts = this.#attempts.filter(({ removed, passed }) => passed || !removed.has(rule));
     this.#guards ||= settled.get(rule)?.result === 'caught';
   }
 
-  #record(rule: number, { result, ...pairs }: Trial): void {
+  *#runTrial(rule: number): CaseSteps<Settlement | undefined> {
+    const { result, ...pairs } = yield* runTrial(this.#id, [[], [rule]], this.#trials.get(rule));
     const { head } = pairs;
     const before = (this.#trials.get(rule) ?? noPairs).head;
     for (let added = 0; added < head.runs - before.runs; added++) {
       this.#attempts.push({ removed: new Set([rule]), passed: added < head.passes - before.passes });
     }
     this.#trials.set(rule, pairs);
-    if (result === 'unresolved') this.#shared.unresolved.add(rule);
+    if (result === 'unresolved') this.#place.board.unresolved.add(rule);
     if (result === 'fell') {
-      this.#shared.settled.set(rule, { ...pairs, id: this.#id, result: failsByErrors(head) ? 'broken' : 'caught' });
+      this.#settled.set(rule, { ...pairs, id: this.#id, result: failsByErrors(head) ? 'broken' : 'caught' });
     } else if (head.runs >= searchThresholds.leastPairs && head.passes > 0) this.#acquitted.add(rule);
+    return this.#settled.get(rule);
   }
 
   /** Says whether the case fails so many times before its passes take the lead. */

@@ -1,6 +1,6 @@
 import type { Tally } from '../../../core/tally.ts';
 import { addAttempts, noAttempts } from '../../../core/tally.ts';
-import { type AttemptRequest, ask, type Batch, type Steps } from '../../../gate/steps.ts';
+import type { AttemptRequest, Batch, Steps } from '../../../gate/steps.ts';
 
 /** The project itself, or a copy of it without these rules. Rules are numbered, and a copy may lack none. */
 export type HarnessVersion = 'project' | readonly number[];
@@ -15,42 +15,90 @@ const failUnreadable = ({ attempts, short }: Batch): Batch => ({
   short,
 });
 
-/** The work on one case. It yields a probe, or nothing to wait a round, and is resumed with a result for each version. */
-export type CaseSteps<Result = void> = Generator<Probe | undefined, Result, Batch[]>;
+/**
+ * A task's own time, in steps. Tasks learn from each other by these clocks, and never by the real one. So what a task knows
+ * does not depend on the order in which attempts end. A task may set its clock forward, to let others go first.
+ */
+export interface Clock {
+  now: number;
+}
+
+/**
+ * The work on one case. It yields a probe, and is resumed with a result for each version. Or it yields a time that is not
+ * past its own clock, and is resumed when all clocks have reached that time.
+ */
+export type CaseSteps<Result = void> = Generator<Probe | number, Result, Batch[]>;
 
 export function* runOnce(id: string, version: HarnessVersion): CaseSteps<Tally> {
   const [result] = yield { id, versions: [version], count: 1 };
   return addAttempts(noAttempts, result as Batch);
 }
 
+interface Task<Result> {
+  index: number;
+  clock: Clock;
+  steps: CaseSteps<Result>;
+  /** Unset while its probe is under way. */
+  wants?: Probe | number;
+}
+
+/** Pairs end with the slowest of their attempts. */
+const countSteps = ({ versions }: Probe) => (versions.length > 1 ? 1.5 : 1);
+
 /**
- * Advances up to `width` tasks in each round, and returns what each of them found. A task ends with no result when it does
- * not get an attempt that it asked for, so no task has to allow for that.
+ * Runs a task for each item, and returns what each found. Up to `width` probes are under way, the earliest clocks first. A
+ * task ends with no result when it does not get an attempt that it asked for, so no task has to allow for that.
  */
-export function* interleave<Result>(
-  tasks: CaseSteps<Result>[],
+export function* interleave<Item, Result>(
+  items: Item[],
   width: number,
+  start: (item: Item, clock: Clock) => CaseSteps<Result>,
 ): Steps<(Result | undefined)[], HarnessVersion> {
-  const found: (Result | undefined)[] = tasks.map(() => undefined);
-  const active = new Map<number, Batch[]>();
-  for (let started = 0; started < tasks.length || active.size > 0; ) {
-    while (active.size < width && started < tasks.length) active.set(started++, []);
-    const round = new Map<number, Probe>();
-    for (const [index, results] of active) {
-      const step = (tasks[index] as CaseSteps<Result>).next(results);
-      if (step.done) {
-        found[index] = step.value;
-        active.delete(index);
-      } else if (step.value) round.set(index, step.value);
+  const found: (Result | undefined)[] = items.map(() => undefined);
+  /** In the order of their clocks. */
+  const tasks: Task<Result>[] = [];
+  const owners = new Map<Probe, Task<Result>>();
+
+  function place(task: Task<Result>, step: IteratorResult<Probe | number, Result | undefined>): void {
+    if (step.done) {
+      found[task.index] = step.value;
+      return;
     }
-    const results = yield* ask([...round.values()]);
-    for (const [position, [index, { versions }]] of [...round].entries()) {
-      const batches = results[position] as Batch[];
-      const own = batches.map((batch, side) => (lacksRules(versions[side] ?? []) ? failUnreadable(batch) : batch));
-      if (own.some(({ short }) => short === 'stopped')) started = tasks.length;
-      if (!own.some(({ short }) => short)) active.set(index, own);
-      else if (active.delete(index)) tasks[index]?.return(undefined as never);
+    task.wants = step.value;
+    if (typeof step.value !== 'number') task.clock.now += countSteps(step.value);
+    tasks.splice(tasks.findLastIndex(({ clock }) => clock.now <= task.clock.now) + 1, 0, task);
+  }
+
+  function resume(task: Task<Result>, batches: Batch[]): void {
+    tasks.splice(tasks.indexOf(task), 1);
+    place(task, batches.some(({ short }) => short) ? task.steps.return(undefined as never) : task.steps.next(batches));
+  }
+
+  const canGoOn = ({ wants }: Task<Result>) =>
+    typeof wants === 'number' ? wants <= (tasks[0]?.clock.now ?? 0) : wants !== undefined;
+
+  for (const [index, item] of items.entries()) {
+    // Each task begins about when the earlier ones have had their first two attempts.
+    const clock = { now: (2.3 * index) / width };
+    const steps = start(item, clock);
+    place({ index, clock, steps }, steps.next());
+  }
+  for (;;) {
+    const probes: Probe[] = [];
+    for (let task = tasks.find(canGoOn); task && owners.size < width; task = tasks.find(canGoOn)) {
+      const { wants } = task;
+      task.wants = undefined;
+      if (typeof wants === 'object') {
+        owners.set(wants, task);
+        probes.push(wants);
+      } else resume(task, []);
+    }
+    if (owners.size === 0) return found;
+    for (const [probe, batches] of yield probes) {
+      const read = (batch: Batch, side: number) =>
+        lacksRules(probe.versions[side] ?? []) ? failUnreadable(batch) : batch;
+      resume(owners.get(probe) as Task<Result>, batches.map(read));
+      owners.delete(probe);
     }
   }
-  return found;
 }

@@ -1,6 +1,7 @@
 import type { Counts } from '../../../core/tally.ts';
 import type { Steps } from '../../../gate/steps.ts';
-import type { CaseRole, SharedFindings } from './case-search.ts';
+import { Board } from './board.ts';
+import type { CaseRole } from './case-search.ts';
 import { CaseSearch } from './case-search.ts';
 import type { HarnessVersion } from './steps.ts';
 import { interleave } from './steps.ts';
@@ -17,8 +18,10 @@ interface SearchInput {
   cases: SearchCase[];
   /** A rule survives a case by being absent from this many passes. */
   runs: number;
-  /** The most cases that are searched at once. Later cases skip the rules that earlier ones caught. */
+  /** The most cases that have attempts under way. */
   width: number;
+  /** Is told by how much the estimate of the attempts still to come has changed. */
+  foresee?(change: number): void;
 }
 
 /** Why a rule is not measured. */
@@ -36,18 +39,20 @@ export interface SearchResult {
 }
 
 /** Finds the rules that some case guards. docs/gate.md explains how. */
-export function* searchRules({ rules, cases, runs, width }: SearchInput): Steps<SearchResult, HarnessVersion> {
-  const shared: SharedFindings = { settled: new Map(), onTrial: new Set(), unresolved: new Set() };
-  const searches = cases.map(({ id, lists }) => new CaseSearch(id, shared).run(lists, runs));
-  const found = yield* interleave(searches, width);
+export function* searchRules({ rules, cases, runs, width, foresee }: SearchInput): Steps<SearchResult, HarnessVersion> {
+  const board = new Board(width);
+  const found = yield* interleave(cases, width, ({ id, lists }, clock) =>
+    new CaseSearch(id, { board, clock, foresee }).run(lists, runs),
+  );
+  const settled = board.listSettled();
   const roles = new Map(cases.flatMap(({ id }, index) => (found[index] ? [[id, found[index]]] : [])));
 
   function conclude(rule: number): RuleFinding {
-    const trial = shared.settled.get(rule);
+    const trial = settled.get(rule);
     if (trial?.result === 'caught')
       return { status: 'caught', id: trial.id, withRule: trial.base, withoutRule: trial.head };
     if (trial) return { status: 'not_measured', gap: 'broken', id: trial.id };
-    if (shared.unresolved.has(rule)) return { status: 'not_measured', gap: 'unresolved' };
+    if (board.unresolved.has(rule)) return { status: 'not_measured', gap: 'unresolved' };
     const reached = cases.filter(({ lists }) => lists.some((list) => list.includes(rule)));
     const open = reached.find(({ id }) => [undefined, 'errors', 'broken_copy'].includes(roles.get(id)));
     if (open) return { status: 'not_measured', gap: 'open_case', id: open.id };

@@ -33,4 +33,12 @@ export const searchThresholds = {
   mostPairs: 30,
   /** A trial is given up when the passes without the rule are this many more than twice the failures. */
   passesLead: 3,
+
+  /** What it takes to find and confirm a rule with a steady case, as `npm run bench:mutation` measures. */
+  attemptsPerRule: 16,
+  stepsPerRule: 15,
+  /** The steps for which a case gives way after it has passed its first group, and its second. */
+  pauses: [3, 10],
+  /** After its first trial, a case reads the other cases' findings as they were this many steps ago. */
+  oldNews: 6,
 };

@@ -6,7 +6,7 @@ import { countFailures, pairedOdds } from '../../../stats/p-values.ts';
 import type { CaseSteps, HarnessVersion } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
 
-const { leastOdds, leastPairs, mostPairs, passesLead } = searchThresholds;
+const { leastOdds, mostPairs, passesLead } = searchThresholds;
 
 /** A case's attempts on two versions, in pairs. As in the gate, the base is the version that is expected to pass. */
 export interface Pairs {
@@ -49,7 +49,11 @@ export interface Trial extends Pairs {
 export function* runTrial(id: string, versions: Versions, earlier = noPairs): CaseSteps<Trial> {
   let pairs = earlier;
   do {
-    pairs = yield* addPairs(pairs, { id, versions, count: pairs.head.runs < leastPairs ? 2 : 1 });
+    pairs = yield* addPairs(pairs, {
+      id,
+      versions,
+      count: Math.min(Math.max(2, Math.floor(pairs.head.runs / 2)), Math.max(1, mostPairs - pairs.head.runs)),
+    });
     const { base, head } = pairs;
     if (hasFallen(pairs)) return { ...pairs, result: 'fell' };
     if (head.passes >= base.passes || head.passes - 2 * countFailures(head) >= passesLead)
