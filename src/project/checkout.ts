@@ -1,13 +1,24 @@
-import { realpathSync } from 'node:fs';
-import { chmod, constants, copyFile, cp, lutimes, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs';
+import { cp, lutimes, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import pLimit from 'p-limit';
+import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
 import { isWithin } from '../system/files/paths.ts';
 import { fromGitPath, git } from '../system/git/git.ts';
+import { tryReading } from '../system/imports/file-tree.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
+import { removeLargeFolder } from '../system/workspace/copy.ts';
 import type { Install } from './installs.ts';
 import { findObstacle, lstatIfPresent } from './lending.ts';
 
@@ -60,7 +71,7 @@ export async function createCheckout(
     }
   }
   const ignored = new Map([...(filled.ignored ?? [])].map(([path, time]) => [fromGitPath(prefix, path), time]));
-  return { root, top: copy, ignored, installs: filled.installs ?? [], edit, remove: folder.remove };
+  return { root, top: copy, ignored, installs: filled.installs ?? [], edit, remove: () => removeLargeFolder(folder) };
 }
 
 /** With its old time, the file would look older than what was built from its edit. */
@@ -102,19 +113,31 @@ export async function writeTree(top: string, copy: string, entries: string[]): P
   await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
 }
 
-/** A search makes several copies, so plain files are copied many at once. The copy has no link yet that a write could follow. */
+/** Calls that wait for the disk cost half the processor time. The copy has no link yet that a write could follow. */
 export async function copyFiles(top: string, copy: string, files: string[]): Promise<void> {
-  const makeFolder = memoize((folder: string) => mkdir(folder, { recursive: true }));
+  const makeFolder = memoize((folder: string) => mkdirSync(folder, { recursive: true }));
   const others: string[] = [];
-  await pLimit(16).map(files, async (file) => {
-    const stats = await lstatIfPresent(join(top, file));
-    if (!stats?.isFile()) return void others.push(file);
-    await makeFolder(dirname(join(copy, file)));
-    await copyFile(join(top, file), join(copy, file), constants.COPYFILE_FICLONE);
-    if (!(stats.mode & 0o200)) await chmod(join(copy, file), stats.mode | 0o200);
-  });
+  for (const [index, file] of files.entries()) {
+    // Attempts that are under way must not wait for the whole copy.
+    if (index % 200 === 199) await setImmediate();
+    const [from, to] = [`${top}/${file}`, `${copy}/${file}`];
+    const stats = tryReading(() => lstatSync(from));
+    if (!stats?.isFile()) {
+      others.push(file);
+      continue;
+    }
+    makeFolder(dirname(to));
+    if (stats.size < smallFileBytes) writeFileSync(to, readFileSync(from), { mode: stats.mode | 0o200 });
+    else {
+      copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      chmodSync(to, stats.mode | 0o200);
+    }
+  }
   await overlay(top, copy, others);
 }
+
+/** Below this size, reading and writing a file takes fewer system calls than copying it. */
+const smallFileBytes = 2 ** 16;
 
 /** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
 export async function overlay(top: string, copy: string, paths: string[]): Promise<void> {

@@ -5,6 +5,7 @@ import { memoize } from '../../core/memoize.ts';
 import { isWithin } from '../files/paths.ts';
 import { tryReading } from '../imports/file-tree.ts';
 import { describeExit, runProcess } from '../process.ts';
+import type { TemporaryFolder } from '../reaper/reaper.ts';
 
 interface CopyRules {
   /** Decides by a file's real path whether it is copied, so that a link cannot get around the rules. */
@@ -55,9 +56,18 @@ export function copyListed(target: string, root: string, files: string[]): void 
   }
 }
 
+function runTool(...command: string[]) {
+  return runProcess({ command, cwd: '/', env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+}
+
 /** `cp` takes half of Node's time. With their times kept, the files still match the index of the folder's repository. */
 export async function copyFolder(from: string, to: string): Promise<void> {
-  const env = { PATH: '/usr/bin:/bin:'.concat(process.env.PATH ?? '') };
-  const result = await runProcess({ command: ['cp', '-RPp', `${from}/.`, to], cwd: to, env });
+  const result = await runTool('cp', '-RPp', `${from}/.`, to);
   if (result.code !== 0) throw new Error(describeExit('cp', result));
+}
+
+/** `rm` takes a quarter of Node's time. What it leaves, such as a read-only folder, is removed in the usual way. */
+export async function removeLargeFolder({ path, remove }: TemporaryFolder): Promise<void> {
+  await runTool('rm', '-rf', path).catch(() => {});
+  await remove();
 }

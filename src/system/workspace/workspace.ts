@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Workspace } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { createTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
-import { copyFolder, copyInto, copyListed } from './copy.ts';
+import { copyFolder, copyInto, copyListed, removeLargeFolder } from './copy.ts';
 import { diffFolders } from './diff.ts';
 import { commitAll } from './git.ts';
 import { watchFiles } from './scan.ts';
@@ -111,7 +111,7 @@ export function openWorkspace(template?: () => Promise<TemporaryFolder>): Worksp
       if (!made) return;
       // The caller of `path` already got any error. A half-made folder must still be removed.
       await made.catch(() => {});
-      await Promise.all([folder?.remove(), snapshot?.remove()]);
+      await Promise.all([folder, snapshot].map((each) => each && (start ? removeLargeFolder(each) : each.remove())));
     },
   };
 }
