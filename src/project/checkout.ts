@@ -8,13 +8,13 @@ import {
   realpathSync,
   writeFileSync,
 } from 'node:fs';
-import { cp, lutimes, mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, lutimes, mkdir, realpath, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
-import { isWithin } from '../system/files/paths.ts';
+import { isWithin, listAncestors } from '../system/files/paths.ts';
 import { fromGitPath, git } from '../system/git/git.ts';
 import { tryReading } from '../system/imports/file-tree.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
@@ -36,6 +36,8 @@ export interface Checkout {
   installs: Install[];
   /** Gives the copy these edits in place of its last ones. */
   edit(edits: FileEdits): Promise<void>;
+  /** Makes a reusable copy of the base keep other files. Returns false if it can no longer be made as good as new. */
+  keep?(kept: string[]): Promise<boolean>;
   remove(): Promise<void>;
 }
 
@@ -111,6 +113,20 @@ export async function writeTree(top: string, copy: string, entries: string[]): P
   const fillIndex = ['-c', 'core.splitIndex=false', '-c', 'index.sparse=false', 'update-index', '-z', '--index-info'];
   await git(top, fillIndex, { env, input: entries.map((entry) => `${entry}\0`).join('') });
   await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
+}
+
+/** Makes these paths of a copy from `writeTree` as they are in its commit. `tracked` are those that the commit has. */
+export async function revertPaths(top: string, copy: string, paths: string[], tracked: string[]): Promise<void> {
+  for (const path of paths) {
+    if (await findObstacle(copy, path)) continue;
+    await remove(join(copy, path));
+    for (const folder of listAncestors(dirname(path)).slice(0, -1)) await rmdir(join(copy, folder)).catch(() => {});
+  }
+  const options = {
+    env: { GIT_INDEX_FILE: join(copy, '.git/index') },
+    input: tracked.map((path) => `${path}\0`).join(''),
+  };
+  await git(top, ['checkout-index', '--force', '-z', '--stdin', `--prefix=${copy}/`], options);
 }
 
 /** Calls that wait for the disk cost half the processor time. The copy has no link yet that a write could follow. */

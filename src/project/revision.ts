@@ -7,8 +7,9 @@ import { readText } from '../system/files/read.ts';
 import type { GitOptions } from '../system/git/git.ts';
 import { findRepositoryRoot, fromGitPath, git, gitPaths, readProjectPrefix } from '../system/git/git.ts';
 import { writePythonRedirect } from '../system/python-redirect.ts';
+import { markFolder } from '../system/workspace/scan.ts';
 import type { Checkout } from './checkout.ts';
-import { copyFiles, createCheckout, exclude, overlay, writeTree } from './checkout.ts';
+import { copyFiles, createCheckout, exclude, overlay, revertPaths, writeTree } from './checkout.ts';
 import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
 import { findTop } from './files.ts';
 import { planInstalls, replaces } from './installs.ts';
@@ -40,6 +41,8 @@ export interface Base extends Revision, Change {
 interface BaseCopyOptions {
   /** These changed files are as in the working tree. */
   kept?: string[];
+  /** The copy gets `keep`. */
+  isReusable?: boolean;
   /** The copy has only these files, and borrows nothing. */
   only?: string[];
   /** Programs will run in the copy, so nothing in it may lead back to the checkout. Any other copy is only for reading. */
@@ -120,6 +123,8 @@ export async function openBase(root: string, ref: string, options: GitOptions = 
   return { commit, ...change, ...prepareCopies(root, prefix, commit, change) };
 }
 
+const getEntryPath = (entry: string) => entry.slice(entry.indexOf('\t') + 1);
+
 function prepareCopies(
   root: string,
   prefix: string,
@@ -144,7 +149,7 @@ function prepareCopies(
     await writeTree(
       top,
       copy,
-      entries.filter((entry) => wanted?.has(entry.slice(entry.indexOf('\t') + 1)) ?? true),
+      entries.filter((entry) => wanted?.has(getEntryPath(entry)) ?? true),
     );
     if (only) return {};
     const { submodules, ignored, installed } = await survey();
@@ -166,8 +171,25 @@ function prepareCopies(
     return { installs, ignored: await copyUntracked(top, copy, untracked.filter(isLent)) };
   }
 
+  async function checkout(options: BaseCopyOptions = {}): Promise<Checkout> {
+    const copy = await createCheckout(prefix, (folder) => fill(folder, options));
+    if (!options.isReusable) return copy;
+    let [present, reset] = [options.kept ?? [], markFolder(copy.top)];
+    async function keep(kept: string[]): Promise<boolean> {
+      if (!reset()) return false;
+      const top = await getTop();
+      const reverted = present.filter((path) => !kept.includes(path)).map(fromTop);
+      const tracked = (await listTree()).map(getEntryPath).filter((path) => reverted.includes(path));
+      await revertPaths(top, copy.top, reverted, tracked);
+      await overlay(top, copy.top, kept.map(fromTop));
+      [present, reset] = [kept, markFolder(copy.top)];
+      return true;
+    }
+    return { ...copy, keep };
+  }
+
   return {
-    checkout: (options = {}) => createCheckout(prefix, (copy) => fill(copy, options)),
+    checkout,
     async inspect() {
       const { submodules, sources, installed, ignored } = await survey();
       const moved = submodules.find((path) => changed.includes(path));

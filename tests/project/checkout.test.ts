@@ -186,3 +186,22 @@ test.each([
   repo.write({ 'package.json': manifest });
   expect(await (await openBase(repo.dir, commit)).inspect()).toMatchObject({ installed });
 });
+
+test('a reusable copy keeps other changes in turn, loses what ran in it, and refuses once a file is overwritten', async () => {
+  const repo = project({ edited: 'old', deleted: 'old', same: 'old' });
+  const commit = repo.commit();
+  repo.write({ edited: 'new', deleted: null, 'deep/added': 'new' });
+  const copy = await (await openBase(repo.dir, commit)).checkout({ kept: ['deep/added', 'deleted'], isReusable: true });
+  mkdirSync(join(copy.root, 'dist'));
+
+  expect(await copy.keep(['edited'])).toBe(true);
+  expect(['edited', 'deleted', 'deep', 'dist'].map((file) => read(copy.root, file))).toEqual([
+    'new',
+    'old',
+    undefined,
+    undefined,
+  ]);
+  writeFileSync(join(copy.root, 'same'), 'built');
+  expect(await copy.keep([])).toBe(false);
+  await copy.remove();
+});

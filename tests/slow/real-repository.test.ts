@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { clis } from '../agents/coding/clis.ts';
 import { answering, fakeCli } from '../agents/coding/fake-cli.ts';
@@ -97,4 +97,24 @@ test('the diff shows an edit that keeps the size and the time, and folders that 
   const command = 'cp -p a.txt ~/old; printf two >a.txt; touch -r ~/old a.txt; mv b d; mv c b; mv d c';
   const { transcript } = await runOnce(repo, doing(command));
   expect(transcript.diff.files.map(({ path }) => path)).toEqual(['a.txt', 'b/x', 'c/x']);
+});
+
+test('a baseline of format 1, whose fingerprint covered the files, still guards the case', async () => {
+  const repo = inRepository({ 'word.txt': 'done' });
+  const env = doing('cat word.txt');
+  const old = JSON.parse(
+    readFileSync(new URL('../formats/samples/gate-1/evals/baseline.json', import.meta.url), 'utf8'),
+  );
+  const line = { passes: 10, runs: 10, errors: 0, category: 'uncategorized', fingerprint: 'f'.repeat(24) };
+  repo.write({
+    'evals/baseline.json': { ...old, scripted: false, cases: { task: line }, holdouts: {}, approvals: [] },
+  });
+  repo.commit();
+  repo.write({ 'later.txt': '' });
+  repo.commit();
+  const { stdout, stderr } = await repo.cli(['validate'], { env });
+  expect(stdout + stderr).not.toMatch(/edited/);
+  repo.write({ 'word.txt': 'wrong' });
+  const { report } = await repo.report(['check', '--base', 'HEAD'], { env });
+  expect(row(report, 'task').change).toBe('flip');
 });

@@ -20,6 +20,14 @@ test('each agent of a list is guarded by itself, and knows the case by its writt
   expect(row(report, 'a@other')).toMatchObject({ shared_id: 'a', agent: 'other', pass: true });
 });
 
+test('going from one agent to a list needs no approval, and keeps the first one guarded', async () => {
+  const repo = await twoAgents({ cases: [{ id: 'a', agent: 'toy' }] }).branch();
+  repo.setCase('a', { agent: ['other', 'toy'] });
+  expect(await repo.check()).toMatchObject({ code: 0, report: { unapproved: [] } });
+  repo.plan({ a: 'wrong' });
+  expect(codes((await repo.check()).report)).toContain('flip a@toy');
+});
+
 test('filters take the written id, the full id or the agent, and a table can give a list', async () => {
   const files = { 'evals/cases/more.csv': 'id,agent,prompt,expected\nb,"toy, other",Go.,ok\nc,toy,Go.,ok\n' };
   const repo = twoAgents({ cases: [{ id: 'a', agent: both }], files });

@@ -5,7 +5,7 @@ import { baselinePath } from '../../baseline/format.ts';
 import { createWeakening } from '../../baseline/policy-weakenings.ts';
 import type { Baseline, Edit, Weakening } from '../../core/baseline.ts';
 import { indexCases } from '../../core/baseline.ts';
-import type { Case } from '../../core/case.ts';
+import { type Case, wholeRepository } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
 import { type Base, openMergeBase } from '../../project/revision.ts';
 import { listCaseEdits } from '../../suite/case-edits.ts';
@@ -76,7 +76,10 @@ async function findEditedCases(suite: Suite, was: SuiteFacts, before: Baseline, 
   const lines = indexCases(before);
   const edited = new Map<string, Edit[]>();
   for (const { testCase, fingerprint } of changed) {
-    const old = known.get(fingerprint);
+    // In format 1, which had no counts of checks, the fingerprint of `workspace: .` covered every file of that day.
+    const isUpgraded = !atBase && testCase.workspace === wholeRepository && !lines.get(testCase.id)?.checks;
+    const old =
+      known.get(fingerprint) ?? (isUpgraded ? (earlier.find(({ id }) => id === testCase.id) ?? testCase) : undefined);
     const edits = old ? listCaseEdits(old, testCase) : [];
     if (old ? edits.length > 0 : !hasGainedChecks(testCase, { fingerprint, checks: lines.get(testCase.id)?.checks }))
       edited.set(testCase.id, edits);

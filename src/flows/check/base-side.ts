@@ -30,7 +30,7 @@ export interface BaseSide {
   agents: Record<string, AgentDefinition>;
   /** The changed files, installed packages aside. */
   listChanged(): Promise<string[]>;
-  /** The base commit with some of the changed files kept, as a version to measure. */
+  /** The base commit with some of the changed files kept, as a version to measure. It ends the use of the last such one. */
   openCopyWith(name: string, kept: string[], agents: Record<string, AgentDefinition>): Measurement;
   /** Why the base was of no use for this case, if it was tried. */
   explainFailure(testCase: Case): string | undefined;
@@ -51,9 +51,22 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
 
   let reads: FileReads | undefined;
 
-  async function openCopy(kept: string[], reinstall: string[]): Promise<Checkout> {
-    const copy = await revision.checkout({ kept, run: { reinstall, hasSetup: baseSetup !== undefined } });
+  async function openCopy(kept: string[], reinstall: string[], isReusable = false): Promise<Checkout> {
+    const copy = await revision.checkout({ kept, isReusable, run: { reinstall, hasSetup: baseSetup !== undefined } });
     opened.push(copy);
+    return copy;
+  }
+
+  /** The copy of the last version with kept files, if it needed no set-up. */
+  let spare: { copy: Checkout; user: Measurement } | undefined;
+
+  async function takeSpareCopy(user: Measurement, kept: string[]): Promise<Checkout> {
+    if (spare) {
+      await runner.replays.finish(spare.user);
+      await runner.release(spare.user);
+    }
+    const copy = spare && (await spare.copy.keep?.(kept)) ? spare.copy : await openCopy(kept, [], true);
+    spare = { copy, user };
     return copy;
   }
 
@@ -106,15 +119,14 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
     agents,
     listChanged: async () => (await revision.inspect()).sources,
     openCopyWith(name, kept, definitions) {
-      const other = runner.on(name, async () => {
+      const other: Measurement = runner.on(name, async () => {
         // A manifest and its lockfile can only be installed together, so they are reverted together.
         const installed = listToInstall(await revision.inspect(), listFaithful());
         const reinstall = installed.every((file) => kept.includes(file)) ? [] : installed;
-        const copy = await openCopy(
-          kept.filter((file) => !reinstall.includes(file)),
-          reinstall,
-        );
-        const env = await setUp(inRun, suite, copy, suite.config.baseSetup ?? baseSetup);
+        const setup = suite.config.baseSetup ?? baseSetup;
+        const own = kept.filter((file) => !reinstall.includes(file));
+        const copy = await (setup || reinstall.length > 0 ? openCopy(own, reinstall) : takeSpareCopy(other, own));
+        const env = await setUp(inRun, suite, copy, setup);
         return { project: await indexProjectFiles(copy.root, suite.dir), agents: definitions, env };
       });
       others.push(other);

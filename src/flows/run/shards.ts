@@ -7,13 +7,13 @@ import type { Report, Shard, ShardOptions } from '../../core/report.ts';
 import type { Session } from '../../core/session.ts';
 import { addCosts } from '../../core/spend.ts';
 import type { Suite } from '../../core/suite.ts';
-import { openHarness } from '../../project/harness.ts';
 import type { Base } from '../../project/revision.ts';
 import type { RunPlan } from '../../runner/runner.ts';
 import { readJournalExcerpt } from '../../store/journal.ts';
 import { readReport } from '../../store/report.ts';
 import { getAttemptSettings } from '../../suite/config/config.ts';
 import { listGraderHarnesses } from '../../suite/harness/graders.ts';
+import { openTestedHarness } from '../../suite/harness/repository.ts';
 import { digest, filesDigest } from '../../system/files/digest.ts';
 import { listTrackedFiles } from '../../system/git/git.ts';
 
@@ -77,7 +77,7 @@ async function digestPlan({ scripted }: Session, suite: Suite, { cases, mode, ru
   const tracked = await listTrackedFiles(suite.root).catch(() => []);
   const shared = new Set([...tracked, ...definitions.flatMap(listNamedFiles)]);
   const files = [
-    ...[openHarness(suite.project, ...definitions), ...listGraderHarnesses(suite)].map((harness) =>
+    ...[openTestedHarness(suite, Object.entries(agents)), ...listGraderHarnesses(suite)].map((harness) =>
       harness.digest((file) => shared.has(file)),
     ),
     filesDigest(suite.root, [...suite.judgeFiles, ...suite.userFiles]),

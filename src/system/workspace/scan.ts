@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Unlike `git add`, this includes ignored files and the files of a nested repository. */
@@ -22,5 +22,27 @@ export function watchFiles(root: string): (file: string) => boolean {
   return (file) => {
     const [was, now] = [before.get(file), look(file)];
     return !!was && was.ctimeMs < newest && was.ctimeMs === now?.ctimeMs && was.ino === now.ino;
+  };
+}
+
+/** Returns a function that removes whatever is added to the folder from now on. It gives false if anything else changed. */
+export function markFolder(root: string): () => boolean {
+  function describe(folder: string, found = new Map<string, number>()): Map<string, number> {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const path = `${folder}/${entry.name}`;
+      found.set(path, entry.isDirectory() ? 0 : lstatSync(path).ctimeMs);
+      if (entry.isDirectory()) describe(path, found);
+    }
+    return found;
+  }
+  const before = describe(root);
+  return () => {
+    try {
+      const now = describe(root);
+      for (const path of now.keys()) if (!before.has(path)) rmSync(path, { recursive: true, force: true });
+      return [...before].every(([path, time]) => now.get(path) === time);
+    } catch {
+      return false;
+    }
   };
 }
