@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { acceptFromReport } from '../../src/baseline/accept.ts';
+import { codes, toy, toyAgent } from '../support/toy.ts';
+
+const file = 'evals/baseline.json';
+const everyThird = Array.from({ length: 30 }, (_, index) => 3 * index + 1);
+const quarantine = { reason: 'Flaky.', until: '2999-01-01' };
+const judge = { type: 'module', module: 'judge.mjs' };
+const ids = ['a', 'b', 'c', 'd', 'e', 'f'];
+
+const changes: [names: string, change: (repo: ReturnType<typeof toy>) => unknown, options?: object][] = [
+  ['a', (repo) => repo.plan({ a: 'wrong' }), { config: { bars: { default: '90%', overall: '90%' } } }],
+  ['a', (repo) => repo.plan({ a: 'crash' })],
+  ['a', (repo) => repo.plan({ a: [1, 4] }), { config: { bars: { default: '100%' } } }],
+  ['a', (repo) => repo.setCase('a', { expected: 'never' })],
+  ['a', (repo) => repo.write({ 'evals/cases/a.json': null })],
+  ['a', (repo) => repo.setCase('a', { category: 'other', covers: ['agent/plan.json'] })],
+  ['a', (repo) => repo.plan({ a: 'wrong' }) && repo.setCase('a', { quarantine })],
+  ['z', (repo) => repo.plan({ z: 'wrong' }) && repo.setCase('z')],
+  ['z', (repo) => repo.plan({ z: 'wrong' }) && repo.setCase('z', { quarantine })],
+  ['a b c d', (repo) => ids.slice(0, 4).map((id) => repo.setCase(id, { prompt: 'Easier.' })), { cases: ids }],
+  ['basic', (repo) => repo.plan(Object.fromEntries(ids.map((id) => [id, everyThird]))), { cases: ids }],
+  ['judge', (repo) => repo.write({ 'judge.mjs': "export default () => 'yes';" })],
+  ['hold-outs', (repo) => repo.write({ 'evals/holdouts': null })],
+  ['runs toy.harness', (repo) => repo.configure({ runs: 2, agents: { toy: { ...toyAgent, harness: ['agent/*'] } } })],
+  ['suite', (repo) => repo.write({ 'evals/passbar.yaml': null })],
+];
+
+test.each(changes)('accepting %s from the report turns the check green (%#)', async (names, change, options = {}) => {
+  const files = {
+    'judge.mjs': "export default () => '';",
+    'evals/holdouts/h.json': { id: 'h', prompt: 'Secret.', expected: 'ok' },
+  };
+  const repo = await toy({ files, ...options, config: { judge, ...Reflect.get(options, 'config') } }).branch();
+  change(repo);
+  const { report } = await repo.check();
+  const request = { report, names: [names], note: 'Intended.', by: 'ada', at: '2027-01-01T00:00:00Z' };
+  const result = acceptFromReport({ ...request, baseline: { file, text: repo.read(file) } });
+  expect(result).toMatchObject({ accepted: expect.arrayContaining(names.split(' ')) });
+  if (!('text' in result)) return;
+  expect(result.remaining).toEqual([]);
+  expect(report.reasons.map(({ message }) => message).join()).not.toMatch(/[0-9a-f]{20}/);
+
+  repo.write({ [file]: result.text });
+  expect(codes((await repo.check()).report)).toEqual([]);
+  // After the merge, a check with no base has only the baseline to go by.
+  if (names !== 'suite') expect(codes((await repo.report(['check'])).report)).toEqual([]);
+});
