@@ -4,6 +4,8 @@ import type { Baseline, Edit, Weakening } from '../core/baseline.ts';
 import { indexCases } from '../core/baseline.ts';
 import { getBar } from '../core/policy.ts';
 import { isUnder, meanRate } from '../core/tally.ts';
+import { noUsage } from '../core/transcript.ts';
+import { computeCost } from '../models/prices.ts';
 import { listEdits } from '../text/edits.ts';
 import type { CaseFacts, SuiteFacts } from './differences.ts';
 import { createWeakening, exactPercent, findPolicyWeakenings, narrows } from './policy-weakenings.ts';
@@ -44,6 +46,21 @@ function* findLowFirstBars(was: SuiteFacts, now: SuiteFacts, baseline: Baseline)
   }
 }
 
+/** A limit on cost is only as strict as the prices. A first price for a model that was already in use hides no rise. */
+function* findLowerPrices(was: SuiteFacts, now: SuiteFacts, baseline: Baseline): Generator<Weakening> {
+  if (!was.prices || was.policy.limits.cost === undefined) return;
+  const kinds = ['input_tokens', 'output_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
+  for (const model of Object.keys({ ...was.prices, ...now.prices })) {
+    const [before = [], after = []] = [was, now].map(({ prices = {} }) =>
+      kinds.flatMap((kind) => computeCost(model, { ...noUsage, [kind]: 1000 }, prices).usd ?? []),
+    );
+    const isNew = before.length === 0 && !Object.values(baseline.models).flat().includes(model);
+    if (!isNew && !before.some((usd, at) => usd > (after[at] ?? usd))) continue;
+    const [old, set] = [was, now].map(({ prices }) => JSON.stringify(prices?.[model]) ?? 'the built-in price');
+    yield createWeakening('looser_policy', `prices.${model}`, isNew ? undefined : old, set);
+  }
+}
+
 function addGraderEdits(weakening: Weakening, was: SuiteFacts, now: SuiteFacts): Weakening {
   const role = (['judge', 'user'] as const).find((name) => weakening.kind === `${name}_changed`);
   const [before, after] = [was, now].map(({ graders }) => role && graders?.[role]);
@@ -68,6 +85,7 @@ export function findSettingWeakenings(was: SuiteFacts, now: SuiteFacts, baseline
       narrows(before, set) ? createWeakening('narrower_selection', subject, before, set) : [],
     ),
     ...findLowFirstBars(was, now, baseline),
+    ...findLowerPrices(was, now, baseline),
     // A file that is no longer imported counts too, because an alias may now lead to another one.
     ...[...was.graderImports].flatMap(([file, before]) => {
       const after = now.graderImports.get(file);

@@ -1,8 +1,10 @@
 import type { Baseline, BaselineCase, Weakening } from '../core/baseline.ts';
 import { getBar } from '../core/policy.ts';
 import { type Counts, meanRate } from '../core/tally.ts';
+import { listEdits } from '../text/edits.ts';
 import { count, none, outOf, percent, points } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
+import { showList } from '../text/wording.ts';
 import { scriptedNotice } from './headline.ts';
 import * as md from './markdown/markdown.ts';
 import { renderTable } from './terminal/table.ts';
@@ -74,6 +76,9 @@ export function renderBaselineChange(change: BaselineChange, medium: 'terminal' 
     if (rest <= 0) return table.rows.length > 0 ? [table] : [];
     return [{ ...table, rows: table.rows.slice(0, maxRows) }, `… ${count(rest, 'more row')} left out.`];
   });
+  const settings = change.before ? listEdits('', change.before.policy.written, change.after.policy.written) : [];
+  const keys = [...new Set(settings.map(({ key }) => key.replace(/\.(name|fingerprint)$/, '')))];
+  if (keys.length > 0) parts.push(`Settings that are now recorded: ${showList(keys)}.`);
   if (change.after.scripted) parts.push(scriptedNotice);
   if (medium === 'terminal') {
     return parts

@@ -1,9 +1,14 @@
 // A rename is followed only where nothing else could explain the change. Anything else stays a removal or an edit.
 
 import type { CaseFacts, SuiteFacts } from '../baseline/differences.ts';
-import type { Baseline } from '../core/baseline.ts';
-import type { Case } from '../core/case.ts';
+import type { Baseline, Edit, Weakening } from '../core/baseline.ts';
+import { type Case, getWrittenId, needsJudge } from '../core/case.ts';
+import type { Suite } from '../core/suite.ts';
+import { readProjectFile } from '../system/files/read.ts';
+import { isCodeFile } from '../system/imports/follow.ts';
+import { showEdit } from '../text/edits.ts';
 import { fingerprintCase } from './fingerprints.ts';
+import { listVerifierFiles } from './harness/graders.ts';
 
 /** Each map gives the earlier name for a new one. */
 export type Renames = Record<'agents' | 'cases' | 'categories', Map<string, string>>;
@@ -97,5 +102,26 @@ export function renameFacts(facts: SuiteFacts, { agents, cases, categories }: Re
   return { ...facts, policy, cases: new Map(renamed), harnesses: renameRecord(facts.harnesses ?? {}, agents) };
 }
 
-export const renameLines = (baseline: Baseline, { cases }: Renames): Baseline =>
-  cases.size > 0 ? { ...baseline, cases: renameRecord(baseline.cases, cases) } : baseline;
+/** A waiver lasts beyond its pull request, so it follows its case. */
+export function renameLines(baseline: Baseline, { cases }: Renames): Baseline {
+  if (cases.size === 0) return baseline;
+  const newIds = new Map([...cases].map(([now, was]) => [was, now]));
+  const follow = (each: Weakening) =>
+    each.kind === 'waiver' ? { ...each, subject: newIds.get(each.subject) ?? each.subject } : each;
+  const approvals = baseline.approvals.map((approval) => ({ ...approval, accepted: approval.accepted.map(follow) }));
+  return { ...baseline, cases: renameRecord(baseline.cases, cases), approvals };
+}
+
+/** A verifier or a judge that reads the id may grade a case differently under another one. */
+export function findIdEdit(
+  { root, project, judgeFiles }: Suite,
+  testCase: Case,
+  was: string | undefined,
+): Edit | undefined {
+  const id = getWrittenId(testCase);
+  if (was === undefined || was === id || was.startsWith(`${id}@`)) return undefined;
+  const { verify } = testCase;
+  const files = [...(verify ? listVerifierFiles(project, verify) : []), ...(needsJudge(testCase) ? judgeFiles : [])];
+  const readsId = files.some((file) => isCodeFile(file) && /case_?id/i.test(readProjectFile(root, file)));
+  return readsId ? showEdit('id', was, id) : undefined;
+}

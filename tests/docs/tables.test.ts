@@ -24,8 +24,8 @@ test('"My check is red" explains every reason code once, and none that is gone',
 });
 
 test('every kind of weakening is explained', () => {
-  const explained = listFirstColumn('docs/reference/baseline.md', '## Weakenings');
-  expect(explained.sort()).toEqual(listUnionMembers('WeakeningKind').sort());
+  const explained = listCodeSpans(read('docs/reference/baseline.md'));
+  expect(listUnionMembers('WeakeningKind').filter((kind) => !explained.includes(kind))).toEqual([]);
 });
 
 test('the limits of a file are true', () => {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { acceptFromReport } from '../../src/baseline/accept.ts';
-import { codes, toy, toyAgent } from '../support/toy.ts';
+import { codes, toy, toyAgent, toyCase } from '../support/toy.ts';
 
 const file = 'evals/baseline.json';
-const everyThird = Array.from({ length: 30 }, (_, index) => 3 * index + 1);
+const everyFifth = Array.from({ length: 20 }, (_, index) => 5 * index + 3);
 const quarantine = { reason: 'Flaky.', until: '2999-01-01' };
 const judge = { type: 'module', module: 'judge.mjs' };
 const ids = ['a', 'b', 'c', 'd', 'e', 'f'];
@@ -19,7 +19,13 @@ const changes: [names: string, change: (repo: ReturnType<typeof toy>) => unknown
   ['z', (repo) => repo.plan({ z: 'wrong' }) && repo.setCase('z')],
   ['z', (repo) => repo.plan({ z: 'wrong' }) && repo.setCase('z', { quarantine })],
   ['a b c d', (repo) => ids.slice(0, 4).map((id) => repo.setCase(id, { prompt: 'Easier.' })), { cases: ids }],
-  ['basic', (repo) => repo.plan(Object.fromEntries(ids.map((id) => [id, everyThird]))), { cases: ids }],
+  ['basic', (repo) => repo.plan(Object.fromEntries(ids.map((id) => [id, everyFifth]))), { cases: ids }],
+  ['z', (repo) => repo.write({ 'evals/cases/a.json': toyCase('a', { id: 'z', category: 'other' }) })],
+  [
+    'a b c',
+    (repo) => repo.write({ 'agent/main.mjs': repo.read('agent/main.mjs').replace('1000', '5000') }),
+    { config: { limits: { tokens: '1.5x' } } },
+  ],
   ['judge', (repo) => repo.write({ 'judge.mjs': "export default () => 'yes';" })],
   ['hold-outs', (repo) => repo.write({ 'evals/holdouts': null })],
   ['runs toy.harness', (repo) => repo.configure({ runs: 2, agents: { toy: { ...toyAgent, harness: ['agent/*'] } } })],
@@ -34,11 +40,10 @@ test.each(changes)('accepting %s from the report turns the check green (%#)', as
   const repo = await toy({ files, ...options, config: { judge, ...Reflect.get(options, 'config') } }).branch();
   change(repo);
   const { report } = await repo.check();
-  const request = { report, names: [names], note: 'Intended.', by: 'ada', at: '2027-01-01T00:00:00Z' };
+  const request = { report, names: report.accept.names, note: 'Intended.', by: 'ada', at: '2027-01-01T00:00:00Z' };
   const result = acceptFromReport({ ...request, baseline: { file, text: repo.read(file) } });
-  expect(result).toMatchObject({ accepted: expect.arrayContaining(names.split(' ')) });
-  if (!('text' in result)) return;
-  expect(result.remaining).toEqual([]);
+  if (!('text' in result)) throw new Error(result.message);
+  expect(result.accepted.join(' ')).toBe(names);
   expect(report.reasons.map(({ message }) => message).join()).not.toMatch(/[0-9a-f]{20}/);
 
   repo.write({ [file]: result.text });

@@ -25,7 +25,11 @@ function renameCategory(repo, bar) {
 
 test.each([
   ['a higher bar', (repo) => repo.configure({ bars: { categories: { basic: '100%' } } }), ['a', 'b']],
-  ['another glob', (repo) => repo.configure({ agents: { toy: { ...toyAgent, harness: ['agent/**', 'x'] } } }), ['a', 'b']],
+  [
+    'another glob',
+    (repo) => repo.configure({ agents: { toy: { ...toyAgent, harness: ['agent/**', 'x'] } } }),
+    ['a', 'b'],
+  ],
   ['a thorough preset', (repo) => repo.configure({ preset: 'thorough' }), []],
   ['a first judge', (repo) => repo.configure({ judge }), []],
   ['a renamed case', rename, ['z']],
@@ -119,11 +123,44 @@ test('what was made stricter and not recorded cannot be taken back without an ap
   const repo = await start();
   repo.configure({ judge, bars: { categories: { basic: '100%' } } });
   merge(repo);
-  repo.configure({ judge: { ...judge, env: { MODE: 'lax' } }, bars: { categories: { basic: '80%' } } });
+  repo.configure({ judge: { ...judge, env: ['LAX'] }, bars: { categories: { basic: '80%' } } });
   expect((await repo.check()).report.reasons.map(({ problem }) => problem)).toEqual([
     'bars.basic needs approval: the bar went from 100% to 80%.',
-    'judge needs approval: `env: {"MODE":"lax"}` was added.',
+    'judge needs approval: `env: ["LAX"]` was added.',
   ]);
+});
+
+test('a rename is an edit if the verifier reads the id', async () => {
+  const files = { 'evals/verify.mjs': "export default ({ caseId, answer }) => ({ pass: caseId !== 'a' || answer === 'ok' });" };
+  const keys = { verify: 'evals/verify.mjs', expected: undefined };
+  const repo = await toy({ cases: [{ id: 'a', ...keys }], config: { baseline_runs: 1 }, files }).branch();
+  repo.write({ 'evals/cases/a.json': toyCase('a', { id: 'z', ...keys }) });
+  expect((await repo.check()).report.reasons[0].problem).toBe('z needs approval: `id` went from "a" to "z".');
+});
+
+test('a renamed case keeps its waiver', async () => {
+  const plan = { a: [1, 2], z: [1, 2] };
+  const repo = await toy({ cases: ['a'], plan, config: { bars: { default: '100%' } } }).branch(['--note', 'Known.']);
+  rename(repo, { checks: undefined });
+  expect((await repo.check()).report).toMatchObject({ verdict: 'pass', approvals: [] });
+  merge(repo);
+  await repo.succeed(['drift', '--update-baseline']);
+  expect((await repo.check()).report).toMatchObject({ verdict: 'pass', approvals: [] });
+});
+
+test.each(['claude-opus-5-6', 'unknown-model'])(
+  'under a limit on cost, a low price for %s is a weakening',
+  async (model) => {
+    const repo = await start({ limits: { cost: '1.5x' } });
+    repo.configure({ prices: { [model]: { input: 0.01, output: 0.01 } } });
+    expect(kinds((await repo.check()).report)).toEqual([`looser_policy prices.${model}`]);
+  },
+);
+
+test('the nightly run completes a line that has few attempts', async () => {
+  const repo = await toy({ cases: ['a'] }).branch(['--runs', '3']);
+  await repo.succeed(['drift', '--update-baseline']);
+  expect(repo.baseline().cases.a).toMatchObject({ passes: 12, runs: 12 });
 });
 
 test('a line that was planted for a later case does not excuse it', async () => {
@@ -140,7 +177,7 @@ test('a setting that was weakened with no approval is an alert at night, and is 
   const recorded = repo.read('evals/baseline.json');
   repo.configure({ bars: {} });
   const { report } = await repo.report(['drift', '--update-baseline']);
-  expect([codes(report), repo.read('evals/baseline.json')]).toEqual([['weakening bars.basic'], recorded]);
+  expect([codes(report), repo.read('evals/baseline.json')]).toEqual([['weakening run'], recorded]);
 });
 
 test('a live check beside a scripted baseline compares with the base commit', async () => {

@@ -56,9 +56,9 @@ test('a recording keeps its counts, so it is held to them once it is released', 
   expect(codes((await repo.check()).report)).toContain('flip a');
 });
 
-test('a changed agent whose cases are all quarantined is not measured', async () => {
+test('it does not block as the only case either', async () => {
   const repo = await start({ cases: ['a'] });
-  expect((await repo.check()).report.verdict).toBe('inconclusive');
+  expect((await repo.check()).report).toMatchObject({ verdict: 'pass', quarantined: [{ counts: { passes: 0 } }] });
 });
 
 test('it ends the nightly incident about its case', async () => {

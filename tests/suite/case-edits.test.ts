@@ -23,7 +23,11 @@ const rows: [before: object, after: object, words: string][] = [
   [checks(run, file), checks(a, run, file, { run: 'more' }), ''],
   [checks({ number: 30 }), checks({ number: 60 }), '`number` went from 30 to 60'],
   [checks({ not_contains: ['a', 'b'] }), checks({ not_contains: ['a'] }), '`not_contains: "b"` was removed'],
-  [checks({ contains_any: ['a'] }), checks({ contains_any: ['a', 'b'] }), '`contains_any` went from ["a"] to ["a","b"]'],
+  [
+    checks({ contains_any: ['a'] }),
+    checks({ contains_any: ['a', 'b'] }),
+    '`contains_any` went from ["a"] to ["a","b"]',
+  ],
   [checks({ not_contains: 'a' }), checks({ not_contains: 'a', exact: true }), 'to {"text":"a","exact":true}'],
   [checks({ tool_calls: 2 }), checks({ tool_calls: { max: 2 } }), '`tool_calls` went from 2 to {"max":2}'],
   [checks(file, run), checks(run, file), '`checks` went from'],
@@ -45,7 +49,9 @@ const rows: [before: object, after: object, words: string][] = [
 test('a case is as strict as before only if that is proved, and every edit has words', async () => {
   const questions = ['Is it kind?', 'Is it short?'];
   const repo = toy({
-    cases: rows.flatMap((row, at) => [0, 1].map((side) => ({ id: `${at}-${side}`, prompt: 'Go.', ...(row[side] as object) }))),
+    cases: rows.flatMap((row, at) =>
+      [0, 1].map((side) => ({ id: `${at}-${side}`, prompt: 'Go.', ...(row[side] as object) })),
+    ),
     config: { judge: { type: 'module', module: verify } },
     files: {
       [verify]: 'export default () => false;',
@@ -58,7 +64,9 @@ test('a case is as strict as before only if that is proved, and every edit has w
   const cases = new Map((await loadSuite(repo.dir, 'evals')).cases.map((each) => [each.id, each]));
   const found = rows.map((_, at) => {
     const edits = listCaseEdits(cases.get(`${at}-0`), cases.get(`${at}-1`));
-    return edits.length > 0 ? describeWeakening({ kind: 'case_edited', subject: '', before: '', after: '', edits }) : '';
+    return edits.length > 0
+      ? describeWeakening({ kind: 'case_edited', subject: '', before: '', after: '', edits })
+      : '';
   });
   expect(found).toEqual(rows.map(([, , words]) => words && expect.stringContaining(words)));
 });

@@ -126,6 +126,7 @@ async function readCopy(root: string, { baseline, dir }: { baseline: Baseline; d
     facts: {
       policy: validConfig ? getPolicy(suite) : baseline.policy,
       harnesses: validConfig ? listHarnesses(suite.config, head.project) : undefined,
+      prices: validConfig ? suite.config.prices : undefined,
       cases: facts,
       holdouts: holdouts ?? Object.keys(baseline.holdouts),
       graderImports: validConfig ? digestGraderImports(suite) : new Map(),

@@ -11,7 +11,7 @@ import { type Base, openMergeBase } from '../../project/revision.ts';
 import { listCaseEdits } from '../../suite/case-edits.ts';
 import { hasGainedChecks } from '../../suite/gained-checks.ts';
 import { listTakenFiles } from '../../suite/harness/covers.ts';
-import { findRenames, type Renames, renameFacts, renameLines, withAgent } from '../../suite/renames.ts';
+import { findIdEdit, findRenames, type Renames, renameFacts, renameLines, withAgent } from '../../suite/renames.ts';
 import { git } from '../../system/git/git.ts';
 import { type BaseSuite, readBaseSuite } from './base-suite.ts';
 import { getSuiteFacts } from './recorded.ts';
@@ -47,10 +47,15 @@ export async function compareSuites(
   if (!baseline) return { now, was: undefined, before: undefined, edited: new Set(), weakenings: [], renames, align };
 
   // A line whose case the base did not have says nothing about a case that now takes its id.
-  const lines = Object.entries((merged ? renameLines(baseline, merged) : baseline).cases);
-  const kept = { ...baseline, cases: Object.fromEntries(lines.filter(([id]) => earlier.cases.has(id))) };
+  const atBase = merged ? renameLines(baseline, merged) : baseline;
+  const lines = Object.entries(atBase.cases).filter(([id]) => earlier.cases.has(id));
+  const kept = { ...atBase, cases: Object.fromEntries(lines) };
   const [was, before] = [renameFacts(earlier, renames), renameLines(kept, renames)];
   const edited = await findEditedCases(suite, was, before, renames, base?.suite.cases);
+  for (const testCase of suite.cases) {
+    const edit = findIdEdit(suite, testCase, renames.cases.get(testCase.id));
+    if (edit) edited.set(testCase.id, [edit]);
+  }
   const weakenings = findFileWeakenings(was, now, before, edited);
   for (const { id, file } of base ? listTakenFiles(suite, was.cases) : []) {
     const subject = `${id}.covers`;

@@ -87,6 +87,10 @@ function listOffers(report: Report, change: OpenChange, review: Review, baseline
   const found = findCountWeakenings(comparison, after);
   const fresh = findUnapproved(found, review.counts.approvals).filter(({ kind }) => kind !== 'under_bar');
 
+  // The line under a case's earlier id goes, or it would look like that of a removed case.
+  const listLines = (id: string) =>
+    [id, comparison.renames.cases.get(id) ?? []].flat().map((each) => [each, lines.get(each) ?? null]);
+
   return names.map((name): Offer => {
     const rows = assigned.get(name) ?? [];
     const ids = rows.map(({ id }) => id);
@@ -107,7 +111,7 @@ function listOffers(report: Report, change: OpenChange, review: Review, baseline
     return {
       name,
       weakenings: weakenings.map((each) => addCriterion(each, rows)),
-      cases: Object.fromEntries([...ids, ...(isCase ? [name] : [])].map((id) => [id, lines.get(id) ?? null])),
+      cases: Object.fromEntries([...ids, ...(isCase ? [name] : [])].flatMap(listLines)),
     };
   });
 }

@@ -55,9 +55,11 @@ export async function proposeBaseline(
   const warnings = adviseOnImprovements(session, [...lines.keys()]);
   if (!updateBaseline) return { warnings };
 
-  const unrecorded = cases.filter(({ testCase, seen, line, taken }) =>
-    line ? line.fingerprint !== testCase.fingerprint : isPassing(addCounts([seen.first, taken])),
-  );
+  const unrecorded = cases.filter(({ testCase, seen, line, runs, taken }) => {
+    if (!line) return isPassing(addCounts([seen.first, taken]));
+    // An edit may have been accepted with only the few attempts of a check.
+    return line.fingerprint !== testCase.fingerprint || (line.runs < runs && line.passes === line.runs);
+  });
   const countTonight = ({ seen, runs, taken }: (typeof cases)[number]) =>
     countFirstAttempts(runner.head, seen.id, runs - taken.runs);
   await runner.head.measure(
