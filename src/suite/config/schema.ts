@@ -20,19 +20,19 @@ const bar = (description: string) =>
 
 const ratio = (what: string) =>
   Type.Optional(
-    barValue(`The check fails when the ${what} of an attempt rises by more than this factor, such as \`1.5x\`.`),
+    barValue(`The factor for ${what}, such as \`1.5x\`.`),
   );
 
 const spending = {
-  usd: positive('The most that one run may cost, in US dollars.'),
-  minutes: positive('The longest that one run may take.'),
+  usd: positive('The most US dollars.'),
+  minutes: positive('The most minutes.'),
 };
 
 const spendingFor = (mode: string) =>
-  Type.Optional(closed(spending, `Another \`usd\` and \`minutes\` for \`passbar ${mode}\`.`));
+  Type.Optional(closed(spending, `The budget of \`passbar ${mode}\`.`));
 
 const price = (what: string, more = '') =>
-  Type.Number({ minimum: 0, description: `US dollars for a million ${what}. ${more}`.trim() });
+  Type.Number({ minimum: 0, description: `Dollars per million ${what}. ${more}`.trim() });
 
 const aboutBars =
   "The minimum pass rates, each written as `0.8`, `80%` or `33/36`, alone or in `{ bar, why }`. Without a bar, the baseline's rate is the minimum.";
@@ -70,7 +70,7 @@ export const configSchema = closed({
   ),
   runs: wholeNumber(
     1,
-    "How many attempts every case gets at first. Default: the preset's number, or fewer for a flaky or failing case.",
+    "Each case's first attempts. Default: the preset's, or fewer for a flaky or failing case.",
   ),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(
@@ -87,7 +87,7 @@ export const configSchema = closed({
   limits: Type.Optional(
     closed(
       { cost: ratio('cost'), tokens: ratio('token use'), latency: ratio('time') },
-      'How much more an attempt may take than on the base commit. Default: no limit.',
+      'The check fails if an attempt takes this much more than on the base. Default: none.',
     ),
   ),
   bars: Type.Optional(Type.Unknown({ description: aboutBars })),
@@ -103,7 +103,7 @@ export const configSchema = closed({
     ['fail', 'warn'],
     'Whether to `fail` or `warn` when the base commit has become worse too. A category whose bar is 100% always fails. Default: `fail`.',
   ),
-  approvers: texts('GitHub logins. When set, an approval counts only if GitHub confirms that one of them gave it.'),
+  approvers: texts('GitHub logins. If set, only their confirmed approvals count.'),
   calibration: Type.Optional(
     Type.Union(
       [
@@ -118,7 +118,7 @@ export const configSchema = closed({
       ],
       {
         description:
-          'Whether a trusted judge is `required` or `optional`. It can also be a mapping. Default: `optional`.',
+          'Whether a trusted judge is `required` or `optional`, or a mapping. Default: `optional`.',
       },
     ),
   ),
