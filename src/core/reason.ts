@@ -12,7 +12,7 @@ export type StopCode =
   | 'unauthorized'
   | 'unknown_model';
 
-/** Reports and histories store these codes, and docs/guides/red-check.md explains each one. */
+/** Reports and histories store these codes, and docs/reference/codes.md explains each one. */
 export type ReasonCode =
   | StopCode
   // The gate.

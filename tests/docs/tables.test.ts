@@ -18,8 +18,8 @@ test.each([
   expect(listFirstColumn('docs/reference/reports.md', start).sort()).toEqual(listKeys(type).sort());
 });
 
-test('"My check is red" explains every reason code once, and none that is gone', () => {
-  const explained = capture(read('docs/guides/red-check.md'), /^\| `(\w+)` \| \S.*\. \|$/gm);
+test('every reason code is explained once, and none that is gone', () => {
+  const explained = capture(read('docs/reference/codes.md'), /^- `(\w+)`: \S.*\.$/gm);
   expect(explained.sort()).toEqual(listUnionMembers('ReasonCode').sort());
 });
 

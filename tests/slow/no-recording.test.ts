@@ -131,7 +131,9 @@ test('what was made stricter and not recorded cannot be taken back without an ap
 });
 
 test('a rename is an edit if the verifier reads the id', async () => {
-  const files = { 'evals/verify.mjs': "export default ({ caseId, answer }) => ({ pass: caseId !== 'a' || answer === 'ok' });" };
+  const files = {
+    'evals/verify.mjs': "export default ({ caseId, answer }) => ({ pass: caseId !== 'a' || answer === 'ok' });",
+  };
   const keys = { verify: 'evals/verify.mjs', expected: undefined };
   const repo = await toy({ cases: [{ id: 'a', ...keys }], config: { baseline_runs: 1 }, files }).branch();
   repo.write({ 'evals/cases/a.json': toyCase('a', { id: 'z', ...keys }) });

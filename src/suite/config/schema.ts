@@ -18,18 +18,14 @@ const bar = (description: string) =>
     description,
   });
 
-const ratio = (what: string) =>
-  Type.Optional(
-    barValue(`The factor for ${what}, such as \`1.5x\`.`),
-  );
+const ratio = (what: string) => Type.Optional(barValue(`The factor for ${what}, such as \`1.5x\`.`));
 
 const spending = {
   usd: positive('The most US dollars.'),
   minutes: positive('The most minutes.'),
 };
 
-const spendingFor = (mode: string) =>
-  Type.Optional(closed(spending, `The budget of \`passbar ${mode}\`.`));
+const spendingFor = (mode: string) => Type.Optional(closed(spending, `The budget of \`passbar ${mode}\`.`));
 
 const price = (what: string, more = '') =>
   Type.Number({ minimum: 0, description: `Dollars per million ${what}. ${more}`.trim() });
@@ -68,10 +64,7 @@ export const configSchema = closed({
       description: "The agent that plays a case's simulated `user`. Any type can. Default: the judge's model.",
     }),
   ),
-  runs: wholeNumber(
-    1,
-    "Each case's first attempts. Default: the preset's, or fewer for a flaky or failing case.",
-  ),
+  runs: wholeNumber(1, "Each case's first attempts. Default: the preset's, or fewer for a flaky or failing case."),
   baseline_runs: wholeNumber(1, 'Attempts of each case when a baseline is recorded. Default: 12.'),
   confirm: wholeNumber(
     0,
@@ -117,8 +110,7 @@ export const configSchema = closed({
         }),
       ],
       {
-        description:
-          'Whether a trusted judge is `required` or `optional`, or a mapping. Default: `optional`.',
+        description: 'Whether a trusted judge is `required` or `optional`, or a mapping. Default: `optional`.',
       },
     ),
   ),
