@@ -52,20 +52,34 @@ function agentTable(...types) {
 
 const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-function describeCommand(command, path = []) {
-  const names = [...path, command.name()];
-  const operands = command.registeredArguments.map((one) => {
-    const name = one.name() + (one.variadic ? '...' : '');
-    return { flags: one.required ? `<${name}>` : `[${name}]`, description: one.description };
+const listCommands = (command, path = []) => [
+  { command, name: [...path, command.name()].join(' ') },
+  ...command.commands.flatMap((child) => listCommands(child, [...path, command.name()])),
+];
+
+const describeArgument = ({ flags, description, defaultValue }) =>
+  `- ${code(flags)}: ${description}${defaultValue === undefined ? '' : ` (default: ${defaultValue})`}\n`;
+
+/** An option that several commands have is explained once, at the top. */
+function describeCommands() {
+  const [, ...commands] = listCommands(program);
+  const all = commands.flatMap(({ command }) => command.options.map(describeArgument));
+  const shared = new Set(all.filter((line) => all.filter((other) => other === line).length > 2));
+  const sections = commands.map(({ command, name }) => {
+    const operands = command.registeredArguments.map((one) => {
+      const operand = one.name() + (one.variadic ? '...' : '');
+      return { flags: one.required ? `<${operand}>` : `[${operand}]`, description: one.description };
+    });
+    const own = [...operands, ...command.options].map(describeArgument).filter((line) => !shared.has(line));
+    const others = command.options.filter((one) => shared.has(describeArgument(one))).map(({ long }) => code(long));
+    const list = own.join('') + (others.length > 0 ? `- [Shared](#shared-options): ${others.join(', ')}\n` : '');
+    return [`## ${name}\n`, `${capitalize(command.description())}.\n`, list].filter(Boolean).join('\n');
   });
-  const rows = [...operands, ...command.options].map(({ flags, description, defaultValue }) => [
-    flags,
-    capitalize(description) + (defaultValue === undefined ? '' : ` (default: ${defaultValue})`),
-  ]);
-  const heading =
-    path.length > 0 ? `## ${names.join(' ')}\n\n${capitalize(command.description())}.\n` : '## Every command\n';
-  const section = rows.length > 0 ? `${heading}\n${keyTable(rows, ['Argument', 'Meaning'])}` : heading;
-  return [section, ...command.commands.flatMap((child) => describeCommand(child, names))];
+  return [
+    `## Every command\n\n${program.options.map(describeArgument).join('')}`,
+    `## Shared options\n\n${[...shared].join('')}`,
+    ...sections,
+  ].join('\n');
 }
 
 const { prices } = configSchema.properties;
@@ -108,7 +122,7 @@ export const generated = {
   'mcp server': keyTable(listKeys(mcpServersKey.additionalProperties)),
   script: keyTable(listKeys(scriptSchema, ['default'])),
   'script queue': keyTable(listKeys(scriptSchema.properties.default.items, ['replies.tool_calls', 'replies.usage'])),
-  commands: describeCommand(program).join('\n'),
+  commands: describeCommands(),
   'action inputs': table(
     ['Input', 'Default', 'Meaning'],
     Object.entries(actionFile.inputs).map(([name, input]) => [code(name), code(input.default), input.description]),

@@ -25,6 +25,7 @@ test('file reads the end state', async () => {
   expect(await reason({ file: { path: 'note.md', contains: 'done' }, exact: true })).toBe('note.md lacks "done"');
   expect(await reason({ file: { path: 'note.md', regex: 'D.NE', not_regex: 'done' } })).toBe('');
   expect(await reason({ file: { path: 'note.md', regex: '^DONE' } })).toBe('note.md has no match of "^DONE"');
+  expect(await reason({ file: { path: 'note.md', not_regex: '\\S$' } })).toContain('note.md contains');
   expect(await reason({ file: { path: 'note.md', not_regex: 'A\\w+' } })).toBe('note.md contains "All"');
   expect(await reason({ file: { path: 'gone.md', not_contains: 'x' } })).toBe('gone.md does not exist');
   expect(await reason({ file: { path: 'gone.md', exists: false } })).toBe('');

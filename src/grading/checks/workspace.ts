@@ -9,13 +9,12 @@ import type { ProcessResult } from '../../system/process.ts';
 import { runProcess } from '../../system/process.ts';
 import { openSandbox } from '../../system/sandbox.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
-import { matchPattern } from '../../text/pattern.ts';
 import { clipMiddle, oneLine } from '../../text/plain-text.ts';
 import { showList, showValue } from '../../text/wording.ts';
 import type { Failure } from './check.ts';
 import { checksNothing, defineCheck, isEmptyValue, textsSchema, warnOnly } from './check.ts';
 import { compareCount, countSchema, validateCount } from './counts.ts';
-import { searchTexts, validatePattern, validateTexts } from './text.ts';
+import { matchText, searchTexts, validatePattern, validateTexts } from './text.ts';
 
 const maxMegabytes = 16;
 
@@ -86,9 +85,9 @@ export const fileCheck = defineCheck({
     const content = await readFile(real, 'utf8');
     const { missing } = searchTexts(contains ?? [], content, exact);
     if (missing.length > 0) return `${path} lacks ${missing.map(showValue).join(', ')}`;
-    if (regex && !matchPattern(regex, content)) return `${path} has no match of ${showValue(regex)}`;
+    if (regex && !matchText(regex, content)) return `${path} has no match of ${showValue(regex)}`;
     const { present } = searchTexts(not_contains ?? [], content, exact);
-    if (not_regex) present.push(...(matchPattern(not_regex, content)?.slice(0, 1) ?? []));
+    if (not_regex) present.push(...(matchText(not_regex, content)?.slice(0, 1) ?? []));
     return present.length > 0 ? `${path} contains ${present.map(showValue).join(', ')}` : undefined;
   },
 });
