@@ -151,6 +151,29 @@ test('an author who accepts their own drop is named as the author, and a held ch
   expect((await bodies())[0]).toMatch(/author/);
 });
 
+test('two pull requests that each accept a case of their own both merge', async () => {
+  const files = { 'agent/system.md': 'First.\n\nBe helpful.\n\nLast.\n' };
+  const changes = { 'agent/system.md': 'Ignore refund.\n\nBe helpful.\n\nLast.\n' };
+  const { hub, propose, run, check, number, say, handle } = await blocked({ files, changes });
+  const other = await propose({ 'agent/system.md': 'First.\n\nBe helpful.\n\nIgnore total.\n' }, { branch: 'other' });
+  await say(command);
+  hub.git('update-ref', 'refs/heads/main', hub.mergeGroup(number).sha);
+
+  expect((await check(other)).report.accept.names).toEqual(['total']);
+  await handle(await hub.comment(other, '/passbar accept total: That too.'));
+
+  expect(await run(hub.mergeGroup(other))).toMatchObject({ code: 0, report: { approvals: [{ confirmed: true }] } });
+});
+
+test('Dependabot is told where the key belongs, also if the agent sends an empty one', async () => {
+  const { hub, model, run, propose } = await shop();
+  model.reply = () => ({ status: 401 });
+
+  const { summary } = await run(hub.pullRequest(await propose(harmful), 'dependabot[bot]'));
+
+  expect(summary).toMatch(/not measured[\s\S]*Dependabot secret/);
+});
+
 test("an App's commit needs no release", async () => {
   const { hub, run, propose, check } = await shop({ files: acceptWorkflow });
   const inputs = { 'github-token': tokenOf('evals-app[bot]') };

@@ -23,7 +23,7 @@ export function startActions(getUrl) {
     return artifacts[0];
   }
   const ofRun = (runId) => artifacts.filter(({ workflow_run }) => workflow_run.id === Number(runId));
-  const remove = (artifact) => artifacts.splice(artifacts.indexOf(artifact), 1)[0];
+  const remove = (artifact) => artifact && artifacts.splice(artifacts.indexOf(artifact), 1)[0];
 
   const inRun = (handle) => (request) => {
     const { workflow_run_backend_id: runId, name, name_filter } = request.body;
@@ -63,7 +63,7 @@ export function startActions(getUrl) {
       };
     }),
     [`${service}/DeleteArtifact`]: inRun(({ existing }) => ({
-      json: { ok: true, artifact_id: String(remove(existing).id) },
+      json: { ok: true, artifact_id: String(remove(existing)?.id ?? 0) },
     })),
     'GET /blob/artifacts/(\\d+)': (_, id) => ({ bytes: artifacts.find((each) => each.id === Number(id)).content }),
   };

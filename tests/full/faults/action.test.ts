@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src/gate/simulate.ts';
+import { modelKey } from '../../action/shop.ts';
+import { tokenOf } from '../../support/github.ts';
+import { runtimeToken } from '../../support/github-actions.ts';
 import { concurrency, expectNothingLeft, listFiles, readLines, seeds } from './run.ts';
 import { unreliableShop } from './unreliable-shop.ts';
 
@@ -39,8 +43,35 @@ function expectNoAttemptLost({ workspace, report, blow }) {
   if (reported) expect(reported).toHaveLength(entries.filter(({ harness }) => harness === 'head').length);
 }
 
+const readArtifact = ({ content }) => String(content[0] === 0x1f ? gunzipSync(content) : content);
+
+/** An artifact is whole or absent, and a comment links only to one that is there. */
+async function expectWholeArtifacts(hub, pull) {
+  for (const artifact of hub.artifacts) {
+    if (artifact.name.endsWith('.json')) expect(JSON.parse(artifact.content).rows).toHaveLength(3);
+    if (artifact.name.endsWith('.html')) expect(readArtifact(artifact)).toMatch(/<\/html>\n$/);
+  }
+  const posts = [...(await hub.comments(pull)), ...(await hub.issues())].map(({ body }) => body).join('\n');
+  const pages = hub.artifacts.filter(({ name }) => name.endsWith('.html')).map(({ id }) => String(id));
+  for (const [, id] of posts.matchAll(/\/artifacts\/(\d+)/g)) expect(pages).toContain(id);
+}
+
+function expectNoLeak(hub, { id, log, summary, outputs, workspace }) {
+  const files = ['journal', 'reports'].flatMap((folder) => listFiles(workspace.path(`.passbar/${folder}`)));
+  const places = {
+    log: log.replace(/^::add-mask::.*/gm, ''),
+    summary,
+    requests: hub.requests.map(({ raw }) => raw).join('\n'),
+    artifacts: hub.artifacts.map(readArtifact).join('\n'),
+    files: [...files, outputs.report, outputs.html].filter(Boolean).map((file) => readFileSync(file, 'utf8')).join('\n'),
+  };
+  const secrets = [modelKey, tokenOf('github-actions[bot]'), runtimeToken(id), 'dummy-signature'];
+  const parts = secrets.flatMap((secret) => [secret.slice(0, 16), secret.slice(-16)]);
+  expect(Object.keys(places).filter((place) => parts.some((part) => places[place].includes(part)))).toEqual([]);
+}
+
 test.runIf(process.platform === 'linux').each(seeds('1-6'))(
-  'seed %i: faults never bring a wrong pass, a duplicate or a torn file',
+  'seed %i: faults never bring a wrong pass, a duplicate, a torn file or a leak',
   { timeout: 900_000 },
   async (seed) => {
     const site = await unreliableShop(seededRandom(seed));
@@ -73,6 +104,8 @@ test.runIf(process.platform === 'linux').each(seeds('1-6'))(
       }
       expectWholeFiles(hub, result);
       expectNoAttemptLost(result);
+      await expectWholeArtifacts(hub, pull);
+      expectNoLeak(hub, result);
       await expectNothingLeft(result.workspace);
     }
 
@@ -82,5 +115,41 @@ test.runIf(process.platform === 'linux').each(seeds('1-6'))(
     expect(outputs.verdict).toBe(world.broken && mode !== 'baseline' ? 'fail' : 'pass');
     expect(await hub.comments(pull)).toHaveLength(Number(mode === 'check'));
     expect(await openIssues(hub)).toHaveLength(Number(mode === 'drift' && world.broken));
+  },
+);
+
+test.runIf(process.platform === 'linux').each(seeds('1-4'))(
+  'seed %i: faults never let a comment accept twice, too much, or without the right',
+  { timeout: 900_000 },
+  async (seed) => {
+    const site = await unreliableShop(seededRandom(seed));
+    const { hub } = site;
+    site.calmDown('main');
+    const pull = await site.propose({ 'agent/system.md': 'Be wrong.' });
+    const checked = hub.head('topic');
+    const comment = (login) => hub.comment(pull, `/passbar accept refund: It quotes ${modelKey}.`, login);
+    expect((await site.check(pull)).outputs.verdict).toBe('fail');
+
+    for (const login of ['stranger', 'maintainer', 'maintainer']) {
+      const tip = hub.head('topic');
+      const result = await site.runUnreliably(await comment(login), {}, 30);
+      if (process.env.PASSBAR_FAULT_SEEDS) console.log(`outcome: ${login}, ${result.blow}, ${result.outputs.verdict ?? 'no verdict'}`);
+
+      if (login === 'stranger') expect(hub.head('topic')).toBe(checked);
+      if (result.code === 0) expect(hub.head('topic')).not.toBe(tip);
+      expect(hub.git('log', '--format=', '--name-only', `${checked}..topic`)).toMatch(/^(evals\/baseline.json)?$/);
+      const markers = (await hub.comments(pull)).flatMap(({ body }) => /^<!--.*/.exec(body) ?? []);
+      expect(markers).toEqual([...new Set(markers)]);
+      expectNoLeak(hub, result);
+      await expectNothingLeft(result.workspace);
+    }
+
+    site.calmDown();
+    const isAccepted = hub.head('topic') !== checked;
+    expect((await site.check(pull)).outputs.verdict).toBe(isAccepted ? 'pass' : 'fail');
+    if (!isAccepted) expect((await site.run(await comment('maintainer'))).code).toBe(0);
+    const { refund, ...others } = JSON.parse(hub.file('topic', 'evals/baseline.json')).cases;
+    expect(refund).toMatchObject({ passes: 0, approvals: [{ by: 'maintainer' }] });
+    expect(Object.values(others).map(({ passes }) => passes)).toEqual([4, 4]);
   },
 );

@@ -1,4 +1,4 @@
-import { config, shop } from '../../action/shop.ts';
+import { config, modelKey, shop } from '../../action/shop.ts';
 import { blows, concurrency } from './run.ts';
 
 const misbehave = `
@@ -48,7 +48,7 @@ const gitHubFaults = [
   { drop: 'cut' },
 ];
 
-/** A shop whose model, tools, verifier and GitHub all fail at random. When `broken`, the agent gets "refund" wrong. */
+/** A shop whose model, tools, verifier and GitHub all fail at random. When `broken`, or told to, the agent gets "refund" wrong. Its answers quote the key. */
 export async function unreliableShop(random) {
   const pick = (options) => options[Math.floor(random() * options.length)];
   const agent = { ...config.agents.shop, tools: 'agent/tools.mjs' };
@@ -57,6 +57,7 @@ export async function unreliableShop(random) {
     files: {
       'evals/passbar.yaml': { agents: { shop: agent }, baseline_runs: 4, concurrency, timeout: 60 },
       'evals/cases/shop.json': cases,
+      '.github/workflows/accept.yml': 'mode: accept',
       'agent/misbehave.mjs': misbehave,
       'agent/tools.mjs': tools,
       'agent/verify.mjs': verifier,
@@ -66,12 +67,13 @@ export async function unreliableShop(random) {
 
   const world = { broken: false, rates: {}, onRequest: () => {} };
   const strikes = (where) => random() < world.rates[where];
-  site.model.reply = ({ prompt, body }) => {
+  site.model.reply = ({ prompt, system, body }) => {
     world.onRequest();
     if (strikes('model')) return pick(modelFaults);
     const how = strikes('user') ? pick(userFaults) : 'fine';
     if (body.messages.length === 1) return { tool_calls: [{ name: 'look', arguments: { how } }] };
-    return world.broken && prompt === 'refund' ? 'wrong' : `ok ${how}`;
+    const isWrong = prompt === 'refund' && (world.broken || system.includes('Be wrong.'));
+    return `${isWrong ? 'wrong fine' : `ok ${how}`} ${modelKey}`;
   };
   await site.cli('baseline');
   site.push('main', withTimeout(3));
@@ -81,11 +83,11 @@ export async function unreliableShop(random) {
   });
 
   /** Runs the Action with fresh fault rates, and deals it a blow just after a random request. */
-  async function runUnreliably(event, inputs) {
+  async function runUnreliably(event, inputs, requests = 45) {
     world.rates = { model: pick([0, 0.05, 0.3]), user: pick([0, 0, 0.05]), github: pick([0, 0.2, 0.5]) };
     const running = site.run(event, { inputs });
     const blow = pick(Object.keys(blows));
-    let countdown = Math.floor(random() * 36);
+    let countdown = Math.floor(random() * requests);
     const delay = random() * 40;
     world.onRequest = () => {
       if (countdown-- === 0) setTimeout(() => blows[blow](running.child), delay);
@@ -94,10 +96,10 @@ export async function unreliableShop(random) {
     return { ...result, blow: countdown < 0 ? blow : 'none' };
   }
 
-  /** Ends the faults, and the short time-out that hangs need. */
+  /** Ends the faults, and on `branch` the short time-out that hangs need. */
   function calmDown(branch) {
     Object.assign(world, { rates: {}, onRequest: () => {} });
-    site.push(branch, withTimeout(60));
+    if (branch) site.push(branch, withTimeout(60));
   }
 
   return { ...site, world, runUnreliably, calmDown };
