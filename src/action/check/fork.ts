@@ -107,7 +107,7 @@ export function explainMissingKey(pull: PullRequest, reason: Reason): Reason {
   if (pull.fork) {
     return explain(
       'A pull request from a fork gets no secrets and a read-only token.',
-      `A maintainer can review commit ${pull.head}, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, \`passbar init\` writes it.`,
+      `A maintainer can review commit \`${pull.head}\`, dispatch the workflow \`passbar fork check\` for it and pull request ${pull.number}, and then run this job again. If there is no such workflow, \`passbar init\` writes it.`,
     );
   }
   // A re-run has the secrets of the first run, whoever starts it.

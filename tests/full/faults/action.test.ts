@@ -63,7 +63,10 @@ function expectNoLeak(hub, { id, log, summary, outputs, workspace }) {
     summary,
     requests: hub.requests.map(({ raw }) => raw).join('\n'),
     artifacts: hub.artifacts.map(readArtifact).join('\n'),
-    files: [...files, outputs.report, outputs.html].filter(Boolean).map((file) => readFileSync(file, 'utf8')).join('\n'),
+    files: [...files, outputs.report, outputs.html]
+      .filter(Boolean)
+      .map((file) => readFileSync(file, 'utf8'))
+      .join('\n'),
   };
   const secrets = [modelKey, tokenOf('github-actions[bot]'), runtimeToken(id), 'dummy-signature'];
   const parts = secrets.flatMap((secret) => [secret.slice(0, 16), secret.slice(-16)]);
@@ -133,7 +136,8 @@ test.runIf(process.platform === 'linux').each(seeds('1-4'))(
     for (const login of ['stranger', 'maintainer', 'maintainer']) {
       const tip = hub.head('topic');
       const result = await site.runUnreliably(await comment(login), {}, 30);
-      if (process.env.PASSBAR_FAULT_SEEDS) console.log(`outcome: ${login}, ${result.blow}, ${result.outputs.verdict ?? 'no verdict'}`);
+      if (process.env.PASSBAR_FAULT_SEEDS)
+        console.log(`outcome: ${login}, ${result.blow}, ${result.outputs.verdict ?? 'no verdict'}`);
 
       if (login === 'stranger') expect(hub.head('topic')).toBe(checked);
       if (result.code === 0) expect(hub.head('topic')).not.toBe(tip);
