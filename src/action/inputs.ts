@@ -47,11 +47,12 @@ async function shardReports(root: string): Promise<string[] | undefined> {
 }
 
 /** A committed journal could contain any attempts that a pull request's author wants. */
-async function mayReuse(root: string, warn: (text: string) => void): Promise<boolean> {
+async function mayReuse(root: string, warn: (text: string) => void): Promise<boolean | undefined> {
+  if (!getInput('reuse')) return undefined;
   if (!flag('reuse')) return false;
   const committed = await gitSucceeds(root, ['ls-files', '--error-unmatch', '.passbar']);
   if (committed) warn('No attempt was reused, because `.passbar` is committed. Remove it from git.');
-  return !committed;
+  return committed ? undefined : true;
 }
 
 export async function readInputs(event: string, warn: (text: string) => void) {

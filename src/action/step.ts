@@ -10,6 +10,7 @@ import { gitConfig, readProjectPrefix } from '../system/git/git.ts';
 import { type Inputs, readInputs, readKeyInputs } from './inputs.ts';
 import { type ActionMode, describeRun, type Job, type StepOutcome } from './job.ts';
 import { toErrorOutcome } from './outcome.ts';
+import { withRecordings } from './recordings.ts';
 import { writeReportFiles } from './report-files.ts';
 import { printOutcome, publishOutcome } from './results.ts';
 
@@ -64,7 +65,7 @@ export async function runStep(signal: AbortSignal, { secondMs, ...overrides }: O
     const github = connect({ token, repo: context.repo, baseUrl: context.apiUrl, redact, secondMs });
     job = { session, inputs, run, github, redact, warn, notice };
     const mode = await modes[inputs.mode]();
-    outcome = redact(await mode(job));
+    outcome = redact(await withRecordings(job, mode));
     if (outcome.outputs?.report === undefined)
       outcome.outputs = { ...(await writeReportFiles(job, outcome)), ...outcome.outputs };
   } catch (error) {

@@ -35,8 +35,8 @@ export interface Session {
   scripted: boolean;
   /** A nightly run tries whichever coding CLI is installed, whatever `cli_version` says. */
   newestCli?: boolean;
-  /** The folder of recordings, if it is not the one under `.passbar`. */
-  recordings?: string;
+  /** The folder of recordings, if it is not the one under `.passbar`, and what went wrong in filling it. */
+  recordings?: { folder: string; notes: string[] };
   /** Its agents only replay recordings, so they reach for no model. */
   replaying?: true;
   /** Flows read no other environment. The hold-out key is `PASSBAR_HOLDOUT_KEY`. */

@@ -205,11 +205,10 @@ export default async () => (await Promise.all(${JSON.stringify(topics)}.map(ask)
 });
 
 test('the judge and the simulated user replay too, and a new question for the judge is paid for', async () => {
-  const model = ({ body, system, prompt }) => {
+  const model = ({ system, prompt }) => {
     if (system.includes('You play the user')) return { json: { message: prompt.includes('more') ? '' : 'more' } };
     if (system.includes('say yes')) return 'yes';
-    const questions = Object.keys(body.output_config.format.schema.properties);
-    return { json: Object.fromEntries(questions.map((key) => [key, { evidence: 'It says so.', pass: true }])) };
+    return { json: { answers: [{ evidence: 'It says so.', answer: 'yes' }] } };
   };
   const talk = (rubric) => [{ id: 'a', category: 'orders', prompt: 'a', user: { goal: 'Get a yes.' }, rubric }];
   const config = { judge: { type: 'anthropic', model: 'claude-opus-5-6' } };
@@ -220,7 +219,7 @@ test('the judge and the simulated user replay too, and a new question for the ju
   expect(places((await repo.check()).report).join()).toContain('of the judge');
 });
 
-test('a changed verifier runs again, and an edited check grades the recorded answers', async () => {
+test('an edited check grades the recorded answers', async () => {
   const cases = (contains) => [{ id: 'a', category: 'orders', prompt: 'a', checks: [{ contains }] }];
   const repo = await recordedProject({ agent: loopAgent, cases: cases('yes') });
   repo.write({ 'evals/cases/all.yaml': cases(['yes', 'thanks']) });

@@ -119,9 +119,21 @@ async function fetchBase(job: Job, commit: string): Promise<Base> {
 }
 
 /** The event names no pull request. But an entry's branch is named after its target, its number and the commit ahead. */
-function parseEntry(branch: string) {
+export function parseEntry(branch: string) {
   const [, target, number, ahead] = /gh-readonly-queue\/(.+)\/pr-(\d+)-(\w+)$/.exec(branch) ?? [];
   return { target, number: Number(number), ahead: ahead ?? '' };
+}
+
+/** Lists the pull request of this entry, and the others that are in its queue. */
+export async function listQueuedPulls(job: Job): Promise<number[]> {
+  const own = parseEntry(context.payload.merge_group.head_ref);
+  const branches = await listRemoteBranches(job.session.root, getGitOptions(job)).catch(
+    () => new Map<string, string>(),
+  );
+  const entries = [own, ...[...branches.keys()].map(parseEntry)].filter(
+    ({ target }) => target && target === own.target,
+  );
+  return [...new Set(entries.map(({ number }) => number))];
 }
 
 /**

@@ -10,6 +10,7 @@ import { wrap } from '../../report/terminal/terminal.ts';
 import { count, dollars, duration, percent, whole } from '../../text/figures.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { showList } from '../../text/wording.ts';
+import type { Unreplayable } from './replay.ts';
 
 /** What to expect of a check that runs every case in the baseline. */
 export interface Outlook extends Forecast {
@@ -34,6 +35,9 @@ export interface Validation {
   /** With no baseline, the command that records one. */
   outlook: Outlook | { command: string };
   advice: string[];
+  unreplayable: Unreplayable[];
+  /** The attempts of one nightly run. */
+  nightlyAttempts: number;
 }
 
 const mostWarnings = 20;
@@ -54,6 +58,20 @@ function outlookLines({ attempts, perAttempt, concurrency, budget, unstable, ...
       `about ${count(Math.round(attempts), 'attempt')}, ${whole(perAttempt.tokens * attempts)} tokens, ${price}, ${duration(ms)}${over ? '. That is over the `budget`, so the check would be inconclusive.' : ''}`,
     ],
   ];
+}
+
+/** The month of docs/benchmarks.md, counted in checks that run every case. Replay leaves only those that change a request. */
+const month = { nights: 30, pulls: 100, checks: 260, paidChecks: 45 };
+
+function describeMonth(
+  { attempts, perAttempt }: Outlook,
+  { cases, unreplayable, nightlyAttempts }: Validation,
+): string {
+  const share = unreplayable.flatMap(({ ids }) => ids).length / cases;
+  const ofPulls = attempts * (share * month.checks + (1 - share) * month.paidChecks);
+  const describe = (total: number) =>
+    `${count(Math.round(total), 'attempt')}${perAttempt.usd === null ? '' : ` (${dollars(perAttempt.usd * total)})`}`;
+  return `about ${describe(ofPulls)} for ${month.pulls} typical pull requests, and ${describe(month.nights * nightlyAttempts)} for ${month.nights} nightly runs`;
 }
 
 export function renderValidation(validation: Validation, terminal: Terminal): string {
@@ -80,7 +98,9 @@ export function renderValidation(validation: Validation, terminal: Terminal): st
       : section(
           `Forecast, from the ${outlook.scripted ? 'scripted ' : ''}baseline of ${count(outlook.cases, 'case')}`,
           outlook.cases > 0
-            ? outlookLines(outlook).map(([name, text]) => wrap(`  ${name.padEnd(23)}`, text, terminal))
+            ? [...outlookLines(outlook), ['Cost of a month', describeMonth(outlook, validation)] as const].map(
+                ([name, text]) => wrap(`  ${name.padEnd(23)}`, text, terminal),
+              )
             : [],
         );
   return [
@@ -88,6 +108,13 @@ export function renderValidation(validation: Validation, terminal: Terminal): st
     section('Warnings', capped(warnings.map((warning) => plainText(describeProblem(warning)).replace(/^/gm, '  ')))),
     section('Out of date', capped(outdated.map(bullet))),
     forecast,
+    section(
+      'Replay',
+      validation.unreplayable.flatMap(({ ids, why, samples }) => [
+        bullet(`${showList(ids)} cannot be replayed, so every check pays: ${why}.`),
+        ...samples.map((line) => `      ${plainText(line)}`),
+      ]),
+    ),
     section('Advice', advice.map(bullet)),
   ]
     .flat()

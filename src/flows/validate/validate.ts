@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { getAgentType } from '../../agents/registry.ts';
 import { readBaseline } from '../../baseline/format.ts';
+import { observedCheck } from '../../core/attempt.ts';
+import { indexCases } from '../../core/baseline.ts';
 import { getWrittenId } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import { AttemptError, AttemptLost, UsageError } from '../../core/errors.ts';
@@ -18,6 +20,7 @@ import { baselineCommand } from '../baseline/recorded.ts';
 import { reviewBaseline } from '../baseline/unrecorded.ts';
 import { checkCalibration } from '../calibration/status.ts';
 import { listAdvice } from './advice.ts';
+import { findUnreplayable } from './replay.ts';
 import type { Validation } from './terminal.ts';
 import { buildOutlook, examineSuite } from './warnings.ts';
 import { findPlaceholders, readWorkflows } from './workflows.ts';
@@ -85,7 +88,11 @@ export async function validate(session: Session): Promise<Validation> {
     suite,
     baseline,
   );
+  const recorded = indexCases(baseline);
+  const isUnobserved = (id: string) => recorded.get(id)?.checks?.[observedCheck.key]?.passes === 0;
   return {
+    unreplayable: await findUnreplayable({ ...session, scripted: baseline?.scripted ?? false }, suite, isUnobserved),
+    nightlyAttempts: (cases.length + holdouts.length) * config.rules.runs,
     dir,
     agents: Object.keys(config.agents).length,
     cases: cases.length,

@@ -24,11 +24,11 @@ export interface Library {
 const mostFiles = 100;
 
 export const getRecordingsFolder = ({ root, recordings }: Session): string =>
-  recordings ?? join(root, statePath('recordings', ''));
+  recordings?.folder ?? join(root, statePath('recordings', ''));
 
 export async function openLibrary(session: Session): Promise<Library> {
   const { root, evals, scripted, clock } = session;
-  const notes: string[] = [];
+  const notes = [...(session.recordings?.notes ?? [])];
   let files = (await listRecordings(getRecordingsFolder(session))).slice(0, mostFiles);
   const tracked =
     files.length > 0 &&
