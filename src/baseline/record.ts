@@ -60,13 +60,20 @@ export function updateBaseline(
 ): Settled {
   const earlier = indexCases(before);
   const measured = new Map(
-    report.rows.map(({ id, attempts }): [string, BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'spend'>] => {
+    report.rows.map(({ id, attempts, routing }): [string, ReturnType<typeof pickMeasured>] => {
       const { passes, runs, errors } = addAttempts(noAttempts, { attempts: attempts.filter(isCounted) });
       const used = listUsed(attempts);
       const spend = recordSpend(attempts, earlier.get(id)?.spend);
       return [
         id,
-        { passes, runs, errors, checks: countChecks(attempts), ...(used && { used }), ...(spend && { spend }) },
+        {
+          passes,
+          runs,
+          errors,
+          checks: countChecks(attempts),
+          ...(used && { used, routing }),
+          ...(spend && { spend }),
+        },
       ];
     }),
   );

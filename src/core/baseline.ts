@@ -21,6 +21,8 @@ export interface BaselineCase extends BaselineCounts {
   quarantine?: string;
   /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
   used?: string[];
+  /** The digest of the harness that led to `used`. */
+  routing?: string;
   /** Where the file has a case that was added after the first recording. */
   slot?: PositiveInteger;
 }
@@ -130,10 +132,12 @@ export const indexCases = (baseline: Baseline | undefined): Map<string, Baseline
 export const pickCounts = ({ passes, runs, errors }: BaselineCounts): BaselineCounts => ({ passes, runs, errors });
 
 /** Picks all that was measured of a case, as opposed to what its files say. */
-export const pickMeasured = (line: BaselineCase): BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'spend'> => ({
+export const pickMeasured = (
+  line: BaselineCase,
+): BaselineCounts & Pick<BaselineCase, 'checks' | 'used' | 'routing' | 'spend'> => ({
   ...pickCounts(line),
   ...(line.checks && { checks: line.checks }),
-  ...(line.used && { used: line.used }),
+  ...(line.used && { used: line.used, routing: line.routing }),
   ...(line.spend && { spend: line.spend }),
 });
 

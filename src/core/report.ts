@@ -102,6 +102,8 @@ export interface Row {
   base_attempts?: Attempt[];
   /** Set for a case that a check or a nightly run shows as failing. */
   contrast?: Contrast;
+  /** For a coding CLI, the digest of the harness that led it to the skills, subagents and commands that it used. */
+  routing?: string;
   /** Set if the change replays this case's recording. */
   replay?: ReplayedCase;
 }

@@ -12,6 +12,8 @@ interface SelectableCase {
   covers: string[];
   /** The case, or what grades it, differs from the base's. */
   changed: boolean;
+  /** The harness is no longer the one on which the baseline recorded what this case used. */
+  isOutdated?: boolean;
 }
 
 export interface FileImpact {
@@ -97,8 +99,10 @@ function findImpacted(impacts: FileImpact[], cases: SelectableCase[], baseCases:
   // Here `covers` can only add cases: a new description can take the prompts of any other skill.
   const reachesAll = unused.length > 0 || impacts.some(({ components }) => !components);
   const names = impacts.flatMap(({ file }) => project.aliases(file).flat());
-  const isImpacted = ({ id, covers }: SelectableCase) =>
-    impacts.some((impact) => uses(id, impact) ?? true) || names.some(createGlobMatcher(covers, project.prefix));
+  const isImpacted = ({ id, covers, isOutdated }: SelectableCase) =>
+    isOutdated ||
+    impacts.some((impact) => uses(id, impact) ?? true) ||
+    names.some(createGlobMatcher(covers, project.prefix));
   return {
     cases: reachesAll ? cases : cases.filter(isImpacted),
     unused: hasRecords ? unused.map(({ file }) => file) : [],

@@ -44,6 +44,11 @@ export async function startGitHub(repo) {
     'GET /user': ({ login }) => (login.endsWith('[bot]') ? notAccessible : { json: { login } }),
     'POST /graphql': ({ login }) => ({ json: { data: { viewer: { login } } } }),
     'GET /pulls/(\\d+)': (_, number) => ({ json: pull(Number(number)) }),
+    // The emulator does not know which pull requests are closed.
+    'GET /pulls': ({ query }) =>
+      query.get('state') === 'closed'
+        ? { json: [...pulls.keys()].map(pull).filter(({ state }) => state === 'closed') }
+        : undefined,
     'GET /collaborators/(.+)/permission': (_, login) => ({
       json: { permission: login === 'stranger' ? 'read' : 'write' },
     }),
@@ -154,7 +159,12 @@ export async function startGitHub(repo) {
       pulls.set(number, { branch, base: { ref: base, sha: bare.find(base) }, fork, author });
       return number;
     },
-    closePull: (number, { merged }) => Object.assign(pulls.get(number), { state: 'closed', merged }),
+    closePull: (number, { merged }) =>
+      Object.assign(pulls.get(number), {
+        state: 'closed',
+        merged,
+        merged_at: merged ? new Date().toISOString() : null,
+      }),
     /** Posts a person's comment, and returns its event. */
     async comment(number, body, login = 'maintainer') {
       const { id } = await api('POST', `/issues/${number}/comments`, { body }, login);

@@ -19,7 +19,7 @@ import type { Measurement } from '../../runner/measurement.ts';
 import { configPath, listEarlierAgents } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listCaseGraders } from '../../suite/harness/graders.ts';
-import { findImpacts } from '../../suite/harness/impact.ts';
+import { createRoutingDigests, findImpacts } from '../../suite/harness/impact.ts';
 import { openRepositoryFiles } from '../../suite/harness/repository.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
@@ -119,6 +119,38 @@ function listNotStarted({ agents }: Config, cases: Case[]): string[] | undefined
   return names.length > 0 ? names : undefined;
 }
 
+/** Finds the cases that `pr: impacted` would leave out by a record that an earlier change has made doubtful. */
+function findOutdatedRecords(
+  { project, config, cases }: Suite,
+  agents: SelectableAgent[],
+  baseline: Baseline | undefined,
+) {
+  const recorded = indexCases(baseline);
+  const ids = agents.flatMap(({ name, impacts }) => {
+    if (!impacts?.every(({ components }) => components)) return [];
+    const edited = impacts.flatMap(({ components = [] }) => components);
+    const getRouting = createRoutingDigests(project, config.agents[name] as AgentDefinition);
+    return cases.flatMap(({ id, agent }) => {
+      const { used, routing } = recorded.get(id) ?? {};
+      const isLeftOut = agent === name && used && !used.some((label) => edited.includes(label));
+      return isLeftOut && routing !== getRouting(used) ? id : [];
+    });
+  });
+  return new Set(ids);
+}
+
+const describeOutdated = (ids: string[]): Reason => ({
+  code: 'unrecorded_use',
+  subject: 'baseline',
+  message: `${showList(ids)} ran because the harness has changed since the baseline recorded what they use. Record them again, and \`pr: impacted\` can leave them out.`,
+});
+
+const describeUnused = (file: string): Reason => ({
+  code: 'unguarded_file',
+  subject: file,
+  message: `No case guards ${file}: none used it in the baseline, so all cases ran. Add a case that uses it.`,
+});
+
 /** Finds the cases that a change affects. `baseline` is the base's. With no base, that is every case. */
 export async function selectAffectedCases(
   { suite, base }: OpenChange,
@@ -134,9 +166,10 @@ export async function selectAffectedCases(
   const atBase = !change.changed.includes(configFile) ? config : hasMoved ? undefined : base.config;
   const agents = await findAgentChanges(suite, atBase, change);
   const cases = await findCaseChanges(suite, atBase, baseline, change);
+  const outdated = findOutdatedRecords(suite, agents, baseline);
   const { ids, unguarded, leftOut, unused } = selectCases(
     agents,
-    cases,
+    cases.map((each) => ({ ...each, isOutdated: outdated.has(each.id) })),
     indexCases(baseline),
     config.rules.pr,
     project,
@@ -157,11 +190,7 @@ export async function selectAffectedCases(
     ignored: ignored.length > 0 ? ignored : undefined,
     left_out: leftOut.length > 0 ? leftOut : undefined,
     not_started: listNotStarted(config, selected),
-    warnings: unused.map((file) => ({
-      code: 'unguarded_file',
-      subject: file,
-      message: `No case guards ${file}: none used it in the baseline, so all cases ran. Add a case that uses it.`,
-    })),
+    warnings: [...unused.map(describeUnused), ...(outdated.size > 0 ? [describeOutdated([...outdated])] : [])],
   };
 }
 

@@ -1,10 +1,12 @@
-import type { Attempt } from '../../core/attempt.ts';
+import type { AgentDefinition } from '../../core/agent.ts';
+import { type Attempt, listUsed } from '../../core/attempt.ts';
 import type { Baseline } from '../../core/baseline.ts';
 import { indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import { needsJudge } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import { errorMessage } from '../../core/errors.ts';
+import { memoize } from '../../core/memoize.ts';
 import type { Finding, Reason } from '../../core/reason.ts';
 import { asGap, asWarning, wouldPass } from '../../core/reason.ts';
 import type { Report, Row, ShardOptions } from '../../core/report.ts';
@@ -21,6 +23,7 @@ import type { Runner, RunPlan } from '../../runner/runner.ts';
 import { openRunner } from '../../runner/runner.ts';
 import type { Journal } from '../../store/journal.ts';
 import { saveReport } from '../../store/report.ts';
+import { createRoutingDigests } from '../../suite/harness/impact.ts';
 import { count, dollars, duration } from '../../text/figures.ts';
 import { explainRows } from './explain-rows.ts';
 import type { RunScope, Sharding } from './shards.ts';
@@ -146,7 +149,13 @@ export async function withRun(
     journal: runner.journal.file,
     ...extras,
   });
-  for (const row of replayed ? report.rows : []) row.replay = replayed?.get(row.id);
+  const getRouting = memoize((name: string) =>
+    createRoutingDigests(suite.project, suite.config.agents[name] as AgentDefinition),
+  );
+  for (const row of report.rows) {
+    const used = listUsed(row.attempts);
+    Object.assign(row, { replay: replayed?.get(row.id), routing: used && row.agent && getRouting(row.agent)(used) });
+  }
   return keepReport(session, await scope.completeReport(await explainRows(session, report)));
 }
 

@@ -9,6 +9,7 @@ import { memoize } from '../../core/memoize.ts';
 import type { FileImpact } from '../../gate/select.ts';
 import { openHarness } from '../../project/harness.ts';
 import { findReferences, isInstructions } from '../../project/references.ts';
+import { digest } from '../../system/files/digest.ts';
 import { isFile } from '../../system/files/read.ts';
 import { listHarnessComponents } from './names.ts';
 
@@ -17,6 +18,31 @@ import { listHarnessComponents } from './names.ts';
 
 /** Returns the end of the path that another file would use to name this one, such as `notes/scripts/check.sh`. */
 const getPathEnd = (file: string, owner: Component) => posix.relative(posix.dirname(posix.dirname(owner.file)), file);
+
+/**
+ * Hashes all that decided which components a case used: the whole harness, but for the bodies of those that it did not
+ * use. A record of what it used holds only while this stays the same.
+ */
+export function createRoutingDigests(project: ProjectFiles, agent: AgentDefinition): (used: string[]) => string {
+  const { components = [] } = listHarnessComponents(project, agent) ?? {};
+  const digestFor = memoize((key: string) => {
+    const used: string[] = JSON.parse(key);
+    const idle = components.filter((each) => each.frontMatter.description && !used.includes(labelComponent(each)));
+    const listFiles = (some: Component[]) => new Set(some.flatMap(({ file, files }) => [file, ...files]));
+    const [unread, read] = [listFiles(idle), listFiles(components.filter((each) => !idle.includes(each)))];
+    const isSeen = (file: string) =>
+      !project
+        .aliases(file)
+        .flat()
+        .some((name) => unread.has(name) && !read.has(name));
+    return digest([
+      agent,
+      openHarness(project, agent).digest(isSeen),
+      idle.map(({ file, frontMatter }) => [file, frontMatter]),
+    ]);
+  });
+  return (used) => digestFor(JSON.stringify(used)).slice(0, 8);
+}
 
 /** Says for each changed harness file which components it belongs to. Returns undefined if the agent has no components. */
 export async function findImpacts(

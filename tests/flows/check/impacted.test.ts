@@ -85,7 +85,7 @@ test('a file that no case has used runs every case, and the report says that non
   expect([total, warnings]).toMatchObject([12, [{ code: 'unguarded_file', subject: 'skills/idle/SKILL.md' }]]);
 });
 
-test('a case with no record runs, a change cannot edit the records, and a new use is reported', async () => {
+test('a case with no record runs, and a change cannot edit the records', async () => {
   const repo = await recordPlugin();
   const editRecords = (edit) => {
     const baseline = repo.json('evals/baseline.json');
@@ -98,9 +98,23 @@ test('a case with no record runs, a change cannot edit the records, and a new us
   repo.add(skillFile(2), 'Also use kit:s1.');
   const report = await repo.check();
   expect(ids(report)).toEqual(['c10', 'c2', 'c3', 'c6']);
-  expect(report.warnings).toMatchObject([
-    { code: 'cost_rise' },
-    { code: 'unrecorded_use', message: expect.stringContaining('skill kit:s1') },
+});
+
+test.each([
+  [
+    'a wider description',
+    (repo) => repo.write({ [skillFile(1)]: repo.read(skillFile(1)).replace('topic-1.', 'topic-1. topic-2.') }),
+  ],
+  ['a line in the skill that it uses', (repo) => repo.add(skillFile(2), 'Also use kit:s1.')],
+])('after %s leads a case to another skill, breaking that skill is red', async (_, reroute) => {
+  const repo = await recordPlugin();
+  reroute(repo).commit();
+  repo.add(skillFile(1), 'BROKEN');
+  const report = await repo.check();
+  expect(ids(report)).toContain('c2');
+  expect([report.verdict, report.warnings]).toEqual([
+    'fail',
+    expect.arrayContaining([expect.objectContaining({ code: 'unrecorded_use' })]),
   ]);
 });
 
