@@ -1,6 +1,6 @@
 import type { Attempt } from '../core/attempt.ts';
 import { countChecks, getAttemptCost, isCounted, listUsed } from '../core/attempt.ts';
-import type { Baseline, BaselineCase, BaselineCounts, BaselineHeader } from '../core/baseline.ts';
+import type { Baseline, BaselineCase, BaselineHeader } from '../core/baseline.ts';
 import { indexCases, pickMeasured } from '../core/baseline.ts';
 import type { Report } from '../core/report.ts';
 import type { RecordedSpend } from '../core/spend.ts';
