@@ -28,8 +28,7 @@ inputs:
   junit:
     description: A JUnit XML file to write, from the project root.
   reuse:
-    description: "`check`, `baseline`: take matching recent attempts from a cached `.passbar` folder."
-    default: "false"
+    description: "By default a check replays recordings. `false` stores and reads none. `true` also takes recent attempts from a cached `.passbar/journal`."
   mutate:
     description: "`check`: warn of new or edited rules that no case guards."
     default: "false"

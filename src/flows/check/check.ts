@@ -18,7 +18,7 @@ import { openRecordedChange } from './recorded-change.ts';
 import { offerRecordings } from './replay.ts';
 import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
-import { findUnrecordedUses, selectAffectedCases } from './selection.ts';
+import { selectAffectedCases } from './selection.ts';
 import { tryChange } from './trial.ts';
 
 export interface CheckFlowOptions extends RunSettings, NightlySource {
@@ -74,11 +74,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
     const quarantined = await measureQuarantined(session, suite, scope.cases, runner.head);
     await completeEditedCases(change, review, scope.cases, runner.head);
     const failing = findFailingNewCases(review, runner.head.tallies, trial.decision);
-    const warnings = [
-      ...calibration.warnings,
-      ...unguarded,
-      ...findUnrecordedUses(session, suite, baseline, runner.head),
-    ];
+    const warnings = [...calibration.warnings, ...unguarded];
     return {
       ...trial,
       ...selection,

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getAgentType, listNamedFiles } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { listUsed } from '../../core/attempt.ts';
 import { type Baseline, indexCases } from '../../core/baseline.ts';
 import { type Case, needsJudge, needsUser, wholeRepository } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -9,13 +8,11 @@ import type { Change } from '../../core/harness.ts';
 import { memoize } from '../../core/memoize.ts';
 import type { Reason } from '../../core/reason.ts';
 import type { Report } from '../../core/report.ts';
-import type { Session } from '../../core/session.ts';
 import type { Config, Suite } from '../../core/suite.ts';
 import { getTimeout } from '../../core/suite.ts';
 import { type SelectableAgent, selectCases } from '../../gate/select.ts';
 import { isSuiteFile } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
-import type { Measurement } from '../../runner/measurement.ts';
 import { configPath, listEarlierAgents } from '../../suite/config/config.ts';
 import { getPolicy, hasOtherGrader } from '../../suite/fingerprints.ts';
 import { listCaseGraders } from '../../suite/harness/graders.ts';
@@ -23,9 +20,7 @@ import { createRoutingDigests, findImpacts } from '../../suite/harness/impact.ts
 import { openRepositoryFiles } from '../../suite/harness/repository.ts';
 import { digest } from '../../system/files/digest.ts';
 import { isAboveRoot } from '../../text/globs.ts';
-import { quoteForShell } from '../../text/shell.ts';
 import { showList } from '../../text/wording.ts';
-import { baselineCommand } from '../baseline/recorded.ts';
 import type { OpenChange } from './change.ts';
 
 export interface AffectedCases extends Pick<Report, 'triggers' | 'ignored' | 'left_out' | 'not_started'> {
@@ -192,29 +187,4 @@ export async function selectAffectedCases(
     not_started: listNotStarted(config, selected),
     warnings: [...unused.map(describeUnused), ...(outdated.size > 0 ? [describeOutdated([...outdated])] : [])],
   };
-}
-
-/** `pr: impacted` selects by the baseline's records, so it would skip a case for a component that its record lacks. */
-export function findUnrecordedUses(
-  session: Session,
-  { config, cases }: Suite,
-  baseline: Baseline | undefined,
-  head: Measurement,
-): Reason[] {
-  if (config.rules.pr !== 'impacted') return [];
-  const recorded = indexCases(baseline);
-  const found = cases.flatMap(({ id }) => {
-    const used = recorded.get(id)?.used;
-    const added = used && listUsed(head.attempts(id))?.filter((label) => !used.includes(label));
-    return added?.length ? { id, added } : [];
-  });
-  if (found.length === 0) return [];
-  const ids = found.map(({ id }) => id);
-  const labels = [...new Set(found.flatMap(({ added }) => added))];
-  const command = baselineCommand(
-    session,
-    ...(ids.length > 5 ? [] : ids.flatMap((id) => ['--case', quoteForShell(id)])),
-  );
-  const message = `The baseline does not record that ${showList(ids)} used ${showList(labels)}, so a later edit there may skip them. Run \`${command}\` and commit the result.`;
-  return [{ code: 'unrecorded_use', subject: 'baseline', message }];
 }
