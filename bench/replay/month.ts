@@ -44,7 +44,7 @@ function planPulls(random: Random, steady: string[]) {
         if (push > 0 && (2 * index + push) % 3 === 0) wording += 1;
         const text = `Change ${number}.${kind === 'prompt' ? wording : push}${isBroken ? ` Spoil ${victim}.` : ''}`;
         const file = { other: 'README.md', code: 'app/main.mjs', prompt: 'app/prompt.md' }[kind];
-        const beside = kind === 'prompt' ? { 'app/main.mjs': `// Change ${number}.${push}` } : {};
+        const beside: Push['files'] = kind === 'prompt' ? { 'app/main.mjs': `// Change ${number}.${push}` } : {};
         return { files: { [file]: `// ${text}`, ...beside }, isBroken };
       });
       return { kind, pushes };

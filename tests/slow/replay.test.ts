@@ -60,7 +60,7 @@ test('a red check shows the difference, stays red for nothing, and its revert is
   expect([reverted.report.verdict, reverted.paid]).toEqual(['pass', 0]);
 });
 
-test('blame makes no live attempt without a file that the model cannot see', async () => {
+test('blame pays only for a version that is neither the head nor the base to the model', async () => {
   const repo = await recordedProject();
   repo.write({ ...withPrompt("'Be kind.'"), ...refactoring });
   const { report } = await repo.check();
@@ -71,7 +71,13 @@ test('blame makes no live attempt without a file that the model cannot see', asy
       .split('\n')
       .map((line) => JSON.parse(line).harness),
   );
-  expect([...versions].sort()).toEqual(['base', 'head', 'reverted:app/prompt.mjs']);
+  expect([...versions].sort()).toEqual(['base', 'head']);
+
+  repo.write({ 'app/tool.mjs': "export const lookUp = () => 'Paid.';\n" });
+  const twice = await repo.check();
+  expect(row(twice.report, 'a').attribution.file.path).toBe('app/prompt.mjs');
+  expect(repo.read(twice.report.journal)).not.toContain('reverted:app/finish.mjs');
+  expect((await repo.check()).paid).toBe(0);
 });
 
 test('code that spoils the answer is red, though every request is the same', async () => {

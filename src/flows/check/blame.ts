@@ -96,7 +96,8 @@ export async function blameFiles(
   for (const files of suspects.values())
     if (files.length === 0)
       files.push(...changed.filter((path) => triggers.includes(path) && !isSuiteFile(suite.dir, path)));
-  if (replay && changed.length > 1) await runner.replays.finish(runner.head);
+  if (replay && changed.length > 1)
+    for (const side of [runner.head, base.measurement]) await runner.replays.finish(side);
   const files = [...new Set([...suspects.values()].flat())].slice(0, limits.files);
   // The cases with no file yet, and the files that are not ruled out for each.
   const open = new Map(regressions.map((each) => [each, new Set(suspects.get(each.testCase.agent))]));
@@ -123,9 +124,11 @@ export async function blameFiles(
       changed.filter((other) => other !== path),
       definitions,
     );
-    // Without a file that the model cannot see, the case is what it was with it.
+    // A version that sends what the head or the base sent is already measured.
     for (const regression of replay ? candidates : []) {
       if (await runner.replays.isSameAsHead(reverted, regression.testCase)) open.get(regression)?.delete(path);
+      else if (await runner.replays.isSameAsBase(reverted, regression.testCase))
+        blame(regression, path, regression.before);
       else await replay?.resume?.(name, reverted, regression.testCase);
     }
     await runner.release(reverted);

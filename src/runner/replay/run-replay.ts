@@ -25,6 +25,8 @@ export interface Replays {
   offer(on: Measurement, id: string, attempts: ReplayedAttempt[]): void;
   /** Says whether a version sends what the head sent in this run, and ends in the same way. It then needs no live attempt. */
   isSameAsHead(on: Measurement, testCase: Case): Promise<boolean>;
+  /** The same for the base. */
+  isSameAsBase(on: Measurement, testCase: Case): Promise<boolean>;
   /** Ends a version's agents, and finds the noise in its new attempts. Its files must still be there. */
   finish(on: Measurement): Promise<void>;
   /** Notes how a check's gate started on a case. With `isSpoiled`, its attempts are not stored. */
@@ -56,11 +58,14 @@ export function openRunReplay(setup: ReplayerSetup, getVersion: (measurement: Me
     if (!stop.signal.aborted) await confirmAttempts(version, recorder, replayer).finally(version.close);
   }
 
+  const isSameAs = (version: string) => async (on: Measurement, testCase: Case) =>
+    !!(await replayer.replay(getVersion(on), testCase, recorder.list(version, testCase.id))).attempts;
+
   const replays: Replays = {
     play: (on, testCase, recorded, options) => replayer.replay(getVersion(on), testCase, recorded, options),
     offer: (on, id, attempts) => supply.offer(getVersion(on).name, id, attempts),
-    isSameAsHead: async (on, testCase) =>
-      !!(await replays.play(on, testCase, recorder.list('head', testCase.id))).attempts,
+    isSameAsHead: isSameAs('head'),
+    isSameAsBase: isSameAs('base'),
     finish: (on) => finish(getVersion(on)),
     mark: (id, facts) => void Object.assign(recorder.cases.get(id) ?? {}, facts),
   };
