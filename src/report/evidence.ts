@@ -1,6 +1,6 @@
 import type { Attempt } from '../core/attempt.ts';
 import { passedCheck } from '../core/attempt.ts';
-import { type Reason, reasonWithFix } from '../core/reason.ts';
+import type { Reason } from '../core/reason.ts';
 import type { Report, Row } from '../core/report.ts';
 import { isPassing } from '../core/tally.ts';
 import { count, outOf } from '../text/figures.ts';
@@ -66,15 +66,10 @@ function mergeErrors(reasons: Reason[], rows: Map<string, Row>): Reason[] {
         ?.push(reason);
     return !error;
   });
-  const merged = [...byError].map(([error, same]) => {
+  const merged = [...byError].map(([error, same]): Reason => {
     const ids = same.map(({ subject }) => subject);
-    const problem = `${listNames(ids)} could not be measured. ${clipMiddle(error, 600)}`;
-    return reasonWithFix(
-      'case_error',
-      ids.length > 1 ? 'overall' : `${ids[0]}`,
-      problem,
-      'Fix the error, or run again.',
-    );
+    const message = `${listNames(ids)} could not be measured. ${clipMiddle(error, 600).replace(/\.?$/, '.')} Fix that, or run again.`;
+    return { code: 'case_error', subject: ids.length > 1 ? 'overall' : `${ids[0]}`, message };
   });
   return [...others, ...merged];
 }

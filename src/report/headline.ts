@@ -3,6 +3,7 @@ import type { Reason, ReasonCode } from '../core/reason.ts';
 import type { Group, Report, Row } from '../core/report.ts';
 import { count, whole } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
+import { getAcceptName } from '../text/weakenings.ts';
 import { listAcceptedDrops } from './approvals.ts';
 import { describeUnchanged } from './replay.ts';
 import { describeGuarded, isBetter } from './results.ts';
@@ -64,7 +65,7 @@ const phrases: Partial<Record<ReasonCode, (subjects: string[], report: Report) =
   limit_exceeded: (names) => `the ${joinWithAnd(names)} limit is exceeded`,
   limit_not_measured: (names) => `the ${joinWithAnd(names)} limit could not be checked`,
   weakening(subjects, { unapproved, reasons }) {
-    const named = unapproved.length > 0 ? [...new Set(unapproved.map(({ subject }) => subject))] : subjects;
+    const named = unapproved.length > 0 ? [...new Set(unapproved.map(getAcceptName))] : subjects;
     const change = `the change to ${nameOrCount(named, 'case or setting', 'cases and settings')}`;
     return `${change} ${reasons.every(needsApproval) ? 'may let more failures through' : 'needs approval'}`;
   },

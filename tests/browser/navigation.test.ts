@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blocked, flip, report, row } from '../report/sample-reports.ts';
+import { attempt, blocked, flip, report, row } from '../report/sample-reports.ts';
 import { entry, isInView, listCases, openCase, press, readSides, useTab, withJournal } from './tab.ts';
 
 const tab = useTab();
@@ -141,4 +141,20 @@ test('many attempts make the list no larger, and every case and attempt can be r
   await page.getByLabel('1 attempt failed').last().click();
   expect(await page.locator('dialog .square').count()).toBe(100);
   expect((await readSides(page))[0]).toContain('answer: last');
+});
+
+test('on a phone, a link to a base attempt shows that attempt, and the arrows move between cases', async () => {
+  const base_attempts = [attempt(1, 'pass'), attempt(2, 'pass')];
+  const entries = [
+    entry('a', 'head', 'fail', 'long\n'.repeat(50)),
+    entry('a', 'base', 'pass', 'second', { number: 2 }),
+  ];
+  const page = await tab.view(withJournal(blocked([flip('a', { base_attempts }), flip('b')]), entries));
+  await page.setViewportSize({ width: 390, height: 700 });
+  await page.locator('.finding').getByLabel('Attempt 2 passed').click();
+  expect(await isInView(page.getByText('prompt: second'))).toBe(true);
+  await press(page, 'ArrowDown');
+  expect(await page.textContent('dialog h2')).toBe('b');
+  await press(page, 'ArrowUp');
+  expect(await page.textContent('dialog h2')).toBe('a');
 });

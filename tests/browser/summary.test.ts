@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { attempt, blocked, flip, reason, report } from '../report/sample-reports.ts';
+import { attempt, blocked, flip, reason, report, row } from '../report/sample-reports.ts';
 import { inlineAgent } from '../support/inline-agent.ts';
 import { toy, toyCase } from '../support/toy.ts';
 import { entry, isInView, listCases, openCase, press, readRow, readSides, useTab, withJournal } from './tab.ts';
@@ -72,6 +72,53 @@ test('eleven nightly runs give a trend for each category and a date for each cas
 
   await tab.view(repo, ['6.json']);
   expect(await page.locator('.onset h3').allTextContents()).toEqual(['Failing since 2027-01-05']);
+  expect(await page.textContent('.verdict')).toMatch(/What to do: .*accept: invoice/);
+
+  await repo.cli(['run', '--out', 'local.json']);
+  await tab.view(repo, ['local.json']);
+  expect(await page.textContent('.cases')).not.toContain('since');
+});
+
+test('an earlier night that waits for a recovery keeps the date of its case', async () => {
+  const at = (day) => `2027-01-0${day}T03:00:00.000Z`;
+  const versions = { models: {}, cli_versions: {}, rubric_versions: {} };
+  const nights = [1, 2, 3].map((day) => ({
+    id: `${day}`,
+    at: at(day),
+    scripted: false,
+    baseline: null,
+    status: 'alert',
+    tuned: null,
+    holdouts: null,
+    ...versions,
+  }));
+  const ended = [{ ...reason('flip', 'total'), since: at(1), cases: ['total'] }];
+  const incident = { id: '1', since: at(1), baseline: null, findings: [], ended };
+  const night = blocked([flip('total')], { id: '2', mode: 'drift', reasons: [reason('not_recovered', 'total')] });
+  const repo = withJournal(night).write({ 'history.json': { format: 1, nights, incident } });
+  const page = await tab.view(repo, ['report.json', '--history', 'history.json']);
+  expect((await readRow(page, 'Cases', 'total'))[0]).toBe('worse since 2027-01-01');
+});
+
+test('the page shows replay, agents side by side and quarantine, and says which attempts it counts', async () => {
+  const shown = blocked([flip('total@codex', { agent: 'codex', shared_id: 'total' })], {
+    replay: {
+      unchanged: 2,
+      differences: [{ place: 'a tool', removed: ['old'], added: ['new'], cases: ['total@codex'] }],
+      notes: [],
+    },
+    quarantined: [{ id: 'slow', reason: 'Slow API', until: '2027-03-01', state: 'active' }],
+  });
+  shown.rows.unshift(row('total@claude', 'ppp', { agent: 'claude', shared_id: 'total' }));
+  const page = await tab.view(withJournal(shown));
+  const read = (name) => page.getByRole('region', { name, exact: true }).textContent();
+  expect(await read('What the model saw differently')).toMatch(
+    /2 of 4 cases send.*A tool- old\n\+ new\nIn total@codex/,
+  );
+  expect(await readRow(page, 'Agents side by side', 'total')).toEqual(['pass 3 of 3', 'worse 0 of 5']);
+  expect(await readRow(page, 'Quarantine', 'slow')).toContain('does not block');
+  expect(await read('Pass rates')).toContain('Every case weighs the same');
+  expect(await read('Side by side')).toContain('all the attempts of these cases added up');
 });
 
 test('long names push no result out of view at any width, and the open case keeps its name and Close', async () => {

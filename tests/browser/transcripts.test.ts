@@ -8,7 +8,7 @@ import { attempt, blocked, filledWith, flip, report, row } from '../report/sampl
 import { inlineAgent } from '../support/inline-agent.ts';
 import { project, repoRoot } from '../support/project.ts';
 import { toy, toyAgent } from '../support/toy.ts';
-import { entry, openCase, press, readRow, readSides, useTab, withJournal } from './tab.ts';
+import { entry, listCases, openCase, press, readRow, readSides, useTab, withJournal } from './tab.ts';
 
 const tab = useTab();
 
@@ -62,8 +62,8 @@ test('each side has its own prompt, and the counts on both sides are shown', asy
 
   const page = await tab.view(repo, [out]);
   expect(await page.locator('.finding .side').allTextContents()).toEqual([
-    expect.stringMatching(`^Base commit ${base.length} of ${base.length} passed.*ok$`),
-    expect.stringMatching(`^This change 0 of ${runs} passed.*no$`),
+    expect.stringMatching(`^Base commit ${base.length} of ${base.length} passed.*“ok”$`),
+    expect.stringMatching(`^This change 0 of ${runs} passed.*“no”$`),
   ]);
   expect((await readRow(page, 'Side by side', 'basic')).slice(1)).toEqual([
     '1 of 1',
@@ -133,13 +133,19 @@ test('an error says where it arose, and whether it counts', async () => {
   }
 });
 
-test('an answer with colour codes and a direction override reads as it does on its card', async () => {
-  const answer = '\u001b[31mred\u001b[0m \u202egnp.exe';
+test('an answer with a terminal’s codes and a direction override reads as plain text, and search finds it', async () => {
+  const answer = '\u001b[01;31m\u001b[Kre\u001b[m\u001b[Kd \u202egnp.exe';
   const flipped = flip('total', { attempts: [attempt(1, 'fail', { answer })] });
   const page = await tab.view(withJournal(blocked([flipped]), [entry('total', 'head', 'fail', answer, { answer })]));
   await openCase(page, 'total');
-  expect(await page.locator('.finding pre, .answer').allTextContents()).toEqual(['red �gnp.exe', 'red �gnp.exe']);
-  expect(await page.textContent('dialog')).not.toMatch(/\u202e|\[31mred.\[0m/);
+  expect(await page.locator('.finding pre, .answer').allTextContents()).toEqual([
+    expect.stringContaining('“red \ufffdgnp.exe”'),
+    'red \ufffdgnp.exe',
+  ]);
+  expect(await page.textContent('dialog')).not.toMatch(/\u202e|\[K/);
+  await press(page, 'Escape');
+  await page.getByRole('searchbox').fill('"red "');
+  expect(await listCases(page)).toEqual(['total']);
 });
 
 test('model text stays text', async () => {
@@ -169,4 +175,54 @@ test.each([
     expect(await page.locator('dialog .prompt').count(), id).toBe(sides);
     await page.getByLabel('Next case').dispatchEvent('click');
   }
+});
+
+test('what the agent says between its calls stands between them', async () => {
+  const tool_calls = ['find', 'refund'].map((name) => ({ name, arguments: {}, result: name }));
+  const messages = ['One moment.', 'find', 'Found it.', 'refund', 'Done.'].map((text, index) => ({
+    role: index % 2 ? 'tool' : 'assistant',
+    text,
+  }));
+  const turn = {
+    prompt: 'Go.',
+    answer: 'Done.',
+    usage: { input_tokens: 1, output_tokens: 1 },
+    usd: 0,
+    duration_ms: 1,
+    first_message: 0,
+    first_call: 0,
+  };
+  const single = { answer: 'Done.', tool_calls, messages };
+  const entries = [
+    entry('a', 'head', 'pass', '', single),
+    entry('b', 'head', 'pass', '', { ...single, turns: [turn] }),
+  ];
+  const page = await tab.view(withJournal(report({ rows: [row('a', 'p'), row('b', 'p')] }), entries));
+  for (const id of ['a', 'b']) {
+    await openCase(page, id);
+    const steps = await page.locator('dialog :is(.said:not(.user *), .call code, .answer)').allTextContents();
+    expect(steps).toEqual(['One moment.', 'find', 'Found it.', 'refund', 'Done.']);
+    await press(page, 'Escape');
+  }
+});
+
+test('a tall, transparent attachment keeps its width, stands on white, and can be enlarged', async () => {
+  const drawn = await tab.page.evaluate(() =>
+    Object.assign(document.createElement('canvas'), { width: 390, height: 1600 }).toDataURL(),
+  );
+  const repo = toy({
+    cases: [{ id: 'a', attachments: ['evals/fixtures/tall.png'] }],
+    files: { 'evals/fixtures/tall.png': Buffer.from(drawn.split(',')[1], 'base64') },
+  });
+  await repo.cli(['run', '--runs', '1', '--out', 'report.json']);
+  const page = await tab.view(repo);
+  await openCase(page, 'a');
+  const frame = page.getByTitle('Enlarge');
+  expect(await frame.locator('img').evaluate((image) => getComputedStyle(image).backgroundColor)).toBe(
+    'rgb(255, 255, 255)',
+  );
+  await expect.poll(async () => (await frame.boundingBox()).width).toBeGreaterThanOrEqual(390);
+  expect((await frame.boundingBox()).height).toBe(240);
+  await frame.click();
+  expect((await frame.boundingBox()).height).toBeGreaterThanOrEqual(1600);
 });

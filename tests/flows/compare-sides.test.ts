@@ -135,3 +135,11 @@ test.each([
   const { code, stderr } = await repo.cli(['compare', ...flags]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test('neither model has all its attempts started first, where they would meet a cold start', async () => {
+  const { run, api } = await shop(() => 'ok');
+  await run('compare', '--model', 'old', '--model', 'new', '--runs', '8');
+  const places = (model) => api.requests.flatMap(({ body, number }) => (body.model === model ? number : []));
+  const meanPlace = (model) => places(model).reduce((sum, place) => sum + place) / places(model).length;
+  expect(Math.abs(meanPlace('old') - meanPlace('new'))).toBeLessThan(6);
+});

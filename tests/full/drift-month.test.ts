@@ -66,7 +66,7 @@ test('a month of nights gives exactly these issues and comments, and gives no ho
   expect(opened.title).toMatch(/^Drift in evals since \d{4}-\d\d-\d\d: 1 case fell$/);
   expect(opened.labels.map(({ name }) => name)).toEqual(['passbar-drift']);
   expect(opened.assignees.map(({ login }) => login)).toEqual(['maintainer']);
-  expect(opened.body).toMatch(/a now fails: it passed 0 of \d+ \(baseline 12 of 12\)/);
+  expect(opened.body).toMatch(/`a`.* \| \d+ of \d+ \| 0 of \d+ \|/);
   expect(opened.body).toContain('changed from claude-sonnet-5-6 to claude-sonnet-5-7');
   expect(opened.body).toContain('Nothing in this repository changed.');
   expect(outage.title).toContain('not measured');

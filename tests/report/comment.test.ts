@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { renderComment } from '../../src/report/markdown/comment.ts';
 import { approval, attempt, blocked, flip, reason, report, row, weakening } from './sample-reports.ts';
 
-const comment = (shown, limit = 65_000) => renderComment(shown, { limit, runUrl: 'https://example.com/run/1' });
+const comment = (shown, options = {}) =>
+  renderComment(shown, { limit: 65_000, runUrl: 'https://example.com/run/1', ...options });
 const title = (shown) => comment(shown).split('\n')[0];
 const unfolded = (shown) => comment(shown).split('<details>')[0];
 
@@ -107,10 +108,88 @@ test('an unknown price is not shown as zero', () => {
 
 test.each([65_000, 4000, 500])('2,000 flips fit in %i bytes, keep the verdict and say what was left out', (limit) => {
   const attempts = [attempt(1, 'fail', { answer: '订单'.repeat(2000) })];
-  const text = comment(blocked(Array.from({ length: 2000 }, (_, n) => flip(`case-${n}`, { attempts }))), limit);
+  const text = comment(blocked(Array.from({ length: 2000 }, (_, n) => flip(`case-${n}`, { attempts }))), { limit });
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit);
   expect(text).toMatch(/^## ❌ Evals failed: this change breaks 2,000 cases\n/);
   expect(text).toContain('left out');
   const shown = text.match(/^#### /gm)?.length;
   if (limit > 500) expect(text).toContain(`${(2000 - shown).toLocaleString('en')} more failing cases left out`);
+});
+
+test('the title tells apart this change, the base, a missing approval and what was not measured', () => {
+  const shared = flip('total', { cause: 'unknown', attribution: { base_fails: true } });
+  const weakened = report({ verdict: 'fail', reasons: [reason('weakening', 'tone')], unapproved: [weakening()] });
+  const both = blocked(undefined, { unapproved: [weakening()] });
+  both.reasons.push(reason('weakening', 'tone'));
+  const stopped = report({ verdict: 'inconclusive', reasons: [reason('budget', 'run')] });
+  expect([blocked([shared]), weakened, both, stopped].map(title)).toEqual([
+    '## ❌ Evals failed: the base fails too (total)',
+    '## ❌ Evals need approval: the change to bars.tone may let more failures through',
+    '## ❌ Evals failed: this change breaks august-total; the change to bars.tone needs approval',
+    '## ⚠️ Evals not measured: the budget stopped the run',
+  ]);
+  expect(comment(blocked(), { suite: 'shop/evals' })).toMatch(/^## ❌ Evals in `shop\/evals` failed: /);
+});
+
+test('cases that broke in the same way are grouped, and each leads to its transcripts', () => {
+  const failing = (id, criterion, tool) =>
+    flip(id, {
+      attempts: [attempt(1, 'fail', { criterion, answer: id, tools: tool && { [tool]: { calls: 1 } } })],
+      base_attempts: [attempt(1, 'pass')],
+    });
+  const flips = [
+    failing('a', 'number: 30'),
+    failing('b', 'contains: no', 'refund'),
+    failing('c&d)', 'number: 30'),
+    failing('e', 'contains: sorry', 'refund'),
+    { ...failing('f', 'number: 30'), cause: 'drift', attribution: {} },
+  ];
+  const text = comment(blocked(flips), { pageUrl: 'https://example.com/page' });
+  const open = text.replace(/<details>[\s\S]*?<\/details>/g, '');
+  expect([...open.matchAll(/^(#### ❌|\*\*In the same way:\*\*) \[`(.*)`\]/gm)].map((match) => match[2])).toEqual([
+    'a',
+    'c&d)',
+    'b',
+    'e',
+    'f',
+  ]);
+  expect(open.match(/^#### /gm)).toHaveLength(3);
+  expect(open).toContain('(https://example.com/page#case=c%26d%29)');
+});
+
+test('the line that accepts is offered only where it works, after the advice to edit an outdated case', () => {
+  const accept = {
+    names: ['august-total', 'bars.tone'],
+    outdated: [{ id: 'august-total', criterion: 'number: 1280' }],
+  };
+  const shown = blocked(undefined, { accept, accept_with: 'passbar baseline --accept x' });
+  expect(unfolded(shown)).toContain('accept it with `passbar baseline --accept x`');
+  expect(comment(shown)).not.toContain('/passbar');
+  expect(comment(shown, { canAccept: true })).toMatch(
+    /first edit august-total \(evals\/cases\/orders.yaml:7\).*\n\n```text\n\/passbar accept august-total, bars.tone: WHY\n```/,
+  );
+  expect(comment(shown, { canAccept: true, suite: 'shop/evals' })).toContain(
+    '\n/passbar shop/evals accept august-total,',
+  );
+});
+
+test('quarantined cases are listed, and one that has recovered says so', () => {
+  const quarantined = [
+    { id: 'total', reason: 'Slow API', until: '2027-03-01', state: 'recovered', counts: { passes: 12, runs: 12 } },
+  ];
+  expect(unfolded(report({ quarantined }))).toContain('| `total` | 12 of 12 | 2027-03-01 | Slow API | has recovered');
+});
+
+test('replay says how many cases are unchanged, and shows what the model saw differently', () => {
+  const differences = [{ place: 'the system prompt', removed: ['30 days'], added: ['60 days\n- x'], cases: ['total'] }];
+  const shown = report({ rows: [row('total'), row('a'), row('b')], replay: { unchanged: 2, differences, notes: [] } });
+  expect(title(shown)).toContain('; 2 of 3 cases send the model exactly what they sent before');
+  expect(unfolded(shown)).toContain('**The system prompt**, in `total`\n\n```diff\n- 30 days\n+ 60 days\n+ - x\n```');
+});
+
+test('a case that names several agents shows them side by side', () => {
+  const on = (agent) => ({ agent, shared_id: 'total' });
+  const shown = blocked([flip('total@codex', on('codex'))]);
+  shown.rows.unshift(row('total@claude', 'ppp', on('claude')));
+  expect(unfolded(shown)).toContain('| Case | claude | codex |\n| :- | :- | :- |\n| `total` | ✅ 3 of 3 | ❌ 0 of 5 |');
 });

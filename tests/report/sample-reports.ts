@@ -123,10 +123,23 @@ export function filledWith(text) {
   ];
   const shared = { category: text, agent: text, source: { file: text, line: 1 }, errors: 1, attempts };
   const weakenings = [weakening({ subject: text, before: text, after: text })];
+  const steps = [{ tool: text, text, error: text }, { text }];
+  const contrast = {
+    prompt: text,
+    turn: { number: 2, of: 2, prompt: text },
+    shared_calls: 1,
+    now: steps,
+    before: steps,
+  };
   const rows = [
-    flip(text, { ...shared, attribution: { file: { path: text, reverted: { passes: 5, runs: 5 } } } }),
+    flip(text, {
+      ...shared,
+      contrast,
+      shared_id: text,
+      attribution: { file: { path: text, reverted: { passes: 5, runs: 5 } } },
+    }),
     row(`${text}2`, 'pf', { ...shared, change: 'unresolved', cause: 'unknown', attribution: { note: text } }),
-    row(`${text}3`, 'ppf', shared),
+    row(`${text}3`, 'ppf', { ...shared, shared_id: text, agent: `${text}2` }),
   ];
   return blocked([rows[0]], {
     version: text,
@@ -136,6 +149,19 @@ export function filledWith(text) {
     categories: [group(text)],
     triggers: [text],
     models: { [text]: [text] },
+    replay: {
+      unchanged: 1,
+      differences: [{ place: text, removed: [text], added: [text], cases: [text] }],
+      notes: [text],
+    },
+    quarantined: [{ id: text, reason: text, until: '2027-03-01', state: 'active' }],
+    accept: {
+      names: [text],
+      outdated: [{ id: text, criterion: text, reason: text }],
+      offers: [],
+      settings: { policy: {}, holdouts: [] },
+    },
+    accept_with: text,
     unapproved: weakenings,
     approvals: [approval({ by: text, at: text, note: text, accepted: weakenings })],
   });

@@ -16,7 +16,7 @@ test('each case has a line, aligned with Chinese text too', () => {
   expect(lines[2].split(/ {2,}/)).toEqual([
     'august-total',
     'checks',
-    'flip',
+    'worse',
     '0 of 5',
     '0.00',
     '2',

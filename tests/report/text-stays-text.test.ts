@@ -40,7 +40,13 @@ function expectInert(markdown) {
 }
 
 test('no text changes the structure of a comment, pings, links, forges a marker or issues a command', () => {
-  const comment = (text) => renderComment(filledWith(text), { limit: 65_000 });
+  const comment = (text) =>
+    renderComment(filledWith(text), {
+      limit: 65_000,
+      canAccept: true,
+      suite: text,
+      pageUrl: 'https://example.com/page',
+    });
   const expected = structure(comment('word'));
   holds(60, (text) => {
     fc.pre(/[a-z]/.test(plainText(text)));

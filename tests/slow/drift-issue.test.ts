@@ -25,7 +25,7 @@ test('without issues: write the step fails and names the permission, and the nex
   world.wrong = ['a'];
   const refused = await night();
   expect(refused.code).toBe(1);
-  expect(refused.summary).toMatch(/a now fails[\s\S]*`issues: write`/);
+  expect(refused.summary).toMatch(/`a`.* got worse[\s\S]*`issues: write`/);
   expect(history().nights).toHaveLength(1);
 
   hub.denied.clear();
@@ -106,8 +106,9 @@ test('a run on another branch changes neither the history nor the issues', async
   ).toEqual([]);
 });
 
-test('the log and the summary lead to the issue, and an ended finding is struck out', async () => {
+test('the issue shows before and after and what to do, and keeps what changed when it closes', async () => {
   const { hub, night, world } = await scheduledShop();
+  await night();
   Object.assign(world, { wrong: ['a'], model: 'claude-sonnet-5-6-20270101' });
   const { log, summary } = await night();
   for (const text of [log, summary]) {
@@ -115,7 +116,13 @@ test('the log and the summary lead to the issue, and an ended finding is struck 
     expect(text).toContain('to claude-sonnet-5-6-20270101');
   }
 
-  world.wrong = [];
+  const [opened] = await hub.issues();
+  expect(opened.body).toMatch(/\| \[`a`\]\(\S+artifacts\/\d+#case=a\) \| 15 of 15 \| 0 of \d+ \|/);
+  expect(opened.body).toMatch(/Prompt:\*\* Say a[\s\S]*“a failed”[\s\S]*What to do:.*`accept: a`/);
+
+  Object.assign(world, { wrong: [], model: 'claude-sonnet-5-6' });
   await night();
-  expect((await hub.issues())[0].body).toContain('~~a now fails');
+  const [closed] = await hub.issues();
+  expect(closed.state).toBe('closed');
+  expect(closed.body).toMatch(/~~a now fails[\s\S]*when it began[\s\S]*to claude-sonnet-5-6-20270101/);
 });

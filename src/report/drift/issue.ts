@@ -37,6 +37,7 @@ const titles = new Map([
   ['overfitting', 'the gap to the hold-outs widened'],
   ['cost_rise', 'the cost rose'],
   ['judge_drift', 'the judge drifted'],
+  ['weakening', 'a setting needs approval'],
 ]);
 
 /** Says what is wrong in a few words, with no text from a user or a model. */
@@ -89,14 +90,15 @@ function problemBlocks(recorded: StoredNight, incident: Incident, { pageUrl }: S
     return [...later, ...showOpen(finding), state ? ` ${state}` : ''];
   });
   const fallen = incident.findings.flatMap((finding) => {
-    const row = findRow(finding);
+    const found = findRow(finding);
+    const row =
+      found && finding.earned ? { ...found, baseline: { errors: 0, ...unpackCounts(finding.earned) } } : found;
     return row ? { finding, row, label: 'got worse', blocks: true, failed: findTypicalFailure(row) } : [];
   });
   const cells = ({ finding, row }: (typeof fallen)[number]) => {
-    const before = finding.earned ? unpackCounts(finding.earned) : row.baseline;
     // A case may pass as often as ever, and fail one of its checks more often.
     const now = finding.checks ? clip(finding.message, 300) : outOf(row);
-    return [linkToCase(row.id, pageUrl), before ? outOf(before) : none, now, formatDate(finding.since)];
+    return [linkToCase(row.id, pageUrl), row.baseline ? outOf(row.baseline) : none, now, formatDate(finding.since)];
   };
   return [
     md.heading(3, 'What is wrong'),
@@ -138,8 +140,16 @@ function describeNextStep(findings: DriftFinding[]): md.Block {
 
 /** A change that was undone is no longer among the changes since the last good run, so the first night's are kept too. */
 function closedBlocks(recorded: StoredNight, { since }: Incident, setting: Setting): md.Block[] {
-  const then = describeChangesAt(recorded.history.nights, since).map((line) => [clip(line, 300)]);
-  return [...section(`What changed when it began, ${formatDate(since)}`, then), ...changeBlocks(recorded, setting)];
+  const { history, changes } = recorded;
+  const then = describeChangesAt(history.nights, since);
+  const lines = changes.lines.filter((line) => !then.includes(line));
+  return [
+    ...section(
+      `What changed when it began, ${formatDate(since)}`,
+      then.map((line) => [clip(line, 300)]),
+    ),
+    ...changeBlocks({ ...recorded, changes: { ...changes, lines } }, setting),
+  ];
 }
 
 /** The body of an incident's issue, and the job summary of any nightly run. */

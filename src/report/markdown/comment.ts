@@ -113,7 +113,7 @@ function adviceBlocks(
 const unfoldedDifferences = 2;
 
 function replaySection(report: Report, most: number, pageUrl: string | undefined): md.Block[] {
-  const { differences = [], notes = [] } = report.replay ?? {};
+  const { differences = [] } = report.replay ?? {};
   const render = (some: typeof differences) =>
     some.flatMap((difference) => {
       const lines = listDiffLines(difference);
@@ -129,10 +129,6 @@ function replaySection(report: Report, most: number, pageUrl: string | undefined
     ...section(replayTitle, render(differences.slice(0, unfoldedDifferences))),
     ...folded(count(rest.length, 'more difference'), upTo(most, rest, 'difference', render)),
     ...(unchanged ? [md.paragraph(`${unchanged}.`)] : []),
-    ...folded(
-      replayNotesTitle,
-      upTo(most, notes, 'note', (shown) => md.list(shown.map((note) => clip(note, 500)))),
-    ),
   ];
 }
 
@@ -211,6 +207,10 @@ function foldedSections(
     ...folded(
       `Run for ${count(report.triggers.length, 'changed file')}`,
       upTo(most, report.triggers, 'file', (files) => md.list(files.map(name))),
+    ),
+    ...folded(
+      replayNotesTitle,
+      upTo(most, report.replay?.notes ?? [], 'note', (notes) => md.list(notes.map((note) => clip(note, 500)))),
     ),
     ...folded(describeEffort(report), [
       md.list(listRunFacts(report).map(([label, value]) => [md.strong(label), `: ${clip(value, 500)}`])),

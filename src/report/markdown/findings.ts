@@ -69,11 +69,12 @@ function contrastBlocks({ row, failed }: CaseFinding, { subject }: Layout): md.B
   const later = turn ? [md.lineBreak, md.strong(`Turn ${turn.number} of ${turn.of}:`), ` ${turn.prompt}`] : [];
   const base = attribution?.base ? `Base: ${outOf(attribution.base)} passed` : 'Base';
   const head = `${subject}: ${outOf(attribution?.check?.head ?? row)} passed`;
+  const earlier = row.baseline && !attribution?.check ? ` (before: ${outOf(row.baseline)})` : '';
   const shared = describeShared(contrast);
   const sides = before ? [before, now] : [now];
   return [
     md.quote(md.paragraph(md.strong('Prompt:'), ` ${prompt}`, ...later)),
-    md.table(before ? [base, head] : [head], [
+    md.table(before ? [base, head] : [`${head}${earlier}`], [
       sides.map((steps) => [...(shared ? [shared, md.lineBreak] : []), ...stepsCell(steps)]),
     ]),
   ];
@@ -89,7 +90,7 @@ function evidenceBlocks(finding: CaseFinding, layout: Layout): md.Block[] {
     md.list([
       ...(failed ? [['failed ', ...failureText(failed, 500)]] : []),
       ...(errors ? [clipMiddle(errors, 400)] : []),
-      ...(contrast?.before ? [] : [describeCounts(row)]),
+      ...(contrast ? [] : [describeCounts(row)]),
       ...(cause ? [attribution?.file ? md.strong(clip(cause, 600)) : clip(cause, 600)] : []),
       ...(attribution?.issue ? [md.link(attribution.issue, 'the nightly run has reported this')] : []),
     ]),

@@ -155,11 +155,12 @@ function approvalBlocks({ approvals, unapproved }: Report, terminal: Terminal): 
   ];
 }
 
-/** Cases with the same error share a line. */
-function errorLines({ rows }: Report, terminal: Terminal): string {
+/** Cases with the same error share a line. The verdict's reasons quote the errors of those that were not measured. */
+function errorLines({ rows, reasons }: Report, terminal: Terminal): string {
+  const quoted = new Set(reasons.filter(({ code }) => code === 'case_error').map(({ subject }) => subject));
   const byError = new Map<string, string[]>();
   for (const row of rows) {
-    const error = describeErrors(row);
+    const error = !quoted.has(row.id) && describeErrors(row);
     if (error)
       byError
         .set(error, byError.get(error) ?? [])
