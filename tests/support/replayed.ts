@@ -57,6 +57,7 @@ export async function recordedProject({
   cases = ['a', 'b'].map((id) => ({ id, category: 'orders', prompt: id, checks: [{ contains: 'yes' }] })),
   model = obey,
   baselineRuns = 4,
+  env: more = {},
 } = {}) {
   const api = await messagesApi((request) => self.model(request));
   onTestFinished(api.close);
@@ -70,7 +71,7 @@ export async function recordedProject({
     readdirSync(repo.path('.passbar/recordings')).map((name) => repo.path(`.passbar/recordings/${name}`));
   async function run(args, env = api.env) {
     const before = api.count();
-    const result = await repo.report(args, { env });
+    const result = await repo.report(args, { env: { ...more, ...env } });
     return { ...result, paid: api.count() - before };
   }
   const self = {

@@ -11,7 +11,11 @@ const unseenFields = /^(metadata|client_metadata|user|safety_identifier|prompt_c
 
 /** These are about the client, its key or the connection. Any other header may change the reply. */
 const unseenHeaders =
-  /^(host|connection|keep-alive|transfer-encoding|expect|te|accept(-\w+)?|content-(length|type)|user-agent|sec-.*|cookie|x-stainless-.*|x-goog-api-client|traceparent|tracestate|baggage|sentry-trace)$|(^|[-_])(authorization|key|token|secret|(session|request|conversation|thread|workspace)[-_]id|organization|project)($|[-_])/;
+  /^(host|connection|keep-alive|transfer-encoding|expect|te|accept(-\w+)?|content-(length|type)|user-agent|sec-.*|cookie|x-stainless-.*|x-goog-api-client|x-codex-(turn-metadata|window-id|parent-thread-id)|traceparent|tracestate|baggage|sentry-trace)$|(^|[-_])(authorization|key|token|secret|(session|request|conversation|thread|workspace)[-_]id|organization|project)($|[-_])/;
+
+/** Codex gives each item an id of its own, and each command's output an id and a time. Two samples may not show that. */
+const ofCodex =
+  /(?<="id":"[a-z]+_)[\da-f]{8}-[\da-f-]{27}(?=")|(?<=Chunk ID: |chunk_id\\":\\")[\da-f]{6}|(?<=Wall time:? |wall_time_seconds\\":)\d[\d.e-]*/g;
 
 const writePart = (name: string, value: unknown) => `${name.replaceAll(' ', '_')} ${JSON.stringify(value)}`;
 
@@ -37,7 +41,7 @@ export function splitRequest({ path, headers = {}, body }: SentRequest): string[
   const seen = Object.entries(headers).filter(([name]) => !unseenHeaders.test(name));
   return splitFields(
     Object.fromEntries([...fields, ['@path', path], ...seen.map(([name, value]) => [`@${name}`, value])]),
-  );
+  ).map((part) => (part.startsWith('input[] ') ? part.replace(ofCodex, '0') : part));
 }
 
 /** All that an attempt gave and that a check can read, apart from time and cost. */

@@ -85,9 +85,10 @@ export class Recorder {
       open.isSpoiled = true;
       return;
     }
+    // In JSON, a line's first word follows the letter of an escape.
     const commits =
       tapes.commits.length > 0 &&
-      new RegExp(`\\b(${tapes.commits.map((id) => `${id}|${id.slice(0, 7)}`).join('|')})\\b`, 'g');
+      new RegExp(`(?:\\b|(?<=\\\\[nt]))(${tapes.commits.map((id) => `${id}|${id.slice(0, 7)}`).join('|')})\\b`, 'g');
     const keep = (part: string) =>
       this.#keep(commits ? part.replace(commits, (id) => markNoise(id, 'a'.repeat(id.length))) : part);
     const attempt: RecordedAttempt = {
