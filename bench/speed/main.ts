@@ -4,6 +4,7 @@ import { availableParallelism, loadavg, networkInterfaces } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareGateway } from './gateway.ts';
+import { compareLines } from './journal.ts';
 import { promptfoo } from './programs.ts';
 import { compareInRepository } from './repository.ts';
 import { compareRuns } from './runs.ts';
@@ -45,6 +46,7 @@ function print({ columns, rows, missed }: Section): void {
 const { only, earlier } = values;
 print(await compareRuns(subjects, values.promptfoo ? promptfoo(values.promptfoo) : undefined, only));
 if ('slots'.includes(only)) print(await compareSlots());
+if ('journal'.includes(only)) print(await compareLines());
 if ('gateway'.includes(only)) print(await compareGateway());
 if ('scaling'.includes(only)) print(await compareSizes(subjects[0] as Subject));
 if (earlier && 'start-up'.includes(only)) print(await compareStartUp(subjects, resolve(earlier)));

@@ -4,7 +4,7 @@ import type { JournalEntry } from '../core/attempt.ts';
 import { errorMessage } from '../core/errors.ts';
 import type { Session } from '../core/session.ts';
 import { isFile } from '../system/files/read.ts';
-import { splitLines } from '../system/process.ts';
+import { splitLines } from '../system/lines.ts';
 import { count } from '../text/figures.ts';
 import { defineFormat, isNewerFormat, upgradeFix } from './format.ts';
 import { listStateFiles, prepareStateFile } from './state.ts';

@@ -1,14 +1,11 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { pipeline, type Readable, type Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import split from 'split2';
+import { splitLines } from './lines.ts';
 import { killGroup } from './reaper/leftovers.ts';
 import { killFamily, listFamily, spawnGroup } from './reaper/reaper.ts';
-
-/** For JSON lines. Node 24's readline also breaks at U+2028 and U+2029, which JSON leaves unescaped in a string. */
-export const splitLines = (input: Readable): Readable => pipeline(input, split('\n'), () => {});
 
 interface Program {
   /** The program and its arguments. No shell. */

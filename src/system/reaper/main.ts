@@ -1,6 +1,6 @@
 // This is the watcher process. Its input closes when passbar ends, however that happens, and it then removes what is left.
 
-import { splitLines } from '../process.ts';
+import { splitLines } from '../lines.ts';
 import { type Leftover, sweep } from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();

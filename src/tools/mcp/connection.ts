@@ -6,13 +6,13 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import split from 'split2';
 import type { AgentContext, AttemptContext } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { findBlame, toRefusedAccess } from '../../core/peer-failures.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { createFetch, describeFetchError } from '../../system/http/fetch.ts';
 import { fillHeaders, fillUrl } from '../../system/http/variables.ts';
+import { splitLines } from '../../system/lines.ts';
 import { outputLimit, startBackgroundProcess } from '../../system/process.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { toMapping } from '../../text/values.ts';
@@ -43,13 +43,19 @@ export function connectToCommand(title: string, command: string[], names: string
     }
 
     /** Many servers log to stdout, as text or as JSON. */
-    const readLine = (line: string) =>
-      toMapping(parseOrUndefined(line)).jsonrpc ? deserializeMessage(line) : undefined;
+    function readLine(line: string) {
+      try {
+        if (toMapping(parseOrUndefined(line)).jsonrpc) transport.onmessage?.(deserializeMessage(line));
+      } catch (error) {
+        fail(error);
+      }
+    }
 
     const transport: Transport = {
       async start() {
-        const messages = server.stdout.pipe(split(readLine, { maxLength: outputLimit }));
-        messages.on('data', (message) => transport.onmessage?.(message)).on('error', fail);
+        splitLines(server.stdout, outputLimit)
+          .on('data', readLine)
+          .on('error', (error) => error instanceof RangeError && fail(error));
         void server.ended.then((how) => {
           failure ??= how;
           transport.onclose?.();
