@@ -130,6 +130,7 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       const names = [...new Set(plan.cases.map(({ agent }) => agent))];
       await Promise.all([
         ...names.map(async (name) => (await version.getAgent(name))?.start()),
+        ...names.map(async (name) => (await version.getAgent(name))?.cacheKey()),
         plan.cases.some(needsJudge) && helpers.start('judge'),
         plan.cases.some(needsUser) && helpers.start('user'),
       ]);

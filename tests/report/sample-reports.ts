@@ -159,7 +159,7 @@ export function filledWith(text) {
       names: [text],
       outdated: [{ id: text, criterion: text, reason: text }],
       offers: [],
-      settings: { policy: {}, holdouts: [] },
+      settings: { policy: { agents: {}, judge: null }, holdouts: [] },
     },
     accept_with: text,
     unapproved: weakenings,
