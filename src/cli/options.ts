@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option, type OptionValues } from '@commander-js/extra-typings';
 import { UsageError } from '../core/errors.ts';
-import type { Filters } from '../core/report.ts';
-import { parseShard } from '../core/report.ts';
+import { type Filters, parseShard } from '../core/report.ts';
 import type { Session } from '../core/session.ts';
 
 export function parsePositiveInteger(text: string): number {

@@ -1,5 +1,4 @@
-import type { LocatedValue } from '../core/errors.ts';
-import { type Problem, UsageError } from '../core/errors.ts';
+import { type LocatedValue, type Problem, UsageError } from '../core/errors.ts';
 
 export type Key = string | number;
 

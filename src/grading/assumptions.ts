@@ -1,12 +1,10 @@
-import type { CheckResult, Grade } from '../core/attempt.ts';
-import { listsCallsCriterion } from '../core/attempt.ts';
+import { type CheckResult, type Grade, listsCallsCriterion } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { splitTurns } from '../core/turns.ts';
 import { normalizeText } from '../text/wording.ts';
 import type { Assumption } from './checks/check.ts';
-import type { CodeCheck } from './checks/registry.ts';
-import { toCheckKey, toCheckResult, withAnswer } from './checks/registry.ts';
+import { type CodeCheck, toCheckKey, toCheckResult, withAnswer } from './checks/registry.ts';
 import { listAllChecks } from './conversation.ts';
 import { findRejection } from './samples.ts';
 

@@ -1,11 +1,9 @@
 import type { CheckResult } from '../core/attempt.ts';
 import { type Case, listTurnChecks } from '../core/case.ts';
 import { AttemptError, errorMessage } from '../core/errors.ts';
-import type { Transcript } from '../core/transcript.ts';
-import { answerOnly } from '../core/transcript.ts';
+import { answerOnly, type Transcript } from '../core/transcript.ts';
 import { type Exchange, listReplyTexts, splitTurns } from '../core/turns.ts';
-import type { EndState, Evidence, Failure } from './checks/check.ts';
-import { refuseUnreadCalls } from './checks/check.ts';
+import { type EndState, type Evidence, type Failure, refuseUnreadCalls } from './checks/check.ts';
 import { type CodeCheck, listCodeChecks, toCheckKey, toCheckResult } from './checks/registry.ts';
 import { listRemarks } from './remarks.ts';
 

@@ -4,7 +4,6 @@ import type { Session } from '../../core/session.ts';
 import type { BaselineOptions } from '../../flows/baseline/baseline.ts';
 import { type AddCommand, type Cli, exitCodes } from '../console.ts';
 import * as option from '../options.ts';
-import { keyFileOption, withKeyFile } from '../options.ts';
 
 export const addBaseline: AddCommand = (program, cli) => {
   const command = program
@@ -19,7 +18,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .addOption(option.acceptOption())
     .addOption(option.byOption())
     .option('--base <ref>', 'find weakenings against the merge base with this ref, as `check` will')
-    .addOption(keyFileOption())
+    .addOption(option.keyFileOption())
     .option('--skip-holdouts', "keep the hold-outs' counts as they are")
     .addOption(
       new Option('--resolve', 'resolve a merge conflict in the baseline, without calling a model').conflicts([
@@ -36,7 +35,7 @@ export const addBaseline: AddCommand = (program, cli) => {
     .action(async (flags) => {
       if (flags.resolve) return resolveConflict(cli);
       const { openMergeBase } = await import('../../project/revision.ts');
-      const session = await withKeyFile(cli.session(), flags.keyFile);
+      const session = await option.withKeyFile(cli.session(), flags.keyFile);
       const { root } = session;
       const { runs, note, accept, by, skipHoldouts, reuse, shard } = flags;
       const base = flags.base === undefined ? undefined : await openMergeBase(root, flags.base);

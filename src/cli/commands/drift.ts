@@ -3,7 +3,6 @@ import { Option } from '@commander-js/extra-typings';
 import type { Session } from '../../core/session.ts';
 import type { AddCommand, Cli } from '../console.ts';
 import * as option from '../options.ts';
-import { keyFileOption, withKeyFile } from '../options.ts';
 
 export const historyOption = () =>
   new Option('--history <file>', 'the history of nightly runs (default: under .passbar)');
@@ -26,7 +25,7 @@ export async function driftAndShow(cli: Cli, session: Session, flags: Flags, sha
   const history = flags.history && resolve(session.root, flags.history);
   const written = [flags.out, flags.junit].flatMap((file) => (file ? resolve(session.root, file) : []));
   const options = { history, written, label: flags.label, updateBaseline: flags.updateBaseline, shards };
-  const stored = await drift(await withKeyFile(session, flags.keyFile), options);
+  const stored = await drift(await option.withKeyFile(session, flags.keyFile), options);
   await cli.finish(stored.report, flags);
   cli.print(`\n${renderNight(stored, cli.terminal)}`);
   const { before, after } = stored.proposal ?? {};
@@ -44,7 +43,7 @@ export const addDrift: AddCommand = (program, cli) => {
     .addOption(historyOption())
     .addOption(updateBaselineOption())
     .option('--newest-cli', 'try the installed coding CLI, whatever `cli_version` says, with a history of its own')
-    .addOption(keyFileOption())
+    .addOption(option.keyFileOption())
     .addOption(option.labelOption())
     .addOption(option.shardOption())
     .addOption(option.outOption())

@@ -1,9 +1,7 @@
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
-import type { AddCommand, Cli } from '../console.ts';
-import { exitCodes } from '../console.ts';
+import { type AddCommand, type Cli, exitCodes } from '../console.ts';
 import * as option from '../options.ts';
-import { outOption } from '../options.ts';
 
 export const addCompare: AddCommand = (program, cli) => {
   const command = program
@@ -48,7 +46,7 @@ export const addRegrade: AddCommand = (program, cli) => {
     .command('regrade')
     .description("grade a report's stored attempts with the current checks and rubrics, without calling an agent")
     .argument('[report]', 'a report file (default: the latest)')
-    .addOption(outOption())
+    .addOption(option.outOption())
     .action(async (file, { out }) => {
       const { regrade } = await import('../../flows/regrade.ts');
       const { renderRegrade } = await import('../../flows/compare/terminal.ts');

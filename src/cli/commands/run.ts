@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { AddCommand } from '../console.ts';
 import * as option from '../options.ts';
-import { keyFileOption, withKeyFile } from '../options.ts';
 import { recordAndShow } from './baseline.ts';
 import { driftAndShow, historyOption, updateBaselineOption } from './drift.ts';
 
@@ -63,7 +62,7 @@ export const addMerge: AddCommand = (program, cli) => {
     .addOption(option.byOption())
     .addOption(historyOption())
     .addOption(updateBaselineOption())
-    .addOption(keyFileOption())
+    .addOption(option.keyFileOption())
     .addOption(option.labelOption())
     .addOption(option.outOption())
     .addOption(option.junitOption())
@@ -72,7 +71,7 @@ export const addMerge: AddCommand = (program, cli) => {
       const { root } = cli.session();
       const shards = files.map((file) => resolve(root, file));
       const first = await readShard(shards[0] ?? '');
-      const session = await withKeyFile({ ...cli.session(), scripted: first.scripted }, flags.keyFile);
+      const session = await option.withKeyFile({ ...cli.session(), scripted: first.scripted }, flags.keyFile);
       const options = { ...first.shard.options, shards, label: flags.label };
 
       if (first.mode === 'drift') return driftAndShow(cli, session, flags, shards);

@@ -1,7 +1,6 @@
 import type { VerdictPair } from '../../core/calibration.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { Session } from '../../core/session.ts';
-import { timestamp } from '../../core/session.ts';
+import { type Session, timestamp } from '../../core/session.ts';
 import type { Spend } from '../../core/spend.ts';
 import type { Budget, Suite } from '../../core/suite.ts';
 import { assessJudge } from '../../grading/calibration/agreement.ts';
@@ -14,8 +13,7 @@ import { getPolicy } from '../../suite/fingerprints.ts';
 import { loadSuite } from '../../suite/load.ts';
 import { count, percent } from '../../text/figures.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import type { LabelSample, SampleItem } from './sample.ts';
-import { readSample, requireSample } from './sample.ts';
+import { type LabelSample, readSample, requireSample, type SampleItem } from './sample.ts';
 import { digestQuestions, explainExpiry, findUncoveredRubrics } from './status.ts';
 import type { CalibrationOutcome } from './terminal.ts';
 

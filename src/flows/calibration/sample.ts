@@ -1,13 +1,10 @@
-import type { LabelItem } from '../../core/calibration.ts';
-import { getLabel } from '../../core/calibration.ts';
-import type { Case } from '../../core/case.ts';
-import { needsJudge } from '../../core/case.ts';
+import { getLabel, type LabelItem } from '../../core/calibration.ts';
+import { type Case, needsJudge } from '../../core/case.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Session } from '../../core/session.ts';
 import type { Suite } from '../../core/suite.ts';
 import { balanceWarning } from '../../grading/calibration/agreement.ts';
-import type { Candidate } from '../../grading/calibration/compose.ts';
-import { composeSample } from '../../grading/calibration/compose.ts';
+import { type Candidate, composeSample } from '../../grading/calibration/compose.ts';
 import { buildMaterial, getJudgeReads } from '../../grading/judge/material.ts';
 import { listJournals, readJournal } from '../../store/journal.ts';
 import { labelsPath, readLabels, writeLabels } from '../../store/labels.ts';

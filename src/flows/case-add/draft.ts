@@ -9,8 +9,7 @@ import { parseDocument } from '../../documents/parse.ts';
 import { validateDocument } from '../../documents/schema/validate.ts';
 import { checkItemSchema, type RawCase } from '../../suite/cases/schema.ts';
 import { toProjectPath } from '../../system/files/paths.ts';
-import type { CaseAddOptions, CaseDraft } from './sources.ts';
-import { findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
+import { type CaseAddOptions, type CaseDraft, findStoredAttempt, readCommitDiff, readDiffFile } from './sources.ts';
 import { draftFromTrace } from './trace.ts';
 
 function writeTurn({ prompt, attachments, checks = [] }: Pick<Turn, 'prompt' | 'attachments'> & { checks?: Check[] }) {

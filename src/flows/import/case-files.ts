@@ -1,5 +1,4 @@
-import type { Case } from '../../core/case.ts';
-import { needsJudge } from '../../core/case.ts';
+import { type Case, needsJudge } from '../../core/case.ts';
 import type { Suite } from '../../core/suite.ts';
 import { parseJson } from '../../documents/json.ts';
 import { validateCheck } from '../../grading/checks/registry.ts';
@@ -14,8 +13,7 @@ import { oneLine } from '../../text/plain-text.ts';
 import { isMapping } from '../../text/values.ts';
 import { joinFirst } from '../../text/wording.ts';
 import { hasSameTemplate } from './agents.ts';
-import type { Entry } from './entries.ts';
-import { leaveOut } from './entries.ts';
+import { type Entry, leaveOut } from './entries.ts';
 import type { ImportNote } from './formats/importer.ts';
 import type { ReadSource } from './formats/registry.ts';
 

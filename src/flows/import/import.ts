@@ -1,8 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readBaseline } from '../../baseline/format.ts';
-import type { Case } from '../../core/case.ts';
-import { needsJudge, needsUser } from '../../core/case.ts';
+import { type Case, needsJudge, needsUser } from '../../core/case.ts';
 import type { Session } from '../../core/session.ts';
 import type { Config } from '../../core/suite.ts';
 import { indexProjectFiles } from '../../project/files.ts';
@@ -29,11 +28,9 @@ import {
   loadCases,
   reviewAssertions,
 } from './case-files.ts';
-import type { Entry } from './entries.ts';
-import { applyLimit, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
+import { applyLimit, type Entry, leaveOut, listEntries, listPending, markRepeated } from './entries.ts';
 import type { SourceOptions } from './formats/importer.ts';
-import type { ReadSource } from './formats/registry.ts';
-import { readSources } from './formats/registry.ts';
+import { type ReadSource, readSources } from './formats/registry.ts';
 
 export interface ImportOptions extends SourceOptions {
   agent?: string;

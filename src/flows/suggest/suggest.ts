@@ -21,17 +21,14 @@ import { quoteForShell } from '../../text/shell.ts';
 import { shorten } from '../../text/wording.ts';
 import { baselineCommand } from '../baseline/recorded.ts';
 import { requireRules } from '../mutate/mutate.ts';
-import type { RuleOptions } from '../mutate/plan.ts';
-import { planMutation, runsInCopy } from '../mutate/plan.ts';
-import type { HarnessRule } from '../mutate/rules/rule.ts';
-import { maskNumbers } from '../mutate/rules/rule.ts';
+import { planMutation, type RuleOptions, runsInCopy } from '../mutate/plan.ts';
+import { type HarnessRule, maskNumbers } from '../mutate/rules/rule.ts';
 import { proofRounds } from '../mutate/search/trial.ts';
 import { runSearch, sizeSearch } from '../mutate/search.ts';
 import { addSentRules } from '../mutate/sent-rules.ts';
 import { describeEstimate, findUnscripted } from '../run/open-run.ts';
 import { validateDraft } from './draft.ts';
-import type { Target } from './drafting.ts';
-import { draftCases } from './drafting.ts';
+import { draftCases, type Target } from './drafting.ts';
 import { chooseWriter, openWriter } from './writer.ts';
 
 /** By default the file lies beside the folder of cases, so that no unread case becomes part of the gate. */

@@ -1,12 +1,9 @@
 import type { Baseline } from '../../core/baseline.ts';
-import type { Problem } from '../../core/errors.ts';
-import { describeProblem } from '../../core/errors.ts';
+import { describeProblem, type Problem } from '../../core/errors.ts';
 import type { Budget } from '../../core/suite.ts';
-import type { Forecast } from '../../gate/forecast.ts';
-import { brokenRate } from '../../gate/forecast.ts';
+import { brokenRate, type Forecast } from '../../gate/forecast.ts';
 import { paint } from '../../report/terminal/table.ts';
-import type { Terminal } from '../../report/terminal/terminal.ts';
-import { wrap } from '../../report/terminal/terminal.ts';
+import { type Terminal, wrap } from '../../report/terminal/terminal.ts';
 import { count, dollars, duration, percent, whole } from '../../text/figures.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { showList } from '../../text/wording.ts';

@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
 import { getAgentType, listHarnessGlobs } from '../../agents/registry.ts';
-import type { Baseline } from '../../core/baseline.ts';
-import { indexCases } from '../../core/baseline.ts';
+import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
-import type { Suite } from '../../core/suite.ts';
-import { listDefinitions } from '../../core/suite.ts';
+import { listDefinitions, type Suite } from '../../core/suite.ts';
 import { forecast } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { hasPrice } from '../../models/prices.ts';

@@ -2,10 +2,8 @@ import Type, { type Static, type TSchema } from 'typebox';
 import type { AgentContext, Workspace } from '../../core/agent.ts';
 import type { Case } from '../../core/case.ts';
 import type { Environment } from '../../core/environment.ts';
-import type { Problem } from '../../core/errors.ts';
-import { AttemptError } from '../../core/errors.ts';
-import type { ToolAction, Transcript } from '../../core/transcript.ts';
-import { unreadCallsPrefix } from '../../core/transcript.ts';
+import { AttemptError, type Problem } from '../../core/errors.ts';
+import { type ToolAction, type Transcript, unreadCallsPrefix } from '../../core/transcript.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { shorten } from '../../text/wording.ts';
 

@@ -1,16 +1,14 @@
 import { posix } from 'node:path';
 import type { Static } from 'typebox';
 import Type from 'typebox';
-import type { ComponentUse } from '../../core/components.ts';
-import { findNamed } from '../../core/components.ts';
+import { type ComponentUse, findNamed } from '../../core/components.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { closed, text } from '../../documents/schema/builders.ts';
 import { normalizeName } from '../../text/names.ts';
 import { matchesWildcard } from '../../text/pattern.ts';
 import { splitAtOperators, splitCommands } from '../../text/shell.ts';
 import { normalizeText, showList, showValue } from '../../text/wording.ts';
-import type { CheckProblem } from './check.ts';
-import { defineCheck } from './check.ts';
+import { type CheckProblem, defineCheck } from './check.ts';
 import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
 
 const commandSchema = (description: string) =>

@@ -1,13 +1,11 @@
 import type { Static } from 'typebox';
 import Type from 'typebox';
-import type { Case } from '../../core/case.ts';
-import { listCheckItems } from '../../core/case.ts';
+import { type Case, listCheckItems } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import { totalTokens } from '../../core/transcript.ts';
 import { closed, wholeNumber } from '../../documents/schema/builders.ts';
 import { duration } from '../../text/figures.ts';
-import type { CheckProblem, Failure } from './check.ts';
-import { checksNothing, defineCheck } from './check.ts';
+import { type CheckProblem, checksNothing, defineCheck, type Failure } from './check.ts';
 
 const range = closed({ min: wholeNumber(0, 'At least this many.'), max: wholeNumber(0, 'At most this many.') });
 

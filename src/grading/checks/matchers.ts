@@ -3,8 +3,7 @@ import { findNearest, normalizeName } from '../../text/names.ts';
 import { findNumbers, isSameNumber } from '../../text/numbers/find.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { normalizeText, showValue } from '../../text/wording.ts';
-import type { CheckProblem } from './check.ts';
-import { checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
+import { type CheckProblem, checksNothing, isEmptyValue, validateNumbers, warnOnly } from './check.ts';
 import { matchText, searchTexts, validatePattern, validateTexts } from './text.ts';
 
 export interface MatchOptions {

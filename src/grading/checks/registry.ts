@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import Type from 'typebox';
 import type { CheckResult } from '../../core/attempt.ts';
-import type { Case, Check } from '../../core/case.ts';
-import { needsJudge } from '../../core/case.ts';
+import { type Case, type Check, needsJudge } from '../../core/case.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { closed, flag } from '../../documents/schema/builders.ts';
 import { digest } from '../../system/files/digest.ts';

@@ -1,15 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import Type, { type Static } from 'typebox';
-import type { Case } from '../../core/case.ts';
-import { listCheckItems } from '../../core/case.ts';
+import { type Case, listCheckItems } from '../../core/case.ts';
 import { AttemptError } from '../../core/errors.ts';
 import type { ToolCall, Transcript } from '../../core/transcript.ts';
 import { choice, closed, mappingOf, wantedValue } from '../../documents/schema/builders.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import { isMapping } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import type { Assumption } from './check.ts';
-import { type CheckProblem, defineCheck } from './check.ts';
+import { type Assumption, type CheckProblem, defineCheck } from './check.ts';
 import { requiresToolErrors } from './counts.ts';
 import { isMatcher, matchesValue, validateMatchers } from './matchers.ts';
 import { findRenaming, isForbiddenName } from './renaming.ts';

@@ -2,16 +2,14 @@ import type { Static } from 'typebox';
 import Type from 'typebox';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { closed, flag, wantedValue } from '../../documents/schema/builders.ts';
-import type { JsonSpan } from '../../text/embedded-json.ts';
-import { createQuoteTest, findJsonSpans, parseOrUndefined } from '../../text/embedded-json.ts';
+import { createQuoteTest, findJsonSpans, type JsonSpan, parseOrUndefined } from '../../text/embedded-json.ts';
 import { compileSchema, describeSchemaError, findUnknownKeywords } from '../../text/json-schema.ts';
 import { findNumbers, isSameNumber } from '../../text/numbers/find.ts';
 import { findFinalNumber } from '../../text/numbers/result.ts';
 import { withinRegexLimit } from '../../text/pattern.ts';
 import { isMapping, listReadings } from '../../text/values.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import type { Evidence } from './check.ts';
-import { checksNothing, defineCheck, isEmptyValue, validateNumbers } from './check.ts';
+import { checksNothing, defineCheck, type Evidence, isEmptyValue, validateNumbers } from './check.ts';
 import { findDifferences, isMatcher, validateMatchers } from './matchers.ts';
 import { compareText } from './text.ts';
 

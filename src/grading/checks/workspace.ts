@@ -5,14 +5,12 @@ import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { closed, flag, text, texts } from '../../documents/schema/builders.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { isWithin } from '../../system/files/paths.ts';
-import type { ProcessResult } from '../../system/process.ts';
-import { runProcess } from '../../system/process.ts';
+import { type ProcessResult, runProcess } from '../../system/process.ts';
 import { openSandbox } from '../../system/sandbox.ts';
 import { createGlobMatcher } from '../../text/globs.ts';
 import { clipMiddle, oneLine } from '../../text/plain-text.ts';
 import { showList, showValue } from '../../text/wording.ts';
-import type { Failure } from './check.ts';
-import { checksNothing, defineCheck, isEmptyValue, textsSchema, warnOnly } from './check.ts';
+import { checksNothing, defineCheck, type Failure, isEmptyValue, textsSchema, warnOnly } from './check.ts';
 import { compareCount, countSchema, validateCount } from './counts.ts';
 import { matchText, searchTexts, validatePattern, validateTexts } from './text.ts';
 

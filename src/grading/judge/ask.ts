@@ -1,13 +1,11 @@
 import type { HelperRequest } from '../../core/agent.ts';
 import type { CheckResult, Judgement } from '../../core/attempt.ts';
 import type { JudgeMaterial } from '../../core/calibration.ts';
-import type { Case } from '../../core/case.ts';
-import { getWrittenId } from '../../core/case.ts';
+import { type Case, getWrittenId } from '../../core/case.ts';
 import { isUnder } from '../../core/tally.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { shorten } from '../../text/wording.ts';
-import type { Evidence } from '../checks/check.ts';
-import { refuseUnreadCalls } from '../checks/check.ts';
+import { type Evidence, refuseUnreadCalls } from '../checks/check.ts';
 import { buildMaterial, getJudgeReads } from './material.ts';
 import { buildJudgePrompt, judgeInstructions, listQuestions } from './prompt.ts';
 import { readReply, verdictSchema } from './reply.ts';

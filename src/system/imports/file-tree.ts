@@ -1,5 +1,4 @@
-import type { Dirent } from 'node:fs';
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';

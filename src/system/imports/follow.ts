@@ -2,8 +2,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { memoize } from '../../core/memoize.ts';
 import { toMapping } from '../../text/values.ts';
 import { listAncestors } from '../files/paths.ts';
-import type { Loaded, Repository } from './file-tree.ts';
-import { findModuleFiles, isJavaScript, parseObject } from './file-tree.ts';
+import { findModuleFiles, isJavaScript, type Loaded, parseObject, type Repository } from './file-tree.ts';
 import { createJavaScriptFollower, isInstalledFile } from './javascript.ts';
 import { createPythonFollower, createPythonResolver } from './python.ts';
 

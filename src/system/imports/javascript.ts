@@ -6,8 +6,7 @@ import { toMapping } from '../../text/values.ts';
 import { listAncestors } from '../files/paths.ts';
 import type { Loaded, Repository } from './file-tree.ts';
 import { findModuleFiles, isJavaScript, listMappedTargets, parseObject, tryReading } from './file-tree.ts';
-import type { Import } from './scan.ts';
-import { scanImports } from './scan.ts';
+import { type Import, scanImports } from './scan.ts';
 import { openTsconfigs } from './tsconfig.ts';
 
 export const isInstalledFile = (path: string): boolean => /[\\/](node_modules|\.?venv)[\\/]/.test(path);

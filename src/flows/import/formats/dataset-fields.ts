@@ -1,7 +1,6 @@
 import Type from 'typebox';
 import { UsageError } from '../../../core/errors.ts';
-import type { Document } from '../../../documents/document.ts';
-import { getPart, listItems } from '../../../documents/document.ts';
+import { type Document, getPart, listItems } from '../../../documents/document.ts';
 import { validateDocument } from '../../../documents/schema/validate.ts';
 import { keepBothTypes } from '../../../suite/cases/format.ts';
 import { readCell } from '../../../suite/cases/table-row.ts';
@@ -9,8 +8,7 @@ import { normalizeName, suggest } from '../../../text/names.ts';
 import { escapeRegex } from '../../../text/pattern.ts';
 import { isMapping, listReadings } from '../../../text/values.ts';
 import { isChat, readChat } from './chat.ts';
-import type { GradingKeys } from './importer.ts';
-import { NoCounterpart, tryConversion } from './importer.ts';
+import { type GradingKeys, NoCounterpart, tryConversion } from './importer.ts';
 
 /** Each pair is a key of a case, and the field of a row that fills it. */
 export type FieldMap = [key: string, field: string][];

@@ -1,12 +1,10 @@
-import type { Document, Key } from '../../../documents/document.ts';
-import { getPart, listItems } from '../../../documents/document.ts';
+import { type Document, getPart, type Key, listItems } from '../../../documents/document.ts';
 import { parseJson } from '../../../documents/json.ts';
 import { getFormat } from '../../../documents/parse.ts';
 import { tryReading } from '../../../system/imports/file-tree.ts';
 import { isMapping, toMapping } from '../../../text/values.ts';
 import { isChat } from './chat.ts';
-import type { FieldMap, Row } from './dataset-fields.ts';
-import { findField, isAsking, proposeFieldMap } from './dataset-fields.ts';
+import { type FieldMap, findField, isAsking, proposeFieldMap, type Row } from './dataset-fields.ts';
 import type { ImportSource } from './importer.ts';
 
 // Finds the rows of a data set, however its file is laid out.

@@ -1,13 +1,11 @@
 import { UsageError } from '../../../core/errors.ts';
-import type { Document } from '../../../documents/document.ts';
-import { showJson } from '../../../documents/document.ts';
+import { type Document, showJson } from '../../../documents/document.ts';
 import { getFormat } from '../../../documents/parse.ts';
 import { normalizeName, suggest } from '../../../text/names.ts';
 import { quoteForShell } from '../../../text/shell.ts';
 import { isMapping } from '../../../text/values.ts';
 import { shorten } from '../../../text/wording.ts';
-import type { Chat } from './chat.ts';
-import { inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from './chat.ts';
+import { type Chat, inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from './chat.ts';
 import type { FieldMap, Row } from './dataset-fields.ts';
 import {
   convertField,

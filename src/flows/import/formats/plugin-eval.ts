@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { splitFrontMatter } from '../../../agents/coding/components/reader.ts';
 import type { Check } from '../../../core/case.ts';
-import type { Document } from '../../../documents/document.ts';
-import { getPart } from '../../../documents/document.ts';
+import { type Document, getPart } from '../../../documents/document.ts';
 import { parseJsonLines } from '../../../documents/json.ts';
 import { parseDocument } from '../../../documents/parse.ts';
 import type { RawCase } from '../../../suite/cases/schema.ts';

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { splitFrontMatter } from '../../../agents/coding/components/reader.ts';
 import { UsageError } from '../../../core/errors.ts';
-import type { Document } from '../../../documents/document.ts';
-import { getPart, listItems } from '../../../documents/document.ts';
+import { type Document, getPart, listItems } from '../../../documents/document.ts';
 import { slugify } from '../../../text/names.ts';
 import type { ImportedCase, Importer, ImportSource } from './importer.ts';
 import {

@@ -1,11 +1,9 @@
-import type { Document } from '../../../../documents/document.ts';
-import { getPart } from '../../../../documents/document.ts';
+import { type Document, getPart } from '../../../../documents/document.ts';
 import type { Assertion, GradingKeys, ImportSource } from '../importer.ts';
 import { convertAssertion, getText, hasKey, listParts, NoCounterpart } from '../importer.ts';
 import { assertionConverters, convertContains } from './checks.ts';
 import { dereference, explainUnread, isFileUrl, readFileValue, resolveValue } from './files.ts';
-import type { Variables } from './templates.ts';
-import { renderTemplate } from './templates.ts';
+import { renderTemplate, type Variables } from './templates.ts';
 
 export interface AssertionContext {
   source: ImportSource;

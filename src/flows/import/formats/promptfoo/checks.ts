@@ -1,8 +1,7 @@
 import type { Check } from '../../../../core/case.ts';
 import { escapeRegex } from '../../../../text/pattern.ts';
 import { isMapping } from '../../../../text/values.ts';
-import type { GradingKeys } from '../importer.ts';
-import { keepPattern, NoCounterpart, parseEmbedded } from '../importer.ts';
+import { type GradingKeys, keepPattern, NoCounterpart, parseEmbedded } from '../importer.ts';
 
 // One converter for each type of promptfoo's assertions that has a counterpart.
 

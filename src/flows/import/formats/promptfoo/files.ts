@@ -1,12 +1,10 @@
 import { posix } from 'node:path';
 import { isDynamicPattern } from 'tinyglobby';
-import type { Document } from '../../../../documents/document.ts';
-import { getPart, listItems } from '../../../../documents/document.ts';
+import { type Document, getPart, listItems } from '../../../../documents/document.ts';
 import { getFormat, parseDocuments } from '../../../../documents/parse.ts';
 import { isMapping } from '../../../../text/values.ts';
 import { listLikelyColumns } from '../dataset-fields.ts';
-import type { ImportSource } from '../importer.ts';
-import { getText, NoCounterpart, tryConversion } from '../importer.ts';
+import { getText, type ImportSource, NoCounterpart, tryConversion } from '../importer.ts';
 
 // Follows the `$ref` and `file://` references of a promptfoo config.
 

@@ -1,19 +1,16 @@
 import { posix } from 'node:path';
-import type { Document } from '../../../../documents/document.ts';
-import { getPart } from '../../../../documents/document.ts';
+import { type Document, getPart } from '../../../../documents/document.ts';
 import { parseDocument } from '../../../../documents/parse.ts';
 import { readPromptFile } from '../../../../suite/config/prompt-file.ts';
 import { tryReading } from '../../../../system/imports/file-tree.ts';
 import { parseOrUndefined } from '../../../../text/embedded-json.ts';
 import { slugify } from '../../../../text/names.ts';
 import { isMapping } from '../../../../text/values.ts';
-import type { Chat } from '../chat.ts';
-import { inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from '../chat.ts';
+import { type Chat, inlinedSystemNote, inlineSystem, isChat, readChat, requireWholeChat, splitChat } from '../chat.ts';
 import type { ImportSource, Place } from '../importer.ts';
 import { getPlace, getText, hasKey, listParts, NoCounterpart, parseEmbedded, tryConversion } from '../importer.ts';
 import { findFiles, isFileUrl, readFileValue } from './files.ts';
-import type { Variables } from './templates.ts';
-import { hasTemplateSyntax, renderTemplate } from './templates.ts';
+import { hasTemplateSyntax, renderTemplate, type Variables } from './templates.ts';
 
 export interface PromptfooPrompt {
   place: Place;

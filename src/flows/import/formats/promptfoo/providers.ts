@@ -1,8 +1,6 @@
 import type { AgentDefinition } from '../../../../core/agent.ts';
-import type { Document } from '../../../../documents/document.ts';
-import { getPart } from '../../../../documents/document.ts';
-import type { Assertion, ImportSource } from '../importer.ts';
-import { getPlace, getText, hasKey } from '../importer.ts';
+import { type Document, getPart } from '../../../../documents/document.ts';
+import { type Assertion, getPlace, getText, hasKey, type ImportSource } from '../importer.ts';
 import { dereference } from './files.ts';
 import { hasTemplateSyntax } from './templates.ts';
 

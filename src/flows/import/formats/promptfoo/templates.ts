@@ -1,12 +1,10 @@
 import { posix } from 'node:path';
 import nunjucks from 'nunjucks';
 import { AttemptError, errorMessage, UsageError } from '../../../../core/errors.ts';
-import type { Document } from '../../../../documents/document.ts';
-import { getPart, showJson } from '../../../../documents/document.ts';
+import { type Document, getPart, showJson } from '../../../../documents/document.ts';
 import { withinRegexLimit } from '../../../../text/pattern.ts';
 import { isMapping } from '../../../../text/values.ts';
-import type { ImportSource } from '../importer.ts';
-import { NoCounterpart, tryConversion } from '../importer.ts';
+import { type ImportSource, NoCounterpart, tryConversion } from '../importer.ts';
 import { findFiles, isFileUrl, readFileValue, resolveValue } from './files.ts';
 
 export type Variables = Record<string, unknown>;

@@ -1,17 +1,13 @@
-import type { Document } from '../../../../documents/document.ts';
-import { getPart } from '../../../../documents/document.ts';
+import { type Document, getPart } from '../../../../documents/document.ts';
 import { getFormat } from '../../../../documents/parse.ts';
 import { slugify } from '../../../../text/names.ts';
 import type { ImportedCase, ImportSource, SourceAgent } from '../importer.ts';
 import { getPlace, getText, greeting, greetingNote, hasKey, NoCounterpart, tryConversion } from '../importer.ts';
 import { convertAssertions, getNumber, transformed } from './assertions.ts';
 import { convertRow, dereference, expandItems, explainUnread } from './files.ts';
-import type { PromptfooPrompt } from './prompts.ts';
-import { readPrompts, readSystemPrompt, renderPrompt } from './prompts.ts';
-import type { PromptfooProvider } from './providers.ts';
-import { convertProvider, isSelected, listLostTools, readProvider } from './providers.ts';
-import type { Variables } from './templates.ts';
-import { expandVariables, loadVariables, readVariables, renderTemplate } from './templates.ts';
+import { type PromptfooPrompt, readPrompts, readSystemPrompt, renderPrompt } from './prompts.ts';
+import { convertProvider, isSelected, listLostTools, type PromptfooProvider, readProvider } from './providers.ts';
+import { expandVariables, loadVariables, readVariables, renderTemplate, type Variables } from './templates.ts';
 
 /** A test, after the `defaultTest` and the scenario's settings that it inherits from. A later layer wins. */
 type Layers = Document[];
