@@ -7,12 +7,12 @@ import type { Checkout } from '../../project/checkout.ts';
 import { editProject } from '../../project/checkout.ts';
 import { openHarness } from '../../project/harness.ts';
 import { openWorkingTree } from '../../project/revision.ts';
-import type { Measurement } from '../../runner/measurement.ts';
-import { playSteps } from '../../runner/measurement.ts';
+import { type Measurement, playSteps } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { type HarnessRule, removeFromAgent, removeFromFiles, removeFromPrompt } from './rules/rule.ts';
 import type { HarnessVersion } from './search/steps.ts';
 import { lacksRules } from './search/steps.ts';
+import { skipUnaffected } from './unaffected.ts';
 
 /** One temporary copy of the project, and the version of an agent that runs in it now. */
 interface Slot {
@@ -32,6 +32,8 @@ export class HarnessCopies {
   readonly met = new Set<HarnessRule>();
   /** By case id: the versions that it ran on, the latest last. Each says whether it lacks rules. */
   readonly #ranOn = new Map<string, Map<Measurement, boolean>>();
+  /** By key. A version keeps its attempts, and so their numbers, when it gives up its slot. */
+  readonly #versions = new Map<string, Measurement>();
   readonly #suite: Suite;
   readonly #runner: Runner;
   readonly #rules: HarnessRule[];
@@ -49,7 +51,7 @@ export class HarnessCopies {
     const getKey = (id: string, version: HarnessVersion) => JSON.stringify([findCase(id).agent, version]);
     return playSteps(steps, findCase, (version, { id, agent }, round) => {
       const needed = new Set([...round].flatMap((probe) => probe.versions.map((each) => getKey(probe.id, each))));
-      const side = version === 'project' ? this.#runner.head : this.#open(getKey(id, version), agent, version, needed);
+      const side = version === 'project' ? this.#runner.head : this.#find(getKey(id, version), agent, version, needed);
       const sides = this.#ranOn.get(id) ?? new Map<Measurement, boolean>();
       sides.delete(side);
       this.#ranOn.set(id, sides.set(side, lacksRules(version)));
@@ -77,14 +79,23 @@ export class HarnessCopies {
     );
   }
 
-  /** `needed` has the keys of all the versions that this round runs on. */
-  #open(key: string, agent: string, version: readonly number[], needed: Set<string>): Measurement {
+  /** `needed` has the keys of all the versions that have attempts under way. */
+  #find(key: string, agent: string, version: readonly number[], needed: Set<string>): Measurement {
+    this.#open(key, agent, version, needed);
+    const getCopy = () => [...this.#slots].find((slot) => slot.key === key)?.measurement as Measurement;
+    const measurement =
+      this.#versions.get(key) ?? skipUnaffected(this.#suite, this.#runner, getCopy, version.length > 0);
+    this.#versions.set(key, measurement);
+    return measurement;
+  }
+
+  #open(key: string, agent: string, version: readonly number[], needed: Set<string>): void {
     const slots = [...this.#slots];
     const free = slots.find((each) => !needed.has(each.key ?? '') && !each.isWhole);
     const slot = slots.find((each) => each.key === key) ?? free ?? {};
     this.#slots.delete(slot);
     this.#slots.add(slot);
-    if (slot.key === key && slot.measurement) return slot.measurement;
+    if (slot.key === key && slot.measurement) return;
 
     const { project, config } = this.#suite;
     const removed = version.map((rule) => this.#rules[rule] as HarnessRule);
@@ -104,6 +115,5 @@ export class HarnessCopies {
     slot.key = key;
     slot.isWhole = !only;
     slot.measurement = this.#runner.on(name, open, { required: true });
-    return slot.measurement;
   }
 }
