@@ -4,7 +4,7 @@ import type { Report, Row } from '../core/report.ts';
 import { isAboutOneCase } from '../gate/drift/findings.ts';
 import { count } from '../text/figures.ts';
 import { clip } from '../text/plain-text.ts';
-import { isSpoiledFlip } from './approvals.ts';
+import { formatAcceptance, isSpoiledFlip } from './approvals.ts';
 import type { CaseFinding } from './evidence.ts';
 import { listNames, needsApproval } from './headline.ts';
 
@@ -26,12 +26,15 @@ function adviseOnErrors(rows: Row[]): string | undefined {
   return `The errors of ${listNames(ids)} look like an outage, but they come with this change, and cannot be accepted. Read them, and fix what causes them.`;
 }
 
-function adviseOnOutdated({ accept, rows }: Report): string[] {
-  return (accept?.outdated ?? []).slice(0, 5).map(({ id, criterion }) => {
+function adviseOnOutdated({ accept, rows }: Report): string | false {
+  const outdated = accept?.outdated ?? [];
+  const criteria = [...new Set(outdated.map(({ criterion }) => `\`${clip(criterion, 100).replaceAll('`', "'")}\``))];
+  const places = outdated.map(({ id }) => {
     const source = rows.find((row) => row.id === id)?.source;
-    const place = source ? ` (${source.file}:${source.line})` : '';
-    return `If \`${clip(criterion, 100)}\` is out of date, first edit ${clip(id, 120)}${place}, so that it is still tested.`;
+    return source ? `${id} (${source.file}:${source.line})` : id;
   });
+  const subject = criteria.length > 1 ? 'the expected values are' : `${criteria[0]} is`;
+  return places.length > 0 && `If ${subject} out of date, first edit ${listNames(places, 200)}.`;
 }
 
 function adviseOnFall({ overall }: Report, rows: Row[]): string {
@@ -49,7 +52,7 @@ function adviseOnCheck(report: Report, rows: Row[], acceptBy: string): (string |
   const hasFallen = rows.some((row) => !isSpoiledFlip(row)) || report.reasons.some(({ code }) => code === 'broken_bar');
   return [
     hasFallen && adviseOnFall(report, rows),
-    ...adviseOnOutdated(report),
+    adviseOnOutdated(report),
     report.accept_with !== undefined &&
       (hasFallen || report.accept !== undefined) &&
       `If the change is intended, accept it with ${acceptBy}.`,
@@ -61,9 +64,8 @@ export function adviseOnNight(findings: Reason[]): string {
     (each) =>
       isAboutOneCase(each) || ['broken_bar', 'holdouts_fell', 'overall_drop', 'not_recovered'].includes(each.code),
   );
-  const names = [...new Set(drops.map(({ subject }) => clip(subject, 120)))].slice(0, 20);
-  // A case named `all` or `none` is given twice, or it would be the keyword.
-  const accept = names.join(',').replace(/^(all|none)$/i, '$1,$1') || 'none';
+  const names = [...new Set(drops.map(({ subject }) => clip(subject, 120)))].filter((name) => name !== 'run');
+  const accept = formatAcceptance(names.slice(0, 20)) || 'none';
   return `Read the failed attempts and what changed, and fix the agent. If the new behaviour is intended, run the baseline workflow with a note and \`accept: ${accept}\`.`;
 }
 

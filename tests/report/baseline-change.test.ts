@@ -24,7 +24,7 @@ test('shows rates before and after, the cases that changed, and the weakenings',
   expect(text).toContain('| worse | 12 of 12 | 6 of 12 | −50 pts |');
   expect(text).toContain('| gone | 12 of 12 | – | removed |');
   expect(text).toContain('| constructor | – | 9 of 12 | new |');
-  expect(text).toContain('| bars.tone | the bar went from 80% to 70% |');
+  expect(text).toContain('| bars.tone | the required pass rate went from 80% to 70% |');
   expect(text).not.toContain('same');
 });
 

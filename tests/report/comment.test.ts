@@ -96,7 +96,7 @@ test('approvals say who accepted what and why, and whether GitHub confirms it', 
   expect(text).toContain('Approved by maintainer on 2026-11-30 (self-declared)');
   expect(text).toContain('Approved by owner on 2026-11-30 (confirmed by GitHub)');
   expect(text).toContain('> Shorter answers are worth it.');
-  expect(text).toContain('| bars.tone | the bar went from 80% to 70% |');
+  expect(text).toContain('| bars.tone | the required pass rate went from 80% to 70% |');
   expect(text).toMatch(/Needs approval[^#]*\| total \| the case.* was removed/);
 });
 

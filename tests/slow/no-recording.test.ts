@@ -125,7 +125,7 @@ test('what was made stricter and not recorded cannot be taken back without an ap
   merge(repo);
   repo.configure({ judge: { ...judge, env: ['LAX'] }, bars: { categories: { basic: '80%' } } });
   expect((await repo.check()).report.reasons.map(({ problem }) => problem)).toEqual([
-    'bars.basic needs approval: the bar went from 100% to 80%.',
+    'bars.basic needs approval: the required pass rate went from 100% to 80%.',
     'judge needs approval: `env: ["LAX"]` was added.',
   ]);
 });

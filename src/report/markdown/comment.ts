@@ -258,7 +258,9 @@ function body(report: Report, most: number, options: CommentOptions): md.Block[]
     ...section('Needs approval', upTo(most, unapproved, 'change', weakeningTable)),
     ...adviceBlocks(report, findings, options),
     ...replaySection(report, most, pageUrl),
-    ...(measured ? [...categoryTable(report, most), ...agentsSection(report, most, pageUrl)] : []),
+    ...(measured
+      ? [...section('Pass rates', categoryTable(report, most)), ...agentsSection(report, most, pageUrl)]
+      : []),
     ...approvalSection(report, most),
     ...quarantineSection(report, most, pageUrl),
     ...section('Warnings', upTo(most, warnings, 'warning', messages)),

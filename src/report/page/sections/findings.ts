@@ -113,7 +113,7 @@ export function weakeningsSection(): Section {
     renderTable(approval.accepted),
   ]);
   return {
-    title: 'Weakenings',
+    title: 'Approvals',
     content: [unapproved.length > 0 && h('h3', 'bad', 'Needs approval'), renderTable(unapproved), approved],
   };
 }

@@ -67,6 +67,7 @@ function describePlace({ days, current, later }: Timeline): string {
   const own = day?.night?.id === report.id ? 'this report' : 'the last one before this report';
   return [
     day && `The marked run, of ${day.date}, is ${own}.`,
+    'The charts count only the first attempts of each case, so that all runs are alike.',
     later > 0 &&
       `The history also has ${count(later, 'later run')}. Later runs are shaded, and are no part of this verdict.`,
     days.some(({ night }) => night?.scripted) && 'The history has scripted runs.',

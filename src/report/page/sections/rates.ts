@@ -34,7 +34,12 @@ const renderRate = ({ rate, interval }: Group): Child => [
 
 const formatMargin = ({ margin }: Group) => (margin === undefined ? none : `±${whole(margin * 100)} pts`);
 
-const explanation = 'A rate is the mean of its cases’ rates, over all their attempts. Every case weighs the same.';
+const counted =
+  report.mode === 'drift'
+    ? 'without the further attempts that confirm a fall or a recovery'
+    : 'over all their attempts';
+
+const explanation = `A rate is the mean of its cases’ rates, ${counted}. Every case weighs the same.`;
 
 export function ratesSection(): Section {
   const { categories, overall, sides } = report;
