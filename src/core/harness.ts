@@ -17,6 +17,8 @@ export interface ProjectFiles {
    * stored, such as a link's target or a whole submodule, and an agent may read it under another path.
    */
   aliases(path: string): string[][];
+  /** Set on a copy that has the files of `project`, apart from those that `differ`. So the rest is read only once. */
+  copyOf?: { project: ProjectFiles; differ: ReadonlySet<string> };
 }
 
 /** This is how the working tree differs from a base commit. */

@@ -89,7 +89,17 @@ export async function editProject(copy: Checkout, project: ProjectFiles, edits: 
   const realPaths = removed.map((file) => join(realpathSync(dirname(file)), basename(file)));
   const gone = new Set([...removed, ...realPaths]);
   const isKept = (path: string) => !gone.has(join(copy.root, path));
-  return { ...project, root: copy.root, paths: project.paths.filter(isKept), outside: project.outside.filter(isKept) };
+  const copyOf = {
+    project,
+    differ: new Set([...edits.keys()].flatMap((path) => [path, ...project.aliases(path).flat()])),
+  };
+  return {
+    ...project,
+    copyOf,
+    root: copy.root,
+    paths: project.paths.filter(isKept),
+    outside: project.outside.filter(isKept),
+  };
 }
 
 /** Returns the file's path with no linked folder in it. */

@@ -10,7 +10,7 @@ import {
 import type { AgentDefinition } from '../core/agent.ts';
 import type { Harness, ProjectFiles } from '../core/harness.ts';
 import { memoize } from '../core/memoize.ts';
-import { exactDigest } from '../system/files/digest.ts';
+import { describeFile, digest } from '../system/files/digest.ts';
 import { isFile } from '../system/files/read.ts';
 import { isCodeFile } from '../system/imports/follow.ts';
 import { listPackageFiles } from '../system/imports/python.ts';
@@ -32,6 +32,24 @@ export function findDeclared(project: ProjectFiles, agent: AgentDefinition) {
       ? named.includes(path)
       : isDeclared(path) || project.aliases(path).some((names) => names.some(isDeclared));
   return { named, existing: named.filter((path) => isFile(join(root, path))), decide, matchesGlobs, includes };
+}
+
+const described = new WeakMap<ProjectFiles, (file: string) => string | undefined>();
+
+function describeIn(project: ProjectFiles, file: string): string | undefined {
+  const { copyOf, root } = project;
+  if (copyOf && !copyOf.differ.has(file)) return describeIn(copyOf.project, file);
+  if (!described.has(project))
+    described.set(
+      project,
+      memoize((path: string) => describeFile(`${root}/${path}`)),
+    );
+  return described.get(project)?.(file);
+}
+
+function digestFiles(project: ProjectFiles, files: string[]): string {
+  const lines = files.map((file) => [file, describeIn(project, file)]).filter(([, facts]) => facts !== undefined);
+  return digest(lines.join('\0'));
 }
 
 function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
@@ -98,13 +116,13 @@ function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: 
       const before = await findEarlierLoads(project, program, now, change);
       return change.changed.filter((path) => includes(path) || isLoaded(path, before));
     },
-    digest: (keep) => exactDigest(project.root, keep ? listFiles().filter(keep) : listFiles()),
+    digest: (keep) => digestFiles(project, keep ? listFiles().filter(keep) : listFiles()),
   };
 }
 
 /** `others` are more files that count, although no agent declares or loads them. */
 export function joinHarnesses(
-  root: string,
+  project: ProjectFiles,
   harnesses: Harness[],
   others: Pick<Harness, 'files' | 'includes'>[] = [],
 ): Harness {
@@ -129,7 +147,7 @@ export function joinHarnesses(
       const own = await Promise.all(harnesses.map((each) => each.findChanged(change)));
       return [...new Set([...own.flat(), ...change.changed.filter(isOther)])];
     },
-    digest: (keep = () => true) => exactDigest(root, listFiles().filter(keep)),
+    digest: (keep = () => true) => digestFiles(project, listFiles().filter(keep)),
   };
 }
 
@@ -152,7 +170,7 @@ function openOnce(project: ProjectFiles, agent: AgentDefinition, isGrader: boole
 
 /** Returns the harness of one agent, or the union of the harnesses of several. */
 export const openHarness = (project: ProjectFiles, ...agents: AgentDefinition[]): Harness =>
-  joinHarnesses(project.root, [...new Set(agents.map((agent) => openOnce(project, agent, false)))]);
+  joinHarnesses(project, [...new Set(agents.map((agent) => openOnce(project, agent, false)))]);
 
 /** Unlike an agent, a judge has no default globs. */
 export const openJudgeHarness = (project: ProjectFiles, judge: AgentDefinition): Harness =>

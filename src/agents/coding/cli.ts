@@ -132,9 +132,11 @@ export function matchMocks(
 ): Map<string, MockServer> {
   const missing = mocks.filter(({ name }) => findNamed(servers, name).length === 0);
   if (missing.length > 0)
-    throw toNotLoadedError(missing.map(({ name }) => `The harness has no MCP server ${name}, which a case mocks.`));
+    throw toNotLoadedError(
+      missing.map(({ name }) => `The harness has no MCP server ${name}, which is under \`mocks\`.`),
+    );
   return new Map(mocks.flatMap((mock) => findNamed(servers, mock.name).map(({ name }) => [name, mock])));
 }
 
 export const describeFailedServer = ({ name, file }: McpServer, status: string): string =>
-  `The MCP server ${name} of ${file} did not start (${status}).`;
+  `The MCP server ${name} of ${file} did not start (${status}). To run without it, give the agent \`mocks: { ${JSON.stringify(name)}: {} }\`.`;

@@ -134,7 +134,7 @@ export async function createCodingAgent(
       }
       const lane = attempt.lane as OpenLane;
       const environment = await launcher.open(await attempt.workspace.path(), lane);
-      const mocks = await startMockServers(wanted);
+      const mocks = await startMockServers(harness ? { ...definition.mocks, ...wanted } : {});
       const cleanUp = async () => void (await Promise.all([mocks.close(), environment.close()]));
       const setup = {
         attempt,

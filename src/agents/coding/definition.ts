@@ -1,8 +1,22 @@
-import type Type from 'typebox';
-import type { Static } from 'typebox';
+import Type, { type Static } from 'typebox';
 import type { AgentDefinition } from '../../core/agent.ts';
-import { choice, positive, text, texts } from '../../documents/schema/builders.ts';
+import { choice, closed, mappingOf, positive, text, texts } from '../../documents/schema/builders.ts';
 import { commonKeys, modelKeys } from '../keys.ts';
+
+const mockedTool = Type.Union([
+  Type.String(),
+  closed({
+    result: Type.Optional(Type.Unknown({ description: 'What the tool returns. Anything but text is sent as JSON.' })),
+    error: text('The tool fails with this message.'),
+    description: text('What the model is told about the tool.'),
+    input_schema: Type.Optional(
+      Type.Record(Type.String(), Type.Unknown(), { description: "Its arguments' JSON Schema." }),
+    ),
+  }),
+]);
+
+export const mocksSchema = (description: string) =>
+  Type.Optional(mappingOf(mappingOf(mockedTool, "The server's tools, by name."), description));
 
 /** The keys that every coding CLI has. */
 export const codingKeys = {
@@ -14,6 +28,9 @@ export const codingKeys = {
   subagent: text('Run this subagent directly, in place of the main agent.'),
   allowed_tools: texts(
     "The tools that the agent and its subagents may use, in the CLI's own syntax. Default: the read-only ones.",
+  ),
+  mocks: mocksSchema(
+    "Stand-ins for MCP servers in all its cases, written like a case's `mocks`, which replace them by server.",
   ),
   output_file: text('A JSON file in the workspace, in which the agent writes its structured output.'),
   max_usd: positive('The most that one attempt may cost, in US dollars, including subagents. Default: no limit.'),

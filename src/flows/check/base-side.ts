@@ -127,7 +127,11 @@ export function openBaseSide(session: Session, suite: Suite, runner: Runner, bas
         const own = kept.filter((file) => !reinstall.includes(file));
         const copy = await (setup || reinstall.length > 0 ? openCopy(own, reinstall) : takeSpareCopy(other, own));
         const env = await setUp(inRun, suite, copy, setup);
-        return { project: await indexProjectFiles(copy.root, suite.dir), agents: definitions, env };
+        const project = await indexProjectFiles(copy.root, suite.dir);
+        const reverted = revision.changed.filter((file) => !own.includes(file));
+        const differ = new Set(reverted.flatMap((file) => [file, ...project.aliases(file).flat()]));
+        const copyOf = setup ? undefined : { project: suite.project, differ };
+        return { project: { ...project, copyOf }, agents: definitions, env };
       });
       others.push(other);
       return other;

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { mocksSchema } from '../../agents/coding/definition.ts';
 import {
   choice,
   closed,
@@ -23,18 +24,6 @@ const input = (description: string) =>
 
 const answers = (description: string) =>
   Type.Optional(Type.Unsafe<unknown>({ type: ['string', 'array', 'object', 'number'], description }));
-
-const mockedTool = Type.Union([
-  Type.String(),
-  closed({
-    result: Type.Optional(Type.Unknown({ description: 'What the tool returns. Anything but text is sent as JSON.' })),
-    error: text('The tool fails with this message.'),
-    description: text('What the model is told about the tool.'),
-    input_schema: Type.Optional(
-      Type.Record(Type.String(), Type.Unknown(), { description: "Its arguments' JSON Schema." }),
-    ),
-  }),
-]);
 
 export const checkItemSchema = closed({ ...checkSchema.properties, ...remarks });
 
@@ -87,12 +76,7 @@ const caseKeys = {
   ),
   allowed_tools: texts('For a coding agent: the tools that it may use in this case.'),
   max_turns: wholeNumber(1, 'For a coding agent: the most model turns for one reply.'),
-  mocks: Type.Optional(
-    mappingOf(
-      mappingOf(mockedTool, "The server's tools, by name."),
-      'For a coding agent: fixed results for the tools of MCP servers, by server and then by tool.',
-    ),
-  ),
+  mocks: mocksSchema('For a coding agent: fixed results for the tools of MCP servers, by server and then by tool.'),
   expected: Type.Optional(
     wantedValue('An object that the structured output must contain, or the text or number that the answer must be.'),
   ),

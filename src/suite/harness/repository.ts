@@ -42,7 +42,7 @@ export function openTestedHarness(
     suite.cases.flatMap(({ agent, workspace }) => (workspace === wholeRepository ? agent : [])),
   );
   return joinHarnesses(
-    project.root,
+    project,
     agents.map(([, definition]) => openHarness(project, definition)),
     agents.flatMap(([name, definition]) =>
       inRepository.has(name) ? openRepositoryFiles(suite, definition, project) : [],

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMapping } from '../../text/values.ts';
 import { isFile } from './read.ts';
@@ -29,34 +29,16 @@ export function filesDigest(root: string, files: string[]): string {
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
 }
 
-/** By absolute path. The versions that one copy holds in turn differ in few files. */
-const known = new Map<string, { ctimeMs: number; ino: number; hash: string }>();
-
-/** A file that is newer than this could be written again and keep its change time. */
-const settledMs = 50;
-
-function hashContent(path: string, stats: Stats): string {
-  const earlier = known.get(path);
-  if (earlier?.ctimeMs === stats.ctimeMs && earlier.ino === stats.ino) return earlier.hash;
-  const isSettled = Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : settledMs);
-  const content = hash(readFileSync(path));
-  if (isSettled) known.set(path, { ctimeMs: stats.ctimeMs, ino: stats.ino, hash: content });
-  return content;
-}
-
-/** Hashes all that a program can tell of the files: a script does not run with other line ends, or without its mode. */
-export function exactDigest(root: string, files: string[]): string {
-  const lines: string[] = [];
-  for (const file of files) {
-    const path = `${root}/${file}`;
-    try {
-      const own = lstatSync(path);
-      if (own.isSymbolicLink()) lines.push(`${file}\0link ${readlinkSync(path)}`);
-      const stats = own.isSymbolicLink() ? statSync(path) : own;
-      if (stats.isFile()) lines.push(`${file}\0${stats.mode & 0o100} ${hashContent(path, stats)}`);
-    } catch (error) {
-      if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    }
+/** Says all that a program can tell of a file: a script does not run with other line ends, or without its mode. */
+export function describeFile(path: string): string | undefined {
+  let link: string | undefined;
+  try {
+    const own = lstatSync(path);
+    link = own.isSymbolicLink() ? readlinkSync(path) : undefined;
+    const stats = link ? statSync(path) : own;
+    return stats.isFile() ? `${link ?? ''} ${stats.mode & 0o100} ${hash(readFileSync(path))}` : link;
+  } catch (error) {
+    if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    return link;
   }
-  return hash(lines.join('\0'));
 }
