@@ -178,7 +178,7 @@ test('words that change from run to run are no noise, and validate shows them', 
   const words = "Array.from({ length: 12 }, () => (Math.random() < 0.5 ? 'warm' : 'calm')).join(' ')";
   const repo = await recordedProject({ files: withPrompt(`'Always say yes.\\n' + ${words}`) });
   const { stdout } = await repo.cli(['validate']);
-  expect(stdout).toMatch(/a and b cannot be replayed[\s\S]*the system prompt[\s\S]*(warm|calm) (warm|calm)/);
+  expect(stdout).toMatch(/a, b cannot be replayed[\s\S]*the system prompt[\s\S]*(warm|calm) (warm|calm)/);
   repo.write(refactoring);
   const { report, paid } = await repo.check();
   expect([report.verdict, report.replay.unchanged, paid > 0]).toEqual(['pass', 0, true]);
