@@ -82,7 +82,7 @@ function readCall(call: unknown, place: string, exchange: Exchange): Fields {
   };
 }
 
-function readResult(part: Fields, { results }: Exchange): void {
+function readResult(part: Fields, { results }: Exchange): unknown {
   const result = part.content ?? part.output ?? part.result ?? part.error;
   const kind = `${getType(part)} ${getType(result)}`;
   const failed = part.is_error === true || part.isError === true || /^tool-error| error-(text|json)$/.test(kind);
@@ -90,6 +90,7 @@ function readResult(part: Fields, { results }: Exchange): void {
     result: unwrapResult(result),
     error: /denied/.test(kind) ? 'denied' : failed || undefined,
   });
+  return unwrapResult(result);
 }
 
 /** Reads one part of a message's content, and returns its text. */
@@ -98,7 +99,10 @@ function readPart(part: unknown, place: string, exchange: Exchange): unknown {
   const type = getType(part);
   const kind = findPartKind(type);
   if (kind === 'text') return part.text ?? part.refusal;
-  if (kind === 'result') readResult(part, exchange);
+  const result = kind === 'result' ? readResult(part, exchange) : undefined;
+  // A result's place among the messages shows what was said before its call, and what after.
+  if (result !== undefined && exchange.messages.length > 0)
+    exchange.messages.push({ role: 'tool', text: typeof result === 'string' ? result : JSON.stringify(result) });
   if (kind === 'call') exchange.calls.push(readCall(part, `${place}.`, exchange));
   if (kind === 'built_in_call') {
     exchange.calls.push({ id: part.call_id ?? part.id, name: type.slice(0, -'_call'.length), arguments: part.action });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readReportedTranscript } from '../../src/agents/reported-transcript.ts';
 import { answerOnly } from '../../src/core/transcript.ts';
 import { joinTurns, listSteps } from '../../src/core/turns.ts';
 import { buildContrast, describeStep } from '../../src/report/contrast.ts';
@@ -41,6 +42,31 @@ test('the wire gives that order to an agent that reports its remarks without the
   const reported = turn('Looking.', 'Found it.', 'Done.');
   const observed = addObserved(reported, [step('Looking.', 'find'), step('Found it.', 'refund')]);
   expect(names(observed)).toEqual(['Looking.', 'find', 'Found it.', 'refund', 'Done.']);
+});
+
+test('so do the results in the messages of an SDK', () => {
+  const step = (text, id) => [
+    {
+      role: 'assistant',
+      content: [
+        { type: 'text', text },
+        { type: 'tool_use', id, name: id, input: {} },
+      ],
+    },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: 'fine' }] },
+  ];
+  const messages = [
+    ...step('Looking.', 'find'),
+    ...step('Found it.', 'refund'),
+    { role: 'assistant', content: 'Done.' },
+  ];
+  expect(names(readReportedTranscript(messages, 'Go.', {}))).toEqual([
+    'Looking.',
+    'find',
+    'Found it.',
+    'refund',
+    'Done.',
+  ]);
 });
 
 test('two attempts are cut to the first call that differs, however they word their remarks', () => {
