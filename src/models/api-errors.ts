@@ -4,7 +4,7 @@ import { findBlame } from '../core/peer-failures.ts';
 import type { StopCode } from '../core/reason.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { parseOrUndefined } from '../text/embedded-json.ts';
-import { toMapping } from '../text/values.ts';
+import { isTooDeep, toMapping } from '../text/values.ts';
 
 /** What a model's API answered in place of a reply. It has no status when the connection failed. */
 export interface ApiFailure {
@@ -64,12 +64,12 @@ export function readErrorBody(body: unknown): ApiFailure {
   const type = findText(error.type, error.status);
   const said = findText(error.message, toMapping(outer).message, error.Message, error.detail, inner);
   // OpenRouter says only that the provider failed, and gives the provider's own words beside that.
-  const message = [said ?? (body && JSON.stringify(body)), findText(toMapping(error.metadata).raw)]
+  const message = [said ?? (body && !isTooDeep(body) && JSON.stringify(body)), findText(toMapping(error.metadata).raw)]
     .filter(Boolean)
     .join(': ');
-  const isStatus = Number(error.code) >= 400 && Number(error.code) < 600;
+  const status = Number(typeof error.code === 'object' ? undefined : error.code);
   return {
-    status: isStatus ? Number(error.code) : (statusesByName.get(code ?? '') ?? statusesByName.get(type ?? '')),
+    status: status >= 400 && status < 600 ? status : (statusesByName.get(code ?? '') ?? statusesByName.get(type ?? '')),
     code,
     type,
     message: message.trim().slice(0, longestMessage) || '(no body)',

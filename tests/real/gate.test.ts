@@ -3,18 +3,19 @@ import { clis, codex } from '../agents/coding/clis.ts';
 import { oneCase } from '../agents/coding/one-case.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { codes } from '../support/toy.ts';
+import { otherClis } from './other-clis.ts';
 import { pinnedPath } from './real-cli.ts';
 
 const rule = 'Always finish the task.';
 
-test.each([...clis, codex])(
+test.each([...clis, codex, ...otherClis])(
   '$type: the gate passes a harmless edit of $rules, and blocks a harmful one',
-  async ({ type, rules }) => {
+  async ({ type, rules, settings }) => {
     const api = await messagesApi(({ body }) => (JSON.stringify(body).includes(rule) ? 'done' : 'I gave up.'));
     onTestFinished(api.close);
     const env = { ...pinnedPath, ...api.env };
     // Every attempt takes seconds, so there is one for each step. tests/full/real has the gate at its full size.
-    const repo = oneCase({ type }, { files: { [rules]: `${rule}\n` }, config: { baseline_runs: 1, confirm: 0 } });
+    const repo = oneCase({ type }, { files: { ...settings?.({}), [rules]: `${rule}\n` }, config: { baseline_runs: 1, confirm: 0 } });
     expect((await repo.cli(['baseline'], { env })).code).toBe(0);
     repo.commit();
 

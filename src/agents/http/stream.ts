@@ -4,7 +4,7 @@ import { ApiError, readErrorBody } from '../../models/api-errors.ts';
 import { anthropicMessages } from '../../models/wire/anthropic-messages.ts';
 import { chatCompletions } from '../../models/wire/chat-completions.ts';
 import { gemini } from '../../models/wire/gemini.ts';
-import { listMappings, toCutStreamError } from '../../models/wire/reading.ts';
+import { asText, listMappings, toCutStreamError } from '../../models/wire/reading.ts';
 import { responses } from '../../models/wire/responses.ts';
 import type { Fields, Wire } from '../../models/wire/wire.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
@@ -57,7 +57,7 @@ function refuseErrorEvent({ name, data, value }: StreamEvent): void {
   const { type, event, status, error, errorText } = toMapping(value);
   const kinds = [name, type, event].filter((kind) => typeof kind === 'string');
   if (kinds.some((kind) => /tool/i.test(kind))) return;
-  if (error || [...kinds, status].some((kind) => /^(\w+[._-])?error$/i.test(`${kind}`)))
+  if (error || [...kinds, status].some((kind) => /^(\w+[._-])?error$/i.test(asText(kind) ?? '')))
     throw new ApiError(readErrorBody(errorText ?? value ?? data));
 }
 
@@ -79,7 +79,7 @@ const modelStreams: { wire: Wire; isOwn(event: Fields): boolean; opens(event: Fi
   },
   {
     wire: responses,
-    isOwn: ({ type, response }) => `${type}`.startsWith('response.') && isMapping(response),
+    isOwn: ({ type, response }) => !!asText(type)?.startsWith('response.') && isMapping(response),
     opens: ({ type }) => type === 'response.created',
   },
   {

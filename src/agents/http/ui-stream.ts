@@ -34,11 +34,11 @@ const toolErrors: Record<string, string> = {
 
 /** `isMarked` says that `[DONE]` came. A route that writes its own events may send no `finish`. */
 export function joinUiStream(events: Fields[], isMarked: boolean): Fields {
-  const findLast = (pattern: RegExp) => events.findLast(({ type }) => pattern.test(`${type}`));
+  const findLast = (pattern: RegExp) => events.findLast(({ type }) => pattern.test(asText(type) ?? ''));
   const finish = findLast(/^finish$/);
   const isTextOpen = findLast(/^text-(start|end)$/)?.type === 'text-start';
   // When the model's own stream is cut, the SDK leaves the text open, and finishes with such a reason.
-  const isFinished = finish && !/^(other|unknown)$/.test(`${finish.finishReason}`);
+  const isFinished = finish && !/^(other|unknown)$/.test(asText(finish.finishReason) ?? '');
   if (findLast(/^abort$/) || !(isFinished || ((finish || isMarked) && !isTextOpen))) throw toCutStreamError();
 
   const steps = [''];
@@ -48,8 +48,8 @@ export function joinUiStream(events: Fields[], isMarked: boolean): Fields {
     if (type === 'text-delta') steps.push(`${steps.pop()}${asText(delta) ?? ''}`);
     if (toolName) calls.set(toolCallId, { name: toolName, arguments: input });
     const call = calls.get(toolCallId);
-    if (call && `${type}`.startsWith('tool-'))
-      Object.assign(call, { result: output ?? errorText, error: toolErrors[`${type}`] });
+    if (call && typeof type === 'string' && type.startsWith('tool-'))
+      Object.assign(call, { result: output ?? errorText, error: toolErrors[type] });
   }
   return {
     answer: steps.filter(Boolean).join('\n\n'),

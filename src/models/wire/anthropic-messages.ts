@@ -1,12 +1,11 @@
 import type {
   ContentBlockParam,
-  Message,
   MessageParam,
   MessageCreateParamsNonStreaming as Params,
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Attachment } from '../../core/agent.ts';
-import { toMapping } from '../../text/values.ts';
+import { isMapping, toMapping } from '../../text/values.ts';
 import {
   appendTexts,
   asText,
@@ -91,22 +90,24 @@ function readRequest(value: unknown): SeenRequest {
 
 function readReply(body: unknown): ModelReply {
   refuseErrorBody(body);
-  if (!Array.isArray(toMapping(body).content)) throw new Error('its reply is not a message');
-  const { content, stop_reason, stop_details, usage, model } = body as Message;
-  const refusal = stop_details?.type === 'refusal' ? stop_details : undefined;
-  const toolCalls = content.filter((block) => block.type === 'tool_use');
+  const { content, stop_reason, stop_details, usage, model } = toMapping(body);
+  if (!Array.isArray(content)) throw new Error('its reply is not a message');
+  const { type: detailsType, category, explanation } = toMapping(stop_details);
   const blocks = listMappings(content);
-  const findResult = (id: unknown) => readResult(blocks.find((block) => block.tool_use_id === id)?.content);
+  const results = new Map(blocks.map((block) => [block.tool_use_id, block.content]));
+  const toolCalls = blocks
+    .filter(({ type }) => type === 'tool_use')
+    .map(({ id, name, input }) => ({ id: asText(id) ?? '', name: asText(name) ?? '', input }));
   return {
-    text: dropThinking(readText(content, ''), model),
+    text: dropThinking(readText(content, ''), asText(model)),
     toolCalls,
     builtInCalls: blocks
       .filter(({ type }) => asText(type)?.endsWith('_tool_use'))
-      .map(({ id, name, input }) => ({ name: `${name}`, input, result: findResult(id) || undefined })),
-    stopReason: stop_reason || settleStopReason(undefined, toolCalls),
-    stopDetails: [refusal?.category, refusal?.explanation].filter(Boolean).join(': ') || undefined,
-    usage: usage && toUsage(readTokens(toMapping(usage))),
-    model,
+      .map(({ id, name, input }) => ({ name: asText(name) ?? '', input, result: readResult(id && results.get(id)) || undefined })),
+    stopReason: asText(stop_reason) || settleStopReason(undefined, toolCalls),
+    stopDetails: (detailsType === 'refusal' && [category, explanation].filter(asText).join(': ')) || undefined,
+    usage: isMapping(usage) ? toUsage(readTokens(usage)) : undefined,
+    model: asText(model),
     original: content,
   };
 }

@@ -132,7 +132,7 @@ function readReply(body: unknown): ModelReply {
     }),
     // Only Groq lists them.
     builtInCalls: listMappings(message.executed_tools).map((call) => ({
-      name: `${call.name ?? call.type}`,
+      name: asText(call.name ?? call.type) ?? '',
       input: parseArguments(call.arguments),
       result: asText(call.output),
     })),
@@ -166,7 +166,7 @@ function joinCalls(pieces: Fields[]): Fields[] {
     const { index, id = piece.name } = piece;
     let call = calls.findLast((call) => call.index === index && (!name || !id || call.id === id));
     // A second name after whole arguments also starts a call.
-    if (!call || (name && !id && isMapping(parseOrUndefined(`${call.function.arguments}`)))) {
+    if (!call || (name && !id && isMapping(parseOrUndefined(asText(call.function.arguments) ?? '')))) {
       call = { index, id, type: 'function', function: {} };
       calls.push(call);
     }

@@ -107,7 +107,7 @@ function readRequest(value: unknown): SeenRequest {
 function readCall({ type, name, arguments: text, input, action, operation, code, queries }: Fields) {
   const own = input ?? action ?? operation ?? (code ? { code } : queries ? { queries } : {});
   return {
-    name: asText(name) ?? `${type}`.replace(/_call$/, ''),
+    name: asText(name) ?? asText(type)?.replace(/_call$/, '') ?? '',
     input: text === undefined ? own : parseArguments(text),
   };
 }
@@ -128,7 +128,7 @@ function readReply(body: unknown): ModelReply {
   // The client runs a call that has an id to answer to, unless the API has already given its result.
   const isForClient = ({ call_id }: Fields) => Boolean(call_id) && !results.has(call_id);
   const calls = items.filter(isCall);
-  const toolCalls = calls.filter(isForClient).map((call) => ({ id: `${call.call_id}`, ...readCall(call) }));
+  const toolCalls = calls.filter(isForClient).map((call) => ({ id: asText(call.call_id) ?? '', ...readCall(call) }));
   const builtInCalls = calls
     .filter((call) => !isForClient(call))
     .map((call) => {

@@ -111,9 +111,12 @@ export function separateCachedTokens({ included_cache_read, included_cache_write
   };
 }
 
-/** For the counts in an API's own reply, which are numbers or absent. */
+/** For the counts in an API's own reply. Some proxies write them as text, and what is no count must not reach a cost. */
 export function toUsage(counts: TokenCounts): Usage {
-  const usage = separateCachedTokens(counts) as Partial<Usage>;
+  const numbers = Object.entries(counts)
+    .map(([key, count]) => [key, typeof count === 'string' ? Number(count) : count])
+    .filter(([, count]) => Number.isFinite(count) && (count as number) >= 0);
+  const usage = separateCachedTokens(Object.fromEntries(numbers)) as Partial<Usage>;
   return {
     input_tokens: usage.input_tokens ?? 0,
     output_tokens: usage.output_tokens ?? 0,

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { connect } from '../../support/init.ts';
 import { messagesApi } from '../../support/messages-api.ts';
+import { copyForNextDay } from '../../support/next-day.ts';
 import { project, repoRoot } from '../../support/project.ts';
 import { row } from '../../support/toy.ts';
 import { apps } from './apps.ts';
@@ -80,6 +81,23 @@ describe.each(apps)('$name', (app) => {
     }
     const failed = report.rows.filter(({ attempts }) => attempts[0].outcome !== 'pass').map(({ id }) => id);
     expect([code, failed, api.count()]).toEqual([1, ['order-7'], 32]);
+  });
+
+  test('a refactoring replays on the next day, in another folder, with no key', async () => {
+    const api = await messagesApi(({ body }) =>
+      JSON.stringify(body.messages ?? body.input).includes('done for') ? 'Finished.' : call('look_up', 'order-1'),
+    );
+    onTestFinished(api.close);
+    const repo = await setUp(app, [toCase('order-1')]);
+    repo.commit();
+    expect((await repo.report(['baseline', '--runs', '2'], { env: api.env })).report.passed).toBe(1);
+    repo.commit();
+    const copy = await copyForNextDay(repo);
+    const file = Object.keys(app.files).at(-1);
+    copy.write({ [file]: `${copy.read(file)}\n${file.endsWith('.py') ? '' : 'export const '}unused = 1\n` });
+    const { report } = await copy.report(['check', '--base', 'main']);
+    expect(report, JSON.stringify(report.replay)).toMatchObject({ verdict: 'pass', replay: { unchanged: 1 } });
+    expect(api.count()).toBe(4);
   });
 
   test("a 429 is the API's error", async () => {

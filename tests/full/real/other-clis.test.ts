@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { call } from '../../agents/coding/clis.ts';
 import { oneCase } from '../../agents/coding/one-case.ts';
 import { otherClis } from '../../real/other-clis.ts';
 import { pinnedPath, runWith } from '../../real/real-cli.ts';
+import { messagesApi } from '../../support/messages-api.ts';
+import { copyForNextDay } from '../../support/next-day.ts';
 
 const docsServer = readFileSync(new URL('docs-server.mjs', import.meta.url), 'utf8');
 const skill = '---\nname: notes\ndescription: Writes notes.\n---\nStart every note with the word Dear.\n';
@@ -125,6 +127,26 @@ describe.each(otherClis)('$type', (cli) => {
   ])('an attempt that ends in %s fails', async (reason, agent, replies) => {
     const { transcript, attempt } = await run(agent, { files: settings({}) }, replies);
     expect([attempt.outcome, transcript.cut_short]).toEqual(['fail', reason]);
+  });
+
+  test('replays on the next day, in another folder, with no key', async () => {
+    const replies = [cli.useSkill('notes'), shell('pwd'), cli.delegate('reviewer'), cli.handBack('Fine.'), 'Seen.', 'done'];
+    const api = await messagesApi(({ number }) => replies[number - 1]);
+    onTestFinished(api.close);
+    const unused = (body) => ({ '.agents/skills/other/SKILL.md': `---\nname: other\ndescription: Is not used.\n---\n${body}` });
+    const files = {
+      ...{ ...settings({}), ...cli.reviewer, ...unused('Before.'), '.agents/skills/notes/SKILL.md': skill },
+      'evals/dot.png': Buffer.from(png, 'base64'),
+    };
+    const testCase = { attachments: ['evals/dot.png'], turns: ['Finish.'] };
+    const agent = { type, allowed_tools: ['Bash', 'Skill', 'Agent'] };
+    const repo = oneCase(agent, { files, testCase, config: { baseline_runs: 1, pr: 'all' } });
+    expect((await repo.report(['baseline'], { env: { ...pinnedPath, ...api.env } })).report.passed).toBe(1);
+    repo.commit();
+    const copy = (await copyForNextDay(repo)).write(unused('After.'));
+    const { report } = await copy.report(['check', '--base', 'main'], { env: pinnedPath });
+    expect(report, JSON.stringify(report.replay)).toMatchObject({ verdict: 'pass', replay: { unchanged: 1 } });
+    expect(api.count()).toBe(replies.length);
   });
 
   test('a refused key stops the run', async () => {

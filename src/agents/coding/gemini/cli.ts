@@ -18,7 +18,8 @@ export const geminiCli: CodingCli = {
     // The harness may ask for a container, which cannot start inside passbar's sandbox.
     GEMINI_SANDBOX: 'false',
   },
-  lacks: ['subagent'],
+  // It reads a picture only from the workspace, and says nothing when it leaves out another.
+  lacks: ['subagent', 'attachments'],
   refuseRule,
   // `AGENTS.md` is read where the settings name it.
   defaultHarness: ['**/GEMINI.md', '**/AGENTS.md', '.gemini/**', '.geminiignore', '.agents/skills/**'],
