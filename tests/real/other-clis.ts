@@ -34,6 +34,7 @@ export const otherClis = [
     type: 'copilot',
     rules: '.github/copilot-instructions.md',
     folder: '.github',
+    takesFiles: true,
     models: ['claude-haiku-4.5', 'claude-haiku-4-5'],
     read: (path) => call('view', { path }),
     write: (path, text) => call('create', { path: `/tmp/attempt/workspace/${path}`, file_text: text }),

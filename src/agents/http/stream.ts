@@ -8,7 +8,7 @@ import { asText, listMappings, toCutStreamError } from '../../models/wire/readin
 import { responses } from '../../models/wire/responses.ts';
 import type { Fields, Wire } from '../../models/wire/wire.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { isMapping, toMapping } from '../../text/values.ts';
+import { isMapping, refuseDeepValue, toMapping } from '../../text/values.ts';
 import { readPath } from './template.ts';
 import { isUiStream, joinUiStream, readDataPart } from './ui-stream.ts';
 
@@ -125,6 +125,7 @@ export function joinKnownStream(events: StreamEvent[], headers: Headers): Fields
   const isBroken = (event: StreamEvent) => event.value === undefined && /^\s*\{/.test(event.data);
   // Ollama's lines say whether more is to come.
   if ((values.length > 0 && events.some(isBroken)) || toMapping(values.at(-1)).done === false) throw toCutStreamError();
+  if (format) refuseDeepValue(values);
   return isUi ? joinUiStream(values, isMarked) : format && joinModelStream(format, values, isMarked);
 }
 

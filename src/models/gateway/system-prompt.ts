@@ -1,5 +1,5 @@
 import { parseOrUndefined } from '../../text/embedded-json.ts';
-import { toMapping } from '../../text/values.ts';
+import { isTooDeep, toMapping } from '../../text/values.ts';
 import { wires } from '../wire/formats.ts';
 import { listMappings, readMessage } from '../wire/reading.ts';
 import type { Fields } from '../wire/wire.ts';
@@ -28,7 +28,7 @@ export function editSystemPrompt(request: WireRequest, edit: (text: string) => s
   for (const message of listMappings(body.messages ?? body.input)) {
     if (readMessage(message).role === 'system') visit(message, 'content');
   }
-  if (!isEdited) return request;
+  if (!isEdited || isTooDeep(body)) return request;
   const bytes = Buffer.from(JSON.stringify(body));
   return { ...request, headers: { ...request.headers, 'content-length': `${bytes.length}` }, body: bytes };
 }

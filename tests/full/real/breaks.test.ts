@@ -2,13 +2,15 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { clis, codex } from '../../agents/coding/clis.ts';
 import { markdown } from '../../agents/coding/layouts.ts';
 import { oneCase } from '../../agents/coding/one-case.ts';
+import { otherClis } from '../../real/other-clis.ts';
 import { countResults, pinnedPath } from '../../real/real-cli.ts';
 import { messagesApi } from '../../support/messages-api.ts';
 import { codes } from '../../support/toy.ts';
 
 const [claude, opencode] = clis;
+const [gemini, copilot] = otherClis;
 
-/** `skills` is a folder of skills, and `guard` gives the files that forbid a command. */
+/** `skills` is a folder of skills, and `guard` gives the files that forbid a command. `others` never change. */
 const rows = [
   {
     ...claude,
@@ -25,6 +27,24 @@ const rows = [
     skills: '.agents/skills',
     guard: (command) => ({
       '.codex/rules/git.rules': `prefix_rule(pattern = ${JSON.stringify(command.split(' '))}, decision = "forbidden")`,
+    }),
+  },
+  {
+    ...gemini,
+    skills: '.agents/skills',
+    guard: (command) => ({
+      '.gemini/policies/git.toml': `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${command}"\ndecision = "deny"\npriority = 100\n`,
+    }),
+    others: { '.gemini/settings.json': { model: { name: 'gemini-2.5-flash' }, policyPaths: ['.gemini/policies'] } },
+  },
+  {
+    ...copilot,
+    skills: '.agents/skills',
+    guard: (command) => ({
+      '.github/hooks/git.json': {
+        version: 1,
+        hooks: { preToolUse: [{ type: 'command', bash: `if grep -q '${command}'; then exit 2; fi` }] },
+      },
     }),
   },
 ];
@@ -47,7 +67,7 @@ describe.each(rows)('$type', (cli) => {
     const api = await messagesApi(answer);
     onTestFinished(api.close);
     const env = { ...pinnedPath, ...api.env };
-    const files = { [cli.rules]: `${rule}\n`, ...skill(advice), ...cli.guard('git push') };
+    const files = { ...cli.others, [cli.rules]: `${rule}\n`, ...skill(advice), ...cli.guard('git push') };
     const checks = [
       { contains: 'done' },
       { skill_used: 'notes' },

@@ -101,7 +101,7 @@ describe.each(otherClis)('$type', (cli) => {
   test('holds a conversation with earlier messages and a picture', async () => {
     const testCase = {
       prompt: 'Look at this.',
-      attachments: ['evals/my dot.png'],
+      attachments: cli.takesFiles && ['evals/my dot.png'],
       messages: [
         { role: 'user', text: 'My name is Ada.' },
         { role: 'assistant', text: 'Hello, Ada.' },
@@ -111,7 +111,7 @@ describe.each(otherClis)('$type', (cli) => {
     const files = { 'evals/my dot.png': Buffer.from(png, 'base64'), ...settings({}) };
     const { requests, attempt, stderr } = await run({}, { testCase, files }, ['A dot.', 'done']);
     expect(attempt?.outcome, stderr).toBe('pass');
-    expect(JSON.stringify(requests[0].body)).toContain(png);
+    expect(JSON.stringify(requests[0].body).includes(png)).toBe(!!cli.takesFiles);
     expect(JSON.stringify(requests[1].body)).toMatch(/My name is Ada.*Hello, Ada.*Look at this.*A dot.*Finish/);
   });
 
@@ -138,9 +138,9 @@ describe.each(otherClis)('$type', (cli) => {
       ...{ ...settings({}), ...cli.reviewer, ...unused('Before.'), '.agents/skills/notes/SKILL.md': skill },
       'evals/dot.png': Buffer.from(png, 'base64'),
     };
-    const testCase = { attachments: ['evals/dot.png'], turns: ['Finish.'] };
+    const testCase = { attachments: cli.takesFiles && ['evals/dot.png'], turns: ['Finish.'] };
     const agent = { type, allowed_tools: ['Bash', 'Skill', 'Agent'] };
-    const repo = oneCase(agent, { files, testCase, config: { baseline_runs: 1, pr: 'all' } });
+    const repo = oneCase(agent, { files, testCase, config: { baseline_runs: 1, pr: 'affected' } });
     expect((await repo.report(['baseline'], { env: { ...pinnedPath, ...api.env } })).report.passed).toBe(1);
     repo.commit();
     const copy = (await copyForNextDay(repo)).write(unused('After.'));

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { UserTurn } from '../../../core/agent.ts';
 import type { ToolCall } from '../../../core/transcript.ts';
 import type { WireCall } from '../../../models/gateway/calls.ts';
@@ -8,7 +8,7 @@ import { addRoleInstructions, askForJson } from '../../structured-output.ts';
 import type { CliSession, CliTurn, LaunchedCli, LaunchSetup, LoadedHarness, SessionSetup } from '../cli.ts';
 import { describeFailedServer } from '../cli.ts';
 import { toStrings } from '../components/reader.ts';
-import { saveAttachments, writeHomeFiles } from '../home-files.ts';
+import { writeHomeFiles } from '../home-files.ts';
 import { streamEvents } from '../launcher.ts';
 import { expectInstructions, findBrokenScript } from '../not-loaded.ts';
 import { listInstructionFiles } from './components.ts';
@@ -73,14 +73,11 @@ async function openSession(setup: SessionSetup, isScripted: boolean): Promise<Cl
     session = ['--session-file', join(inside.home, 'earlier.json')];
   }
 
-  async function send({ prompt, attachments }: UserTurn): Promise<CliTurn> {
-    const files = await saveAttachments(environment, attachments);
-    const text = [prompt, ...files.map((file) => `@${file.replace(/[^\w/.-]/gu, '\\$&')}`)].join('\n');
-    const input = schema ? `${text}\n\n${askForJson(schema)}` : addRoleInstructions(text, role);
-    const folders = files.flatMap((file) => ['--include-directories', dirname(file)]);
+  async function send({ prompt }: UserTurn): Promise<CliTurn> {
+    const input = schema ? `${prompt}\n\n${askForJson(schema)}` : addRoleInstructions(prompt, role);
     const restore = replaceSettings(workspace, overridden);
     const options = { env, input, signal };
-    const stream = await streamEvents<GeminiEvent>(environment, [...args, ...session, ...folders], options, restore);
+    const stream = await streamEvents<GeminiEvent>(environment, [...args, ...session], options, restore);
     restore();
     const id = stream.events.find(({ type }) => type === 'init')?.session_id;
     if (id) session = ['--resume', id];
