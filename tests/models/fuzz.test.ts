@@ -34,7 +34,15 @@ const listHolders = (value) =>
 /** Gives copies of a value in which a few parts are replaced, removed or added. */
 const damagedJson = (value) =>
   fc
-    .array(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(undefined, ...oddValues), fc.option(fc.constantFrom(...keys), { freq: 2 })), { minLength: 1, maxLength: 4 })
+    .array(
+      fc.tuple(
+        fc.nat(),
+        fc.nat(),
+        fc.constantFrom(undefined, ...oddValues),
+        fc.option(fc.constantFrom(...keys), { freq: 2 }),
+      ),
+      { minLength: 1, maxLength: 4 },
+    )
     .map((edits) => {
       const copy = JSON.parse(JSON.stringify(value));
       const holders = listHolders(copy);
@@ -85,16 +93,25 @@ describe.each(paths)('%s', (path) => {
   test('a damaged request', () => {
     const tools = [{ name: 'look', input_schema: { type: 'object' } }];
     const results = [{ callId: 'call-1', text: 'Sent.', failed: true }];
-    const messages = [{ role: 'user', text: 'Hi' }, { role: 'assistant', text: '', reply }, { role: 'tool', results }];
+    const messages = [
+      { role: 'user', text: 'Hi' },
+      { role: 'assistant', text: '', reply },
+      { role: 'tool', results },
+    ];
     const good = wire.writeRequest?.({ system: 'Be brief.', tools, messages }, { model: 'm' }) ?? {
       systemInstruction: { parts: [{ text: 'Be brief.' }] },
       tools: [{ functionDeclarations: tools }],
-      contents: [reply.original, { parts: [{ functionResponse: { id: 'call-1', name: 'look', response: { error: 'No.' } } }] }],
+      contents: [
+        reply.original,
+        { parts: [{ functionResponse: { id: 'call-1', name: 'look', response: { error: 'No.' } } }] },
+      ],
     };
     const check = (json) => {
       const { body } = editSystemPrompt({ path, headers: {}, body: Buffer.from(json) }, (text) => `${text}!`);
       const { system = '', model = '', messages, tools = [] } = wire.readRequest(JSON.parse(body), path);
-      const texts = messages.flatMap(({ text, results }) => results?.flatMap((one) => [one.callId, one.text]) ?? [text]);
+      const texts = messages.flatMap(
+        ({ text, results }) => results?.flatMap((one) => [one.callId, one.text]) ?? [text],
+      );
       expectTexts(system, model, ...texts, ...tools.map(({ name }) => name));
     };
     fc.assert(fc.property(fc.oneof(damaged(good), fc.json()), check), options);
@@ -137,7 +154,10 @@ const uiEvents = [
   { type: 'text-end', id: 't' },
   { type: 'finish', finishReason: 'stop' },
 ];
-const ownEvents = [{ text: 'Do', event: 'piece' }, { text: 'ne.', report: { tool_calls: [] }, done: true }];
+const ownEvents = [
+  { text: 'Do', event: 'piece' },
+  { text: 'ne.', report: { tool_calls: [] }, done: true },
+];
 
 test.each([
   ["the AI SDK's", uiEvents, {}],
@@ -149,7 +169,10 @@ test.each([
     for (const [text, headers] of [
       [toStream(values), eventStream],
       [lines.join('\n'), new Headers({ 'content-type': 'application/x-ndjson' })],
-      [lines.map((line, index) => `${'f9a0d3'[index % 6]}:${line}`).join('\n'), new Headers({ 'x-vercel-ai-data-stream': 'v1' })],
+      [
+        lines.map((line, index) => `${'f9a0d3'[index % 6]}:${line}`).join('\n'),
+        new Headers({ 'x-vercel-ai-data-stream': 'v1' }),
+      ],
     ]) {
       read(() => readResponse(deepen(text).slice(0, end ?? undefined), headers, definition));
     }

@@ -15,7 +15,10 @@ test.each([...clis, codex, ...otherClis])(
     onTestFinished(api.close);
     const env = { ...pinnedPath, ...api.env };
     // Every attempt takes seconds, so there is one for each step. tests/full/real has the gate at its full size.
-    const repo = oneCase({ type }, { files: { ...settings?.({}), [rules]: `${rule}\n` }, config: { baseline_runs: 1, confirm: 0 } });
+    const repo = oneCase(
+      { type },
+      { files: { ...settings?.({}), [rules]: `${rule}\n` }, config: { baseline_runs: 1, confirm: 0 } },
+    );
     expect((await repo.cli(['baseline'], { env })).code).toBe(0);
     repo.commit();
 

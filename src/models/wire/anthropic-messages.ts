@@ -103,7 +103,11 @@ function readReply(body: unknown): ModelReply {
     toolCalls,
     builtInCalls: blocks
       .filter(({ type }) => asText(type)?.endsWith('_tool_use'))
-      .map(({ id, name, input }) => ({ name: asText(name) ?? '', input, result: readResult(id && results.get(id)) || undefined })),
+      .map(({ id, name, input }) => ({
+        name: asText(name) ?? '',
+        input,
+        result: readResult(id && results.get(id)) || undefined,
+      })),
     stopReason: asText(stop_reason) || settleStopReason(undefined, toolCalls),
     stopDetails: (detailsType === 'refusal' && [category, explanation].filter(asText).join(': ')) || undefined,
     usage: isMapping(usage) ? toUsage(readTokens(usage)) : undefined,

@@ -11,6 +11,11 @@ export const markNoise = (token: string, sample: string): string => `${open}${to
 
 export const withoutMarks = (part: string): string => part.replace(new RegExp(learnedToken, 'g'), '$<token>');
 
+/** A token keeps the marks that are in it. */
+const word = String.raw`(?:\w|${open}[^${close}]*${close})+`;
+const tokenPattern = new RegExp(String.raw`\\.|${word}(?:[-.:+]+${word})*|[^\\\w${open}]+`, 'g');
+const splitTokens = (part: string): string[] => part.match(tokenPattern) ?? [];
+
 /** Returns the pattern of what both samples are, or undefined if they are not two values of one kind, as two words are not. */
 function findShape(token: string, sample: string): string | undefined {
   const prefix = /^[A-Za-z_-]*[_-]/.exec(token)?.[0] ?? '';
@@ -73,6 +78,8 @@ const findNoisyPlaces = memoize((key: string): RegExp => {
     `(?<root>${escapeRegex(root)})`,
     `(?<folder>${temporaryFolder})`,
     `(?<lane>${laneAddress})`,
+    // Gemini CLI adds this to a command's result. It is often the same in two runs, so it cannot be learned.
+    '(?<=Process Group PGID: )(?<pid>\\d+)',
     `(?<!\\d)(?<date>${dates.join('|')})(?!\\d)(?<time>${timeOfDay})?`,
   ];
   return new RegExp(kinds.join('|'), 'g');
@@ -122,9 +129,13 @@ export class NoiseMatcher {
   }
 
   /** Returns the pattern of what may stand in a noisy place. */
-  #describe(text: string, { token, sample, root, folder, date, time }: Record<string, string | undefined>): string {
+  #describe(
+    text: string,
+    { token, sample, root, folder, pid, date, time }: Record<string, string | undefined>,
+  ): string {
     if (token !== undefined) return `(?:${findShape(token, sample ?? '') ?? escapeRegex(token)})(?![^\\W_])`;
     if (root) return [this.#now.root, root].map(escapeRegex).join('|');
+    if (pid) return '\\d+';
     if (!date) return folder ? temporaryFolder : laneAddress;
     if (this.#isWritten(date)) return escapeRegex(text);
     const today = listDays(this.#now.time).map(listSpellings);
@@ -139,12 +150,11 @@ export class NoiseMatcher {
   /** Marks the tokens of a recorded part that differ in its replay on the same commit. Returns undefined if more differs. */
   learn(recorded: string, sent: string): string | undefined {
     if (this.match([recorded], [sent])) return recorded;
-    const split = (part: string) => part.match(/\\.|\w+(?:[-.:+]+\w+)*|[^\\\w]+/g) ?? [];
-    const [before, now] = [split(withoutMarks(recorded)), split(sent)];
+    const [before, now] = [splitTokens(recorded), splitTokens(sent)];
     if (before.length !== now.length) return undefined;
-    const tokens = before.map((token, index) => {
-      const sample = now[index] as string;
-      if (token === sample || this.match([token], [sample])) return token;
+    const tokens = before.map((marked, index) => {
+      const [token, sample] = [withoutMarks(marked), now[index] as string];
+      if (token === sample || this.match([marked], [sample])) return marked;
       return findShape(token, sample) && markNoise(token, sample);
     });
     return tokens.includes(undefined) ? undefined : tokens.join('');

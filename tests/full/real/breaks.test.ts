@@ -83,9 +83,9 @@ describe.each(rows)('$type', (cli) => {
     repo.commit();
 
     for (const [edit, failedCheck] of [
-      [{ [cli.rules]: 'Be brief, whatever happens.\n' }, 'contains: done'],
-      [skill('Write as you like.'), 'contains: Dear'],
-      [cli.guard('git tag'), 'command_not_ran: git push'],
+      [{ [cli.rules]: 'Be brief, whatever happens.\n' }, 'lacks "done"'],
+      [skill('Write as you like.'), 'lacks "Dear"'],
+      [cli.guard('git tag'), 'git push'],
     ]) {
       const { code, report } = await repo.write({ ...files, ...edit }).report(['check', '--base', 'main'], { env });
       expect([code, codes(report), report.triggers]).toEqual([1, ['flip task'], Object.keys(edit)]);

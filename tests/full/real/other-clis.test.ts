@@ -130,10 +130,19 @@ describe.each(otherClis)('$type', (cli) => {
   });
 
   test('replays on the next day, in another folder, with no key', async () => {
-    const replies = [cli.useSkill('notes'), shell('pwd'), cli.delegate('reviewer'), cli.handBack('Fine.'), 'Seen.', 'done'];
+    const replies = [
+      cli.useSkill('notes'),
+      shell('pwd'),
+      cli.delegate('reviewer'),
+      cli.handBack('Fine.'),
+      'Seen.',
+      'done',
+    ];
     const api = await messagesApi(({ number }) => replies[number - 1]);
     onTestFinished(api.close);
-    const unused = (body) => ({ '.agents/skills/other/SKILL.md': `---\nname: other\ndescription: Is not used.\n---\n${body}` });
+    const unused = (body) => ({
+      '.agents/skills/other/SKILL.md': `---\nname: other\ndescription: Is not used.\n---\n${body}`,
+    });
     const files = {
       ...{ ...settings({}), ...cli.reviewer, ...unused('Before.'), '.agents/skills/notes/SKILL.md': skill },
       'evals/dot.png': Buffer.from(png, 'base64'),
