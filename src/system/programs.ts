@@ -41,8 +41,8 @@ function withRealPaths(paths: (string | undefined)[]): string[] {
   return [...new Set([...named].flatMap((path) => tryReading(() => [path, realpathSync(path)]) ?? []))];
 }
 
-/** `folders` are those of the PATH. `needed` are their libraries, the targets of their links, and certificates. */
-export function listProgramPaths(env: Environment): { folders: string[]; needed: string[] } {
+/** `folders` are those of the PATH. `needed` are their libraries, the targets of their links, certificates, and the `given` paths. */
+export function listProgramPaths(env: Environment, given: string[] = []): { folders: string[]; needed: string[] } {
   const folders = withRealPaths((env.PATH ?? '').split(delimiter));
   const needed = withRealPaths([
     ...folders.flatMap(listInstallation),
@@ -51,6 +51,7 @@ export function listProgramPaths(env: Environment): { folders: string[]; needed:
       .filter(isExecutable)
       .flatMap((link) => followLink(link)),
     ...[env.LD_LIBRARY_PATH, env.SSL_CERT_DIR].flatMap((list) => list?.split(delimiter)),
+    ...given,
     env.SSL_CERT_FILE,
     env.NODE_EXTRA_CA_CERTS,
   ]);

@@ -23,8 +23,8 @@ export type Sandbox = (
  */
 export const sandboxPaths = { workspace: '/tmp/attempt/workspace', home: '/tmp/attempt/home' };
 
-/** The agent that needs a sandbox, and its project. */
-type SandboxContext = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'>;
+/** The agent that needs a sandbox, and its project. `given` are the values of its `env`. A path among them stays readable. */
+type SandboxContext = Pick<AgentContext, 'name' | 'root' | 'project' | 'env'> & { given?: string[] };
 
 const keepExisting = (paths: (string | undefined)[]): string[] => [
   ...new Set(paths.flatMap((path) => (path && isAbsolute(path) && existsSync(path) ? realpathSync(path) : []))),
@@ -41,7 +41,7 @@ async function listCheckoutFolders(root: string): Promise<string[]> {
   return [root, ...own, ...others].map((path) => resolve(root, path));
 }
 
-async function createBubblewrap(program: string, { root, project, env }: SandboxContext): Promise<Sandbox> {
+async function createBubblewrap(program: string, { root, project, env, given }: SandboxContext): Promise<Sandbox> {
   const checkouts = keepExisting([...(await listCheckoutFolders(project.root)), root]);
   // Temporary folders contain other attempts and unsealed hold-outs. The runner's contains its command files and git's token.
   const temporary = ['/tmp', tmpdir(), env.RUNNER_TEMP];
@@ -51,7 +51,7 @@ async function createBubblewrap(program: string, { root, project, env }: Sandbox
     .filter((folder) => folder !== '/')
     .sort();
   // Programs that are installed in a hidden folder must still start. A checkout's `lib` is its own source.
-  const { folders, needed } = listProgramPaths(env);
+  const { folders, needed } = listProgramPaths(env, given);
   const outside = needed.filter((path) => !checkouts.some((folder) => isWithin(folder, path)));
   const installed = [...keepExisting([program]), ...folders, ...outside];
   const tools = [...new Set(installed.map((path) => path.replace(/(\/node_modules)\/.*/, '$1')))]

@@ -50,6 +50,7 @@ test("a program in a temporary folder finds its `lib`, and a checkout's stays hi
 test("a shell can start the programs in the user's home, and can read neither ~/.ssh nor the key", async () => {
   const home = project(
     {
+      '.tool/settings': 'given\n',
       '.ssh/id_ed25519': 'dummy-ssh-key',
       '.local/share/other/auth.json': 'dummy-login',
       '.local/share/tools/lint/bin/lint': '#!/bin/sh\ncat "$(dirname "$(readlink -f "$0")")/../lib/data"',
@@ -64,10 +65,10 @@ test("a shell can start the programs in the user's home, and can read neither ~/
   symlinkSync('22', home.path('.versions/current'));
   const count = 'grep -ac -e dummy-ssh -e dummy-login -e "key-for-a-fak[e]"';
   const files = `${home.path('.ssh/id_ed25519')} ${home.path('.local/share/other/auth.json')} /proc/*/environ`;
-  const env = doing(`lint; tool; cat ${files} 2>/dev/null | ${count}`);
+  const env = doing(`lint; tool; cat $SETTINGS; cat ${files} 2>/dev/null | ${count}`);
   const PATH = `${env.PATH}:${home.path('.local/bin')}:${home.path('.versions/current/bin')}`;
-  const { transcript } = await runOnce(oneCase({ type }), { ...env, PATH, HOME: home.dir });
-  expect(transcript.answer).toBe('lint works\ntool works\n0\n');
+  const { transcript } = await runOnce(oneCase({ type, env: ['SETTINGS', 'HOME'] }), { ...env, PATH, HOME: home.dir, SETTINGS: home.path('.tool/settings') });
+  expect(transcript.answer).toBe('lint works\ntool works\ngiven\n0\n');
 });
 
 test('run cannot see the project when the agent could not', async () => {

@@ -76,8 +76,9 @@ export async function openLauncher(
   };
   const file = await findOnPath(program, context.env.PATH);
   if (!file) throw unusable(', which is not on the PATH');
-  const sandbox = await openSandbox(definition.sandbox ?? 'auto', file, context);
   const inherited = childEnvironment(context.env, definition.env);
+  const given = definition.env?.flatMap((name) => inherited[name] ?? []);
+  const sandbox = await openSandbox(definition.sandbox ?? 'auto', file, { ...context, given });
   // The scripted model and mocked MCP servers listen on loopback.
   const shared: Record<string, string> = { ...inherited, ...variables, ...skipProxyForLoopback(inherited) };
   const readable: string[] = [];
