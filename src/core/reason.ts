@@ -27,6 +27,7 @@ export type ReasonCode =
   | 'limit_exceeded'
   | 'limit_not_measured'
   | 'harness_not_loaded'
+  | 'model_not_measured'
   | 'not_run'
   | 'one_off_miss'
   | 'outage'

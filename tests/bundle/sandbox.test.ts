@@ -67,7 +67,12 @@ test("a shell can start the programs in the user's home, and can read neither ~/
   const files = `${home.path('.ssh/id_ed25519')} ${home.path('.local/share/other/auth.json')} /proc/*/environ`;
   const env = doing(`lint; tool; cat $SETTINGS; cat ${files} 2>/dev/null | ${count}`);
   const PATH = `${env.PATH}:${home.path('.local/bin')}:${home.path('.versions/current/bin')}`;
-  const { transcript } = await runOnce(oneCase({ type, env: ['SETTINGS', 'HOME'] }), { ...env, PATH, HOME: home.dir, SETTINGS: home.path('.tool/settings') });
+  const { transcript } = await runOnce(oneCase({ type, env: ['SETTINGS', 'HOME'] }), {
+    ...env,
+    PATH,
+    HOME: home.dir,
+    SETTINGS: home.path('.tool/settings'),
+  });
   expect(transcript.answer).toBe('lint works\ntool works\ngiven\n0\n');
 });
 

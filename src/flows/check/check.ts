@@ -14,6 +14,7 @@ import type { ConfirmApproval } from './approvals.ts';
 import { openChange } from './change.ts';
 import { addOffers, completeEditedCases } from './offers.ts';
 import { addReachedCases } from './outside-harness.ts';
+import { findOverriddenModels } from './overridden-model.ts';
 import { openRecordedChange } from './recorded-change.ts';
 import { offerRecordings } from './replay.ts';
 import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
@@ -80,6 +81,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
       ...selection,
       findings: [
         ...review.findings,
+        ...(await findOverriddenModels(change)),
         ...failing.map(({ finding }) => finding),
         ...calibration.reasons.map(asFailure),
         ...warnings.map(asWarning),

@@ -49,3 +49,18 @@ test.each([
   const { code, stderr } = await oneCase(agent, { testCase }).cli(['validate']);
   expect([code, stderr]).toEqual([2, expect.stringContaining(`\`${key}\` does not work with`)]);
 });
+
+test("a change of the harness's model is not green while the agent's `model` overrides it", async () => {
+  const repo = oneCase({ type, model: 'claude-sonnet-5-6' }, { files: { '.claude/settings.json': {} } });
+  const check = async (settings) =>
+    (
+      await repo
+        .write({ '.claude/settings.json': settings })
+        .report(['check', '--base', 'main'], { env: running('echo done') })
+    ).report;
+  expect(await check({ model: 'haiku' })).toMatchObject({
+    verdict: 'inconclusive',
+    reasons: [{ code: 'model_not_measured' }],
+  });
+  expect((await check({ model: 'claude-sonnet-5-6' })).verdict).toBe('pass');
+});

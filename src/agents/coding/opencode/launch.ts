@@ -54,7 +54,7 @@ export async function launchOpencode(launch: LaunchSetup): Promise<LaunchedCli> 
       subagent,
       scripted: !!context.scripted,
       endpoint: await getEndpoint(setup),
-      permission: buildPermissions(rules, mcpServers),
+      permit: (ofAgent) => buildPermissions(rules, mcpServers, [settings.permission, ofAgent]),
       mocked,
       plugin: harness ? await writePluginProbe(harness, environment) : [],
     });

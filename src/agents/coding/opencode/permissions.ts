@@ -1,4 +1,7 @@
 import type { ToolCall } from '../../../core/transcript.ts';
+import { matchesWildcard } from '../../../text/pattern.ts';
+import { splitCommands } from '../../../text/shell.ts';
+import { toMapping } from '../../../text/values.ts';
 import type { CodingDefinition, ToolRule } from '../definition.ts';
 import { parseToolRules } from '../definition.ts';
 
@@ -22,23 +25,46 @@ export function listOpencodeTools(definition: CodingDefinition): string[] {
   return [...allowed, ...(allowed.includes('edit') ? ['write'] : []), '*_*'];
 }
 
-/** If `allowed_tools` allows a tool with no pattern, then only the harness's own rules can have denied a call of it. */
+/** If `allowed_tools` allows a call, then only the harness's own rules can have denied it. */
 export function markHarnessDenials(calls: ToolCall[], rules: ToolRule[]): void {
-  const allowed = rules.filter(({ pattern }) => pattern === undefined).map(({ tool }) => toPermission(tool));
-  for (const call of calls) {
-    if (call.error === 'denied' && allowed.includes(toPermission(call.name))) call.denied_by ??= 'settings';
+  for (const call of calls.filter(({ error }) => error === 'denied')) {
+    const own = rules.filter(({ tool }) => toPermission(tool) === toPermission(call.name));
+    const { command } = toMapping(call.arguments);
+    const parts = typeof command === 'string' ? splitCommands(command).map((words) => words.join(' ')) : [''];
+    const isAllowed = (part: string) => own.some(({ pattern = '*' }) => matchesWildcard(pattern, part));
+    if (parts.every(isAllowed)) call.denied_by ??= 'settings';
   }
 }
 
 type Action = 'allow' | 'deny';
 type Permissions = Record<string, Action | Record<string, Action>>;
 
+/** Allows only these patterns. That would override the harness's denials, so those are repeated, with their exceptions. */
+function narrow(name: string, patterns: string[], ofHarness: unknown[]): Record<string, Action> {
+  const entries = new Map<string, Action>([['*', 'deny']]);
+  const append = (pattern: string, action: Action) => {
+    entries.delete(pattern);
+    entries.set(pattern, action);
+  };
+  for (const pattern of patterns) append(pattern, 'allow');
+  const own = ofHarness
+    .flatMap((permission) => Object.entries(toMapping(permission)))
+    .filter(([tool]) => patterns.length > 0 && matchesWildcard(tool, name))
+    .flatMap(([, value]) => Object.entries(typeof value === 'string' ? { '*': value } : toMapping(value)));
+  for (const [theirs, action] of own) {
+    if (action === 'deny') append(theirs, 'deny');
+    else if (patterns.some((pattern) => matchesWildcard(pattern, theirs))) append(theirs, 'allow');
+    else for (const pattern of patterns) if (matchesWildcard(theirs, pattern)) append(pattern, 'allow');
+  }
+  return Object.fromEntries(entries);
+}
+
 /**
  * Denies what the rules leave out, and leaves the rest to the harness, so that its own denials are measured too.
  * The last matching entry wins, but one whose name the harness also uses keeps the harness's place in the order. So
  * each name is spelled with a wildcard for its last letter, which makes it a new entry.
  */
-export function buildPermissions(rules: ToolRule[], mcpServers: string[]): Permissions {
+export function buildPermissions(rules: ToolRule[], mcpServers: string[], ofHarness: unknown[]): Permissions {
   const result: Permissions = {};
   const set = (name: string, value: Permissions[string]) => {
     result[name.endsWith('*') ? `${name}*` : `${name.slice(0, -1)}?`] = value;
@@ -47,7 +73,14 @@ export function buildPermissions(rules: ToolRule[], mcpServers: string[]): Permi
   for (const name of permissions) {
     const own = rules.filter(({ tool }) => toPermission(tool) === name);
     if (own.some(({ pattern }) => pattern === undefined)) continue;
-    set(name, { '*': 'deny', ...Object.fromEntries(own.map(({ pattern }) => [pattern, 'allow'])) });
+    set(
+      name,
+      narrow(
+        name,
+        own.flatMap(({ pattern }) => pattern ?? []),
+        ofHarness,
+      ),
+    );
   }
   for (const server of mcpServers) {
     const prefix = toToolPrefix(server);

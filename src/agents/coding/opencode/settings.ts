@@ -11,7 +11,8 @@ import { skipPackageInstall } from './own-files.ts';
 export interface HarnessSettings {
   model?: string;
   default_agent?: string;
-  agent?: Record<string, { model?: string; disable?: boolean }>;
+  agent?: Record<string, { model?: string; disable?: boolean; permission?: unknown }>;
+  permission?: unknown;
   mcp?: Record<string, unknown>;
   provider?: Record<string, { options?: { baseURL?: string } }>;
 }
@@ -67,7 +68,8 @@ interface Overrides {
   subagent: string | undefined;
   scripted: boolean;
   endpoint: Partial<Endpoint>;
-  permission: object;
+  /** Gives the permissions for an agent that has these of its own. */
+  permit(ofAgent?: unknown): object;
   /** The mocks, by the names of the servers that they replace. */
   mocked: Map<string, MockServer>;
   /** Plugins to add to the harness's own. */
@@ -76,11 +78,12 @@ interface Overrides {
 
 /** Builds the settings with which passbar overrides those of the harness. */
 export function buildConfig(overrides: Overrides): object {
-  const { settings, model, subagent, scripted, endpoint, permission, mocked, plugin } = overrides;
+  const { settings, model, subagent, scripted, endpoint, permit, mocked, plugin } = overrides;
   const route = (name: string) => (scripted ? toScriptedModel(name) : name);
   const agents = listAgentNames(settings).map((name) => {
     const own = settings.agent?.[name]?.model;
     // An agent's own permissions override the general ones, and only a primary agent can be run directly.
+    const permission = permit(settings.agent?.[name]?.permission);
     return [name, { permission, model: own && route(own), mode: name === subagent ? 'all' : undefined }] as const;
   });
 
@@ -99,7 +102,7 @@ export function buildConfig(overrides: Overrides): object {
   return {
     provider,
     agent: Object.fromEntries(agents),
-    permission,
+    permission: permit(),
     mcp,
     plugin,
     share: 'disabled',
