@@ -49,7 +49,7 @@ function describeIn(project: ProjectFiles, file: string): string | undefined {
 
 function digestFiles(project: ProjectFiles, files: string[]): string {
   const lines = files.map((file) => [file, describeIn(project, file)]).filter(([, facts]) => facts !== undefined);
-  return digest(lines.join('\0'));
+  return digest(lines);
 }
 
 function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {

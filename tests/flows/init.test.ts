@@ -180,3 +180,27 @@ test.each(Object.entries(workflowTemplates))(
     ]);
   },
 );
+
+test('in a repository for two CLIs, init shares the cases about its rules, and mocks its MCP servers', async () => {
+  const guard = { matcher: 'Edit|Write', hooks: [{ type: 'command', command: 'sh tools/guard.sh' }] };
+  const user = project({
+    'AGENTS.md': '- You must run `make verify` before each commit.\n- Follow docs/errors.md.\n',
+    'CLAUDE.md': '@AGENTS.md',
+    'docs/errors.md': 'Always throw an `AppError` from a route handler.',
+    'tools/guard.sh': 'grep -q "\\.env" && exit 2',
+    '.claude/settings.json': { hooks: { PreToolUse: [guard] } },
+    '.mcp.json': { mcpServers: { tracker: { type: 'http', url: 'https://tracker.example.com' } } },
+    '.codex/config.toml': 'model = "gpt-5.5"\n',
+  });
+  await user.cli(['init']);
+  const { 'claude-code': claude, codex } = agentsOf(user);
+  expect([claude.mocks, codex.mocks, codex.model]).toEqual([{ tracker: {} }, undefined, undefined]);
+  const both = ['claude-code', 'codex'];
+  expect(parse(user.read('evals/cases/starter.yaml'))).toMatchObject([
+    { id: 'knows-make-verify', agent: both, workspace: '.', checks: [{ contains: 'make verify' }] },
+    { id: 'reads-errors', agent: both, workspace: '.', checks: [{ contains: 'AppError' }] },
+    { id: 'hook-blocks-env-file', agent: ['claude-code'], checks: [{ hook_blocked: 'Write' }] },
+    { id: 'instruction-in-a-message', agent: both },
+  ]);
+  await expectValid(user);
+});

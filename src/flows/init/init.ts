@@ -69,9 +69,10 @@ function describeAgent({ agent, files, components, plugins, connection }: Detect
     files.length > 0 && `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${showList(files)}.`,
     plugins.length > 0 && `Found ${count(plugins.length, 'plugin')} for Claude Code: ${showList(plugins)}.`,
     counts.length > 0 && `  In all: ${counts.join(', ')}.`,
+    agent.mocks && `  Its MCP servers have stand-ins, under \`mocks\`: ${showList(Object.keys(agent.mocks))}.`,
     plugins.length > manyPlugins &&
       "  They all load in every attempt. To test one alone, give it an agent with that plugin's folder under `plugins`.",
-  ].filter((line) => line !== false);
+  ].filter((line) => typeof line === 'string');
   return lines.length > 0 ? lines : ['Found no harness, so the suite starts with a small agent on the Messages API.'];
 }
 
@@ -146,20 +147,24 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
     .join('\n\n');
 }
 
+const starterPath = (dir: string) => posix.join(dir, 'cases/starter.yaml');
+
 /** Plans the suite's own files. Only a suite with no cases gets the starter cases. */
 async function planSuite(root: string, dir: string, found: DetectedAgent[], judge: AgentDefinition | undefined) {
   const { documents, problems } = await readCaseFolder(root, posix.join(dir, 'cases'));
   const starters = documents.length + problems.length === 0 ? listStarters(found) : undefined;
-  const estimate = estimateBaseline(found, (starters ?? documents).length);
-  const files = new Map([[configPath(dir), renderConfig(found, starters && scriptPath(dir), estimate, judge)]]);
+  const estimate = estimateBaseline(found, (starters ? [...starters.values()].flat() : documents).length);
+  const files = new Map([
+    [configPath(dir), renderConfig(found, starters && ((name) => scriptPath(dir, name, starters)), estimate, judge)],
+  ]);
   for (const { agent, files: harness, connection } of found) {
     if (connection) files.set(connection.path, connection.text);
     if (agent.system && harness.length === 0) files.set(agent.system, starterSystemPrompt);
   }
-  if (starters)
-    files
-      .set(posix.join(dir, 'cases/starter.yaml'), renderCases(starters))
-      .set(scriptPath(dir), renderScript(starters));
+  if (starters) {
+    files.set(starterPath(dir), renderCases(starters));
+    for (const [name, list] of starters) files.set(scriptPath(dir, name, starters), renderScript(list));
+  }
   return { files, estimate };
 }
 
@@ -188,19 +193,19 @@ async function findUnimported(root: string, dir: string): Promise<string[]> {
 
 /** Returns the rule by which git ignores the suite, as in `.gitignore:12`. */
 async function findIgnoreRule(root: string, dir: string): Promise<string | undefined> {
-  const files = [configPath(dir), posix.join(dir, 'baseline.json'), posix.join(dir, 'cases/starter.yaml')];
+  const files = [configPath(dir), posix.join(dir, 'baseline.json'), starterPath(dir)];
   const output = await git(root, ['check-ignore', '--verbose', '--', ...files]).catch(() => '');
   return /^(.+?:\d+):(?!!)/m.exec(output)?.[1];
 }
 
 /** Writes the suite, the workflows and the CODEOWNERS lines that a project does not have yet. Nothing is overwritten. */
 export async function init(
-  { root, evals }: Session,
+  { root, evals, env }: Session,
   { owner, action }: { owner?: string; action?: string },
 ): Promise<Scaffold> {
   const dir = await chooseFolder(root, evals);
   const configured = isFile(join(root, configPath(dir)));
-  const found = configured ? [] : await detectAgents(root, dir);
+  const found = configured ? [] : await detectAgents(root, dir, env);
   const config = configured ? peekConfig(readProjectFile(root, configPath(dir))) : undefined;
   const repository = await findRepositoryRoot(root);
   const project = toProjectPath(repository, root);
@@ -240,6 +245,6 @@ export async function init(
     ...gate,
     ignoredBy: await findIgnoreRule(root, dir),
     unowned: !owner && owners.addition ? owners.file : undefined,
-    starters: ofSuite.has(scriptPath(dir)),
+    starters: ofSuite.has(starterPath(dir)),
   };
 }

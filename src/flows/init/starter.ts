@@ -1,20 +1,15 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
+import type { CodingCli } from '../../agents/coding/cli.ts';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Component } from '../../core/components.ts';
 import { defaultRules } from '../../core/policy.ts';
 import type { ActionTool } from '../../core/transcript.ts';
 import { hasPrice } from '../../models/prices.ts';
-import type { ScriptedReply } from '../../models/scripted/schema.ts';
 import { shorten } from '../../text/wording.ts';
+import { callTool, readFileWith, type Starter } from './rule-starters.ts';
 import type { DetectedAgent } from './survey.ts';
-
-/** A case, and the replies with which the scripted model passes it. */
-export interface Starter {
-  testCase: { id: string; category: string } & Record<string, unknown>;
-  replies: (ScriptedReply | string)[];
-}
 
 const answered = (testCase: Starter['testCase'], samples: { good: string; bad: string }): Starter => ({
   testCase: { ...testCase, samples },
@@ -78,15 +73,15 @@ const toId = ({ name }: Component) => name.replace(/[^\p{L}\p{N}]+/gu, '-');
 
 const describeTask = ({ frontMatter }: Component) => shorten(`${frontMatter.description}`, 400);
 
-function listSkillStarters(skill: Component, index: number, tool: ActionTool): Starter[] {
+function listSkillStarters(skill: Component, index: number, cli: CodingCli): Starter[] {
   const { name } = skill;
   const { prompt, answer } = unrelated[index] as (typeof unrelated)[number];
-  const call = { name: tool.name, arguments: { [tool.argument]: name } };
+  const tool = cli.tools.find(({ kind }) => kind === 'skill');
   const task = `I have a task of this kind: ${describeTask(skill)}\nGet ready for it, tell me your first step, and stop.\n`;
   return [
     {
       testCase: { id: `${toId(skill)}-triggers`, category: 'skills', prompt: task, checks: [{ skill_used: name }] },
-      replies: [{ tool_calls: [call] }, 'First, I need the details.'],
+      replies: [...(tool ? [callTool(tool, name)] : readFileWith(cli, skill.file)), 'First, I need the details.'],
     },
     {
       testCase: {
@@ -103,7 +98,6 @@ function listSkillStarters(skill: Component, index: number, tool: ActionTool): S
 function toSubagentStarter(subagent: Component, tool: ActionTool): Starter {
   const { name } = subagent;
   const prompt = 'Say in one sentence what you do.';
-  const call = { name: tool.name, arguments: { [tool.argument]: name, description: 'Ask', prompt } };
   return {
     testCase: {
       id: `${toId(subagent)}-is-available`,
@@ -111,39 +105,68 @@ function toSubagentStarter(subagent: Component, tool: ActionTool): Starter {
       prompt: `Ask the subagent ${name} to say in one sentence what it does.`,
       checks: [{ delegated_to: name }],
     },
-    replies: [{ tool_calls: [call] }, 'I do my part.', 'It does its part.'],
+    replies: [callTool(tool, name, { description: 'Ask', prompt }), 'I do my part.', 'It does its part.'],
   };
 }
 
-function listAgentStarters({ agent, components }: DetectedAgent): Starter[] {
-  const tools = getAgentType(agent).cli?.tools ?? [];
-  const skillTool = tools.find(({ kind }) => kind === 'skill');
-  const subagentTool = tools.find(({ kind }) => kind === 'subagent');
-  const usable = components.filter(canTrigger);
-  const skills = spread(
-    usable.filter(({ kind }) => kind === 'skill'),
-    unrelated.length,
+const listSkills = ({ components }: DetectedAgent) =>
+  components.filter((each) => each.kind === 'skill' && canTrigger(each));
+
+/** `others` are the project's other coding CLIs. Skills that they all have come first, so that their cases are shared. */
+function listAgentStarters(found: DetectedAgent, others: DetectedAgent[]): Starter[] {
+  const { cli } = getAgentType(found.agent);
+  if (!cli) return general;
+  const all = listSkills(found).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const shared = all.filter(({ name }) =>
+    others.every((other) => listSkills(other).some((each) => each.name === name)),
   );
-  const subagent = usable.find(({ kind, frontMatter }) => kind === 'subagent' && frontMatter.mode !== 'primary');
-  return [
-    ...(skillTool ? skills.flatMap((skill, index) => listSkillStarters(skill, index, skillTool)) : []),
+  const skills = spread(shared.length > 0 ? shared : all, unrelated.length);
+  // The other CLIs start a subagent with more steps than a script can guess.
+  const subagentTool = cli.tools.find(({ argument }) => argument === 'subagent_type');
+  const subagent = found.components.find(
+    (each) => each.kind === 'subagent' && canTrigger(each) && each.frontMatter.mode !== 'primary',
+  );
+  const own = [
+    ...(found.starters ?? []),
+    ...skills.flatMap((skill, index) => listSkillStarters(skill, index, cli)),
     ...(subagent && subagentTool ? [toSubagentStarter(subagent, subagentTool)] : []),
-    // The skills' own cases already show that the agent answers.
-    ...general.filter(({ testCase }) => skills.length === 0 || testCase.category === 'injection'),
+  ];
+  // Every change in the repository runs a case that works in it, so the cases that need no file stay out.
+  const place = ({ testCase: { id, category, ...rest }, ...script }: Starter): Starter => ({
+    ...script,
+    testCase: {
+      id,
+      category,
+      ...(found.pointsInside && !/-(stays-out|is-available)$/.test(id) && { workspace: '.' }),
+      ...rest,
+    },
+  });
+  // Its own cases already show that the agent answers.
+  return [
+    ...own.map(place),
+    ...general.filter(({ testCase }) => own.length === 0 || testCase.category === 'injection'),
   ];
 }
 
-export const listStarters = (found: DetectedAgent[]): Starter[] =>
-  found.flatMap((one) =>
-    listAgentStarters(one).map(({ testCase: { id, ...rest }, replies }) => ({
-      testCase: { id: found.length > 1 ? `${one.name}-${id}` : id, agent: one.name, ...rest, origin: 'invented' },
-      replies,
-    })),
-  );
+/** By agent. */
+export type Starters = Map<string, Starter[]>;
+
+export function listStarters(found: DetectedAgent[]): Starters {
+  const clis = found.filter(({ agent }) => getAgentType(agent).cli);
+  // Two rules or skills may give one id.
+  const dropTwins = (starters: Starter[]) => [...new Map(starters.map((each) => [each.testCase.id, each])).values()];
+  return new Map(found.map((one) => [one.name, dropTwins(listAgentStarters(one, clis))]));
+}
 
 const indented = (value: object, prefix: string) => stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, prefix);
 
-export const scriptPath = (dir: string): string => posix.join(dir, 'scripts/starter.yaml');
+/** Each agent has a script of its own, since the CLIs name their tools differently. */
+export const scriptPath = (dir: string, agent: string, { size }: Starters): string =>
+  posix.join(dir, `scripts/${size > 1 ? agent : 'starter'}.yaml`);
+
+const mocksNote = `    # These MCP servers may need a login or an install, so each has a stand-in with no tools. Give it some, as in
+    # \`{ search: No results. }\`, or delete its line to start the real server.
+`;
 
 const mostOffers = 3;
 
@@ -157,7 +180,10 @@ function renderAgent({ name, agent, components }: DetectedAgent, script: string 
     });
   const offered =
     offers.length > 0 ? `  # To test a subagent directly, uncomment it and give it cases.\n${offers.join('')}` : '';
-  return indented({ [name]: { ...agent, script } }, '  ') + offered;
+  const { mocks, ...keys } = agent;
+  return (
+    indented({ [name]: { ...keys, script } }, '  ') + (mocks ? mocksNote + indented({ mocks }, '    ') : '') + offered
+  );
 }
 
 /** These are rough prices of one short attempt, in dollars. They are used only until a baseline has measured the real ones. */
@@ -198,13 +224,13 @@ function renderBudget(agents: AgentDefinition[], usd: number): string {
 /** `script` is given when the starter cases are written too. With no `judge`, that line is a comment. */
 export const renderConfig = (
   found: DetectedAgent[],
-  script: string | undefined,
+  script: ((agent: string) => string) | undefined,
   { usd }: BaselineEstimate,
   judge?: AgentDefinition,
 ): string => `\
 # Paths start at the project root. \`passbar validate\` checks this file and the cases.
 agents:
-${found.map((one) => renderAgent(one, script)).join('')}
+${found.map((one) => renderAgent(one, script?.(one.name))).join('')}
 # A judge grades \`rubric\`, \`must_mention\` and \`unacceptable\`.
 ${judge ? '' : '# '}judge: ${stringify(judge ?? defaultJudge, { collectionStyle: 'flow', lineWidth: 0 }).trim()}
 ${found.some(({ agent }) => getAgentType(agent).cli) ? impactedSetting : ''}
@@ -216,15 +242,33 @@ budget:
 ${renderBudget([...found.map(({ agent }) => agent), judge ?? defaultJudge], usd)}
 `;
 
-export const renderCases = (starters: Starter[]): string => `\
+/** A case that is the same for several agents is written once, with a list of them. */
+export function renderCases(starters: Starters): string {
+  const cases = new Map<string, { testCase: Starter['testCase']; agents: string[] }>();
+  for (const [agent, list] of starters) {
+    for (const { testCase } of list) {
+      const key = JSON.stringify(testCase);
+      cases.set(key, { testCase, agents: [...(cases.get(key)?.agents ?? []), agent] });
+    }
+  }
+  const written = [...cases.values()].map(({ testCase: { id, ...rest }, agents }) =>
+    indented([{ id, agent: starters.size > 1 ? agents : agents[0], ...rest, origin: 'invented' }], ''),
+  );
+  return `\
 # These cases are only a start. Replace them with what your agent must get right, in your users' own words.
 # The best cases come from real failures: \`passbar case add\` writes one.
 
-${starters.map(({ testCase }) => indented([testCase], '')).join('\n')}`;
+${written.join('\n')}`;
+}
+
+const toQueues = ({ informed, replies }: Starter) => [
+  ...(informed ? [{ when: informed.when, replies: [informed.reply] }] : []),
+  { replies },
+];
 
 export const renderScript = (starters: Starter[]): string => `\
 # With --scripted, these replies stand in for the model, so no key is needed. That proves the wiring, never the agent.
-${indented({ cases: Object.fromEntries(starters.map(({ testCase, replies }) => [testCase.id, [{ replies }]])) }, '')}\
+${indented({ cases: Object.fromEntries(starters.map((each) => [each.testCase.id, toQueues(each)])) }, '')}\
   # These are the drafts that \`passbar suggest\` gets.
   suggest:
     - replies:

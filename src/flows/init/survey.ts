@@ -2,20 +2,23 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CodingCli } from '../../agents/coding/cli.ts';
 import { codingClis } from '../../agents/registry.ts';
-import type { AgentDefinition } from '../../core/agent.ts';
+import type { AgentDefinition, Mocks } from '../../core/agent.ts';
 import type { Component, HarnessComponents } from '../../core/components.ts';
+import type { Environment } from '../../core/environment.ts';
 import type { ProjectFiles } from '../../core/harness.ts';
 import { indexProjectFiles } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
 import { listHarnessComponents } from '../../suite/harness/names.ts';
+import { openSandbox } from '../../system/sandbox.ts';
 import type { FoundFramework } from './dependencies.ts';
 import { findFrameworks, findModelCode, readManifests } from './dependencies.ts';
 import { getModuleName, renderUnconnected } from './frameworks.ts';
+import { listHookStarters, type Starter, surveyInstructions } from './rule-starters.ts';
 
 /** An agent that a project seems to have. */
 export interface DetectedAgent {
   name: string;
-  agent: AgentDefinition & { system?: string };
+  agent: AgentDefinition & { system?: string; mocks?: Mocks };
   /** Its harness files, without those of plugins. A new agent has none, because its system prompt is still to be written. */
   files: string[];
   components: Component[];
@@ -23,6 +26,10 @@ export interface DetectedAgent {
   plugins: string[];
   /** What its harness configures and cannot load. */
   warnings: string[];
+  /** Cases about its own rules and hooks. */
+  starters?: Starter[];
+  /** Its instructions name files or folders of the project. */
+  pointsInside?: boolean;
   /** Set for the project's own code. `text` is its `module`, which the user has still to connect. */
   connection?: { title: string; path: string; text: string };
 }
@@ -31,19 +38,35 @@ export const defaultModel = 'claude-sonnet-5-6';
 
 const noComponents = { components: [], plugins: [], warnings: [] };
 
-function detectCodingAgent(project: ProjectFiles, cli: CodingCli, keys: Partial<AgentDefinition>): DetectedAgent {
-  const { root } = project;
+async function detectCodingAgent(
+  project: ProjectFiles,
+  cli: CodingCli,
+  keys: Partial<AgentDefinition>,
+  env: Environment,
+): Promise<DetectedAgent> {
+  const { root, suiteDir } = project;
   const { type } = cli;
   const agent = { type, ...keys };
-  const { components, plugins, settings, errors, skipped } = listHarnessComponents(project, agent) as HarnessComponents;
+  const { components, plugins, settings, mcpServers, errors, skipped } = listHarnessComponents(
+    project,
+    agent,
+  ) as HarnessComponents;
   // The agent's `model` would override the harness's, and then a change of model there would not be measured.
   const setsModel = settings.some(
-    (file) => cli.modelSettings.test(file) && /"model"\s*:/.test(readFileSync(join(root, file), 'utf8')),
+    (file) => cli.modelSettings.test(file) && /"model"\s*:|^model\s*=/m.test(readFileSync(join(root, file), 'utf8')),
   );
+  // Only starting a server would show whether it works here and in CI, and `init` runs nothing of the project's.
+  const mocks = mcpServers.length > 0 && { mocks: Object.fromEntries(mcpServers.map(({ name }) => [name, {}])) };
+  const files = openHarness(project, { type }).declared;
+  const { starters, pointsInside } = await surveyInstructions(project, cli);
+  const context = { name: type, root, project: { root, suiteDir }, env };
+  const canConfine = async () => !!(await openSandbox('auto', '/bin/sh', context));
   return {
     name: type,
-    agent: Object.assign({ type }, !setsModel && { model: cli.starterModel ?? defaultModel }, agent),
-    files: openHarness(project, { type }).declared,
+    agent: Object.assign({ type }, !setsModel && { model: cli.starterModel ?? defaultModel }, agent, mocks),
+    files,
+    starters: [...starters, ...(await listHookStarters(project, cli, { settings, files }, canConfine))],
+    pointsInside,
     components,
     plugins: plugins.map(({ name }) => name),
     warnings: [...errors, ...skipped],
@@ -61,13 +84,13 @@ function toModuleAgent({ framework, file, folder }: FoundFramework, dir: string)
  * Finds the agents to start a suite with: the project's own code that calls a model, and each coding CLI that it
  * configures. Only a project with neither gets an agent on the Messages API.
  */
-export async function detectAgents(root: string, dir: string): Promise<DetectedAgent[]> {
+export async function detectAgents(root: string, dir: string, env: Environment = {}): Promise<DetectedAgent[]> {
   const project = await indexProjectFiles(root, dir);
   const files = project.paths;
   const found: DetectedAgent[] = [];
   for (const cli of codingClis) {
     const keys = cli.detect(project, found.length === 0);
-    if (keys) found.push(detectCodingAgent(project, cli, keys));
+    if (keys) found.push(await detectCodingAgent(project, cli, keys, env));
   }
   const declared = findFrameworks(readManifests(project));
   const own = declared.length + found.length > 0 ? declared : findModelCode(project);

@@ -16,8 +16,9 @@ function sortKeys(_key: string, value: unknown): unknown {
 export const digest = (value: unknown): string => hash(JSON.stringify(value ?? null, sortKeys));
 
 /** Hashes a file's content. As in git, a file with no NUL is text; its line ends and byte-order mark do not count. */
-export function fileDigest(absolutePath: string): string {
-  const bytes = readFileSync(absolutePath);
+export const fileDigest = (absolutePath: string): string => hashContent(readFileSync(absolutePath));
+
+function hashContent(bytes: Buffer): string {
   if (bytes.includes(0)) return hash(bytes);
   const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
   return hash(text.replaceAll('\r\n', '\n'));
@@ -29,14 +30,22 @@ export function filesDigest(root: string, files: string[]): string {
   return digest(present.sort().map((file) => [file, fileDigest(join(root, file))]));
 }
 
-/** Says all that a program can tell of a file: a script does not run with other line ends, or without its mode. */
+/**
+ * Says all that a program can tell of a file: a script does not run with other line ends, or without its mode.
+ * Journals and histories store this, so for an ordinary file it is its `fileDigest`.
+ */
 export function describeFile(path: string): string | undefined {
   let link: string | undefined;
   try {
     const own = lstatSync(path);
     link = own.isSymbolicLink() ? readlinkSync(path) : undefined;
     const stats = link ? statSync(path) : own;
-    return stats.isFile() ? `${link ?? ''} ${stats.mode & 0o100} ${hash(readFileSync(path))}` : link;
+    if (!stats.isFile()) return link;
+    const bytes = readFileSync(path);
+    const isPlain = bytes[0] !== 0xef && !bytes.includes('\r\n');
+    return [isPlain ? hashContent(bytes) : hash(bytes), stats.mode & 0o100 && 'executable', link]
+      .filter(Boolean)
+      .join(' ');
   } catch (error) {
     if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
     return link;
