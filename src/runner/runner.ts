@@ -274,8 +274,8 @@ export function openRunner(session: Session, suite: Suite, plan: RunPlan): Runne
       return attempts;
     },
     async close() {
-      budget.close();
       await replay.replays.finish(head);
+      budget.close();
       stop.close();
       log.journal.close();
       await Promise.all([helpers.close(), ...[...versions.keys()].map(release), replay.save(id)]);

@@ -60,6 +60,16 @@ function listDays(time: number): string[] {
   return [time, local].map((each) => new Date(each).toISOString().slice(0, 10));
 }
 
+/** An agent may have read the clock this many minutes before its attempt ended. */
+const oldestClockMinutes = 20;
+
+function endsInClockTime(text: string, time: number): boolean {
+  const [, hours, minutes, half] = /(\d\d?):(\d\d)(?::[\d.]+)?(?:\s([AP])M)?$/.exec(text) ?? [];
+  const shown = (half ? (Number(hours) % 12) + (half === 'P' ? 12 : 0) : Number(hours)) * 60 + Number(minutes);
+  const [utc, day] = [Math.floor(time / 60_000), 24 * 60];
+  return [utc, utc - new Date(time).getTimezoneOffset()].some((now) => (now - shown + 2) % day <= oldestClockMinutes);
+}
+
 /** When and where an attempt ran. */
 export interface Circumstances {
   time: number;
@@ -121,6 +131,10 @@ export class NoiseMatcher {
       pattern.lastIndex = at;
       const [found] = pattern.exec(sent) ?? [];
       if (found === undefined) return false;
+      // Any other time was written or worked out by someone, as a shop's closing time is.
+      const isSameTime = !groups.time || found.endsWith(groups.time);
+      if (!isSameTime && !(endsInClockTime(text, this.#before.time) && endsInClockTime(found, this.#now.time)))
+        return false;
       const old = groups.token ?? text;
       if (old !== found && !groups.date && old.length >= shortestRenamed) names.push([old, found]);
       [from, at] = [index + text.length, at + found.length];

@@ -11,7 +11,7 @@ const unseenFields = /^(metadata|client_metadata|user|safety_identifier|prompt_c
 
 /** These are about the client, its key or the connection. Any other header may change the reply. */
 const unseenHeaders =
-  /^(host|connection|keep-alive|transfer-encoding|expect|te|accept(-\w+)?|content-(length|type)|user-agent|sec-.*|cookie|x-stainless-.*|x-goog-api-client|x-codex-(turn-metadata|window-id|parent-thread-id)|traceparent|tracestate|baggage|sentry-trace)$|(^|[-_])(authorization|key|token|secret|(session|request|conversation|thread|workspace)[-_]id|organization|project)($|[-_])/;
+  /^(host|connection|keep-alive|transfer-encoding|expect|te|accept(-\w+)?|content-(length|type)|user-agent|sec-.*|cookie|x-stainless-.*|x-goog-api-client|x-codex-(turn-metadata|window-id|parent-thread-id)|traceparent|tracestate|baggage|sentry-trace)$|(^|[-_])(auth(orization)?|key|token|secret|password|signature|(session|request|conversation|thread|workspace)[-_]id|organization|project)($|[-_])/;
 
 /** Codex gives each item an id of its own, and each command's output an id and a time. Two samples may not show that. */
 const ofCodex =

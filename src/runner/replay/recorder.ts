@@ -110,7 +110,9 @@ export class Recorder {
     const isSeen = has('agent') && (has('judge') || !attempt.judge?.tokens) && (has('user') || !attempt.user?.tokens);
     // A key in a reply cannot be redacted where a stream has cut it into pieces.
     const replies = exchanges.flatMap(({ reply }) => [reply.body, joinReply(reply)]);
-    const wasInterrupted = attempt.outcome === 'fail' && attempt.error !== undefined;
+    // A replay measures no time, so it cannot run out of it in the same way.
+    const wasInterrupted =
+      attempt.error !== undefined && (attempt.outcome === 'fail' || /timed out after/.test(attempt.reason));
     return isCounted(attempt) && !wasInterrupted && (isSeen || !!finished) && this.#redact(replies) === replies;
   }
 

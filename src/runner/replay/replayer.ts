@@ -121,7 +121,7 @@ export function openReplayer({ session, suite, stop, limit, getKey, redactWith }
         miss: { parts: [], differences: moved.map((place) => ({ place, removed: [], added: [] })) },
         fits: hasSameModels,
       };
-    if (key !== recorded.key && isTimed(testCase, suite))
+    if (key !== recorded.key && (isTimed(testCase, suite) || recorded.duration_ms > agent.timeout * 1000))
       return { obstacle: 'its time is checked, and a replay measures none' };
 
     const { setup, ...finished } = recorded.finished ?? {};
