@@ -82,11 +82,10 @@ export class Player implements AttemptTapes {
       isRegraded ? ending.filter((part) => getPartName(part) !== 'results') : ending;
     const [recorded, parts] = [compared(this.#recorded.ending), compared(splitEnding(result))];
     if (!noise.match(recorded, parts) && !(learns && this.#learn(recorded, parts))) {
-      const differences = describeDifferences(recorded, parts, noise);
-      const crash = differences.filter(({ place }) => place === "the agent's error");
-      const { outcome, reason } = result.attempt;
-      const error = { place: "the agent's error", removed: [], added: [reason.slice(0, 200)] };
-      this.#fail(parts, outcome === 'error' && crash.length === 0 ? [error] : differences);
+      // An error explains whatever else is missing.
+      const errors = (ending: string[]) => ending.filter((part) => getPartName(part) === 'error');
+      const isNewError = errors(parts).length > errors(recorded).length;
+      this.#fail(parts, describeDifferences(isNewError ? [] : recorded, isNewError ? errors(parts) : parts, noise));
     } else if (this.#unplayed.size > 0) {
       this.#fail(parts, [{ place: 'a request that is no longer sent', removed: [], added: [] }]);
     }
