@@ -78,7 +78,7 @@ test.each(layouts)('init finds $name, and writes cases about its skills', async 
   const user = project(files);
   await user.cli(['init']);
   const agent = agentsOf(user)['claude-code'];
-  expect(agent.model).toMatch(/^claude-/);
+  expect(agent.model).toBeUndefined();
   expect(agent.plugins).toEqual(plugins?.[0] === 'team/skills' ? ['.', 'team/skills'] : plugins);
   const checks = parse(user.read('evals/cases/starter.yaml')).flatMap((testCase) => Object.keys(testCase.checks[0]));
   expect(checks).toEqual(expect.arrayContaining(['skill_used', 'skill_not_used']));

@@ -35,8 +35,6 @@ export interface CodingCli extends CliProgram {
   defaultConcurrency: number;
   /** Set when every model that it can run is of one family. */
   modelFamily?: string;
-  /** The model that `init` writes, if that is not Anthropic's usual one. */
-  starterModel?: string;
   /** Names the variable with the key for a model. Default: Anthropic's. */
   findKeyVariable?(model: string | undefined): string;
   /** Matches the settings files in which a harness can choose its model. */

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { CodingCli } from '../../agents/coding/cli.ts';
 import { codingClis } from '../../agents/registry.ts';
 import type { AgentDefinition, Mocks } from '../../core/agent.ts';
@@ -51,10 +50,6 @@ async function detectCodingAgent(
     project,
     agent,
   ) as HarnessComponents;
-  // The agent's `model` would override the harness's, and then a change of model there would not be measured.
-  const setsModel = settings.some(
-    (file) => cli.modelSettings.test(file) && /"model"\s*:|^model\s*=/m.test(readFileSync(join(root, file), 'utf8')),
-  );
   // Only starting a server would show whether it works here and in CI, and `init` runs nothing of the project's.
   const mocks = mcpServers.length > 0 && { mocks: Object.fromEntries(mcpServers.map(({ name }) => [name, {}])) };
   const files = openHarness(project, { type }).declared;
@@ -63,7 +58,8 @@ async function detectCodingAgent(
   const canConfine = async () => !!(await openSandbox('auto', '/bin/sh', context));
   return {
     name: type,
-    agent: Object.assign({ type }, !setsModel && { model: cli.starterModel ?? defaultModel }, agent, mocks),
+    // A `model` here would override the harness's, and then a change of model there would not be measured.
+    agent: { ...agent, ...mocks },
     files,
     starters: [...starters, ...(await listHookStarters(project, cli, { settings, files }, canConfine))],
     pointsInside,

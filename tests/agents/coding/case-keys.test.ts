@@ -64,3 +64,14 @@ test("a change of the harness's model is not green while the agent's `model` ove
   });
   expect((await check({ model: 'claude-sonnet-5-6' })).verdict).toBe('pass');
 });
+
+test.each([
+  ['a `subagent`', { subagent: 'reviewer' }, {}],
+  ['`WebFetch`', { allowed_tools: ['WebFetch'] }, {}],
+  ['`Read(src/**)`', {}, { allowed_tools: ['Read(src/**)'] }],
+  ['a PDF', {}, { attachments: ['evals/a.pdf'] }],
+])('validate refuses %s for Codex', async (words, agent, testCase) => {
+  const repo = oneCase({ type: 'codex', ...agent }, { testCase, files: { 'evals/a.pdf': '%PDF-1.4' } });
+  const { code, stdout, stderr } = await repo.cli(['validate']);
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(words)]);
+});

@@ -15,7 +15,6 @@ export const codex: CodingCli = {
   refuseRule,
   defaultHarness: ['**/AGENTS.md', '**/AGENTS.override.md', '.codex/**', '.agents/skills/**'],
   defaultConcurrency: 8,
-  starterModel: 'gpt-5.5',
   findKeyVariable: () => 'OPENAI_API_KEY',
   modelSettings: /^\.codex\/config\.toml$/,
   reportsHooks: true,

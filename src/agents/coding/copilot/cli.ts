@@ -23,7 +23,6 @@ export const copilot: CodingCli = {
   ],
   // One attempt uses about 300 MB, and a second of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
-  starterModel: defaultModel,
   findKeyVariable: (model = defaultModel) => `${findProvider(model).toUpperCase()}_API_KEY`,
   modelSettings: /copilot\/settings(\.local)?\.json$/,
   reportsHooks: true,

@@ -26,7 +26,6 @@ export const geminiCli: CodingCli = {
   // One attempt uses about 300 MB, and a second of processor time.
   defaultConcurrency: Math.min(availableParallelism(), 4),
   modelFamily: 'gemini',
-  starterModel: 'gemini-3.1-pro-preview',
   findKeyVariable: () => 'GEMINI_API_KEY',
   modelSettings: /^\.gemini\/settings\.json$/,
   reportsHooks: true,
