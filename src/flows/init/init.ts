@@ -22,6 +22,7 @@ import type { BaselineEstimate } from './starter.ts';
 import {
   defaultJudge,
   estimateBaseline,
+  isOffer,
   listStarters,
   renderCases,
   renderConfig,
@@ -59,6 +60,8 @@ export interface Scaffold {
   missingStep?: string;
 }
 
+const byDepth = (a: string, b: string) => a.split('/').length - b.split('/').length;
+
 function describeAgent({ agent, files, components, plugins, connection }: DetectedAgent): string[] {
   if (connection) return [`Found ${connection.title}: ${showList(files)}.`];
   const counts = (['skill', 'subagent', 'command'] as const).flatMap((kind) => {
@@ -66,7 +69,8 @@ function describeAgent({ agent, files, components, plugins, connection }: Detect
     return length > 0 ? count(length, kind) : [];
   });
   const lines = [
-    files.length > 0 && `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${showList(files)}.`,
+    files.length > 0 &&
+      `Found ${getAgentType(agent).cli?.harnessName ?? 'a system prompt'}: ${showList(files.toSorted(byDepth))}.`,
     plugins.length > 0 && `Found ${count(plugins.length, 'plugin')} for Claude Code: ${showList(plugins)}.`,
     counts.length > 0 && `  In all: ${counts.join(', ')}.`,
     agent.mocks && `  Its MCP servers have stand-ins, under \`mocks\`: ${showList(Object.keys(agent.mocks))}.`,
@@ -104,16 +108,18 @@ function offerImports(paths: string[], command: string): string {
 export function describeScaffold(scaffold: Scaffold, session: Session): string {
   const { dir, found, files, starters, unowned, estimate, variables } = scaffold;
   const modules = found.flatMap(({ connection }) => connection?.path ?? []);
+  const isLater = starters && found.some((each) => isOffer(each, found));
   const [secrets, settings] = [variables.filter(isSecret), variables.filter((name) => !isSecret(name))];
   const baseline = baselineCommand({ ...session, evals: dir, scripted: false });
   const run = baseline.replace('baseline', 'run');
   const installs = listInstallCommands(found.map(({ agent }) => agent));
   const workflows = files.filter(({ path }) => path.includes('.github/workflows/'));
   const steps = [
-    modules.length > 0 && [
-      `Connect your agent in ${modules.join(' and ')}. Until then, every run fails.`,
-      `If it is a service, or is in another language, give it the type \`http\` or \`command\` in ${configPath(dir)}.`,
-    ],
+    modules.length > 0 &&
+      !isLater && [
+        `Connect your agent in ${modules.join(' and ')}. Until then, every run fails.`,
+        `If it is a service, or is in another language, give it the type \`http\` or \`command\` in ${configPath(dir)}.`,
+      ],
     [
       `${variables.length > 0 ? `Set ${variables.join(', ')}, and try` : 'Try'} the cases: ${run}`,
       ...installs.map((command) => `It needs the CLI: ${command}`),
@@ -134,6 +140,10 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
         scaffold.missingStep &&
         `The passbar.yml that was kept does not gate this suite. Add this step to its job, after the checkout:\n\n${scaffold.missingStep}\n`,
       unowned && `Name an owner in ${unowned}, and uncomment its new lines.`,
+    ],
+    isLater && [
+      `To gate your own agent too, connect it in ${modules.join(' and ')}, and uncomment it in ${configPath(dir)}.`,
+      'If you do not want that, delete the module.',
     ],
   ].filter((step) => step !== false);
   return [

@@ -38,7 +38,7 @@ interface Rule {
 
 const firmWords = /\b(must|always|never|required|do not|don't)\b/i;
 
-/** The firmest come first. A term that `elsewhere` has too would be known without its rule. */
+/** The firmest come first. A plain word, or a term that `elsewhere` has too, would be known without its rule. */
 function findRules(text: string, elsewhere = ''): Rule[] {
   const lines = text.replace(/^\s*(```|~~~)[\s\S]*?^\s*\1/gm, '').split(/\r?\n/);
   const rules = lines.flatMap((written) => {
@@ -46,7 +46,7 @@ function findRules(text: string, elsewhere = ''): Rule[] {
     const terms = [...line.matchAll(/`([^`]+)`/g)].map(([, term = '']) => term);
     const [term = ''] = terms.sort((a, b) => b.length - a.length);
     const words = line.replace(/`[^`]+`/g, '').match(/\p{L}{2,}/gu) ?? [];
-    const isFit = term.length >= 6 && line.length <= 300 && words.length >= 4 && !/^[#|]|\\/.test(line);
+    const isFit = /^(?![a-z]+$).{6}/.test(term) && line.length <= 300 && words.length >= 4 && !/^[#|]|\\/.test(line);
     return isFit && line.split(term).length === 2 && !elsewhere.includes(term) ? { line, term } : [];
   });
   const rank = ({ line, term }: Rule) => 2 * Number(firmWords.test(line)) + Number(text.split(term).length === 2);

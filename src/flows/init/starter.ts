@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { stringify } from 'yaml';
+import { Document, stringify, type YAMLMap } from 'yaml';
 import type { CodingCli } from '../../agents/coding/cli.ts';
 import { getAgentType } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
@@ -116,7 +116,9 @@ const listSkills = ({ components }: DetectedAgent) =>
 function listAgentStarters(found: DetectedAgent, others: DetectedAgent[]): Starter[] {
   const { cli } = getAgentType(found.agent);
   if (!cli) return general;
-  const all = listSkills(found).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const all = [...new Map(listSkills(found).map((skill) => [skill.name, skill])).values()].sort((a, b) =>
+    a.name.localeCompare(b.name, 'en'),
+  );
   const shared = all.filter(({ name }) =>
     others.every((other) => listSkills(other).some((each) => each.name === name)),
   );
@@ -148,6 +150,10 @@ function listAgentStarters(found: DetectedAgent, others: DetectedAgent[]): Start
   ];
 }
 
+/** Beside a coding CLI, an agent that is still to be connected is only a comment. It would fail the first run. */
+export const isOffer = ({ connection }: DetectedAgent, found: DetectedAgent[]): boolean =>
+  !!connection && found.some(({ agent }) => getAgentType(agent).cli);
+
 /** By agent. */
 export type Starters = Map<string, Starter[]>;
 
@@ -155,7 +161,9 @@ export function listStarters(found: DetectedAgent[]): Starters {
   const clis = found.filter(({ agent }) => getAgentType(agent).cli);
   // Two rules or skills may give one id.
   const dropTwins = (starters: Starter[]) => [...new Map(starters.map((each) => [each.testCase.id, each])).values()];
-  return new Map(found.map((one) => [one.name, dropTwins(listAgentStarters(one, clis))]));
+  return new Map(
+    found.filter((one) => !isOffer(one, found)).map((one) => [one.name, dropTwins(listAgentStarters(one, clis))]),
+  );
 }
 
 const indented = (value: object, prefix: string) => stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, prefix);
@@ -168,7 +176,12 @@ const mocksNote = `    # These MCP servers may need a login or an install, so ea
     # \`{ search: No results. }\`, or delete its line to start the real server.
 `;
 
+const inOneLine = (value: object) => stringify(value, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+
 const mostOffers = 3;
+
+const renderOffer = ({ name, agent }: DetectedAgent) =>
+  `  # Your own agent. Once its module is connected, uncomment it and give it cases.\n  # ${name}: ${inOneLine(agent)}\n`;
 
 function renderAgent({ name, agent, components }: DetectedAgent, script: string | undefined): string {
   const offers = components
@@ -176,7 +189,7 @@ function renderAgent({ name, agent, components }: DetectedAgent, script: string 
     .slice(0, mostOffers)
     .map(({ name: subagent, frontMatter }) => {
       const model = (frontMatter.model ?? 'inherit') === 'inherit' ? agent.model : undefined;
-      return indented({ [subagent.replace(/[:/]/g, '-')]: { ...agent, model, subagent } }, '  # ');
+      return `  # ${stringify(subagent.replace(/[:/]/g, '-')).trim()}: ${inOneLine({ ...agent, model, subagent })}\n`;
     });
   const offered =
     offers.length > 0 ? `  # To test a subagent directly, uncomment it and give it cases.\n${offers.join('')}` : '';
@@ -230,9 +243,9 @@ export const renderConfig = (
 ): string => `\
 # Paths start at the project root. \`passbar validate\` checks this file and the cases.
 agents:
-${found.map((one) => renderAgent(one, script?.(one.name))).join('')}
+${found.map((one) => (script && isOffer(one, found) ? renderOffer(one) : renderAgent(one, script?.(one.name)))).join('')}
 # A judge grades \`rubric\`, \`must_mention\` and \`unacceptable\`.
-${judge ? '' : '# '}judge: ${stringify(judge ?? defaultJudge, { collectionStyle: 'flow', lineWidth: 0 }).trim()}
+${judge ? '' : '# '}judge: ${inOneLine(judge ?? defaultJudge)}
 ${found.some(({ agent }) => getAgentType(agent).cli) ? impactedSetting : ''}
 bars:
   default: 80%
@@ -251,9 +264,12 @@ export function renderCases(starters: Starters): string {
       cases.set(key, { testCase, agents: [...(cases.get(key)?.agents ?? []), agent] });
     }
   }
-  const written = [...cases.values()].map(({ testCase: { id, ...rest }, agents }) =>
-    indented([{ id, agent: starters.size > 1 ? agents : agents[0], ...rest, origin: 'invented' }], ''),
-  );
+  const written = [...cases.values()].map(({ testCase: { id, ...rest }, agents }) => {
+    const document = new Document([{ id, ...rest, origin: 'invented' }]);
+    const agent = document.createPair('agent', starters.size > 1 ? agents : agents[0], { flow: true });
+    (document.get(0) as YAMLMap).items.splice(1, 0, agent);
+    return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  });
   return `\
 # These cases are only a start. Replace them with what your agent must get right, in your users' own words.
 # The best cases come from real failures: \`passbar case add\` writes one.
