@@ -70,7 +70,7 @@ function addGraderEdits(weakening: Weakening, was: SuiteFacts, now: SuiteFacts):
 }
 
 /** Compares the settings, the graders' code and the hold-outs. */
-export function findSettingWeakenings(was: SuiteFacts, now: SuiteFacts, baseline: Baseline): Weakening[] {
+function findSettingWeakenings(was: SuiteFacts, now: SuiteFacts, baseline: Baseline): Weakening[] {
   // A policy reads an unset `harness` as `**`. It may really be the whole monorepo, or only the files that are named.
   const firstSet = Object.entries(was.harnesses ?? {}).flatMap(([name, before]) => {
     const set = !was.policy.written.agents[name]?.harness && now.policy.written.agents[name]?.harness;

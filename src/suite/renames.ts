@@ -70,7 +70,7 @@ export function findRenames(was: Earlier, now: SuiteFacts, cases: Case[]): Renam
 }
 
 /** Gives each entry its new name, or its new names. An entry that already has that name stays. */
-export function renameKeys<T>(entries: Iterable<[string, T]>, names: Map<string, string>): Map<string, T> {
+function renameKeys<T>(entries: Iterable<[string, T]>, names: Map<string, string>): Map<string, T> {
   const before = new Map(entries);
   const after = new Map(before);
   for (const was of names.values()) after.delete(was);

@@ -66,11 +66,7 @@ test.each([
   change(repo);
   repo.write({ 'src/other.txt': 'harmless' });
   const { code, report } = await check();
-  expect([code, ids(report), report.reasons.some((reason) => reason.code === 'stale_baseline')]).toEqual([
-    1,
-    ['task'],
-    false,
-  ]);
+  expect([code, ids(report), report.unapproved]).toEqual([1, ['task'], []]);
   expect(row(report, 'task')).toMatchObject({ cause: 'pr', attribution: { file: { path: 'src/word.txt' } } });
 });
 

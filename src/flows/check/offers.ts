@@ -43,6 +43,12 @@ function findOutdated({ id, cause, attempts }: Row): OutdatedCase | [] {
   return cause === 'pr' && first && isSame && wantsValue.test(first.criterion) ? { id, ...first } : [];
 }
 
+/** Errors may come from an outage or a missing key. They are recorded only if the check has blamed them on the change. */
+function listMeasured({ rows, reasons }: Report): Row[] {
+  const down = reasons.flatMap(({ code, subject }) => (code === 'outage' || code === 'case_error' ? subject : []));
+  return rows.filter((row) => (row.pass !== null || row.cause) && !down.includes(row.id) && !isSpoiledFlip(row));
+}
+
 /** Returns, for each name, the measured cases that accepting it records. A group records those that fell a little. */
 function assignRows(report: Report, { comparison }: OpenChange, names: string[], drops: string[]) {
   const failing = report.unapproved.flatMap(({ kind, subject }) => (kind === 'new_case_fails' ? subject : []));
@@ -50,7 +56,7 @@ function assignRows(report: Report, { comparison }: OpenChange, names: string[],
   const needsCounts = (id: string) =>
     [...drops, ...failing].includes(id) || comparison.edited.has(id) || !recorded.has(id);
   const setAside = new Set(report.quarantined?.flatMap(({ id, state }) => (state === 'expired' ? [] : id)));
-  const measured = report.rows.filter((row) => row.runs > 0 && row.status !== 'not_run' && !isSpoiledFlip(row));
+  const measured = listMeasured(report);
   const fallen = measured.filter(
     (row) =>
       !names.includes(row.id) && !setAside.has(row.id) && row.baseline && isLower({ before: row.baseline, now: row }),
@@ -72,7 +78,10 @@ function listOffers(report: Report, change: OpenChange, review: Review, baseline
   // Results of another kind than the baseline's cannot enter it.
   const canRecord = baseline.scripted === report.scripted;
   const drops = canRecord ? nameShownDrops({ ...report, spend: undefined }) : [];
-  const unapproved = report.unapproved.filter(({ kind }) => canRecord || kind !== 'new_case_fails');
+  const recordable = new Set(canRecord ? listMeasured(report).map(({ id }) => id) : []);
+  const unapproved = report.unapproved.filter(
+    ({ kind, subject }) => kind !== 'new_case_fails' || recordable.has(subject),
+  );
   const names = [...new Set([...drops, ...(canRecord ? costly : []), ...nameWeakenings(unapproved, baseline)])];
   const assigned = assignRows(canRecord ? report : { ...report, rows: [] }, change, names, drops);
   const record = (rows: Row[]) =>

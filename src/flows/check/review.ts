@@ -31,7 +31,7 @@ export interface Review extends Pick<Report, 'approvals' | 'unapproved'> {
   unchanged: Baseline | undefined;
   /** Where each case gets the counts that the gate compares it with. */
   counts: Baselines;
-  /** The cases that this change adds or makes stricter, and does not record. Each must pass. */
+  /** The cases that this change adds or changes, and does not record. Each must pass. */
   unproven: string[];
   /** The cases that were merged with no counts. Each must pass if the base cannot run it. */
   uncounted: string[];
@@ -63,6 +63,10 @@ export async function reviewChange(session: Session, open: OpenChange, confirm?:
   // A case that was not steady before it gained a check is held to its counts.
   const wasUnsteady = (id: string, line = atBase.get(id)) => line && line.passes < line.runs;
 
+  // An edit can be approved before it is measured, as when the check has no key.
+  const isApproved = (id: string) =>
+    !shown.unapproved.some(({ kind, subject }) => kind === 'case_edited' && subject === id);
+
   const described = describeBase(comparison);
   return {
     ...shown,
@@ -74,7 +78,7 @@ export async function reviewChange(session: Session, open: OpenChange, confirm?:
     atBase: described,
     unchanged: described && omitChanged(described, comparison),
     counts: { base: ifUsable(before), head: ifUsable(after), approvals: counted, baseCases: was?.cases, edited },
-    unproven: unrecorded.filter((id) => isChanged(id) && !edited.has(id) && !wasUnsteady(id)),
+    unproven: unrecorded.filter((id) => (edited.has(id) ? isApproved(id) : isChanged(id) && !wasUnsteady(id))),
     uncounted: unrecorded.filter((id) => !isChanged(id) && !atBase.has(id)),
     command,
   };
