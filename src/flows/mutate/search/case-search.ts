@@ -104,8 +104,8 @@ export class CaseSearch {
   readonly #place: SearchPlace;
   /** The settled rules that it knows of. It does not remove them any more. */
   readonly #settled = new Map<number, Settlement>();
-  /** The first group that it failed without. Until then it needs to know nothing of the other cases. */
-  #failedWithout: number[] | undefined;
+  /** Until it fails, it needs to know nothing of the other cases. */
+  #hasFailed = false;
   #foreseen = 0;
   #onProject = noAttempts;
   /** The project beside a copy with all rules. This is tried only when the case never passes in such a copy. */
@@ -142,7 +142,7 @@ export class CaseSearch {
     this.#foresee(groups.length + attemptsPerRule / 4);
     let defect = yield* this.#findDefect();
     for (const [index, group] of groups.entries()) {
-      if (defect || (!this.#failedWithout && (yield* this.#passesWithout(group)))) {
+      if (defect || (!this.#hasFailed && (yield* this.#passesWithout(group)))) {
         // Most failures show in the first groups, and a case that fails has the most to do. So the others give way.
         this.#place.clock.now += searchThresholds.pauses[index] ?? 0;
       } else {
@@ -161,9 +161,6 @@ export class CaseSearch {
     if (this.#guards) return 'guards';
 
     // The case was spared the rules that other cases caught, and it may well need one of them.
-    const first = (this.#failedWithout ?? []).flatMap((rule) => settled.get(rule)?.result ?? []);
-    if (first.length > 0 && !first.includes('broken') && (yield* this.#failsWithout(this.#failedWithout ?? [], 1)))
-      return 'guards';
     for (const list of lists) {
       const usable = list.filter((rule) => settled.get(rule)?.result !== 'broken');
       for (const group of listGroups(usable, runs)) {
@@ -182,13 +179,19 @@ export class CaseSearch {
 
   *#passesWithout(group: number[]): CaseSteps<boolean> {
     const passed = (yield* runOnce(this.#id, group)).passes > 0;
-    if (!passed) {
-      this.#failedWithout = group;
-      yield* this.#place.board.queueUp(this.#place.clock);
-      yield* this.#readBoard();
-    }
-    if (group.every(this.#isOpen)) this.#attempts.push({ removed: new Set(group), passed });
+    this.#hasFailed = !passed;
+    if (passed || !(yield* this.#needsSettledRule(group))) this.#attempts.push({ removed: new Set(group), passed });
     return passed;
+  }
+
+  /** Says whether the rules that other cases have settled explain a failure without this group. */
+  *#needsSettledRule(group: number[]): CaseSteps<boolean> {
+    yield* this.#place.board.queueUp(this.#place.clock);
+    yield* this.#readBoard();
+    const settled = group.filter((rule) => this.#settled.has(rule));
+    if (settled.some((rule) => this.#settled.get(rule)?.result === 'broken')) return true;
+    this.#guards = settled.length > 0 && (yield* this.#failsWithout(settled, 1));
+    return this.#guards;
   }
 
   /** Returns the rules that are on trial. A long search does not wait for the latest news, because the run ends with it. */

@@ -6,7 +6,7 @@ import { countFailures, pairedOdds } from '../../../stats/p-values.ts';
 import type { CaseSteps, HarnessVersion } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
 
-const { leastOdds, mostPairs, passesLead } = searchThresholds;
+const { leastOdds, leastPairs, mostPairs, passesLead } = searchThresholds;
 
 /** A case's attempts on two versions, in pairs. As in the gate, the base is the version that is expected to pass. */
 export interface Pairs {
@@ -41,6 +41,21 @@ function hasFallen({ head, wins }: Pairs): boolean {
 
 const isStillGood = ({ passes, runs }: Tally) => passes / runs >= thresholds.case.stillGood.rate;
 
+/** The fewest passes with which the head would have kept up. */
+const countToHold = ({ base, head }: Pairs): number =>
+  Math.min(base.passes - head.passes, passesLead - head.passes + 2 * countFailures(head));
+
+/** Asks at once for all the pairs that it would take to end the trial at the earliest. That wastes none. */
+function countNextPairs(pairs: Pairs): number {
+  const { head, wins } = pairs;
+  if (head.runs < leastPairs) return 2;
+  const couldFall = (more: number) =>
+    hasFallen({ ...pairs, head: { ...head, runs: head.runs + more }, wins: { ...wins, base: wins.base + more } });
+  let count = 1;
+  while (count < Math.min(countToHold(pairs), mostPairs - head.runs) && !couldFall(count)) count += 1;
+  return count;
+}
+
 export interface Trial extends Pairs {
   result: 'fell' | 'held' | 'unresolved';
 }
@@ -49,15 +64,9 @@ export interface Trial extends Pairs {
 export function* runTrial(id: string, versions: Versions, earlier = noPairs): CaseSteps<Trial> {
   let pairs = earlier;
   do {
-    pairs = yield* addPairs(pairs, {
-      id,
-      versions,
-      count: Math.min(Math.max(2, Math.floor(pairs.head.runs / 2)), Math.max(1, mostPairs - pairs.head.runs)),
-    });
-    const { base, head } = pairs;
+    pairs = yield* addPairs(pairs, { id, versions, count: countNextPairs(pairs) });
     if (hasFallen(pairs)) return { ...pairs, result: 'fell' };
-    if (head.passes >= base.passes || head.passes - 2 * countFailures(head) >= passesLead)
-      return { ...pairs, result: 'held' };
+    if (countToHold(pairs) <= 0) return { ...pairs, result: 'held' };
   } while (pairs.head.runs < mostPairs);
   return { ...pairs, result: isPassing(pairs.head) || !isPassing(pairs.base) ? 'held' : 'unresolved' };
 }
