@@ -6,6 +6,7 @@ import { isPassing } from '../core/tally.ts';
 import { count, outOf } from '../text/figures.ts';
 import { clip, clipMiddle, excerpt } from '../text/plain-text.ts';
 import { listNames } from './headline.ts';
+import { describeErrors } from './run-facts.ts';
 
 /** A case that failed, with the evidence that a reader needs. */
 export interface CaseFinding {
@@ -66,9 +67,10 @@ function mergeErrors(reasons: Reason[], rows: Map<string, Row>): Reason[] {
         ?.push(reason);
     return !error;
   });
-  const merged = [...byError].map(([error, same]): Reason => {
+  const merged = [...byError.values()].map((same): Reason => {
     const ids = same.map(({ subject }) => subject);
-    const message = `${listNames(ids)} could not be measured. ${clipMiddle(error, 600).replace(/\.?$/, '.')} Fix that, or run again.`;
+    const errors = describeErrors({ attempts: ids.flatMap((id) => rows.get(id)?.attempts ?? []) }) ?? '';
+    const message = `${listNames(ids)} could not be measured: ${clipMiddle(errors, 700).replace(/\.?$/, '.')} Fix that, or run again.`;
     return { code: 'case_error', subject: ids.length > 1 ? 'overall' : `${ids[0]}`, message };
   });
   return [...others, ...merged];

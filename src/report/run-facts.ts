@@ -86,7 +86,7 @@ export function listRunFacts(report: Report): [string, string][] {
 }
 
 /** "2 errors (api): overloaded", with the reason of the last one. */
-export function describeErrors({ attempts }: Row): string | undefined {
+export function describeErrors({ attempts }: Pick<Row, 'attempts'>): string | undefined {
   const errors = attempts.filter(({ outcome }) => outcome === 'error');
   const sources = [...new Set(errors.map(({ error }) => error))].join(', ');
   const last = errors.at(-1);

@@ -20,7 +20,7 @@ test('examples/support-agent passes, and goes red in the turn that skips the con
     1,
     ['cancel-after-confirming'],
   ]);
-  expect(stdout).toContain('Agent: I have cancelled SO-7.');
+  expect(stdout).toContain('Change: “I have cancelled SO-7.”');
 });
 
 test('changing the user runs its cases, ends reuse, splits shards and needs an approval', async () => {

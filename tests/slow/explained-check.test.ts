@@ -45,7 +45,7 @@ test('a model that cannot be reached gets one line, with the error of the connec
   const { code, stdout } = await repo.report(['run', '--runs', '1'], { env });
   expect(code).toBe(3);
   expect(stdout.match(/.*(ECONNREFUSED|could not be measured).*/g)).toEqual([
-    expect.stringMatching(/a, b, c and 3 more could not be measured\. .*ECONNREFUSED/),
+    expect.stringMatching(/a, b, c and 3 more could not be measured: .*ECONNREFUSED/),
   ]);
 });
 
