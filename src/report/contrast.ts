@@ -67,6 +67,9 @@ function cutText(step: ContrastStep, others: ContrastStep[]): ContrastStep {
   return { ...step, text: clip(start > lead ? `…${text.slice(start).replace(/^\p{Cs}/u, '')}` : text, longestText) };
 }
 
+/** A diff that follows the request cannot be read on one line. */
+const shortenPrompt = (prompt: string) => clip(oneLine(prompt.replace(/\ndiff --git .*/s, ' …')), longestText);
+
 /** `failedTurn` is the turn that a failed check is about, if there is one. */
 export function buildContrast(head: Entry, base: Entry | undefined, failedTurn: number | undefined): Contrast {
   const [ownTurns, baseTurns] = [listTurns(head), base && listTurns(base)];
@@ -74,10 +77,9 @@ export function buildContrast(head: Entry, base: Entry | undefined, failedTurn: 
   const [own, other] = [ownTurns[index] as Turn, baseTurns?.[index]];
   const shared = countSharedCalls(own, other);
   const [now, before] = [cutSteps(own, shared), other && cutSteps(other, shared)];
-  const shorten = (prompt: string) => clip(oneLine(prompt), longestText);
   return {
-    prompt: shorten(ownTurns[0]?.prompt ?? ''),
-    turn: index > 0 ? { number: index + 1, of: ownTurns.length, prompt: shorten(own.prompt) } : undefined,
+    prompt: shortenPrompt(ownTurns[0]?.prompt ?? ''),
+    turn: index > 0 ? { number: index + 1, of: ownTurns.length, prompt: shortenPrompt(own.prompt) } : undefined,
     shared_calls: shared,
     now: now.map((step) => cutText(step, before ?? [])),
     before: before?.map((step) => cutText(step, now)),

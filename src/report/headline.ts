@@ -163,7 +163,7 @@ export function buildHeadline(report: Report): { verdict: string; why: string } 
   const flaky = report.warnings.filter(({ code }) => code === 'flaky_case').map(({ subject }) => subject);
   const accepted = approvals.flatMap((approval) => approval.accepted).length;
   const flipped = new Set(rows.filter(({ change }) => change === 'flip').map(({ id }) => id));
-  const hasFlip = reasons.some(({ code }) => code === 'flip');
+  const hasFlip = reasons.some(({ code }) => code === 'flip' || code === 'reproduced_miss');
   const settled = reasons
     // Beside a flip, a broken bar is its consequence.
     .filter(({ code }) => code !== 'unresolved' && !(code === 'broken_bar' && hasFlip))

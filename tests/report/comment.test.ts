@@ -131,6 +131,11 @@ test('the title tells apart this change, the base, a missing approval and what w
   expect(comment(blocked(), { suite: 'shop/evals' })).toMatch(/^## ❌ Evals in `shop\/evals` failed: /);
 });
 
+test('the title leaves out a pass rate that fell through the cases that it names', () => {
+  const reasons = [reason('reproduced_miss', 'august-total'), reason('broken_bar', 'overall')];
+  expect(title(blocked(undefined, { reasons }))).toBe('## ❌ Evals failed: this change breaks august-total');
+});
+
 test('cases that broke in the same way are grouped, and each leads to its transcripts', () => {
   const failing = (id, criterion, tool) =>
     flip(id, {

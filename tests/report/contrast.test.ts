@@ -82,6 +82,11 @@ test('two attempts are cut to the first call that differs, however they word the
   expect(contrast.now.map(describeStep)).toEqual(['a()', 'b()', 'c()', '… 2 more steps', '“Yes.”']);
 });
 
+test('a prompt ends before its diff', () => {
+  const review = { ...entry(turn('Fine.')), prompt: 'Review this.\n\ndiff --git a/x b/x\n+y' };
+  expect(buildContrast(review, undefined, undefined).prompt).toBe('Review this. …');
+});
+
 test('long answers are cut to where they part', () => {
   const [now, before] = ['60', '30'].map((days) => entry(turn(`${'Thank you. '.repeat(200)}You have ${days} days.`)));
   expect(buildContrast(now, before, undefined)).toMatchObject({
