@@ -10,18 +10,18 @@ const model = 'claude-sonnet-5-6';
 describe.each(clis)('$type', (cli) => {
   const { type } = cli;
 
-  test('a hang times out, keeps what was spent, and counts as not passing', async () => {
+  test("a provider's hang times out, keeps what was spent, and is made again", async () => {
     // Several times what the CLI needs to start on a busy machine.
     const repo = oneCase({ type, model, timeout: type === 'opencode' ? 60 : 15 });
     const { code, report } = await runWith(repo, [cli.read('notes.txt'), { fault: 'hang' }, 'done']);
     const [hung, ...others] = report.rows[0].attempts;
     expect(hung).toMatchObject({
-      error: expect.stringMatching(/agent|api/),
+      error: 'api',
       reason: expect.stringContaining('timed out'),
       tool_calls: 1,
     });
     expect(hung.usd).toBeGreaterThan(0);
-    expect([code, others]).toEqual([3, []]);
+    expect([code, others]).toMatchObject([0, [{ outcome: 'pass' }]]);
     expect(leftBehind(repo)).toEqual([]);
   });
 
