@@ -35,6 +35,8 @@ export interface CodingCli extends CliProgram {
   defaultConcurrency: number;
   /** Set when every model that it can run is of one family. */
   modelFamily?: string;
+  /** Its default model, if that is so new that its price may be unknown. */
+  newModel?: string;
   /** Names the variable with the key for a model. Default: Anthropic's. */
   findKeyVariable?(model: string | undefined): string;
   /** Matches the settings files in which a harness can choose its model. */

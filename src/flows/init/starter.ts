@@ -228,7 +228,11 @@ export const defaultJudge: AgentDefinition = { type: 'anthropic', model: 'claude
 
 /** A limit in dollars would make every run inconclusive while a model's price is unknown. */
 function renderBudget(agents: AgentDefinition[], usd: number): string {
-  const unpriced = agents.find((agent) => agent.model && !getAgentType(agent).cli && !hasPrice(agent.model, {}));
+  const unpriced = agents.some((agent) => {
+    const { cli } = getAgentType(agent);
+    const model = cli ? cli.newModel : agent.model;
+    return model && !hasPrice(model, {});
+  });
   if (unpriced)
     return '  # For a limit in `usd` too, first add your models under `prices`.\n  minutes: 30\n  baseline: { minutes: 90 }';
   return `  usd: ${Math.max(10, Math.ceil(usd))}\n  minutes: 30\n  baseline: { usd: ${Math.max(10, Math.ceil(usd * 2))}, minutes: 90 }`;

@@ -15,6 +15,7 @@ export const codex: CodingCli = {
   refuseRule,
   defaultHarness: ['**/AGENTS.md', '**/AGENTS.override.md', '.codex/**', '.agents/skills/**'],
   defaultConcurrency: 8,
+  newModel: 'gpt-6.3-astra',
   findKeyVariable: () => 'OPENAI_API_KEY',
   modelSettings: /^\.codex\/config\.toml$/,
   reportsHooks: true,
