@@ -3,19 +3,19 @@ import { positive, text, texts, wholeNumber } from '../documents/schema/builders
 /** The keys that every type of agent has. */
 export const commonKeys = {
   harness: texts(
-    "Globs. A change to a matching file runs this agent's cases. Default: the CLI's own files for a coding agent, the whole repository for an agent that runs code, and otherwise only the files that it names.",
+    "Globs of the files whose change runs its cases. Default: a CLI's own files, the whole repository for code, or else the files that it names.",
   ),
   prompt: text(
-    "A template for the message, with the case's `{{prompt}}`, `{{input_diff}}` and the names under its `inputs`. Default: the prompt, and then the diff.",
+    "A template with the case's `{{prompt}}`, `{{input_diff}}` and `inputs`. Default: the prompt, then the diff.",
   ),
   prompt_file: text(
-    'A file that contains the `prompt` template. A JSON or YAML file is a list of messages: one from the `user`, and before it perhaps one from the `system`.',
+    'A file with that template. JSON or YAML lists a `user` message, perhaps after a `system` one.',
   ),
   env: texts(
-    'The names of environment variables to pass to a command, a CLI, an MCP server or a service. A module needs no list.',
+    'Names of the variables to pass on. A module needs no list.',
   ),
-  script: text("A file of replies that take the model's place with `--scripted`."),
-  timeout: positive("Seconds for one attempt, or for each turn. Default: the suite's `timeout`."),
+  script: text("A file of replies for `--scripted`."),
+  timeout: positive("Seconds for each turn. Default: the suite's."),
   concurrency: wholeNumber(1, 'The most attempts of this agent at once.'),
 };
 

@@ -47,9 +47,9 @@ export const anthropicType = defineToolLoopType(
     ...toolLoopKeys,
     provider: choice(
       ['anthropic', 'bedrock', 'bedrock-mantle', 'vertex', 'foundry'],
-      'Who serves the model: `anthropic` (the default), `bedrock`, `bedrock-mantle`, `vertex` or `foundry`.',
+      '`anthropic` (the default), `bedrock`, `bedrock-mantle`, `vertex` or `foundry`.',
     ),
-    cache: flag('Cache the system prompt, the tools and the conversation so far. Default: true.'),
+    cache: flag('Use the prompt cache. Default: true.'),
   }),
   async (definition) => (await import('../../models/anthropic/provider.ts')).createAnthropicProvider(definition),
 );
@@ -60,10 +60,10 @@ export const openaiType = defineToolLoopType(
     ...toolLoopKeys,
     api: choice(
       ['responses', 'chat'],
-      "The API to use. Default: `responses` at OpenAI's own address, and `chat` elsewhere.",
+      "`responses` (the default at OpenAI) or `chat`.",
     ),
-    base_url: text("The address of the API, usually ending in `/v1`. Default: `OPENAI_BASE_URL`, or else OpenAI's."),
-    api_key_env: text('The variable that contains the key. Default: `OPENAI_API_KEY`.'),
+    base_url: text("Usually ends in `/v1`. Default: `OPENAI_BASE_URL`, or OpenAI's."),
+    api_key_env: text('The key's variable. Default: `OPENAI_API_KEY`.'),
   }),
   async (definition) => (await import('../../models/openai/provider.ts')).createOpenAiProvider(definition),
 );

@@ -16,10 +16,10 @@ const reply = closed({
         name: Type.String({ minLength: 1 }),
         arguments: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
       }),
-      { description: 'The tools that the model calls, each with a `name` and `arguments`.' },
+      { description: 'Calls, each with `name` and `arguments`.' },
     ),
   ),
-  stop_reason: text('Why the reply ends. Default: `tool_use` with tool calls, and otherwise `end_turn`.'),
+  stop_reason: text('Default: `tool_use` with calls, or else `end_turn`.'),
   usage: Type.Optional(
     closed(
       {
@@ -28,19 +28,19 @@ const reply = closed({
         cache_creation_input_tokens: tokens,
         cache_read_input_tokens: tokens,
       },
-      "Token counts, with the keys of a transcript's `usage`. Default: one token for every four characters.",
+      "As in a transcript. Default: a token for four characters.",
     ),
   ),
-  model: text('The model that is said to have answered.'),
+  model: text('The model that the reply names.'),
   latency_ms: wholeNumber(0, 'How many milliseconds the reply takes.'),
-  repeat: flag('Use this reply for all further requests too.'),
+  repeat: flag('Answer all further requests too.'),
   status: Type.Optional(Type.Integer({ minimum: 400, maximum: 599, description: 'Answer with this HTTP error.' })),
   message: text("With `status`: the error's message."),
   error_code: text("With `status`: the error's code."),
   retry_after: Type.Optional(Type.Number({ minimum: 0, description: 'With `status`: the seconds to wait.' })),
   fault: choice(
     ['reset', 'hang', 'cut'],
-    '`reset` drops the connection, `hang` never answers, and `cut` stops in the middle of the body.',
+    '`reset` drops the connection, `hang` never answers, and `cut` stops halfway.',
   ),
 });
 
@@ -48,21 +48,21 @@ export type ScriptedReply = Static<typeof reply>;
 
 const queues = Type.Array(
   closed({
-    when: oneOrList<string>('string', 'The queue applies if the request contains this text, or each text of a list.'),
-    unless: oneOrList<string>('string', 'The queue does not apply if the request contains one of these texts.'),
-    attempt: oneOrList<number>('integer', 'The queue applies only to these attempts, counted from 1.'),
+    when: oneOrList<string>('string', 'Texts that the request must all contain.'),
+    unless: oneOrList<string>('string', 'Texts that it must not contain.'),
+    attempt: oneOrList<number>('integer', 'Only these attempts, counted from 1.'),
     replies: Type.Array(Type.Unsafe<ScriptedReply | string>({ ...reply, type: ['object', 'string'] }), {
-      description: 'The replies, in order. A string is a reply with that text.',
+      description: 'The replies in order, each a text or a mapping.',
     }),
   }),
   { description: "Queues that are tried after the case's own." },
 );
 
 export const scriptSchema = closed({
-  model: text('The model that is said to have answered. Default: the one asked for.'),
+  model: text('The model that replies name. Default: the one asked for.'),
   cases: Type.Optional(
     Type.Record(Type.String(), queues, {
-      description: "Lists of queues, by case id. A judge's script uses the id of the case that is graded.",
+      description: "Lists of queues by case id, also for a judge.",
     }),
   ),
   default: Type.Optional(queues),
