@@ -1,11 +1,12 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFailed, test } from 'vitest';
 import { seededRandom } from '../../../src/gate/simulate.ts';
 import { runCliInProcess } from '../../support/in-process.ts';
 import { cleanEnv } from '../../support/machine.ts';
 import * as invariants from './invariants.ts';
 import { blows, expectNothingLeft, listFiles, readLines, seeds } from './run.ts';
-import { chooseScenario, createProject } from './scenario.ts';
+import { chooseObservedScenario, chooseScenario, createProject } from './scenario.ts';
 import { prompts, startWorld } from './world.ts';
 
 // Each seed picks an agent, a conversation, a change and faults, and runs `passbar check` against the base commit.
@@ -13,15 +14,31 @@ import { prompts, startWorld } from './world.ts';
 /** The seconds of an attempt. Only a seed with hangs starts short, and it moves on when the machine is too slow for that. */
 const timeouts = [3, 12, 48, 300];
 
-async function prepare(seed, timeout) {
+/** What can happen to a recording's bytes. `at` is a random share of their length. */
+const damage = {
+  whole: (bytes) => bytes,
+  cut: (bytes, at) => bytes.subarray(0, at * bytes.length),
+  damaged: (bytes, at) => bytes.with(at * bytes.length, 255 - bytes.at(at * bytes.length)),
+  // This one still unpacks.
+  edited(bytes, at) {
+    const plain = gunzipSync(bytes);
+    return gzipSync(plain.with(at * plain.length, 55));
+  },
+};
+
+async function prepare(choose, seed, timeout) {
   const random = seededRandom(seed);
-  const scenario = chooseScenario(random);
+  const scenario = choose(random);
   const world = await startWorld(random, scenario);
   const repo = createProject(scenario, world.url);
   // The baseline is not under test, and costs least in this process.
   const recorded = await runCliInProcess(['baseline'], { cwd: repo.dir, env: { ...cleanEnv(repo.home), ...repo.env } });
   expect(recorded.code, recorded.stdout + recorded.stderr).toBe(0);
-  repo.write({ '.passbar': null });
+  if (damage[scenario.recording]) {
+    const [file] = listFiles(repo.path('.passbar/recordings'));
+    writeFileSync(file, damage[scenario.recording](readFileSync(file), random()));
+    repo.write({ '.passbar/journal': null });
+  } else repo.write({ '.passbar': null });
   repo.propose(prompts[scenario.change], timeout);
   Object.assign(world, { deployed: prompts[scenario.change], answered: [], isCalm: false, isRecording: false });
   return { random, scenario, world, repo };
@@ -65,18 +82,23 @@ function wasTooSlow({ world, entries }) {
   );
 }
 
-test.runIf(process.platform === 'linux').each(seeds('1-40'))(
-  'seed %i: faults bring no wrong verdict, and nothing is lost, leaked or left',
+const runs = [
+  ...seeds('1-40').map((seed) => ['plain', seed, chooseScenario]),
+  ...seeds('1-20').map((seed) => ['observed', seed, chooseObservedScenario]),
+];
+
+test.runIf(process.platform === 'linux').each(runs)(
+  '%s, seed %i: faults bring no wrong verdict, and nothing is lost, leaked or left',
   { timeout: 1_800_000 },
-  async (seed) => {
-    const { hangs } = chooseScenario(seededRandom(seed));
+  async (_family, seed, choose) => {
+    const { hangs } = choose(seededRandom(seed));
     let run;
     onTestFailed(() =>
       console.log(seed, JSON.stringify(run?.scenario), run?.blow, run?.stdout, run?.stderr.slice(-1000)),
     );
 
     for (const timeout of hangs ? timeouts : timeouts.slice(-1)) {
-      const setup = await prepare(seed, timeout);
+      const setup = await prepare(choose, seed, timeout);
       run = { ...setup, timeout, ...(await runCheck(setup, setup.scenario)) };
       invariants.expectDocumentedExit(run);
       invariants.expectNoWrongPass(run);
@@ -109,6 +131,7 @@ test.runIf(process.platform === 'linux').each(seeds('1-40'))(
       faults,
       attempts: entries.length,
       onBase,
+      replayed: entries.filter(({ attempt }) => attempt.reused).length,
       resumed,
       end: signal ?? code,
     };

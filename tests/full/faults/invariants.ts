@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { constants, gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { concurrency } from './run.ts';
 import { secrets } from './scenario.ts';
@@ -75,12 +76,21 @@ export function expectNoAttemptLost({ world, blow, report, entries }) {
   expect(reported.length, 'lost attempt: not in the report').toBe(made.length);
 }
 
+function readPlain(file) {
+  const bytes = readFileSync(file);
+  try {
+    return gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }).toString();
+  } catch {
+    return bytes.toString();
+  }
+}
+
 /** Any 16 characters of a key, in any output or in any file of the project, are a leak. */
 export function expectNoLeak({ repo, stdout, stderr }) {
   const files = readdirSync(repo.dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && !entry.parentPath.includes('/.git'))
     .map(({ parentPath, name }) => join(parentPath, name));
-  const texts = [['stdout', stdout], ['stderr', stderr], ...files.map((file) => [file, readFileSync(file, 'utf8')])];
+  const texts = [['stdout', stdout], ['stderr', stderr], ...files.map((file) => [file, readPlain(file)])];
   for (const [place, text] of texts) {
     const at = text.search(partOfKey);
     expect(at < 0 ? '' : text.slice(Math.max(0, at - 60), at + 60), `leaked key: ${place}`).toBe('');

@@ -41,6 +41,42 @@ createServer((request, response) =>
     .catch(({ status, message }) => response.writeHead(!status ? 500 : [400, 429].includes(status) ? status : 502, { 'retry-after': '0' }).end(message)),
 ).listen(process.env.PORT, '127.0.0.1');`;
 
+/** These two call the model themselves, through the gateway. Like an SDK, they try a request three times. */
+const toObservedModule = (system) => `
+import { readFileSync } from 'node:fs';
+export default async ({ messages, prompt }) => {
+  const said = [...messages.map(({ role, text }) => ({ role, content: text })), { role: 'user', content: prompt }];
+  const body = JSON.stringify({ model: 'claude-sonnet-5-6', max_tokens: 9, system: readFileSync('${system}', 'utf8'), messages: said });
+  const headers = { 'x-api-key': process.env.ANTHROPIC_API_KEY, 'content-type': 'application/json' };
+  for (let tries = 1; ; tries++) {
+    try {
+      const text = await (await fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', { method: 'POST', headers, body })).text();
+      if (!text.includes('"content"')) throw new Error(text);
+      return JSON.parse(text).content[0].text;
+    } catch (error) {
+      if (tries === 3) throw error;
+    }
+  }
+};`;
+
+const toPython = (system) => `
+import json, os, pathlib, urllib.error, urllib.request
+
+def agent(messages, prompt):
+    said = [{"role": each["role"], "content": each["text"]} for each in messages] + [{"role": "user", "content": prompt}]
+    body = {"model": "claude-sonnet-5-6", "max_tokens": 9, "system": pathlib.Path("${system}").read_text(), "messages": said}
+    headers = {"x-api-key": os.environ["ANTHROPIC_API_KEY"], "content-type": "application/json"}
+    request = urllib.request.Request(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", json.dumps(body).encode(), headers)
+    for _ in range(3):
+        try:
+            return json.load(urllib.request.urlopen(request))["content"][0]["text"]
+        except urllib.error.HTTPError as error:
+            failure = RuntimeError(error.read().decode())
+        except Exception as error:
+            failure = error
+    raise failure
+`;
+
 /** The scripts are in bash, because starting Node for each attempt would take most of a seed's time. */
 const misbehave = `
 misbehave() {
@@ -74,6 +110,8 @@ done`;
 export const programs = (system) => ({
   'agent/relay.mjs': relay,
   'agent/main.mjs': toModule('agent', system),
+  'agent/observed.mjs': toObservedModule(system),
+  'agent/observed.py': toPython(system),
   'agent/service.mjs': toService(system),
   'agent/mcp.sh': mcpServer,
   'user/relay.mjs': relay,

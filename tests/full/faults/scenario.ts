@@ -17,7 +17,7 @@ export const secrets = {
 /** passbar can know of those two only when the config names them. */
 export const listKnownSecrets = ({ agent }) =>
   Object.entries(secrets)
-    .filter(([name]) => ({ VERTEX_ACCESS: agent === 'vertex', GATEWAY: agent !== 'module' })[name] ?? true)
+    .filter(([name]) => ({ VERTEX_ACCESS: agent === 'vertex', GATEWAY: !agent.includes('module') })[name] ?? true)
     .map(([, value]) => value);
 
 /** Every cloud gets dummy credentials, and the last two variables stop an SDK from asking a metadata server for others. */
@@ -57,12 +57,29 @@ export function chooseScenario(random) {
   };
 }
 
+const observed = { 'observed module': 'agent/observed.mjs', 'Python module': 'agent/observed.py' };
+
+/** The same for an agent that the gateway observes, in a project that has the baseline's recording, or what is left of it. */
+export function chooseObservedScenario(random) {
+  const pick = (options) => options[Math.floor(random() * options.length)];
+  const scenario = chooseScenario(random);
+  return {
+    ...scenario,
+    agent: pick([...Object.keys(observed), ...Object.keys(observed), 'anthropic']),
+    mcp: undefined,
+    recording: pick(['whole', 'whole', 'missing', 'cut', 'damaged', 'edited']),
+    // The model cannot see this change, so a whole recording answers for it.
+    ...(scenario.change === 'harmless' && random() < 0.6 && { isUnseen: true, model: 'steady', twoFiles: true }),
+  };
+}
+
 // biome-ignore lint/suspicious/noTemplateCurlyInString: passbar fills this in.
 const headers = { 'x-gateway': '${GATEWAY}' };
 const env = ['WORLD', 'SHOP_API_KEY'];
 
 function define(kind, role, url) {
   if (kind === 'module') return { type: 'module', module: `${role}/main.mjs` };
+  if (kind in observed) return { type: 'module', module: observed[kind] };
   const service = { type: 'http', answer: 'reply', headers };
   if (kind === 'remote service') return { ...service, url: `${url}/${role}/service` };
   if (kind === 'started service')
@@ -116,11 +133,19 @@ export function createProject(scenario, url) {
   });
   return {
     ...repo,
-    env: { ...secrets, ...cloudSettings, WORLD: url },
+    env: {
+      ...secrets,
+      ...cloudSettings,
+      WORLD: url,
+      ...(agent in observed && { ANTHROPIC_BASE_URL: `${url}/agent/model` }),
+    },
     propose(prompt, timeout) {
       repo.write(toConfig(timeout)).commit('baseline');
       repo.git('switch', '-qc', 'change');
-      repo.write({ ...toPrompt(prompt), ...(scenario.twoFiles && { 'agent/notes.md': 'New.' }) });
+      repo.write({
+        ...(!scenario.isUnseen && toPrompt(prompt)),
+        ...(scenario.twoFiles && { 'agent/notes.md': 'New.' }),
+      });
     },
   };
 }
