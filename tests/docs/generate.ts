@@ -102,7 +102,7 @@ const otherTypes = Object.keys(agentTypes).filter((type) => !agentFamilies.flat(
 /** The text of each `<!-- generated: NAME -->` block in the manual. */
 export const generated = {
   config: keyTable(listKeys(wholeConfig, ['bars.overall', 'bars.default', ...budgets])),
-  case: keyTable(listKeys(caseSchema, ['prompt', 'input_diff', 'messages'])),
+  case: keyTable(listKeys(caseSchema, ['prompt', 'input_diff', 'messages', 'samples', 'quarantine'])),
   rubric: keyTable(listKeys(rubricSchema)),
   'mocked tool': keyTable(listKeys(findMapping(caseSchema.properties.mocks.additionalProperties.additionalProperties))),
   checks: keyTable(listKeys(checkSchema, ['set', 'tool_not_called', ...counts]), ['Check', 'What must be true']),

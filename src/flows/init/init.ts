@@ -131,7 +131,7 @@ export function describeScaffold(scaffold: Scaffold, session: Session): string {
         `With today's cases that is ${estimate.attempts} attempts, for very roughly $${Math.ceil(estimate.usd)}. Raise \`budget\` as you add more.`,
     ],
     [
-      `Commit it all. On GitHub, ${secrets.map((name) => `add the secret ${name} and `).join('')}require the check \`${scaffold.check}\`.`,
+      `Commit it all. On GitHub, ${secrets.length > 0 ? `add the ${secrets.length > 1 ? 'secrets' : 'secret'} ${secrets.join(', ')} and ` : ''}require the check \`${scaffold.check}\`.`,
       settings.length > 0 && `Add these as repository variables: ${settings.join(', ')}.`,
       scaffold.hasPlaceholder &&
         workflows.some(({ done }) => done === 'wrote') &&

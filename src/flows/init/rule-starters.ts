@@ -41,7 +41,10 @@ const firmWords = /\b(must|always|never|required|do not|don't)\b/i;
 /** The firmest come first. A plain word, or a term that `elsewhere` has too, would be known without its rule. */
 function findRules(text: string, elsewhere = ''): Rule[] {
   const lines = text.replace(/^\s*(```|~~~)[\s\S]*?^\s*\1/gm, '').split(/\r?\n/);
-  const rules = lines.flatMap((written) => {
+  const startsAnew = (line = '') => /^\s*($|#|([-*>]|\d+\.)\s)/.test(line);
+  const rules = lines.flatMap((written, at) => {
+    // A line of a wrapped paragraph says too little by itself.
+    if (!startsAnew(lines[at + 1]) || !(startsAnew(written) || /^\s*($|#)/.test(lines[at - 1] ?? ''))) return [];
     const line = written.replace(/^\s*([-*>]|\d+\.)\s+/, '').trim();
     const terms = [...line.matchAll(/`([^`]+)`/g)].map(([, term = '']) => term);
     const [term = ''] = terms.sort((a, b) => b.length - a.length);

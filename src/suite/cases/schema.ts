@@ -42,10 +42,10 @@ export const turnSchema = closed({
 });
 
 const caseKeys = {
-  id: text("The case's name in reports and in the baseline. It must be unique in the suite."),
+  id: text("The case's unique name."),
   case_id: text('The same key as `id`.'),
   category: text('The group whose bar the case counts toward. Default: `uncategorized`.'),
-  agent: oneOrMore('The agent to run, or a list to run the case on each. You can leave it out if there is only one.'),
+  agent: oneOrMore('The agent, or a list of agents. Default: the only one.'),
   prompt: Type.Optional(input('What the agent is asked: text, or `{ file: path }`.')),
   input_diff: Type.Optional(input('A diff for the agent: the path of a file, or the diff itself.')),
   inputs: Type.Optional(
@@ -58,28 +58,24 @@ const caseKeys = {
   prompt_checks: checkList('Checks on the reply to `prompt`, when more turns follow.'),
   turns: Type.Optional(
     Type.Array(Type.Union([Type.String(), turnSchema]), {
-      description: "The user's later turns. Each is a text, or `{ prompt, attachments, checks }`.",
+      description: "The user's later turns: text, or `{ prompt, attachments, checks }`.",
     }),
   ),
   user: Type.Optional(
     closed(
       {
         goal: Type.String({ minLength: 1, description: 'Who the user is, what they want, and what they know.' }),
-        max_turns: wholeNumber(1, 'The most turns that the user sends, including `prompt` and `turns`. Default: 10.'),
+        max_turns: wholeNumber(1, 'The most turns, including written ones. Default: 10.'),
       },
       'A simulated user, who writes the remaining turns.',
     ),
   ),
   workspace: text("A fixture folder, or `.` for the project's tracked files. Each attempt works in a fresh copy."),
-  setup: oneOrMore(
-    'A command that prepares the workspace, before the diff starts. Text runs in `sh -e`, and a list runs without a shell.',
-  ),
+  setup: oneOrMore('Prepares the workspace, before the diff starts. Text runs in `sh -e`, a list without a shell.'),
   allowed_tools: texts('For a coding agent: the tools that it may use in this case.'),
   max_turns: wholeNumber(1, 'For a coding agent: the most model turns for one reply.'),
-  mocks: mocksSchema('For a coding agent: fixed results for the tools of MCP servers, by server and then by tool.'),
-  expected: Type.Optional(
-    wantedValue('An object that the structured output must contain, or the text or number that the answer must be.'),
-  ),
+  mocks: mocksSchema('For a coding agent: fixed results of MCP tools, by server and tool.'),
+  expected: Type.Optional(wantedValue('An object that the output must contain, or the exact text or number.')),
   checks: checkList('Code checks, all of which must pass.'),
   verify: Type.Optional(
     Type.Union(
@@ -88,23 +84,20 @@ const caseKeys = {
         closed({
           module: Type.String({ minLength: 1, description: 'The path of a JavaScript, TypeScript or Python module.' }),
           with: Type.Optional(Type.Unknown({ description: 'Any value. The verifier gets it as `with`.' })),
-          files: oneOrMore('The files, folders or globs that the verifier reads. A change to one edits the case.'),
+          files: oneOrMore('The files, folders or globs that it reads.'),
         }),
       ],
       {
-        description:
-          'The verifier: the path of a module whose default export (in Python, the function `verify`) grades the attempt, or a mapping.',
+        description: 'A module whose default export (in Python, `verify`) grades the attempt, or a mapping.',
       },
     ),
   ),
   must_mention: oneOrMore('Things that the answer must say, in any words. Needs a judge.'),
-  unacceptable: oneOrMore(
-    'Things that the agent must not say or do. Needs a judge, which then also sees its tool calls and messages.',
-  ),
+  unacceptable: oneOrMore('What the agent must not say or do. Needs a judge, which sees its calls and messages.'),
   rubric: oneOrMore('A rubric file, or statements that must all be true of the answer. Needs a judge.'),
   judge_reads: choice(
     ['answer', 'actions', 'diff', 'trace'],
-    "What the judge sees beside the prompt. `answer` is the default. `actions` (or `diff`) adds the tool calls and the diff, and `trace` also adds the tools' results and every message.",
+    'What the judge sees: the `answer` (default), `actions` or `diff` (also calls and the diff), or the whole `trace`.',
   ),
   samples: Type.Optional(
     closed(
@@ -112,25 +105,23 @@ const caseKeys = {
         good: answers('Answers that must pass all of those checks.'),
         bad: answers('Answers that must fail at least one of them.'),
       },
-      'Example answers, on which `passbar validate` tests the checks that read the answer.',
+      '`good` answers that must pass the checks, and `bad` ones that must fail one. `validate` tests them.',
     ),
   ),
-  smoke: flag('The case runs with `--smoke` and `pr: smoke`, and before other cases. Default: false.'),
-  covers: oneOrMore(
-    'Globs. The case runs only when a matching harness file changes, or one that is no other case’s own.',
-  ),
+  smoke: flag('Runs first, and with `--smoke` and `pr: smoke`. Default: false.'),
+  covers: oneOrMore('Globs of the harness files that are this case’s own.'),
   quarantine: Type.Optional(
     closed(
       {
         reason: Type.String({ pattern: '\\S', description: 'Why the case is set aside.' }),
         until: Type.String({ description: 'The day on which it blocks again, such as 2027-03-01.' }),
       },
-      'Sets a flaky case aside, with a `reason` and an `until` date. Until that day it runs and is shown, but never blocks.',
+      'A `reason` and an `until` date. Until that day the case runs, but never blocks.',
     ),
   ),
   tags: oneOrMore('Labels for `--tag`.'),
   difficulty: note('How hard the case is, such as `hard`.'),
-  origin: note('Where the case came from: an incident, a ticket, or `invented`.'),
+  origin: note('Where it came from, such as a ticket.'),
   ...descriptive,
 };
 

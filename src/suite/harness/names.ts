@@ -1,3 +1,4 @@
+import type { CodingDefinition } from '../../agents/coding/definition.ts';
 import { getAgentType, listComponents } from '../../agents/registry.ts';
 import type { AgentDefinition } from '../../core/agent.ts';
 import { type Case, listCheckItems, wholeRepository } from '../../core/case.ts';
@@ -8,6 +9,7 @@ import { listChecks } from '../../grading/checks/registry.ts';
 import { openHarness } from '../../project/harness.ts';
 import { findNearest } from '../../text/names.ts';
 import { showList } from '../../text/wording.ts';
+import { configPath } from '../config/config.ts';
 
 type Loaded = Pick<Suite, 'project' | 'config' | 'cases'>;
 
@@ -79,8 +81,17 @@ function* checkCase(
 export function findUnknownNames({ project, config, cases }: Loaded): Problem[] {
   return Object.entries(config.agents).flatMap(([name, agent]) => {
     const own = cases.filter((testCase) => testCase.agent === name && listMentions(testCase).length > 0);
-    const harness = own.length > 0 && listHarnessComponents(project, agent);
-    return harness ? own.flatMap((testCase) => [...checkCase(project.root, testCase, agent, harness)]) : [];
+    const mocked = Object.keys((agent as CodingDefinition).mocks ?? {});
+    const harness = own.length + mocked.length > 0 && listHarnessComponents(project, agent);
+    if (!harness) return [];
+    const unknown = mocked
+      .filter((server) => findNamed(harness.mcpServers, server).length === 0)
+      .map((server) => ({
+        file: configPath(project.suiteDir),
+        message: `The harness of ${name} has no MCP server ${server}, which is under its \`mocks\`.`,
+        fix: 'Correct the name, or remove the mock.',
+      }));
+    return [...unknown, ...own.flatMap((testCase) => [...checkCase(project.root, testCase, agent, harness)])];
   });
 }
 

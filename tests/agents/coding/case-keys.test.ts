@@ -32,14 +32,20 @@ test("a case's limits replace the agent's, and editing one needs an approval", a
   expect((await repo.cli(['validate'])).stdout).toContain('Out of date');
 });
 
-test('a mock of a server that the harness lacks is refused by validate, and is an error in a run', async () => {
-  const repo = oneCase({ type }, { testCase: { mocks: { docs: { search: 'Found.' } } } });
-  expect(await repo.cli(['validate'])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('no MCP server docs'),
-  });
-  expect((await runOnce(repo, running('echo done'))).attempt.not_loaded).toHaveLength(1);
-});
+test.each([
+  ['a case', {}, { mocks: { docs: { search: 'Found.' } } }],
+  ['an agent', { mocks: { docs: {} } }, {}],
+])(
+  '%s that mocks a server which the harness lacks is refused by validate, and is an error in a run',
+  async (_, keys, testCase) => {
+    const repo = oneCase({ type, ...keys }, { testCase });
+    expect(await repo.cli(['validate'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('no MCP server docs'),
+    });
+    expect((await runOnce(repo, running('echo done'))).attempt.not_loaded).toHaveLength(1);
+  },
+);
 
 test.each([
   [{ type: 'command', command: ['true'] }, { mocks: { docs: { search: 'Found.' } } }, 'mocks'],
