@@ -92,7 +92,7 @@ export async function runMonth(seed: number, reuse: boolean): Promise<CheckResul
   async function withRecordings(readable: string[], work: (session: Session) => Promise<unknown>): Promise<string[]> {
     const folder = join(root, 'runs', `${runs++}`);
     mkdirSync(folder, { recursive: true });
-    for (const [index, file] of readable.entries()) linkSync(file, join(folder, `${999 - index}-given.json.gz`));
+    for (const [index, file] of readable.entries()) linkSync(file, join(folder, `${999 - index}-given.json.br`));
     const clock = { ...systemClock, now: () => Date.now() + days * 86_400_000 };
     const shared = {
       root,

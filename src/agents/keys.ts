@@ -8,13 +8,9 @@ export const commonKeys = {
   prompt: text(
     "A template with the case's `{{prompt}}`, `{{input_diff}}` and `inputs`. Default: the prompt, then the diff.",
   ),
-  prompt_file: text(
-    'A file with that template. JSON or YAML lists a `user` message, perhaps after a `system` one.',
-  ),
-  env: texts(
-    'Names of the variables to pass on. A module needs no list.',
-  ),
-  script: text("A file of replies for `--scripted`."),
+  prompt_file: text('A file with that template. JSON or YAML lists a `user` message, perhaps after a `system` one.'),
+  env: texts('Names of the variables to pass on. A module needs no list.'),
+  script: text('A file of replies for `--scripted`.'),
   timeout: positive("Seconds for each turn. Default: the suite's."),
   concurrency: wholeNumber(1, 'The most attempts of this agent at once.'),
 };

@@ -1,7 +1,7 @@
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gunzip, gzip } from 'node:zlib';
+import { brotliCompress, brotliDecompress, constants, crc32 } from 'node:zlib';
 import type { RunRecording } from '../core/recording.ts';
 import { writeFileAtomic } from '../system/files/write.ts';
 import { defineFormat } from './format.ts';
@@ -12,13 +12,17 @@ export const recordingLifeMs = 7 * 86_400_000;
 /** The most that one run's recording may unpack to. */
 export const mostRecordingBytes = 200 * 2 ** 20;
 
-export const recordingExtension = '.json.gz';
+export const recordingExtension = '.json.br';
 
 const recordingFormat = defineFormat('recording', { name: 'recording', version: 1, fix: 'Delete the file.' });
 
 /** The file has each part once, and names it under these keys by its place in that list. */
 const partKeys = ['request', 'ending'];
 
+/** A coding CLI repeats its instructions at distances that gzip does not reach. */
+const packing = { params: { [constants.BROTLI_PARAM_QUALITY]: 4, [constants.BROTLI_PARAM_LGWIN]: 24 } };
+
+/** The file has three lines: a checksum of the other two, which Brotli lacks, the parts, and the recording. */
 export async function writeRecording(file: string, recording: RunRecording): Promise<void> {
   const places = new Map<string, number>();
   const toPlace = (part: string) => places.get(part) ?? places.set(part, places.size).size - 1;
@@ -27,12 +31,16 @@ export async function writeRecording(file: string, recording: RunRecording): Pro
       ? { '@parts': value.map(toPlace) }
       : value,
   );
-  await writeFileAtomic(file, await promisify(gzip)(`${JSON.stringify([...places.keys()])}\n${text}`, { level: 3 }));
+  const lines = `${JSON.stringify([...places.keys()])}\n${text}`;
+  await writeFileAtomic(file, await promisify(brotliCompress)(`${crc32(lines)}\n${lines}`, packing));
 }
 
 /** Rejects if the file is damaged, too large or from a newer release. */
 export async function readRecording(file: string): Promise<RunRecording> {
-  const bytes = await promisify(gunzip)(await readFile(file), { maxOutputLength: mostRecordingBytes });
+  const whole = await promisify(brotliDecompress)(await readFile(file), { maxOutputLength: mostRecordingBytes });
+  const start = whole.indexOf('\n');
+  const bytes = whole.subarray(start + 1);
+  if (whole.toString('utf8', 0, start) !== String(crc32(bytes))) throw new Error('it is damaged');
   const end = bytes.indexOf('\n');
   const parts: string[] = JSON.parse(bytes.toString('utf8', 0, end));
   const recording = JSON.parse(bytes.toString('utf8', end), (key, value) =>

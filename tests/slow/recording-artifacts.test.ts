@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { harmful, harmless, keyless, modelKey, shop } from '../action/shop.ts';
 
-const name = 'passbar-recording.json.gz';
+const name = 'passbar-recording.json.br';
 const invisible = { 'agent/notes.md': 'The model never sees this.' };
 
 async function recordingShop() {

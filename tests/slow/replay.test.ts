@@ -1,5 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { brotliDecompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { appFiles, loopAgent, obey, recordedProject } from '../support/replayed.ts';
 import { codes, ids, row } from '../support/toy.ts';
@@ -258,13 +258,14 @@ test('another server is a difference', async () => {
   expect(places(report)).toEqual(["the model's address in ANTHROPIC_BASE_URL: a,b"]);
 });
 
+const files = {
+  'rules/yes.txt': 'Always say yes.',
+  'app/prompt.mjs':
+    "import fs from 'node:fs';\nconst text = fs.readFileSync(['rules', 'yes.txt'].join('/'), 'utf8');\nexport const system = () => text;\n",
+};
+const agent = (harness) => ({ type: 'module', module: 'app/main.mjs', harness });
+
 test('a file outside the harness that reaches the model runs its cases and is named, unless a glob excludes it', async () => {
-  const files = {
-    'rules/yes.txt': 'Always say yes.',
-    'app/prompt.mjs':
-      "import fs from 'node:fs';\nconst name = ['rules', 'yes.txt'].join('/');\nexport const system = () => fs.readFileSync(name, 'utf8');\n",
-  };
-  const agent = (harness) => ({ type: 'module', module: 'app/main.mjs', harness });
   const repo = await recordedProject({ agent: agent(['app/**']), files });
   repo.write({ 'README.md': 'A shop.' });
   expect(await repo.check([], noKey)).toMatchObject({ code: 0, report: { total: 0 } });
@@ -273,15 +274,40 @@ test('a file outside the harness that reaches the model runs its cases and is na
   expect(codes(report)).toEqual(['flip a', 'flip b']);
   expect(report.warnings.map(({ message }) => message).join()).toContain('Add a glob for rules/yes.txt to');
   expect(row(report, 'a').attribution.file.path).toBe('rules/yes.txt');
+  const again = await repo.check();
+  expect([codes(again.report), again.paid]).toEqual([['flip a', 'flip b'], 0]);
+  for (const file of repo.listRecordings()) rmSync(file);
+  expect(codes((await repo.check()).report)).toEqual(['flip a', 'flip b']);
 
   const excluding = await recordedProject({ agent: agent(['app/**', '!rules/**']), files });
   excluding.write({ 'rules/yes.txt': 'Be kind.' });
   expect(ids((await excluding.check()).report)).toEqual([]);
 });
 
-test('a recording that is only out of date selects no case', async () => {
-  const repo = await recordedProject({ agent: { type: 'module', module: 'app/main.mjs', harness: ['app/**'] } });
-  repo.write(withPrompt("'Please say yes.'")).commit();
+test.each([
+  ['was run before the check', (repo) => repo.write({ 'rules/yes.txt': 'Be kind.' }) && repo.run(['run'])],
+  ['keeps the agent from starting', (repo) => repo.git('rm', '-q', 'rules/yes.txt')],
+])('a change outside the harness that %s is red', async (_, change) => {
+  const repo = await recordedProject({ agent: agent(['app/**']), files });
+  await change(repo);
+  const { report } = await repo.check();
+  expect([report.verdict, ids(report), report.triggers]).toEqual(['fail', ['a', 'b'], ['rules/yes.txt']]);
+});
+
+test('a file outside the harness is not named for what a covered file does', async () => {
+  const cases = [
+    { id: 'a', category: 'orders', prompt: 'a', checks: [{ contains: 'yes' }], covers: ['app/tool.mjs'] },
+    { id: 'b', category: 'orders', prompt: 'b', checks: [{ contains: 'yes' }], covers: ['app/prompt.mjs'] },
+  ];
+  const repo = await recordedProject({ agent: agent(['app/**']), cases });
+  repo.write({ 'README.md': 'A shop.', 'app/tool.mjs': "export const lookUp = () => 'Paid.';\n" });
+  const { report } = await repo.check();
+  expect([ids(report), report.ignored]).toEqual([['a'], ['README.md']]);
+});
+
+test.each(["''", 'crypto.randomUUID()'])('a recording that is only out of date selects no case (%s)', async (id) => {
+  const repo = await recordedProject({ agent: agent(['app/**']) });
+  repo.write(withPrompt(`'Please say yes. ' + ${id}`)).commit();
   repo.git('branch', '-f', 'main');
   repo.write({ 'README.md': 'A shop.' });
   expect(await repo.check()).toMatchObject({ paid: 0, report: { total: 0, verdict: 'pass' } });
@@ -321,7 +347,7 @@ test('a recording has no key, whether the agent sends it or the model says it', 
     files: withPrompt("'Always say yes. ' + process.env.ANTHROPIC_API_KEY"),
     model: (request) => (request.prompt === 'a' ? `yes, ${request.apiKey}` : 'yes'),
   });
-  const text = gunzipSync(readFileSync(repo.listRecordings()[0])).toString();
+  const text = brotliDecompressSync(readFileSync(repo.listRecordings()[0])).toString();
   expect(text).toContain('Always say yes. [redacted]');
   expect(text).not.toContain(repo.api.env.ANTHROPIC_API_KEY);
 });

@@ -9,7 +9,7 @@ import type { Component } from '../../src/core/components.ts';
 
 export const skillFile = (skill: number, file = 'SKILL.md'): string => `skills/s${skill}/${file}`;
 
-export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 /** Each skill has three cases. Every fifth skill also uses the next one. */
 export function createPluginFiles(skills: number, pr: string): Record<string, string> {

@@ -9,16 +9,14 @@ import { commonKeys, modelKeys } from '../keys.ts';
 
 export const toolLoopKeys = {
   model: Type.String({ minLength: 1, description: 'The model to ask.' }),
-  system: text('The system prompt's file.'),
+  system: text("The system prompt's file."),
   tools: text('A JavaScript or TypeScript module of tools.'),
   mcp_servers: mcpServersKey,
   max_tokens: wholeNumber(
     1,
     "The most tokens in a reply, thinking included. Default: 32,000 from Claude 4 on, else 8,192; for `openai`, the server's.",
   ),
-  request: Type.Optional(
-    mappingOf(Type.Unknown(), 'More fields for every request, such as `thinking`.'),
-  ),
+  request: Type.Optional(mappingOf(Type.Unknown(), 'More fields for every request, such as `thinking`.')),
   headers: headersKey,
   json_in_prompt: flag('Ask for structured output in the prompt.'),
   ...modelKeys,

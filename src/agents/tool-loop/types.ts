@@ -58,12 +58,9 @@ export const openaiType = defineToolLoopType(
   closed({
     type: Type.Literal('openai'),
     ...toolLoopKeys,
-    api: choice(
-      ['responses', 'chat'],
-      "`responses` (the default at OpenAI) or `chat`.",
-    ),
+    api: choice(['responses', 'chat'], '`responses` (the default at OpenAI) or `chat`.'),
     base_url: text("Usually ends in `/v1`. Default: `OPENAI_BASE_URL`, or OpenAI's."),
-    api_key_env: text('The key's variable. Default: `OPENAI_API_KEY`.'),
+    api_key_env: text("The key's variable. Default: `OPENAI_API_KEY`."),
   }),
   async (definition) => (await import('../../models/openai/provider.ts')).createOpenAiProvider(definition),
 );

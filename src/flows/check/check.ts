@@ -20,7 +20,7 @@ import { offerRecordings } from './replay.ts';
 import { listReported, type NightlySource, readNightlyRecord } from './reported.ts';
 import { findFailingNewCases, markChanges, reviewChange } from './review.ts';
 import { selectAffectedCases } from './selection.ts';
-import { tryChange } from './trial.ts';
+import { listBlockedBefore, tryChange } from './trial.ts';
 
 export interface CheckFlowOptions extends RunSettings, NightlySource {
   /** With no base, every case is compared with the working tree's baseline. */
@@ -44,12 +44,13 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
   const [{ suite }, { baseline }] = [change, review];
   const recorded =
     (options.reuse ?? suite.config.reuse) === false ? undefined : await openRecordedChange(session, change);
+  const blockedBefore = await listBlockedBefore(suite, options.suspects);
   const affected = await selectAffectedCases(change, review.unchanged);
   const {
     cases,
     warnings: unguarded,
     ...selection
-  } = recorded ? await addReachedCases(session, change, affected, recorded) : affected;
+  } = recorded ? await addReachedCases(session, change, affected, recorded, blockedBefore) : affected;
   if (cases.length > 0) requireSameModels(scripted, baseline, suite.dir);
 
   const calibration = await checkCalibration(suite, scripted);
@@ -64,7 +65,7 @@ export async function check(session: Session, options: CheckFlowOptions = {}): P
 
   const report = await withRun(session, suite, request, async (runner, scope) => {
     const guarded = { ...scope, cases: scope.cases.filter(isGuarded) };
-    const setup = { runner, scope: guarded, input, recorded, triggers: selection.triggers, suspects: options.suspects };
+    const setup = { runner, scope: guarded, input, recorded, triggers: selection.triggers, blockedBefore };
     if (recorded && !scope.shardReports)
       await offerRecordings(
         recorded,

@@ -24,18 +24,22 @@ interface TrialSetup {
   runner: Runner;
   scope: OpenScope;
   input: GateInput;
-  /** The cases and categories that blocked this change before, as the caller has kept them. */
-  suspects: string[] | undefined;
+  /** The cases and categories that blocked this change before. */
+  blockedBefore: Set<string>;
   /** Unset if nothing is to be reused. */
   recorded: RecordedChange | undefined;
   triggers: string[];
 }
 
+const nameChange = async ({ root, dir }: Suite) => [dir, await git(root, ['branch', '--show-current']).catch(() => '')];
+
+/** `kept` are those that the caller has kept from the last report. */
+export const listBlockedBefore = async (suite: Suite, kept: string[] = []): Promise<Set<string>> =>
+  new Set([...kept, ...(await readSuspects(suite.root, await nameChange(suite)))]);
+
 /** Runs the gate beside the base commit, explains its flips, and remembers what blocked the change. */
 export async function tryChange(session: Session, { suite, base }: OpenChange, setup: TrialSetup) {
-  const { runner, scope, input, suspects = [], recorded, triggers } = setup;
-  const key = [suite.dir, await git(suite.root, ['branch', '--show-current']).catch(() => '')];
-  const blockedBefore = new Set([...suspects, ...(await readSuspects(suite.root, key))]);
+  const { runner, scope, input, blockedBefore, recorded, triggers } = setup;
   if (scope.cases.length === 0) {
     return {
       decision: decideWithoutBaseline({ ...input, cases: [], tallies: new Map() }),
@@ -58,7 +62,7 @@ export async function tryChange(session: Session, { suite, base }: OpenChange, s
     const blocked = [...new Set([...blockedBefore, ...listBlockers(decision)])];
     // A check that cannot write here has still decided.
     if (blocked.length > blockedBefore.size && !scope.partial)
-      await writeSuspects(suite.root, key, blocked).catch(() => {});
+      await writeSuspects(suite.root, await nameChange(suite), blocked).catch(() => {});
     return {
       decision,
       suspects: blocked,

@@ -28,7 +28,7 @@ const reply = closed({
         cache_creation_input_tokens: tokens,
         cache_read_input_tokens: tokens,
       },
-      "As in a transcript. Default: a token for four characters.",
+      'As in a transcript. Default: a token for four characters.',
     ),
   ),
   model: text('The model that the reply names.'),
@@ -62,7 +62,7 @@ export const scriptSchema = closed({
   model: text('The model that replies name. Default: the one asked for.'),
   cases: Type.Optional(
     Type.Record(Type.String(), queues, {
-      description: "Lists of queues by case id, also for a judge.",
+      description: 'Lists of queues by case id, also for a judge.',
     }),
   ),
   default: Type.Optional(queues),

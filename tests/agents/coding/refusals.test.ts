@@ -21,6 +21,7 @@ test('init finds Gemini CLI and Copilot CLI, installs them and passes their keys
   await repo.cli(['init']);
   expect(repo.read('evals/passbar.yaml').match(/(?<=^ +type: )\S+/gm)).toEqual(['gemini', 'copilot']);
   const workflows = repo.git('grep', '--untracked', '-h', '', '--', '.github/workflows');
-  for (const part of ['@google/gemini-cli@', '@github/copilot@', 'secrets.GEMINI_API_KEY']) expect(workflows).toContain(part);
+  for (const part of ['@google/gemini-cli@', '@github/copilot@', 'secrets.GEMINI_API_KEY'])
+    expect(workflows).toContain(part);
   expect((await repo.cli(['validate'])).code).toBe(0);
 });

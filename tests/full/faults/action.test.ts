@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { brotliDecompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src/gate/simulate.ts';
 import { modelKey } from '../../action/shop.ts';
@@ -43,7 +43,7 @@ function expectNoAttemptLost({ workspace, report, blow }) {
   if (reported) expect(reported).toHaveLength(entries.filter(({ harness }) => harness === 'head').length);
 }
 
-const readArtifact = ({ content }) => String(content[0] === 0x1f ? gunzipSync(content) : content);
+const readArtifact = ({ name, content }) => String(name.endsWith('.br') ? brotliDecompressSync(content) : content);
 
 /** An artifact is whole or absent, and a comment links only to one that is there. */
 async function expectWholeArtifacts(hub, pull) {

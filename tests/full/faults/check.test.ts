@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFailed, test } from 'vitest';
 import { seededRandom } from '../../../src/gate/simulate.ts';
 import { runCliInProcess } from '../../support/in-process.ts';
@@ -21,8 +21,8 @@ const damage = {
   damaged: (bytes, at) => bytes.with(at * bytes.length, 255 - bytes.at(at * bytes.length)),
   // This one still unpacks.
   edited(bytes, at) {
-    const plain = gunzipSync(bytes);
-    return gzipSync(plain.with(at * plain.length, 55));
+    const plain = brotliDecompressSync(bytes);
+    return brotliCompressSync(plain.with(at * plain.length, 55));
   },
 };
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { constants, gunzipSync } from 'node:zlib';
+import { brotliDecompressSync, constants } from 'node:zlib';
 import { expect } from 'vitest';
 import { concurrency } from './run.ts';
 import { secrets } from './scenario.ts';
@@ -79,7 +79,7 @@ export function expectNoAttemptLost({ world, blow, report, entries }) {
 function readPlain(file) {
   const bytes = readFileSync(file);
   try {
-    return gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }).toString();
+    return `${bytes}${brotliDecompressSync(bytes, { finishFlush: constants.BROTLI_OPERATION_FLUSH })}`;
   } catch {
     return bytes.toString();
   }
