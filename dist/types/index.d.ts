@@ -15,6 +15,11 @@ type PositiveInteger = number;
  * @maximum 1000000
  */
 type AttemptCount = number;
+/**
+ * @minimum 0
+ * @maximum 1
+ */
+type Share = number;
 
 type ComponentKind = 'skill' | 'subagent' | 'command';
 /** A component whose text reached the model in an attempt. */
@@ -29,8 +34,8 @@ interface ComponentUse {
 type Verdict = 'pass' | 'fail' | 'inconclusive';
 /** Why a run ended before it had all its attempts. */
 type StopCode = 'budget' | 'cancelled' | 'crash' | 'missing_cli' | 'missing_key' | 'no_sandbox' | 'spend_limit' | 'unauthorized' | 'unknown_model';
-/** Reports and histories store these codes, and docs/guides/red-check.md explains each one. */
-type ReasonCode = StopCode | 'added_bar' | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flaky_case' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'hook_failed' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'stale_base' | 'silent_user' | 'stale_baseline' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unreported_calls' | 'unrecorded_cases' | 'counts_kept' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
+/** Reports and histories store these codes, and docs/reference/codes.md explains each one. */
+type ReasonCode = StopCode | 'agent_errors' | 'base_unavailable' | 'broken_bar' | 'case_error' | 'case_failed' | 'drift' | 'flaky_case' | 'flip' | 'limit_exceeded' | 'limit_not_measured' | 'harness_not_loaded' | 'model_not_measured' | 'not_run' | 'one_off_miss' | 'outage' | 'same_model' | 'reproduced_miss' | 'under_bar' | 'unresolved' | 'calibration' | 'holdouts_unopened' | 'hook_failed' | 'journal' | 'missing_shard' | 'new_holdouts' | 'no_baseline' | 'not_scripted' | 'silent_user' | 'suite_warning' | 'unguarded_file' | 'unrecorded_use' | 'unknown_tool' | 'unread_key' | 'unreported_calls' | 'unrecorded_cases' | 'counts_kept' | 'weakening' | 'broken_suite' | 'cost_rise' | 'holdouts_fell' | 'improved' | 'judge_drift' | 'judge_not_checked' | 'not_recovered' | 'overall_drop' | 'overfitting' | 'mutation' | 'rules_not_measured' | 'unguarded_rules' | 'case_gone' | 'kept_result' | 'no_journal' | 'other_prompt';
 /** Why a run failed or was inconclusive, or what a warning is about. */
 interface Reason {
     code: ReasonCode;
@@ -171,6 +176,10 @@ interface Transcript extends TurnResult {
 interface AttemptSpend extends Spend {
     duration_ms: number;
 }
+interface RecordedSpend extends AttemptSpend {
+    /** With these tokens, `usd` is worked out again at the prices of the day. */
+    by_model?: UsageByModel;
+}
 interface Spend {
     tokens: number;
     /** Null when any price is unknown. */
@@ -182,6 +191,25 @@ interface RunCost {
     judge: Spend;
     user?: Spend;
 }
+/** What `limits` can name. `noun` is for a sentence, and `label` for a table. */
+declare const spendKinds: {
+    readonly cost: {
+        readonly key: 'usd';
+        readonly noun: 'cost';
+        readonly label: 'Cost';
+    };
+    readonly tokens: {
+        readonly key: 'tokens';
+        readonly noun: 'token use';
+        readonly label: 'Tokens';
+    };
+    readonly latency: {
+        readonly key: 'duration_ms';
+        readonly noun: 'time';
+        readonly label: 'Time';
+    };
+};
+type LimitName = keyof typeof spendKinds;
 
 type AttemptOutcome = 'pass' | 'fail' | 'error';
 type ErrorSource = 'agent' | 'judge' | 'user' | 'api';
@@ -265,7 +293,7 @@ interface Attempt {
     passed_checks?: string[];
     /** Those that failed, by key. */
     failed_checks?: Record<string, Pick<CheckResult, 'criterion' | 'reason'>>;
-    /** The turn in which a conversation went wrong, or its last turn if no single one did. Long texts are cut. */
+    /** The turn in which a conversation went wrong, if one turn did. Long texts are cut. */
     failed_turn?: {
         number: WholeNumber;
         of: WholeNumber;
@@ -326,11 +354,94 @@ interface JournalEntry {
     grade?: Grade;
 }
 
+interface Bars {
+    overall?: Share;
+    default?: Share;
+    categories: Record<string, Share>;
+}
+/** From the cheapest to the most thorough. */
+declare const presets: {
+    cheap: {
+        runs: number;
+        confirm: number;
+    };
+    standard: {
+        runs: number;
+        confirm: number;
+    };
+    thorough: {
+        runs: number;
+        confirm: number;
+    };
+};
+type Preset = keyof typeof presets;
+interface RuleValues {
+    /** Gives `runs` and `confirm` their defaults. */
+    preset: Preset;
+    /** @minimum 1 */
+    runs: AttemptCount;
+    /** @minimum 1 */
+    baseline_runs: AttemptCount;
+    confirm: AttemptCount;
+    bars: Bars;
+    /** How many times as much as on the base an attempt may take. */
+    limits: Partial<Record<LimitName, number>>;
+    pr: 'affected' | 'impacted' | 'smoke';
+    on_unresolved: 'warn' | 'fail';
+    on_drift: 'fail' | 'warn';
+    approvers: string[];
+    calibration: {
+        required: boolean;
+        /** The judge is trusted above this agreement. */
+        agreement: Share;
+        /** The most false passes allowed in categories whose bar is 100%. */
+        false_passes: WholeNumber;
+    };
+}
+/** Only the rules that the config sets. */
+interface WrittenRules extends Partial<Omit<RuleValues, 'calibration'>> {
+    calibration?: Partial<RuleValues['calibration']>;
+}
+/** What a baseline stores: the rules, and the other settings that a pull request could change to weaken the gate. */
+interface WrittenPolicy extends WrittenRules {
+    agents: Record<string, {
+        type: string;
+        harness?: string[];
+    }>;
+    judge: {
+        name: string;
+        fingerprint: string;
+    } | null;
+    /** It is undefined for a suite that has no simulated user. */
+    user?: {
+        name: string;
+        fingerprint: string;
+    };
+}
+
 interface BaselineCounts extends Counts {
     /** Those of `runs` that ended in an error. */
     errors: AttemptCount;
 }
-type WeakeningKind = 'lower_rate' | 'lower_check_rate' | 'fewer_attempts' | 'more_errors' | 'higher_spend' | 'improvement_lost' | 'waiver' | 'case_removed' | 'case_edited' | 'case_moved' | 'new_case_fails' | 'under_bar' | 'lower_bar' | 'narrower_selection' | 'looser_policy' | 'judge_changed' | 'user_changed' | 'grader_changed' | 'agent_type_changed' | 'became_scripted' | 'holdouts_removed' | 'baseline_deleted' | 'suite_deleted';
+interface BaselineCase extends BaselineCounts {
+    category: string;
+    fingerprint: string;
+    /** The counts of each check, rubric question and assumption, by its key. */
+    checks?: Record<string, Counts>;
+    /** What an attempt of the agent took, if that is known. */
+    spend?: RecordedSpend;
+    smoke?: true;
+    covers?: string[];
+    /** The day on which its quarantine ends. */
+    quarantine?: string;
+    /** These are the skills, subagents and commands that its attempts used. It is unset if that is not known. */
+    used?: string[];
+    /** The digest of the harness that led to `used`. */
+    routing?: string;
+    /** Where the file has a case that was added after the first recording. */
+    slot?: PositiveInteger;
+}
+type WeakeningKind = 'lower_rate' | 'lower_check_rate' | 'fewer_attempts' | 'more_errors' | 'higher_spend' | 'improvement_lost' | 'waiver' | 'counts_removed' | 'case_removed' | 'case_edited' | 'case_moved' | 'quarantined' | 'new_case_fails' | 'under_bar' | 'lower_bar' | 'narrower_selection' | 'looser_policy' | 'judge_changed' | 'user_changed' | 'grader_changed' | 'agent_type_changed' | 'became_scripted' | 'holdouts_removed' | 'baseline_deleted' | 'suite_deleted';
 /** One way in which a baseline demands less than the one before it. */
 interface Weakening {
     kind: WeakeningKind;
@@ -340,8 +451,17 @@ interface Weakening {
         key: string;
         criterion?: string;
     };
+    /** An approval is for exactly these values. */
     before: string;
     after: string;
+    /** Where the values are digests, these are the parts that differ, as far as they are known. */
+    edits?: Edit[];
+}
+/** One key of a case or a grader. A side that does not have it has no value. */
+interface Edit {
+    key: string;
+    before?: string;
+    after?: string;
 }
 interface Approval {
     by: string;
@@ -357,6 +477,62 @@ interface Versions {
     models: Record<string, string[]>;
     cli_versions: Record<string, string[]>;
     rubric_versions: Record<string, string>;
+}
+
+/** Where a model is reached. */
+interface Endpoint {
+    baseUrl?: string;
+    apiKey: string;
+}
+
+/** One thing that the model, or a check, was given differently. */
+interface Difference {
+    /** In words, such as `the system prompt`. */
+    place: string;
+    /** The first lines that differ. Long ones are cut to where they part. */
+    removed: string[];
+    added: string[];
+}
+/** What the gate was told of a case whose recording the change replays. */
+interface ReplayedCase {
+    /** So many recorded attempts were read at once. */
+    first_round?: WholeNumber;
+    /** The base replays it too, so its failures are not the change's. */
+    as_base?: true;
+    /** The gate was shown all the attempts of an earlier check, in which the case did not start as a suspect. */
+    repeated?: true;
+}
+/** What replay found in a check. */
+interface ReplaySummary {
+    /** How many cases sent the model exactly what a recording has, gave the same results, and needed no live attempt. */
+    unchanged: WholeNumber;
+    /** Those that the most cases share come first. */
+    differences: (Difference & {
+        cases: string[];
+    })[];
+    /** Each sentence says why some cases could not be replayed. */
+    notes: string[];
+}
+
+/** An image or a PDF that the user sends with a message. */
+interface Attachment {
+    /** The file's name, without its folder. */
+    name: string;
+    mediaType: MediaType;
+    /** The file's bytes, in base64. */
+    data: string;
+}
+/** A message that a user would see: their own, or a reply of the agent. */
+interface ChatMessage {
+    role: 'user' | 'assistant';
+    text: string;
+    attachments?: Attachment[];
+}
+
+interface Quarantine {
+    reason: string;
+    /** The day, in UTC, on which the case blocks again: `2027-03-01`. */
+    until: string;
 }
 
 type RuleKind = 'text' | 'tool' | 'hook' | 'skill' | 'subagent' | 'command';
@@ -400,6 +576,8 @@ interface Attribution {
     file?: {
         path: string;
         reverted: Counts;
+        /** Its first changed line. */
+        line?: number;
     };
     /** Why no file is named, or why the cause is unknown. */
     note?: string;
@@ -421,8 +599,32 @@ interface Group {
     /** In a comparison: the largest difference between `rate` and `baseline` that noise explains. */
     margin?: number;
 }
+/** What an agent said, or a call of `tool` with its arguments as `text`. Long texts are cut. */
+interface ContrastStep {
+    text: string;
+    tool?: string;
+    error?: string;
+    /** It stands for so many steps that are left out. */
+    skipped?: WholeNumber;
+}
+/** A failed attempt beside one of the base commit, from where they part. */
+interface Contrast {
+    prompt: string;
+    /** The turn that the steps are from, unless it is the first. */
+    turn?: {
+        number: WholeNumber;
+        of: WholeNumber;
+        prompt: string;
+    };
+    /** How many calls both made alike in that turn, before these steps. */
+    shared_calls: WholeNumber;
+    now: ContrastStep[];
+    before?: ContrastStep[];
+}
 interface Row {
     id: string;
+    /** Set if the case has a list of agents. Its rows, one for each agent, have the same value here. */
+    shared_id?: string;
     category: string;
     /** Absent for a removed case. */
     agent?: string;
@@ -449,6 +651,12 @@ interface Row {
     attempts: Attempt[];
     /** The attempts that a check made on the base commit, if any. */
     base_attempts?: Attempt[];
+    /** Set for a case that a check or a nightly run shows as failing. */
+    contrast?: Contrast;
+    /** For a coding CLI, the digest of the harness that led it to the skills, subagents and commands that it used. */
+    routing?: string;
+    /** Set if the change replays this case's recording. */
+    replay?: ReplayedCase;
 }
 /** What an attempt takes now, beside what it took on the base commit or in the baseline. */
 interface SpendChange {
@@ -463,6 +671,42 @@ interface LeftOut {
     cases: WholeNumber;
     /** For `impacted`, the changed components that the cases do not use. For `unchanged`, their agents. */
     names: string[];
+}
+/** What is approved and recorded when one name is accepted. */
+interface Offer {
+    name: string;
+    weakenings: Weakening[];
+    /** The baseline's new lines, by id. Null removes one. */
+    cases: Record<string, BaselineCase | null>;
+}
+/** A case that this change makes fail one check in every attempt, and always with the same result. */
+interface OutdatedCase {
+    id: string;
+    /** What the case requires, such as `number: 30`. */
+    criterion: string;
+    /** What the check found instead. */
+    reason: string;
+}
+/** All that blocks a change and can be accepted. It needs no other file than the baseline. */
+interface Acceptable {
+    /** Case ids, categories and settings, such as `refund`, `bars.tone` or `judge`. */
+    names: string[];
+    /** Editing these cases keeps them guarded. Accepting their drops would record them as failing. */
+    outdated: OutdatedCase[];
+    /** One for each name. */
+    offers: Offer[];
+    /** The config's policy and the names of the hold-outs. They are recorded once all their weakenings are accepted. */
+    settings: {
+        policy: WrittenPolicy;
+        holdouts: string[];
+    };
+}
+interface QuarantinedCase extends Quarantine {
+    id: string;
+    /** An `expired` case is guarded again. A `recovered` one passed as many attempts in a row as a baseline has. */
+    state: 'active' | 'recovered' | 'expired';
+    /** Absent if this run did not measure it. */
+    counts?: Counts;
 }
 interface Shard {
     /** Counts from 1. */
@@ -527,6 +771,7 @@ interface Report extends Versions {
     unobserved?: string[];
     /** How many attempts came from earlier runs. */
     reused: WholeNumber;
+    replay?: ReplaySummary;
     /** The base commit of a check, and the changed files that selected cases. */
     base?: string;
     triggers: string[];
@@ -536,7 +781,11 @@ interface Report extends Versions {
     left_out?: LeftOut[];
     /** A check measured these agents as services that were already running, perhaps at another commit. */
     not_started?: string[];
-    /** On a check: the command that accepts its results as the new baseline. */
+    /** On a check that something acceptable blocks. */
+    accept?: Acceptable;
+    /** On a check or a nightly run: every case of the suite that has `quarantine`. */
+    quarantined?: QuarantinedCase[];
+    /** On a check: the command that accepts the same names. */
     accept_with?: string;
     /** On a check: the cases and categories that blocked this change, now or before. Its next check starts with them as suspects. */
     suspects?: string[];
@@ -545,6 +794,8 @@ interface Report extends Versions {
     /** The approvals new in this change. One that GitHub has not `confirmed` is self-declared. */
     approvals: (Approval & {
         confirmed: boolean;
+        /** The author of the pull request accepted their own change. */
+        by_author?: true;
     })[];
     /** Hold-outs appear as these counts and nowhere else. */
     holdouts?: Counts & {
@@ -567,32 +818,12 @@ interface Report extends Versions {
     rows: Row[];
 }
 
-/** Where a model is reached. */
-interface Endpoint {
-    baseUrl?: string;
-    apiKey: string;
-}
-
-/** An image or a PDF that the user sends with a message. */
-interface Attachment {
-    /** The file's name, without its folder. */
-    name: string;
-    mediaType: MediaType;
-    /** The file's bytes, in base64. */
-    data: string;
-}
-/** A message that a user would see: their own, or a reply of the agent. */
-interface ChatMessage {
-    role: 'user' | 'assistant';
-    text: string;
-    attachments?: Attachment[];
-}
-
 /** How far a run has come, in attempts. */
 interface Progress {
     done: number;
-    /** Grows as confirmation asks for more. */
     total: number;
+    /** The total can still change, because it depends on the results. */
+    isEstimate?: boolean;
     failed: number;
     errors: number;
     usd: number | null;
@@ -782,7 +1013,7 @@ interface Options {
     scripted?: boolean;
     /** The report's `version`. */
     label?: string;
-    /** Take matching attempts of the last 24 hours from the journal. */
+    /** True takes matching attempts of the last 24 hours from the journal. False also keeps a check from replaying. */
     reuse?: boolean;
     /** Default: `process.env`. */
     env?: Record<string, string | undefined>;

@@ -1,0 +1,3 @@
+import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
+import{d as a}from"./shared-agents-coding-launcher.js";import{PassThrough as p}from"node:stream";var w=1e4;function y({attempt:v,environment:c},{args:d,env:m,watch:l}){let n=new p,r=new AbortController,E=AbortSignal.any([v.signal,r.signal]),t=[],s=e=>{},i=a(c,d,{env:m,input:n,signal:E},e=>{let o=e.at(-1);t.push(o),l(o),s(o)});return{write:e=>{n.writable&&n.write(`${JSON.stringify(e)}
+`)},async readTo(e){let o=new Promise(g=>{s=u=>{e(u)&&g()}});return{...t.some(e)?void 0:await Promise.race([o,i]),events:t.splice(0,t.findIndex(e)+1||t.length)}},endInput:()=>{n.end()},async close(){n.end();let e=setTimeout(()=>r.abort(),w);await i,clearTimeout(e)}}}export{y as a};
