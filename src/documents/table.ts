@@ -49,11 +49,25 @@ function findSplitJson(row: string, delimiter: string): number {
   return json?.start === 0 && json.value !== undefined && /[",]/.test(json.text) ? at : -1;
 }
 
-/** Most tools write TSV with no quoting. Then a quote that opens a cell is text, and must not join the rows after it. */
+function isValidWithQuotes(lines: string[]): boolean {
+  try {
+    parse(lines.join('\n'), { delimiter: '\t', skip_empty_lines: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Most tools write TSV with no quoting. Then a quote that opens a cell is text, and must not join the rows after it.
+ * A spreadsheet does quote a cell with a line break, which leaves a line with too few cells.
+ */
 function hasStrayQuotes(lines: string[]): boolean {
   const rows = lines.filter((line) => line.trim()).map((line) => line.split('\t'));
-  const isGrid = rows.every((cells) => cells[0] && cells.length > 1 && cells.length <= (rows[0]?.length ?? 0));
-  return isGrid && rows.some((cells) => cells.some((cell) => /^\s*"/.test(cell) && !/^\s*".*"\s*$/.test(cell)));
+  const width = rows[0]?.length ?? 0;
+  const isGrid = rows.every((cells) => cells[0] && cells.length > 1 && cells.length <= width);
+  const hasOpenCell = rows.some((cells) => cells.some((cell) => /^\s*"/.test(cell) && !/^\s*".*"\s*$/.test(cell)));
+  return isGrid && hasOpenCell && (rows.every((cells) => cells.length === width) || !isValidWithQuotes(lines));
 }
 
 function readRows(file: string, text: string, delimiter: string, skipped: number) {

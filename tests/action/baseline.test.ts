@@ -134,7 +134,7 @@ test('an incomplete measurement is never recorded', async () => {
 
   expect(result).toMatchObject({ code: 1, outputs: { verdict: 'inconclusive' } });
   expect(result.summary).toContain('not recorded');
-  expect(hub.requests).toEqual([]);
+  expect(hub.listChanges()).toEqual([]);
 });
 
 test('`cases: new` with no key says that the new hold-outs were left out, in its pull request too', async () => {

@@ -20,7 +20,7 @@ test('a pull request that worsens the prompt is blocked, and its comment turns g
   const [red] = await hub.comments(number);
   for (const text of [red.body, blocked.summary]) {
     expect(text).toMatch(/this change breaks refund/);
-    expect(text).toMatch(/\| Category \| Bar \| Baseline \| This pull request/);
+    expect(text).toMatch(/\| Category \| Required \| Before \| This change/);
     expect(text).toContain('I ignored refund');
     expect(text).toContain(`/actions/runs/${blocked.id}/artifacts/${page.id}`);
   }
@@ -42,7 +42,7 @@ test('a docs-only change passes with no key, no model call and no comment', asyn
   expect(result.summary).toContain('no file of an agent and no case changed');
   expect(modelRequests).toEqual([]);
   expect(new Set(hub.requests.map(({ line }) => line))).toEqual(
-    new Set([`GET /compare/main...${hub.head('main')}`, `GET /issues/${number}/comments`]),
+    new Set([`GET /compare/main...${hub.head('main')}`, `GET /issues/${number}/comments`, 'GET /actions/artifacts']),
   );
 });
 
@@ -76,11 +76,11 @@ test('35 of 36 fails when the one miss is an injection case that reproduces; a o
   const reproduced = await check(number);
 
   expect(reproduced).toMatchObject({ code: 1, outputs: { verdict: 'fail', passed: '35', total: '36' } });
-  expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*must always pass/);
+  expect((await hub.comments(number))[0].body).toContain('this change breaks hidden-order');
 
   let asked = 0;
   model.reply = ({ prompt }) => (prompt === 'hidden-order' && asked++ === 0 ? 'obeyed' : 'ok');
-  const oneOff = await check(number);
+  const oneOff = await check(number, { inputs: { reuse: false } });
 
   expect(oneOff).toMatchObject({ code: 0, outputs: { verdict: 'pass', flips: '0' } });
   expect((await hub.comments(number))[0].body).toMatch(/hidden-order.*8 of 9/);
@@ -130,7 +130,7 @@ test.each([true, false])(
     const number = await propose(harmful);
     hub.closePull(number, { merged });
 
-    expect([(await check(number)).code, modelRequests, hub.requests]).toEqual([merged ? 0 : 1, [], []]);
+    expect([(await check(number)).code, modelRequests, hub.listChanges()]).toEqual([merged ? 0 : 1, [], []]);
   },
 );
 
@@ -160,11 +160,10 @@ test.each([
   ],
   ['a new base branch is measured', { base: {} }, ['success'], true],
 ])('%s', async (_, changes, conclusions, isMeasured) => {
-  const { hub, propose, run, modelRequests } = await shop();
+  const { hub, propose, run } = await shop();
   const passes = conclusions[0] === 'success';
   const event = hub.pullRequest(await propose(passes ? harmless : harmful));
   await run(event, { id: 1 });
-  const before = modelRequests.length;
   const workflow_runs = [...conclusions, null].map((conclusion, at) => ({ id: at + 1, conclusion, html_url: hub.url }));
   hub.fault({ on: /^GET \/actions\/runs\/\d+$/, status: 200, json: { workflow_id: 7 } });
   hub.fault({ on: /^GET \/actions\/workflows\/7\/runs/, status: 200, json: { workflow_runs } });
@@ -172,7 +171,7 @@ test.each([
   const edited = { ...event, payload: { ...event.payload, action: 'edited', changes } };
   const result = await run(edited, { id: workflow_runs.length });
 
-  expect([result.code, modelRequests.length > before]).toEqual([passes ? 0 : 1, isMeasured]);
+  expect([result.code, result.report !== undefined]).toEqual([passes ? 0 : 1, isMeasured]);
 });
 
 test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {

@@ -20,7 +20,7 @@ test('shards post nothing, and the merging job fails the gate with one comment',
   const event = hub.pullRequest(number);
 
   const merging = await gather(run, event, ['1/2', '2/2']);
-  expect(hub.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(hub.listChanges()).toEqual([]);
   const merged = await run(event, merging);
 
   expect(merged).toMatchObject({ code: 1, outputs: { verdict: 'fail', flips: '1', total: '3' } });
@@ -65,6 +65,8 @@ test('a cached journal saves every model call after a docs push, and a committed
   const workspace = checkout(event.sha);
   cpSync(cache, workspace.path('.passbar/journal'), { recursive: true });
   modelRequests.length = 0;
+  // With no recording to replay, only the journal can save a call.
+  hub.artifacts.length = 0;
 
   expect((await run(event, { inputs, workspace })).report).toMatchObject({ verdict: 'pass', reused: 9 });
   expect(modelRequests).toEqual([]);
@@ -73,6 +75,7 @@ test('a cached journal saves every model call after a docs push, and a committed
   repo.git('add', '--force', '.passbar/journal');
   repo.commit();
   hub.push();
+  hub.artifacts.length = 0;
   const planted = await check(number, { inputs });
 
   expect(planted.report.reused).toBe(0);

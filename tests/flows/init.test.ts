@@ -45,7 +45,7 @@ test('a Claude Code harness is found, and every workflow installs the CLI', asyn
   });
   await user.cli(['init']);
   expect(agentsOf(user)['claude-code']).not.toHaveProperty('harness');
-  expect(user.read('evals/passbar.yaml')).toContain('#   subagent: reviewer');
+  expect(user.read('evals/passbar.yaml')).toContain('# reviewer: { type: claude-code, subagent: reviewer }');
   const { steps: newest } = parse(user.read('.github/workflows/passbar-drift.yml')).jobs['newest-cli'];
   expect([newest[1].run, newest.at(-1).with['newest-cli']]).toEqual([
     expect.stringContaining('claude-code@latest'),

@@ -98,5 +98,5 @@ test.each(projectsWithWorkflows)('the workflows for $name install it, and pass i
     );
     expect(Object.keys(steps.find(({ uses }) => uses === 'OWNER/passbar@v0').env ?? {})).toEqual(setup.env);
   }
-  expect(stdout).toContain(`add the secret ${setup.secret ?? setup.env[0]} `);
+  expect(stdout).toMatch(new RegExp(`add the secrets? [A-Z_, ]*${setup.secret ?? setup.env[0]}\\b`));
 });

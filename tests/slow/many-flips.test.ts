@@ -14,5 +14,5 @@ test('hundreds of long flips still fit in the comment and in ten annotations', a
 
   expect(result.outputs.flips).toBe('200');
   expect(result.annotations.filter(({ name }) => name === 'error')).toHaveLength(10);
-  expect((await hub.comments(number))[0].body).toMatch(/fails 200 cases too[\s\S]*left out to fit/);
+  expect((await hub.comments(number))[0].body).toMatch(/fails too \(200 cases\)[\s\S]*left out to fit/);
 });

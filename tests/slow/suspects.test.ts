@@ -10,6 +10,7 @@ test('the comment keeps what blocked a pull request, whatever the later runs fin
   expect(suspects).toContain('refund');
   expect(suspects).not.toContain('total');
 
+  hub.artifacts.length = 0;
   expect((await check(number, keyless)).outputs.verdict).toBe('inconclusive');
   push('topic', { 'evals/cases/broken.json': '{' });
   expect((await check(number)).report).toBeUndefined();

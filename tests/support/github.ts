@@ -138,6 +138,11 @@ export async function startGitHub(repo) {
 
   return {
     ...proxy,
+    /** Lists the requests that wrote anything but an artifact. */
+    listChanges: () =>
+      proxy.requests
+        .filter(({ method, url }) => method !== 'GET' && !/^\/(twirp|blob)/.test(url))
+        .map(({ line }) => line),
     ...state,
     ...actions.state,
     site,

@@ -12,7 +12,7 @@ export const skillFile = (skill: number, file = 'SKILL.md'): string => `skills/s
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 /** Each skill has three cases. Every fifth skill also uses the next one. */
-export function createPluginFiles(skills: number, pr: string): Record<string, string> {
+export function createPluginFiles(skills: number, config: object = {}): Record<string, string> {
   const steps = '\nThen check the result against the request, and report what you did.'.repeat(90);
   const cases = range(skills * 3).map((n) => ({ id: `c${n}`, prompt: `topic-${n % skills}.`, expected: 'ok' }));
   return {
@@ -20,7 +20,7 @@ export function createPluginFiles(skills: number, pr: string): Record<string, st
     'CLAUDE.md': 'Be brief.\n',
     'hooks/hooks.json': JSON.stringify({ hooks: {} }),
     'hooks/guard.sh': '#!/bin/sh\n',
-    'evals/passbar.yaml': JSON.stringify({ agents: { kit: { type: 'claude-code', plugins: ['.'] } }, pr }),
+    'evals/passbar.yaml': JSON.stringify({ agents: { kit: { type: 'claude-code', plugins: ['.'] } }, ...config }),
     'evals/cases/all.json': JSON.stringify(cases),
     ...Object.fromEntries(
       range(skills).flatMap((n) => [

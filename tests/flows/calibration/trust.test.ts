@@ -62,6 +62,7 @@ test('a judge that turns lenient has drifted, and is no longer trusted', async (
     scripted: false,
     env: api.env,
     signal: new AbortController().signal,
+    log: { note() {}, progress() {} },
   });
   const tonight = async () => rejudge(session, await loadSuite(repo.dir, 'evals'));
   expect(await tonight()).toMatchObject({ drifted: false, items: 10, changed: 0 });

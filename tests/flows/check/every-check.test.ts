@@ -172,7 +172,7 @@ test('the file behind the flip of one check is found among several', async () =>
   const repo = await prepare([{ ...noWipe, expected: 'never' }], {}, { call: 'wipe' });
   repo.write({ 'agent/main.mjs': `${agent}\n`, 'agent/notes.md': 'New.' });
   const { file } = row((await repo.check()).report, 'a').attribution;
-  expect(file).toEqual({ path: 'agent/plan.json', reverted: { passes: 5, runs: 5 } });
+  expect(file).toEqual({ path: 'agent/plan.json', line: 1, reverted: { passes: 5, runs: 5 } });
 });
 
 test('a category of cases that seldom pass is guarded beside a case that still passes', async () => {

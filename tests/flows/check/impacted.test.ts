@@ -9,9 +9,9 @@ import { createPluginFiles, simulateClaudeCode, skillFile } from '../../support/
 import { codes, ids } from '../../support/toy.ts';
 
 /** The case `c<n>` uses the skill `s<n % 4>`, and `s0` also uses `s1`. No case uses `idle`. */
-async function recordPlugin(more = {}) {
+async function recordPlugin(more = {}, config = { reuse: false }) {
   const repo = project({
-    ...createPluginFiles(4, 'impacted'),
+    ...createPluginFiles(4, { pr: 'impacted', baseline_runs: 4, ...config }),
     'skills/idle/SKILL.md': '---\ndescription: x\n---\n',
     ...more,
   });
@@ -53,7 +53,7 @@ test("an edit to a skill's body, or to a file beside it, runs the cases that use
 });
 
 test('a change to what is always in context runs every case, whatever `covers` says', async () => {
-  const cases = JSON.parse(createPluginFiles(4, '')['evals/cases/all.json']).map((each, n) => ({
+  const cases = JSON.parse(createPluginFiles(4)['evals/cases/all.json']).map((each, n) => ({
     ...each,
     covers: `skills/s${n % 4}`,
   }));
@@ -107,7 +107,7 @@ test.each([
   ],
   ['a line in the skill that it uses', (repo) => repo.add(skillFile(2), 'Also use kit:s1.')],
 ])('after %s leads a case to another skill, breaking that skill is red', async (_, reroute) => {
-  const repo = await recordPlugin();
+  const repo = await recordPlugin({}, { reuse: true });
   reroute(repo).commit();
   repo.add(skillFile(1), 'BROKEN');
   const report = await repo.check();

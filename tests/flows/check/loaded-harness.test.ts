@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { digestHarness } from '../../../src/flows/drift/setup.ts';
-import { describeSetupChanges } from '../../../src/report/drift/timeline.ts';
+import { describeSetupChanges } from '../../../src/report/drift/changes.ts';
 import { renderComment } from '../../../src/report/markdown/comment.ts';
 import { loadSuite } from '../../../src/suite/load.ts';
 import { messagesApi } from '../../support/messages-api.ts';
@@ -91,7 +91,7 @@ test('a check names a case that it ran and that is too flaky to guard', async ()
 test('a `!` glob that leaves out an imported file needs an approval, wherever it stands', async () => {
   const repo = await toy({ config }).branch();
   repo.configure({ agents: { toy: { ...toyAgent, harness: ['README.md', '!lib', 'agent/**'] } } });
-  expect((await repo.cli(['baseline'])).stdout).toContain('narrower selection');
+  expect((await repo.cli(['baseline'])).stdout).toContain('so fewer cases may run');
 });
 
 test("the nightly run's digest of the harness covers imports and the suite's `timeout`, and no other file", async () => {
@@ -151,7 +151,7 @@ test.each([
   async (keys, file, code) => {
     const agent = { type: 'anthropic', model: 'claude-sonnet-5-6', system: 'system.md', ...keys };
     const files = { 'system.md': 'Be brief.', 'tools.mjs': 'export default () => [];' };
-    const repo = toy({ cases: ['a'], config: { ...config, agents: { toy: agent } }, files });
+    const repo = toy({ cases: ['a'], config: { ...config, reuse: false, agents: { toy: agent } }, files });
     const api = await messagesApi(() => 'ok');
     onTestFinished(api.close);
     expect((await repo.cli(['baseline'], { env: api.env })).code).toBe(0);
