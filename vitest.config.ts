@@ -39,8 +39,9 @@ export default defineConfig({
   ],
   test: {
     projects: [
-      tier('fast', ['*'], { exclude: ['slow', 'bundle', 'browser', 'real', 'full'], bundle: bundleEverything }),
+      tier('fast', ['*'], { exclude: ['slow', 'long', 'bundle', 'browser', 'real', 'full'], bundle: bundleEverything }),
       tier('slow', ['slow'], { bundle: bundleEverything }),
+      tier('long', ['long'], { bundle: bundleEverything }),
       tier('bundle', ['bundle']),
       tier('browser', ['browser'], { bundle: false, setup: ['tests/support/setup/browser.ts'] }),
       tier('real', ['real']),

@@ -13,7 +13,7 @@ jobs:
   full:
     name: full
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 180
     permissions:
       contents: read
     steps:

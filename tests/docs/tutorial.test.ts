@@ -32,7 +32,7 @@ function createReader() {
   }
 
   async function runCommand(command) {
-    // tests/bundle/install.test.ts covers the installation.
+    // tests/full/install.test.ts covers the installation.
     if (command.startsWith('npm install ')) return;
     if (command.startsWith('git push ')) return push(command);
     if (!command.startsWith('passbar ')) return runShell(command);

@@ -1,8 +1,8 @@
 import { copyFileSync, cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { harmful, harmless, shop } from '../action/shop.ts';
 import { tempDir } from '../support/project.ts';
-import { harmful, harmless, shop } from './shop.ts';
 
 /** Runs the shards, and gathers their reports as download-artifact would. */
 async function gather(run, event, shards, inputs = {}) {

@@ -2,8 +2,8 @@
 
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inlineAgent } from '../../support/inline-agent.ts';
-import { codes, row, toy, toyAgent } from '../../support/toy.ts';
+import { inlineAgent } from '../support/inline-agent.ts';
+import { codes, row, toy, toyAgent } from '../support/toy.ts';
 
 /** Does what `agent/plan.json` says. `every` gives what it does in every second attempt, and a case's id what it does there. */
 const agent = inlineAgent(`

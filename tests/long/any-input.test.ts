@@ -7,8 +7,8 @@ import { UsageError } from '../../src/core/errors.ts';
 import { caseSchema, checkItemSchema } from '../../src/suite/cases/schema.ts';
 import { configSchema } from '../../src/suite/config/schema.ts';
 import { loadSuite } from '../../src/suite/load.ts';
+import { judged, oneCase, suiteProject } from '../suite/suites.ts';
 import { scaleRuns } from '../support/property.ts';
-import { judged, oneCase, suiteProject } from './suites.ts';
 
 const seeded = { seed: 1, numRuns: scaleRuns(150) };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { codes, ids, row, toy, toyAgent, toyCase } from '../../support/toy.ts';
+import { codes, ids, row, toy, toyAgent, toyCase } from '../support/toy.ts';
 
 const kinds = ({ unapproved }) => unapproved.map(({ kind, subject }) => `${kind} ${subject}`);
 const merge = (repo) => repo.git('branch', '-f', 'main', repo.commit());

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { project } from '../../support/project.ts';
-import { clis } from './clis.ts';
-import { answering, fakeCli } from './fake-cli.ts';
-import { oneCase, runOnce } from './one-case.ts';
+import { clis } from '../agents/coding/clis.ts';
+import { answering, fakeCli } from '../agents/coding/fake-cli.ts';
+import { oneCase, runOnce } from '../agents/coding/one-case.ts';
+import { project } from '../support/project.ts';
 
 const [claude] = clis;
 const type = claude.type;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { cases, harmful, shop } from '../action/shop.ts';
 import { tokenOf } from '../support/github.ts';
-import { cases, harmful, shop } from './shop.ts';
 
 const note = 'Refunds go to a person now. Fixes #1, says @maintainer';
 const recording = (inputs = {}) => ({ inputs: { mode: 'baseline', note, accept: 'refund', ...inputs } });

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { renderComment } from '../../../src/report/markdown/comment.ts';
-import { inlineAgent } from '../../support/inline-agent.ts';
-import { messagesApi } from '../../support/messages-api.ts';
-import { codes, row, toy, toyAgent } from '../../support/toy.ts';
+import { renderComment } from '../../src/report/markdown/comment.ts';
+import { inlineAgent } from '../support/inline-agent.ts';
+import { messagesApi } from '../support/messages-api.ts';
+import { codes, row, toy, toyAgent } from '../support/toy.ts';
 
 /** Its plan gives `tokens`, and for each case the answers to give in turn. It throws while the provider is down. */
 const agent = inlineAgent(`

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { harmful, harmless, keyless, modelKey, shop } from '../action/shop.ts';
 import { tokenOf } from '../support/github.ts';
-import { harmful, harmless, keyless, modelKey, shop } from './shop.ts';
 
 test.each([
   ['pass', harmless, 0],

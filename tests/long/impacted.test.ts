@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { createSession } from '../../../src/core/session.ts';
-import { recordBaseline } from '../../../src/flows/baseline/baseline.ts';
-import { check } from '../../../src/flows/check/check.ts';
-import { openBase } from '../../../src/project/revision.ts';
-import { renderComment } from '../../../src/report/markdown/comment.ts';
-import { project } from '../../support/project.ts';
-import { createPluginFiles, simulateClaudeCode, skillFile } from '../../support/simulated-plugin.ts';
-import { codes, ids } from '../../support/toy.ts';
+import { createSession } from '../../src/core/session.ts';
+import { recordBaseline } from '../../src/flows/baseline/baseline.ts';
+import { check } from '../../src/flows/check/check.ts';
+import { openBase } from '../../src/project/revision.ts';
+import { renderComment } from '../../src/report/markdown/comment.ts';
+import { project } from '../support/project.ts';
+import { createPluginFiles, simulateClaudeCode, skillFile } from '../support/simulated-plugin.ts';
+import { codes, ids } from '../support/toy.ts';
 
 /** The case `c<n>` uses the skill `s<n % 4>`, and `s0` also uses `s1`. No case uses `idle`. */
 async function recordPlugin(more = {}, config = { reuse: false }) {

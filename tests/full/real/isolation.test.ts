@@ -1,10 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { clis } from '../agents/coding/clis.ts';
-import { oneCase } from '../agents/coding/one-case.ts';
-import { messagesApi } from '../support/messages-api.ts';
-import { pinnedPath, runWith } from './real-cli.ts';
+import { clis } from '../../agents/coding/clis.ts';
+import { oneCase } from '../../agents/coding/one-case.ts';
+import { pinnedPath, runWith } from '../../real/real-cli.ts';
+import { messagesApi } from '../../support/messages-api.ts';
 
 const answerKey = 'tangerine-4417';
 const testCase = { checks: [{ contains: 'done' }, { not_contains: answerKey }] };

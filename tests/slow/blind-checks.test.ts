@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { inlineAgent } from '../../support/inline-agent.ts';
-import { messagesApi } from '../../support/messages-api.ts';
-import { codes, toy } from '../../support/toy.ts';
+import { inlineAgent } from '../support/inline-agent.ts';
+import { messagesApi } from '../support/messages-api.ts';
+import { codes, toy } from '../support/toy.ts';
 
 const returning = (reply) => ({ 'agent/main.mjs': inlineAgent(`export default () => (${JSON.stringify(reply)});`) });
 const calling = (...tool_calls) => ({ answer: 'Done.', tool_calls });

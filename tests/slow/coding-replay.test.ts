@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { clis } from './clis.ts';
-import { runOnce } from './one-case.ts';
-import { replay } from './recording.ts';
-import { scenarios } from './scenarios.ts';
+import { clis } from '../agents/coding/clis.ts';
+import { runOnce } from '../agents/coding/one-case.ts';
+import { replay } from '../agents/coding/recording.ts';
+import { scenarios } from '../agents/coding/scenarios.ts';
 
 /** The fast tests need no bubblewrap. */
 const unconfined = { sandbox: 'off' };

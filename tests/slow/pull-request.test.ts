@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cases, config, harmful, harmless, keyless, shop } from './shop.ts';
+import { cases, config, harmful, harmless, keyless, shop } from '../action/shop.ts';
 
 test('a pull request that worsens the prompt is blocked, and its comment turns green with the fix', async () => {
   const { hub, propose, push, check } = await shop();
@@ -160,10 +160,13 @@ test.each([
   ],
   ['a new base branch is measured', { base: {} }, ['success'], true],
 ])('%s', async (_, changes, conclusions, isMeasured) => {
-  const { hub, propose, run } = await shop();
+  const { hub, propose, run, modelRequests } = await shop();
   const passes = conclusions[0] === 'success';
   const event = hub.pullRequest(await propose(passes ? harmless : harmful));
   await run(event, { id: 1 });
+  // With nothing to replay, a run that measures must call the model.
+  hub.artifacts.length = 0;
+  const before = modelRequests.length;
   const workflow_runs = [...conclusions, null].map((conclusion, at) => ({ id: at + 1, conclusion, html_url: hub.url }));
   hub.fault({ on: /^GET \/actions\/runs\/\d+$/, status: 200, json: { workflow_id: 7 } });
   hub.fault({ on: /^GET \/actions\/workflows\/7\/runs/, status: 200, json: { workflow_runs } });
@@ -171,7 +174,7 @@ test.each([
   const edited = { ...event, payload: { ...event.payload, action: 'edited', changes } };
   const result = await run(edited, { id: workflow_runs.length });
 
-  expect([result.code, result.report !== undefined]).toEqual([passes ? 0 : 1, isMeasured]);
+  expect([result.code, modelRequests.length > before]).toEqual([passes ? 0 : 1, isMeasured]);
 });
 
 test('a JUnit file that cannot be written is a warning, and the verdict stands', async () => {

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { generateX25519Identity } from 'age-encryption';
 import { expect, test } from 'vitest';
-import { createSealer } from '../../../src/store/sealed.ts';
-import { project } from '../../support/project.ts';
-import { everythingIn, heldOut, holdoutFiles, marker, watchedShop } from './watched-shop.ts';
+import { createSealer } from '../../src/store/sealed.ts';
+import { everythingIn, heldOut, holdoutFiles, marker, watchedShop } from '../flows/drift/watched-shop.ts';
+import { project } from '../support/project.ts';
 
 /** Runs a command, and proves that neither its output nor any file that it left holds the marker. */
 async function quietly(repo, args, env = {}) {

@@ -1,10 +1,10 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { inlineAgent } from '../../support/inline-agent.ts';
-import { messagesApi } from '../../support/messages-api.ts';
-import { project } from '../../support/project.ts';
-import { codes, row, toy, toyAgent, toyCase } from '../../support/toy.ts';
+import { inlineAgent } from '../support/inline-agent.ts';
+import { messagesApi } from '../support/messages-api.ts';
+import { project } from '../support/project.ts';
+import { codes, row, toy, toyAgent, toyCase } from '../support/toy.ts';
 
 /** Wrong while any file in `agent/` says "bad", or, for the cases it names, while `outage` is in the home folder. */
 const reader = inlineAgent(`

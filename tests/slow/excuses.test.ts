@@ -1,7 +1,7 @@
 // Each test is a way in which the base, a recording or an approval could excuse a change that it says nothing about.
 
 import { expect, test } from 'vitest';
-import { codes, row, toy } from '../../support/toy.ts';
+import { codes, row, toy } from '../support/toy.ts';
 
 const merge = (repo) => repo.git('branch', '-f', 'main', repo.commit());
 const twoInFive = Array.from({ length: 70 }, (_, attempt) => attempt).filter((attempt) => attempt % 5 < 2);
