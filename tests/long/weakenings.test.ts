@@ -171,7 +171,7 @@ test.each([
   ['a file that its `harness` matches', { harness: ['prompts/**'] }, 'prompts/judge.md'],
 ])('the judge is another judge after a change to %s', async (_, more, file) => {
   const files = {
-    'judge.mjs': "export { default } from '../slow/lib/rule.mjs';",
+    'judge.mjs': "export { default } from './lib/rule.mjs';",
     'lib/rule.mjs': '',
     'prompts/judge.md': '',
   };

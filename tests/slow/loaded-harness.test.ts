@@ -46,7 +46,7 @@ test('a suite setting runs the cases only if it changes how attempts end', async
 test('a shard is of another run if a module that the agent imports differs', async () => {
   const repo = toy({
     config,
-    files: { 'agent/main.mjs': "export { default } from '../flows/lib.mjs';", 'lib.mjs': 'export default () => "ok";' },
+    files: { 'agent/main.mjs': "export { default } from '../lib.mjs';", 'lib.mjs': 'export default () => "ok";' },
   });
   repo.commit();
   const { out } = await repo.report(['run', '--shard', '1/1']);
@@ -110,7 +110,7 @@ test("the nightly run's digest of the harness covers imports and the suite's `ti
 });
 
 test.each([
-  ['imports', "export { default } from '../flows/words/answer.mjs';", 'words/answer.mjs', 'export default () => "$";'],
+  ['imports', "export { default } from '../words/answer.mjs';", 'words/answer.mjs', 'export default () => "$";'],
   [
     'reads',
     "import fs from 'node:fs'; export default () => fs.readFileSync('words/answer.md', 'utf8');",
