@@ -7,7 +7,7 @@ import { recordedProject } from '../support/replayed.ts';
 
 const interpreter = `
 import fs from 'node:fs';
-import { agents } from '../slow/agents.mjs';
+import { agents } from './agents.mjs';
 
 export default async ({ caseId, prompt }) => {
   const { system, settings, header, tools, results, sideCall, ending, state } = agents[caseId];
