@@ -41,6 +41,8 @@ const groupResults: Record<Group['result'], ResultLabel> = {
   not_measured: { text: 'not measured', tone: 'quiet' },
 };
 
+const sharedFall: ResultLabel = { text: 'low, on the base too', tone: 'warn' };
+
 /** The nightly run raises these about a group, even if the group meets its bar. */
 const groupAlerts = new Map([
   ['holdouts_fell', 'fail'],
@@ -55,7 +57,11 @@ export function labelGroup(group: Group, { rows, overall, sides, reasons }: Repo
   const alert = reasons.find(({ code, subject }) => groupAlerts.has(code) && subject === group.name);
   if (alert && group.result !== 'fail') return { text: groupAlerts.get(alert.code) ?? 'fail', tone: 'bad' };
   if (group.rate !== null && group.bar === null && group.baseline === null) return { text: 'no bar', tone: 'quiet' };
-  const { text, tone } = groupResults[group.result];
+  const subjects = new Set([group.name, ...rows.filter(within).map(({ id }) => id)]);
+  if (group.result === 'warn' && reasons.some(({ code, subject }) => code === 'outage' && subjects.has(subject)))
+    return groupResults.not_measured;
+  const isShared = group.cause || rows.some((row) => within(row) && row.cause === 'drift');
+  const { text, tone } = group.result === 'warn' && isShared ? sharedFall : groupResults[group.result];
   const flips = rows.filter((row) => row.change === 'flip' && within(row)).length;
   if (flips === 0) return { text, tone };
   if (tone === 'good') return { text: `pass, but ${count(flips, 'case')} worse`, tone: 'warn' };

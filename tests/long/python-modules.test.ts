@@ -263,3 +263,9 @@ test.each([
 ])('%j is refused', async (agent, message) => {
   expect(await validateAgent(agent)).toEqual({ code: 2, text: expect.stringContaining(message) });
 });
+
+test('a fault that hits every attempt has one traceback in the log, although its text differs', async () => {
+  const repo = pythonProject('def agent(attempt): raise ValueError(f"task {attempt}")', { agent: { concurrency: 1 } });
+  const { stderr } = await repo.cli(['run', '--runs', '4']);
+  expect(stderr.match(/Traceback/g)).toHaveLength(1);
+});

@@ -76,3 +76,13 @@ test('invalid arguments suggest an unclear description, unless the case expects 
   expect(usingTool(use)).toMatch(/hint: get_order .*description.*unclear/);
   expect(usingTool(use, { expects_tool_errors: true })).not.toContain('hint');
 });
+
+test.each([
+  ['noise', {}, [], 'low, within noise'],
+  ['a fall that the base shares', { cause: 'drift' }, [], 'low, on the base too'],
+  ['errors on both sides', {}, [reason('outage', 'total')], 'not measured'],
+])('a group that is low because of %s says so', (_, rest, reasons, label) => {
+  const overall = { ...report().overall, rate: 0, result: 'warn' };
+  const text = plain(report({ rows: [row('total', 'fff', rest)], overall, reasons }));
+  expect(text).toMatch(new RegExp(`^overall .* ${label}$`, 'm'));
+});
