@@ -28,7 +28,7 @@ const leftOutReasons: Record<LeftOut['why'], (names: string) => string> = {
   smoke: () => 'by `pr: smoke`',
   covers: () => 'by `covers`',
   impacted: (names) => `by \`pr: impacted\`, for not using ${names} in the baseline`,
-  unchanged: (names) => `because nothing changed for the agent ${names}`,
+  unchanged: (names) => `because nothing changed for ${names}`,
 };
 
 /** Says what the verdict is not about. Every output shows this right under its headline. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { NoiseMatcher, renameInReply } from '../../src/runner/replay/noise.ts';
+import { describeDifferences } from '../../src/runner/replay/difference.ts';
+import { markNoise, NoiseMatcher, renameInReply } from '../../src/runner/replay/noise.ts';
 
 const before = { time: Date.parse('2027-03-01T10:05:00Z'), root: '/home/one/shop' };
 const now = { time: Date.parse('2027-03-02T14:30:00Z'), root: '/srv/two' };
@@ -44,4 +45,12 @@ test('a name is replaced in a stream that cuts it into pieces, and the events st
   const stream = (...pieces) =>
     pieces.map((text) => `event: delta\ndata: {"delta":{"type":"text","text":"${text}"}}\n\n`).join('');
   expect(renameInReply(stream('see /tmp/o', 'l', 'd/a.md'), '/tmp/old', '/new')).toBe(stream('see /new', '', '/a.md'));
+});
+
+test('a difference leaves out the lines that differ only in a learned id', () => {
+  const recorded = `system "Be brief.\\n${markNoise('45ba748', 'aaaaaaa')} Start"`;
+  const sent = 'system "Be kind.\\n456a501 Start"';
+  expect(describeDifferences([recorded], [sent], createMatcher(), 'agent')).toEqual([
+    { place: 'the system prompt', removed: ['Be brief.'], added: ['Be kind.'] },
+  ]);
 });

@@ -110,7 +110,7 @@ export async function openLauncher(
     .call(['--version'], { signal: startUpSignal() })
     .catch((error) => Promise.reject(unusable(', which does not start', errorMessage(error))))
     .finally(() => (unpackVariable ? readable.push(first.home) : first.close()));
-  const version = /\d+\.\d+\.\S+/.exec(result.stdout)?.[0];
+  const version = /\d+\.\d+\.[\w.+-]*\w/.exec(result.stdout)?.[0];
   if (result.code !== 0 || !version) throw unusable(', which gives no version', describeExit(program, result));
   if (pinned && pinned.replace(/^v/, '') !== version)
     throw unusable(` ${pinned} (\`cli_version\`), and found ${version}`);

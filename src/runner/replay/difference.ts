@@ -1,6 +1,6 @@
 import type { Difference, Sender } from '../../core/recording.ts';
 import { toMapping } from '../../text/values.ts';
-import type { NoiseMatcher } from './noise.ts';
+import { copyMarks, type NoiseMatcher } from './noise.ts';
 import { getPartName, listLeaves, readPart } from './parts.ts';
 
 // Says in words where a replay left its recording. This only explains a difference, and never decides that there is none.
@@ -62,7 +62,9 @@ function cutLines(lines: string[], others: string[]): string[] {
   });
 }
 
-function diffLines(before: string[], now: string[], noise: NoiseMatcher): Omit<Difference, 'place'> {
+type IsSame = (before: string, now: string) => boolean;
+
+function diffLines(before: string[], now: string[], isSame: IsSame): Omit<Difference, 'place'> {
   let [removed, added] = [omitShared(before, now), omitShared(now, before)];
   if (removed.length + added.length === 0) {
     const moved = before.findIndex((line, index) => line !== now[index]);
@@ -70,8 +72,8 @@ function diffLines(before: string[], now: string[], noise: NoiseMatcher): Omit<D
   }
   const first = (lines: string[]) => lines.slice(0, 10 * limits.lines);
   const [gone, come] = [
-    first(removed).filter((line) => !first(added).some((other) => noise.match([line], [other]))),
-    first(added).filter((line) => !first(removed).some((other) => noise.match([other], [line]))),
+    first(removed).filter((line) => !first(added).some((other) => isSame(line, other))),
+    first(added).filter((line) => !first(removed).some((other) => isSame(other, line))),
   ];
   return { removed: cutLines(gone, come), added: cutLines(come, gone) };
 }
@@ -83,7 +85,7 @@ export function describeDifferences(
   noise: NoiseMatcher,
   sender?: Sender,
 ): Difference[] {
-  const isSame = (before: string, now: string) => noise.match([before], [now]) !== undefined;
+  const isSame: IsSame = (before, now) => noise.match([before], [now]) !== undefined;
   const gone = recorded.filter((part) => !sent.some((other) => isSame(part, other)));
   const come = sent.filter((part) => !recorded.some((other) => isSame(other, part)));
   if (gone.length + come.length === 0) {
@@ -103,5 +105,7 @@ export function describeDifferences(
   const places = [...new Set([...gone, ...come].map(namePlace))];
   const shown = places.filter((place) => place !== endingPlaces.results).slice(0, limits.places);
   if (shown.length === 0) return places.map((place) => ({ place, removed: [], added: [] }));
-  return shown.map((place) => ({ place, ...diffLines(linesAt(gone, place), linesAt(come, place), noise) }));
+  const mark = copyMarks(gone);
+  const isSameLine: IsSame = (before, now) => isSame(mark(before), now);
+  return shown.map((place) => ({ place, ...diffLines(linesAt(gone, place), linesAt(come, place), isSameLine) }));
 }

@@ -11,6 +11,13 @@ export const markNoise = (token: string, sample: string): string => `${open}${to
 
 export const withoutMarks = (part: string): string => part.replace(new RegExp(learnedToken, 'g'), '$<token>');
 
+/** Returns a function that marks, in one line of these parts, the tokens that they have marked. */
+export function copyMarks(parts: string[]): (line: string) => string {
+  const found = parts.flatMap((part) => [...part.matchAll(new RegExp(learnedToken, 'g'))]);
+  const marks = new Map(found.map(([mark, token]) => [token, mark]));
+  return (line) => line.replace(/\w+(?:[-.:+]+\w+)*/g, (token) => marks.get(token) ?? token);
+}
+
 /** A token keeps the marks that are in it. */
 const word = String.raw`(?:\w|${open}[^${close}]*${close})+`;
 const tokenPattern = new RegExp(String.raw`\\.|${word}(?:[-.:+]+${word})*|[^\\\w${open}]+`, 'g');

@@ -11,7 +11,7 @@ const files = { 'agent/a.md': '', 'agent/b.md': '', 'agent/c.md': '', 'agent/lib
 test.each([
   [{}, 'agent/b.md', 'Passed: 1 of 1 case passing\nLeft out: 2 cases by `covers`.'],
   [{ pr: 'smoke' }, 'agent/notes.md', 'Passed: 1 of 1 case passing\nLeft out: 2 cases by `pr: smoke`.'],
-  [{}, 'README.md', 'changed\nLeft out: 3 cases because nothing changed for the agent toy.'],
+  [{}, 'README.md', 'changed\nLeft out: 3 cases because nothing changed for toy.'],
 ])('with %j, an edit to %s says what was left out under the headline', async (more, file, text) => {
   const repo = await toy({ cases: covering, files, config: { ...config, ...more } }).branch();
   repo.write({ [file]: 'More.' });
