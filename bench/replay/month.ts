@@ -59,10 +59,7 @@ export async function runMonth(seed: number, reuse: boolean): Promise<CheckResul
     random,
     caseIds.filter((id) => (rates.get(id) ?? 0) > 0.9),
   );
-  const { root, git, commit, remove } = await createRepository(
-    { 'app/main.mjs': '', 'app/prompt.md': '', '.gitignore': 'runs\n' },
-    { reuse },
-  );
+  const { root, git, commit, remove } = await createRepository({ 'app/main.mjs': '', 'app/prompt.md': '' }, { reuse });
   let [paid, days, runs] = [0, 0, 0];
 
   const createAgent: Session['createAgent'] = (_, { root: folder }) => {
@@ -90,7 +87,7 @@ export async function runMonth(seed: number, reuse: boolean): Promise<CheckResul
 
   /** Gives a run the recordings that the Action would, and returns the one that it made. */
   async function withRecordings(readable: string[], work: (session: Session) => Promise<unknown>): Promise<string[]> {
-    const folder = join(root, 'runs', `${runs++}`);
+    const folder = join(root, '.git/recordings', `${runs++}`);
     mkdirSync(folder, { recursive: true });
     for (const [index, file] of readable.entries()) linkSync(file, join(folder, `${999 - index}-given.json.br`));
     const clock = { ...systemClock, now: () => Date.now() + days * 86_400_000 };

@@ -14,7 +14,6 @@ export interface Forecast {
   falseBlock: number;
   /** The chance that a passing case is caught when its rate drops to `brokenRate`. */
   catchBroken: number;
-  /** Cases that both pass and fail, and that either would not be caught if they never passed again, or would block harmless changes. */
   unstable: string[];
   /** On the head and the base together, for a harmless change that selects every case. */
   attempts: number;
@@ -23,32 +22,67 @@ export interface Forecast {
 /** A passing case that drops to 0 is always caught, so the forecast is for one that still passes now and then. */
 export const brokenRate = 0.2;
 
-/** The simulated changes for each kind of case. */
-const samples = 400;
-const samplesAtZero = 40;
+/** A simulated change gives the head's rate for the base's. It is tried so many times on each kind of case. */
+interface Change {
+  head(base: number): number;
+  samples: number;
+}
 
-/** What the gate will do with these cases. Cases with the same counts are of one kind, and the real gate is run on each kind. */
-export function forecast(cases: GateCase[], rules: Rules): Forecast {
-  const recorded = cases.flatMap((each) => (each.baseline ? { ...each, baseline: each.baseline } : []));
-  const rates = fitRates(recorded.map(({ baseline }) => baseline));
-  const known = new Map<string, Prospect>();
-  const prospects = recorded.map((each) => {
+const harmless: Change = { head: (base) => base, samples: 400 };
+const broken: Change = { head: (base) => Math.min(base, brokenRate), samples: 400 };
+const neverPasses: Change = { head: () => 0, samples: 40 };
+
+type RecordedCase = GateCase & { baseline: Counts };
+
+const keepRecorded = (cases: GateCase[]): RecordedCase[] =>
+  cases.flatMap((each) => (each.baseline ? { ...each, baseline: each.baseline } : []));
+
+/** Cases with the same counts are of one kind, and the real gate is run once on each kind. */
+function byKind<Result>(rules: Rules, simulate: (gateCase: RecordedCase) => Result) {
+  const known = new Map<string, Result>();
+  return (each: RecordedCase): Result => {
     const kind = `${formatFraction(each.baseline)} ${getBar(rules.bars, each.category) === 1 && !each.waived}`;
-    const prospect = known.get(kind) ?? simulateKind(each, updateBeta(rates, each.baseline), rules);
-    known.set(kind, prospect);
-    return { ...each, ...prospect };
+    const result = known.get(kind) ?? simulate(each);
+    known.set(kind, result);
+    return result;
+  };
+}
+
+/** Lists the cases that both pass and fail, and that would not be caught if they never passed again, or would block harmless changes. */
+export function listUnstable(cases: GateCase[], rules: Rules): string[] {
+  const recorded = keepRecorded(cases);
+  const mixed = recorded.filter(({ baseline }) => baseline.passes > 0 && countFailures(baseline) > 0);
+  if (mixed.length === 0) return [];
+  const rates = fitRates(recorded.map(({ baseline }) => baseline));
+  const isUnstable = byKind(rules, (each) => {
+    const belief = updateBeta(rates, each.baseline);
+    const { caught } = simulateKind(each, belief, rules, neverPasses);
+    // A flip is confirmed beside the base, so only a rule with no allowance for noise can block often.
+    const isStrict = rules.confirm === 0 || rules.on_unresolved === 'fail' || getBar(rules.bars, each.category) === 1;
+    return caught < 0.5 || (isStrict && simulateKind(each, belief, rules, harmless).blocks > 0.05);
   });
+  return mixed.filter(isUnstable).map(({ id }) => id);
+}
+
+/** What the gate will do with these cases. */
+export function forecast(cases: GateCase[], rules: Rules): Forecast {
+  const recorded = keepRecorded(cases);
+  const rates = fitRates(recorded.map(({ baseline }) => baseline));
+  const findProspect = byKind(rules, (each) => {
+    const belief = updateBeta(rates, each.baseline);
+    return { ...simulateKind(each, belief, rules, harmless), caught: simulateKind(each, belief, rules, broken).caught };
+  });
+  const prospects = recorded.map((each) => ({ ...each, ...findProspect(each) }));
 
   const risks = [
     ...prospects.map(({ blocks }) => blocks),
     ...(recorded.length > 0 ? listOtherRisks(recorded, rates, rules) : []),
   ];
   const passing = prospects.filter(({ baseline }) => isPassing(baseline));
-  const mixed = prospects.filter(({ baseline }) => baseline.passes > 0 && countFailures(baseline) > 0);
   return {
     falseBlock: 1 - risks.reduce((clear, risk) => clear * (1 - risk), 1),
     catchBroken: sum(passing.map(({ caught }) => caught)) / Math.max(1, passing.length),
-    unstable: mixed.filter(({ caughtAtZero, blocks }) => !caughtAtZero || blocks > 0.05).map(({ id }) => id),
+    unstable: listUnstable(cases, rules),
     attempts: sum(prospects.map(({ attempts }) => attempts)) + (cases.length - recorded.length) * rules.runs,
   };
 }
@@ -57,36 +91,27 @@ interface Prospect {
   /** The chance that a rule with no allowance for noise blocks a harmless change. */
   blocks: number;
   caught: number;
-  /** A fall to zero is caught at least half the time. */
-  caughtAtZero: boolean;
   attempts: number;
 }
 
-function simulateKind(gateCase: GateCase, belief: Beta, rules: Rules): Prospect {
+function simulateKind(gateCase: GateCase, belief: Beta, rules: Rules, { head, samples }: Change): Prospect {
   const random = seededRandom(1);
   const input = { cases: [gateCase], rules: { ...rules, limits: {} }, hasBase: true, only: new Set([gateCase.id]) };
   const prospect = { blocks: 0, caught: 0, attempts: 0 };
   for (let sample = 0; sample < samples; sample++) {
     const base = betaQuantile((sample + 0.5) / samples, belief);
-    const harmless = simulateGate(input, () => ({ head: base, base }), random);
-    const broken = simulateGate(input, () => ({ head: Math.min(base, brokenRate), base }), random);
-    const code = harmless.reasons[0]?.code;
+    const { reasons, verdict, attempts } = simulateGate(input, () => ({ head: head(base), base }), random);
+    const code = reasons[0]?.code;
     // False flips are limited for the whole run, and not for each case.
     if (code !== undefined && (code !== 'flip' || rules.confirm === 0)) prospect.blocks += 1 / samples;
-    if (broken.verdict === 'fail') prospect.caught += 1 / samples;
-    prospect.attempts += harmless.attempts / samples;
+    if (verdict === 'fail') prospect.caught += 1 / samples;
+    prospect.attempts += attempts / samples;
   }
-  const isCaughtAtZero = (_: unknown, sample: number) => {
-    const base = betaQuantile((sample + 0.5) / samplesAtZero, belief);
-    return simulateGate(input, () => ({ head: 0, base }), random).verdict === 'fail';
-  };
-  const caughtAtZero =
-    prospect.caught >= 0.5 || 2 * Array.from({ length: samplesAtZero }).filter(isCaughtAtZero).length >= samplesAtZero;
-  return { ...prospect, caughtAtZero };
+  return prospect;
 }
 
 /** The risk of a false flip or, for a literal gate, the chance that each group falls under its bar by luck. */
-function listOtherRisks(cases: (GateCase & { baseline: Counts })[], rates: Beta, rules: Rules): number[] {
+function listOtherRisks(cases: RecordedCase[], rates: Beta, rules: Rules): number[] {
   if (rules.confirm > 0) return [thresholds.falseBlocks];
   const groups = [
     [cases, rules.bars.overall] as const,

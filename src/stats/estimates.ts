@@ -6,9 +6,11 @@ import type { Beta } from './p-values.ts';
 import { countFailures, failureChances, prior } from './p-values.ts';
 
 /** The package is slow to load, and `validate` needs it only for a forecast. */
+let findQuantile: typeof quantile | undefined;
+
 function quantile(share: number, alpha: number, beta: number): number {
-  const find: typeof quantile = require('@stdlib/stats-base-dists-beta-quantile');
-  return find(share, alpha, beta);
+  findQuantile ??= require('@stdlib/stats-base-dists-beta-quantile') as typeof quantile;
+  return findQuantile(share, alpha, beta);
 }
 
 /** The exact 95% interval for a pass rate, of Clopper and Pearson (1934). The counts need not be whole. */

@@ -4,7 +4,7 @@ import { type Baseline, indexCases } from '../../core/baseline.ts';
 import type { Case } from '../../core/case.ts';
 import type { Problem } from '../../core/errors.ts';
 import { listDefinitions, type Suite } from '../../core/suite.ts';
-import { forecast } from '../../gate/forecast.ts';
+import { forecast, listUnstable } from '../../gate/forecast.ts';
 import { proveSamples } from '../../grading/samples.ts';
 import { hasPrice } from '../../models/prices.ts';
 import { isSuiteFile } from '../../project/files.ts';
@@ -110,16 +110,21 @@ function findUnpricedModels({ dir, config }: Suite): Problem[] {
     }));
 }
 
-/** Predicts what the gate will do with this suite, from the cases that the baseline still describes. */
-export function buildOutlook({ cases, config }: Suite, baseline: Baseline): Outlook {
+/** Lists the cases that the baseline still describes, with their counts. */
+function listMeasured(cases: Case[], baseline: Baseline) {
   const recorded = indexCases(baseline);
   const waivers = baseline.approvals.flatMap(({ accepted }) => accepted).filter(({ kind }) => kind === 'waiver');
   const waived = new Set(waivers.map(({ subject }) => subject));
-  const measured = cases.flatMap(({ id, category, fingerprint }) => {
+  return cases.flatMap(({ id, category, fingerprint }) => {
     const counts = recorded.get(id);
     if (counts?.fingerprint !== fingerprint) return [];
     return { id, category, baseline: counts, waived: waived.has(id) && counts.passes < counts.runs };
   });
+}
+
+/** Predicts what the gate will do with this suite. */
+export function buildOutlook({ cases, config }: Suite, baseline: Baseline): Outlook {
+  const measured = listMeasured(cases, baseline);
   return {
     ...forecast(measured, config.rules),
     cases: measured.length,
@@ -137,14 +142,9 @@ export async function listCheckWarnings(
   selected: Case[],
 ): Promise<Problem[]> {
   const { problems, warnings } = await examineSuite(suite);
-  const recorded = indexCases(baseline);
-  const flaky = selected.flatMap(({ id }) => {
-    const { passes = 0, runs = 0 } = recorded.get(id) ?? {};
-    return passes > 0 && passes < runs ? id : [];
-  });
-  // The forecast takes a moment, so it is made only if it can name a case.
-  const unstable =
-    baseline && flaky.length > 0 ? buildOutlook(suite, baseline).unstable.filter((id) => flaky.includes(id)) : [];
+  const ids = new Set(selected.map(({ id }) => id));
+  const measured = baseline && ids.size > 0 ? listMeasured(suite.cases, baseline) : [];
+  const unstable = listUnstable(measured, suite.config.rules).filter((id) => ids.has(id));
   const tooFlaky = {
     message: `These cases are too flaky to guard: ${showList(unstable)}.`,
     fix: 'Make them pass reliably, and record them again.',
