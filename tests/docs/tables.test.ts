@@ -73,4 +73,7 @@ test("each of the README's figures is the one in its row and column of the bench
     return [label, tuned, wild];
   });
   expect(readTable('README.md', '| | A steady suite | A noisy suite |')).toEqual(wanted);
+
+  const [, live, replayed] = readTable('docs/benchmarks.md', '| Attempts paid |').at(-1);
+  expect(read('README.md')).toContain(`from ${live} to ${replayed}.`);
 });
