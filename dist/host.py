@@ -214,9 +214,8 @@ def describe_cause(error: BaseException) -> dict[str, object]:
     return {"names": [each.__name__ for each in type(error).__mro__], **({"status": status} if status else {})}
 
 
-@functools.cache
-def print_once(text: str) -> None:
-    os.write(2, text.encode(errors="replace"))
+# One fault hits every attempt, often with a new id in its text. So each line's traceback is printed once.
+printed_places: set[str] = set()
 
 
 def describe_error(error: BaseException) -> dict[str, object]:
@@ -230,8 +229,9 @@ def describe_error(error: BaseException) -> dict[str, object]:
     if isinstance(shown, SyntaxError) and shown.filename:
         places.append((shown.filename, shown.lineno))
     own = [f" ({os.path.relpath(file, ROOT)}:{line})" for file, line in places if is_users_file(file)]
-    if own:
-        print_once("".join(traceback.format_exception(type(shown), shown, start)))
+    if own and own[-1] not in printed_places:
+        printed_places.add(own[-1])
+        os.write(2, "".join(traceback.format_exception(type(shown), shown, start)).encode(errors="replace"))
     message = shown.msg if isinstance(shown, SyntaxError) else str(shown)
     text = f"{type(shown).__name__}: {message}".removesuffix(": ") + "".join(own[-1:])
     return {"error": text, "causes": [describe_cause(each) for each in causes]}
