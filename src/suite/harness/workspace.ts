@@ -31,15 +31,16 @@ export function selectWorkspaceFiles(
   const { plugins, harness } = definition;
   // Beside `plugins`, a leading `!` glob takes back some of their files, and does not start from every file.
   const firstOwn = harness?.findIndex((glob) => !glob.startsWith('!')) ?? 0;
-  const withoutPlugins = plugins
-    ? { ...definition, plugins: [], harness: firstOwn < 0 ? [] : harness?.slice(firstOwn) }
-    : definition;
-  const files = openHarness(project, withoutPlugins).declared.filter(
-    (file) => !isPluginsOwn(project, definition, file),
-  );
+  const { defaultHarness } = getAgentType(definition);
+  const globs = firstOwn < 0 ? [] : (harness?.slice(firstOwn) ?? defaultHarness);
+  // The programs that a plugin's servers start are the plugin's too.
+  const ownGlobs =
+    globs.length > 0 && isPluginsOwn(project, definition, '.mcp.json') ? [...globs, '!.mcp.json'] : globs;
+  const withoutPlugins = plugins ? { ...definition, plugins: [], harness: ownGlobs } : definition;
+  const files = openHarness(project, withoutPlugins).declared;
 
   // A case may read CLAUDE.md, or a guide that it names, as an input. It is still the harness.
-  const isStandard = createGlobMatcher(getAgentType(definition).defaultHarness.map((glob) => glob.replace('**/', '')));
+  const isStandard = createGlobMatcher(defaultHarness.map((glob) => glob.replace('**/', '')));
   const named = findReferences(root, files.filter(isStandard));
   const { matchesGlobs } = findDeclared(project, withoutPlugins);
   const mentioned = files.filter((file) => named.get(file) === 'file' && !matchesGlobs(file));

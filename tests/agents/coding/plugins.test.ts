@@ -41,6 +41,13 @@ test("a plugin at the root is harness, but for the suite, the repository's own f
   expect((await listVisible(repo)).sort()).toEqual(own.map((file) => `plugins/kit/${file}`));
 });
 
+test("the program of a root plugin's MCP server stays out of the workspace", async () => {
+  const servers = { mcpServers: { docs: { command: 'node', args: ['./docs.mjs'] } } };
+  const files = { ...rootPlugin, '.mcp.json': servers, 'docs.mjs': '', 'CLAUDE.md': 'Be brief.' };
+  const visible = await listVisible(oneCase({ type, plugins: ['.'] }, { files }));
+  expect(visible.filter((file) => file.endsWith('docs.mjs'))).toEqual(['plugins/kit/docs.mjs']);
+});
+
 test("a marketplace's harness is its list and its plugins' folders, and a deleted plugin still counts", async () => {
   const list = { plugins: [{ name: 'a', source: './plugins/a' }] };
   const files = { '.claude-plugin/marketplace.json': list, 'plugins/a/skills/b/SKILL.md': skill, 'tools/lint.py': '' };

@@ -47,6 +47,11 @@ describe.each(clis)('$type', ({ type, rules, reviewer }) => {
     repo.commit();
     repo.write({ [rules]: harmless(repo.read(rules)) });
     const { report } = await repo.report(['check', '--scripted', '--base', 'HEAD'], { env: pinnedPath });
-    expect(report).toMatchObject({ verdict: 'pass', passed: 4, cli_versions: { [type]: [expect.any(String)] } });
+    expect(report).toMatchObject({
+      verdict: 'pass',
+      passed: 2,
+      total: 2,
+      cli_versions: { [type]: [expect.any(String)] },
+    });
   });
 });
