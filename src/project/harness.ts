@@ -52,6 +52,12 @@ function digestFiles(project: ProjectFiles, files: string[]): string {
   return digest(lines);
 }
 
+/** Hashes what a copy has in place of the original's files. */
+export function digestEdits(project: ProjectFiles): string | undefined {
+  const files = [...(project.copyOf?.differ ?? [])].sort();
+  return files.length > 0 ? digest([files, digestFiles(project, files)]) : undefined;
+}
+
 function createHarness(project: ProjectFiles, agent: AgentDefinition, isGrader: boolean): Harness {
   const { named, existing, decide, matchesGlobs, ...declared } = findDeclared(project, agent);
   const listAll = () => [...project.paths, ...project.outside];

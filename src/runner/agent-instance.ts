@@ -11,7 +11,7 @@ import type { GivenTool } from '../core/tools.ts';
 import { findTop } from '../project/files.ts';
 import { configPath } from '../suite/config/config.ts';
 import { withPromptFile } from '../suite/config/prompt-file.ts';
-import { openRepositoryFiles, openTestedHarness } from '../suite/harness/repository.ts';
+import { openRepositoryFiles } from '../suite/harness/repository.ts';
 import { selectWorkspaceFiles } from '../suite/harness/workspace.ts';
 import { redirectPaths } from '../system/environment.ts';
 import { copyHarness, makeRepositoryTemplate, makeTemplate, openWorkspace } from '../system/workspace/workspace.ts';
@@ -57,7 +57,6 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
   const { name, project, editSystem } = setup;
   const written = withPromptFile(project.root, setup.definition);
   const definition = session.newestCli ? { ...written, cli_version: undefined } : written;
-  const harness = memoize(async () => openTestedHarness(suite, [[name, definition]], project));
   const selection = memoize(async () => selectWorkspaceFiles(suite, project, definition));
   const template = memoize(async (fixture: string | undefined) => {
     const ofCli = getAgentType(definition).cli && (await selection());
@@ -98,7 +97,7 @@ export function createAgentInstance(session: Session, suite: Suite, setup: Agent
     openWorkspace: openFixture,
     // No file shows an edit of the requests, and such an attempt must never be reused for the real agent.
     cacheKey: memoize(
-      async () => (editSystem ? 'edited:' : '') + agentCacheKey(suite, definition, await harness(), session.scripted),
+      async () => (editSystem ? 'edited:' : '') + agentCacheKey(suite, { name, definition, project }, session.scripted),
     ),
     describeModels: memoize(async () => describeModels(suite, definition, context, await start())),
     limit: Number.isFinite(concurrency) ? pLimit(concurrency) : (work) => work(),

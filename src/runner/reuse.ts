@@ -4,24 +4,46 @@ import { listNamedFiles } from '../agents/registry.ts';
 import type { AgentDefinition } from '../core/agent.ts';
 import { isCounted, type JournalEntry } from '../core/attempt.ts';
 import type { Case } from '../core/case.ts';
-import type { Harness } from '../core/harness.ts';
+import type { Harness, ProjectFiles } from '../core/harness.ts';
+import { memoize } from '../core/memoize.ts';
 import type { Session } from '../core/session.ts';
 import type { Suite } from '../core/suite.ts';
 import type { AttemptOutcome } from '../core/tally.ts';
+import { digestEdits } from '../project/harness.ts';
 import { listJournals, readJournal } from '../store/journal.ts';
 import { getAttemptSettings } from '../suite/config/config.ts';
 import { listCaseGraders } from '../suite/harness/graders.ts';
+import { openTestedHarness } from '../suite/harness/repository.ts';
 import { digest, filesDigest } from '../system/files/digest.ts';
 
 /** Models change under their names, so older attempts say too little about today. */
 const recentMs = 24 * 60 * 60 * 1000;
 
+const originalDigests = new WeakMap<Suite, (name: string) => string>();
+
+/** A search makes hundreds of copies. So each is known by its original and its edits, with no pass over all files. */
+function digestHarness(suite: Suite, { name, definition, project }: AgentVersion): string {
+  if (project.copyOf?.project !== suite.project)
+    return openTestedHarness(suite, [[name, definition]], project).digest();
+  const getOriginal =
+    originalDigests.get(suite) ??
+    memoize((agent: string) => openTestedHarness(suite, [[agent, suite.config.agents[agent] ?? definition]]).digest());
+  originalDigests.set(suite, getOriginal);
+  return [getOriginal(name), digestEdits(project)].join('');
+}
+
+interface AgentVersion {
+  name: string;
+  definition: AgentDefinition;
+  project: ProjectFiles;
+}
+
 /** Covers everything but the case that decides how an attempt of this agent ends. */
-export function agentCacheKey(suite: Suite, definition: AgentDefinition, harness: Harness, scripted: boolean): string {
+export function agentCacheKey(suite: Suite, agent: AgentVersion, scripted: boolean): string {
   const { judge, user, timeout } = suite.config;
   return digest({
-    definition,
-    files: harness.digest(),
+    definition: agent.definition,
+    files: digestHarness(suite, agent),
     judge: judge ? [judge, filesDigest(suite.root, [...listNamedFiles(judge), ...suite.judgeFiles])] : null,
     user: user && [user, filesDigest(suite.root, [...listNamedFiles(user), ...suite.userFiles])],
     scripted,
