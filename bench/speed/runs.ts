@@ -36,7 +36,14 @@ const workloads: Workload[] = [
   { name: '36 attempts', cases: 12, runs: 3, repeats: 11, most: { seconds: 1.5 }, withRival: true },
   { name: small, cases: 2000, runs: 5, repeats: 5, most: tight, withRival: true },
   { name: '10,000 attempts of 10,000 cases', cases: 10_000, runs: 1, repeats: 5, most: tight },
-  { name: '2,500 conversations with tools', cases: 500, runs: 5, conversation: true, repeats: 3 },
+  {
+    name: '2,500 conversations with tools',
+    cases: 500,
+    runs: 5,
+    conversation: true,
+    repeats: 3,
+    most: { seconds: 1.25 },
+  },
   { name: '600 attempts at 200 ms', ...slow, repeats: 3, most: { seconds: 1.05 } },
   {
     name: '2,000 attempts of a module at 200 ms',
