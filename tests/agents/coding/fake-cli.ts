@@ -11,7 +11,10 @@ export function pathWith(program, script) {
 
 /** The environment for a CLI that runs `script` for an attempt, and gives its version and settings when asked. */
 export const fakeCli = ({ program, version }, script) => ({
-  PATH: pathWith(program, `case $1 in --version) echo 'The CLI ${version}.';; debug) echo '{}';; *) ${script}\n;; esac`),
+  PATH: pathWith(
+    program,
+    `case $1 in --version) echo 'The CLI ${version}.';; debug) echo '{}';; *) ${script}\n;; esac`,
+  ),
   ANTHROPIC_API_KEY: 'dummy-key-for-a-fake-cli',
 });
 
