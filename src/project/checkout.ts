@@ -96,6 +96,7 @@ export async function editProject(copy: Checkout, project: ProjectFiles, edits: 
   return {
     ...project,
     copyOf,
+    isEdited: true,
     root: copy.root,
     paths: project.paths.filter(isKept),
     outside: project.outside.filter(isKept),

@@ -23,8 +23,7 @@ const originalDigests = new WeakMap<Suite, (name: string) => string>();
 
 /** A search makes hundreds of copies. So each is known by its original and its edits, with no pass over all files. */
 function digestHarness(suite: Suite, { name, definition, project }: AgentVersion): string {
-  if (project.copyOf?.project !== suite.project)
-    return openTestedHarness(suite, [[name, definition]], project).digest();
+  if (!project.isEdited) return openTestedHarness(suite, [[name, definition]], project).digest();
   const getOriginal =
     originalDigests.get(suite) ??
     memoize((agent: string) => openTestedHarness(suite, [[agent, suite.config.agents[agent] ?? definition]]).digest());

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { codes, toy } from '../../support/toy.ts';
+import { codes, toy } from '../support/toy.ts';
 
 const cases = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
 const outcome = ({ verdict, reasons, rows }) => [

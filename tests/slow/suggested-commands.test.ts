@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { cases, harmful, modelKey, shop } from '../action/shop.ts';
 import { cleanEnv } from '../support/project.ts';
-import { cases, harmful, modelKey, shop } from './shop.ts';
 
 const dir = "apps/Sam's bot";
 

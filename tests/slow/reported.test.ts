@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { harmless, shop } from '../../action/shop.ts';
-import { codes, toy } from '../../support/toy.ts';
+import { harmless, shop } from '../action/shop.ts';
+import { codes, toy } from '../support/toy.ts';
 
 test('a fall that the base shares stops blocking for the case that a nightly run has reported', async () => {
   const repo = await toy({ cases: ['a', 'b', 'c', 'd', 'e', 'f'] }).branch();

@@ -5,7 +5,7 @@ import { loadSuite } from '../../src/suite/load.ts';
 import { okCases, runAgainst, validateAgent, variable } from '../agents/anthropic-project.ts';
 import { httpServer } from '../support/http-server.ts';
 import { node, project, repoRoot } from '../support/project.ts';
-import { answerMcp, answerStateless, isRunning, stdioServer } from './mcp-server.ts';
+import { answerMcp, answerStateless, isRunning, stdioServer } from '../tools/mcp-server.ts';
 
 const reference = join(repoRoot, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const own = {
