@@ -21,12 +21,14 @@ const recentMs = 24 * 60 * 60 * 1000;
 
 const originalDigests = new WeakMap<Suite, (name: string) => string>();
 
-/** A search makes hundreds of copies. So each is known by its original and its edits, with no pass over all files. */
+/** `mutate` edits its copies hundreds of times. So an edited copy's digest is the project's, which is made once, plus its edits'. */
 function digestHarness(suite: Suite, { name, definition, project }: AgentVersion): string {
   if (!project.isEdited) return openTestedHarness(suite, [[name, definition]], project).digest();
   const getOriginal =
     originalDigests.get(suite) ??
-    memoize((agent: string) => openTestedHarness(suite, [[agent, suite.config.agents[agent] ?? definition]]).digest());
+    memoize((agent: string) =>
+      openTestedHarness(suite, [[agent, suite.config.agents[agent] as AgentDefinition]]).digest(),
+    );
   originalDigests.set(suite, getOriginal);
   return [getOriginal(name), digestEdits(project)].join('');
 }
