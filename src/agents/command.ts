@@ -114,7 +114,7 @@ function createCommandAgent(definition: CommandDefinition, context: AgentContext
     async start(attempt) {
       // The workspace is made now, so that copying it does not count as the time of the first turn.
       await attempt.workspace.path();
-      const folder = await createTemporaryFolder();
+      const folder = createTemporaryFolder();
       // Each turn has a folder of its own, so that an earlier turn's result cannot be read again.
       const send = sendWithHistory(attempt, (request) =>
         run(attempt, request, join(folder.path, String(request.turn))),

@@ -26,6 +26,8 @@ export interface AgentDefinition {
 export interface Workspace {
   /** Makes the folder, once, with the case's fixture (and a coding CLI's harness) in it. */
   path(): Promise<string>;
+  /** Gives the same path. A folder that would be empty may not be there yet, and whoever uses it makes it. */
+  reserve(): Promise<string>;
   /** What changed since the folder was made. */
   diff(): Promise<WorkspaceDiff>;
   /** Makes later diffs start from what the folder contains now. */

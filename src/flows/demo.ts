@@ -35,7 +35,7 @@ const wrongSum: Edit = { file: script, from: '$1,280', to: '$1,180' };
 
 /** Runs the real gate and two nightly runs on a temporary copy of the suite that ships with passbar. */
 export async function* demo(outer: Session): AsyncGenerator<Scene> {
-  const folder = await createTemporaryFolder();
+  const folder = createTemporaryFolder();
   const root = folder.path;
   const log = { ...outer.log, note() {} };
   const session = { ...outer, root, evals: 'evals', scripted: true, env: { PATH: outer.env.PATH }, log };

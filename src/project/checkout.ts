@@ -46,7 +46,7 @@ export async function createCheckout(
   prefix: string,
   fill: (copy: string) => Promise<Partial<Pick<Checkout, 'ignored' | 'installs'>>>,
 ): Promise<Checkout> {
-  const folder = await createTemporaryFolder();
+  const folder = createTemporaryFolder();
   const copy = join(await realpath(folder.path), 'repository');
   const root = join(copy, prefix, '.');
   let filled: Awaited<ReturnType<typeof fill>>;

@@ -20,13 +20,14 @@ import { dirname, join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { isWithin, listAncestors } from '../system/files/paths.ts';
 import { gitPaths } from '../system/git/git.ts';
+import { temporaryName } from '../system/reaper/reaper.ts';
 import { findInstalledFolder } from './dependencies.ts';
 
 /** These are known to be built from the checkout's own code, and are often large. A copy must build its own. */
 const buildOutput = /(^|\/)(dist|build|out|target|__pycache__|\.next|\.passbar)(\/|$)|\.pyc$/;
 
 /** A copy of these would lead back to the checkout, or would contain itself. */
-const neverCopied = /(^|\/)(\.git|passbar-[\da-f]{12}|site-packages\/__pycache__)$/;
+const neverCopied = new RegExp(`(^|/)(\\.git|${temporaryName}|site-packages/__pycache__)$`);
 
 /** A file of a package, as opposed to the caches, commands and records around the packages. */
 const packageFile = /(^|\/)(node_modules\/(?!\.)|site-packages\/(?![^/]+-info\/)[^/]+\/)(?!.*node_modules\/\.)/;

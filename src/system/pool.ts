@@ -15,6 +15,12 @@ const patienceMs = 20;
 /** Above this share of the processors, another member would only slow the others. */
 const mostLoad = 0.75;
 
+/** passbar itself has one thread. While that is busier than this, more attempts at once would not end sooner. */
+const mostOwnLoad = 0.85;
+
+/** Its load is the mean over about this time. */
+const ownLoadMs = 500;
+
 /** A framework takes about this much memory, and the pool leaves half of the machine's to the rest. */
 const memberBytes = 200 * 2 ** 20;
 
@@ -30,6 +36,7 @@ export class ProcessPool<Member extends PoolMember> {
   readonly #closing: Promise<void>[] = [];
   #starting = 0;
   #limit = Infinity;
+  #marks = { older: performance.eventLoopUtilization(), newer: performance.eventLoopUtilization() };
 
   /** `start` is called if no member is free. The wait for a free one goes through `untimed`. */
   async take(
@@ -68,8 +75,16 @@ export class ProcessPool<Member extends PoolMember> {
   #mayGrow(): boolean {
     const load = [...this.#loads.values()].reduce((total, each) => total + each, 0);
     const size = this.#loads.size + this.#starting;
-    const hasRoom = size < this.#cores || (size < this.#mostMembers && load < mostLoad * this.#cores);
+    const isQuiet = load < mostLoad * this.#cores && this.#measureOwnLoad() < mostOwnLoad;
+    const hasRoom = size < this.#cores || (size < this.#mostMembers && isQuiet);
     return hasRoom && size < this.#limit && this.#starting < this.#cores;
+  }
+
+  #measureOwnLoad(): number {
+    const { older, newer } = this.#marks;
+    const { idle, active } = performance.eventLoopUtilization(newer);
+    if (idle + active > ownLoadMs) this.#marks = { older: newer, newer: performance.eventLoopUtilization() };
+    return performance.eventLoopUtilization(older).utilization;
   }
 
   async #grow(start: () => Promise<Member>): Promise<Member> {

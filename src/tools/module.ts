@@ -1,6 +1,21 @@
+import { AttemptError, errorMessage } from '../core/errors.ts';
 import type { ToolSource, ToolSpec } from '../core/tools.ts';
 import { openHost } from '../system/host/host.ts';
 import type { HostOptions } from '../system/host/host-process.ts';
+import type { OpenedTools } from '../system/host/protocol.ts';
+import { createToolCheck, type SchemaCheck } from '../text/json-schema.ts';
+
+/** Arguments are checked here, because a validator takes longer to load than the host takes to start. */
+async function createChecks(file: string, tools: ToolSpec[]): Promise<Map<string, SchemaCheck>> {
+  const checks = new Map<string, SchemaCheck>();
+  for (const { name, input_schema } of tools) {
+    const check = await createToolCheck(input_schema).catch((error) => {
+      throw new AttemptError('agent', `${file} gives ${name} an invalid \`input_schema\`: ${errorMessage(error)}`);
+    });
+    checks.set(name, check);
+  }
+  return checks;
+}
 
 /** The tools that a user's module returns. The module is called once for each attempt, in the module host. */
 export function openModuleTools(file: string, options: HostOptions): ToolSource {
@@ -8,14 +23,20 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
   return {
     async open(context) {
       const { caseId, attempt, workspace } = context;
-      const argument = { caseId, attempt, workspace: await workspace.path() };
+      const argument = { caseId, attempt, workspace: await workspace.reserve() };
       const { ask, close } = await host.openSession({ ...context, file });
       try {
+        const { tools, hasState, hasClose } = await ask<OpenedTools>({ do: 'open_tools', file, argument });
+        const checks = await createChecks(file, tools);
         return {
-          tools: await ask<ToolSpec[]>({ do: 'open_tools', file, argument }),
-          call: (name, input) => ask({ do: 'run_tool', name, input }),
-          state: () => ask({ do: 'read_state' }),
-          close: () => close({ do: 'close_tools' }),
+          tools,
+          async call(name, input) {
+            const problem = checks.get(name)?.(input);
+            if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
+            return ask({ do: 'run_tool', name, input });
+          },
+          state: hasState ? () => ask({ do: 'read_state' }) : undefined,
+          close: () => close(hasClose ? { do: 'close_tools' } : undefined),
         };
       } catch (error) {
         await close();

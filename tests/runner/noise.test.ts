@@ -13,7 +13,7 @@ test.each([
   ['3/1/2027, 10:04:59 AM', '3/2/2027, 2:30:01 PM', true],
   ['Open until 2027-03-01 17:00', 'Open until 2027-03-02 17:00', true],
   ['Read /home/one/shop/a.md', 'Read /srv/two/a.md', true],
-  ['cd /tmp/passbar-0123456789ab/src', 'cd /var/tmp/passbar-ba9876543210/src', true],
+  ['cd /tmp/passbar-0123456789abcdef0123/src', 'cd /var/tmp/passbar-ba9876543210fedc3210/src', true],
   ['Open until 2027-03-01 17:00', 'Open until 2027-03-02 18:00', false],
   ['2027-03-01 10:05', '2027-03-02 09:00', false],
   ['Today is 2027-03-01.', 'Today is 2027-03-03.', false],

@@ -84,7 +84,7 @@ export async function openLauncher(
   const readable: string[] = [];
 
   const open: Launcher['open'] = async (folder, lane) => {
-    const { path: home, remove } = await createTemporaryFolder();
+    const { path: home, remove } = createTemporaryFolder();
     const workspace = folder ?? home;
     const inside = sandbox ? sandboxPaths : { workspace, home };
     // Checks and verifiers run outside the sandbox, so the paths in a transcript must be the real ones.

@@ -81,7 +81,7 @@ async function packAll(suite: Suite, sources: string[]): Promise<{ cases: Case[]
     throw new UsageError({ message: 'There is no case to seal.', fix });
   }
 
-  const folder = await createTemporaryFolder();
+  const folder = createTemporaryFolder();
   try {
     const parcels: SealedCase[] = [];
     for (const [index, testCase] of cases.entries()) {

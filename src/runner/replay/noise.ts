@@ -1,4 +1,5 @@
 import { memoize } from '../../core/memoize.ts';
+import { temporaryName } from '../../system/reaper/reaper.ts';
 import { escapeRegex } from '../../text/pattern.ts';
 
 // Two parts are the same if they differ only in what is known to be noise. Nothing here asks how alike two texts are.
@@ -84,7 +85,7 @@ export interface Circumstances {
 }
 
 const timeOfDay = String.raw`(?:T|,? | at )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:[ \u202f][AP]M)?`;
-const temporaryFolder = String.raw`(?:(?:/[\w.-]+){1,8}/)?passbar-[\da-f]{12}`;
+const temporaryFolder = String.raw`(?:(?:/[\w.-]+){1,8}/)?${temporaryName}`;
 const laneAddress = String.raw`127\.0\.0\.1:\d+/[\da-f-]{36}`;
 
 const findNoisyPlaces = memoize((key: string): RegExp => {

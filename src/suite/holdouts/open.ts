@@ -135,7 +135,7 @@ export async function openHoldouts(suite: Suite, key: string | undefined): Promi
   if (sealed.size === 0) return { cases, errors: [], close: async () => {} };
 
   const { createOpener } = await import('../../store/sealed.ts');
-  const folder = await createTemporaryFolder();
+  const folder = createTemporaryFolder();
   const errors: UsageError[] = [];
   for (const [name, file] of sealed) {
     try {

@@ -5,12 +5,11 @@ import { setImmediate } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { errorMessage } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
-import type { Toolbox } from '../../core/tools.ts';
+import type { ToolResult } from '../../core/tools.ts';
 import type { Tool } from '../../core/user-code.ts';
-import type { SchemaCheck } from '../../text/json-schema.ts';
-import { createToolCheck } from '../../text/json-schema.ts';
 import { outputLimit } from '../process.ts';
-import type { HostReply, HostRequest, HostTask } from './protocol.ts';
+import { makePrivateFolder } from '../reaper/leftovers.ts';
+import type { HostReply, HostRequest, HostTask, OpenedTools } from './protocol.ts';
 import { toJson } from './protocol.ts';
 import { isProviderError, listCauses } from './provider-failure.ts';
 import { importModule } from './typescript.ts';
@@ -18,44 +17,46 @@ import { importModule } from './typescript.ts';
 const isTool = (tool: Partial<Tool> | undefined) =>
   typeof tool?.name === 'string' && typeof tool.run === 'function' && typeof tool.input_schema === 'object';
 
+interface Toolbox {
+  tools: Tool[];
+  state?: unknown;
+  close?(): unknown;
+}
+
 /** Takes what a tools factory returned. */
-async function openToolbox(returned: unknown): Promise<Toolbox> {
-  const box = (Array.isArray(returned) ? { tools: returned } : returned) as
-    | { tools?: Tool[]; state?: unknown; close?(): unknown }
-    | undefined;
+function toToolbox(returned: unknown): Toolbox {
+  const box = (Array.isArray(returned) ? { tools: returned } : returned) as Toolbox | undefined;
   if (!Array.isArray(box?.tools) || !box.tools.every(isTool)) {
     throw new TypeError('it must return [{ name, description, input_schema, run }], or { tools, state, close }');
   }
-  const tools = new Map<string, { tool: Tool; check: SchemaCheck }>();
-  for (const tool of box.tools) tools.set(tool.name, { tool, check: await createToolCheck(tool.input_schema) });
-  if (tools.size < box.tools.length) throw new TypeError('two of its tools have the same name');
+  const names = new Set(box.tools.map(({ name }) => name));
+  if (names.size < box.tools.length) throw new TypeError('two of its tools have the same name');
+  return box;
+}
 
-  return {
-    tools: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
-    state: async () => (typeof box.state === 'function' ? box.state() : box.state),
-    close: async () => void (await box.close?.()),
-    async call(name, input) {
-      const found = tools.get(name);
-      if (!found) return { error: 'unknown_tool' };
-      const problem = found.check(input);
-      if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
-      const started = performance.now();
-      const elapsed = () => Math.round(performance.now() - started);
-      try {
-        const value = await found.tool.run(input);
-        return { result: typeof value === 'string' ? value : (toJson(value) ?? ''), duration_ms: elapsed() };
-      } catch (error) {
-        // An HTTP status is not enough here, because a suite may simulate a failing tool to see how the agent reacts.
-        if (isProviderError(listCauses(error))) throw error;
-        return { error: 'failed', result: errorMessage(error) || 'The tool failed.', duration_ms: elapsed() };
-      }
-    },
-  };
+const describeToolbox = (box: Toolbox): OpenedTools => ({
+  tools: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
+  hasState: 'state' in box,
+  hasClose: 'close' in box,
+});
+
+async function runTool(tool: Tool | undefined, input: unknown): Promise<ToolResult> {
+  if (!tool) return { error: 'unknown_tool' };
+  const started = performance.now();
+  const elapsed = () => Math.round(performance.now() - started);
+  try {
+    const value = await tool.run(input);
+    return { result: typeof value === 'string' ? value : (toJson(value) ?? ''), duration_ms: elapsed() };
+  } catch (error) {
+    // An HTTP status is not enough here, because a suite may simulate a failing tool to see how the agent reacts.
+    if (isProviderError(listCauses(error))) throw error;
+    return { error: 'failed', result: errorMessage(error) || 'The tool failed.', duration_ms: elapsed() };
+  }
 }
 
 const root = process.cwd();
 let stop = new AbortController();
-let toolbox: Toolbox | undefined;
+let toolbox: Toolbox = { tools: [] };
 const send: ((answer: HostReply) => void) | undefined = process.send?.bind(process);
 // Libraries take `process.send` as a sign that they run under a process manager, and talk to it.
 process.send = undefined;
@@ -86,6 +87,17 @@ async function callDefault(file: string, argument: unknown) {
   return (await load(file))(typeof argument === 'object' ? Object.assign(argument ?? {}, { signal }) : argument);
 }
 
+/** Most tools use no workspace, and a folder costs more than all their calls. */
+const withWorkspaceOnDemand = (argument: { workspace: string }) => ({
+  ...argument,
+  get workspace() {
+    makePrivateFolder(argument.workspace);
+    return argument.workspace;
+  },
+});
+
+const closeToolbox = async () => void (await toolbox.close?.());
+
 async function perform(task: HostTask): Promise<unknown> {
   switch (task.do) {
     case 'load':
@@ -93,15 +105,18 @@ async function perform(task: HostTask): Promise<unknown> {
     case 'call':
       return callDefault(task.file, task.argument);
     case 'open_tools':
-      toolbox = await openToolbox(await callDefault(task.file, task.argument));
-      return toolbox.tools;
+      toolbox = toToolbox(await callDefault(task.file, withWorkspaceOnDemand(task.argument)));
+      return describeToolbox(toolbox);
     case 'run_tool':
-      return toolbox?.call(task.name, task.input);
+      return runTool(
+        toolbox.tools.find(({ name }) => name === task.name),
+        task.input,
+      );
     case 'read_state':
-      return toolbox?.state?.();
+      return typeof toolbox.state === 'function' ? toolbox.state() : toolbox.state;
     case 'close_tools':
       // The attempt is over, so this error cannot change its result.
-      return toolbox?.close().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));
+      return closeToolbox().catch((error) => console.error(`\`close\` threw ${describeError(error)}`));
     case 'abort':
       return stop.abort();
   }

@@ -1,9 +1,19 @@
+import type { ToolSpec } from '../../core/tools.ts';
+
 /** What the host can be asked to do for an attempt. */
 export type HostTask =
   | { do: 'load'; file: string }
-  | { do: 'call' | 'open_tools'; file: string; argument: unknown }
+  | { do: 'call'; file: string; argument: unknown }
+  | { do: 'open_tools'; file: string; argument: { workspace: string } }
   | { do: 'run_tool'; name: string; input: unknown }
   | { do: 'read_state' | 'close_tools' | 'abort' };
+
+/** The result of `open_tools`. It says which of the later tasks are worth a message. */
+export interface OpenedTools {
+  tools: ToolSpec[];
+  hasState: boolean;
+  hasClose: boolean;
+}
 
 export interface HostRequest {
   id: number;

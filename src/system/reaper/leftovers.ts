@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 
-/** The id of a process that leads its own group, or the path of a temporary folder. */
+/** The id of a process that leads its own group, or how the paths of temporary folders begin. */
 export type Leftover = number | string;
 
 export function killGroup(leader: number): void {
@@ -39,19 +40,26 @@ export function listTree(leader: number): number[] {
   return [...tree];
 }
 
+export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 });
+
 export const wholeFolder = { recursive: true, force: true, maxRetries: 3 };
 
 /** Some tools, Go among them, leave read-only folders behind. */
 export const makeRemovable = (folder: string): void => void spawnSync('chmod', ['-R', 'u+rwX', folder]);
 
+function listFolders(prefix: string): string[] {
+  const parent = dirname(prefix);
+  const names = existsSync(parent) ? readdirSync(parent) : [];
+  return names.filter((name) => name.startsWith(basename(prefix))).map((name) => join(parent, name));
+}
+
 /** Ends the processes first, so that nothing writes to a folder while it is removed. */
 export function sweep(leftovers: ReadonlySet<Leftover>): void {
   for (const leftover of leftovers) if (typeof leftover === 'number') listTree(leftover).forEach(killGroup);
-  for (const leftover of leftovers) {
-    if (typeof leftover === 'number') continue;
+  for (const folder of [...leftovers].filter((each) => typeof each === 'string').flatMap(listFolders)) {
     try {
-      makeRemovable(leftover);
-      rmSync(leftover, wholeFolder);
+      makeRemovable(folder);
+      rmSync(folder, wholeFolder);
     } catch {
       // One folder that cannot be removed must not stop the removal of the others.
     }

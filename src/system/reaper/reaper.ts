@@ -1,11 +1,21 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { mkdir, realpath, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { lstatSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { killGroup, type Leftover, listTree, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
+import { memoize } from '../../core/memoize.ts';
+import {
+  killGroup,
+  type Leftover,
+  listTree,
+  makePrivateFolder,
+  makeRemovable,
+  sweep,
+  wholeFolder,
+} from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();
 let watcher: Writable | undefined;
@@ -57,21 +67,36 @@ export interface TemporaryFolder {
   remove(): Promise<void>;
 }
 
-export const isTemporaryFolder = (path: string): boolean => /^passbar-[\da-f]{12}$/.test(basename(path));
+/** Matches the name of a temporary folder. */
+export const temporaryName = String.raw`passbar-[\da-f]{20}`;
 
-/** Creates a private folder, which is removed at the latest when passbar ends. */
-export async function createTemporaryFolder(): Promise<TemporaryFolder> {
-  const path = join(await realpath(tmpdir()), `passbar-${randomBytes(6).toString('hex')}`);
-  record('add', path);
-  await mkdir(path, { mode: 0o700 });
-  return {
-    path,
-    async remove() {
-      await rm(path, wholeFolder).catch(() => {
-        makeRemovable(path);
-        return rm(path, wholeFolder);
-      });
-      record('delete', path);
-    },
-  };
+const wholeName = new RegExp(`^${temporaryName}$`);
+
+export const isTemporaryFolder = (path: string): boolean => wholeName.test(basename(path));
+
+/** The folders of one process all begin alike, so the watcher is told once, and not for each attempt. */
+const getPrefix = memoize((parent: string) => {
+  const prefix = join(realpathSync(parent), `passbar-${randomUUID().slice(-10)}`);
+  record('add', prefix);
+  return prefix;
+});
+
+async function removeFolder(path: string): Promise<void> {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return;
+  await rm(path, wholeFolder).catch(() => {
+    makeRemovable(path);
+    return rm(path, wholeFolder);
+  });
+}
+
+/** Finds the path for a private folder. If the folder is made, it is removed at the latest when passbar ends. */
+export function nameTemporaryFolder(): TemporaryFolder {
+  const path = getPrefix(tmpdir()) + randomUUID().slice(-10);
+  return { path, remove: () => removeFolder(path) };
+}
+
+export function createTemporaryFolder(): TemporaryFolder {
+  const folder = nameTemporaryFolder();
+  makePrivateFolder(folder.path);
+  return folder;
 }

@@ -33,7 +33,7 @@ export async function diffFolders(
   const [before = [], after = []] = [[...earlier], later].map((files) => files.filter((file) => !same.has(file)));
   if (before.length + after.length === 0) return { patch: '', files: [] };
 
-  const store = await createTemporaryFolder();
+  const store = createTemporaryFolder();
   const on = (side: 'start' | 'end', args: string[], input?: string) => {
     const folder = side === 'start' && start ? start : end;
     return isolatedGit(

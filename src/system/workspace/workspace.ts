@@ -3,7 +3,9 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Workspace } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
-import { createTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
+import { memoize } from '../../core/memoize.ts';
+import { makePrivateFolder } from '../reaper/leftovers.ts';
+import { createTemporaryFolder, nameTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
 import { copyFolder, copyInto, copyListed, removeLargeFolder } from './copy.ts';
 import { diffFolders } from './diff.ts';
 import { commitAll } from './git.ts';
@@ -26,7 +28,7 @@ async function copyFiles(target: string, files: Iterable<string>, harness: Works
 }
 
 async function fillFolder(fill: (path: string) => Promise<void>): Promise<TemporaryFolder> {
-  const folder = await createTemporaryFolder();
+  const folder = createTemporaryFolder();
   try {
     await fill(folder.path);
     return folder;
@@ -72,46 +74,45 @@ export const copyHarness = (harness: WorkspaceHarness): Promise<TemporaryFolder>
 
 /** Opens a copy of the template, which is made only when someone asks for the path. With no template it is empty. */
 export function openWorkspace(template?: () => Promise<TemporaryFolder>): Workspace {
+  const getFolder = memoize(nameTemporaryFolder);
   let start: string | undefined;
-  let folder: TemporaryFolder | undefined;
   let snapshot: TemporaryFolder | undefined;
-  let made: Promise<string> | undefined;
   let isUntouched = (_file: string) => false;
-  const make = async () => {
+  const path = memoize(async () => {
     start = (await template?.())?.path;
-    folder = await createTemporaryFolder();
+    const folder = getFolder().path;
+    makePrivateFolder(folder);
     if (start) {
-      await copyFolder(start, folder.path);
-      isUntouched = watchFiles(folder.path);
+      await copyFolder(start, folder);
+      isUntouched = watchFiles(folder);
     }
-    return folder.path;
-  };
+    return folder;
+  });
+  const isUnused = () => path.results().length + getFolder.results().length === 0;
 
   return {
-    path() {
-      made ??= make();
-      return made;
-    },
+    path,
+    reserve: async () => (template ? path() : getFolder().path),
     async markStart() {
-      made ??= make();
-      const path = await made;
-      snapshot = await createTemporaryFolder();
+      const folder = await path();
+      snapshot = createTemporaryFolder();
       start = snapshot.path;
-      await copyFolder(path, start);
-      isUntouched = watchFiles(path);
+      await copyFolder(folder, start);
+      isUntouched = watchFiles(folder);
     },
     async diff() {
-      const end = await made;
-      if (!end) return { patch: '', files: [] };
+      if (isUnused()) return { patch: '', files: [] };
+      const end = await path();
       return diffFolders(start, end, isUntouched).catch((error) => {
         throw new AttemptError('agent', `the workspace's changes could not be read: ${errorMessage(error)}`);
       });
     },
     async remove() {
-      if (!made) return;
+      if (isUnused()) return;
       // The caller of `path` already got any error. A half-made folder must still be removed.
-      await made.catch(() => {});
-      await Promise.all([folder, snapshot].map((each) => each && (start ? removeLargeFolder(each) : each.remove())));
+      await Promise.allSettled(path.results());
+      const folders = [...getFolder.results(), snapshot];
+      await Promise.all(folders.map((each) => each && (start ? removeLargeFolder(each) : each.remove())));
     },
   };
 }

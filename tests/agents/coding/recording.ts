@@ -18,7 +18,7 @@ const aboutMachine = /"method":"(remoteControl|account|thread)\//;
 
 const scrub = (text) =>
   text
-    .replace(/\/?[\w./-]*passbar-[0-9a-f]{12}/g, '/scratch')
+    .replace(/\/?[\w./-]*passbar-[0-9a-f]{20}/g, '/scratch')
     .replace(/127\.0\.0\.1:\d+/g, '127.0.0.1')
     .replace(/"username":"[^"]*"/g, '"username":"user"');
 
