@@ -18,9 +18,12 @@ export interface ProjectFiles {
    */
   aliases(path: string): string[][];
   /** Set on a copy that has the files of `project`, apart from those that `differ`. So the rest is read only once. */
-  copyOf?: { project: ProjectFiles; differ: ReadonlySet<string> };
-  /** Set on a copy that passbar has edited, and that is therefore no commit of the project. */
-  isEdited?: true;
+  copyOf?: {
+    project: ProjectFiles;
+    differ: ReadonlySet<string>;
+    /** passbar has edited it, so it is no commit of the project. */
+    isEdited?: true;
+  };
 }
 
 /** This is how the working tree differs from a base commit. */

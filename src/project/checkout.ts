@@ -1,22 +1,10 @@
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  writeFileSync,
-} from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { cp, lutimes, mkdir, realpath, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../core/errors.ts';
 import type { ProjectFiles } from '../core/harness.ts';
-import { memoize } from '../core/memoize.ts';
 import { isWithin, listAncestors } from '../system/files/paths.ts';
 import { fromGitPath, git } from '../system/git/git.ts';
-import { tryReading } from '../system/imports/file-tree.ts';
 import { createTemporaryFolder } from '../system/reaper/reaper.ts';
 import { removeLargeFolder } from '../system/workspace/copy.ts';
 import type { Install } from './installs.ts';
@@ -87,16 +75,16 @@ export async function editProject(copy: Checkout, project: ProjectFiles, edits: 
   await copy.edit(edits);
   const removed = [...edits].flatMap(([path, text]) => (text === null ? join(copy.root, path) : []));
   const realPaths = removed.map((file) => join(realpathSync(dirname(file)), basename(file)));
-  const gone = new Set([...removed, ...realPaths]);
-  const isKept = (path: string) => !gone.has(join(copy.root, path));
-  const copyOf = {
+  const gone = new Set([...removed, ...realPaths].map((file) => relative(copy.root, file)));
+  const isKept = (path: string) => !gone.has(path);
+  const copyOf: ProjectFiles['copyOf'] = {
     project,
+    isEdited: true,
     differ: new Set([...edits.keys()].flatMap((path) => [path, ...project.aliases(path).flat()])),
   };
   return {
     ...project,
     copyOf,
-    isEdited: true,
     root: copy.root,
     paths: project.paths.filter(isKept),
     outside: project.outside.filter(isKept),
@@ -139,32 +127,6 @@ export async function revertPaths(top: string, copy: string, paths: string[], tr
   };
   await git(top, ['checkout-index', '--force', '-z', '--stdin', `--prefix=${copy}/`], options);
 }
-
-/** Calls that wait for the disk cost half the processor time. The copy has no link yet that a write could follow. */
-export async function copyFiles(top: string, copy: string, files: string[]): Promise<void> {
-  const makeFolder = memoize((folder: string) => mkdirSync(folder, { recursive: true }));
-  const others: string[] = [];
-  for (const [index, file] of files.entries()) {
-    // Attempts that are under way must not wait for the whole copy.
-    if (index % 200 === 199) await setImmediate();
-    const [from, to] = [`${top}/${file}`, `${copy}/${file}`];
-    const stats = tryReading(() => lstatSync(from));
-    if (!stats?.isFile()) {
-      others.push(file);
-      continue;
-    }
-    makeFolder(dirname(to));
-    if (stats.size < smallFileBytes) writeFileSync(to, readFileSync(from), { mode: stats.mode | 0o200 });
-    else {
-      copyFileSync(from, to, constants.COPYFILE_FICLONE);
-      chmodSync(to, stats.mode | 0o200);
-    }
-  }
-  await overlay(top, copy, others);
-}
-
-/** Below this size, reading and writing a file takes fewer system calls than copying it. */
-const smallFileBytes = 2 ** 16;
 
 /** Brings these paths into line with the checkout. Sorted, a file that became a folder comes before what it holds. */
 export async function overlay(top: string, copy: string, paths: string[]): Promise<void> {

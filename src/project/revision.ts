@@ -9,7 +9,8 @@ import { findRepositoryRoot, fromGitPath, git, gitPaths, readProjectPrefix } fro
 import { writePythonRedirect } from '../system/python-redirect.ts';
 import { markFolder } from '../system/workspace/scan.ts';
 import type { Checkout } from './checkout.ts';
-import { copyFiles, createCheckout, exclude, overlay, revertPaths, writeTree } from './checkout.ts';
+import { createCheckout, exclude, overlay, revertPaths, writeTree } from './checkout.ts';
+import { copyFiles, type SharedFiles } from './copy-files.ts';
 import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
 import { findTop } from './files.ts';
 import { planInstalls, replaces } from './installs.ts';
@@ -69,7 +70,11 @@ export async function withCheckout<T>(copy: Promise<Checkout>, use: (root: strin
 }
 
 /** The project as it is now, in git or not. A copy gets the `needed` files even if they are build output. */
-export function openWorkingTree({ root, prefix, paths, outside }: ProjectFiles, needed: string[] = []): Revision {
+export function openWorkingTree(
+  { root, prefix, paths, outside }: ProjectFiles,
+  needed: string[] = [],
+  shared?: SharedFiles,
+): Revision {
   const top = findTop({ root, prefix });
   const files = [...new Set([...paths, ...outside, ...needed])].map((path) => posix.join(prefix, path));
   const installed = [
@@ -82,7 +87,7 @@ export function openWorkingTree({ root, prefix, paths, outside }: ProjectFiles, 
     read: (path) => readText(join(root, path)),
     checkout: () =>
       createCheckout(prefix, async (copy) => {
-        await copyFiles(top, copy, sources);
+        await copyFiles(top, copy, sources, shared);
         await prepareToRun(top, copy);
         return {
           ignored: await copyUntracked(
@@ -174,15 +179,17 @@ function prepareCopies(
   async function checkout(options: BaseCopyOptions = {}): Promise<Checkout> {
     const copy = await createCheckout(prefix, (folder) => fill(folder, options));
     if (!options.isReusable) return copy;
-    let [present, reset] = [options.kept ?? [], markFolder(copy.top)];
+    let present = options.kept ?? [];
+    const mark = markFolder(copy.top);
     async function keep(kept: string[]): Promise<boolean> {
-      if (!reset()) return false;
+      if (!mark.reset()) return false;
       const top = await getTop();
       const reverted = present.filter((path) => !kept.includes(path)).map(fromTop);
       const tracked = (await listTree()).map(getEntryPath).filter((path) => reverted.includes(path));
       await revertPaths(top, copy.top, reverted, tracked);
       await overlay(top, copy.top, kept.map(fromTop));
-      [present, reset] = [kept, markFolder(copy.top)];
+      mark.accept([...reverted, ...kept.map(fromTop), '.git/index']);
+      present = kept;
       return true;
     }
     return { ...copy, keep };

@@ -23,7 +23,7 @@ const originalDigests = new WeakMap<Suite, (name: string) => string>();
 
 /** `mutate` edits its copies hundreds of times. So an edited copy's digest is the project's, which is made once, plus its edits'. */
 function digestHarness(suite: Suite, { name, definition, project }: AgentVersion): string {
-  if (!project.isEdited) return openTestedHarness(suite, [[name, definition]], project).digest();
+  if (!project.copyOf?.isEdited) return openTestedHarness(suite, [[name, definition]], project).digest();
   const getOriginal =
     originalDigests.get(suite) ??
     memoize((agent: string) =>

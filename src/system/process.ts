@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { splitLines } from './lines.ts';
+import { outputLimit } from './output-limit.ts';
 import { killGroup } from './reaper/leftovers.ts';
 import { killFamily, listFamily, spawnGroup } from './reaper/reaper.ts';
 
@@ -30,7 +31,6 @@ export interface ProcessResult {
   stderr: string;
 }
 
-export const outputLimit = 32 * 2 ** 20;
 const stderrLimit = 64 * 2 ** 10;
 
 /** A daemon that left the process group can hold the pipes open for ever, so they are read only `drainMs` after the exit. */

@@ -1,14 +1,19 @@
+import { posix } from 'node:path';
 import type { AgentDefinition } from '../../core/agent.ts';
 import type { Attempt } from '../../core/attempt.ts';
 import type { Case } from '../../core/case.ts';
+import { memoize } from '../../core/memoize.ts';
 import type { Suite } from '../../core/suite.ts';
 import type { Steps } from '../../gate/steps.ts';
 import type { Checkout } from '../../project/checkout.ts';
 import { editProject } from '../../project/checkout.ts';
+import { shareFiles } from '../../project/copy-files.ts';
+import { findTop } from '../../project/files.ts';
 import { openHarness } from '../../project/harness.ts';
 import { openWorkingTree } from '../../project/revision.ts';
 import { type Measurement, playSteps } from '../../runner/measurement.ts';
 import type { Runner } from '../../runner/runner.ts';
+import { isCodeFile } from '../../system/imports/follow.ts';
 import { type HarnessRule, removeFromAgent, removeFromFiles, removeFromPrompt } from './rules/rule.ts';
 import type { HarnessVersion } from './search/steps.ts';
 import { lacksRules } from './search/steps.ts';
@@ -77,6 +82,28 @@ export class HarnessCopies {
         await (await copy)?.remove();
       }),
     );
+    await Promise.allSettled(this.#share.results().map(async (shared) => (await shared).remove()));
+  }
+
+  readonly #openHarness = memoize(() => {
+    const { project, config } = this.#suite;
+    const harness = openHarness(project, ...Object.values(config.agents));
+    return { needed: harness.files, loaded: new Set(harness.loaded) };
+  });
+
+  /** An agent may build a file anew from its rules, so each copy has its own of all that it loads, and of all that is not code. */
+  readonly #share = memoize(() => {
+    const { project } = this.#suite;
+    const { loaded } = this.#openHarness();
+    const idle = [...project.paths, ...project.outside].filter((path) => isCodeFile(path) && !loaded.has(path));
+    return shareFiles(
+      findTop(project),
+      idle.map((path) => posix.join(project.prefix, path)),
+    );
+  });
+
+  async #makeCopy(): Promise<Checkout> {
+    return openWorkingTree(this.#suite.project, this.#openHarness().needed, await this.#share()).checkout();
   }
 
   /** `needed` has the keys of all the versions that have attempts under way. */
@@ -105,7 +132,7 @@ export class HarnessCopies {
     const released = slot.measurement && this.#runner.release(slot.measurement);
     const open = async () => {
       await released;
-      slot.copy ??= openWorkingTree(project, openHarness(project, ...Object.values(config.agents)).files).checkout();
+      slot.copy ??= this.#makeCopy();
       return {
         project: await editProject(await slot.copy, project, removeFromFiles(removed)),
         agents: { [agent]: removeFromAgent(agent, config.agents[agent] as AgentDefinition, removed) },

@@ -5,7 +5,7 @@ import type { Price, Usage } from '../../core/transcript.ts';
 import { noUsage } from '../../core/transcript.ts';
 import { describeFetchError } from '../../system/http/fetch.ts';
 import { tryReading } from '../../system/imports/file-tree.ts';
-import { outputLimit } from '../../system/process.ts';
+import { outputLimit } from '../../system/output-limit.ts';
 import { parseOrUndefined } from '../../text/embedded-json.ts';
 import type { ApiFailure } from '../api-errors.ts';
 import { ApiError, readFailure } from '../api-errors.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { outputLimit } from '../../system/process.ts';
+import { outputLimit } from '../../system/output-limit.ts';
 
 // Carries HTTP between a client on this machine and an upstream, and changes none of the bytes.
 

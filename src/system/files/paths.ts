@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import { findFreeName } from '../../text/names.ts';
@@ -49,6 +49,8 @@ export const listAncestors = (folder: string): string[] =>
 /** Spells a path as git does, from the project root. The path is absolute, or relative to that root. */
 export const toProjectPath = (root: string, path: string): string =>
   relative(root, resolve(root, path)).replaceAll(sep, '/') || '.';
+
+export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 });
 
 /** A broken link takes a name too. */
 export const isTaken = (root: string, path: string): boolean =>

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type * as Undici from 'undici-7';
 import type { Environment } from '../../core/environment.ts';
 import { errorMessage, UsageError } from '../../core/errors.ts';
-import { outputLimit } from '../process.ts';
+import { outputLimit } from '../output-limit.ts';
 
 /** Node's `fetch` says only "fetch failed", and keeps the reason in `cause`. */
 export function describeFetchError(error: unknown): string {

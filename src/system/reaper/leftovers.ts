@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** The id of a process that leads its own group, or how the paths of temporary folders begin. */
@@ -39,8 +39,6 @@ export function listTree(leader: number): number[] {
   for (const member of tree) for (const child of listChildren(member)) tree.add(child);
   return [...tree];
 }
-
-export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 });
 
 export const wholeFolder = { recursive: true, force: true, maxRetries: 3 };
 

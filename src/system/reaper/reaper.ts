@@ -7,15 +7,8 @@ import { basename, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { memoize } from '../../core/memoize.ts';
-import {
-  killGroup,
-  type Leftover,
-  listTree,
-  makePrivateFolder,
-  makeRemovable,
-  sweep,
-  wholeFolder,
-} from './leftovers.ts';
+import { makePrivateFolder } from '../files/paths.ts';
+import { killGroup, type Leftover, listTree, makeRemovable, sweep, wholeFolder } from './leftovers.ts';
 
 const leftovers = new Set<Leftover>();
 let watcher: Writable | undefined;

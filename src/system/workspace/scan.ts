@@ -1,5 +1,7 @@
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { listAncestors } from '../files/paths.ts';
+import { tryReading } from '../imports/file-tree.ts';
 
 /** Unlike `git add`, this includes ignored files and the files of a nested repository. */
 export function listFiles(root: string, folder = ''): string[] {
@@ -25,8 +27,14 @@ export function watchFiles(root: string): (file: string) => boolean {
   };
 }
 
-/** Returns a function that removes whatever is added to the folder from now on. It gives false if anything else changed. */
-export function markFolder(root: string): () => boolean {
+interface FolderMark {
+  /** Removes whatever was added to the folder. Returns false if anything else changed. */
+  reset(): boolean;
+  /** Takes these paths, and their folders, as they are now. */
+  accept(paths: string[]): void;
+}
+
+export function markFolder(root: string): FolderMark {
   function describe(folder: string, found = new Map<string, number>()): Map<string, number> {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const path = `${folder}/${entry.name}`;
@@ -36,13 +44,23 @@ export function markFolder(root: string): () => boolean {
     return found;
   }
   const before = describe(root);
-  return () => {
-    try {
-      const now = describe(root);
-      for (const path of now.keys()) if (!before.has(path)) rmSync(path, { recursive: true, force: true });
-      return [...before].every(([path, time]) => now.get(path) === time);
-    } catch {
-      return false;
-    }
+  return {
+    reset() {
+      try {
+        const now = describe(root);
+        for (const path of now.keys()) if (!before.has(path)) rmSync(path, { recursive: true, force: true });
+        return [...before].every(([path, time]) => now.get(path) === time);
+      } catch {
+        return false;
+      }
+    },
+    accept(paths) {
+      for (const path of paths.flatMap((each) => listAncestors(each).slice(0, -1))) {
+        const file = `${root}/${path}`;
+        const stats = tryReading(() => lstatSync(file));
+        if (stats) before.set(file, stats.isDirectory() ? 0 : stats.ctimeMs);
+        else before.delete(file);
+      }
+    },
   };
 }

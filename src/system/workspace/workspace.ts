@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Workspace } from '../../core/agent.ts';
 import { AttemptError, errorMessage } from '../../core/errors.ts';
 import { memoize } from '../../core/memoize.ts';
-import { makePrivateFolder } from '../reaper/leftovers.ts';
+import { makePrivateFolder } from '../files/paths.ts';
 import { createTemporaryFolder, nameTemporaryFolder, type TemporaryFolder } from '../reaper/reaper.ts';
 import { copyFolder, copyInto, copyListed, removeLargeFolder } from './copy.ts';
 import { diffFolders } from './diff.ts';
