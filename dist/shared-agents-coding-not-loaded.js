@@ -1,4 +1,4 @@
 import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);
-import{bd as c}from"./shared-store-recordings.js";function m(s,o){let i=new c(s),a=o.filter(i.isFile).flatMap(e=>{let n=i.readText(e).replace(/^---\n.*?\n---|<!--.*?-->|@\S+/gs,`
+import{ed as c}from"./shared-store-recordings.js";function m(s,o){let i=new c(s),a=o.filter(i.isFile).flatMap(e=>{let n=i.readText(e).replace(/^---\n.*?\n---|<!--.*?-->|@\S+/gs,`
 `).match(/\w[\w ,.-]{8,}\w/g);return n?{file:e,sentences:n}:[]});return e=>{let r=e.flatMap(({request:t})=>t?[t.system,t.messages[0]]:[]),n=JSON.stringify(r);return a.filter(({sentences:t})=>r.length>0&&!t.some(d=>n.includes(d))).map(({file:t})=>`The model was not sent ${t}.`)}}var p=/Cannot find module|: (can't open file|cannot open|Can't open) /,g=/^(\w+ )?(Syntax|Indentation|Tab|ModuleNotFound|Import)Error\b|: syntax error|Cannot find package/im;function f(s,o,i){let a=n=>i.some(t=>n.includes(t)),e=n=>a(n)?s===126||s===127||p.test(n):s===2&&/^(\S*\/)?(sh|dash|python[\d.]*): /.test(n)&&p.test(n),r=n=>g.test(n)&&a(s===2?n:o);return o.split(`
 `).find(n=>e(n)||r(n))}export{m as a,f as b};

@@ -13,7 +13,7 @@ const repeats = 5;
 const mostSeconds = 3;
 const size = { packages: 500, modules: 99, loadedPackages: 20, cases: 20 };
 
-const { path: top, remove } = await createTemporaryFolder();
+const { path: top, remove } = createTemporaryFolder();
 const env = { PATH: process.env.PATH, HOME: top };
 const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: top, env, stdio: 'pipe' });
 const git = (...args: string[]) =>

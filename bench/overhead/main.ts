@@ -40,7 +40,7 @@ async function measure({ type, rules, attempts, read, direct }: Subject) {
       ...(JSON.stringify(body.messages).includes('tool_result') ? { text: 'done' } : { tool_calls: [read] }),
     })),
   );
-  const { path: folder, remove } = await createTemporaryFolder();
+  const { path: folder, remove } = createTemporaryFolder();
   const [project, workspace] = [join(folder, 'project'), join(folder, 'workspace')];
   const harness = { [rules]: 'Be brief.\n' };
   writeFiles(workspace, { ...harness, ...sources('') });
@@ -54,7 +54,7 @@ async function measure({ type, rules, attempts, read, direct }: Subject) {
   execFileSync('sh', ['-c', commit], { cwd: workspace });
 
   async function timed(cwd: string, invocation: (home: string) => { command: string[]; env?: object }) {
-    const home = await createTemporaryFolder();
+    const home = createTemporaryFolder();
     const { command, env: own } = invocation(home.path);
     const access = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: api.url };
     const env = { PATH: process.env.PATH ?? '', HOME: home.path, TMPDIR: home.path, ...access, ...own };

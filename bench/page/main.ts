@@ -65,7 +65,7 @@ async function timeTyping(browser: Browser, url: string) {
   return { usual: median(times), slowest: Math.max(...times) };
 }
 
-const { path, remove } = await createTemporaryFolder();
+const { path, remove } = createTemporaryFolder();
 const browser = await chromium.launch({ executablePath: chromiumPath });
 const results = [];
 for (const shape of shapes) {

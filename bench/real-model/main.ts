@@ -54,7 +54,7 @@ function printUnseen(reports: Report[]): void {
 }
 
 const server = await startRealModel();
-const { path, remove } = await createTemporaryFolder();
+const { path, remove } = createTemporaryFolder();
 try {
   const runPassbar = copyExample(path, server.url);
   const started = performance.now();

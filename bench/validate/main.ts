@@ -28,7 +28,7 @@ const formats = {
 };
 
 async function secondsFor(format: string, text: string): Promise<number> {
-  const { path, remove } = await createTemporaryFolder();
+  const { path, remove } = createTemporaryFolder();
   await writeFileAtomic(
     join(path, 'evals/passbar.yaml'),
     'agents:\n  bot: { type: anthropic, model: claude-sonnet-5-6 }\n',

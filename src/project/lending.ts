@@ -96,11 +96,16 @@ export async function linkUntracked(top: string, copy: string, paths: string[]):
  * the checkout name the copy, so workspace packages and editable installs lead to the copy's code.
  *
  * Package files that nothing has written since their install are hard links, since there are so many. That is safe with
- * package managers, which replace a file and never write into it.
+ * package managers, which replace a file and never write into it. Any other command may, so it needs `isPrivate`.
  *
  * Returns the files that are not packages, each with the time that it has in the copy.
  */
-export async function copyUntracked(checkout: string, copy: string, paths: string[]): Promise<Map<string, number>> {
+export async function copyUntracked(
+  checkout: string,
+  copy: string,
+  paths: string[],
+  { isPrivate = false } = {},
+): Promise<Map<string, number>> {
   const top = await realpath(checkout);
   const mentions = new RegExp(
     `${Buffer.from(top)
@@ -147,7 +152,7 @@ export async function copyUntracked(checkout: string, copy: string, paths: strin
       const since = holdsPackages ? await findInstallTime(from) : installedAt;
       await Promise.all((await readdir(from)).map((name) => copyPath(`${path}/${name}`, since).catch(skipFile)));
     } else if (stats.isFile()) {
-      const isShared = !!installedAt && stats.mtimeMs <= installedAt && packageFile.test(path);
+      const isShared = !isPrivate && !!installedAt && stats.mtimeMs <= installedAt && packageFile.test(path);
       const write = () => limit(copyContent, from, to, stats);
       // A hard link cannot cross file systems.
       const time = await (isShared ? link(from, to).catch(write) : write());

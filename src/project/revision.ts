@@ -173,7 +173,7 @@ function prepareCopies(
           (posix.basename(path) === 'node_modules' && installed.length === 0)
         : !installs.some((install) => replaces(copy, install, path));
     await Promise.all([copyUntracked(top, copy, submodules), prepareToRun(top, copy)]);
-    return { installs, ignored: await copyUntracked(top, copy, untracked.filter(isLent)) };
+    return { installs, ignored: await copyUntracked(top, copy, untracked.filter(isLent), { isPrivate: run.hasSetup }) };
   }
 
   async function checkout(options: BaseCopyOptions = {}): Promise<Checkout> {

@@ -1,5 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
 import type { AttemptContext } from '../core/agent.ts';
+import { memoize } from '../core/memoize.ts';
 
 /** A process that serves one attempt at a time. */
 export interface PoolMember {
@@ -24,6 +25,9 @@ const ownLoadMs = 500;
 /** A framework takes about this much memory, and the pool leaves half of the machine's to the rest. */
 const memberBytes = 200 * 2 ** 20;
 
+/** How long a program last took to start, and to serve an attempt. Each version of it has a pool, and they share this. */
+const getPace = memoize((_program: string) => ({ startMs: 0, attemptMs: Infinity }));
+
 /** Lends each attempt a process of its own. It grows while attempts wait, and there is room for another process. */
 export class ProcessPool<Member extends PoolMember> {
   readonly #idle: Member[] = [];
@@ -34,9 +38,15 @@ export class ProcessPool<Member extends PoolMember> {
   readonly #cores = availableParallelism();
   readonly #mostMembers = Math.max(this.#cores, Math.floor(totalmem() / 2 / memberBytes));
   readonly #closing: Promise<void>[] = [];
+  readonly #pace: ReturnType<typeof getPace>;
   #starting = 0;
+  #grownAt = -Infinity;
   #limit = Infinity;
   #marks = { older: performance.eventLoopUtilization(), newer: performance.eventLoopUtilization() };
+
+  constructor(program: string) {
+    this.#pace = getPace(program);
+  }
 
   /** `start` is called if no member is free. The wait for a free one goes through `untimed`. */
   async take(
@@ -56,7 +66,8 @@ export class ProcessPool<Member extends PoolMember> {
 
   give(member: Member): void {
     const { at = 0, cpuMs = 0 } = this.#lentAt.get(member) ?? {};
-    this.#loads.set(member, ((member.cpuMs ?? 0) - cpuMs) / (performance.now() - at));
+    this.#pace.attemptMs = performance.now() - at;
+    this.#loads.set(member, ((member.cpuMs ?? 0) - cpuMs) / this.#pace.attemptMs);
     if (member.isUsable()) this.#idle.push(member);
     else this.#discard(member);
     const [first] = this.#waiting;
@@ -77,7 +88,13 @@ export class ProcessPool<Member extends PoolMember> {
     const size = this.#loads.size + this.#starting;
     const isQuiet = load < mostLoad * this.#cores && this.#measureOwnLoad() < mostOwnLoad;
     const hasRoom = size < this.#cores || (size < this.#mostMembers && isQuiet);
-    return hasRoom && size < this.#limit && this.#starting < this.#cores;
+    return hasRoom && size < this.#limit && this.#starting < this.#cores && (size === 0 || !this.#isTooSoon());
+  }
+
+  /** Attempts that take less time than a start, as in a replay, may all be served by the last new member. */
+  #isTooSoon(): boolean {
+    const { startMs, attemptMs } = this.#pace;
+    return attemptMs < startMs && (this.#starting > 0 || performance.now() - this.#grownAt < startMs);
   }
 
   #measureOwnLoad(): number {
@@ -88,10 +105,13 @@ export class ProcessPool<Member extends PoolMember> {
   }
 
   async #grow(start: () => Promise<Member>): Promise<Member> {
+    const began = performance.now();
     this.#starting += 1;
     const member = await start().finally(() => {
       this.#starting -= 1;
     });
+    this.#grownAt = performance.now();
+    this.#pace.startMs = this.#grownAt - began;
     this.#loads.set(member, 0);
     return member;
   }

@@ -24,7 +24,7 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
     async open(context) {
       const { caseId, attempt, workspace } = context;
       const argument = { caseId, attempt, workspace: await workspace.reserve() };
-      const { ask, close } = await host.openSession({ ...context, file });
+      const { ask, requireAlive, close } = await host.openSession({ ...context, file });
       try {
         const { tools, hasState, hasClose } = await ask<OpenedTools>({ do: 'open_tools', file, argument });
         const checks = await createChecks(file, tools);
@@ -35,7 +35,8 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
             if (problem) return { error: 'invalid_arguments', result: `Invalid input: ${problem}` };
             return ask({ do: 'run_tool', name, input });
           },
-          state: hasState ? () => ask({ do: 'read_state' }) : undefined,
+          // A tool may crash its process after it has returned.
+          state: hasState ? () => ask({ do: 'read_state' }) : requireAlive,
           close: () => close(hasClose ? { do: 'close_tools' } : undefined),
         };
       } catch (error) {

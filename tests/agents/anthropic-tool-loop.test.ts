@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { expect, test } from 'vitest';
 import { okCases, runAgainst } from './anthropic-project.ts';
 
@@ -63,6 +65,39 @@ test('a tool that ends its process is an error of that case alone, and what the 
   expect([code, rows.culprit.status, rows.bystander.status, rows.bystander.errors]).toEqual([3, 'error', 'pass', 0]);
   expect(rows.culprit.attempts[0].reason).toContain('tools.mjs exited with code 0');
   expect(rows.culprit.attempts[0].usd).toBeGreaterThan(0);
+});
+
+const callOnce = ({ body }) => (body.messages.length === 1 ? { tool_calls: [add('tea')] } : 'ok');
+const withModule = (source) => ({ agent: { tools: 'tools.mjs' }, files: { 'tools.mjs': source } });
+
+test('a tool that crashes its process after it has returned is an error, although nothing more is asked of it', async () => {
+  const late = `export default () => [
+    { name: 'add', input_schema: {}, run: () => void setTimeout(() => Promise.reject(new Error('not saved'))) },
+  ];`;
+  const { rows } = await runAgainst(
+    ({ body }) => (body.messages.length === 1 ? callOnce({ body }) : { text: 'ok', latency_ms: 1000 }),
+    withModule(late),
+  );
+  expect(rows.one.attempts[0]).toMatchObject({ outcome: 'error', reason: expect.stringContaining('not saved') });
+});
+
+test('what a tool writes into an empty workspace is checked, and then removed', async () => {
+  const writing = `import { writeFileSync } from 'node:fs';
+  export default ({ workspace }) => [
+    { name: 'add', input_schema: {}, run: ({ item }) => (writeFileSync(workspace + '/basket', item), workspace) },
+  ];`;
+  const { code, transcript } = await runAgainst(callOnce, {
+    ...withModule(writing),
+    cases: [{ id: 'one', prompt: 'Tea.', checks: [{ file: { path: 'basket', contains: 'tea' } }] }],
+  });
+  const [{ result }] = transcript('one').tool_calls;
+  expect([code, isAbsolute(result), existsSync(result)]).toEqual([0, true, false]);
+});
+
+test('a tool with an invalid schema is an error that names it', async () => {
+  const invalid = "export default () => [{ name: 'add', input_schema: { type: 'list' }, run() {} }];";
+  const { rows, requests } = await runAgainst(callOnce, withModule(invalid));
+  expect([rows.one.attempts[0].reason, requests]).toEqual([expect.stringContaining('gives add an invalid'), []]);
 });
 
 test('only a finished reply can pass, and one that was cut short runs no tool', async () => {

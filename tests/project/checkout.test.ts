@@ -12,8 +12,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { shareFiles } from '../../src/project/copy-files.ts';
 import { indexProjectFiles } from '../../src/project/files.ts';
-import { openBase, withCheckout } from '../../src/project/revision.ts';
+import { openBase, openWorkingTree, withCheckout } from '../../src/project/revision.ts';
 import { project } from '../support/project.ts';
 
 const read = (root, file) => (existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined);
@@ -79,6 +80,18 @@ test('a copy shares only the package files that are as they were installed', asy
     expect(shared).toEqual(['left/index.js']);
     expect(realpathSync(join(root, 'node_modules/left'))).toBe(join(root, 'node_modules/left'));
   });
+});
+
+test('a `base_setup` that patches a package leaves the package of the checkout as it is', async () => {
+  const installed = { 'node_modules/left/index.js': 'head', 'node_modules/.package-lock.json': '' };
+  const repo = project({ '.gitignore': 'node_modules\n', ...installed });
+  utimesSync(repo.path('node_modules/left/index.js'), 1000, 1000);
+  const base = await openBase(repo.dir, repo.commit());
+  await withCheckout(base.checkout({ run: { reinstall: [], hasSetup: true } }), async (root) => {
+    expect(read(root, 'node_modules/left/index.js')).toBe('head');
+    writeFileSync(join(root, 'node_modules/left/index.js'), 'patched');
+  });
+  expect(repo.read('node_modules/left/index.js')).toBe('head');
 });
 
 test('an ignored link or setting that names the checkout names the copy', async () => {
@@ -204,4 +217,20 @@ test('a reusable copy keeps other changes in turn, loses what ran in it, and ref
   writeFileSync(join(copy.root, 'same'), 'built');
   expect(await copy.keep([])).toBe(false);
   await copy.remove();
+});
+
+test('copies that share files keep their edits apart, and no write reaches the checkout', async () => {
+  const repo = project({ 'lib/idle.js': 'idle', 'lib/own.js': 'own' });
+  symlinkSync('idle.js', repo.path('lib/link.js'));
+  repo.commit();
+  const shared = await shareFiles(repo.dir, ['lib/idle.js', 'lib/link.js']);
+  const tree = openWorkingTree(await indexProjectFiles(repo.dir, 'evals'), [], shared);
+  const [one, other] = [await tree.checkout(), await tree.checkout()];
+  await one.edit(new Map([['lib/idle.js', 'edited']]));
+  writeFileSync(join(one.root, 'lib/own.js'), 'written');
+  expect([read(one.root, 'lib/link.js'), read(other.root, 'lib/link.js')]).toEqual(['edited', 'idle']);
+  expect(read(other.root, 'lib/own.js')).toBe('own');
+  writeFileSync(join(other.root, 'lib/idle.js'), 'written');
+  expect(repo.read('lib/idle.js')).toBe('idle');
+  await Promise.all([one, other, shared].map((each) => each.remove()));
 });

@@ -73,3 +73,17 @@ test.each(['2027-02-30', '1 March 2027', '2027-3-1'])('%s is no date', async (da
   const { code, stderr } = await toy({ cases: [{ id: 'a', ...until(day) }] }).cli(['validate']);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/a\.json:\d+.*is not a date/)]);
 });
+
+test('in shards it is shown and breaks no bar, and another case still blocks', async () => {
+  const repo = await start();
+  async function merged() {
+    const files = [];
+    for (const shard of ['1/2', '2/2'])
+      files.push((await repo.report(['check', '--base', 'main', '--shard', shard])).out);
+    return (await repo.report(['merge', ...files])).report;
+  }
+  expect(await merged()).toMatchObject({ verdict: 'pass', quarantined: [{ id: 'a', counts: { passes: 0, runs: 3 } }] });
+  expect(repo.calls()).toHaveLength(6);
+  repo.plan({ a: 'wrong', b: 'wrong' });
+  expect(codes(await merged())).toContain('reproduced_miss b');
+});

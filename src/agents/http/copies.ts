@@ -10,7 +10,7 @@ import { startService } from './service.ts';
 export class ServiceCopies {
   readonly #definition: HttpDefinition;
   readonly #context: AgentContext;
-  readonly #pool = new ProcessPool<Service>();
+  readonly #pool: ProcessPool<Service>;
   readonly #started = new Set<Service>();
   /** The copies that started beside another, and have not answered yet. */
   readonly #unproved = new Set<Service>();
@@ -23,6 +23,7 @@ export class ServiceCopies {
   constructor(definition: HttpDefinition, context: AgentContext) {
     this.#definition = definition;
     this.#context = context;
+    this.#pool = new ProcessPool(String(definition.start));
   }
 
   async take(attempt: AttemptContext): Promise<Service> {

@@ -12,16 +12,19 @@ export const markNoise = (token: string, sample: string): string => `${open}${to
 
 export const withoutMarks = (part: string): string => part.replace(new RegExp(learnedToken, 'g'), '$<token>');
 
+/** A token is one word, or several that are joined as in a date or an id. */
+const joinWords = (word: string) => `${word}(?:[-.:+]+${word})*`;
+
 /** Returns a function that marks, in one line of these parts, the tokens that they have marked. */
 export function copyMarks(parts: string[]): (line: string) => string {
   const found = parts.flatMap((part) => [...part.matchAll(new RegExp(learnedToken, 'g'))]);
   const marks = new Map(found.map(([mark, token]) => [token, mark]));
-  return (line) => line.replace(/\w+(?:[-.:+]+\w+)*/g, (token) => marks.get(token) ?? token);
+  return (line) => line.replace(new RegExp(joinWords('\\w+'), 'g'), (token) => marks.get(token) ?? token);
 }
 
 /** A token keeps the marks that are in it. */
 const word = String.raw`(?:\w|${open}[^${close}]*${close})+`;
-const tokenPattern = new RegExp(String.raw`\\.|${word}(?:[-.:+]+${word})*|[^\\\w${open}]+`, 'g');
+const tokenPattern = new RegExp(String.raw`\\.|${joinWords(word)}|[^\\\w${open}]+`, 'g');
 const splitTokens = (part: string): string[] => part.match(tokenPattern) ?? [];
 
 /** Returns the pattern of what both samples are, or undefined if they are not two values of one kind, as two words are not. */

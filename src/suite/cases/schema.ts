@@ -84,7 +84,9 @@ const caseKeys = {
         closed({
           module: Type.String({ minLength: 1, description: 'The path of a JavaScript, TypeScript or Python module.' }),
           with: Type.Optional(Type.Unknown({ description: 'Any value. The verifier gets it as `with`.' })),
-          files: oneOrMore('The files, folders or globs that it reads.'),
+          files: oneOrMore(
+            'The files, folders or globs that the verifier reads. A change to one is an edit of the case.',
+          ),
         }),
       ],
       {
@@ -109,7 +111,9 @@ const caseKeys = {
     ),
   ),
   smoke: flag('Runs first, and with `--smoke` and `pr: smoke`. Default: false.'),
-  covers: oneOrMore('Globs of the harness files that are this case’s own.'),
+  covers: oneOrMore(
+    'Globs of the harness files that this case tests. A change to only other cases’ files then skips it.',
+  ),
   quarantine: Type.Optional(
     closed(
       {

@@ -13,6 +13,8 @@ type Caller = Pick<AttemptContext, 'signal' | 'secret' | 'lane' | 'untimed'> & {
 interface HostSession {
   /** Rejects with an `AttemptError`, an `AttemptLost`, a `RunStopped` or the signal's reason. */
   ask<T>(task: HostTask): Promise<T>;
+  /** Rejects as `ask` would if the process has ended, and sends no message. */
+  requireAlive(): Promise<void>;
   /** The `cleanUp` task runs first, even after a time-out. */
   close(cleanUp?: HostTask): Promise<void>;
 }
@@ -29,6 +31,9 @@ export interface Host {
 const abortTimeoutMs = 2000;
 const cleanUpTimeoutMs = 5000;
 
+const toDeathError = ({ died, wasReused }: HostProcess, file: string) =>
+  wasReused ? new AttemptLost(`The process that ran ${file} ${died}.`) : new AttemptError('agent', `${file} ${died}`);
+
 /** After an abort, the module gets a moment to clean up. */
 async function ask<Result>(child: HostProcess, task: HostTask, { file, signal }: Caller): Promise<Result> {
   signal.throwIfAborted();
@@ -44,8 +49,7 @@ async function ask<Result>(child: HostProcess, task: HostTask, { file, signal }:
   signal.removeEventListener('abort', abort);
   signal.throwIfAborted();
   const { json, error, causes, died } = result ?? {};
-  if (died && child.wasReused) throw new AttemptLost(`The process that ran ${file} ${died}.`);
-  if (died) throw new AttemptError('agent', `${file} ${died}`);
+  if (died) throw toDeathError(child, file);
   if (error !== undefined) throw toModuleError(file, error, causes);
   return json === undefined ? (undefined as Result) : JSON.parse(json);
 }
@@ -76,12 +80,15 @@ export function openHost(options: HostOptions): Host {
     // Hold-outs have processes of their own, whose output is dropped. So has each Python file, because Python knows
     // modules by name, and two folders may each have a `helpers.py`.
     const key = `${caller.secret} ${isPythonModule(caller.file) && toModuleFile(caller.file)}`;
-    const pool = pools.get(key) ?? new ProcessPool();
+    const pool = pools.get(key) ?? new ProcessPool(caller.file);
     pools.set(key, pool);
     const child = await pool.take(() => startProcess(caller), caller);
     if (child.lane) caller.lane?.takeOver(child.lane);
     return {
       ask: (task) => ask(child, task, caller),
+      async requireAlive() {
+        if (child.died) throw toDeathError(child, caller.file);
+      },
       async close(cleanUp) {
         if (cleanUp) await Promise.race([child.ask(cleanUp), sleep(cleanUpTimeoutMs, undefined, { ref: false })]);
         hasCrashed ||= child.died !== undefined && !caller.signal.aborted;
