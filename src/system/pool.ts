@@ -88,13 +88,13 @@ export class ProcessPool<Member extends PoolMember> {
     const size = this.#loads.size + this.#starting;
     const isQuiet = load < mostLoad * this.#cores && this.#measureOwnLoad() < mostOwnLoad;
     const hasRoom = size < this.#cores || (size < this.#mostMembers && isQuiet);
-    return hasRoom && size < this.#limit && this.#starting < this.#cores && (size === 0 || !this.#isTooSoon());
+    return hasRoom && size < this.#limit && this.#starting < this.#cores && (size !== 1 || !this.#isTooSoon());
   }
 
-  /** Attempts that take less time than a start, as in a replay, may all be served by the last new member. */
+  /** Many versions get only a few attempts. If those are much quicker than a start, as in a replay, one member is enough. */
   #isTooSoon(): boolean {
     const { startMs, attemptMs } = this.#pace;
-    return attemptMs < startMs && (this.#starting > 0 || performance.now() - this.#grownAt < startMs);
+    return attemptMs < startMs / 4 && (this.#starting > 0 || performance.now() - this.#grownAt < startMs / 2);
   }
 
   #measureOwnLoad(): number {
