@@ -179,6 +179,8 @@ function prepareCopies(
   async function checkout(options: BaseCopyOptions = {}): Promise<Checkout> {
     const copy = await createCheckout(prefix, (folder) => fill(folder, options));
     if (!options.isReusable) return copy;
+    // With no times in its index, git would read every file each time that the copy is listed.
+    await git(copy.top, ['update-index', '-q', '--refresh']);
     let present = options.kept ?? [];
     const mark = markFolder(copy.top);
     async function keep(kept: string[]): Promise<boolean> {
