@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { listLiveRoutes } from '../../src/models/gateway/live.ts';
 import { serveOnLoopback } from '../../src/models/gateway/server.ts';
+import { httpServer } from '../support/http-server.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project } from '../support/project.ts';
 import { codes, row } from '../support/toy.ts';
@@ -158,6 +159,24 @@ test.each([
   const cases = [{ id: 'a', prompt: 'a', checks: [{ not_contains: 'secret' }] }];
   const { run } = await setUp(() => reply, { source: loop(app), cases });
   expect(row((await run()).report, 'a').attempts[0]).toMatchObject({ outcome: 'error', error });
+});
+
+test.each([
+  ['nothing', '', 'error'],
+  ['a web page', '\n<h1>Sign in to the proxy</h1>', 'error'],
+  ['a format that only the app knows', '{"said": "hello"}', 'pass'],
+])('an app that apologizes for a status 200 with %s', async (_, text, outcome) => {
+  const server = await httpServer(() => ({ text }));
+  const repo = project({
+    'bot.mjs': loop({ caught: "return 'Sorry'" }),
+    'evals/passbar.yaml': { agents: { bot: { type: 'module', module: 'bot.mjs' } }, runs: 1 },
+    'evals/cases/all.json': [{ id: 'a', prompt: 'a', checks: [{ not_contains: 'secret' }] }],
+  });
+  const { report } = await repo.report(['run'], {
+    env: { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: 'dummy' },
+  });
+  const [attempt] = row(report, 'a').attempts;
+  expect([attempt.outcome, attempt.error]).toEqual([outcome, outcome === 'error' ? 'api' : undefined]);
 });
 
 test('a failure that a retry makes good spoils nothing, and a refused key stops the run', async () => {

@@ -46,6 +46,9 @@ function readOutcome(wire: Wire | undefined, { status, headers }: WireReply, byt
     /gzip|deflate/.test(headers['content-encoding'] ?? '') ? unzipSync(bytes, { maxOutputLength: outputLimit }) : bytes
   ).toString();
   if (status >= 400) return { failure: readFailure(status, undefined, text) };
+  // A proxy may send its own page. Any other reply that passbar cannot read may still be one that the client can.
+  if (wire && status < 300 && !cut && /^\s*(<|$)/.test(text))
+    return { failure: { message: 'its reply is empty, or is a web page' } };
   try {
     const isStream = /event-stream/.test(headers['content-type'] ?? '');
     if (cut && !(wire && isStream)) throw cut;
