@@ -41,7 +41,9 @@ export function expectNoWrongPass({ scenario, code, report, entries }) {
 
 export function expectNoFalseBlame({ scenario, blow, code, report, entries }) {
   const isHarmless = scenario.change === 'harmless';
-  const blamed = report?.rows.filter(({ id, cause }) => cause === 'pr' && (isHarmless || id !== 'refund'));
+  // Once a check is red, odds of 20 name a further case. A case with faults of its own can meet those by chance.
+  const mayBeNamed = (id) => !isHarmless && (id === 'refund' || scenario.rates.own > 0);
+  const blamed = report?.rows.filter(({ id, cause }) => cause === 'pr' && !mayBeNamed(id));
   expect(blamed?.map(({ id }) => id) ?? [], 'false blame: the cause is `pr`').toEqual([]);
   if (scenario.rates.own > 0) return;
   if (!isWorse(scenario)) expect(code, 'false blame: red').not.toBe(1);
