@@ -114,6 +114,13 @@ export async function writeTree(top: string, copy: string, entries: string[]): P
   await git(top, ['checkout-index', '--all', `--prefix=${copy}/`], { env });
 }
 
+/** Stores the files' times in the index of a copy from `writeTree`. Without them, git reads every file to list the copy. */
+export async function refreshIndex(copy: string): Promise<void> {
+  // In a git hook, these variables name the user's repository.
+  const env = { GIT_DIR: join(copy, '.git'), GIT_WORK_TREE: copy, GIT_INDEX_FILE: join(copy, '.git/index') };
+  await git(copy, ['update-index', '-q', '--refresh'], { env });
+}
+
 /** Makes these paths of a copy from `writeTree` as they are in its commit. `tracked` are those that the commit has. */
 export async function revertPaths(top: string, copy: string, paths: string[], tracked: string[]): Promise<void> {
   for (const path of paths) {

@@ -9,7 +9,7 @@ import { findRepositoryRoot, fromGitPath, git, gitPaths, readProjectPrefix } fro
 import { writePythonRedirect } from '../system/python-redirect.ts';
 import { markFolder } from '../system/workspace/scan.ts';
 import type { Checkout } from './checkout.ts';
-import { createCheckout, exclude, overlay, revertPaths, writeTree } from './checkout.ts';
+import { createCheckout, exclude, overlay, refreshIndex, revertPaths, writeTree } from './checkout.ts';
 import { copyFiles, type SharedFiles } from './copy-files.ts';
 import { findInstalledChanges, findInstalledFolder } from './dependencies.ts';
 import { findTop } from './files.ts';
@@ -172,15 +172,15 @@ function prepareCopies(
         ? (envFile.test(path) && !isVirtualEnvironment(join(top, path))) ||
           (posix.basename(path) === 'node_modules' && installed.length === 0)
         : !installs.some((install) => replaces(copy, install, path));
-    await Promise.all([copyUntracked(top, copy, submodules), prepareToRun(top, copy)]);
-    return { installs, ignored: await copyUntracked(top, copy, untracked.filter(isLent), { isPrivate: run.hasSetup }) };
+    const lend = (paths: string[]) => copyUntracked(top, copy, paths, { isPrivate: run.hasSetup });
+    await Promise.all([lend(submodules), prepareToRun(top, copy)]);
+    return { installs, ignored: await lend(untracked.filter(isLent)) };
   }
 
   async function checkout(options: BaseCopyOptions = {}): Promise<Checkout> {
     const copy = await createCheckout(prefix, (folder) => fill(folder, options));
     if (!options.isReusable) return copy;
-    // With no times in its index, git would read every file each time that the copy is listed.
-    await git(copy.top, ['update-index', '-q', '--refresh']);
+    await refreshIndex(copy.top);
     let present = options.kept ?? [];
     const mark = markFolder(copy.top);
     async function keep(kept: string[]): Promise<boolean> {

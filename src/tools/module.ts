@@ -26,7 +26,7 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
       const argument = { caseId, attempt, workspace: await workspace.reserve() };
       const { ask, requireAlive, close } = await host.openSession({ ...context, file });
       try {
-        const { tools, hasState, hasClose } = await ask<OpenedTools>({ do: 'open_tools', file, argument });
+        const { tools, isList } = await ask<OpenedTools>({ do: 'open_tools', file, argument });
         const checks = await createChecks(file, tools);
         return {
           tools,
@@ -36,8 +36,8 @@ export function openModuleTools(file: string, options: HostOptions): ToolSource 
             return ask({ do: 'run_tool', name, input });
           },
           // A tool may crash its process after it has returned.
-          state: hasState ? () => ask({ do: 'read_state' }) : requireAlive,
-          close: () => close(hasClose ? { do: 'close_tools' } : undefined),
+          state: isList ? requireAlive : () => ask({ do: 'read_state' }),
+          close: () => close(isList ? undefined : { do: 'close_tools' }),
         };
       } catch (error) {
         await close();

@@ -94,6 +94,15 @@ test('what a tool writes into an empty workspace is checked, and then removed', 
   expect([code, isAbsolute(result), existsSync(result)]).toEqual([0, true, false]);
 });
 
+test('a state that a tool sets only when it is called is read', async () => {
+  const late = `export default () => {
+    const box = { tools: [{ name: 'add', input_schema: {}, run: ({ item }) => void (box.state = { item }) }] };
+    return box;
+  };`;
+  const { transcript } = await runAgainst(callOnce, withModule(late));
+  expect(transcript('one').state).toEqual({ item: 'tea' });
+});
+
 test('a tool with an invalid schema is an error that names it', async () => {
   const invalid = "export default () => [{ name: 'add', input_schema: { type: 'list' }, run() {} }];";
   const { rows, requests } = await runAgainst(callOnce, withModule(invalid));

@@ -164,6 +164,9 @@ test.each([
 test.each([
   ['nothing', '', 'error'],
   ['a web page', '\n<h1>Sign in to the proxy</h1>', 'error'],
+  ['plain words', 'upstream connect error', 'error'],
+  ['half of its JSON', '{"content": [', 'error'],
+  ['a stream under another content type', 'event: a\ndata: {}\n\n', 'pass'],
   ['a format that only the app knows', '{"said": "hello"}', 'pass'],
 ])('an app that apologizes for a status 200 with %s', async (_, text, outcome) => {
   const server = await httpServer(() => ({ text }));

@@ -234,3 +234,13 @@ test('copies that share files keep their edits apart, and no write reaches the c
   expect(repo.read('lib/idle.js')).toBe('idle');
   await Promise.all([one, other, shared].map((each) => each.remove()));
 });
+
+test('in a git hook, a reusable copy leaves the index of the checkout as it is', async () => {
+  const repo = project({ 'prompt.md': 'old' });
+  const base = await openBase(repo.dir, repo.commit());
+  const readIndex = () => readFileSync(repo.path('.git/index'), 'hex');
+  const before = readIndex();
+  vi.stubEnv('GIT_INDEX_FILE', repo.path('.git/index'));
+  await withCheckout(base.checkout({ ...toRun, isReusable: true }), async () => {}).finally(() => vi.unstubAllEnvs());
+  expect(readIndex()).toBe(before);
+});

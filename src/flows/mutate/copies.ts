@@ -91,14 +91,14 @@ export class HarnessCopies {
     return { needed: harness.files, loaded: new Set(harness.loaded) };
   });
 
-  /** An agent may build a file anew from its rules, so each copy has its own of all that it loads, and of all that is not code. */
+  /** Copies share only the code that no agent loads. An agent may write any other file again from its rules. */
   readonly #share = memoize(() => {
     const { project } = this.#suite;
     const { loaded } = this.#openHarness();
-    const idle = [...project.paths, ...project.outside].filter((path) => isCodeFile(path) && !loaded.has(path));
+    const unloaded = [...project.paths, ...project.outside].filter((path) => isCodeFile(path) && !loaded.has(path));
     return shareFiles(
       findTop(project),
-      idle.map((path) => posix.join(project.prefix, path)),
+      unloaded.map((path) => posix.join(project.prefix, path)),
     );
   });
 

@@ -46,16 +46,17 @@ function readOutcome(wire: Wire | undefined, { status, headers }: WireReply, byt
     /gzip|deflate/.test(headers['content-encoding'] ?? '') ? unzipSync(bytes, { maxOutputLength: outputLimit }) : bytes
   ).toString();
   if (status >= 400) return { failure: readFailure(status, undefined, text) };
-  // A proxy may send its own page. Any other reply that passbar cannot read may still be one that the client can.
-  if (wire && status < 300 && !cut && /^\s*(<|$)/.test(text))
-    return { failure: { message: 'its reply is empty, or is a web page' } };
   try {
     const isStream = /event-stream/.test(headers['content-type'] ?? '');
     if (cut && !(wire && isStream)) throw cut;
-    return { isAnswered: true, reply: wire?.readReply(isStream ? wire.joinStream(text) : JSON.parse(text)) };
+    return { isAnswered: true, reply: wire?.readReply(isStream ? wire.joinStream(text) : JSON.parse(text.trim())) };
   } catch (error) {
     if (error instanceof ApiError) return { failure: error.failure };
-    return cut ? { failure: { message: describeFetchError(cut) } } : { isAnswered: true };
+    if (cut) return { failure: { message: describeFetchError(cut) } };
+    // The client may understand what passbar cannot: a redirect, other JSON, another compression, or an unlabelled stream.
+    const mayBeValid = status >= 300 || /br|zstd/.test(headers['content-encoding'] ?? '') || /^data:/m.test(text);
+    const isBroken = error instanceof SyntaxError && !mayBeValid;
+    return isBroken ? { failure: { message: 'its reply is not JSON' } } : { isAnswered: true };
   }
 }
 

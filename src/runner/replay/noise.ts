@@ -19,7 +19,8 @@ const joinWords = (word: string) => `${word}(?:[-.:+]+${word})*`;
 export function copyMarks(parts: string[]): (line: string) => string {
   const found = parts.flatMap((part) => [...part.matchAll(new RegExp(learnedToken, 'g'))]);
   const marks = new Map(found.map(([mark, token]) => [token, mark]));
-  return (line) => line.replace(new RegExp(joinWords('\\w+'), 'g'), (token) => marks.get(token) ?? token);
+  const plainToken = new RegExp(joinWords('\\w+'), 'g');
+  return (line) => line.replace(plainToken, (token) => marks.get(token) ?? token);
 }
 
 /** A token keeps the marks that are in it. */

@@ -34,12 +34,6 @@ function toToolbox(returned: unknown): Toolbox {
   return box;
 }
 
-const describeToolbox = (box: Toolbox): OpenedTools => ({
-  tools: box.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema })),
-  hasState: 'state' in box,
-  hasClose: 'close' in box,
-});
-
 async function runTool(tool: Tool | undefined, input: unknown): Promise<ToolResult> {
   if (!tool) return { error: 'unknown_tool' };
   const started = performance.now();
@@ -96,6 +90,13 @@ const withWorkspaceOnDemand = (argument: { workspace: string }) => ({
   },
 });
 
+async function openTools(file: string, argument: { workspace: string }): Promise<OpenedTools> {
+  const returned = await callDefault(file, withWorkspaceOnDemand(argument));
+  toolbox = toToolbox(returned);
+  const tools = toolbox.tools.map(({ name, description, input_schema }) => ({ name, description, input_schema }));
+  return { tools, isList: Array.isArray(returned) };
+}
+
 const closeToolbox = async () => void (await toolbox.close?.());
 
 async function perform(task: HostTask): Promise<unknown> {
@@ -105,8 +106,7 @@ async function perform(task: HostTask): Promise<unknown> {
     case 'call':
       return callDefault(task.file, task.argument);
     case 'open_tools':
-      toolbox = toToolbox(await callDefault(task.file, withWorkspaceOnDemand(task.argument)));
-      return describeToolbox(toolbox);
+      return openTools(task.file, task.argument);
     case 'run_tool':
       return runTool(
         toolbox.tools.find(({ name }) => name === task.name),

@@ -8,11 +8,11 @@ export type HostTask =
   | { do: 'run_tool'; name: string; input: unknown }
   | { do: 'read_state' | 'close_tools' | 'abort' };
 
-/** The result of `open_tools`. It says which of the later tasks are worth a message. */
+/** The result of `open_tools`. */
 export interface OpenedTools {
   tools: ToolSpec[];
-  hasState: boolean;
-  hasClose: boolean;
+  /** The module returned only a list, so there is no state to read and nothing to close. */
+  isList: boolean;
 }
 
 export interface HostRequest {
