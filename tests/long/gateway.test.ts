@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { listLiveRoutes } from '../../src/models/gateway/live.ts';
 import { serveOnLoopback } from '../../src/models/gateway/server.ts';
+import { anthropicMessages } from '../../src/models/wire/anthropic-messages.ts';
 import { httpServer } from '../support/http-server.ts';
 import { messagesApi } from '../support/messages-api.ts';
 import { project } from '../support/project.ts';
@@ -161,13 +162,17 @@ test.each([
   expect(row((await run()).report, 'a').attempts[0]).toMatchObject({ outcome: 'error', error });
 });
 
+const hello = { id: 'a', model: 'm', text: 'Hello', toolCalls: [], stopReason: 'end_turn', usage };
+
 test.each([
   ['nothing', '', 'error'],
   ['a web page', '\n<h1>Sign in to the proxy</h1>', 'error'],
   ['plain words', 'upstream connect error', 'error'],
   ['half of its JSON', '{"content": [', 'error'],
-  ['a stream under another content type', 'event: a\ndata: {}\n\n', 'pass'],
-  ['a format that only the app knows', '{"said": "hello"}', 'pass'],
+  ['a stream under another content type', anthropicMessages.writeStream(hello), 'pass'],
+  ['half of such a stream', 'event: a\ndata: {}\n\n', 'error'],
+  ['empty JSON', '{}', 'error'],
+  ['a proxy’s own message', '{"detail": "Sign in first"}', 'error'],
 ])('an app that apologizes for a status 200 with %s', async (_, text, outcome) => {
   const server = await httpServer(() => ({ text }));
   const repo = project({

@@ -47,16 +47,15 @@ function readOutcome(wire: Wire | undefined, { status, headers }: WireReply, byt
   ).toString();
   if (status >= 400) return { failure: readFailure(status, undefined, text) };
   try {
-    const isStream = /event-stream/.test(headers['content-type'] ?? '');
+    const isStream = /event-stream/.test(headers['content-type'] ?? '') || /^data:/m.test(text);
     if (cut && !(wire && isStream)) throw cut;
     return { isAnswered: true, reply: wire?.readReply(isStream ? wire.joinStream(text) : JSON.parse(text.trim())) };
   } catch (error) {
     if (error instanceof ApiError) return { failure: error.failure };
     if (cut) return { failure: { message: describeFetchError(cut) } };
-    // The client may understand what passbar cannot: a redirect, other JSON, another compression, or an unlabelled stream.
-    const mayBeValid = status >= 300 || /br|zstd/.test(headers['content-encoding'] ?? '') || /^data:/m.test(text);
-    const isBroken = error instanceof SyntaxError && !mayBeValid;
-    return isBroken ? { failure: { message: 'its reply is not JSON' } } : { isAnswered: true };
+    // The client may follow a redirect, or unpack what passbar cannot.
+    if (status >= 300 || /br|zstd/.test(headers['content-encoding'] ?? '')) return { isAnswered: true };
+    return { failure: { message: error instanceof SyntaxError ? 'its reply is not JSON' : (error as Error).message } };
   }
 }
 
