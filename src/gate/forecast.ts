@@ -51,9 +51,14 @@ function byKind<Result>(rules: Rules, simulate: (gateCase: RecordedCase) => Resu
 /** Lists the cases that both pass and fail, and that would not be caught if they never passed again, or would block harmless changes. */
 export function listUnstable(cases: GateCase[], rules: Rules): string[] {
   const recorded = keepRecorded(cases);
-  const mixed = recorded.filter(({ baseline }) => baseline.passes > 0 && countFailures(baseline) > 0);
-  if (mixed.length === 0) return [];
-  const rates = fitRates(recorded.map(({ baseline }) => baseline));
+  return recorded.some(isMixed)
+    ? findUnstable(recorded, fitRates(recorded.map(({ baseline }) => baseline)), rules)
+    : [];
+}
+
+const isMixed = ({ baseline }: RecordedCase) => baseline.passes > 0 && countFailures(baseline) > 0;
+
+function findUnstable(recorded: RecordedCase[], rates: Beta, rules: Rules): string[] {
   const isUnstable = byKind(rules, (each) => {
     const belief = updateBeta(rates, each.baseline);
     const { caught } = simulateKind(each, belief, rules, neverPasses);
@@ -61,7 +66,7 @@ export function listUnstable(cases: GateCase[], rules: Rules): string[] {
     const isStrict = rules.confirm === 0 || rules.on_unresolved === 'fail' || getBar(rules.bars, each.category) === 1;
     return caught < 0.5 || (isStrict && simulateKind(each, belief, rules, harmless).blocks > 0.05);
   });
-  return mixed.filter(isUnstable).map(({ id }) => id);
+  return recorded.filter((each) => isMixed(each) && isUnstable(each)).map(({ id }) => id);
 }
 
 /** What the gate will do with these cases. */
@@ -82,7 +87,7 @@ export function forecast(cases: GateCase[], rules: Rules): Forecast {
   return {
     falseBlock: 1 - risks.reduce((clear, risk) => clear * (1 - risk), 1),
     catchBroken: sum(passing.map(({ caught }) => caught)) / Math.max(1, passing.length),
-    unstable: listUnstable(cases, rules),
+    unstable: findUnstable(recorded, rates, rules),
     attempts: sum(prospects.map(({ attempts }) => attempts)) + (cases.length - recorded.length) * rules.runs,
   };
 }

@@ -8,6 +8,7 @@ import {
   lstatSync,
   mkdirSync,
   readFileSync,
+  type Stats,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -21,36 +22,36 @@ import { overlay } from './checkout.ts';
 /** Below this size, reading and writing a file takes fewer system calls than copying it. */
 const smallFileBytes = 2 ** 16;
 
-/** Calls `place` for each file, and lists those that it did not take. It gets a function that makes the file's folder. */
-async function placeFiles(copy: string, files: string[], place: (file: string, makeRoom: () => string) => boolean) {
+/** Copies each file, or links it if it is shared. Returns the paths that are not regular files. */
+async function copyRegularFiles(top: string, copy: string, files: string[], shared?: SharedFiles): Promise<string[]> {
   const makeFolder = memoize((folder: string) => mkdirSync(folder, { recursive: true }));
   const others: string[] = [];
   for (const [index, file] of files.entries()) {
     // Attempts that are under way must not wait for the whole copy.
     if (index % 200 === 199) await setImmediate();
-    const makeRoom = () => {
-      makeFolder(dirname(`${copy}/${file}`));
-      return `${copy}/${file}`;
-    };
-    if (!place(file, makeRoom)) others.push(file);
+    const [from, to] = [`${top}/${file}`, `${copy}/${file}`];
+    if (shared?.files.has(file)) {
+      makeFolder(dirname(to));
+      linkSync(`${shared.folder}/${file}`, to);
+      continue;
+    }
+    const stats = tryReading(() => lstatSync(from));
+    if (stats?.isFile()) {
+      makeFolder(dirname(to));
+      copyAsWritable(from, to, stats);
+    } else others.push(file);
   }
   return others;
 }
 
-/** Returns the paths that are not regular files. */
-const copyRegularFiles = (top: string, copy: string, files: string[]) =>
-  placeFiles(copy, files, (file, makeRoom) => {
-    const from = `${top}/${file}`;
-    const stats = tryReading(() => lstatSync(from));
-    if (!stats?.isFile()) return false;
-    const [to, mode] = [makeRoom(), stats.mode | 0o200];
-    if (stats.size < smallFileBytes) writeFileSync(to, readFileSync(from), { mode });
-    else {
-      copyFileSync(from, to, constants.COPYFILE_FICLONE);
-      chmodSync(to, mode);
-    }
-    return true;
-  });
+function copyAsWritable(from: string, to: string, stats: Stats): void {
+  const mode = stats.mode | 0o200;
+  if (stats.size < smallFileBytes) writeFileSync(to, readFileSync(from), { mode });
+  else {
+    copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    chmodSync(to, mode);
+  }
+}
 
 /** Files that several copies have as hard links. They lie in a folder of their own, so no write reaches the user's. */
 export interface SharedFiles {
@@ -67,10 +68,5 @@ export async function shareFiles(top: string, wanted: string[]): Promise<SharedF
 }
 
 export async function copyFiles(top: string, copy: string, files: string[], shared?: SharedFiles): Promise<void> {
-  const own = await placeFiles(copy, files, (file, makeRoom) => {
-    if (!shared?.files.has(file)) return false;
-    linkSync(`${shared.folder}/${file}`, makeRoom());
-    return true;
-  });
-  await overlay(top, copy, await copyRegularFiles(top, copy, own));
+  await overlay(top, copy, await copyRegularFiles(top, copy, files, shared));
 }

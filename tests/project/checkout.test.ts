@@ -94,6 +94,22 @@ test('a `base_setup` that patches a package leaves the package of the checkout a
   expect(repo.read('node_modules/left/index.js')).toBe('head');
 });
 
+test('a `base_setup` that patches a package in a submodule leaves that package as it is too', async () => {
+  const library = project({ '.gitignore': 'node_modules\n' });
+  library.commit();
+  const repo = project({ file: '' });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
+  const file = 'vendor/node_modules/left/index.js';
+  repo.write({ [file]: 'head', 'vendor/node_modules/.package-lock.json': '' });
+  utimesSync(repo.path(file), 1000, 1000);
+  const base = await openBase(repo.dir, repo.commit());
+  await withCheckout(base.checkout({ run: { reinstall: [], hasSetup: true } }), async (root) => {
+    expect(read(root, file)).toBe('head');
+    writeFileSync(join(root, file), 'patched');
+  });
+  expect(repo.read(file)).toBe('head');
+});
+
 test('an ignored link or setting that names the checkout names the copy', async () => {
   const repo = project({ '.gitignore': 'local\n', 'prompt.md': 'old' });
   const commit = repo.commit();

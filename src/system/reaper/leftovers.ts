@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { tryReading } from '../imports/file-tree.ts';
 
 /** The id of a process that leads its own group, or how the paths of temporary folders begin. */
 export type Leftover = number | string;
@@ -47,7 +48,7 @@ export const makeRemovable = (folder: string): void => void spawnSync('chmod', [
 
 function listFolders(prefix: string): string[] {
   const parent = dirname(prefix);
-  const names = existsSync(parent) ? readdirSync(parent) : [];
+  const names = tryReading(() => readdirSync(parent)) ?? [];
   return names.filter((name) => name.startsWith(basename(prefix))).map((name) => join(parent, name));
 }
 
