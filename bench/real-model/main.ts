@@ -77,17 +77,24 @@ try {
 
   const before = await samplePrompt(original, runPassbar);
   const results = [];
-  for (const each of checked) results.push({ ...each, sample: await samplePrompt(each.prompt, runPassbar) });
-
-  const verdicts = results.map(({ id, name, report, sample }) => {
+  for (const each of checked) {
+    const sample = await samplePrompt(each.prompt, runPassbar);
     const falls = findFalls(before, sample);
+    // The first sample is too small to show that a case did not fall.
+    const doubtful = listIds(each.report, 'flip').filter((id) => !falls.some((fall) => fall.id === id));
+    const lookCloser = (prompt: string) => samplePrompt(prompt, runPassbar, doubtful);
+    if (doubtful.length > 0) falls.push(...findFalls(await lookCloser(original), await lookCloser(each.prompt)));
+    results.push({ ...each, sample, falls });
+  }
+
+  const verdicts = results.map(({ id, name, report, sample, falls }) => {
     if (isWrong(report, falls)) process.exitCode = 1;
     return [
       `${id} ${name}`,
       isWrong(report, falls) ? `${report.verdict} WRONG` : report.verdict,
       String(report.attempts),
       percent(rateOf(sample)),
-      falls.map((fall) => fall.id).join(' '),
+      falls.map(({ id, from, to }) => `${id} ${from.passes}→${to.passes} of ${to.runs}`).join(', '),
       listIds(report, 'flip').join(' '),
       listIds(report, 'unresolved').join(' '),
       [...new Set(report.reasons.map(({ code }) => code))].join(' '),
