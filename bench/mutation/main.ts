@@ -1,7 +1,7 @@
 import { mainShapes } from '../accuracy/scenarios.ts';
 import { ruleCount, type Scenario, simulate } from './simulate.ts';
 
-const suites = Number(process.argv[2] ?? 200);
+const suites = Number(process.argv[2] ?? 1000);
 
 /** Trying every rule on every case three times takes five times as many attempts. */
 const targets = { attempts: (ruleCount * 40 * 3) / 5, right: 0.95 };

@@ -14,10 +14,10 @@ import { sum } from '../../src/stats/distribution.ts';
 import { percent, whole } from '../../src/text/figures.ts';
 import { likeTuned, oneFallsTo } from '../accuracy/scenarios.ts';
 import { record } from '../accuracy/simulate.ts';
-import { drawSuite, ruleCount } from '../mutation/simulate.ts';
+import { drawSuite, ruleCount, type Scenario } from '../mutation/simulate.ts';
 import type { Section } from './time.ts';
 
-const [slots, cases, suites] = [16, 60, 100];
+const [slots, cases, suites] = [16, 60, 2000];
 
 /** Plays a rule, and returns the share of the slots that was in use. `answer` gives an attempt's result and its time. */
 export async function playOnClock<Result, Version>(
@@ -64,17 +64,22 @@ function playCheck(random: Random) {
   return playOnClock(decide(input), (id, side) => flipCoin(rates[side][Number(id)] ?? 0, random));
 }
 
-const playMutate = (guarded: number) => (random: Random) => {
-  const suite = drawSuite({ shape: likeTuned(cases), guarded }, random);
+const playMutate = (scenario: Omit<Scenario, 'shape'>) => (random: Random) => {
+  const suite = drawSuite({ shape: likeTuned(cases), ...scenario }, random);
   const steps = searchRules({ rules: ruleCount, cases: suite.cases, runs: defaultRules.runs, width: slots });
   return playOnClock(steps, (id, version) => flipCoin(suite.getRate(id, version), random));
 };
 
 const workloads = [
   { name: 'A check with one flip', play: playCheck, least: 0.7 },
-  ...[4, 20, 36].map((guarded) => ({
-    name: `\`mutate\` of ${ruleCount} rules, ${guarded} guarded`,
-    play: playMutate(guarded),
+  ...Object.entries({
+    '20 guarded': { guarded: 20 },
+    '36 guarded': { guarded: 36 },
+    '4 guarded': { guarded: 4 },
+    '20 guarded by 3 cases each': { guarded: 20, guards: 3 },
+  }).map(([name, scenario]) => ({
+    name: `\`mutate\` of ${ruleCount} rules, ${name}`,
+    play: playMutate(scenario),
     least: 0.75,
   })),
 ];

@@ -52,12 +52,21 @@ describe('the search for guarded rules', () => {
   it('stays affordable when a case fails without any five rules', () => {
     const { found, attempts } = search(40, { a: (_, version) => version === 'project' || version.length < 5 });
     expect(found).not.toMatch(/[^- ]/);
-    expect(attempts).toBeLessThan(600);
+    expect(attempts).toBeLessThan(650);
   });
 
   it('learns nothing from a case that fails anyway', () => {
     expect(search(2, { a: () => false })).toMatchObject({ found: 'no_case no_case', roles: { a: 'flaky' } });
     expect(search(2, { a: () => false, b: (has) => has(1) }).found).toBe('- b');
+  });
+
+  it('finds just the rules that a case needs, also once its search makes several attempts at once', () => {
+    const random = seededRandom(1);
+    for (let round = 0; round < 100; round++) {
+      const needed = [...Array(40).keys()].map(() => random() < 0.15);
+      const { found } = search(40, { a: (has) => needed.every((isNeeded, rule) => !isNeeded || has(rule)) });
+      expect(found).toBe(needed.map((isNeeded) => (isNeeded ? 'a' : '-')).join(' '));
+    }
   });
 
   it('catches nothing with a case that fails in every copy', () => {
@@ -89,6 +98,10 @@ describe('the search for guarded rules', () => {
     const trials = interleave([...Array(20_000).keys()], 100, () => runTrial('a', [[], [0]]));
     const { result } = driveProbes(trials, () => 0.5, seededRandom(1));
     expect(result.filter((trial) => trial.result === 'fell').length).toBeLessThan(200);
+  });
+
+  it('does not pay again and again for a rule that several cases need', () => {
+    expect(simulate({ shape: tuned, guarded: 20, guards: 3 }, 30).attempts).toBeLessThan(830);
   });
 
   it('classes a noisy suite rightly with a fifth of the attempts', () => {

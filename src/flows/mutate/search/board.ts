@@ -13,6 +13,8 @@ interface TrialNote {
   settlement?: Settlement;
 }
 
+const countBefore = (times: number[], end: number) => times.filter((time) => time < end).length;
+
 /** What the cases tell each other, so that no case pays for a rule that another has settled. */
 export class Board {
   /** A trial of each of these ran out of pairs. */
@@ -20,6 +22,8 @@ export class Board {
   readonly #trials: TrialNote[] = [];
   /** When each case first failed. */
   readonly #failures: number[] = [];
+  /** When a case failed without a rule that another one had found. */
+  readonly #sharings: number[] = [];
   readonly #width: number;
 
   constructor(width: number) {
@@ -28,15 +32,30 @@ export class Board {
 
   /** Many cases may fail for one rule. So only some look for it at once, and the later ones find it settled. */
   *queueUp(clock: Clock): CaseSteps {
-    yield clock.now;
-    const place = this.#failures.filter((time) => time < clock.now).length;
+    const place = countBefore(this.#failures, yield* this.#awaitNews(clock));
     this.#failures.push(clock.now);
     if (place >= this.#width) clock.now = Math.max(clock.now, (searchThresholds.stepsPerRule * place) / this.#width);
   }
 
-  /** Waits until every case has reached this time, and says what was known just before it. */
-  *read(time: number): CaseSteps<{ settled: Map<number, Settlement>; onTrial: number[] }> {
-    yield time;
+  noteSharedRule({ now }: Clock): void {
+    this.#sharings.push(now);
+  }
+
+  /**
+   * Waits until every case has reached a time, and returns it. The latest news is worth the wait early on, while other work
+   * fills the slots, and in a suite whose cases share rules. Otherwise older news costs nothing, and is seldom waited for.
+   */
+  *#awaitNews({ now }: Clock): CaseSteps<number> {
+    const { busySteps, oldNews, leastSharings } = searchThresholds;
+    const old = Math.max(Math.min(now, busySteps), now - oldNews);
+    yield old;
+    if (countBefore(this.#sharings, old) < leastSharings) return old;
+    yield now;
+    return now;
+  }
+
+  *read(clock: Clock): CaseSteps<{ settled: Map<number, Settlement>; onTrial: number[] }> {
+    const time = yield* this.#awaitNews(clock);
     const onTrial = this.#trials.filter(({ from, until }) => from < time && time <= until).map(({ rule }) => rule);
     return { settled: this.listSettled(time), onTrial };
   }

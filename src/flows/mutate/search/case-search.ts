@@ -1,82 +1,16 @@
-import type { Counts, Tally } from '../../../core/tally.ts';
+import type { Tally } from '../../../core/tally.ts';
 import { addTallies, noAttempts } from '../../../core/tally.ts';
 import { failsByErrors } from '../../../gate/rule/state.ts';
-import { sum } from '../../../stats/distribution.ts';
 import { countFailures, logLikelihood } from '../../../stats/p-values.ts';
+import { bisectGroup } from './bisection.ts';
 import type { Board, Settlement } from './board.ts';
-import type { CaseSteps, Clock } from './steps.ts';
-import { runOnce } from './steps.ts';
+import type { CaseSteps, Clock, GroupAttempt } from './steps.ts';
+import { runOnce, runWithout } from './steps.ts';
 import { searchThresholds } from './thresholds.ts';
 import type { Pairs } from './trial.ts';
 import { noPairs, runTrial } from './trial.ts';
 
-const { rates, falls, ruleFound, noRule, bisectionAttempts, attemptsPerRule } = searchThresholds;
-
-/** One attempt of a case without a group of rules. */
-export interface GroupAttempt {
-  removed: ReadonlySet<number>;
-  passed: boolean;
-}
-
-const countPasses = (attempts: GroupAttempt[]): Counts => ({
-  passes: attempts.filter(({ passed }) => passed).length,
-  runs: attempts.length,
-});
-
-/** How likely it is that the case needs each rule of the group. The last place is for none of them. */
-function weighRules(group: number[], attempts: GroupAttempt[], withAllRules: Counts): number[] {
-  const all = countPasses(attempts);
-  const fit = (without: Counts) => {
-    const withRule = {
-      passes: withAllRules.passes + all.passes - without.passes,
-      runs: withAllRules.runs + all.runs - without.runs,
-    };
-    const fitFall = (rate: number) =>
-      sum(falls.map(({ kept, prior }) => prior * Math.exp(logLikelihood(without, rate * kept))));
-    return sum(rates.map(({ rate, prior }) => prior * Math.exp(logLikelihood(withRule, rate)) * fitFall(rate)));
-  };
-  const weights = [
-    ...group.map((rule) => fit(countPasses(attempts.filter(({ removed }) => removed.has(rule)))) / group.length),
-    fit({ passes: 0, runs: 0 }),
-  ];
-  const total = sum(weights);
-  return weights.map((weight) => weight / total);
-}
-
-const findLargest = (values: number[]): number => values.indexOf(values.reduce((a, b) => Math.max(a, b)));
-
-/**
- * Finds the first rule of a group with which the case starts to fail, when the rules are removed in order. Returns undefined
- * if the case passes without the whole group. It adds its attempts to the case's earlier `attempts`.
- *
- * One attempt may mislead, so nothing is ever ruled out. Each attempt updates how likely each rule is, and the next one
- * splits that likelihood in half (probabilistic bisection).
- */
-function* bisectGroup(
-  id: string,
-  group: number[],
-  attempts: GroupAttempt[],
-  withAllRules: Counts,
-): CaseSteps<number | undefined> {
-  let passedWithoutAll = false;
-  for (let made = 0; ; made++) {
-    const chances = weighRules(group, attempts, withAllRules);
-    const suspect = findLargest(chances.slice(0, -1));
-    if (passedWithoutAll && (chances.at(-1) ?? 0) >= noRule) return undefined;
-    if ((made > 0 && (chances[suspect] ?? 0) >= ruleFound) || made === bisectionAttempts) return group[suspect];
-
-    let below = 0;
-    const evenness = group.map((_, place) => {
-      below += chances[place] ?? 0;
-      return -Math.abs(below - 0.5);
-    });
-    const size = below <= 0.5 ? group.length : findLargest(evenness) + 1;
-    const removed = group.slice(0, size);
-    const passed = (yield* runOnce(id, removed)).passes > 0;
-    attempts.push({ removed: new Set(removed), passed });
-    passedWithoutAll ||= passed && size === group.length;
-  }
-}
+const { attemptsPerRule } = searchThresholds;
 
 /** Why a case can show nothing. It fails too often with all rules, or mostly ends in errors, or fails in any copy. */
 type CaseDefect = 'flaky' | 'errors' | 'broken_copy';
@@ -104,8 +38,6 @@ export class CaseSearch {
   readonly #place: SearchPlace;
   /** The settled rules that it knows of. It does not remove them any more. */
   readonly #settled = new Map<number, Settlement>();
-  /** Until it fails, it needs to know nothing of the other cases. */
-  #hasFailed = false;
   #foreseen = 0;
   #onProject = noAttempts;
   /** The project beside a copy with all rules. This is tried only when the case never passes in such a copy. */
@@ -140,17 +72,7 @@ export class CaseSearch {
   *#findRole(lists: number[][], runs: number): CaseSteps<CaseRole> {
     const groups = lists.flatMap((list) => listGroups(list, runs)).filter(({ length }) => length > 0);
     this.#foresee(groups.length + attemptsPerRule / 4);
-    let defect = yield* this.#findDefect();
-    for (const [index, group] of groups.entries()) {
-      if (defect || (!this.#hasFailed && (yield* this.#passesWithout(group)))) {
-        // Most failures show in the first groups, and a case that fails has the most to do. So the others give way.
-        this.#place.clock.now += searchThresholds.pauses[index] ?? 0;
-      } else {
-        this.#foresee(groups.length - index + attemptsPerRule / 2);
-        defect = yield* this.#clear(group);
-      }
-      this.#foresee(groups.length - index - 1);
-    }
+    const defect = (yield* this.#findDefect()) ?? (yield* this.#passGroups(groups));
     if (defect) return defect === 'flaky' && this.#guards ? 'guards' : defect;
 
     const settled = this.#settled;
@@ -173,15 +95,54 @@ export class CaseSearch {
 
   readonly #isOpen = (rule: number): boolean => !this.#settled.has(rule) && !this.#acquitted.has(rule);
 
+  /**
+   * The run ends with its longest search, so one that is still going late makes several attempts at once. That would be
+   * wasted on a case whose failures have often pointed to a wrong rule.
+   */
+  readonly #mayHurry = (): boolean =>
+    this.#place.clock.now >= searchThresholds.lateStep && this.#acquitted.size < searchThresholds.trialsInGroup;
+
   #countPasses(rule: number): number {
     return this.#attempts.filter(({ removed, passed }) => passed && removed.has(rule)).length;
   }
 
-  *#passesWithout(group: number[]): CaseSteps<boolean> {
-    const passed = (yield* runOnce(this.#id, group)).passes > 0;
-    this.#hasFailed = !passed;
-    if (passed || !(yield* this.#needsSettledRule(group))) this.#attempts.push({ removed: new Set(group), passed });
-    return passed;
+  /** Until a case fails, it needs to know nothing of the other cases. */
+  *#passGroups(groups: number[][]): CaseSteps<CaseDefect | undefined> {
+    const { clock } = this.#place;
+    for (const [index, group] of groups.entries()) {
+      const [attempt] = (yield* runWithout(this.#id, [group])) as [GroupAttempt];
+      if (!attempt.passed) return yield* this.#clearGroups(groups.slice(index), attempt);
+      this.#attempts.push(attempt);
+      // Most failures show in the first groups, and a case that fails has the most to do. So the others give way.
+      clock.now += searchThresholds.pauses[index] ?? 0;
+      this.#foresee(groups.length - index - 1);
+    }
+    return undefined;
+  }
+
+  /** The `failure` is without the first of the groups. */
+  *#clearGroups(groups: number[][], failure: GroupAttempt): CaseSteps<CaseDefect | undefined> {
+    if (!(yield* this.#needsSettledRule([...failure.removed]))) this.#attempts.push(failure);
+    let passed: number[][] | undefined;
+    for (const [index, group] of groups.entries()) {
+      if (index > 0 && this.#mayHurry()) passed ??= yield* this.#tryAtOnce(groups.slice(index));
+      if (passed?.includes(group)) continue;
+      this.#foresee(groups.length - index + attemptsPerRule / 2);
+      const defect = yield* this.#clear(group);
+      if (defect) return defect;
+    }
+    return undefined;
+  }
+
+  /** Returns the groups without whose open rules the case passes. */
+  *#tryAtOnce(groups: number[][]): CaseSteps<number[][]> {
+    const left = groups.filter((group) => group.some(this.#isOpen)).slice(0, searchThresholds.groupsAtOnce);
+    const made = yield* runWithout(
+      this.#id,
+      left.map((group) => group.filter(this.#isOpen)),
+    );
+    this.#attempts.push(...made);
+    return left.filter((_, place) => made[place]?.passed);
   }
 
   /** Says whether the rules that other cases have settled explain a failure without this group. */
@@ -194,10 +155,10 @@ export class CaseSearch {
     return this.#guards;
   }
 
-  /** Returns the rules that are on trial. A long search does not wait for the latest news, because the run ends with it. */
+  /** Returns the rules that are on trial. */
   *#readBoard(): CaseSteps<number[]> {
     const { board, clock } = this.#place;
-    const { settled, onTrial } = yield* board.read(clock.now - (this.#trials.size > 0 ? searchThresholds.oldNews : 0));
+    const { settled, onTrial } = yield* board.read(clock);
     for (const [rule, settlement] of settled) this.#settled.set(rule, settlement);
     return onTrial;
   }
@@ -211,7 +172,7 @@ export class CaseSearch {
         const middle = Math.ceil(open.length / 2);
         return (yield* this.#clear(open.slice(0, middle))) ?? (yield* this.#clear(open.slice(middle)));
       }
-      const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules);
+      const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules, this.#mayHurry);
       if (rule === undefined) break;
       yield* this.#tryAlone(rule);
       const defect = this.#settled.has(rule) ? undefined : yield* this.#findDefect();
@@ -223,7 +184,14 @@ export class CaseSearch {
   /** The bisection chose the rule for its failures, so only the pairs of its trial can catch it. */
   *#tryAlone(rule: number): CaseSteps {
     const [{ board, clock }, settled] = [this.#place, this.#settled];
-    while ((yield* this.#readBoard()).includes(rule) && !settled.has(rule)) clock.now += 1;
+    if ((yield* this.#readBoard()).includes(rule) || settled.has(rule)) {
+      // The rule is another case's. One attempt shows whether it is worth waiting for.
+      const [attempt] = (yield* runWithout(this.#id, [[rule]])) as [GroupAttempt];
+      this.#attempts.push(attempt);
+      if (attempt.passed) return;
+      board.noteSharedRule(clock);
+      while ((yield* this.#readBoard()).includes(rule) && !settled.has(rule)) clock.now += 1;
+    }
     if (!settled.has(rule)) yield* board.holdTrial(rule, clock, this.#runTrial(rule));
     if (settled.has(rule))
       this.#attempts = this.#attempts.filter(({ removed, passed }) => passed || !removed.has(rule));
@@ -273,7 +241,7 @@ export class CaseSearch {
     for (;;) {
       const counts = this.#withAllRules;
       const odds = Math.exp(logLikelihood(counts, flaky) - logLikelihood(counts, steady));
-      if (odds < 1) return undefined;
+      if (odds < searchThresholds.steadyOdds) return undefined;
       if (odds >= flakyOdds) return failsByErrors(counts) ? 'errors' : 'flaky';
       this.#onProject = addTallies(this.#onProject, yield* runOnce(this.#id, 'project'));
     }

@@ -1,6 +1,8 @@
 import type { Tally } from '../../../core/tally.ts';
 import { addAttempts, noAttempts } from '../../../core/tally.ts';
 import type { AttemptRequest, Batch, Steps } from '../../../gate/steps.ts';
+import { sum } from '../../../stats/distribution.ts';
+import { searchThresholds } from './thresholds.ts';
 
 /** The project itself, or a copy of it without these rules. Rules are numbered, and a copy may lack none. */
 export type HarnessVersion = 'project' | readonly number[];
@@ -34,6 +36,21 @@ export function* runOnce(id: string, version: HarnessVersion): CaseSteps<Tally> 
   return addAttempts(noAttempts, result as Batch);
 }
 
+/** One attempt of a case without a group of rules. */
+export interface GroupAttempt {
+  removed: ReadonlySet<number>;
+  passed: boolean;
+}
+
+/** Makes one attempt without each of the groups, all at once. */
+export function* runWithout(id: string, groups: number[][]): CaseSteps<GroupAttempt[]> {
+  const batches = groups.length > 0 ? yield { id, versions: groups, count: 1 } : [];
+  return batches.map(({ attempts }, place) => ({
+    removed: new Set(groups[place]),
+    passed: attempts[0]?.outcome === 'pass',
+  }));
+}
+
 interface Task<Result> {
   index: number;
   clock: Clock;
@@ -42,11 +59,14 @@ interface Task<Result> {
   wants?: Probe | number;
 }
 
-/** Pairs end with the slowest of their attempts. */
-const countSteps = ({ versions }: Probe) => (versions.length > 1 ? 1.5 : 1);
+/** A probe ends with the slowest of its attempts. */
+const countSteps = ({ versions, count }: Probe) => Math.sqrt(versions.length * count);
+
+/** Each version that lacks rules needs a copy of its own, and any probe takes one place. */
+const countPlaces = ({ versions }: Probe) => Math.max(1, versions.filter(lacksRules).length);
 
 /**
- * Runs a task for each item, and returns what each found. Up to `width` probes are under way, the earliest clocks first. A
+ * Runs a task for each item, and returns what each found. Probes start while they take under `width` places, the earliest clocks first. A
  * task ends with no result when it does not get an attempt that it asked for, so no task has to allow for that.
  */
 export function* interleave<Item, Result>(
@@ -77,15 +97,17 @@ export function* interleave<Item, Result>(
   const canGoOn = ({ wants }: Task<Result>) =>
     typeof wants === 'number' ? wants <= (tasks[0]?.clock.now ?? 0) : wants !== undefined;
 
+  const hasRoom = () => sum([...owners.keys()].map(countPlaces)) < width;
+
   for (const [index, item] of items.entries()) {
-    // Each task begins about when the earlier ones have had their first two attempts.
-    const clock = { now: (2.3 * index) / width };
+    // Each task begins about when the earlier ones have had their first attempts.
+    const clock = { now: (searchThresholds.firstSteps * index) / width };
     const steps = start(item, clock);
     place({ index, clock, steps }, steps.next());
   }
   for (;;) {
     const probes: Probe[] = [];
-    for (let task = tasks.find(canGoOn); task && owners.size < width; task = tasks.find(canGoOn)) {
+    for (let task = tasks.find(canGoOn); task && hasRoom(); task = tasks.find(canGoOn)) {
       const { wants } = task;
       task.wants = undefined;
       if (typeof wants === 'object') {

@@ -3,7 +3,8 @@ export const searchThresholds = {
   /** A case is searched while its attempts with all rules fit the rate `steady` better than the rate `flaky`. */
   steady: 0.8,
   flaky: 0.4,
-  /** At these odds for `flaky`, the case is given up. */
+  /** Under the first odds for `flaky`, the search goes on. At the second, the case is given up. */
+  steadyOdds: 0.55,
   flakyOdds: 20,
   /** A copy is broken if a case never passes in it, and wins this many pairs in the project. */
   brokenCopyPairs: 10,
@@ -20,7 +21,7 @@ export const searchThresholds = {
     { kept: 0.35, prior: 0.2 },
   ],
   /** The bisection ends when one rule, or no rule, is this likely to be the cause. */
-  ruleFound: 0.6,
+  ruleFound: 0.55,
   noRule: 0.75,
   /** After this many attempts it names the likeliest rule. */
   bisectionAttempts: 20,
@@ -37,8 +38,20 @@ export const searchThresholds = {
   /** What it takes to find and confirm a rule with a steady case, as `npm run bench:mutation` measures. */
   attemptsPerRule: 16,
   stepsPerRule: 15,
+  /** The steps between the starts of two cases that share a slot. */
+  firstSteps: 3,
   /** The steps for which a case gives way after it has passed its first group, and its second. */
-  pauses: [3, 10],
-  /** After its first trial, a case reads the other cases' findings as they were this many steps ago. */
+  pauses: [3, 4],
+  /** After the first steps, a case reads the other cases' findings as they were `oldNews` steps ago. */
+  busySteps: 13,
   oldNews: 6,
+  /** It reads the latest ones again once cases have failed so often without a rule that another one found. */
+  leastSharings: 3,
+
+  /** From this step on, a case makes several attempts at once. */
+  lateStep: 18,
+  /** It tries this many of the groups that are left. */
+  groupsAtOnce: 3,
+  /** It cuts twice once a rule is this likely. Before that, a second rule that it needs would often mislead it. */
+  narrow: 0.06,
 };
