@@ -98,6 +98,7 @@ test('a `base_setup` that patches a package in a submodule leaves that package a
   const library = project({ '.gitignore': 'node_modules\n' });
   library.commit();
   const repo = project({ file: '' });
+  repo.commit();
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
   const file = 'vendor/node_modules/left/index.js';
   repo.write({ [file]: 'head', 'vendor/node_modules/.package-lock.json': '' });
