@@ -17,8 +17,8 @@ export const searchThresholds = {
   ],
   /** The same for the share of its pass rate that a case keeps without a rule that it needs. */
   falls: [
-    { kept: 0.04, prior: 0.8 },
-    { kept: 0.35, prior: 0.2 },
+    { kept: 0.04, prior: 0.85 },
+    { kept: 0.35, prior: 0.15 },
   ],
   /** The bisection ends when one rule, or no rule, is this likely to be the cause. */
   ruleFound: 0.55,
