@@ -52,7 +52,7 @@ describe('the search for guarded rules', () => {
   it('stays affordable when a case fails without any five rules', () => {
     const { found, attempts } = search(40, { a: (_, version) => version === 'project' || version.length < 5 });
     expect(found).not.toMatch(/[^- ]/);
-    expect(attempts).toBeLessThan(650);
+    expect(attempts).toBeLessThan(600);
   });
 
   it('learns nothing from a case that fails anyway', () => {
