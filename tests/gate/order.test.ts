@@ -50,23 +50,28 @@ test('a check asks for the same attempts and decides the same, in whatever order
   expect([...verdicts]).toEqual(expect.arrayContaining(['flip', 'broken_bar', 'case_error']));
 });
 
-test.each([2, 16])('so does a search for guarded rules, with %i cases at once', async (width) => {
+// With many rules, a search lasts long enough to make several attempts at once.
+test.each([
+  [2, 6],
+  [16, 6],
+  [16, 30],
+])('so does a search for guarded rules, with %i cases at once and %i rules', async (width, rules) => {
   let caught = 0;
   for (const seed of seeds) {
     const random = seededRandom(seed);
     const cases = Array.from({ length: 8 }, (_, id) => ({
       id: `${id}`,
-      lists: [[0, 1, 2, 3, 4, 5]],
+      lists: [[...Array(rules).keys()]],
       rate: random() < 0.7 ? 1 : 0.7,
       // Several cases need the same rules, so what one knows of the others matters.
-      needs: [0, 3, 4].filter(() => random() < 0.3),
+      needs: [0, rules / 2, rules - 2].filter(() => random() < 0.3),
     }));
     function draw(id, version, random) {
       if (random() < 0.1 * (seed % 3)) return { outcome: 'error', error: 'api' };
       const falls = version !== 'project' && cases[id].needs.some((rule) => version.includes(rule));
       return { outcome: !falls && random() < cases[id].rate ? 'pass' : 'fail' };
     }
-    const play = (order) => playInSomeOrder(searchRules({ rules: 6, cases, runs: 3, width }), seed, order, draw);
+    const play = (order) => playInSomeOrder(searchRules({ rules, cases, runs: 3, width }), seed, order, draw);
     const first = await play(1);
     expect(await play(2), `seed ${seed}`).toEqual(first);
     caught += first.result.rules.filter(({ status }) => status === 'caught').length;
