@@ -44,9 +44,9 @@ function chooseCuts(group: number[], chances: number[], mayCutTwice: boolean): n
   if (total <= 0.5) return [group];
   const findCut = (share: number) => findLargest(below.map((each) => -Math.abs(each - share))) + 1;
   const half = group.slice(0, findCut(0.5));
-  if (!mayCutTwice) return [half];
   // With the first and the third quarter, the two results tell all four quarters apart.
-  return [half, [...group.slice(0, findCut(0.25)), ...group.slice(half.length, findCut(0.75))]];
+  const quarters = [...group.slice(0, findCut(0.25)), ...group.slice(half.length, findCut(0.75))];
+  return mayCutTwice && String(quarters) !== String(half) ? [half, quarters] : [half];
 }
 
 /**

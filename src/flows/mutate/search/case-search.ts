@@ -136,11 +136,11 @@ export class CaseSearch {
 
   /** Returns the groups without whose open rules the case passes. */
   *#tryAtOnce(groups: number[][]): CaseSteps<number[][]> {
-    const left = groups.filter((group) => group.some(this.#isOpen)).slice(0, searchThresholds.groupsAtOnce);
-    const made = yield* runWithout(
-      this.#id,
-      left.map((group) => group.filter(this.#isOpen)),
-    );
+    const listOpen = (group: number[]) => group.filter(this.#isOpen);
+    const distinct = new Map(groups.map((group) => [String(listOpen(group)), group]));
+    distinct.delete('');
+    const left = [...distinct.values()].slice(0, searchThresholds.groupsAtOnce);
+    const made = yield* runWithout(this.#id, left.map(listOpen));
     this.#attempts.push(...made);
     return left.filter((_, place) => made[place]?.passed);
   }

@@ -42,7 +42,7 @@ export interface GroupAttempt {
   passed: boolean;
 }
 
-/** Makes one attempt without each of the groups, all at once. */
+/** Makes one attempt without each of the groups, all at once. They must differ, or timing would decide which gets which result. */
 export function* runWithout(id: string, groups: number[][]): CaseSteps<GroupAttempt[]> {
   const batches = groups.length > 0 ? yield { id, versions: groups, count: 1 } : [];
   return batches.map(({ attempts }, place) => ({
