@@ -7,7 +7,7 @@ import { promptFile, type RunPassbar, readExample } from './project.ts';
 
 export const sampleRuns = 40;
 
-/** For a closer look at `only` some cases. */
+/** The size of a second sample, which has only the cases that the first one left in doubt. */
 const closerRuns = 200;
 
 /** The counts of each case, by its id. */

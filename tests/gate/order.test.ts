@@ -52,10 +52,11 @@ test('a check asks for the same attempts and decides the same, in whatever order
 
 // With many rules, a search lasts long enough to make several attempts at once.
 test.each([
-  [2, 4],
-  [16, 6],
-  [16, 30],
-])('so does a search for guarded rules, with %i cases at once and %i rules', async (width, rules) => {
+  [2, 4, [0, 2, 3]],
+  [2, 6, [0, 3, 4]],
+  [16, 6, [0, 3, 4]],
+  [16, 30, [0, 15, 29]],
+])('so does a search for guarded rules, with %i cases at once and %i rules', async (width, rules, needed) => {
   let caught = 0;
   for (const seed of seeds) {
     const random = seededRandom(seed);
@@ -64,7 +65,7 @@ test.each([
       lists: [[...Array(rules).keys()]],
       rate: random() < 0.7 ? 1 : 0.7,
       // Several cases need the same rules, so what one knows of the others matters.
-      needs: [0, rules / 2, rules - 1].filter(() => random() < 0.3),
+      needs: needed.filter(() => random() < 0.3),
     }));
     function draw(id, version, random) {
       if (random() < 0.1 * (seed % 3)) return { outcome: 'error', error: 'api' };

@@ -94,12 +94,17 @@ test('a `base_setup` that patches a package leaves the package of the checkout a
   expect(repo.read('node_modules/left/index.js')).toBe('head');
 });
 
-test('a `base_setup` that patches a package in a submodule leaves that package as it is too', async () => {
-  const library = project({ '.gitignore': 'node_modules\n' });
+function withSubmodule(files) {
+  const library = project(files);
   library.commit();
   const repo = project({ file: '' });
   repo.commit();
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
+  return repo;
+}
+
+test('a `base_setup` that patches a package in a submodule leaves that package as it is too', async () => {
+  const repo = withSubmodule({ '.gitignore': 'node_modules\n' });
   const file = 'vendor/node_modules/left/index.js';
   repo.write({ [file]: 'head', 'vendor/node_modules/.package-lock.json': '' });
   utimesSync(repo.path(file), 1000, 1000);
@@ -152,11 +157,7 @@ test('packages installed above the repository are found', async () => {
 });
 
 test('a submodule is lent while it is unchanged, and refused once it has changed', async () => {
-  const library = project({ 'rules.md': 'shared' });
-  library.commit();
-  const repo = project({ file: '' });
-  repo.commit();
-  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.dir, 'vendor');
+  const repo = withSubmodule({ 'rules.md': 'shared' });
   const commit = repo.commit();
   const base = await openBase(repo.dir, commit);
   expect(await withCheckout(base.checkout(toRun), async (root) => read(root, 'vendor/rules.md'))).toBe('shared');

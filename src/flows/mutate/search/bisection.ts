@@ -61,7 +61,7 @@ export function* bisectGroup(
   group: number[],
   attempts: GroupAttempt[],
   withAllRules: Counts,
-  mayHurry: () => boolean,
+  mayRunSeveral: () => boolean,
 ): CaseSteps<number | undefined> {
   const before = attempts.length;
   for (;;) {
@@ -73,7 +73,7 @@ export function* bisectGroup(
     if (passedWithoutAll && (chances.at(-1) ?? 0) >= noRule) return undefined;
     if ((made.length > 0 && chance >= ruleFound) || made.length >= bisectionAttempts) return group[suspect];
 
-    const mayCutTwice = mayHurry() && chance >= searchThresholds.narrow;
+    const mayCutTwice = mayRunSeveral() && chance >= searchThresholds.twoCutsChance;
     attempts.push(...(yield* runWithout(id, chooseCuts(group, chances, mayCutTwice))));
   }
 }

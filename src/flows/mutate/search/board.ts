@@ -23,7 +23,7 @@ export class Board {
   /** When each case first failed. */
   readonly #failures: number[] = [];
   /** When a case failed without a rule that another one had found. */
-  readonly #sharings: number[] = [];
+  readonly #sharedRuleTimes: number[] = [];
   readonly #width: number;
 
   constructor(width: number) {
@@ -32,30 +32,30 @@ export class Board {
 
   /** Many cases may fail for one rule. So only some look for it at once, and the later ones find it settled. */
   *queueUp(clock: Clock): CaseSteps {
-    const place = countBefore(this.#failures, yield* this.#awaitNews(clock));
+    const place = countBefore(this.#failures, yield* this.#awaitFindings(clock));
     this.#failures.push(clock.now);
     if (place >= this.#width) clock.now = Math.max(clock.now, (searchThresholds.stepsPerRule * place) / this.#width);
   }
 
   noteSharedRule({ now }: Clock): void {
-    this.#sharings.push(now);
+    this.#sharedRuleTimes.push(now);
   }
 
   /**
-   * Waits until every case has reached a time, and returns it. The latest news is worth the wait early on, while other work
-   * fills the slots, and in a suite whose cases share rules. Otherwise older news costs nothing, and is seldom waited for.
+   * Chooses the time up to which a case reads the others' findings, and waits until every case has reached it. The newest
+   * findings need a longer wait. That is free at the start, while all slots are busy, and it saves attempts if cases share rules.
    */
-  *#awaitNews({ now }: Clock): CaseSteps<number> {
-    const { busySteps, oldNews, leastSharings } = searchThresholds;
-    const old = Math.max(Math.min(now, busySteps), now - oldNews);
+  *#awaitFindings({ now }: Clock): CaseSteps<number> {
+    const { busySteps, findingsDelay, sharedRules } = searchThresholds;
+    const old = Math.max(Math.min(now, busySteps), now - findingsDelay);
     yield old;
-    if (countBefore(this.#sharings, old) < leastSharings) return old;
+    if (countBefore(this.#sharedRuleTimes, old) < sharedRules) return old;
     yield now;
     return now;
   }
 
   *read(clock: Clock): CaseSteps<{ settled: Map<number, Settlement>; onTrial: number[] }> {
-    const time = yield* this.#awaitNews(clock);
+    const time = yield* this.#awaitFindings(clock);
     const onTrial = this.#trials.filter(({ from, until }) => from < time && time <= until).map(({ rule }) => rule);
     return { settled: this.listSettled(time), onTrial };
   }

@@ -99,7 +99,7 @@ export class CaseSearch {
    * The run ends with its longest search, so one that is still going late makes several attempts at once. That would be
    * wasted on a case whose failures have often pointed to a wrong rule.
    */
-  readonly #mayHurry = (): boolean =>
+  readonly #mayRunSeveral = (): boolean =>
     this.#place.clock.now >= searchThresholds.lateStep && this.#acquitted.size < searchThresholds.trialsInGroup;
 
   #countPasses(rule: number): number {
@@ -125,7 +125,7 @@ export class CaseSearch {
     if (!(yield* this.#needsSettledRule([...failure.removed]))) this.#attempts.push(failure);
     let passed: number[][] | undefined;
     for (const [index, group] of groups.entries()) {
-      if (index > 0 && this.#mayHurry()) passed ??= yield* this.#tryAtOnce(groups.slice(index));
+      if (index > 0 && this.#mayRunSeveral()) passed ??= yield* this.#tryAtOnce(groups.slice(index));
       if (passed?.includes(group)) continue;
       this.#foresee(groups.length - index + attemptsPerRule / 2);
       const defect = yield* this.#clear(group);
@@ -134,7 +134,7 @@ export class CaseSearch {
     return undefined;
   }
 
-  /** Returns the groups without whose open rules the case passes. */
+  /** Tries several groups at once, each without its open rules. Returns the groups for which the case passed. */
   *#tryAtOnce(groups: number[][]): CaseSteps<number[][]> {
     const listOpen = (group: number[]) => group.filter(this.#isOpen);
     const distinct = new Map(groups.map((group) => [String(listOpen(group)), group]));
@@ -172,7 +172,7 @@ export class CaseSearch {
         const middle = Math.ceil(open.length / 2);
         return (yield* this.#clear(open.slice(0, middle))) ?? (yield* this.#clear(open.slice(middle)));
       }
-      const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules, this.#mayHurry);
+      const rule = yield* bisectGroup(this.#id, open, this.#attempts, this.#withAllRules, this.#mayRunSeveral);
       if (rule === undefined) break;
       yield* this.#tryAlone(rule);
       const defect = this.#settled.has(rule) ? undefined : yield* this.#findDefect();
@@ -185,7 +185,7 @@ export class CaseSearch {
   *#tryAlone(rule: number): CaseSteps {
     const [{ board, clock }, settled] = [this.#place, this.#settled];
     if ((yield* this.#readBoard()).includes(rule) || settled.has(rule)) {
-      // The rule is another case's. One attempt shows whether it is worth waiting for.
+      // Another case has found this rule. One attempt shows whether this case needs it too.
       const [attempt] = (yield* runWithout(this.#id, [[rule]])) as [GroupAttempt];
       this.#attempts.push(attempt);
       if (attempt.passed) return;

@@ -66,8 +66,9 @@ const countSteps = ({ versions, count }: Probe) => Math.sqrt(versions.length * c
 const countPlaces = ({ versions }: Probe) => Math.max(1, versions.filter(lacksRules).length);
 
 /**
- * Runs a task for each item, and returns what each found. Probes start while they take under `width` places, the earliest clocks first. A
- * task ends with no result when it does not get an attempt that it asked for, so no task has to allow for that.
+ * Runs a task for each item, and returns what each found. A probe starts when fewer than `width` places are taken, the
+ * earliest clock first. A task ends with no result when it does not get an attempt that it asked for, so no task has to
+ * allow for that.
  */
 export function* interleave<Item, Result>(
   items: Item[],

@@ -1,9 +1,9 @@
 /** Every number in the search. docs/gate.md explains them, and `npm run bench:mutation` measures what they do. */
 export const searchThresholds = {
-  /** A case is searched while its attempts with all rules fit the rate `steady` better than the rate `flaky`. */
+  /** A case's attempts with all rules give the odds that it passes at the rate `flaky`, and not at the rate `steady`. */
   steady: 0.8,
   flaky: 0.4,
-  /** Under the first odds for `flaky`, the search goes on. At the second, the case is given up. */
+  /** Under `steadyOdds`, the case is searched. At `flakyOdds`, it is given up. */
   steadyOdds: 0.55,
   flakyOdds: 20,
   /** A copy is broken if a case never passes in it, and wins this many pairs in the project. */
@@ -42,16 +42,16 @@ export const searchThresholds = {
   firstSteps: 3,
   /** The steps for which a case gives way after it has passed its first group, and its second. */
   pauses: [3, 4],
-  /** After the first steps, a case reads the other cases' findings as they were `oldNews` steps ago. */
+  /** After the first steps, a case reads the other cases' findings as they were `findingsDelay` steps ago. */
   busySteps: 13,
-  oldNews: 6,
-  /** It reads the latest ones again once cases have failed so often without a rule that another one found. */
-  leastSharings: 3,
+  findingsDelay: 6,
+  /** It reads the newest ones again after this many failures without a rule that another case found. */
+  sharedRules: 3,
 
   /** From this step on, a case makes several attempts at once. */
   lateStep: 18,
   /** It tries this many of the groups that are left. */
   groupsAtOnce: 3,
   /** It cuts twice once a rule is this likely. Before that, a second rule that it needs would often mislead it. */
-  narrow: 0.06,
+  twoCutsChance: 0.06,
 };
